@@ -1,0 +1,93 @@
+//! The default strategy of a type.
+
+mod collections;
+mod primitives;
+mod wrappers;
+
+use std::any::type_name;
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
+
+use crate::choice::{Reject, Source};
+use crate::strategy::Strategy;
+
+/// A type with a default strategy, which [`any`] gives. Usually it is derived.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// #[derive(Debug)]
+/// struct Percent(u8);
+///
+/// impl Arbitrary for Percent {
+///     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
+///         Ok(Percent(source.draw(&(0..=100))?))
+///     }
+/// }
+///
+/// forall!(Percent(share): Percent => share <= 100);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no default strategy",
+    label = "`Arbitrary` is not implemented for this type",
+    note = "add `#[derive(Debug, Arbitrary)]` to the type, or name a strategy: `#[strategy(..)]` on an argument or field, `pattern in strategy` in `forall!`",
+    note = "for a reference, generate the owned type: `String` for `&str`, `Vec<T>` for `&[T]`"
+)]
+pub trait Arbitrary: Debug + Sized {
+    /// Builds one value. It must depend on nothing but what it draws from `source`.
+    fn arbitrary(source: &mut Source) -> Result<Self, Reject>;
+}
+
+/// The whole of `T`: floats include NaN, infinities and `-0.0`, and text includes control characters.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// let odd_one = Runner::new().cases(1000).find(any::<f64>(), |x| x != x);
+/// assert!(odd_one.is_some_and(f64::is_nan));
+/// ```
+#[inline(always)]
+pub const fn any<T: Arbitrary>() -> Any<T> {
+    Any(PhantomData)
+}
+
+/// See [`any`].
+#[must_use]
+pub struct Any<T>(PhantomData<fn() -> T>);
+
+impl<T: Arbitrary> Strategy for Any<T> {
+    type Value = T;
+
+    #[inline(always)]
+    fn generate(&self, source: &mut Source) -> Result<T, Reject> {
+        T::arbitrary(source)
+    }
+}
+
+impl<T> Clone for Any<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Any<T> {}
+
+impl<T> Debug for Any<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "any::<{}>()", type_name::<T>())
+    }
+}
+
+/// Implements `Arbitrary` by a strategy: `[generics] Type => strategy;`.
+macro_rules! by_strategy {
+    ($([$($generics:tt)*] $type:ty => $strategy:expr;)*) => {$(
+        impl<$($generics)*> $crate::Arbitrary for $type {
+            #[inline]
+            fn arbitrary(source: &mut $crate::Source) -> Result<Self, $crate::Reject> {
+                $crate::Strategy::generate(&$strategy, source)
+            }
+        }
+    )*};
+}
+
+use by_strategy;

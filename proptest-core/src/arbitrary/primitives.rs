@@ -1,0 +1,48 @@
+//! Numbers, `bool`, `char`, tuples and arrays.
+
+use super::{Arbitrary, any, by_strategy};
+use crate::choice::{Domain, Kind, Reject, Source};
+use crate::sample::Index;
+use crate::strategy::{Just, Scalar, Strategy, array_of, for_each_tuple};
+
+macro_rules! scalars {
+    ($($scalar:ty)*: $min:expr, $max:expr) => {$(
+        impl Arbitrary for $scalar {
+            #[inline]
+            fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
+                let domain = Domain { kind: Self::KIND, min: $min, max: $max };
+                Ok(Self::from_key(source.choose(&domain)))
+            }
+        }
+    )*};
+}
+
+scalars!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize char: Self::MIN.to_key(), Self::MAX.to_key());
+scalars!(f32 f64: !Self::NAN.abs().to_key(), Self::NAN.abs().to_key());
+
+impl Arbitrary for bool {
+    #[inline]
+    fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
+        Ok(source.choose(&Domain::up_to(Kind::Unsigned, 1)) == 1)
+    }
+}
+
+impl<T: Arbitrary, const N: usize> Arbitrary for [T; N] {
+    fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
+        array_of(|_| source.draw(&any()))
+    }
+}
+
+macro_rules! tuple {
+    ($($name:ident $index:tt)*) => {
+        by_strategy! { [$($name: Arbitrary),*] ($($name,)*) => ($(any::<$name>(),)*); }
+    };
+}
+
+for_each_tuple!(tuple);
+
+by_strategy! {
+    [] () => Just(());
+    // Short of the whole type, which is far less evenly drawn.
+    [] Index => (0..u32::MAX).prop_map(Index);
+}

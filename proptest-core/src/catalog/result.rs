@@ -1,0 +1,34 @@
+//! Strategies for `Result`.
+
+use crate::choice::{Odds, Reject, Source};
+use crate::strategy::Strategy;
+
+/// `Ok` of `ok` or `Err` of `err`, with even odds. `Ok` is simpler.
+///
+/// ```
+/// use proptest_core::{prelude::*, result};
+///
+/// forall!(reply in result::maybe_ok(200..300, Just("timeout")) => reply != Ok(404));
+/// ```
+pub fn maybe_ok<T: Strategy, E: Strategy>(ok: T, err: E) -> MaybeOk<T, E> {
+    MaybeOk { ok, err }
+}
+
+/// See [`maybe_ok`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct MaybeOk<T, E> {
+    ok: T,
+    err: E,
+}
+
+impl<T: Strategy, E: Strategy> Strategy for MaybeOk<T, E> {
+    type Value = Result<T::Value, E::Value>;
+
+    fn generate(&self, source: &mut Source) -> Result<Self::Value, Reject> {
+        source.alternative(Odds::Even(2), |source, index| match index {
+            0 => self.ok.generate(source).map(Ok),
+            _ => self.err.generate(source).map(Err),
+        })
+    }
+}

@@ -1,0 +1,29 @@
+//! Strategies for text.
+
+use super::collection::{Collection, SizeRange};
+use crate::choice::{Reject, Source};
+use crate::strategy::Strategy;
+
+/// A `String` of `size` characters (not bytes) from `chars`.
+///
+/// ```
+/// use proptest_core::{prelude::*, string::string};
+///
+/// forall!(pin in string('0'..='9', 4) => pin.parse::<u16>().is_ok());
+/// ```
+pub fn string<S: Strategy<Value = char>>(chars: S, size: impl Into<SizeRange>) -> Text<S> {
+    Text(Collection::new(chars, size.into()))
+}
+
+/// See [`string`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Text<S>(Collection<S, String>);
+
+impl<S: Strategy<Value = char>> Strategy for Text<S> {
+    type Value = String;
+
+    fn generate(&self, source: &mut Source) -> Result<String, Reject> {
+        source.text(|source| self.0.generate(source))
+    }
+}

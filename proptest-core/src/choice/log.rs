@@ -1,0 +1,32 @@
+//! The bare results of a case's choices, in a buffer that is reused from case to case.
+
+/// A `Vec` would do, but its `push` costs several calls in unoptimised builds.
+#[derive(Default)]
+pub(super) struct Log {
+    pub buffer: Box<[i128]>,
+    pub len: usize,
+    capacity: usize,
+}
+
+impl Log {
+    #[inline(always)]
+    pub fn push(&mut self, value: i128) {
+        if self.len == self.capacity {
+            self.grow();
+        }
+        self.buffer[self.len] = value;
+        self.len = self.len.wrapping_add(1);
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.capacity = (self.capacity * 4).max(256);
+        let mut buffer = vec![0; self.capacity];
+        buffer[..self.len].copy_from_slice(self.values());
+        self.buffer = buffer.into();
+    }
+
+    pub fn values(&self) -> &[i128] {
+        &self.buffer[..self.len]
+    }
+}

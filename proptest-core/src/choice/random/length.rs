@@ -1,0 +1,81 @@
+//! How large random collections and recursive values are.
+
+use rand::Rng;
+
+use super::super::Lengths;
+use super::{CaseSeed, MAX_SIZE, Random, below};
+
+/// The room up to which a filter that keeps refusing is offered longer collections.
+pub(super) const ROOM_TO_RETRY: usize = 300;
+/// A written range up to this wide is covered in every case, and a wider one only in some.
+const NARROW: usize = 128;
+/// How far past its minimum a written range is explored.
+const FARTHEST: usize = 1 << 20;
+const MOST_FUEL: usize = 400;
+
+/// The room of a case. Most are small, a few are large, and the first ones are smallest.
+#[inline(always)]
+pub(super) fn room(bits: u64, seed: CaseSeed) -> usize {
+    let room = match bits & 127 {
+        0..24 => 4,
+        24..56 => 8,
+        56..80 => 16,
+        80..104 => 40,
+        104..119 => 128,
+        119..125 => 500,
+        _ => 2500,
+    };
+    let age = seed.index.saturating_add(seed.size as u64 / 2);
+    if age >= MAX_SIZE as u64 / 2 { room } else { room.min(2 + age as usize) }
+}
+
+impl Random {
+    pub(in crate::choice) fn length(&mut self, Lengths { min, max }: Lengths) -> usize {
+        let width = max - min;
+        if width == 0 {
+            return min;
+        }
+        let bits = self.rng.next_u64();
+        let reach = if width <= NARROW {
+            width
+        } else if width < u32::MAX as usize && bits >> 4 & 3 == 0 {
+            width.min(FARTHEST)
+        } else {
+            width.min(self.room)
+        } as u64;
+        let last = self.last_length;
+        let length = match bits & 15 {
+            0 => min,
+            1 => min + reach as usize,
+            2 | 3 if last > min && last - min <= reach as usize => last,
+            4..7 => min + below(bits, (reach >> (bits >> 6 & 3)) + 1) as usize,
+            _ => min + below(bits, reach + 1) as usize,
+        };
+        self.last_length = length;
+        length
+    }
+
+    /// Divides the room among `len` elements, and gives what it was before.
+    #[inline(always)]
+    pub(in crate::choice) fn share_room(&mut self, len: usize) -> usize {
+        let room = self.room;
+        if len > 1 {
+            let least = if room < 12 { room * 2 / 3 } else { 8 };
+            self.room = if room / len < least { least } else { room / len };
+        }
+        room
+    }
+
+    /// How many values may be nested in an outermost one.
+    #[inline(always)]
+    pub(in crate::choice) fn fuel(&self) -> usize {
+        if self.room < MOST_FUEL / 2 { self.room * 2 } else { MOST_FUEL }
+    }
+
+    /// How much of `fuel` a value leaves to its later siblings; less than all.
+    #[inline(always)]
+    pub(in crate::choice) fn set_aside(&mut self, fuel: usize) -> usize {
+        // Half the cases keep none, and so grow deep instead of wide.
+        if self.evenness >> 63 == 0 { 0 } else { self.below(fuel) }
+    }
+}

@@ -1,0 +1,70 @@
+//! Why a strategy gave no value.
+
+use std::borrow::Cow;
+use std::fmt;
+
+/// A strategy's refusal to give a value. The case is dropped and counted under the reason.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// let port = from_fn(|source| match source.draw(&(1..=u16::MAX))? {
+///     22 => Err(Reject::new("taken by ssh")),
+///     free => Ok(free),
+/// });
+/// Runner::new().check(&port, |port| port != 22).assert_passed();
+/// ```
+#[derive(Clone, Debug)]
+pub struct Reject {
+    /// `None` is the signal of [`Reject::ENDLESS`], which is frequent and so must not allocate.
+    detail: Option<Box<(Cause, Cow<'static, str>)>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// These choices give no value, but others may.
+    Invalid,
+    /// The strategy itself is wrong, so the run stops.
+    Misuse,
+}
+
+impl Reject {
+    /// A recursive value must end here. The nearest alternative or collection takes another way.
+    pub(super) const ENDLESS: Self = Self { detail: None };
+
+    /// Rejects the case. The reason is shown with its count when a run gives up.
+    pub fn new(reason: impl Into<Cow<'static, str>>) -> Self {
+        Self::with(Cause::Invalid, reason.into())
+    }
+
+    pub(crate) fn misuse(message: impl Into<Cow<'static, str>>) -> Self {
+        Self::with(Cause::Misuse, message.into())
+    }
+
+    fn with(cause: Cause, text: Cow<'static, str>) -> Self {
+        let detail = Some(Box::new((cause, text)));
+        Self { detail }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_endless(&self) -> bool {
+        self.detail.is_none()
+    }
+
+    pub(crate) fn cause(&self) -> Cause {
+        self.detail.as_ref().map_or(Cause::Invalid, |it| it.0)
+    }
+
+    pub(crate) fn reason(&self) -> &str {
+        let endless = "a recursive value did not end";
+        self.detail.as_ref().map_or(endless, |it| &it.1)
+    }
+}
+
+impl fmt::Display for Reject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.reason())
+    }
+}
+
+impl std::error::Error for Reject {}

@@ -1,0 +1,124 @@
+//! The choices of a collection: a length, and then each element.
+
+use super::retry::ATTEMPTS;
+use super::source::{Feed, Mark};
+use super::{Domain, Kind, Reject, Source};
+
+/// How often a set that is large enough draws again after a duplicate, before it stays smaller.
+const SPARE_ATTEMPTS: usize = 8;
+
+/// The lengths from `min` to `max`, both included.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lengths {
+    pub min: usize,
+    pub max: usize,
+}
+
+/// A sequence under way.
+struct Progress {
+    min: usize,
+    wanted: usize,
+    len: usize,
+    /// How many duplicates came in a row, and at which length.
+    misses: (usize, usize),
+    logged_at: usize,
+    outer_room: usize,
+    was_improvising: bool,
+}
+
+impl Source {
+    /// Fills the collection that `new` makes for an expected length. `add` draws exactly one
+    /// element, and says whether the collection grew, which a set does not on a duplicate.
+    #[inline]
+    pub(crate) fn sequence<C>(
+        &mut self,
+        lengths: Lengths,
+        new: impl FnOnce(usize) -> C,
+        mut add: impl FnMut(&mut Self, &mut C) -> Result<bool, Reject>,
+    ) -> Result<C, Reject> {
+        let mut progress = self.begin_sequence(lengths);
+        let mut collection = new(progress.wanted);
+        while progress.len < progress.wanted {
+            let mark = self.mark();
+            let reject = match add(self, &mut collection) {
+                Ok(true) => {
+                    progress.len += 1;
+                    continue;
+                }
+                Ok(false) => self.after_duplicate(&mut progress, &mark),
+                Err(reject) => self.after_reject(&mut progress, &mark, reject),
+            };
+            if let Some(reject) = reject {
+                self.end_sequence(&progress);
+                return Err(reject);
+            }
+        }
+        self.end_sequence(&progress);
+        Ok(collection)
+    }
+
+    fn begin_sequence(&mut self, lengths: Lengths) -> Progress {
+        let domain =
+            Domain { kind: Kind::Sequence, min: lengths.min as i128, max: lengths.max as i128 };
+        let logged_at = self.log.len;
+        let wanted = self.open(&domain, |random| random.length(lengths) as i128);
+        Progress {
+            min: lengths.min,
+            wanted,
+            len: 0,
+            misses: (0, 0),
+            logged_at,
+            outer_room: self.random.share_room(wanted),
+            was_improvising: self.improvising,
+        }
+    }
+
+    fn end_sequence(&mut self, progress: &Progress) {
+        self.log.buffer[progress.logged_at] = progress.len as i128;
+        self.random.room = progress.outer_room;
+        self.improvising = progress.was_improvising;
+        self.close();
+    }
+
+    /// Ends the sequence early, if that lets a recursive value end.
+    fn after_reject(
+        &mut self,
+        progress: &mut Progress,
+        mark: &Mark,
+        reject: Reject,
+    ) -> Option<Reject> {
+        if !reject.is_endless() || progress.len < progress.min {
+            return Some(reject);
+        }
+        self.rewind(mark);
+        progress.wanted = progress.len;
+        None
+    }
+
+    fn after_duplicate(&mut self, progress: &mut Progress, mark: &Mark) -> Option<Reject> {
+        let Progress { min, len, .. } = *progress;
+        let misses = match progress.misses {
+            (misses, at) if at == len => misses + 1,
+            _ => 1,
+        };
+        progress.misses = (misses, len);
+        self.rewind(mark);
+        let goes_on = match self.feed {
+            Feed::Script(_) if progress.wanted > min => {
+                progress.wanted -= 1;
+                true
+            }
+            Feed::Random if misses == 1 => true,
+            Feed::Random if misses > SPARE_ATTEMPTS && len >= min => {
+                progress.wanted = len;
+                true
+            }
+            _ => misses < ATTEMPTS && self.retry(mark),
+        };
+        (!goes_on).then(|| {
+            Reject::new(format!(
+                "a set or map needs {min} distinct keys, but its strategy kept repeating them"
+            ))
+        })
+    }
+}

@@ -1,0 +1,60 @@
+//! **forall**: property testing with nested, dependent generators and integrated shrinking.
+//!
+//! State what should hold for all inputs, and `cargo test` looks for the simplest input on which it
+//! does not. This crate is unrelated to the `proptest` crate, and can be used beside it.
+//!
+//! ```
+//! use proptest_core::prelude::*;
+//!
+//! #[property]
+//! fn sorting_keeps_the_length(mut xs: Vec<i32>) {
+//!     let len = xs.len();
+//!     xs.sort();
+//!     assert_eq!(xs.len(), len);
+//! }
+//!
+//! // Blocks nest, and a strategy may depend on earlier values.
+//! forall!(xs: Vec<i32> => {
+//!     forall!(at in 0..=xs.len() => xs.split_at(at).0.len() == at)
+//! });
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | write a property | [`#[property]`](property), [`forall!`], [`assume!`], [`note!`], [`draw`] |
+//! | generate your own types | [`derive(Arbitrary)`](derive@Arbitrary), [`Strategy`], [`from_fn`], [`recursive`] |
+//! | generate standard ones | [`any`], ranges, [`one_of!`], [`select`], [`collection`], [`string`], [`option`], [`sample`] |
+//! | run one from code | [`Runner`], [`Report`], [`ShrinkTree`] |
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod arbitrary;
+mod catalog;
+mod choice;
+mod macros;
+mod quiet;
+mod report;
+mod runner;
+mod shrink;
+pub mod strategy;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+
+pub use arbitrary::{Any, Arbitrary, any};
+pub use catalog::{collection, option, result, sample, string};
+pub use choice::{Reject, Source};
+pub use proptest_macros::{Arbitrary, property};
+pub use report::{Binding, Failure, FailureKind, Report};
+pub use runner::{Outcome, Runner, draw};
+pub use strategy::{BoxedStrategy, Just, ShrinkTree, Strategy, from_fn, recursive, select, sized};
+
+/// What most test files need: `use proptest_core::prelude::*;`.
+pub mod prelude {
+    pub use crate::collection::{self, vec};
+    pub use crate::{Arbitrary, BoxedStrategy, Just, Reject, Runner, Source, Strategy};
+    pub use crate::{any, draw, from_fn, recursive, select, sized};
+    pub use crate::{assume, forall, note, one_of, property};
+}

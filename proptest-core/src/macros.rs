@@ -1,0 +1,115 @@
+//! The declarative macros.
+
+/// States that a block holds for all values of its bindings.
+///
+/// A binding is `pattern: Type`, `pattern in strategy` or `pattern: Type in strategy`, and a
+/// strategy sees the bindings before it. The block gives an [`Outcome`](crate::Outcome); `return`
+/// and `?` end that block only, as in a closure.
+///
+/// Outermost, `forall!` runs the property, and panics with the report if it fails. Inside a running
+/// case, even in a helper function or a loop, it takes one sample for that case, and inner and outer
+/// values shrink together.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// forall!(len in 1..10usize, xs in vec(0..5, len) => {
+///     forall!(at in 0..len => xs[at] < 5);
+///     forall!((a, mut b): (u8, u8) => {
+///         b |= a;
+///         assert!(b >= a);
+///     });
+/// });
+///
+/// // A block that uses `?` names its error type.
+/// forall!(n: i64 => Ok::<_, std::num::ParseIntError>(n.to_string().parse::<i64>()? == n));
+/// ```
+#[macro_export]
+macro_rules! forall {
+    ($($input:tt)*) => {
+        $crate::__private::forall! { $crate $($input)* }
+    };
+}
+
+/// Rejects the case unless the condition holds. Rejected cases do not count towards the number to
+/// run, and a run gives up if there are over 200 of them for each valid one.
+///
+/// A message, with `format!` arguments, may follow to name the reason.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// forall!(a: u32, b: u32 => {
+///     assume!(b != 0);
+///     a / b * b + a % b == a
+/// });
+/// ```
+#[macro_export]
+macro_rules! assume {
+    ($condition:expr $(,)?) => {
+        $crate::__private::assume($condition, || {
+            $crate::Reject::new(::core::concat!("assume!(", ::core::stringify!($condition), ")"))
+        })
+    };
+    ($condition:expr, $($reason:tt)+) => {
+        $crate::__private::assume($condition, || $crate::Reject::new(::std::format!($($reason)+)))
+    };
+}
+
+/// Adds a line to the report, should this case be the one that is shown. It takes the arguments of
+/// `format!`, which are evaluated for every case, but formatted only then.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// let report = Runner::new().check(any::<u8>(), |n| {
+///     note!("in binary: {n:b}");
+///     n.count_ones() < 3
+/// });
+/// assert!(report.to_string().contains("in binary: 111"));
+/// ```
+#[macro_export]
+macro_rules! note {
+    ($($format:tt)+) => {
+        $crate::__private::note(::core::format_args!($($format)+))
+    };
+}
+
+/// A strategy that picks one of its arms, with even odds or by `weight => arm`.
+///
+/// The arms may be of different types, and may borrow, but give the same type of value. Of two
+/// that need as many choices, the earlier is simpler. An arm of weight 0 is never taken.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// let status = one_of![8 => Just(200), 1 => 400..500, 1 => select([500, 503])];
+/// forall!(code in status => code >= 200);
+/// ```
+#[macro_export]
+macro_rules! one_of {
+    () => {
+        ::core::compile_error!("`one_of!` needs at least one arm, as in `one_of![0..10, Just(99)]`")
+    };
+    ($($weight:expr => $arm:expr),+ $(,)?) => {
+        $crate::__private::one_of([$(($weight, $crate::__private::arm($arm))),+])
+    };
+    ($($arm:expr),+ $(,)?) => {
+        $crate::one_of![$(1 => $arm),+]
+    };
+    ($($other:tt)+) => {
+        ::core::compile_error!("give every arm of `one_of!` a weight, or none: `one_of![3 => a, 1 => b]` or `one_of![a, b]`")
+    };
+}
+
+/// `?` without the calls that it costs in unoptimised builds.
+macro_rules! attempt {
+    ($result:expr) => {
+        match $result {
+            Ok(value) => value,
+            Err(error) => return Err(error),
+        }
+    };
+}
+
+pub(crate) use attempt;

@@ -1,0 +1,55 @@
+//! What macro expansions call. None of it is public API.
+
+use std::any::type_name;
+use std::borrow::Cow;
+
+use crate::{Arbitrary, Reject, Source, Strategy, any};
+
+pub use crate::choice::{Literal, Odds};
+pub use crate::runner::{Expectation, Property, Site, assume, bind, bind_any, block, given, note};
+pub use crate::strategy::alternative::{arm, one_of};
+pub use proptest_macros::forall;
+
+pub type Build<T> = fn(&mut Source) -> Result<T, Reject>;
+
+/// Like `bind`, in a form that gives one error for one mistake.
+#[inline(always)]
+pub fn field<T>(
+    source: &mut Source,
+    strategy: &(impl Strategy<Value = T> + ?Sized),
+) -> Result<T, Reject> {
+    source.draw(strategy)
+}
+
+#[inline(always)]
+pub fn field_any<T: Arbitrary>(source: &mut Source) -> Result<T, Reject> {
+    source.draw(&any())
+}
+
+/// A value of a derived struct.
+#[inline(always)]
+pub fn derived_struct<T>(source: &mut Source, build: Build<T>) -> Result<T, Reject> {
+    source.nested((type_name::<T>(), 0), build)
+}
+
+/// A value of a derived enum. Each variant is a function, so that its locals share no stack frame
+/// with those of hundreds of others.
+#[inline(always)]
+pub fn derived_enum<T>(
+    source: &mut Source,
+    odds: Odds<'_>,
+    variants: &[Build<T>],
+) -> Result<T, Reject> {
+    source.nested((type_name::<T>(), 0), |source| {
+        source.alternative(odds, |source, index| variants[index](source))
+    })
+}
+
+pub fn filtered<T>(
+    source: &mut Source,
+    reason: &'static str,
+    keep: impl Fn(&T) -> bool,
+    build: Build<T>,
+) -> Result<T, Reject> {
+    source.filter(&Cow::Borrowed(reason), |source| Ok(Some(build(source)?).filter(&keep)))
+}

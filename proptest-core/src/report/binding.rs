@@ -1,0 +1,53 @@
+//! One named value of a case.
+
+use std::fmt::{self, Debug};
+
+use super::pretty::{self, WIDTH};
+use crate::quiet;
+
+/// Past this many bytes, a value is not laid out over lines, as `{:#?}` can be far longer still.
+const LONGEST_PRETTY: usize = 20_000;
+
+/// A value of a case, as it was generated, and its name. It displays as `name = value`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Binding {
+    name: String,
+    value: String,
+    /// The value over several lines, if it does not fit on one.
+    pretty: Option<String>,
+}
+
+impl Binding {
+    pub(crate) fn new(name: String, value: &dyn Debug) -> Self {
+        let formatted = quiet::catch(|| {
+            let text = format!("{value:?}");
+            let is_long = name.len() + text.chars().count() > WIDTH && text.len() <= LONGEST_PRETTY;
+            let pretty = is_long.then(|| pretty::refill(&format!("{value:#?}")));
+            (text, pretty)
+        });
+        let (value, pretty) = formatted
+            .unwrap_or_else(|panic| (format!("<its `Debug` panicked: {}>", panic.message()), None));
+        Self { name, value, pretty }
+    }
+
+    /// The argument's name or pattern.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The `{:?}` text of the value.
+    pub fn value(&self) -> &str {
+        &self.value
+    }
+
+    /// The value as a report shows it.
+    pub(super) fn laid_out(&self) -> &str {
+        self.pretty.as_ref().unwrap_or(&self.value)
+    }
+}
+
+impl fmt::Display for Binding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} = {}", self.name, self.value)
+    }
+}

@@ -1,0 +1,141 @@
+//! The text of a report.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::{Binding, Failure, FailureKind, Report};
+
+/// How many of the reasons for rejections are listed.
+const REASONS: usize = 8;
+
+/// How much of a case is shown.
+struct Limit {
+    bindings: usize,
+    chars: usize,
+}
+
+const SHRUNK: Limit = Limit { bindings: 1000, chars: 50_000 };
+const ORIGINAL: Limit = Limit { bindings: 20, chars: 600 };
+
+impl Display for Report {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let cases = Count(self.cases, "case");
+        let rejected = match self.rejected() {
+            0 => String::new(),
+            rejected => format!(" ({rejected} rejected)"),
+        };
+        let Some(failure) = &self.failure else {
+            return write!(f, "OK, passed {cases}{rejected}");
+        };
+        f.write_str("Property")?;
+        if let Some(name) = &self.name {
+            write!(f, " `{name}`")?;
+        }
+        match (failure.kind, failure.example) {
+            (FailureKind::Misuse, _) => return write!(f, " cannot run: {}", failure.message),
+            (FailureKind::Falsified, Some(example)) => {
+                writeln!(f, " failed on example {}.", example + 1)?
+            }
+            (FailureKind::Falsified, None) => writeln!(f, " failed after {cases}{rejected}.")?,
+            (FailureKind::Flaky, _) => writeln!(
+                f,
+                " is flaky: it failed after {cases}{rejected}, but passed when the same input ran again.\n\
+                 Look for time, threads, hash order, or state that outlives a case."
+            )?,
+            (FailureKind::GeneratorPanicked, _) => writeln!(
+                f,
+                " stopped after {cases}{rejected}: a generator panicked, before the property could judge its value."
+            )?,
+            (FailureKind::GaveUp, _) => writeln!(f, " gave up after {cases}{rejected}.")?,
+        }
+        write!(f, "{failure}")?;
+        if failure.kind == FailureKind::GaveUp {
+            self.write_rejections(f)?;
+        }
+        match self.name {
+            Some(_) => write!(f, "\nRepeat the run with FORALL_SEED={:#x}", self.seed),
+            None => write!(f, "\nRepeat the run with seed {:#x}", self.seed),
+        }
+    }
+}
+
+impl Report {
+    fn write_rejections(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let reasons = self.rejections.by_count();
+        writeln!(f, "\nRejected:")?;
+        for (reason, count) in reasons.iter().take(REASONS) {
+            writeln!(f, "{count:>8}  {reason}")?;
+        }
+        match reasons.iter().skip(REASONS).map(|reason| reason.1).sum() {
+            0u64 => Ok(()),
+            rest => writeln!(f, "{rest:>8}  for other reasons"),
+        }
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if !self.shrunk.is_empty() {
+            match (self.kind, self.steps) {
+                (FailureKind::GeneratorPanicked, _) => writeln!(f, "\nDrawn before it:")?,
+                (_, 0) => writeln!(f, "\nCounterexample:")?,
+                (_, steps) => {
+                    writeln!(f, "\nCounterexample (shrunk in {}):", Count(steps, "step"))?
+                }
+            }
+            write_bindings(f, &self.shrunk, &SHRUNK)?;
+        }
+        if self.was_cut_short {
+            writeln!(
+                f,
+                "\nShrinking was cut short, so a simpler one may exist. Raise `max_shrink_iters` to go on."
+            )?;
+        }
+        if !self.notes.is_empty() {
+            writeln!(f, "\nNotes:")?;
+            self.notes.iter().try_for_each(|note| write_indented(f, note))?;
+        }
+        writeln!(f, "\n{}", self.message)?;
+        if let Some(place) = &self.place {
+            writeln!(f, "  at {place}")?;
+        }
+        if let Some(backtrace) = &self.backtrace {
+            writeln!(f, "\nstack backtrace:\n{}", backtrace.trim_end())?;
+        }
+        if self.steps > 0 && !self.original.is_empty() {
+            writeln!(f, "\nFirst found as:")?;
+            write_bindings(f, &self.original, &ORIGINAL)?;
+        }
+        Ok(())
+    }
+}
+
+fn write_bindings(f: &mut Formatter<'_>, bindings: &[Binding], limit: &Limit) -> fmt::Result {
+    for binding in bindings.iter().take(limit.bindings) {
+        let (name, value) = (binding.name(), binding.value());
+        let text = match value.char_indices().nth(limit.chars) {
+            Some((end, _)) => {
+                format!("{} ... ({} more characters)", &value[..end], value[end..].chars().count())
+            }
+            None => binding.laid_out().to_owned(),
+        };
+        write_indented(f, &format!("{name} = {text}"))?;
+    }
+    match bindings.len().saturating_sub(limit.bindings) {
+        0 => Ok(()),
+        rest => writeln!(f, "    ... and {rest} more"),
+    }
+}
+
+fn write_indented(f: &mut Formatter<'_>, text: &str) -> fmt::Result {
+    text.lines().try_for_each(|line| writeln!(f, "    {line}"))
+}
+
+/// A number and its noun.
+struct Count(u64, &'static str);
+
+impl Display for Count {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self(count, noun) = self;
+        write!(f, "{count} {noun}{}", if *count == 1 { "" } else { "s" })
+    }
+}

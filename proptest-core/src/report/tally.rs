@@ -1,0 +1,38 @@
+//! Counts by label.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+/// Labels past this many are counted together, so that memory stays flat.
+const MOST_LABELS: usize = 1000;
+const OTHERS: &str = "(others)";
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tally {
+    counts: BTreeMap<String, u64>,
+    total: u64,
+}
+
+impl Tally {
+    pub fn add(&mut self, label: &str) {
+        self.total += 1;
+        if let Some(count) = self.counts.get_mut(label) {
+            *count += 1;
+        } else {
+            let label = if self.counts.len() < MOST_LABELS { label } else { OTHERS };
+            *self.counts.entry(label.to_owned()).or_default() += 1;
+        }
+    }
+
+    pub fn total(&self) -> u64 {
+        self.total
+    }
+
+    /// The most frequent first.
+    pub fn by_count(&self) -> Vec<(&str, u64)> {
+        let mut counts: Vec<_> =
+            self.counts.iter().map(|(label, &count)| (label.as_str(), count)).collect();
+        counts.sort_by_key(|&(_, count)| Reverse(count));
+        counts
+    }
+}

@@ -1,0 +1,96 @@
+//! What the body of a property calls, directly or through a macro.
+
+use std::fmt::{self, Debug};
+use std::panic::Location;
+use std::rc::Rc;
+
+use super::case::{Case, Name};
+use super::outcome::Outcome;
+use crate::{Arbitrary, Reject, Strategy, any};
+
+/// Takes one value of `strategy` for the running case. It shrinks with the others, and is shown in
+/// the report by its place.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// forall!(mut stock in 0..100u32 => {
+///     while stock > 0 {
+///         stock -= draw(1..=stock);
+///     }
+/// });
+/// ```
+///
+/// # Panics
+///
+/// If no case is running on this thread.
+#[track_caller]
+pub fn draw<S: Strategy>(strategy: S) -> S::Value {
+    let case = running("draw");
+    let value = case.bind(Name::Draw(Location::caller()), &strategy);
+    case.enter();
+    value
+}
+
+/// Draws the value of an argument, or of a binding of `forall!`.
+#[track_caller]
+#[inline]
+pub fn bind<T: Debug>(pattern: &'static str, strategy: &(impl Strategy<Value = T> + ?Sized)) -> T {
+    running("forall!").bind(Name::Pattern(pattern), strategy)
+}
+
+/// With `bind(pattern, &any())`, a type without a default strategy would give two errors.
+#[track_caller]
+#[inline(always)]
+pub fn bind_any<T: Arbitrary>(pattern: &'static str) -> T {
+    bind(pattern, &any())
+}
+
+/// Binds a value from an `#[example]`.
+pub fn given<T: Debug>(pattern: &'static str, value: T) -> T {
+    running("#[example]").describe(Name::Pattern(pattern), &value);
+    value
+}
+
+/// Runs the block of a `forall!` or the body of a property, whose values are bound.
+#[track_caller]
+#[inline]
+pub fn block<T: Outcome>(block: impl FnOnce() -> T) {
+    let case = running("forall!");
+    case.enter();
+    case.judge(block(), Location::caller());
+}
+
+/// What `assume!` expands to.
+#[track_caller]
+#[inline]
+pub fn assume(holds: bool, reason: impl FnOnce() -> Reject) {
+    if !holds {
+        running("assume!").reject(reason());
+    }
+}
+
+/// Outside a case there is no report, so a helper that makes notes serves plain tests too.
+pub fn note(note: fmt::Arguments<'_>) {
+    if let Some(case) = Case::current() {
+        case.note(note);
+    }
+}
+
+#[track_caller]
+#[inline(always)]
+fn running(what: &str) -> Rc<Case> {
+    match Case::current() {
+        Some(case) => case,
+        None => outside_a_case(what),
+    }
+}
+
+#[track_caller]
+#[cold]
+fn outside_a_case(what: &str) -> ! {
+    panic!(
+        "`{what}` needs a running case, and this thread has none. Use it inside a `#[property]`, \
+         a `forall!` or `Runner::run`; for another thread, draw the values before spawning it."
+    )
+}

@@ -1,0 +1,82 @@
+//! The `FORALL_*` variables.
+
+use std::env;
+
+use super::Runner;
+use super::search::Plan;
+
+pub(super) struct Environment {
+    cases: Option<u64>,
+    scale: Option<f64>,
+    seed: Option<u64>,
+    pub is_verbose: bool,
+}
+
+impl Environment {
+    /// The error names the variable, its value, and what it takes.
+    pub fn read() -> Result<Self, String> {
+        let positive = |text: &str| integer(text).filter(|&count| count > 0);
+        let factor = |text: &str| number(text).filter(|&factor| factor > 0.0);
+        Ok(Self {
+            cases: variable("FORALL_CASES", "a whole number above 0, such as 10_000", positive)?,
+            scale: variable("FORALL_SCALE", "a number above 0, such as 10 or 0.5", factor)?,
+            seed: variable("FORALL_SEED", "a 64-bit whole number, such as 42 or 0x2A", seed)?,
+            is_verbose: variable("FORALL_VERBOSE", SWITCH, switch)?.unwrap_or(false),
+        })
+    }
+
+    /// Fills in what the options in the code leave open.
+    pub fn plan(&self, options: &Runner) -> Plan {
+        let mut plan = Runner {
+            cases: options.cases.or(self.cases),
+            seed: options.seed.or(self.seed),
+            ..options.clone()
+        }
+        .plan();
+        if let Some(scale) = self.scale.filter(|_| plan.cases > 0) {
+            plan.cases = ((plan.cases as f64 * scale).round() as u64).max(1);
+        }
+        plan
+    }
+}
+
+fn variable<T>(
+    name: &str,
+    takes: &str,
+    parse: impl Fn(&str) -> Option<T>,
+) -> Result<Option<T>, String> {
+    let value = env::var_os(name).unwrap_or_default();
+    let value = value.to_string_lossy();
+    match value.trim() {
+        "" => Ok(None),
+        text => match parse(text) {
+            Some(parsed) => Ok(Some(parsed)),
+            None => Err(format!("{name} is set to `{value}`, but takes {takes}")),
+        },
+    }
+}
+
+fn integer(text: &str) -> Option<u64> {
+    text.replace('_', "").parse().ok()
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.replace('_', "").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn seed(text: &str) -> Option<u64> {
+    match text.to_ascii_lowercase().strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(&digits.replace('_', ""), 16).ok(),
+        None => integer(text),
+    }
+}
+
+const SWITCH: &str = "1, 0, true or false";
+
+fn switch(text: &str) -> Option<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "1" | "true" => Some(true),
+        "0" | "false" => Some(false),
+        _ => None,
+    }
+}

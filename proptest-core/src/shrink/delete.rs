@@ -1,0 +1,229 @@
+//! Deletes elements, and draws that a loop or a recursive function made.
+
+use std::ops::Range;
+
+use super::draft::{Draft, boundaries, is_integer, is_number};
+use super::layout::Layout;
+use super::{Answer, Shrinker};
+use crate::choice::{Kind, Recording};
+
+/// The longest sequence for which passes that try every element in several ways are worth it.
+const SHORT: usize = 64;
+
+/// Runs `delete` on each reading of the node at `at`. It gets the layout afresh after each success.
+fn for_each_layout(shrinker: &mut Shrinker<'_>, at: usize, delete: fn(&mut Cutter<'_, '_>)) {
+    let mut layouts = Layout::all_at(&shrinker.best, at);
+    let mut reading = 0;
+    while reading < layouts.len() {
+        let mut cutter = Cutter { shrinker, at, reading, layouts };
+        delete(&mut cutter);
+        layouts = cutter.layouts;
+        reading += 1;
+    }
+}
+
+struct Cutter<'a, 'b> {
+    shrinker: &'a mut Shrinker<'b>,
+    at: usize,
+    reading: usize,
+    layouts: Vec<Layout>,
+}
+
+impl Cutter<'_, '_> {
+    fn layout(&self) -> Option<&Layout> {
+        self.layouts.get(self.reading).filter(|_| !self.shrinker.was_cut_short)
+    }
+
+    fn len(&self) -> usize {
+        self.layout().map_or(0, |layout| layout.units)
+    }
+
+    fn least(&self) -> usize {
+        self.layout().map_or(0, |layout| layout.units - layout.spare)
+    }
+
+    fn cut(&mut self, units: Range<usize>) -> bool {
+        let Some(layout) = self.layout().filter(|layout| units.len() <= layout.spare) else {
+            return false;
+        };
+        let (draft, is_plain) = (layout.without(units), layout.is_plain());
+        let is_cut = self.shrinker.ask(draft, !is_plain) == Answer::Accepted;
+        if is_cut {
+            self.layouts = Layout::all_at(&self.shrinker.best, self.at);
+        }
+        is_cut
+    }
+}
+
+/// Keeps the shortest prefix that fails. Short ones come first, as they are cheap to run.
+pub(super) fn truncate(shrinker: &mut Shrinker<'_>, at: usize) {
+    for_each_layout(shrinker, at, |cutter| {
+        let (mut too_few, mut keep) = (0, cutter.least());
+        while keep < cutter.len() && !cutter.cut(keep..cutter.len()) {
+            (too_few, keep) = (keep, (keep * 2).max(1));
+        }
+        // Among very many, deleting from the middle gets further than an exact end.
+        while too_few + 1 < cutter.len() && (8..2048).contains(&cutter.len()) {
+            let keep = too_few.midpoint(cutter.len());
+            if !cutter.cut(keep..cutter.len()) {
+                too_few = keep;
+            }
+        }
+    });
+}
+
+/// Deletes halves, then quarters, and so on down to single elements.
+pub(super) fn thin(shrinker: &mut Shrinker<'_>, at: usize) {
+    for_each_layout(shrinker, at, |cutter| {
+        let mut size = cutter.len();
+        while size > 1 {
+            size = size.min(cutter.len()).div_ceil(2);
+            let mut start = 0;
+            while start < cutter.len() {
+                let units = start..cutter.len().min(start + size);
+                if cutter.layout().is_some_and(|layout| layout.repeats(&units))
+                    || !cutter.cut(units)
+                {
+                    start += size;
+                }
+            }
+        }
+    });
+}
+
+/// Deletes an element and lowers the numbers that may point past it, where no range says that
+/// they are indices. Also deletes elements in pairs, as one may undo the other.
+pub(super) fn reindex(shrinker: &mut Shrinker<'_>, at: usize) {
+    let base = shrinker.snapshot();
+    let node = &base[at];
+    if node.kind() != Kind::Sequence || node.value <= node.domain.min {
+        return;
+    }
+    let elements: Vec<_> = base.children(at).take(SHORT).collect();
+    let lowered = |places: Range<usize>, above: i128| {
+        let is_index = |&at: &usize| {
+            base[at].descendants == 0
+                && base[at].kind() != Kind::Sequence
+                && (is_integer(&base[at]) || !is_number(&base[at]))
+                && base[at].value > above
+        };
+        let places: Vec<_> = places.filter(is_index).collect();
+        (!places.is_empty()).then(|| {
+            places.into_iter().fold(Draft::of(&base), |draft, at| draft.set(at, base[at].value - 1))
+        })
+    };
+    for (index, &element) in elements.iter().enumerate() {
+        let (inside, after, later) =
+            (base.span(at), base.end(at)..base.len(), base.end(element)..base.len());
+        let index = index as i128;
+        let guesses =
+            [(inside, index), (after, index), (0..at, index), (later.clone(), 0), (later, 1)];
+        for draft in guesses.into_iter().filter_map(|(places, above)| lowered(places, above)) {
+            if shrinker.accepts_lighter(draft.replace(element, &[])) {
+                return;
+            }
+        }
+    }
+    if node.value - 2 >= node.domain.min {
+        let reach = if elements.len() <= 12 { 12 } else { 1 };
+        let pairs = (0..elements.len())
+            .flat_map(|i| elements[i + 1..].iter().take(reach).map(move |&b| (i, b)));
+        { pairs }.any(|(i, b)| {
+            shrinker.accepts_lighter(Draft::without(&base, &[base.span(elements[i]), base.span(b)]))
+        });
+    }
+}
+
+/// Where the parts of `at` start, if code rather than a sequence decided how many there are.
+fn loose_parts(recording: &Recording, at: usize) -> Option<Vec<usize>> {
+    let node = &recording[at];
+    (node.descendants > 1 && node.kind() != Kind::Sequence).then(|| boundaries(recording, at))
+}
+
+/// Deletes a run of draws, such as one round of a loop that a drawn `bool` keeps going, or all
+/// of a recursive function's tree before some subtree.
+pub(super) fn siblings(shrinker: &mut Shrinker<'_>, at: usize) {
+    let mut first = 0;
+    while at < shrinker.best.len() && !shrinker.was_cut_short {
+        let base = shrinker.snapshot();
+        let Some(starts) = loose_parts(&base, at) else {
+            return;
+        };
+        let mut cut = |first: usize| {
+            // What comes to stand in the place of the first must be a choice of the same kind.
+            let fits = |&&end: &&usize| base[starts[first]].domain == base[end].domain;
+            let ends = starts[first + 1..starts.len() - 1].iter().take(4 * SHORT).filter(fits);
+            let mut runs = ends.take(12).map(|&end| starts[first]..end);
+            runs.any(|run| {
+                decides(&base, &run) && shrinker.accepts_lighter(Draft::without_run(&base, run))
+            })
+        };
+        match (first..starts.len().saturating_sub(2)).find(|&first| cut(first)) {
+            Some(cut_at) => first = cut_at,
+            None => return,
+        }
+    }
+}
+
+/// Whether a run starts with a choice among so few values that code may branch on it.
+fn decides(recording: &Recording, run: &Range<usize>) -> bool {
+    let node = &recording[run.start];
+    node.kind() != Kind::Sequence && (node.is_group() || node.domain.width() < SHORT as u128 * 2)
+}
+
+/// Lowers a choice and deletes or resets the draws after it, which it may have caused.
+pub(super) fn lower_and_delete(shrinker: &mut Shrinker<'_>, at: usize) {
+    let base = shrinker.snapshot();
+    let Some(starts) = loose_parts(&base, at) else {
+        return;
+    };
+    let len = starts.len() - 1;
+    for (nth, &choice) in starts[..len].iter().enumerate().take(4 * SHORT) {
+        let node = &base[choice];
+        if node.descendants > 0
+            || !decides(&base, &(choice..choice))
+            || node.is_simplest()
+            || node.point().is_none()
+        {
+            continue;
+        }
+        let simpler = node.domain.first_values(4).chain([node.value - 1]);
+        for value in simpler.filter(|&value| node.domain.rank(value) < node.domain.rank(node.value))
+        {
+            for end in (nth + 2..=len).take(8) {
+                let run = starts[nth + 1]..starts[end];
+                let blanks = vec![crate::choice::Node::GROUP; end - nth - 1];
+                if shrinker
+                    .accepts_lighter(Draft::without_run(&base, run.clone()).set(choice, value))
+                    || shrinker.accepts(Draft::of(&base).set(choice, value).splice(run, &blanks))
+                {
+                    return;
+                }
+            }
+        }
+    }
+}
+
+/// Deletes one draw and a later run: in a tree that a recursive function drew, an inner node and
+/// one of its leaves.
+pub(super) fn two_runs(shrinker: &mut Shrinker<'_>, at: usize) {
+    let base = shrinker.snapshot();
+    let Some(starts) = loose_parts(&base, at).filter(|starts| (5..SHORT).contains(&starts.len()))
+    else {
+        return;
+    };
+    let runs = || {
+        let runs =
+            (0..starts.len() - 1).flat_map(|i| (i + 1..starts.len()).take(3).map(move |j| (i, j)));
+        runs.map(|(i, j)| starts[i]..starts[j]).filter(|run| decides(&base, run))
+    };
+    for first in runs().filter(|run| !base[run.start].is_simplest()) {
+        for second in runs().filter(|run| {
+            run.start > first.end && base[run.start].domain == base[first.start].domain
+        }) {
+            if shrinker.accepts_lighter(Draft::without(&base, &[first.clone(), second])) {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Changes several numbers at once, for failures that depend on their difference, sum or product.
+
+use super::draft::{Draft, are_comparable, boundaries, is_number, partners};
+use super::lower::{Ray, descend};
+use super::{Answer, Shrinker};
+use crate::choice::{Kind, Node, Recording};
+
+/// How many of the following numbers each is paired with.
+const PARTNERS: usize = 6;
+
+/// The way down for the number at `at`, if there is one.
+fn ray_at(recording: &Recording, at: usize) -> Option<Ray> {
+    recording.get(at).filter(|node| is_number(node) && !node.is_simplest()).and_then(Ray::to)
+}
+
+/// Lowers the number at `at` by search, while `adjust` makes up for each change elsewhere.
+/// Nothing but the whole way and one step is tried unless one of those works.
+fn lower_with(
+    shrinker: &mut Shrinker<'_>,
+    at: usize,
+    adjust: impl Fn(Draft, i128) -> Draft,
+) -> bool {
+    let (base, steps) = (shrinker.snapshot(), shrinker.steps);
+    let Some(ray) = ray_at(&base, at) else {
+        return false;
+    };
+    let mut ask = |distance| {
+        let draft = Draft::of(&base).set_point(at, ray.point(distance));
+        shrinker.ask(adjust(draft, ray.change(distance)), false)
+    };
+    if ask(0) != Answer::Accepted && ask(ray.length - 1) == Answer::Accepted {
+        descend(ray.length - 1, ask);
+    }
+    shrinker.steps > steps
+}
+
+/// Moves numbers by the same amount, or away from each other by it, keeping a difference.
+pub(super) fn shift(shrinker: &mut Shrinker<'_>, at: usize) {
+    let base = shrinker.snapshot();
+    if ray_at(&base, at).is_none() {
+        return;
+    }
+    let others: Vec<_> = partners(&base, at).filter(|&(_, point)| point != 0).collect();
+    let own = base[at].point().unwrap_or(0);
+    let is_close = |&&(_, point): &&(usize, i128)| point.abs_diff(own) <= own.unsigned_abs() / 2;
+    let close: Vec<_> = others.iter().filter(is_close).copied().collect();
+    let sets = [&others[..], &close].into_iter().filter(|set| set.len() > 1);
+    sets.chain(others.chunks(1).take(PARTNERS)).any(|set| {
+        lower_with(shrinker, at, |draft, change| {
+            set.iter().fold(draft, |draft, &(other, point)| {
+                draft.set_point(other, point.wrapping_add(change))
+            })
+        })
+    });
+}
+
+/// Moves an amount into a later number, keeping a sum, even one that wraps.
+pub(super) fn transfer(shrinker: &mut Shrinker<'_>, at: usize) {
+    let mut nth = 0;
+    while nth < PARTNERS && ray_at(&shrinker.best, at).is_some() {
+        let base = shrinker.snapshot();
+        let Some((other, point)) = partners(&base, at).nth(nth) else {
+            return;
+        };
+        lower_with(shrinker, at, |draft, change| {
+            draft.set_point(other, wrapped(&base[other], point.wrapping_sub(change)))
+        });
+        nth += 1;
+    }
+}
+
+/// Wraps `point` as machine arithmetic would, if the node's domain is that of an integer type.
+fn wrapped(node: &Node, point: i128) -> i128 {
+    let (min, width) = (node.domain.min, node.domain.width());
+    let is_type = width >= 255 && width & width.wrapping_add(1) == 0;
+    match node.kind() {
+        Kind::Signed | Kind::Unsigned if is_type => {
+            min.wrapping_add(point.wrapping_sub(min) & width as i128)
+        }
+        _ => point,
+    }
+}
+
+/// Deletes an element, and lets its neighbour make up for it: with their sum or product, or with
+/// a value at the end of its range.
+pub(super) fn absorb(shrinker: &mut Shrinker<'_>, at: usize) {
+    let base = shrinker.snapshot();
+    if base[at].kind() != Kind::Sequence || base[at].value <= base[at].domain.min {
+        return;
+    }
+    let starts = boundaries(&base, at);
+    let numbers = |element: usize| base.span(element).filter(|&at| is_number(&base[at])).take(4);
+    let pairs = starts.windows(3).flat_map(|w| [(w[0], w[1]), (w[1], w[0])]);
+    for (gone, kept) in pairs.take(64) {
+        for (from, to) in numbers(gone).zip(numbers(kept)) {
+            let (Some(a), Some(b)) = (base[from].point(), base[to].point()) else {
+                continue;
+            };
+            let domain = base[to].domain;
+            let merged = [a.wrapping_add(b), a.wrapping_mul(b)]
+                .map(|point| domain.value_at(wrapped(&base[to], point)));
+            for value in merged.into_iter().chain([domain.max, domain.min]) {
+                let draft = Draft::of(&base).set(to, value).replace(gone, &[]);
+                if value != base[to].value && shrinker.accepts_lighter(draft) {
+                    return;
+                }
+            }
+        }
+    }
+}
+
+/// Lowers one choice, and tries other values for a later one, which may well be less simple.
+pub(super) fn trade(shrinker: &mut Shrinker<'_>, at: usize) {
+    let base = shrinker.snapshot();
+    let node = &base[at];
+    let Some(ray) = Some(node).filter(|node| !node.is_simplest()).and_then(Ray::to) else {
+        return;
+    };
+    let own = ray.point(ray.length);
+    let later =
+        (at + 1..base.len()).take(300).filter_map(|other| Some((other, base[other].point()?)));
+    for (other, point) in later.take(4) {
+        for distance in [0, 1, ray.length - 1].into_iter().filter(|&distance| distance < ray.length)
+        {
+            let lowered = ray.point(distance);
+            let domain = base[other].domain;
+            let mut points =
+                vec![point.saturating_add(1), point.saturating_sub(1), point.wrapping_neg()];
+            if are_comparable(node, &base[other]) && is_number(node) {
+                points.extend([own, point.saturating_mul(2), point ^ own ^ lowered]);
+                points.extend(point.saturating_mul(own).checked_div(lowered));
+            }
+            let values = points.into_iter().map(|point| domain.value_at(point));
+            let values =
+                values.chain([domain.max, domain.min]).chain(domain.first_values(4).take(4));
+            for value in
+                values.filter(|&value| value != base[other].value && domain.contains(value))
+            {
+                if shrinker.accepts(Draft::of(&base).set_point(at, lowered).set(other, value)) {
+                    return;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Rearranges what is there, so that the simpler parts come first.
+
+use super::Shrinker;
+use super::draft::{Draft, are_alike, are_comparable, boundaries, is_number};
+use crate::choice::{Kind, Node, Recording};
+
+/// How many later spans each is paired with.
+const PARTNERS: usize = 10;
+/// How many nodes ahead they are looked for.
+const REACH: usize = 400;
+
+/// The later spans, outside `at`, that are like it.
+fn later_likes(recording: &Recording, at: usize) -> impl Iterator<Item = usize> {
+    let later = (recording.end(at)..recording.len()).take(REACH);
+    later.filter(move |&other| are_alike(recording, at, other)).take(PARTNERS)
+}
+
+/// Sorts the elements of a sequence, or the parts of a group if they are alike.
+pub(super) fn sort(shrinker: &mut Shrinker<'_>, at: usize) {
+    if shrinker.best[at].descendants < 2 {
+        return;
+    }
+    let base = shrinker.snapshot();
+    let is_sequence = base[at].kind() == Kind::Sequence;
+    if !is_sequence && !base.children(at).all(|child| are_alike(&base, at + 1, child)) {
+        return;
+    }
+    let mut children: Vec<_> = base.children(at).map(|child| base.subtree(child)).collect();
+    let order = |a: &&[Node], b: &&[Node]| Node::ranks(a).cmp(Node::ranks(b));
+    if !children.is_sorted_by(|a, b| order(a, b).is_le()) {
+        children.sort_by(order);
+        shrinker.accepts(Draft::of(&base).with_children(at, &children));
+    }
+}
+
+/// Swaps a span with a simpler one of its kind, wherever that is, or moves that one in front of it.
+pub(super) fn swap(shrinker: &mut Shrinker<'_>, at: usize) {
+    let base = shrinker.snapshot();
+    let this = base.subtree(at);
+    if this.iter().all(Node::is_simplest) {
+        return;
+    }
+    later_likes(&base, at).any(|other| {
+        let that = base.subtree(other);
+        let is_sibling = || base.parent(at) == base.parent(other) && base.end(at) < other;
+        Node::ranks(that).lt(Node::ranks(this))
+            && (shrinker.accepts(Draft::of(&base).replace(other, this).replace(at, that))
+                || is_sibling()
+                    && shrinker.accepts(
+                        Draft::of(&base).replace(other, &[]).replace(at, &[that, this].concat()),
+                    ))
+    });
+}
+
+/// Moves elements into a later sequence, and merges two sequences that are elements themselves.
+pub(super) fn move_elements(shrinker: &mut Shrinker<'_>, at: usize) {
+    if shrinker.best[at].kind() != Kind::Sequence || shrinker.best[at].value == 0 {
+        return;
+    }
+    let base = shrinker.snapshot();
+    let starts = boundaries(&base, at);
+    let (len, spare) = (starts.len() - 1, (base[at].value - base[at].domain.min) as usize);
+    for other in later_likes(&base, at).take(4) {
+        let space = (base[other].domain.max - base[other].value).min(len as i128) as usize;
+        let with_last = |count: usize| {
+            let moved = starts[len - count]..starts[len];
+            let pieces = [&base[moved.clone()], &base.subtree(other)[1..]];
+            Draft::of(&base).with_children(other, &pieces).splice(moved, &[])
+        };
+        let is_element =
+            || base.parent(at).is_some_and(|parent| base[parent].kind() == Kind::Sequence);
+        let most = space.min(spare);
+        if space == len && is_element() && shrinker.accepts_lighter(with_last(len).replace(at, &[]))
+            || most > 0 && (shrinker.accepts(with_last(most)) || shrinker.accepts(with_last(1)))
+        {
+            return;
+        }
+    }
+}
+
+/// Exchanges two values wherever they occur, or all signs, for failures that care only which
+/// values are equal.
+pub(super) fn rename(shrinker: &mut Shrinker<'_>, at: usize) {
+    let base = shrinker.snapshot();
+    let node = &base[at];
+    if node.is_simplest() || node.descendants > 0 || base.len() > REACH {
+        return;
+    }
+    let renamed = |rename: &dyn Fn(i128) -> i128| {
+        let places = (at..base.len()).filter(|&other| are_comparable(node, &base[other]));
+        places.fold(Draft::of(&base), |draft, other| draft.set(other, rename(base[other].value)))
+    };
+    let negate = |value: i128| match node.kind() {
+        Kind::Float(_) if value != 0 => !value,
+        _ => value.wrapping_neg(),
+    };
+    if is_number(node) && node.value < 0 && shrinker.accepts(renamed(&negate)) {
+        return;
+    }
+    let later =
+        base[at..].iter().filter(|other| are_comparable(node, other)).map(|other| other.value);
+    let is_simpler = |&value: &i128| {
+        node.domain.contains(value) && node.domain.rank(value) < node.domain.rank(node.value)
+    };
+    let mut values: Vec<_> = later.filter(is_simpler).collect();
+    values.sort_unstable_by_key(|&value| node.domain.rank(value));
+    values.dedup();
+    values.into_iter().take(4).any(|simpler| {
+        shrinker.accepts(renamed(&|value| match value {
+            _ if value == simpler => node.value,
+            _ if value == node.value => simpler,
+            _ => value,
+        }))
+    });
+}

@@ -1,0 +1,70 @@
+//! The last resort for a number whose failing values are sparse, so that search steps over them:
+//! multiples, bit patterns, values behind a filter.
+
+use super::draft::is_integer;
+use super::lower::{Ray, Target, bisect, equal_places};
+use super::{Answer, Shrinker};
+use crate::choice::Kind;
+
+/// How many values are scanned in all. The numbers that are far from simplest share them.
+const VALUES: usize = 640;
+const MOST_FOR_ONE: usize = 256;
+
+pub(super) fn scan(shrinker: &mut Shrinker<'_>, at: usize) {
+    if at > 0 {
+        return;
+    }
+    let base = shrinker.snapshot();
+    let is_far = |&at: &usize| {
+        !base[at].is_simplest() && Ray::to(&base[at]).is_none_or(|ray| ray.length > 1)
+    };
+    let far: Vec<_> =
+        (0..base.len()).filter(|&at| base[at].kind() != Kind::Sequence).filter(is_far).collect();
+    let effort = (VALUES / far.len().max(1)).clamp(8, MOST_FOR_ONE);
+    let equal = equal_places(&base).into_iter().filter(|places| is_far(&places[0]));
+    for places in equal.chain(far.iter().map(|&at| vec![at])) {
+        let base = shrinker.snapshot();
+        let is_number = |&at: &usize| {
+            base.get(at).is_some_and(|node| !node.is_group() && node.kind() != Kind::Sequence)
+        };
+        if shrinker.was_cut_short || !places.iter().all(is_number) {
+            return;
+        }
+        scan_one(shrinker, &Target { base: &base, places: &places }, effort);
+    }
+}
+
+fn scan_one(shrinker: &mut Shrinker<'_>, target: &Target<'_>, effort: usize) {
+    let node = target.node();
+    let values = node.domain.first_values(effort).take(effort);
+    if { values }.any(|value| target.accepts(shrinker, value)) {
+        return;
+    }
+    let Some(ray) = Ray::to(node).filter(|ray| ray.length > effort as u128 / 2) else {
+        return;
+    };
+    let length = ray.length;
+    let mut ask = |distance| target.ask_point(shrinker, ray.point(distance));
+    let powers =
+        |base: u128| (1..).map_while(move |n| base.checked_pow(n).filter(|&power| power <= length));
+    let lengths =
+        target.base.iter().filter(|other| other.kind() == Kind::Sequence && is_integer(node));
+    let moduli = lengths.take(4).map(|other| other.value.max(1) as u128).chain(powers(10));
+    let rounded = powers(10).chain(powers(2));
+    let shortened = [3, 5, 7, 10].into_iter().map(|divisor| length / divisor);
+    let mut jumps = moduli.map(|modulus| length % modulus).chain(shortened).chain(rounded);
+    if jumps.any(|distance| ask(distance) == Answer::Accepted) {
+        return;
+    }
+    // If one stride down still fails, so may many.
+    let strides = (2..=effort as u128 / 4).chain(powers(10)).chain(powers(2));
+    for stride in strides.filter(|&stride| stride <= length) {
+        if ask(length - stride) == Answer::Accepted {
+            let mut ask_strides = |count| ask(length % stride + count * stride);
+            if length / stride > 1 && ask_strides(0) != Answer::Accepted {
+                bisect(0, length / stride - 1, ask_strides);
+            }
+            return;
+        }
+    }
+}

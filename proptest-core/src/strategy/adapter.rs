@@ -1,0 +1,77 @@
+//! Strategies that transform another.
+
+use std::borrow::Cow;
+use std::fmt::Debug;
+
+use super::Strategy;
+use crate::choice::{Reject, Source};
+
+/// See [`Strategy::prop_map`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Map<S, F> {
+    pub(super) inner: S,
+    pub(super) f: F,
+}
+
+impl<S: Strategy, T: Debug, F: Fn(S::Value) -> T> Strategy for Map<S, F> {
+    type Value = T;
+
+    fn generate(&self, source: &mut Source) -> Result<T, Reject> {
+        match self.inner.generate(source) {
+            Ok(value) => Ok((self.f)(value)),
+            Err(reject) => Err(reject),
+        }
+    }
+}
+
+/// See [`Strategy::prop_filter`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Filter<S, F> {
+    pub(super) inner: S,
+    pub(super) reason: Cow<'static, str>,
+    pub(super) f: F,
+}
+
+impl<S: Strategy, F: Fn(&S::Value) -> bool> Strategy for Filter<S, F> {
+    type Value = S::Value;
+
+    fn generate(&self, source: &mut Source) -> Result<S::Value, Reject> {
+        source.filter(&self.reason, |source| Ok(Some(self.inner.generate(source)?).filter(&self.f)))
+    }
+}
+
+/// See [`Strategy::prop_filter_map`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct FilterMap<S, F> {
+    pub(super) inner: S,
+    pub(super) reason: Cow<'static, str>,
+    pub(super) f: F,
+}
+
+impl<S: Strategy, T: Debug, F: Fn(S::Value) -> Option<T>> Strategy for FilterMap<S, F> {
+    type Value = T;
+
+    fn generate(&self, source: &mut Source) -> Result<T, Reject> {
+        source.filter(&self.reason, |source| self.inner.generate(source).map(&self.f))
+    }
+}
+
+/// See [`Strategy::prop_flat_map`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct FlatMap<S, F> {
+    pub(super) inner: S,
+    pub(super) f: F,
+}
+
+impl<S: Strategy, T: Strategy, F: Fn(S::Value) -> T> Strategy for FlatMap<S, F> {
+    type Value = T::Value;
+
+    fn generate(&self, source: &mut Source) -> Result<T::Value, Reject> {
+        let next = (self.f)(source.draw(&self.inner)?);
+        source.deeper(|source| source.draw(&next))
+    }
+}

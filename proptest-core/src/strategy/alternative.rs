@@ -1,0 +1,82 @@
+//! Strategies that pick one of several.
+
+use std::fmt::{self, Debug};
+use std::rc::Rc;
+
+use super::Strategy;
+use crate::choice::{Odds, Reject, Source};
+
+/// One of `values`, which may be a `Vec`, an array or a slice. Earlier ones are simpler.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// forall!(method in select(["GET", "PUT", "POST"]) => method.is_ascii());
+/// ```
+pub fn select<T: Clone + Debug>(values: impl Into<Vec<T>>) -> Select<T> {
+    Select(values.into())
+}
+
+/// See [`select`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Select<T>(Vec<T>);
+
+impl<T: Clone + Debug> Strategy for Select<T> {
+    type Value = T;
+
+    fn generate(&self, source: &mut Source) -> Result<T, Reject> {
+        match self.0.len() {
+            0 => Err(Reject::new("`select` was given no values")),
+            count => Ok(self.0[source.index(count)].clone()),
+        }
+    }
+}
+
+type Arm<'a, T> = Rc<dyn Strategy<Value = T> + 'a>;
+
+/// See [`one_of!`](crate::one_of).
+#[must_use]
+pub struct OneOf<'a, T> {
+    weights: Vec<u32>,
+    arms: Vec<Arm<'a, T>>,
+}
+
+/// An arm of `one_of!`.
+pub fn arm<'a, S: Strategy + 'a>(strategy: S) -> Arm<'a, S::Value> {
+    Rc::new(strategy)
+}
+
+/// What `one_of!` expands to.
+pub fn one_of<'a, T, const N: usize>(arms: [(u32, Arm<'a, T>); N]) -> OneOf<'a, T> {
+    let (weights, arms) = arms.into_iter().filter(|arm| arm.0 > 0).unzip();
+    OneOf { weights, arms }
+}
+
+impl<T: Debug> Strategy for OneOf<'_, T> {
+    type Value = T;
+
+    fn generate(&self, source: &mut Source) -> Result<T, Reject> {
+        if self.arms.is_empty() {
+            return Err(Reject::misuse(
+                "every weight of this `one_of!` is 0; give at least one arm a positive weight",
+            ));
+        }
+        source.alternative(Odds::Weighted(&self.weights), |source, index| {
+            self.arms[index].generate(source)
+        })
+    }
+}
+
+impl<T> Clone for OneOf<'_, T> {
+    fn clone(&self) -> Self {
+        Self { weights: self.weights.clone(), arms: self.arms.clone() }
+    }
+}
+
+impl<T> Debug for OneOf<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut one_of = f.debug_struct("OneOf");
+        one_of.field("weights", &self.weights).finish_non_exhaustive()
+    }
+}

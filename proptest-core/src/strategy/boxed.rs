@@ -1,0 +1,90 @@
+//! Strategies of a hidden type, and recursive ones.
+
+use std::any::type_name;
+use std::fmt::{self, Debug};
+use std::ptr;
+use std::rc::{Rc, Weak};
+
+use super::{Strategy, from_fn};
+use crate::choice::{Odds, Reject, Source};
+
+/// Any strategy for `T`; see [`Strategy::boxed`]. Cloning it is cheap.
+#[must_use]
+pub struct BoxedStrategy<T>(pub(super) Rc<dyn Strategy<Value = T>>);
+
+impl<T: Debug> Strategy for BoxedStrategy<T> {
+    type Value = T;
+
+    #[inline(always)]
+    fn generate(&self, source: &mut Source) -> Result<T, Reject> {
+        self.0.generate(source)
+    }
+}
+
+impl<T> Clone for BoxedStrategy<T> {
+    fn clone(&self) -> Self {
+        Self(Rc::clone(&self.0))
+    }
+}
+
+impl<T> Debug for BoxedStrategy<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "BoxedStrategy<{}>", type_name::<T>())
+    }
+}
+
+/// Trees: a `leaf`, or what `branch` builds from the strategy itself. They always end, stay within
+/// the size budget of the case, and shrink towards subtrees and leaves.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// #[derive(Debug, PartialEq)]
+/// enum Json {
+///     Number(u8),
+///     Array(Vec<Json>),
+/// }
+///
+/// let json = recursive(any().prop_map(Json::Number), |inner| {
+///     vec(inner, 0..4).prop_map(Json::Array)
+/// });
+/// let array = Runner::new().find(&json, |json| matches!(json, Json::Array(_)));
+/// assert_eq!(array, Some(Json::Array(vec![])));
+/// ```
+pub fn recursive<T, L, B>(leaf: L, branch: impl FnOnce(BoxedStrategy<T>) -> B) -> BoxedStrategy<T>
+where
+    T: Debug + 'static,
+    L: Strategy<Value = T> + 'static,
+    B: Strategy<Value = T> + 'static,
+{
+    BoxedStrategy(Rc::new_cyclic(|whole: &Weak<Recursive<L, B>>| {
+        let whole = whole.clone();
+        let inner = from_fn(move |source| match whole.upgrade() {
+            Some(whole) => whole.generate(source),
+            None => Err(Reject::misuse(
+                "the `inner` strategy of `recursive` works only as a part of the branch",
+            )),
+        });
+        let branch = branch(inner.boxed());
+        Recursive { leaf, branch }
+    }))
+}
+
+struct Recursive<L, B> {
+    leaf: L,
+    branch: B,
+}
+
+impl<L: Strategy, B: Strategy<Value = L::Value>> Strategy for Recursive<L, B> {
+    type Value = L::Value;
+
+    fn generate(&self, source: &mut Source) -> Result<L::Value, Reject> {
+        let identity = (type_name::<L::Value>(), ptr::from_ref(self).addr());
+        source.nested(identity, |source| {
+            source.alternative(Odds::Weighted(&[2, 3]), |source, index| match index {
+                0 => self.leaf.generate(source),
+                _ => self.branch.generate(source),
+            })
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! The [`Strategy`] trait, and the types that its combinators return. `impl Strategy<Value = T>`
+//! usually serves better than naming one.
+
+mod adapter;
+pub(crate) mod alternative;
+mod basic;
+mod boxed;
+mod range;
+mod tree;
+mod tuple;
+
+use std::any::type_name;
+use std::borrow::Cow;
+use std::fmt::Debug;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::choice::{Reject, Source};
+
+pub use adapter::{Filter, FilterMap, FlatMap, Map};
+pub use alternative::{OneOf, Select, select};
+pub use basic::{FromFn, FromSize, Just, from_fn, sized};
+pub use boxed::{BoxedStrategy, recursive};
+pub(crate) use range::Scalar;
+pub use tree::ShrinkTree;
+pub(crate) use tuple::{array_of, for_each_tuple};
+
+/// A way to generate values, which shrink without further work.
+///
+/// Ranges, tuples and arrays of strategies are strategies, and so is a reference to one.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// let even = (0..500u32).prop_map(|half| half * 2);
+/// assert_eq!(Runner::new().find(&even, |&n| n > 100), Some(102));
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a strategy",
+    label = "expected a strategy",
+    note = "use a range, `any::<T>()`, `Just(value)` for one value, or `select(values)` for several"
+)]
+pub trait Strategy {
+    /// What the strategy generates.
+    type Value: Debug;
+
+    /// Builds one value. It must depend on nothing but what it draws from `source`.
+    fn generate(&self, source: &mut Source) -> Result<Self::Value, Reject>;
+
+    /// Applies `f` to each value.
+    fn prop_map<T: Debug, F: Fn(Self::Value) -> T>(self, f: F) -> Map<Self, F>
+    where
+        Self: Sized,
+    {
+        Map { inner: self, f }
+    }
+
+    /// Keeps the values that `f` accepts, drawing again up to 1,000 times for each case.
+    /// `reason` names the filter when a run gives up, as it does if `f` never accepts anything.
+    fn prop_filter<F>(self, reason: impl Into<Cow<'static, str>>, f: F) -> Filter<Self, F>
+    where
+        Self: Sized,
+        F: Fn(&Self::Value) -> bool,
+    {
+        let (inner, reason) = (self, reason.into());
+        Filter { inner, reason, f }
+    }
+
+    /// Maps and filters in one step.
+    fn prop_filter_map<T, F>(self, reason: impl Into<Cow<'static, str>>, f: F) -> FilterMap<Self, F>
+    where
+        Self: Sized,
+        T: Debug,
+        F: Fn(Self::Value) -> Option<T>,
+    {
+        let (inner, reason) = (self, reason.into());
+        FilterMap { inner, reason, f }
+    }
+
+    /// Draws a value, and then from the strategy that `f` makes of it. Both draws shrink.
+    fn prop_flat_map<S: Strategy, F: Fn(Self::Value) -> S>(self, f: F) -> FlatMap<Self, F>
+    where
+        Self: Sized,
+    {
+        FlatMap { inner: self, f }
+    }
+
+    /// Hides the strategy's type.
+    fn boxed(self) -> BoxedStrategy<Self::Value>
+    where
+        Self: Sized + 'static,
+    {
+        BoxedStrategy(Rc::new(self))
+    }
+
+    /// The value for `seed`, with the ways in which it shrinks.
+    fn tree(&self, seed: u64) -> Result<ShrinkTree<'_, Self::Value>, Reject>
+    where
+        Self: Sized,
+    {
+        ShrinkTree::new(self, seed)
+    }
+}
+
+impl Source {
+    /// Generates a value of `strategy`, as a part that shrinks on its own.
+    #[inline(always)]
+    pub fn draw<S>(&mut self, strategy: &S) -> Result<S::Value, Reject>
+    where
+        S: Strategy + ?Sized,
+    {
+        if self.is_plain() {
+            return strategy.generate(self);
+        }
+        self.draw_grouped(strategy)
+    }
+
+    fn draw_grouped<S>(&mut self, strategy: &S) -> Result<S::Value, Reject>
+    where
+        S: Strategy + ?Sized,
+    {
+        let label = type_name::<S::Value>();
+        let start = self.open_group(label);
+        let value = strategy.generate(self);
+        self.close_group(label, start);
+        value
+    }
+}
+
+macro_rules! pointers {
+    ($($pointer:ty),*) => {$(
+        impl<S: Strategy + ?Sized> Strategy for $pointer {
+            type Value = S::Value;
+
+            #[inline(always)]
+            fn generate(&self, source: &mut Source) -> Result<S::Value, Reject> {
+                (**self).generate(source)
+            }
+        }
+    )*};
+}
+
+pointers!(&S, Box<S>, Rc<S>, Arc<S>);

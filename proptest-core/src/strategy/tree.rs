@@ -1,0 +1,110 @@
+//! The shrinker's work on one value, as a lazy tree.
+
+use std::collections::HashSet;
+use std::fmt::{self, Debug};
+use std::rc::Rc;
+
+use super::Strategy;
+use crate::choice::{CaseSeed, Cause, Input, MAX_SIZE, Recording, Reject, Source, fingerprint};
+use crate::quiet;
+use crate::shrink::{self, Candidate, Trial};
+
+/// How many cases [`Strategy::tree`] tries before it passes on a rejection.
+const CASES: u64 = 50;
+
+/// A generated value, and the simpler ones that it can shrink to. See [`Strategy::tree`].
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// let lists = vec(0..100, 3..10);
+/// let tree = lists.tree(7)?;
+/// assert!(tree.children().all(|child| child.value().len() <= tree.value().len()));
+/// assert_eq!(tree.minimize(|_| true).value(), &[0, 0, 0]);
+/// # Ok::<_, Reject>(())
+/// ```
+pub struct ShrinkTree<'a, T> {
+    strategy: &'a dyn Strategy<Value = T>,
+    recording: Rc<Recording>,
+    value: T,
+}
+
+impl<'a, T: Debug> ShrinkTree<'a, T> {
+    pub(super) fn new(strategy: &'a dyn Strategy<Value = T>, run: u64) -> Result<Self, Reject> {
+        let mut index = 0;
+        loop {
+            let size = MAX_SIZE / 2;
+            index += 1;
+            match Self::grow(strategy, Input::Random(CaseSeed { run, index, size })) {
+                Err(reject) if reject.cause() == Cause::Invalid && index < CASES => {}
+                result => return result,
+            }
+        }
+    }
+
+    pub(crate) fn grow(
+        strategy: &'a dyn Strategy<Value = T>,
+        input: Input,
+    ) -> Result<Self, Reject> {
+        let mut source = Source::new(&[]);
+        source.start_recording(input);
+        let value = source.draw(strategy)?;
+        Ok(Self { strategy, recording: Rc::new(source.finish()), value })
+    }
+
+    pub(crate) fn into_value(self) -> T {
+        self.value
+    }
+
+    /// The value at the root.
+    pub fn value(&self) -> &T {
+        &self.value
+    }
+
+    /// Trees that are strictly simpler, each once, and generated only when they are asked for.
+    pub fn children(&self) -> impl Iterator<Item = Self> + use<'a, T> {
+        let (strategy, parent) = (self.strategy, Rc::clone(&self.recording));
+        let mut seen = HashSet::new();
+        shrink::candidates(Rc::clone(&parent))
+            .filter_map(move |candidate| Self::of(strategy, candidate))
+            .filter(move |child| {
+                child.recording.is_simpler_than(&parent)
+                    && seen.insert(fingerprint(&child.recording))
+            })
+    }
+
+    /// The simplest tree found whose value `keep` still accepts, or this one again if there is none.
+    #[must_use]
+    pub fn minimize(&self, mut keep: impl FnMut(&T) -> bool) -> Self {
+        let mut seen = HashSet::new();
+        let mut oracle = |candidate: Candidate| {
+            let bar = candidate.bar.clone();
+            match Self::of(self.strategy, candidate) {
+                None => Trial::Invalid,
+                Some(tree)
+                    if bar.admits(&tree.recording)
+                        && seen.insert(fingerprint(&tree.recording))
+                        && keep(&tree.value) =>
+                {
+                    Trial::Fails(tree.recording)
+                }
+                Some(_) => Trial::Passes,
+            }
+        };
+        let shrunk = shrink::shrink(Rc::clone(&self.recording), shrink::BUDGET, &mut oracle);
+        Self::grow(self.strategy, Input::Script(shrunk.recording.nodes.clone()))
+            .expect("a strategy gives the same value for the same choices")
+    }
+
+    /// A candidate on which the strategy rejects or panics is dropped.
+    fn of(strategy: &'a dyn Strategy<Value = T>, candidate: Candidate) -> Option<Self> {
+        quiet::install();
+        quiet::catch(|| Self::grow(strategy, Input::Script(candidate.nodes))).ok()?.ok()
+    }
+}
+
+impl<T: Debug> Debug for ShrinkTree<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ShrinkTree").field(&self.value).finish()
+    }
+}

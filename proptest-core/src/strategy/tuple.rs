@@ -1,0 +1,51 @@
+//! Tuples and arrays of strategies.
+
+use super::Strategy;
+use crate::choice::{Reject, Source};
+use crate::macros::attempt;
+
+/// Calls `$each!` with the parameters and indices of every tuple of up to 12.
+macro_rules! for_each_tuple {
+    ($each:ident) => {
+        $crate::strategy::for_each_tuple!(
+            $each [] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11
+        );
+    };
+    ($each:ident [$($done:tt)*] $name:ident $index:tt $($rest:tt)*) => {
+        $each!($($done)* $name $index);
+        $crate::strategy::for_each_tuple!($each [$($done)* $name $index] $($rest)*);
+    };
+    ($each:ident [$($done:tt)*]) => {};
+}
+
+pub(crate) use for_each_tuple;
+
+macro_rules! tuple {
+    ($($name:ident $index:tt)*) => {
+        impl<$($name: Strategy),*> Strategy for ($($name,)*) {
+            type Value = ($($name::Value,)*);
+
+            #[inline]
+            fn generate(&self, source: &mut Source) -> Result<Self::Value, Reject> {
+                Ok(($(attempt!(source.draw(&self.$index)),)*))
+            }
+        }
+    };
+}
+
+for_each_tuple!(tuple);
+
+impl<S: Strategy, const N: usize> Strategy for [S; N] {
+    type Value = [S::Value; N];
+
+    fn generate(&self, source: &mut Source) -> Result<Self::Value, Reject> {
+        array_of(|index| source.draw(&self[index]))
+    }
+}
+
+pub(crate) fn array_of<T, const N: usize>(
+    element: impl FnMut(usize) -> Result<T, Reject>,
+) -> Result<[T; N], Reject> {
+    let elements: Vec<T> = (0..N).map(element).collect::<Result<_, _>>()?;
+    Ok(elements.try_into().ok().expect("there are N elements"))
+}

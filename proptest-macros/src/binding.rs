@@ -1,0 +1,90 @@
+//! A pattern and where its value comes from: an argument, or a binding of `forall!`.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Attribute, Error, Expr, Meta, Pat, Result, Type};
+
+use crate::tokens::{at, call};
+
+pub struct Binding {
+    /// Those that are not ours, such as `cfg` and `allow`.
+    pub attrs: Vec<Attribute>,
+    pub pattern: Pat,
+    pub origin: Origin,
+}
+
+pub enum Origin {
+    Type(Type),
+    Strategy(Option<Type>, Expr),
+}
+
+impl Binding {
+    pub fn name(&self) -> String {
+        name_of(&self.pattern)
+    }
+
+    /// An expression that draws the value.
+    pub fn draw(&self, krate: &TokenStream) -> TokenStream {
+        let name = self.name();
+        match &self.origin {
+            Origin::Type(ty) => call(krate, ty.span(), &quote!(bind_any::<#ty>), &quote!(#name)),
+            Origin::Strategy(_, strategy) => {
+                let arguments = quote_spanned!(at(strategy.span())=> #name, &(#strategy));
+                call(krate, strategy.span(), &quote!(bind), &arguments)
+            }
+        }
+    }
+
+    /// A `let` statement that binds the pattern to `value`.
+    pub fn declare(&self, value: &TokenStream) -> TokenStream {
+        let Self { attrs, pattern, .. } = self;
+        match &self.origin {
+            Origin::Type(ty) | Origin::Strategy(Some(ty), _) => {
+                quote!(#(#attrs)* let #pattern: #ty = #value;)
+            }
+            Origin::Strategy(None, _) => quote!(#(#attrs)* let #pattern = #value;),
+        }
+    }
+}
+
+/// The pattern as a report shows it: without `mut`, `ref` or `r#`.
+pub fn name_of(pattern: &Pat) -> String {
+    let text = pattern.to_token_stream().to_string();
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '#';
+    let words = text.split_inclusive(|c| !is_word(c));
+    let kept = words.filter(|word| !matches!(*word, "mut " | "ref "));
+    kept.map(|word| word.trim_start_matches("r#")).collect()
+}
+
+/// Takes the `#[strategy(..)]` out of `attrs`.
+pub fn take_strategy(attrs: &mut Vec<Attribute>) -> Result<Option<Expr>> {
+    let mut ours = attrs.extract_if(.., |attr| attr.path().is_ident("strategy"));
+    let Some(attr) = ours.next() else {
+        return Ok(None);
+    };
+    if let Some(second) = ours.next() {
+        let message =
+            "one value takes one `#[strategy]`; to pick among several, use `one_of![a, b]`";
+        return Err(Error::new_spanned(second, message));
+    }
+    match &attr.meta {
+        Meta::List(list) if !list.tokens.is_empty() => {
+            list.parse_args_with(parse_strategy).map(Some)
+        }
+        _ => Err(Error::new_spanned(
+            attr,
+            "expected a strategy in parentheses, as in `#[strategy(0..10)]`",
+        )),
+    }
+}
+
+fn parse_strategy(input: syn::parse::ParseStream<'_>) -> Result<Expr> {
+    let strategy = input.parse()?;
+    input.parse::<Option<syn::Token![,]>>()?;
+    if input.is_empty() {
+        return Ok(strategy);
+    }
+    Err(input.error("expected one strategy; write a tuple as `#[strategy((a, b))]`, and alternatives as `one_of![a, b]`"))
+}

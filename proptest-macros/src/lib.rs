@@ -1,0 +1,87 @@
+//! The macros of the forall property-testing library. Use them through `proptest-core`.
+
+#![forbid(unsafe_code)]
+
+mod binding;
+mod case;
+mod derive;
+mod forall;
+mod meta;
+mod property;
+mod tokens;
+
+use proc_macro::TokenStream;
+
+/// Makes a function a test that must hold for all values of its arguments.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// #[property(cases = 1000)]
+/// #[example(xs = vec![], at = 0)]
+/// fn split(xs: Vec<i32>, #[strategy(0..=xs.len())] at: usize) -> bool {
+///     xs.split_at(at).0.len() == at
+/// }
+/// ```
+///
+/// An argument is drawn from its type's `Arbitrary`, or from its `#[strategy(..)]`, which sees the
+/// arguments before it. The body gives `()`, `bool` or a `Result` of one; a panic, `false` or `Err`
+/// fails the case. Each `#[example(..)]` gives every argument a value, and runs before any
+/// generated case.
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `cases = 1000`, `seed = 7`, `max_shrink_iters = 500` | as the `Runner` methods of those names |
+/// | `should_fail` | passes on a counterexample, and on nothing else |
+/// | `crate = path` | the path of `proptest_core`, if it is renamed |
+///
+/// `#[should_panic]` works as `should_fail` does, and its `expected` text is looked for in the report.
+///
+/// A function with type or const parameters is not a test itself. It becomes a function without
+/// arguments, which tests call for each type: `round_trip::<u8>()`.
+#[proc_macro_attribute]
+pub fn property(options: TokenStream, item: TokenStream) -> TokenStream {
+    property::expand(options.into(), item.into()).into()
+}
+
+/// Gives a struct or an enum a default strategy.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// #[derive(Debug, Arbitrary)]
+/// enum Booking {
+///     #[generate(weight = 3)]
+///     Shift {
+///         #[strategy(0..24)]
+///         start: u8,
+///         #[strategy(start + 1..=24)]
+///         end: u8,
+///     },
+///     Both(Box<Booking>, Box<Booking>),
+/// }
+/// ```
+///
+/// | Attribute | On | Effect |
+/// |---|---|---|
+/// | `#[strategy(s)]` | a field | draws from `s`, which sees earlier fields by name, or as `_0`, `_1`, .. |
+/// | `#[generate(default)]` | a field | always `Default::default()` |
+/// | `#[generate(weight = n)]` | a variant | its odds against the others, which have 1 |
+/// | `#[generate(skip)]` | a variant | never generated |
+/// | `#[generate(filter = f)]` | the type | keeps the values for which `f(&value)` is true |
+/// | `#[generate(bound = "T: Trait")]` | the type | replaces the inferred bounds |
+/// | `#[generate(crate = path)]` | the type | the path of `proptest_core`, if it is renamed |
+///
+/// Recursive types, direct or mutual, always end and stay within the size budget of the case.
+/// Variants that do not name the type itself are simplest, and then the earlier ones.
+#[proc_macro_derive(Arbitrary, attributes(strategy, generate))]
+pub fn derive_arbitrary(item: TokenStream) -> TokenStream {
+    derive::expand(item.into()).into()
+}
+
+/// The expansion of `proptest_core::forall!`, which passes its own path first.
+#[doc(hidden)]
+#[proc_macro]
+pub fn forall(input: TokenStream) -> TokenStream {
+    forall::expand(input.into()).into()
+}

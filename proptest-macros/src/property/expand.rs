@@ -1,0 +1,67 @@
+//! The test that a `#[property]` becomes.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::ReturnType;
+use syn::spanned::Spanned;
+
+use super::ast::{Function, Property};
+use crate::binding::Binding;
+use crate::case::Body;
+use crate::tokens::{at, hidden, located};
+
+pub fn expand(property: &Property) -> TokenStream {
+    let Property { options, function, arguments, examples } = property;
+    let Function { attrs, vis, sig, body } = function;
+    let (krate, settings) = (&options.krate, &options.runner);
+    let body = Body {
+        output: sig.output.to_token_stream(),
+        tokens: body.to_token_stream(),
+        span: match &sig.output {
+            ReturnType::Type(_, ty) => ty.span(),
+            ReturnType::Default => sig.ident.span(),
+        },
+    };
+    let is_test = !function.is_generic();
+    let test = (is_test && function.attribute("test").is_none())
+        .then(|| quote!(#[::core::prelude::v1::test]));
+    let expectation = match function.attribute("should_panic") {
+        Some(_) => quote!(Panic),
+        None if options.should_fail => quote!(Counterexample),
+        None => quote!(Pass),
+    };
+    let (site, run) = (body.site(krate, is_test), body.run(krate));
+    let bindings =
+        arguments.iter().enumerate().map(|(index, argument)| bind(property, index, argument));
+    let (example, examples) = (hidden("_example"), examples.len());
+    let (name, generics, where_clause) = (&sig.ident, &sig.generics, &sig.generics.where_clause);
+    let krate = located(krate, name.span());
+    quote_spanned! {at(name.span())=>
+        #test
+        #(#attrs)*
+        #vis fn #name #generics () #where_clause {
+            #krate::__private::Property {
+                options: #krate::Runner::new() #settings,
+                expectation: #krate::__private::Expectation::#expectation,
+                examples: #examples,
+                ..#krate::__private::Property::new(#site)
+            }
+            .run(&mut |#example| { #(#bindings)* #run });
+        }
+    }
+}
+
+/// Binds the argument to the value that the running example gives it, or else draws one.
+fn bind(property: &Property, index: usize, argument: &Binding) -> TokenStream {
+    let (krate, name, example) = (&property.options.krate, argument.name(), hidden("_example"));
+    let draw = argument.draw(krate);
+    let given = property.examples.iter().enumerate().filter_map(|(nth, example)| {
+        let value = example.0[index].as_ref()?;
+        Some(quote!(::core::option::Option::Some(#nth) => #krate::__private::given(#name, #value),))
+    });
+    let given: Vec<_> = given.collect();
+    if given.is_empty() {
+        return argument.declare(&draw);
+    }
+    argument.declare(&quote!(match #example { #(#given)* _ => #draw }))
+}

@@ -1,0 +1,109 @@
+//! Expansions neither see the caller's names nor trip the caller's lints.
+
+mod shadowed {
+    #![allow(dead_code, unused_macros, non_upper_case_globals)]
+    #![no_implicit_prelude]
+
+    use ::proptest_core::{Arbitrary, Just, assume, forall, note, one_of, property};
+
+    struct Result;
+    struct Option;
+    struct Ok;
+    struct Err;
+    struct Some;
+    struct Default;
+    struct Box;
+    struct Vec;
+    mod core {}
+    mod std {}
+    macro_rules! vec {
+        () => {};
+    }
+    macro_rules! format {
+        () => {};
+    }
+    macro_rules! panic {
+        () => {};
+    }
+    macro_rules! concat {
+        () => {};
+    }
+
+    fn site() -> u8 {
+        3
+    }
+
+    #[derive(::core::fmt::Debug, Arbitrary)]
+    #[generate(filter = |_| true)]
+    enum Names {
+        Fields {
+            source: u8,
+            _source: u8,
+            #[strategy(source..)]
+            value: u8,
+            #[generate(default)]
+            reject: u8,
+        },
+    }
+
+    #[property(seed = 1)]
+    #[example(source = 1, _example = 2)]
+    fn the_names_of_the_caller_are_its_own(source: u8, _example: u8) {
+        forall!(Names::Fields { source: low, value, .. }: Names, case in one_of![Just(site())] => {
+            assume!(source > 0, "zero");
+            note!("{source}");
+            low <= value && case == 3
+        });
+    }
+}
+
+mod linted {
+    #![deny(
+        warnings,
+        unused,
+        unused_qualifications,
+        unused_results,
+        clippy::pedantic,
+        clippy::nursery
+    )]
+
+    use proptest_core::prelude::*;
+
+    #[derive(Debug, Arbitrary)]
+    #[generate(filter = |shape| !matches!(shape, Self::Line(0, _)))]
+    enum Shape<T> {
+        Line(u8, #[strategy(_0..)] u8),
+        #[generate(weight = 2)]
+        Group {
+            parts: Vec<Self>,
+            tag: T,
+        },
+    }
+
+    #[property(cases = 20, seed = 1)]
+    #[example(shape = Shape::Line(1, 2), limit = 1)]
+    fn expansions_are_clean(shape: Shape<bool>, #[strategy(1..5)] limit: u8) -> Result<(), String> {
+        const LEAST: u8 = 1;
+        assume!(limit >= LEAST);
+        forall!(n in 0..limit => { n < limit });
+        forall!(x in 0.0..1.5 => assert!(x < 1.5));
+        match shape {
+            Shape::Line(low, high) if low > high => Err("out of order".to_owned()),
+            Shape::Line(..) => Ok(()),
+            Shape::Group { parts, tag } => {
+                note!("{parts:?} {tag}");
+                Ok(())
+            }
+        }
+    }
+
+    #[property(seed = 1)]
+    fn a_short_body_is_clean(n: u8) -> bool {
+        n.count_ones() <= 8
+    }
+
+    #[test]
+    fn an_outermost_block_is_clean() {
+        forall!(n: u8, m in one_of![2 => 0..=n, 1 => Just(0)] => m <= n);
+    }
+}

@@ -1,0 +1,98 @@
+//! Small crates that depend on the library, on which the real `cargo` is run.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::support::assert_contains;
+
+pub struct Project {
+    pub root: PathBuf,
+}
+
+/// What a command printed, to both streams.
+pub struct Output {
+    pub text: String,
+    pub succeeded: bool,
+}
+
+impl Project {
+    /// A crate of its own `name`, whose test target `it` is the file `fixture` of `fixtures/`.
+    pub fn new(name: &str, fixture: &str) -> Self {
+        let tests = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+        let _ = fs::remove_dir_all(&root);
+        let project = Self { root };
+        let library = tests.join("../proptest-core");
+        let manifest = format!(
+            "[workspace]\n[package]\nname = {name:?}\nedition = \"2021\"\n\
+             [profile.dev]\ndebug = \"line-tables-only\"\n\
+             [dev-dependencies]\nproptest-core = {{ path = {library:?} }}\n"
+        );
+        project.write("Cargo.toml", &manifest);
+        project.write("Cargo.lock", &fs::read_to_string(tests.join("../Cargo.lock")).unwrap());
+        project.write(
+            "tests/it.rs",
+            &fs::read_to_string(tests.join("fixtures").join(fixture)).unwrap(),
+        );
+        project
+    }
+
+    pub fn write(&self, path: &str, text: &str) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    /// A command in the crate's folder, free of the variables that this test run was given.
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        let inherited = std::env::vars_os().map(|(name, _)| name);
+        for name in inherited.filter(|name| {
+            ["FORALL_", "NEXTEST", "RUST_"].iter().any(|it| name.to_string_lossy().starts_with(it))
+        }) {
+            command.env_remove(name);
+        }
+        command
+            .current_dir(&self.root)
+            .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("target"))
+            .env("CARGO_NET_OFFLINE", "true")
+            .env("CARGO_TERM_COLOR", "never");
+        command
+    }
+
+    /// Runs `cargo test` with `arguments` for libtest, and `variables` set.
+    pub fn test(&self, arguments: &str, variables: &[(&str, &str)]) -> Output {
+        let mut cargo = self.command(env!("CARGO"));
+        cargo.args(["test", "--test", "it", "--"]).args(arguments.split_whitespace());
+        Output::of(cargo.envs(variables.iter().copied()))
+    }
+}
+
+impl Output {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
+            text: String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned(),
+            succeeded: output.status.success(),
+        }
+    }
+
+    #[track_caller]
+    pub fn passes_with(&self, part: &str) -> &Self {
+        assert!(self.succeeded, "{}", self.text);
+        assert_contains(&self.text, part);
+        self
+    }
+
+    #[track_caller]
+    pub fn fails_with(&self, part: &str) -> &Self {
+        assert!(!self.succeeded, "{}", self.text);
+        assert_contains(&self.text, part);
+        self
+    }
+
+    pub fn count(&self, part: &str) -> usize {
+        self.text.matches(part).count()
+    }
+}

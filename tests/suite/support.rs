@@ -1,0 +1,73 @@
+//! Seeded runs that many tests need.
+
+use std::ops::Range;
+
+use proptest_core::prelude::*;
+use proptest_core::{Failure, FailureKind, Outcome, Report};
+
+pub const SEEDS: Range<u64> = 0..10;
+
+pub fn runner() -> Runner {
+    Runner::new().seed(1)
+}
+
+/// The values of a run of `cases` cases.
+pub fn samples<S: Strategy>(strategy: S, cases: u64) -> Vec<S::Value> {
+    let mut values = Vec::new();
+    runner().cases(cases).check(strategy, |value| values.push(value)).assert_passed();
+    values
+}
+
+/// The share of 10,000 values that `counts` accepts.
+pub fn share<S: Strategy>(strategy: S, counts: impl Fn(&S::Value) -> bool) -> f64 {
+    let values = samples(strategy, 10_000);
+    values.iter().filter(|value| counts(value)).count() as f64 / values.len() as f64
+}
+
+/// Asserts that, from every seed, the simplest value that `fails` has the `Debug` text `expected`.
+#[track_caller]
+pub fn assert_minimum<S: Strategy>(strategy: S, fails: impl Fn(&S::Value) -> bool, expected: &str) {
+    for seed in SEEDS {
+        let found = Runner::new().seed(seed).cases(10_000).find(&strategy, &fails);
+        assert_eq!(format!("{:?}", found.expect("a failing value")), expected, "seed {seed}");
+    }
+}
+
+/// Asserts that, from every seed, `case` shrinks to the `name = value` lines `expected`.
+#[track_caller]
+pub fn assert_shrinks_to<T: Outcome>(expected: &[&str], mut case: impl FnMut() -> T) {
+    for seed in SEEDS {
+        let report = Runner::new().seed(seed).cases(10_000).run(&mut case);
+        let shrunk = failure(&report, FailureKind::Falsified).shrunk();
+        assert_eq!(
+            shrunk.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            expected,
+            "{report}"
+        );
+    }
+}
+
+#[track_caller]
+pub fn failure(report: &Report, kind: FailureKind) -> &Failure {
+    let failure = report.failure().unwrap_or_else(|| panic!("expected a failure: {report}"));
+    assert_eq!(failure.kind(), kind, "{report}");
+    failure
+}
+
+/// Asserts that a run of `strategy` fails in the way `kind`, with `text` in its message.
+#[track_caller]
+pub fn assert_refused(strategy: impl Strategy, kind: FailureKind, text: &str) {
+    let report = runner().check(strategy, |_| ());
+    assert_contains(failure(&report, kind).message(), text);
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
+
+/// The message with which `f` panics.
+pub fn panic_message<T>(f: impl FnOnce() -> T) -> String {
+    let payload = std::panic::catch_unwind(std::panic::AssertUnwindSafe(f)).err().expect("a panic");
+    *payload.downcast().expect("a formatted message")
+}

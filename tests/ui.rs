@@ -1,0 +1,6 @@
+//! Each misuse of a macro gives one error, at the right token, that says how to mend it.
+
+#[test]
+fn misuse_is_explained() {
+    trybuild::TestCases::new().compile_fail("ui/*.rs");
+}
