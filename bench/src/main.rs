@@ -1,0 +1,40 @@
+//! Measures forall beside other property-testing libraries, and prints Markdown tables.
+
+#![forbid(unsafe_code)]
+
+mod library;
+mod options;
+mod shapes;
+mod system;
+mod tables;
+
+use std::process::ExitCode;
+
+use options::{Options, USAGE};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result {
+    let mut arguments = std::env::args().skip(1);
+    let command = arguments.next().unwrap_or_default();
+    let table = match command.as_str() {
+        "shrinking" => tables::shrinking::print,
+        "scale" => tables::scale::print,
+        "bugs" => tables::bugs::print,
+        "speed" => tables::speed::print,
+        "build" => tables::build::print,
+        tables::scale::CHILD => tables::scale::child,
+        _ => return Err(format!("name a table\n\n{USAGE}").into()),
+    };
+    table(&Options::parse(arguments)?)
+}

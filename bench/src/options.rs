@@ -1,0 +1,72 @@
+//! The command line.
+
+use std::str::FromStr;
+
+use crate::Result;
+use crate::library::{self, Library};
+
+pub const USAGE: &str = "\
+usage: forall-bench TABLE [OPTION VALUE]...
+
+tables:
+  shrinking   runs that end on the minimum, and their evaluations
+  scale       time and memory to shrink a huge list
+  bugs        seeds that find real bugs
+  speed       CPU time for each generated element, in the profile of this build
+  build       CPU time to build a crate of one test from nothing
+
+options:
+  --libraries A,B   of forall, proptest, quickcheck, hegel, chaos (default: all that are built in)
+  --seeds N         runs for each figure (shrinking 100, scale 3, bugs 30, speed 9, build 1)
+  --filter TEXT     only the rows whose name contains TEXT
+  --seconds N       when to give up on a run at scale (default 20)";
+
+pub struct Options {
+    pub libraries: Vec<&'static Library>,
+    pub seeds: Option<u64>,
+    pub seconds: u64,
+    filter: String,
+}
+
+impl Options {
+    pub fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Self> {
+        let mut options = Self {
+            libraries: library::ALL.iter().collect(),
+            seeds: None,
+            seconds: 20,
+            filter: String::new(),
+        };
+        while let Some(option) = arguments.next() {
+            match (option.as_str(), arguments.next()) {
+                ("--libraries", Some(names)) => {
+                    options.libraries = names.split(',').map(named).collect::<Result<_>>()?;
+                }
+                ("--seeds", Some(count)) => options.seeds = Some(positive(&option, &count)?),
+                ("--seconds", Some(count)) => options.seconds = positive(&option, &count)?,
+                ("--filter", Some(text)) => options.filter = text,
+                _ => return Err(format!("`{option}` is unknown or has no value\n\n{USAGE}").into()),
+            }
+        }
+        Ok(options)
+    }
+
+    /// Whether to measure the row of this name.
+    pub fn wants(&self, row: &str) -> bool {
+        row.contains(&self.filter)
+    }
+
+    /// The names of the chosen libraries.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.libraries.iter().map(|library| library.name)
+    }
+}
+
+fn named(name: &str) -> Result<&'static Library> {
+    let library = library::ALL.iter().find(|library| library.name == name);
+    Ok(library.ok_or(format!("no library `{name}` is built in; is its feature off?"))?)
+}
+
+fn positive(option: &str, text: &str) -> Result<u64> {
+    let number = u64::from_str(text).ok().filter(|&number| number > 0);
+    Ok(number.ok_or(format!("`{option}` takes a positive whole number, not `{text}`"))?)
+}

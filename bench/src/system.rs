@@ -1,0 +1,30 @@
+//! What the operating system says about this process.
+
+use std::time::Duration;
+
+use gag::Gag;
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
+
+use crate::Result;
+
+/// Gives the result of `work` and the CPU time that `who` spent meanwhile.
+pub fn cpu_time<T>(who: UsageWho, work: impl FnOnce() -> T) -> Result<(T, Duration)> {
+    let spent = || getrusage(who).map(|usage| usage.user_time() + usage.system_time());
+    let before = spent()?;
+    let result = work();
+    let microseconds = (spent()? - before).num_microseconds();
+    Ok((result, Duration::from_micros(microseconds.try_into()?)))
+}
+
+/// The most memory that this process has had resident, in MiB.
+pub fn peak_memory() -> Result<i64> {
+    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    Ok((getrusage(UsageWho::RUSAGE_SELF)?.max_rss() * unit) >> 20)
+}
+
+/// Runs `work` with its output thrown away, since some libraries always print their reports.
+pub fn muted<T>(work: impl FnOnce() -> T) -> Result<T> {
+    let _gags = (Gag::stdout()?, Gag::stderr()?);
+    Ok(work())
+}
