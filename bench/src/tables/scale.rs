@@ -39,6 +39,7 @@ pub fn print(options: &Options) -> Result {
                         "--seconds",
                         &options.seconds.to_string(),
                     ])
+                    .env("RUST_BACKTRACE", "0")
                     .output()?;
                 let text = String::from_utf8(output.stdout)?;
                 let cells = text.lines().find_map(|line| line.strip_prefix(CHILD));
@@ -68,19 +69,19 @@ pub fn child(options: &Options) -> Result {
         }
     });
     let ending = match finished.recv_timeout(Duration::from_secs(options.seconds)) {
-        Ok(()) => "larger",
-        Err(mpsc::RecvTimeoutError::Timeout) => "out of time",
-        Err(mpsc::RecvTimeoutError::Disconnected) => "crashed",
+        Ok(()) => "",
+        Err(mpsc::RecvTimeoutError::Timeout) => ", out of time",
+        Err(mpsc::RecvTimeoutError::Disconnected) => ", crashed",
     };
     let memory = system::peak_memory()?;
     let progress = *progress.lock().expect("the body does not panic");
     match progress {
-        None => println!("\n{CHILD}\t\tno long failure\t\t\t{memory}"),
+        None => println!("\n{CHILD}\t\tno long failure{ending}\t\t\t{memory}"),
         Some(end) => println!(
-            "\n{CHILD}{}\t{}\t{}\t{}\t{:.1}\t{memory}",
+            "\n{CHILD}{}\t{}\t{}{ending}\t{}\t{:.1}\t{memory}",
             end.first_length,
             end.length,
-            if end.minimal { "minimum" } else { ending },
+            if end.minimal { "minimum" } else { "larger" },
             end.evaluations,
             end.elapsed().as_secs_f64() * 1000.0,
         ),
