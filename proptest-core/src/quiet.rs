@@ -83,17 +83,20 @@ pub(crate) fn install() {
 }
 
 #[inline(always)]
-pub(crate) fn catch<T>(f: impl FnOnce() -> T) -> Result<T, Panic> {
+pub(crate) fn catch<T>(f: impl FnOnce() -> T) -> Result<T, Box<Panic>> {
     let was_quiet = IS_QUIET.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(f));
     IS_QUIET.set(was_quiet);
     match result {
         Ok(value) => Ok(value),
-        Err(payload) => {
-            let (place, backtrace) = LAST.take();
-            Err(Panic { payload, place, backtrace })
-        }
+        Err(payload) => Err(caught(payload)),
     }
+}
+
+#[cold]
+fn caught(payload: Box<dyn Any + Send>) -> Box<Panic> {
+    let (place, backtrace) = LAST.take();
+    Box::new(Panic { payload, place, backtrace })
 }
 
 /// Runs `f`, during which caught panics have a backtrace if `RUST_BACKTRACE` asks for one.

@@ -9,7 +9,7 @@ use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 
 use crate::choice::{Reject, Source};
-use crate::strategy::Strategy;
+use crate::strategy::{Single, Strategy};
 
 /// A type with a default strategy, which [`any`] gives. Usually it is derived.
 ///
@@ -36,6 +36,13 @@ use crate::strategy::Strategy;
 pub trait Arbitrary: Debug + Sized {
     /// Builds one value. It must depend on nothing but what it draws from `source`.
     fn arbitrary(source: &mut Source) -> Result<Self, Reject>;
+
+    /// Not public API: as for a strategy.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __single() -> Option<Single<Self>> {
+        None
+    }
 }
 
 /// The whole of `T`: floats include NaN, infinities and `-0.0`, and text includes control characters.
@@ -61,6 +68,11 @@ impl<T: Arbitrary> Strategy for Any<T> {
     #[inline(always)]
     fn generate(&self, source: &mut Source) -> Result<T, Reject> {
         T::arbitrary(source)
+    }
+
+    #[inline(always)]
+    fn __single(&self) -> Option<Single<T>> {
+        T::__single()
     }
 }
 

@@ -3,15 +3,19 @@
 use super::{Arbitrary, any, by_strategy};
 use crate::choice::{Domain, Kind, Reject, Source};
 use crate::sample::Index;
-use crate::strategy::{Just, Scalar, Strategy, array_of, for_each_tuple};
+use crate::strategy::{Just, Scalar, Single, Strategy, array_of, for_each_tuple};
 
 macro_rules! scalars {
     ($($scalar:ty)*: $min:expr, $max:expr) => {$(
         impl Arbitrary for $scalar {
             #[inline]
             fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
-                let domain = Domain { kind: Self::KIND, min: $min, max: $max };
-                Ok(Self::from_key(source.choose(&domain)))
+                Ok(Single::<Self>::new($min, $max).choose(source))
+            }
+
+            #[inline(always)]
+            fn __single() -> Option<Single<Self>> {
+                Some(Single::new($min, $max))
             }
         }
     )*};

@@ -1,7 +1,6 @@
 //! How each kind of collection is filled.
 
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
-use std::collections::{btree_map, hash_map};
 use std::hash::{BuildHasher, Hash};
 
 /// A collection that is filled one element at a time.
@@ -9,39 +8,80 @@ pub trait Collect {
     type Element;
     /// The strategy's name, for messages.
     const NAME: &str;
+    /// Whether it keeps every element, even a duplicate.
+    const IS_LIST: bool;
 
-    fn with_room(len: usize) -> Self;
+    type Builder;
+
+    fn with_room(len: usize) -> Self::Builder;
     /// Whether the collection grew. If not, it is left as it was.
-    fn add(&mut self, element: Self::Element) -> bool;
+    fn add(builder: &mut Self::Builder, element: Self::Element) -> bool;
+    fn finish(builder: Self::Builder) -> Self;
+}
+
+/// The entries of a B-tree. While they are few, a sorted list finds duplicates much sooner, and the
+/// tree is then built from it in one go.
+pub enum Entries<K, V> {
+    Few(Vec<(K, V)>),
+    Many(BTreeMap<K, V>),
+}
+
+impl<K: Ord, V> Collect for BTreeMap<K, V> {
+    type Element = (K, V);
+    const NAME: &str = "btree_map";
+    const IS_LIST: bool = false;
+    type Builder = Entries<K, V>;
+
+    fn with_room(len: usize) -> Entries<K, V> {
+        if len <= 256 { Entries::Few(Vec::with_capacity(len)) } else { Entries::Many(Self::new()) }
+    }
+
+    #[inline]
+    fn add(entries: &mut Entries<K, V>, (key, value): (K, V)) -> bool {
+        match entries {
+            Entries::Few(list) => match list.binary_search_by(|entry| entry.0.cmp(&key)) {
+                Ok(_) => return false,
+                Err(at) => list.insert(at, (key, value)),
+            },
+            Entries::Many(map) if map.contains_key(&key) => return false,
+            Entries::Many(map) => drop(map.insert(key, value)),
+        }
+        true
+    }
+
+    fn finish(entries: Entries<K, V>) -> Self {
+        match entries {
+            Entries::Few(list) => Self::from_iter(list),
+            Entries::Many(map) => map,
+        }
+    }
 }
 
 /// Implements `Collect` for a list, a set or a map.
 macro_rules! collect {
     (list $name:literal $generics:tt $collection:ty, $with_room:expr, $push:ident: $element:ty) => {
-        collect!($name $generics $collection, $with_room, |list, element: $element| {
+        collect!($name $generics $collection, $with_room, true, |list, element: $element| {
             list.$push(element);
             true
         });
     };
     (set $name:literal $generics:tt $collection:ty, $with_room:expr) => {
-        collect!($name $generics $collection, $with_room, |set, element: T| set.insert(element));
+        collect!($name $generics $collection, $with_room, false, |set, element: T| set.insert(element));
     };
-    (map $name:literal $generics:tt $collection:ty, $with_room:expr, $module:ident) => {
-        collect!($name $generics $collection, $with_room, |map, (key, value): (K, V)| {
-            let $module::Entry::Vacant(entry) = map.entry(key) else {
-                return false;
-            };
-            entry.insert(value);
-            true
+    (map $name:literal $generics:tt $collection:ty, $with_room:expr) => {
+        collect!($name $generics $collection, $with_room, false, |map, (key, value): (K, V)| {
+            !map.contains_key(&key) && map.insert(key, value).is_none()
         });
     };
     (
-        $name:literal [$($generics:tt)*] $collection:ty, $with_room:expr,
+        $name:literal [$($generics:tt)*] $collection:ty, $with_room:expr, $is_list:literal,
         |$this:ident, $pattern:tt: $element:ty| $add:expr
     ) => {
         impl<$($generics)*> $crate::catalog::Collect for $collection {
             type Element = $element;
             const NAME: &str = $name;
+            const IS_LIST: bool = $is_list;
+            type Builder = Self;
 
             #[inline(always)]
             fn with_room(len: usize) -> Self {
@@ -49,9 +89,13 @@ macro_rules! collect {
             }
 
             #[inline(always)]
-            fn add(&mut self, $pattern: $element) -> bool {
-                let $this = self;
+            fn add($this: &mut Self, $pattern: $element) -> bool {
                 $add
+            }
+
+            #[inline(always)]
+            fn finish(builder: Self) -> Self {
+                builder
             }
         }
     };
@@ -63,12 +107,11 @@ collect!(list "vec_deque" [T] VecDeque<T>, Self::with_capacity, push_back: T);
 collect!(list "linked_list" [T] LinkedList<T>, |_| Self::new(), push_back: T);
 collect!(list "binary_heap" [T: Ord] BinaryHeap<T>, Self::with_capacity, push: T);
 collect!(set "btree_set" [T: Ord] BTreeSet<T>, |_| Self::new());
-collect!(map "btree_map" [K: Ord, V] BTreeMap<K, V>, |_| Self::new(), btree_map);
 collect!(
     set "hash_set" [T: Eq + Hash, H: BuildHasher + Default] HashSet<T, H>,
     |len| Self::with_capacity_and_hasher(len, H::default())
 );
 collect!(
     map "hash_map" [K: Eq + Hash, V, H: BuildHasher + Default] HashMap<K, V, H>,
-    |len| Self::with_capacity_and_hasher(len, H::default()), hash_map
+    |len| Self::with_capacity_and_hasher(len, H::default())
 );

@@ -41,9 +41,22 @@ impl<S: Strategy, C: Collect<Element = S::Value> + Debug> Strategy for Collectio
 
     fn generate(&self, source: &mut Source) -> Result<C, Reject> {
         let lengths = attempt!(self.size.lengths(C::NAME, usize::MAX));
-        source.sequence(lengths, C::with_room, |source, collection| {
-            Ok(collection.add(attempt!(source.draw(&self.element))))
-        })
+        if C::IS_LIST
+            && let Some(single) = self.element.__single()
+            && let Some(keys) = source.list(lengths, &single.domain)
+        {
+            let (len, mut at) = (keys.len(), 0);
+            let mut list = C::with_room(len);
+            while at < len {
+                C::add(&mut list, (single.value)(keys[at]));
+                at += 1;
+            }
+            return Ok(C::finish(list));
+        }
+        let add = |source: &mut Source, builder: &mut C::Builder| {
+            Ok(C::add(builder, attempt!(source.draw(&self.element))))
+        };
+        Ok(C::finish(attempt!(source.sequence(lengths, C::with_room, add))))
     }
 }
 

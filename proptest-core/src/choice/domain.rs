@@ -51,13 +51,19 @@ impl Domain {
         value.wrapping_sub(self.min) as u128 <= self.width()
     }
 
-    /// The nearest value that is inside.
-    pub(crate) fn fit(&self, value: i128) -> i128 {
-        let value = match self.kind {
+    /// The value itself, unless it is a surrogate or a NaN with a payload.
+    #[inline(always)]
+    pub(crate) fn canonical(&self, value: i128) -> i128 {
+        match self.kind {
             Kind::Char => alphabet::skip_surrogates(value),
             Kind::Float(precision) => precision.canonical(value),
             _ => value,
-        };
+        }
+    }
+
+    /// The nearest value that is inside.
+    pub(crate) fn fit(&self, value: i128) -> i128 {
+        let value = self.canonical(value);
         if self.kind == Kind::Unsigned && self.max < 0 {
             (value as u128).clamp(self.min as u128, self.max as u128) as i128
         } else {

@@ -99,7 +99,10 @@ pub(crate) fn fingerprint(nodes: &[Node]) -> u64 {
     let (mut hash, mut at) = (0, 0);
     while at < nodes.len() {
         let node = &nodes[at];
-        hash = absorb(hash ^ (node.descendants as u64) << 1 ^ node.is_group() as u64, node.value);
+        hash = absorb(
+            hash ^ (node.descendants as u64) << 9 ^ (node.is_group() as u64) << 8,
+            node.value,
+        );
         at += 1;
     }
     hash
@@ -107,5 +110,5 @@ pub(crate) fn fingerprint(nodes: &[Node]) -> u64 {
 
 #[inline(always)]
 pub(crate) fn absorb(hash: u64, value: i128) -> u64 {
-    scramble(scramble(scramble(hash) ^ value as u64) ^ (value >> 64) as u64)
+    scramble(scramble(hash ^ (value >> 64) as u64) ^ value as u64)
 }

@@ -14,6 +14,13 @@ pub(crate) struct Lengths {
     pub max: usize,
 }
 
+impl Lengths {
+    #[inline(always)]
+    fn domain(self) -> Domain {
+        Domain { kind: Kind::Sequence, min: self.min as i128, max: self.max as i128 }
+    }
+}
+
 /// A sequence under way.
 struct Progress {
     min: usize,
@@ -57,11 +64,29 @@ impl Source {
         Ok(collection)
     }
 
+    /// A sequence of single choices, as [`sequence`](Self::sequence) would log it, but made in one go.
+    /// That is possible only while nothing is recorded.
+    #[inline(always)]
+    pub(crate) fn list(&mut self, lengths: Lengths, domain: &Domain) -> Option<&[i128]> {
+        if self.recorder.is_some() {
+            return None;
+        }
+        let len = self.open(&lengths.domain(), |random| random.length(lengths) as i128);
+        let start = self.log.len;
+        while !self.plain
+            && self.log.len < start + len
+            && let Some(value) = self.random.planned(domain)
+        {
+            self.log.push(value);
+        }
+        let rest = start + len - self.log.len;
+        self.random.fill(domain, &mut self.log, rest);
+        Some(&self.log.buffer[start..start + len])
+    }
+
     fn begin_sequence(&mut self, lengths: Lengths) -> Progress {
-        let domain =
-            Domain { kind: Kind::Sequence, min: lengths.min as i128, max: lengths.max as i128 };
         let logged_at = self.log.len;
-        let wanted = self.open(&domain, |random| random.length(lengths) as i128);
+        let wanted = self.open(&lengths.domain(), |random| random.length(lengths) as i128);
         Progress {
             min: lengths.min,
             wanted,
@@ -108,7 +133,10 @@ impl Source {
                 progress.wanted -= 1;
                 true
             }
-            Feed::Random if misses == 1 => true,
+            Feed::Random if misses == 1 => {
+                self.random.vary();
+                true
+            }
             Feed::Random if misses > SPARE_ATTEMPTS && len >= min => {
                 progress.wanted = len;
                 true

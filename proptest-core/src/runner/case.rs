@@ -214,13 +214,15 @@ impl Case {
 
     /// Why the case did not pass, given how its body ended.
     #[inline(always)]
-    pub fn conclude(&self, ending: Result<(), Panic>) -> Result<(), Stop> {
+    pub fn conclude(&self, ending: Result<(), Box<Panic>>) -> Result<(), Stop> {
         match ending {
             Ok(()) if !self.is_stopped.get() => Ok(()),
-            _ => Err(self.take_stop(ending.err())),
+            Ok(()) => Err(self.take_stop(None)),
+            Err(panic) => Err(self.take_stop(Some(*panic))),
         }
     }
 
+    #[cold]
     fn take_stop(&self, panic: Option<Panic>) -> Stop {
         self.is_stopped.set(false);
         let generator = self.generating.take().map(|name| name.to_string());

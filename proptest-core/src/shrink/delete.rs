@@ -1,11 +1,11 @@
-//! Deletes elements, and draws that a loop or a recursive function made.
+//! Deletes the elements of sequences and the rounds of counted loops.
 
 use std::ops::Range;
 
-use super::draft::{Draft, boundaries, is_integer, is_number};
+use super::draft::{Draft, is_integer, is_number};
 use super::layout::Layout;
 use super::{Answer, Shrinker};
-use crate::choice::{Kind, Recording};
+use crate::choice::Kind;
 
 /// The longest sequence for which passes that try every element in several ways are worth it.
 const SHORT: usize = 64;
@@ -131,99 +131,5 @@ pub(super) fn reindex(shrinker: &mut Shrinker<'_>, at: usize) {
         { pairs }.any(|(i, b)| {
             shrinker.accepts_lighter(Draft::without(&base, &[base.span(elements[i]), base.span(b)]))
         });
-    }
-}
-
-/// Where the parts of `at` start, if code rather than a sequence decided how many there are.
-fn loose_parts(recording: &Recording, at: usize) -> Option<Vec<usize>> {
-    let node = &recording[at];
-    (node.descendants > 1 && node.kind() != Kind::Sequence).then(|| boundaries(recording, at))
-}
-
-/// Deletes a run of draws, such as one round of a loop that a drawn `bool` keeps going, or all
-/// of a recursive function's tree before some subtree.
-pub(super) fn siblings(shrinker: &mut Shrinker<'_>, at: usize) {
-    let mut first = 0;
-    while at < shrinker.best.len() && !shrinker.was_cut_short {
-        let base = shrinker.snapshot();
-        let Some(starts) = loose_parts(&base, at) else {
-            return;
-        };
-        let mut cut = |first: usize| {
-            // What comes to stand in the place of the first must be a choice of the same kind.
-            let fits = |&&end: &&usize| base[starts[first]].domain == base[end].domain;
-            let ends = starts[first + 1..starts.len() - 1].iter().take(4 * SHORT).filter(fits);
-            let mut runs = ends.take(12).map(|&end| starts[first]..end);
-            runs.any(|run| {
-                decides(&base, &run) && shrinker.accepts_lighter(Draft::without_run(&base, run))
-            })
-        };
-        match (first..starts.len().saturating_sub(2)).find(|&first| cut(first)) {
-            Some(cut_at) => first = cut_at,
-            None => return,
-        }
-    }
-}
-
-/// Whether a run starts with a choice among so few values that code may branch on it.
-fn decides(recording: &Recording, run: &Range<usize>) -> bool {
-    let node = &recording[run.start];
-    node.kind() != Kind::Sequence && (node.is_group() || node.domain.width() < SHORT as u128 * 2)
-}
-
-/// Lowers a choice and deletes or resets the draws after it, which it may have caused.
-pub(super) fn lower_and_delete(shrinker: &mut Shrinker<'_>, at: usize) {
-    let base = shrinker.snapshot();
-    let Some(starts) = loose_parts(&base, at) else {
-        return;
-    };
-    let len = starts.len() - 1;
-    for (nth, &choice) in starts[..len].iter().enumerate().take(4 * SHORT) {
-        let node = &base[choice];
-        if node.descendants > 0
-            || !decides(&base, &(choice..choice))
-            || node.is_simplest()
-            || node.point().is_none()
-        {
-            continue;
-        }
-        let simpler = node.domain.first_values(4).chain([node.value - 1]);
-        for value in simpler.filter(|&value| node.domain.rank(value) < node.domain.rank(node.value))
-        {
-            for end in (nth + 2..=len).take(8) {
-                let run = starts[nth + 1]..starts[end];
-                let blanks = vec![crate::choice::Node::GROUP; end - nth - 1];
-                if shrinker
-                    .accepts_lighter(Draft::without_run(&base, run.clone()).set(choice, value))
-                    || shrinker.accepts(Draft::of(&base).set(choice, value).splice(run, &blanks))
-                {
-                    return;
-                }
-            }
-        }
-    }
-}
-
-/// Deletes one draw and a later run: in a tree that a recursive function drew, an inner node and
-/// one of its leaves.
-pub(super) fn two_runs(shrinker: &mut Shrinker<'_>, at: usize) {
-    let base = shrinker.snapshot();
-    let Some(starts) = loose_parts(&base, at).filter(|starts| (5..SHORT).contains(&starts.len()))
-    else {
-        return;
-    };
-    let runs = || {
-        let runs =
-            (0..starts.len() - 1).flat_map(|i| (i + 1..starts.len()).take(3).map(move |j| (i, j)));
-        runs.map(|(i, j)| starts[i]..starts[j]).filter(|run| decides(&base, run))
-    };
-    for first in runs().filter(|run| !base[run.start].is_simplest()) {
-        for second in runs().filter(|run| {
-            run.start > first.end && base[run.start].domain == base[first.start].domain
-        }) {
-            if shrinker.accepts_lighter(Draft::without(&base, &[first.clone(), second])) {
-                return;
-            }
-        }
     }
 }

@@ -5,6 +5,7 @@ mod delete;
 mod draft;
 mod float;
 mod layout;
+mod loose;
 mod lower;
 mod numbers;
 mod reorder;
@@ -43,7 +44,7 @@ const TIERS: [&[Pass]; 3] = [
         numbers::shift,
         numbers::transfer,
         reorder::move_elements,
-        delete::siblings,
+        loose::delete_run,
     ],
     &[
         reorder::swap,
@@ -51,8 +52,10 @@ const TIERS: [&[Pass]; 3] = [
         delete::reindex,
         numbers::absorb,
         spans::hoist_deep,
-        delete::lower_and_delete,
-        delete::two_runs,
+        loose::lower_and_delete,
+        loose::delete_two_runs,
+        loose::delete_and_pad,
+        loose::exchange_runs,
         numbers::trade,
         scan::scan,
     ],

@@ -34,17 +34,19 @@ fn lower_with(
     shrinker.steps > steps
 }
 
-/// Moves numbers by the same amount, or away from each other by it, keeping a difference.
+/// Moves numbers by the same amount, keeping their differences.
 pub(super) fn shift(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     if ray_at(&base, at).is_none() {
         return;
     }
-    let others: Vec<_> = partners(&base, at).filter(|&(_, point)| point != 0).collect();
     let own = base[at].point().unwrap_or(0);
-    let is_close = |&&(_, point): &&(usize, i128)| point.abs_diff(own) <= own.unsigned_abs() / 2;
-    let close: Vec<_> = others.iter().filter(is_close).copied().collect();
-    let sets = [&others[..], &close].into_iter().filter(|set| set.len() > 1);
+    let those = |keep: &dyn Fn(i128) -> bool| -> Vec<_> {
+        partners(&base, at).filter(|&(_, point)| keep(point)).collect()
+    };
+    let (all, others) = (those(&|_| true), those(&|point| point != 0));
+    let close = those(&|point| point.abs_diff(own) <= own.unsigned_abs() / 2);
+    let sets = [&others[..], &close, &all].into_iter().filter(|set| !set.is_empty());
     sets.chain(others.chunks(1).take(PARTNERS)).any(|set| {
         lower_with(shrinker, at, |draft, change| {
             set.iter().fold(draft, |draft, &(other, point)| {

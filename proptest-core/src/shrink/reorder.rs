@@ -78,8 +78,8 @@ pub(super) fn move_elements(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// Exchanges two values wherever they occur, or all signs, for failures that care only which
-/// values are equal.
+/// Exchanges two values wherever they occur, flips all signs, or rotates a small domain, for
+/// failures that care only how the values relate.
 pub(super) fn rename(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     let node = &base[at];
@@ -95,6 +95,11 @@ pub(super) fn rename(shrinker: &mut Shrinker<'_>, at: usize) {
         _ => value.wrapping_neg(),
     };
     if is_number(node) && node.value < 0 && shrinker.accepts(renamed(&negate)) {
+        return;
+    }
+    let (min, count) = (node.domain.min, node.domain.width().saturating_add(1));
+    let rotate = |value: i128| min + value.wrapping_sub(node.value).rem_euclid(count as i128);
+    if count <= 16 && !matches!(node.kind(), Kind::Float(_)) && shrinker.accepts(renamed(&rotate)) {
         return;
     }
     let later =

@@ -3,7 +3,7 @@
 
 use super::draft::is_integer;
 use super::lower::{Ray, Target, bisect, equal_places};
-use super::{Answer, Shrinker};
+use super::{Answer, Shrinker, cost};
 use crate::choice::Kind;
 
 /// How many values are scanned in all. The numbers that are far from simplest share them.
@@ -20,7 +20,7 @@ pub(super) fn scan(shrinker: &mut Shrinker<'_>, at: usize) {
     };
     let far: Vec<_> =
         (0..base.len()).filter(|&at| base[at].kind() != Kind::Sequence).filter(is_far).collect();
-    let effort = (VALUES / far.len().max(1)).clamp(8, MOST_FOR_ONE);
+    let effort = (VALUES / far.len().max(1) / cost(base.len()) as usize).clamp(8, MOST_FOR_ONE);
     let equal = equal_places(&base).into_iter().filter(|places| is_far(&places[0]));
     for places in equal.chain(far.iter().map(|&at| vec![at])) {
         let base = shrinker.snapshot();
@@ -45,12 +45,17 @@ fn scan_one(shrinker: &mut Shrinker<'_>, target: &Target<'_>, effort: usize) {
     };
     let length = ray.length;
     let mut ask = |distance| target.ask_point(shrinker, ray.point(distance));
-    let powers =
-        |base: u128| (1..).map_while(move |n| base.checked_pow(n).filter(|&power| power <= length));
+    let powers = |base: u128| {
+        (1..=effort as u32).map_while(move |n| base.checked_pow(n).filter(|&power| power <= length))
+    };
     let lengths =
         target.base.iter().filter(|other| other.kind() == Kind::Sequence && is_integer(node));
     let moduli = lengths.take(4).map(|other| other.value.max(1) as u128).chain(powers(10));
-    let rounded = powers(10).chain(powers(2));
+    // Lower one digit, and raise all those after it as far as they go.
+    let is_set = |power: u128, base: u128| !(length / power).is_multiple_of(base);
+    let borrowed = [10, 2].map(|base| powers(base).filter(move |&power| is_set(power, base)));
+    let borrowed = borrowed.into_iter().flatten().map(|power| length - length % power - 1);
+    let rounded = powers(10).chain(powers(2)).chain(borrowed);
     let shortened = [3, 5, 7, 10].into_iter().map(|divisor| length / divisor);
     let mut jumps = moduli.map(|modulus| length % modulus).chain(shortened).chain(rounded);
     if jumps.any(|distance| ask(distance) == Answer::Accepted) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Shrinker;
 use super::draft::{Draft, are_alike, boundaries};
-use crate::choice::{Kind, Node, Recording};
+use crate::choice::{Domain, Kind, Node, Recording};
 
 /// How many descendants or alternatives are tried for one span.
 const MOST: usize = 24;
@@ -106,6 +106,16 @@ pub(super) fn switch_alternative(shrinker: &mut Shrinker<'_>, at: usize) {
     let mut fillings = vec![&base[..0], &base[at + 1..base.end(at)]];
     let holder = if node.descendants > 0 && base[at + 1].is_group() { at + 1 } else { at };
     fillings.extend(base.children(holder).take(4).map(|child| base.subtree(child)));
+    // Another kind of branch may hold the same subtrees, alone or in a list.
+    let subtrees: Vec<_> =
+        likes(&base, at, true).into_iter().map(|like| base.subtree(like)).collect();
+    let subtrees = subtrees.concat();
+    let list =
+        Node { descendants: subtrees.len(), ..Node::new(Domain::up_to(Kind::Sequence, 0), 0) };
+    let list = [&[list], &subtrees[..]].concat();
+    if !subtrees.is_empty() {
+        fillings.extend([&subtrees[..], &list]);
+    }
     let last = if node.descendants == 0 { node.value } else { node.domain.max };
     for index in (0..=last).filter(|&index| index != node.value).take(MOST) {
         for filling in &fillings {

@@ -21,7 +21,7 @@ pub use adapter::{Filter, FilterMap, FlatMap, Map};
 pub use alternative::{OneOf, Select, select};
 pub use basic::{FromFn, FromSize, Just, from_fn, sized};
 pub use boxed::{BoxedStrategy, recursive};
-pub(crate) use range::Scalar;
+pub(crate) use range::{Scalar, Single};
 pub use tree::ShrinkTree;
 pub(crate) use tuple::{array_of, for_each_tuple};
 
@@ -46,6 +46,13 @@ pub trait Strategy {
 
     /// Builds one value. It must depend on nothing but what it draws from `source`.
     fn generate(&self, source: &mut Source) -> Result<Self::Value, Reject>;
+
+    /// Not public API: the one choice that is all this strategy makes, if so. Lists of it are faster.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __single(&self) -> Option<Single<Self::Value>> {
+        None
+    }
 
     /// Applies `f` to each value.
     fn prop_map<T: Debug, F: Fn(Self::Value) -> T>(self, f: F) -> Map<Self, F>
@@ -135,6 +142,11 @@ macro_rules! pointers {
             #[inline(always)]
             fn generate(&self, source: &mut Source) -> Result<S::Value, Reject> {
                 (**self).generate(source)
+            }
+
+            #[inline(always)]
+            fn __single(&self) -> Option<Single<S::Value>> {
+                (**self).__single()
             }
         }
     )*};

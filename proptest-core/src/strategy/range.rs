@@ -97,39 +97,33 @@ impl Scalar for char {
     }
 }
 
-#[inline(always)]
-fn choose<T: Scalar>(source: &mut Source, min: i128, max: i128) -> Result<T, Reject> {
-    let kind = T::KIND;
-    Ok(T::from_key(source.choose(&Domain { kind, min, max })))
+/// A choice, and the value for its result.
+pub struct Single<T> {
+    pub domain: Domain,
+    pub value: fn(i128) -> T,
 }
 
-#[inline(always)]
-fn half_open<T: Scalar>(
-    source: &mut Source,
-    start: T,
-    end: T,
-    range: &dyn Debug,
-) -> Result<T, Reject> {
-    if start < end {
-        choose(source, start.to_key(), end.key_before())
-    } else {
-        Err(refusal(start, end, range))
+impl<T: Scalar> Single<T> {
+    #[inline(always)]
+    pub fn new(min: i128, max: i128) -> Self {
+        Self { domain: Domain { kind: T::KIND, min, max }, value: T::from_key }
     }
-}
 
-#[inline(always)]
-fn closed<T: Scalar>(
-    source: &mut Source,
-    start: T,
-    end: T,
-    range: &dyn Debug,
-) -> Result<T, Reject> {
-    if start < end {
-        choose(source, start.to_key(), end.to_key())
-    } else if start == end {
-        choose(source, start.to_key(), start.to_key())
-    } else {
-        Err(refusal(start, end, range))
+    #[inline(always)]
+    pub fn choose(&self, source: &mut Source) -> T {
+        T::from_key(source.choose(&self.domain))
+    }
+
+    #[inline(always)]
+    fn half_open(start: T, end: T) -> Option<Self> {
+        if start < end { Some(Self::new(start.to_key(), end.key_before())) } else { None }
+    }
+
+    #[inline(always)]
+    fn closed(start: T, end: T) -> Option<Self> {
+        // The two zeros of a float are equal, but have different keys.
+        let last = if start == end { start } else { end };
+        if start <= end { Some(Self::new(start.to_key(), last.to_key())) } else { None }
     }
 }
 
@@ -151,7 +145,16 @@ macro_rules! ranges {
             #[inline]
             fn generate(&self, source: &mut Source) -> Result<T, Reject> {
                 let $it = self;
-                $kind(source, $start, $end, self)
+                match self.__single() {
+                    Some(single) => Ok(single.choose(source)),
+                    None => Err(refusal($start, $end, self)),
+                }
+            }
+
+            #[inline(always)]
+            fn __single(&self) -> Option<Single<T>> {
+                let $it = self;
+                Single::$kind($start, $end)
             }
         }
     )*};

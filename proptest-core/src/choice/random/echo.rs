@@ -60,7 +60,11 @@ impl Random {
         if let Some((_, choices)) = after.iter().chain(before).find(|value| value.0 == label) {
             self.plan.extend_from_slice(&log.buffer[choices.clone()]);
             self.plan.reverse();
-            self.echo.strays_in = self.below(2 * self.plan.len());
+            self.echo.strays_in = match self.below(4) {
+                0 | 1 => 0,
+                2 => 1,
+                _ => 1 + self.below(self.plan.len()),
+            };
         }
     }
 }

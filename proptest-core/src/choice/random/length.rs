@@ -3,7 +3,7 @@
 use rand::Rng;
 
 use super::super::Lengths;
-use super::{CaseSeed, MAX_SIZE, Random, below};
+use super::{CaseSeed, Random, below, spread};
 
 /// The room up to which a filter that keeps refusing is offered longer collections.
 pub(super) const ROOM_TO_RETRY: usize = 300;
@@ -11,22 +11,22 @@ pub(super) const ROOM_TO_RETRY: usize = 300;
 const NARROW: usize = 128;
 /// How far past its minimum a written range is explored.
 const FARTHEST: usize = 1 << 20;
+/// For about this many cases at the start of a run, the room grows by one at a time.
+const WARM_UP: u64 = 32;
+/// Two cases in three have no more room than this.
+pub(super) const SMALL: usize = 40;
 const MOST_FUEL: usize = 400;
 
 /// The room of a case. Most are small, a few are large, and the first ones are smallest.
 #[inline(always)]
 pub(super) fn room(bits: u64, seed: CaseSeed) -> usize {
-    let room = match bits & 127 {
-        0..24 => 4,
-        24..56 => 8,
-        56..80 => 16,
-        80..104 => 40,
-        104..119 => 128,
-        119..125 => 500,
-        _ => 2500,
-    };
+    /// Each room, and in how many of 128 cases.
+    const MIX: [(u16, usize); 7] =
+        [(4, 20), (8, 26), (16, 22), (SMALL as u16, 20), (100, 26), (400, 11), (2500, 3)];
+    static ROOMS: [u16; 128] = spread(&MIX);
+    let room = ROOMS[bits as usize & 127] as usize;
     let age = seed.index.saturating_add(seed.size as u64 / 2);
-    if age >= MAX_SIZE as u64 / 2 { room } else { room.min(2 + age as usize) }
+    if age >= WARM_UP { room } else { room.min(2 + age as usize) }
 }
 
 impl Random {

@@ -7,6 +7,8 @@ mod echo;
 mod float;
 mod integer;
 mod length;
+mod list;
+mod recipe;
 mod text;
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -15,6 +17,7 @@ use rand::{Rng, SeedableRng};
 use super::log::Log;
 use super::{Domain, Kind, Odds};
 use echo::Echo;
+use recipe::Recipes;
 
 /// The largest size hint.
 pub(crate) const MAX_SIZE: usize = 100;
@@ -46,6 +49,9 @@ pub enum Literal {
 pub(crate) struct Random {
     rng: Xoshiro256PlusPlus,
     literals: &'static [Literal],
+    has_literals: bool,
+    /// For each size of integer, once one is needed.
+    recipes: [Option<&'static Recipes>; 5],
     size: usize,
     /// Sixteen slots of four bits, each of which selects a shape of value.
     shapes: u64,
@@ -53,6 +59,8 @@ pub(crate) struct Random {
     evenness: u64,
     /// A mask of the shift to a slot: with fewer bits, fewer slots are in use.
     slots: u64,
+    /// A mask of the bits that select a recipe: with none, a shape keeps to one for the whole case.
+    variants: u64,
     /// How many distinct variates the case uses, or 0 for no limit.
     pool: u64,
     /// The largest length that a collection of the default size may have now.
@@ -69,7 +77,10 @@ impl Random {
         Self {
             rng: Xoshiro256PlusPlus::seed_from_u64(0),
             literals,
+            has_literals: !literals.is_empty(),
+            recipes: [None; 5],
             size: 0,
+            variants: 0,
             shapes: 0,
             evenness: 0,
             slots: 0,
@@ -90,6 +101,13 @@ impl Random {
         self.last_floats = [0.0; 4];
         let bits = self.set_style();
         self.room = length::room(bits >> 16, seed);
+        // Or few large collections would have many distinct elements.
+        let is_varied = (self.room > length::SMALL) as u64 & bits >> 29;
+        self.shapes &= recipe::ONLY_VARIED | is_varied.wrapping_sub(1);
+        self.pool *= 1 - is_varied;
+        if bits >> 24 & 31 == 0 {
+            (self.shapes, self.variants, self.pool) = (recipe::ONLY_STEPS, 0, 0);
+        }
         self.plan.clear();
         self.echo.start(bits >> 8 & 7 == 0);
     }
@@ -103,11 +121,16 @@ impl Random {
         self.size = (self.size + 1).min(MAX_SIZE);
     }
 
-    /// Gives random bits, of which it has used the lowest eight.
+    /// Turns to shapes that seldom repeat a value, after a set drew a duplicate.
+    pub(super) fn vary(&mut self) {
+        (self.shapes, self.pool) = (self.shapes & recipe::ONLY_VARIED, 0);
+    }
+
+    /// Gives random bits, of which 8 to 29 are still unused.
     #[inline]
     fn set_style(&mut self) -> u64 {
-        const SLOTS: [u64; 8] = [0, 0, 4, 4, 12, 12, 60, 60];
-        const POOLS: [u64; 32] = [
+        static SLOTS: [u64; 8] = [0, 0, 4, 4, 12, 12, 60, 60];
+        static POOLS: [u64; 32] = [
             1, 2, 2, 3, 4, 7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, //
             0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
         ];
@@ -116,6 +139,7 @@ impl Random {
         self.evenness = scramble(!bits);
         self.slots = SLOTS[(bits & 7) as usize];
         self.pool = POOLS[(bits >> 3 & 31) as usize];
+        self.variants = if bits >> 30 & 15 == 0 { 0 } else { u64::MAX };
         bits
     }
 
@@ -179,13 +203,12 @@ impl Random {
             Kind::Sequence => value <= self.plan.len() as i128,
             _ => true,
         };
-        if !(fits && domain.fit(value) == value) {
+        if !(fits && domain.contains(value) && domain.canonical(value) == value) {
             self.plan.clear();
             return None;
         }
-        // An echo is often a near copy.
-        let is_value = !matches!(domain.kind, Kind::Sequence | Kind::Pick);
-        (!(is_value && self.echo.strays())).then_some(value)
+        // An echo is often a near copy: one value differs, or the length.
+        (matches!(domain.kind, Kind::Pick) || !self.echo.strays()).then_some(value)
     }
 
     pub(super) fn forget_after(&mut self, choices: usize) {
@@ -197,6 +220,21 @@ impl Random {
         let index = below(scramble(bits), self.literals.len() as u64);
         self.literals.get(index as usize).copied()
     }
+}
+
+/// A table with each value as often as its count says, to choose from without a branch.
+const fn spread<T: Copy, const N: usize>(counts: &[(T, usize)]) -> [T; N] {
+    let (mut table, mut row, mut at) = ([counts[0].0; N], 0, 0);
+    while row < counts.len() {
+        let (value, end) = (counts[row].0, at + counts[row].1);
+        while at < end {
+            table[at] = value;
+            at += 1;
+        }
+        row += 1;
+    }
+    assert!(at == N);
+    table
 }
 
 /// Maps random bits to `0..bound`, by their highest ones.

@@ -3,11 +3,54 @@
 use super::super::alphabet::skip_surrogates;
 use super::super::log::Log;
 use super::integer::uniform;
-use super::{Domain, Literal, Random, below};
+use super::length::SMALL;
+use super::{Domain, Literal, Random, below, spread};
 
 /// What stands between the numbers and words of dates, versions, ratios, paths and lists.
-const SEPARATORS: &[u8] = b"..,,//--::  __+=;eE|\\*@#%&\n";
-const PUNCTUATION: &[u8] = b"!\"\"#$%&''()*+,-./:;<=>?@[\\\\]^_`{|}~";
+static SEPARATORS: [&str; 64] = spread(&[
+    (".", 10),
+    ("/", 10),
+    ("-", 6),
+    (":", 5),
+    (",", 4),
+    (" ", 5),
+    ("_", 2),
+    ("\n", 2),
+    ("\r\n", 3),
+    ("e", 2),
+    (", ", 1),
+    ("..", 1),
+    ("::", 1),
+    ("+", 1),
+    ("=", 1),
+    (";", 1),
+    ("E", 1),
+    ("|", 1),
+    ("\\", 1),
+    ("*", 1),
+    ("@", 1),
+    ("#", 1),
+    ("%", 1),
+    ("&", 1),
+    ("\t", 1),
+]);
+/// Two runs of characters for each of the first slots. None spans the surrogates.
+static CLASSES: [[(char, char); 2]; 10] = [
+    [('a', 'z'), ('a', 'z')],
+    [('a', 'c'), ('a', 'b')],
+    [(' ', '~'), (' ', '~')],
+    [('A', 'Z'), ('a', 'z')],
+    [('0', '9'), ('0', '1')],
+    [('\0', '\u{1F}'), ('\0', '\u{FF}')],
+    [('\u{80}', '\u{7FF}'), ('\u{C0}', '\u{17F}')],
+    [('\u{300}', '\u{36F}'), ('\u{391}', '\u{44F}')],
+    [('\u{800}', '\u{D7FF}'), ('\u{E000}', '\u{FFFF}')],
+    [('\u{1F1E6}', '\u{1F1FF}'), ('\u{1F300}', '\u{1F64F}')],
+];
+const PUNCTUATION: &[char] = &[
+    '!', '"', '"', '#', '$', '%', '&', '\'', '\'', '(', ')', '*', '+', ',', '-', '.', '/', ':',
+    ';', '<', '=', '>', '?', '@', '[', '\\', '\\', ']', '^', '_', '`', '{', '|', '}', '~',
+];
 const BLANKS: &[char] = &[' ', ' ', ' ', '\n', '\n', '\r', '\r', '\t'];
 /// Letters whose other case has another length or is not their own, and digits outside ASCII.
 const ODD_LETTERS: &[char] = &[
@@ -46,26 +89,21 @@ impl Random {
             return skip_surrogates(self.integer(domain, log));
         }
         let bits = self.variate();
-        let among = |first: u64, count: u64| (first + below(bits, count)) as i128;
-        let code = match self.slot(self.shapes, bits) {
-            0 | 1 => among(b'a' as u64, 26),
-            2 => among(b'a' as u64, 3),
-            3 => among(b'A' as u64, 26),
-            4 => among(b'0' as u64, 10),
-            5 => one_of(PUNCTUATION, bits) as i128,
-            6 => among(b' ' as u64, 95),
-            7 => one_of(BLANKS, bits) as i128,
-            8 => among(0, 256),
-            9 => one_of(ODD_LETTERS, bits) as i128,
-            10 if bits & 64 == 0 => one_of(ODD_MARKS, bits) as i128,
-            10 => among(0x300, 0x70),
-            11 => among(0x80, 0x780),
-            12 => among(0x800, 0xF800),
-            13 => among(0x1F1E6, 0x46A),
-            14 if log.len > 0 => log.buffer[below(bits, log.len as u64) as usize],
-            _ if bits >> 6 & 15 == 0 => domain.min,
-            _ if bits >> 6 & 15 == 1 => domain.max,
-            _ => -1,
+        let slot = self.slot(self.shapes, bits);
+        let code = if slot < CLASSES.len() {
+            let (first, count) = class(slot, bits);
+            first + below(bits, count) as i128
+        } else if slot < 14 {
+            let list = [PUNCTUATION, BLANKS, ODD_LETTERS, ODD_MARKS][slot - CLASSES.len()];
+            list[below(bits, list.len() as u64) as usize] as i128
+        } else if slot == 14 && log.len > 0 {
+            log.buffer[below(bits, log.len as u64) as usize]
+        } else {
+            match bits >> 6 & 15 {
+                0 => domain.min,
+                1 => domain.max,
+                _ => -1,
+            }
         };
         skip_surrogates(if domain.contains(code) { code } else { uniform(domain, bits) })
     }
@@ -73,60 +111,75 @@ impl Random {
     /// May plan the string that starts now as a phrase, and says whether it did.
     #[inline]
     pub(in crate::choice) fn plan_phrase(&mut self) -> bool {
-        let wanted = self.room < 128 && self.shapes >> 60 < 5 && self.plan.is_empty();
+        let wanted = self.room <= SMALL && self.evenness >> 59 & 1 == 0 && self.plan.is_empty();
         if wanted {
-            let phrase = self.phrase();
-            self.plan.extend(phrase.chars().rev().map(|c| c as i128));
+            self.push_phrase();
+            self.plan.reverse();
             self.plan.push(self.plan.len() as i128);
         }
         wanted
     }
 
     /// A few numbers or words, with one or two kinds of separator between them.
-    fn phrase(&mut self) -> String {
-        let separators = [(); 2].map(|()| SEPARATORS[self.below(SEPARATORS.len())] as char);
-        let word_share = [0, 0, 0, 2, 4][self.below(5)];
-        let mut phrase = String::new();
-        for part in 0..[1, 2, 2, 2, 3, 3, 4, 6][self.below(8)] {
+    fn push_phrase(&mut self) {
+        let separators = [(); 2].map(|()| SEPARATORS[self.below(SEPARATORS.len())]);
+        let word_share = [0, 0, 0, 0, 2, 4][self.below(6)];
+        for part in 0..[1, 2, 2, 2, 2, 3, 3, 5][self.below(8)] {
             if part > 0 {
-                phrase.push(separators[self.below(3) / 2]);
+                let separator = separators[self.below(3) / 2];
+                self.push_text(separator);
             }
             match self.literals.get(self.below(2 * self.literals.len())) {
-                Some(Literal::Text(text)) => phrase.push_str(text),
-                _ if self.below(4) < word_share => self.push_word(&mut phrase),
-                _ => self.push_number(&mut phrase),
+                Some(Literal::Text(text)) => self.push_text(text),
+                _ if self.below(4) < word_share => self.push_word(),
+                _ => self.push_number(),
             }
         }
-        phrase
     }
 
-    fn push_word(&mut self, phrase: &mut String) {
+    fn push_text(&mut self, text: &str) {
+        self.plan.extend(text.chars().map(|c| c as i128));
+    }
+
+    /// Plans one of the `count` characters from `first` on.
+    fn push_one_of(&mut self, first: u8, count: usize) {
+        let offset = self.below(count);
+        self.plan.push(first as i128 + offset as i128);
+    }
+
+    fn push_word(&mut self) {
         for _ in 0..self.below(5) {
             let first = if self.below(4) == 0 { b'A' } else { b'a' };
-            phrase.push((first + self.below(26) as u8) as char);
+            self.push_one_of(first, 26);
         }
     }
 
-    fn push_number(&mut self, phrase: &mut String) {
+    fn push_number(&mut self) {
         match self.below(16) {
-            0 | 1 => phrase.push('-'),
-            2 => phrase.push('+'),
+            0 | 1 => self.push_text("-"),
+            2 => self.push_text("+"),
             _ => {}
         }
         let digits = match self.below(16) {
             0 => 0,
-            1..6 => return phrase.push('0'),
-            6..11 => 1,
+            1..7 => return self.push_text("0"),
+            7 => {
+                self.push_text("0");
+                1
+            }
+            8..11 => 1,
             11..14 => 2 + self.below(3),
             _ => 5 + self.below(36),
         };
         for _ in 0..digits {
-            phrase.push((b'0' + self.below(10) as u8) as char);
+            self.push_one_of(b'0', 10);
         }
     }
 }
 
+/// The first character and the size of the class for a slot.
 #[inline(always)]
-fn one_of<T: Copy>(items: &[T], bits: u64) -> T {
-    items[below(bits, items.len() as u64) as usize]
+pub(super) fn class(slot: usize, bits: u64) -> (i128, u64) {
+    let (first, last) = CLASSES[slot % CLASSES.len()][(bits >> 10 & 1) as usize];
+    (first as i128, last as u64 - first as u64 + 1)
 }
