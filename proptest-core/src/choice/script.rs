@@ -29,12 +29,6 @@ impl Script {
             return None;
         }
         let node = &self.nodes[self.at];
-        if is_branching(domain) && is_unrelated_data(node, domain) {
-            // A recursive function at its depth limit makes no choice whether to branch, so a
-            // subtree that is moved up lacks those. The value is kept for the next draw.
-            self.end = self.at;
-            return None;
-        }
         self.at += 1 + node.descendants;
         self.supplied += 1;
         let value = match (node.kind(), domain.kind) {
@@ -91,17 +85,4 @@ impl Script {
         }
         count
     }
-}
-
-fn is_branching(domain: &Domain) -> bool {
-    domain.width() < 8
-}
-
-/// Whether `node` has a wide domain, from which `domain` cannot have come by a change of one bound.
-fn is_unrelated_data(node: &Node, domain: &Domain) -> bool {
-    let Domain { kind, min, max } = node.domain;
-    node.descendants == 0
-        && node.domain.width() >= 64
-        && (kind != domain.kind || min != domain.min && max != domain.max)
-        && !matches!(kind, Kind::Sequence)
 }
