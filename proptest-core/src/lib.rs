@@ -32,10 +32,12 @@
 mod arbitrary;
 mod catalog;
 mod choice;
+mod fun;
 mod macros;
 mod quiet;
 mod report;
 mod runner;
+mod saved;
 mod shrink;
 pub mod strategy;
 
@@ -46,6 +48,7 @@ pub mod __private;
 pub use arbitrary::{Any, Arbitrary, any};
 pub use catalog::{collection, option, result, sample, string};
 pub use choice::{Reject, Source};
+pub use fun::Fun;
 pub use proptest_macros::{Arbitrary, property};
 pub use report::{Binding, Failure, FailureKind, Report};
 pub use runner::{Outcome, Runner, draw};

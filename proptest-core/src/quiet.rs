@@ -99,9 +99,9 @@ fn caught(payload: Box<dyn Any + Send>) -> Box<Panic> {
     Box::new(Panic { payload, place, backtrace })
 }
 
-/// Runs `f`, during which caught panics have a backtrace if `RUST_BACKTRACE` asks for one.
-pub(crate) fn with_backtraces<T>(f: impl FnOnce() -> T) -> T {
-    let wanted = WANTS_BACKTRACE.replace(true);
+/// Runs `f`, during which caught panics have a backtrace if it is `wanted`, and `RUST_BACKTRACE` is set.
+pub(crate) fn with_backtraces<T>(wanted: bool, f: impl FnOnce() -> T) -> T {
+    let wanted = WANTS_BACKTRACE.replace(wanted);
     let value = f();
     WANTS_BACKTRACE.set(wanted);
     value

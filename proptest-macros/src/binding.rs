@@ -24,6 +24,15 @@ impl Binding {
         name_of(&self.pattern)
     }
 
+    /// The name and the origin, in a form that does not depend on the compiler's spacing.
+    pub fn text(&self) -> String {
+        let origin = match &self.origin {
+            Origin::Type(ty) => ty.to_token_stream(),
+            Origin::Strategy(_, strategy) => strategy.to_token_stream(),
+        };
+        format!("{}:{origin},", self.name()).split_whitespace().collect()
+    }
+
     /// An expression that draws the value.
     pub fn draw(&self, krate: &TokenStream) -> TokenStream {
         let name = self.name();

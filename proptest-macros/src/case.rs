@@ -3,6 +3,7 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 
+use crate::binding::Binding;
 use crate::tokens::{at, literals, located, mark_nested};
 
 /// A body, with the return type that it declares.
@@ -22,13 +23,27 @@ impl Body {
         quote_spanned!(self.span=> #krate::__private::block(|| #output #tokens);)
     }
 
+    /// Like [`run`](Self::run), for a body that awaits.
+    pub fn run_async(&self, krate: &TokenStream) -> TokenStream {
+        let (tokens, krate) = (mark_nested(self.tokens.clone()), located(krate, self.span));
+        let body = quote_spanned!(at(self.span)=> async { #tokens }.await);
+        quote_spanned!(self.span=> #krate::__private::enter(); #krate::__private::judge(#body);)
+    }
+
     /// An expression for the `Site` of a property with this body.
-    pub fn site(&self, krate: &TokenStream, is_test: bool) -> TokenStream {
+    pub fn site(&self, krate: &TokenStream, bindings: &[Binding]) -> TokenStream {
         let literals = literals(krate, self.tokens.clone());
         let item = quote_spanned!(at(self.span)=> {
             fn site() {}
             ::core::any::type_name_of_val(&site)
         });
-        quote!(#krate::__private::Site { item: #item, is_test: #is_test, literals: const { #literals } })
+        let bindings: String = bindings.iter().map(Binding::text).collect();
+        quote!(#krate::__private::Site {
+            item: #item,
+            package: (::core::option_env!("CARGO_PKG_NAME"), ::core::option_env!("CARGO_MANIFEST_DIR")),
+            is_binary: ::core::option_env!("CARGO_BIN_NAME").is_some(),
+            bindings: #bindings,
+            literals: const { #literals },
+        })
     }
 }

@@ -7,7 +7,7 @@ use syn::{Error, Expr, Ident, Pat, Result, Token};
 
 use crate::binding::{Binding, Origin};
 use crate::case::Body;
-use crate::tokens::located;
+use crate::tokens::{at, awaits, located};
 
 const USAGE: &str = "as in `forall!(xs: Vec<u8>, i in 0..=xs.len() => { .. })`";
 
@@ -24,15 +24,19 @@ pub fn expand(input: TokenStream) -> TokenStream {
         Ok(forall) => forall,
         Err(error) => return error.into_compile_error(),
     };
-    let bindings = bindings.iter().map(|binding| binding.declare(&binding.draw(&krate)));
+    let draws = bindings.iter().map(|binding| binding.declare(&binding.draw(&krate)));
+    if awaits(body.tokens.clone()) {
+        let run = body.run_async(&krate);
+        return quote!({ #krate::__private::enter_async(); #(#draws)* #run });
+    }
     let run = body.run(&krate);
-    let case = quote!({ #(#bindings)* #run });
+    let case = quote!({ #(#draws)* #run });
     if is_nested {
         return case;
     }
-    let site = body.site(&krate, false);
+    let site = body.site(&krate, &bindings);
     let krate = located(&krate, body.span);
-    quote_spanned!(crate::tokens::at(body.span)=> #krate::__private::Property::new(#site).run(&mut |_| #case))
+    quote_spanned!(at(body.span)=> #krate::__private::Property::new(#site).run(&mut |_| #case))
 }
 
 impl Parse for Forall {

@@ -32,10 +32,19 @@ use proc_macro::TokenStream;
 /// | Option | Effect |
 /// |---|---|
 /// | `cases = 1000`, `seed = 7`, `max_shrink_iters = 500` | as the `Runner` methods of those names |
+/// | `time = "2s"` | runs cases for this long |
 /// | `should_fail` | passes on a counterexample, and on nothing else |
+/// | `isolate` | runs the cases in a child process, so that a crash is a failure that shrinks |
+/// | `timeout = "500ms"` | fails a case that takes longer; implies `isolate` |
+/// | `executor = path` | runs an `async fn` with this function, such as `futures::executor::block_on` |
 /// | `crate = path` | the path of `proptest_core`, if it is renamed |
 ///
 /// `#[should_panic]` works as `should_fail` does, and its `expected` text is looked for in the report.
+///
+/// An `async fn` takes `#[tokio::test]` or the like, before or after this attribute. Each case then
+/// gets a runtime of its own.
+///
+/// A failure is saved under `forall-regressions/`, and runs first from then on.
 ///
 /// A function with type or const parameters is not a test itself. It becomes a function without
 /// arguments, which tests call for each type: `round_trip::<u8>()`.

@@ -10,6 +10,9 @@ const MOST_LITERALS: usize = 64;
 const MESSAGES: [&str; 8] =
     ["panic", "note", "println", "eprintln", "todo", "unreachable", "classify", "cover"];
 
+/// The macros of tokio and futures that await without saying so.
+const AWAITING: [&str; 4] = ["join", "try_join", "select", "select_biased"];
+
 /// An identifier that the user's code cannot see or shadow.
 pub fn hidden(name: &str) -> Ident {
     Ident::new(name, Span::mixed_site())
@@ -110,6 +113,31 @@ pub fn mark_nested(body: TokenStream) -> TokenStream {
         tokens.push(token);
     }
     tokens.into_iter().collect()
+}
+
+/// Whether a body awaits, other than inside an `async` block, closure or function of its own.
+pub fn awaits(body: TokenStream) -> bool {
+    let tokens: Vec<_> = body.into_iter().collect();
+    let mut is_after_async = false;
+    tokens.iter().enumerate().any(|(index, token)| match token {
+        TokenTree::Ident(ident) => {
+            is_after_async |= ident == "async";
+            ident == "await" && !is_after_async
+        }
+        TokenTree::Group(group) if is_after_async => {
+            is_after_async = group.delimiter() != Delimiter::Brace;
+            false
+        }
+        TokenTree::Group(group) => {
+            macro_name(&tokens[..index]).is_some_and(|name| AWAITING.iter().any(|it| name == it))
+                || awaits(group.stream())
+        }
+        TokenTree::Punct(punct) => {
+            is_after_async &= punct.as_char() != ';';
+            false
+        }
+        TokenTree::Literal(_) => false,
+    })
 }
 
 fn refill(group: &mut Group, stream: TokenStream) {

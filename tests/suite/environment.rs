@@ -56,7 +56,8 @@ fn each_failure_prints_one_message() {
     output.fails_with("it::fails_reverse_concat");
     assert_eq!(output.count("stack backtrace:"), 1, "{}", output.text);
 
-    project.test("fails_reverse_concat", &[("FORALL_VERBOSE", "1")]).fails_with("shrink step 1");
+    let verbose = [("FORALL_VERBOSE", "1"), ("FORALL_PERSIST", "0")];
+    project.test("fails_reverse_concat", &verbose).fails_with("shrink step 1");
     project.test("gives_up", &[]).fails_with("`#[should_panic]` expects a counterexample");
     project.test("ignored", &[]).passes_with("1 ignored");
 }

@@ -1,13 +1,20 @@
 //! Tests of the library as an outsider uses it.
 
+mod asynchronous;
+mod budgets;
 mod derive;
 mod environment;
+mod explain;
 mod forall;
 mod hygiene;
+#[cfg(unix)]
+mod isolate;
 mod project;
 mod property;
 mod report;
 mod runner;
+#[cfg(unix)]
+mod saving;
 mod shrinking;
 mod strategies;
 mod support;

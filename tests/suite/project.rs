@@ -44,6 +44,10 @@ impl Project {
         fs::write(path, text).unwrap();
     }
 
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
     /// A command in the crate's folder, free of the variables that this test run was given.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
@@ -65,6 +69,12 @@ impl Project {
     pub fn test(&self, arguments: &str, variables: &[(&str, &str)]) -> Output {
         let mut cargo = self.command(env!("CARGO"));
         cargo.args(["test", "--test", "it", "--"]).args(arguments.split_whitespace());
+        Output::of(cargo.envs(variables.iter().copied()))
+    }
+
+    pub fn nextest(&self, arguments: &str, variables: &[(&str, &str)]) -> Output {
+        let mut cargo = self.command(env!("CARGO"));
+        cargo.args(["nextest", "run", "--no-output-indent"]).args(arguments.split_whitespace());
         Output::of(cargo.envs(variables.iter().copied()))
     }
 }
@@ -90,6 +100,13 @@ impl Output {
         assert!(!self.succeeded, "{}", self.text);
         assert_contains(&self.text, part);
         self
+    }
+
+    /// The rest of the line after `part`.
+    #[track_caller]
+    pub fn after(&self, part: &str) -> &str {
+        assert_contains(&self.text, part);
+        self.text.split_once(part).unwrap().1.lines().next().unwrap_or_default()
     }
 
     pub fn count(&self, part: &str) -> usize {

@@ -93,7 +93,7 @@ where
 fn a_generic_property_is_called_for_each_type() {
     round_trip::<i64>();
     round_trip::<String>();
-    assert_contains(&panic_message(round_trip::<f32>), "value = NaN");
+    assert_contains(&crate::support::runner().run(round_trip::<f32>).to_string(), "value = NaN");
 }
 
 #[test]

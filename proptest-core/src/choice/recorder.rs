@@ -2,6 +2,7 @@
 
 use super::{Kind, Node, Recording};
 
+#[derive(Default)]
 pub(super) struct Recorder {
     pub recording: Recording,
     /// Where each unfinished span starts.
@@ -9,10 +10,6 @@ pub(super) struct Recorder {
 }
 
 impl Recorder {
-    pub fn new() -> Self {
-        Self { recording: Recording { nodes: vec![Node::GROUP], weight: 0 }, open: Vec::new() }
-    }
-
     pub fn push(&mut self, node: Node) {
         self.recording.nodes.push(node);
         self.recording.weight += 1;

@@ -30,6 +30,15 @@ impl Node {
         matches!(self.domain.kind, Kind::Group)
     }
 
+    /// Has the value that starts here drawn at random, when it is replayed.
+    pub fn make_hole(&mut self) {
+        (self.domain, self.value) = (Domain::GROUP, 1);
+    }
+
+    pub fn is_hole(&self) -> bool {
+        self.is_group() && self.value == 1
+    }
+
     pub fn is_simplest(&self) -> bool {
         self.value == self.domain.simplest()
     }
@@ -82,6 +91,12 @@ impl Recording {
 
     pub fn parent(&self, at: usize) -> Option<usize> {
         (0..at).rev().find(|&earlier| self.end(earlier) > at)
+    }
+}
+
+impl Default for Recording {
+    fn default() -> Self {
+        Self { nodes: vec![Node::GROUP], weight: 0 }
     }
 }
 

@@ -41,7 +41,7 @@ impl Reject {
         Self::with(Cause::Misuse, message.into())
     }
 
-    fn with(cause: Cause, text: Cow<'static, str>) -> Self {
+    pub(crate) fn with(cause: Cause, text: Cow<'static, str>) -> Self {
         let detail = Some(Box::new((cause, text)));
         Self { detail }
     }

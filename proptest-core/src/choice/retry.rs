@@ -50,11 +50,10 @@ impl Source {
         Err(Reject::new(reason.clone()))
     }
 
-    /// The reason of a filter that has rejected `cases` cases or more, and never passed a value.
-    pub(crate) fn dead_filter(&self, cases: u64) -> Option<&str> {
-        let mut filters = self.filters.0.iter();
-        let (reason, _) = filters.find(|(_, rejections)| *rejections >= Some(cases))?;
-        Some(reason)
+    /// The filter that has rejected most cases without ever passing a value, and how many.
+    pub(crate) fn dead_filter(&self) -> Option<(String, u64)> {
+        let (reason, rejections) = self.filters.0.iter().max_by_key(|filter| filter.1)?;
+        rejections.map(|rejections| (reason.clone(), rejections))
     }
 
     /// Returns to `mark`, if a second try could differ. Choices that were dictated could not.

@@ -66,6 +66,15 @@ impl Script {
         Some(domain.fit(value))
     }
 
+    /// Steps over the next node if it is a hole.
+    pub fn skip_hole(&mut self) -> bool {
+        let is_hole = !self.is_spent() && self.nodes[self.at].is_hole();
+        if is_hole {
+            self.at += 1 + self.nodes[self.at].descendants;
+        }
+        is_hole
+    }
+
     /// Opens a span for which the script has nothing.
     pub fn open_empty(&mut self) {
         self.outer_ends.push(self.end);

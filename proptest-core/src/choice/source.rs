@@ -1,6 +1,6 @@
 //! The one place where choices are made, whatever feeds them.
 
-use std::fmt;
+use std::{fmt, mem};
 
 use super::log::Log;
 use super::nesting::Nesting;
@@ -18,6 +18,8 @@ pub(crate) enum Input {
     Values(Vec<i128>),
     /// The nodes of a recording, followed as far as they fit.
     Script(Vec<Node>),
+    /// A script whose holes are filled at random.
+    Varied(Vec<Node>, CaseSeed),
 }
 
 pub(super) enum Feed {
@@ -41,6 +43,14 @@ pub struct Source {
     pub(super) recorder: Option<Recorder>,
     pub(super) nesting: Nesting,
     pub(super) filters: Filters,
+}
+
+/// The choices of one value, while it is drawn.
+pub(crate) struct Group {
+    label: &'static str,
+    start: usize,
+    /// The script that waits while its hole is filled.
+    suspended: Option<Box<Feed>>,
 }
 
 /// A moment that [`Source::rewind`] can return to.
@@ -86,18 +96,19 @@ impl Source {
             Input::Random(seed) => (seed, Feed::Random),
             Input::Values(values) => (CaseSeed::FILLER, Feed::Values(values)),
             Input::Script(nodes) => (CaseSeed::FILLER, Feed::Script(Script::new(nodes))),
+            Input::Varied(nodes, seed) => (seed, Feed::Script(Script::new(nodes))),
         };
         self.start(seed);
         self.feed = feed;
         self.plain = false;
         self.improvising = false;
-        self.recorder = Some(Recorder::new());
+        self.recorder = Some(Recorder::default());
     }
 
     /// Ends a case that was begun with [`start_recording`](Self::start_recording).
     pub(crate) fn finish(&mut self) -> Recording {
         self.feed = Feed::Random;
-        self.recorder.take().unwrap_or_else(Recorder::new).finish()
+        self.recorder.take().unwrap_or_default().finish()
     }
 
     /// The results of the case's choices so far.
@@ -214,7 +225,10 @@ impl Source {
     }
 
     /// Starts the choices of one value of the type named `label`.
-    pub(crate) fn open_group(&mut self, label: &'static str) -> usize {
+    pub(crate) fn open_group(&mut self, label: &'static str) -> Group {
+        let is_hole =
+            if let Feed::Script(script) = &mut self.feed { script.skip_hole() } else { false };
+        let suspended = is_hole.then(|| Box::new(mem::replace(&mut self.feed, Feed::Random)));
         match &mut self.feed {
             Feed::Script(script) => drop(script.open(&Domain::GROUP)),
             Feed::Random if self.random.echo.is_on => self.random.plan_echo(label, &self.log),
@@ -223,14 +237,17 @@ impl Source {
         if let Some(recorder) = &mut self.recorder {
             recorder.open(Node::GROUP);
         }
-        self.log.len
+        Group { label, start: self.log.len, suspended }
     }
 
-    pub(crate) fn close_group(&mut self, label: &'static str, start: usize) {
+    pub(crate) fn close_group(&mut self, Group { label, start, suspended }: Group) {
         if self.random.echo.is_on {
             self.random.echo.remember(label, start..self.log.len);
         }
         self.close();
+        if let Some(feed) = suspended {
+            self.feed = *feed;
+        }
     }
 
     /// Runs `string`, which draws a sequence of characters, and may steer it to spell a phrase.

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Debug};
 
+use super::late::Gaps;
 use super::pretty::{self, WIDTH};
 use crate::quiet;
 
@@ -11,10 +12,11 @@ const LONGEST_PRETTY: usize = 20_000;
 /// A value of a case, as it was generated, and its name. It displays as `name = value`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Binding {
-    name: String,
-    value: String,
+    pub(crate) name: String,
+    pub(crate) value: String,
     /// The value over several lines, if it does not fit on one.
-    pretty: Option<String>,
+    pub(crate) pretty: Option<String>,
+    pub(crate) is_free: bool,
 }
 
 impl Binding {
@@ -27,7 +29,11 @@ impl Binding {
         });
         let (value, pretty) = formatted
             .unwrap_or_else(|panic| (format!("<its `Debug` panicked: {}>", panic.message()), None));
-        Self { name, value, pretty }
+        Self { name, value, pretty, is_free: false }
+    }
+
+    pub(crate) fn fill(&mut self, gaps: &Gaps) {
+        self.pretty.iter_mut().chain([&mut self.value]).for_each(|text| gaps.fill(text));
     }
 
     /// The argument's name or pattern.
@@ -38,6 +44,12 @@ impl Binding {
     /// The `{:?}` text of the value.
     pub fn value(&self) -> &str {
         &self.value
+    }
+
+    /// Whether the shrunk case failed alike with each of 100 random values in this one's place.
+    /// A report marks such a binding with `// any value`.
+    pub fn is_free(&self) -> bool {
+        self.is_free
     }
 
     /// The value as a report shows it.

@@ -1,15 +1,20 @@
 //! The results of a run, as data.
 
 mod binding;
+mod failure;
+pub(crate) mod late;
 mod pretty;
 mod render;
 mod tally;
 
-use crate::choice::Recording;
-use crate::quiet::Place;
 use tally::Tally;
 
 pub use binding::Binding;
+pub(crate) use failure::Origin;
+pub use failure::{Failure, FailureKind};
+
+/// Warnings past this many are only counted.
+const MOST_WARNINGS: usize = 10;
 
 /// The result of a run. Its `Display` text is what a failing test prints.
 ///
@@ -27,18 +32,51 @@ pub struct Report {
     pub(crate) seed: u64,
     pub(crate) cases: u64,
     pub(crate) rejections: Tally,
+    /// How many saved failures now pass.
+    pub(crate) saved_cases: u64,
+    /// Whether only the case of a token ran.
+    pub(crate) is_replay: bool,
     pub(crate) failure: Option<Failure>,
+    pub(crate) replay_hint: Option<String>,
+    warnings: Vec<String>,
+    more_warnings: u64,
 }
 
 impl Report {
     pub(crate) fn new(seed: u64) -> Self {
-        Self { name: None, seed, cases: 0, rejections: Tally::default(), failure: None }
+        Self {
+            name: None,
+            seed,
+            cases: 0,
+            rejections: Tally::default(),
+            saved_cases: 0,
+            is_replay: false,
+            failure: None,
+            replay_hint: None,
+            warnings: Vec::new(),
+            more_warnings: 0,
+        }
     }
 
     /// The report of a run that could not start.
     pub(crate) fn misuse(message: String) -> Self {
-        let failure = Some(*Failure::new(FailureKind::Misuse, message));
+        let failure = Some(*Failure::misuse(message));
         Self { failure, ..Self::new(0) }
+    }
+
+    pub(crate) fn warn(&mut self, warning: String) {
+        if self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push(warning);
+        } else {
+            self.more_warnings += 1;
+        }
+    }
+
+    /// The warnings as lines, which the report then no longer shows.
+    pub(crate) fn take_warnings(&mut self) -> String {
+        let text = self.warning_lines().map(|line| line + "\n").collect();
+        (self.warnings, self.more_warnings) = Default::default();
+        text
     }
 
     /// Whether there is no [`failure`](Self::failure).
@@ -70,77 +108,5 @@ impl Report {
     #[track_caller]
     pub fn assert_passed(&self) {
         assert!(self.passed(), "{self}");
-    }
-}
-
-/// The ways in which a run can fail.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FailureKind {
-    /// The property is false on a case.
-    Falsified,
-    /// A case failed, and passed when it was run again.
-    Flaky,
-    /// A strategy panicked before the body could run.
-    GeneratorPanicked,
-    /// Too many cases were rejected.
-    GaveUp,
-    /// A strategy, an option or a variable makes no sense.
-    Misuse,
-}
-
-/// Why a run did not pass.
-#[derive(Clone, Debug)]
-pub struct Failure {
-    pub(crate) kind: FailureKind,
-    pub(crate) message: String,
-    pub(crate) place: Option<Place>,
-    pub(crate) backtrace: Option<String>,
-    pub(crate) original: Vec<Binding>,
-    pub(crate) shrunk: Vec<Binding>,
-    pub(crate) notes: Vec<String>,
-    pub(crate) recording: Option<Recording>,
-    /// The index of the `#[example]` that failed.
-    pub(crate) example: Option<usize>,
-    pub(crate) steps: u64,
-    pub(crate) was_cut_short: bool,
-}
-
-impl Failure {
-    pub(crate) fn new(kind: FailureKind, message: impl Into<String>) -> Box<Self> {
-        Box::new(Self {
-            kind,
-            message: message.into(),
-            place: None,
-            backtrace: None,
-            original: Vec::new(),
-            shrunk: Vec::new(),
-            notes: Vec::new(),
-            recording: None,
-            example: None,
-            steps: 0,
-            was_cut_short: false,
-        })
-    }
-
-    /// What went wrong.
-    pub fn kind(&self) -> FailureKind {
-        self.kind
-    }
-
-    /// The panic message of the shrunk case, or what else went wrong.
-    pub fn message(&self) -> &str {
-        &self.message
-    }
-
-    /// The values of the first failing case, in the order in which they were drawn.
-    /// There are none if no case is to blame.
-    pub fn original(&self) -> &[Binding] {
-        &self.original
-    }
-
-    /// The values of the simplest failing case found.
-    pub fn shrunk(&self) -> &[Binding] {
-        &self.shrunk
     }
 }

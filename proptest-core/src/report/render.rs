@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Binding, Failure, FailureKind, Report};
+use super::{Binding, Failure, FailureKind, Origin, Report};
 
 /// How many of the reasons for rejections are listed.
 const REASONS: usize = 8;
@@ -18,47 +18,83 @@ const ORIGINAL: Limit = Limit { bindings: 20, chars: 600 };
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let cases = Count(self.cases, "case");
-        let rejected = match self.rejected() {
-            0 => String::new(),
-            rejected => format!(" ({rejected} rejected)"),
-        };
-        let Some(failure) = &self.failure else {
-            return write!(f, "OK, passed {cases}{rejected}");
-        };
+        match &self.failure {
+            None => self.write_pass(f)?,
+            Some(failure) => self.write_failure(f, failure)?,
+        }
+        self.warning_lines().try_for_each(|line| write!(f, "\n{line}"))
+    }
+}
+
+impl Report {
+    fn write_pass(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.is_replay {
+            return f.write_str("OK, passed the replayed case");
+        }
+        write!(f, "OK, passed {}", self.counts())?;
+        match self.saved_cases {
+            0 => Ok(()),
+            saved => write!(f, ", and {}", Count(saved, "saved case")),
+        }
+    }
+
+    fn write_failure(&self, f: &mut Formatter<'_>, failure: &Failure) -> fmt::Result {
         f.write_str("Property")?;
         if let Some(name) = &self.name {
             write!(f, " `{name}`")?;
         }
-        match (failure.kind, failure.example) {
-            (FailureKind::Misuse, _) => return write!(f, " cannot run: {}", failure.message),
-            (FailureKind::Falsified, Some(example)) => {
-                writeln!(f, " failed on example {}.", example + 1)?
-            }
-            (FailureKind::Falsified, None) => writeln!(f, " failed after {cases}{rejected}.")?,
-            (FailureKind::Flaky, _) => writeln!(
+        let when = match &failure.origin {
+            Origin::Generated => format!("after {}", self.counts()),
+            Origin::Example(index) => format!("on example {}", index + 1),
+            Origin::Saved(place) => format!("on the case saved at {place}"),
+            Origin::Token => "on the replayed case".to_owned(),
+        };
+        match failure.kind {
+            FailureKind::Misuse => return write!(f, " cannot run: {}", failure.message),
+            FailureKind::Falsified => writeln!(f, " failed {when}.")?,
+            FailureKind::Flaky => writeln!(
                 f,
-                " is flaky: it failed after {cases}{rejected}, but passed when the same input ran again.\n\
+                " is flaky: it failed {when}, but passed when the same input ran again.\n\
                  Look for time, threads, hash order, or state that outlives a case."
             )?,
-            (FailureKind::GeneratorPanicked, _) => writeln!(
+            FailureKind::GeneratorPanicked => writeln!(
                 f,
-                " stopped after {cases}{rejected}: a generator panicked, before the property could judge its value."
+                " stopped {when}: a generator panicked, before the property could judge its value."
             )?,
-            (FailureKind::GaveUp, _) => writeln!(f, " gave up after {cases}{rejected}.")?,
+            FailureKind::GaveUp => writeln!(f, " gave up {when}.")?,
         }
         write!(f, "{failure}")?;
         if failure.kind == FailureKind::GaveUp {
             self.write_rejections(f)?;
         }
-        match self.name {
-            Some(_) => write!(f, "\nRepeat the run with FORALL_SEED={:#x}", self.seed),
-            None => write!(f, "\nRepeat the run with seed {:#x}", self.seed),
+        if let Some(path) = &failure.saved_to {
+            write!(f, "\nSaved to {path}")?;
+        }
+        if let Some(hint) = &self.replay_hint {
+            write!(f, "\n{hint}")?;
+        }
+        match (&failure.origin, &self.name) {
+            (Origin::Saved(_) | Origin::Token, _) => Ok(()),
+            (_, Some(_)) => write!(f, "\nRepeat the run with FORALL_SEED={:#x}", self.seed),
+            (_, None) => write!(f, "\nRepeat the run with seed {:#x}", self.seed),
         }
     }
-}
 
-impl Report {
+    fn counts(&self) -> String {
+        let cases = Count(self.cases, "case");
+        match self.rejected() {
+            0 => cases.to_string(),
+            rejected => format!("{cases} ({rejected} rejected)"),
+        }
+    }
+
+    pub(super) fn warning_lines(&self) -> impl Iterator<Item = String> {
+        let more = (self.more_warnings > 0).then(|| format!("and {} more", self.more_warnings));
+        let is_news =
+            |warning: &&String| self.failure.as_ref().is_none_or(|it| it.message != **warning);
+        self.warnings.iter().filter(is_news).cloned().chain(more).map(|it| format!("warning: {it}"))
+    }
+
     fn write_rejections(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let reasons = self.rejections.by_count();
         writeln!(f, "\nRejected:")?;
@@ -118,7 +154,8 @@ fn write_bindings(f: &mut Formatter<'_>, bindings: &[Binding], limit: &Limit) ->
             }
             None => binding.laid_out().to_owned(),
         };
-        write_indented(f, &format!("{name} = {text}"))?;
+        let comment = if binding.is_free() { "  // any value" } else { "" };
+        write_indented(f, &format!("{name} = {text}{comment}"))?;
     }
     match bindings.len().saturating_sub(limit.bindings) {
         0 => Ok(()),

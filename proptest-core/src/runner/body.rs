@@ -48,7 +48,7 @@ pub fn bind_any<T: Arbitrary>(pattern: &'static str) -> T {
 
 /// Binds a value from an `#[example]`.
 pub fn given<T: Debug>(pattern: &'static str, value: T) -> T {
-    running("#[example]").describe(Name::Pattern(pattern), &value);
+    running("#[example]").describe(Name::Pattern(pattern), &value, None);
     value
 }
 
@@ -59,6 +59,28 @@ pub fn block<T: Outcome>(block: impl FnOnce() -> T) {
     let case = running("forall!");
     case.enter();
     case.judge(block(), Location::caller());
+}
+
+/// Begins a nested block that awaits. Unlike [`block`], it holds nothing, so futures stay `Send`.
+#[track_caller]
+pub fn enter() {
+    running("forall!").enter();
+}
+
+/// Ends such a block.
+#[track_caller]
+pub fn judge(outcome: impl Outcome) {
+    running("forall!").judge(outcome, Location::caller());
+}
+
+/// A block that awaits cannot be outermost, as it cannot give each case an executor.
+#[track_caller]
+pub fn enter_async() {
+    assert!(
+        Case::current().is_some(),
+        "a `forall!` with `.await` needs a running case, and this thread has none. \
+         Put `#[property]` on the async test, beside `#[tokio::test]` or the like."
+    );
 }
 
 /// What `assume!` expands to.

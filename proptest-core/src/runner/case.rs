@@ -1,17 +1,17 @@
 //! The case that is running on this thread.
 
-use std::backtrace::Backtrace;
 use std::cell::{Cell, RefCell};
 use std::fmt::{self, Debug};
-use std::io::{self, Write};
 use std::panic::{self, Location};
 use std::rc::Rc;
 
-use super::memo::Memo;
+use super::fault::{Fault, Manner, Stop};
 use super::outcome::Outcome;
+use super::watch::{Description, Watch};
 use crate::choice::{Literal, Reject, Source};
-use crate::quiet::{Panic, Place};
+use crate::quiet::Panic;
 use crate::report::Binding;
+use crate::report::late::Gaps;
 use crate::strategy::Strategy;
 
 thread_local! {
@@ -34,45 +34,14 @@ impl fmt::Display for Name {
     }
 }
 
-/// Why a case did not pass.
-pub(super) enum Stop {
-    Rejected(Reject),
-    Failed(Box<Fault>),
-    /// The body was not run, as it could tell the shrinker nothing new.
-    Skipped,
-}
-
-pub(super) struct Fault {
-    pub message: String,
-    pub place: Option<Place>,
-    pub backtrace: Option<Backtrace>,
-    /// The value whose strategy panicked, if the body is not to blame.
-    pub generator: Option<String>,
-}
-
-/// What a case says of itself, when it is asked to.
-#[derive(Default)]
-pub(super) struct Description {
-    pub bindings: Vec<Binding>,
-    pub notes: Vec<String>,
-}
-
-/// The work that a case does besides running. There is none while cases pass.
-#[derive(Default)]
-pub(super) struct Watch {
-    pub description: Option<Description>,
-    pub memo: Option<Memo>,
-    /// For verbose output: the heading, until it is printed, and how many bindings have been.
-    pub printing: Option<(Option<String>, usize)>,
-}
-
 /// One is reused for all the cases of a run.
 pub(super) struct Case {
     pub source: RefCell<Source>,
     /// The index of the `#[example]` that is running.
     pub example: Cell<Option<usize>>,
-    pub watch: RefCell<Watch>,
-    pub is_watched: Cell<bool>,
+    watch: RefCell<Watch>,
+    is_watched: Cell<bool>,
+    gaps: Cell<Gaps>,
     generating: Cell<Option<Name>>,
     /// Latched before unwinding, since the user's code may catch the unwind.
     stop: Cell<Option<Stop>>,
@@ -101,6 +70,7 @@ impl Case {
             example: Cell::new(None),
             watch: RefCell::default(),
             is_watched: Cell::new(false),
+            gaps: Cell::default(),
             generating: Cell::new(None),
             stop: Cell::new(None),
             is_stopped: Cell::new(false),
@@ -120,13 +90,14 @@ impl Case {
                  write it with `from_fn` and `source.draw(..)`, or with `prop_flat_map`",
             ));
         };
+        let node = if self.is_watched.get() { source.recording().map(|it| it.len()) } else { None };
         self.generating.set(Some(name));
         let result = source.draw(strategy);
         self.generating.set(None);
         drop(source);
         match result {
             Ok(value) => {
-                self.describe(name, &value);
+                self.describe(name, &value, node);
                 value
             }
             Err(reject) => self.reject(reject),
@@ -135,18 +106,29 @@ impl Case {
 
     /// Formats a value before the body has a chance to change it.
     #[inline(always)]
-    pub fn describe(&self, name: Name, value: &dyn Debug) {
-        if self.is_watched.get() && self.watch.borrow().description.is_some() {
-            let binding = Binding::new(name.to_string(), value);
-            self.amend(|description| description.bindings.push(binding));
+    pub fn describe(&self, name: Name, value: &dyn Debug, node: Option<usize>) {
+        if self.describes() {
+            let mut gaps = self.gaps.take();
+            let binding = gaps.leave(|| Binding::new(name.to_string(), value));
+            self.gaps.set(gaps);
+            self.amend(|description| {
+                description.bindings.push(binding);
+                description.nodes.push(node);
+            });
         }
     }
 
     pub fn note(&self, note: fmt::Arguments<'_>) {
-        if self.is_watched.get() && self.watch.borrow().description.is_some() {
+        if self.describes() {
             let note = note.to_string();
             self.amend(|description| description.notes.push(note));
+            self.consult(Watch::tick);
         }
+    }
+
+    #[inline(always)]
+    fn describes(&self) -> bool {
+        self.is_watched.get() && self.watch.borrow().description.is_some()
     }
 
     fn amend(&self, amend: impl FnOnce(&mut Description)) {
@@ -157,28 +139,27 @@ impl Case {
     #[inline(always)]
     pub fn enter(&self) {
         if self.is_watched.get() {
-            self.enter_watched();
+            self.consult(Watch::enter);
         }
     }
 
-    fn enter_watched(&self) {
-        let mut watch = self.watch.borrow_mut();
-        let known = watch.memo.as_mut().and_then(|memo| memo.recall(&self.source.borrow()));
-        if let Some(stop) = known {
-            drop(watch);
+    /// Lets the watch stop the case, unless that is in the middle of a strategy.
+    fn consult(&self, watch: fn(&mut Watch, &Source) -> Option<Stop>) {
+        let source = self.source.try_borrow().ok();
+        if let Some(stop) = source.and_then(|source| watch(&mut self.watch.borrow_mut(), &source)) {
             self.stop(stop);
         }
-        if let Watch {
-            description: Some(description), printing: Some((heading, printed)), ..
-        } = &mut *watch
-        {
-            let mut text = heading.take().unwrap_or_default();
-            for binding in &description.bindings[*printed..] {
-                text += &format!("    {binding}\n");
-            }
-            *printed = description.bindings.len();
-            print_uncaptured(&text);
-        }
+    }
+
+    /// Runs a case under `watch`, and gives that back.
+    pub fn watched<T>(&self, watch: Watch, run: impl FnOnce() -> T) -> (T, Watch) {
+        self.watch.replace(watch);
+        self.is_watched.set(true);
+        let result = run();
+        self.is_watched.set(false);
+        let gaps = self.gaps.take();
+        self.amend(|description| description.bindings.iter_mut().for_each(|it| it.fill(&gaps)));
+        (result, self.watch.take())
     }
 
     /// Ends the case if `outcome` is a failure.
@@ -191,12 +172,9 @@ impl Case {
 
     #[cold]
     fn fail(&self, message: String, place: &Location<'_>) -> ! {
-        self.stop(Stop::Failed(Box::new(Fault {
-            message,
-            place: Some(place.into()),
-            backtrace: None,
-            generator: None,
-        })))
+        let mut fault = Fault::new(Manner::Body, message);
+        fault.place = Some(place.into());
+        self.stop(Stop::Failed(fault))
     }
 
     #[cold]
@@ -231,15 +209,14 @@ impl Case {
             (None, Some(panic)) => Stop::Failed(Box::new(Fault {
                 message: panic.message().to_owned(),
                 place: panic.place,
-                backtrace: panic.backtrace,
-                generator,
+                backtrace: panic.backtrace.map(|backtrace| backtrace.to_string()),
+                manner: if generator.is_some() {
+                    Manner::Generator(generator)
+                } else {
+                    Manner::Body
+                },
             })),
             (None, None) => Stop::Skipped,
         }
     }
-}
-
-/// Writes past libtest's capture, so that the text survives a crash.
-pub(super) fn print_uncaptured(text: &str) {
-    let _ = io::stderr().write_all(text.as_bytes());
 }

@@ -1,14 +1,24 @@
 //! The `FORALL_*` variables.
 
 use std::env;
+use std::time::Duration;
 
 use super::Runner;
-use super::search::Plan;
+use super::duration::{self, duration};
+use super::plan::{Plan, Shard};
+use crate::saved::Token;
+
+/// How many characters of a wrong value are repeated.
+const LONGEST_SHOWN: usize = 100;
 
 pub(super) struct Environment {
     cases: Option<u64>,
     scale: Option<f64>,
     seed: Option<u64>,
+    time: Option<Duration>,
+    shard: Option<Shard>,
+    pub replay: Option<Token>,
+    pub persists: bool,
     pub is_verbose: bool,
 }
 
@@ -21,6 +31,12 @@ impl Environment {
             cases: variable("FORALL_CASES", "a whole number above 0, such as 10_000", positive)?,
             scale: variable("FORALL_SCALE", "a number above 0, such as 10 or 0.5", factor)?,
             seed: variable("FORALL_SEED", "a 64-bit whole number, such as 42 or 0x2A", seed)?,
+            time: variable("FORALL_TIME", duration::TAKES, duration)?,
+            shard: variable("FORALL_SHARD", "k/n with k from 1 to n, such as 1/4", shard)?,
+            replay: explained("FORALL_REPLAY", |text| {
+                Token::parse(text).map_err(|problem| format!("a report's token, and {problem}"))
+            })?,
+            persists: variable("FORALL_PERSIST", SWITCH, switch)?.unwrap_or(true),
             is_verbose: variable("FORALL_VERBOSE", SWITCH, switch)?.unwrap_or(false),
         })
     }
@@ -30,13 +46,14 @@ impl Environment {
         let mut plan = Runner {
             cases: options.cases.or(self.cases),
             seed: options.seed.or(self.seed),
+            time: self.time.or(options.time),
             ..options.clone()
         }
         .plan();
         if let Some(scale) = self.scale.filter(|_| plan.cases > 0) {
             plan.cases = ((plan.cases as f64 * scale).round() as u64).max(1);
         }
-        plan
+        Plan { shard: self.shard.unwrap_or(plan.shard), ..plan }
     }
 }
 
@@ -45,15 +62,29 @@ fn variable<T>(
     takes: &str,
     parse: impl Fn(&str) -> Option<T>,
 ) -> Result<Option<T>, String> {
+    explained(name, |text| parse(text).ok_or_else(|| takes.to_owned()))
+}
+
+/// The error of `parse` says what the variable takes.
+fn explained<T>(
+    name: &str,
+    parse: impl Fn(&str) -> Result<T, String>,
+) -> Result<Option<T>, String> {
     let value = env::var_os(name).unwrap_or_default();
     let value = value.to_string_lossy();
     match value.trim() {
         "" => Ok(None),
-        text => match parse(text) {
-            Some(parsed) => Ok(Some(parsed)),
-            None => Err(format!("{name} is set to `{value}`, but takes {takes}")),
-        },
+        text => parse(text).map(Some).map_err(|takes| {
+            let more = if value.chars().nth(LONGEST_SHOWN).is_some() { "..." } else { "" };
+            format!("{name} is set to `{value:.LONGEST_SHOWN$}{more}`, but takes {takes}")
+        }),
     }
+}
+
+fn shard(text: &str) -> Option<Shard> {
+    let (nth, count) = text.split_once('/')?;
+    let (nth, count) = (integer(nth.trim())?, integer(count.trim())?);
+    (1..=count).contains(&nth).then(|| Shard { first: nth - 1, count })
 }
 
 fn integer(text: &str) -> Option<u64> {

@@ -1,125 +1,154 @@
-//! From the first failing case to the one that is shown: confirm, shrink, and run once more.
+//! From the first failing case to the one that is shown: save, confirm, shrink, and run once more.
 
 use std::rc::Rc;
 
-use super::case::{Description, Fault, Stop, print_uncaptured};
-use super::subject::Subject;
+use super::fault::{Fault, Manner, Stop};
+use super::job::{Detail, Job, Run};
+use super::search::Search;
+use super::watch::{Halt, print_uncaptured};
 use crate::choice::{Input, Recording};
-use crate::quiet;
-use crate::report::{Failure, FailureKind};
+use crate::report::{Failure, FailureKind, Origin};
+use crate::saved::Choices;
 use crate::shrink::{self, Shrunk, Trial};
 
 /// How often a case that has failed is run before we accept that it does not fail again.
 const RERUNS: usize = 5;
 
-/// A failing case, run again for its details.
-struct Rerun {
-    /// `None` if it never failed again.
-    fault: Option<Fault>,
-    /// Whether it passed even once.
-    is_flaky: bool,
-    recording: Rc<Recording>,
-    description: Description,
-}
-
-pub(super) fn investigate(
-    subject: &mut Subject<'_>,
-    input: Input,
-    first: Fault,
-    budget: u64,
-) -> Box<Failure> {
-    let original = rerun(subject, &input, "failed; running it again");
-    let (fault, shrunk) = match &original.fault {
-        Some(fault) if fault.generator.is_none() => {
-            (fault, minimize(subject, &original.recording, fault, budget))
+impl Search<'_> {
+    pub(super) fn investigate(&mut self, first: Run, origin: Origin) -> Box<Failure> {
+        if first.fault().is_some_and(|fault| fault.manner == Manner::Generator(None)) {
+            let recording = None;
+            return Box::new(Failure { recording, ..*first.into_failure(origin) });
         }
-        _ => return failure(subject, original, first),
-    };
-    let input = Input::Script(shrunk.recording.nodes.clone());
-    let last = quiet::with_backtraces(|| rerun(subject, &input, "the shrunk case"));
-    if !last.fault.as_ref().is_some_and(|last| is_same_failure(last, fault)) {
-        return failure(subject, Rerun { is_flaky: true, ..original }, first);
-    }
-    let is_flaky = original.is_flaky || last.is_flaky;
-    let mut failure = failure(subject, Rerun { is_flaky, ..last }, first);
-    failure.original = original.description.bindings;
-    failure.steps = shrunk.steps;
-    failure.was_cut_short = shrunk.was_cut_short;
-    failure
-}
-
-fn rerun(subject: &mut Subject<'_>, input: &Input, heading: &str) -> Rerun {
-    let mut passes = 0;
-    loop {
-        let run = subject.describe(input.clone(), heading);
-        let fault = match run.result {
-            Err(Stop::Failed(fault)) => Some(*fault),
-            _ => None,
+        let input = match origin {
+            Origin::Saved(_) => Input::Script(first.recording.nodes.clone()),
+            _ => Input::Values(first.values.clone()),
         };
-        passes += usize::from(fault.is_none());
-        if fault.is_some() || passes == RERUNS {
-            return Rerun {
-                fault,
-                is_flaky: passes > 0,
-                recording: run.recording,
-                description: run.description,
-            };
+        let job = Job { example: origin.example(), ..Job::new(input, Detail::Description) };
+        if origin == Origin::Generated && self.plan.store.is_some() {
+            // Before the body runs on it again, since this process may not live through that.
+            let halt = Halt::AfterChoices(first.values.len());
+            let drawn = self.subject.run(&"saving", Job { halt, ..job.clone() });
+            // If this fails, so will the next, which warns.
+            let _ = self.save(&drawn.into_failure(Origin::Generated));
         }
+        let mut failure = self.simplify(first, &job, origin);
+        if job.example.is_none() {
+            match self.save(&failure) {
+                Ok(path) => failure.saved_to = path,
+                Err(problem) => self.report.warn(format!("the failure was not saved: {problem}")),
+            }
+        }
+        failure
+    }
+
+    fn simplify(&mut self, first: Run, job: &Job, origin: Origin) -> Box<Failure> {
+        let (original, passes) = self.rerun("failed; running it again", job);
+        let fault = match original.fault() {
+            None => return Run { result: first.result, ..original }.into_failure(origin).flaky(),
+            Some(Fault { manner: Manner::Generator(_), .. }) => {
+                return original.into_failure(origin);
+            }
+            Some(fault) => fault,
+        };
+        let shrunk = self.minimize(&original.recording, fault, job.example);
+        let input = Input::Script(shrunk.recording.nodes.clone());
+        let job = Job { input, detail: Detail::Backtrace, ..job.clone() };
+        let explains = self.plan.explains
+            && !shrunk.was_cut_short
+            && passes == 0
+            && fault.manner != Manner::Hang;
+        let free =
+            if explains { self.free_values(&shrunk.recording, fault, &job) } else { Vec::new() };
+
+        let (mut last, later_passes) = self.rerun("the shrunk case", &job);
+        if !last.fault().is_some_and(|last| last.is_like(fault)) {
+            return original.into_failure(origin).flaky();
+        }
+        for (binding, node) in last.description.bindings.iter_mut().zip(&last.description.nodes) {
+            binding.is_free = node.is_some_and(|node| free.contains(&node));
+        }
+        let mut failure = last.into_failure(origin);
+        failure.original = original.description.bindings;
+        failure.steps = shrunk.steps;
+        failure.was_cut_short = shrunk.was_cut_short;
+        if passes + later_passes > 0 { failure.flaky() } else { failure }
+    }
+
+    /// Runs a case until it fails, or we give up. Also says how often it did not fail.
+    fn rerun(&mut self, heading: &str, job: &Job) -> (Run, usize) {
+        let mut passes = 0;
+        loop {
+            let run = self.subject.run(&heading, job.clone());
+            passes += usize::from(run.fault().is_none());
+            if run.fault().is_some() || passes == RERUNS {
+                return (run, passes);
+            }
+        }
+    }
+
+    fn minimize(&mut self, start: &Rc<Recording>, fault: &Fault, example: Option<usize>) -> Shrunk {
+        let (mut steps, mut tries) = (0, 0);
+        shrink::shrink(Rc::clone(start), self.plan.shrink_budget, &mut |candidate| {
+            tries += 1;
+            if let Some(progress) = &mut self.progress {
+                progress.show(format_args!("shrinking, {steps} steps in {tries} tries"));
+            }
+            let (input, bar) = (Input::Script(candidate.nodes), candidate.bar);
+            let job = Job { example, bar: Some(bar.clone()), ..Job::new(input, Detail::Recording) };
+            let run = self.subject.run(&"shrinking", job);
+            match run.result {
+                Err(Stop::Failed(other)) if other.is_like(fault) && bar.admits(&run.recording) => {
+                    steps += 1;
+                    if let Some(name) = &self.subject.verbose {
+                        print_uncaptured(&format!(
+                            "{name}: shrink step {steps}: that case fails too\n"
+                        ));
+                    }
+                    Trial::Fails(run.recording)
+                }
+                // Another failure hides whether this one would have happened.
+                Err(Stop::Failed(_) | Stop::Rejected(_)) => Trial::Invalid,
+                Ok(()) | Err(Stop::Skipped) => Trial::Passes,
+            }
+        })
+    }
+
+    /// Gives the path of the file, if failures are saved.
+    fn save(&mut self, failure: &Failure) -> Result<Option<String>, String> {
+        let (Some(store), Some(recording)) = (&mut self.plan.store, &failure.recording) else {
+            return Ok(None);
+        };
+        let values: Vec<_> = failure.shrunk.iter().map(ToString::to_string).collect();
+        store.save(&Choices::of(recording), &values.join(", "))?;
+        Ok(Some(store.shown.clone()))
     }
 }
 
-fn minimize(
-    subject: &mut Subject<'_>,
-    start: &Rc<Recording>,
-    fault: &Fault,
-    budget: u64,
-) -> Shrunk {
-    let mut steps = 0;
-    shrink::shrink(Rc::clone(start), budget, &mut |candidate| {
-        let bar = candidate.bar.clone();
-        let run = subject.attempt(candidate);
-        match run.result {
-            Err(Stop::Failed(other))
-                if is_same_failure(&other, fault) && bar.admits(&run.recording) =>
-            {
-                if let Some(name) = &subject.verbose {
-                    steps += 1;
-                    print_uncaptured(&format!(
-                        "{name}: shrink step {steps}: that case fails too\n"
-                    ));
-                }
-                Trial::Fails(run.recording)
-            }
-            // Another failure hides whether this one would have happened.
-            Err(Stop::Failed(_) | Stop::Rejected(_)) => Trial::Invalid,
-            Ok(()) | Err(Stop::Skipped) => Trial::Passes,
-        }
-    })
-}
-
-fn is_same_failure(a: &Fault, b: &Fault) -> bool {
-    a.place == b.place && a.generator == b.generator
-}
-
-/// The failure that shows `case`, with the `first` fault if it has none of its own.
-fn failure(subject: &Subject<'_>, case: Rerun, first: Fault) -> Box<Failure> {
-    let fault = case.fault.unwrap_or(first);
-    let (kind, message) = match fault.generator {
-        Some(name) => (
-            FailureKind::GeneratorPanicked,
-            format!("the strategy for `{name}` panicked: {}", fault.message),
-        ),
-        None if case.is_flaky => (FailureKind::Flaky, fault.message),
-        None => (FailureKind::Falsified, fault.message),
-    };
-    Box::new(Failure {
-        place: fault.place,
-        backtrace: fault.backtrace.map(|backtrace| backtrace.to_string()),
-        original: case.description.bindings.clone(),
-        shrunk: case.description.bindings,
-        notes: case.description.notes,
-        recording: Some(Rc::unwrap_or_clone(case.recording)),
-        example: subject.case.example.get(),
-        ..*Failure::new(kind, message)
-    })
+impl Run {
+    /// The failure that shows this case as it is.
+    pub fn into_failure(self, origin: Origin) -> Box<Failure> {
+        let fault = match self.result {
+            Err(Stop::Failed(fault)) => fault,
+            _ => Fault::new(Manner::Body, String::new()),
+        };
+        let (kind, message) = match fault.manner {
+            Manner::Generator(Some(name)) => (
+                FailureKind::GeneratorPanicked,
+                format!("the strategy for `{name}` panicked: {}", fault.message),
+            ),
+            Manner::Generator(None) => (FailureKind::GeneratorPanicked, fault.message),
+            _ => (FailureKind::Falsified, fault.message),
+        };
+        Box::new(Failure {
+            origin,
+            place: fault.place,
+            backtrace: fault.backtrace,
+            original: self.description.bindings.clone(),
+            shrunk: self.description.bindings,
+            notes: self.description.notes,
+            recording: Some(Rc::unwrap_or_clone(self.recording)),
+            ..*Failure::new(kind, message)
+        })
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::case::Stop;
+use super::fault::Stop;
 use crate::choice::{Reject, Source, absorb};
 use crate::shrink::Bar;
 
@@ -16,9 +16,9 @@ pub(super) struct Memo {
 }
 
 impl Memo {
-    pub fn begin(&mut self, bar: Option<Bar>) {
-        self.bar = bar;
-        self.hashed = (0, 0);
+    /// Begins a case.
+    pub fn with_bar(self, bar: Bar) -> Self {
+        Self { bar: Some(bar), hashed: (0, 0), ..self }
     }
 
     /// How the running case would end, if its choices so far settle that.
@@ -36,6 +36,7 @@ impl Memo {
     }
 
     pub fn remember(&mut self, source: &Source, result: &Result<(), Stop>) {
+        self.bar = None;
         let was_rejected = match result {
             Err(Stop::Skipped) => return,
             other => matches!(other, Err(Stop::Rejected(_))),

@@ -2,32 +2,48 @@
 
 mod body;
 mod case;
+mod duration;
 mod env;
+mod explain;
+mod fault;
 mod investigate;
+mod isolate;
+mod job;
 mod memo;
 mod outcome;
+mod plan;
+mod progress;
 mod property;
+mod replay;
 mod search;
+mod site;
 mod subject;
+mod watch;
 
 use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::choice::Input;
 use crate::report::{FailureKind, Report};
+use crate::saved::Store;
 use crate::{ShrinkTree, Strategy, shrink};
 use case::{Case, Name};
-use search::{Plan, search};
+use plan::{Plan, Shard};
+use search::Search;
 use subject::Subject;
 
-pub use body::{assume, bind, bind_any, block, draw, given, note};
+pub use body::{assume, bind, bind_any, block, draw, enter, enter_async, given, judge, note};
+pub use duration::duration;
 pub use outcome::Outcome;
-pub use property::{Expectation, Property, Site};
+pub use property::{Expectation, Property};
+pub use site::Site;
 
 const DEFAULT_CASES: u64 = 256;
 
 /// Runs properties from code, and gives the result as a [`Report`].
 ///
-/// A runner prints nothing, reads no environment variable and does not panic on a failing case. It
+/// A runner prints nothing, reads no `FORALL_*` variable and does not panic on a failing case. It
 /// may be used inside another property. The last run of a failing body is on the shrunk case.
 ///
 /// ```
@@ -41,7 +57,9 @@ const DEFAULT_CASES: u64 = 256;
 pub struct Runner {
     cases: Option<u64>,
     seed: Option<u64>,
+    time: Option<Duration>,
     max_shrink_iters: Option<u64>,
+    persist: Option<String>,
 }
 
 impl Runner {
@@ -53,6 +71,19 @@ impl Runner {
     /// How many cases must pass. Rejected ones do not count.
     pub fn cases(mut self, cases: u64) -> Self {
         self.cases = Some(cases);
+        self
+    }
+
+    /// Runs cases for this long, instead of a number of them. At least one runs, and none is cut off.
+    pub fn time(mut self, time: Duration) -> Self {
+        self.time = Some(time);
+        self
+    }
+
+    /// Saves a failure to `forall-regressions/<name>.txt`, and replays saved ones first. The folder
+    /// is beside the manifest of the crate that cargo is running, or else in the working folder.
+    pub fn persist(mut self, name: impl Into<String>) -> Self {
+        self.persist = Some(name.into());
         self
     }
 
@@ -75,14 +106,9 @@ impl Runner {
     pub fn check<S: Strategy, T: Outcome>(
         &self,
         strategy: S,
-        mut property: impl FnMut(S::Value) -> T,
+        property: impl FnMut(S::Value) -> T,
     ) -> Report {
-        let place = std::panic::Location::caller();
-        self.search(&mut |case| {
-            let value = case.bind(Name::Pattern("value"), &strategy);
-            case.enter();
-            case.judge(property(value), place);
-        })
+        check(self.plan(), strategy, property)
     }
 
     /// Runs `case` once for each case. It draws its values with [`forall!`](crate::forall) or [`draw`].
@@ -97,7 +123,7 @@ impl Runner {
     #[track_caller]
     pub fn run<T: Outcome>(&self, mut case: impl FnMut() -> T) -> Report {
         let place = std::panic::Location::caller();
-        self.search(&mut |running| running.judge(case(), place))
+        search(self.plan(), &mut |running| running.judge(case(), place))
     }
 
     /// The simplest value found that `wanted` accepts, or `None` if no case has one.
@@ -112,7 +138,7 @@ impl Runner {
         mut wanted: impl FnMut(&S::Value) -> bool,
     ) -> Option<S::Value> {
         let mut was_wanted = false;
-        let report = self.check(&strategy, |value| {
+        let report = check(Plan { explains: false, ..self.plan() }, &strategy, |value| {
             was_wanted = false;
             was_wanted = wanted(&value);
             !was_wanted
@@ -128,16 +154,36 @@ impl Runner {
         }
     }
 
-    fn search(&self, body: &mut dyn FnMut(&Case)) -> Report {
-        search(&mut Subject::new(body, &[]), &self.plan())
-    }
-
     fn plan(&self) -> Plan {
+        let root = || PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
         Plan {
             cases: self.cases.unwrap_or(DEFAULT_CASES),
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
             shrink_budget: self.max_shrink_iters.unwrap_or(shrink::BUDGET),
+            explains: true,
             examples: 0,
+            time: self.time,
+            shard: Shard::WHOLE,
+            store: self.persist.as_ref().map(|name| Store::new(&root(), name, 1)),
+            replay: None,
         }
     }
+}
+
+#[track_caller]
+fn check<S: Strategy, T: Outcome>(
+    plan: Plan,
+    strategy: S,
+    mut property: impl FnMut(S::Value) -> T,
+) -> Report {
+    let place = std::panic::Location::caller();
+    search(plan, &mut |case| {
+        let value = case.bind(Name::Pattern("value"), &strategy);
+        case.enter();
+        case.judge(property(value), place);
+    })
+}
+
+fn search(plan: Plan, body: &mut dyn FnMut(&Case)) -> Report {
+    Search::new(Subject::new(body, &[]), plan).run()
 }

@@ -1,40 +1,24 @@
 //! Runs a `#[property]` or an outermost `forall!` as a test.
 
-use std::{panic, thread};
+use std::panic;
+use std::sync::Once;
+use std::time::Duration;
 
 use super::Runner;
 use super::case::Case;
 use super::env::Environment;
-use super::search::{Plan, search};
+use super::isolate::{self, Isolation};
+use super::plan::Plan;
+use super::progress::Progress;
+use super::search::Search;
+use super::site::{Identity, Site};
 use super::subject::Subject;
-use crate::choice::Literal;
+use super::watch::print_uncaptured;
 use crate::report::{FailureKind, Report};
+use crate::saved::{Choices, Token};
 
-/// What a macro knows of where it was written.
-pub struct Site {
-    /// The path of an item that is declared in the enclosing function.
-    pub item: &'static str,
-    /// Whether that function is the test, as opposed to a helper that tests may call.
-    pub is_test: bool,
-    /// Those of the body.
-    pub literals: &'static [Literal],
-}
-
-impl Site {
-    /// The name by which `cargo test` knows the running test, or else that of the function.
-    fn test_name(&self) -> String {
-        match thread::current().name() {
-            // libtest gives each test a thread of its name.
-            Some(name) if !self.is_test && name != "main" => name.to_owned(),
-            _ => {
-                let mut path: Vec<_> =
-                    self.item.split("::").filter(|part| *part != "{{closure}}").collect();
-                path.pop();
-                path[1..].join("::")
-            }
-        }
-    }
-}
+/// Linux takes 128 KiB in one variable.
+const LONGEST_TOKEN: usize = 100_000;
 
 /// The result with which a test passes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,12 +38,15 @@ pub struct Property {
     pub options: Runner,
     pub expectation: Expectation,
     pub examples: usize,
+    pub is_isolated: bool,
+    pub timeout: Option<Duration>,
 }
 
 impl Property {
     /// With the default options.
     pub fn new(site: Site) -> Self {
-        Self { site, options: Runner::new(), expectation: Expectation::Pass, examples: 0 }
+        let (options, examples, is_isolated, timeout) = Default::default();
+        Self { site, options, expectation: Expectation::Pass, examples, is_isolated, timeout }
     }
 
     /// Runs the property, or takes one sample of it if a case is already running.
@@ -69,26 +56,74 @@ impl Property {
         if Case::current().is_some() {
             return case(None);
         }
-        let name = self.site.test_name();
+        let test = Identity::next(&self.site);
+        let mut body = |running: &Case| case(running.example.get());
+        let subject = Subject::new(&mut body, self.site.literals);
+        match isolate::assigned_block(&test) {
+            Some(block) if block == test.block => isolate::serve(subject),
+            Some(_) => return,
+            None => {}
+        }
         let mut report = match Environment::read() {
-            Ok(environment) => {
-                let mut body = |running: &Case| case(running.example.get());
-                let mut subject = Subject::new(&mut body, self.site.literals);
-                subject.verbose = environment.is_verbose.then(|| name.clone());
-                let (plan, examples) = (environment.plan(&self.options), self.examples);
-                search(&mut subject, &Plan { examples, ..plan })
+            Ok(Environment { replay: Some(token), .. })
+                if token.test == test.hash() && token.block != test.block =>
+            {
+                return println!(
+                    "Skipped, as FORALL_REPLAY names block {} of this test",
+                    token.block
+                );
             }
+            Ok(environment) => self.search(subject, &environment, &test),
             Err(message) => Report::misuse(message),
         };
-        report.name = Some(name);
-        self.conclude(&report);
+        report.name = Some(test.name.clone());
+        report.replay_hint = self.replay_hint(&report, &test);
+        self.conclude(report);
+    }
+
+    fn search(
+        &self,
+        mut subject: Subject<'_>,
+        environment: &Environment,
+        test: &Identity,
+    ) -> Report {
+        let is_verbose = environment.is_verbose;
+        subject.verbose = is_verbose.then(|| test.name.clone());
+        if self.is_isolated || self.timeout.is_some() {
+            subject.isolation = Some(Isolation::new(test, self.timeout, is_verbose));
+        }
+        let persists = environment.persists && self.expectation == Expectation::Pass;
+        let plan = Plan {
+            examples: self.examples,
+            store: persists.then(|| test.store()),
+            replay: environment.replay.as_ref().and_then(|token| choices_for(test, token)),
+            ..environment.plan(&self.options)
+        };
+        let progress = Progress::on_terminal(&test.name).filter(|_| !is_verbose);
+        Search { progress, ..Search::new(subject, plan) }.run()
+    }
+
+    fn replay_hint(&self, report: &Report, test: &Identity) -> Option<String> {
+        let failure = report.failure().filter(|failure| failure.origin.example().is_none())?;
+        let choices = Choices::of(failure.recording.as_ref()?);
+        let token = Token { test: test.hash(), block: test.block, choices }.text();
+        Some(match test.command() {
+            _ if token.len() > LONGEST_TOKEN => {
+                "The case is too large for a replay token".to_owned()
+            }
+            Some(command) => format!("Replay with FORALL_REPLAY={token} {command}"),
+            None => format!("Replay with the same command and FORALL_REPLAY={token}"),
+        })
     }
 
     #[track_caller]
-    fn conclude(&self, report: &Report) {
+    fn conclude(&self, mut report: Report) {
         let failure = report.failure();
         match (self.expectation, failure.map(|failure| failure.kind())) {
-            (Expectation::Pass, None) => println!("{report}"),
+            (Expectation::Pass, None) => {
+                print_uncaptured(&report.take_warnings());
+                println!("{report}");
+            }
             (Expectation::Counterexample, Some(FailureKind::Falsified)) => {
                 println!("OK, failed as expected. {report}");
             }
@@ -109,4 +144,19 @@ impl Property {
             _ => panic!("{report}"),
         }
     }
+}
+
+/// A token for another test is mentioned, lest a pass be taken for that of its case.
+fn choices_for(test: &Identity, token: &Token) -> Option<Choices> {
+    static NOTE: Once = Once::new();
+    if token.test == test.hash() {
+        return Some(token.choices.clone());
+    }
+    NOTE.call_once(|| {
+        print_uncaptured(&format!(
+            "note: FORALL_REPLAY is not for `{}`, so that test runs as usual\n",
+            test.name
+        ));
+    });
+    None
 }

@@ -1,10 +1,14 @@
 //! Runs cases until one fails, enough have passed, or too many were rejected.
 
-use super::case::Stop;
-use super::investigate::investigate;
+use std::time::Instant;
+
+use super::fault::Stop;
+use super::job::{Detail, Job, Run};
+use super::plan::Plan;
+use super::progress::Progress;
 use super::subject::Subject;
-use crate::choice::{CaseSeed, Cause, MAX_SIZE, Reject};
-use crate::report::{Failure, FailureKind, Report};
+use crate::choice::{Cause, Input, Reject};
+use crate::report::{Failure, FailureKind, Origin, Report};
 
 /// How many cases may be rejected for each valid one, and before the first.
 const REJECTIONS_PER_CASE: u64 = 200;
@@ -12,88 +16,115 @@ const FIRST_REJECTIONS: u64 = 1000;
 /// How many cases a filter that has never passed a value may reject before the run ends early.
 const DEAD_FILTER_CASES: u64 = 30;
 
-/// The options of a run, with nothing left open.
-pub(super) struct Plan {
-    pub cases: u64,
-    pub seed: u64,
-    pub shrink_budget: u64,
-    pub examples: usize,
+/// A step of a run, which a failure ends.
+pub(super) type Step<T = ()> = Result<T, Box<Failure>>;
+
+/// A run under way.
+pub(super) struct Search<'a> {
+    pub subject: Subject<'a>,
+    pub plan: Plan,
+    pub report: Report,
+    pub progress: Option<Progress>,
 }
 
-pub(super) fn search(subject: &mut Subject<'_>, plan: &Plan) -> Report {
-    let report = Report::new(plan.seed);
-    let mut search = Search { subject, plan, report };
-    search.report.failure = search.run().err().map(|failure| *failure);
-    search.report
-}
+impl<'a> Search<'a> {
+    pub fn new(subject: Subject<'a>, plan: Plan) -> Self {
+        Self { report: Report::new(plan.seed), subject, plan, progress: None }
+    }
 
-struct Search<'a, 'b> {
-    subject: &'a mut Subject<'b>,
-    plan: &'a Plan,
-    report: Report,
-}
+    pub fn run(mut self) -> Report {
+        self.report.failure = self.phases().err().map(|failure| *failure);
+        self.report
+    }
 
-impl Search<'_, '_> {
-    fn run(&mut self) -> Result<(), Box<Failure>> {
+    fn phases(&mut self) -> Step {
+        if let Some(choices) = self.plan.replay.take() {
+            return self.replay_token(choices);
+        }
         if self.plan.cases == 0 {
-            let message = "`cases` is 0, which would test nothing; ask for 1 or more";
-            return Err(Failure::new(FailureKind::Misuse, message));
+            return Err(Failure::misuse(
+                "`cases` is 0, which would test nothing; ask for 1 or more",
+            ));
         }
         self.examples()?;
+        let unread = self.replay_saved()?;
         self.random_cases()?;
-        self.check_filters(1)
+        self.check_filters(1)?;
+        unread.map_or(Ok(()), Err)
     }
 
-    fn examples(&mut self) -> Result<(), Box<Failure>> {
+    fn examples(&mut self) -> Step {
         for example in 0..self.plan.examples {
-            self.subject.case.example.set(Some(example));
-            if let Err(stop) = self.subject.sample(self.seed(example as u64)) {
-                self.settle(stop)?;
-            }
-        }
-        self.subject.case.example.set(None);
-        Ok(())
-    }
-
-    fn random_cases(&mut self) -> Result<(), Box<Failure>> {
-        let mut index = 0;
-        while self.report.cases < self.plan.cases {
-            match self.subject.sample(self.seed(index)) {
-                Ok(()) => self.report.cases += 1,
-                Err(stop) => self.settle(stop)?,
-            }
-            index += 1;
+            let input = Input::Random(self.plan.case(example as u64));
+            let job = Job { example: Some(example), ..Job::new(input, Detail::Values) };
+            let run = self.subject.run(&format_args!("example {}", example + 1), job);
+            self.settle(run, Origin::Example(example))?;
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn seed(&self, index: u64) -> CaseSeed {
-        let Plan { cases, seed: run, .. } = *self.plan;
-        let size = if index + 1 < cases {
-            (index.wrapping_mul(MAX_SIZE as u64) / (cases - 1)) as usize
-        } else {
-            MAX_SIZE
-        };
-        CaseSeed { run, index, size }
-    }
-
-    /// Deals with a case that did not pass.
-    fn settle(&mut self, stop: Stop) -> Result<(), Box<Failure>> {
-        match stop {
-            Stop::Rejected(reject) => self.reject(&reject),
-            Stop::Failed(fault) => {
+    fn random_cases(&mut self) -> Step {
+        let Plan { cases, time, shard, .. } = self.plan;
+        let time = time.map(|time| (Instant::now(), time));
+        let wanted = if time.is_some() { u64::MAX } else { shard.share(cases) };
+        let is_plain = self.subject.is_plain() && self.progress.is_none();
+        let mut index = shard.first;
+        while self.report.cases < wanted {
+            if !is_plain {
+                self.watched_case(index)?;
+            } else if let Some(run) = self.subject.sample(self.plan.case(index)) {
+                self.settle(*run, Origin::Generated)?;
+            } else {
                 self.report.cases += 1;
-                let input = self.subject.sampled();
-                Err(investigate(self.subject, input, *fault, self.plan.shrink_budget))
             }
-            Stop::Skipped => Ok(()),
+            index = index.wrapping_add(shard.count);
+            if let Some((start, time)) = time
+                && self.report.cases > 0
+                && start.elapsed() >= time
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn watched_case(&mut self, index: u64) -> Step {
+        if let Some(progress) = &mut self.progress {
+            progress.show(format_args!("{} cases", self.report.cases));
+        }
+        let seed = self.plan.case(index);
+        let run = if self.subject.is_plain() {
+            self.subject.sample(seed)
+        } else {
+            let job = Job::new(Input::Random(seed), Detail::Values);
+            Some(Box::new(self.subject.run(&format_args!("case {}", index + 1), job)))
+        };
+        match run {
+            Some(run) => self.settle(*run, Origin::Generated)?,
+            None => self.report.cases += 1,
+        }
+        Ok(())
+    }
+
+    /// Counts a case that has run, and ends the run if it must.
+    pub fn settle(&mut self, run: Run, origin: Origin) -> Step {
+        match &run.result {
+            Err(Stop::Rejected(reject)) => self.reject(reject),
+            Err(Stop::Skipped) => Ok(()),
+            Ok(()) => {
+                self.report.cases += u64::from(origin == Origin::Generated);
+                Ok(())
+            }
+            Err(Stop::Failed(_)) => {
+                self.report.cases += 1;
+                Err(self.investigate(run, origin))
+            }
         }
     }
 
-    fn reject(&mut self, reject: &Reject) -> Result<(), Box<Failure>> {
+    fn reject(&mut self, reject: &Reject) -> Step {
         if reject.cause() == Cause::Misuse {
-            return Err(Failure::new(FailureKind::Misuse, reject.reason()));
+            return Err(Failure::misuse(reject.reason()));
         }
         let report = &mut self.report;
         report.rejections.add(reject.reason());
@@ -109,16 +140,16 @@ impl Search<'_, '_> {
     }
 
     /// A filter that passes nothing leaves part of the domain untested, even if other cases run.
-    fn check_filters(&self, cases: u64) -> Result<(), Box<Failure>> {
-        match self.subject.case.source.borrow().dead_filter(cases) {
-            Some(reason) => Err(Failure::new(
+    fn check_filters(&self, cases: u64) -> Step {
+        match self.subject.dead_filter() {
+            Some((reason, rejected)) if rejected >= cases => Err(Failure::new(
                 FailureKind::GaveUp,
                 format!(
                     "the filter \"{reason}\" never accepted a value.\n\
                      Loosen it, or build the values that it wants with `prop_map`."
                 ),
             )),
-            None => Ok(()),
+            _ => Ok(()),
         }
     }
 }

@@ -1,101 +1,108 @@
-//! A property's body, and the ways in which one case of it can be run.
+//! A property's body, and the running of one case of it.
 
 use std::mem;
 use std::rc::Rc;
 
-use super::case::{Case, Current, Description, Stop, Watch};
+use super::case::{Case, Current};
+use super::fault::Stop;
+use super::isolate::Isolation;
+use super::job::{Detail, Job, Run};
 use super::memo::Memo;
-use crate::choice::{CaseSeed, Input, Literal, Recording};
+use super::watch::{Description, Watch};
+use crate::choice::{CaseSeed, Input, Literal};
 use crate::quiet;
-use crate::shrink::Candidate;
 
 pub(super) struct Subject<'a> {
-    pub case: Rc<Case>,
+    case: Rc<Case>,
     body: &'a mut dyn FnMut(&Case),
     /// The name under which every case is printed before it runs, if they are.
     pub verbose: Option<String>,
+    /// If there is one, it runs the cases in our place.
+    pub isolation: Option<Isolation>,
+    pub on_tick: Option<fn()>,
     memo: Memo,
     _current: Current,
-}
-
-/// A case that was recorded.
-pub(super) struct Run {
-    pub result: Result<(), Stop>,
-    pub recording: Rc<Recording>,
-    pub description: Description,
 }
 
 impl<'a> Subject<'a> {
     pub fn new(body: &'a mut dyn FnMut(&Case), literals: &'static [Literal]) -> Self {
         quiet::install();
         let case = Rc::new(Case::new(literals));
-        Self { _current: Current::set(&case), case, body, verbose: None, memo: Memo::default() }
+        let (verbose, isolation, on_tick, memo) = Default::default();
+        Self { _current: Current::set(&case), case, body, verbose, isolation, on_tick, memo }
     }
 
-    /// Runs a random case, at the least cost.
+    /// Whether [`sample`](Self::sample) may stand in for [`run`](Self::run).
+    pub fn is_plain(&self) -> bool {
+        self.verbose.is_none() && self.isolation.is_none()
+    }
+
+    /// Runs a random case at the least cost. It gives nothing if the case just passed.
     #[inline(always)]
-    pub fn sample(&mut self, seed: CaseSeed) -> Result<(), Stop> {
-        let case = &*self.case;
+    pub fn sample(&mut self, seed: CaseSeed) -> Option<Box<Run>> {
+        let (case, body) = (&*self.case, &mut *self.body);
         case.source.borrow_mut().start(seed);
-        if self.verbose.is_some() {
-            let watch = self.watch(&format!("case {}", seed.index + 1), true);
-            return self.execute(watch).0;
+        match case.conclude(quiet::catch(|| body(case))) {
+            Ok(()) => None,
+            result => Some(Box::new(self.sampled(result))),
         }
-        let body = &mut *self.body;
-        case.conclude(quiet::catch(|| body(case)))
     }
 
-    /// The choices of the case that was sampled last.
-    pub fn sampled(&self) -> Input {
-        Input::Values(self.case.source.borrow().values().to_vec())
-    }
-
-    /// Runs a case, and has it describe itself.
-    pub fn describe(&mut self, input: Input, heading: &str) -> Run {
-        let watch = self.watch(heading, true);
-        self.record(input, watch)
-    }
-
-    /// Runs a candidate of the shrinker, unless its result is known or of no interest.
-    pub fn attempt(&mut self, candidate: Candidate) -> Run {
-        self.memo.begin(Some(candidate.bar));
-        let mut watch = self.watch("shrinking", false);
-        watch.memo = Some(mem::take(&mut self.memo));
-        self.record(Input::Script(candidate.nodes), watch)
-    }
-
-    fn watch(&self, heading: &str, describes: bool) -> Watch {
+    /// `heading` says what the case is, in verbose output.
+    pub fn run(&mut self, heading: &dyn std::fmt::Display, job: Job) -> Run {
         let heading = self.verbose.as_ref().map(|name| format!("{name}: {heading}\n"));
-        Watch {
-            description: (describes || heading.is_some()).then(Description::default),
-            memo: None,
-            printing: heading.map(|heading| (Some(heading), 0)),
+        let job = Job { heading, ..job };
+        match &mut self.isolation {
+            Some(isolation) => isolation.run(job),
+            None => self.run_here(job),
         }
     }
 
-    fn record(&mut self, input: Input, watch: Watch) -> Run {
+    pub fn run_here(&mut self, job: Job) -> Run {
         quiet::install();
-        self.case.source.borrow_mut().start_recording(input);
-        let (result, watch) = self.execute(watch);
-        let mut source = self.case.source.borrow_mut();
+        let case = &*self.case;
+        match (job.detail, job.input) {
+            (Detail::Values, Input::Random(seed)) => case.source.borrow_mut().start(seed),
+            (_, input) => case.source.borrow_mut().start_recording(input),
+        }
+        case.example.set(job.example);
+        let describes = job.detail >= Detail::Description || job.heading.is_some();
+        let (result, watch) = quiet::with_backtraces(job.detail == Detail::Backtrace, || {
+            let watch = Watch {
+                description: describes.then(Description::default),
+                memo: job.bar.map(|bar| mem::take(&mut self.memo).with_bar(bar)),
+                printing: job.heading.map(|heading| (heading, 0)),
+                halt: job.halt,
+                ticks: 0,
+                on_tick: self.on_tick,
+            };
+            case.watched(watch, || case.conclude(quiet::catch(|| (self.body)(case))))
+        });
+        case.example.set(None);
         if let Some(memo) = watch.memo {
             self.memo = memo;
-            self.memo.remember(&source, &result);
-            self.memo.begin(None);
+            self.memo.remember(&case.source.borrow(), &result);
         }
-        Run {
-            result,
-            recording: Rc::new(source.finish()),
-            description: watch.description.unwrap_or_default(),
-        }
+        let mut run =
+            if job.detail == Detail::Values { self.sampled(result) } else { Run::new(result) };
+        run.recording = Rc::new(case.source.borrow_mut().finish());
+        run.description = watch.description.unwrap_or_default();
+        run
     }
 
-    fn execute(&mut self, watch: Watch) -> (Result<(), Stop>, Watch) {
-        let case = &*self.case;
-        case.watch.replace(watch);
-        case.is_watched.set(true);
-        let result = case.conclude(quiet::catch(|| (self.body)(case)));
-        case.is_watched.set(false);
-        (result, case.watch.take())
+    fn sampled(&self, result: Result<(), Stop>) -> Run {
+        let mut run = Run::new(result);
+        if matches!(run.result, Err(Stop::Failed(_) | Stop::Skipped)) {
+            run.values = self.case.source.borrow().values().to_vec();
+        }
+        run
+    }
+
+    /// The filter that has rejected most cases without ever passing a value, and how many.
+    pub fn dead_filter(&self) -> Option<(String, u64)> {
+        match &self.isolation {
+            Some(isolation) => isolation.dead_filter.clone(),
+            None => self.case.source.borrow().dead_filter(),
+        }
     }
 }

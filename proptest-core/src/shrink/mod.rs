@@ -71,9 +71,9 @@ pub(crate) struct Candidate {
 /// the property's body runs can spare that run.
 #[derive(Clone)]
 pub(crate) struct Bar {
-    best: Rc<Recording>,
+    pub best: Rc<Recording>,
     /// An edit that was meant to remove choices is of no interest if it did not.
-    must_be_lighter: bool,
+    pub must_be_lighter: bool,
 }
 
 impl Bar {

@@ -126,10 +126,9 @@ impl Source {
     where
         S: Strategy + ?Sized,
     {
-        let label = type_name::<S::Value>();
-        let start = self.open_group(label);
+        let group = self.open_group(type_name::<S::Value>());
         let value = strategy.generate(self);
-        self.close_group(label, start);
+        self.close_group(group);
         value
     }
 }

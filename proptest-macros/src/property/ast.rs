@@ -61,6 +61,15 @@ impl Function {
             .find(|attr| attr.path().segments.last().is_some_and(|last| last.ident == name))
     }
 
+    /// Takes out an attribute such as `#[tokio::test]`, if the function is waiting for one.
+    pub fn take_async_test(&mut self) -> Option<Attribute> {
+        let is_executor = |attr: &mut Attribute| {
+            let path = &attr.path().segments;
+            path.len() > 1 && path.last().is_some_and(|last| last.ident == "test")
+        };
+        self.sig.asyncness.as_ref().and_then(|_| self.attrs.extract_if(.., is_executor).next())
+    }
+
     /// A generic function cannot be a test. It is a helper that tests call.
     pub fn is_generic(&self) -> bool {
         self.sig.generics.params.iter().any(|param| !matches!(param, GenericParam::Lifetime(_)))
@@ -70,11 +79,18 @@ impl Function {
 fn check(options: &Options, function: &Function) -> Result<()> {
     let sig = &function.sig;
     let error = |tokens: &dyn quote::ToTokens, message| Err(Error::new_spanned(tokens, message));
-    if let Some(keyword) = &sig.asyncness {
-        return error(
-            keyword,
-            "an `async` property needs an executor; add `#[tokio::test]` or the like",
-        );
+    match (&sig.asyncness, &options.executor) {
+        (Some(keyword), None) => {
+            return error(
+                keyword,
+                "an `async` property needs an executor; add `#[tokio::test]` or the like, \
+             or name one as in `#[property(executor = futures::executor::block_on)]`",
+            );
+        }
+        (None, Some(executor)) => {
+            return error(executor, "`executor` is for an `async fn` that has no other; remove it");
+        }
+        _ => {}
     }
     if let Some(keyword) = &sig.constness {
         return error(keyword, "a property cannot be `const`; remove this");

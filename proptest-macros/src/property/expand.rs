@@ -13,24 +13,27 @@ use crate::tokens::{at, hidden, located};
 pub fn expand(property: &Property) -> TokenStream {
     let Property { options, function, arguments, examples } = property;
     let Function { attrs, vis, sig, body } = function;
-    let (krate, settings) = (&options.krate, &options.runner);
+    let (krate, fields) = (&options.krate, options.fields());
+    let tokens = match &options.executor {
+        Some(executor) => quote_spanned!(at(executor.span())=> { (#executor)(async #body) }),
+        None => body.to_token_stream(),
+    };
     let body = Body {
         output: sig.output.to_token_stream(),
-        tokens: body.to_token_stream(),
+        tokens,
         span: match &sig.output {
             ReturnType::Type(_, ty) => ty.span(),
             ReturnType::Default => sig.ident.span(),
         },
     };
-    let is_test = !function.is_generic();
-    let test = (is_test && function.attribute("test").is_none())
+    let test = (!function.is_generic() && function.attribute("test").is_none())
         .then(|| quote!(#[::core::prelude::v1::test]));
     let expectation = match function.attribute("should_panic") {
         Some(_) => quote!(Panic),
         None if options.should_fail => quote!(Counterexample),
         None => quote!(Pass),
     };
-    let (site, run) = (body.site(krate, is_test), body.run(krate));
+    let (site, run) = (body.site(krate, arguments), body.run(krate));
     let bindings =
         arguments.iter().enumerate().map(|(index, argument)| bind(property, index, argument));
     let (example, examples) = (hidden("_example"), examples.len());
@@ -41,7 +44,7 @@ pub fn expand(property: &Property) -> TokenStream {
         #(#attrs)*
         #vis fn #name #generics () #where_clause {
             #krate::__private::Property {
-                options: #krate::Runner::new() #settings,
+                #fields
                 expectation: #krate::__private::Expectation::#expectation,
                 examples: #examples,
                 ..#krate::__private::Property::new(#site)

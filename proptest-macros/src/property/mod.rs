@@ -6,18 +6,32 @@ mod expand;
 mod options;
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::{FnArg, Result};
 
 use ast::{Function, Property};
 
 pub fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
-    let property =
-        || -> Result<_> { Property::new(options::parse(options)?, syn::parse2(item.clone())?) };
-    match property() {
-        Ok(property) => expand::expand(&property),
-        Err(error) => [error.into_compile_error(), fallback(item)].into_iter().collect(),
+    try_expand(options, item.clone())
+        .unwrap_or_else(|error| [error.into_compile_error(), fallback(item)].into_iter().collect())
+}
+
+fn try_expand(tokens: TokenStream, item: TokenStream) -> Result<TokenStream> {
+    let options = options::parse(tokens.clone())?;
+    let mut function: Function = syn::parse2(item)?;
+    // An attribute such as `#[tokio::test]` makes the function a plain one that builds a runtime and
+    // blocks on the body. With that done first, each case gets a runtime of its own.
+    if !options.is_deferred
+        && options.executor.is_none()
+        && let Some(executor) = function.take_async_test()
+    {
+        let (krate, deferred) = (&options.krate, format_ident!("{}", options::DEFERRED));
+        let Function { attrs, vis, sig, body } = function;
+        return Ok(
+            quote!(#executor #[#krate::property(#deferred, #tokens)] #(#attrs)* #vis #sig #body),
+        );
     }
+    Ok(expand::expand(&Property::new(options, function)?))
 }
 
 /// The item without our attributes, so that one mistake gives one error and the editor still works.

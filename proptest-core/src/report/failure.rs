@@ -1,0 +1,104 @@
+//! Why a run did not pass.
+
+use super::Binding;
+use crate::choice::Recording;
+use crate::quiet::Place;
+
+/// The ways in which a run can fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FailureKind {
+    /// The property is false on a case.
+    Falsified,
+    /// A case failed, and passed when it was run again.
+    Flaky,
+    /// A strategy panicked before the body could run.
+    GeneratorPanicked,
+    /// Too many cases were rejected.
+    GaveUp,
+    /// A strategy, an option or a variable makes no sense.
+    Misuse,
+}
+
+/// Where a case came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Generated,
+    /// The `#[example]` of this index.
+    Example(usize),
+    /// This file and line.
+    Saved(String),
+    Token,
+}
+
+impl Origin {
+    pub fn example(&self) -> Option<usize> {
+        if let Self::Example(index) = self { Some(*index) } else { None }
+    }
+}
+
+/// Why a run did not pass.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub(crate) kind: FailureKind,
+    pub(crate) message: String,
+    pub(crate) place: Option<Place>,
+    pub(crate) backtrace: Option<String>,
+    pub(crate) original: Vec<Binding>,
+    pub(crate) shrunk: Vec<Binding>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) recording: Option<Recording>,
+    pub(crate) origin: Origin,
+    pub(crate) saved_to: Option<String>,
+    pub(crate) steps: u64,
+    pub(crate) was_cut_short: bool,
+}
+
+impl Failure {
+    pub(crate) fn new(kind: FailureKind, message: impl Into<String>) -> Box<Self> {
+        Box::new(Self {
+            kind,
+            message: message.into(),
+            place: None,
+            backtrace: None,
+            original: Vec::new(),
+            shrunk: Vec::new(),
+            notes: Vec::new(),
+            recording: None,
+            origin: Origin::Generated,
+            saved_to: None,
+            steps: 0,
+            was_cut_short: false,
+        })
+    }
+
+    pub(crate) fn misuse(message: impl Into<String>) -> Box<Self> {
+        Self::new(FailureKind::Misuse, message)
+    }
+
+    pub(crate) fn flaky(mut self: Box<Self>) -> Box<Self> {
+        self.kind = FailureKind::Flaky;
+        self
+    }
+
+    /// What went wrong.
+    pub fn kind(&self) -> FailureKind {
+        self.kind
+    }
+
+    /// The panic message of the shrunk case, or what else went wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The values of the first failing case, in the order in which they were drawn.
+    /// There are none if no case is to blame.
+    pub fn original(&self) -> &[Binding] {
+        &self.original
+    }
+
+    /// The values of the simplest failing case found.
+    pub fn shrunk(&self) -> &[Binding] {
+        &self.shrunk
+    }
+}

@@ -1,0 +1,138 @@
+//! Reads and writes the saved failures of one block of a test.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::{env, process};
+
+use super::file::{self, Entry, Line};
+use super::{Choices, stable_hash};
+
+const FOLDER: &str = "forall-regressions";
+const MOST_MEBIBYTES: usize = 64;
+/// File systems allow 255 bytes, and a character has up to four.
+const LONGEST_NAME: usize = 50;
+
+pub(crate) struct Store {
+    path: PathBuf,
+    /// The path from the crate's folder.
+    pub shown: String,
+    block: u64,
+    /// The entry that this run added, which gives way to its shrunk form.
+    own: Option<String>,
+}
+
+/// What a file holds for one block.
+#[derive(Default)]
+pub(crate) struct Contents {
+    /// The choices of each entry by its line, shortest first.
+    pub entries: Vec<(usize, String)>,
+    pub damage: Vec<(usize, &'static str)>,
+}
+
+impl Store {
+    /// The parts of `name`, between `::`, become folders under `root`.
+    pub fn new(root: &Path, name: &str, block: u64) -> Self {
+        let parts: Vec<_> = name.split("::").map(file_name).collect();
+        let shown = format!("{FOLDER}/{}.txt", parts.join("/"));
+        Self { path: root.join(&shown), shown, block, own: None }
+    }
+
+    pub fn load(&self) -> Result<Contents, String> {
+        let mut contents = Contents::default();
+        for (number, line) in file::lines(&self.read()?) {
+            match line {
+                Line::Entry(entry) if entry.block == self.block => {
+                    contents.entries.push((number, entry.choices.to_owned()));
+                }
+                Line::Damaged(problem) => contents.damage.push((number, problem)),
+                _ => {}
+            }
+        }
+        contents.entries.sort_by_key(|(_, choices)| choices.len());
+        Ok(contents)
+    }
+
+    /// Adds a case, in place of the one that was last saved through this store.
+    pub fn save(&mut self, choices: &Choices, comment: &str) -> Result<(), String> {
+        let text = choices.text();
+        if self.own.as_ref() == Some(&text) {
+            return Ok(());
+        }
+        Choices::parse(&text)?;
+        // Without the lock a write is still whole, which is better than none.
+        let _lock = self.lock();
+        let (old, block) = (self.read()?, self.block);
+        let mut new = match &self.own {
+            Some(choices) => file::without(&old, Entry { block, choices }),
+            None => old.clone(),
+        };
+        let entry = Entry { block, choices: &text };
+        let is_new = !file::contains(&new, entry);
+        if is_new {
+            new = file::with(&new, entry, comment);
+        }
+        if new.len() > MOST_MEBIBYTES << 20 {
+            return Err(format!("{} would grow past {MOST_MEBIBYTES} MiB", self.shown));
+        }
+        if new != old {
+            self.replace(&new).map_err(|error| format!("{}: {error}", self.path.display()))?;
+        }
+        self.own = is_new.then_some(text);
+        Ok(())
+    }
+
+    fn read(&self) -> Result<Vec<u8>, String> {
+        let (shown, mut bytes) = (&self.shown, Vec::new());
+        let most = MOST_MEBIBYTES << 20;
+        match File::open(&self.path).and_then(|it| it.take(most as u64 + 1).read_to_end(&mut bytes))
+        {
+            Ok(len) if len > most => Err(format!(
+                "{shown} is larger than {MOST_MEBIBYTES} MiB; delete the cases that you no longer need"
+            )),
+            Ok(_) => match file::check_version(&bytes) {
+                Ok(()) => Ok(bytes),
+                Err((line, problem)) => Err(format!("{shown}:{line}: {problem}")),
+            },
+            Err(error) => match error.kind() {
+                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::Unsupported => {
+                    Ok(bytes)
+                }
+                _ => Err(format!("{shown}: {error}")),
+            },
+        }
+    }
+
+    /// The file itself cannot hold the lock, as it is replaced, and one beside it would be litter.
+    fn lock(&self) -> io::Result<File> {
+        let name = format!("forall-{:08x}.lock", stable_hash(&self.shown));
+        let lock = File::create(env::temp_dir().join(name))?;
+        lock.lock()?;
+        Ok(lock)
+    }
+
+    /// Readers see the old contents or the new, even if this process is killed.
+    fn replace(&self, contents: &[u8]) -> io::Result<()> {
+        let draft = self.path.with_extension(format!("{}.tmp", process::id()));
+        self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let result = File::create(&draft)
+            .and_then(|mut file| file.write_all(contents).and_then(|()| file.sync_all()))
+            .and_then(|()| fs::rename(&draft, &self.path));
+        result.inspect_err(|_| drop(fs::remove_file(&draft)))
+    }
+}
+
+/// A name that every file system takes. One that had to change gets a hash, to stay distinct.
+fn file_name(part: &str) -> String {
+    let plain = |c: char| if c.is_alphanumeric() || c == '_' { c } else { '-' };
+    let name: String = part.chars().map(plain).collect();
+    let is_device = matches!(
+        name.to_ascii_lowercase().trim_end_matches(|c: char| c.is_ascii_digit()),
+        "con" | "prn" | "aux" | "nul" | "com" | "lpt"
+    );
+    if name == part && (1..=4 * LONGEST_NAME).contains(&name.len()) && !is_device {
+        return name;
+    }
+    let start: String = name.chars().take(LONGEST_NAME).collect();
+    format!("{start}-{:08x}", stable_hash(part))
+}

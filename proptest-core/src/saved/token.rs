@@ -1,0 +1,59 @@
+//! A case as one word that every shell leaves alone: `version.test.block.choices.checksum`.
+
+use super::{Choices, VERSION, stable_hash};
+
+/// The symbols of the notation, and what stands for each.
+const SPELLING: [(char, char); 10] = [
+    (' ', '_'),
+    ('[', 'L'),
+    (']', 'J'),
+    ('(', 'C'),
+    (')', 'D'),
+    ('@', 'A'),
+    ('~', 'S'),
+    ('\'', 'Q'),
+    ('*', 'X'),
+    ('.', 'P'),
+];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Token {
+    /// The [`stable_hash`] of the test's target and name.
+    pub test: u32,
+    pub block: u64,
+    pub choices: Choices,
+}
+
+impl Token {
+    pub fn text(&self) -> String {
+        let spell = |c| SPELLING.iter().find(|pair| pair.0 == c).map_or(c, |pair| pair.1);
+        let choices: String = self.choices.text().chars().map(spell).collect();
+        let body = format!("{VERSION}.{:08x}.{}.{choices}", self.test, self.block);
+        format!("{body}.{}", checksum(&body))
+    }
+
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let damaged = || "it is not one, or was not copied whole".to_owned();
+        let (body, sum) = text.rsplit_once('.').ok_or_else(damaged)?;
+        let parts: Vec<_> = body.splitn(4, '.').collect();
+        match (parts[0].parse::<u64>(), parts.as_slice()) {
+            (Ok(version), _) if version > VERSION => Err(format!(
+                "it has format version {version}, and this release reads version {VERSION}; \
+                 update proptest-core"
+            )),
+            (Ok(VERSION), [_, test, block, choices]) if sum == checksum(body) => {
+                let unspell = |c| SPELLING.iter().find(|pair| pair.1 == c).map_or(c, |pair| pair.0);
+                Ok(Self {
+                    test: u32::from_str_radix(test, 16).map_err(|_| damaged())?,
+                    block: block.parse().map_err(|_| damaged())?,
+                    choices: Choices::parse(&choices.chars().map(unspell).collect::<String>())?,
+                })
+            }
+            _ => Err(damaged()),
+        }
+    }
+}
+
+pub(super) fn checksum(body: &str) -> String {
+    format!("{:04x}", stable_hash(body) % 0xFFFF)
+}
