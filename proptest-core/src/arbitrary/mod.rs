@@ -1,7 +1,14 @@
 //! The default strategy of a type.
 
+mod cells;
 mod collections;
+mod crates;
+mod net;
+mod num;
+mod ops;
+mod os;
 mod primitives;
+mod time;
 mod wrappers;
 
 use std::any::type_name;
@@ -102,4 +109,16 @@ macro_rules! by_strategy {
     )*};
 }
 
-use by_strategy;
+/// Implements `Arbitrary` by a function of another type: `[generics] Type: Other => function;`.
+macro_rules! by_conversion {
+    ($([$($generics:tt)*] $type:ty: $other:ty => $convert:expr;)*) => {$(
+        impl<$($generics)*> $crate::Arbitrary for $type {
+            #[inline]
+            fn arbitrary(source: &mut $crate::Source) -> Result<Self, $crate::Reject> {
+                <$other as $crate::Arbitrary>::arbitrary(source).map($convert)
+            }
+        }
+    )*};
+}
+
+use {by_conversion, by_strategy};

@@ -101,6 +101,9 @@ macro_rules! collect {
     };
 }
 
+#[cfg(any(feature = "indexmap", feature = "serde_json"))]
+pub(crate) use collect;
+
 collect!(list "string" [] String, Self::with_capacity, push: char);
 collect!(list "vec" [T] Vec<T>, Self::with_capacity, push: T);
 collect!(list "vec_deque" [T] VecDeque<T>, Self::with_capacity, push_back: T);

@@ -1,11 +1,17 @@
 //! Strategies for standard types. The public modules here are exported from the crate's root.
 
-mod collect;
+pub(crate) mod collect;
 pub mod collection;
 pub mod option;
+#[cfg(feature = "regex")]
+mod regex;
 pub mod result;
 pub mod sample;
 mod size;
 pub mod string;
 
 pub(crate) use collect::Collect;
+
+#[cfg(all(doctest, feature = "regex"))]
+#[doc = include_str!("../../../docs/strategies.md")]
+struct StrategiesPage;

@@ -4,6 +4,9 @@ use super::collection::{Collection, SizeRange};
 use crate::choice::{Reject, Source};
 use crate::strategy::Strategy;
 
+#[cfg(feature = "regex")]
+pub use super::regex::{RegexBytes, RegexText, bytes_regex, regex};
+
 /// A `String` of `size` characters (not bytes) from `chars`.
 ///
 /// ```

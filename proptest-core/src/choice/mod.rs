@@ -3,6 +3,8 @@
 
 mod alphabet;
 mod alternative;
+#[cfg(feature = "regex")]
+mod class;
 mod domain;
 pub(crate) mod float;
 mod log;
@@ -17,9 +19,11 @@ mod sequence;
 mod source;
 
 pub use alternative::Odds;
+#[cfg(feature = "regex")]
+pub(crate) use class::Class;
 pub use domain::{Domain, Kind};
 pub use random::Literal;
-pub(crate) use random::{CaseSeed, MAX_SIZE};
+pub(crate) use random::{CaseSeed, Dice, MAX_SIZE};
 pub(crate) use recording::{Node, Recording, absorb, fingerprint};
 pub(crate) use reject::Cause;
 pub use reject::Reject;

@@ -30,7 +30,7 @@ pub(crate) enum Cause {
 
 impl Reject {
     /// A recursive value must end here. The nearest alternative or collection takes another way.
-    pub(super) const ENDLESS: Self = Self { detail: None };
+    pub(crate) const ENDLESS: Self = Self { detail: None };
 
     /// Rejects the case. The reason is shown with its count when a run gives up.
     pub fn new(reason: impl Into<Cow<'static, str>>) -> Self {

@@ -133,7 +133,7 @@ impl Source {
         value
     }
 
-    fn choose_recorded(&mut self, domain: &Domain, roll: &Roll<'_>) -> i128 {
+    pub(super) fn choose_recorded(&mut self, domain: &Domain, roll: &Roll<'_>) -> i128 {
         let scripted = match &mut self.feed {
             Feed::Script(script) => script.choose(domain),
             _ => None,

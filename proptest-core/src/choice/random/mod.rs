@@ -3,6 +3,7 @@
 //! Each case has a *style*: a few shapes of value that it keeps to, and sometimes a small pool of
 //! variates that it reuses. Rare combinations, which even odds would never give, so become common.
 
+mod dice;
 mod echo;
 mod float;
 mod integer;
@@ -16,6 +17,7 @@ use rand::{Rng, SeedableRng};
 
 use super::log::Log;
 use super::{Domain, Kind, Odds};
+pub(crate) use dice::Dice;
 use echo::Echo;
 use recipe::Recipes;
 

@@ -1,0 +1,74 @@
+//! The choice of a character from a set with gaps.
+//!
+//! What is recorded is the character, never its place in the set, which a new version of Unicode
+//! would move.
+
+use super::random::Dice;
+use super::source::Feed;
+use super::{Domain, Kind, Source, alphabet};
+
+/// A set of code points that is not empty.
+pub(crate) struct Class {
+    /// From the least member to the greatest.
+    domain: Domain,
+    /// The ASCII members, simplest first.
+    ascii: Vec<i128>,
+    /// The first and last of each run of other members, in order.
+    runs: Vec<(i128, i128)>,
+}
+
+impl Class {
+    /// `runs` are in order and apart, and include both their ends. `None` if there are none.
+    pub fn new(runs: &[(char, char)]) -> Option<Self> {
+        let (min, max) = (runs.first()?.0 as i128, runs.last()?.1 as i128);
+        let runs = runs.iter().map(|&(first, last)| (first as i128, last as i128));
+        let mut ascii: Vec<_> =
+            runs.clone().flat_map(|(first, last)| first..=last.min(127)).collect();
+        ascii.sort_by_key(|&code| alphabet::position(code));
+        let runs = runs.filter(|run| run.1 > 127).map(|(first, last)| (first.max(128), last));
+        Some(Self { domain: Domain { kind: Kind::Char, min, max }, ascii, runs: runs.collect() })
+    }
+
+    /// The last member that is no less simple than `code`, or else the simplest. Lowering a choice
+    /// thus passes through every simpler member.
+    fn at_or_before(&self, code: i128) -> i128 {
+        if let Some(run) = self.runs.partition_point(|run| run.0 <= code).checked_sub(1) {
+            return code.min(self.runs[run].1);
+        }
+        let position = alphabet::position(code);
+        let count = self.ascii.partition_point(|&member| alphabet::position(member) <= position);
+        self.ascii.get(count.saturating_sub(1)).copied().unwrap_or_else(|| self.runs[0].0)
+    }
+
+    /// ASCII half of the time, however few of the members it holds.
+    fn roll(&self, dice: &mut Dice<'_>) -> i128 {
+        if self.runs.is_empty() || !self.ascii.is_empty() && dice.one_in(2) {
+            return dice.one_of(&self.ascii);
+        }
+        let (first, last) = dice.one_of(&self.runs);
+        alphabet::skip_surrogates(dice.within(first..=last))
+    }
+}
+
+impl Source {
+    /// Chooses a member of `class`.
+    pub(crate) fn member(&mut self, class: &Class) -> char {
+        let code = self.choose(&class.domain);
+        let mut member = class.at_or_before(code);
+        if member != code {
+            if let Feed::Random = self.feed {
+                member = class.roll(&mut Dice::new(&mut self.random, &self.log));
+            }
+            self.amend(member);
+        }
+        char::from_u32(member as u32).expect("a member is a character")
+    }
+
+    /// Replaces the result of the last choice.
+    fn amend(&mut self, value: i128) {
+        self.log.buffer[self.log.len - 1] = value;
+        if let Some(node) = self.recorder.as_mut().and_then(|it| it.recording.nodes.last_mut()) {
+            node.value = value;
+        }
+    }
+}
