@@ -193,6 +193,13 @@ fn matches_shrink_to_the_simplest() {
 }
 
 #[test]
+fn the_simplest_member_of_a_class_is_not_shrunk_further() {
+    let pattern = regex(r"\d{2000}[\W_]{2000}");
+    let simplest = pattern.tree(1).unwrap().minimize(|_| true);
+    assert_eq!(*simplest.value(), "0".repeat(2000) + &" ".repeat(2000));
+}
+
+#[test]
 fn a_pattern_may_be_owned_and_the_strategy_is_clone() {
     let digits = regex(format!("[0-9]{{{}}}", 2));
     assert_eq!(format!("{digits:?}"), r#"regex("[0-9]{2}")"#);

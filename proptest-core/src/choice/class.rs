@@ -11,6 +11,8 @@ use super::{Domain, Kind, Source, alphabet};
 pub(crate) struct Class {
     /// From the least member to the greatest.
     domain: Domain,
+    /// The simplest member and its run, unless it is the simplest value of `domain` too.
+    floor: Option<(i128, Domain)>,
     /// The ASCII members, simplest first.
     ascii: Vec<i128>,
     /// The first and last of each run of other members, in order.
@@ -25,8 +27,13 @@ impl Class {
         let mut ascii: Vec<_> =
             runs.clone().flat_map(|(first, last)| first..=last.min(127)).collect();
         ascii.sort_by_key(|&code| alphabet::position(code));
+        let domain = Domain { kind: Kind::Char, min, max };
+        let simplest = ascii.first().copied().unwrap_or(min);
+        let (min, max) = runs.clone().find(|run| run.1 >= simplest)?;
+        let floor =
+            (simplest != domain.simplest()).then_some((simplest, Domain { min, max, ..domain }));
         let runs = runs.filter(|run| run.1 > 127).map(|(first, last)| (first.max(128), last));
-        Some(Self { domain: Domain { kind: Kind::Char, min, max }, ascii, runs: runs.collect() })
+        Some(Self { domain, floor, ascii, runs: runs.collect() })
     }
 
     /// The last member that is no less simple than `code`, or else the simplest. Lowering a choice
@@ -55,20 +62,21 @@ impl Source {
     pub(crate) fn member(&mut self, class: &Class) -> char {
         let code = self.choose(&class.domain);
         let mut member = class.at_or_before(code);
-        if member != code {
-            if let Feed::Random = self.feed {
-                member = class.roll(&mut Dice::new(&mut self.random, &self.log));
+        if member != code && matches!(self.feed, Feed::Random) {
+            member = class.roll(&mut Dice::new(&mut self.random, &self.log));
+        }
+        self.log.buffer[self.log.len - 1] = member;
+        if let Some(recorder) = &mut self.recorder
+            && let Some(node) = recorder.recording.nodes.last_mut()
+        {
+            node.value = member;
+            // Or the shrinker would try at length to lower each `0` of `\d` to an `a`.
+            if let Some((simplest, domain)) = class.floor
+                && member == simplest
+            {
+                node.domain = domain;
             }
-            self.amend(member);
         }
         char::from_u32(member as u32).expect("a member is a character")
-    }
-
-    /// Replaces the result of the last choice.
-    fn amend(&mut self, value: i128) {
-        self.log.buffer[self.log.len - 1] = value;
-        if let Some(node) = self.recorder.as_mut().and_then(|it| it.recording.nodes.last_mut()) {
-            node.value = value;
-        }
     }
 }

@@ -1,8 +1,11 @@
 //! A compiled pattern, and the choices that make a match of it: a pick for each `|`, a sequence
 //! for each repetition, and a character for each class.
 
+use std::cell::RefCell;
+
 use crate::choice::{Class, Lengths, Odds, Reject, Source};
 use crate::macros::attempt;
+use crate::strategy::Strategy;
 
 /// The most characters that a pattern may demand, and also the most that optional rounds may add.
 pub(super) const MAX_SIZE: usize = 100_000;
@@ -64,7 +67,7 @@ impl Writer {
                         self.spare -= size;
                     }
                     *done += 1;
-                    attempt!(self.write_round(body, source));
+                    attempt!(source.draw(&Round { body, writer: RefCell::new(self) }));
                     Ok(true)
                 };
                 attempt!(source.sequence(*rounds, |_| 0, round));
@@ -72,16 +75,18 @@ impl Writer {
         }
         Ok(())
     }
+}
 
-    /// Keeps the choices of a round together, as one element of its sequence.
-    fn write_round(&mut self, body: &Node, source: &mut Source) -> Result<(), Reject> {
-        const LABEL: &str = "a round of a pattern";
-        if source.is_plain() {
-            return self.write(body, source);
-        }
-        let start = source.open_group(LABEL);
-        let result = self.write(body, source);
-        source.close_group(LABEL, start);
-        result
+/// One round of a repetition. Drawing it keeps its choices together, as one element of a sequence.
+struct Round<'a> {
+    body: &'a Node,
+    writer: RefCell<&'a mut Writer>,
+}
+
+impl Strategy for Round<'_> {
+    type Value = ();
+
+    fn generate(&self, source: &mut Source) -> Result<(), Reject> {
+        self.writer.borrow_mut().write(self.body, source)
     }
 }
