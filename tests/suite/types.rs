@@ -74,8 +74,8 @@ fn cells_locks_and_atomics_shrink_as_what_they_hold() {
         .prop_map(|(a, b, c, d)| [a.get(), b.take(), *c.lock().unwrap(), *d.read().unwrap()]);
     assert_minimum(cells, |all| all.iter().all(|&n| n > 4), "[5, 5, 5, 5]");
     let once = any::<(OnceCell<u8>, OnceLock<u8>)>().prop_map(|mut it| (it.0.take(), it.1.take()));
-    assert_minimum(&once, |it| it.0.is_some(), "(Some(0), None)");
-    assert_minimum(&once, |it| it.1.is_some(), "(None, Some(0))");
+    assert_minimum(once, |it| it.0.is_some(), "(Some(0), None)");
+    assert_minimum(once, |it| it.1.is_some(), "(None, Some(0))");
     assert_simplest::<(AtomicBool, AtomicI64, AtomicUsize, atomic::Ordering)>(
         "(false, 0, 0, Relaxed)",
     );

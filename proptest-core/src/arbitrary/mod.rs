@@ -122,3 +122,32 @@ macro_rules! by_conversion {
 }
 
 use {by_conversion, by_strategy};
+
+#[cfg(test)]
+mod tests {
+    use std::net::SocketAddr;
+    use std::num::NonZero;
+    use std::ops::{Bound, Range};
+    use std::path::PathBuf;
+    use std::time::{Duration, SystemTime};
+
+    use super::*;
+    use crate::choice::Input;
+    use crate::strategy::ShrinkTree;
+
+    fn replay<T: Arbitrary>(choices: &[i128]) -> T {
+        ShrinkTree::grow(&any(), Input::Values(choices.to_vec())).unwrap().into_value()
+    }
+
+    #[test]
+    fn stored_choices_keep_their_meaning() {
+        let length = Duration::from_millis(1500);
+        assert_eq!(replay::<Duration>(&[1_500_000_000]), length);
+        assert_eq!(replay::<SystemTime>(&[-1_500_000_000]), SystemTime::UNIX_EPOCH - length);
+        assert_eq!(replay::<SocketAddr>(&[1, 1, 80, 0, 3]).to_string(), "[::1%3]:80");
+        assert_eq!(replay::<PathBuf>(&[0, 2, '/' as i128, 'a' as i128]), PathBuf::from("/a"));
+        assert_eq!(replay::<[NonZero<i8>; 2]>(&[4, -4]).map(NonZero::get), [5, -4]);
+        assert_eq!(replay::<Range<u8>>(&[7, 2, 0]), 2..7);
+        assert_eq!(replay::<Bound<u8>>(&[2, 7]), Bound::Excluded(7));
+    }
+}
