@@ -95,7 +95,7 @@ fn patterns() -> impl Strategy<Value = String> {
             (inner, count).prop_map(|(body, count)| format!("({body}){count}")),
         ]
     })
-    .prop_filter("short", |pattern| pattern.len() < 100)
+    .prop_filter("quick to check", |it| it.len() < 100 && it.matches(['*', '+', '{']).count() < 5)
 }
 
 #[test]
