@@ -7,10 +7,13 @@ mod environment;
 mod explain;
 mod forall;
 mod hygiene;
+mod integrations;
 #[cfg(unix)]
 mod isolate;
 mod project;
 mod property;
+#[cfg(feature = "regex")]
+mod regex;
 mod report;
 mod runner;
 #[cfg(unix)]
@@ -19,3 +22,4 @@ mod shrinking;
 mod strategies;
 mod support;
 mod tree;
+mod types;
