@@ -6,6 +6,7 @@ mod derive;
 mod environment;
 mod explain;
 mod forall;
+mod format;
 mod hygiene;
 mod integrations;
 #[cfg(unix)]

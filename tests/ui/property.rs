@@ -69,9 +69,6 @@ impl Receiver {
 
 fn main() {}
 
-#[property(timeout = "500")]
-fn no_unit(_x: u8) {}
-
 #[property(time = 2)]
 fn no_text(_x: u8) {}
 

@@ -1,0 +1,152 @@
+//! The promise of the format: what a release saved replays to the same values in every later one.
+//!
+//! `forall-regressions/format_1/` holds cases, and beside each file the values that they stand for.
+//! Neither may ever change. A new strategy gets a new group, which its first run records.
+
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::ffi::{CStr, CString, OsStr, OsString};
+use std::marker::PhantomData;
+use std::num::{NonZero, Saturating, Wrapping};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::{Arc, Mutex, OnceLock, RwLock, atomic};
+use std::time::{Duration, SystemTime};
+use std::{cmp, fs, net, ops};
+
+use proptest_core::prelude::*;
+use proptest_core::{Fun, option, result, sample, string};
+
+/// How many cases a group has, and how long their text may be.
+const CASES: usize = 8;
+const LONGEST: usize = 2500;
+
+/// A test that draws each of the types, and then from each of the strategies.
+macro_rules! group {
+    ($(#[$cfg:meta])* $name:ident: $($ty:ty),*; $($strategy:expr),* $(,)?) => {
+        $(#[$cfg])*
+        #[test]
+        fn $name() {
+            replays_as_recorded(stringify!($name), &|| {
+                [$(format!("{:?}", draw(any::<$ty>())),)* $(format!("{:?}", draw($strategy)),)*].join("\n")
+            });
+        }
+    };
+}
+
+fn replays_as_recorded(group: &str, case: &dyn Fn() -> String) {
+    let name = format!("format_1::{group}");
+    let path = Path::new("forall-regressions/format_1").join(group).with_extension("values");
+    if !path.exists() {
+        fs::write(&path, record(&name, case).join("\n\n")).unwrap();
+        panic!("recorded {path:?} and its cases; commit them");
+    }
+    let mut replayed = Vec::new();
+    let report = Runner::new().seed(1).cases(1).persist(name).run(|| replayed.push(case()));
+    assert_eq!(report.to_string(), format!("OK, passed 1 case, and {CASES} saved cases"));
+    replayed.truncate(CASES);
+    replayed.sort();
+    let (replayed, expected) = (replayed.join("\n\n"), fs::read_to_string(path).unwrap());
+    assert_eq!(replayed.lines().collect::<Vec<_>>(), expected.lines().collect::<Vec<_>>());
+}
+
+/// Saves some cases as they were generated, and gives their text in order.
+fn record(name: &str, case: &dyn Fn() -> String) -> Vec<String> {
+    let mut texts = BTreeSet::new();
+    for seed in 0..CASES as u64 {
+        let mut last = String::new();
+        let runner = Runner::new().seed(seed).cases(20).max_shrink_iters(0).persist(name);
+        let report = runner.time(Duration::from_secs(9)).run(|| {
+            last = case();
+            let is_picked = last.bytes().map(u64::from).sum::<u64>() % 16 == 0;
+            texts.contains(&last) || !is_picked || last.len() > LONGEST
+        });
+        assert!(!report.passed());
+        texts.insert(last);
+    }
+    Vec::from_iter(texts)
+}
+
+#[derive(Debug, Arbitrary)]
+#[expect(dead_code, reason = "only printed")]
+enum Tree {
+    Fork(Box<Tree>, Option<Box<Tree>>),
+    #[generate(weight = 3)]
+    Span {
+        #[strategy(0..24)]
+        start: u8,
+        #[strategy(start..=24)]
+        end: u8,
+    },
+    Bush(Vec<Tree>),
+    Bare,
+}
+
+group! { primitives:
+    u8, u16, u32, u64, u128, i8, i16, i32, i64, i128, f32, f64, bool, char, (), String,
+    (u8, (bool, i8)), [i16; 3], Option<u8>, Result<bool, char>;
+    any::<usize>().prop_map(|n| n as u32), any::<isize>().prop_map(|n| n as i32),
+    -5..9, 3..=7u8, 250u8.., ..-100i8, ..=4u16, 'a'..='z', '\u{d000}'..'\u{f000}', -1.0..1.0, 0.5..=2f32,
+}
+
+group! { combinators: Tree, [Tree; 2];
+    Just(7), select(["a", "b", "c"]), one_of![0..5, Just(9), 20..30], one_of![3 => Just('x'), 1 => 'a'..'d'],
+    (0..9, ['a'..'f', 'p'..'z']), option::of(0..9), result::maybe_ok(0..9, 'a'..'z'),
+    (0..99).prop_filter("even", |n| n % 2 == 0), (0..99u8).prop_filter_map("not 0", NonZero::new),
+    (1..5usize).prop_flat_map(|len| vec(0..9, len)), (0..9).boxed(), sized(|size| 0..=size),
+    from_fn(|source| Ok([source.draw(&(0..9))?, source.draw(&(10..19))?])),
+    recursive((0..9).prop_map(|n| n.to_string()), |inner| vec(inner, 0..3).prop_map(|it| format!("({})", it.join(" ")))),
+    sample::subsequence([1, 2, 3, 4, 5], 1..4), sample::shuffle([1, 2, 3, 4, 5]),
+    any::<sample::Index>().prop_map(|index| index.index(1000)),
+    any::<Fun<u8, i8>>().prop_map(|f| [f.call(&3), f.call(&9), f.call(&3), f.call(&0)]),
+}
+
+group! { collections:
+    Vec<i8>, Vec<Vec<bool>>, VecDeque<u8>, LinkedList<u8>, BTreeSet<u8>, BTreeMap<u8, bool>;
+    any::<BinaryHeap<u8>>().prop_map(BinaryHeap::into_sorted_vec),
+    any::<HashSet<u8>>().prop_map(BTreeSet::from_iter), any::<HashMap<u8, i8>>().prop_map(BTreeMap::from_iter),
+    vec(Just(()), 0..9), vec((0..9, 0..9), 2), string::string('a'..='d', 1..9),
+    collection::vec_deque(0..9, ..4), collection::linked_list(0..9, ..4), collection::btree_set(0..9, 2..4),
+    collection::btree_map(0..9, 0..9, ..4), collection::binary_heap(0..9, ..4).prop_map(BinaryHeap::into_sorted_vec),
+    collection::hash_set(0..9, ..4).prop_map(BTreeSet::from_iter),
+    collection::hash_map(0..9, 0..9, ..4).prop_map(BTreeMap::from_iter),
+}
+
+group! { wrappers:
+    Box<u8>, Rc<u8>, Arc<u8>, Box<[u8]>, Rc<[u8]>, Arc<str>, Box<str>, Cow<'static, str>, Cow<'static, [u8]>,
+    PhantomData<u8>, cmp::Reverse<u8>, Wrapping<i8>, Saturating<u8>, NonZero<u8>, NonZero<i64>, atomic::AtomicBool,
+    atomic::AtomicI32, atomic::Ordering, cmp::Ordering, ops::Bound<u8>, ops::ControlFlow<u8, i8>, ops::Range<i8>,
+    ops::RangeInclusive<u8>, ops::RangeFrom<u8>, ops::RangeTo<u8>, ops::RangeToInclusive<u8>, ops::RangeFull;
+    any::<Cell<u8>>().prop_map(Cell::into_inner), any::<RefCell<u8>>().prop_map(RefCell::into_inner),
+    any::<OnceCell<u8>>().prop_map(OnceCell::into_inner), any::<OnceLock<u8>>().prop_map(OnceLock::into_inner),
+    any::<Mutex<u8>>().prop_map(|it| it.into_inner().ok()), any::<RwLock<u8>>().prop_map(|it| it.into_inner().ok()),
+}
+
+group! { #[cfg(unix)] system:
+    Duration, net::Ipv4Addr, net::Ipv6Addr, net::IpAddr, net::SocketAddrV4, net::SocketAddrV6, net::SocketAddr,
+    PathBuf, OsString, CString, Box<Path>, Rc<OsStr>, Arc<CStr>;
+    any::<SystemTime>().prop_map(|time| time.duration_since(SystemTime::UNIX_EPOCH).map_err(|it| it.duration())),
+}
+
+group! { #[cfg(feature = "regex")] patterns: ;
+    string::regex(r"^[a-z]+\d{2,4}(-(x|yz|\w))?$"), string::regex(r"(?i)straße|[\W_]*"), string::regex(".{3,}?"),
+    string::bytes_regex(r"(?s-u)\xFF.{2}[^a]*"), string::bytes_regex(r"é?\p{Greek}"),
+}
+
+group! { #[cfg(all(feature = "bytes", feature = "indexmap", feature = "serde_json", feature = "uuid"))] data_crates:
+    bytes::Bytes, bytes::BytesMut, indexmap::IndexSet<u8>, indexmap::IndexMap<u8, bool>, uuid::Uuid,
+    serde_json::Value, serde_json::Number, serde_json::Map<String, serde_json::Value>;
+}
+
+group! { #[cfg(feature = "chrono")] chrono_crate:
+    chrono::NaiveDate, chrono::NaiveTime, chrono::NaiveDateTime, chrono::DateTime<chrono::Utc>, chrono::Utc,
+    chrono::DateTime<chrono::FixedOffset>, chrono::FixedOffset, chrono::TimeDelta, chrono::Days, chrono::Months,
+    chrono::IsoWeek, chrono::Weekday, chrono::Month;
+}
+
+group! { #[cfg(feature = "jiff")] jiff_crate:
+    jiff::Timestamp, jiff::Zoned, jiff::SignedDuration, jiff::Span, jiff::civil::Date, jiff::civil::Time,
+    jiff::civil::DateTime, jiff::civil::ISOWeekDate, jiff::civil::Weekday, jiff::tz::Offset;
+    any::<jiff::tz::TimeZone>().prop_map(|zone| zone.to_offset(jiff::Timestamp::UNIX_EPOCH)),
+}
