@@ -24,6 +24,8 @@
 //! | write a property | [`#[property]`](property), [`forall!`], [`assume!`], [`note!`], [`draw`] |
 //! | generate your own types | [`derive(Arbitrary)`](derive@Arbitrary), [`Strategy`], [`from_fn`], [`recursive`] |
 //! | generate standard ones | [`any`], ranges, [`one_of!`], [`select`], [`collection`], [`string`], [`option`], [`sample`] |
+//! | see and demand what was tried | [`classify!`], [`collect!`], [`cover!`], [`Runner::exhaustive`] |
+//! | state a standard law | [`laws`] |
 //! | run one from code | [`Runner`], [`Report`], [`ShrinkTree`] |
 
 #![forbid(unsafe_code)]
@@ -33,6 +35,7 @@ mod arbitrary;
 mod catalog;
 mod choice;
 mod fun;
+pub mod laws;
 mod macros;
 mod quiet;
 mod report;
@@ -50,7 +53,7 @@ pub use catalog::{collection, option, result, sample, string};
 pub use choice::{Reject, Source};
 pub use fun::Fun;
 pub use proptest_macros::{Arbitrary, property};
-pub use report::{Binding, Failure, FailureKind, Report};
+pub use report::{Binding, Class, Failure, FailureKind, Report};
 pub use runner::{Outcome, Runner, draw};
 pub use strategy::{BoxedStrategy, Just, ShrinkTree, Strategy, from_fn, recursive, select, sized};
 
@@ -59,5 +62,5 @@ pub mod prelude {
     pub use crate::collection::{self, vec};
     pub use crate::{Arbitrary, BoxedStrategy, Just, Reject, Runner, Source, Strategy};
     pub use crate::{any, draw, from_fn, recursive, select, sized};
-    pub use crate::{assume, forall, note, one_of, property};
+    pub use crate::{assume, classify, collect, cover, forall, note, one_of, property};
 }

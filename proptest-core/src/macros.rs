@@ -75,6 +75,79 @@ macro_rules! note {
     };
 }
 
+/// Counts the cases for which the condition holds, and shows their share in the report.
+///
+/// The label is a string with `format!` arguments, or any value that is `Display`.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// let report = Runner::new().check(any::<u8>(), |n| classify!(n.is_power_of_two(), "a power of two"));
+/// assert!(report.to_string().contains("3.1%    8  ▋                     a power of two"));
+/// ```
+#[macro_export]
+macro_rules! classify {
+    ($condition:expr, $($label:tt)+) => {
+        $crate::__private::classify($condition, $crate::__label!($($label)+))
+    };
+    ($($other:tt)*) => {
+        ::core::compile_error!("expected a condition and a label, as in `classify!(xs.is_empty(), \"empty\")`")
+    };
+}
+
+/// Counts the cases by the `{:?}` text of a value, in a table of the report.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// let report = Runner::new().check(vec(0..2, 0..=3), |xs| collect!(xs.len()));
+/// let counts: Vec<_> = report.classes().map(|class| (class.label(), class.count())).collect();
+/// assert_eq!(counts, [("3", 8), ("2", 4), ("1", 2), ("0", 1)]);
+/// ```
+#[macro_export]
+macro_rules! collect {
+    ($value:expr $(,)?) => {
+        $crate::__private::collect(::core::stringify!($value), &&$value)
+    };
+}
+
+/// Like [`classify!`], and fails the test unless that percentage of the valid cases is in the class.
+///
+/// The run goes on past its `cases` until it can tell. A class that is as common as required fails
+/// less than once in a billion runs, and one with under nine tenths of that share passes less than
+/// once in a million. An enumeration compares the exact share.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// forall!(xs: Vec<u8> => {
+///     cover!(50, xs.len() > 1, "several elements");
+///     cover!(2.5, xs.is_empty(), "empty");
+/// });
+/// ```
+#[macro_export]
+macro_rules! cover {
+    ($percent:expr, $condition:expr, $($label:tt)+) => {
+        $crate::__private::cover(
+            ::core::convert::Into::<::core::primitive::f64>::into($percent),
+            $condition,
+            $crate::__label!($($label)+),
+        )
+    };
+    ($($other:tt)*) => {
+        ::core::compile_error!(
+            "expected a percentage, a condition and a label, as in `cover!(10, xs.is_empty(), \"empty\")`"
+        )
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __label {
+    ($format:literal $(, $($arguments:tt)*)?) => { ::core::format_args!($format $(, $($arguments)*)?) };
+    ($label:expr $(,)?) => { ::core::format_args!("{}", $label) };
+}
+
 /// A strategy that picks one of its arms, with even odds or by `weight => arm`.
 ///
 /// The arms may be of different types, and may borrow, but give the same type of value. Of two

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use crate::{Arbitrary, Reject, Source, Strategy, any};
 
 pub use crate::choice::{Literal, Odds};
-pub use crate::runner::{Expectation, Property, Site, duration};
+pub use crate::runner::{Expectation, Property, Site, classify, collect, cover, duration};
 pub use crate::runner::{assume, bind, bind_any, block, enter, enter_async, given, judge, note};
 pub use crate::strategy::alternative::{arm, one_of};
 pub use proptest_macros::forall;

@@ -31,7 +31,7 @@ use proc_macro::TokenStream;
 ///
 /// | Option | Effect |
 /// |---|---|
-/// | `cases = 1000`, `seed = 7`, `max_shrink_iters = 500` | as the `Runner` methods of those names |
+/// | `cases = 1000`, `seed = 7`, `exhaustive`, `max_shrink_iters = 500` | as the `Runner` methods of those names |
 /// | `time = "2s"` | runs cases for this long |
 /// | `should_fail` | passes on a counterexample, and on nothing else |
 /// | `isolate` | runs the cases in a child process, so that a crash is a failure that shrinks |

@@ -232,8 +232,8 @@ fn nested_collections_share_one_budget() {
 
 #[test]
 fn a_filter_that_is_always_false_gives_up_soon_even_as_one_arm() {
-    let never = (0..1000).prop_filter("never", |_| false);
-    for strategy in [never.clone().boxed(), one_of![never, 0..1000].boxed()] {
+    let never = (0..1_000_000).prop_filter("never", |_| false);
+    for strategy in [never.clone().boxed(), one_of![never, 0..1_000_000].boxed()] {
         let report = runner().cases(100_000).check(strategy, |_| ());
         assert_contains(failure(&report, GaveUp).message(), "the filter \"never\"");
         assert!(report.cases() + report.rejected() < 200);

@@ -11,10 +11,11 @@ pub fn runner() -> Runner {
     Runner::new().seed(1)
 }
 
-/// The values of a run of `cases` cases.
+/// The values of a run of `cases` random cases. The `u64` keeps a small domain from being enumerated.
 pub fn samples<S: Strategy>(strategy: S, cases: u64) -> Vec<S::Value> {
     let mut values = Vec::new();
-    runner().cases(cases).check(strategy, |value| values.push(value)).assert_passed();
+    let run = runner().cases(cases);
+    run.check((strategy, any::<u64>()), |(value, _)| values.push(value)).assert_passed();
     values
 }
 

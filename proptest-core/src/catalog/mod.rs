@@ -11,7 +11,3 @@ mod size;
 pub mod string;
 
 pub(crate) use collect::Collect;
-
-#[cfg(all(doctest, feature = "regex"))]
-#[doc = include_str!("../../../docs/strategies.md")]
-struct StrategiesPage;

@@ -62,7 +62,7 @@ impl Source {
     pub(crate) fn member(&mut self, class: &Class) -> char {
         let code = self.choose(&class.domain);
         let mut member = class.at_or_before(code);
-        if member != code && matches!(self.feed, Feed::Random) {
+        if member != code && !self.prunes() && matches!(self.feed, Feed::Random) {
             member = class.roll(&mut Dice::new(&mut self.random, &self.log));
         }
         self.log.buffer[self.log.len - 1] = member;

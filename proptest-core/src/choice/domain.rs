@@ -96,6 +96,30 @@ impl Domain {
         }
     }
 
+    /// Numbers the values from 0 to the width, simplest first. Floats, of which only the simplest is
+    /// out of its place, are otherwise in their own order.
+    pub(crate) fn nth(&self, nth: u64) -> i128 {
+        let (origin, nth) = (self.simplest(), i128::from(nth));
+        match self.kind {
+            Kind::Signed => {
+                let both_sides = self.min.abs_diff(origin).min(self.max.abs_diff(origin)) as i128;
+                match nth {
+                    _ if nth <= 2 * both_sides && nth % 2 == 1 => origin + (nth + 1) / 2,
+                    _ if nth <= 2 * both_sides => origin - nth / 2,
+                    _ if self.max == origin + both_sides => origin - (nth - both_sides),
+                    _ => origin + (nth - both_sides),
+                }
+            }
+            Kind::Char if self.min + nth < 128 => {
+                let mut members = (0..128).map(alphabet::at).filter(|&code| self.contains(code));
+                members.nth(nth as usize).unwrap_or(origin)
+            }
+            Kind::Float(_) if nth == 0 => origin,
+            Kind::Float(_) if self.min + nth <= origin => self.min + nth - 1,
+            _ => self.min.wrapping_add(nth),
+        }
+    }
+
     /// A value as a point of a number line, on which arithmetic makes sense: a character is its
     /// place in the alphabet, and a float has a point only when it is whole.
     pub(crate) fn point(&self, value: i128) -> Option<i128> {
@@ -141,6 +165,23 @@ mod tests {
         let values: Vec<_> = domain.first_values(10).collect();
         assert_eq!(values, [0, 1, -1, 2, -2, 3, 4]);
         assert!(values.iter().map(|&value| domain.rank(value)).eq(0..7));
+    }
+
+    #[test]
+    fn numbering_reaches_each_value_once_from_the_simplest() {
+        let kinds = [Kind::Signed, Kind::Unsigned, Kind::Char, Kind::Float(Precision::Single)];
+        let case = || {
+            let kind = crate::draw(crate::select(kinds));
+            let is_signed = matches!(kind, Kind::Signed | Kind::Float(_));
+            let min = crate::draw(if is_signed { -200..200 } else { 0..200 });
+            let domain = Domain { kind, min, max: crate::draw(min..300) };
+            let mut values: Vec<_> = (0..=domain.width() as u64).map(|it| domain.nth(it)).collect();
+            assert_eq!(values[0], domain.simplest());
+            assert!(kind == kinds[3] || values.is_sorted_by_key(|&value| domain.rank(value)));
+            values.sort_unstable();
+            values.into_iter().eq(min..=domain.max)
+        };
+        crate::Runner::new().seed(1).cases(1000).run(case).assert_passed();
     }
 
     #[test]

@@ -17,6 +17,7 @@ mod retry;
 mod script;
 mod sequence;
 mod source;
+mod walk;
 
 pub use alternative::Odds;
 #[cfg(feature = "regex")]
@@ -30,3 +31,4 @@ pub use reject::Reject;
 pub(crate) use sequence::Lengths;
 pub(crate) use source::Input;
 pub use source::Source;
+pub(crate) use walk::{End, Obstacle, Trail, Walk};

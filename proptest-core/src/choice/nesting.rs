@@ -5,7 +5,7 @@
 //! of that form, and alternatives and collections find it by backing off from [`Reject::ENDLESS`].
 
 use super::source::Feed;
-use super::{Reject, Source};
+use super::{Obstacle, Reject, Source};
 
 /// The depth at which a random value starts to end, whatever its fuel.
 const RANDOM_DEPTH: usize = 48;
@@ -43,6 +43,7 @@ impl Source {
         inner: impl FnOnce(&mut Self) -> Result<T, Reject>,
     ) -> Result<T, Reject> {
         if self.nesting.depth >= MAX_DEPTH {
+            self.cut(Obstacle::Recursion);
             return Err(too_deep());
         }
         self.nesting.depth += 1;
@@ -59,6 +60,7 @@ impl Source {
         inner: impl FnOnce(&mut Self) -> Result<T, Reject>,
     ) -> Result<T, Reject> {
         let Some(set_aside) = self.enter(identity) else {
+            self.cut(Obstacle::Recursion);
             return Err(Reject::ENDLESS);
         };
         let result = self.deeper(inner);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::source::{Feed, Mark};
-use super::{Reject, Source};
+use super::{Obstacle, Reject, Source};
 
 /// How many values in a row may be refused before the case is rejected.
 pub(super) const ATTEMPTS: usize = 1000;
@@ -40,10 +40,15 @@ impl Source {
                 self.improvising = was_improvising;
                 return Ok(value);
             }
+            if self.prunes() {
+                self.filters.rejections(reason);
+                return Err(Reject::new(reason.clone()));
+            }
             if !self.retry(&mark) {
                 break;
             }
         }
+        self.cut(Obstacle::Refusals);
         if let Some(rejections) = self.filters.rejections(reason) {
             *rejections += 1;
         }

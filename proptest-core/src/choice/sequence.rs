@@ -2,7 +2,7 @@
 
 use super::retry::ATTEMPTS;
 use super::source::{Feed, Mark};
-use super::{Domain, Kind, Reject, Source};
+use super::{Domain, Kind, Obstacle, Reject, Source};
 
 /// How often a set that is large enough draws again after a duplicate, before it stays smaller.
 const SPARE_ATTEMPTS: usize = 8;
@@ -60,15 +60,16 @@ impl Source {
                 return Err(reject);
             }
         }
+        self.log.buffer[progress.logged_at] = progress.len as i128;
         self.end_sequence(&progress);
         Ok(collection)
     }
 
     /// A sequence of single choices, as [`sequence`](Self::sequence) would log it, but made in one go.
-    /// That is possible only while nothing is recorded.
+    /// That is possible only while choices are random and nothing is recorded.
     #[inline(always)]
     pub(crate) fn list(&mut self, lengths: Lengths, domain: &Domain) -> Option<&[i128]> {
-        if self.recorder.is_some() {
+        if !self.plain && (self.recorder.is_some() || !matches!(self.feed, Feed::Random)) {
             return None;
         }
         let len = self.open(&lengths.domain(), |random| random.length(lengths) as i128);
@@ -81,6 +82,9 @@ impl Source {
         }
         let rest = start + len - self.log.len;
         self.random.fill(domain, &mut self.log, rest);
+        if !self.plain && self.walker.is_some() {
+            (start..start + len).for_each(|position| self.fork(position, domain));
+        }
         Some(&self.log.buffer[start..start + len])
     }
 
@@ -99,7 +103,6 @@ impl Source {
     }
 
     fn end_sequence(&mut self, progress: &Progress) {
-        self.log.buffer[progress.logged_at] = progress.len as i128;
         self.random.room = progress.outer_room;
         self.improvising = progress.was_improvising;
         self.close();
@@ -121,6 +124,9 @@ impl Source {
     }
 
     fn after_duplicate(&mut self, progress: &mut Progress, mark: &Mark) -> Option<Reject> {
+        if self.prunes() {
+            return Some(Reject::new("a set or map drew a key twice"));
+        }
         let Progress { min, len, .. } = *progress;
         let misses = match progress.misses {
             (misses, at) if at == len => misses + 1,
@@ -144,6 +150,7 @@ impl Source {
             _ => misses < ATTEMPTS && self.retry(mark),
         };
         (!goes_on).then(|| {
+            self.cut(Obstacle::Refusals);
             Reject::new(format!(
                 "a set or map needs {min} distinct keys, but its strategy kept repeating them"
             ))

@@ -8,6 +8,7 @@ use super::random::{CaseSeed, Literal, Random};
 use super::recorder::Recorder;
 use super::retry::Filters;
 use super::script::Script;
+use super::walk::{Walk, Walker};
 use super::{Domain, Node, Recording};
 
 /// What the choices of a case are to be.
@@ -20,6 +21,7 @@ pub(crate) enum Input {
     Script(Vec<Node>),
     /// A script whose holes are filled at random.
     Varied(Vec<Node>, CaseSeed),
+    Walk(Walk),
 }
 
 pub(super) enum Feed {
@@ -41,6 +43,7 @@ pub struct Source {
     pub(super) random: Random,
     pub(super) log: Log,
     pub(super) recorder: Option<Recorder>,
+    pub(super) walker: Option<Walker>,
     pub(super) nesting: Nesting,
     pub(super) filters: Filters,
 }
@@ -72,6 +75,7 @@ impl Source {
             random: Random::new(literals),
             log: Log::default(),
             recorder: None,
+            walker: None,
             nesting: Nesting::default(),
             filters: Filters::default(),
         }
@@ -90,10 +94,20 @@ impl Source {
         self.nesting.reset();
     }
 
+    /// Starts a case that keeps no more than it needs to follow `input`.
+    pub(crate) fn start_from(&mut self, input: Input) {
+        match input {
+            Input::Random(seed) => self.start(seed),
+            Input::Walk(walk) => self.start_walk(walk),
+            _ => self.start_recording(input),
+        }
+    }
+
     /// Starts a case that is recorded in full.
     pub(crate) fn start_recording(&mut self, input: Input) {
         let (seed, feed) = match input {
             Input::Random(seed) => (seed, Feed::Random),
+            Input::Walk(walk) => (CaseSeed::FILLER, Feed::Values(walk.path)),
             Input::Values(values) => (CaseSeed::FILLER, Feed::Values(values)),
             Input::Script(nodes) => (CaseSeed::FILLER, Feed::Script(Script::new(nodes))),
             Input::Varied(nodes, seed) => (seed, Feed::Script(Script::new(nodes))),
@@ -155,6 +169,8 @@ impl Source {
         };
         if let Some(recorder) = &mut self.recorder {
             recorder.push(Node::new(*domain, value));
+        } else if self.walker.is_some() {
+            self.fork(self.log.len, domain);
         }
         value
     }
@@ -193,6 +209,8 @@ impl Source {
         let value = scripted.unwrap_or_else(|| self.unscripted(domain, roll));
         if let Some(recorder) = &mut self.recorder {
             recorder.open(Node::new(*domain, value));
+        } else if self.walker.is_some() {
+            self.fork(self.log.len, domain);
         }
         value
     }

@@ -16,6 +16,8 @@ pub enum FailureKind {
     GeneratorPanicked,
     /// Too many cases were rejected.
     GaveUp,
+    /// A class of cases is rarer than `cover!` requires.
+    Uncovered,
     /// A strategy, an option or a variable makes no sense.
     Misuse,
 }
@@ -23,7 +25,7 @@ pub enum FailureKind {
 /// Where a case came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
-    Generated,
+    Generated(Way),
     /// The `#[example]` of this index.
     Example(usize),
     /// This file and line.
@@ -31,7 +33,15 @@ pub(crate) enum Origin {
     Token,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Way {
+    Random,
+    Enumerated,
+}
+
 impl Origin {
+    pub const RANDOM: Self = Self::Generated(Way::Random);
+
     pub fn example(&self) -> Option<usize> {
         if let Self::Example(index) = self { Some(*index) } else { None }
     }
@@ -65,7 +75,7 @@ impl Failure {
             shrunk: Vec::new(),
             notes: Vec::new(),
             recording: None,
-            origin: Origin::Generated,
+            origin: Origin::RANDOM,
             saved_to: None,
             steps: 0,
             was_cut_short: false,

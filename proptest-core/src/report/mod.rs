@@ -1,20 +1,35 @@
 //! The results of a run, as data.
 
 mod binding;
+mod chart;
+mod classes;
 mod failure;
 pub(crate) mod late;
 mod pretty;
 mod render;
 mod tally;
 
+use classes::Classes;
 use tally::Tally;
 
 pub use binding::Binding;
-pub(crate) use failure::Origin;
+pub use classes::Class;
+pub(crate) use classes::{Key, Mark};
 pub use failure::{Failure, FailureKind};
+pub(crate) use failure::{Origin, Way};
 
 /// Warnings past this many are only counted.
 const MOST_WARNINGS: usize = 10;
+
+/// How much of its domain a run has tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Extent {
+    Sample,
+    /// Every case, of which there are so many.
+    Whole(u64),
+    /// All that falls to one shard.
+    Part,
+}
 
 /// The result of a run. Its `Display` text is what a failing test prints.
 ///
@@ -31,6 +46,8 @@ pub struct Report {
     pub(crate) name: Option<String>,
     pub(crate) seed: u64,
     pub(crate) cases: u64,
+    pub(crate) extent: Extent,
+    pub(crate) classes: Classes,
     pub(crate) rejections: Tally,
     /// How many saved failures now pass.
     pub(crate) saved_cases: u64,
@@ -48,6 +65,8 @@ impl Report {
             name: None,
             seed,
             cases: 0,
+            extent: Extent::Sample,
+            classes: Classes::default(),
             rejections: Tally::default(),
             saved_cases: 0,
             is_replay: false,
@@ -92,6 +111,25 @@ impl Report {
     /// How many cases a strategy or `assume!` rejected.
     pub fn rejected(&self) -> u64 {
         self.rejections.total()
+    }
+
+    /// Whether every case of the domain ran.
+    pub fn exhausted(&self) -> bool {
+        matches!(self.extent, Extent::Whole(_))
+    }
+
+    /// The classes that `classify!` and `cover!` named, and then those of each `collect!`, with the
+    /// most common first.
+    ///
+    /// ```
+    /// use proptest_core::prelude::*;
+    ///
+    /// let report = Runner::new().check(0..8, |n| classify!(n < 2, "small"));
+    /// let class = report.classes().next().unwrap();
+    /// assert_eq!((class.label(), class.count(), class.percent()), ("small", 2, 25.0));
+    /// ```
+    pub fn classes(&self) -> impl Iterator<Item = Class<'_>> {
+        self.classes.among(self.cases)
     }
 
     /// The seed that repeats this run.

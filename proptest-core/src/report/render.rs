@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Binding, Failure, FailureKind, Origin, Report};
+use super::{Binding, Extent, Failure, FailureKind, Origin, Report};
 
 /// How many of the reasons for rejections are listed.
 const REASONS: usize = 8;
@@ -31,11 +31,23 @@ impl Report {
         if self.is_replay {
             return f.write_str("OK, passed the replayed case");
         }
-        write!(f, "OK, passed {}", self.counts())?;
-        match self.saved_cases {
-            0 => Ok(()),
-            saved => write!(f, ", and {}", Count(saved, "saved case")),
+        f.write_str("OK, passed ")?;
+        match self.extent {
+            Extent::Sample => f.write_str(&self.counts(self.cases))?,
+            Extent::Whole(cases) => write!(f, "all {}", self.counts(cases))?,
+            Extent::Part => {
+                write!(f, "{}, this shard's part of the domain", self.counts(self.cases))?
+            }
         }
+        if let Extent::Whole(cases) = self.extent
+            && self.cases > cases
+        {
+            write!(f, ", then {} more at random", self.cases - cases)?;
+        }
+        if self.saved_cases > 0 {
+            write!(f, ", and {}", Count(self.saved_cases, "saved case"))?;
+        }
+        self.class_tables().try_for_each(|table| write!(f, "\n\n{table}"))
     }
 
     fn write_failure(&self, f: &mut Formatter<'_>, failure: &Failure) -> fmt::Result {
@@ -44,7 +56,7 @@ impl Report {
             write!(f, " `{name}`")?;
         }
         let when = match &failure.origin {
-            Origin::Generated => format!("after {}", self.counts()),
+            Origin::Generated(_) => format!("after {}", self.counts(self.cases)),
             Origin::Example(index) => format!("on example {}", index + 1),
             Origin::Saved(place) => format!("on the case saved at {place}"),
             Origin::Token => "on the replayed case".to_owned(),
@@ -61,12 +73,14 @@ impl Report {
                 f,
                 " stopped {when}: a generator panicked, before the property could judge its value."
             )?,
+            FailureKind::Uncovered => writeln!(f, " failed {when}: its coverage is insufficient.")?,
             FailureKind::GaveUp => writeln!(f, " gave up {when}.")?,
         }
         write!(f, "{failure}")?;
         if failure.kind == FailureKind::GaveUp {
             self.write_rejections(f)?;
         }
+        self.class_tables().try_for_each(|table| writeln!(f, "\n{table}"))?;
         if let Some(path) = &failure.saved_to {
             write!(f, "\nSaved to {path}")?;
         }
@@ -80,8 +94,8 @@ impl Report {
         }
     }
 
-    fn counts(&self) -> String {
-        let cases = Count(self.cases, "case");
+    fn counts(&self, cases: u64) -> String {
+        let cases = Count(cases, "case");
         match self.rejected() {
             0 => cases.to_string(),
             rejected => format!("{cases} ({rejected} rejected)"),

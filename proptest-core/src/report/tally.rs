@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 /// Labels past this many are counted together, so that memory stays flat.
-const MOST_LABELS: usize = 1000;
-const OTHERS: &str = "(others)";
+pub(super) const MOST_LABELS: usize = 1000;
+pub(super) const OTHERS: &str = "(others)";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tally {

@@ -48,7 +48,7 @@ pub fn bind_any<T: Arbitrary>(pattern: &'static str) -> T {
 
 /// Binds a value from an `#[example]`.
 pub fn given<T: Debug>(pattern: &'static str, value: T) -> T {
-    running("#[example]").describe(Name::Pattern(pattern), &value, None);
+    running("#[example]").describe(Name::Pattern(pattern), &value);
     value
 }
 
@@ -97,6 +97,11 @@ pub fn note(note: fmt::Arguments<'_>) {
     if let Some(case) = Case::current() {
         case.note(note);
     }
+}
+
+/// Fails the running case as if an assertion had, at `place`.
+pub(crate) fn fail_at(place: &Location<'_>, message: String) -> ! {
+    running("forall!").fail(message, place)
 }
 
 #[track_caller]

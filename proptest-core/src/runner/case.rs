@@ -6,6 +6,7 @@ use std::panic::{self, Location};
 use std::rc::Rc;
 
 use super::fault::{Fault, Manner, Stop};
+use super::marks::Marks;
 use super::outcome::Outcome;
 use super::watch::{Description, Watch};
 use crate::choice::{Literal, Reject, Source};
@@ -42,6 +43,8 @@ pub(super) struct Case {
     watch: RefCell<Watch>,
     is_watched: Cell<bool>,
     gaps: Cell<Gaps>,
+    marks: RefCell<Marks>,
+    pub is_marked: Cell<bool>,
     generating: Cell<Option<Name>>,
     /// Latched before unwinding, since the user's code may catch the unwind.
     stop: Cell<Option<Stop>>,
@@ -71,6 +74,8 @@ impl Case {
             watch: RefCell::default(),
             is_watched: Cell::new(false),
             gaps: Cell::default(),
+            marks: RefCell::default(),
+            is_marked: Cell::new(false),
             generating: Cell::new(None),
             stop: Cell::new(None),
             is_stopped: Cell::new(false),
@@ -90,39 +95,53 @@ impl Case {
                  write it with `from_fn` and `source.draw(..)`, or with `prop_flat_map`",
             ));
         };
-        let node = if self.is_watched.get() { source.recording().map(|it| it.len()) } else { None };
+        let is_watched = self.is_watched.get();
+        if is_watched {
+            self.watch.borrow_mut().begin_draw(&source);
+        }
         self.generating.set(Some(name));
         let result = source.draw(strategy);
         self.generating.set(None);
         drop(source);
+        if is_watched {
+            self.end_draw(name, result.as_ref().ok().map(|value| value as &dyn Debug));
+        }
         match result {
-            Ok(value) => {
-                self.describe(name, &value, node);
-                value
-            }
+            Ok(value) => value,
             Err(reject) => self.reject(reject),
         }
     }
 
+    fn end_draw(&self, name: Name, value: Option<&dyn Debug>) {
+        self.consult(&|watch, source| watch.end_draw(&name, source));
+        value.inspect(|value| self.describe(name, value));
+    }
+
     /// Formats a value before the body has a chance to change it.
-    #[inline(always)]
-    pub fn describe(&self, name: Name, value: &dyn Debug, node: Option<usize>) {
+    pub fn describe(&self, name: Name, value: &dyn Debug) {
         if self.describes() {
             let mut gaps = self.gaps.take();
             let binding = gaps.leave(|| Binding::new(name.to_string(), value));
             self.gaps.set(gaps);
-            self.amend(|description| {
-                description.bindings.push(binding);
-                description.nodes.push(node);
-            });
+            self.watch.borrow_mut().bind(binding);
         }
+    }
+
+    pub fn mark(&self, mark: impl FnOnce(&mut Marks)) {
+        self.is_marked.set(true);
+        mark(&mut self.marks.borrow_mut());
+    }
+
+    pub fn take_marks(&self) -> Marks {
+        self.is_marked.set(false);
+        self.marks.take()
     }
 
     pub fn note(&self, note: fmt::Arguments<'_>) {
         if self.describes() {
             let note = note.to_string();
             self.amend(|description| description.notes.push(note));
-            self.consult(Watch::tick);
+            self.consult(&Watch::tick);
         }
     }
 
@@ -139,12 +158,12 @@ impl Case {
     #[inline(always)]
     pub fn enter(&self) {
         if self.is_watched.get() {
-            self.consult(Watch::enter);
+            self.consult(&Watch::enter);
         }
     }
 
     /// Lets the watch stop the case, unless that is in the middle of a strategy.
-    fn consult(&self, watch: fn(&mut Watch, &Source) -> Option<Stop>) {
+    fn consult(&self, watch: &dyn Fn(&mut Watch, &Source) -> Option<Stop>) {
         let source = self.source.try_borrow().ok();
         if let Some(stop) = source.and_then(|source| watch(&mut self.watch.borrow_mut(), &source)) {
             self.stop(stop);
@@ -171,7 +190,7 @@ impl Case {
     }
 
     #[cold]
-    fn fail(&self, message: String, place: &Location<'_>) -> ! {
+    pub fn fail(&self, message: String, place: &Location<'_>) -> ! {
         let mut fault = Fault::new(Manner::Body, message);
         fault.place = Some(place.into());
         self.stop(Stop::Failed(fault))

@@ -1,6 +1,7 @@
 //! The `FORALL_*` variables.
 
 use std::env;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Runner;
@@ -17,7 +18,9 @@ pub(super) struct Environment {
     seed: Option<u64>,
     time: Option<Duration>,
     shard: Option<Shard>,
+    max_shrink_iters: Option<u64>,
     pub replay: Option<Token>,
+    pub observations: Option<PathBuf>,
     pub persists: bool,
     pub is_verbose: bool,
 }
@@ -33,9 +36,15 @@ impl Environment {
             seed: variable("FORALL_SEED", "a 64-bit whole number, such as 42 or 0x2A", seed)?,
             time: variable("FORALL_TIME", duration::TAKES, duration)?,
             shard: variable("FORALL_SHARD", "k/n with k from 1 to n, such as 1/4", shard)?,
+            max_shrink_iters: variable(
+                "FORALL_MAX_SHRINK_ITERS",
+                "a whole number, or 0 for no shrinking",
+                integer,
+            )?,
             replay: explained("FORALL_REPLAY", |text| {
                 Token::parse(text).map_err(|problem| format!("a report's token, and {problem}"))
             })?,
+            observations: variable("FORALL_OBSERVE", "a folder", |text| Some(text.into()))?,
             persists: variable("FORALL_PERSIST", SWITCH, switch)?.unwrap_or(true),
             is_verbose: variable("FORALL_VERBOSE", SWITCH, switch)?.unwrap_or(false),
         })
@@ -47,6 +56,7 @@ impl Environment {
             cases: options.cases.or(self.cases),
             seed: options.seed.or(self.seed),
             time: self.time.or(options.time),
+            max_shrink_iters: self.max_shrink_iters.or(options.max_shrink_iters),
             ..options.clone()
         }
         .plan();

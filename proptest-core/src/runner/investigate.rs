@@ -25,12 +25,12 @@ impl Search<'_> {
             _ => Input::Values(first.values.clone()),
         };
         let job = Job { example: origin.example(), ..Job::new(input, Detail::Description) };
-        if origin == Origin::Generated && self.plan.store.is_some() {
+        if matches!(origin, Origin::Generated(_)) && self.plan.store.is_some() {
             // Before the body runs on it again, since this process may not live through that.
             let halt = Halt::AfterChoices(first.values.len());
             let drawn = self.subject.run(&"saving", Job { halt, ..job.clone() });
             // If this fails, so will the next, which warns.
-            let _ = self.save(&drawn.into_failure(Origin::Generated));
+            let _ = self.save(&drawn.into_failure(Origin::RANDOM));
         }
         let mut failure = self.simplify(first, &job, origin);
         if job.example.is_none() {

@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::fault::{Fault, Stop};
+use super::marks::Marks;
 use super::watch::{Description, Halt};
-use crate::choice::{Input, Recording};
+use crate::choice::{Input, Recording, Trail};
 use crate::shrink::Bar;
 
 #[derive(Clone)]
@@ -18,6 +19,8 @@ pub(super) struct Job {
     pub bar: Option<Bar>,
     /// If there is one, the case is printed under it before it runs.
     pub heading: Option<String>,
+    /// Whether it is described at any level of detail. Recording it would change what a seed gives.
+    pub is_observed: bool,
 }
 
 /// How much is kept of a case. Each level adds to the one before.
@@ -31,7 +34,8 @@ pub(super) enum Detail {
 
 impl Job {
     pub fn new(input: Input, detail: Detail) -> Self {
-        Self { input, example: None, detail, halt: Halt::Never, bar: None, heading: None }
+        let (example, halt, bar, heading, is_observed) = Default::default();
+        Self { input, example, detail, halt, bar, heading, is_observed }
     }
 }
 
@@ -41,13 +45,17 @@ pub(super) struct Run {
     pub values: Vec<i128>,
     pub recording: Rc<Recording>,
     pub description: Description,
+    pub marks: Marks,
+    /// Of a walk, with the name of the draw that cut it.
+    pub trail: Trail,
+    pub cut_by: Option<String>,
 }
 
 impl Run {
     /// A run of which nothing else is known.
     pub fn new(result: Result<(), Stop>) -> Self {
-        let (values, recording, description) = Default::default();
-        Self { result, values, recording, description }
+        let (values, recording, description, marks, trail, cut_by) = Default::default();
+        Self { result, values, recording, description, marks, trail, cut_by }
     }
 
     pub fn fault(&self) -> Option<&Fault> {

@@ -2,14 +2,21 @@
 
 mod body;
 mod case;
+mod cover;
 mod duration;
+mod enumerate;
 mod env;
 mod explain;
 mod fault;
+mod frontier;
 mod investigate;
 mod isolate;
 mod job;
+mod marks;
 mod memo;
+#[cfg_attr(not(feature = "observe"), path = "unobserved.rs")]
+mod observe;
+mod odometer;
 mod outcome;
 mod plan;
 mod progress;
@@ -33,8 +40,10 @@ use plan::{Plan, Shard};
 use search::Search;
 use subject::Subject;
 
+pub(crate) use body::fail_at;
 pub use body::{assume, bind, bind_any, block, draw, enter, enter_async, given, judge, note};
 pub use duration::duration;
+pub use marks::{classify, collect, cover};
 pub use outcome::Outcome;
 pub use property::{Expectation, Property};
 pub use site::Site;
@@ -58,6 +67,7 @@ pub struct Runner {
     cases: Option<u64>,
     seed: Option<u64>,
     time: Option<Duration>,
+    is_exhaustive: bool,
     max_shrink_iters: Option<u64>,
     persist: Option<String>,
 }
@@ -68,7 +78,8 @@ impl Runner {
         Self::default()
     }
 
-    /// How many cases must pass. Rejected ones do not count.
+    /// How many cases must pass. Rejected ones do not count. A domain with no more cases than
+    /// that is enumerated instead.
     pub fn cases(mut self, cases: u64) -> Self {
         self.cases = Some(cases);
         self
@@ -77,6 +88,20 @@ impl Runner {
     /// Runs cases for this long, instead of a number of them. At least one runs, and none is cut off.
     pub fn time(mut self, time: Duration) -> Self {
         self.time = Some(time);
+        self
+    }
+
+    /// Runs every case of the domain once, simplest first. One that is endless, or has over
+    /// 100 million cases and more than [`cases`](Self::cases), fails the run and names the draw.
+    ///
+    /// ```
+    /// use proptest_core::prelude::*;
+    ///
+    /// let report = Runner::new().exhaustive().run(|| forall!(a: u8, b in 0..=a => a >= b));
+    /// assert_eq!(report.to_string(), "OK, passed all 32896 cases");
+    /// ```
+    pub fn exhaustive(mut self) -> Self {
+        self.is_exhaustive = true;
         self
     }
 
@@ -163,6 +188,7 @@ impl Runner {
             explains: true,
             examples: 0,
             time: self.time,
+            is_exhaustive: self.is_exhaustive,
             shard: Shard::WHOLE,
             store: self.persist.as_ref().map(|name| Store::new(&root(), name, 1)),
             replay: None,

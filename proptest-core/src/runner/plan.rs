@@ -10,6 +10,7 @@ pub(super) struct Plan {
     pub cases: u64,
     /// If there is one, it ends the run, and `cases` only says how fast sizes grow.
     pub time: Option<Duration>,
+    pub is_exhaustive: bool,
     pub shard: Shard,
     pub seed: u64,
     pub shrink_budget: u64,

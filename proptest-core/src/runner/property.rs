@@ -8,6 +8,7 @@ use super::Runner;
 use super::case::Case;
 use super::env::Environment;
 use super::isolate::{self, Isolation};
+use super::observe::Observer;
 use super::plan::Plan;
 use super::progress::Progress;
 use super::search::Search;
@@ -100,7 +101,11 @@ impl Property {
             ..environment.plan(&self.options)
         };
         let progress = Progress::on_terminal(&test.name).filter(|_| !is_verbose);
-        Search { progress, ..Search::new(subject, plan) }.run()
+        let observer = environment.observations.as_ref().map(|folder| Observer::open(folder, test));
+        match observer.transpose() {
+            Ok(observer) => Search { progress, observer, ..Search::new(subject, plan) }.run(),
+            Err(message) => Report::misuse(message),
+        }
     }
 
     fn replay_hint(&self, report: &Report, test: &Identity) -> Option<String> {

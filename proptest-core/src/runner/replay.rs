@@ -61,12 +61,11 @@ impl Search<'_> {
                  If it still matters make it an `#[example]`, and delete the line"
             ));
         }
-        match run.result {
-            Err(Stop::Failed(_)) => self.settle(run, Origin::Saved(place))?,
-            Ok(()) => self.report.saved_cases += 1,
-            Err(_) => {}
+        if matches!(run.result, Err(Stop::Rejected(_))) {
+            return Ok(());
         }
-        Ok(())
+        self.report.saved_cases += u64::from(run.result.is_ok());
+        self.count(run, Origin::Saved(place))
     }
 
     /// Also says whether the choices are stale.

@@ -1,14 +1,16 @@
 //! Runs cases until one fails, enough have passed, or too many were rejected.
 
+use std::mem;
 use std::time::Instant;
 
 use super::fault::Stop;
 use super::job::{Detail, Job, Run};
+use super::observe::Observer;
 use super::plan::Plan;
 use super::progress::Progress;
 use super::subject::Subject;
-use crate::choice::{Cause, Input, Reject};
-use crate::report::{Failure, FailureKind, Origin, Report};
+use crate::choice::{CaseSeed, Cause, Input};
+use crate::report::{Extent, Failure, FailureKind, Origin, Report, Way};
 
 /// How many cases may be rejected for each valid one, and before the first.
 const REJECTIONS_PER_CASE: u64 = 200;
@@ -25,15 +27,24 @@ pub(super) struct Search<'a> {
     pub plan: Plan,
     pub report: Report,
     pub progress: Option<Progress>,
+    pub observer: Option<Observer>,
+    /// That of the next random case.
+    pub index: u64,
+    /// How many paths of the domain have been run.
+    pub walks: u64,
 }
 
 impl<'a> Search<'a> {
     pub fn new(subject: Subject<'a>, plan: Plan) -> Self {
-        Self { report: Report::new(plan.seed), subject, plan, progress: None }
+        let (report, index) = (Report::new(plan.seed), plan.shard.first);
+        Self { subject, plan, report, progress: None, observer: None, index, walks: 0 }
     }
 
     pub fn run(mut self) -> Report {
         self.report.failure = self.phases().err().map(|failure| *failure);
+        if let Some(Err(failure)) = self.observer.map(|observer| observer.finish(&self.report)) {
+            self.report.failure.get_or_insert(*failure);
+        }
         self.report
     }
 
@@ -48,99 +59,139 @@ impl<'a> Search<'a> {
         }
         self.examples()?;
         let unread = self.replay_saved()?;
-        self.random_cases()?;
-        self.check_filters(1)?;
+        self.generated_cases()?;
         unread.map_or(Ok(()), Err)
     }
 
     fn examples(&mut self) -> Step {
         for example in 0..self.plan.examples {
             let input = Input::Random(self.plan.case(example as u64));
-            let job = Job { example: Some(example), ..Job::new(input, Detail::Values) };
+            let is_observed = self.observer.is_some();
+            let job =
+                Job { example: Some(example), is_observed, ..Job::new(input, Detail::Values) };
             let run = self.subject.run(&format_args!("example {}", example + 1), job);
             self.settle(run, Origin::Example(example))?;
         }
         Ok(())
     }
 
-    fn random_cases(&mut self) -> Step {
-        let Plan { cases, time, shard, .. } = self.plan;
-        let time = time.map(|time| (Instant::now(), time));
-        let wanted = if time.is_some() { u64::MAX } else { shard.share(cases) };
-        let is_plain = self.subject.is_plain() && self.progress.is_none();
-        let mut index = shard.first;
+    fn generated_cases(&mut self) -> Step {
+        let time = self.plan.time.map(|time| (Instant::now(), time));
+        if self.plan.is_exhaustive {
+            self.enumerate()?;
+        } else if time.is_none() {
+            self.enumerate_if_small()?;
+        }
+        let is_enumerated = self.report.extent != Extent::Sample;
+        if is_enumerated {
+            self.judge_coverage()?;
+        }
+        if let Some((start, time)) = time {
+            while self.report.cases == 0 || start.elapsed() < time {
+                self.random_case()?;
+            }
+        } else if !is_enumerated {
+            self.random_cases(self.plan.shard.share(self.plan.cases))?;
+        }
+        self.check_filters(1)?;
+        if is_enumerated { Ok(()) } else { self.judge_coverage() }
+    }
+
+    fn random_cases(&mut self, wanted: u64) -> Step {
+        let is_plain =
+            self.subject.is_plain() && self.progress.is_none() && self.observer.is_none();
         while self.report.cases < wanted {
-            if !is_plain {
-                self.watched_case(index)?;
-            } else if let Some(run) = self.subject.sample(self.plan.case(index)) {
-                self.settle(*run, Origin::Generated)?;
-            } else {
-                self.report.cases += 1;
-            }
-            index = index.wrapping_add(shard.count);
-            if let Some((start, time)) = time
-                && self.report.cases > 0
-                && start.elapsed() >= time
-            {
-                break;
-            }
+            if is_plain { self.plain_case()? } else { self.random_case()? }
         }
         Ok(())
     }
 
-    fn watched_case(&mut self, index: u64) -> Step {
-        if let Some(progress) = &mut self.progress {
-            progress.show(format_args!("{} cases", self.report.cases));
+    pub fn random_case(&mut self) -> Step {
+        if self.subject.is_plain() && self.observer.is_none() {
+            self.show_progress();
+            return self.plain_case();
         }
-        let seed = self.plan.case(index);
-        let run = if self.subject.is_plain() {
-            self.subject.sample(seed)
-        } else {
-            let job = Job::new(Input::Random(seed), Detail::Values);
-            Some(Box::new(self.subject.run(&format_args!("case {}", index + 1), job)))
-        };
-        match run {
-            Some(run) => self.settle(*run, Origin::Generated)?,
+        let job = Job::new(Input::Random(self.next_seed()), Detail::Values);
+        let run = self.run_case(job);
+        self.settle(run, Origin::RANDOM)
+    }
+
+    #[inline(always)]
+    fn plain_case(&mut self) -> Step {
+        let seed = self.next_seed();
+        match self.subject.sample(seed) {
+            Some(run) => return self.settle(*run, Origin::RANDOM),
             None => self.report.cases += 1,
         }
         Ok(())
     }
 
-    /// Counts a case that has run, and ends the run if it must.
-    pub fn settle(&mut self, run: Run, origin: Origin) -> Step {
-        match &run.result {
-            Err(Stop::Rejected(reject)) => self.reject(reject),
-            Err(Stop::Skipped) => Ok(()),
-            Ok(()) => {
-                self.report.cases += u64::from(origin == Origin::Generated);
-                Ok(())
-            }
-            Err(Stop::Failed(_)) => {
-                self.report.cases += 1;
-                Err(self.investigate(run, origin))
-            }
+    #[inline(always)]
+    pub fn next_seed(&mut self) -> CaseSeed {
+        let seed = self.plan.case(self.index);
+        self.index = self.index.wrapping_add(self.plan.shard.count);
+        seed
+    }
+
+    /// Runs a generated case, for all who watch to see.
+    pub fn run_case(&mut self, job: Job) -> Run {
+        self.show_progress();
+        let nth = self.report.cases + self.report.rejected() + 1;
+        self.subject
+            .run(&format_args!("case {nth}"), Job { is_observed: self.observer.is_some(), ..job })
+    }
+
+    fn show_progress(&mut self) {
+        if let Some(progress) = &mut self.progress {
+            progress.show(format_args!("{} cases", self.report.cases));
         }
     }
 
-    fn reject(&mut self, reject: &Reject) -> Step {
-        if reject.cause() == Cause::Misuse {
-            return Err(Failure::misuse(reject.reason()));
+    /// Counts a case that has run, and ends the run if it fails or too many were rejected.
+    pub fn settle(&mut self, run: Run, origin: Origin) -> Step {
+        let is_rejected = matches!(run.result, Err(Stop::Rejected(_)));
+        self.count(run, origin)?;
+        if !is_rejected {
+            return Ok(());
         }
-        let report = &mut self.report;
-        report.rejections.add(reject.reason());
-        if report.rejected() > FIRST_REJECTIONS + REJECTIONS_PER_CASE * report.cases {
-            let (reason, _) = report.rejections.by_count()[0];
-            let message = format!(
-                "too many cases were rejected, most often by: {reason}\n\
-                 Generate valid inputs directly, with a narrower or a dependent strategy."
-            );
-            return Err(Failure::new(FailureKind::GaveUp, message));
+        if self.report.rejected() > FIRST_REJECTIONS + REJECTIONS_PER_CASE * self.report.cases {
+            return Err(self.give_up("too many cases were rejected"));
         }
         self.check_filters(DEAD_FILTER_CASES)
     }
 
+    /// Counts a case that has run, and ends the run if it fails.
+    pub fn count(&mut self, mut run: Run, origin: Origin) -> Step {
+        if let Some(observer) = &mut self.observer {
+            observer.case(&run, &origin)?;
+        }
+        match (&run.result, &origin) {
+            (Err(Stop::Rejected(reject)), _) if reject.cause() == Cause::Misuse => {
+                return Err(Failure::misuse(reject.reason()));
+            }
+            (Err(Stop::Rejected(reject)), _) => self.report.rejections.add(reject.reason()),
+            (Ok(()) | Err(Stop::Failed(_)), Origin::Generated(way)) => {
+                self.report.cases += 1;
+                self.report.classes.add(mem::take(&mut run.marks.classes), *way == Way::Random);
+            }
+            (Err(Stop::Failed(_)), _) => self.report.cases += 1,
+            _ => {}
+        }
+        if run.fault().is_some() { Err(self.investigate(run, origin)) } else { Ok(()) }
+    }
+
+    pub fn give_up(&self, problem: &str) -> Box<Failure> {
+        let reasons = self.report.rejections.by_count();
+        let cause = reasons.first().map(|(reason, _)| format!(", most often by: {reason}"));
+        let message = format!(
+            "{problem}{}\nGenerate valid inputs directly, with a narrower or a dependent strategy.",
+            cause.unwrap_or_default()
+        );
+        Failure::new(FailureKind::GaveUp, message)
+    }
+
     /// A filter that passes nothing leaves part of the domain untested, even if other cases run.
-    fn check_filters(&self, cases: u64) -> Step {
+    pub fn check_filters(&self, cases: u64) -> Step {
         match self.subject.dead_filter() {
             Some((reason, rejected)) if rejected >= cases => Err(Failure::new(
                 FailureKind::GaveUp,

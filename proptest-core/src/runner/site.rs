@@ -73,6 +73,11 @@ impl Identity {
         stable_hash(&self.path())
     }
 
+    #[cfg(feature = "observe")]
+    pub fn file_stem(&self) -> String {
+        self.path().split("::").map(crate::saved::file_name).collect::<Vec<_>>().join(".")
+    }
+
     pub fn store(&self) -> Store {
         Store::new(&self.root, &self.path(), self.block)
     }

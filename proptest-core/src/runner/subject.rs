@@ -2,6 +2,7 @@
 
 use std::mem;
 use std::rc::Rc;
+use std::time::Instant;
 
 use super::case::{Case, Current};
 use super::fault::Stop;
@@ -9,7 +10,7 @@ use super::isolate::Isolation;
 use super::job::{Detail, Job, Run};
 use super::memo::Memo;
 use super::watch::{Description, Watch};
-use crate::choice::{CaseSeed, Input, Literal};
+use crate::choice::{CaseSeed, Literal};
 use crate::quiet;
 
 pub(super) struct Subject<'a> {
@@ -37,21 +38,24 @@ impl<'a> Subject<'a> {
         self.verbose.is_none() && self.isolation.is_none()
     }
 
-    /// Runs a random case at the least cost. It gives nothing if the case just passed.
+    /// Runs a random case at the least cost. It gives nothing if the case passed and said nothing.
     #[inline(always)]
     pub fn sample(&mut self, seed: CaseSeed) -> Option<Box<Run>> {
         let (case, body) = (&*self.case, &mut *self.body);
         case.source.borrow_mut().start(seed);
         match case.conclude(quiet::catch(|| body(case))) {
-            Ok(()) => None,
-            result => Some(Box::new(self.sampled(result))),
+            Ok(()) if !case.is_marked.get() => None,
+            result => Some(Box::new(self.sampled(result, Detail::Values))),
         }
     }
 
     /// `heading` says what the case is, in verbose output.
     pub fn run(&mut self, heading: &dyn std::fmt::Display, job: Job) -> Run {
         let heading = self.verbose.as_ref().map(|name| format!("{name}: {heading}\n"));
-        let job = Job { heading, ..job };
+        self.run_unseen(Job { heading, ..job })
+    }
+
+    pub fn run_unseen(&mut self, job: Job) -> Run {
         match &mut self.isolation {
             Some(isolation) => isolation.run(job),
             None => self.run_here(job),
@@ -61,20 +65,22 @@ impl<'a> Subject<'a> {
     pub fn run_here(&mut self, job: Job) -> Run {
         quiet::install();
         let case = &*self.case;
-        match (job.detail, job.input) {
-            (Detail::Values, Input::Random(seed)) => case.source.borrow_mut().start(seed),
-            (_, input) => case.source.borrow_mut().start_recording(input),
+        match job.detail {
+            Detail::Values => case.source.borrow_mut().start_from(job.input),
+            _ => case.source.borrow_mut().start_recording(job.input),
         }
         case.example.set(job.example);
-        let describes = job.detail >= Detail::Description || job.heading.is_some();
+        let describes =
+            job.detail >= Detail::Description || job.heading.is_some() || job.is_observed;
+        let start = describes.then(Instant::now);
         let (result, watch) = quiet::with_backtraces(job.detail == Detail::Backtrace, || {
             let watch = Watch {
                 description: describes.then(Description::default),
                 memo: job.bar.map(|bar| mem::take(&mut self.memo).with_bar(bar)),
                 printing: job.heading.map(|heading| (heading, 0)),
                 halt: job.halt,
-                ticks: 0,
                 on_tick: self.on_tick,
+                ..Watch::default()
             };
             case.watched(watch, || case.conclude(quiet::catch(|| (self.body)(case))))
         });
@@ -83,16 +89,22 @@ impl<'a> Subject<'a> {
             self.memo = memo;
             self.memo.remember(&case.source.borrow(), &result);
         }
-        let mut run =
-            if job.detail == Detail::Values { self.sampled(result) } else { Run::new(result) };
-        run.recording = Rc::new(case.source.borrow_mut().finish());
-        run.description = watch.description.unwrap_or_default();
+        let mut run = self.sampled(result, job.detail);
+        let mut source = case.source.borrow_mut();
+        (run.trail, run.cut_by) = (source.finish_walk(), watch.cut_by);
+        if let (Some(description), Some(start)) = (watch.description, start) {
+            run.description = Description { choices: source.values().len(), ..description };
+            run.description.seconds.1 = start.elapsed().as_secs_f64();
+        }
+        if source.recording().is_some() {
+            run.recording = Rc::new(source.finish());
+        }
         run
     }
 
-    fn sampled(&self, result: Result<(), Stop>) -> Run {
-        let mut run = Run::new(result);
-        if matches!(run.result, Err(Stop::Failed(_) | Stop::Skipped)) {
+    fn sampled(&self, result: Result<(), Stop>, detail: Detail) -> Run {
+        let mut run = Run { marks: self.case.take_marks(), ..Run::new(result) };
+        if detail == Detail::Values && matches!(run.result, Err(Stop::Failed(_) | Stop::Skipped)) {
             run.values = self.case.source.borrow().values().to_vec();
         }
         run

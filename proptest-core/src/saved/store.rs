@@ -123,7 +123,7 @@ impl Store {
 }
 
 /// A name that every file system takes. One that had to change gets a hash, to stay distinct.
-fn file_name(part: &str) -> String {
+pub(crate) fn file_name(part: &str) -> String {
     let plain = |c: char| if c.is_alphanumeric() || c == '_' { c } else { '-' };
     let name: String = part.chars().map(plain).collect();
     let is_device = matches!(

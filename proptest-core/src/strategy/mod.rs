@@ -6,6 +6,7 @@ pub(crate) mod alternative;
 mod basic;
 mod boxed;
 mod range;
+mod samples;
 mod tree;
 mod tuple;
 
@@ -106,6 +107,20 @@ pub trait Strategy {
         Self: Sized,
     {
         ShrinkTree::new(self, seed)
+    }
+
+    /// Prints so many values, from small to large, past libtest's capture.
+    ///
+    /// ```
+    /// use proptest_core::prelude::*;
+    ///
+    /// vec(0..10, 1..).print_samples(5);
+    /// ```
+    fn print_samples(&self, count: usize)
+    where
+        Self: Sized,
+    {
+        samples::print(self, count);
     }
 }
 

@@ -8,8 +8,8 @@ use syn::{Expr, LitStr, Path, Result};
 use crate::meta::{flag, name, value};
 use crate::tokens::{at, default_crate, located};
 
-const KNOWN: &str = "`cases`, `seed`, `time`, `max_shrink_iters`, `should_fail`, `isolate`, \
-    `timeout`, `executor` and `crate`";
+const KNOWN: &str = "`cases`, `seed`, `time`, `exhaustive`, `max_shrink_iters`, `should_fail`, \
+    `isolate`, `timeout`, `executor` and `crate`";
 /// The option that says the attribute has been moved below that of an executor.
 pub const DEFERRED: &str = "__deferred";
 
@@ -37,6 +37,7 @@ pub fn parse(tokens: TokenStream) -> Result<Options> {
                 let (method, value) = (&meta.path, value::<Expr>(&meta, "1000")?);
                 options.runner.extend(quote!(.#method(#value)));
             }
+            "exhaustive" => options.runner.extend(flag(&meta)?.then(|| quote!(.exhaustive()))),
             "time" => options.time = Some(value(&meta, "\"2s\"")?),
             "timeout" => options.timeout = Some(value(&meta, "\"500ms\"")?),
             "isolate" => options.is_isolated = flag(&meta)?,

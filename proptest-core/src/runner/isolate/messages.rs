@@ -2,11 +2,14 @@
 
 use super::wire::{Wire, wire};
 use crate::choice::float::Precision;
-use crate::choice::{CaseSeed, Cause, Domain, Input, Kind, Node, Recording, Reject};
+use crate::choice::{
+    CaseSeed, Cause, Domain, End, Input, Kind, Node, Obstacle, Recording, Reject, Trail, Walk,
+};
 use crate::quiet::Place;
-use crate::report::Binding;
+use crate::report::{Binding, Mark};
 use crate::runner::fault::{Fault, Manner, Stop};
 use crate::runner::job::{Detail, Job, Run};
+use crate::runner::marks::Marks;
 use crate::runner::watch::{Description, Halt};
 use crate::shrink::Bar;
 
@@ -21,14 +24,18 @@ pub(super) enum Message {
 }
 
 wire! {
-    struct Job { input, example, detail, halt, bar, heading }
+    struct Job { input, example, detail, halt, bar, heading, is_observed }
+    struct Walk { path, seed, limit }
     struct CaseSeed { run, index, size }
     struct Bar { best, must_be_lighter }
-    struct Run { result, values, recording, description }
+    struct Run { result, values, recording, description, marks, trail, cut_by }
+    struct Marks { classes }
+    struct Mark { holds, required }
+    struct Trail { domains, values, end }
     struct Recording { nodes, weight }
     struct Node { domain, value, descendants }
     struct Domain { kind, min, max }
-    struct Description { bindings, nodes, arguments, notes }
+    struct Description { bindings, nodes, seconds, choices, arguments, notes }
     struct Binding { name, value, pretty, is_free }
     struct Fault { manner, message, place, backtrace }
     struct Place { 0 }
@@ -36,7 +43,11 @@ wire! {
 
 wire! {
     enum Message { 'r' Ready, 't' Tick, 'd' Done(run, filter) }
-    enum Input { 'r' Random(seed), 'v' Values(values), 's' Script(nodes), 'h' Varied(nodes, seed) }
+    enum Input {
+        'r' Random(seed), 'v' Values(values), 's' Script(nodes), 'h' Varied(nodes, seed), 'w' Walk(walk)
+    }
+    enum End { 'l' Leaf, 'p' Pruned, 'c' Cut(obstacle) }
+    enum Obstacle { 'w' TooWide, 's' SizeHint, 'r' Recursion, 'f' Refusals }
     enum Detail { 'v' Values, 'r' Recording, 'd' Description, 'b' Backtrace }
     enum Halt { 'n' Never, 't' AtTick(tick), 'c' AfterChoices(count) }
     enum Stop { 'r' Rejected(reject), 'f' Failed(fault), 's' Skipped }

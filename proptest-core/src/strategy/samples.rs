@@ -1,0 +1,20 @@
+//! Random values of a strategy, outside any run.
+
+use std::fmt::Debug;
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
+
+use super::Strategy;
+use crate::choice::{CaseSeed, MAX_SIZE, Source};
+
+pub(super) fn print<T: Debug>(strategy: &dyn Strategy<Value = T>, count: usize) {
+    let (mut source, run) = (Source::new(&[]), RandomState::new().hash_one(()));
+    for index in 0..count {
+        source.start(CaseSeed { run, index: index as u64, size: (index + 1) * MAX_SIZE / count });
+        let line = match source.draw(strategy) {
+            Ok(value) => format!("{value:?}\n"),
+            Err(reject) => format!("(rejected: {reject})\n"),
+        };
+        let _ = io::stdout().write_all(line.as_bytes());
+    }
+}
