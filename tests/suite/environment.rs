@@ -58,6 +58,8 @@ fn each_failure_prints_one_message() {
 
     let verbose = [("FORALL_VERBOSE", "1"), ("FORALL_PERSIST", "0")];
     project.test("fails_reverse_concat", &verbose).fails_with("shrink step 1");
+    let unshrunk = [("FORALL_MAX_SHRINK_ITERS", "0"), ("FORALL_PERSIST", "0")];
+    project.test("fails_reverse_concat", &unshrunk).fails_with("Counterexample:\n");
     project.test("gives_up", &[]).fails_with("`#[should_panic]` expects a counterexample");
     project.test("ignored", &[]).passes_with("1 ignored");
 }

@@ -2,8 +2,10 @@
 
 mod asynchronous;
 mod budgets;
+mod classes;
 mod derive;
 mod environment;
+mod exhaustive;
 mod explain;
 mod forall;
 mod format;
@@ -11,6 +13,8 @@ mod hygiene;
 mod integrations;
 #[cfg(unix)]
 mod isolate;
+mod laws;
+mod observe;
 mod project;
 mod property;
 #[cfg(feature = "regex")]

@@ -147,3 +147,18 @@ fn every_result_still_fails_is_in_the_domain_and_is_no_larger() {
     });
     report.assert_passed();
 }
+
+#[test]
+fn a_loop_that_draws_until_it_is_content_ends() {
+    runner().cases(500).run(|| while draw(any::<bool>()) {}).assert_passed();
+    runner().cases(100).run(|| while draw(0..300) != 170 {}).assert_passed();
+    let tries = from_fn(|source| {
+        let mut tries = 1;
+        while !source.draw(&any::<bool>())? {
+            tries += 1;
+        }
+        Ok(tries)
+    });
+    assert_minimum(&tries, |&tries| tries > 2, "3");
+    assert_eq!(tries.tree(1).unwrap().minimize(|_| true).value(), &1);
+}

@@ -78,7 +78,7 @@ impl Source {
             && self.log.len < start + len
             && let Some(value) = self.random.planned(domain)
         {
-            self.log.push(value);
+            self.push(value);
         }
         let rest = start + len - self.log.len;
         self.random.fill(domain, &mut self.log, rest);

@@ -2,7 +2,7 @@
 
 use std::{fmt, mem};
 
-use super::log::Log;
+use super::log::{Log, STRETCH};
 use super::nesting::Nesting;
 use super::random::{CaseSeed, Literal, Random};
 use super::recorder::Recorder;
@@ -40,6 +40,8 @@ pub struct Source {
     pub(super) plain: bool,
     /// Whether what a script lacks is filled at random, because the simplest was refused.
     pub(super) improvising: bool,
+    /// After how many choices that is so anyway, since a loop may not end on the simplest.
+    pub(super) patience: usize,
     pub(super) random: Random,
     pub(super) log: Log,
     pub(super) recorder: Option<Recorder>,
@@ -72,6 +74,7 @@ impl Source {
             feed: Feed::Random,
             plain: true,
             improvising: false,
+            patience: STRETCH,
             random: Random::new(literals),
             log: Log::default(),
             recorder: None,
@@ -90,7 +93,7 @@ impl Source {
         }
         self.random.start(seed);
         self.plain = !self.random.echo.is_on;
-        self.log.len = 0;
+        self.log.clear();
         self.nesting.reset();
     }
 
@@ -105,6 +108,12 @@ impl Source {
 
     /// Starts a case that is recorded in full.
     pub(crate) fn start_recording(&mut self, input: Input) {
+        let len = match &input {
+            Input::Random(_) => 0,
+            Input::Values(values) | Input::Walk(Walk { path: values, .. }) => values.len(),
+            Input::Script(nodes) | Input::Varied(nodes, _) => nodes.len(),
+        };
+        self.patience = self.patience.max(len + STRETCH);
         let (seed, feed) = match input {
             Input::Random(seed) => (seed, Feed::Random),
             Input::Walk(walk) => (CaseSeed::FILLER, Feed::Values(walk.path)),
@@ -143,7 +152,7 @@ impl Source {
         } else {
             self.choose_recorded(domain, &|random, log| random.choose(domain, log))
         };
-        self.log.push(value);
+        self.push(value);
         value
     }
 
@@ -154,7 +163,7 @@ impl Source {
         roll: impl Fn(&mut Random) -> i128,
     ) -> i128 {
         let value = self.choose_recorded(domain, &|random, _| roll(random));
-        self.log.push(value);
+        self.push(value);
         value
     }
 
@@ -177,11 +186,11 @@ impl Source {
 
     fn unscripted(&mut self, domain: &Domain, roll: &Roll<'_>) -> i128 {
         match &self.feed {
-            Feed::Values(values) => match values.get(self.log.len) {
-                Some(&value) => domain.fit(value),
-                None => domain.simplest(),
-            },
-            Feed::Script(_) if !self.improvising => domain.simplest(),
+            Feed::Values(values) if self.log.len < values.len() => domain.fit(values[self.log.len]),
+            Feed::Values(_) if self.log.len < self.patience => domain.simplest(),
+            Feed::Script(_) if !self.improvising && self.log.len < self.patience => {
+                domain.simplest()
+            }
             _ => match self.random.planned(domain) {
                 Some(value) => value,
                 None => roll(&mut self.random, &self.log),
@@ -197,7 +206,7 @@ impl Source {
         } else {
             self.open_recorded(domain, &|random, _| roll(random))
         };
-        self.log.push(value);
+        self.push(value);
         value as usize
     }
 
@@ -223,7 +232,7 @@ impl Source {
         if let Some(recorder) = &mut self.recorder {
             recorder.open(node);
         }
-        self.log.push(node.value);
+        self.push(node.value);
     }
 
     #[inline(always)]

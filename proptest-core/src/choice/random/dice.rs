@@ -57,7 +57,7 @@ impl Source {
             let usual = usual(&mut Dice::new(random, log));
             usual.filter(|&it| domain.contains(it)).unwrap_or_else(|| random.choose(domain, log))
         });
-        self.log.push(value);
+        self.push(value);
         value
     }
 

@@ -130,7 +130,7 @@ impl Random {
 
     /// Gives random bits, of which 8 to 29 are still unused.
     #[inline]
-    fn set_style(&mut self) -> u64 {
+    pub(super) fn set_style(&mut self) -> u64 {
         static SLOTS: [u64; 8] = [0, 0, 4, 4, 12, 12, 60, 60];
         static POOLS: [u64; 32] = [
             1, 2, 2, 3, 4, 7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, //

@@ -1,4 +1,7 @@
-//! An overlap test with a bug that a weak property misses and an independent oracle finds.
+//! An overlap test with a bug that a weak property misses and an independent oracle finds; an
+//! exhaustive check of its repair; and a study of what makes a suite strong.
+
+mod study;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -39,10 +42,21 @@ fn oracle(runner: &Runner) -> Report {
     runner.run(|| forall!(a: Shift, b: Shift => assert_eq!(overlaps(a, b), share_an_hour(a, b))))
 }
 
+/// Every pair of shifts with ends in `0..=8`, against the overlap test with `<`.
+fn repaired(runner: &Runner) -> Report {
+    let shift =
+        (0..8).prop_flat_map(|start| (start + 1..=8).prop_map(move |end| Shift { start, end }));
+    runner.clone().exhaustive().check([&shift, &shift], |[a, b]| {
+        (a.start < b.end && b.start < a.end) == share_an_hour(a, b)
+    })
+}
+
 fn main() {
     let runner = Runner::new();
     println!("# Overlap is symmetric\n\n{}\n", symmetry(&runner));
-    println!("# Overlap means sharing an hour\n\n{}", oracle(&runner));
+    println!("# Overlap means sharing an hour\n\n{}\n", oracle(&runner));
+    println!("# With `<`, on every pair up to hour 8\n\n{}\n", repaired(&runner));
+    study::print();
 }
 
 #[test]
@@ -58,4 +72,9 @@ fn the_oracle_finds_two_touching_shifts() {
             report.failure().unwrap().shrunk().iter().map(|it| it.value()).collect();
         assert_eq!(shrunk, ["[0,1)", "[1,2)"], "{report}");
     }
+}
+
+#[test]
+fn the_repair_holds_on_all_small_pairs() {
+    assert_eq!(repaired(&Runner::new()).to_string(), "OK, passed all 1296 cases");
 }

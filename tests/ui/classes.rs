@@ -1,0 +1,6 @@
+use proptest_core::prelude::*;
+
+fn main() {
+    classify!(true);
+    cover!(true, "label");
+}
