@@ -73,7 +73,7 @@ fn the_relation_catches_an_or() {
         narrows(&runner, CORRECT, 25).assert_passed();
         let report = narrows(&runner, ORS, 0);
         let [products, query, _] = report.failure().unwrap().shrunk() else { panic!("{report}") };
-        assert_eq!(products.value().matches("price: 0").count(), 1, "{report}");
+        assert_eq!(products.value().matches("Product").count(), 1, "{report}");
         assert!(!query.value().contains(','), "{report}");
     }
 }

@@ -36,7 +36,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
     }
     let site = body.site(&krate, &bindings);
     let krate = located(&krate, body.span);
-    quote_spanned!(at(body.span)=> #krate::__private::Property::new(#site).run(&mut |_| #case))
+    quote_spanned!(at(body.span)=> #krate::__private::Property::block(|| #site, &mut |_| #case))
 }
 
 impl Parse for Forall {

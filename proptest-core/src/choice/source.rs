@@ -251,6 +251,12 @@ impl Source {
         self.plain
     }
 
+    /// If not, a group serves only to echo a value of several choices.
+    #[inline(always)]
+    pub(crate) fn is_recording(&self) -> bool {
+        self.recorder.is_some()
+    }
+
     /// Starts the choices of one value of the type named `label`.
     pub(crate) fn open_group(&mut self, label: &'static str) -> Group {
         let is_hole =

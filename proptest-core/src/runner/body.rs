@@ -77,7 +77,7 @@ pub fn judge(outcome: impl Outcome) {
 #[track_caller]
 pub fn enter_async() {
     assert!(
-        Case::current().is_some(),
+        Case::is_running(),
         "a `forall!` with `.await` needs a running case, and this thread has none. \
          Put `#[property]` on the async test, beside `#[tokio::test]` or the like."
     );

@@ -45,6 +45,7 @@ pub(super) struct Case {
     gaps: Cell<Gaps>,
     marks: RefCell<Marks>,
     pub is_marked: Cell<bool>,
+    /// The draw under way, if the case is watched.
     generating: Cell<Option<Name>>,
     /// Latched before unwinding, since the user's code may catch the unwind.
     stop: Cell<Option<Stop>>,
@@ -83,36 +84,41 @@ impl Case {
     }
 
     #[inline]
+    pub fn is_running() -> bool {
+        CURRENT.with_borrow(Option::is_some)
+    }
+
+    #[inline]
     pub fn current() -> Option<Rc<Self>> {
         CURRENT.with(|current| current.borrow().clone())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bind<S: Strategy + ?Sized>(&self, name: Name, strategy: &S) -> S::Value {
-        let Ok(mut source) = self.source.try_borrow_mut() else {
-            self.reject(Reject::misuse(
-                "`draw` and `forall!` cannot be used inside a strategy; \
-                 write it with `from_fn` and `source.draw(..)`, or with `prop_flat_map`",
-            ));
+        let result = match self.source.try_borrow_mut() {
+            Ok(mut source) if !self.is_watched.get() => source.draw(strategy),
+            Ok(mut source) => {
+                self.begin_draw(name, &source);
+                let result = source.draw(strategy);
+                drop(source);
+                self.end_draw(name, result.as_ref().ok().map(|value| value as &dyn Debug));
+                result
+            }
+            Err(_) => Err(inside_a_strategy()),
         };
-        let is_watched = self.is_watched.get();
-        if is_watched {
-            self.watch.borrow_mut().begin_draw(&source);
-        }
-        self.generating.set(Some(name));
-        let result = source.draw(strategy);
-        self.generating.set(None);
-        drop(source);
-        if is_watched {
-            self.end_draw(name, result.as_ref().ok().map(|value| value as &dyn Debug));
-        }
         match result {
             Ok(value) => value,
             Err(reject) => self.reject(reject),
         }
     }
 
+    fn begin_draw(&self, name: Name, source: &Source) {
+        self.watch.borrow_mut().begin_draw(source);
+        self.generating.set(Some(name));
+    }
+
     fn end_draw(&self, name: Name, value: Option<&dyn Debug>) {
+        self.generating.set(None);
         self.consult(&|watch, source| watch.end_draw(&name, source));
         value.inspect(|value| self.describe(name, value));
     }
@@ -238,4 +244,12 @@ impl Case {
             (None, None) => Stop::Skipped,
         }
     }
+}
+
+#[cold]
+fn inside_a_strategy() -> Reject {
+    Reject::misuse(
+        "`draw` and `forall!` cannot be used inside a strategy; \
+         write it with `from_fn` and `source.draw(..)`, or with `prop_flat_map`",
+    )
 }

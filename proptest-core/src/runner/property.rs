@@ -50,11 +50,18 @@ impl Property {
         Self { site, options, expectation: Expectation::Pass, examples, is_isolated, timeout }
     }
 
+    /// Runs a `forall!` that is not written inside another. In a helper it may still be nested.
+    #[track_caller]
+    #[inline(always)]
+    pub fn block(site: fn() -> Site, case: &mut dyn FnMut(Option<usize>)) {
+        if Case::is_running() { case(None) } else { Self::new(site()).run(case) }
+    }
+
     /// Runs the property, or takes one sample of it if a case is already running.
     /// `case` is given the index of the example to bind, if any.
     #[track_caller]
     pub fn run(self, case: &mut dyn FnMut(Option<usize>)) {
-        if Case::current().is_some() {
+        if Case::is_running() {
             return case(None);
         }
         let test = Identity::next(&self.site);

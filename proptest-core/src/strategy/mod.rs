@@ -141,6 +141,9 @@ impl Source {
     where
         S: Strategy + ?Sized,
     {
+        if !self.is_recording() && strategy.__single().is_some() {
+            return strategy.generate(self);
+        }
         let group = self.open_group(type_name::<S::Value>());
         let value = strategy.generate(self);
         self.close_group(group);
