@@ -42,6 +42,7 @@ mod report;
 mod runner;
 mod saved;
 mod shrink;
+mod sort;
 pub mod strategy;
 
 #[doc(hidden)]

@@ -6,6 +6,7 @@
 use super::random::Dice;
 use super::source::Feed;
 use super::{Domain, Kind, Source, alphabet};
+use crate::sort::sort_by_key;
 
 /// A set of code points that is not empty.
 pub(crate) struct Class {
@@ -26,7 +27,7 @@ impl Class {
         let runs = runs.iter().map(|&(first, last)| (first as i128, last as i128));
         let mut ascii: Vec<_> =
             runs.clone().flat_map(|(first, last)| first..=last.min(127)).collect();
-        ascii.sort_by_key(|&code| alphabet::position(code));
+        sort_by_key(&mut ascii, |&code| alphabet::position(code));
         let domain = Domain { kind: Kind::Char, min, max };
         let simplest = ascii.first().copied().unwrap_or(min);
         let (min, max) = runs.clone().find(|run| run.1 >= simplest)?;

@@ -8,13 +8,10 @@ const MOST_ROWS: usize = 20;
 const BAR: usize = 20;
 
 impl Report {
-    pub(super) fn class_tables(&self) -> impl Iterator<Item = String> {
-        let classes: Vec<_> = self.classes().collect();
+    pub(super) fn class_tables(&self) -> Vec<String> {
+        let classes = self.classes.among(self.cases);
         let tables = classes.chunk_by(|a, b| a.table() == b.table());
-        tables
-            .map(|classes| table(classes, self.cases.to_string().len()))
-            .collect::<Vec<_>>()
-            .into_iter()
+        tables.map(|classes| table(classes, self.cases.to_string().len())).collect()
     }
 }
 

@@ -1,16 +1,16 @@
 //! How many cases fell into each class that `classify!`, `collect!` and `cover!` name.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::tally::{MOST_LABELS, OTHERS};
-
-/// The text of a `collect!`, which has a table of its own, and a label.
-pub(crate) type Key = (Option<String>, String);
+use crate::sort::sort_by_key;
 
 /// What one case says of a class.
-#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Mark {
+    /// The text of a `collect!`, which has a table of its own.
+    pub table: Option<String>,
+    pub label: String,
     pub holds: bool,
     /// In percent.
     pub required: Option<f64>,
@@ -18,7 +18,8 @@ pub(crate) struct Mark {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Classes {
-    tables: BTreeMap<Option<String>, BTreeMap<String, Counts>>,
+    /// In the order of their names.
+    tables: Vec<(Option<String>, HashMap<String, Counts>)>,
     /// How many cases were not independent draws, and so say nothing of the odds.
     pub steered_cases: u64,
 }
@@ -28,6 +29,7 @@ struct Counts {
     all: u64,
     random: u64,
     required: Option<f64>,
+    last_case: u64,
 }
 
 /// A class of cases that `classify!`, `collect!` or `cover!` named, and how many were in it.
@@ -39,47 +41,48 @@ pub struct Class<'a> {
     cases: u64,
 }
 
-impl Mark {
-    pub fn join(&mut self, other: Self) {
-        self.holds |= other.holds;
-        self.required = stricter(self.required, other.required);
-    }
-}
-
-fn stricter(this: Option<f64>, that: Option<f64>) -> Option<f64> {
-    this.into_iter().chain(that).reduce(f64::max)
-}
-
 impl Classes {
-    pub fn add(&mut self, marks: BTreeMap<Key, Mark>, is_random: bool) {
+    /// Counts the `nth` case, from 1. It is in a class once, however often it names that.
+    pub fn add(&mut self, nth: u64, marks: Vec<Mark>, is_random: bool) {
         self.steered_cases += u64::from(!is_random);
-        for ((table, label), mark) in marks {
-            let table = self.tables.entry(table).or_default();
+        for Mark { table, label, holds, required } in marks {
+            let at = self.tables.partition_point(|(name, _)| *name < table);
+            if self.tables.get(at).is_none_or(|(name, _)| *name != table) {
+                self.tables.insert(at, (table, HashMap::new()));
+            }
+            let table = &mut self.tables[at].1;
             let fits =
-                table.len() < MOST_LABELS || mark.required.is_some() || table.contains_key(&label);
+                table.len() < MOST_LABELS || required.is_some() || table.contains_key(&label);
             let counts = table.entry(if fits { label } else { OTHERS.to_owned() }).or_default();
-            counts.all += u64::from(mark.holds);
-            counts.random += u64::from(mark.holds && is_random);
-            counts.required = stricter(counts.required, mark.required);
+            if holds && counts.last_case != nth {
+                counts.last_case = nth;
+                counts.all += 1;
+                counts.random += u64::from(is_random);
+            }
+            if required > counts.required {
+                counts.required = required;
+            }
         }
     }
 
     /// Table by table, the most common first.
-    pub fn among(&self, cases: u64) -> impl Iterator<Item = Class<'_>> {
-        self.tables.iter().flat_map(move |(table, labels)| {
-            let table = table.as_deref();
-            let mut classes: Vec<_> = labels
-                .iter()
-                .map(|(label, &counts)| Class { table, label, counts, cases })
-                .collect();
+    pub fn among(&self, cases: u64) -> Vec<Class<'_>> {
+        let mut classes = Vec::new();
+        for (table, labels) in &self.tables {
+            let (table, start) = (table.as_deref(), classes.len());
+            for (label, &counts) in labels {
+                classes.push(Class { table, label, counts, cases });
+            }
             // By length first, which puts whole numbers in order.
-            classes.sort_by_key(|class| (Reverse(class.count()), class.label.len()));
-            classes
-        })
+            sort_by_key(&mut classes[start..], |it| {
+                (Reverse(it.count()), it.label.len(), it.label)
+            });
+        }
+        classes
     }
 
     pub fn required(&self) -> impl Iterator<Item = Class<'_>> {
-        self.among(0).filter(|class| class.required().is_some())
+        self.among(0).into_iter().filter(|class| class.required().is_some())
     }
 }
 

@@ -14,7 +14,7 @@ use tally::Tally;
 
 pub use binding::Binding;
 pub use classes::Class;
-pub(crate) use classes::{Key, Mark};
+pub(crate) use classes::Mark;
 pub use failure::{Failure, FailureKind};
 pub(crate) use failure::{Origin, Way};
 
@@ -129,7 +129,7 @@ impl Report {
     /// assert_eq!((class.label(), class.count(), class.percent()), ("small", 2, 25.0));
     /// ```
     pub fn classes(&self) -> impl Iterator<Item = Class<'_>> {
-        self.classes.among(self.cases)
+        self.classes.among(self.cases).into_iter()
     }
 
     /// The seed that repeats this run.

@@ -47,7 +47,7 @@ impl Report {
         if self.saved_cases > 0 {
             write!(f, ", and {}", Count(self.saved_cases, "saved case"))?;
         }
-        self.class_tables().try_for_each(|table| write!(f, "\n\n{table}"))
+        self.class_tables().iter().try_for_each(|table| write!(f, "\n\n{table}"))
     }
 
     fn write_failure(&self, f: &mut Formatter<'_>, failure: &Failure) -> fmt::Result {
@@ -80,7 +80,7 @@ impl Report {
         if failure.kind == FailureKind::GaveUp {
             self.write_rejections(f)?;
         }
-        self.class_tables().try_for_each(|table| writeln!(f, "\n{table}"))?;
+        self.class_tables().iter().try_for_each(|table| writeln!(f, "\n{table}"))?;
         if let Some(path) = &failure.saved_to {
             write!(f, "\nSaved to {path}")?;
         }

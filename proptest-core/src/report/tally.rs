@@ -1,7 +1,9 @@
 //! Counts by label.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+
+use crate::sort::sort_by_key;
 
 /// Labels past this many are counted together, so that memory stays flat.
 pub(super) const MOST_LABELS: usize = 1000;
@@ -9,7 +11,7 @@ pub(super) const OTHERS: &str = "(others)";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tally {
-    counts: BTreeMap<String, u64>,
+    counts: HashMap<String, u64>,
     total: u64,
 }
 
@@ -32,7 +34,7 @@ impl Tally {
     pub fn by_count(&self) -> Vec<(&str, u64)> {
         let mut counts: Vec<_> =
             self.counts.iter().map(|(label, &count)| (label.as_str(), count)).collect();
-        counts.sort_by_key(|&(_, count)| Reverse(count));
+        sort_by_key(&mut counts, |&(label, count)| (Reverse(count), label));
         counts
     }
 }

@@ -1,31 +1,29 @@
 //! What a case says of itself with `classify!`, `collect!` and `cover!`.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Debug, Write};
 
 use super::case::Case;
 use crate::Reject;
-use crate::report::{Key, Mark};
+use crate::report::Mark;
 
 /// How many characters of a label are kept.
 const LONGEST_LABEL: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Marks {
-    /// A class counts once for a case, however often that names it.
-    pub classes: BTreeMap<Key, Mark>,
+    pub classes: Vec<Mark>,
 }
 
 /// A fixed label is listed even if no case has it.
 pub fn classify(holds: bool, label: fmt::Arguments<'_>) {
     if holds || label.as_str().is_some() {
-        mark(None, label, Mark { holds, required: None });
+        mark(None, label, holds, None);
     }
 }
 
 /// What `collect!` expands to.
 pub fn collect(expression: &'static str, value: &dyn Debug) {
-    mark(Some(expression), format_args!("{value:?}"), Mark { holds: true, required: None });
+    mark(Some(expression), format_args!("{value:?}"), true, None);
 }
 
 /// What `cover!` expands to.
@@ -34,20 +32,19 @@ pub fn cover(percent: f64, holds: bool, label: fmt::Arguments<'_>) {
         Some(case) if !(0.0..=100.0).contains(&percent) => case.reject(Reject::misuse(format!(
             "`cover!` takes a percentage from 0 to 100, and \"{label}\" has {percent}"
         ))),
-        _ => mark(None, label, Mark { holds, required: Some(percent) }),
+        _ => mark(None, label, holds, Some(percent)),
     }
 }
 
 /// Outside a case nothing is counted, so a helper that classifies serves plain tests too.
-fn mark(table: Option<&str>, label: fmt::Arguments<'_>, mark: Mark) {
+fn mark(table: Option<&str>, label: fmt::Arguments<'_>, holds: bool, required: Option<f64>) {
     if let Some(case) = Case::current() {
         let mut short = Short(String::new(), LONGEST_LABEL);
         if short.write_fmt(label).is_err() {
             short.0 += "...";
         }
-        case.mark(|marks| {
-            marks.classes.entry((table.map(str::to_owned), short.0)).or_default().join(mark)
-        });
+        let mark = Mark { table: table.map(str::to_owned), label: short.0, holds, required };
+        case.mark(|marks| marks.classes.push(mark));
     }
 }
 

@@ -11,7 +11,7 @@ use super::fault::Stop;
 use super::job::Run;
 use super::search::Step;
 use super::site::Identity;
-use crate::report::{Binding, Failure, FailureKind, Origin, Report, Way};
+use crate::report::{Binding, Failure, FailureKind, Mark, Origin, Report, Way};
 
 pub(super) struct Observer {
     file: File,
@@ -99,14 +99,13 @@ impl Observer {
 
 /// A label has an empty value. A collected number stays one, so that a viewer can plot it.
 fn features(run: &Run) -> Map<String, Value> {
-    let classes = run.marks.classes.iter().filter(|(_, mark)| mark.holds);
-    let feature = |(table, label): &(Option<String>, String)| match table {
+    let feature = |Mark { table, label, .. }: &Mark| match table {
         None => (label.clone(), "".into()),
         Some(table) => {
             (table.clone(), label.parse().map_or_else(|_| label.as_str().into(), Value::Number))
         }
     };
-    classes.map(|(key, _)| feature(key)).collect()
+    run.marks.classes.iter().filter(|mark| mark.holds).map(feature).collect()
 }
 
 /// A name that comes again, as in a loop, gets a number.

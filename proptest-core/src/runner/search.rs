@@ -172,7 +172,8 @@ impl<'a> Search<'a> {
             (Err(Stop::Rejected(reject)), _) => self.report.rejections.add(reject.reason()),
             (Ok(()) | Err(Stop::Failed(_)), Origin::Generated(way)) => {
                 self.report.cases += 1;
-                self.report.classes.add(mem::take(&mut run.marks.classes), *way == Way::Random);
+                let marks = mem::take(&mut run.marks.classes);
+                self.report.classes.add(self.report.cases, marks, *way == Way::Random);
             }
             (Err(Stop::Failed(_)), _) => self.report.cases += 1,
             _ => {}

@@ -1,7 +1,7 @@
 //! Which test a property belongs to, and where its crate is.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::{env, thread};
 
@@ -12,7 +12,7 @@ const DOCTESTS: &str = "doctests";
 
 thread_local! {
     /// How many outermost blocks have begun, by the name of their test.
-    static BLOCKS: RefCell<BTreeMap<String, u64>> = const { RefCell::new(BTreeMap::new()) };
+    static BLOCKS: RefCell<HashMap<String, u64>> = RefCell::default();
 }
 
 /// What a macro knows of where it was written.

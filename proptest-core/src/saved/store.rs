@@ -7,6 +7,7 @@ use std::{env, process};
 
 use super::file::{self, Entry, Line};
 use super::{Choices, stable_hash};
+use crate::sort::sort_by_key;
 
 const FOLDER: &str = "forall-regressions";
 const MOST_MEBIBYTES: usize = 64;
@@ -49,7 +50,7 @@ impl Store {
                 _ => {}
             }
         }
-        contents.entries.sort_by_key(|(_, choices)| choices.len());
+        sort_by_key(&mut contents.entries, |(_, choices)| choices.len());
         Ok(contents)
     }
 

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::draft::{Draft, boundaries, is_integer};
 use crate::choice::{Kind, Node, Recording};
+use crate::sort::sort_by_key;
 
 /// How many nodes after a count its elements may start.
 const REACH: usize = 64;
@@ -67,7 +68,7 @@ impl Layout {
                 runs.push(starts[offset + units.start * run]..starts[offset + units.end * run]);
             }
         }
-        runs.sort_unstable_by_key(|run| run.start);
+        sort_by_key(&mut runs, |run| run.start);
         // A row goes with the cells in it.
         runs.dedup_by(|inner, outer| inner.start < outer.end);
         runs

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::draft::{Draft, are_comparable, is_number};
 use super::{Answer, Shrinker, float};
 use crate::choice::{Kind, Node, Recording};
+use crate::sort::sort_by_key;
 
 /// How many neighbours a search tries in place of a value that was rejected.
 const DETOUR: u128 = 12;
@@ -210,6 +211,6 @@ pub(super) fn equal_places(recording: &Recording) -> Vec<Vec<usize>> {
         }
     }
     let mut groups: Vec<_> = by_value.into_values().filter(|places| places.len() > 1).collect();
-    groups.sort_unstable();
+    sort_by_key(&mut groups, |places| places[0]);
     groups
 }

@@ -3,6 +3,7 @@
 use super::Shrinker;
 use super::draft::{Draft, are_alike, are_comparable, boundaries, is_number};
 use crate::choice::{Kind, Node, Recording};
+use crate::sort::{sort_by, sort_by_key};
 
 /// How many later spans each is paired with.
 const PARTNERS: usize = 10;
@@ -28,7 +29,7 @@ pub(super) fn sort(shrinker: &mut Shrinker<'_>, at: usize) {
     let mut children: Vec<_> = base.children(at).map(|child| base.subtree(child)).collect();
     let order = |a: &&[Node], b: &&[Node]| Node::ranks(a).cmp(Node::ranks(b));
     if !children.is_sorted_by(|a, b| order(a, b).is_le()) {
-        children.sort_by(order);
+        sort_by(&mut children, order);
         shrinker.accepts(Draft::of(&base).with_children(at, &children));
     }
 }
@@ -108,7 +109,7 @@ pub(super) fn rename(shrinker: &mut Shrinker<'_>, at: usize) {
         node.domain.contains(value) && node.domain.rank(value) < node.domain.rank(node.value)
     };
     let mut values: Vec<_> = later.filter(is_simpler).collect();
-    values.sort_unstable_by_key(|&value| node.domain.rank(value));
+    sort_by_key(&mut values, |&value| node.domain.rank(value));
     values.dedup();
     values.into_iter().take(4).any(|simpler| {
         shrinker.accepts(renamed(&|value| match value {

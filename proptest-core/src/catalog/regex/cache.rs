@@ -1,7 +1,7 @@
 //! Keeps compiled patterns, since the expression that names a strategy runs for every case.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Compiled, Output};
@@ -10,7 +10,7 @@ use super::{Compiled, Output};
 const CAPACITY: usize = 256;
 
 thread_local! {
-    static CACHES: RefCell<[BTreeMap<String, Arc<Compiled>>; 2]> = RefCell::default();
+    static CACHES: RefCell<[HashMap<String, Arc<Compiled>>; 2]> = RefCell::default();
 }
 
 pub(super) fn compiled(pattern: &str, output: Output) -> Arc<Compiled> {

@@ -26,12 +26,13 @@ pub(in crate::runner) fn serve(mut subject: Subject<'_>) -> ! {
     let (sender, requests) = mpsc::channel();
     // The input ends when the parent does, however that happens, and even while a case hangs.
     thread::spawn(move || {
-        let _ = io::stdin().lock().lines().map_while(Result::ok).try_for_each(|it| sender.send(it));
+        let mut lines = io::stdin().lock().split(b'\n').map_while(Result::ok);
+        let _ = lines.try_for_each(|line| sender.send(line));
         process::exit(0);
     });
     subject.on_tick = Some(|| send(&Message::Tick));
     send(&Message::Ready);
-    for job in requests.iter().map_while(|request| wire::decode(&request)) {
+    for job in requests.iter().map_while(|request| wire::decode(str::from_utf8(&request).ok()?)) {
         let run = subject.run_here(job);
         send(&Message::Done(Box::new(run), subject.dead_filter()));
     }

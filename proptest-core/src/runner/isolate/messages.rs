@@ -30,7 +30,7 @@ wire! {
     struct Bar { best, must_be_lighter }
     struct Run { result, values, recording, description, marks, trail, cut_by }
     struct Marks { classes }
-    struct Mark { holds, required }
+    struct Mark { table, label, holds, required }
     struct Trail { domains, values, end }
     struct Recording { nodes, weight }
     struct Node { domain, value, descendants }

@@ -1,6 +1,5 @@
 //! Values as a line of text. Both ends are the same program, so the format is free to change.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub(super) trait Wire: Sized {
@@ -128,16 +127,6 @@ impl<T: Wire> Wire for Vec<T> {
             items.push(T::take(line)?);
         }
         Some(items)
-    }
-}
-
-impl<K: Wire + Ord + Clone, V: Wire + Clone> Wire for BTreeMap<K, V> {
-    fn put(&self, line: &mut String) {
-        Vec::from_iter(self.clone()).put(line);
-    }
-
-    fn take(line: &mut &str) -> Option<Self> {
-        Vec::take(line).map(Self::from_iter)
     }
 }
 
