@@ -26,6 +26,7 @@
 //! | generate standard ones | [`any`], ranges, [`one_of!`], [`select`], [`collection`], [`string`], [`option`], [`sample`] |
 //! | see and demand what was tried | [`classify!`], [`collect!`], [`cover!`], [`Runner::exhaustive`] |
 //! | state a standard law | [`laws`] |
+//! | reach the hard bugs | [`stateful`], [`concurrent`], [`target!`], [`fuzz`] |
 //! | run one from code | [`Runner`], [`Report`], [`ShrinkTree`] |
 
 #![forbid(unsafe_code)]
@@ -34,6 +35,7 @@
 mod arbitrary;
 mod catalog;
 mod choice;
+pub mod concurrent;
 mod fun;
 pub mod laws;
 mod macros;
@@ -43,6 +45,7 @@ mod runner;
 mod saved;
 mod shrink;
 mod sort;
+pub mod stateful;
 pub mod strategy;
 
 #[doc(hidden)]
@@ -53,9 +56,9 @@ pub use arbitrary::{Any, Arbitrary, any};
 pub use catalog::{collection, option, result, sample, string};
 pub use choice::{Reject, Source};
 pub use fun::Fun;
-pub use proptest_macros::{Arbitrary, property};
+pub use proptest_macros::{Arbitrary, property, state_machine};
 pub use report::{Binding, Class, Failure, FailureKind, Report};
-pub use runner::{Outcome, Runner, draw};
+pub use runner::{Outcome, Runner, draw, fuzz};
 pub use strategy::{BoxedStrategy, Just, ShrinkTree, Strategy, from_fn, recursive, select, sized};
 
 /// What most test files need: `use proptest_core::prelude::*;`.
@@ -63,5 +66,7 @@ pub mod prelude {
     pub use crate::collection::{self, vec};
     pub use crate::{Arbitrary, BoxedStrategy, Just, Reject, Runner, Source, Strategy};
     pub use crate::{any, draw, from_fn, recursive, select, sized};
-    pub use crate::{assume, classify, collect, cover, forall, note, one_of, property};
+    pub use crate::{
+        assume, classify, collect, cover, forall, note, one_of, property, state_machine, target,
+    };
 }

@@ -141,6 +141,34 @@ macro_rules! cover {
     };
 }
 
+/// Steers the search towards cases with a high score, which is a number of any type.
+///
+/// Most later cases are then small edits of the best ones so far. Each `target!` of a property is
+/// pursued on its own, and counts its highest score in a case. A NaN is no score.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// let report = Runner::new().seed(1).cases(2000).check(vec(0..1000, 8), |xs: Vec<i32>| {
+///     let distance: i32 = xs.iter().zip(1..).map(|(x, nth)| (x - 111 * nth).abs()).sum();
+///     target!(-distance);
+///     distance > 50
+/// });
+/// assert!(!report.passed());
+/// ```
+#[macro_export]
+macro_rules! target {
+    ($score:expr $(,)?) => {
+        $crate::__private::target(
+            ::core::stringify!($score),
+            $crate::__private::Score::score($score),
+        )
+    };
+    ($($other:tt)*) => {
+        ::core::compile_error!("expected one number to make high, as in `target!(path.len())`")
+    };
+}
+
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __label {

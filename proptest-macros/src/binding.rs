@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, Expr, Meta, Pat, Result, Type};
+use syn::{Attribute, Error, Expr, Meta, Pat, PatType, Result, Type};
 
 use crate::tokens::{at, call};
 
@@ -20,6 +20,21 @@ pub enum Origin {
 }
 
 impl Binding {
+    /// An argument of `what`, which is a property or a rule.
+    pub fn of(mut argument: PatType, what: &str) -> Result<Self> {
+        let origin = match (*argument.ty, take_strategy(&mut argument.attrs)?) {
+            (ty @ Type::ImplTrait(_), _) => {
+                let message = format!(
+                    "{what} cannot generate an `impl Trait`; name a type, or use a type parameter"
+                );
+                return Err(Error::new_spanned(ty, message));
+            }
+            (ty, Some(strategy)) => Origin::Strategy(Some(ty), strategy),
+            (ty, None) => Origin::Type(ty),
+        };
+        Ok(Self { attrs: argument.attrs, pattern: *argument.pat, origin })
+    }
+
     pub fn name(&self) -> String {
         name_of(&self.pattern)
     }

@@ -6,6 +6,7 @@ mod binding;
 mod case;
 mod derive;
 mod forall;
+mod machine;
 mod meta;
 mod property;
 mod tokens;
@@ -46,11 +47,56 @@ use proc_macro::TokenStream;
 ///
 /// A failure is saved under `forall-regressions/`, and runs first from then on.
 ///
+/// A `pub` property is a plain function outside test builds, for `fuzz` to call.
+///
 /// A function with type or const parameters is not a test itself. It becomes a function without
 /// arguments, which tests call for each type: `round_trip::<u8>()`.
 #[proc_macro_attribute]
 pub fn property(options: TokenStream, item: TokenStream) -> TokenStream {
     property::expand(options.into(), item.into()).into()
+}
+
+/// Makes the methods of an `impl` the rules and invariants of a state machine, for `stateful::run`.
+///
+/// ```
+/// use proptest_core::{prelude::*, stateful};
+///
+/// struct Stack(Vec<u8>);
+///
+/// #[state_machine(max_steps = 20)]
+/// impl Stack {
+///     #[rule(weight = 3)]
+///     fn push(&mut self, x: u8) {
+///         self.0.push(x);
+///     }
+///
+///     #[rule(when = !self.0.is_empty())]
+///     fn get(&self, #[strategy(0..self.0.len())] at: usize) -> bool {
+///         self.0.get(at).is_some()
+///     }
+///
+///     #[invariant]
+///     fn fits(&self) -> bool {
+///         self.0.len() <= self.0.capacity()
+///     }
+/// }
+///
+/// Runner::new().run(|| stateful::run(Stack(Vec::new()))).assert_passed();
+/// ```
+///
+/// | Attribute | Effect |
+/// |---|---|
+/// | `#[rule]` | a step; its arguments are drawn as those of a property, and their strategies see `self` |
+/// | `#[rule(when = condition)]` | is taken only when the condition holds |
+/// | `#[rule(weight = n)]` | its odds against the others, which have 1; `n` may depend on `self` |
+/// | `#[invariant]` | is checked before the first step and after each |
+/// | `#[state_machine(max_steps = n)]` | the most steps in a case; 50 by default |
+/// | `#[state_machine(crate = path)]` | the path of `proptest_core`, if it is renamed |
+///
+/// Rules and invariants give `()`, `bool` or a `Result` of one. Earlier rules are simpler.
+#[proc_macro_attribute]
+pub fn state_machine(options: TokenStream, item: TokenStream) -> TokenStream {
+    machine::expand(options.into(), item.into()).into()
 }
 
 /// Gives a struct or an enum a default strategy.

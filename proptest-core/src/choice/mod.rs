@@ -3,6 +3,7 @@
 
 mod alphabet;
 mod alternative;
+mod bytes;
 #[cfg(feature = "regex")]
 mod class;
 mod domain;
@@ -17,6 +18,7 @@ mod retry;
 mod script;
 mod sequence;
 mod source;
+mod steps;
 mod walk;
 
 pub use alternative::Odds;
@@ -31,4 +33,5 @@ pub use reject::Reject;
 pub(crate) use sequence::Lengths;
 pub(crate) use source::Input;
 pub use source::Source;
+pub(crate) use steps::Steps;
 pub(crate) use walk::{End, Obstacle, Trail, Walk};

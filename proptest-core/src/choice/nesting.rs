@@ -84,6 +84,7 @@ impl Source {
         let ends = match &self.feed {
             _ if nesting.is_ending => true,
             Feed::Script(script) => script.is_spent(),
+            Feed::Bytes(bytes) => bytes.is_spent() || nesting.levels >= RANDOM_DEPTH,
             Feed::Values(values) => self.log.len >= values.len(),
             Feed::Random if nesting.levels == 0 => {
                 nesting.fuel = self.random.fuel();

@@ -65,6 +65,7 @@ impl Source {
     pub(super) fn retry(&mut self, mark: &Mark) -> bool {
         match &self.feed {
             Feed::Random => {}
+            Feed::Bytes(bytes) => self.improvising = bytes.is_spent(),
             Feed::Script(script) if script.supplied == mark.supplied => self.improvising = true,
             _ => return false,
         }

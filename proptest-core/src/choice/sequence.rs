@@ -1,5 +1,6 @@
 //! The choices of a collection: a length, and then each element.
 
+use super::random::Random;
 use super::retry::ATTEMPTS;
 use super::source::{Feed, Mark};
 use super::{Domain, Kind, Obstacle, Reject, Source};
@@ -22,10 +23,10 @@ impl Lengths {
 }
 
 /// A sequence under way.
-struct Progress {
+pub(super) struct Progress {
     min: usize,
-    wanted: usize,
-    len: usize,
+    pub wanted: usize,
+    pub len: usize,
     /// How many duplicates came in a row, and at which length.
     misses: (usize, usize),
     logged_at: usize,
@@ -43,7 +44,7 @@ impl Source {
         new: impl FnOnce(usize) -> C,
         mut add: impl FnMut(&mut Self, &mut C) -> Result<bool, Reject>,
     ) -> Result<C, Reject> {
-        let mut progress = self.begin_sequence(lengths);
+        let mut progress = self.begin_sequence(lengths, |random| random.length(lengths));
         let mut collection = new(progress.wanted);
         while progress.len < progress.wanted {
             let mark = self.mark();
@@ -60,8 +61,7 @@ impl Source {
                 return Err(reject);
             }
         }
-        self.log.buffer[progress.logged_at] = progress.len as i128;
-        self.end_sequence(&progress);
+        self.finish_sequence(&progress);
         Ok(collection)
     }
 
@@ -88,9 +88,13 @@ impl Source {
         Some(&self.log.buffer[start..start + len])
     }
 
-    fn begin_sequence(&mut self, lengths: Lengths) -> Progress {
+    pub(super) fn begin_sequence(
+        &mut self,
+        lengths: Lengths,
+        roll: impl Fn(&mut Random) -> usize,
+    ) -> Progress {
         let logged_at = self.log.len;
-        let wanted = self.open(&lengths.domain(), |random| random.length(lengths) as i128);
+        let wanted = self.open(&lengths.domain(), |random| roll(random) as i128);
         Progress {
             min: lengths.min,
             wanted,
@@ -100,6 +104,12 @@ impl Source {
             outer_room: self.random.share_room(wanted),
             was_improvising: self.improvising,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn finish_sequence(&mut self, progress: &Progress) {
+        self.log.buffer[progress.logged_at] = progress.len as i128;
+        self.end_sequence(progress);
     }
 
     fn end_sequence(&mut self, progress: &Progress) {
@@ -135,7 +145,7 @@ impl Source {
         progress.misses = (misses, len);
         self.rewind(mark);
         let goes_on = match self.feed {
-            Feed::Script(_) if progress.wanted > min => {
+            Feed::Script(_) | Feed::Bytes(_) if progress.wanted > min => {
                 progress.wanted -= 1;
                 true
             }

@@ -2,6 +2,7 @@
 
 use std::{fmt, mem};
 
+use super::bytes::Bytes;
 use super::log::{Log, STRETCH};
 use super::nesting::Nesting;
 use super::random::{CaseSeed, Literal, Random};
@@ -22,12 +23,14 @@ pub(crate) enum Input {
     /// A script whose holes are filled at random.
     Varied(Vec<Node>, CaseSeed),
     Walk(Walk),
+    Bytes(Vec<u8>),
 }
 
 pub(super) enum Feed {
     Random,
     Values(Vec<i128>),
     Script(Script),
+    Bytes(Bytes),
 }
 
 /// The choices behind a case. A strategy builds its value from them with [`draw`](Self::draw).
@@ -102,14 +105,21 @@ impl Source {
         match input {
             Input::Random(seed) => self.start(seed),
             Input::Walk(walk) => self.start_walk(walk),
+            Input::Bytes(_) => self.follow(input),
             _ => self.start_recording(input),
         }
     }
 
     /// Starts a case that is recorded in full.
     pub(crate) fn start_recording(&mut self, input: Input) {
+        self.follow(input);
+        self.recorder = Some(Recorder::default());
+    }
+
+    fn follow(&mut self, input: Input) {
         let len = match &input {
             Input::Random(_) => 0,
+            Input::Bytes(bytes) => bytes.len(),
             Input::Values(values) | Input::Walk(Walk { path: values, .. }) => values.len(),
             Input::Script(nodes) | Input::Varied(nodes, _) => nodes.len(),
         };
@@ -119,13 +129,13 @@ impl Source {
             Input::Walk(walk) => (CaseSeed::FILLER, Feed::Values(walk.path)),
             Input::Values(values) => (CaseSeed::FILLER, Feed::Values(values)),
             Input::Script(nodes) => (CaseSeed::FILLER, Feed::Script(Script::new(nodes))),
+            Input::Bytes(bytes) => (CaseSeed::FILLER, Feed::Bytes(Bytes::new(bytes))),
             Input::Varied(nodes, seed) => (seed, Feed::Script(Script::new(nodes))),
         };
         self.start(seed);
         self.feed = feed;
         self.plain = false;
         self.improvising = false;
-        self.recorder = Some(Recorder::default());
     }
 
     /// Ends a case that was begun with [`start_recording`](Self::start_recording).
@@ -185,10 +195,16 @@ impl Source {
     }
 
     fn unscripted(&mut self, domain: &Domain, roll: &Roll<'_>) -> i128 {
+        let (at, is_patient) = (self.log.len, self.log.len < self.patience);
+        if let Feed::Bytes(bytes) = &mut self.feed
+            && !bytes.is_spent()
+        {
+            return bytes.choose(domain);
+        }
         match &self.feed {
-            Feed::Values(values) if self.log.len < values.len() => domain.fit(values[self.log.len]),
-            Feed::Values(_) if self.log.len < self.patience => domain.simplest(),
-            Feed::Script(_) if !self.improvising && self.log.len < self.patience => {
+            Feed::Values(values) if at < values.len() => domain.fit(values[at]),
+            Feed::Values(_) if is_patient => domain.simplest(),
+            Feed::Script(_) | Feed::Bytes(_) if !self.improvising && is_patient => {
                 domain.simplest()
             }
             _ => match self.random.planned(domain) {

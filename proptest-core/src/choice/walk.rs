@@ -40,6 +40,8 @@ pub(crate) enum Obstacle {
     Recursion,
     /// Random tries were refused and forgotten, so the trail leads nowhere.
     Refusals,
+    /// Threads take part, and their schedule is no choice of ours.
+    Threads,
 }
 
 /// A walk under way.
@@ -104,7 +106,7 @@ impl Source {
         self.walk_end() == End::Pruned
     }
 
-    pub(super) fn cut(&mut self, obstacle: Obstacle) {
+    pub(crate) fn cut(&mut self, obstacle: Obstacle) {
         self.end_walk(End::Cut(obstacle));
     }
 

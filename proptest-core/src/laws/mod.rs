@@ -55,6 +55,9 @@ impl Law {
         let width = values.iter().map(|(text, _)| text.len()).max().unwrap_or(0);
         let lines = values.iter().map(|(text, value)| format!("\n    {text:>width$}: {value:?}"));
         let lines: String = lines.collect();
-        crate::runner::fail_at(place, format!("the law `{name}` does not hold: {claim}{lines}"))
+        crate::runner::fail_at(
+            Some((*place).into()),
+            format!("the law `{name}` does not hold: {claim}{lines}"),
+        )
     }
 }

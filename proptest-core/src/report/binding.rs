@@ -17,6 +17,8 @@ pub struct Binding {
     /// The value over several lines, if it does not fit on one.
     pub(crate) pretty: Option<String>,
     pub(crate) is_free: bool,
+    /// Its number from 1, if it is a step of a state machine.
+    pub(crate) step: Option<usize>,
 }
 
 impl Binding {
@@ -29,14 +31,14 @@ impl Binding {
         });
         let (value, pretty) = formatted
             .unwrap_or_else(|panic| (format!("<its `Debug` panicked: {}>", panic.message()), None));
-        Self { name, value, pretty, is_free: false }
+        Self { name, value, pretty, is_free: false, step: None }
     }
 
     pub(crate) fn fill(&mut self, gaps: &Gaps) {
         self.pretty.iter_mut().chain([&mut self.value]).for_each(|text| gaps.fill(text));
     }
 
-    /// The argument's name or pattern.
+    /// The argument's name or pattern, or `step 1` and so on for a state machine.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -37,6 +37,9 @@ pub(crate) enum Origin {
 pub(crate) enum Way {
     Random,
     Enumerated,
+    /// By editing a case that had a high score.
+    Targeted,
+    Fuzzed,
 }
 
 impl Origin {

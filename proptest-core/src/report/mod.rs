@@ -7,6 +7,7 @@ mod failure;
 pub(crate) mod late;
 mod pretty;
 mod render;
+mod rules;
 mod tally;
 
 use classes::Classes;
@@ -17,6 +18,7 @@ pub use classes::Class;
 pub(crate) use classes::Mark;
 pub use failure::{Failure, FailureKind};
 pub(crate) use failure::{Origin, Way};
+pub(crate) use rules::Rules;
 
 /// Warnings past this many are only counted.
 const MOST_WARNINGS: usize = 10;
@@ -48,6 +50,9 @@ pub struct Report {
     pub(crate) cases: u64,
     pub(crate) extent: Extent,
     pub(crate) classes: Classes,
+    rules: Vec<Rules>,
+    /// The highest of each `target!`.
+    pub(crate) scores: Vec<(String, f64)>,
     pub(crate) rejections: Tally,
     /// How many saved failures now pass.
     pub(crate) saved_cases: u64,
@@ -67,6 +72,8 @@ impl Report {
             cases: 0,
             extent: Extent::Sample,
             classes: Classes::default(),
+            rules: Vec::new(),
+            scores: Vec::new(),
             rejections: Tally::default(),
             saved_cases: 0,
             is_replay: false,

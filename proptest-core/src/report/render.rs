@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Binding, Extent, Failure, FailureKind, Origin, Report};
+use super::{Binding, Extent, Failure, FailureKind, Origin, Report, Way};
 
 /// How many of the reasons for rejections are listed.
 const REASONS: usize = 8;
@@ -47,7 +47,13 @@ impl Report {
         if self.saved_cases > 0 {
             write!(f, ", and {}", Count(self.saved_cases, "saved case"))?;
         }
-        self.class_tables().iter().try_for_each(|table| write!(f, "\n\n{table}"))
+        for (target, score) in &self.scores {
+            write!(f, "\nThe highest `{target}` was {score:?}")?;
+        }
+        [self.class_tables(), self.rule_tables()]
+            .concat()
+            .iter()
+            .try_for_each(|table| write!(f, "\n\n{table}"))
     }
 
     fn write_failure(&self, f: &mut Formatter<'_>, failure: &Failure) -> fmt::Result {
@@ -56,6 +62,7 @@ impl Report {
             write!(f, " `{name}`")?;
         }
         let when = match &failure.origin {
+            Origin::Generated(Way::Fuzzed) => "on the fuzzer's input".to_owned(),
             Origin::Generated(_) => format!("after {}", self.counts(self.cases)),
             Origin::Example(index) => format!("on example {}", index + 1),
             Origin::Saved(place) => format!("on the case saved at {place}"),
@@ -88,7 +95,7 @@ impl Report {
             write!(f, "\n{hint}")?;
         }
         match (&failure.origin, &self.name) {
-            (Origin::Saved(_) | Origin::Token, _) => Ok(()),
+            (Origin::Saved(_) | Origin::Token | Origin::Generated(Way::Fuzzed), _) => Ok(()),
             (_, Some(_)) => write!(f, "\nRepeat the run with FORALL_SEED={:#x}", self.seed),
             (_, None) => write!(f, "\nRepeat the run with seed {:#x}", self.seed),
         }
@@ -169,7 +176,10 @@ fn write_bindings(f: &mut Formatter<'_>, bindings: &[Binding], limit: &Limit) ->
             None => binding.laid_out().to_owned(),
         };
         let comment = if binding.is_free() { "  // any value" } else { "" };
-        write_indented(f, &format!("{name} = {text}{comment}"))?;
+        match binding.step {
+            Some(step) => write_indented(f, &format!("{step}. {text}"))?,
+            None => write_indented(f, &format!("{name} = {text}{comment}"))?,
+        }
     }
     match bindings.len().saturating_sub(limit.bindings) {
         0 => Ok(()),

@@ -6,6 +6,8 @@ use std::rc::Rc;
 
 use super::case::{Case, Name};
 use super::outcome::Outcome;
+use crate::choice::Obstacle;
+use crate::quiet::Place;
 use crate::{Arbitrary, Reject, Strategy, any};
 
 /// Takes one value of `strategy` for the running case. It shrinks with the others, and is shown in
@@ -100,13 +102,28 @@ pub fn note(note: fmt::Arguments<'_>) {
 }
 
 /// Fails the running case as if an assertion had, at `place`.
-pub(crate) fn fail_at(place: &Location<'_>, message: String) -> ! {
+pub(crate) fn fail_at(place: Option<Place>, message: String) -> ! {
     running("forall!").fail(message, place)
+}
+
+pub(crate) fn reject(reject: Reject) -> ! {
+    running("forall!").reject(reject)
+}
+
+/// Says that the case may end otherwise each time that it runs. Gives whether it is one that has
+/// failed or is near one, and so is worth many tries.
+#[track_caller]
+pub(crate) fn begin_race(what: &'static str) -> bool {
+    let case = running(what);
+    case.mark(|marks| marks.is_race = true);
+    case.source().cut(Obstacle::Threads);
+    case.end_draw(Name::Pattern(what));
+    case.source().is_recording()
 }
 
 #[track_caller]
 #[inline(always)]
-fn running(what: &str) -> Rc<Case> {
+pub(super) fn running(what: &str) -> Rc<Case> {
     match Case::current() {
         Some(case) => case,
         None => outside_a_case(what),

@@ -1,6 +1,6 @@
 //! The case that is running on this thread.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 use std::fmt::{self, Debug};
 use std::panic::{self, Location};
 use std::rc::Rc;
@@ -10,7 +10,7 @@ use super::marks::Marks;
 use super::outcome::Outcome;
 use super::watch::{Description, Watch};
 use crate::choice::{Literal, Reject, Source};
-use crate::quiet::Panic;
+use crate::quiet::{Panic, Place};
 use crate::report::Binding;
 use crate::report::late::Gaps;
 use crate::strategy::Strategy;
@@ -24,12 +24,14 @@ thread_local! {
 pub(super) enum Name {
     Pattern(&'static str),
     Draw(&'static Location<'static>),
+    Step(usize),
 }
 
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Pattern(pattern) => f.write_str(pattern),
+            Self::Step(step) => write!(f, "step {step}"),
             Self::Draw(place) => write!(f, "draw at {}:{}", place.file(), place.line()),
         }
     }
@@ -95,20 +97,35 @@ impl Case {
 
     #[inline(always)]
     pub fn bind<S: Strategy + ?Sized>(&self, name: Name, strategy: &S) -> S::Value {
-        let result = match self.source.try_borrow_mut() {
-            Ok(mut source) if !self.is_watched.get() => source.draw(strategy),
-            Ok(mut source) => {
-                self.begin_draw(name, &source);
-                let result = source.draw(strategy);
-                drop(source);
-                self.end_draw(name, result.as_ref().ok().map(|value| value as &dyn Debug));
-                result
+        match self.draw(name, strategy) {
+            Ok(value) => {
+                if self.is_watched.get() {
+                    self.describe(name, &value);
+                }
+                value
             }
-            Err(_) => Err(inside_a_strategy()),
-        };
-        match result {
-            Ok(value) => value,
             Err(reject) => self.reject(reject),
+        }
+    }
+
+    #[inline(always)]
+    pub fn draw<S: Strategy + ?Sized>(&self, name: Name, strategy: &S) -> Result<S::Value, Reject> {
+        let mut source = self.source();
+        if !self.is_watched.get() {
+            return source.draw(strategy);
+        }
+        self.begin_draw(name, &source);
+        let result = source.draw(strategy);
+        drop(source);
+        self.end_draw(name);
+        result
+    }
+
+    #[inline(always)]
+    pub fn source(&self) -> RefMut<'_, Source> {
+        match self.source.try_borrow_mut() {
+            Ok(source) => source,
+            Err(_) => self.reject(inside_a_strategy()),
         }
     }
 
@@ -117,17 +134,19 @@ impl Case {
         self.generating.set(Some(name));
     }
 
-    fn end_draw(&self, name: Name, value: Option<&dyn Debug>) {
+    pub fn end_draw(&self, name: Name) {
         self.generating.set(None);
         self.consult(&|watch, source| watch.end_draw(&name, source));
-        value.inspect(|value| self.describe(name, value));
     }
 
     /// Formats a value before the body has a chance to change it.
     pub fn describe(&self, name: Name, value: &dyn Debug) {
         if self.describes() {
             let mut gaps = self.gaps.take();
-            let binding = gaps.leave(|| Binding::new(name.to_string(), value));
+            let mut binding = gaps.leave(|| Binding::new(name.to_string(), value));
+            if let Name::Step(step) = name {
+                binding.step = Some(step);
+            }
             self.gaps.set(gaps);
             self.watch.borrow_mut().bind(binding);
         }
@@ -190,15 +209,15 @@ impl Case {
     /// Ends the case if `outcome` is a failure.
     #[inline(always)]
     pub fn judge(&self, outcome: impl Outcome, place: &Location<'_>) {
-        if let Some(message) = outcome.complaint() {
-            self.fail(message, place);
+        if let Some(given) = outcome.complaint() {
+            self.fail(format!("the property gave `{given}`"), Some(place.into()));
         }
     }
 
     #[cold]
-    pub fn fail(&self, message: String, place: &Location<'_>) -> ! {
+    pub fn fail(&self, message: String, place: Option<Place>) -> ! {
         let mut fault = Fault::new(Manner::Body, message);
-        fault.place = Some(place.into());
+        fault.place = place;
         self.stop(Stop::Failed(fault))
     }
 

@@ -157,6 +157,10 @@ impl Search<'_> {
                 "it depends on the size hint, which has no end. Draw a size from a range instead"
                     .to_owned()
             }
+            End::Cut(Obstacle::Threads) => {
+                "how its threads interleave is no choice of the test. Give it more `cases` instead"
+                    .to_owned()
+            }
             End::Cut(Obstacle::Recursion) => {
                 "it is recursive, so its values have no end. Give it a strategy of bounded depth"
                     .to_owned()

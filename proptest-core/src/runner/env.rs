@@ -67,6 +67,11 @@ impl Environment {
     }
 }
 
+/// Far cheaper than [`Environment::read`].
+pub(super) fn may_be_verbose() -> bool {
+    env::var_os("FORALL_VERBOSE").is_some()
+}
+
 fn variable<T>(
     name: &str,
     takes: &str,

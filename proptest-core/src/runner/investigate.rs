@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use super::fault::{Fault, Manner, Stop};
 use super::job::{Detail, Job, Run};
+use super::minimize::Minimum;
 use super::search::Search;
-use super::watch::{Halt, print_uncaptured};
-use crate::choice::{Input, Recording};
+use super::watch::Halt;
+use crate::choice::Input;
 use crate::report::{Failure, FailureKind, Origin};
 use crate::saved::Choices;
-use crate::shrink::{self, Shrunk, Trial};
 
 /// How often a case that has failed is run before we accept that it does not fail again.
 const RERUNS: usize = 5;
@@ -43,27 +43,37 @@ impl Search<'_> {
     }
 
     fn simplify(&mut self, first: Run, job: &Job, origin: Origin) -> Box<Failure> {
-        let (original, passes) = self.rerun("failed; running it again", job);
-        let fault = match original.fault() {
-            None => return Run { result: first.result, ..original }.into_failure(origin).flaky(),
-            Some(Fault { manner: Manner::Generator(_), .. }) => {
-                return original.into_failure(origin);
+        // A race is a failure though it does not always show, and any other such is flaky.
+        let is_race = first.marks.is_race;
+        let elusive = |failure: Box<Failure>| if is_race { failure } else { failure.flaky() };
+        let (mut original, passes) = self.rerun("failed; running it again", job);
+        if original.fault().is_none() {
+            original.result = first.result;
+            if !is_race {
+                return original.into_failure(origin).flaky();
             }
-            Some(fault) => fault,
+        }
+        let Some(fault) = original.fault().filter(|it| !matches!(it.manner, Manner::Generator(_)))
+        else {
+            return original.into_failure(origin);
         };
-        let shrunk = self.minimize(&original.recording, fault, job.example);
+        let Minimum { shrunk, run } = self.minimize(&original, fault, job.example);
         let input = Input::Script(shrunk.recording.nodes.clone());
         let job = Job { input, detail: Detail::Backtrace, ..job.clone() };
         let explains = self.plan.explains
             && !shrunk.was_cut_short
             && passes == 0
+            && !is_race
             && fault.manner != Manner::Hang;
         let free =
             if explains { self.free_values(&shrunk.recording, fault, &job) } else { Vec::new() };
 
         let (mut last, later_passes) = self.rerun("the shrunk case", &job);
         if !last.fault().is_some_and(|last| last.is_like(fault)) {
-            return original.into_failure(origin).flaky();
+            match run.filter(|_| is_race) {
+                Some(seen) => last.result = seen.result,
+                None => return elusive(original.into_failure(origin)),
+            }
         }
         for (binding, node) in last.description.bindings.iter_mut().zip(&last.description.nodes) {
             binding.is_free = node.is_some_and(|node| free.contains(&node));
@@ -72,7 +82,7 @@ impl Search<'_> {
         failure.original = original.description.bindings;
         failure.steps = shrunk.steps;
         failure.was_cut_short = shrunk.was_cut_short;
-        if passes + later_passes > 0 { failure.flaky() } else { failure }
+        if passes + later_passes > 0 { elusive(failure) } else { failure }
     }
 
     /// Runs a case until it fails, or we give up. Also says how often it did not fail.
@@ -85,33 +95,6 @@ impl Search<'_> {
                 return (run, passes);
             }
         }
-    }
-
-    fn minimize(&mut self, start: &Rc<Recording>, fault: &Fault, example: Option<usize>) -> Shrunk {
-        let (mut steps, mut tries) = (0, 0);
-        shrink::shrink(Rc::clone(start), self.plan.shrink_budget, &mut |candidate| {
-            tries += 1;
-            if let Some(progress) = &mut self.progress {
-                progress.show(format_args!("shrinking, {steps} steps in {tries} tries"));
-            }
-            let (input, bar) = (Input::Script(candidate.nodes), candidate.bar);
-            let job = Job { example, bar: Some(bar.clone()), ..Job::new(input, Detail::Recording) };
-            let run = self.subject.run(&"shrinking", job);
-            match run.result {
-                Err(Stop::Failed(other)) if other.is_like(fault) && bar.admits(&run.recording) => {
-                    steps += 1;
-                    if let Some(name) = &self.subject.verbose {
-                        print_uncaptured(&format!(
-                            "{name}: shrink step {steps}: that case fails too\n"
-                        ));
-                    }
-                    Trial::Fails(run.recording)
-                }
-                // Another failure hides whether this one would have happened.
-                Err(Stop::Failed(_) | Stop::Rejected(_)) => Trial::Invalid,
-                Ok(()) | Err(Stop::Skipped) => Trial::Passes,
-            }
-        })
     }
 
     /// Gives the path of the file, if failures are saved.

@@ -1,10 +1,10 @@
-//! What a case says of itself with `classify!`, `collect!` and `cover!`.
+//! What a case says of itself, as with `classify!`, `cover!` and `target!`.
 
 use std::fmt::{self, Debug, Write};
 
 use super::case::Case;
 use crate::Reject;
-use crate::report::Mark;
+use crate::report::{Mark, Rules};
 
 /// How many characters of a label are kept.
 const LONGEST_LABEL: usize = 200;
@@ -12,6 +12,12 @@ const LONGEST_LABEL: usize = 200;
 #[derive(Default)]
 pub(super) struct Marks {
     pub classes: Vec<Mark>,
+    /// For each run of a state machine.
+    pub rules: Vec<Rules>,
+    /// The highest of each `target!`, by its text.
+    pub scores: Vec<(String, f64)>,
+    /// Whether it ran threads, and so may pass after it has failed.
+    pub is_race: bool,
 }
 
 /// A fixed label is listed even if no case has it.
@@ -34,6 +40,23 @@ pub fn cover(percent: f64, holds: bool, label: fmt::Arguments<'_>) {
         ))),
         _ => mark(None, label, holds, Some(percent)),
     }
+}
+
+/// What `target!` expands to.
+pub fn target(expression: &'static str, score: f64) {
+    if let Some(case) = Case::current().filter(|_| !score.is_nan()) {
+        case.mark(|marks| _ = raise(&mut marks.scores, expression, score));
+    }
+}
+
+/// Keeps the highest score of each target, and gives the place of this one.
+pub(super) fn raise(scores: &mut Vec<(String, f64)>, expression: &str, score: f64) -> usize {
+    let at = scores.iter().position(|(known, _)| known == expression).unwrap_or_else(|| {
+        scores.push((expression.to_owned(), score));
+        scores.len() - 1
+    });
+    scores[at].1 = scores[at].1.max(score);
+    at
 }
 
 /// Outside a case nothing is counted, so a helper that classifies serves plain tests too.

@@ -41,6 +41,8 @@ impl Memo {
             Err(Stop::Skipped) => return,
             other => matches!(other, Err(Stop::Rejected(_))),
         };
+        // From the start, as a sequence that dropped a step has since changed its length.
+        self.hashed = (0, 0);
         let hash = self.hash(source);
         self.was_rejected.insert(hash, was_rejected);
     }

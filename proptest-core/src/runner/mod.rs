@@ -2,6 +2,7 @@
 
 mod body;
 mod case;
+mod climb;
 mod cover;
 mod duration;
 mod enumerate;
@@ -9,11 +10,13 @@ mod env;
 mod explain;
 mod fault;
 mod frontier;
+mod fuzz;
 mod investigate;
 mod isolate;
 mod job;
 mod marks;
 mod memo;
+mod minimize;
 #[cfg_attr(not(feature = "observe"), path = "unobserved.rs")]
 mod observe;
 mod odometer;
@@ -25,6 +28,8 @@ mod replay;
 mod search;
 mod site;
 mod subject;
+mod trace;
+mod vary;
 mod watch;
 
 use std::hash::{BuildHasher, RandomState};
@@ -40,13 +45,15 @@ use plan::{Plan, Shard};
 use search::Search;
 use subject::Subject;
 
-pub(crate) use body::fail_at;
 pub use body::{assume, bind, bind_any, block, draw, enter, enter_async, given, judge, note};
+pub(crate) use body::{begin_race, fail_at, reject};
 pub use duration::duration;
-pub use marks::{classify, collect, cover};
+pub use fuzz::fuzz;
+pub use marks::{classify, collect, cover, target};
 pub use outcome::Outcome;
 pub use property::{Expectation, Property};
 pub use site::Site;
+pub use trace::{Trace, argument, argument_any};
 
 const DEFAULT_CASES: u64 = 256;
 
@@ -191,7 +198,8 @@ impl Runner {
             is_exhaustive: self.is_exhaustive,
             shard: Shard::WHOLE,
             store: self.persist.as_ref().map(|name| Store::new(&root(), name, 1)),
-            replay: None,
+            fuzzed: None,
+            only: None,
         }
     }
 }

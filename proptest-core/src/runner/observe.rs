@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::fault::Stop;
 use super::job::Run;
+use super::marks::Marks;
 use super::search::Step;
 use super::site::Identity;
 use crate::report::{Binding, Failure, FailureKind, Mark, Origin, Report, Way};
@@ -44,6 +45,8 @@ impl Observer {
         let how = match origin {
             Origin::Generated(Way::Random) => "generated at random",
             Origin::Generated(Way::Enumerated) => "enumerated",
+            Origin::Generated(Way::Targeted) => "targeted",
+            Origin::Generated(Way::Fuzzed) => "fuzzed",
             Origin::Example(_) => "explicit example",
             Origin::Saved(_) | Origin::Token => "replayed",
         };
@@ -105,7 +108,11 @@ fn features(run: &Run) -> Map<String, Value> {
             (table.clone(), label.parse().map_or_else(|_| label.as_str().into(), Value::Number))
         }
     };
-    run.marks.classes.iter().filter(|mark| mark.holds).map(feature).collect()
+    let Marks { classes, rules, scores, .. } = &run.marks;
+    let scores = scores.iter().map(|(target, score)| (format!("target:{target}"), (*score).into()));
+    let rules = rules.iter().flat_map(|rules| &rules.counts);
+    let rules = rules.map(|(rule, count)| (format!("rule:{rule}"), (*count).into()));
+    classes.iter().filter(|mark| mark.holds).map(feature).chain(scores).chain(rules).collect()
 }
 
 /// A name that comes again, as in a loop, gets a number.

@@ -20,7 +20,7 @@ pub(super) mod sealed {
     use super::Debug;
 
     pub trait Judge {
-        /// The message, if this is a failure.
+        /// What was given, if this is a failure.
         fn complaint(self) -> Option<String>;
     }
 
@@ -45,7 +45,7 @@ pub(super) mod sealed {
     impl Judge for bool {
         #[inline(always)]
         fn complaint(self) -> Option<String> {
-            if self { None } else { Some("the property gave `false`".to_owned()) }
+            if self { None } else { Some("false".to_owned()) }
         }
     }
 
@@ -59,7 +59,7 @@ pub(super) mod sealed {
         fn complaint(self) -> Option<String> {
             match self {
                 Ok(outcome) => outcome.complaint(),
-                Err(error) => Some(format!("the property gave `Err({error:?})`")),
+                Err(error) => Some(format!("Err({error:?})")),
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::job::Run;
 use crate::choice::{CaseSeed, MAX_SIZE};
 use crate::saved::{Choices, Store};
 
@@ -18,8 +19,16 @@ pub(super) struct Plan {
     pub explains: bool,
     pub examples: usize,
     pub store: Option<Store>,
-    /// The only case to run.
-    pub replay: Option<Choices>,
+    /// Where a fuzzer saves the failures of this property, which are replayed too.
+    pub fuzzed: Option<Store>,
+    pub only: Option<Only>,
+}
+
+/// The only case to run.
+pub(super) enum Only {
+    Token(Choices),
+    /// With their run, if they have had one.
+    Bytes(Vec<u8>, Option<Box<Run>>),
 }
 
 /// The cases whose index leaves `first` when divided by `count`.

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use super::Runner;
 use super::case::Case;
-use super::env::Environment;
+use super::env::{self, Environment};
+use super::fuzz;
 use super::isolate::{self, Isolation};
 use super::observe::Observer;
-use super::plan::Plan;
+use super::plan::{Only, Plan};
 use super::progress::Progress;
 use super::search::Search;
 use super::site::{Identity, Site};
@@ -64,9 +65,20 @@ impl Property {
         if Case::is_running() {
             return case(None);
         }
-        let test = Identity::next(&self.site);
         let mut body = |running: &Case| case(running.example.get());
-        let subject = Subject::new(&mut body, self.site.literals);
+        let mut subject = Subject::new(&mut body, self.site.literals);
+        let in_function = self.site.next_in_function();
+        let fuzzed = match fuzz::bytes() {
+            Some(bytes) if self.isolates() || env::may_be_verbose() => {
+                Some(Only::Bytes(bytes, None))
+            }
+            Some(bytes) => match fuzz::eventful_run(&mut subject, &bytes) {
+                None => return,
+                run => Some(Only::Bytes(bytes, run)),
+            },
+            None => None,
+        };
+        let (test, is_fuzzed) = (Identity::next(&self.site), fuzzed.is_some());
         match isolate::assigned_block(&test) {
             Some(block) if block == test.block => isolate::serve(subject),
             Some(_) => return,
@@ -81,32 +93,59 @@ impl Property {
                     token.block
                 );
             }
-            Ok(environment) => self.search(subject, &environment, &test),
+            Ok(environment) => {
+                let plan = self.plan(&environment, &test, in_function, fuzzed);
+                self.search(subject, plan, &environment, &test)
+            }
             Err(message) => Report::misuse(message),
         };
+        if is_fuzzed {
+            report.name = Some(self.site.path()[1..].join("::"));
+            return report.assert_passed();
+        }
         report.name = Some(test.name.clone());
         report.replay_hint = self.replay_hint(&report, &test);
         self.conclude(report);
     }
 
+    fn isolates(&self) -> bool {
+        self.is_isolated || self.timeout.is_some()
+    }
+
+    fn plan(
+        &self,
+        environment: &Environment,
+        test: &Identity,
+        in_function: u64,
+        fuzzed: Option<Only>,
+    ) -> Plan {
+        let persists = environment.persists && self.expectation == Expectation::Pass;
+        let plan = Plan { examples: self.examples, ..environment.plan(&self.options) };
+        let of_fuzzer = persists.then(|| self.site.fuzzed_store(in_function));
+        if fuzzed.is_some() {
+            return Plan { store: of_fuzzer, only: fuzzed, ..plan };
+        }
+        let token = environment.replay.as_ref().and_then(|token| choices_for(test, token));
+        Plan {
+            store: persists.then(|| test.store()),
+            fuzzed: of_fuzzer,
+            only: token.map(Only::Token),
+            ..plan
+        }
+    }
+
     fn search(
         &self,
         mut subject: Subject<'_>,
+        plan: Plan,
         environment: &Environment,
         test: &Identity,
     ) -> Report {
         let is_verbose = environment.is_verbose;
         subject.verbose = is_verbose.then(|| test.name.clone());
-        if self.is_isolated || self.timeout.is_some() {
+        if self.isolates() {
             subject.isolation = Some(Isolation::new(test, self.timeout, is_verbose));
         }
-        let persists = environment.persists && self.expectation == Expectation::Pass;
-        let plan = Plan {
-            examples: self.examples,
-            store: persists.then(|| test.store()),
-            replay: environment.replay.as_ref().and_then(|token| choices_for(test, token)),
-            ..environment.plan(&self.options)
-        };
         let progress = Progress::on_terminal(&test.name).filter(|_| !is_verbose);
         let observer = environment.observations.as_ref().map(|folder| Observer::open(folder, test));
         match observer.transpose() {

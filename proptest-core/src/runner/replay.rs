@@ -5,7 +5,7 @@ use super::job::{Detail, Job, Run};
 use super::search::{Search, Step};
 use crate::choice::{Cause, Input};
 use crate::report::{Failure, Origin};
-use crate::saved::Choices;
+use crate::saved::{Choices, Contents};
 
 const STALE: &str = "its choices no longer fit what the test draws";
 
@@ -28,8 +28,21 @@ impl Search<'_> {
 
     /// A file that cannot be read hides no new failure: it gives one for when there is no other.
     pub(super) fn replay_saved(&mut self) -> Step<Option<Box<Failure>>> {
-        let Some(store) = &self.plan.store else { return Ok(None) };
-        let contents = match store.load() {
+        let stores = [&self.plan.store, &self.plan.fuzzed].into_iter().flatten();
+        let files: Vec<_> = stores.map(|store| (store.shown.clone(), store.load())).collect();
+        let mut unread = None;
+        for (path, contents) in files {
+            unread = unread.or(self.replay_file(&path, contents)?);
+        }
+        Ok(unread)
+    }
+
+    fn replay_file(
+        &mut self,
+        path: &str,
+        contents: Result<Contents, String>,
+    ) -> Step<Option<Box<Failure>>> {
+        let contents = match contents {
             Ok(contents) => contents,
             Err(problem) => {
                 let message = format!("its saved failures could not be replayed: {problem}");
@@ -37,7 +50,7 @@ impl Search<'_> {
                 return Ok(Some(Failure::misuse(message)));
             }
         };
-        let path = store.shown.clone();
+
         let damaged = |line, problem: &str| {
             format!("{path}:{line}: this line was skipped, as {problem}; mend or delete it")
         };

@@ -3,10 +3,11 @@
 use std::mem;
 use std::time::Instant;
 
+use super::climb::Climb;
 use super::fault::Stop;
 use super::job::{Detail, Job, Run};
 use super::observe::Observer;
-use super::plan::Plan;
+use super::plan::{Only, Plan};
 use super::progress::Progress;
 use super::subject::Subject;
 use crate::choice::{CaseSeed, Cause, Input};
@@ -28,6 +29,8 @@ pub(super) struct Search<'a> {
     pub report: Report,
     pub progress: Option<Progress>,
     pub observer: Option<Observer>,
+    /// One for each `target!` that has given a score.
+    pub climbs: Vec<Climb>,
     /// That of the next random case.
     pub index: u64,
     /// How many paths of the domain have been run.
@@ -37,7 +40,16 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(subject: Subject<'a>, plan: Plan) -> Self {
         let (report, index) = (Report::new(plan.seed), plan.shard.first);
-        Self { subject, plan, report, progress: None, observer: None, index, walks: 0 }
+        Self {
+            subject,
+            plan,
+            report,
+            progress: None,
+            observer: None,
+            climbs: Vec::new(),
+            index,
+            walks: 0,
+        }
     }
 
     pub fn run(mut self) -> Report {
@@ -49,8 +61,10 @@ impl<'a> Search<'a> {
     }
 
     fn phases(&mut self) -> Step {
-        if let Some(choices) = self.plan.replay.take() {
-            return self.replay_token(choices);
+        match self.plan.only.take() {
+            Some(Only::Token(choices)) => return self.replay_token(choices),
+            Some(Only::Bytes(bytes, run)) => return self.fuzzed_case(bytes, run),
+            None => {}
         }
         if self.plan.cases == 0 {
             return Err(Failure::misuse(
@@ -60,6 +74,7 @@ impl<'a> Search<'a> {
         self.examples()?;
         let unread = self.replay_saved()?;
         self.generated_cases()?;
+        self.report.warn_of_idle_rules();
         unread.map_or(Ok(()), Err)
     }
 
@@ -88,7 +103,7 @@ impl<'a> Search<'a> {
         }
         if let Some((start, time)) = time {
             while self.report.cases == 0 || start.elapsed() < time {
-                self.random_case()?;
+                self.searching_case()?;
             }
         } else if !is_enumerated {
             self.random_cases(self.plan.shard.share(self.plan.cases))?;
@@ -101,9 +116,17 @@ impl<'a> Search<'a> {
         let is_plain =
             self.subject.is_plain() && self.progress.is_none() && self.observer.is_none();
         while self.report.cases < wanted {
-            if is_plain { self.plain_case()? } else { self.random_case()? }
+            if is_plain && self.climbs.is_empty() {
+                self.plain_case()?
+            } else {
+                self.searching_case()?
+            }
         }
         Ok(())
+    }
+
+    fn searching_case(&mut self) -> Step {
+        if self.climbs.is_empty() { self.random_case() } else { self.climbing_case() }
     }
 
     pub fn random_case(&mut self) -> Step {
@@ -174,6 +197,8 @@ impl<'a> Search<'a> {
                 self.report.cases += 1;
                 let marks = mem::take(&mut run.marks.classes);
                 self.report.classes.add(self.report.cases, marks, *way == Way::Random);
+                run.marks.rules.iter().for_each(|rules| self.report.count_rules(rules.clone()));
+                self.take_scores(&run);
             }
             (Err(Stop::Failed(_)), _) => self.report.cases += 1,
             _ => {}

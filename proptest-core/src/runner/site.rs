@@ -11,8 +11,19 @@ use crate::saved::{Store, stable_hash};
 const DOCTESTS: &str = "doctests";
 
 thread_local! {
-    /// How many outermost blocks have begun, by the name of their test.
-    static BLOCKS: RefCell<HashMap<String, u64>> = RefCell::default();
+    /// How many outermost blocks have begun, by the name of their test, and of their function.
+    static IN_TESTS: Counts = Counts::default();
+    static IN_FUNCTIONS: Counts = Counts::default();
+}
+
+type Counts = RefCell<HashMap<String, u64>>;
+
+fn count(counts: &Counts, name: &str) -> u64 {
+    *counts.borrow_mut().entry(name.to_owned()).and_modify(|count| *count += 1).or_insert(1)
+}
+
+pub(super) fn count_functions_afresh() {
+    IN_FUNCTIONS.with_borrow_mut(HashMap::clear);
 }
 
 /// What a macro knows of where it was written.
@@ -29,6 +40,27 @@ pub struct Site {
     pub literals: &'static [Literal],
 }
 
+impl Site {
+    /// That of the enclosing function, from its crate on.
+    pub(super) fn path(&self) -> Vec<&'static str> {
+        let mut path: Vec<_> = self.item.split("::").filter(|it| *it != "{{closure}}").collect();
+        path.pop();
+        path
+    }
+
+    /// The number of the block that begins now, among those of its function.
+    pub(super) fn next_in_function(&self) -> u64 {
+        IN_FUNCTIONS.with(|counts| count(counts, &self.path().join("::")))
+    }
+
+    /// A fuzz target and a test have only the function in common, so its path names the file.
+    pub(super) fn fuzzed_store(&self, block: u64) -> Store {
+        // The blocks of a law are ours, and its failures the user's.
+        let is_ours = self.package.0 == option_env!("CARGO_PKG_NAME");
+        Store::new(&root(self, !is_ours), &format!("fuzz::{}", self.path().join("::")), block)
+    }
+}
+
 /// One outermost block of a test, in terms that stay the same when lines move.
 pub(super) struct Identity {
     target: String,
@@ -43,8 +75,7 @@ pub(super) struct Identity {
 impl Identity {
     /// The identity of the block that begins now.
     pub fn next(site: &Site) -> Self {
-        let mut path: Vec<_> = site.item.split("::").filter(|it| *it != "{{closure}}").collect();
-        path.pop();
+        let path = site.path();
         let (krate, function) = (path[0], path[1..].join("::"));
         let program = program().unwrap_or_else(|| krate.to_owned());
         let test = running_test();
@@ -57,11 +88,7 @@ impl Identity {
             _ if site.is_binary => (format!("{program}-bin"), test.unwrap_or(function)),
             _ => (program.clone(), test.unwrap_or(function)),
         };
-        let block = BLOCKS.with_borrow_mut(|blocks| {
-            let count = blocks.entry(name.clone()).or_default();
-            *count += 1;
-            *count
-        });
+        let block = IN_TESTS.with(|counts| count(counts, &name));
         Self { target, name, block, is_libtest, root: root(site, krate == program) }
     }
 

@@ -45,7 +45,7 @@ impl<'a> Subject<'a> {
         case.source.borrow_mut().start(seed);
         match case.conclude(quiet::catch(|| body(case))) {
             Ok(()) if !case.is_marked.get() => None,
-            result => Some(Box::new(self.sampled(result, Detail::Values))),
+            result => Some(Box::new(self.sampled(result, true))),
         }
     }
 
@@ -70,6 +70,7 @@ impl<'a> Subject<'a> {
             _ => case.source.borrow_mut().start_recording(job.input),
         }
         case.example.set(job.example);
+        let is_candidate = job.bar.is_some();
         let describes =
             job.detail >= Detail::Description || job.heading.is_some() || job.is_observed;
         let start = describes.then(Instant::now);
@@ -89,7 +90,7 @@ impl<'a> Subject<'a> {
             self.memo = memo;
             self.memo.remember(&case.source.borrow(), &result);
         }
-        let mut run = self.sampled(result, job.detail);
+        let mut run = self.sampled(result, !is_candidate);
         let mut source = case.source.borrow_mut();
         (run.trail, run.cut_by) = (source.finish_walk(), watch.cut_by);
         if let (Some(description), Some(start)) = (watch.description, start) {
@@ -102,9 +103,9 @@ impl<'a> Subject<'a> {
         run
     }
 
-    fn sampled(&self, result: Result<(), Stop>, detail: Detail) -> Run {
+    fn sampled(&self, result: Result<(), Stop>, wants_values: bool) -> Run {
         let mut run = Run { marks: self.case.take_marks(), ..Run::new(result) };
-        if detail == Detail::Values && matches!(run.result, Err(Stop::Failed(_) | Stop::Skipped)) {
+        if wants_values && matches!(run.result, Err(Stop::Failed(_) | Stop::Skipped)) {
             run.values = self.case.source.borrow().values().to_vec();
         }
         run

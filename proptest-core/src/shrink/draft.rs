@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::choice::{Kind, Node, Recording};
 
 #[derive(Clone)]
-pub(super) struct Draft(pub Vec<Node>);
+pub(crate) struct Draft(pub Vec<Node>);
 
 impl Draft {
     pub fn of(recording: &Recording) -> Self {
@@ -111,7 +111,7 @@ pub(super) fn is_integer(node: &Node) -> bool {
 }
 
 /// Whether two choices could stand for the same thing, were their values equal.
-pub(super) fn are_comparable(a: &Node, b: &Node) -> bool {
+pub(crate) fn are_comparable(a: &Node, b: &Node) -> bool {
     is_integer(a) && is_integer(b) || a.kind() == b.kind() && (is_number(a) || a.domain == b.domain)
 }
 

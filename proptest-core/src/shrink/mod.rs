@@ -16,7 +16,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::choice::{Node, Recording, fingerprint};
-use draft::Draft;
+pub(crate) use draft::{Draft, are_comparable};
 
 /// How many candidates are tried by default.
 pub(crate) const BUDGET: u64 = 100_000;
@@ -95,6 +95,7 @@ pub(crate) enum Trial {
 pub(crate) struct Shrunk {
     pub recording: Rc<Recording>,
     pub steps: u64,
+    pub budget_left: u64,
     /// Whether the budget ran out, so that a simpler failure may exist.
     pub was_cut_short: bool,
 }
@@ -112,6 +113,7 @@ pub(crate) fn shrink(
     Shrunk {
         recording: shrinker.best,
         steps: shrinker.steps,
+        budget_left: if shrinker.was_cut_short { 0 } else { shrinker.budget },
         was_cut_short: shrinker.was_cut_short,
     }
 }

@@ -2,11 +2,11 @@
 
 use proc_macro2::{Delimiter, Group, TokenTree};
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Error, FnArg, GenericParam, Result, Safety, Signature, Type, Visibility};
+use syn::{Attribute, Error, FnArg, GenericParam, Result, Safety, Signature, Visibility};
 
 use super::example::Example;
 use super::options::Options;
-use crate::binding::{Binding, Origin, take_strategy};
+use crate::binding::Binding;
 
 /// A function whose body is left unparsed.
 pub struct Function {
@@ -116,25 +116,15 @@ fn check(options: &Options, function: &Function) -> Result<()> {
 }
 
 fn argument(argument: FnArg) -> Result<Binding> {
-    let mut argument = match argument {
+    let argument = match argument {
         FnArg::Typed(argument) => argument,
         FnArg::Receiver(receiver) => {
             let message = "a property cannot take `self`; make it a free function with an argument of this type";
             return Err(Error::new_spanned(receiver, message));
         }
     };
-    let strategy = take_strategy(&mut argument.attrs)?;
     if let Some(attr) = argument.attrs.iter().find(|attr| attr.path().is_ident("example")) {
         return Err(Error::new_spanned(attr, "`#[example(name = value)]` goes on the function"));
     }
-    let origin = match (*argument.ty, strategy) {
-        (ty @ Type::ImplTrait(_), _) => {
-            let message =
-                "a property cannot generate an `impl Trait`; name a type, or use a type parameter";
-            return Err(Error::new_spanned(ty, message));
-        }
-        (ty, Some(strategy)) => Origin::Strategy(Some(ty), strategy),
-        (ty, None) => Origin::Type(ty),
-    };
-    Ok(Binding { attrs: argument.attrs, pattern: *argument.pat, origin })
+    Binding::of(argument, "a property")
 }

@@ -2,8 +2,8 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::ReturnType;
 use syn::spanned::Spanned;
+use syn::{ReturnType, Visibility};
 
 use super::ast::{Function, Property};
 use crate::binding::Binding;
@@ -26,8 +26,11 @@ pub fn expand(property: &Property) -> TokenStream {
             ReturnType::Default => sig.ident.span(),
         },
     };
-    let test = (!function.is_generic() && function.attribute("test").is_none())
-        .then(|| quote!(#[::core::prelude::v1::test]));
+    let test =
+        (!function.is_generic() && function.attribute("test").is_none()).then(|| match vis {
+            Visibility::Public(_) => quote!(#[cfg_attr(test, ::core::prelude::v1::test)]),
+            _ => quote!(#[::core::prelude::v1::test]),
+        });
     let expectation = match function.attribute("should_panic") {
         Some(_) => quote!(Panic),
         None if options.should_fail => quote!(Counterexample),

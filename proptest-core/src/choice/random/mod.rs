@@ -54,7 +54,7 @@ pub(crate) struct Random {
     has_literals: bool,
     /// For each size of integer, once one is needed.
     recipes: [Option<&'static Recipes>; 5],
-    size: usize,
+    pub(super) size: usize,
     /// Sixteen slots of four bits, each of which selects a shape of value.
     shapes: u64,
     /// For each slot, four bits that say how far it favours uniform values in a written range.

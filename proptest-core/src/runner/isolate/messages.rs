@@ -6,7 +6,7 @@ use crate::choice::{
     CaseSeed, Cause, Domain, End, Input, Kind, Node, Obstacle, Recording, Reject, Trail, Walk,
 };
 use crate::quiet::Place;
-use crate::report::{Binding, Mark};
+use crate::report::{Binding, Mark, Rules};
 use crate::runner::fault::{Fault, Manner, Stop};
 use crate::runner::job::{Detail, Job, Run};
 use crate::runner::marks::Marks;
@@ -29,14 +29,15 @@ wire! {
     struct CaseSeed { run, index, size }
     struct Bar { best, must_be_lighter }
     struct Run { result, values, recording, description, marks, trail, cut_by }
-    struct Marks { classes }
+    struct Marks { classes, rules, scores, is_race }
+    struct Rules { machine, counts }
     struct Mark { table, label, holds, required }
     struct Trail { domains, values, end }
     struct Recording { nodes, weight }
     struct Node { domain, value, descendants }
     struct Domain { kind, min, max }
     struct Description { bindings, nodes, seconds, choices, arguments, notes }
-    struct Binding { name, value, pretty, is_free }
+    struct Binding { name, value, pretty, is_free, step }
     struct Fault { manner, message, place, backtrace }
     struct Place { 0 }
 }
@@ -44,10 +45,11 @@ wire! {
 wire! {
     enum Message { 'r' Ready, 't' Tick, 'd' Done(run, filter) }
     enum Input {
-        'r' Random(seed), 'v' Values(values), 's' Script(nodes), 'h' Varied(nodes, seed), 'w' Walk(walk)
+        'r' Random(seed), 'v' Values(values), 's' Script(nodes), 'h' Varied(nodes, seed), 'w' Walk(walk),
+        'b' Bytes(bytes)
     }
     enum End { 'l' Leaf, 'p' Pruned, 'c' Cut(obstacle) }
-    enum Obstacle { 'w' TooWide, 's' SizeHint, 'r' Recursion, 'f' Refusals }
+    enum Obstacle { 'w' TooWide, 's' SizeHint, 'r' Recursion, 'f' Refusals, 't' Threads }
     enum Detail { 'v' Values, 'r' Recording, 'd' Description, 'b' Backtrace }
     enum Halt { 'n' Never, 't' AtTick(tick), 'c' AfterChoices(count) }
     enum Stop { 'r' Rejected(reject), 'f' Failed(fault), 's' Skipped }

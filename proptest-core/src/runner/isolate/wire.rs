@@ -75,7 +75,7 @@ macro_rules! by_text {
     )*};
 }
 
-by_text!(bool, u64, usize, i128, f64);
+by_text!(bool, u8, u64, usize, i128, f64);
 
 fn word<'a>(line: &mut &'a str) -> Option<&'a str> {
     let word;

@@ -1,0 +1,77 @@
+//! Two failures that lie at an extreme, which `target!` climbs to and random cases do not reach.
+
+use std::collections::VecDeque;
+
+use proptest_core::Report;
+use proptest_core::prelude::*;
+
+const NODES: usize = 32;
+
+/// How far the farthest node is from node 0, by its shortest path.
+fn farthest(edges: &[(usize, usize)]) -> usize {
+    let (mut distances, mut queue) = ([None; NODES], VecDeque::from([(0, 0)]));
+    while let Some((node, distance)) = queue.pop_front() {
+        if distances[node].is_none() {
+            distances[node] = Some(distance);
+            let ends = edges.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
+            queue.extend(ends.filter(|edge| edge.0 == node).map(|edge| (edge.1, distance + 1)));
+        }
+    }
+    distances.into_iter().flatten().max().unwrap_or(0)
+}
+
+fn paths_are_short(runner: &Runner, is_steered: bool) -> Report {
+    runner.check(vec((0..NODES, 0..NODES), ..), |edges| {
+        let distance = farthest(&edges);
+        if is_steered {
+            target!(distance);
+        }
+        distance < 20
+    })
+}
+
+/// Each addition may be off by half a unit in the last place, but such errors mostly cancel.
+fn sums_are_close(runner: &Runner, is_steered: bool) -> Report {
+    runner.check(vec(1.0..2.0f32, 64), |xs| {
+        let exact: f64 = xs.iter().copied().map(f64::from).sum();
+        let error = (f64::from(xs.iter().sum::<f32>()) - exact).abs();
+        if is_steered {
+            target!(error);
+        }
+        error < 1.5e-4
+    })
+}
+
+type Problem = fn(&Runner, bool) -> Report;
+
+/// Of so many seeds, how many find a failure in 10,000 cases: at random, and steered.
+fn found(problem: Problem, seeds: u64) -> [usize; 2] {
+    let runner = |seed| Runner::new().seed(seed).cases(10_000).max_shrink_iters(0);
+    [false, true].map(|is_steered| {
+        (0..seeds).filter(|&seed| !problem(&runner(seed), is_steered).passed()).count()
+    })
+}
+
+fn main() {
+    let problems: [(_, Problem); 2] = [
+        ("A shortest path has under 20 edges", paths_are_short),
+        ("A sum of floats is close", sums_are_close),
+    ];
+    for (title, problem) in problems {
+        let [random, steered] = found(problem, 20);
+        println!(
+            "# {title}\n\nOf 20 seeds, {random} refute it at random, and {steered} with `target!`.\n"
+        );
+        println!("{}\n", problem(&Runner::new().cases(10_000), true));
+    }
+}
+
+#[test]
+fn only_a_steered_search_finds_a_long_path() {
+    assert_eq!(found(paths_are_short, 5), [0, 5]);
+}
+
+#[test]
+fn only_a_steered_search_finds_a_large_error() {
+    assert_eq!(found(sums_are_close, 5), [0, 5]);
+}

@@ -1,0 +1,59 @@
+//! A puzzle, solved by claiming that it has no solution.
+
+use proptest_core::{prelude::*, stateful};
+
+#[derive(Default)]
+struct Jugs {
+    small: u8,
+    big: u8,
+}
+
+#[state_machine]
+impl Jugs {
+    #[rule]
+    fn fill_small(&mut self) {
+        self.small = 3;
+    }
+
+    #[rule]
+    fn fill_big(&mut self) {
+        self.big = 5;
+    }
+
+    #[rule]
+    fn empty_small(&mut self) {
+        self.small = 0;
+    }
+
+    #[rule]
+    fn empty_big(&mut self) {
+        self.big = 0;
+    }
+
+    #[rule]
+    fn small_into_big(&mut self) {
+        let poured = self.small.min(5 - self.big);
+        (self.small, self.big) = (self.small - poured, self.big + poured);
+    }
+
+    #[rule]
+    fn big_into_small(&mut self) {
+        let poured = self.big.min(3 - self.small);
+        (self.small, self.big) = (self.small + poured, self.big - poured);
+    }
+
+    #[invariant]
+    fn never_four(&self) -> bool {
+        self.big != 4
+    }
+}
+
+pub fn case() {
+    stateful::run(Jugs::default());
+}
+
+#[test]
+fn four_litres_take_six_steps() {
+    let shortest = "fill_big(); big_into_small(); empty_small(); big_into_small(); fill_big(); big_into_small()";
+    crate::assert_shortest(case, &[shortest]);
+}

@@ -1,0 +1,44 @@
+//! What the calls of a program gave, and when.
+
+use std::fmt::{self, Debug, Display};
+use std::ops::Range;
+
+use super::program::THREADS;
+use crate::quiet::Panic;
+
+pub(super) struct Event<'a, C, O> {
+    pub call: &'a C,
+    pub result: Result<O, Box<Panic>>,
+    /// On a clock that ticks before and after each call of any thread.
+    pub time: Range<usize>,
+}
+
+/// The events of the prefix, of each thread, and of the suffix. A lane ends at a panic.
+pub(super) struct History<'a, C, O>(pub Vec<Vec<Event<'a, C, O>>>);
+
+impl<C, O> History<'_, C, O> {
+    /// The first, since others may follow from a lock that it poisoned.
+    pub fn panic(&self) -> Option<&Panic> {
+        let failed = self.0.iter().flatten().filter(|event| event.result.is_err());
+        failed.min_by_key(|event| event.time.end)?.result.as_ref().err().map(Box::as_ref)
+    }
+}
+
+impl<C: Debug, O: Debug> Display for History<'_, C, O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = ["prefix"].iter().chain(&THREADS[..self.0.len() - 2]).chain(&["suffix"]);
+        f.write_str("                time  call")?;
+        for (name, events) in names.zip(&self.0) {
+            for (nth, Event { call, result, time }) in events.iter().enumerate() {
+                let (name, time) =
+                    (if nth == 0 { name } else { "" }, format!("{}-{}", time.start, time.end));
+                write!(f, "\n    {name:<8}  {time:>6}  {call:?} ")?;
+                match result {
+                    Ok(output) => write!(f, "-> {output:?}")?,
+                    Err(_) => f.write_str("panicked")?,
+                }
+            }
+        }
+        Ok(())
+    }
+}

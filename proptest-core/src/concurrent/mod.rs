@@ -1,0 +1,126 @@
+//! Tests that a type which threads share behaves as if its calls took turns: that it is linearizable.
+//!
+//! You write a plain sequential [`Model`]. [`run`] draws a prefix of calls, a branch for each thread and
+//! a suffix, makes them on the real thing, and looks for an order in which the model gives the same.
+//!
+//! ```
+//! use proptest_core::concurrent::{self, Model};
+//! use proptest_core::prelude::*;
+//! use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+//!
+//! #[derive(Arbitrary, Debug)]
+//! enum Call {
+//!     Increment,
+//!     Get,
+//! }
+//!
+//! #[derive(Clone, PartialEq, Eq, Hash)]
+//! struct Count(u32);
+//!
+//! impl Model for Count {
+//!     type Call = Call;
+//!     type Output = u32;
+//!
+//!     fn calls(&self) -> impl Strategy<Value = Call> {
+//!         any()
+//!     }
+//!
+//!     fn apply(&mut self, call: &Call) -> u32 {
+//!         self.0 += u32::from(matches!(call, Call::Increment));
+//!         self.0
+//!     }
+//! }
+//!
+//! let report = Runner::new().run(|| {
+//!     concurrent::run(Count(0), AtomicU32::default, |counter, call| match call {
+//!         Call::Increment => counter.fetch_add(1, SeqCst) + 1,
+//!         Call::Get => counter.load(SeqCst),
+//!     });
+//! });
+//! report.assert_passed();
+//! ```
+
+mod history;
+mod orders;
+mod program;
+mod race;
+
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::panic::Location;
+use std::time::{Duration, Instant};
+
+use crate::Strategy;
+use crate::runner::{begin_race, fail_at};
+use program::Program;
+
+/// How often a case runs while we search.
+const ROUNDS: usize = 2;
+/// One that has failed, or is near one, runs until it fails, or so often, or for so long.
+const MOST_ROUNDS: usize = 1000;
+const LEAST_ROUNDS: usize = 20;
+const PATIENCE: Duration = Duration::from_millis(50);
+
+/// The state of a sequential version of what is tested. Orders of calls that reach equal states are
+/// explored once, so leave out of it whatever no call can tell.
+pub trait Model: Clone + Eq + Hash {
+    /// An operation with its arguments, most often an enum.
+    type Call: Debug + Sync;
+    /// What a call gives, from the model and the real thing alike.
+    type Output: Debug + PartialEq + Send;
+
+    /// How many threads run at once: 2 to 8.
+    const THREADS: usize = 2;
+    /// How many calls each makes at most. The prefix has as many, and the suffix up to 3.
+    const MAX_CALLS: usize = 5;
+    /// Says whether a call may be made in a state. A call is drawn only if no order breaks this.
+    const PRECONDITION: Option<fn(&Self, &Self::Call) -> bool> = None;
+
+    /// The calls to draw from in this state. Other threads may have changed it when one is made.
+    fn calls(&self) -> impl Strategy<Value = Self::Call>;
+
+    /// Makes a call on the model.
+    fn apply(&mut self, call: &Self::Call) -> Self::Output;
+}
+
+/// Draws calls for the running case, and fails it unless `model` explains what they give when `perform`
+/// makes them on a system from `new`. An order explains them only if it keeps each call after all
+/// those that had returned before it began.
+///
+/// A race does not show every time, so the calls are made several times, each on a new system, and
+/// up to 1,000 times while shrinking. The report has the history of each thread.
+///
+/// A case is rejected if checking it takes more than 100,000 states. To catch a deadlock, give the
+/// property a `timeout`.
+///
+/// # Panics
+///
+/// If no case is running on this thread.
+#[track_caller]
+pub fn run<M: Model, S: Sync>(
+    model: M,
+    new: impl Fn() -> S,
+    perform: impl Fn(&S, &M::Call) -> M::Output + Sync,
+) {
+    let is_suspect = begin_race("concurrent::run");
+    let program = Program::draw(&model);
+    let rounds = match program.branches.iter().filter(|calls| !calls.is_empty()).count() {
+        0 | 1 => 1,
+        _ if is_suspect => MOST_ROUNDS,
+        _ => ROUNDS,
+    };
+    let start = Instant::now();
+    for round in (0..rounds).take_while(|&round| round < LEAST_ROUNDS || start.elapsed() < PATIENCE)
+    {
+        let history = race::run(&program, &new(), &perform, round);
+        if let Some(panic) = history.panic() {
+            let message = format!("a call panicked: {}\n{history}", panic.message());
+            fail_at(panic.place.clone(), message);
+        }
+        if !orders::explain(&model, &history) {
+            let message =
+                format!("no order of these calls gives their results in the model\n{history}");
+            fail_at(Some(Location::caller().into()), message);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Searches the orders in which the calls of several threads may have taken effect.
+//!
+//! A point of the search is how far each thread has got, and the model's state there. Many orders lead
+//! to one point, and it is explored once.
+
+use std::collections::HashSet;
+
+use super::Model;
+use super::history::History;
+use crate::Reject;
+use crate::runner::reject;
+
+const MOST_POINTS: usize = 100_000;
+
+enum Move<M> {
+    To(M),
+    Barred,
+    Goal,
+}
+
+/// Whether a goal can be reached, or `None` if there are too many points to tell. `step` is given a
+/// point, and the lane to take the next call from.
+fn search<M: Model>(
+    start: &M,
+    lens: &[usize],
+    step: impl Fn(&[usize], &M, usize) -> Move<M>,
+) -> Option<bool> {
+    let mut open = vec![(vec![0; lens.len()], start.clone())];
+    let mut seen = HashSet::new();
+    while let Some((done, state)) = open.pop() {
+        for lane in (0..lens.len()).filter(|&lane| done[lane] < lens[lane]) {
+            match step(&done, &state, lane) {
+                Move::Goal => return Some(true),
+                Move::Barred => {}
+                Move::To(state) => {
+                    let mut next = (done.clone(), state);
+                    next.0[lane] += 1;
+                    if seen.insert(next.clone()) {
+                        open.push(next);
+                    }
+                }
+            }
+        }
+        if seen.len() > MOST_POINTS {
+            return None;
+        }
+    }
+    Some(false)
+}
+
+/// Whether the model gives the results of `history` in some order that keeps to its times.
+pub(super) fn explain<M: Model>(
+    model: &M,
+    History(lanes): &History<'_, M::Call, M::Output>,
+) -> bool {
+    let lens: Vec<_> = lanes.iter().map(Vec::len).collect();
+    let calls: usize = lens.iter().sum();
+    let found = search(model, &lens, |done, state, lane| {
+        let event = &lanes[lane][done[lane]];
+        let mut waiting = lanes.iter().zip(done).filter_map(|(events, &done)| events.get(done));
+        if waiting.any(|other| other.time.end < event.time.start) {
+            return Move::Barred;
+        }
+        let mut state = state.clone();
+        if event.result.as_ref().ok() != Some(&state.apply(event.call)) {
+            return Move::Barred;
+        }
+        if done.iter().sum::<usize>() + 1 == calls { Move::Goal } else { Move::To(state) }
+    });
+    calls == 0
+        || found.unwrap_or_else(|| {
+            reject(Reject::new(format!(
+                "checking the calls took over {MOST_POINTS} states; lower `THREADS` or `MAX_CALLS`"
+            )))
+        })
+}
+
+/// Whether every order of `branches`, and then `suffix`, is known to keep to the precondition.
+pub(super) fn all_allow<M: Model>(start: &M, branches: &[&[M::Call]], suffix: &[M::Call]) -> bool {
+    let Some(allows) = M::PRECONDITION else { return true };
+    let lanes = [branches, &[suffix]].concat();
+    let (lens, last) = (Vec::from_iter(lanes.iter().map(|calls| calls.len())), branches.len());
+    let breach = search(start, &lens, |done, state, lane| {
+        let call = &lanes[lane][done[lane]];
+        if lane == last && done[..last] != lens[..last] {
+            return Move::Barred;
+        } else if !allows(state, call) {
+            return Move::Goal;
+        }
+        let mut state = state.clone();
+        state.apply(call);
+        Move::To(state)
+    });
+    breach == Some(false)
+}

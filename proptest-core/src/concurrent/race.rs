@@ -1,0 +1,94 @@
+//! Makes the calls of a program on real threads, as nearly at once as it can.
+
+use std::hint::spin_loop;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::history::{Event, History};
+use super::program::Program;
+use crate::choice::absorb;
+use crate::quiet;
+
+/// How long a thread spins for the others, which may have no core to run on.
+const WAIT: Duration = Duration::from_micros(300);
+
+/// The timing differs from `round` to round.
+pub(super) fn run<'a, C: Sync, O: Send, S: Sync>(
+    program: &'a Program<C>,
+    system: &S,
+    perform: &(impl Fn(&S, &C) -> O + Sync),
+    round: usize,
+) -> History<'a, C, O> {
+    let clock = AtomicUsize::new(0);
+    let lane = |calls: &'a [C], wait: &mut dyn FnMut(usize)| {
+        let mut events: Vec<Event<'a, C, O>> = Vec::with_capacity(calls.len());
+        for (nth, call) in calls.iter().enumerate() {
+            let start = clock.fetch_add(1, SeqCst);
+            let result = quiet::catch(|| {
+                wait(nth);
+                perform(system, call)
+            });
+            events.push(Event { call, result, time: start..clock.fetch_add(1, SeqCst) });
+            if events[nth].result.is_err() {
+                break;
+            }
+        }
+        events
+    };
+    let gates = Gates::new(program.branches.iter().map(Vec::len).collect(), round);
+    let branch = |thread: usize| lane(&program.branches[thread], &mut gates.waiter(thread));
+
+    let mut history = History(vec![lane(&program.prefix, &mut drop)]);
+    if history.panic().is_none() {
+        thread::scope(|scope| {
+            let others: Vec<_> = (1..program.branches.len())
+                .map(|thread| scope.spawn(move || branch(thread)))
+                .collect();
+            history.0.push(branch(0));
+            history
+                .0
+                .extend(others.into_iter().map(|other| other.join().expect("calls are caught")));
+        });
+    }
+    let suffix = if history.panic().is_none() { &program.suffix[..] } else { &[] };
+    history.0.push(lane(suffix, &mut drop));
+    history
+}
+
+/// Where threads wait for each other: before their first calls, and in some rounds before each.
+struct Gates {
+    /// How many calls each thread makes.
+    lens: Vec<usize>,
+    /// How many threads have come to each gate.
+    arrivals: Vec<AtomicUsize>,
+    round: usize,
+}
+
+impl Gates {
+    fn new(lens: Vec<usize>, round: usize) -> Self {
+        let gates =
+            if round.is_multiple_of(2) { lens.iter().copied().max().unwrap_or(0) } else { 1 };
+        Self { arrivals: (0..gates).map(|_| AtomicUsize::new(0)).collect(), lens, round }
+    }
+
+    /// What a thread does before its `nth` call. Once it has waited in vain, it waits no more.
+    fn waiter(&self, thread: usize) -> impl FnMut(usize) {
+        let mut is_alone = false;
+        move |nth| {
+            let Some(arrivals) = self.arrivals.get(nth) else { return };
+            let expected = self.lens.iter().filter(|&&len| len > nth).count();
+            // The last to arrive would always be the first to leave.
+            let bits = absorb((self.round << 16 | nth << 3 | thread) as u64, expected as i128);
+            let delay = bits >> 58 >> (bits & 3);
+            let start = Instant::now();
+            arrivals.fetch_add(1, SeqCst);
+            let mut spins = 0u32;
+            while !is_alone && arrivals.load(SeqCst) < expected {
+                spins += 1;
+                is_alone = spins.is_multiple_of(256) && start.elapsed() > WAIT;
+            }
+            (0..delay / 8).for_each(|_| spin_loop());
+        }
+    }
+}
