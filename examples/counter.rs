@@ -67,3 +67,18 @@ fn sound_counters_never_fail() {
     assert_eq!(locked(&runner).to_string(), "OK, passed 10000 cases");
     assert_eq!(atomic(&runner).to_string(), "OK, passed 10000 cases");
 }
+
+/// No seed fixes how threads interleave, and a busy machine may hide the race from the shrinker.
+#[test]
+fn a_lost_update_takes_two_increments_and_a_read() {
+    if std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1) {
+        return println!("skipped: this race needs two cores");
+    }
+    let is_least = |seed| {
+        let report = split(&Runner::new().seed(seed).cases(100_000));
+        let lanes = report.failure().expect("a race").shrunk().iter();
+        let calls: String = lanes.map(|lane| lane.value()).collect();
+        (calls.matches("Increment").count(), calls.matches("Get").count()) == (2, 1)
+    };
+    assert!((0..20).any(is_least));
+}

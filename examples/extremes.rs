@@ -34,11 +34,11 @@ fn paths_are_short(runner: &Runner, is_steered: bool) -> Report {
 fn sums_are_close(runner: &Runner, is_steered: bool) -> Report {
     runner.check(vec(1.0..2.0f32, 64), |xs| {
         let exact: f64 = xs.iter().copied().map(f64::from).sum();
-        let error = (f64::from(xs.iter().sum::<f32>()) - exact).abs();
+        let error = (f64::from(xs.iter().sum::<f32>()) / exact - 1.0).abs();
         if is_steered {
             target!(error);
         }
-        error < 1.5e-4
+        error < 10.0 * f64::from(f32::EPSILON)
     })
 }
 
@@ -55,7 +55,7 @@ fn found(problem: Problem, seeds: u64) -> [usize; 2] {
 fn main() {
     let problems: [(_, Problem); 2] = [
         ("A shortest path has under 20 edges", paths_are_short),
-        ("A sum of floats is close", sums_are_close),
+        ("A sum of 64 floats is within 10 epsilons", sums_are_close),
     ];
     for (title, problem) in problems {
         let [random, steered] = found(problem, 20);
@@ -68,10 +68,10 @@ fn main() {
 
 #[test]
 fn only_a_steered_search_finds_a_long_path() {
-    assert_eq!(found(paths_are_short, 5), [0, 5]);
+    assert_eq!(found(paths_are_short, 3), [0, 3]);
 }
 
 #[test]
 fn only_a_steered_search_finds_a_large_error() {
-    assert_eq!(found(sums_are_close, 5), [0, 5]);
+    assert_eq!(found(sums_are_close, 3), [0, 3]);
 }

@@ -11,7 +11,7 @@ fn main() {
     let cases: [(_, fn()); 4] = [
         ("A ring buffer that miscounts once it wraps", ring::case),
         ("An LRU cache in which a read is no use", lru::case),
-        ("A store on disk that forgets to write deletions", store::case),
+        ("A store on disk that forgets some deletions", store::case),
         ("Jugs of 3 and 5 litres never hold 4", jugs::case),
     ];
     for (title, case) in cases {

@@ -1,29 +1,44 @@
-//! A key-value store on real files, against a map.
+//! A key-value store in a real file, against a map.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::{fs, io};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Seek, Write};
 
 use proptest_core::{prelude::*, stateful};
 
-/// Keeps changes in memory until a flush, which writes a file for each key.
+/// Appends a line to its log for each change: a key, and its value unless it is deleted.
 struct Store {
-    folder: PathBuf,
-    pending: BTreeMap<u16, Option<Vec<u8>>>,
+    log: File,
+    values: BTreeMap<u16, i32>,
+    /// The keys written since the log was opened.
+    written: BTreeSet<u16>,
 }
 
 impl Store {
-    fn get(&self, key: u16) -> Option<Vec<u8>> {
-        let on_disk = || fs::read(self.folder.join(key.to_string())).ok();
-        self.pending.get(&key).cloned().unwrap_or_else(on_disk)
+    fn open(mut log: File) -> io::Result<Self> {
+        let mut values = BTreeMap::new();
+        log.rewind()?;
+        for line in BufReader::new(&log).lines() {
+            match line?.split_once(' ').map(|(key, value)| (key.parse(), value.parse())) {
+                Some((Ok(key), Ok(value))) => values.insert(key, value),
+                Some((Ok(key), Err(_))) => values.remove(&key),
+                _ => return Err(io::ErrorKind::InvalidData.into()),
+            };
+        }
+        Ok(Self { log, values, written: BTreeSet::new() })
     }
 
-    /// Wrong: a deleted key keeps its file.
-    fn flush(&mut self) -> io::Result<()> {
-        for (key, value) in std::mem::take(&mut self.pending) {
-            if let Some(value) = value {
-                fs::write(self.folder.join(key.to_string()), value)?;
-            }
+    fn put(&mut self, key: u16, value: i32) -> io::Result<()> {
+        self.values.insert(key, value);
+        self.written.insert(key);
+        self.log.write_all(format!("{key} {value}\n").as_bytes())
+    }
+
+    /// Wrong: the log may hold the key from before it was opened.
+    fn delete(&mut self, key: u16) -> io::Result<()> {
+        self.values.remove(&key);
+        if self.written.remove(&key) {
+            self.log.write_all(format!("{key} deleted\n").as_bytes())?;
         }
         Ok(())
     }
@@ -31,7 +46,7 @@ impl Store {
 
 struct StoreTest {
     store: Store,
-    model: BTreeMap<u16, Vec<u8>>,
+    model: BTreeMap<u16, i32>,
     /// Every key that was ever put, for later steps to use.
     keys: Vec<u16>,
 }
@@ -39,37 +54,37 @@ struct StoreTest {
 #[state_machine]
 impl StoreTest {
     #[rule(weight = 2)]
-    fn put(&mut self, key: u16, value: Vec<u8>) {
-        self.store.pending.insert(key, Some(value.clone()));
+    fn put(&mut self, key: u16, value: i32) -> io::Result<()> {
         self.model.insert(key, value);
         self.keys.push(key);
+        self.store.put(key, value)
     }
 
     #[rule]
     fn get(&self, #[strategy(select(self.keys.clone()))] key: u16) {
-        assert_eq!(self.store.get(key).as_ref(), self.model.get(&key));
+        assert_eq!(self.store.values.get(&key), self.model.get(&key));
     }
 
     #[rule]
-    fn delete(&mut self, #[strategy(select(self.keys.clone()))] key: u16) {
-        self.store.pending.insert(key, None);
+    fn delete(&mut self, #[strategy(select(self.keys.clone()))] key: u16) -> io::Result<()> {
         self.model.remove(&key);
+        self.store.delete(key)
     }
 
     #[rule]
-    fn flush(&mut self) -> io::Result<()> {
-        self.store.flush()
+    fn restart(&mut self) -> io::Result<()> {
+        self.store = Store::open(self.store.log.try_clone()?)?;
+        Ok(())
     }
 }
 
 pub fn case() {
-    let folder = tempfile::tempdir().unwrap();
-    let store = Store { folder: folder.path().to_owned(), pending: BTreeMap::new() };
+    let store = tempfile::tempfile().and_then(Store::open).unwrap();
     stateful::run(StoreTest { store, model: BTreeMap::new(), keys: Vec::new() });
 }
 
 #[test]
 fn a_deleted_key_comes_back_after_five_steps() {
-    let shortest = "put(key = 0, value = []); flush(); delete(key = 0); flush(); get(key = 0)";
+    let shortest = "put(key = 0, value = 0); restart(); delete(key = 0); restart(); get(key = 0)";
     crate::assert_shortest(case, &[shortest]);
 }

@@ -90,7 +90,7 @@ pub fn property(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `#[rule(when = condition)]` | is taken only when the condition holds |
 /// | `#[rule(weight = n)]` | its odds against the others, which have 1; `n` may depend on `self` |
 /// | `#[invariant]` | is checked before the first step and after each |
-/// | `#[state_machine(max_steps = n)]` | the most steps in a case; 50 by default |
+/// | `#[state_machine(max_steps = n)]` | the most steps in a case; 100 by default |
 /// | `#[state_machine(crate = path)]` | the path of `proptest_core`, if it is renamed |
 ///
 /// Rules and invariants give `()`, `bool` or a `Result` of one. Earlier rules are simpler.

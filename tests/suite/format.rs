@@ -44,7 +44,9 @@ fn replays_as_recorded(group: &str, case: &dyn Fn() -> String) {
     }
     let mut replayed = Vec::new();
     let report = Runner::new().seed(1).cases(1).persist(name).run(|| replayed.push(case()));
-    assert_eq!(report.to_string(), format!("OK, passed 1 case, and {CASES} saved cases"));
+    let text = report.to_string();
+    assert!(text.starts_with(&format!("OK, passed 1 case, and {CASES} saved cases")), "{text}");
+    assert!(!text.contains("stale"), "{text}");
     replayed.truncate(CASES);
     replayed.sort();
     let (replayed, expected) = (replayed.join("\n\n"), fs::read_to_string(path).unwrap());
@@ -149,4 +151,57 @@ group! { #[cfg(feature = "jiff")] jiff_crate:
     jiff::Timestamp, jiff::Zoned, jiff::SignedDuration, jiff::Span, jiff::civil::Date, jiff::civil::Time,
     jiff::civil::DateTime, jiff::civil::ISOWeekDate, jiff::civil::Weekday, jiff::tz::Offset;
     any::<jiff::tz::TimeZone>().prop_map(|zone| zone.to_offset(jiff::Timestamp::UNIX_EPOCH)),
+}
+
+/// Its steps are its text.
+struct Diary<'a>(&'a mut Vec<String>);
+
+#[state_machine(max_steps = 12)]
+impl Diary<'_> {
+    #[rule]
+    fn write(&mut self, word: u8, #[strategy(0..=self.0.len())] at: usize) {
+        self.0.insert(at, word.to_string());
+    }
+
+    #[rule(when = !self.0.is_empty(), weight = 2)]
+    fn underline(&mut self) {
+        self.0[0].push('_');
+    }
+}
+
+#[test]
+fn machines() {
+    replays_as_recorded("machines", &|| {
+        let mut words = vec![];
+        proptest_core::stateful::run(Diary(&mut words));
+        format!("{words:?}")
+    });
+}
+
+/// A model that accepts any calls.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Calls;
+
+impl proptest_core::concurrent::Model for Calls {
+    type Call = u16;
+    type Output = ();
+
+    fn calls(&self) -> impl Strategy<Value = u16> {
+        any()
+    }
+
+    fn apply(&mut self, _: &u16) {}
+}
+
+#[test]
+fn threads() {
+    replays_as_recorded("threads", &|| {
+        let made = Mutex::new(BTreeSet::new());
+        let perform = |(): &(), call: &u16| {
+            let is_spawned = std::thread::current().name().is_none();
+            made.lock().unwrap().insert((is_spawned, *call));
+        };
+        proptest_core::concurrent::run(Calls, || (), perform);
+        format!("{:?}", made.into_inner().unwrap())
+    });
 }

@@ -55,6 +55,26 @@ mod shadowed {
             low <= value && case == 3
         });
     }
+
+    struct Machine(u8);
+
+    #[::proptest_core::state_machine]
+    impl Machine {
+        #[rule(when = self.0 < site())]
+        fn step(&mut self, _trace: u8, #[strategy(_trace..)] holds: u8, (_this, _): (u8, u8)) {
+            self.0 += <u8 as ::core::convert::From<bool>>::from(holds >= _trace);
+        }
+
+        #[invariant]
+        fn check(&self) -> bool {
+            self.0 <= 3
+        }
+    }
+
+    #[property(seed = 1)]
+    fn so_are_those_of_a_machine() {
+        ::proptest_core::stateful::run(Machine(0));
+    }
 }
 
 mod linted {
@@ -100,6 +120,27 @@ mod linted {
     #[property(seed = 1)]
     fn a_short_body_is_clean(n: u8) -> bool {
         n.count_ones() <= 8
+    }
+
+    struct Sum(u32);
+
+    #[state_machine(max_steps = 5)]
+    impl Sum {
+        #[rule(when = self.0 < 999, weight = 2)]
+        fn add(&mut self, #[strategy(1..9)] n: u32) {
+            self.0 += n;
+            target!(self.0);
+        }
+
+        #[invariant]
+        const fn is_small(&self) -> bool {
+            self.0 <= 40
+        }
+    }
+
+    #[property(seed = 1)]
+    fn a_machine_is_clean() {
+        proptest_core::stateful::run(Sum(0));
     }
 
     #[test]

@@ -3,12 +3,14 @@
 mod asynchronous;
 mod budgets;
 mod classes;
+mod concurrent;
 mod derive;
 mod environment;
 mod exhaustive;
 mod explain;
 mod forall;
 mod format;
+mod fuzz;
 mod hygiene;
 mod integrations;
 #[cfg(unix)]
@@ -24,7 +26,9 @@ mod runner;
 #[cfg(unix)]
 mod saving;
 mod shrinking;
+mod stateful;
 mod strategies;
 mod support;
+mod target;
 mod tree;
 mod types;

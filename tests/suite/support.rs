@@ -70,5 +70,6 @@ pub fn assert_contains(text: &str, part: &str) {
 /// The message with which `f` panics.
 pub fn panic_message<T>(f: impl FnOnce() -> T) -> String {
     let payload = std::panic::catch_unwind(std::panic::AssertUnwindSafe(f)).err().expect("a panic");
-    *payload.downcast().expect("a formatted message")
+    let literal = payload.downcast_ref::<&str>().map(ToString::to_string);
+    literal.unwrap_or_else(|| *payload.downcast().expect("a message"))
 }

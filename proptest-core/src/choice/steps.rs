@@ -10,10 +10,39 @@ use super::{Domain, Kind, Lengths, Source};
 
 pub(crate) struct Steps {
     progress: Progress,
-    /// A factor of each rule's weight in this case. With some rules off, others get further.
-    favour: Vec<u64>,
+    habit: Habit,
     open: Option<(Mark, Group)>,
 }
+
+/// How one case leans among the rules.
+struct Habit {
+    /// A factor of each rule's weight. With some rules off, others get further.
+    favour: Vec<u64>,
+    rhythm: Rhythm,
+    last: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+enum Rhythm {
+    Any,
+    /// No rule twice in a row, which for many does nothing.
+    Varied,
+    /// Long runs of one rule, which fill a thing up and then drain it.
+    Bursts,
+}
+
+const HABITS: [([u64; 4], Rhythm); 8] = [
+    ([1, 1, 1, 1], Rhythm::Any),
+    ([1, 1, 1, 1], Rhythm::Any),
+    ([1, 1, 1, 1], Rhythm::Varied),
+    ([1, 1, 1, 1], Rhythm::Bursts),
+    ([0, 1, 1, 1], Rhythm::Varied),
+    ([0, 1, 1, 1], Rhythm::Any),
+    ([0, 0, 1, 1], Rhythm::Any),
+    ([0, 1, 1, 4], Rhythm::Any),
+];
+/// The mean length of a burst.
+const BURST: usize = 12;
 
 impl Steps {
     /// How many have been taken.
@@ -25,10 +54,9 @@ impl Steps {
 impl Source {
     pub(crate) fn begin_steps(&mut self, max: usize, rules: usize) -> Steps {
         let progress = self.begin_sequence(Lengths { min: 0, max }, |random| random.steps(max));
-        let factors =
-            [[1; 4], [1; 4], [0, 1, 1, 1], [0, 0, 1, 1], [0, 1, 1, 4]][self.random.below(5)];
+        let (factors, rhythm) = HABITS[self.random.below(HABITS.len())];
         let favour = (0..rules).map(|_| factors[self.random.below(4)]).collect();
-        Steps { progress, favour, open: None }
+        Steps { progress, habit: Habit { favour, rhythm, last: None }, open: None }
     }
 
     /// Opens a step of a rule whose weight is not 0, or else ends the sequence.
@@ -40,8 +68,9 @@ impl Source {
             }
             steps.open = Some((self.mark(), self.open_group("a step")));
             let domain = Domain::up_to(Kind::Pick, weights.len() - 1);
-            let rule = self.open(&domain, |random| random.rule(weights, &steps.favour) as i128);
+            let rule = self.open(&domain, |random| random.rule(weights, &steps.habit) as i128);
             if weights[rule] > 0 {
+                steps.habit.last = Some(rule);
                 return Some(rule);
             }
             self.close_step(steps, false);
@@ -74,11 +103,19 @@ impl Random {
         }
     }
 
-    fn rule(&mut self, weights: &[u32], favour: &[u64]) -> usize {
-        let is_any_on =
-            weights.iter().zip(favour).any(|(&weight, &favour)| weight > 0 && favour > 0);
+    fn rule(&mut self, weights: &[u32], habit: &Habit) -> usize {
+        let avoided = match (habit.rhythm, habit.last) {
+            (Rhythm::Bursts, Some(last)) if weights[last] > 0 && self.below(BURST) > 0 => {
+                return last;
+            }
+            // Few rules would only take turns.
+            (Rhythm::Varied, last) if weights.len() > 3 => last,
+            _ => None,
+        };
+        let favour = |rule| if Some(rule) == avoided { 0 } else { habit.favour[rule] };
+        let is_any_on = (0..weights.len()).any(|rule| weights[rule] > 0 && favour(rule) > 0);
         let odds =
-            |rule: usize| u64::from(weights[rule]) * if is_any_on { favour[rule] } else { 1 };
+            |rule: usize| u64::from(weights[rule]) * if is_any_on { favour(rule) } else { 1 };
         let mut rest = self.below((0..weights.len()).map(odds).sum::<u64>() as usize) as u64;
         let mut rule = 0;
         while rest >= odds(rule) {

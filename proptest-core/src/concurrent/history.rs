@@ -17,6 +17,11 @@ pub(super) struct Event<'a, C, O> {
 pub(super) struct History<'a, C, O>(pub Vec<Vec<Event<'a, C, O>>>);
 
 impl<C, O> History<'_, C, O> {
+    /// Whether any call began while another was under way, which is when two ticks of one are not adjacent.
+    pub fn has_overlap(&self) -> bool {
+        self.0.iter().flatten().any(|event| event.time.len() > 1)
+    }
+
     /// The first, since others may follow from a lock that it poisoned.
     pub fn panic(&self) -> Option<&Panic> {
         let failed = self.0.iter().flatten().filter(|event| event.result.is_err());

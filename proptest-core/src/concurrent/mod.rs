@@ -58,8 +58,9 @@ use program::Program;
 const ROUNDS: usize = 2;
 /// One that has failed, or is near one, runs until it fails, or so often, or for so long.
 const MOST_ROUNDS: usize = 1000;
-const LEAST_ROUNDS: usize = 20;
 const PATIENCE: Duration = Duration::from_millis(50);
+/// On a busy machine, the threads of most rounds never meet. Time runs out only after so many that did.
+const LEAST_CONTESTED: usize = 20;
 
 /// The state of a sequential version of what is tested. Orders of calls that reach equal states are
 /// explored once, so leave out of it whatever no call can tell.
@@ -109,10 +110,13 @@ pub fn run<M: Model, S: Sync>(
         _ if is_suspect => MOST_ROUNDS,
         _ => ROUNDS,
     };
-    let start = Instant::now();
-    for round in (0..rounds).take_while(|&round| round < LEAST_ROUNDS || start.elapsed() < PATIENCE)
-    {
+    let (start, mut contested) = (Instant::now(), 0);
+    for round in 0..rounds {
+        if contested >= LEAST_CONTESTED && start.elapsed() > PATIENCE {
+            break;
+        }
         let history = race::run(&program, &new(), &perform, round);
+        contested += usize::from(history.has_overlap());
         if let Some(panic) = history.panic() {
             let message = format!("a call panicked: {}\n{history}", panic.message());
             fail_at(panic.place.clone(), message);

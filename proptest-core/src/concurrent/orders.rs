@@ -11,6 +11,8 @@ use crate::Reject;
 use crate::runner::reject;
 
 const MOST_POINTS: usize = 100_000;
+/// For each call that is drawn. One that takes more is left out.
+const MOST_POINTS_TO_ALLOW: usize = 2000;
 
 enum Move<M> {
     To(M),
@@ -23,6 +25,7 @@ enum Move<M> {
 fn search<M: Model>(
     start: &M,
     lens: &[usize],
+    most_points: usize,
     step: impl Fn(&[usize], &M, usize) -> Move<M>,
 ) -> Option<bool> {
     let mut open = vec![(vec![0; lens.len()], start.clone())];
@@ -41,7 +44,7 @@ fn search<M: Model>(
                 }
             }
         }
-        if seen.len() > MOST_POINTS {
+        if seen.len() > most_points {
             return None;
         }
     }
@@ -55,7 +58,7 @@ pub(super) fn explain<M: Model>(
 ) -> bool {
     let lens: Vec<_> = lanes.iter().map(Vec::len).collect();
     let calls: usize = lens.iter().sum();
-    let found = search(model, &lens, |done, state, lane| {
+    let found = search(model, &lens, MOST_POINTS, |done, state, lane| {
         let event = &lanes[lane][done[lane]];
         let mut waiting = lanes.iter().zip(done).filter_map(|(events, &done)| events.get(done));
         if waiting.any(|other| other.time.end < event.time.start) {
@@ -80,7 +83,7 @@ pub(super) fn all_allow<M: Model>(start: &M, branches: &[&[M::Call]], suffix: &[
     let Some(allows) = M::PRECONDITION else { return true };
     let lanes = [branches, &[suffix]].concat();
     let (lens, last) = (Vec::from_iter(lanes.iter().map(|calls| calls.len())), branches.len());
-    let breach = search(start, &lens, |done, state, lane| {
+    let breach = search(start, &lens, MOST_POINTS_TO_ALLOW, |done, state, lane| {
         let call = &lanes[lane][done[lane]];
         if lane == last && done[..last] != lens[..last] {
             return Move::Barred;

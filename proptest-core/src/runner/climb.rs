@@ -31,11 +31,13 @@ impl Climb {
         self.best.first().map(|best| best.0)
     }
 
-    /// A case replaces one of the same score, so that the search drifts across a plateau.
+    /// A case replaces one of the same score, so that the search drifts across a plateau. A longer
+    /// one does not, as what it adds would dilute the edits.
     fn offer(&mut self, score: f64, recording: &Rc<Recording>) {
         let (at, case) =
             (self.best.partition_point(|best| best.0 > score), (score, Rc::clone(recording)));
         match self.best.get_mut(at) {
+            Some(tied) if tied.0 == score && recording.len() > tied.1.len() => {}
             Some(tied) if tied.0 == score => *tied = case,
             _ => self.best.insert(at, case),
         }

@@ -14,6 +14,8 @@ const MOST_NODES: usize = 20_000;
 pub(super) struct Nudge {
     at: usize,
     by: i128,
+    /// Whether the numbers that equal it move too.
+    takes_equals: bool,
 }
 
 pub(super) struct Varier(pub Xoshiro256PlusPlus);
@@ -22,8 +24,8 @@ impl Varier {
     /// Takes `lead` twice as far, or else makes one edit or a few. Also gives the last, if it was a nudge.
     pub fn vary(&mut self, base: &Recording, lead: Option<Nudge>) -> (Vec<Node>, Option<Nudge>) {
         let mut case = base.clone();
-        if let Some(Nudge { at, by }) = lead.filter(|lead| lead.at < base.len()) {
-            let nudge = Nudge { at, by: by.saturating_mul(2) };
+        if let Some(lead) = lead.filter(|lead| lead.at < base.len()) {
+            let nudge = Nudge { by: lead.by.saturating_mul(2), ..lead };
             nudge.apply(&mut case.nodes);
             if case != *base {
                 return (case.nodes, Some(nudge));
@@ -54,27 +56,36 @@ impl Varier {
 
     fn change(&mut self, case: &mut Recording, at: usize) -> Option<Nudge> {
         let (node, other) = (case[at], case[self.below(case.len())]);
-        match self.below(10) {
-            0 => case.nodes[at].make_hole(),
-            1 => case.nodes[at].value = [node.domain.min, node.domain.max][self.below(2)],
-            2 if are_comparable(&node, &other) => {
-                case.nodes[at].value = node.domain.fit(other.value)
+        let towards = |value: i128| value.saturating_sub(node.value);
+        let by = match self.below(10) {
+            0 => {
+                case.nodes[at].make_hole();
+                return None;
             }
+            1 => towards([node.domain.min, node.domain.max][self.below(2)]),
+            2 | 3 if are_comparable(&node, &other) => towards(other.value),
             // A list grows no less often for being long.
-            3 | 4 if self.rearrange_around(case, at) => {}
-            _ => {
-                let bits = node.domain.width().checked_ilog2()?.min(126) as usize + 1;
-                // Half the moves of a float are of its exponent, or near that.
-                let is_coarse = matches!(node.kind(), Kind::Float(_)) && self.below(2) == 0;
-                let scale =
-                    1 << (bits - 1 - self.below(if is_coarse { bits.min(14) } else { bits }));
-                let by = scale + (self.0.random::<i128>() & (scale - 1));
-                let nudge = Nudge { at, by: if self.below(2) == 0 { by } else { -by } };
-                nudge.apply(&mut case.nodes);
-                return Some(nudge);
-            }
-        }
-        None
+            4 | 5 if self.rearrange_around(case, at) => return None,
+            _ => self.stride(&node)?,
+        };
+        let nudge = Nudge { at, by, takes_equals: self.below(4) == 0 };
+        nudge.apply(&mut case.nodes);
+        Some(nudge)
+    }
+
+    /// A distance of any order of magnitude that fits the node's range, either way.
+    fn stride(&mut self, node: &Node) -> Option<i128> {
+        let bits = node.domain.width().checked_ilog2()?.min(126) as usize + 1;
+        // Both the exponent of a float and its last places tell more than the bits between.
+        let is_float = matches!(node.kind(), Kind::Float(_));
+        let bit = match self.below(4) {
+            0 | 1 if is_float => bits - 1 - self.below(bits.min(14)),
+            2 if is_float => self.below(bits.min(8)),
+            _ => self.below(bits),
+        };
+        // A bare power of two leaves the lower bits as they are.
+        let lower = if self.below(2) == 0 { self.0.random::<i128>() & ((1 << bit) - 1) } else { 0 };
+        Some(((1 << bit) + lower) * [1, -1][self.below(2)])
     }
 
     /// Rearranges the nearest sequence that holds `at`, and says whether there is one.
@@ -110,8 +121,13 @@ impl Varier {
 impl Nudge {
     /// Stops at the end of the range.
     fn apply(self, nodes: &mut [Node]) {
-        let Node { domain, value, .. } = &mut nodes[self.at];
+        let Node { domain, value, .. } = nodes[self.at];
         let offset = (value.wrapping_sub(domain.min) as u128).saturating_add_signed(self.by);
-        *value = domain.canonical(domain.min.wrapping_add(offset.min(domain.width()) as i128));
+        let moved = domain.canonical(domain.min.wrapping_add(offset.min(domain.width()) as i128));
+        nodes[self.at].value = moved;
+        if self.takes_equals {
+            let equals = nodes.iter_mut().filter(|it| (it.domain, it.value) == (domain, value));
+            equals.for_each(|node| node.value = moved);
+        }
     }
 }

@@ -22,17 +22,17 @@ impl Options {
     /// Those before a mistake are kept.
     pub fn parse(tokens: TokenStream) -> (Self, Result<()>) {
         let (mut options, mut seen) =
-            (Self { krate: default_crate(), max_steps: quote!(50) }, Vec::new());
+            (Self { krate: default_crate(), max_steps: quote!(100) }, Vec::new());
         let parser = syn::meta::parser(|item| {
             match meta::name(&item, &mut seen)?.as_str() {
                 "max_steps" => {
-                    options.max_steps = meta::value::<Expr>(&item, "100")?.into_token_stream()
+                    options.max_steps = meta::value::<Expr>(&item, "500")?.into_token_stream()
                 }
                 "crate" => {
                     options.krate = meta::value::<Path>(&item, "my_forall")?.into_token_stream()
                 }
                 _ => return Err(item.error(
-                    "unknown option; `#[state_machine]` takes `max_steps = 100` and `crate = path`",
+                    "unknown option; `#[state_machine]` takes `max_steps = 500` and `crate = path`",
                 )),
             }
             Ok(())
