@@ -3,13 +3,19 @@
 #![cfg(all(doctest, feature = "regex"))]
 
 macro_rules! pages {
-    ($($name:ident)*) => {$(
-        #[doc = include_str!(concat!("../docs/", stringify!($name), ".md"))]
+    ($($name:ident: $path:literal,)*) => {$(
+        #[doc = include_str!($path)]
         mod $name {}
     )*};
 }
 
-pages!(properties strategies shrinking failures);
-
-#[doc = include_str!("../README.md")]
-mod readme {}
+pages! {
+    readme: "../README.md",
+    properties: "../docs/properties.md",
+    strategies: "../docs/strategies.md",
+    shrinking: "../docs/shrinking.md",
+    failures: "../docs/failures.md",
+    coverage: "../docs/coverage.md",
+    state_machines: "../docs/state-machines.md",
+    fuzzing: "../docs/fuzzing.md",
+}

@@ -40,6 +40,18 @@ impl Panic {
         let text = owned.or_else(|| self.payload.downcast_ref::<&str>().copied());
         text.unwrap_or("panicked with a value that is not text")
     }
+
+    /// The frames from the panic up to the runner. Each has a line of its name, and may have one of its place.
+    pub fn frames(&self) -> Option<String> {
+        let text = self.backtrace.as_ref()?.to_string();
+        let lines: Vec<_> = text.lines().collect();
+        let hook = lines.iter().position(|line| line.contains("__rust_end_short_backtrace"));
+        let below = lines[hook.map_or(0, |at| at + 1)..].iter().copied();
+        let frames = below
+            .skip_while(|line| line.trim_start().starts_with("at "))
+            .take_while(|line| !line.contains("proptest_core::runner::subject"));
+        Some(frames.collect::<Vec<_>>().join("\n"))
+    }
 }
 
 thread_local! {

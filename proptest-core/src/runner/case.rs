@@ -252,8 +252,8 @@ impl Case {
             (Some(stop), _) => stop,
             (None, Some(panic)) => Stop::Failed(Box::new(Fault {
                 message: panic.message().to_owned(),
+                backtrace: panic.frames(),
                 place: panic.place,
-                backtrace: panic.backtrace.map(|backtrace| backtrace.to_string()),
                 manner: if generator.is_some() {
                     Manner::Generator(generator)
                 } else {

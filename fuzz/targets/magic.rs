@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| proptest_core::fuzz(bytes, forall_fuzz::round_trip));
