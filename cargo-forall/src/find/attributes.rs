@@ -1,0 +1,54 @@
+//! What attributes say of the code under them.
+
+use syn::punctuated::Punctuated;
+use syn::{Expr, ExprLit, Lit, Meta, Token};
+
+/// A test, or code that only tests can use.
+pub fn is_test(meta: &Meta) -> bool {
+    const TESTS: [&str; 7] =
+        ["test", "bench", "property", "state_machine", "rstest", "test_case", "quickcheck"];
+    let name = meta.path().segments.last();
+    name.is_some_and(|name| TESTS.iter().any(|test| name.ident == test))
+        || meta.path().is_ident("cfg") && arguments(meta).iter().any(needs_test)
+}
+
+fn needs_test(predicate: &Meta) -> bool {
+    let (name, parts) = (predicate.path(), arguments(predicate));
+    name.is_ident("test")
+        || name.is_ident("all") && parts.iter().any(needs_test)
+        || name.is_ident("any") && !parts.is_empty() && parts.iter().all(needs_test)
+}
+
+/// It may remove the code.
+pub fn is_conditional(meta: &Meta) -> bool {
+    meta.path().is_ident("cfg") || meta.path().is_ident("cfg_attr")
+}
+
+/// `#[mutants::skip]`, with which code is marked for cargo-mutants.
+pub fn is_skip(meta: &Meta) -> bool {
+    meta.path().segments.iter().map(|segment| &segment.ident).eq(["mutants", "skip"].iter())
+        || conditional(meta).iter().any(is_skip)
+}
+
+/// The values of `#[path = ".."]`, whatever their conditions.
+pub fn paths(meta: &Meta) -> Vec<String> {
+    if let Meta::NameValue(pair) = meta
+        && let Expr::Lit(ExprLit { lit: Lit::Str(path), .. }) = &pair.value
+        && pair.path.is_ident("path")
+    {
+        return vec![path.value()];
+    }
+    conditional(meta).iter().flat_map(paths).collect()
+}
+
+/// The attributes in a `cfg_attr`.
+fn conditional(meta: &Meta) -> Vec<Meta> {
+    let arguments = meta.path().is_ident("cfg_attr").then(|| arguments(meta));
+    arguments.into_iter().flatten().skip(1).collect()
+}
+
+fn arguments(meta: &Meta) -> Vec<Meta> {
+    let parser = Punctuated::<Meta, Token![,]>::parse_terminated;
+    let list = meta.require_list().and_then(|list| list.parse_args_with(parser));
+    list.into_iter().flatten().collect()
+}

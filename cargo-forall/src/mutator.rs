@@ -1,0 +1,46 @@
+//! The kinds of planted bug.
+
+use std::fmt;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mutator {
+    /// `<` and `<=` trade places, as do `>` and `>=`
+    Boundary,
+    /// A comparison, condition or guard gives the opposite
+    NegateCondition,
+    /// `+` and `-`, `*` and `/` trade places; `%` becomes `/`
+    Arithmetic,
+    /// `&` and `|`, `<<` and `>>` trade places; `^` becomes `&`
+    Bitwise,
+    /// The arithmetic and bitwise swaps, in `+=` and its kin
+    CompoundAssignment,
+    /// `&&` and `||` trade places
+    Logical,
+    /// `!x` becomes `x`
+    RemoveNot,
+    /// `-x` becomes `x`
+    RemoveMinus,
+    /// A signed number is returned negated
+    NegateReturn,
+    /// A function only returns a simple value, such as `None`, `0`, `true` or `Ok(())`
+    ReplaceReturn,
+    /// A statement that is only a call is left out
+    RemoveCall,
+}
+
+impl Mutator {
+    pub fn about(self) -> String {
+        let help = self.to_possible_value().and_then(|value| value.get_help().cloned());
+        help.unwrap_or_default().to_string()
+    }
+}
+
+impl fmt::Display for Mutator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.to_possible_value().unwrap_or_default().get_name())
+    }
+}

@@ -1,0 +1,37 @@
+//! The file that a test's processes map into memory: some words, then a byte for each hook.
+
+use core::ffi::CStr;
+
+/// Holds the path of the file.
+pub const VARIABLE: &CStr = c"__FORALL_SWITCH";
+
+/// The 64-bit words at the start of the file, in order.
+#[derive(Clone, Copy)]
+pub enum Word {
+    /// The number of the mutant that is on, plus one.
+    Active,
+    /// Not 0 if a comparison is also to be evaluated as its mutant would.
+    Compares,
+    /// How many bytes a process may allocate.
+    Memory,
+    /// How many steps may be taken.
+    Limit,
+    /// Not 0 if a step over the limit panics and starts the count again. Else it ends the process.
+    Unwinds,
+    /// How many steps were taken.
+    Steps,
+}
+
+pub const WORDS: usize = Word::Steps as usize + 1;
+
+/// The most that is known to have happened at a hook.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    Never,
+    /// It ran, and the mutant would have given the same value.
+    Same,
+    /// It ran, and only turning the mutant on can tell what it gives.
+    Unsure,
+    /// The mutant gives another value.
+    Different,
+}
