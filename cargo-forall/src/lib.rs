@@ -1,1 +1,49 @@
+//! The inside of `cargo forall`. It is a program, and this is not an API.
 
+#![cfg(unix)]
+
+mod build;
+mod cli;
+mod files;
+mod find;
+mod mutate;
+mod mutator;
+mod observe;
+mod output;
+mod plan;
+mod process;
+mod progress;
+mod project;
+mod results;
+mod scratch;
+mod suite;
+mod switch;
+mod text;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use cli::Command;
+
+/// The exit status when the command could not do its work.
+const COULD_NOT_RUN: u8 = 2;
+
+#[doc(hidden)]
+pub fn main() -> ExitCode {
+    run().unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::from(COULD_NOT_RUN)
+    })
+}
+
+fn run() -> Result<ExitCode> {
+    if let Some(status) = build::keeper::stand_in() {
+        return status;
+    }
+    match cli::parse() {
+        Command::Mutate(options) => mutate::run(&options),
+        Command::Merge(options) => mutate::merge(&options),
+        Command::Report(options) => observe::run(&options),
+    }
+}

@@ -113,7 +113,7 @@ impl Finder<'_> {
         self.begin_item(&signature.ident, extent, signature.constness.is_some());
         if let (Some(first), Some(last)) = (body.stmts.first(), body.stmts.last()) {
             let inside = Outline::of(first).start..range(last).end;
-            for value in returns::values(&signature.output) {
+            for value in returns::values(signature) {
                 if self.text[inside.clone()] != value {
                     let template = format!("if @on(#) {{ return {value}; }} ");
                     let change = format!("replace the body with `{value}`");

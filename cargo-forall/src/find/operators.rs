@@ -7,7 +7,7 @@ use syn::{BinOp, Expr, ExprBinary};
 
 use super::finder::Finder;
 use super::tokens::range;
-use super::{Mutation, Role, Skip};
+use super::{Role, Skip};
 use crate::mutator::Mutator;
 
 /// How many operators may be woven inside one another. The compiler pays for each level.
@@ -72,10 +72,9 @@ fn swap(operator: &str) -> Option<(Mutator, String)> {
 /// The original comes before the mutant, so that a type error points at the mutant.
 fn form(mutator: Mutator, old: &str, new: &str) -> [String; 3] {
     let pair = format!("b\"{}{}\"", &old[..1], &new[..1]);
-    let choice = |left: &str| {
-        format!(
-            "if !@operands(#, {pair}, &__l, &__r) {{ {left} {old} __r }} else {{ {left} {new} __r }}"
-        )
+    let choice = |l: &str| {
+        let is_on = format!("@operands(#, {pair}, &{l}, &__r)");
+        format!("if !{is_on} {{ {l} {old} __r }} else {{ {l} {new} __r }}")
     };
     let is_and = old == "&&";
     match mutator {
@@ -94,12 +93,108 @@ fn form(mutator: Mutator, old: &str, new: &str) -> [String; 3] {
                  else {{ *__l {new} *__r }} }})"
             ),
         ],
-        // The right side is evaluated first, as for primitives, because it may read the left.
+        // The right side may read the left, so it has to run first. Assigning one `()` to another
+        // has that order, with the text left where it is.
         Mutator::CompoundAssignment => [
-            format!(") {{ __r => match &mut ("),
-            format!(") {{ __l => {} }} }})", choice("*__l")),
-            "(match (".into(),
+            "({ let __r; *&mut match &mut (".into(),
+            format!(") {{ __l => {} }} = (__r = ", choice("*__l")),
+            "); })".into(),
         ],
         _ => ["(match (".into(), ",".into(), format!(") {{ (__l, __r) => {} }})", choice("__l"))],
+    }
+}
+
+fn symbol(operator: &BinOp) -> String {
+    operator.to_token_stream().to_string()
+}
+
+pub fn is_comparison(operator: &BinOp) -> bool {
+    precedence(&symbol(operator)) == precedence("==")
+}
+
+/// Whether it is a `let`, or a chain with one.
+pub fn has_let(expr: &Expr) -> bool {
+    match expr {
+        Expr::Binary(ExprBinary { op: BinOp::And(_), left, right, .. }) => {
+            has_let(right) || has_let(left)
+        }
+        _ => matches!(expr, Expr::Let(_)),
+    }
+}
+
+impl Finder<'_> {
+    pub(super) fn binary(&mut self, binary: &ExprBinary, position: Position) {
+        self.deeper(|this| {
+            let code = this.extent(binary, &range(&binary.op));
+            if !matches!(binary.op, BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_)) {
+                return this.swapped(binary, code, position);
+            }
+            let opposite = format!("!({})", &this.text[code.clone()]);
+            let change = format!("negate `{}`", symbol(&binary.op));
+            let mutant = this.mutant(Mutator::NegateCondition, code.clone(), opposite, change);
+            this.wrap(Role::Mutant(mutant), code.clone(), [" @flip(#, ", ")"], |this, _| {
+                this.swapped(binary, code, position);
+            });
+        });
+    }
+
+    fn swapped(&mut self, binary: &ExprBinary, code: Range<usize>, position: Position) {
+        let (old, operator) = (symbol(&binary.op), range(&binary.op));
+        let Some((mutator, new)) = swap(&old) else { return };
+        let (replaced, replacement) = self
+            .regrouped(binary, &code, &new, position)
+            .map_or((operator.clone(), new.clone()), |text| (code.clone(), text));
+        let change = format!("replace `{old}` with `{new}`");
+        let mutant = self.mutant(mutator, replaced, replacement, change);
+        let [open, middle, close] = form(mutator, &old, &new);
+        let [left, right] = Position::beside(&old);
+        self.wrap(Role::Mutant(mutant), code, [&open, &close], |this, hook| {
+            this.expression(&binary.left, left);
+            this.edit(hook, operator, &middle);
+            this.expression(&binary.right, right);
+        });
+    }
+
+    /// The whole of `binary` with the operator `new`, if that needs parentheses to keep its shape.
+    fn regrouped(
+        &self,
+        binary: &ExprBinary,
+        code: &Range<usize>,
+        new: &str,
+        position: Position,
+    ) -> Option<String> {
+        let fits = |operand: &Expr, position: Position| match operand {
+            Expr::Binary(inner) => position.admits(&symbol(&inner.op)),
+            // After a type, `<` would open its arguments.
+            _ => !(matches!(operand, Expr::Cast(_)) && matches!(new, "<" | "<<")),
+        };
+        let [left, right] = Position::beside(new);
+        let is_cast = matches!(*binary.right, Expr::Cast(_));
+        let bare = [fits(&binary.left, left), is_cast || fits(&binary.right, right)];
+        if bare == [true; 2] && position.admits(new) || self.context.depth > DEEPEST {
+            return None;
+        }
+        let group = |text: &str, is_bare| if is_bare { text.into() } else { format!("({text})") };
+        let operator = range(&binary.op);
+        let left = group(self.text[code.start..operator.start].trim_end_matches(' '), bare[0]);
+        let right = group(self.text[operator.end..code.end].trim_start_matches(' '), bare[1]);
+        Some(group(&format!("{left} {new} {right}"), position.admits(new)))
+    }
+
+    /// Walks an operator and its operands.
+    pub(super) fn deeper(&mut self, walk: impl FnOnce(&mut Self)) {
+        self.nested(|this| {
+            this.context.depth += 1;
+            if this.context.depth > DEEPEST {
+                this.context.skip.get_or_insert(Skip::TooDeep);
+            }
+            walk(this);
+        });
+    }
+
+    /// The bytes of `node`. Finding them takes time for all of it, so past the limit of depth, where
+    /// nothing is woven, its operator stands for it.
+    pub(super) fn extent(&self, node: &impl ToTokens, operator: &Range<usize>) -> Range<usize> {
+        if self.context.depth > DEEPEST { operator.clone() } else { range(node) }
     }
 }

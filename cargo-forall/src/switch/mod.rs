@@ -14,7 +14,6 @@ mod probes;
 mod shared;
 mod trace;
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
@@ -42,7 +41,7 @@ pub use {arithmetic::*, probes::*};";
 
 /// Writes the crate into `folder`.
 pub fn install(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder)?;
+    files::create_folder(folder)?;
     [
         ("Cargo.toml", MANIFEST),
         ("lib.rs", ROOT),

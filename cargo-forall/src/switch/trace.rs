@@ -21,6 +21,7 @@ pub enum Runaway {
 }
 
 /// The position of the switch for one run of a test.
+#[derive(Clone, Copy)]
 pub struct Setting {
     pub mutant: Option<usize>,
     pub compares: bool,
@@ -33,6 +34,11 @@ impl Setting {
     /// Makes `command` use this, by way of `file`.
     pub fn apply(&self, command: &mut Command, file: &Path, hooks: usize) -> Result<()> {
         let mut bytes = vec![0; WORDS * WORD + hooks];
+        if let Some(mutant) = self.mutant {
+            // The other hooks then have nothing to find out.
+            bytes[WORDS * WORD..].fill(Reach::Different as u8);
+            bytes[WORDS * WORD + mutant] = Reach::Never as u8;
+        }
         for (word, value) in [
             (Word::Active, self.mutant.map_or(0, |mutant| mutant as u64 + 1)),
             (Word::Compares, self.compares.into()),

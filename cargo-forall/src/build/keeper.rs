@@ -1,0 +1,75 @@
+//! This program in its role as cargo's runner. It notes how a test was to be run, and keeps the
+//! programs of doctests, which rustdoc would delete.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{self, Command, ExitCode};
+use std::time::SystemTime;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+/// What we are called in this role.
+pub const NAME: &str = "forall-keeper";
+/// Holds the folder to keep things in.
+pub const FOLDER: &str = "__FORALL_KEEP";
+/// Comes before the key of a kept doctest in its output, beside which rustdoc prints its name.
+pub const MARKER: &str = "forall kept ";
+
+/// Merged doctests are one program. For each test, it runs the program that this variable names.
+const MERGED_RUNNER: &str = "RUSTDOC_DOCTEST_BIN_PATH";
+/// Holds the path of that merged program.
+const MERGED_PROGRAM: &str = "__FORALL_MERGED";
+
+/// How cargo or rustdoc would have run a test.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Invocation {
+    pub program: PathBuf,
+    pub folder: PathBuf,
+    pub variables: Vec<(OsString, OsString)>,
+}
+
+/// Does the keeper's work, if that is what we were started for.
+pub fn stand_in() -> Option<Result<ExitCode>> {
+    let is_called = Path::new(&env::args_os().next()?).ends_with(NAME);
+    env::var_os(FOLDER).filter(|_| is_called).map(|folder| keep(Path::new(&folder)))
+}
+
+fn keep(folder: &Path) -> Result<ExitCode> {
+    let key = format!("{}-{}", SystemTime::UNIX_EPOCH.elapsed()?.as_nanos(), process::id());
+    let given = env::var_os(MERGED_PROGRAM).or_else(|| env::args_os().nth(1));
+    let mut program = PathBuf::from(given.context("no program to keep")?);
+    let is_doctest = program.ends_with("rust_out");
+    if is_doctest && !program.starts_with(folder) {
+        let copy = folder.join(&key).join("rust_out");
+        fs::create_dir(folder.join(&key))?;
+        fs::copy(&program, &copy)?;
+        program = copy;
+    }
+    if env::var_os(MERGED_RUNNER).is_some() {
+        let mut merged = Command::new(&program);
+        return Err(merged.env(MERGED_RUNNER, NAME).env(MERGED_PROGRAM, &program).exec().into());
+    }
+    let variables = env::vars_os().filter(|(name, _)| name != MERGED_PROGRAM).collect();
+    let invocation = Invocation { program, folder: env::current_dir()?, variables };
+    fs::write(folder.join(format!("{key}.json")), serde_json::to_vec(&invocation)?)?;
+    if is_doctest {
+        eprintln!("{MARKER}{key}");
+    }
+    Ok(if is_doctest { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// All that was kept, by key, which is the order of time.
+pub fn kept(folder: &Path) -> Result<BTreeMap<String, Invocation>> {
+    let mut kept = BTreeMap::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if let Some(key) = entry.file_name().to_string_lossy().strip_suffix(".json") {
+            kept.insert(key.to_owned(), serde_json::from_slice(&fs::read(entry.path())?)?);
+        }
+    }
+    Ok(kept)
+}

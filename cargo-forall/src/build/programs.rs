@@ -1,0 +1,71 @@
+//! The test programs of a finished build.
+
+use std::env;
+use std::ffi::OsString;
+
+use anyhow::{Result, ensure};
+
+use super::cargo::{Cargo, Log};
+use super::doctests::{self, Fate};
+use super::keeper::{self, Invocation};
+use crate::{project, scratch};
+
+pub struct Program {
+    /// The root of its crate, or the file with the doctest, from the root of the workspace.
+    pub file: String,
+    pub harness: Harness,
+}
+
+/// How a program's tests are found and run.
+pub enum Harness {
+    Libtest(Invocation),
+    /// The whole program is one test, with this name.
+    Whole { name: String, invocation: Invocation, should_panic: bool },
+    /// A doctest that fails without being run.
+    Broken { name: String, output: String },
+}
+
+pub fn collect(log: &Log, cargo: &Cargo) -> Result<Vec<Program>> {
+    let mut kept = keeper::kept(&cargo.kept())?;
+    for (name, _) in cargo.weaving_variables()? {
+        let users = env::var_os(&name).map(|value| (OsString::from(&name), value));
+        for invocation in kept.values_mut() {
+            invocation.variables.retain(|variable| variable.0 != *name);
+            invocation.variables.extend(users.clone());
+        }
+    }
+    let mut programs = Vec::new();
+    for artifact in log.artifacts.iter().filter(|artifact| artifact.profile.test) {
+        let is_it = |it: &Invocation| artifact.executable.as_ref().is_some_and(|path| *path == it.program);
+        let key = kept.iter().find(|(_, it)| is_it(it)).map(|(key, _)| key.clone());
+        let Some(invocation) = key.and_then(|key| kept.remove(&key)) else { continue };
+        let target = &artifact.target;
+        let harness = match scratch::is_harnessed(artifact.manifest_path.as_std_path(), target)? {
+            true => Harness::Libtest(invocation),
+            false => Harness::Whole { name: target.name.clone(), invocation, should_panic: false },
+        };
+        let file = project::relative(target.src_path.as_std_path(), &cargo.scratch.root);
+        programs.push(Program { file, harness });
+    }
+
+    let mut fates = doctests::fates(&log.lines);
+    ensure!(log.is_success || !fates.is_empty(), "cargo test fails\n\n{}", log.errors());
+    // What is left when the named ones are gone should panic, and was kept in the same order.
+    fates.sort_by_key(|(_, fate)| *fate == Fate::ShouldPanic);
+    for (label, fate) in fates {
+        let (file, name) = label.split_once(" - ").unwrap_or((&label, &label));
+        let (file, name) = (file.to_owned(), format!("doctest {}", name.trim()));
+        let should_panic = fate == Fate::ShouldPanic;
+        let invocation = match fate {
+            Fate::Kept(key) => kept.remove(&key),
+            Fate::ShouldPanic => kept.pop_first().map(|(_, invocation)| invocation),
+            Fate::Broken(output) => {
+                programs.push(Program { file, harness: Harness::Broken { name, output } });
+                continue;
+            }
+        };
+        let harness = invocation.map(|invocation| Harness::Whole { name, invocation, should_panic });
+        programs.extend(harness.map(|harness| Program { file, harness }));
+    }
+    Ok(programs)
+}

@@ -1,0 +1,163 @@
+//! The command line.
+
+use std::env;
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
+
+use clap::{Args, Parser};
+use glob::Pattern;
+
+use crate::mutator::Mutator;
+use crate::plan::Shard;
+
+/// Grades your tests by planting bugs, and shows what your properties run on
+#[derive(Parser)]
+#[command(name = "cargo-forall", bin_name = "cargo forall", version)]
+pub enum Command {
+    /// Plants bugs in a copy of your code, and says which ones the tests miss, and why
+    ///
+    /// Mutated code really runs, side effects included.
+    Mutate(Box<Mutate>),
+    /// Joins the results of `mutate --shard` into one report
+    Merge(Merge),
+    /// Runs the properties, and draws a page of the cases that they ran on
+    Report(Report),
+}
+
+/// Cargo passes the name of the subcommand first.
+pub fn parse() -> Command {
+    let arguments = env::args_os().enumerate().filter(|(at, it)| !(*at == 1 && it == "forall"));
+    Command::parse_from(arguments.map(|(_, argument)| argument))
+}
+
+#[derive(Args)]
+pub struct Mutate {
+    /// Lists the mutants, and builds nothing
+    #[arg(long)]
+    pub list: bool,
+    /// Runs every test that reaches a mutant, to tell which test kills which
+    #[arg(long)]
+    pub matrix: bool,
+    /// Tries survivors again, with FACTOR times the cases in each property [default: 100]
+    #[arg(long, value_name = "FACTOR", num_args = 0..=1, default_missing_value = "100")]
+    pub more_cases: Option<NonZeroU32>,
+    #[command(flatten)]
+    pub outputs: Outputs,
+    #[command(flatten)]
+    pub mutants: Mutants,
+    #[command(flatten)]
+    pub tests: Tests,
+    #[command(flatten)]
+    pub packages: Packages,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    /// The file `shard-K-of-N.json` of each shard
+    #[arg(required = true, value_name = "FILE")]
+    pub shards: Vec<PathBuf>,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+#[derive(Args)]
+pub struct Report {
+    /// Only the tests whose names contain this
+    #[arg(value_name = "TESTNAME")]
+    pub filter: Option<String>,
+    /// Where to write the page [default: target/forall]
+    #[arg(short, long, value_name = "FOLDER")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub packages: Packages,
+}
+
+#[derive(Args)]
+pub struct Outputs {
+    /// Exits with 1 if under N percent of the mutants are killed
+    #[arg(long, value_name = "N", value_parser = percentage)]
+    pub min_score: Option<f64>,
+    /// Where to write the reports [default: target/forall]
+    #[arg(short, long, value_name = "FOLDER")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Which mutants")]
+pub struct Mutants {
+    /// Only in these files: a path, a folder, a file name or a glob
+    #[arg(short, long, value_name = "GLOB", num_args = 1..)]
+    pub file: Vec<Pattern>,
+    /// Not in these files
+    #[arg(short, long, value_name = "GLOB", num_args = 1..)]
+    pub exclude: Vec<Pattern>,
+    /// Only on lines changed since this git revision, uncommitted and new files included
+    #[arg(long, value_name = "REF")]
+    pub since: Option<String>,
+    /// Only the K-th of N parts, K from 1
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+    /// Only of these kinds
+    #[arg(short, long, value_name = "NAME", value_delimiter = ',')]
+    pub mutator: Vec<Mutator>,
+    /// Not of these kinds
+    #[arg(long, value_name = "NAME", value_delimiter = ',', hide_possible_values = true)]
+    pub skip_mutator: Vec<Mutator>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Which tests, and how")]
+pub struct Tests {
+    /// Only the tests of this package [default: the mutated ones, and members that use them]
+    #[arg(long, value_name = "NAME")]
+    pub test_package: Vec<String>,
+    /// Only the tests whose file or name contains this
+    #[arg(long, value_name = "TEXT")]
+    pub only_test: Vec<String>,
+    /// Not the tests whose file or name contains this
+    #[arg(long, value_name = "TEXT")]
+    pub skip_test: Vec<String>,
+    /// How many tests run at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// How much memory a test may take
+    #[arg(long, value_name = "MIB", default_value = "2048")]
+    pub memory: NonZeroU32,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "As for cargo test")]
+pub struct Packages {
+    /// A package to work on
+    #[arg(short, long, value_name = "NAME")]
+    pub package: Vec<String>,
+    /// All packages of the workspace
+    #[arg(long, conflicts_with = "package")]
+    pub workspace: bool,
+    /// Features to turn on, with commas or spaces between them
+    #[arg(short = 'F', long)]
+    pub features: Vec<String>,
+    /// Turns on all features
+    #[arg(long)]
+    pub all_features: bool,
+    /// Leaves the default features off
+    #[arg(long)]
+    pub no_default_features: bool,
+    /// Builds with the release profile
+    #[arg(short, long, conflicts_with = "profile")]
+    pub release: bool,
+    /// Builds with this profile
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<String>,
+    /// Does not use the network
+    #[arg(long)]
+    pub offline: bool,
+    /// The path of Cargo.toml
+    #[arg(long, value_name = "PATH")]
+    pub manifest_path: Option<PathBuf>,
+}
+
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().trim_end_matches('%').parse().ok();
+    number.filter(|it| (0.0..=100.0).contains(it)).ok_or("it takes a number from 0 to 100")
+}

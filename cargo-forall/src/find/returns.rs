@@ -1,0 +1,110 @@
+//! What a function could return instead, and where it returns.
+
+use syn::ext::IdentExt;
+use syn::{Block, Expr, ExprLit, ExprUnary, GenericArgument, Lit, Path, PathArguments};
+use syn::{ReturnType, Signature, Stmt, Type, UnOp};
+
+const DEFAULT: &str = "Default::default()";
+const UNSIGNED: [&str; 6] = ["u8", "u16", "u32", "u64", "u128", "usize"];
+const SIGNED: [&str; 6] = ["i8", "i16", "i32", "i64", "i128", "isize"];
+const FLOATS: [&str; 2] = ["f32", "f64"];
+
+/// The last word of a path.
+pub fn name(path: &Path) -> String {
+    path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default()
+}
+
+/// Simple values that the result may have, going by how its type is written.
+/// The compiler weeds out the wrong guesses.
+pub fn values(signature: &Signature) -> Vec<String> {
+    let ReturnType::Type(_, ty) = &signature.output else { return vec!["()".to_owned()] };
+    // For these the default is the same value, or a call of the function itself.
+    let makes_default = signature.ident == "new" || signature.ident == "default";
+    values_of(ty).into_iter().filter(|value| !(makes_default && value == DEFAULT)).collect()
+}
+
+fn values_of(ty: &Type) -> Vec<String> {
+    let values: &[&str] = match ty {
+        Type::Paren(ty) => return values_of(&ty.elem),
+        Type::Path(ty) => return values_named(&ty.path),
+        Type::Tuple(tuple) if tuple.elems.is_empty() => &["()"],
+        Type::Tuple(_) | Type::Array(_) | Type::Macro(_) => &[DEFAULT],
+        Type::Reference(reference) => match (&*reference.elem, reference.mutability) {
+            (Type::Path(ty), None) if ty.path.is_ident("str") => &["\"\"", "\"xyzzy\""],
+            (Type::Slice(_), None) => &["&[]"],
+            (Type::Slice(_), Some(_)) => &["&mut []"],
+            _ => &[],
+        },
+        _ => &[],
+    };
+    values.iter().map(|&value| value.to_owned()).collect()
+}
+
+fn values_named(path: &Path) -> Vec<String> {
+    let wrapped = |variant: &str| {
+        let inner = first_argument(path).map_or(vec![DEFAULT.to_owned()], values_of);
+        inner.iter().map(|value| format!("{variant}({value})")).collect()
+    };
+    let values: &[&str] = match name(path).as_str() {
+        "Option" => return [vec!["None".to_owned()], wrapped("Some")].concat(),
+        "Result" => return wrapped("Ok"),
+        "bool" => &["true", "false"],
+        "String" => &["String::new()", "\"xyzzy\".into()"],
+        "Vec" => &["Vec::new()"],
+        name if UNSIGNED.contains(&name) => &["0", "1"],
+        name if SIGNED.contains(&name) => &["0", "1", "-1"],
+        name if FLOATS.contains(&name) => &["0.0", "1.0", "-1.0"],
+        _ => &[DEFAULT],
+    };
+    values.iter().map(|&value| value.to_owned()).collect()
+}
+
+fn first_argument(path: &Path) -> Option<&Type> {
+    let PathArguments::AngleBracketed(list) = &path.segments.last()?.arguments else { return None };
+    list.args.iter().find_map(|argument| match argument {
+        GenericArgument::Type(ty) => Some(ty),
+        _ => None,
+    })
+}
+
+pub fn is_signed(output: &ReturnType) -> bool {
+    let ReturnType::Type(_, ty) = output else { return false };
+    matches!(&**ty, Type::Path(ty) if SIGNED.iter().chain(&FLOATS).any(|it| ty.path.is_ident(it)))
+}
+
+/// The expression that gives a block its value.
+pub fn tail(block: &Block) -> Option<&Expr> {
+    match block.stmts.last()? {
+        Stmt::Expr(expr, None) => Some(expr),
+        _ => None,
+    }
+}
+
+/// The expressions from which `expr` takes its value, if it only chooses one.
+pub fn branches(expr: &Expr) -> Option<Vec<&Expr>> {
+    Some(match expr {
+        Expr::Block(expr) => tail(&expr.block).into_iter().collect(),
+        Expr::Unsafe(expr) => tail(&expr.block).into_iter().collect(),
+        Expr::Match(expr) => expr.arms.iter().map(|arm| &*arm.body).collect(),
+        Expr::If(expr) => {
+            let otherwise = expr.else_branch.as_ref().map(|(_, branch)| &**branch);
+            tail(&expr.then_branch).into_iter().chain(otherwise).collect()
+        }
+        _ => return None,
+    })
+}
+
+/// Not zero, nor what has a minus to remove, nor what may never give a value.
+pub fn is_worth_negating(expr: &Expr) -> bool {
+    match expr {
+        Expr::Lit(ExprLit { lit: Lit::Int(number), .. }) => number.base10_digits() != "0",
+        Expr::Lit(ExprLit { lit: Lit::Float(number), .. }) => {
+            number.base10_parse::<f64>().is_ok_and(|number| number != 0.0)
+        }
+        Expr::Unary(ExprUnary { op: UnOp::Neg(_), .. }) => false,
+        Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) | Expr::Loop(_) | Expr::Macro(_) => {
+            false
+        }
+        _ => true,
+    }
+}

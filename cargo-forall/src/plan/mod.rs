@@ -1,0 +1,93 @@
+//! Which mutants there are, and which of them this run tries.
+
+mod changes;
+mod patterns;
+mod shard;
+mod sources;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+pub use shard::Shard;
+pub use sources::Source;
+
+use crate::cli::Mutants;
+use crate::find::{Hook, Mutation, Role};
+use crate::mutator::Mutator;
+use crate::project::Project;
+use changes::Changes;
+
+pub struct Plan {
+    pub sources: Vec<Source>,
+    pub mutators: Vec<Mutator>,
+    /// For each hook, whether this run has a use for it.
+    pub wanted: Vec<bool>,
+    /// How many mutants all shards have together.
+    pub total: usize,
+    /// Whether every file could be parsed.
+    pub is_complete: bool,
+}
+
+/// A mutant where it stands.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    /// The number of its hook.
+    pub id: usize,
+    pub source: &'a Source,
+    pub mutation: &'a Mutation,
+}
+
+impl Plan {
+    pub fn new(project: &Project, options: &Mutants) -> Result<Self> {
+        let is_active = |mutator: &Mutator| {
+            (options.mutator.is_empty() || options.mutator.contains(mutator))
+                && !options.skip_mutator.contains(mutator)
+        };
+        let mutators: Vec<_> = Mutator::value_variants().iter().copied().filter(is_active).collect();
+        ensure!(!mutators.is_empty(), "--skip-mutator leaves no mutator to use");
+        let since = options.since.as_ref().map(|revision| Changes::since(revision, project.root()));
+        let changes = since.transpose()?;
+        let sources = sources::discover(project)?;
+        let chosen = patterns::choose(&sources, options)?;
+
+        let (mut wanted, mut total, mut is_complete) = (Vec::new(), 0, true);
+        for (source, is_chosen) in sources.iter().zip(chosen) {
+            let touches = |first, last| {
+                is_chosen && changes.as_ref().is_none_or(|it| it.touch(&source.path, first..=last))
+            };
+            let is_reported = touches(1, usize::MAX);
+            if let Some(problem) = source.problem.as_ref().filter(|_| is_reported) {
+                eprintln!("warning: {problem}. This file and its modules get no mutants");
+                is_complete = false;
+            }
+            wanted.extend(source.found.hooks.iter().map(|hook| match &hook.role {
+                Role::Loop => true,
+                Role::Line => is_reported,
+                Role::Mutant(Mutation { mutator, range, .. }) => {
+                    let [first, last] = [range.start, range.end].map(|at| source.text.line_of(at));
+                    let is_one = mutators.contains(mutator) && touches(first, last);
+                    total += usize::from(is_one);
+                    is_one && options.shard.is_none_or(|shard| shard.has(total - 1))
+                }
+            }));
+        }
+        Ok(Self { sources, mutators, wanted, total, is_complete })
+    }
+
+    /// The wanted hooks of one file, with their numbers.
+    pub fn hooks<'a>(&'a self, source: &'a Source) -> impl Iterator<Item = (usize, &'a Hook)> {
+        source.hooks().filter(|&(id, _)| self.wanted[id])
+    }
+
+    /// The mutants of one file, in the order of its text.
+    pub fn sites_in<'a>(&'a self, source: &'a Source) -> Vec<Site<'a>> {
+        let site = |(id, hook): (_, &'a Hook)| Some(Site { id, source, mutation: hook.mutation()? });
+        let mut sites: Vec<_> = self.hooks(source).filter_map(site).collect();
+        sites.sort_by_key(|site| site.mutation.range.start);
+        sites
+    }
+
+    pub fn sites(&self) -> impl Iterator<Item = Site<'_>> {
+        self.sources.iter().flat_map(|source| self.sites_in(source))
+    }
+}

@@ -1,0 +1,87 @@
+//! The files of the selected libraries and programs, found by following their modules.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{panic, thread};
+
+use anyhow::Result;
+use cargo_metadata::Target;
+
+use crate::files;
+use crate::find::{self, Found, Hook, Skip};
+use crate::project::{self, Project};
+use crate::text::Text;
+
+/// Parsing recurses once for each operator of a chain, however long that is.
+const STACK: usize = 1 << 30;
+
+pub struct Source {
+    /// With no link in it.
+    pub path: PathBuf,
+    /// From the root of the workspace.
+    pub name: String,
+    pub text: Text,
+    pub found: Found,
+    /// Why nothing was found in it.
+    pub problem: Option<String>,
+    /// The number of its first hook. They are counted through all files.
+    pub first: usize,
+}
+
+impl Source {
+    pub fn hooks(&self) -> impl Iterator<Item = (usize, &Hook)> {
+        (self.first..).zip(&self.found.hooks)
+    }
+
+    fn read(path: &Path, root: &Path, skip: Option<Skip>) -> Self {
+        let name = project::relative(path, root);
+        let (text, unread) = match files::read(path) {
+            Ok(text) => (Text::from(text), None),
+            Err(error) => (Text::from(String::new()), Some(format!("{error:#}"))),
+        };
+        let (found, problem) = match find::find(&text, skip) {
+            Ok(found) => (found, unread),
+            Err(error) => (Found::default(), Some(format!("cannot parse {name}:{error}"))),
+        };
+        proc_macro2::extra::invalidate_current_thread_spans();
+        Self { path: path.to_owned(), name, text, found, problem, first: 0 }
+    }
+}
+
+/// In the order of their paths.
+pub fn discover(project: &Project) -> Result<Vec<Source>> {
+    let mut sources = thread::scope(|scope| {
+        let thread = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || walk(project));
+        thread.map(|thread| thread.join().unwrap_or_else(|it| panic::resume_unwind(it)))
+    })?;
+    let mut hooks = 0;
+    for source in &mut sources {
+        source.first = hooks;
+        hooks += source.found.hooks.len();
+    }
+    Ok(sources)
+}
+
+fn walk(project: &Project) -> Vec<Source> {
+    let is_product =
+        |it: &&Target| !(it.is_test() || it.is_example() || it.is_bench() || it.is_custom_build());
+    let targets = project.selected.iter().flat_map(|package| &package.targets).filter(is_product);
+    let start = |target: &Target| {
+        let file = PathBuf::from(&target.src_path);
+        (file.with_file_name(""), file, target.is_proc_macro().then_some(Skip::ProcMacro))
+    };
+    let mut pending: Vec<_> = targets.map(start).collect();
+    let mut sources = BTreeMap::new();
+    while let Some((folder, file, skip)) = pending.pop() {
+        let Some(path) = file.canonicalize().ok().filter(|it| !sources.contains_key(it)) else {
+            continue;
+        };
+        let source = Source::read(&path, project.root(), skip);
+        for module in &source.found.modules {
+            let candidates = module.candidates(&file, &folder).into_iter();
+            pending.extend(candidates.map(|(file, folder)| (folder, file, module.skip)));
+        }
+        sources.insert(path, source);
+    }
+    sources.into_values().collect()
+}

@@ -1,0 +1,54 @@
+//! What is said on standard error while the work goes on, and work that is shared among jobs.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+use std::{panic, thread};
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// A line in the manner of cargo.
+pub fn stage(verb: &str, what: &str) {
+    eprintln!("{verb:>12} {what}");
+}
+
+/// Turns until it is dropped.
+pub fn spinner() -> Result<ProgressBar> {
+    shown(ProgressBar::new_spinner(), "{spinner:>12} {elapsed}")
+}
+
+fn shown(bar: ProgressBar, template: &str) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template(template)?.progress_chars("=> ");
+    let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    Ok(bar)
+}
+
+/// Does `work` for each item under a progress bar. It is given the number of its job.
+pub fn parallel<T: Sync, R: Send>(
+    jobs: usize,
+    items: &[T],
+    work: impl Fn(usize, &T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let template = "{elapsed:>12} [{bar:30}] {pos}/{len}, about {eta} left";
+    let bar = shown(ProgressBar::new(items.len() as u64), template)?;
+    let next = AtomicUsize::new(0);
+    let job = |number| {
+        let mut done = Vec::new();
+        loop {
+            let index = next.fetch_add(1, Relaxed);
+            let Some(item) = items.get(index) else { return done };
+            done.push((index, work(number, item).inspect_err(|_| next.store(items.len(), Relaxed))));
+            bar.inc(1);
+        }
+    };
+    let mut done: Vec<_> = thread::scope(|scope| {
+        let start = |number| scope.spawn(move || job(number));
+        let threads: Vec<_> = (0..jobs.min(items.len())).map(start).collect();
+        let joined = threads.into_iter().map(|thread| thread.join());
+        joined.flat_map(|done| done.unwrap_or_else(|it| panic::resume_unwind(it))).collect()
+    });
+    done.sort_by_key(|(index, _)| *index);
+    done.into_iter().map(|(_, result)| result).collect()
+}

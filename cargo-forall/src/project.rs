@@ -1,0 +1,108 @@
+//! The user's workspace, as cargo describes it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, Package};
+
+use crate::cli::Packages;
+
+pub struct Project {
+    metadata: Metadata,
+    /// Those that the command is to work on.
+    pub selected: Vec<Package>,
+}
+
+/// Resolves nothing, so it writes no `Cargo.lock`.
+pub fn metadata(manifest: Option<&Path>) -> Result<Metadata> {
+    let mut command = MetadataCommand::new();
+    if let Some(manifest) = manifest {
+        command.manifest_path(manifest);
+    }
+    command.no_deps().exec().map_err(|error| match error {
+        cargo_metadata::Error::CargoMetadata { stderr } => {
+            anyhow!("{}", stderr.trim().trim_start_matches("error: "))
+        }
+        error => error.into(),
+    })
+}
+
+/// Where reports go, and where we build.
+pub fn home(metadata: &Metadata) -> PathBuf {
+    metadata.target_directory.join("forall").into()
+}
+
+impl Project {
+    pub fn load(options: &Packages) -> Result<Self> {
+        let real = |path: &PathBuf| {
+            path.canonicalize().with_context(|| format!("cannot find {}", path.display()))
+        };
+        let manifest = options.manifest_path.as_ref().map(real).transpose()?;
+        let mut project = Self { metadata: metadata(manifest.as_deref())?, selected: Vec::new() };
+        let selected = match &options.package[..] {
+            [] if options.workspace => project.metadata.workspace_packages(),
+            [] => project.metadata.workspace_default_packages(),
+            names => project.named(names)?,
+        };
+        project.selected = selected.into_iter().cloned().collect();
+        Ok(project)
+    }
+
+    pub fn root(&self) -> &Path {
+        self.metadata.workspace_root.as_std_path()
+    }
+
+    pub fn target(&self) -> &Path {
+        self.metadata.target_directory.as_std_path()
+    }
+
+    pub fn home(&self) -> PathBuf {
+        home(&self.metadata)
+    }
+
+    pub fn members(&self) -> &[Package] {
+        &self.metadata.packages
+    }
+
+    /// For the heading of a report.
+    pub fn title(&self) -> String {
+        match &self.selected[..] {
+            [package] => package.name.to_string(),
+            _ => self.metadata.workspace_root.file_name().unwrap_or("workspace").to_owned(),
+        }
+    }
+
+    pub fn named(&self, names: &[String]) -> Result<Vec<&Package>> {
+        let find = |name: &String| {
+            self.members().iter().find(|member| *member.name == *name).with_context(|| {
+                let all: Vec<_> = self.members().iter().map(|it| it.name.as_str()).collect();
+                format!("the workspace has no package `{name}`. It has {}", all.join(", "))
+            })
+        };
+        names.iter().map(find).collect()
+    }
+
+    /// The selected packages, and the members whose tests can run their code.
+    pub fn users(&self) -> Vec<&Package> {
+        let mut linked: BTreeSet<_> = self.selected.iter().map(|it| it.name.as_str()).collect();
+        let uses = |member: &Package, linked: &BTreeSet<&str>, kinds: &[DependencyKind]| {
+            let mut wanted = member.dependencies.iter().filter(|it| kinds.contains(&it.kind));
+            linked.contains(member.name.as_str()) || wanted.any(|it| linked.contains(&*it.name))
+        };
+        while let Some(member) = self.members().iter().find(|member| {
+            !linked.contains(member.name.as_str())
+                && uses(member, &linked, &[DependencyKind::Normal])
+        }) {
+            linked.insert(&member.name);
+        }
+        let in_tests = [DependencyKind::Normal, DependencyKind::Development];
+        self.members().iter().filter(|member| uses(member, &linked, &in_tests)).collect()
+    }
+}
+
+/// `path` as seen from `root`. Both are absolute.
+pub fn relative(path: &Path, root: &Path) -> String {
+    let from = |(ups, base)| Some("../".repeat(ups) + path.strip_prefix(base).ok()?.to_str()?);
+    root.ancestors().enumerate().find_map(from).unwrap_or_else(|| path.display().to_string())
+}

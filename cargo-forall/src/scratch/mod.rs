@@ -1,0 +1,72 @@
+//! The copy of the workspace in which everything is built and run.
+//!
+//! It repeats whole absolute paths, so that relative ones which leave the workspace still work.
+
+mod copy;
+mod manifests;
+
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+pub use manifests::is_harnessed;
+
+use crate::project::Project;
+use crate::{files, progress};
+
+pub struct Scratch {
+    folder: PathBuf,
+    /// The copy of the workspace's root.
+    pub root: PathBuf,
+    _lock: File,
+}
+
+impl Scratch {
+    /// Each `purpose` has its own copy, and its own build, which is kept for its dependencies.
+    pub fn create(project: &Project, purpose: &str) -> Result<Self> {
+        let folder = project.home().join(purpose);
+        files::create_folder(&folder)?;
+        let folder = folder.canonicalize()?;
+        let lock = File::create(folder.join("lock"))
+            .with_context(|| format!("cannot write in {}", folder.display()))?;
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            progress::stage("Waiting", "for another `cargo forall` in this target folder");
+            lock.lock()?;
+        }
+        let mut scratch = Self { folder, root: PathBuf::new(), _lock: lock };
+        scratch.root = scratch.copy_of(project.root());
+        // All is copied anew, so that cargo cannot take an old build of it for fresh.
+        files::empty_folder(&scratch.copy_of(Path::new("/")))?;
+        let dependencies = manifests::path_dependencies(project)?;
+        copy::everything(project, &dependencies, &scratch)?;
+        manifests::detach(project, &dependencies, &scratch)?;
+        Ok(scratch)
+    }
+
+    /// `original` is absolute.
+    pub fn copy_of(&self, original: &Path) -> PathBuf {
+        self.folder.join("copy").join(original.strip_prefix("/").unwrap_or(original))
+    }
+
+    /// Replaces the copy of a file, which is found by no link, lest that lead out of the copy.
+    pub fn write(&self, original: &Path, text: &str) -> Result<()> {
+        let copy = self.copy_of(original);
+        let real = copy.canonicalize().ok().filter(|real| real.starts_with(&self.folder));
+        let real = real.with_context(|| {
+            format!("{} is outside what the workspace's copy holds", original.display())
+        })?;
+        files::update(&real, text)
+    }
+
+    pub fn target(&self) -> PathBuf {
+        self.folder.join("build")
+    }
+
+    /// Lets every member call the switch.
+    pub fn link_switch(&self, project: &Project) -> Result<()> {
+        let folder = self.folder.join("switch");
+        crate::switch::install(&folder)?;
+        manifests::depend_on_switch(project, &folder, self)
+    }
+}

@@ -1,0 +1,144 @@
+//! One run of one test, in a process of its own.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+use anyhow::{Result, ensure};
+
+use super::Test;
+use crate::build::keeper::Invocation;
+use crate::cli::Tests;
+use crate::files;
+use crate::process::{Ending, Supervisor};
+use crate::results::Death;
+use crate::switch::{Runaway, Setting, Trace};
+
+/// How much of a test's output is read.
+const LONGEST_OUTPUT: u64 = 1 << 20;
+
+/// These would make runs differ, or have a snapshot tool rewrite what it is to check.
+const UNSET: [&str; 12] = [
+    "FORALL_OBSERVE",
+    "FORALL_REPLAY",
+    "FORALL_SHARD",
+    "FORALL_TIME",
+    "FORALL_VERBOSE",
+    "INSTA_FORCE_PASS",
+    "INSTA_WORKSPACE_ROOT",
+    "SNAPSHOTS",
+    "TRYBUILD",
+    "TRYCMD",
+    "UPDATE_EXPECT",
+    "UPDATE_GOLDENFILES",
+];
+const SET: [(&str, &str); 5] = [
+    ("FORALL_PERSIST", "0"),
+    ("INSTA_UPDATE", "no"),
+    ("PROPTEST_DISABLE_FAILURE_PERSISTENCE", "1"),
+    ("RUST_BACKTRACE", "0"),
+    ("RUST_TEST_THREADS", "1"),
+];
+/// Unless the user says otherwise. Woven functions have larger frames.
+const DEFAULTS: [(&str, &str); 3] =
+    [("FORALL_SEED", "1"), ("PROPTEST_RNG_SEED", "1"), ("RUST_MIN_STACK", "8388608")];
+
+pub struct Lab<'a> {
+    supervisor: &'a Supervisor,
+    pub jobs: usize,
+    pub hooks: usize,
+    memory: u64,
+}
+
+/// How a test is to be run.
+#[derive(Clone, Copy)]
+pub struct Conditions {
+    pub mutant: Option<usize>,
+    /// Comparisons are also evaluated as their mutants would.
+    pub compares: bool,
+    pub shrinks: bool,
+    /// Multiplies the cases of properties.
+    pub scale: u32,
+    pub steps: u64,
+    pub runaway: Runaway,
+    pub time: Option<Duration>,
+}
+
+pub struct Outcome {
+    /// None if it passed.
+    pub death: Option<Death>,
+    pub output: String,
+    pub trace: Trace,
+    pub elapsed: Duration,
+}
+
+impl<'a> Lab<'a> {
+    pub fn new(supervisor: &'a Supervisor, options: &Tests, hooks: usize) -> Result<Self> {
+        supervisor.adopt_strays();
+        let jobs = options.jobs.map_or_else(thread::available_parallelism, Ok)?.get();
+        Ok(Self { supervisor, jobs, hooks, memory: u64::from(options.memory.get()) << 20 })
+    }
+
+    /// What a test program prints for these arguments.
+    pub fn ask(&self, invocation: &Invocation, arguments: &[&str]) -> Result<String> {
+        let log = self.supervisor.folder().join("answer");
+        let ending = self.supervisor.run_logged(command(invocation).args(arguments), &log, None)?;
+        let answer = String::from_utf8_lossy(&fs::read(log)?).into_owned();
+        let is_success = matches!(ending, Ending::Exited(status) if status.success());
+        ensure!(is_success, "{} cannot list its tests\n\n{answer}", invocation.program.display());
+        Ok(answer)
+    }
+
+    /// No two runs at one time may have the same `job`.
+    pub fn run(&self, job: usize, test: &Test, conditions: Conditions) -> Result<Outcome> {
+        let Conditions { mutant, compares, shrinks, scale, steps, runaway, time } = conditions;
+        let [switch, log, temporary] =
+            ["switch", "log", "tmp"].map(|it| self.supervisor.folder().join(format!("{it}{job}")));
+        if !fs::read_dir(&temporary).is_ok_and(|mut entries| entries.next().is_none()) {
+            files::empty_folder(&temporary)?;
+        }
+        let mut command = command(&test.invocation);
+        command.args(&test.arguments).env("TMPDIR", temporary);
+        if !shrinks {
+            command.env("FORALL_MAX_SHRINK_ITERS", "0").env("PROPTEST_MAX_SHRINK_ITERS", "0");
+        }
+        if scale != 1 {
+            let users = env::var("FORALL_SCALE").ok().and_then(|it| it.trim().parse().ok());
+            command.env("FORALL_SCALE", (users.unwrap_or(1.0) * f64::from(scale)).to_string());
+        }
+        let setting = Setting { mutant, compares, memory: self.memory, steps, runaway };
+        setting.apply(&mut command, &switch, self.hooks)?;
+
+        let start = Instant::now();
+        let ending = self.supervisor.run_logged(&mut command, &log, time)?;
+        let (elapsed, trace, output) = (start.elapsed(), Trace::read(&switch)?, start_of(&log)?);
+        let death = match ending {
+            Ending::Late => Some(Death::OutOfTime),
+            _ if trace.ran_away() => Some(Death::OutOfSteps),
+            Ending::Exited(status) if status.success() != test.should_panic => None,
+            _ if output.contains("memory allocation of ") => Some(Death::OutOfMemory),
+            _ => Some(Death::Failed),
+        };
+        Ok(Outcome { death, output, trace, elapsed })
+    }
+}
+
+fn command(invocation: &Invocation) -> Command {
+    let mut command = Command::new(&invocation.program);
+    let variables = invocation.variables.iter().filter(|(name, value)| {
+        !UNSET.iter().any(|unset| name == unset)
+            && !(value.is_empty() && DEFAULTS.iter().any(|(default, _)| name == default))
+    });
+    command.current_dir(&invocation.folder).env_clear().envs(DEFAULTS);
+    command.envs(variables.map(|(name, value)| (name, value))).envs(SET);
+    command
+}
+
+fn start_of(log: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(log)?.take(LONGEST_OUTPUT).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
