@@ -18,6 +18,7 @@ mod results;
 mod scratch;
 mod suite;
 mod switch;
+mod terminal;
 mod text;
 
 use std::process::ExitCode;

@@ -1,9 +1,10 @@
 //! What is said on standard error while the work goes on, and work that is shared among jobs.
 
+use std::path::Path;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
-use std::{panic, thread};
+use std::{env, panic, thread};
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -11,6 +12,12 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 /// A line in the manner of cargo.
 pub fn stage(verb: &str, what: &str) {
     eprintln!("{verb:>12} {what}");
+}
+
+/// The path is shown from here, if it is below.
+pub fn wrote(path: &Path) {
+    let here = env::current_dir().unwrap_or_default();
+    stage("Wrote", &path.strip_prefix(here).unwrap_or(path).display().to_string());
 }
 
 /// Turns until it is dropped.
@@ -39,7 +46,10 @@ pub fn parallel<T: Sync, R: Send>(
         loop {
             let index = next.fetch_add(1, Relaxed);
             let Some(item) = items.get(index) else { return done };
-            done.push((index, work(number, item).inspect_err(|_| next.store(items.len(), Relaxed))));
+            done.push((
+                index,
+                work(number, item).inspect_err(|_| next.store(items.len(), Relaxed)),
+            ));
             bar.inc(1);
         }
     };

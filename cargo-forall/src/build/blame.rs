@@ -41,7 +41,7 @@ impl<'a> Weaving<'a> {
         let scopes: HashSet<_> = places.filter_map(scope).collect();
         let compiled = |file: &&Woven<'_>| -> Vec<_> {
             let is_seen = |hook: &Hook| scopes.contains(&(file.source.first, hook.scope));
-            file.source.hooks().filter(|(_, hook)| is_seen(hook)).map(|(id, _)| id).collect()
+            file.hooks().into_iter().filter(|(_, hook)| is_seen(hook)).map(|(id, _)| id).collect()
         };
         self.files.values().flat_map(compiled).collect()
     }
@@ -70,7 +70,8 @@ impl<'a> Weaving<'a> {
     /// What a message points at, the main place first. A place in a macro stands for its call.
     fn places(&self, diagnostic: &Diagnostic) -> Vec<Place<'a>> {
         let notes = diagnostic.children.iter().flat_map(|note| &note.spans);
-        let (main, others): (Vec<_>, Vec<_>) = diagnostic.spans.iter().partition(|it| it.is_primary);
+        let (main, others): (Vec<_>, Vec<_>) =
+            diagnostic.spans.iter().partition(|it| it.is_primary);
         main.into_iter().chain(others).chain(notes).filter_map(|span| self.place(span)).collect()
     }
 
@@ -78,7 +79,8 @@ impl<'a> Weaving<'a> {
         let called_at = span.expansion.as_ref().and_then(|it| self.place(&it.span));
         let here = || {
             let path = self.root.join(&span.file_name);
-            let file = self.files.get(&path).or_else(|| self.files.get(&path.canonicalize().ok()?))?;
+            let file =
+                self.files.get(&path).or_else(|| self.files.get(&path.canonicalize().ok()?))?;
             Some(Place { file, bytes: span.byte_start as usize..span.byte_end as usize })
         };
         // An attribute macro hands on the places of the code under it, so ours are found as they are.
@@ -100,7 +102,8 @@ fn nearby(place: &Place<'_>, round: usize) -> Vec<usize> {
     let all = file.hooks();
     let function: Vec<_> = all.iter().filter(|(_, hook)| hook.function.contains(&start)).collect();
     // A replaced body changes nothing of the code after it.
-    let is_edit = |hook: &Hook| hook.mutation().is_some_and(|it| it.mutator != Mutator::ReplaceReturn);
+    let is_edit =
+        |hook: &Hook| hook.mutation().is_some_and(|it| it.mutator != Mutator::ReplaceReturn);
     let edits = |test: &dyn Fn(&Hook) -> bool| -> Vec<usize> {
         function.iter().filter(|(_, it)| is_edit(it) && test(it)).map(|(id, _)| *id).collect()
     };

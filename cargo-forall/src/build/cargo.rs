@@ -39,7 +39,11 @@ pub struct Log {
 }
 
 impl<'a> Cargo<'a> {
-    pub fn new(options: &'a Packages, scratch: &'a Scratch, supervisor: &'a Supervisor) -> Result<Self> {
+    pub fn new(
+        options: &'a Packages,
+        scratch: &'a Scratch,
+        supervisor: &'a Supervisor,
+    ) -> Result<Self> {
         let config = Config::load().context("cannot read cargo's configuration")?;
         Ok(Self { scratch, supervisor, options, config })
     }
@@ -121,7 +125,10 @@ impl<'a> Cargo<'a> {
         let triple = target.triple().to_uppercase().replace(['-', '.'], "_");
         Ok(vec![
             ("CARGO_ENCODED_RUSTFLAGS".into(), with(self.config.rustflags(target)?, &rustc)?),
-            ("CARGO_ENCODED_RUSTDOCFLAGS".into(), with(self.config.rustdocflags(target)?, &rustdoc)?),
+            (
+                "CARGO_ENCODED_RUSTDOCFLAGS".into(),
+                with(self.config.rustdocflags(target)?, &rustdoc)?,
+            ),
             (format!("CARGO_TARGET_{triple}_RUNNER"), keeper::NAME.into()),
             ("PATH".into(), env::join_paths(iter::once(folder).chain(env::split_paths(&path)))?),
             (keeper::FOLDER.into(), self.kept().into()),
@@ -151,7 +158,8 @@ impl<'a> Cargo<'a> {
 impl Log {
     /// Standard error, from the first error on.
     pub fn errors(&self) -> &str {
-        let start = if self.stderr.starts_with("error") { None } else { self.stderr.find("\nerror") };
+        let start =
+            if self.stderr.starts_with("error") { None } else { self.stderr.find("\nerror") };
         self.stderr[start.unwrap_or(0)..].trim()
     }
 }

@@ -21,7 +21,9 @@ pub fn fates(lines: &[String]) -> Vec<(String, Fate)> {
     let mut outputs = BTreeMap::<_, Vec<&str>>::new();
     let mut current = None;
     for line in lines {
-        if let Some(name) = line.strip_prefix("---- ").and_then(|it| it.strip_suffix(" stdout ----")) {
+        if let Some(name) =
+            line.strip_prefix("---- ").and_then(|it| it.strip_suffix(" stdout ----"))
+        {
             current = Some(name);
         } else if line == "failures:" {
             current = None;

@@ -24,6 +24,11 @@ use cargo::{Cargo, Log};
 
 pub struct Build {
     pub programs: Vec<Program>,
+    pub hooks: Hooks,
+}
+
+#[derive(Default)]
+pub struct Hooks {
     /// The hooks that did not compile, each with the compiler's message.
     pub refused: BTreeMap<usize, String>,
     /// The hooks that no `cfg` removed.
@@ -52,7 +57,8 @@ pub fn build(project: &Project, plan: &Plan, cargo: &Cargo, tested: &[&Package])
         let weaving = Weaving::new(&woven, cargo.scratch);
         if log.is_built {
             let compiled = weaving.compiled(&log.diagnostics);
-            return Ok(Build { programs: programs::collect(&log, cargo)?, refused, compiled });
+            let hooks = Hooks { refused, compiled };
+            return Ok(Build { programs: programs::collect(&log, cargo)?, hooks });
         }
         let culprits = weaving.culprits(errors(&log), round);
         if culprits.is_empty() {

@@ -20,9 +20,16 @@ pub struct Program {
 pub enum Harness {
     Libtest(Invocation),
     /// The whole program is one test, with this name.
-    Whole { name: String, invocation: Invocation, should_panic: bool },
+    Whole {
+        name: String,
+        invocation: Invocation,
+        should_panic: bool,
+    },
     /// A doctest that fails without being run.
-    Broken { name: String, output: String },
+    Broken {
+        name: String,
+        output: String,
+    },
 }
 
 pub fn collect(log: &Log, cargo: &Cargo) -> Result<Vec<Program>> {
@@ -36,7 +43,8 @@ pub fn collect(log: &Log, cargo: &Cargo) -> Result<Vec<Program>> {
     }
     let mut programs = Vec::new();
     for artifact in log.artifacts.iter().filter(|artifact| artifact.profile.test) {
-        let is_it = |it: &Invocation| artifact.executable.as_ref().is_some_and(|path| *path == it.program);
+        let is_it =
+            |it: &Invocation| artifact.executable.as_ref().is_some_and(|path| *path == it.program);
         let key = kept.iter().find(|(_, it)| is_it(it)).map(|(key, _)| key.clone());
         let Some(invocation) = key.and_then(|key| kept.remove(&key)) else { continue };
         let target = &artifact.target;
@@ -64,7 +72,8 @@ pub fn collect(log: &Log, cargo: &Cargo) -> Result<Vec<Program>> {
                 continue;
             }
         };
-        let harness = invocation.map(|invocation| Harness::Whole { name, invocation, should_panic });
+        let harness =
+            invocation.map(|invocation| Harness::Whole { name, invocation, should_panic });
         programs.extend(harness.map(|harness| Program { file, harness }));
     }
     Ok(programs)

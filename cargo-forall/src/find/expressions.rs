@@ -78,7 +78,9 @@ impl Finder<'_> {
                 self.condition(&chain.right);
             }
             // These have a mutant of their own that gives the opposite.
-            Expr::Binary(binary) if operators::is_comparison(&binary.op) => self.visit_expr(condition),
+            Expr::Binary(binary) if operators::is_comparison(&binary.op) => {
+                self.visit_expr(condition)
+            }
             Expr::Unary(ExprUnary { op: UnOp::Not(_), .. }) | Expr::Let(_) => {
                 self.visit_expr(condition);
             }

@@ -37,7 +37,9 @@ impl<'ast> Visit<'ast> for Finder<'_> {
                 items.iter().for_each(|item| this.visit_item(item));
             }
             Item::Macro(item) => {
-                modules::in_macro(item.mac.tokens.clone()).into_iter().for_each(|it| this.module(it));
+                modules::in_macro(item.mac.tokens.clone())
+                    .into_iter()
+                    .for_each(|it| this.module(it));
             }
             _ => {}
         });

@@ -100,9 +100,8 @@ impl Hook {
 
 /// `skip` applies to the whole file. The error starts with a line and a column.
 pub fn find(text: &Text, skip: Option<Skip>) -> Result<Found> {
-    let located = |error: syn::Error| {
-        anyhow!("{}: {error}", text.position(error.span().byte_range().start))
-    };
+    let located =
+        |error: syn::Error| anyhow!("{}: {error}", text.position(error.span().byte_range().start));
     let tokens = tokens::lex(text).map_err(located)?;
     let marks = marks::Marks::read(text, &tokens::literals(tokens.clone()).map_err(located)?);
     let file: syn::File = syn::parse2(tokens).map_err(located)?;

@@ -46,7 +46,10 @@ impl Module {
         let own = folder.join(name);
         let usual = [folder.join(format!("{name}.rs")), own.join("mod.rs")];
         let given = paths.iter().map(|path| base_of_paths.join(path));
-        given.map(|file| (file.clone(), beside(&file))).chain(usual.map(|it| (it, own.clone()))).collect()
+        given
+            .map(|file| (file.clone(), beside(&file)))
+            .chain(usual.map(|it| (it, own.clone())))
+            .collect()
     }
 }
 

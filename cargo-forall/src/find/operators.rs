@@ -63,7 +63,9 @@ fn swap(operator: &str) -> Option<(Mutator, String)> {
         "|" | "^" => (Mutator::Bitwise, "&"),
         "<<" => (Mutator::Bitwise, ">>"),
         ">>" => (Mutator::Bitwise, "<<"),
-        _ => return Some((Mutator::CompoundAssignment, swap(operator.strip_suffix('=')?)?.1 + "=")),
+        _ => {
+            return Some((Mutator::CompoundAssignment, swap(operator.strip_suffix('=')?)?.1 + "="));
+        }
     };
     Some((mutator, new.to_owned()))
 }

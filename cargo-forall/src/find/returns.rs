@@ -29,7 +29,7 @@ fn values_of(ty: &Type) -> Vec<String> {
         Type::Path(ty) => return values_named(&ty.path),
         Type::Tuple(tuple) if tuple.elems.is_empty() => &["()"],
         Type::Tuple(_) | Type::Array(_) | Type::Macro(_) => &[DEFAULT],
-        Type::Reference(reference) => match (&*reference.elem, reference.mutability) {
+        Type::Reference(reference) => match (&*reference.elem, &reference.mutability) {
             (Type::Path(ty), None) if ty.path.is_ident("str") => &["\"\"", "\"xyzzy\""],
             (Type::Slice(_), None) => &["&[]"],
             (Type::Slice(_), Some(_)) => &["&mut []"],

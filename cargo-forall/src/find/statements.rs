@@ -53,7 +53,9 @@ impl Finder<'_> {
         if matches!(body, Expr::Block(_)) {
             return self.visit_expr(body);
         }
-        self.wrap(Role::Line, range(body), [" { @line(#); ", " }"], |this, _| this.visit_expr(body));
+        self.wrap(Role::Line, range(body), [" { @line(#); ", " }"], |this, _| {
+            this.visit_expr(body)
+        });
     }
 
     pub(super) fn loop_body(&mut self, body: &Block) {

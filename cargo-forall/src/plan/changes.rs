@@ -24,9 +24,12 @@ impl Changes {
         let top = git(root, "rev-parse --show-toplevel", &[]);
         let repository = PathBuf::from(top.context("--since needs a git repository")?.trim_end());
         let commit = format!("{revision}^{{commit}}");
-        let commit = git(root, "rev-parse --verify --end-of-options", &[&commit]).with_context(|| {
-            format!("--since `{revision}` is no revision here. In a shallow clone, fetch it first")
-        })?;
+        let commit =
+            git(root, "rev-parse --verify --end-of-options", &[&commit]).with_context(|| {
+                format!(
+                    "--since `{revision}` is no revision here. In a shallow clone, fetch it first"
+                )
+            })?;
         let tracked = git(&repository, "ls-files -z --recurse-submodules", &[])?;
         let tracked = tracked.split('\0').map(|name| repository.join(name)).collect();
 

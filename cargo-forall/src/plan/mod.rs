@@ -26,6 +26,8 @@ pub struct Plan {
     pub total: usize,
     /// Whether every file could be parsed.
     pub is_complete: bool,
+    /// For each source.
+    is_reported: Vec<bool>,
 }
 
 /// A mutant where it stands.
@@ -43,7 +45,8 @@ impl Plan {
             (options.mutator.is_empty() || options.mutator.contains(mutator))
                 && !options.skip_mutator.contains(mutator)
         };
-        let mutators: Vec<_> = Mutator::value_variants().iter().copied().filter(is_active).collect();
+        let mutators: Vec<_> =
+            Mutator::value_variants().iter().copied().filter(is_active).collect();
         ensure!(!mutators.is_empty(), "--skip-mutator leaves no mutator to use");
         let since = options.since.as_ref().map(|revision| Changes::since(revision, project.root()));
         let changes = since.transpose()?;
@@ -51,11 +54,13 @@ impl Plan {
         let chosen = patterns::choose(&sources, options)?;
 
         let (mut wanted, mut total, mut is_complete) = (Vec::new(), 0, true);
+        let mut reported = Vec::new();
         for (source, is_chosen) in sources.iter().zip(chosen) {
             let touches = |first, last| {
                 is_chosen && changes.as_ref().is_none_or(|it| it.touch(&source.path, first..=last))
             };
             let is_reported = touches(1, usize::MAX);
+            reported.push(is_reported);
             if let Some(problem) = source.problem.as_ref().filter(|_| is_reported) {
                 eprintln!("warning: {problem}. This file and its modules get no mutants");
                 is_complete = false;
@@ -71,7 +76,7 @@ impl Plan {
                 }
             }));
         }
-        Ok(Self { sources, mutators, wanted, total, is_complete })
+        Ok(Self { sources, mutators, wanted, total, is_complete, is_reported: reported })
     }
 
     /// The wanted hooks of one file, with their numbers.
@@ -81,10 +86,16 @@ impl Plan {
 
     /// The mutants of one file, in the order of its text.
     pub fn sites_in<'a>(&'a self, source: &'a Source) -> Vec<Site<'a>> {
-        let site = |(id, hook): (_, &'a Hook)| Some(Site { id, source, mutation: hook.mutation()? });
+        let site =
+            |(id, hook): (_, &'a Hook)| Some(Site { id, source, mutation: hook.mutation()? });
         let mut sites: Vec<_> = self.hooks(source).filter_map(site).collect();
         sites.sort_by_key(|site| site.mutation.range.start);
         sites
+    }
+
+    /// The files that the report is about.
+    pub fn reported(&self) -> impl Iterator<Item = &Source> {
+        self.sources.iter().zip(&self.is_reported).filter(|it| *it.1).map(|it| it.0)
     }
 
     pub fn sites(&self) -> impl Iterator<Item = Site<'_>> {

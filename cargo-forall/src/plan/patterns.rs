@@ -41,8 +41,7 @@ pub fn choose(sources: &[Source], options: &Mutants) -> Result<Vec<bool>> {
 /// The path, a folder that it is in, or the bare name of either.
 fn matches(pattern: &Pattern, path: &Path) -> bool {
     let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-    let forms = |path: &Path| {
-        [path.to_owned(), path.join(""), path.file_name().unwrap_or_default().into()]
-    };
+    let forms =
+        |path: &Path| [path.to_owned(), path.join(""), path.file_name().unwrap_or_default().into()];
     path.ancestors().flat_map(forms).any(|form| pattern.matches_path_with(&form, options))
 }

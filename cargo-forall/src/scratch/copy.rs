@@ -1,15 +1,16 @@
 //! Copies the workspace with its ignored files, and what it needs from outside.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::{self, File};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use walkdir::{DirEntry, WalkDir};
 
-use super::Scratch;
 use super::manifests::PathDependency;
+use super::{PREVIOUS, Scratch};
 use crate::files;
 use crate::project::Project;
 
@@ -58,7 +59,8 @@ impl Copier<'_> {
                 }
                 continue;
             }
-            self.entry(&entry).with_context(|| format!("cannot copy {}", entry.path().display()))?;
+            self.entry(&entry)
+                .with_context(|| format!("cannot copy {}", entry.path().display()))?;
         }
         self.done.insert(top.to_owned());
         Ok(())
@@ -80,15 +82,29 @@ impl Copier<'_> {
         } else if path.is_dir() {
             fs::create_dir_all(copy)?;
         } else if path.is_file() {
-            match fs::copy(path, copy) {
-                Err(error) if fs::File::open(path).is_err() => {
-                    eprintln!("warning: left out of the workspace's copy: {}: {error}", path.display());
+            match fs::copy(path, &copy) {
+                Err(error) if File::open(path).is_err() => {
+                    eprintln!(
+                        "warning: left out of the workspace's copy: {}: {error}",
+                        path.display()
+                    );
+                    return Ok(());
                 }
                 copied => drop(copied?),
             }
+            self.date(path, &copy)?;
             self.follow_literals(path);
         }
         Ok(())
+    }
+
+    /// Cargo goes by dates. Code that is as the last build saw it keeps the date that it had
+    /// then, and any other file is new, so no build is stale and an unchanged crate is not built.
+    fn date(&self, original: &Path, copy: &Path) -> Result<()> {
+        let previous = self.scratch.within(PREVIOUS, original);
+        let is_same = is_code(original) && fs::read(&previous).ok() == Some(fs::read(copy)?);
+        let date = if is_same { previous.metadata()?.modified()? } else { SystemTime::now() };
+        Ok(File::open(copy)?.set_modified(date)?)
     }
 
     /// Where the copy of a link points: into the copy, unless it leads to data elsewhere.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cargo_metadata::{Package, Target};
-use toml::{Table, Value};
+use toml::value::{Array, Table, Value};
 
 use super::Scratch;
 use crate::project::{self, Project};
@@ -83,6 +83,37 @@ pub fn depend_on_switch(project: &Project, folder: &Path, scratch: &Scratch) -> 
             }
         })
     })
+}
+
+pub fn turn_on(member: &Package, package: &str, feature: &str, scratch: &Scratch) -> Result<()> {
+    let uses = member.dependencies.iter().filter(|it| it.name == package);
+    let names: Vec<_> = uses.map(|it| it.rename.as_deref().unwrap_or(package)).collect();
+    edit(member.manifest_path.as_std_path(), scratch, |table| {
+        each_dependency(table, &mut |name, dependency| {
+            if !names.contains(&name) {
+                return;
+            }
+            if let Some(version) = dependency.as_str() {
+                *dependency = toml::toml!(version = version).into();
+            }
+            let entry = dependency.as_table_mut().map(|it| it.entry("features"));
+            if let Some(Value::Array(list)) = entry.map(|it| it.or_insert(Array::new().into())) {
+                list.push(feature.into());
+            }
+        });
+    })
+}
+
+fn each_dependency(manifest: &mut Table, visit: &mut impl FnMut(&str, &mut Value)) {
+    for (key, list) in manifest {
+        for (name, entry) in list.as_table_mut().into_iter().flatten() {
+            match entry {
+                Value::Table(platform) if key == "target" => each_dependency(platform, visit),
+                entry if key.ends_with("dependencies") => visit(name, entry),
+                _ => {}
+            }
+        }
+    }
 }
 
 /// Whether the tests of a target are run by libtest.

@@ -5,7 +5,7 @@
 mod copy;
 mod manifests;
 
-use std::fs::{File, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -14,6 +14,10 @@ pub use manifests::is_harnessed;
 
 use crate::project::Project;
 use crate::{files, progress};
+
+const COPY: &str = "copy";
+/// Where the last run's copy is, while the new one is made.
+const PREVIOUS: &str = "previous";
 
 pub struct Scratch {
     folder: PathBuf,
@@ -36,17 +40,24 @@ impl Scratch {
         }
         let mut scratch = Self { folder, root: PathBuf::new(), _lock: lock };
         scratch.root = scratch.copy_of(project.root());
-        // All is copied anew, so that cargo cannot take an old build of it for fresh.
-        files::empty_folder(&scratch.copy_of(Path::new("/")))?;
+        let (copy, previous) = (scratch.folder.join(COPY), scratch.folder.join(PREVIOUS));
+        files::empty_folder(&previous)?;
+        files::create_folder(&copy)?;
+        fs::rename(&copy, &previous)?;
         let dependencies = manifests::path_dependencies(project)?;
         copy::everything(project, &dependencies, &scratch)?;
+        files::empty_folder(&previous)?;
         manifests::detach(project, &dependencies, &scratch)?;
         Ok(scratch)
     }
 
     /// `original` is absolute.
     pub fn copy_of(&self, original: &Path) -> PathBuf {
-        self.folder.join("copy").join(original.strip_prefix("/").unwrap_or(original))
+        self.within(COPY, original)
+    }
+
+    fn within(&self, folder: &str, original: &Path) -> PathBuf {
+        self.folder.join(folder).join(original.strip_prefix("/").unwrap_or(original))
     }
 
     /// Replaces the copy of a file, which is found by no link, lest that lead out of the copy.
@@ -61,6 +72,11 @@ impl Scratch {
 
     pub fn target(&self) -> PathBuf {
         self.folder.join("build")
+    }
+
+    /// Turns on `feature` wherever a member depends on `package`.
+    pub fn turn_on(&self, project: &Project, package: &str, feature: &str) -> Result<()> {
+        project.members().iter().try_for_each(|it| manifests::turn_on(it, package, feature, self))
     }
 
     /// Lets every member call the switch.

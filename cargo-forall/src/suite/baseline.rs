@@ -83,7 +83,9 @@ impl<'a> Baseline<'a> {
             }
         }
         // Steps order the tests the same way in every run. Time only sets apart the slow ones.
-        records.sort_by_key(|it| ((it.elapsed.as_millis() / 100).checked_ilog2(), it.steps, it.number));
+        records.sort_by_key(|it| {
+            ((it.elapsed.as_millis() / 100).checked_ilog2(), it.steps, it.number)
+        });
         let mut reach = vec![Vec::new(); lab.hooks];
         for (index, record) in records.iter_mut().enumerate() {
             for (hook, how_far) in std::mem::take(&mut record.reached) {

@@ -52,7 +52,8 @@ pub fn list(programs: Vec<Program>, options: &Tests, lab: &Lab) -> Result<Vec<Te
     );
     let is_chosen = |test: &TestName| {
         let matches = |texts: &[String]| texts.iter().any(|text| test.to_string().contains(text));
-        (options.only_test.is_empty() || matches(&options.only_test)) && !matches(&options.skip_test)
+        (options.only_test.is_empty() || matches(&options.only_test))
+            && !matches(&options.skip_test)
     };
     broken.retain(|(name, _)| is_chosen(name));
     ensure_none_fail(&broken)?;
@@ -64,7 +65,9 @@ pub fn list(programs: Vec<Program>, options: &Tests, lab: &Lab) -> Result<Vec<Te
 
 fn names(lab: &Lab, invocation: &Invocation, more: &[&str]) -> Result<HashSet<String>> {
     let listing = lab.ask(invocation, &[&["--list", "--format=terse"], more].concat())?;
-    let name = |line: &str| line.strip_suffix(": test").or(line.strip_suffix(": benchmark")).map(Into::into);
+    let name = |line: &str| {
+        line.strip_suffix(": test").or(line.strip_suffix(": benchmark")).map(Into::into)
+    };
     Ok(listing.lines().filter_map(name).collect())
 }
 
@@ -73,7 +76,8 @@ pub fn ensure_none_fail(failures: &[(TestName, String)]) -> Result<()> {
     if failures.is_empty() {
         return Ok(());
     }
-    let outputs = failures.iter().take(SHOWN).map(|(name, it)| format!("\n--- {name}\n{}\n", it.trim()));
+    let outputs =
+        failures.iter().take(SHOWN).map(|(name, it)| format!("\n--- {name}\n{}\n", it.trim()));
     let names = failures.iter().map(|(name, _)| format!("    {name}\n"));
     bail!(
         "{} already failing, with no mutant on\n{}\nFailing:\n{}\n\

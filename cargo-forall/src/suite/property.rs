@@ -16,7 +16,11 @@ pub fn counterexample(output: &str) -> Option<Counterexample> {
     let found = lines.find_map(|line| line.strip_prefix("Property `")?.split_once("` failed "))?.1;
     lines.find(|line| !line.is_empty()).filter(|line| line.starts_with("Counterexample"))?;
     let bindings: Vec<_> = lines.map_while(|line| line.strip_prefix("    ")).collect();
-    Some(Counterexample { found: found.trim_end_matches('.').to_owned(), bindings: bindings.join("\n"), is_shrunk: true })
+    Some(Counterexample {
+        found: found.trim_end_matches('.').to_owned(),
+        bindings: bindings.join("\n"),
+        is_shrunk: true,
+    })
 }
 
 /// The start of the last panic's message, on one line.

@@ -1,5 +1,6 @@
 //! Tries a mutant against the tests that reach it.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{PoisonError, RwLock};
@@ -41,17 +42,20 @@ struct Court<'a> {
 }
 
 impl Baseline<'_> {
-    pub fn try_all(&self, lab: &Lab, mutants: &[usize], stop: Stop) -> Result<Vec<Trial>> {
+    pub fn try_all(
+        &self,
+        lab: &Lab,
+        mutants: &[usize],
+        stop: Stop,
+    ) -> Result<BTreeMap<usize, Trial>> {
         let turns = self.records.iter().map(|_| Turn::default()).collect();
         let court = Court { lab, baseline: self, turns, stop };
         // Neighbours share their tests and their cost. Scattered, they meet less often, and the
         // time left is a fair guess.
         let mut order: Vec<_> = mutants.iter().enumerate().collect();
         order.sort_by_key(|(index, _)| index.reverse_bits());
-        let try_one = |job, &(index, &mutant): &_| Ok((index, court.try_one(job, mutant)?));
-        let mut trials: Vec<(usize, _)> = progress::parallel(lab.jobs, &order, try_one)?;
-        trials.sort_by_key(|(index, _)| *index);
-        Ok(trials.into_iter().map(|(_, trial)| trial).collect())
+        let try_one = |job, &(_, &mutant): &_| Ok((mutant, court.try_one(job, mutant)?));
+        Ok(progress::parallel(lab.jobs, &order, try_one)?.into_iter().collect())
     }
 }
 
@@ -73,7 +77,8 @@ impl Court<'_> {
         }
         let killed_by = sorted(deaths.iter().map(|&(index, ..)| records[index].number));
         let reached_by = sorted(reach.iter().map(|&(index, _)| records[index].number));
-        let result = match deaths.into_iter().min_by_key(|&(index, ..)| !records[index].is_property) {
+        let result = match deaths.into_iter().min_by_key(|&(index, ..)| !records[index].is_property)
+        {
             Some((index, death, message)) => {
                 let has_case = matches!(death, Death::Failed | Death::OutOfSteps);
                 let counterexample = match records[index].is_property && has_case {
@@ -105,11 +110,18 @@ impl Court<'_> {
 
     /// Runs a property again, to shrink its case. If that crashes or takes too long, the first case
     /// that failed will do.
-    fn counterexample(&self, job: usize, index: usize, mutant: usize) -> Result<Option<Counterexample>> {
+    fn counterexample(
+        &self,
+        job: usize,
+        index: usize,
+        mutant: usize,
+    ) -> Result<Option<Counterexample>> {
         let record = &self.baseline.records[index];
         for shrinks in [true, false] {
-            let conditions = Conditions { shrinks, runaway: Runaway::Panics, ..record.against(mutant) };
-            let (outcome, _) = self.turns[index].shared(|| self.lab.run(job, record.test, conditions));
+            let conditions =
+                Conditions { shrinks, runaway: Runaway::Panics, ..record.against(mutant) };
+            let (outcome, _) =
+                self.turns[index].shared(|| self.lab.run(job, record.test, conditions));
             if let Some(found) = property::counterexample(&outcome?.output) {
                 return Ok(Some(Counterexample { is_shrunk: shrinks, ..found }));
             }

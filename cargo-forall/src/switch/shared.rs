@@ -11,8 +11,14 @@ unsafe extern "C" {
     fn getenv(name: *const c_char) -> *const c_char;
     fn open(path: *const c_char, flags: c_int, ...) -> c_int;
     fn lseek(file: c_int, offset: c_long, from: c_int) -> c_long;
-    fn mmap(at: *mut c_void, len: usize, how: c_int, kind: c_int, file: c_int, offset: c_long)
-    -> *mut c_void;
+    fn mmap(
+        at: *mut c_void,
+        len: usize,
+        how: c_int,
+        kind: c_int,
+        file: c_int,
+        offset: c_long,
+    ) -> *mut c_void;
     fn close(file: c_int) -> c_int;
     fn setrlimit(resource: c_int, limits: *const [usize; 2]) -> c_int;
     safe fn _exit(status: c_int) -> !;

@@ -1,0 +1,80 @@
+//! Reads the JSON lines that `FORALL_OBSERVE` has properties write.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::property::Property;
+
+#[derive(Deserialize)]
+struct Line {
+    property: String,
+    run_start: f64,
+    #[serde(flatten)]
+    event: Event,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event {
+    TestCase(Case),
+    /// The report of a pass.
+    Info {
+        content: String,
+    },
+    /// That of a failure.
+    Alert {
+        content: String,
+    },
+}
+
+#[derive(Deserialize)]
+pub struct Case {
+    pub status: Status,
+    pub status_reason: String,
+    pub representation: String,
+    pub how_generated: String,
+    pub features: BTreeMap<String, Value>,
+    pub metadata: Metadata,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Passed,
+    Failed,
+    GaveUp,
+}
+
+#[derive(Deserialize)]
+pub struct Metadata {
+    /// How many choices made the case.
+    pub size: Option<u64>,
+}
+
+/// One for each run of a property, in the order of their names.
+pub fn read(folder: &Path) -> Result<Vec<Property>> {
+    let mut properties = BTreeMap::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+        let target = name.split('.').next().unwrap_or_default();
+        let file = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        for (number, line) in (1..).zip(BufReader::new(file).split(b'\n')) {
+            match serde_json::from_slice(&line?) {
+                Ok(Line { property, run_start, event }) => properties
+                    .entry((target.to_owned(), property.clone(), run_start.to_bits()))
+                    .or_insert_with(|| Property::new(target, property))
+                    .add(event),
+                // A test that crashes may leave half a line.
+                Err(error) => eprintln!("warning: left out {}:{number}: {error}", path.display()),
+            }
+        }
+    }
+    Ok(properties.into_values().collect())
+}

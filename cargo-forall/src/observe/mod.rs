@@ -1,0 +1,76 @@
+//! The command `report`: runs the properties, and draws what they observed.
+
+mod lines;
+mod page;
+mod property;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+
+use crate::build::cargo::Cargo;
+use crate::cli::Report;
+use crate::process::Supervisor;
+use crate::project::Project;
+use crate::scratch::Scratch;
+use crate::{files, progress, terminal};
+use property::{Outcome, Property};
+
+/// The package of the library, whatever a manifest calls it.
+const LIBRARY: &str = "proptest-core";
+const FEATURE: &str = "observe";
+
+pub fn run(options: &Report) -> Result<ExitCode> {
+    let project = Project::load(&options.packages)?;
+    let packages: Vec<_> = project.selected.iter().collect();
+    ensure!(
+        packages.iter().flat_map(|it| &it.dependencies).any(|it| it.name == LIBRARY),
+        "there are no properties: no selected package depends on {LIBRARY}. Choose one with \
+         --package, or all with --workspace"
+    );
+    let supervisor = Supervisor::start()?;
+    let scratch = Scratch::create(&project, "report")?;
+    scratch.turn_on(&project, LIBRARY, FEATURE)?;
+    let cargo = Cargo::new(&options.packages, &scratch, &supervisor)?;
+    let observations = std::path::absolute(project.home().join("observations"))?;
+    files::empty_folder(&observations)?;
+
+    progress::stage("Building", "the tests");
+    let spinner = progress::spinner()?;
+    let log = cargo.run(cargo.test(&packages).args(["--no-run", "--quiet"]))?;
+    ensure!(log.is_success, "the code does not build\n\n{}", log.errors());
+    spinner.suspend(|| progress::stage("Running", "the tests"));
+    supervisor.adopt_strays();
+    let mut tests = cargo.test(&packages);
+    // A failure would be saved in the copy, where nobody finds it.
+    tests.env("FORALL_OBSERVE", &observations).env("FORALL_PERSIST", "0");
+    let log = cargo.run(tests.arg("--").args(&options.filter))?;
+    drop(spinner);
+
+    let properties = lines::read(&observations)?;
+    ensure!(
+        !properties.is_empty(),
+        "no property ran. Only `#[property]` and `forall!` are observed; check TESTNAME and the \
+         features\n\n{}",
+        if log.is_success { "" } else { log.errors() }
+    );
+    if !log.is_success && properties.iter().all(|it| it.outcome() == Outcome::Passed) {
+        eprintln!("warning: a test failed, but no property did. `cargo test` shows which");
+    }
+    let folder = options.output.clone().unwrap_or(project.home());
+    let path = folder.join("report.html");
+    files::create_folder(&folder)?;
+    files::update(&path, &page::render(&project.title(), &properties)?)?;
+    terminal::print(&summary(&properties))?;
+    progress::wrote(&path);
+    Ok(ExitCode::SUCCESS)
+}
+
+fn summary(properties: &[Property]) -> String {
+    let line = |it: &Property| {
+        let (outcome, Property { valid, rejected, target, name, .. }) = (it.outcome(), it);
+        format!("{outcome:<10} {valid:>8} {rejected:>8}  {target}: {name}\n")
+    };
+    let lines: String = properties.iter().map(line).collect();
+    format!("\n{:<10} {:>8} {:>8}  property\n{lines}", "", "valid", "rejected")
+}

@@ -1,0 +1,43 @@
+//! The reports of a mutation run.
+
+mod matrix;
+mod page;
+mod stryker;
+mod summary;
+mod words;
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::plan::{Plan, Site};
+use crate::results::Results;
+use crate::text::count;
+use crate::{files, progress, terminal};
+
+/// Writes the reports into `folder`, and prints the summary.
+pub fn publish(results: &Results, folder: &Path) -> Result<()> {
+    let mut reports = vec![
+        ("mutation.json".to_owned(), stryker::report(results).to_string()),
+        ("index.html".to_owned(), page::render(results)?),
+    ];
+    if let Some(shard) = results.shard {
+        reports.push((shard.file_name(), serde_json::to_string(results)?));
+    }
+    files::create_folder(folder)?;
+    reports.iter().try_for_each(|(name, text)| files::update(&folder.join(name), text))?;
+    terminal::print(&summary::Summary(results).to_string())?;
+    reports.iter().for_each(|(name, _)| progress::wrote(&folder.join(name)));
+    Ok(())
+}
+
+pub fn list(plan: &Plan) -> Result<()> {
+    let line = |Site { source, mutation, .. }| {
+        let (file, position) = (&source.name, source.text.position(mutation.range.start));
+        let skip = mutation.skip.map(|skip| format!(" ({})", skip.reason())).unwrap_or_default();
+        format!("{file}:{position}: {} [{}]{skip}\n", mutation.description, mutation.mutator)
+    };
+    terminal::print(&plan.sites().map(line).collect::<String>())?;
+    progress::stage("Found", &count(plan.sites().count(), "mutant"));
+    Ok(())
+}

@@ -1,0 +1,89 @@
+//! `index.html`. It has no script: links, check boxes and style rules do all the work.
+
+use std::slice;
+
+use askama::Template;
+
+use super::matrix::{Cell, Matrix};
+use super::words;
+use crate::mutator::Mutator;
+use crate::results::{Diff, File, Mutant, Ratio, Results, Status, Tally, TestTally};
+use crate::text::count;
+
+/// How many of the tests that reach a survivor are named beside it.
+const NAMED_TESTS: usize = 5;
+/// Of a file with no mutant and no statement, such as a table, nothing is shown.
+fn has_code(file: &&File) -> bool {
+    !file.mutants.is_empty() || !file.lines.is_empty()
+}
+
+#[derive(Template)]
+#[template(path = "mutation.html")]
+struct Page<'a> {
+    results: &'a Results,
+    tally: Tally,
+    files: Vec<Listing<'a>>,
+    tests: Vec<TestTally<'a>>,
+}
+
+struct Listing<'a> {
+    file: &'a File,
+    tally: Tally,
+    lines: Vec<Line<'a>>,
+    matrix: Option<Matrix<'a>>,
+}
+
+struct Line<'a> {
+    text: &'a str,
+    /// None if no statement starts on it.
+    ran: Option<bool>,
+    mutants: &'a [Mutant],
+}
+
+pub fn render(results: &Results) -> askama::Result<String> {
+    let files = results.files.iter().filter(has_code).map(|file| Listing::new(results, file));
+    let (tally, tests) = (Tally::of(&results.files), TestTally::of_each(results));
+    Page { results, tally, files: files.collect(), tests }.render()
+}
+
+impl Page<'_> {
+    fn score_of(&self, mutator: &Mutator) -> Ratio {
+        let own = self.results.mutants().filter(|(_, mutant)| mutant.mutator == *mutator);
+        own.map(|(_, it)| it.status()).filter(|it| it.is_graded()).map(Status::is_kill).collect()
+    }
+}
+
+impl<'a> Listing<'a> {
+    fn new(results: &Results, file: &'a File) -> Self {
+        let mut rest = &file.mutants[..];
+        let line = |(number, text)| {
+            let mutants;
+            (mutants, rest) = rest.split_at(rest.partition_point(|it| it.start.line <= number));
+            Line { text, ran: file.lines.get(&number).copied(), mutants }
+        };
+        let files = slice::from_ref(file);
+        let matrix = results.scope.has_matrix.then(|| Matrix::of(files));
+        Self {
+            file,
+            tally: Tally::of(files),
+            lines: (1..).zip(file.text.lines()).map(line).collect(),
+            matrix: matrix.filter(|matrix| !matrix.rows.is_empty()),
+        }
+    }
+}
+
+impl Line<'_> {
+    fn class(&self) -> &'static str {
+        match self.ran {
+            Some(true) => "ran",
+            Some(false) => "missed",
+            None => "plain",
+        }
+    }
+}
+
+impl Status {
+    fn class(self) -> String {
+        self.to_string().replace(' ', "-")
+    }
+}

@@ -1,0 +1,65 @@
+//! `mutation.json`, in Stryker's mutation-testing-report-schema.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::words;
+use crate::results::{Diagnosis, File, Mutant, Results, Status};
+
+pub fn report(results: &Results) -> Value {
+    let file = |file: &File| {
+        let mutants: Vec<_> = file.mutants.iter().map(|it| mutant(results, it)).collect();
+        json!({ "language": "rust", "source": file.text, "mutants": mutants })
+    };
+    let files: BTreeMap<_, _> = results.files.iter().map(|it| (&it.name, file(it))).collect();
+    let mut tests = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
+    for (number, test) in results.tests.iter().enumerate() {
+        let list = tests.entry(&test.name.file).or_default().entry("tests").or_default();
+        list.push(json!({ "id": test_id(number), "name": test.name.name }));
+    }
+    json!({
+        "schemaVersion": "2",
+        "thresholds": { "high": 80, "low": 60 },
+        "framework": { "name": env!("CARGO_PKG_NAME"), "version": results.scope.version },
+        "config": {
+            "mutators": results.scope.mutators,
+            "matrix": results.scope.has_matrix,
+            "moreCases": results.scope.more_cases,
+            "shard": results.shard.map(|shard| shard.to_string()),
+        },
+        "files": files,
+        "testFiles": tests,
+    })
+}
+
+fn mutant(results: &Results, mutant: &Mutant) -> Value {
+    let ids = |tests: &[usize]| tests.iter().copied().map(test_id).collect::<Vec<_>>();
+    json!({
+        "id": mutant.id.to_string(),
+        "mutatorName": mutant.mutator,
+        "description": mutant.description,
+        "location": { "start": mutant.start, "end": mutant.end },
+        "replacement": mutant.replacement,
+        "status": status(mutant.status()),
+        "statusReason": words::reason(results, mutant),
+        "coveredBy": ids(&mutant.reached_by),
+        "killedBy": ids(&mutant.killed_by),
+    })
+}
+
+/// Counted from 1, as the matrix shows them.
+fn test_id(number: usize) -> String {
+    (number + 1).to_string()
+}
+
+fn status(status: Status) -> &'static str {
+    match status {
+        Status::Survived(Diagnosis::NotReached) => "NoCoverage",
+        Status::Survived(_) => "Survived",
+        Status::Killed => "Killed",
+        Status::TimedOut => "Timeout",
+        Status::Unviable => "CompileError",
+        Status::NotCompiled | Status::Skipped => "Ignored",
+    }
+}

@@ -1,0 +1,96 @@
+//! What a run found out. A shard's file is this, as JSON.
+
+mod diff;
+mod merge;
+mod tally;
+mod verdict;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::num::NonZeroU32;
+
+use serde::{Deserialize, Serialize};
+
+pub use diff::Diff;
+pub use merge::merge;
+pub use tally::{Ratio, Tally, TestTally};
+pub use verdict::{Counterexample, Death, Diagnosis, Kill, Retry, Status, Verdict};
+
+use crate::mutator::Mutator;
+use crate::plan::Shard;
+use crate::text::{Position, Text};
+
+#[derive(Serialize, Deserialize)]
+pub struct Results {
+    pub title: String,
+    pub scope: Scope,
+    pub shard: Option<Shard>,
+    /// In the order of their names. Elsewhere, a test is given by its place here.
+    pub tests: Vec<Test>,
+    pub files: Vec<File>,
+}
+
+/// What all shards of one run have in common.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Scope {
+    pub version: String,
+    pub mutators: Vec<Mutator>,
+    pub mutants: usize,
+    pub has_matrix: bool,
+    pub more_cases: Option<NonZeroU32>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Test {
+    pub name: TestName,
+    pub is_property: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct TestName {
+    /// The root of its crate, or the file with the doctest.
+    pub file: String,
+    pub name: String,
+}
+
+impl fmt::Display for TestName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.file, self.name)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct File {
+    pub name: String,
+    pub text: Text,
+    /// The lines on which a statement starts, and whether a test ran one.
+    pub lines: BTreeMap<usize, bool>,
+    /// In the order of the text.
+    pub mutants: Vec<Mutant>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Mutant {
+    pub id: usize,
+    pub mutator: Mutator,
+    pub start: Position,
+    pub end: Position,
+    pub replacement: String,
+    pub description: String,
+    pub verdict: Verdict,
+    pub reached_by: Vec<usize>,
+    /// Only the first, unless there is a matrix.
+    pub killed_by: Vec<usize>,
+}
+
+impl Results {
+    pub fn mutants(&self) -> impl Iterator<Item = (&File, &Mutant)> {
+        self.files.iter().flat_map(|file| file.mutants.iter().map(move |mutant| (file, mutant)))
+    }
+}
+
+impl Mutant {
+    pub fn status(&self) -> Status {
+        self.verdict.status()
+    }
+}
