@@ -33,6 +33,7 @@ fn run() -> Result {
         "bugs" => tables::bugs::print,
         "speed" => tables::speed::print,
         "build" => tables::build::print,
+        "mutation" => tables::mutation::print,
         tables::scale::CHILD => tables::scale::child,
         _ => return Err(format!("name a table\n\n{USAGE}").into()),
     };

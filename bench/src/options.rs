@@ -14,17 +14,20 @@ tables:
   bugs        seeds that find real bugs
   speed       CPU time for each generated element, in the profile of this build
   build       CPU time to build a crate of one test from nothing
+  mutation    CPU time for each mutant beside cargo-mutants, and whether the verdicts agree
 
 options:
   --libraries A,B   of forall, proptest, quickcheck, hegel, chaos (default: all that are built in)
   --seeds N         runs for each figure (shrinking 100, scale 3, bugs 30, speed 9, build 1)
   --filter TEXT     only the rows whose name contains TEXT
+  --sample N        how many mutants of each crate cargo-mutants tries, at least (default 80)
   --seconds N       when to give up on a run at scale (default 20)";
 
 pub struct Options {
     pub libraries: Vec<&'static Library>,
     pub seeds: Option<u64>,
     pub seconds: u64,
+    pub sample: u64,
     filter: String,
 }
 
@@ -34,6 +37,7 @@ impl Options {
             libraries: library::ALL.iter().collect(),
             seeds: None,
             seconds: 20,
+            sample: 80,
             filter: String::new(),
         };
         while let Some(option) = arguments.next() {
@@ -43,6 +47,7 @@ impl Options {
                 }
                 ("--seeds", Some(count)) => options.seeds = Some(positive(&option, &count)?),
                 ("--seconds", Some(count)) => options.seconds = positive(&option, &count)?,
+                ("--sample", Some(count)) => options.sample = positive(&option, &count)?,
                 ("--filter", Some(text)) => options.filter = text,
                 _ => return Err(format!("`{option}` is unknown or has no value\n\n{USAGE}").into()),
             }

@@ -1,0 +1,157 @@
+//! CPU time for each mutant beside cargo-mutants, and whether the two agree.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use forall_problems::table::Table;
+use nix::sys::resource::UsageWho;
+use serde_json::Value;
+
+use crate::options::Options;
+use crate::{Result, system};
+
+const CRATES: [(&str, &str); 4] =
+    [("strsim", "0.11.1"), ("semver", "1.0.28"), ("humantime", "2.4.0"), ("regex-syntax", "0.8.6")];
+const COLUMNS: [&str; 7] =
+    ["mutants", "forall", "sampled", "cargo-mutants", "ratio", "shared", "agree"];
+
+pub fn print(options: &Options) -> Result {
+    let version = cargo(Path::new("."), "mutants --version")
+        .map_err(|_| "this table needs `cargo install --locked cargo-mutants`")?;
+    let tool = build_tool()?;
+    println!("CPU seconds for each mutant, beside {}.\n", version.trim());
+    let table = Table::start("Crate", COLUMNS);
+    let mut disputes = Vec::new();
+    for (name, version) in CRATES.into_iter().filter(|(name, _)| options.wants(name)) {
+        let folder = tempfile::tempdir()?;
+        let root = unpack(folder.path(), name, version)?;
+        let (ours, theirs) = (forall(&tool, &root)?, cargo_mutants(&root, options.sample)?);
+        let shared = theirs.kills.iter().filter(|(edit, _)| ours.kills.contains_key(*edit));
+        let (same, different): (Vec<_>, Vec<_>) = shared.partition(|it| ours.kills[it.0] == *it.1);
+        let cells = [
+            ours.mutants.to_string(),
+            format!("{:.4}", ours.seconds_each()),
+            theirs.mutants.to_string(),
+            format!("{:.2}", theirs.seconds_each()),
+            format!("{:.0}", theirs.seconds_each() / ours.seconds_each()),
+            (same.len() + different.len()).to_string(),
+            same.len().to_string(),
+        ];
+        table.row(&format!("{name} {version}"), cells);
+        disputes.extend(different.into_iter().map(|(edit, &by_them)| {
+            format!("Only {} kills {name}/{edit}", if by_them { "cargo-mutants" } else { "forall" })
+        }));
+    }
+    disputes.iter().for_each(|dispute| println!("\n{dispute}"));
+    Ok(())
+}
+
+struct Run {
+    seconds: f64,
+    mutants: usize,
+    /// Whether each mutant that compiled was killed, by its edit.
+    kills: HashMap<String, bool>,
+}
+
+impl Run {
+    fn seconds_each(&self) -> f64 {
+        self.seconds / self.mutants as f64
+    }
+}
+
+/// All that it does is timed, and only the mutants in the score are counted.
+fn forall(tool: &Path, root: &Path) -> Result<Run> {
+    let mutate =
+        |more: &[&str]| output(Command::new(tool).arg("mutate").args(more).current_dir(root));
+    // One mutant, to build the dependencies. The switch is the tool's own, so it is built again.
+    mutate(&["--shard=1/1000000"])?;
+    fs::remove_dir_all(root.join("target/forall/mutate/switch"))?;
+    let (log, time) = system::cpu_time(UsageWho::RUSAGE_CHILDREN, || mutate(&[]))?;
+    log?;
+    let report = json(&root.join("target/forall/mutation.json"))?;
+    let (mut kills, mut mutants) = (HashMap::new(), 0);
+    for (name, file) in report["files"].as_object().into_iter().flatten() {
+        for mutant in items(&file["mutants"]) {
+            let is_killed = match mutant["status"].as_str() {
+                Some("Killed" | "Timeout") => true,
+                Some("Survived" | "NoCoverage") => false,
+                _ => continue,
+            };
+            kills.insert(edit(name, &mutant["location"], &mutant["replacement"]), is_killed);
+            mutants += 1;
+        }
+    }
+    Ok(Run { seconds: time.as_secs_f64(), mutants, kills })
+}
+
+/// It starts from a finished build, copies nothing and runs no baseline, so that a sample bears no
+/// fixed cost. Mutants that do not compile are counted.
+fn cargo_mutants(root: &Path, sample: u64) -> Result<Run> {
+    cargo(root, "test --no-run")?;
+    let shards = (cargo(root, "mutants --list")?.lines().count() as u64 / sample).max(1);
+    let mut command = Command::new("cargo");
+    command.args(["mutants", "--in-place", "--baseline=skip", "--timeout=20"]).current_dir(root);
+    command.args(["--sharding=round-robin", &format!("--shard=0/{shards}")]);
+    // It exits with a failure if a mutant survives.
+    let (log, time) = system::cpu_time(UsageWho::RUSAGE_CHILDREN, || command.output())?;
+    let log = String::from_utf8(log?.stderr)?;
+    let report = json(&root.join("mutants.out/outcomes.json")).map_err(|_| log)?;
+    let verdict = |outcome: &Value| {
+        let mutant = &outcome["scenario"]["Mutant"];
+        let edit = edit(mutant["file"].as_str()?, &mutant["span"], &mutant["replacement"]);
+        match outcome["summary"].as_str()? {
+            "CaughtMutant" | "Timeout" => Some((edit, true)),
+            "MissedMutant" => Some((edit, false)),
+            _ => None,
+        }
+    };
+    let outcomes = items(&report["outcomes"]);
+    let kills = outcomes.iter().filter_map(verdict).collect();
+    Ok(Run { seconds: time.as_secs_f64(), mutants: outcomes.len(), kills })
+}
+
+/// Two mutants are the same if they put the same text in the same place.
+fn edit(file: &str, span: &Value, replacement: &Value) -> String {
+    let [start, end] =
+        ["start", "end"].map(|it| format!("{}:{}", span[it]["line"], span[it]["column"]));
+    format!("{file}:{start} to {end}, replaced with {replacement}")
+}
+
+fn build_tool() -> Result<PathBuf> {
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    cargo(&workspace, "build --release --package cargo-forall --target-dir target")?;
+    Ok(workspace.join("target/release/cargo-forall"))
+}
+
+/// The crate as the registry has it.
+fn unpack(folder: &Path, name: &str, version: &str) -> Result<PathBuf> {
+    let fetcher = folder.join("fetcher");
+    fs::create_dir(&fetcher)?;
+    let package = "[package]\nname = 'fetcher'\nedition = '2024'\n[lib]\npath = 'lib.rs'";
+    let manifest = format!("{package}\n[dependencies]\n{name} = '={version}'");
+    fs::write(fetcher.join("Cargo.toml"), manifest)?;
+    cargo(&fetcher, "vendor ../crates")?;
+    Ok(folder.join("crates").join(name))
+}
+
+fn cargo(folder: &Path, words: &str) -> Result<String> {
+    output(Command::new("cargo").args(words.split(' ')).current_dir(folder))
+}
+
+fn output(command: &mut Command) -> Result<String> {
+    let output = command.output()?;
+    if !output.status.success() {
+        return Err(String::from_utf8(output.stderr)?.into());
+    }
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+fn json(path: &Path) -> Result<Value> {
+    Ok(serde_json::from_slice(&fs::read(path)?)?)
+}
+
+fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
