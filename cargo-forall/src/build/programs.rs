@@ -57,7 +57,13 @@ pub fn collect(log: &Log, cargo: &Cargo) -> Result<Vec<Program>> {
     }
 
     let mut fates = doctests::fates(&log.lines);
-    ensure!(log.is_success || !fates.is_empty(), "cargo test fails\n\n{}", log.errors());
+    // The keeper's failures are ordinary ones. Cargo has these words for any other.
+    let is_whole = !fates.is_empty() && !log.stderr.contains("test exited abnormally");
+    ensure!(
+        log.is_success || is_whole,
+        "the doctests do not build. See whether `cargo test --doc` works\n\n{}",
+        log.errors()
+    );
     // What is left when the named ones are gone should panic, and was kept in the same order.
     fates.sort_by_key(|(_, fate)| *fate == Fate::ShouldPanic);
     for (label, fate) in fates {

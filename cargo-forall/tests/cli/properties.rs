@@ -1,0 +1,76 @@
+//! What only a run of our own properties can tell.
+
+use crate::support::{Project, Run, text};
+
+const LIBRARY: &str = "src/lib.rs";
+const BOUNDARY: &str = "replace `<` with `<=` in `Interval::overlaps`";
+
+fn mutate(words: &str) -> Run {
+    Project::intervals().run(&format!("mutate --skip-test wrong {words}")).exits(0)
+}
+
+#[test]
+fn a_generator_that_never_makes_touching_intervals_does_not_trigger_the_boundary() {
+    mutate("--only-test never_touching")
+        .finds(LIBRARY, BOUNDARY, "Survived, not triggered")
+        .finds(LIBRARY, "`&&` with `||` in `Interval::contains`", "NoCoverage, not reached")
+        .says("src/lib.rs:16:37: not triggered: replace `<` with `<=`")
+        .says("Change the generator, so that the two sides can be equal");
+}
+
+#[test]
+fn symmetry_alone_does_not_notice_it_and_more_cases_tell_weak_from_unlucky() {
+    let run = mutate("--only-test symmetry --only-test shipping --more-cases 20");
+    let run = run.finds(LIBRARY, BOUNDARY, "Survived, not noticed");
+    let weak = run.verdict(LIBRARY, BOUNDARY);
+    assert!(weak.ends_with("too weak: even with 20 times the cases, no property notices it."));
+    let unlucky = run.verdict("src/price.rs", "replace `<` with `<=`");
+    assert!(unlucky.starts_with("Survived, not triggered"), "{unlucky}");
+    assert!(
+        unlucky.contains("too few cases: with 20 times the cases, killed by shipping_by_weight")
+    );
+    assert!(unlucky.ends_with("step = 19"), "{unlucky}");
+}
+
+#[test]
+fn the_oracle_kills_it_with_touching_intervals_and_the_matrix_says_that_no_other_does() {
+    let run = mutate("--matrix").finds(LIBRARY, BOUNDARY, "Killed, killed by oracle after ");
+    let verdict = run.verdict(LIBRARY, BOUNDARY);
+    assert!(verdict.ends_with(", shrunk to:\n    a = [0,1)\n    b = [1,2)"), "{verdict}");
+    let endless = run.verdict("src/price.rs", "remove `cents.div_assign(10);`");
+    assert!(endless.starts_with("Timeout") && endless.ends_with("cents = 10"), "{endless}");
+
+    let report = run.json();
+    let tests = report["testFiles"]["tests/overlap.rs"]["tests"].as_array().unwrap();
+    let killers = |part: &str| -> Vec<&str> {
+        let mutants = run.mutants(LIBRARY);
+        let mutant = mutants.iter().find(|it| text(&it["description"]).contains(part)).unwrap();
+        let ids = mutant["killedBy"].as_array().unwrap();
+        tests.iter().filter(|it| ids.contains(&it["id"])).map(|it| text(&it["name"])).collect()
+    };
+    assert_eq!(killers(BOUNDARY), ["oracle"]);
+    assert_eq!(killers("`true` in `Interval::overlaps`"), ["never_touching", "oracle"]);
+    assert_eq!(run.text.matches("kills nothing").count(), 1);
+    let page = run.file("index.html");
+    assert!(page.contains("document.title") && !page.contains("<script") && !page.contains("<img"));
+    run.says("symmetry  <- kills nothing").says("\n           .   X       .  src/lib.rs:16:37");
+}
+
+#[test]
+fn the_report_turns_observation_on_under_a_renamed_dependency() {
+    let run = Project::intervals().run("report").exits(0);
+    let row = |name: &str| -> Vec<&str> {
+        run.text.lines().find(|line| line.ends_with(name)).unwrap().split_whitespace().collect()
+    };
+    assert_eq!(row("shipping_by_weight")[..3], ["passed", "2", "0"]);
+    assert_eq!(row("footers")[..2], ["passed", "100"]);
+    assert_ne!(row("footers")[2], "0");
+    assert_eq!(row("wrong")[0], "failed");
+    let page = run.file("report.html");
+    for part in ["n = 10</pre>", "Labels", "small", "<h3>n % 3</h3>", "Size of a case", "rejected"]
+    {
+        assert!(page.contains(part), "{part}");
+    }
+    assert!(!page.contains("</script") && !page.contains("<i>small"));
+    Project::intervals().run("report no_such_test").exits(2).says("no property ran");
+}

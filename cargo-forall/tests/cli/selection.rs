@@ -1,0 +1,64 @@
+//! Which mutants the options pick.
+
+use crate::support::Project;
+
+/// The places in the list, which must not be refused.
+#[track_caller]
+fn list(project: &Project, words: &str) -> Vec<String> {
+    let run = project.run(&format!("mutate --list {words}")).exits(0);
+    let places = run.text.lines().filter_map(|line| Some(line.split_once(": ")?.0));
+    places.filter(|place| place.contains(".rs:")).map(str::to_owned).collect()
+}
+
+fn three_files() -> Project {
+    let project = Project::new("mod a;\nmod b;\nfn f(n: u8) -> u8 { n + 1 }\n");
+    project.write("src/a.rs", "fn f(n: u8) -> u8 {\n    let m = n + 1;\n    m + 2\n}\n");
+    project.write("src/b/mod.rs", "fn f(n: u8) -> u8 { n + 1 }\n");
+    project
+}
+
+#[test]
+fn files_are_picked_by_path_folder_name_or_glob() {
+    let project = three_files();
+    let list = |words| list(&project, &format!("-m arithmetic {words}"));
+    let [a1, a2, b, lib] =
+        ["src/a.rs:2:15", "src/a.rs:3:7", "src/b/mod.rs:1:23", "src/lib.rs:3:23"];
+    assert_eq!(list(""), [a1, a2, b, lib]);
+    assert_eq!(list("--file ./src/a.rs"), [a1, a2]);
+    assert_eq!(list("--file src/b --file lib.rs"), [b, lib]);
+    assert_eq!(list("--file src/*.rs --exclude a.rs"), [lib]);
+    assert_eq!(list("--exclude **/mod.rs"), [a1, a2, lib]);
+    assert_eq!(list("--shard 2/2"), [a2, lib]);
+    assert!(!project.root.join("target").exists() && !project.root.join("Cargo.lock").exists());
+}
+
+#[test]
+fn mutators_are_picked_by_name() {
+    let project = three_files();
+    assert_eq!(list(&project, "").len(), 10);
+    assert_eq!(list(&project, "--skip-mutator arithmetic").len(), 6);
+    assert_eq!(list(&project, "--mutator arithmetic,logical").len(), 4);
+}
+
+#[test]
+fn since_takes_committed_uncommitted_and_new_lines() {
+    let project = three_files();
+    let git = |words: &str| {
+        let words = format!("-c user.name=- -c user.email=- -c commit.gpgsign=false {words}");
+        let output = project.command("git", &words).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    };
+    ["init", "add .", "commit -m first"].into_iter().for_each(git);
+    let none = project.run("mutate --since HEAD --min-score 100").exits(0);
+    none.says("There are no mutants in the selected code.");
+
+    project.write("src/a.rs", project.read("src/a.rs").replace("m + 2", "m + 3"));
+    git("commit -am second");
+    project.write("src/lib.rs", project.read("src/lib.rs") + "mod new;\nfn g() -> u8 { 1 + 1 }\n");
+    project.write("src/new.rs", "fn f() -> u8 { 2 + 2 }");
+    project.write("src/b/mod.rs", project.read("src/b/mod.rs").replace('\n', "\r\n"));
+    let changed = ["src/a.rs:3:7", "src/lib.rs:5:18", "src/new.rs:1:18"];
+    assert_eq!(list(&project, "-m arithmetic --since HEAD~"), changed);
+    assert_eq!(list(&project, "-m arithmetic --since HEAD"), changed[1..]);
+    project.run("mutate --since nowhere").exits(2).says("`nowhere` is no revision here");
+}

@@ -1,0 +1,149 @@
+//! Crates to run on, and what a run leaves.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+pub struct Project {
+    pub root: PathBuf,
+    target: PathBuf,
+    pub folder: TempDir,
+}
+
+pub struct Run {
+    /// Both streams.
+    pub text: String,
+    pub code: Option<i32>,
+    pub reports: TempDir,
+}
+
+fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
+}
+
+impl Project {
+    fn empty() -> Self {
+        let folder = TempDir::new().unwrap();
+        let root = folder.path().join("a project");
+        Self { target: root.join("target"), root, folder }
+    }
+
+    /// A crate with this `src/lib.rs`.
+    pub fn new(library: &str) -> Self {
+        let project = Self::empty();
+        let manifest = "[package]\nname = 'it'\nedition = '2021'\n[lib]\ndoctest = false\n";
+        project.write("Cargo.toml", manifest);
+        project.write("src/lib.rs", library);
+        project
+    }
+
+    pub fn copy_of(fixture: &str) -> Self {
+        let project = Self::empty();
+        tree(&fixtures().join(fixture)).iter().for_each(|(path, text)| project.write(path, text));
+        project
+    }
+
+    /// The fixture that uses the library. All tests share one build of that.
+    pub fn intervals() -> Self {
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("intervals");
+        Self { root: fixtures().join("intervals"), target, ..Self::empty() }
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, text: impl AsRef<[u8]>) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    /// Free of the variables that this test run was given.
+    pub fn command(&self, program: impl AsRef<Path>, words: &str) -> Command {
+        let mut command = Command::new(program.as_ref());
+        for (name, _) in std::env::vars_os() {
+            let prefixes = ["FORALL_", "GIT_", "RUST_", "RUSTFLAGS", "CARGO_ENCODED_"];
+            if prefixes.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+                command.env_remove(name);
+            }
+        }
+        command.current_dir(&self.root).args(words.split_whitespace());
+        command.env("CARGO_TARGET_DIR", &self.target).env("CARGO_NET_OFFLINE", "true");
+        command
+    }
+
+    /// As cargo calls it.
+    pub fn tool(&self, words: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_cargo-forall"), &format!("forall {words}"))
+    }
+
+    /// With a folder of its own for the reports.
+    pub fn run(&self, words: &str) -> Run {
+        let reports = TempDir::new().unwrap();
+        let output = self.tool(words).arg("--output").arg(reports.path()).output().unwrap();
+        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        Run { text, code: output.status.code(), reports }
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, part: &str) -> Self {
+        assert!(self.text.contains(part), "no {part:?} in:\n{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn file(&self, name: &str) -> String {
+        fs::read_to_string(self.reports.path().join(name)).expect(&self.text)
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.file("mutation.json")).unwrap()
+    }
+
+    #[track_caller]
+    pub fn mutants(&self, file: &str) -> Vec<Value> {
+        self.json()["files"][file]["mutants"].as_array().expect(file).clone()
+    }
+
+    /// The status and its reason, of the one mutant whose description contains `part`.
+    #[track_caller]
+    pub fn verdict(&self, file: &str, part: &str) -> String {
+        let mut mutants = self.mutants(file);
+        mutants.retain(|mutant| text(&mutant["description"]).contains(part));
+        assert_eq!(mutants.len(), 1, "{part}: {mutants:#?}");
+        format!("{}, {}", text(&mutants[0]["status"]), text(&mutants[0]["statusReason"]))
+    }
+
+    #[track_caller]
+    pub fn finds(self, file: &str, part: &str, start: &str) -> Self {
+        let verdict = self.verdict(file, part);
+        assert!(verdict.starts_with(start), "{part}: {verdict}");
+        self
+    }
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+/// The files below `root`, but for those in a `target` folder.
+pub fn tree(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let entries = WalkDir::new(root).into_iter().filter_entry(|it| it.file_name() != "target");
+    let files = entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
+    files.map(|it| (it.strip_prefix(root).unwrap().to_owned(), fs::read(&it).unwrap())).collect()
+}
