@@ -43,13 +43,14 @@ fn keep(folder: &Path) -> Result<ExitCode> {
     let given = env::var_os(MERGED_PROGRAM).or_else(|| env::args_os().nth(1));
     let mut program = PathBuf::from(given.context("no program to keep")?);
     let is_doctest = program.ends_with("rust_out");
+    let is_merged = is_doctest && is_merged(&program)?;
     if is_doctest && !program.starts_with(folder) {
         let copy = folder.join(&key).join("rust_out");
         fs::create_dir(folder.join(&key))?;
         fs::copy(&program, &copy)?;
         program = copy;
     }
-    if env::var_os(MERGED_RUNNER).is_some() {
+    if is_merged {
         let mut merged = Command::new(&program);
         return Err(merged.env(MERGED_RUNNER, NAME).env(MERGED_PROGRAM, &program).exec().into());
     }
@@ -60,6 +61,12 @@ fn keep(folder: &Path) -> Result<ExitCode> {
         eprintln!("{MARKER}{key}");
     }
     Ok(if is_doctest { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// Rustdoc tells a runner nothing, but it leaves the source of a merged program beside it.
+fn is_merged(doctest: &Path) -> Result<bool> {
+    let mut files = fs::read_dir(doctest.with_file_name(""))?.flatten();
+    Ok(files.any(|file| file.file_name().to_string_lossy().starts_with("doctest_runner_")))
 }
 
 /// All that was kept, by key, which is the order of time.

@@ -61,8 +61,8 @@ pub fn collect(log: &Log, cargo: &Cargo) -> Result<Vec<Program>> {
     let is_whole = !fates.is_empty() && !log.stderr.contains("test exited abnormally");
     ensure!(
         log.is_success || is_whole,
-        "the doctests do not build. See whether `cargo test --doc` works\n\n{}",
-        log.errors()
+        "the doctests do not build. `cargo test --doc` shows why\n\n{}",
+        log.stderr.lines().filter(|it| it.starts_with("error")).collect::<Vec<_>>().join("\n")
     );
     // What is left when the named ones are gone should panic, and was kept in the same order.
     fates.sort_by_key(|(_, fate)| *fate == Fate::ShouldPanic);

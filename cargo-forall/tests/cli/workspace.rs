@@ -55,5 +55,5 @@ fn features_bring_their_code_in() {
 fn doctests_that_do_not_build_are_not_left_out_in_silence() {
     let project = workspace();
     project.write(".cargo/config.toml", "build.rustflags = ['--cfg=configured']");
-    project.run("mutate").exits(2).says("the doctests do not build").says("config.toml are lost");
+    project.run("mutate").exits(2).says("the doctests do not build").says("-p app --doc");
 }

@@ -1,0 +1,158 @@
+// Opens both pages in Chromium, offline, and checks mutation.json against the published schema.
+// The browser is `chromium` on the PATH, or else what CHROMIUM names. Screenshots are left beside
+// the pages, in target/pages.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+import Ajv from "ajv";
+import addFormats from "ajv-formats";
+import { schema } from "mutation-testing-report-schema";
+import { chromium } from "playwright-core";
+
+const root = fileURLToPath(new URL("../../..", import.meta.url));
+const output = join(root, "target/pages");
+let browser;
+
+/** Runs the tool on a fixture, and gives the folder with its reports. */
+function forall(fixture, words) {
+  const folder = join(output, fixture);
+  const cwd = join(root, "cargo-forall/tests/fixtures", fixture);
+  const env = { ...process.env, CARGO_TARGET_DIR: join(root, "target/tmp", fixture), FORALL_SEED: "1" };
+  const tool = join(root, "target/debug/cargo-forall");
+  execFileSync(tool, [...words.split(" "), "--offline", "--output", folder], { cwd, env });
+  return folder;
+}
+
+/** Fails if the page asks for anything else, logs anything, or has an element from user's text. */
+async function visit(name, use) {
+  const page = await browser.newPage({ offline: true, viewport: { width: 1100, height: 800 } });
+  const address = pathToFileURL(join(output, "intervals", name)).href;
+  const problems = [];
+  page.on("request", (it) => it.url().startsWith(address) || problems.push(it.url()));
+  page.on("console", (it) => problems.push(it.text()));
+  page.setDefaultTimeout(10_000);
+  await page.goto(address);
+  await use(page);
+  assert.equal(await page.locator("script, img, main h1").count(), 0);
+  assert.deepEqual(problems, []);
+  await page.close();
+}
+
+const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
+const shown = (page, selector) => page.locator(`${selector} >> visible=true`).allInnerTexts();
+const shoot = (page, name) => page.screenshot({ path: join(output, `${name}.png`) });
+
+before(async () => {
+  execFileSync("cargo", ["build", "--package=cargo-forall", "--target-dir=target"], { cwd: root });
+  forall("intervals", "mutate --matrix --more-cases 20 --skip-test wrong --skip-test oracle");
+  forall("intervals", "report");
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  browser = await chromium.launch({ executablePath });
+});
+
+after(() => browser?.close());
+
+test("mutation.json fits the schema, with every status", () => {
+  const validate = addFormats(new Ajv()).compile(schema);
+  const statuses = new Set();
+  for (const folder of [join(output, "intervals"), forall("workspace/root", "mutate")]) {
+    const report = JSON.parse(readFileSync(join(folder, "mutation.json")));
+    assert.ok(validate(report), JSON.stringify(validate.errors));
+    Object.values(report.files).forEach((it) => it.mutants.forEach((it) => statuses.add(it.status)));
+    assert.ok(!validate({ ...report, schemaVersion: "3" }));
+  }
+  const all = ["CompileError", "Ignored", "Killed", "NoCoverage", "Survived", "Timeout"];
+  assert.deepEqual([...statuses].sort(), all);
+});
+
+test("the overview has both kinds of coverage for the crate and each file, and the mutators", () =>
+  visit("index.html", async (page) => {
+    assert.deepEqual(await shown(page, "#line-coverage small"), ["8/10"]);
+    assert.match((await shown(page, "#mutation-coverage b"))[0], /^\d+(\.\d)?%$/);
+    assert.deepEqual(await shown(page, "#files a"), ["src/lib.rs", "src/page.rs", "src/price.rs"]);
+    assert.deepEqual(await shown(page, "#files tr:has-text('src/lib.rs') b"), ["33.3%", "27.2%"]);
+    assert.equal((await shown(page, "#mutators code")).length, 11);
+    assert.deepEqual(await shown(page, ".line"), []);
+    await shoot(page, "overview");
+  }));
+
+test("a file leads to its source, with each survivor's diff and advice", () =>
+  visit("index.html", async (page) => {
+    await follow(page, "src/lib.rs");
+    assert.deepEqual(await shown(page, "#files"), []);
+    assert.match((await shown(page, ".missed")).join(), /self.start <= point/);
+    const [survivor] = await shown(page, "details.not-noticed");
+    assert.match(survivor, /\+ self.start.max\(other.start\) <= self.end.min\(other.end\)/);
+    assert.match(survivor, /Strengthen the property.*\ntoo weak/);
+    await shoot(page, "source");
+    await page.goBack();
+    assert.equal((await shown(page, "#files")).length, 1);
+  }));
+
+test("the filters hide and show mutants by status", () =>
+  visit("index.html", async (page) => {
+    await follow(page, "Mutants");
+    const statuses = async () => [...new Set(await shown(page, "#mutants .badge"))].sort();
+    const survivors = ["not noticed", "not reached", "not triggered"];
+    assert.deepEqual(await statuses(), ["killed", ...survivors, "timed out"]);
+    await page.getByLabel("killed").uncheck();
+    await page.getByLabel("timed out").uncheck();
+    await page.getByLabel("skipped").check();
+    assert.deepEqual(await statuses(), [...survivors, "skipped"]);
+    await shoot(page, "mutants");
+  }));
+
+test("a killed mutant opens on its counterexample", () =>
+  visit("index.html", async (page) => {
+    await follow(page, "Mutants");
+    await page.locator("#mutants .timed-out:has-text('div_assign') a").click();
+    assert.match((await shown(page, ":target .reason"))[0], /after \d+ cases?, shrunk to:\n +cents = 10$/);
+  }));
+
+test("the matrix marks who kills, and the tests that kill nothing are flagged", () =>
+  visit("index.html", async (page) => {
+    await follow(page, "Matrix");
+    const table = ".matrix:has-text('src/lib.rs')";
+    assert.deepEqual(await shown(page, `${table} th + th`), ["never_touching", "symmetry"]);
+    assert.deepEqual(await shown(page, `${table} tr:has-text('negate \`<\` in \`Interval::overlaps') td`), ["✕", "·"]);
+    await shoot(page, "matrix");
+    await follow(page, "Tests");
+    const idle = await shown(page, "#tests td:has-text('kills nothing')");
+    assert.deepEqual(idle, ["symmetry property kills nothing"]);
+    await shoot(page, "tests");
+  }));
+
+test("source text stays text", () =>
+  visit("index.html", async (page) => {
+    await follow(page, "src/page.rs");
+    const source = readFileSync(join(root, "cargo-forall/tests/fixtures/intervals/src/page.rs"), "utf8");
+    assert.deepEqual(await shown(page, ".line"), source.trimEnd().split("\n"));
+    assert.equal(await page.title(), "intervals: mutation testing");
+  }));
+
+test("a property shows its counts, distributions and samples, as text", () =>
+  visit("report.html", async (page) => {
+    assert.match((await shown(page, "tr:has-text('footers') small"))[0], /^100\/1\d\d$/);
+    await shoot(page, "properties");
+    await follow(page, "footers");
+    const titles = await shown(page, "section > h3");
+    const distributions = ["Labels", "n % 3", "Size of a case", "Why cases were rejected"];
+    assert.deepEqual(titles, [...distributions, "Sample inputs", "Report"]);
+    const rows = await shown(page, ".distribution td:first-child");
+    assert.deepEqual(rows.slice(0, 3), ["<i>small</i>", "1", "2"]);
+    assert.match((await shown(page, ".samples")).join(), /text = "<\/script><b>"/);
+    await shoot(page, "property");
+  }));
+
+test("a failing property shows its counterexample", () =>
+  visit("report.html", async (page) => {
+    await follow(page, "wrong");
+    assert.deepEqual(await shown(page, ".counterexample"), ['text = "<h1>"\nn = 10']);
+    assert.deepEqual(await shown(page, "del"), ["<h1> is too much"]);
+  }));
