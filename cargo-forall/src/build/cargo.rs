@@ -92,7 +92,15 @@ impl<'a> Cargo<'a> {
     /// Fails with the compiler's own words.
     pub fn ensure_builds(&self, packages: &[&Package]) -> Result<()> {
         let log = self.run(self.woven(packages)?.args(["--no-run", "--quiet"]))?;
-        ensure!(log.is_success, "the code does not build, even with no mutant\n\n{}", log.errors());
+        let way_out = match packages {
+            [_] => "",
+            _ => ". To leave out the tests of a package, name the others with --test-package",
+        };
+        let errors = log.errors();
+        ensure!(
+            log.is_success,
+            "the code does not build, even with no mutant{way_out}\n\n{errors}"
+        );
         Ok(())
     }
 

@@ -11,7 +11,7 @@ pub enum Fate {
     Kept(String),
     /// It passed by failing, so its key was not shown.
     ShouldPanic,
-    /// It does not compile, or does where it should not. This is what rustdoc says.
+    /// It does not compile. This is what rustdoc says.
     Broken(String),
 }
 
@@ -37,6 +37,8 @@ pub fn fates(lines: &[String]) -> Vec<(String, Fate)> {
         let output = outputs.get(name).map_or(&[][..], Vec::as_slice);
         let key = output.iter().find_map(|line| Some(line.split_once(MARKER)?.1));
         let fate = match (result, key) {
+            // It can kill nothing, and it may rest on a lint, which our build turns off.
+            _ if mode.contains("compile fail") => return None,
             ("FAILED", Some(key)) => Fate::Kept(key.trim().to_owned()),
             ("FAILED", None) => Fate::Broken(output.join("\n")),
             ("ok", _) if !mode.contains("compile") => Fate::ShouldPanic,

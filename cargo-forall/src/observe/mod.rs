@@ -24,15 +24,14 @@ pub fn run(options: &Report) -> Result<ExitCode> {
     let project = Project::load(&options.packages)?;
     let packages: Vec<_> = project.selected.iter().collect();
     ensure!(
-        packages.iter().flat_map(|it| &it.dependencies).any(|it| it.name == LIBRARY),
-        "there are no properties: no selected package depends on {LIBRARY}. Choose one with \
-         --package, or all with --workspace"
+        project.members().iter().flat_map(|it| &it.dependencies).any(|it| it.name == LIBRARY),
+        "there are no properties to report on: no package here depends on {LIBRARY}"
     );
     let supervisor = Supervisor::start()?;
     let scratch = Scratch::create(&project, "report")?;
     scratch.turn_on(&project, LIBRARY, FEATURE)?;
     let cargo = Cargo::new(&options.packages, &scratch, &supervisor)?;
-    let observations = std::path::absolute(project.home().join("observations"))?;
+    let observations = project.home().join("observations");
     files::empty_folder(&observations)?;
 
     progress::stage("Building", "the tests");
@@ -50,8 +49,8 @@ pub fn run(options: &Report) -> Result<ExitCode> {
     let properties = lines::read(&observations)?;
     ensure!(
         !properties.is_empty(),
-        "no property ran. Only `#[property]` and `forall!` are observed; check TESTNAME and the \
-         features\n\n{}",
+        "no property ran. Only `#[property]` and `forall!` are observed. Check TESTNAME, the \
+         packages and the features\n\n{}",
         if log.is_success { "" } else { log.errors() }
     );
     if !log.is_success && properties.iter().all(|it| it.outcome() == Outcome::Passed) {

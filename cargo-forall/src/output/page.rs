@@ -12,10 +12,6 @@ use crate::text::count;
 
 /// How many of the tests that reach a survivor are named beside it.
 const NAMED_TESTS: usize = 5;
-/// Of a file with no mutant and no statement, such as a table, nothing is shown.
-fn has_code(file: &&File) -> bool {
-    !file.mutants.is_empty() || !file.lines.is_empty()
-}
 
 #[derive(Template)]
 #[template(path = "mutation.html")]
@@ -41,6 +37,7 @@ struct Line<'a> {
 }
 
 pub fn render(results: &Results) -> askama::Result<String> {
+    let has_code = |file: &&File| !file.mutants.is_empty() || !file.lines.is_empty();
     let files = results.files.iter().filter(has_code).map(|file| Listing::new(results, file));
     let (tally, tests) = (Tally::of(&results.files), TestTally::of_each(results));
     Page { results, tally, files: files.collect(), tests }.render()

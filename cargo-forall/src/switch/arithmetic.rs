@@ -3,29 +3,26 @@
 use core::any::type_name;
 use core::ptr;
 
-use super::probes::{reach, visit};
+use super::layout::Reach;
+use super::probes::{compared, curious, visit};
 
 /// Whether the mutant is on. `operators` are the first characters of the original and the new one.
 ///
 /// It has no bounds, and finds primitives by name, so that it cannot disturb type inference.
 #[cfg_attr(test, allow(dead_code))]
 pub fn operands<L, R>(hook: u32, operators: &[u8; 2], left: &L, right: &R) -> bool {
-    // SAFETY: each name is that of the type behind its pointer.
-    unsafe {
-        let (left, right) = (ptr::from_ref(left).cast(), ptr::from_ref(right).cast());
-        erased(hook, operators, (type_name::<L>(), left), (type_name::<R>(), right))
+    // This is compiled with the user's code, unoptimised, so the usual path makes few calls.
+    if curious(hook) {
+        let left = (type_name::<L>(), ptr::from_ref(left).cast());
+        let right = (type_name::<R>(), ptr::from_ref(right).cast());
+        // SAFETY: each name is that of the type behind its pointer.
+        compared(hook, unsafe { !is_same(operators, number(left), number(right)) });
     }
+    visit(hook, Reach::Same)
 }
 
 /// The name of a type, and the address of such a value.
 type Operand = (&'static str, *const ());
-
-/// Not generic, so that it is compiled once, and optimised.
-unsafe fn erased(hook: u32, operators: &[u8; 2], left: Operand, right: Operand) -> bool {
-    // SAFETY: the caller's promise.
-    let differs = || unsafe { !is_same(operators, number(left), number(right)) };
-    visit(hook, reach(super::probes::curious(hook) && differs()))
-}
 
 #[derive(Clone, Copy)]
 enum Number {

@@ -30,7 +30,7 @@ pub(super) fn visit(hook: u32, reach: Reach) -> bool {
     shared.is_on(hook)
 }
 
-pub(super) fn reach(differs: bool) -> Reach {
+fn reach(differs: bool) -> Reach {
     if differs { Reach::Different } else { Reach::Same }
 }
 
@@ -54,7 +54,7 @@ pub fn boundary(hook: u32) -> bool {
     visit(hook, reach(Shared::get().word(Word::Compares) == 0))
 }
 
-/// Whether it is still worth evaluating the mutant of a comparison beside the original.
+/// Whether it is still worth evaluating a mutant beside the original.
 pub fn curious(hook: u32) -> bool {
     !Shared::get().has(hook, Reach::Different)
 }

@@ -26,7 +26,7 @@ fn code_that_does_not_build_gets_the_compilers_words_about_the_original() {
 fn a_crate_with_no_tests_is_told_so() {
     let project = Project::new(CODE);
     project.run("mutate").exits(2).says("there are no tests");
-    project.run("report").exits(2).says("no selected package depends on proptest-core");
+    project.run("report").exits(2).says("no package here depends on proptest-core");
 }
 
 #[test]

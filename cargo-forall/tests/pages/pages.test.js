@@ -77,7 +77,7 @@ test("the overview has both kinds of coverage for the crate and each file, and t
     assert.match((await shown(page, "#mutation-coverage b"))[0], /^\d+(\.\d)?%$/);
     assert.deepEqual(await shown(page, "#files a"), ["src/lib.rs", "src/page.rs", "src/price.rs"]);
     assert.deepEqual(await shown(page, "#files tr:has-text('src/lib.rs') b"), ["33.3%", "27.2%"]);
-    assert.equal((await shown(page, "#mutators code")).length, 11);
+    assert.equal((await shown(page, "#mutators td:first-child")).length, 11);
     assert.deepEqual(await shown(page, ".line"), []);
     await shoot(page, "overview");
   }));
@@ -120,7 +120,7 @@ test("the matrix marks who kills, and the tests that kill nothing are flagged", 
     await follow(page, "Matrix");
     const table = ".matrix:has-text('src/lib.rs')";
     assert.deepEqual(await shown(page, `${table} th + th`), ["never_touching", "symmetry"]);
-    assert.deepEqual(await shown(page, `${table} tr:has-text('negate \`<\` in \`Interval::overlaps') td`), ["✕", "·"]);
+    assert.deepEqual(await shown(page, `${table} tr:has-text('negate < in Interval::overlaps') td`), ["✕", "·"]);
     await shoot(page, "matrix");
     await follow(page, "Tests");
     const idle = await shown(page, "#tests td:has-text('kills nothing')");
