@@ -1,31 +1,35 @@
-//! What a case says of itself with `classify!`, `collect!` and `cover!`.
+//! What a case says of itself, as with `classify!`, `cover!` and `target!`.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Debug, Write};
 
 use super::case::Case;
 use crate::Reject;
-use crate::report::{Key, Mark};
+use crate::report::{Mark, Rules};
 
 /// How many characters of a label are kept.
 const LONGEST_LABEL: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Marks {
-    /// A class counts once for a case, however often that names it.
-    pub classes: BTreeMap<Key, Mark>,
+    pub classes: Vec<Mark>,
+    /// For each run of a state machine.
+    pub rules: Vec<Rules>,
+    /// The highest of each `target!`, by its text.
+    pub scores: Vec<(String, f64)>,
+    /// Whether it ran threads, and so may pass after it has failed.
+    pub is_race: bool,
 }
 
 /// A fixed label is listed even if no case has it.
 pub fn classify(holds: bool, label: fmt::Arguments<'_>) {
     if holds || label.as_str().is_some() {
-        mark(None, label, Mark { holds, required: None });
+        mark(None, label, holds, None);
     }
 }
 
 /// What `collect!` expands to.
 pub fn collect(expression: &'static str, value: &dyn Debug) {
-    mark(Some(expression), format_args!("{value:?}"), Mark { holds: true, required: None });
+    mark(Some(expression), format_args!("{value:?}"), true, None);
 }
 
 /// What `cover!` expands to.
@@ -34,20 +38,36 @@ pub fn cover(percent: f64, holds: bool, label: fmt::Arguments<'_>) {
         Some(case) if !(0.0..=100.0).contains(&percent) => case.reject(Reject::misuse(format!(
             "`cover!` takes a percentage from 0 to 100, and \"{label}\" has {percent}"
         ))),
-        _ => mark(None, label, Mark { holds, required: Some(percent) }),
+        _ => mark(None, label, holds, Some(percent)),
     }
 }
 
+/// What `target!` expands to.
+pub fn target(expression: &'static str, score: f64) {
+    if let Some(case) = Case::current().filter(|_| !score.is_nan()) {
+        case.mark(|marks| _ = raise(&mut marks.scores, expression, score));
+    }
+}
+
+/// Keeps the highest score of each target, and gives the place of this one.
+pub(super) fn raise(scores: &mut Vec<(String, f64)>, expression: &str, score: f64) -> usize {
+    let at = scores.iter().position(|(known, _)| known == expression).unwrap_or_else(|| {
+        scores.push((expression.to_owned(), score));
+        scores.len() - 1
+    });
+    scores[at].1 = scores[at].1.max(score);
+    at
+}
+
 /// Outside a case nothing is counted, so a helper that classifies serves plain tests too.
-fn mark(table: Option<&str>, label: fmt::Arguments<'_>, mark: Mark) {
+fn mark(table: Option<&str>, label: fmt::Arguments<'_>, holds: bool, required: Option<f64>) {
     if let Some(case) = Case::current() {
         let mut short = Short(String::new(), LONGEST_LABEL);
         if short.write_fmt(label).is_err() {
             short.0 += "...";
         }
-        case.mark(|marks| {
-            marks.classes.entry((table.map(str::to_owned), short.0)).or_default().join(mark)
-        });
+        let mark = Mark { table: table.map(str::to_owned), label: short.0, holds, required };
+        case.mark(|marks| marks.classes.push(mark));
     }
 }
 
