@@ -1,5 +1,6 @@
 //! The command `report`: runs the properties, and draws what they observed.
 
+mod distribution;
 mod lines;
 mod page;
 mod property;

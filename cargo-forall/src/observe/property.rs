@@ -1,12 +1,12 @@
 //! What one property ran on, counted.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use serde_json::Value;
 
+use super::distribution::{Counts, Distribution};
 use super::lines::{Case, Event, Status};
 use crate::results::Ratio;
 
@@ -14,8 +14,6 @@ use crate::results::Ratio;
 const SAMPLES: usize = 8;
 /// How many characters of a sample are kept.
 const LONGEST_SAMPLE: usize = 1000;
-/// How many rows a distribution has, before those that are left are counted together.
-const ROWS: usize = 20;
 
 #[derive(Default)]
 pub struct Property {
@@ -33,18 +31,13 @@ pub struct Property {
     thinning: u32,
     hashes: HashSet<u64>,
     labels: Counts<String>,
-    /// Those of `collect!`, by expression.
+    /// Those of `collect!` and `target!`, by expression.
     collected: BTreeMap<String, Counts<String>>,
+    /// The steps of state machines, by rule.
+    steps: Counts<String>,
     reasons: Counts<String>,
     /// By number of binary digits.
     sizes: Counts<u32>,
-}
-
-type Counts<T> = BTreeMap<T, usize>;
-
-pub struct Distribution {
-    pub title: String,
-    pub rows: Vec<(String, Ratio)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,6 +83,10 @@ impl Property {
             *self.sizes.entry(u64::BITS - size.leading_zeros()).or_default() += 1;
         }
         for (name, value) in case.features {
+            if let Some((rule, steps)) = name.strip_prefix("rule:").zip(value.as_u64()) {
+                *self.steps.entry(rule.to_owned()).or_default() += steps as usize;
+                continue;
+            }
             let (counts, key) = match value {
                 Value::String(value) if value.is_empty() => (&mut self.labels, name),
                 Value::String(value) => (self.collected.entry(name).or_default(), value),
@@ -135,28 +132,12 @@ impl Property {
             (name, Ratio { part, whole: self.valid })
         };
         let sizes = self.sizes.iter().map(size).collect();
-        let collected = self.collected.iter().map(|(name, it)| ranked(name, it, self.valid));
-        let mut all = vec![ranked("Labels", &self.labels, self.valid)];
-        all.extend(collected);
+        let mut all = vec![Distribution::new("Labels", &self.labels, self.valid)];
+        all.extend(self.collected.iter().map(|(name, it)| Distribution::new(name, it, self.valid)));
+        all.push(Distribution::new("Steps by rule", &self.steps, self.steps.values().sum()));
         all.push(Distribution { title: "Size of a case".to_owned(), rows: sizes });
-        all.push(ranked("Why cases were rejected", &self.reasons, self.rejected));
+        all.push(Distribution::new("Why cases were rejected", &self.reasons, self.rejected));
         all.retain(|distribution| !distribution.rows.is_empty());
         all
     }
-}
-
-/// The most common values, in their own order if they are numbers.
-fn ranked(title: &str, counts: &Counts<String>, whole: usize) -> Distribution {
-    let mut rows: Vec<_> =
-        counts.iter().map(|(it, &part)| (it.clone(), Ratio { part, whole })).collect();
-    rows.sort_by_key(|(_, ratio)| Reverse(ratio.part));
-    let rest = rows.split_off(ROWS.min(rows.len()));
-    if rows.iter().all(|(name, _)| name.parse::<i128>().is_ok()) {
-        rows.sort_by_key(|(name, _)| name.parse::<i128>().ok());
-    }
-    if !rest.is_empty() {
-        let part = rest.iter().map(|(_, ratio)| ratio.part).sum();
-        rows.push((format!("({} more)", rest.len()), Ratio { part, whole }));
-    }
-    Distribution { title: title.to_owned(), rows }
 }

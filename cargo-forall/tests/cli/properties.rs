@@ -71,6 +71,7 @@ fn the_report_turns_observation_on_under_a_renamed_dependency() {
     {
         assert!(page.contains(part), "{part}");
     }
+    assert!(page.contains("<h3>Steps by rule</h3>") && page.contains("step 2 = add(n = 1)</pre>"));
     assert!(!page.contains("</script") && !page.contains("<i>small"));
     Project::intervals().run("report no_such_test").exits(2).says("no property ran");
 }
