@@ -55,7 +55,7 @@ fn test_id(number: usize) -> String {
 
 fn status(status: Status) -> &'static str {
     match status {
-        Status::Survived(Diagnosis::NotReached) => "NoCoverage",
+        Status::Survived(Diagnosis::Unreached) => "NoCoverage",
         Status::Survived(_) => "Survived",
         Status::Killed => "Killed",
         Status::TimedOut => "Timeout",

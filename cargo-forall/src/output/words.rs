@@ -6,13 +6,13 @@ use crate::results::{Death, Diagnosis, Kill, Mutant, Results, Retry, Status, Ver
 /// What a status means, and for a survivor what to change.
 pub fn meaning(status: Status) -> &'static str {
     match status {
-        Status::Survived(Diagnosis::NotReached) => {
+        Status::Survived(Diagnosis::Unreached) => {
             "no test ran this code. Widen a generator, or add a test"
         }
-        Status::Survived(Diagnosis::NotTriggered) => {
+        Status::Survived(Diagnosis::Untriggered) => {
             "it always gave the same value as the original. Change the generator"
         }
-        Status::Survived(Diagnosis::NotNoticed) => {
+        Status::Survived(Diagnosis::Unnoticed) => {
             "it made a difference, and no test failed. Strengthen the property"
         }
         Status::Killed => "a test failed",
@@ -41,16 +41,16 @@ pub fn reason(results: &Results, mutant: &Mutant) -> String {
 
 fn hint(diagnosis: Diagnosis, mutator: Mutator) -> &'static str {
     match (diagnosis, mutator) {
-        (Diagnosis::NotReached, _) => "",
-        (Diagnosis::NotTriggered, Mutator::Boundary) => ", so that the two sides can be equal",
-        (Diagnosis::NotTriggered, Mutator::Logical) => ", so that one side alone can be true",
-        (Diagnosis::NotTriggered, Mutator::NegateReturn) => ", so that this is not always 0",
-        (Diagnosis::NotTriggered, _) => ", so that the operands vary more",
-        (Diagnosis::NotNoticed, Mutator::RemoveCall) => " to check the effect of this call",
-        (Diagnosis::NotNoticed, Mutator::ReplaceReturn | Mutator::NegateReturn) => {
+        (Diagnosis::Unreached, _) => "",
+        (Diagnosis::Untriggered, Mutator::Boundary) => ", so that the two sides can be equal",
+        (Diagnosis::Untriggered, Mutator::Logical) => ", so that one side alone can be true",
+        (Diagnosis::Untriggered, Mutator::NegateReturn) => ", so that this is not always 0",
+        (Diagnosis::Untriggered, _) => ", so that the operands vary more",
+        (Diagnosis::Unnoticed, Mutator::RemoveCall) => " to check the effect of this call",
+        (Diagnosis::Unnoticed, Mutator::ReplaceReturn | Mutator::NegateReturn) => {
             " to check what this function does"
         }
-        (Diagnosis::NotNoticed, _) => " to check what depends on this value",
+        (Diagnosis::Unnoticed, _) => " to check what depends on this value",
     }
 }
 
@@ -58,9 +58,9 @@ fn retrial(results: &Results, retry: &Retry) -> String {
     let more = format!("with {} times the cases", results.scope.more_cases.map_or(1, Into::into));
     let weak = match retry {
         Retry::Killed(kill) => return format!("too few cases: {more}, {}", killing(results, kill)),
-        Retry::Survived(Diagnosis::NotReached) => "no generator reaches it",
-        Retry::Survived(Diagnosis::NotTriggered) => "no generator triggers it",
-        Retry::Survived(Diagnosis::NotNoticed) => "no property notices it",
+        Retry::Survived(Diagnosis::Unreached) => "no generator reaches it",
+        Retry::Survived(Diagnosis::Untriggered) => "no generator triggers it",
+        Retry::Survived(Diagnosis::Unnoticed) => "no property notices it",
     };
     format!("too weak: even {more}, {weak}.")
 }

@@ -43,9 +43,9 @@ pub struct Counterexample {
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Diagnosis {
-    NotReached,
-    NotTriggered,
-    NotNoticed,
+    Unreached,
+    Untriggered,
+    Unnoticed,
 }
 
 /// What the properties made of a survivor, given more cases.
@@ -90,9 +90,9 @@ impl Verdict {
 
 impl Status {
     pub const ALL: [Self; 8] = [
-        Self::Survived(Diagnosis::NotReached),
-        Self::Survived(Diagnosis::NotTriggered),
-        Self::Survived(Diagnosis::NotNoticed),
+        Self::Survived(Diagnosis::Unreached),
+        Self::Survived(Diagnosis::Untriggered),
+        Self::Survived(Diagnosis::Unnoticed),
         Self::Killed,
         Self::TimedOut,
         Self::Unviable,
@@ -117,9 +117,9 @@ impl Status {
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
-            Self::Survived(Diagnosis::NotReached) => "not reached",
-            Self::Survived(Diagnosis::NotTriggered) => "not triggered",
-            Self::Survived(Diagnosis::NotNoticed) => "not noticed",
+            Self::Survived(Diagnosis::Unreached) => "not reached",
+            Self::Survived(Diagnosis::Untriggered) => "not triggered",
+            Self::Survived(Diagnosis::Unnoticed) => "not noticed",
             Self::Killed => "killed",
             Self::TimedOut => "timed out",
             Self::Unviable => "unviable",

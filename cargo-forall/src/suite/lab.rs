@@ -129,8 +129,8 @@ impl<'a> Lab<'a> {
 fn command(invocation: &Invocation) -> Command {
     let mut command = Command::new(&invocation.program);
     let variables = invocation.variables.iter().filter(|(name, value)| {
-        !UNSET.iter().any(|unset| name == unset)
-            && !(value.is_empty() && DEFAULTS.iter().any(|(default, _)| name == default))
+        let wants_default = value.is_empty() && DEFAULTS.iter().any(|(default, _)| name == default);
+        !wants_default && !UNSET.iter().any(|unset| name == unset)
     });
     command.current_dir(&invocation.folder).env_clear().envs(DEFAULTS);
     command.envs(variables.map(|(name, value)| (name, value))).envs(SET);

@@ -88,9 +88,9 @@ impl Court<'_> {
                 Ok(Kill { test: records[index].number, death, message, counterexample })
             }
             None => Err(match furthest {
-                Reach::Never => Diagnosis::NotReached,
-                Reach::Same | Reach::Unsure => Diagnosis::NotTriggered,
-                Reach::Different => Diagnosis::NotNoticed,
+                Reach::Never => Diagnosis::Unreached,
+                Reach::Same | Reach::Unsure => Diagnosis::Untriggered,
+                Reach::Different => Diagnosis::Unnoticed,
             }),
         };
         Ok(Trial { result, reached_by, killed_by })
