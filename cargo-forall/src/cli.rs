@@ -85,7 +85,7 @@ pub struct Outputs {
 #[derive(Args)]
 #[command(next_help_heading = "Which mutants")]
 pub struct Mutants {
-    /// Only in these files: a path, a folder, a file name or a glob
+    /// Only in these files or folders: a path, the end of one, or a glob
     #[arg(short, long, value_name = "GLOB", num_args = 1..)]
     pub file: Vec<Pattern>,
     /// Not in these files
@@ -134,6 +134,9 @@ pub struct Packages {
     /// All packages of the workspace
     #[arg(long, conflicts_with = "package")]
     pub workspace: bool,
+    /// Only unit and integration tests, which saves building the doctests
+    #[arg(long)]
+    pub tests: bool,
     /// Features to turn on, with commas or spaces between them
     #[arg(short = 'F', long)]
     pub features: Vec<String>,

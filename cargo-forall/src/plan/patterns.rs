@@ -23,7 +23,11 @@ pub fn choose(sources: &[Source], options: &Mutants) -> Result<Vec<bool>> {
     let mut chosen = vec![options.file.is_empty(); sources.len()];
     for (patterns, includes) in [(&options.file, true), (&options.exclude, false)] {
         for pattern in patterns {
-            let matched = matcher(pattern);
+            let mut matched = matcher(pattern);
+            if !matched.contains(&true) {
+                // It may be the end of a path.
+                matched = matcher(&Pattern::new(&format!("**/{pattern}"))?);
+            }
             match (matched.contains(&true), includes) {
                 (true, _) => {}
                 (false, true) => bail!(

@@ -62,6 +62,15 @@ fn endless_loops_waits_recursion_and_runaway_memory_are_kills() {
 }
 
 #[test]
+fn a_slow_test_is_named() {
+    let project = Project::new(
+        "pub fn unused() -> bool { true }
+        #[test] fn slow() { std::thread::sleep(std::time::Duration::from_secs(2)) }",
+    );
+    project.run("mutate").exits(0).says("--skip-test leaves one out").says(" s src/lib.rs: slow");
+}
+
+#[test]
 fn a_run_leaves_no_process_and_writes_nothing_outside_target() {
     let project = Project::new("pub fn next(n: u8) -> u8 { n + 1 }");
     let ids = project.folder.path().join("ids");

@@ -27,6 +27,7 @@ fn files_are_picked_by_path_folder_name_or_glob() {
     assert_eq!(list("--file ./src/a.rs"), [a1, a2]);
     assert_eq!(list("--file src/b --file lib.rs"), [b, lib]);
     assert_eq!(list("--file src/*.rs --exclude a.rs"), [lib]);
+    assert_eq!(list("--file b/mod.rs"), [b]);
     assert_eq!(list("--exclude **/mod.rs"), [a1, a2, lib]);
     assert_eq!(list("--shard 2/2"), [a2, lib]);
     assert!(!project.root.join("target").exists() && !project.root.join("Cargo.lock").exists());
