@@ -1,17 +1,36 @@
 //! What is said on standard error while the work goes on, and work that is shared among jobs.
 
 use std::path::Path;
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{env, panic, thread};
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+
+/// Lets a line be printed above whatever bar is shown.
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// A line in the manner of cargo.
 pub fn stage(verb: &str, what: &str) {
-    eprintln!("{verb:>12} {what}");
+    BARS.suspend(|| eprintln!("{verb:>12} {what}"));
+}
+
+/// Does `work`, and says `what` is slow as soon as it has taken longer than `limit`.
+pub fn if_slower<T>(limit: Duration, what: &str, work: impl FnOnce() -> T) -> T {
+    let (working, end) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            if end.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
+                stage("Slow", what);
+            }
+        });
+        let _until_done = working;
+        work()
+    })
 }
 
 /// The path is shown from here, if it is below.
@@ -27,7 +46,7 @@ pub fn spinner() -> Result<ProgressBar> {
 
 fn shown(bar: ProgressBar, template: &str) -> Result<ProgressBar> {
     let style = ProgressStyle::with_template(template)?.progress_chars("=> ");
-    let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
+    let bar = BARS.add(bar.with_style(style).with_finish(ProgressFinish::AndClear));
     bar.enable_steady_tick(Duration::from_millis(200));
     Ok(bar)
 }

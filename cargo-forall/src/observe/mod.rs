@@ -39,7 +39,7 @@ pub fn run(options: &Report) -> Result<ExitCode> {
     let spinner = progress::spinner()?;
     let log = cargo.run(cargo.test(&packages).args(["--no-run", "--quiet"]))?;
     ensure!(log.is_success, "the code does not build\n\n{}", log.errors());
-    spinner.suspend(|| progress::stage("Running", "the tests"));
+    progress::stage("Running", "the tests");
     supervisor.adopt_strays();
     let mut tests = cargo.test(&packages);
     // A failure would be saved in the copy, where nobody finds it.

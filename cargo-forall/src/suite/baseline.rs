@@ -1,6 +1,5 @@
 //! The run of each test with no mutant on, which tells what it reaches and what it costs.
 
-use std::cmp::Reverse;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -11,9 +10,8 @@ use crate::progress;
 use crate::results::TestName;
 use crate::switch::{Reach, Runaway};
 
-/// Tests that take this long are worth a word, and so many of them are named.
-const SLOW: Duration = Duration::from_secs(2);
-const NAMED: usize = 10;
+/// A test is named once it has run for this long, since it may never end.
+const SLOW: Duration = Duration::from_secs(3);
 
 pub struct Baseline<'a> {
     /// The tests that passed, the cheapest first.
@@ -40,19 +38,7 @@ impl<'a> Baseline<'a> {
     pub fn of_all(lab: &Lab, tests: &'a [Test]) -> Result<Self> {
         let baseline = Self::run(lab, &tests.iter().enumerate().collect::<Vec<_>>(), 1)?;
         listing::ensure_none_fail(&baseline.failures)?;
-        baseline.name_slow_tests();
         Ok(baseline)
-    }
-
-    fn name_slow_tests(&self) {
-        let mut slow: Vec<_> = self.records.iter().filter(|it| it.elapsed >= SLOW).collect();
-        slow.sort_by_key(|record| Reverse(record.elapsed));
-        if !slow.is_empty() {
-            eprintln!("note: slow tests run again for each survivor. --skip-test leaves one out");
-        }
-        for record in slow.iter().take(NAMED) {
-            eprintln!("{:>10} s {}", record.elapsed.as_secs(), record.test.name);
-        }
     }
 
     /// That of the properties alone, with `scale` times their cases.
@@ -88,7 +74,10 @@ impl<'a> Baseline<'a> {
             let record = Record { number, test, is_property, conditions, steps, elapsed, reached };
             anyhow::Ok(if death.is_none() { Ok(record) } else { Err(output) })
         };
-        let attempts = progress::parallel(lab.jobs, tests, |job, &it| attempt(job, it, usual))?;
+        let attempts = progress::parallel(lab.jobs, tests, |job, &it| {
+            let hint = format!("{} (--skip-test leaves it out)", it.1.name);
+            progress::if_slower(SLOW * scale, &hint, || attempt(job, it, usual))
+        })?;
 
         let (mut records, mut failures) = (Vec::new(), Vec::new());
         for (&test, first) in tests.iter().zip(attempts) {

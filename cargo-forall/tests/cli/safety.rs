@@ -65,9 +65,9 @@ fn endless_loops_waits_recursion_and_runaway_memory_are_kills() {
 fn a_slow_test_is_named() {
     let project = Project::new(
         "pub fn unused() -> bool { true }
-        #[test] fn slow() { std::thread::sleep(std::time::Duration::from_secs(2)) }",
+        #[test] fn slow() { std::thread::sleep(std::time::Duration::from_millis(3500)) }",
     );
-    project.run("mutate").exits(0).says("--skip-test leaves one out").says(" s src/lib.rs: slow");
+    project.run("mutate").exits(0).says("Slow src/lib.rs: slow (--skip-test leaves it out)");
 }
 
 #[test]
