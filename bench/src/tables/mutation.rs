@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Instant;
 
 use forall_problems::table::Table;
 use nix::sys::resource::UsageWho;
@@ -90,9 +91,13 @@ fn forall(tool: &Path, root: &Path) -> Result<Run> {
 /// fixed cost. Mutants that do not compile are counted.
 fn cargo_mutants(root: &Path, sample: u64) -> Result<Run> {
     cargo(root, "test --no-run")?;
+    // The limit that it would take from a baseline.
+    let start = Instant::now();
+    cargo(root, "test")?;
+    let timeout = format!("--timeout={}", (start.elapsed() * 5).as_secs().max(20));
     let shards = (cargo(root, "mutants --list")?.lines().count() as u64 / sample).max(1);
     let mut command = Command::new("cargo");
-    command.args(["mutants", "--in-place", "--baseline=skip", "--timeout=20"]).current_dir(root);
+    command.args(["mutants", "--in-place", "--baseline=skip", &timeout]).current_dir(root);
     command.args(["--sharding=round-robin", &format!("--shard=0/{shards}")]);
     // It exits with a failure if a mutant survives.
     let (log, time) = system::cpu_time(UsageWho::RUSAGE_CHILDREN, || command.output())?;
