@@ -17,5 +17,6 @@ pages! {
     failures: "../docs/failures.md",
     coverage: "../docs/coverage.md",
     state_machines: "../docs/state-machines.md",
+    migrating: "../docs/migrating.md",
     fuzzing: "../docs/fuzzing.md",
 }
