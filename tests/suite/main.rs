@@ -29,6 +29,7 @@ mod shrinking;
 mod stateful;
 mod strategies;
 mod support;
+mod surface;
 mod target;
 mod tree;
 mod types;
