@@ -32,6 +32,7 @@ mod trace;
 mod vary;
 mod watch;
 
+use std::cell::Cell;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -169,16 +170,17 @@ impl Runner {
         strategy: S,
         mut wanted: impl FnMut(&S::Value) -> bool,
     ) -> Option<S::Value> {
-        let mut was_wanted = false;
+        // False too if `wanted` panics.
+        let was_wanted = Cell::new(false);
         let report = check(Plan { explains: false, ..self.plan() }, &strategy, |value| {
-            was_wanted = false;
-            was_wanted = wanted(&value);
-            !was_wanted
+            was_wanted.set(false);
+            was_wanted.set(wanted(&value));
+            !was_wanted.get()
         });
         let failure = report.failure()?;
         match (failure.kind(), &failure.recording) {
             (FailureKind::GaveUp, _) => None,
-            (FailureKind::Falsified, Some(recording)) if was_wanted => {
+            (FailureKind::Falsified, Some(recording)) if was_wanted.get() => {
                 let input = Input::Script(recording.nodes.clone());
                 ShrinkTree::grow(&strategy, input).ok().map(ShrinkTree::into_value)
             }
