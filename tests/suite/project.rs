@@ -21,8 +21,8 @@ impl Project {
     pub fn new(name: &str, fixture: &str) -> Self {
         let tests = Path::new(env!("CARGO_MANIFEST_DIR"));
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-        let _ = fs::remove_dir_all(&root);
         let project = Self { root };
+        project.clear();
         let library = tests.join("../proptest-core");
         let manifest = format!(
             "[workspace]\n[package]\nname = {name:?}\nedition = \"2021\"\n\
@@ -38,10 +38,24 @@ impl Project {
         project
     }
 
+    /// Removes what an earlier run left, apart from the files that it was built from.
+    fn clear(&self) {
+        for entry in fs::read_dir(&self.root).into_iter().flatten().flatten() {
+            if !["Cargo.toml", "tests"].iter().any(|kept| entry.file_name() == *kept) {
+                fs::remove_dir_all(entry.path())
+                    .or_else(|_| fs::remove_file(entry.path()))
+                    .unwrap();
+            }
+        }
+    }
+
+    /// A file that already has the text is left alone, which spares cargo a rebuild.
     pub fn write(&self, path: &str, text: &str) {
         let path = self.root.join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
+        if !fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
     }
 
     pub fn read(&self, path: &str) -> String {

@@ -37,7 +37,8 @@ use crate::strategy::{Single, Strategy};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no default strategy",
     label = "`Arbitrary` is not implemented for this type",
-    note = "add `#[derive(Debug, Arbitrary)]` to the type, or name a strategy: `#[strategy(..)]` on an argument or field, `pattern in strategy` in `forall!`",
+    note = "if the type is yours, add `#[derive(Debug, Arbitrary)]` to it",
+    note = "or name a strategy, such as `any::<u32>().prop_map(Type::new)`: `#[strategy(..)]` on an argument or field, `pattern in strategy` in `forall!`",
     note = "for a reference, generate the owned type: `String` for `&str`, `Vec<T>` for `&[T]`"
 )]
 pub trait Arbitrary: Debug + Sized {

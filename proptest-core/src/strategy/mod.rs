@@ -39,7 +39,8 @@ pub(crate) use tuple::{array_of, for_each_tuple};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a strategy",
     label = "expected a strategy",
-    note = "use a range, `any::<T>()`, `Just(value)` for one value, or `select(values)` for several"
+    note = "use a range, `any::<T>()`, `Just(value)` for one value, or `select(values)` for several",
+    note = "for text that matches a pattern, use `string::regex(pattern)`"
 )]
 pub trait Strategy {
     /// What the strategy generates.

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, TokenTree};
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Error, FnArg, GenericParam, Result, Safety, Signature, Visibility};
+use syn::{Attribute, Error, FnArg, GenericParam, Result, Safety, Signature, Token, Visibility};
 
 use super::example::Example;
 use super::options::Options;
@@ -21,7 +21,13 @@ impl Parse for Function {
         let (attrs, vis) = (input.call(Attribute::parse_outer)?, input.parse()?);
         let start = input.span();
         let misplaced = || Error::new(start, "`#[property]` goes on a function with a body");
-        let sig = input.parse().map_err(|_| misplaced())?;
+        let is_function = input.peek(Token![fn]) || input.peek2(Token![fn]);
+        let sig = input.parse().map_err(|error: Error| match is_function {
+            true => {
+                Error::new(error.span(), "an argument is `x: u8` or `#[strategy(0..10)] x: u8`")
+            }
+            false => misplaced(),
+        })?;
         match input.parse()? {
             TokenTree::Group(body)
                 if matches!(body.delimiter(), Delimiter::Brace | Delimiter::None) =>

@@ -7,8 +7,6 @@ use super::{CaseSeed, Random, below, spread};
 
 /// The room up to which a filter that keeps refusing is offered longer collections.
 pub(super) const ROOM_TO_RETRY: usize = 300;
-/// A written range up to this wide is covered in every case, and a wider one only in some.
-const NARROW: usize = 128;
 /// How far past its minimum a written range is explored.
 const FARTHEST: usize = 1 << 20;
 /// For about this many cases at the start of a run, the room grows by one at a time.
@@ -36,13 +34,15 @@ impl Random {
             return min;
         }
         let bits = self.rng.next_u64();
-        let reach = if width <= NARROW {
-            width
-        } else if width < u32::MAX as usize && bits >> 4 & 3 == 0 {
-            width.min(FARTHEST)
-        } else {
-            width.min(self.room)
-        } as u64;
+        // In how many cases of four the whole range is in reach, and not only the room.
+        let quarters = match width {
+            0..=128 => 4,
+            129..=256 => 3,
+            257..=1024 => 2,
+            _ => (width < u32::MAX as usize) as u64,
+        };
+        let most = if bits >> 4 & 3 < quarters { FARTHEST } else { self.room };
+        let reach = if width < most { width } else { most } as u64;
         let last = self.last_length;
         let length = match bits & 15 {
             0 => min,
