@@ -137,6 +137,12 @@ pub struct Packages {
     /// Only unit and integration tests, which saves building the doctests
     #[arg(long)]
     pub tests: bool,
+    /// Only the unit tests of libraries, and those that --test names
+    #[arg(long)]
+    pub lib: bool,
+    /// Only this integration test, and others that are named
+    #[arg(long, value_name = "NAME")]
+    pub test: Vec<String>,
     /// Features to turn on, with commas or spaces between them
     #[arg(short = 'F', long)]
     pub features: Vec<String>,

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 use std::sync::LazyLock;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{env, panic, thread};
 
 use anyhow::Result;
-use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Lets a line be printed above whatever bar is shown.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
@@ -51,6 +50,16 @@ fn shown(bar: ProgressBar, template: &str) -> Result<ProgressBar> {
     Ok(bar)
 }
 
+/// A log, as of CI, shows no bar, and gets a line each minute. `minutes` is when it got the last.
+fn log_now_and_then(bar: &ProgressBar, minutes: &AtomicU64) {
+    let (elapsed, done, all) = (bar.elapsed(), bar.position(), bar.length().unwrap_or(0));
+    let now = elapsed.as_secs() / 60;
+    if bar.is_hidden() && minutes.fetch_max(now, Relaxed) < now {
+        let left = HumanDuration(elapsed.mul_f64((all - done) as f64 / done as f64));
+        stage("Done", &format!("{done} of {all}, about {left} left"));
+    }
+}
+
 /// Does `work` for each item under a progress bar. It is given the number of its job.
 pub fn parallel<T: Sync, R: Send>(
     jobs: usize,
@@ -59,7 +68,7 @@ pub fn parallel<T: Sync, R: Send>(
 ) -> Result<Vec<R>> {
     let template = "{elapsed:>12} [{bar:30}] {pos}/{len}, about {eta} left";
     let bar = shown(ProgressBar::new(items.len() as u64), template)?;
-    let next = AtomicUsize::new(0);
+    let (next, minutes) = (AtomicUsize::new(0), AtomicU64::new(0));
     let job = |number| {
         let mut done = Vec::new();
         loop {
@@ -70,6 +79,7 @@ pub fn parallel<T: Sync, R: Send>(
                 work(number, item).inspect_err(|_| next.store(items.len(), Relaxed)),
             ));
             bar.inc(1);
+            log_now_and_then(&bar, &minutes);
         }
     };
     let mut done: Vec<_> = thread::scope(|scope| {

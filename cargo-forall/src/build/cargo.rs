@@ -58,6 +58,8 @@ impl<'a> Cargo<'a> {
         cargo.args(all_features.then_some("--all-features"));
         cargo.args(no_default_features.then_some("--no-default-features"));
         cargo.args(self.options.tests.then_some("--tests"));
+        cargo.args(self.options.lib.then_some("--lib"));
+        cargo.args(self.options.test.iter().map(|name| format!("--test={name}")));
         cargo.args(offline.then_some("--offline"));
         cargo.arg(format!("--config=profile.{}.debug=false", self.profile()));
         cargo.env("CARGO_TARGET_DIR", self.scratch.target());

@@ -44,6 +44,8 @@ fn one_package_is_graded_by_the_tests_of_the_members_that_use_it() {
     assert_eq!(run.json()["files"].as_object().unwrap().len(), 1);
     project.run("mutate --package bare --test-package bare").exits(0).says("(3 of 6)");
     project.run("mutate --package bare --tests").exits(0).says("(3 of 6)");
+    let run = project.run("mutate --package bare --test own_main").exits(0);
+    assert_eq!(run.json()["testFiles"].as_object().unwrap().len(), 1);
 }
 
 #[test]
