@@ -52,8 +52,7 @@ pub fn case() {
     stateful::run(Jugs::default());
 }
 
-#[test]
-fn four_litres_take_six_steps() {
-    let shortest = "fill_big(); big_into_small(); empty_small(); big_into_small(); fill_big(); big_into_small()";
-    crate::assert_shortest(case, &[shortest]);
-}
+#[cfg(test)]
+pub const SHORTEST: &[&str] = &[
+    "fill_big(); big_into_small(); empty_small(); big_into_small(); fill_big(); big_into_small()",
+];

@@ -61,8 +61,6 @@ pub fn case() {
     forall!(capacity in 1..8usize => stateful::run(CacheTest { capacity, ..CacheTest::default() }));
 }
 
-#[test]
-fn the_wrong_key_is_evicted_after_four_steps() {
-    let shortest = "2; put(key = 0, value = 0); put(key = 1, value = 0); get(key = 0); put(key = 2, value = 0)";
-    crate::assert_shortest(case, &[shortest]);
-}
+#[cfg(test)]
+pub const SHORTEST: &[&str] =
+    &["2; put(key = 0, value = 0); put(key = 1, value = 0); get(key = 0); put(key = 2, value = 0)"];

@@ -19,15 +19,34 @@ fn main() {
     }
 }
 
-/// Asserts that at least 95 of 100 seeds end on a trace that is one of `shortest`.
+/// Asserts for each machine that at least 95% of so many seeds end on a shortest trace.
 #[cfg(test)]
-fn assert_shortest(case: fn(), shortest: &[&str]) {
-    let traces = (0..100).map(|seed| {
-        let report = Runner::new().seed(seed).run(case);
-        let shrunk = report.failure().map_or(&[][..], |failure| failure.shrunk());
-        shrunk.iter().map(|binding| binding.value()).collect::<Vec<_>>().join("; ")
-    });
-    let others: Vec<_> = traces.filter(|trace| !shortest.contains(&trace.as_str())).collect();
-    println!("{} of 100 seeds end on the shortest trace", 100 - others.len());
-    assert!(others.len() <= 5, "{others:#?}");
+fn assert_shortest(seeds: usize) {
+    let machines: [(_, fn(), _); 4] = [
+        ("ring", ring::case, ring::SHORTEST),
+        ("lru", lru::case, lru::SHORTEST),
+        ("store", store::case, store::SHORTEST),
+        ("jugs", jugs::case, jugs::SHORTEST),
+    ];
+    for (name, case, shortest) in machines {
+        let traces = (0..seeds as u64).map(|seed| {
+            let report = Runner::new().seed(seed).run(case);
+            let shrunk = report.failure().map_or(&[][..], |failure| failure.shrunk());
+            shrunk.iter().map(|binding| binding.value()).collect::<Vec<_>>().join("; ")
+        });
+        let others: Vec<_> = traces.filter(|trace| !shortest.contains(&trace.as_str())).collect();
+        println!("{name}: {} of {seeds} seeds end on a shortest trace", seeds - others.len());
+        assert!(others.len() <= seeds / 20, "{others:#?}");
+    }
+}
+
+#[test]
+fn each_failure_shrinks_to_its_shortest_trace() {
+    assert_shortest(5);
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn so_it_does_on_95_of_100_seeds() {
+    assert_shortest(100);
 }

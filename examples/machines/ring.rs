@@ -61,11 +61,8 @@ pub fn case() {
     });
 }
 
-#[test]
-fn the_length_is_wrong_after_four_steps() {
-    let shortest = [
-        "2; push(x = 0); push(x = 0); pop(); push(x = 0)",
-        "2; push(x = 0); pop(); push(x = 0); push(x = 0)",
-    ];
-    crate::assert_shortest(case, &shortest);
-}
+#[cfg(test)]
+pub const SHORTEST: &[&str] = &[
+    "2; push(x = 0); push(x = 0); pop(); push(x = 0)",
+    "2; push(x = 0); pop(); push(x = 0); push(x = 0)",
+];

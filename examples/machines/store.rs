@@ -83,8 +83,6 @@ pub fn case() {
     stateful::run(StoreTest { store, model: BTreeMap::new(), keys: Vec::new() });
 }
 
-#[test]
-fn a_deleted_key_comes_back_after_five_steps() {
-    let shortest = "put(key = 0, value = 0); restart(); delete(key = 0); restart(); get(key = 0)";
-    crate::assert_shortest(case, &[shortest]);
-}
+#[cfg(test)]
+pub const SHORTEST: &[&str] =
+    &["put(key = 0, value = 0); restart(); delete(key = 0); restart(); get(key = 0)"];

@@ -40,7 +40,14 @@ fn a_crash_is_a_failure_that_shrinks_and_is_saved() {
     run("second_block").fails_with("    n = 301\n");
     run("generator").fails_with("while the arguments were drawn, the process died of a stack");
     run("gives_up").fails_with("the filter \"never\" never accepted a value");
-    project.nextest("exits", &[("FORALL_PERSIST", "0")]).fails_with("    n = 30\n");
+}
+
+#[test]
+#[ignore = "needs cargo-nextest"]
+fn so_it_is_under_nextest() {
+    Project::new("crashes-under-nextest", "crashes.rs")
+        .nextest("exits", &[])
+        .fails_with("    n = 30\n");
 }
 
 #[test]

@@ -48,6 +48,7 @@ fn a_failure_is_saved_replayed_and_kept_after_the_fix() {
 }
 
 #[test]
+#[ignore = "needs cargo-nextest"]
 fn nextest_shares_the_files_and_loses_no_concurrent_write() {
     let project = Project::new("under-nextest", "saving.rs");
     project.nextest("-E test(=limit)", &[]).fails_with(&format!("Saved to {LIMIT}"));

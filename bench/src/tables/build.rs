@@ -60,6 +60,8 @@ fn cargo(root: &Path, arguments: &[&str]) -> Result<String> {
         .env("CARGO_TARGET_DIR", root.join("target"))
         .env("CARGO_TERM_COLOR", "never")
         .env("RUSTC_WRAPPER", "")
+        // As for any dependency from git or a registry. forall alone is here by path.
+        .env("CARGO_INCREMENTAL", "0")
         .output()?;
     let log = String::from_utf8(output.stderr)?;
     if output.status.success() { Ok(log) } else { Err(log.into()) }

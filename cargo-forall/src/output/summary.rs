@@ -20,7 +20,8 @@ pub struct Summary<'a>(pub &'a Results);
 impl Display for Summary<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if self.0.mutants().next().is_none() {
-            return writeln!(f, "There are no mutants in the selected code.");
+            writeln!(f, "There are no mutants in the selected code.")?;
+            return writeln!(f, "Tests, build scripts and the insides of macros get none.");
         }
         self.counterexamples(f)?;
         self.survivors(f)?;
@@ -68,7 +69,7 @@ impl Summary<'_> {
                 self.reason(f, mutant)?;
             }
         }
-        Ok(())
+        if is_detailed { Ok(()) } else { writeln!(f, "\nThe page has the diff of each survivor.") }
     }
 
     fn reason(&self, f: &mut Formatter<'_>, mutant: &Mutant) -> fmt::Result {
