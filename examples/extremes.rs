@@ -9,12 +9,16 @@ const NODES: usize = 32;
 
 /// How far the farthest node is from node 0, by its shortest path.
 fn farthest(edges: &[(usize, usize)]) -> usize {
+    let mut neighbours = [const { Vec::new() }; NODES];
+    for &(a, b) in edges {
+        neighbours[a].push(b);
+        neighbours[b].push(a);
+    }
     let (mut distances, mut queue) = ([None; NODES], VecDeque::from([(0, 0)]));
     while let Some((node, distance)) = queue.pop_front() {
         if distances[node].is_none() {
             distances[node] = Some(distance);
-            let ends = edges.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
-            queue.extend(ends.filter(|edge| edge.0 == node).map(|edge| (edge.1, distance + 1)));
+            queue.extend(neighbours[node].iter().map(|&next| (next, distance + 1)));
         }
     }
     distances.into_iter().flatten().max().unwrap_or(0)

@@ -94,7 +94,7 @@ group! { primitives:
 
 group! { combinators: Tree, [Tree; 2];
     Just(7), select(["a", "b", "c"]), one_of![0..5, Just(9), 20..30], one_of![3 => Just('x'), 1 => 'a'..'d'],
-    (0..9, ['a'..'f', 'p'..'z']), option::of(0..9), result::maybe_ok(0..9, 'a'..'z'),
+    (0..9, ['a'..'f', 'p'..'z']), option::of(0..9), result::maybe_ok(0..9, 'a'..='y'),
     (0..99).prop_filter("even", |n| n % 2 == 0), (0..99u8).prop_filter_map("not 0", NonZero::new),
     (1..5usize).prop_flat_map(|len| vec(0..9, len)), (0..9).boxed(), sized(|size| 0..=size),
     from_fn(|source| Ok([source.draw(&(0..9))?, source.draw(&(10..19))?])),

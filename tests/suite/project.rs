@@ -26,7 +26,7 @@ impl Project {
         let library = tests.join("../proptest-core");
         let manifest = format!(
             "[workspace]\n[package]\nname = {name:?}\nedition = \"2021\"\n\
-             [profile.dev]\ndebug = \"line-tables-only\"\n\
+             [profile.dev]\ndebug = \"line-tables-only\"\npackage.\"*\".debug = false\n\
              [dev-dependencies]\nproptest-core = {{ path = {library:?} }}\n"
         );
         project.write("Cargo.toml", &manifest);

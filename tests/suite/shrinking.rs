@@ -159,6 +159,6 @@ fn a_loop_that_draws_until_it_is_content_ends() {
         }
         Ok(tries)
     });
-    assert_minimum(&tries, |&tries| tries > 2, "3");
+    assert_minimum(tries, |&tries| tries > 2, "3");
     assert_eq!(tries.tree(1).unwrap().minimize(|_| true).value(), &1);
 }
