@@ -76,7 +76,9 @@ impl Project {
             .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("target"))
             .env("CARGO_INCREMENTAL", "0")
             .env("CARGO_NET_OFFLINE", "true")
-            .env("CARGO_TERM_COLOR", "never");
+            .env("CARGO_TERM_COLOR", "never")
+            // Under `cargo forall mutate`, warnings about the library would quote its messages.
+            .env("RUSTFLAGS", "--cap-lints=allow");
         command
     }
 
