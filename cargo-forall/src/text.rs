@@ -85,11 +85,28 @@ pub fn excerpt(text: &str, most: usize) -> String {
     if characters.next().is_some() { start + "..." } else { start }
 }
 
+/// The first and the last lines of `text`, `most` in all.
+pub fn abridged(text: &str, most: usize) -> String {
+    let mut lines: Vec<_> = text.trim().lines().collect();
+    let extra = lines.len().saturating_sub(most);
+    let gap = format!("[{} left out]", count(extra, "line"));
+    if extra > 0 {
+        lines.splice(most / 2..most / 2 + extra, [&gap[..]]);
+    }
+    lines.join("\n")
+}
+
 #[cfg(test)]
 mod tests {
     use proptest_core::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn long_text_loses_its_middle() {
+        assert_eq!(abridged("a\nb\n", 2), "a\nb");
+        assert_eq!(abridged("a\nb\nc\nd\ne", 2), "a\n[3 lines left out]\ne");
+    }
 
     #[property(seed = 1)]
     fn positions_lead_back_to_their_bytes(

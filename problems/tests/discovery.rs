@@ -13,20 +13,20 @@ fn assert_found(rows: &[Row], seeds: u64, cases: u32, percent: usize) {
 
 #[test]
 fn short_runs_find_most_real_bugs() {
-    assert_found(&real::rows(), 30, Run::SHORT, 75);
+    assert_found(&real::rows(), 30, Run::SHORT, 80);
 }
 
 #[test]
-fn long_runs_find_nearly_all_real_bugs() {
-    assert_found(&real::rows(), 30, Run::LONG, 95);
+fn long_runs_find_all_real_bugs() {
+    assert_found(&real::rows(), 30, Run::LONG, 100);
 }
 
 #[test]
 fn short_runs_find_most_planted_bugs() {
-    assert_found(&planted::rows(), 10, Run::SHORT, 75);
+    assert_found(&planted::rows(), 10, Run::SHORT, 83);
 }
 
 #[test]
-fn long_runs_find_nearly_all_planted_bugs() {
-    assert_found(&planted::rows(), 10, Run::LONG, 95);
+fn long_runs_find_all_planted_bugs() {
+    assert_found(&planted::rows(), 10, Run::LONG, 100);
 }

@@ -11,6 +11,7 @@ mod explain;
 mod forall;
 mod format;
 mod fuzz;
+mod generation;
 mod hygiene;
 mod integrations;
 #[cfg(unix)]

@@ -10,10 +10,11 @@ use crate::build::keeper::Invocation;
 use crate::build::{Harness, Program};
 use crate::cli::Tests;
 use crate::results::TestName;
-use crate::text::count;
+use crate::text::{abridged, count};
 
-/// How many failing tests have their output shown.
+/// How many failing tests have their output shown, and how much of it.
 const SHOWN: usize = 3;
+const SHOWN_LINES: usize = 60;
 
 pub struct Test {
     pub name: TestName,
@@ -76,8 +77,10 @@ pub fn ensure_none_fail(failures: &[(TestName, String)]) -> Result<()> {
     if failures.is_empty() {
         return Ok(());
     }
-    let outputs =
-        failures.iter().take(SHOWN).map(|(name, it)| format!("\n--- {name}\n{}\n", it.trim()));
+    let outputs = failures
+        .iter()
+        .take(SHOWN)
+        .map(|(name, it)| format!("\n--- {name}\n{}\n", abridged(it, SHOWN_LINES)));
     let names = failures.iter().map(|(name, _)| format!("    {name}\n"));
     bail!(
         "{} already failing, with no mutant on\n{}\nFailing:\n{}\n\
