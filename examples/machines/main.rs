@@ -19,9 +19,11 @@ fn main() {
     }
 }
 
-/// Asserts for each machine that at least 95% of so many seeds end on a shortest trace.
+/// Asserts for each machine that at least 95% of so many seeds end on a shortest trace, and
+/// gives the cases that were run in all.
 #[cfg(test)]
-fn assert_shortest(seeds: usize) {
+fn assert_shortest(seeds: usize) -> usize {
+    let mut runs = 0;
     let machines: [(_, fn(), _); 4] = [
         ("ring", ring::case, ring::SHORTEST),
         ("lru", lru::case, lru::SHORTEST),
@@ -30,7 +32,10 @@ fn assert_shortest(seeds: usize) {
     ];
     for (name, case, shortest) in machines {
         let traces = (0..seeds as u64).map(|seed| {
-            let report = Runner::new().seed(seed).run(case);
+            let report = Runner::new().seed(seed).run(|| {
+                runs += 1;
+                case();
+            });
             let shrunk = report.failure().map_or(&[][..], |failure| failure.shrunk());
             shrunk.iter().map(|binding| binding.value()).collect::<Vec<_>>().join("; ")
         });
@@ -38,11 +43,12 @@ fn assert_shortest(seeds: usize) {
         println!("{name}: {} of {seeds} seeds end on a shortest trace", seeds - others.len());
         assert!(others.len() <= seeds / 20, "{others:#?}");
     }
+    runs
 }
 
 #[test]
 fn each_failure_shrinks_to_its_shortest_trace() {
-    assert_shortest(5);
+    assert_eq!(assert_shortest(5), 29_115, "the cost of finding and shrinking them has changed");
 }
 
 #[test]

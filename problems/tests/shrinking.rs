@@ -4,9 +4,9 @@ use forall_problems::shrinking::{Row, Score, everyday, ours};
 
 const FEW_SEEDS: u64 = 34;
 
-/// Every run has to end on the minimum. The mean evaluations, summed over `rows`, may be a
-/// twentieth more than was `measured`.
-fn assert_minimal(rows: &[Row], seeds: u64, measured: f64) {
+/// Every run has to end on the minimum. The `evaluations` of all runs are pinned exactly, so that
+/// a change shows what it costs or saves. After one, update them and `docs/benchmarks.md`.
+fn assert_minimal(rows: &[Row], seeds: u64, evaluations: u64) {
     let scores: Vec<_> = rows.iter().map(|row| row.score(seeds)).collect();
     let weak: Vec<_> = (rows.iter().zip(&scores))
         .filter(|(_, score)| score.minimal() < seeds as usize)
@@ -16,21 +16,21 @@ fn assert_minimal(rows: &[Row], seeds: u64, measured: f64) {
         .collect();
     assert!(weak.is_empty(), "too few runs end on the minimum:\n{}", weak.join("\n"));
 
-    let evaluations: f64 = scores.iter().map(Score::evaluations).sum();
-    assert!(evaluations <= measured * 1.05, "{evaluations:.0} evaluations, up from {measured}");
+    let means: f64 = scores.iter().map(Score::evaluations).sum();
+    assert_eq!((means * seeds as f64).round() as u64, evaluations);
 }
 
 #[test]
 fn compared_problems_reach_their_minima_in_few_evaluations() {
-    assert_minimal(&ours::compared(), 100, 1570.0);
+    assert_minimal(&ours::compared(), 100, 157_024);
 }
 
 #[test]
 fn recursive_inputs_reach_their_minima_however_they_are_written() {
-    assert_minimal(&ours::variants(), FEW_SEEDS, 443.0);
+    assert_minimal(&ours::variants(), FEW_SEEDS, 15_058);
 }
 
 #[test]
 fn everyday_problems_reach_their_minima_in_few_evaluations() {
-    assert_minimal(&everyday::rows(), FEW_SEEDS, 8648.0);
+    assert_minimal(&everyday::rows(), FEW_SEEDS, 294_036);
 }

@@ -55,6 +55,7 @@ fn each_failure_prints_one_message() {
     let output = project.test("fails_reverse_concat", &[("RUST_BACKTRACE", "1")]);
     output.fails_with("it::fails_reverse_concat");
     assert_eq!(output.count("stack backtrace:"), 1, "{}", output.text);
+    assert_eq!(output.count("short_backtrace"), 0, "{}", output.text);
     assert_eq!(output.count("quiet::") + output.count("search::"), 0, "{}", output.text);
 
     let verbose = [("FORALL_VERBOSE", "1"), ("FORALL_PERSIST", "0")];

@@ -24,6 +24,11 @@ fn only_values_that_do_not_matter_are_marked() {
 }
 
 #[test]
+fn a_value_that_matters_only_at_a_middling_size_is_not_marked() {
+    assert_free(&[], || forall!(size in sized(Just) => (40..60).contains(&size)));
+}
+
+#[test]
 fn values_that_must_not_vary_at_once_are_not_both_marked() {
     assert_free(&["a"], || forall!(a: u8, b: u8 => a != 0 && b != 0));
 }

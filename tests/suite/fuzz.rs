@@ -84,3 +84,25 @@ fn a_crash_is_shrunk_and_saved_for_cargo_test() {
     cargo(&["run"]).fails_with(shrunk).fails_with("forall-regressions/fuzz/fuzzed/parses.txt");
     cargo(&["test", "--lib"]).fails_with(shrunk);
 }
+
+#[test]
+fn a_length_takes_two_bytes_only_when_it_is_long() {
+    let length = |end: &[u8], most| {
+        decode(&[&[7; 600], end].concat(), vec(any::<u8>(), 3..=most)).unwrap().len()
+    };
+    assert_eq!(length(&[0xDF], 1000), 3 + 0xDF);
+    assert_eq!(length(&[5, 0xE0], 1000), 3 + 0xE0 + 5);
+    assert_eq!(length(&[5, 0xE1], 1000), 3 + 0xE0 + 256 + 5);
+    assert_eq!(length(&[5, 0xE0], 3 + 0xE0), 3 + 0xE0);
+    assert_eq!(length(&[12], 12), 3 + 2);
+    assert_eq!(decode(&[1, 2, 200], any::<Vec<u8>>()), Some(vec![1, 2]));
+}
+
+#[test]
+fn a_number_outside_its_range_wraps_into_it() {
+    assert_eq!(decode(&[200], 0..=255i32), Some(200));
+    assert_eq!(decode(&[0xFE], -100..100), Some(-2));
+    assert_eq!(decode(&[37], 10..20u8), Some(17));
+    assert_eq!(decode(&[9, 4], (5..=5, 0..9)), Some((5, 0)));
+    assert_eq!(decode(&[0xE9], any::<char>()), Some('é'));
+}

@@ -4,6 +4,8 @@
 //! tuning the distributions, copy the new ones from the failure.
 
 use std::collections::BTreeSet;
+use std::net::{Ipv4Addr, Ipv6Addr};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use proptest_core::prelude::*;
 
@@ -302,4 +304,50 @@ fn the_literals_of_a_property_are_tried(n: i32, x: f64, text: String) {
     cover!(0.08, n == -48_271, "negated");
     cover!(0.3, is_float, "the float");
     cover!(6, has_text, "the text");
+}
+
+#[test]
+fn addresses_and_times_are_mostly_ordinary_and_vary() {
+    fn year(time: &SystemTime) -> f64 {
+        let seconds = time.duration_since(UNIX_EPOCH).map(|after| after.as_secs_f64());
+        1970.0 + seconds.unwrap_or_else(|before| -before.duration().as_secs_f64()) / 31_556_952.0
+    }
+    let is_irregular = |ip: &Ipv6Addr| !ip.segments().iter().any(|&it| it == 0 || it == u16::MAX);
+    assert_shares(
+        &samples(any::<Ipv4Addr>(), MANY / 4),
+        &[
+            ("loopback", 9.0, Ipv4Addr::is_loopback),
+            ("private", 13.7, Ipv4Addr::is_private),
+            ("private and irregular", 8.0, |ip| {
+                ip.is_private() && (2..255).contains(&ip.octets()[2])
+            }),
+            ("link-local", 3.8, Ipv4Addr::is_link_local),
+        ],
+    );
+    assert_shares(
+        &samples(any::<Ipv6Addr>(), MANY / 4),
+        &[
+            ("mapped", 14.2, |ip| ip.to_ipv4_mapped().is_some()),
+            ("multicast", 5.8, Ipv6Addr::is_multicast),
+            ("irregular", 28.3, is_irregular),
+        ],
+    );
+    assert_shares(
+        &samples(any::<Duration>(), MANY / 4),
+        &[
+            ("under a second", 30.0, |it| !it.is_zero() && it.as_secs() == 0),
+            ("whole seconds, under a day", 21.0, |it| {
+                it.subsec_nanos() == 0 && (1..86_400).contains(&it.as_secs())
+            }),
+            ("over a century", 17.2, |it| it.as_secs() > 1 << 32),
+        ],
+    );
+    assert_shares(
+        &samples(any::<SystemTime>(), MANY / 4),
+        &[
+            ("1900 to 1969", 7.9, |it| (1900.0..1969.0).contains(&year(it))),
+            ("2000 to 2099", 34.4, |it| (2000.0..2099.0).contains(&year(it))),
+            ("far off", 20.7, |it| year(it).abs() > 10_000.0),
+        ],
+    );
 }

@@ -259,3 +259,26 @@ fn endless_recursion_by_hand_is_rejected_without_a_stack_overflow() {
     }
     assert_refused(endless(), GaveUp, "levels deep");
 }
+
+#[test]
+fn a_filter_that_is_always_false_is_named_even_by_a_short_run() {
+    let never = (0..1_000_000).prop_filter("never", |_| false);
+    let report = runner().cases(10).check(one_of![never, 0..1_000_000], |_| ());
+    assert_contains(failure(&report, GaveUp).message(), "the filter \"never\"");
+}
+
+#[test]
+fn strategies_say_what_they_are() {
+    let shown = |strategy: &dyn Debug| format!("{strategy:?}");
+    assert_eq!(shown(&any::<u8>()), "any::<u8>()");
+    assert_contains(&shown(&vec(0..9, 2..=4)), "vec(0..9, ");
+    assert_eq!(shown(&Just(1u8).boxed()), "BoxedStrategy<u8>");
+    assert_contains(&shown(&one_of![Just(1), Just(2)]), "OneOf");
+    assert_eq!(shown(&Just(7).tree(0).unwrap()), "ShrinkTree(7)");
+    assert_eq!(samples(from_fn(|source| Ok(shown(source))), 1), ["Source { .. }"]);
+    #[cfg(feature = "regex")]
+    {
+        use proptest_core::string::{bytes_regex, regex};
+        assert_eq!(shown(&(regex("a+"), bytes_regex("b*"))), r#"(regex("a+"), bytes_regex("b*"))"#);
+    }
+}

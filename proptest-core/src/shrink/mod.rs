@@ -11,6 +11,8 @@ mod numbers;
 mod reorder;
 mod scan;
 mod spans;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::rc::Rc;

@@ -1,0 +1,253 @@
+//! What each pass does alone. Together, they cover for each other's faults.
+
+use super::*;
+use crate::choice::Input;
+use crate::prelude::*;
+use crate::saved::Choices;
+
+/// Where `pass` alone takes the case `start`, which is written as in a saved failure.
+#[track_caller]
+fn alone<S: Strategy>(
+    pass: Pass,
+    strategy: S,
+    start: &str,
+    fails: impl Fn(&S::Value) -> bool,
+) -> S::Value {
+    let replay = |nodes| {
+        let mut source = Source::new(&[]);
+        source.start_recording(Input::Script(nodes));
+        source.draw(&strategy).ok().map(|value| (value, Rc::new(source.finish())))
+    };
+    let (first, start) = replay(Choices::parse(start).unwrap().into_nodes()).unwrap();
+    assert!(fails(&first), "{first:?} passes");
+    let mut oracle = |Candidate { nodes, bar }| match replay(nodes) {
+        Some((value, recording)) if bar.admits(&recording) && fails(&value) => {
+            Trial::Fails(recording)
+        }
+        Some(_) => Trial::Passes,
+        None => Trial::Invalid,
+    };
+    let mut shrinker = Shrinker::new(start, BUDGET, &mut oracle);
+    while shrinker.run(&[pass]) {}
+    replay(shrinker.best.nodes.clone()).unwrap().0
+}
+
+fn list() -> impl Strategy<Value = Vec<i32>> {
+    any()
+}
+
+fn pair() -> impl Strategy<Value = (i32, i32)> {
+    any()
+}
+
+/// Draws in a loop that a drawn number keeps going, with no span to show it.
+fn stream() -> impl Strategy<Value = Vec<i32>> {
+    from_fn(|source| {
+        let mut values = Vec::new();
+        while source.draw(&(0..2))? == 1 {
+            values.push(source.draw(&any())?);
+        }
+        Ok(values)
+    })
+}
+
+/// A tree that a recursive function draws, as text such as `(. (. .))`.
+fn loose_tree(depth: u32) -> impl Strategy<Value = String> {
+    fn draw(source: &mut Source, depth: u32) -> Result<String, Reject> {
+        Ok(match depth > 0 && source.draw(&(0..2))? == 1 {
+            true => format!("({} {})", draw(source, depth - 1)?, draw(source, depth - 1)?),
+            false => ".".to_owned(),
+        })
+    }
+    from_fn(move |source| draw(source, depth))
+}
+
+/// Text such as `(3+(-4))`.
+fn sum() -> impl Strategy<Value = String> {
+    recursive((0..100).prop_map(|n| n.to_string()), |inner| {
+        one_of![
+            inner.clone().prop_map(|a| format!("(-{a})")),
+            (inner.clone(), inner).prop_map(|(a, b)| format!("({a}+{b})")),
+        ]
+    })
+}
+
+#[test]
+fn truncate_keeps_the_shortest_prefix_that_fails() {
+    let start = "[1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20]";
+    assert_eq!(alone(delete::truncate, list(), start, |xs| xs.contains(&11)).len(), 11);
+    assert_eq!(alone(delete::truncate, list(), start, |_| true), []);
+    assert_eq!(alone(delete::truncate, vec(0..99, 3..), start, |_| true), [1, 2, 3]);
+}
+
+#[test]
+fn thin_deletes_from_the_middle_and_mends_counts_and_indices() {
+    let has_both = |xs: &Vec<i32>| xs.contains(&2) && xs.contains(&6);
+    assert_eq!(alone(delete::thin, list(), "[1 2 3 4 5 6 7]", has_both), [2, 6]);
+    let counted = (0..9usize).prop_flat_map(|len| vec(0..9, len));
+    assert_eq!(alone(delete::thin, counted, "(7 [1 2 3 4 5 6 7])", has_both), [2, 6]);
+    let indexed = vec(0..9, 1..).prop_flat_map(|xs| (0..xs.len(), Just(xs)));
+    let points_at_3 = |(at, xs): &(usize, Vec<i32>)| xs[*at] == 3;
+    assert_eq!(alone(delete::thin, indexed, "([1 2 3 4] 2)", points_at_3), (0, vec![3]));
+    let grid = (1..9usize, 1..9usize).prop_flat_map(|(rows, len)| vec(vec(0..9, len), rows));
+    let has_5 = |rows: &Vec<Vec<i32>>| rows.concat().contains(&5);
+    assert_eq!(alone(delete::thin, grid, "((2 3) [[1 2 3] [4 5 6]])", has_5), [[5]]);
+}
+
+#[test]
+fn reindex_lowers_what_may_point_past_an_element_and_deletes_pairs() {
+    let points_at_7 = |xs: &[i32], at: i32| xs.get(at as usize) == Some(&7);
+    let after = alone(delete::reindex, (list(), 0..99), "([0 7] 1)", |it| points_at_7(&it.0, it.1));
+    assert_eq!(after, (vec![7], 0));
+    let before =
+        alone(delete::reindex, (0..99, list()), "(1 [0 7])", |it| points_at_7(&it.1, it.0));
+    assert_eq!(before, (0, vec![7]));
+    let cancels = |xs: &Vec<i32>| xs.iter().sum::<i32>() == -9;
+    assert_eq!(alone(delete::reindex, list(), "[50 -9 -50]", cancels), [-9]);
+}
+
+#[test]
+fn resets_put_the_simplest_values_in_whole_spans() {
+    assert_eq!(alone(spans::reset, pair(), "(5 5)", |(a, b)| a == b), (0, 0));
+    let has_three = |(xs, n): &(Vec<i32>, i32)| xs.len() == 3 && *n == 4;
+    assert_eq!(alone(spans::reset, (list(), 0..9), "([7 8 9] 4)", has_three), (vec![0; 3], 4));
+    let with_option = (crate::option::of(pair()), 0..9);
+    assert_eq!(alone(spans::reset, with_option, "(@1(7 8) 4)", |it| it.1 == 4), (None, 4));
+    let keeps_two = |xs: &Vec<i32>| xs.len() == 8 && xs[2..4] == [3, 4];
+    let end = alone(spans::reset_runs, list(), "[1 2 3 4 5 6 7 8]", keeps_two);
+    assert_eq!(end, [0, 0, 3, 4, 0, 0, 0, 0]);
+}
+
+#[test]
+fn trees_give_way_to_subtrees_and_other_alternatives() {
+    let start = "@1(@1(@0(3) @1(@0(@0(4)))))";
+    assert_eq!(alone(spans::hoist, sum(), start, |text| text == "(3+(-4))"), "(3+(-4))");
+    assert_eq!(alone(spans::hoist, sum(), start, |text| text.contains("-4")), "(-4)");
+    let all_or_4 = |text: &String| text == "(3+(-4))" || text == "4";
+    assert_eq!(alone(spans::hoist_deep, sum(), start, all_or_4), "4");
+    let either = one_of![(0..9).prop_map(Ok), (0..9).prop_map(Err)];
+    let holds_5 = |it: &Result<i32, i32>| matches!(it, Ok(5) | Err(5));
+    assert_eq!(alone(spans::switch_alternative, either, "@1(5)", holds_5), Ok(5));
+    let unequal = one_of![pair().prop_map(Ok), Just(Err(()))];
+    assert_eq!(alone(spans::switch_alternative, unequal, "@0(1 2)", |_| true), Err(()));
+    assert_eq!(alone(spans::switch_alternative, select([1, 2, 3, 4]), "@3", |&n| n > 1), 2);
+}
+
+#[test]
+fn numbers_go_down_alone_or_with_their_equals() {
+    assert_eq!(alone(lower::one_value, any::<i32>(), "-90000", |n| n.abs() > 776), 777);
+    assert_eq!(alone(lower::one_value, any::<char>(), "'7'", |c| !c.is_ascii_lowercase()), 'A');
+    let are_equal = |&(a, b): &(i32, i32)| a == b && a > 20;
+    assert_eq!(alone(lower::equal_values, pair(), "(999 999)", are_equal), (21, 21));
+}
+
+#[test]
+fn floats_lose_their_fractions_and_then_their_size() {
+    let lowered = |start, fails: fn(&f64) -> bool| alone(lower::one_value, any(), start, fails);
+    assert_eq!(lowered("1234.5678", |&x| x > 99.5), 100.0);
+    assert_eq!(lowered("-1234.5678", |&x| x < -99.5), -100.0);
+    assert_eq!(lowered("-1234.5678", |x| x.abs() > 99.5), 100.0);
+    assert_eq!(lowered("1234.5678", |&x| x > 7.0 && x.fract() != 0.0), 7.5);
+    assert_eq!(lowered("0.3123", |&x| 0.3 < x && x < 0.32), 0.3125);
+    assert_eq!(lowered("1e300", |&x| x >= 1e20), 1e20);
+    assert_eq!(lowered("inf", |&x| x > 1e10), 1e10 + 1.0);
+    assert_eq!(alone(lower::one_value, 2.5..900f32, "812.25", |&x| x > 40.0), 41.0);
+}
+
+#[test]
+fn related_numbers_move_together() {
+    let apart = |&(a, b): &(i32, i32)| a >= 10 && b == a + 3;
+    assert_eq!(alone(numbers::shift, pair(), "(500 503)", apart), (10, 13));
+    let with_a_zero = |&[a, b, c, d]: &[i32; 4]| a >= 10 && (b, c, d) == (0, a + 3, 9 * 999 + a);
+    assert_eq!(alone(numbers::shift, any(), "(500 0 503 9491)", with_a_zero), [10, 0, 13, 9001]);
+    assert_eq!(alone(numbers::transfer, pair(), "(40 60)", |&(a, b)| a + b == 100), (0, 100));
+    let wraps = |&(a, b): &(i8, i8)| a.wrapping_add(b) == -106;
+    assert_eq!(alone(numbers::transfer, any(), "(50 100)", wraps), (0, -106));
+    let large = |xs: &Vec<i32>| xs.iter().sum::<i32>() == 60;
+    assert_eq!(alone(numbers::absorb, list(), "[10 20 30]", large), [60]);
+    let product = |xs: &Vec<i32>| xs.iter().product::<i32>() == 30;
+    assert_eq!(alone(numbers::absorb, list(), "[2 3 5]", product), [30]);
+    assert_eq!(
+        alone(numbers::absorb, vec(0..9, ..), "[5 4]", |xs| xs.iter().sum::<i32>() > 7),
+        [8]
+    );
+}
+
+#[test]
+fn trade_makes_a_later_number_less_simple() {
+    let traded = |start, fails: fn(i64, i64) -> bool| {
+        alone(numbers::trade, (0..999i64, 0..999i64), start, |&(a, b)| fails(a, b))
+    };
+    assert_eq!(traded("(6 35)", |a, b| a * b == 210), (1, 210));
+    assert_eq!(traded("(12 35)", |a, b| a ^ b == 47), (0, 47));
+    assert_eq!(traded("(7 20)", |a, b| matches!((a, b), (7, 20) | (6, 21))), (6, 21));
+    assert_eq!(traded("(7 20)", |a, b| matches!((a, b), (7, 20) | (0, 998))), (0, 998));
+}
+
+#[test]
+fn simpler_parts_come_first() {
+    assert_eq!(alone(reorder::sort, list(), "[5 -1 0 1]", |_| true), [0, 1, -1, 5]);
+    assert_eq!(alone(reorder::sort, pair(), "(5 2)", |_| true), (2, 5));
+    assert_eq!(alone(reorder::swap, list(), "[5 9 2]", |xs| xs[1] == 9), [2, 9, 5]);
+    let in_order = |xs: &Vec<i32>| xs.windows(2).any(|pair| pair == [5, 9]);
+    assert_eq!(alone(reorder::swap, list(), "[5 9 2]", in_order), [2, 5, 9]);
+    let lists = || any::<Vec<Vec<i32>>>();
+    assert_eq!(alone(reorder::move_elements, lists(), "[[1 2] [3]]", |_| true), [[1, 2, 3]]);
+    let keeps_one = |it: &Vec<Vec<i32>>| it.len() == 2 && !it[0].is_empty();
+    let moved = alone(reorder::move_elements, lists(), "[[1 2 3] [4]]", keeps_one);
+    assert_eq!(moved, [&[1][..], &[2, 3, 4]]);
+}
+
+#[test]
+fn rename_keeps_how_values_relate() {
+    let pattern = |xs: &Vec<i32>| xs[0] == xs[2] && xs[0] != xs[1];
+    assert_eq!(alone(reorder::rename, list(), "[9 4 9]", pattern), [4, 9, 4]);
+    assert_eq!(
+        alone(reorder::rename, pair(), "(-3 7)", |&(a, b)| a * b == -21 && a.abs() == 3),
+        (3, -7)
+    );
+    let follows = |&(a, b): &(i32, i32)| (a + 2) % 5 == b;
+    assert_eq!(alone(reorder::rename, (0..5, 0..5), "(4 1)", follows), (0, 2));
+}
+
+#[test]
+fn scan_finds_sparse_values() {
+    let scanned = |start, fails: fn(&u32) -> bool| alone(scan::scan, any(), start, fails);
+    assert_eq!(scanned("1000003", |n| [1_000_003, 77].contains(n)), 77);
+    assert_eq!(scanned("123456789", |&n| n > 5000 && n % 1000 == 789), 5789);
+    assert_eq!(scanned("37000037", |&n| n > 5000 && n % 37 == 0), 5032);
+    assert_eq!(scanned("54321", |n| [54_321, 53_999].contains(n)), 53_999);
+    assert_eq!(scanned("700007", |n| [700_007, 100_001].contains(n)), 100_001);
+    let both = |&(a, b): &(i32, i32)| a == b && [9001, 55].contains(&a);
+    assert_eq!(alone(scan::scan, pair(), "(9001 9001)", both), (55, 55));
+    let indexes_7 = |(xs, n): &(Vec<i32>, u32)| xs.len() == 301 && [90_900, 299].contains(n);
+    assert_eq!(alone(scan::scan, (list(), any()), "([0*301] 90900)", indexes_7).1, 299);
+}
+
+#[test]
+fn draws_without_spans_are_deleted_and_moved_too() {
+    let start = "(1 5 1 6 1 7 0)";
+    assert_eq!(alone(loose::delete_run, stream(), start, |xs| xs.contains(&7)), [7]);
+    let optional = from_fn(|source| {
+        let first = if source.draw(&(0..2))? == 1 { source.draw(&(0..999))? } else { 0 };
+        Ok((first, source.draw(&(0..999))?))
+    });
+    assert_eq!(alone(loose::lower_and_delete, optional, "(1 500 77)", |it| it.1 == 77), (0, 77));
+
+    let shrunk = |pass, depth, start, trees: [&str; 2]| {
+        assert_eq!(alone(pass, loose_tree(depth), start, |it| trees.contains(&&it[..])), trees[1]);
+    };
+    shrunk(
+        loose::delete_two_runs,
+        9,
+        "(1 1 1 0 0 0 1 0 0)",
+        ["(((. .) .) (. .))", "((. .) (. .))"],
+    );
+    shrunk(loose::exchange_runs, 9, "(1 1 0 0 0)", ["((. .) .)", "(. (. .))"]);
+    shrunk(
+        loose::delete_and_pad,
+        4,
+        "(1 1 1 0 0 1 1 0 1 0 0)",
+        ["(((. .) ((. .) .)) (. .))", "(((. .) .) (. .))"],
+    );
+}
