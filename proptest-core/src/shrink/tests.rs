@@ -76,7 +76,7 @@ fn sum() -> impl Strategy<Value = String> {
 fn truncate_keeps_the_shortest_prefix_that_fails() {
     let start = "[1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20]";
     assert_eq!(alone(delete::truncate, list(), start, |xs| xs.contains(&11)).len(), 11);
-    assert_eq!(alone(delete::truncate, list(), start, |_| true), []);
+    assert_eq!(alone(delete::truncate, list(), start, |_| true).len(), 0);
     assert_eq!(alone(delete::truncate, vec(0..99, 3..), start, |_| true), [1, 2, 3]);
 }
 
