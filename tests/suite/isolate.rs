@@ -25,7 +25,7 @@ fn a_crash_is_a_failure_that_shrinks_and_is_saved() {
     let project = Project::new("crashes", "crashes.rs");
     let run = |test| project.test(test, &[]);
     let output = run("overflows");
-    output.fails_with("    n = 100\n").fails_with("the process died of a stack overflow");
+    output.fails_with("    n = 100\n").fails_with("died of a stack overflow, after printing:\n");
     run("overflows").fails_with("the case saved at");
     let token = output.after("FORALL_REPLAY=").split(' ').next().unwrap();
     project.test("overflows", &[("FORALL_REPLAY", token)]).fails_with("on the replayed case");

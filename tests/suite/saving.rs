@@ -123,6 +123,9 @@ fn damage_is_named_by_line_and_never_overwritten() {
     assert_eq!(project.read(LIMIT).replacen(added, "", 1), merged);
     assert_contains(&project.read(LIMIT), added);
 
+    project.write(LIMIT, &format!("version 1\n{}", "case 1: [\n".repeat(100)));
+    project.test("limit --exact", &[FIXED]).passes_with("more warnings");
+
     let huge = format!("version 1\n{}", "#".repeat(64 << 20));
     for (text, problem) in [
         ("# later\nversion 2\ncase 1: ?", "limit.txt:2: the file has format version 2"),
