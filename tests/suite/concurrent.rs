@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
 
@@ -70,6 +71,21 @@ fn lanes(report: &Report) -> Vec<String> {
 fn a_locked_queue_passes_and_no_order_breaks_a_precondition() {
     assert_eq!(check::<2>(runner(), locked).to_string(), "OK, passed 256 cases");
     assert_eq!(check::<4>(runner().cases(50), locked).to_string(), "OK, passed 50 cases");
+}
+
+#[test]
+fn a_thread_may_begin_with_a_call_that_only_the_prefix_allows() {
+    let report = runner().run(|| {
+        let (caller, has_pushed) = (thread::current().id(), AtomicBool::new(false));
+        concurrent::run(Queue::<2>::default(), Shared::default, |queue, call| {
+            if thread::current().id() != caller {
+                let has_pushed = has_pushed.fetch_or(matches!(call, Call::Push(_)), Relaxed);
+                assert!(has_pushed || matches!(call, Call::Push(_)), "a pop came first");
+            }
+            locked(queue, call)
+        });
+    });
+    assert_contains(failure(&report, FailureKind::Falsified).message(), "a pop came first");
 }
 
 #[test]

@@ -124,7 +124,7 @@ fn damage_is_named_by_line_and_never_overwritten() {
     assert_contains(&project.read(LIMIT), added);
 
     project.write(LIMIT, &format!("version 1\n{}", "case 1: [\n".repeat(100)));
-    project.test("limit --exact", &[FIXED]).passes_with("more warnings");
+    project.test("limit --exact", &[FIXED]).passes_with("warning: and 90 more");
 
     let huge = format!("version 1\n{}", "#".repeat(64 << 20));
     for (text, problem) in [
