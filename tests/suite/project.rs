@@ -27,7 +27,7 @@ impl Project {
         let manifest = format!(
             "[workspace]\n[package]\nname = {name:?}\nedition = \"2021\"\n\
              [profile.dev]\ndebug = \"line-tables-only\"\npackage.\"*\".debug = false\n\
-             [dev-dependencies]\nproptest-core = {{ path = {library:?} }}\n"
+             [dev-dependencies]\nproptest-core = {{ default-features = false, path = {library:?} }}\n"
         );
         project.write("Cargo.toml", &manifest);
         project.write("Cargo.lock", &fs::read_to_string(tests.join("../Cargo.lock")).unwrap());

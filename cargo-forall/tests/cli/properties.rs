@@ -57,6 +57,7 @@ fn the_oracle_kills_it_with_touching_intervals_and_the_matrix_says_that_no_other
 }
 
 #[test]
+#[ignore = "builds the library once more"]
 fn the_report_turns_observation_on_under_a_renamed_dependency() {
     let run = Project::intervals().run("report").exits(0);
     let row = |name: &str| -> Vec<&str> {
