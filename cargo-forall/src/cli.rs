@@ -8,7 +8,7 @@ use clap::{Args, Parser};
 use glob::Pattern;
 
 use crate::mutator::Mutator;
-use crate::plan::Shard;
+use crate::shard::Shard;
 
 /// Grades your tests by planting bugs, and shows what your properties run on
 #[derive(Parser)]

@@ -16,6 +16,7 @@ mod progress;
 mod project;
 mod results;
 mod scratch;
+mod shard;
 mod suite;
 mod switch;
 mod terminal;

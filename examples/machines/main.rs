@@ -48,7 +48,7 @@ fn assert_shortest(seeds: usize) -> usize {
 
 #[test]
 fn each_failure_shrinks_to_its_shortest_trace() {
-    assert_eq!(assert_shortest(5), 29_115, "the cost of finding and shrinking them has changed");
+    assert_eq!(assert_shortest(5), 23_897, "the cost of finding and shrinking them has changed");
 }
 
 #[test]

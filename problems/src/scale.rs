@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use proptest_core::prelude::*;
 
-use crate::{Body, Run};
+use crate::run::{Body, Run};
 
 /// The least value that is above 2^31.
 const LARGE: u32 = (1 << 31) + 1;

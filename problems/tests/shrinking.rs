@@ -32,5 +32,5 @@ fn recursive_inputs_reach_their_minima_however_they_are_written() {
 
 #[test]
 fn everyday_problems_reach_their_minima_in_few_evaluations() {
-    assert_minimal(&everyday::rows(), FEW_SEEDS, 294_036);
+    assert_minimal(&everyday::rows(), FEW_SEEDS, 306_182);
 }

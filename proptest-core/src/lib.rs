@@ -32,33 +32,42 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod arbitrary;
-mod catalog;
-mod choice;
-pub mod concurrent;
-mod fun;
-pub mod laws;
+#[macro_use]
 mod macros;
-mod quiet;
+
+mod arbitrary;
+mod case;
+mod catalog;
+pub mod concurrent;
+mod execute;
+mod harness;
+pub mod laws;
+mod panics;
+mod random;
+mod recording;
 mod report;
-mod runner;
 mod saved;
+mod search;
 mod shrink;
 mod sort;
+mod source;
 pub mod stateful;
 pub mod strategy;
+mod triage;
 
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
 
-pub use arbitrary::{Any, Arbitrary, any};
+pub use arbitrary::{Any, Arbitrary, Fun, any};
+pub use case::Outcome;
+pub use case::body::draw;
 pub use catalog::{collection, option, result, sample, string};
-pub use choice::{Reject, Source};
-pub use fun::Fun;
+pub use harness::fuzz::fuzz;
+pub use harness::runner::Runner;
 pub use proptest_macros::{Arbitrary, property, state_machine};
 pub use report::{Binding, Class, Failure, FailureKind, Report};
-pub use runner::{Outcome, Runner, draw, fuzz};
+pub use source::{Reject, Source};
 pub use strategy::{BoxedStrategy, Just, ShrinkTree, Strategy, from_fn, recursive, select, sized};
 
 /// What most test files need: `use proptest_core::prelude::*;`.

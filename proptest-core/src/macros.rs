@@ -212,5 +212,3 @@ macro_rules! attempt {
         }
     };
 }
-
-pub(crate) use attempt;

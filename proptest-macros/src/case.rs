@@ -1,6 +1,6 @@
 //! What `#[property]` and `forall!` both expand to.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use crate::binding::Binding;
@@ -15,12 +15,22 @@ pub struct Body {
 }
 
 impl Body {
-    /// A statement that runs the body and judges its outcome. As a closure, so that `return` and
-    /// `?` cannot skip the checks of an outer block.
+    /// A statement that runs a nested body and judges its outcome. As a closure, so that `return`
+    /// and `?` cannot skip the checks of an outer block.
     pub fn run(&self, krate: &TokenStream) -> TokenStream {
+        let (krate, closure) = (located(krate, self.span), self.closure());
+        quote_spanned!(self.span=> #krate::__private::block(#closure);)
+    }
+
+    /// Like [`run`](Self::run), for a body that may be outermost. Its `call` knows.
+    pub fn run_in(&self, krate: &TokenStream, call: &Ident) -> TokenStream {
+        let (krate, closure) = (located(krate, self.span), self.closure());
+        quote_spanned!(self.span=> #krate::__private::Call::body(#call, #closure);)
+    }
+
+    fn closure(&self) -> TokenStream {
         let (output, tokens) = (&self.output, mark_nested(self.tokens.clone()));
-        let krate = located(krate, self.span);
-        quote_spanned!(self.span=> #krate::__private::block(|| #output #tokens);)
+        quote_spanned!(self.span=> || #output #tokens)
     }
 
     /// Like [`run`](Self::run), for a body that awaits.

@@ -7,7 +7,7 @@ use syn::{Error, Expr, Ident, Pat, Result, Token};
 
 use crate::binding::{Binding, Origin};
 use crate::case::Body;
-use crate::tokens::{at, awaits, located};
+use crate::tokens::{at, awaits, hidden, located};
 
 const USAGE: &str = "as in `forall!(xs: Vec<u8>, i in 0..=xs.len() => { .. })`";
 
@@ -29,14 +29,15 @@ pub fn expand(input: TokenStream) -> TokenStream {
         let run = body.run_async(&krate);
         return quote!({ #krate::__private::enter_async(); #(#draws)* #run });
     }
-    let run = body.run(&krate);
-    let case = quote!({ #(#draws)* #run });
     if is_nested {
-        return case;
+        let run = body.run(&krate);
+        return quote!({ #(#draws)* #run });
     }
-    let site = body.site(&krate, &bindings);
+    let call = hidden("call");
+    let (site, run) = (body.site(&krate, &bindings), body.run_in(&krate, &call));
+    let case = quote!({ #(#draws)* #run });
     let krate = located(&krate, body.span);
-    quote_spanned!(at(body.span)=> #krate::__private::Property::block(|| #site, &mut |_| #case))
+    quote_spanned!(at(body.span)=> #krate::__private::Property::block(|| #site, &mut |#call| #case))
 }
 
 impl Parse for Forall {

@@ -1,6 +1,7 @@
 //! The command `report`: runs the properties, and draws what they observed.
 
 mod distribution;
+mod event;
 mod lines;
 mod page;
 mod property;

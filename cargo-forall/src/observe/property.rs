@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use serde_json::Value;
 
 use super::distribution::{Counts, Distribution};
-use super::lines::{Case, Event, Status};
+use super::event::{Case, Event, Status};
 use crate::results::Ratio;
 
 /// Up to twice as many cases are kept as samples.

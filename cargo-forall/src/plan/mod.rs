@@ -2,13 +2,11 @@
 
 mod changes;
 mod patterns;
-mod shard;
 mod sources;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
-pub use shard::Shard;
 pub use sources::Source;
 
 use crate::cli::Mutants;

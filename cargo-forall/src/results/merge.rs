@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{File, Mutant, Results};
 use crate::files;
-use crate::plan::Shard;
+use crate::shard::Shard;
 
 /// How many missing shards are named.
 const NAMED: usize = 10;

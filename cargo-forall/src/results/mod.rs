@@ -17,7 +17,7 @@ pub use tally::{Ratio, Tally, TestTally};
 pub use verdict::{Counterexample, Death, Diagnosis, Kill, Retry, Status, Verdict};
 
 use crate::mutator::Mutator;
-use crate::plan::Shard;
+use crate::shard::Shard;
 use crate::text::{Position, Text};
 
 #[derive(Serialize, Deserialize)]

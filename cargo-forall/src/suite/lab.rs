@@ -4,17 +4,17 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 use std::process::Command;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Result, ensure};
 
-use super::Test;
 use crate::build::keeper::Invocation;
 use crate::cli::Tests;
 use crate::files;
 use crate::process::{Ending, Supervisor};
-use crate::results::Death;
+use crate::results::{Death, TestName};
 use crate::switch::{Runaway, Setting, Trace};
 
 /// How much of a test's output is read.
@@ -45,6 +45,13 @@ const SET: [(&str, &str); 5] = [
 /// Unless the user says otherwise. Woven functions have larger frames.
 const DEFAULTS: [(&str, &str); 3] =
     [("FORALL_SEED", "1"), ("PROPTEST_RNG_SEED", "1"), ("RUST_MIN_STACK", "8388608")];
+
+pub struct Test {
+    pub name: TestName,
+    pub invocation: Arc<Invocation>,
+    pub arguments: Vec<String>,
+    pub should_panic: bool,
+}
 
 pub struct Lab<'a> {
     supervisor: &'a Supervisor,

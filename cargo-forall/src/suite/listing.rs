@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::Lab;
+use super::{Lab, Test};
 use crate::build::keeper::Invocation;
 use crate::build::{Harness, Program};
 use crate::cli::Tests;
@@ -15,13 +15,6 @@ use crate::text::{abridged, count};
 /// How many failing tests have their output shown, and how much of it.
 const SHOWN: usize = 3;
 const SHOWN_LINES: usize = 60;
-
-pub struct Test {
-    pub name: TestName,
-    pub invocation: Arc<Invocation>,
-    pub arguments: Vec<String>,
-    pub should_panic: bool,
-}
 
 /// The tests that `cargo test` would run and the options leave, in the order of their names.
 pub fn list(programs: Vec<Program>, options: &Tests, lab: &Lab) -> Result<Vec<Test>> {

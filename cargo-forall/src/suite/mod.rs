@@ -7,6 +7,6 @@ mod property;
 mod trial;
 
 pub use baseline::Baseline;
-pub use lab::Lab;
-pub use listing::{Test, list};
+pub use lab::{Lab, Test};
+pub use listing::list;
 pub use trial::{Stop, Trial};

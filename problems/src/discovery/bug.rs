@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use proptest_core::prelude::*;
 
-use crate::{Body, Run};
+use crate::run::{Body, Run};
 
 /// A bug that shows for some inputs.
 pub struct Bug<T> {

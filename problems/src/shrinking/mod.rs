@@ -13,5 +13,5 @@ pub mod ours;
 mod problem;
 mod score;
 
-pub use problem::{Ending, Outcome, Problem, Row};
-pub use score::Score;
+pub use problem::{Problem, Row};
+pub use score::{Ending, Outcome, Score};

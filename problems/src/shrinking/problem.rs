@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use proptest_core::prelude::*;
 
-use super::Score;
-use crate::{Body, Run};
+use super::score::{Ending, Outcome, Score};
+use crate::run::{Body, Run};
 
 /// When a property fails, and the simplest input for which it does.
 pub struct Problem<T> {
@@ -99,21 +99,4 @@ impl Row {
     pub fn score(&self, seeds: u64) -> Score {
         Score::new((0..seeds).map(Run::long).map(&self.attempt).collect())
     }
-}
-
-/// What one run came to.
-#[derive(Debug)]
-pub struct Outcome {
-    pub ending: Ending,
-    /// Runs of the body after the first failure.
-    pub evaluations: u64,
-}
-
-/// The counterexample that a run ended on, as `Debug` text where it is not the minimum.
-#[derive(Debug, PartialEq)]
-pub enum Ending {
-    Minimum,
-    Tie(String),
-    Larger(String),
-    NotFound,
 }

@@ -1,6 +1,21 @@
 //! The figures for one problem over many seeds.
 
-use super::{Ending, Outcome};
+/// What one run came to.
+#[derive(Debug)]
+pub struct Outcome {
+    pub ending: Ending,
+    /// Runs of the body after the first failure.
+    pub evaluations: u64,
+}
+
+/// The counterexample that a run ended on, as `Debug` text where it is not the minimum.
+#[derive(Debug, PartialEq)]
+pub enum Ending {
+    Minimum,
+    Tie(String),
+    Larger(String),
+    NotFound,
+}
 
 /// The outcomes of a problem, in the order of their seeds.
 #[derive(Debug)]

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::{Mutex, OnceLock, RwLock, atomic};
 
 use super::{Arbitrary, by_conversion, by_strategy};
-use crate::select;
+use crate::strategy::select;
 
 by_conversion! {
     [T: Arbitrary + Copy] Cell<T>: T => Self::new;

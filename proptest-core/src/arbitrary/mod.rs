@@ -3,6 +3,7 @@
 mod cells;
 mod collections;
 mod crates;
+mod fun;
 mod net;
 mod num;
 mod ops;
@@ -15,8 +16,9 @@ use std::any::type_name;
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 
-use crate::choice::{Reject, Source};
+use crate::source::{Reject, Source};
 use crate::strategy::{Single, Strategy};
+pub use fun::Fun;
 
 /// A type with a default strategy, which [`any`] gives. Usually it is derived.
 ///
@@ -101,10 +103,10 @@ impl<T> Debug for Any<T> {
 /// Implements `Arbitrary` by a strategy: `[generics] Type => strategy;`.
 macro_rules! by_strategy {
     ($([$($generics:tt)*] $type:ty => $strategy:expr;)*) => {$(
-        impl<$($generics)*> $crate::Arbitrary for $type {
+        impl<$($generics)*> $crate::arbitrary::Arbitrary for $type {
             #[inline]
-            fn arbitrary(source: &mut $crate::Source) -> Result<Self, $crate::Reject> {
-                $crate::Strategy::generate(&$strategy, source)
+            fn arbitrary(source: &mut $crate::source::Source) -> Result<Self, $crate::source::Reject> {
+                $crate::strategy::Strategy::generate(&$strategy, source)
             }
         }
     )*};
@@ -113,10 +115,10 @@ macro_rules! by_strategy {
 /// Implements `Arbitrary` by a function of another type: `[generics] Type: Other => function;`.
 macro_rules! by_conversion {
     ($([$($generics:tt)*] $type:ty: $other:ty => $convert:expr;)*) => {$(
-        impl<$($generics)*> $crate::Arbitrary for $type {
+        impl<$($generics)*> $crate::arbitrary::Arbitrary for $type {
             #[inline]
-            fn arbitrary(source: &mut $crate::Source) -> Result<Self, $crate::Reject> {
-                <$other as $crate::Arbitrary>::arbitrary(source).map($convert)
+            fn arbitrary(source: &mut $crate::source::Source) -> Result<Self, $crate::source::Reject> {
+                <$other as $crate::arbitrary::Arbitrary>::arbitrary(source).map($convert)
             }
         }
     )*};
@@ -133,11 +135,11 @@ mod tests {
     use std::time::{Duration, SystemTime};
 
     use super::*;
-    use crate::choice::Input;
+    use crate::source::Guide;
     use crate::strategy::ShrinkTree;
 
     fn replay<T: Arbitrary>(choices: &[i128]) -> T {
-        ShrinkTree::grow(&any(), Input::Values(choices.to_vec())).unwrap().into_value()
+        ShrinkTree::grow(&any(), Guide::Values(choices.to_vec())).unwrap().into_value()
     }
 
     #[test]

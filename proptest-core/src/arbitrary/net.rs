@@ -3,7 +3,9 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
 
 use super::{Arbitrary, any, by_conversion};
-use crate::choice::{Dice, Domain, Kind, Reject, Source};
+use crate::random::Dice;
+use crate::recording::{Domain, Kind};
+use crate::source::{Reject, Source};
 
 const BITS_32: Domain = Domain { kind: Kind::Unsigned, min: 0, max: u32::MAX as i128 };
 const BITS_128: Domain = Domain { kind: Kind::Unsigned, min: 0, max: u128::MAX as i128 };

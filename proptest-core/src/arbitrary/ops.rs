@@ -5,8 +5,9 @@ use std::ops::{Bound, ControlFlow};
 use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
 use super::{Arbitrary, any, by_conversion, by_strategy};
-use crate::choice::{Odds, Reject, Source};
-use crate::{Just, Strategy, from_fn, select};
+use crate::random::Odds;
+use crate::source::{Reject, Source};
+use crate::strategy::{Just, Strategy, from_fn, select};
 
 /// Two values, which are put in order three times in four. The other ranges may be reversed.
 fn ends<T: Arbitrary + PartialOrd>(source: &mut Source) -> Result<(T, T), Reject> {

@@ -4,9 +4,10 @@ use std::ffi::{CString, OsString};
 use std::path::{MAIN_SEPARATOR, PathBuf};
 
 use super::Arbitrary;
-use crate::choice::{Dice, Odds, Reject, Source};
+use crate::catalog::string::string;
+use crate::random::{Dice, Odds};
+use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
-use crate::string::string;
 
 /// Parts of paths. All are Latin-1, so that they can be bytes too, which then are not UTF-8.
 const NAMES: &[&str] = &[
@@ -44,10 +45,13 @@ fn os_string(
     usual: fn(&mut Dice<'_>) -> Option<String>,
 ) -> Result<OsString, Reject> {
     source.alternative(Odds::Weighted(&[4, 1]), |source, index| {
-        source.spell_usually(usual, |source| match index {
-            0 => String::arbitrary(source).map(OsString::from),
-            _ => bytes_from('\0', source).map(from_bytes),
-        })
+        source.text(
+            |random, log| random.plan_text(usual, log),
+            |source| match index {
+                0 => String::arbitrary(source).map(OsString::from),
+                _ => bytes_from('\0', source).map(from_bytes),
+            },
+        )
     })
 }
 

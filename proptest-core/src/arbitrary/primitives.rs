@@ -1,8 +1,9 @@
 //! Numbers, `bool`, `char`, tuples and arrays.
 
 use super::{Arbitrary, any, by_strategy};
-use crate::choice::{Domain, Kind, Reject, Source};
-use crate::sample::Index;
+use crate::catalog::sample::Index;
+use crate::recording::{Domain, Kind};
+use crate::source::{Reject, Source};
 use crate::strategy::{Just, Scalar, Single, Strategy, array_of, for_each_tuple};
 
 macro_rules! scalars {

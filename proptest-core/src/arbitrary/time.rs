@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use std::time::{Duration, SystemTime};
 
 use super::Arbitrary;
-use crate::choice::{Dice, Domain, Kind, Reject, Source};
+use crate::random::Dice;
+use crate::recording::{Domain, Kind};
+use crate::source::{Reject, Source};
 
 pub(super) const SECOND: i128 = 1_000_000_000;
 pub(super) const DAY: i128 = 86_400 * SECOND;

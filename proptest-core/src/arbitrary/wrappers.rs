@@ -10,9 +10,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Arbitrary, any, by_conversion, by_strategy};
-use crate::choice::{Reject, Source};
-use crate::macros::attempt;
-use crate::{Just, option, result};
+use crate::catalog::{option, result};
+use crate::source::{Reject, Source};
+use crate::strategy::Just;
 
 macro_rules! pointers {
     ($($pointer:ident)*) => {$(

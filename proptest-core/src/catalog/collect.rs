@@ -58,18 +58,18 @@ impl<K: Ord, V> Collect for BTreeMap<K, V> {
 }
 
 /// Implements `Collect` for a list, a set or a map.
-macro_rules! collect {
+macro_rules! fillable {
     (list $name:literal $generics:tt $collection:ty, $with_room:expr, $push:ident: $element:ty) => {
-        collect!($name $generics $collection, $with_room, true, |list, element: $element| {
+        fillable!($name $generics $collection, $with_room, true, |list, element: $element| {
             list.$push(element);
             true
         });
     };
     (set $name:literal $generics:tt $collection:ty, $with_room:expr) => {
-        collect!($name $generics $collection, $with_room, false, |set, element: T| set.insert(element));
+        fillable!($name $generics $collection, $with_room, false, |set, element: T| set.insert(element));
     };
     (map $name:literal $generics:tt $collection:ty, $with_room:expr) => {
-        collect!($name $generics $collection, $with_room, false, |map, (key, value): (K, V)| {
+        fillable!($name $generics $collection, $with_room, false, |map, (key, value): (K, V)| {
             !map.contains_key(&key) && map.insert(key, value).is_none()
         });
     };
@@ -102,19 +102,19 @@ macro_rules! collect {
 }
 
 #[cfg(any(feature = "indexmap", feature = "serde_json"))]
-pub(crate) use collect;
+pub(crate) use fillable;
 
-collect!(list "string" [] String, Self::with_capacity, push: char);
-collect!(list "vec" [T] Vec<T>, Self::with_capacity, push: T);
-collect!(list "vec_deque" [T] VecDeque<T>, Self::with_capacity, push_back: T);
-collect!(list "linked_list" [T] LinkedList<T>, |_| Self::new(), push_back: T);
-collect!(list "binary_heap" [T: Ord] BinaryHeap<T>, Self::with_capacity, push: T);
-collect!(set "btree_set" [T: Ord] BTreeSet<T>, |_| Self::new());
-collect!(
+fillable!(list "string" [] String, Self::with_capacity, push: char);
+fillable!(list "vec" [T] Vec<T>, Self::with_capacity, push: T);
+fillable!(list "vec_deque" [T] VecDeque<T>, Self::with_capacity, push_back: T);
+fillable!(list "linked_list" [T] LinkedList<T>, |_| Self::new(), push_back: T);
+fillable!(list "binary_heap" [T: Ord] BinaryHeap<T>, Self::with_capacity, push: T);
+fillable!(set "btree_set" [T: Ord] BTreeSet<T>, |_| Self::new());
+fillable!(
     set "hash_set" [T: Eq + Hash, H: BuildHasher + Default] HashSet<T, H>,
     |len| Self::with_capacity_and_hasher(len, H::default())
 );
-collect!(
+fillable!(
     map "hash_map" [K: Eq + Hash, V, H: BuildHasher + Default] HashMap<K, V, H>,
     |len| Self::with_capacity_and_hasher(len, H::default())
 );

@@ -15,8 +15,7 @@ use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 
 use super::Collect;
-use crate::choice::{Reject, Source};
-use crate::macros::attempt;
+use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
 
 pub use super::size::SizeRange;

@@ -1,7 +1,7 @@
 //! Strategies for `Option`.
 
-use crate::choice::{Odds, Reject, Source};
-use crate::macros::attempt;
+use crate::random::Odds;
+use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
 
 /// `Some` of `inner` three times in four, and otherwise `None`, which is simpler.

@@ -1,6 +1,7 @@
 //! Strategies for `Result`.
 
-use crate::choice::{Odds, Reject, Source};
+use crate::random::Odds;
+use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
 
 /// `Ok` of `ok` or `Err` of `err`, with even odds. `Ok` is simpler.

@@ -3,7 +3,8 @@
 use std::fmt::Debug;
 
 use super::size::SizeRange;
-use crate::choice::{Domain, Kind, Reject, Source};
+use crate::recording::{Domain, Kind};
+use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
 
 pub use crate::strategy::select;
@@ -47,7 +48,7 @@ impl<T: Clone + Debug> Strategy for Subsequence<T> {
                 max: (count - needed) as i128,
             };
             // Selection sampling, under which all subsequences of one length are equally likely.
-            let index = source.choose_by(&indices, |random| {
+            let index = source.choose_by(&indices, &|random, _| {
                 let index = (first_free..count).find(|at| random.below(count - at) < needed);
                 index.map_or(indices.max, |index| index as i128)
             }) as usize;

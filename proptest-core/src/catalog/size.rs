@@ -3,7 +3,8 @@
 use std::ops::{Bound, RangeBounds};
 use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
-use crate::choice::{Lengths, Reject};
+use crate::recording::Lengths;
+use crate::source::Reject;
 
 /// The sizes that a collection may have. Convert a `usize` or a range of them into it.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,7 @@
 //! Strategies for text.
 
 use super::collection::{Collection, SizeRange};
-use crate::choice::{Reject, Source};
+use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
 
 #[cfg(feature = "regex")]
@@ -27,6 +27,6 @@ impl<S: Strategy<Value = char>> Strategy for Text<S> {
     type Value = String;
 
     fn generate(&self, source: &mut Source) -> Result<String, Reject> {
-        source.text(|source| self.0.generate(source))
+        source.text(|random, _| random.plan_phrase(), |source| self.0.generate(source))
     }
 }

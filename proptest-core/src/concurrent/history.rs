@@ -3,8 +3,11 @@
 use std::fmt::{self, Debug, Display};
 use std::ops::Range;
 
-use super::program::THREADS;
-use crate::quiet::Panic;
+use crate::panics::Panic;
+
+pub(super) const THREADS: [&str; 8] = [
+    "thread 1", "thread 2", "thread 3", "thread 4", "thread 5", "thread 6", "thread 7", "thread 8",
+];
 
 pub(super) struct Event<'a, C, O> {
     pub call: &'a C,

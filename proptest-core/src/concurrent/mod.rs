@@ -41,17 +41,16 @@
 //! ```
 
 mod history;
+mod model;
 mod orders;
 mod program;
 mod race;
 
-use std::fmt::Debug;
-use std::hash::Hash;
 use std::panic::Location;
 use std::time::{Duration, Instant};
 
-use crate::Strategy;
-use crate::runner::{begin_race, fail_at};
+use crate::case::body::{begin_race, fail_at};
+pub use model::Model;
 use program::Program;
 
 /// How often a case runs while we search.
@@ -61,28 +60,6 @@ const MOST_ROUNDS: usize = 1000;
 const PATIENCE: Duration = Duration::from_millis(50);
 /// On a busy machine, the threads of most rounds never meet. Time runs out only after so many that did.
 const LEAST_CONTESTED: usize = 20;
-
-/// The state of a sequential version of what is tested. Orders of calls that reach equal states are
-/// explored once, so leave out of it whatever no call can tell.
-pub trait Model: Clone + Eq + Hash {
-    /// An operation with its arguments, most often an enum.
-    type Call: Debug + Sync;
-    /// What a call gives, from the model and the real thing alike.
-    type Output: Debug + PartialEq + Send;
-
-    /// How many threads run at once: 2 to 8.
-    const THREADS: usize = 2;
-    /// How many calls each makes at most. The prefix has as many, and the suffix up to 3.
-    const MAX_CALLS: usize = 5;
-    /// Says whether a call may be made in a state. A call is drawn only if no order breaks this.
-    const PRECONDITION: Option<fn(&Self, &Self::Call) -> bool> = None;
-
-    /// The calls to draw from in this state. Other threads may have changed it when one is made.
-    fn calls(&self) -> impl Strategy<Value = Self::Call>;
-
-    /// Makes a call on the model.
-    fn apply(&mut self, call: &Self::Call) -> Self::Output;
-}
 
 /// Draws calls for the running case, and fails it unless `model` explains what they give when `perform`
 /// makes them on a system from `new`. An order explains them only if it keeps each call after all

@@ -7,8 +7,8 @@ use std::collections::HashSet;
 
 use super::Model;
 use super::history::History;
-use crate::Reject;
-use crate::runner::reject;
+use crate::case::body::reject;
+use crate::source::Reject;
 
 const MOST_POINTS: usize = 100_000;
 /// For each call that is drawn. One that takes more is left out.

@@ -1,14 +1,13 @@
 //! The calls of one case.
 
+use super::history::THREADS;
 use super::{Model, orders};
-use crate::choice::{Cause, Lengths};
-use crate::runner::{bind, enter, reject};
-use crate::{Reject, from_fn};
+use crate::case::body::{bind, enter, reject};
+use crate::recording::Lengths;
+use crate::source::{Cause, Reject};
+use crate::strategy::from_fn;
 
 const SUFFIX: usize = 3;
-pub(super) const THREADS: [&str; 8] = [
-    "thread 1", "thread 2", "thread 3", "thread 4", "thread 5", "thread 6", "thread 7", "thread 8",
-];
 
 pub(super) struct Program<C> {
     pub prefix: Vec<C>,

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::history::{Event, History};
 use super::program::Program;
-use crate::choice::absorb;
-use crate::quiet;
+use crate::panics;
+use crate::recording::absorb;
 
 /// How long a thread spins for the others, which may have no core to run on.
 const WAIT: Duration = Duration::from_micros(300);
@@ -25,7 +25,7 @@ pub(super) fn run<'a, C: Sync, O: Send, S: Sync>(
         let mut events: Vec<Event<'a, C, O>> = Vec::with_capacity(calls.len());
         for (nth, call) in calls.iter().enumerate() {
             let start = clock.fetch_add(1, SeqCst);
-            let result = quiet::catch(|| {
+            let result = panics::catch(|| {
                 wait(nth);
                 perform(system, call)
             });

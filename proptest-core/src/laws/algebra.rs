@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use super::Law;
-use crate::{Strategy, forall};
+use crate::strategy::Strategy;
 
 /// `op(x, y) == op(y, x)`.
 #[track_caller]

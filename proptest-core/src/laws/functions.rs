@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use super::Law;
-use crate::{Strategy, forall};
+use crate::strategy::Strategy;
 
 /// `f(f(x)) == f(x)`.
 #[track_caller]
@@ -29,7 +29,7 @@ pub fn round_trip<T: Clone + PartialEq + Debug, U: Debug>(
     forall!(x in &values => {
         let middle = there(x.clone());
         // As a note, it is shown even if `back` panics.
-        crate::note!("there(x) = {middle:?}");
+        note!("there(x) = {middle:?}");
         law.equal(("back(there(x))", &back(middle)), ("x", &x), &[]);
     });
 }

@@ -21,6 +21,7 @@ mod traits;
 use std::fmt::Debug;
 use std::panic::Location;
 
+use crate::case::body::fail_at;
 pub use algebra::{associative, commutative, distributive, identity, inverse};
 pub use functions::{equivalent, idempotent, metamorphic, round_trip};
 pub use traits::{consistent_eq, consistent_hash, consistent_ord};
@@ -55,9 +56,6 @@ impl Law {
         let width = values.iter().map(|(text, _)| text.len()).max().unwrap_or(0);
         let lines = values.iter().map(|(text, value)| format!("\n    {text:>width$}: {value:?}"));
         let lines: String = lines.collect();
-        crate::runner::fail_at(
-            Some((*place).into()),
-            format!("the law `{name}` does not hold: {claim}{lines}"),
-        )
+        fail_at(Some((*place).into()), format!("the law `{name}` does not hold: {claim}{lines}"))
     }
 }

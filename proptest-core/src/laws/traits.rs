@@ -9,8 +9,8 @@ use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 
 use super::Law;
-use crate::collection::vec;
-use crate::{Strategy, forall};
+use crate::catalog::collection::vec;
+use crate::strategy::Strategy;
 
 /// `==` is reflexive, symmetric and transitive, and `!=` is its opposite.
 #[track_caller]

@@ -4,7 +4,7 @@ use std::fmt::{self, Debug};
 
 use super::late::Gaps;
 use super::pretty::{self, WIDTH};
-use crate::quiet;
+use crate::panics;
 
 /// Past this many bytes, a value is not laid out over lines, as `{:#?}` can be far longer still.
 const LONGEST_PRETTY: usize = 20_000;
@@ -23,7 +23,7 @@ pub struct Binding {
 
 impl Binding {
     pub(crate) fn new(name: String, value: &dyn Debug) -> Self {
-        let formatted = quiet::catch(|| {
+        let formatted = panics::catch(|| {
             let text = format!("{value:?}");
             let is_long = name.len() + text.chars().count() > WIDTH && text.len() <= LONGEST_PRETTY;
             let pretty = is_long.then(|| pretty::refill(&format!("{value:#?}")));

@@ -1,8 +1,8 @@
 //! Why a run did not pass.
 
 use super::Binding;
-use crate::choice::Recording;
-use crate::quiet::Place;
+use crate::panics::Place;
+use crate::recording::Recording;
 
 /// The ways in which a run can fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,16 @@ pub enum FailureKind {
     Uncovered,
     /// A strategy, an option or a variable makes no sense.
     Misuse,
+}
+
+/// How a case failed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Manner {
+    /// Or by giving `false` or an `Err`.
+    Panic,
+    /// The process ended, in the way that this says.
+    Crash(String),
+    Hang,
 }
 
 /// Where a case came from.
@@ -54,6 +64,7 @@ impl Origin {
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub(crate) kind: FailureKind,
+    pub(crate) manner: Manner,
     pub(crate) message: String,
     pub(crate) place: Option<Place>,
     pub(crate) backtrace: Option<String>,
@@ -71,6 +82,7 @@ impl Failure {
     pub(crate) fn new(kind: FailureKind, message: impl Into<String>) -> Box<Self> {
         Box::new(Self {
             kind,
+            manner: Manner::Panic,
             message: message.into(),
             place: None,
             backtrace: None,
@@ -87,11 +99,6 @@ impl Failure {
 
     pub(crate) fn misuse(message: impl Into<String>) -> Box<Self> {
         Self::new(FailureKind::Misuse, message)
-    }
-
-    pub(crate) fn flaky(mut self: Box<Self>) -> Box<Self> {
-        self.kind = FailureKind::Flaky;
-        self
     }
 
     /// What went wrong.

@@ -10,6 +10,8 @@ mod render;
 mod rules;
 mod tally;
 
+use std::io::{self, Write};
+
 use classes::Classes;
 use tally::Tally;
 
@@ -17,7 +19,7 @@ pub use binding::Binding;
 pub use classes::Class;
 pub(crate) use classes::Mark;
 pub use failure::{Failure, FailureKind};
-pub(crate) use failure::{Origin, Way};
+pub(crate) use failure::{Manner, Origin, Way};
 pub(crate) use rules::Rules;
 
 /// Warnings past this many are only counted.
@@ -154,4 +156,9 @@ impl Report {
     pub fn assert_passed(&self) {
         assert!(self.passed(), "{self}");
     }
+}
+
+/// Writes past libtest's capture, so that the text is seen on a pass, and survives a crash.
+pub(crate) fn print_uncaptured(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Binding, Extent, Failure, FailureKind, Origin, Report, Way};
+use super::{Binding, Extent, Failure, FailureKind, Manner, Origin, Report, Way};
 
 /// How many of the reasons for rejections are listed.
 const REASONS: usize = 8;
@@ -78,7 +78,12 @@ impl Report {
             )?,
             FailureKind::GeneratorPanicked => writeln!(
                 f,
-                " stopped {when}: a generator panicked, before the property could judge its value."
+                " stopped {when}: a generator {}, before the property could judge its value.",
+                match failure.manner {
+                    Manner::Panic => "panicked",
+                    Manner::Crash(_) => "crashed",
+                    Manner::Hang => "timed out",
+                }
             )?,
             FailureKind::Uncovered => writeln!(f, " failed {when}: its coverage is insufficient.")?,
             FailureKind::GaveUp => writeln!(f, " gave up {when}.")?,

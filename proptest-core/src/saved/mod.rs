@@ -11,7 +11,7 @@ mod token;
 pub(crate) use notation::Choices;
 #[cfg(feature = "observe")]
 pub(crate) use store::file_name;
-pub(crate) use store::{Contents, Store};
+pub(crate) use store::{Added, Store};
 pub(crate) use token::Token;
 
 /// The version of files, of tokens, and of the choices that built-in strategies make for a value.

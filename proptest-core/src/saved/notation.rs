@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::choice::float::Precision;
-use crate::choice::{Domain, Kind, Node, Recording};
+use crate::recording::float::Precision;
+use crate::recording::{Domain, Kind, Node, Recording};
 
 const MOST_NODES: usize = 4_000_000;
 const MOST_DEPTH: usize = 4096;

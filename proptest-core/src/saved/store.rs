@@ -14,14 +14,17 @@ const MOST_MEBIBYTES: usize = 64;
 /// File systems allow 255 bytes, and a character has up to four.
 const LONGEST_NAME: usize = 50;
 
+#[derive(Clone)]
 pub(crate) struct Store {
     path: PathBuf,
     /// The path from the crate's folder.
     pub shown: String,
     block: u64,
-    /// The entry that this run added, which gives way to its shrunk form.
-    own: Option<String>,
 }
+
+/// The line that a run has added for one failure, if any.
+#[derive(Default)]
+pub(crate) struct Added(Option<String>);
 
 /// What a file holds for one block.
 #[derive(Default)]
@@ -36,7 +39,7 @@ impl Store {
     pub fn new(root: &Path, name: &str, block: u64) -> Self {
         let parts: Vec<_> = name.split("::").map(file_name).collect();
         let shown = format!("{FOLDER}/{}.txt", parts.join("/"));
-        Self { path: root.join(&shown), shown, block, own: None }
+        Self { path: root.join(&shown), shown, block }
     }
 
     pub fn load(&self) -> Result<Contents, String> {
@@ -54,17 +57,22 @@ impl Store {
         Ok(contents)
     }
 
-    /// Adds a case, in place of the one that was last saved through this store.
-    pub fn save(&mut self, choices: &Choices, comment: &str) -> Result<(), String> {
+    /// Adds a case, in place of the one that was `added` before.
+    pub fn save(
+        &self,
+        Added(added): &mut Added,
+        choices: &Choices,
+        comment: &str,
+    ) -> Result<(), String> {
         let text = choices.text();
-        if self.own.as_ref() == Some(&text) {
+        if added.as_ref() == Some(&text) {
             return Ok(());
         }
         Choices::parse(&text)?;
         // Without the lock a write is still whole, which is better than none.
         let _lock = self.lock();
         let (old, block) = (self.read()?, self.block);
-        let mut new = match &self.own {
+        let mut new = match &*added {
             Some(choices) => file::without(&old, Entry { block, choices }),
             None => old.clone(),
         };
@@ -79,7 +87,7 @@ impl Store {
         if new != old {
             self.replace(&new).map_err(|error| format!("{}: {error}", self.path.display()))?;
         }
-        self.own = is_new.then_some(text);
+        *added = is_new.then_some(text);
         Ok(())
     }
 

@@ -3,9 +3,11 @@
 use super::file::{self, Entry, Line};
 use super::token::checksum;
 use super::{Choices, Token, stable_hash};
-use crate::choice::{CaseSeed, Input, Recording};
+use crate::catalog::sample::Index;
 use crate::prelude::*;
-use crate::sample::Index;
+use crate::random::CaseSeed;
+use crate::recording::Recording;
+use crate::source::{Guide, Input, Keep};
 
 fn runner() -> Runner {
     Runner::new().seed(1).cases(1000)
@@ -13,17 +15,17 @@ fn runner() -> Runner {
 
 type Everything = (Vec<(i128, Option<f32>)>, u128, Vec<String>, Result<[f64; 6], Vec<()>>);
 
-fn record(input: Input) -> (String, Recording) {
+fn record(input: impl Into<Input>) -> (String, Recording) {
     let mut source = Source::new(&[]);
-    source.start_recording(input);
+    source.start(input.into(), Keep::Tree);
     let value = source.draw(&(any::<Everything>(), sized(Just)));
-    (format!("{value:?}"), source.finish())
+    (format!("{value:?}"), source.finish().0)
 }
 
 /// The `Debug` text of a value, and its choices.
 fn cases() -> impl Strategy<Value = (String, Choices)> {
     (any::<u64>(), 0..30usize).prop_map(|(index, size)| {
-        let (value, recording) = record(Input::Random(CaseSeed { run: 0, index, size }));
+        let (value, recording) = record(CaseSeed { run: 0, index, size });
         (value, Choices::of(&recording))
     })
 }
@@ -48,7 +50,7 @@ fn choices_replay_to_the_same_value_from_text_and_from_a_token() {
         assert!(token.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c)), "{token}");
         for read in [Choices::parse(&choices.text()), Token::parse(&token).map(|it| it.choices)] {
             let read = read.unwrap();
-            let (replayed, recording) = record(Input::Script(read.clone().into_nodes()));
+            let (replayed, recording) = record(Guide::Tree(read.clone().into_nodes()));
             assert_eq!(replayed, value);
             assert!(read.were_followed(&recording, 1));
         }
@@ -62,7 +64,7 @@ fn damaged_choices_are_refused_or_replayed() {
         if let Ok(choices) = Choices::parse(&String::from_utf8_lossy(&bytes)) {
             let text = choices.text();
             assert_eq!(Choices::parse(&text).unwrap().text(), text);
-            record(Input::Script(choices.into_nodes()));
+            record(Guide::Tree(choices.into_nodes()));
         }
     };
     runner().check(damaged(cases().prop_map(|case| case.1.text())), is_handled).assert_passed();

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::draft::{Draft, is_integer, is_number};
 use super::layout::Layout;
 use super::{Answer, Shrinker};
-use crate::choice::Kind;
+use crate::recording::Kind;
+use crate::recording::draft::{Draft, is_integer, is_number};
 
 /// The longest sequence for which passes that try every element in several ways are worth it.
 const SHORT: usize = 64;

@@ -1,8 +1,8 @@
 //! Lowers a float: to a finite one, to fewer fraction digits, and then in magnitude.
 
-use super::lower::{Target, descend};
+use super::descend::{Target, descend};
 use super::{Answer, Shrinker};
-use crate::choice::float::{Precision, fraction_digits, halved, snap};
+use crate::recording::float::{Precision, fraction_digits, halved, snap};
 
 pub(super) fn lower(shrinker: &mut Shrinker<'_>, target: &Target<'_>, precision: Precision) {
     let node = target.node();

@@ -2,7 +2,7 @@
 //! fails and is strictly simpler. It knows recordings, never strategies or properties.
 
 mod delete;
-mod draft;
+mod descend;
 mod float;
 mod layout;
 mod loose;
@@ -17,8 +17,8 @@ mod tests;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::choice::{Node, Recording, fingerprint};
-pub(crate) use draft::{Draft, are_comparable};
+use crate::recording::draft::Draft;
+use crate::recording::{Node, Recording, fingerprint};
 
 /// How many candidates are tried by default.
 pub(crate) const BUDGET: u64 = 100_000;

@@ -1,9 +1,10 @@
 //! Changes several numbers at once, for failures that depend on their difference, sum or product.
 
-use super::draft::{Draft, are_comparable, boundaries, is_number, partners};
-use super::lower::{Ray, descend};
+use super::descend::descend;
+use super::lower::Ray;
 use super::{Answer, Shrinker};
-use crate::choice::{Kind, Node, Recording};
+use crate::recording::draft::{Draft, are_comparable, boundaries, is_number, partners};
+use crate::recording::{Kind, Node, Recording};
 
 /// How many of the following numbers each is paired with.
 const PARTNERS: usize = 6;

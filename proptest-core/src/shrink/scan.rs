@@ -1,10 +1,11 @@
 //! The last resort for a number whose failing values are sparse, so that search steps over them:
 //! multiples, bit patterns, values behind a filter.
 
-use super::draft::is_integer;
-use super::lower::{Ray, Target, bisect, equal_places};
+use super::descend::{Target, bisect};
+use super::lower::{Ray, equal_places};
 use super::{Answer, Shrinker, cost};
-use crate::choice::Kind;
+use crate::recording::Kind;
+use crate::recording::draft::is_integer;
 
 /// How many values are scanned in all. The numbers that are far from simplest share them.
 const VALUES: usize = 640;

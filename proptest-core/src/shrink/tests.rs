@@ -1,9 +1,9 @@
 //! What each pass does alone. Together, they cover for each other's faults.
 
 use super::*;
-use crate::choice::Input;
 use crate::prelude::*;
 use crate::saved::Choices;
+use crate::source::{Guide, Keep};
 
 /// Where `pass` alone takes the case `start`, which is written as in a saved failure.
 #[track_caller]
@@ -15,8 +15,8 @@ fn alone<S: Strategy>(
 ) -> S::Value {
     let replay = |nodes| {
         let mut source = Source::new(&[]);
-        source.start_recording(Input::Script(nodes));
-        source.draw(&strategy).ok().map(|value| (value, Rc::new(source.finish())))
+        source.start(Guide::Tree(nodes).into(), Keep::Tree);
+        source.draw(&strategy).ok().map(|value| (value, Rc::new(source.finish().0)))
     };
     let (first, start) = replay(Choices::parse(start).unwrap().into_nodes()).unwrap();
     assert!(fails(&first), "{first:?} passes");

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 use std::fmt::Debug;
+use std::panic::Location;
 
 use super::Strategy;
-use crate::choice::{Reject, Source};
+use crate::source::{Reject, Source};
 
 /// See [`Strategy::prop_map`].
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +31,7 @@ impl<S: Strategy, T: Debug, F: Fn(S::Value) -> T> Strategy for Map<S, F> {
 #[must_use]
 pub struct Filter<S, F> {
     pub(super) inner: S,
+    pub(super) place: &'static Location<'static>,
     pub(super) reason: Cow<'static, str>,
     pub(super) f: F,
 }
@@ -38,7 +40,9 @@ impl<S: Strategy, F: Fn(&S::Value) -> bool> Strategy for Filter<S, F> {
     type Value = S::Value;
 
     fn generate(&self, source: &mut Source) -> Result<S::Value, Reject> {
-        source.filter(&self.reason, |source| Ok(Some(self.inner.generate(source)?).filter(&self.f)))
+        source.filter(self.place, &self.reason, |source| {
+            Ok(Some(self.inner.generate(source)?).filter(&self.f))
+        })
     }
 }
 
@@ -47,6 +51,7 @@ impl<S: Strategy, F: Fn(&S::Value) -> bool> Strategy for Filter<S, F> {
 #[must_use]
 pub struct FilterMap<S, F> {
     pub(super) inner: S,
+    pub(super) place: &'static Location<'static>,
     pub(super) reason: Cow<'static, str>,
     pub(super) f: F,
 }
@@ -55,7 +60,7 @@ impl<S: Strategy, T: Debug, F: Fn(S::Value) -> Option<T>> Strategy for FilterMap
     type Value = T;
 
     fn generate(&self, source: &mut Source) -> Result<T, Reject> {
-        source.filter(&self.reason, |source| self.inner.generate(source).map(&self.f))
+        source.filter(self.place, &self.reason, |source| self.inner.generate(source).map(&self.f))
     }
 }
 

@@ -4,7 +4,8 @@ use std::fmt::{self, Debug};
 use std::rc::Rc;
 
 use super::Strategy;
-use crate::choice::{Odds, Reject, Source};
+use crate::random::Odds;
+use crate::source::{Reject, Source};
 
 /// One of `values`, which may be a `Vec`, an array or a slice. Earlier ones are simpler.
 ///

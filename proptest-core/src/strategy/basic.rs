@@ -3,7 +3,9 @@
 use std::fmt::Debug;
 
 use super::Strategy;
-use crate::choice::{Domain, Kind, MAX_SIZE, Reject, Source};
+use crate::random::MAX_SIZE;
+use crate::recording::{Domain, Kind};
+use crate::source::{Reject, Source};
 
 /// Always this value.
 ///

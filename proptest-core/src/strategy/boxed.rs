@@ -6,7 +6,8 @@ use std::ptr;
 use std::rc::{Rc, Weak};
 
 use super::{Strategy, from_fn};
-use crate::choice::{Odds, Reject, Source};
+use crate::random::Odds;
+use crate::source::{Reject, Source};
 
 /// Any strategy for `T`; see [`Strategy::boxed`]. Cloning it is cheap.
 #[must_use]

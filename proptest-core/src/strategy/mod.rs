@@ -13,10 +13,11 @@ mod tuple;
 use std::any::type_name;
 use std::borrow::Cow;
 use std::fmt::Debug;
+use std::panic::Location;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::choice::{Reject, Source};
+use crate::source::{Reject, Source};
 
 pub use adapter::{Filter, FilterMap, FlatMap, Map};
 pub use alternative::{OneOf, Select, select};
@@ -66,24 +67,24 @@ pub trait Strategy {
 
     /// Keeps the values that `f` accepts, drawing again up to 1,000 times for each case.
     /// `reason` names the filter when a run gives up, as it does if `f` never accepts anything.
+    #[track_caller]
     fn prop_filter<F>(self, reason: impl Into<Cow<'static, str>>, f: F) -> Filter<Self, F>
     where
         Self: Sized,
         F: Fn(&Self::Value) -> bool,
     {
-        let (inner, reason) = (self, reason.into());
-        Filter { inner, reason, f }
+        Filter { inner: self, place: Location::caller(), reason: reason.into(), f }
     }
 
     /// Maps and filters in one step.
+    #[track_caller]
     fn prop_filter_map<T, F>(self, reason: impl Into<Cow<'static, str>>, f: F) -> FilterMap<Self, F>
     where
         Self: Sized,
         T: Debug,
         F: Fn(Self::Value) -> Option<T>,
     {
-        let (inner, reason) = (self, reason.into());
-        FilterMap { inner, reason, f }
+        FilterMap { inner: self, place: Location::caller(), reason: reason.into(), f }
     }
 
     /// Draws a value, and then from the strategy that `f` makes of it. Both draws shrink.

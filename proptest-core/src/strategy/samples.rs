@@ -5,12 +5,17 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 
 use super::Strategy;
-use crate::choice::{CaseSeed, MAX_SIZE, Source};
+use crate::random::{CaseSeed, MAX_SIZE};
+use crate::source::Source;
 
 pub(super) fn print<T: Debug>(strategy: &dyn Strategy<Value = T>, count: usize) {
     let (mut source, run) = (Source::new(&[]), RandomState::new().hash_one(()));
     for index in 0..count {
-        source.start(CaseSeed { run, index: index as u64, size: (index + 1) * MAX_SIZE / count });
+        source.start_random(CaseSeed {
+            run,
+            index: index as u64,
+            size: (index + 1) * MAX_SIZE / count,
+        });
         let line = match source.draw(strategy) {
             Ok(value) => format!("{value:?}\n"),
             Err(reject) => format!("(rejected: {reject})\n"),

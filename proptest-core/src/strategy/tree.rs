@@ -5,9 +5,11 @@ use std::fmt::{self, Debug};
 use std::rc::Rc;
 
 use super::Strategy;
-use crate::choice::{CaseSeed, Cause, Input, MAX_SIZE, Recording, Reject, Source, fingerprint};
-use crate::quiet;
+use crate::panics;
+use crate::random::{CaseSeed, MAX_SIZE};
+use crate::recording::{Recording, fingerprint};
 use crate::shrink::{self, Candidate, Trial};
+use crate::source::{Cause, Guide, Input, Keep, Reject, Source};
 
 /// How many cases [`Strategy::tree`] tries before it passes on a rejection.
 const CASES: u64 = 50;
@@ -35,7 +37,7 @@ impl<'a, T: Debug> ShrinkTree<'a, T> {
         loop {
             let size = MAX_SIZE / 2;
             index += 1;
-            match Self::grow(strategy, Input::Random(CaseSeed { run, index, size })) {
+            match Self::grow(strategy, CaseSeed { run, index, size }) {
                 Err(reject) if reject.cause() == Cause::Invalid && index < CASES => {}
                 result => return result,
             }
@@ -44,12 +46,12 @@ impl<'a, T: Debug> ShrinkTree<'a, T> {
 
     pub(crate) fn grow(
         strategy: &'a dyn Strategy<Value = T>,
-        input: Input,
+        input: impl Into<Input>,
     ) -> Result<Self, Reject> {
         let mut source = Source::new(&[]);
-        source.start_recording(input);
+        source.start(input.into(), Keep::Tree);
         let value = source.draw(strategy)?;
-        Ok(Self { strategy, recording: Rc::new(source.finish()), value })
+        Ok(Self { strategy, recording: Rc::new(source.finish().0), value })
     }
 
     pub(crate) fn into_value(self) -> T {
@@ -92,14 +94,14 @@ impl<'a, T: Debug> ShrinkTree<'a, T> {
             }
         };
         let shrunk = shrink::shrink(Rc::clone(&self.recording), shrink::BUDGET, &mut oracle);
-        Self::grow(self.strategy, Input::Script(shrunk.recording.nodes.clone()))
+        Self::grow(self.strategy, Guide::Tree(shrunk.recording.nodes.clone()))
             .expect("a strategy gives the same value for the same choices")
     }
 
     /// A candidate on which the strategy rejects or panics is dropped.
     fn of(strategy: &'a dyn Strategy<Value = T>, candidate: Candidate) -> Option<Self> {
-        quiet::install();
-        quiet::catch(|| Self::grow(strategy, Input::Script(candidate.nodes))).ok()?.ok()
+        panics::install();
+        panics::catch(|| Self::grow(strategy, Guide::Tree(candidate.nodes))).ok()?.ok()
     }
 }
 

@@ -1,8 +1,7 @@
 //! Tuples and arrays of strategies.
 
 use super::Strategy;
-use crate::choice::{Reject, Source};
-use crate::macros::attempt;
+use crate::source::{Reject, Source};
 
 /// Calls `$each!` with the parameters and indices of every tuple of up to 12.
 macro_rules! for_each_tuple {

@@ -36,10 +36,10 @@ pub fn expand(property: &Property) -> TokenStream {
         None if options.should_fail => quote!(Counterexample),
         None => quote!(Pass),
     };
-    let (site, run) = (body.site(krate, arguments), body.run(krate));
+    let (call, examples) = (hidden("call"), examples.len());
+    let (site, run) = (body.site(krate, arguments), body.run_in(krate, &call));
     let bindings =
         arguments.iter().enumerate().map(|(index, argument)| bind(property, index, argument));
-    let (example, examples) = (hidden("_example"), examples.len());
     let (name, generics, where_clause) = (&sig.ident, &sig.generics, &sig.generics.where_clause);
     let krate = located(krate, name.span());
     quote_spanned! {at(name.span())=>
@@ -52,14 +52,14 @@ pub fn expand(property: &Property) -> TokenStream {
                 examples: #examples,
                 ..#krate::__private::Property::new(#site)
             }
-            .run(&mut |#example| { #(#bindings)* #run });
+            .run(&mut |#call| { #(#bindings)* #run });
         }
     }
 }
 
 /// Binds the argument to the value that the running example gives it, or else draws one.
 fn bind(property: &Property, index: usize, argument: &Binding) -> TokenStream {
-    let (krate, name, example) = (&property.options.krate, argument.name(), hidden("_example"));
+    let (krate, name, call) = (&property.options.krate, argument.name(), hidden("call"));
     let draw = argument.draw(krate);
     let given = property.examples.iter().enumerate().filter_map(|(nth, example)| {
         let value = example.0[index].as_ref()?;
@@ -69,5 +69,5 @@ fn bind(property: &Property, index: usize, argument: &Binding) -> TokenStream {
     if given.is_empty() {
         return argument.declare(&draw);
     }
-    argument.declare(&quote!(match #example { #(#given)* _ => #draw }))
+    argument.declare(&quote!(match #call.example { #(#given)* _ => #draw }))
 }

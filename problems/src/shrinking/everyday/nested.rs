@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use proptest_core::prelude::*;
 
-use crate::Body;
+use crate::run::Body;
 use crate::shrinking::{Problem, Row};
 
 pub fn rows() -> Vec<Row> {

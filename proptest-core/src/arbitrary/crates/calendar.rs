@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::arbitrary::time::{DAY, number, usual_day, usual_time_of_day};
-use crate::choice::Source;
+use crate::source::Source;
 
 /// Days since 1970.
 pub(super) fn day(source: &mut Source, range: RangeInclusive<i128>) -> i128 {

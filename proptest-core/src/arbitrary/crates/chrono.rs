@@ -6,8 +6,9 @@ use chrono::{NaiveDateTime, NaiveTime, TimeDelta, TimeZone, Utc, Weekday};
 use super::calendar;
 use crate::arbitrary::time::{self, DAY, SECOND};
 use crate::arbitrary::{Arbitrary, by_conversion, by_strategy};
-use crate::choice::{Odds, Reject, Source};
-use crate::{Just, Strategy, select};
+use crate::random::Odds;
+use crate::source::{Reject, Source};
+use crate::strategy::{Just, Strategy, select};
 
 /// The number of 1970-01-01 among the days of the common era.
 const EPOCH: i32 = 719_163;

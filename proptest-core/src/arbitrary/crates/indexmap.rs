@@ -6,13 +6,13 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::arbitrary::collections::of_any;
 use crate::arbitrary::{Arbitrary, by_strategy};
-use crate::catalog::collect::collect;
+use crate::catalog::collect::fillable;
 
-collect!(
+fillable!(
     set "IndexSet" [T: Eq + Hash, H: BuildHasher + Default] IndexSet<T, H>,
     |len| Self::with_capacity_and_hasher(len, H::default())
 );
-collect!(
+fillable!(
     map "IndexMap" [K: Eq + Hash, V, H: BuildHasher + Default] IndexMap<K, V, H>,
     |len| Self::with_capacity_and_hasher(len, H::default())
 );

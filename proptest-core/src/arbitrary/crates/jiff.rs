@@ -7,7 +7,9 @@ use jiff::{SignedDuration, Span, Timestamp, Zoned};
 use super::calendar;
 use crate::arbitrary::time::{self, DAY, SECOND};
 use crate::arbitrary::{Arbitrary, by_conversion, by_strategy};
-use crate::choice::{Domain, Kind, Odds, Reject, Source};
+use crate::random::Odds;
+use crate::recording::{Domain, Kind};
+use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
 
 const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);

@@ -6,8 +6,9 @@ use serde_json::{Map, Number, Value};
 
 use crate::arbitrary::collections::of_any;
 use crate::arbitrary::{Arbitrary, by_strategy};
-use crate::catalog::collect::collect;
-use crate::choice::{Odds, Reject, Source};
+use crate::catalog::collect::fillable;
+use crate::random::Odds;
+use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
 
 impl Arbitrary for Value {
@@ -38,7 +39,7 @@ impl Arbitrary for Number {
     }
 }
 
-collect!("Map" [] Map<String, Value>, Self::with_capacity, false, |map, (key, value): (String, Value)| {
+fillable!("Map" [] Map<String, Value>, Self::with_capacity, false, |map, (key, value): (String, Value)| {
     !map.contains_key(&key) && map.insert(key, value).is_none()
 });
 

@@ -3,7 +3,9 @@
 use uuid::Uuid;
 
 use crate::arbitrary::Arbitrary;
-use crate::choice::{Dice, Domain, Kind, Reject, Source};
+use crate::random::Dice;
+use crate::recording::{Domain, Kind};
+use crate::source::{Reject, Source};
 
 const BITS: Domain = Domain { kind: Kind::Unsigned, min: 0, max: u128::MAX as i128 };
 

@@ -10,12 +10,10 @@ use regex_syntax::hir::{self, HirKind};
 
 use super::Output;
 use super::flags::Flags;
-use super::node::{MAX_SIZE, Node};
+use super::node::{MAX_DEPTH, MAX_SIZE, Node};
 use super::refusal::{Problem, Refusal};
-use crate::choice::{Class, Lengths};
-
-/// Compiling and generating recurse this deep.
-pub(super) const MAX_DEPTH: u32 = 250;
+use crate::recording::Lengths;
+use crate::source::Class;
 
 pub(super) fn compile(pattern: &str, output: Output) -> Result<Node, Refusal> {
     let ast = ParserBuilder::new().nest_limit(MAX_DEPTH).build().parse(pattern)?;

@@ -9,7 +9,7 @@ mod refusal;
 use std::fmt::{self, Debug};
 use std::sync::Arc;
 
-use crate::choice::{Reject, Source};
+use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
 use node::Node;
 
@@ -112,11 +112,11 @@ impl Compiled {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::choice::Input;
+    use crate::source::Guide;
     use crate::strategy::ShrinkTree;
 
     fn replay(pattern: &str, choices: &[i128]) -> String {
-        ShrinkTree::grow(&regex(pattern), Input::Values(choices.to_vec())).unwrap().into_value()
+        ShrinkTree::grow(&regex(pattern), Guide::Values(choices.to_vec())).unwrap().into_value()
     }
 
     #[test]

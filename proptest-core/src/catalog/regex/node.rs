@@ -3,12 +3,16 @@
 
 use std::cell::RefCell;
 
-use crate::choice::{Class, Lengths, Odds, Reject, Source};
-use crate::macros::attempt;
+use crate::random::Odds;
+use crate::recording::Lengths;
+use crate::source::{Class, Reject, Source};
 use crate::strategy::Strategy;
 
 /// The most characters that a pattern may demand, and also the most that optional rounds may add.
 pub(super) const MAX_SIZE: usize = 100_000;
+
+/// Compiling and generating recurse this deep.
+pub(super) const MAX_DEPTH: u32 = 250;
 
 pub(super) enum Node {
     Literal(Vec<u8>),

@@ -6,9 +6,8 @@ use regex_syntax::ast::{self, Span};
 use regex_syntax::hir;
 
 use super::Output;
-use super::compile::MAX_DEPTH;
-use super::node::MAX_SIZE;
-use crate::choice::Reject;
+use super::node::{MAX_DEPTH, MAX_SIZE};
+use crate::source::Reject;
 
 pub(super) struct Refusal {
     problem: Problem,

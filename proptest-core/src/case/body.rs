@@ -1,0 +1,170 @@
+//! What the body of a property calls, directly or through a macro.
+
+use std::fmt::{self, Debug};
+use std::panic::Location;
+use std::rc::Rc;
+
+use super::{Case, Name, Outcome};
+use crate::arbitrary::{Arbitrary, any};
+use crate::panics::Place;
+use crate::source::{Obstacle, Reject};
+use crate::strategy::Strategy;
+
+/// Takes one value of `strategy` for the running case. It shrinks with the others, and is shown in
+/// the report by its place.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// forall!(mut stock in 0..100u32 => {
+///     while stock > 0 {
+///         stock -= draw(1..=stock);
+///     }
+/// });
+/// ```
+///
+/// # Panics
+///
+/// If no case is running on this thread.
+#[track_caller]
+pub fn draw<S: Strategy>(strategy: S) -> S::Value {
+    let case = running("draw");
+    let value = case.bind(Name::Draw(Location::caller()), &strategy);
+    case.enter();
+    value
+}
+
+/// Draws the value of an argument, or of a binding of `forall!`.
+#[track_caller]
+#[inline]
+pub fn bind<T: Debug>(pattern: &'static str, strategy: &(impl Strategy<Value = T> + ?Sized)) -> T {
+    running("forall!").bind(Name::Pattern(pattern), strategy)
+}
+
+/// With `bind(pattern, &any())`, a type without a default strategy would give two errors.
+#[track_caller]
+#[inline(always)]
+pub fn bind_any<T: Arbitrary>(pattern: &'static str) -> T {
+    bind(pattern, &any())
+}
+
+/// Binds a value from an `#[example]`.
+pub fn given<T: Debug>(pattern: &'static str, value: T) -> T {
+    running("#[example]").describe(Name::Pattern(pattern), &value);
+    value
+}
+
+/// One call of the closure that a `#[property]` or a `forall!` becomes.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    /// The index of the `#[example]` to bind.
+    pub example: Option<usize>,
+    /// The case that the call is the whole of, unless it is nested in one.
+    pub(crate) case: Option<&'a Case>,
+}
+
+impl Call<'_> {
+    pub(crate) const NESTED: Self = Self { example: None, case: None };
+
+    /// Runs the body, whose values are bound.
+    #[track_caller]
+    #[inline]
+    pub fn body<T: Outcome>(self, body: impl FnOnce() -> T) {
+        match self.case {
+            Some(case) => case.run_body(body, Location::caller()),
+            None => block(body),
+        }
+    }
+}
+
+/// Runs the block of a nested `forall!`, whose values are bound.
+#[track_caller]
+#[inline]
+pub fn block<T: Outcome>(block: impl FnOnce() -> T) {
+    let case = running("forall!");
+    case.enter();
+    if case.judge(block(), Location::caller()) {
+        case.unwind();
+    }
+}
+
+/// Begins a nested block that awaits. Unlike [`block`], it holds nothing, so futures stay `Send`.
+#[track_caller]
+pub fn enter() {
+    running("forall!").enter();
+}
+
+/// Ends such a block.
+#[track_caller]
+pub fn judge(outcome: impl Outcome) {
+    let case = running("forall!");
+    if case.judge(outcome, Location::caller()) {
+        case.unwind();
+    }
+}
+
+/// A block that awaits cannot be outermost, as it cannot give each case an executor.
+#[track_caller]
+pub fn enter_async() {
+    assert!(
+        Case::is_running(),
+        "a `forall!` with `.await` needs a running case, and this thread has none. \
+         Put `#[property]` on the async test, beside `#[tokio::test]` or the like."
+    );
+}
+
+/// What `assume!` expands to.
+#[track_caller]
+#[inline]
+pub fn assume(holds: bool, reason: impl FnOnce() -> Reject) {
+    if !holds {
+        running("assume!").reject(reason());
+    }
+}
+
+/// Outside a case there is no report, so a helper that makes notes serves plain tests too.
+pub fn note(note: fmt::Arguments<'_>) {
+    if let Some(case) = Case::current() {
+        case.note(note);
+    }
+}
+
+/// Fails the running case as if an assertion had, at `place`.
+pub(crate) fn fail_at(place: Option<Place>, message: String) -> ! {
+    let case = running("forall!");
+    case.fail(message, place);
+    case.unwind()
+}
+
+pub(crate) fn reject(reject: Reject) -> ! {
+    running("forall!").reject(reject)
+}
+
+/// Says that the case may end otherwise each time that it runs. Gives whether it is one that has
+/// failed or is near one, and so is worth many tries.
+#[track_caller]
+pub(crate) fn begin_race(what: &'static str) -> bool {
+    let case = running(what);
+    case.mark(|marks| marks.is_race = true);
+    case.source().cut(Obstacle::Threads);
+    case.end_draw(Name::Pattern(what));
+    case.is_suspect.get()
+}
+
+#[track_caller]
+#[inline(always)]
+pub(crate) fn running(what: &str) -> Rc<Case> {
+    match Case::current() {
+        Some(case) => case,
+        None => outside_a_case(what),
+    }
+}
+
+#[track_caller]
+#[cold]
+fn outside_a_case(what: &str) -> ! {
+    panic!(
+        "`{what}` needs a running case, and this thread has none. Use it inside a `#[property]`, \
+         a `forall!` or `Runner::run`; for another thread, draw the values before spawning it."
+    )
+}

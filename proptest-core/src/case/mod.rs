@@ -1,0 +1,311 @@
+//! The case that is running on this thread, and what a body calls to reach it.
+
+pub(crate) mod body;
+mod fault;
+mod inspection;
+pub(crate) mod marks;
+mod outcome;
+mod signal;
+pub(crate) mod target;
+
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::fmt::{self, Debug};
+use std::panic::{self, Location};
+use std::rc::Rc;
+
+use crate::panics::{Panic, Place};
+use crate::random::Literal;
+use crate::report::late::Gaps;
+use crate::report::{Binding, Manner};
+use crate::source::{End, Reject, Source};
+use crate::strategy::Strategy;
+pub(crate) use fault::{Fault, Phase, Verdict};
+pub(crate) use inspection::{Description, Gate, Inspection};
+use marks::Marks;
+pub use outcome::Outcome;
+pub(crate) use signal::Feedback;
+use signal::{Signal, Signals};
+
+thread_local! {
+    static CURRENT: RefCell<Option<Rc<Case>>> = const { RefCell::new(None) };
+}
+
+/// What a drawn value is called in the report.
+#[derive(Clone, Copy)]
+pub(crate) enum Name {
+    Pattern(&'static str),
+    Draw(&'static Location<'static>),
+    Step(usize),
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Pattern(pattern) => f.write_str(pattern),
+            Self::Step(step) => write!(f, "step {step}"),
+            Self::Draw(place) => write!(f, "draw at {}:{}", place.file(), place.line()),
+        }
+    }
+}
+
+/// Is told each time that the user's code is about to run, and of which draw if that is a strategy.
+type Follower = Box<dyn Fn(&Case, Option<Name>)>;
+
+/// One is reused for all the cases of a run.
+pub(crate) struct Case {
+    pub source: RefCell<Source>,
+    /// The index of the `#[example]` that is running.
+    pub example: Cell<Option<usize>>,
+    /// Whether it has failed before or is near one that has, and so is worth many tries.
+    pub is_suspect: Cell<bool>,
+    pub follower: OnceCell<Follower>,
+    inspection: RefCell<Inspection>,
+    is_inspected: Cell<bool>,
+    /// Whether an inspected case is past its arguments.
+    has_begun: Cell<bool>,
+    gaps: Cell<Gaps>,
+    marks: RefCell<Marks>,
+    pub signals: RefCell<Signals>,
+    /// Whether there is more to a pass than that: a mark, a signal, or a verdict after all.
+    pub is_eventful: Cell<bool>,
+    /// The draw under way, if the case is inspected.
+    drawing: Cell<Option<Name>>,
+    /// Latched before unwinding, since the user's code may catch the unwind.
+    verdict: RefCell<Option<Verdict>>,
+}
+
+/// Makes a case the current one for as long as it lives.
+pub(crate) struct Current(Option<Rc<Case>>);
+
+impl Current {
+    pub fn set(case: &Rc<Case>) -> Self {
+        Self(CURRENT.replace(Some(Rc::clone(case))))
+    }
+}
+
+impl Drop for Current {
+    fn drop(&mut self) {
+        CURRENT.set(self.0.take());
+    }
+}
+
+impl Case {
+    pub fn new(literals: &'static [Literal]) -> Self {
+        Self {
+            source: RefCell::new(Source::new(literals)),
+            example: Cell::default(),
+            is_suspect: Cell::default(),
+            follower: OnceCell::new(),
+            inspection: RefCell::default(),
+            is_inspected: Cell::default(),
+            has_begun: Cell::default(),
+            gaps: Cell::default(),
+            marks: RefCell::default(),
+            signals: RefCell::default(),
+            is_eventful: Cell::default(),
+            drawing: Cell::default(),
+            verdict: RefCell::default(),
+        }
+    }
+
+    #[inline]
+    pub fn is_running() -> bool {
+        CURRENT.with_borrow(Option::is_some)
+    }
+
+    #[inline]
+    pub fn current() -> Option<Rc<Self>> {
+        CURRENT.with(|current| current.borrow().clone())
+    }
+
+    #[inline(always)]
+    pub fn bind<S: Strategy + ?Sized>(&self, name: Name, strategy: &S) -> S::Value {
+        match self.draw(name, strategy) {
+            Ok(value) => {
+                if self.is_inspected.get() {
+                    self.describe(name, &value);
+                }
+                value
+            }
+            Err(reject) => self.reject(reject),
+        }
+    }
+
+    #[inline(always)]
+    pub fn draw<S: Strategy + ?Sized>(&self, name: Name, strategy: &S) -> Result<S::Value, Reject> {
+        if !self.is_inspected.get() {
+            return self.source().draw(strategy);
+        }
+        self.begin_draw(name);
+        let result = self.source().draw(strategy);
+        self.end_draw(name);
+        result
+    }
+
+    #[inline(always)]
+    pub fn source(&self) -> RefMut<'_, Source> {
+        match self.source.try_borrow_mut() {
+            Ok(source) => source,
+            Err(_) => self.reject(inside_a_strategy()),
+        }
+    }
+
+    fn begin_draw(&self, name: Name) {
+        let source = self.source();
+        self.inspection.borrow_mut().begin_draw(&source);
+        drop(source);
+        if self.has_begun.get() {
+            self.tell_follower(Some(name));
+        }
+        self.drawing.set(Some(name));
+    }
+
+    pub fn end_draw(&self, name: Name) {
+        self.drawing.set(None);
+        self.inspection.borrow_mut().end_draw(&name, &self.source());
+    }
+
+    /// Formats a value before the body has a chance to change it.
+    pub fn describe(&self, name: Name, value: &dyn Debug) {
+        if self.describes() {
+            let mut gaps = self.gaps.take();
+            let mut binding = gaps.leave(|| Binding::new(name.to_string(), value));
+            if let Name::Step(step) = name {
+                binding.step = Some(step);
+            }
+            self.gaps.set(gaps);
+            self.inspection.borrow_mut().bind(binding);
+        }
+    }
+
+    pub fn mark(&self, mark: impl FnOnce(&mut Marks)) {
+        self.is_eventful.set(true);
+        mark(&mut self.marks.borrow_mut());
+    }
+
+    /// Turns a signal on for the rest of the run, and lends it.
+    fn signal<S: Signal + Default>(&self) -> RefMut<'_, S> {
+        self.is_eventful.set(true);
+        RefMut::map(self.signals.borrow_mut(), Signals::on)
+    }
+
+    fn note(&self, note: fmt::Arguments<'_>) {
+        if self.describes() {
+            let note = note.to_string();
+            if let Some(description) = &mut self.inspection.borrow_mut().description {
+                description.notes.push(note);
+            }
+            self.tell_follower(None);
+        }
+    }
+
+    #[inline(always)]
+    fn describes(&self) -> bool {
+        self.is_inspected.get() && self.inspection.borrow().description.is_some()
+    }
+
+    /// Whether the outermost body is to run, now that its arguments are drawn.
+    #[inline(always)]
+    pub fn is_admitted(&self) -> bool {
+        !self.is_inspected.get() || self.passes_gate()
+    }
+
+    fn passes_gate(&self) -> bool {
+        let (source, gate) = (self.source(), self.inspection.borrow_mut().gate.take());
+        let verdict = match source.walk_end() {
+            End::Pruned => Some(Verdict::Skipped),
+            _ => gate.and_then(|gate| gate(&source)),
+        };
+        verdict.map(|verdict| self.latch(verdict)).is_none()
+    }
+
+    /// Called when values have been drawn and the user's code is about to run on them.
+    #[inline(always)]
+    pub fn enter(&self) {
+        if self.is_inspected.get() {
+            self.has_begun.set(true);
+            self.inspection.borrow_mut().enter();
+            self.tell_follower(None);
+        }
+    }
+
+    fn tell_follower(&self, draw: Option<Name>) {
+        if let Some(follower) = self.follower.get().filter(|_| self.drawing.get().is_none()) {
+            follower(self, draw);
+        }
+    }
+
+    /// Runs the outermost body on its arguments, unless the case is not wanted.
+    #[inline(always)]
+    pub fn run_body<T: Outcome>(&self, body: impl FnOnce() -> T, place: &Location<'_>) {
+        if self.is_admitted() {
+            self.enter();
+            self.judge(body(), place);
+        }
+    }
+
+    /// Fails the case if `outcome` is a failure, and says whether it is.
+    #[inline(always)]
+    pub fn judge(&self, outcome: impl Outcome, place: &Location<'_>) -> bool {
+        let Some(given) = outcome.complaint() else { return false };
+        self.fail(format!("the property gave `{given}`"), Some(place.into()));
+        true
+    }
+
+    #[cold]
+    pub fn fail(&self, message: String, place: Option<Place>) {
+        self.latch(Verdict::Failed(Fault::new(Manner::Panic, message, place)));
+    }
+
+    #[cold]
+    pub fn reject(&self, reject: Reject) -> ! {
+        self.latch(Verdict::Rejected(reject));
+        self.unwind()
+    }
+
+    /// The first verdict stands.
+    fn latch(&self, verdict: Verdict) {
+        self.is_eventful.set(true);
+        self.verdict.borrow_mut().get_or_insert(verdict);
+    }
+
+    /// Leaves a case that has its verdict, without calling the panic hook. Only the user's own code
+    /// leads here, as an assertion or an assumption of theirs that does not hold.
+    pub fn unwind(&self) -> ! {
+        panic::resume_unwind(Box::new(()))
+    }
+
+    pub fn inspect(&self, inspection: Inspection) {
+        self.inspection.replace(inspection);
+        self.is_inspected.set(true);
+        self.has_begun.set(false);
+    }
+
+    /// Ends a case, given the panic that ended its body, if any.
+    pub fn conclude(&self, panic: Option<Box<Panic>>) -> (Verdict, Marks, Inspection) {
+        let draw = self.drawing.take();
+        let fault = |panic: Box<Panic>| Fault {
+            manner: Manner::Panic,
+            phase: draw.map_or(Phase::Body, |name| Phase::Draw(name.to_string())),
+            message: panic.message().to_owned(),
+            backtrace: panic.frames(),
+            place: panic.place,
+        };
+        let verdict = self.verdict.take().or_else(|| Some(Verdict::Failed(fault(panic?).into())));
+        let (mut inspection, gaps) = (self.inspection.take(), self.gaps.take());
+        if let Some(description) = &mut inspection.description {
+            description.bindings.iter_mut().for_each(|binding| binding.fill(&gaps));
+        }
+        self.is_inspected.set(false);
+        self.is_eventful.set(!self.signals.borrow().0.is_empty());
+        (verdict.unwrap_or_default(), self.marks.take(), inspection)
+    }
+}
+
+#[cold]
+fn inside_a_strategy() -> Reject {
+    Reject::misuse(
+        "`draw` and `forall!` cannot be used inside a strategy; \
+         write it with `from_fn` and `source.draw(..)`, or with `prop_flat_map`",
+    )
+}

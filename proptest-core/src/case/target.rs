@@ -1,0 +1,55 @@
+//! `target!`: a signal that the body gives itself.
+
+use super::Case;
+use super::signal::{Feedback, Signal};
+
+/// The highest score of each `target!` in the running case, by its text.
+#[derive(Default)]
+struct Targets(Feedback);
+
+impl Signal for Targets {
+    fn end(&mut self, into: &mut Feedback) {
+        into.append(&mut self.0);
+    }
+}
+
+/// What `target!` expands to.
+pub fn target(expression: &'static str, score: f64) {
+    if let Some(case) = Case::current().filter(|_| !score.is_nan()) {
+        let Targets(scores) = &mut *case.signal();
+        match scores.iter_mut().find(|(known, _)| known == expression) {
+            Some((_, highest)) => *highest = highest.max(score),
+            None => scores.push((expression.to_owned(), score)),
+        }
+    }
+}
+
+#[doc(hidden)]
+#[diagnostic::on_unimplemented(
+    message = "`target!` takes a number, and `{Self}` is none",
+    note = "give it an integer or a float, such as `path.len()` or `elapsed.as_secs_f64()`"
+)]
+pub trait Score {
+    fn score(self) -> f64;
+}
+
+macro_rules! scores {
+    ($($number:ty)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Score for $number {
+            #[inline]
+            fn score(self) -> f64 {
+                self as f64
+            }
+        }
+    )*};
+}
+
+scores!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64);
+
+#[diagnostic::do_not_recommend]
+impl<T: Score + Copy> Score for &T {
+    fn score(self) -> f64 {
+        (*self).score()
+    }
+}

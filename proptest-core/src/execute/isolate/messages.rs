@@ -1,0 +1,81 @@
+//! What crosses between the processes: an order on each line to the child, and messages back.
+
+use super::wire::{Wire, wire};
+use crate::case::marks::Marks;
+use crate::case::{Description, Fault, Phase, Verdict};
+use crate::execute::{Detail, Execution, Purpose, Request};
+use crate::panics::Place;
+use crate::random::CaseSeed;
+use crate::recording::float::Precision;
+use crate::recording::{Domain, Kind, Node, Recording};
+use crate::report::{Binding, Manner, Mark, Origin, Rules, Way};
+use crate::shrink::Bar;
+use crate::source::{Cause, DeadFilter, End, Fork, Guide, Input, Keep, Obstacle, Reject, Trail};
+
+/// Sets a message apart from what the user's code prints.
+pub(super) const MARKER: &str = "\u{1}forall\u{1}";
+
+pub(super) struct Order {
+    pub request: Request,
+    /// If there is one, the child answers at that tick, and ends.
+    pub last_tick: Option<u64>,
+}
+
+pub(super) enum Message {
+    Ready,
+    /// With the name of the draw that begins, if one does.
+    Tick(Option<String>),
+    Done(Box<Execution>, Option<DeadFilter>),
+}
+
+wire! {
+    struct Order { request, last_tick }
+    struct Request { input, keep, purpose, example, detail }
+    struct Input { guide, seed }
+    struct CaseSeed { run, index, size }
+    struct Bar { best, must_be_lighter }
+    struct Execution { verdict, values, recording, description, marks, feedback, trail, cut_by }
+    struct Marks { classes, rules, is_race }
+    struct Rules { machine, counts }
+    struct Mark { table, label, holds, required }
+    struct Trail { forks, values, end }
+    struct Fork { domain, product, is_spent }
+    struct Recording { nodes, weight }
+    struct Node { domain, value, descendants }
+    struct Domain { kind, min, max }
+    struct Description { bindings, nodes, seconds, arguments, notes }
+    struct Binding { name, value, pretty, is_free, step }
+    struct Fault { manner, phase, message, place, backtrace }
+    struct Place { 0 }
+    struct DeadFilter { reason, rejections }
+}
+
+wire! {
+    enum Message { 'r' Ready, 't' Tick(draw), 'd' Done(execution, filter) }
+    enum Guide { 'n' None, 'v' Values(values), 'p' Prefix(values), 't' Tree(nodes), 'b' Bytes(bytes) }
+    enum Keep { 'l' Log, 'w' Trail(limit), 't' Tree }
+    enum Purpose { 's' Search(origin), 'p' Probe, 'c' Confirm, 'k' Shrink(bar, steps), 'v' Vary, 'w' Show }
+    enum Origin { 'g' Generated(way), 'e' Example(index), 's' Saved(place), 't' Token }
+    enum Way { 'r' Random, 'e' Enumerated, 't' Targeted, 'f' Fuzzed }
+    enum Detail { 'b' Bare, 'd' Described, 'p' Printed(heading) }
+    enum End { 'l' Leaf, 'p' Pruned, 'c' Cut(obstacle) }
+    enum Obstacle { 'w' TooWide, 's' SizeHint, 'r' Recursion, 'f' Refusals, 't' Threads }
+    enum Verdict { 'p' Passed, 'r' Rejected(reject), 'f' Failed(fault), 's' Skipped }
+    enum Manner { 'p' Panic, 'c' Crash(how), 'h' Hang }
+    enum Phase { 'b' Body, 'd' Draw(name), 'a' Arguments }
+    enum Cause { 'i' Invalid, 'm' Misuse }
+    enum Precision { 's' Single, 'd' Double }
+    enum Kind {
+        'i' Signed, 'u' Unsigned, 'f' Float(precision), 'c' Char, 'z' Size, 'p' Pick, 's' Sequence, 'g' Group
+    }
+}
+
+impl Wire for Reject {
+    fn put(&self, line: &mut String) {
+        (self.cause(), self.reason().to_owned()).put(line);
+    }
+
+    fn take(line: &mut &str) -> Option<Self> {
+        Some(Self::with(Cause::take(line)?, String::take(line)?.into()))
+    }
+}

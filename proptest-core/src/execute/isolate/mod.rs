@@ -1,0 +1,78 @@
+//! Runs cases in a child process, so that a crash or a hang is a failure like any other.
+//!
+//! The child is the test's own program, asked to run only this test. It serves request after
+//! request, and sends a tick each time that the user's code gets control. When it dies, a new one
+//! runs the same case up to the last tick, which tells us the choices and values without the crash.
+
+mod child;
+mod messages;
+mod process;
+mod wire;
+
+use std::time::Duration;
+
+use super::{Execution, Executor, Request};
+use crate::case::{Phase, Verdict};
+use crate::source::{DeadFilter, Reject};
+pub(crate) use child::{Assignment, serve};
+use messages::Order;
+use process::{Death, Process};
+
+pub(crate) struct Isolated {
+    assignment: Assignment,
+    timeout: Option<Duration>,
+    process: Option<Process>,
+    /// As the child last reported it.
+    dead_filter: Option<DeadFilter>,
+}
+
+impl Isolated {
+    pub fn new(assignment: Assignment, timeout: Option<Duration>) -> Self {
+        Self { assignment, timeout, process: None, dead_filter: None }
+    }
+
+    fn survive(&mut self, request: Request) -> Result<Execution, String> {
+        let (was_running, order) = (self.process.is_some(), Order { request, last_tick: None });
+        let Death { ticks, fault } = match self.ask(&order)? {
+            Ok(execution) => return Ok(execution),
+            Err(death) => death,
+        };
+        let request = order.request;
+        let execution = match fault.phase {
+            // A thread that an earlier case left behind may be to blame.
+            Phase::Arguments if was_running => return self.survive(request),
+            Phase::Arguments => Execution::default(),
+            _ => self
+                .ask(&Order { request: request.described(), last_tick: Some(ticks) })?
+                .unwrap_or_default(),
+        };
+        Ok(Execution { verdict: Verdict::Failed(fault), ..execution })
+    }
+
+    fn ask(&mut self, order: &Order) -> Result<Result<Execution, Death>, String> {
+        let mut process =
+            self.process.take().map_or_else(|| Process::start(&self.assignment), Ok)?;
+        Ok(process.ask(order, self.timeout)?.map(|(execution, dead_filter)| {
+            if order.last_tick.is_none() {
+                (self.process, self.dead_filter) = (Some(process), dead_filter);
+            }
+            execution
+        }))
+    }
+}
+
+impl Executor for Isolated {
+    fn run(&mut self, request: Request) -> Execution {
+        self.survive(request).unwrap_or_else(|problem| {
+            let message = format!("`isolate` could not run the test in a child process: {problem}");
+            Execution {
+                verdict: Verdict::Rejected(Reject::misuse(message)),
+                ..Execution::default()
+            }
+        })
+    }
+
+    fn dead_filter(&self) -> Option<DeadFilter> {
+        self.dead_filter.clone()
+    }
+}

@@ -1,0 +1,91 @@
+//! A request to run one case, and what came of it. Both can cross to another process.
+
+use std::rc::Rc;
+
+use crate::case::marks::Marks;
+use crate::case::{Description, Fault, Feedback, Verdict};
+use crate::random::CaseSeed;
+use crate::recording::Recording;
+use crate::report::Origin;
+use crate::shrink::Bar;
+use crate::source::{Input, Keep, Trail};
+
+#[derive(Clone)]
+pub(crate) struct Request {
+    pub input: Input,
+    pub keep: Keep,
+    pub purpose: Purpose,
+    /// The index of the `#[example]` to bind.
+    pub example: Option<usize>,
+    pub detail: Detail,
+}
+
+#[derive(Clone)]
+pub(crate) enum Purpose {
+    /// To find a failure. Only these cases count.
+    Search(Origin),
+    /// To learn the choices of the arguments. The body does not run.
+    Probe,
+    /// To see whether a case ends as it did before.
+    Confirm,
+    /// To take the next of so many steps. The body need not run on choices that miss the bar.
+    Shrink(Bar, u64),
+    /// To learn what else fails as a shrunk case does.
+    Vary,
+    /// To leave the output, the files and the backtrace of the case that a report shows.
+    Show,
+}
+
+#[derive(Clone)]
+pub(crate) enum Detail {
+    Bare,
+    Described,
+    /// And printed under this heading, before the user's code has it.
+    Printed(String),
+}
+
+impl Request {
+    pub fn new(input: impl Into<Input>, keep: Keep, purpose: Purpose) -> Self {
+        let example = if let Purpose::Search(origin) = &purpose { origin.example() } else { None };
+        Self { input: input.into(), keep, purpose, example, detail: Detail::Bare }
+    }
+
+    pub fn random(seed: CaseSeed) -> Self {
+        Self::new(seed, Keep::Log, Purpose::Search(Origin::RANDOM))
+    }
+
+    pub fn described(self) -> Self {
+        Self { detail: Detail::Described, ..self }
+    }
+}
+
+impl Purpose {
+    /// Whether a report may show this very run.
+    pub fn is_shown(&self) -> bool {
+        matches!(self, Self::Show | Self::Search(Origin::Token))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Execution {
+    pub verdict: Verdict,
+    /// The results of the choices, if the case failed or was described.
+    pub values: Vec<i128>,
+    pub recording: Rc<Recording>,
+    pub description: Description,
+    pub marks: Marks,
+    pub feedback: Feedback,
+    /// Of a walk, with the name of the draw that cut it.
+    pub trail: Trail,
+    pub cut_by: Option<String>,
+}
+
+impl Execution {
+    pub fn fault(&self) -> Option<&Fault> {
+        if let Verdict::Failed(fault) = &self.verdict { Some(fault) } else { None }
+    }
+
+    pub fn fails_like(&self, fault: &Fault) -> bool {
+        self.fault().is_some_and(|own| own.is_like(fault) && own.phase == fault.phase)
+    }
+}

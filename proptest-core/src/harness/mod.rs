@@ -1,0 +1,12 @@
+//! Where a run begins and ends: `Runner`, the tests that the macros make, and their surroundings.
+
+pub(crate) mod duration;
+mod env;
+pub(crate) mod fuzz;
+mod narrator;
+#[cfg_attr(not(feature = "observe"), path = "unobserved.rs")]
+mod observe;
+mod progress;
+pub(crate) mod property;
+pub(crate) mod runner;
+pub(crate) mod site;

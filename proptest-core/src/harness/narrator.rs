@@ -1,0 +1,77 @@
+//! Tells whoever watches a test of each case: in full, as a line of progress, or as JSON.
+
+use super::observe::Observer;
+use super::progress::Progress;
+use crate::execute::{Detail, Execution, Executor, Purpose, Request};
+use crate::random::CaseSeed;
+use crate::report::Origin;
+use crate::source::DeadFilter;
+
+pub(super) struct Narrator<'a> {
+    pub executor: &'a mut dyn Executor,
+    /// The name under which every case is printed before it runs, if they are.
+    pub verbose: Option<&'a str>,
+    pub progress: Option<Progress>,
+    pub observer: Option<Observer>,
+    /// How many have been generated, valid or not.
+    pub cases: u64,
+}
+
+impl Narrator<'_> {
+    fn status(&self, purpose: &Purpose) -> String {
+        match purpose {
+            Purpose::Search(Origin::Generated(_)) => format!("case {}", self.cases),
+            Purpose::Search(Origin::Example(index)) => format!("example {}", index + 1),
+            Purpose::Search(Origin::Saved(_) | Origin::Token) => "replaying".to_owned(),
+            Purpose::Probe => "drawing arguments".to_owned(),
+            Purpose::Confirm => "running a case again".to_owned(),
+            Purpose::Shrink(_, steps) => format!("trying shrink step {}", steps + 1),
+            Purpose::Vary => "looking for cases that fail alike".to_owned(),
+            Purpose::Show => "the shrunk case".to_owned(),
+        }
+    }
+
+    fn announce(&mut self, purpose: &Purpose) {
+        self.cases += u64::from(matches!(purpose, Purpose::Search(Origin::Generated(_))));
+        if self.progress.as_ref().is_some_and(Progress::is_due) {
+            let status = self.status(purpose);
+            self.progress.iter_mut().for_each(|progress| progress.show(&status));
+        }
+    }
+}
+
+impl Executor for Narrator<'_> {
+    fn run(&mut self, mut request: Request) -> Execution {
+        self.announce(&request.purpose);
+        let observed = match &request.purpose {
+            Purpose::Search(origin) if self.observer.is_some() => Some(origin.clone()),
+            _ => None,
+        };
+        if let Some(name) = self.verbose {
+            request.detail =
+                Detail::Printed(format!("{name}: {}\n", self.status(&request.purpose)));
+        } else if observed.is_some() {
+            request.detail = Detail::Described;
+        }
+        let execution = self.executor.run(request);
+        if let (Some(observer), Some(origin)) = (&mut self.observer, observed) {
+            observer.case(&execution, &origin);
+        }
+        execution
+    }
+
+    fn sample(&mut self, seed: CaseSeed) -> Option<Box<Execution>> {
+        match self {
+            Self { verbose: None, observer: None, progress: None, .. } => {}
+            Self { verbose: None, observer: None, .. } => {
+                self.announce(&Purpose::Search(Origin::RANDOM))
+            }
+            _ => return Some(Box::new(self.run(Request::random(seed)))),
+        }
+        self.executor.sample(seed)
+    }
+
+    fn dead_filter(&self) -> Option<DeadFilter> {
+        self.executor.dead_filter()
+    }
+}

@@ -1,0 +1,233 @@
+//! Runs a `#[property]` or an outermost `forall!` as a test.
+
+use std::panic;
+use std::sync::Once;
+use std::time::Duration;
+
+use super::env::{self, Environment};
+use super::fuzz;
+use super::narrator::Narrator;
+use super::observe::Observer;
+use super::progress::Progress;
+use super::runner::Runner;
+use super::site::{Identity, Site};
+use crate::case::Case;
+use crate::case::body::Call;
+use crate::execute::isolate::{self, Isolated};
+use crate::execute::{Execution, Executor, InProcess, Request};
+use crate::report::{Failure, FailureKind, Report, print_uncaptured};
+use crate::saved::{Choices, Token};
+use crate::search::explore::replay::Named;
+use crate::search::{Plan, Search};
+
+/// Linux takes 128 KiB in one variable.
+const LONGEST_TOKEN: usize = 100_000;
+
+/// The result with which a test passes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expectation {
+    /// The property holds.
+    Pass,
+    /// `should_fail`.
+    Counterexample,
+    /// `#[should_panic]`: a counterexample, of which libtest learns by the panic.
+    Panic,
+}
+
+/// The case of a fuzzer's bytes.
+enum Fuzzed {
+    Waiting(Request),
+    Ran(Execution),
+}
+
+/// A property with all that its macro says of it.
+#[allow(missing_docs)]
+pub struct Property {
+    pub site: Site,
+    pub options: Runner,
+    pub expectation: Expectation,
+    pub examples: usize,
+    pub is_isolated: bool,
+    pub timeout: Option<Duration>,
+}
+
+impl Property {
+    /// With the default options.
+    pub fn new(site: Site) -> Self {
+        let (options, examples, is_isolated, timeout) = Default::default();
+        Self { site, options, expectation: Expectation::Pass, examples, is_isolated, timeout }
+    }
+
+    /// Runs a `forall!` that is not written inside another. In a helper it may still be nested.
+    #[track_caller]
+    #[inline(always)]
+    pub fn block(site: fn() -> Site, case: &mut dyn FnMut(Call<'_>)) {
+        if Case::is_running() { case(Call::NESTED) } else { Self::new(site()).run(case) }
+    }
+
+    /// Runs the property, or takes one sample of it if a case is already running.
+    #[track_caller]
+    pub fn run(self, case: &mut dyn FnMut(Call<'_>)) {
+        if Case::is_running() {
+            return case(Call::NESTED);
+        }
+        let mut body = |it: &Case| case(Call { example: it.example.get(), case: Some(it) });
+        let mut executor = InProcess::new(&mut body, self.site.literals);
+        let in_function = self.site.next_in_function();
+        let fuzzed = match fuzz::request() {
+            Some(request) if self.isolates() || env::may_be_verbose() => {
+                Some(Fuzzed::Waiting(request))
+            }
+            // Most pass, at far less than the cost of a whole search.
+            Some(request) => match executor.run(request) {
+                execution if fuzz::needs_report(&execution) => Some(Fuzzed::Ran(execution)),
+                _ => return,
+            },
+            None => None,
+        };
+        let (test, is_fuzzed) = (Identity::next(&self.site), fuzzed.is_some());
+        match test.assignment().given_block() {
+            Some(block) if block == test.block => isolate::serve(executor),
+            Some(_) => return,
+            None => {}
+        }
+        let mut report = match Environment::read() {
+            Ok(Environment { replay: Some(token), .. })
+                if token.test == test.hash() && token.block != test.block =>
+            {
+                return println!(
+                    "Skipped, as FORALL_REPLAY names block {} of this test",
+                    token.block
+                );
+            }
+            Ok(environment) => {
+                let plan = self.plan(&environment, &test, in_function, is_fuzzed);
+                self.search(executor, plan, &environment, &test, fuzzed)
+            }
+            Err(message) => Report::misuse(message),
+        };
+        if is_fuzzed {
+            report.name = Some(self.site.path()[1..].join("::"));
+            return report.assert_passed();
+        }
+        report.name = Some(test.name.clone());
+        report.replay_hint = self.replay_hint(&report, &test);
+        self.conclude(report);
+    }
+
+    fn isolates(&self) -> bool {
+        self.is_isolated || self.timeout.is_some()
+    }
+
+    fn plan(
+        &self,
+        environment: &Environment,
+        test: &Identity,
+        in_function: u64,
+        is_fuzzed: bool,
+    ) -> Plan {
+        let mut plan = Plan { examples: self.examples, ..environment.plan(&self.options) };
+        if environment.persists && self.expectation == Expectation::Pass {
+            plan.fuzzed = Some(self.site.fuzzed_store(in_function));
+            plan.triage.store = if is_fuzzed { plan.fuzzed.take() } else { Some(test.store()) };
+        }
+        plan
+    }
+
+    fn search(
+        &self,
+        mut in_process: InProcess<'_>,
+        plan: Plan,
+        environment: &Environment,
+        test: &Identity,
+        fuzzed: Option<Fuzzed>,
+    ) -> Report {
+        let mut isolated = Isolated::new(test.assignment(), self.timeout);
+        let observer = environment.observations.as_ref().map(|folder| Observer::open(folder, test));
+        let mut narrator = Narrator {
+            executor: if self.isolates() { &mut isolated } else { &mut in_process },
+            verbose: environment.is_verbose.then_some(&test.name),
+            progress: Progress::on_terminal(&test.name).filter(|_| !environment.is_verbose),
+            observer: match observer.transpose() {
+                Ok(observer) => observer,
+                Err(message) => return Report::misuse(message),
+            },
+            cases: 0,
+        };
+        let fuzzed = fuzzed.map(|fuzzed| match fuzzed {
+            Fuzzed::Waiting(request) => narrator.run(request),
+            Fuzzed::Ran(execution) => execution,
+        });
+        let search = Search::new(&mut narrator, plan);
+        let mut report = if let Some(execution) = fuzzed {
+            search.after(execution, fuzz::ORIGIN)
+        } else if let Some(choices) =
+            environment.replay.as_ref().and_then(|it| choices_for(test, it))
+        {
+            search.only(&mut Named(choices))
+        } else {
+            search.whole()
+        };
+        if let Some(Err(problem)) = narrator.observer.map(|observer| observer.finish(&report)) {
+            report.failure.get_or_insert(*Failure::misuse(problem));
+        }
+        report
+    }
+
+    fn replay_hint(&self, report: &Report, test: &Identity) -> Option<String> {
+        let failure = report.failure().filter(|failure| failure.origin.example().is_none())?;
+        let choices = Choices::of(failure.recording.as_ref()?);
+        let token = Token { test: test.hash(), block: test.block, choices }.text();
+        Some(match test.command() {
+            _ if token.len() > LONGEST_TOKEN => {
+                "The case is too large for a replay token".to_owned()
+            }
+            Some(command) => format!("Replay with FORALL_REPLAY={token} {command}"),
+            None => format!("Replay with the same command and FORALL_REPLAY={token}"),
+        })
+    }
+
+    #[track_caller]
+    fn conclude(&self, mut report: Report) {
+        let failure = report.failure();
+        match (self.expectation, failure.map(|failure| failure.kind())) {
+            (Expectation::Pass, None) => {
+                print_uncaptured(&report.take_warnings());
+                println!("{report}");
+            }
+            (Expectation::Counterexample, Some(FailureKind::Falsified)) => {
+                println!("OK, failed as expected. {report}");
+            }
+            (Expectation::Counterexample, None) => {
+                panic!("`should_fail` expects a counterexample, but none was found: {report}");
+            }
+            // Not panicking is how such a test fails.
+            (Expectation::Panic, kind) if kind != Some(FailureKind::Falsified) => {
+                println!(
+                    "`#[should_panic]` expects a counterexample, but none was found: {report}"
+                );
+            }
+            // The panic hook would add a second backtrace, of the runner.
+            _ if failure.is_some_and(|failure| failure.backtrace.is_some()) => {
+                eprintln!("{report}");
+                panic::resume_unwind(Box::new(report.to_string()));
+            }
+            _ => panic!("{report}"),
+        }
+    }
+}
+
+/// A token for another test is mentioned, lest a pass be taken for that of its case.
+fn choices_for(test: &Identity, token: &Token) -> Option<Choices> {
+    static NOTE: Once = Once::new();
+    if token.test == test.hash() {
+        return Some(token.choices.clone());
+    }
+    NOTE.call_once(|| {
+        print_uncaptured(&format!(
+            "note: FORALL_REPLAY is not for `{}`, so that test runs as usual\n",
+            test.name
+        ));
+    });
+    None
+}

@@ -1,0 +1,158 @@
+//! Which test a property belongs to, and where its crate is.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::{env, thread};
+
+use crate::execute::isolate::Assignment;
+use crate::random::Literal;
+use crate::saved::{Store, stable_hash};
+
+const DOCTESTS: &str = "doctests";
+
+thread_local! {
+    /// How many outermost blocks have begun, by the name of their test, and of their function.
+    static IN_TESTS: Counts = Counts::default();
+    static IN_FUNCTIONS: Counts = Counts::default();
+}
+
+type Counts = RefCell<HashMap<String, u64>>;
+
+fn count(counts: &Counts, name: &str) -> u64 {
+    *counts.borrow_mut().entry(name.to_owned()).and_modify(|count| *count += 1).or_insert(1)
+}
+
+pub(super) fn count_functions_afresh() {
+    IN_FUNCTIONS.with_borrow_mut(HashMap::clear);
+}
+
+/// What a macro knows of where it was written.
+pub struct Site {
+    /// The path of an item that is declared in the enclosing function.
+    pub item: &'static str,
+    /// `CARGO_PKG_NAME` and `CARGO_MANIFEST_DIR`.
+    pub package: (Option<&'static str>, Option<&'static str>),
+    /// Whether the crate is a binary, which may have the name of the library.
+    pub is_binary: bool,
+    /// The text of the bindings, which is all that tells one doctest from another.
+    pub bindings: &'static str,
+    /// Those of the body.
+    pub literals: &'static [Literal],
+}
+
+impl Site {
+    /// That of the enclosing function, from its crate on.
+    pub(super) fn path(&self) -> Vec<&'static str> {
+        let mut path: Vec<_> = self.item.split("::").filter(|it| *it != "{{closure}}").collect();
+        path.pop();
+        path
+    }
+
+    /// The number of the block that begins now, among those of its function.
+    pub(super) fn next_in_function(&self) -> u64 {
+        IN_FUNCTIONS.with(|counts| count(counts, &self.path().join("::")))
+    }
+
+    /// A fuzz target and a test have only the function in common, so its path names the file.
+    pub(super) fn fuzzed_store(&self, block: u64) -> Store {
+        // The blocks of a law are ours, and its failures the user's.
+        let is_ours = self.package.0 == option_env!("CARGO_PKG_NAME");
+        Store::new(&root(self, !is_ours), &format!("fuzz::{}", self.path().join("::")), block)
+    }
+}
+
+/// One outermost block of a test, in terms that stay the same when lines move.
+pub(super) struct Identity {
+    target: String,
+    /// As `cargo test` knows it, or else the path of the function.
+    pub name: String,
+    /// Counts the test's outermost blocks from 1, as they run.
+    pub block: u64,
+    is_libtest: bool,
+    root: PathBuf,
+}
+
+impl Identity {
+    /// The identity of the block that begins now.
+    pub fn next(site: &Site) -> Self {
+        let path = site.path();
+        let (krate, function) = (path[0], path[1..].join("::"));
+        let program = program().unwrap_or_else(|| krate.to_owned());
+        let test = running_test();
+        let is_libtest = test.is_some();
+        let (target, name) = match test {
+            _ if is_doctest(krate) => {
+                (DOCTESTS.to_owned(), format!("block_{:08x}", stable_hash(site.bindings)))
+            }
+            _ if is_doctest(&program) => (DOCTESTS.to_owned(), function),
+            _ if site.is_binary => (format!("{program}-bin"), test.unwrap_or(function)),
+            _ => (program.clone(), test.unwrap_or(function)),
+        };
+        let block = IN_TESTS.with(|counts| count(counts, &name));
+        Self { target, name, block, is_libtest, root: root(site, krate == program) }
+    }
+
+    fn path(&self) -> String {
+        format!("{}::{}", self.target, self.name)
+    }
+
+    pub fn hash(&self) -> u32 {
+        stable_hash(&self.path())
+    }
+
+    #[cfg(feature = "observe")]
+    pub fn file_stem(&self) -> String {
+        self.path().split("::").map(crate::saved::file_name).collect::<Vec<_>>().join(".")
+    }
+
+    pub fn assignment(&self) -> Assignment {
+        Assignment { test: self.name.clone(), hash: self.hash(), block: self.block }
+    }
+
+    pub fn store(&self) -> Store {
+        Store::new(&self.root, &self.path(), self.block)
+    }
+
+    /// The command that runs this test, if we know it.
+    pub fn command(&self) -> Option<String> {
+        let filter = match self.target.as_str() {
+            DOCTESTS => "--doc",
+            _ => self.is_libtest.then_some(&self.name)?,
+        };
+        let package = env::var("CARGO_PKG_NAME").map(|name| format!(" -p {name}"));
+        let is_ignored = env::args_os().any(|it| it == "--ignored" || it == "--include-ignored");
+        let ignored = if is_ignored { " -- --include-ignored" } else { "" };
+        Some(format!("cargo test {filter}{}{ignored}", package.unwrap_or_default()))
+    }
+}
+
+/// libtest gives each test a thread of its name.
+fn running_test() -> Option<String> {
+    let is_path = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || "_:#".contains(c));
+    thread::current().name().filter(is_path).filter(|name| *name != "main").map(str::to_owned)
+}
+
+/// The name of the running program as a crate, without the hash that cargo adds.
+fn program() -> Option<String> {
+    let path = env::current_exe().ok()?;
+    let stem = path.file_stem()?.to_str()?;
+    let is_hash = |text: &str| text.len() == 16 && text.bytes().all(|it| it.is_ascii_hexdigit());
+    let name = stem.rsplit_once('-').filter(|(_, hash)| is_hash(hash)).map_or(stem, |it| it.0);
+    Some(name.replace('-', "_"))
+}
+
+/// The names that rustdoc gives to a doctest on its own, and to merged ones.
+fn is_doctest(krate: &str) -> bool {
+    krate == "rust_out" || krate.starts_with("doctest_bundle_")
+}
+
+/// The folder of the manifest. Cargo and nextest say where it is now, which is right for a build
+/// that was moved, and for a helper from another crate. But a program also inherits that from
+/// whichever one started it.
+fn root(site: &Site, is_own_crate: bool) -> PathBuf {
+    let (package, folder) = site.package;
+    let is_ours = !is_own_crate || env::var("CARGO_PKG_NAME").ok().as_deref() == package;
+    let now = env::var_os("CARGO_MANIFEST_DIR").filter(|_| is_ours);
+    now.or(folder.map(Into::into)).unwrap_or_default().into()
+}

@@ -1,0 +1,249 @@
+//! Random choices. Only results are recorded, so these distributions can change freely.
+//!
+//! Each case has a *style*: a few shapes of value that it keeps to, and sometimes a small pool of
+//! variates that it reuses. Rare combinations, which even odds would never give, so become common.
+
+mod bits;
+mod dice;
+mod echo;
+mod float;
+mod habit;
+mod integer;
+mod length;
+mod list;
+mod recipe;
+mod text;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use crate::recording::{Domain, Kind, Log, scramble};
+use bits::{below, fields, spread};
+pub(crate) use dice::Dice;
+use echo::Echo;
+pub(crate) use habit::Habit;
+use recipe::Recipes;
+
+/// The largest size hint.
+pub(crate) const MAX_SIZE: usize = 100;
+
+/// All that a random case depends on, so that any case of a run can be made without the others.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CaseSeed {
+    pub run: u64,
+    pub index: u64,
+    pub size: usize,
+}
+
+impl CaseSeed {
+    /// For the gaps of a script.
+    pub const FILLER: Self = Self { run: 0, index: 0, size: 0 };
+}
+
+/// A literal of the property's own source text, and so a value worth trying.
+#[derive(Clone, Copy, Debug)]
+pub enum Literal {
+    /// An integer or a byte, without its sign.
+    Integer(u128),
+    /// A float, without its sign.
+    Float(f64),
+    /// A string or a character.
+    Text(&'static str),
+}
+
+/// How many alternatives there are, and how likely each is. There is at least one.
+#[derive(Clone, Copy, Debug)]
+pub enum Odds<'a> {
+    /// So many, all equally likely.
+    Even(usize),
+    /// No weight is zero.
+    Weighted(&'a [u32]),
+}
+
+fields! {
+    // Of the bits that give a case its style.
+    slots_in_use: 0..3,
+    pool_size: 3..8,
+    echo_odds: 8..11,
+    growth_odds: 8..9,
+    room_row: 16..23,
+    steps_odds: 24..29,
+    is_varied: 29..30,
+    one_recipe_odds: 30..34,
+}
+
+pub(crate) struct Random {
+    rng: Xoshiro256PlusPlus,
+    literals: &'static [Literal],
+    has_literals: bool,
+    /// For each size of integer, once one is needed.
+    recipes: [Option<&'static Recipes>; 5],
+    size: usize,
+    /// Sixteen slots of four bits, each of which selects a shape of value.
+    shapes: u64,
+    /// For each slot, four bits that say how far it favours uniform values in a written range.
+    evenness: u64,
+    /// A mask of the shift to a slot: with fewer bits, fewer slots are in use.
+    slots: u64,
+    /// A mask of the bits that select a recipe: with none, a shape keeps to one for the whole case.
+    variants: u64,
+    /// How many distinct variates the case uses, or 0 for no limit.
+    pool: u64,
+    /// The largest length that a collection of the default size may have now.
+    pub room: usize,
+    last_length: usize,
+    last_floats: [f64; 4],
+    /// Values for the next choices, last first.
+    plan: Vec<i128>,
+    pub echo: Echo,
+}
+
+impl Random {
+    pub fn new(literals: &'static [Literal]) -> Self {
+        Self {
+            rng: Xoshiro256PlusPlus::seed_from_u64(0),
+            literals,
+            has_literals: !literals.is_empty(),
+            recipes: [None; 5],
+            size: 0,
+            variants: 0,
+            shapes: 0,
+            evenness: 0,
+            slots: 0,
+            pool: 0,
+            room: 0,
+            last_length: 0,
+            last_floats: [0.0; 4],
+            plan: Vec::new(),
+            echo: Echo::default(),
+        }
+    }
+
+    #[inline]
+    pub fn start(&mut self, seed: CaseSeed) {
+        self.rng = Xoshiro256PlusPlus::seed_from_u64(scramble(seed.run) ^ seed.index);
+        self.size = seed.size;
+        self.last_length = 0;
+        self.last_floats = [0.0; 4];
+        let bits = self.set_style();
+        self.room = length::room(room_row(bits), seed);
+        // Or few large collections would have many distinct elements.
+        let is_varied = (self.room > length::SMALL) as u64 & is_varied(bits);
+        self.shapes &= recipe::ONLY_VARIED | is_varied.wrapping_sub(1);
+        self.pool *= 1 - is_varied;
+        if steps_odds(bits) == 0 {
+            (self.shapes, self.variants, self.pool) = (recipe::ONLY_STEPS, 0, 0);
+        }
+        self.plan.clear();
+        self.echo.start(echo_odds(bits) == 0);
+    }
+
+    /// Changes the style and makes room, after a value was refused.
+    pub fn restyle(&mut self) {
+        let bits = self.set_style();
+        if self.room < length::ROOM_TO_RETRY && growth_odds(bits) == 0 {
+            self.room += 1;
+        }
+        self.size = (self.size + 1).min(MAX_SIZE);
+    }
+
+    /// Turns to shapes that seldom repeat a value, after a set drew a duplicate.
+    pub fn vary(&mut self) {
+        (self.shapes, self.pool) = (self.shapes & recipe::ONLY_VARIED, 0);
+    }
+
+    /// Gives the bits of the style, for the fields that last longer than it does.
+    #[inline]
+    pub fn set_style(&mut self) -> u64 {
+        static SLOTS: [u64; 8] = [0, 0, 4, 4, 12, 12, 60, 60];
+        static POOLS: [u64; 32] = [
+            1, 2, 2, 3, 4, 7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, //
+            0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+        ];
+        let bits = self.rng.next_u64();
+        self.shapes = scramble(bits);
+        self.evenness = scramble(!bits);
+        self.slots = SLOTS[slots_in_use(bits) as usize];
+        self.pool = POOLS[pool_size(bits) as usize];
+        self.variants = if one_recipe_odds(bits) == 0 { 0 } else { u64::MAX };
+        bits
+    }
+
+    /// The random bits for one choice. Those from a pool repeat, but are just as evenly spread
+    /// over many cases, so weights keep their meaning.
+    #[inline(always)]
+    fn variate(&mut self) -> u64 {
+        let bits = self.rng.next_u64();
+        if self.pool == 0 { bits } else { scramble(self.shapes ^ below(bits, self.pool)) }
+    }
+
+    /// The four bits of `word` in the slot that the lowest six of `bits` select.
+    #[inline(always)]
+    fn slot(&self, word: u64, bits: u64) -> usize {
+        (word >> (bits & self.slots) & 15) as usize
+    }
+
+    #[inline(always)]
+    pub fn choose(&mut self, domain: &Domain, log: &Log) -> i128 {
+        match domain.kind {
+            Kind::Char => self.character(domain, log),
+            Kind::Float(precision) => self.float(precision, domain),
+            Kind::Size => self.size as i128,
+            _ => self.integer(domain, log),
+        }
+    }
+
+    #[inline]
+    pub fn pick(&mut self, odds: Odds<'_>) -> usize {
+        let bits = self.variate();
+        match odds {
+            // The count is mixed in, or a pool would give every enum the same few indices.
+            Odds::Even(count) => below(scramble(bits ^ count as u64), count as u64) as usize,
+            Odds::Weighted(weights) => {
+                let (mut total, mut index) = (0, 0);
+                while index < weights.len() {
+                    total += weights[index] as u64;
+                    index += 1;
+                }
+                let mut rest = below(bits, total);
+                index = 0;
+                while rest >= weights[index] as u64 {
+                    rest -= weights[index] as u64;
+                    index += 1;
+                }
+                index
+            }
+        }
+    }
+
+    /// A uniform number below `bound`, whatever the style.
+    #[inline(always)]
+    pub fn below(&mut self, bound: usize) -> usize {
+        below(self.rng.next_u64(), bound as u64) as usize
+    }
+
+    /// The next value of the plan. One that does not fit ends the plan.
+    pub fn planned(&mut self, domain: &Domain) -> Option<i128> {
+        let value = self.plan.pop()?;
+        let fits = match domain.kind {
+            Kind::Sequence => value <= self.plan.len() as i128,
+            _ => true,
+        };
+        if !(fits && domain.contains(value) && domain.canonical(value) == value) {
+            self.plan.clear();
+            return None;
+        }
+        // An echo is often a near copy: one value differs, or the length.
+        (matches!(domain.kind, Kind::Pick) || !self.echo.strays()).then_some(value)
+    }
+
+    pub fn forget_after(&mut self, choices: usize) {
+        self.plan.clear();
+        self.echo.forget_after(choices);
+    }
+
+    fn literal(&self, bits: u64) -> Option<Literal> {
+        let index = below(scramble(bits), self.literals.len() as u64);
+        self.literals.get(index as usize).copied()
+    }
+}

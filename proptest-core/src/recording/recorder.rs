@@ -1,0 +1,56 @@
+//! Builds a [`Recording`] while a case runs.
+
+use super::{Kind, Node, Recording};
+
+#[derive(Default)]
+pub(crate) struct Recorder {
+    pub recording: Recording,
+    /// Where each unfinished span starts.
+    open: Vec<(usize, Kind)>,
+}
+
+impl Recorder {
+    pub fn push(&mut self, node: Node) {
+        self.recording.nodes.push(node);
+        self.recording.weight += 1;
+    }
+
+    /// Opens a span. A group gets its node only on closing, as most turn out to need none.
+    pub fn open(&mut self, node: Node) {
+        self.open.push((self.recording.nodes.len(), node.kind()));
+        if !node.is_group() {
+            self.push(node);
+        }
+    }
+
+    pub fn close(&mut self) {
+        let Some((start, kind)) = self.open.pop() else {
+            return;
+        };
+        let recording = &mut self.recording;
+        let len = recording.nodes.len();
+        if let Kind::Group = kind {
+            // A group of one node is that node, unless it is a group too: replay could not tell
+            // which of the two was meant.
+            if start < len && recording.end(start) == len && !recording.nodes[start].is_group() {
+                return;
+            }
+            recording.nodes.insert(start, Node::GROUP);
+        }
+        recording.nodes[start].descendants = recording.nodes.len() - start - 1;
+        if let Kind::Sequence = kind {
+            let elements = recording.children(start).count();
+            recording.nodes[start].value = elements as i128;
+            recording.weight += elements;
+        }
+    }
+
+    /// Closes whatever an unwinding left open.
+    pub fn finish(mut self) -> Recording {
+        while !self.open.is_empty() {
+            self.close();
+        }
+        self.recording.nodes[0].descendants = self.recording.nodes.len() - 1;
+        self.recording
+    }
+}

@@ -1,0 +1,49 @@
+//! The best cases so far for each feature that a signal has scored.
+
+use std::rc::Rc;
+
+use crate::execute::Execution;
+use crate::recording::Recording;
+
+/// How many cases are kept for a feature, of which no two have the same score.
+const KEPT: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Corpus(pub Vec<Feature>);
+
+pub(super) struct Feature {
+    pub name: String,
+    /// Of any case, recorded or not.
+    pub highest: f64,
+    /// Best first.
+    pub cases: Vec<(f64, Rc<Recording>)>,
+}
+
+impl Corpus {
+    pub fn offer(&mut self, execution: &Execution) {
+        for (name, score) in &execution.feedback {
+            let at = self.0.iter().position(|known| known.name == *name).unwrap_or_else(|| {
+                self.0.push(Feature { name: name.clone(), highest: *score, cases: Vec::new() });
+                self.0.len() - 1
+            });
+            self.0[at].offer(*score, &execution.recording);
+        }
+    }
+}
+
+impl Feature {
+    /// A case replaces one of the same score, so that the search drifts across a plateau. A longer
+    /// one does not, as what it adds would dilute the edits.
+    fn offer(&mut self, score: f64, recording: &Rc<Recording>) {
+        self.highest = self.highest.max(score);
+        let (at, case) =
+            (self.cases.partition_point(|it| it.0 > score), (score, Rc::clone(recording)));
+        match self.cases.get_mut(at) {
+            _ if recording.len() == 1 => {}
+            Some(tied) if tied.0 == score && recording.len() > tied.1.len() => {}
+            Some(tied) if tied.0 == score => *tied = case,
+            _ => self.cases.insert(at, case),
+        }
+        self.cases.truncate(KEPT);
+    }
+}

@@ -1,0 +1,135 @@
+//! `exhaustive`: every case of a finite domain once, simplest first. Shards take the arguments in
+//! turn, and each runs all that the body draws for its own.
+
+use std::mem;
+
+use super::odometer::{Drift, ENUMERATED, Odometer, limit, walk};
+use super::{Explorer, Next};
+use crate::case::Verdict;
+use crate::execute::{Execution, Purpose};
+use crate::recording::Kind;
+use crate::report::{Extent, Failure};
+use crate::search::plan::Shard;
+use crate::search::run::{Abort, Run};
+use crate::source::{End, Guide, Obstacle, Trail};
+
+/// After so many paths, and each time that they have doubled, scouts go to the far end of each fork.
+/// They spare a domain that is too large there the long way to its refusal.
+const FIRST_SCOUTS: u64 = 512;
+
+#[derive(Default)]
+pub(super) struct Exhaustive {
+    /// Those of all shards, if there are several, and how many have come.
+    arguments: Option<(Odometer, u64)>,
+    cases: Odometer,
+    paths: u64,
+    scouts: Vec<Vec<i128>>,
+    /// Without arguments, only the body can show where a path leads. Then a scout is a case that
+    /// runs before its turn, and is kept here so that it does not run again.
+    early: Option<Vec<(Vec<i128>, Trail)>>,
+}
+
+impl Exhaustive {
+    pub fn new(shard: Shard) -> Self {
+        let mut all = Self::default();
+        if shard.count > 1 {
+            (all.arguments, all.cases.path) = (Some(Default::default()), None);
+        }
+        all
+    }
+
+    fn send_scouts(&mut self, Trail { forks, values, .. }: &Trail) {
+        for at in self.cases.fixed..values.len().saturating_sub(1) {
+            let (domain, path) =
+                (forks[at].domain, [&values[..at], &[forks[at].domain.max]].concat());
+            let is_ahead = !matches!(domain.kind, Kind::Float(_))
+                && domain.rank(domain.max) > domain.rank(values[at]);
+            if is_ahead && !self.early.iter().flatten().any(|known| known.0 == path) {
+                self.scouts.push(path);
+            }
+        }
+    }
+}
+
+impl Explorer for Exhaustive {
+    fn next(&mut self, run: &mut Run) -> Next {
+        while let Some((_, trail)) =
+            self.early.iter().flatten().find(|it| Some(&it.0) == self.cases.path.as_ref())
+        {
+            if let Err(drift) = self.cases.advance(trail) {
+                return Next::Abort(drift.into());
+            }
+        }
+        let (path, purpose) = match (self.scouts.last(), &self.cases.path, &self.arguments) {
+            (Some(scout), ..) if self.early.is_none() => (scout, Purpose::Probe),
+            (Some(path), ..) | (None, Some(path), _) => (path, ENUMERATED),
+            (None, None, Some((Odometer { path: Some(path), .. }, _))) => (path, Purpose::Probe),
+            (None, None, Some(_)) => return Next::Covered(Extent::Part),
+            (None, None, None) => return Next::Covered(Extent::Whole(run.report.cases)),
+        };
+        walk(&run.plan, Guide::Values(path.clone()), purpose).into()
+    }
+
+    fn learn(&mut self, execution: &mut Execution, run: &mut Run) -> Result<(), Abort> {
+        let trail = mem::take(&mut execution.trail);
+        if let End::Cut(obstacle) = trail.end {
+            return Err(refusal(&execution.cut_by.take().unwrap_or_default(), obstacle, run));
+        } else if self.early.iter().flatten().any(|known| known.1.values == trail.values) {
+            // Going past a refused value has led to a scout's case.
+            execution.verdict = Verdict::Skipped;
+        }
+        match (self.scouts.pop(), &mut self.early, &mut self.arguments) {
+            (Some(path), None, _) if trail.values.is_empty() => {
+                self.scouts.push(path);
+                self.early = Some(Vec::new());
+            }
+            (Some(path), Some(early), _) => early.push((path, trail)),
+            (Some(_), None, _) => {}
+            (None, _, Some((arguments, leaves))) if self.cases.path.is_none() => {
+                if trail.end == End::Leaf && *leaves % run.plan.shard.count == run.plan.shard.first
+                {
+                    self.cases = Odometer::below(&trail);
+                }
+                *leaves += u64::from(trail.end == End::Leaf);
+                arguments.advance(&trail)?;
+            }
+            (None, ..) => {
+                self.cases.advance(&trail)?;
+                self.paths += 1;
+                if self.paths >= FIRST_SCOUTS && self.paths.is_power_of_two() {
+                    self.send_scouts(&trail);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn refusal(name: &str, obstacle: Obstacle, run: &Run) -> Abort {
+    let problem = match obstacle {
+        Obstacle::TooWide | Obstacle::Refusals => &format!(
+            "with it the domain passes {} cases. Give it a narrower strategy, such as `0..10` or \
+             `vec(0..3, 0..=4)`; `cases` raises that limit",
+            limit(&run.plan)
+        ),
+        Obstacle::SizeHint => {
+            "it depends on the size hint, which has no end. Draw a size from a range instead"
+        }
+        Obstacle::Threads => {
+            "how its threads interleave is no choice of the test. Give it more `cases` instead"
+        }
+        Obstacle::Recursion => {
+            "it is recursive, so its values have no end. Give it a strategy of bounded depth"
+        }
+    };
+    Failure::misuse(format!("`exhaustive` cannot enumerate `{name}`: {problem}."))
+}
+
+impl From<Drift> for Abort {
+    fn from(Drift: Drift) -> Self {
+        Failure::misuse(
+            "`exhaustive` needs the same values to lead to the same draws, and they did not. \
+             Look for time, threads, hash order, or state that outlives a case.",
+        )
+    }
+}

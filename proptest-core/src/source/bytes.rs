@@ -1,0 +1,79 @@
+//! Choices from a fuzzer's bytes.
+//!
+//! Values are read from the front as memory holds them, so a constant that the fuzzer sees in a
+//! comparison and writes into its input arrives whole. Lengths are read from the back, so that the
+//! elements of a list lie side by side.
+
+use std::ops::Range;
+
+use crate::recording::float::Precision;
+use crate::recording::{Domain, Kind};
+
+/// A byte of a length from this one up has another byte to follow.
+const LONG: u128 = 0xE0;
+
+pub(super) struct Bytes {
+    all: Vec<u8>,
+    unread: Range<usize>,
+}
+
+impl Bytes {
+    pub fn new(all: Vec<u8>) -> Self {
+        Self { unread: 0..all.len(), all }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.unread.is_empty()
+    }
+
+    pub fn choose(&mut self, domain: &Domain) -> i128 {
+        let width = domain.width();
+        let value = match domain.kind {
+            _ if width == 0 => domain.min,
+            Kind::Sequence => domain.min + self.length(width) as i128,
+            Kind::Char => self.character().into(),
+            Kind::Float(it @ Precision::Single) => {
+                it.key(f32::from_bits(self.number(4) as u32).into())
+            }
+            Kind::Float(it @ Precision::Double) => it.key(f64::from_bits(self.number(8) as u64)),
+            _ => {
+                let len = width.ilog2() / 8 + 1;
+                let (bits, unused) = (self.number(len), 128 - 8 * len);
+                let is_signed = domain.kind == Kind::Signed && domain.min < 0;
+                if is_signed { (bits << unused) as i128 >> unused } else { bits as i128 }
+            }
+        };
+        if domain.contains(value) {
+            return domain.canonical(value);
+        }
+        domain.canonical(domain.min.wrapping_add((value as u128 % (width + 1)) as i128))
+    }
+
+    fn number(&mut self, len: u32) -> u128 {
+        let places = self.unread.by_ref().take(len as usize).enumerate();
+        places.map(|(nth, at)| u128::from(self.all[at]) << (8 * nth)).sum()
+    }
+
+    /// In UTF-8, or else one byte as Latin-1.
+    fn character(&mut self) -> u32 {
+        let start = self.unread.start;
+        let next = &self.all[start..self.unread.end.min(start + 4)];
+        match next.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next()) {
+            Some(c) => {
+                self.unread.start += c.len_utf8();
+                c.into()
+            }
+            None => self.number(1) as u32,
+        }
+    }
+
+    /// At most `most`, and no more than the bytes that are left to fill it.
+    fn length(&mut self, most: u128) -> u128 {
+        let mut last = || self.unread.next_back().map_or(0, |at| u128::from(self.all[at]));
+        let length = match last() {
+            high @ LONG.. if most > LONG => LONG + ((high - LONG) << 8) + last(),
+            short => short,
+        };
+        (length % (most + 1)).min(self.unread.len() as u128)
+    }
+}

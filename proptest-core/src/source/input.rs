@@ -1,0 +1,45 @@
+//! What a case is to be made from, and how much of it is kept.
+
+use crate::random::CaseSeed;
+use crate::recording::Node;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Input {
+    pub guide: Guide,
+    /// For the choices that are left to chance.
+    pub seed: CaseSeed,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Guide {
+    None,
+    /// These results in order, and then the simplest.
+    Values(Vec<i128>),
+    /// These results in order, and then random ones.
+    Prefix(Vec<i128>),
+    /// The nodes of a recording, followed as far as they fit. Its holes are filled at random.
+    Tree(Vec<Node>),
+    Bytes(Vec<u8>),
+}
+
+/// The log of results is always kept. A tree changes what a seed gives, and a trail does not.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Keep {
+    Log,
+    /// The forks on the way, for as long as their widths multiply to no more than this. A domain
+    /// whose every trail keeps to that has no more cases than that.
+    Trail(u64),
+    Tree,
+}
+
+impl From<CaseSeed> for Input {
+    fn from(seed: CaseSeed) -> Self {
+        Self { guide: Guide::None, seed }
+    }
+}
+
+impl From<Guide> for Input {
+    fn from(guide: Guide) -> Self {
+        Self { guide, seed: CaseSeed::FILLER }
+    }
+}

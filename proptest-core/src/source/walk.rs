@@ -1,0 +1,79 @@
+//! One path through the tree of all choices, and the forks on it, from which the tree is enumerated.
+
+use crate::recording::{Domain, Kind};
+
+/// The choices of a walk, up to where it ended.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Trail {
+    pub forks: Vec<Fork>,
+    pub values: Vec<i128>,
+    pub end: End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fork {
+    pub domain: Domain,
+    /// Of the widths up to here.
+    pub product: u64,
+    /// Whether its later values are known to be refused.
+    pub is_spent: bool,
+}
+
+/// A walk that ends before its case does leaves the rest of that to chance.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum End {
+    #[default]
+    Leaf,
+    /// The choices give no value, so what follows is no case of the enumeration.
+    Pruned,
+    /// The tree cannot be enumerated.
+    Cut(Obstacle),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Obstacle {
+    TooWide,
+    SizeHint,
+    Recursion,
+    /// Random tries were refused and forgotten, so the trail leads nowhere.
+    Refusals,
+    /// Threads take part, and their schedule is no choice of ours.
+    Threads,
+}
+
+/// The path after the one that took `values`, as an odometer turns, if one has the same `fixed` first.
+pub(crate) fn next_path(forks: &[Fork], values: &[i128], fixed: usize) -> Option<Vec<i128>> {
+    let turn = |at: usize| Some([&values[..at], &[forks[at].domain.after(values[at])?]].concat());
+    (fixed..values.len()).rev().filter(|&at| !forks[at].is_spent).find_map(turn)
+}
+
+/// A walk under way.
+pub(super) struct Walker {
+    pub forks: Vec<Fork>,
+    pub limit: u64,
+    /// A case that is wholly random may draw again after a refusal, and is none the worse for it.
+    pub may_prune: bool,
+}
+
+impl Walker {
+    /// Notes the fork of the choice at `position` in the log.
+    pub fn fork(&mut self, position: usize, &domain: &Domain) -> Result<(), Obstacle> {
+        // What lies past it was rewound.
+        self.forks.truncate(position);
+        if domain.kind == Kind::Size {
+            return Err(Obstacle::SizeHint);
+        }
+        let width = u64::try_from(domain.width()).ok().and_then(|width| width.checked_add(1));
+        let product =
+            width.and_then(|it| it.checked_mul(self.forks.last().map_or(1, |it| it.product)));
+        let product = product.filter(|&it| it <= self.limit).ok_or(Obstacle::TooWide)?;
+        self.forks.push(Fork { domain, product, is_spent: false });
+        Ok(())
+    }
+
+    pub fn end(mut self, end: End, values: &[i128]) -> Trail {
+        let values = if let End::Cut(_) = end { &[] } else { values };
+        self.forks.truncate(values.len());
+        Trail { forks: self.forks, values: values.to_vec(), end }
+    }
+}

@@ -1,0 +1,70 @@
+//! Answers the shrinker's questions by running the property.
+
+use std::rc::Rc;
+
+use super::{Suspect, Triage};
+use crate::case::{Fault, Verdict};
+use crate::execute::{Execution, Purpose};
+use crate::random::{CaseSeed, MAX_SIZE};
+use crate::report::{Manner, Rules};
+use crate::shrink::{self, Candidate, Shrunk, Trial};
+use crate::source::Guide;
+
+/// Two traces of a state machine may reach one failure by ways that have nothing in common, and no
+/// edit turns the longer into the shorter. So up to so many more are sought, in so many cases, and
+/// shrunk too, unless the best has only so many steps.
+const MORE_TRACES: usize = 4;
+const MORE_CASES: u64 = 600;
+const FEW_STEPS: u64 = 3;
+
+pub(super) struct Minimum {
+    pub shrunk: Shrunk,
+    /// How it failed, unless it is where shrinking began.
+    pub fault: Option<Fault>,
+    /// How many steps its state machines take.
+    trace: u64,
+}
+
+pub(super) fn minimize(triage: &mut Triage<'_>, suspect: &Suspect, start: &Execution) -> Minimum {
+    let mut best = descend(triage, suspect, start, triage.policy.shrink_budget);
+    let (mut budget, mut traces) = (best.shrunk.budget_left, 0);
+    let is_cheap = suspect.fault.manner == Manner::Panic && !suspect.is_race;
+    for index in 0..MORE_CASES {
+        if !is_cheap || best.trace <= FEW_STEPS || traces == MORE_TRACES || budget == 0 {
+            break;
+        }
+        budget -= 1;
+        let seed = CaseSeed { run: triage.report.seed.rotate_left(32) ^ 1, index, size: MAX_SIZE };
+        let execution = triage.executor.run(suspect.request(seed, Purpose::Vary));
+        if execution.fails_like(&suspect.fault) {
+            let mut other = descend(triage, suspect, &execution, budget);
+            (budget, traces) = (other.shrunk.budget_left, traces + 1);
+            if other.shrunk.recording.is_simpler_than(&best.shrunk.recording) {
+                other.shrunk.steps = best.shrunk.steps + 1;
+                best = other;
+            }
+        }
+    }
+    best
+}
+
+fn descend(triage: &mut Triage<'_>, suspect: &Suspect, start: &Execution, budget: u64) -> Minimum {
+    let (mut steps, mut last) = (0, None);
+    let shrunk =
+        shrink::shrink(Rc::clone(&start.recording), budget, &mut |Candidate { nodes, bar }| {
+            let purpose = Purpose::Shrink(bar.clone(), steps);
+            let execution = triage.executor.run(suspect.request(Guide::Tree(nodes), purpose));
+            match execution.verdict {
+                Verdict::Passed | Verdict::Skipped => Trial::Passes,
+                Verdict::Failed(_) if !bar.admits(&execution.recording) => Trial::Passes,
+                Verdict::Failed(_) if execution.fails_like(&suspect.fault) => {
+                    steps += 1;
+                    Trial::Fails(Rc::clone(&last.insert(execution).recording))
+                }
+                // Another failure hides whether this one would have happened.
+                Verdict::Failed(_) | Verdict::Rejected(_) => Trial::Invalid,
+            }
+        });
+    let trace = last.as_ref().unwrap_or(start).marks.rules.iter().map(Rules::steps).sum();
+    Minimum { shrunk, fault: last.and_then(|last| last.fault().cloned()), trace }
+}

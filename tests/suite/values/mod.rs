@@ -1,0 +1,11 @@
+//! Strategies, and how their values shrink.
+
+mod derive;
+mod generation;
+mod integrations;
+#[cfg(feature = "regex")]
+mod regex;
+mod shrinking;
+mod strategies;
+mod tree;
+mod types;
