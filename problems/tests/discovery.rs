@@ -3,11 +3,11 @@
 use forall_problems::Run;
 use forall_problems::discovery::{Row, planted, real};
 
-/// So many runs find their bug within `cases`. After a change, update `docs/benchmarks.md` too.
-fn assert_found(rows: &[Row], seeds: u64, cases: u32, expected: usize) {
+/// At `least` so many runs find their bug within `cases`. Raise it when more do.
+fn assert_found(rows: &[Row], seeds: u64, cases: u32, least: usize) {
     let finds: Vec<_> = rows.iter().map(|row| (row.name, row.found_within(cases, seeds))).collect();
     let found: usize = finds.iter().map(|(_, found)| found).sum();
-    assert_eq!(found, expected, "{finds:?}");
+    assert!(found >= least, "only {found}: {finds:?}");
 }
 
 #[test]

@@ -4,7 +4,9 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use crate::binding::Binding;
-use crate::tokens::{at, literals, located, mark_nested};
+use crate::features;
+use crate::nesting::{Setting, mark_nested};
+use crate::tokens::{at, literals, located, mentions};
 
 /// A body, with the return type that it declares.
 pub struct Body {
@@ -29,13 +31,14 @@ impl Body {
     }
 
     fn closure(&self) -> TokenStream {
-        let (output, tokens) = (&self.output, mark_nested(self.tokens.clone()));
+        let (output, tokens) = (&self.output, mark_nested(self.tokens.clone(), Setting::Plain));
         quote_spanned!(self.span=> || #output #tokens)
     }
 
     /// Like [`run`](Self::run), for a body that awaits.
     pub fn run_async(&self, krate: &TokenStream) -> TokenStream {
-        let (tokens, krate) = (mark_nested(self.tokens.clone()), located(krate, self.span));
+        let (tokens, krate) =
+            (mark_nested(self.tokens.clone(), Setting::Async), located(krate, self.span));
         let body = quote_spanned!(at(self.span)=> async { #tokens }.await);
         quote_spanned!(self.span=> #krate::__private::enter(); #krate::__private::judge(#body);)
     }
@@ -48,8 +51,14 @@ impl Body {
             ::core::any::type_name_of_val(&site)
         });
         let bindings: String = bindings.iter().map(Binding::text).collect();
+        let (features, is_async) =
+            (features::flags(), mentions(self.tokens.clone(), &|word| word == "async"));
         quote!(#krate::__private::Site {
             item: #item,
+            closure: ::core::any::type_name_of_val(&|| ()),
+            is_test: ::core::cfg!(test),
+            features: #features,
+            is_async: #is_async,
             package: (::core::option_env!("CARGO_PKG_NAME"), ::core::option_env!("CARGO_MANIFEST_DIR")),
             is_binary: ::core::option_env!("CARGO_BIN_NAME").is_some(),
             bindings: #bindings,

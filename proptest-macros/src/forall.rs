@@ -3,33 +3,33 @@
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
-use syn::{Error, Expr, Ident, Pat, Result, Token};
+use syn::{Error, Expr, Pat, Result, Token};
 
 use crate::binding::{Binding, Origin};
 use crate::case::Body;
-use crate::tokens::{at, awaits, hidden, located};
+use crate::nesting::{Setting, awaits};
+use crate::tokens::{at, hidden, located};
 
 const USAGE: &str = "as in `forall!(xs: Vec<u8>, i in 0..=xs.len() => { .. })`";
 
 struct Forall {
     krate: TokenStream,
-    /// Whether it is written inside another, or in a `#[property]`.
-    is_nested: bool,
+    setting: Setting,
     bindings: Vec<Binding>,
     body: Body,
 }
 
 pub fn expand(input: TokenStream) -> TokenStream {
-    let Forall { krate, is_nested, bindings, body } = match syn::parse2(input) {
+    let Forall { krate, setting, bindings, body } = match syn::parse2(input) {
         Ok(forall) => forall,
         Err(error) => return error.into_compile_error(),
     };
     let draws = bindings.iter().map(|binding| binding.declare(&binding.draw(&krate)));
-    if awaits(body.tokens.clone()) {
+    if awaits(body.tokens.clone(), setting) {
         let run = body.run_async(&krate);
         return quote!({ #krate::__private::enter_async(); #(#draws)* #run });
     }
-    if is_nested {
+    if setting != Setting::Outermost {
         let run = body.run(&krate);
         return quote!({ #(#draws)* #run });
     }
@@ -43,10 +43,10 @@ pub fn expand(input: TokenStream) -> TokenStream {
 impl Parse for Forall {
     fn parse(input: ParseStream<'_>) -> Result<Self> {
         let krate = TokenStream::from(input.parse::<TokenTree>()?);
-        let is_nested = input.parse::<Option<Token![@]>>()?.is_some();
-        if is_nested {
-            input.parse::<Ident>()?;
-        }
+        let setting = match input.parse::<Option<Token![@]>>()? {
+            Some(_) => Setting::of(&input.parse()?),
+            None => Setting::Outermost,
+        };
         if input.is_empty() || input.peek(Token![=>]) || input.peek(Token![|]) {
             return Err(input.error(format!("expected a binding, {USAGE}")));
         }
@@ -67,7 +67,7 @@ impl Parse for Forall {
         };
         let (span, tokens) = (input.span(), parse_body(input, arrow.spans[0])?);
         let body = Body { output: TokenStream::new(), tokens, span };
-        Ok(Self { krate, is_nested, bindings, body })
+        Ok(Self { krate, setting, bindings, body })
     }
 }
 

@@ -5,9 +5,11 @@
 mod binding;
 mod case;
 mod derive;
+mod features;
 mod forall;
 mod machine;
 mod meta;
+mod nesting;
 mod property;
 mod tokens;
 
@@ -32,7 +34,7 @@ use proc_macro::TokenStream;
 ///
 /// | Option | Effect |
 /// |---|---|
-/// | `cases = 1000`, `seed = 7`, `exhaustive`, `max_shrink_iters = 500` | as the `Runner` methods of those names |
+/// | `cases = 1000`, `seed = 7`, `exhaustive`, `max_shrink_iters = 500`, `max_failures = 3` | as the `Runner` methods of those names |
 /// | `time = "2s"` | runs cases for this long |
 /// | `should_fail` | passes on a counterexample, and on nothing else |
 /// | `isolate` | runs the cases in a child process, so that a crash is a failure that shrinks |

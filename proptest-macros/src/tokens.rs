@@ -1,6 +1,6 @@
 //! Looks through token streams that are otherwise passed on unparsed.
 
-use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Lit;
 
@@ -9,9 +9,6 @@ const MOST_LITERALS: usize = 64;
 /// Macros whose string literals are messages, not inputs.
 const MESSAGES: [&str; 8] =
     ["panic", "note", "println", "eprintln", "todo", "unreachable", "classify", "cover"];
-
-/// The macros of tokio and futures that await without saying so.
-const AWAITING: [&str; 4] = ["join", "try_join", "select", "select_biased"];
 
 /// An identifier that the user's code cannot see or shadow.
 pub fn hidden(name: &str) -> Ident {
@@ -76,74 +73,11 @@ pub fn reads(tokens: TokenStream, name: &Ident) -> bool {
 }
 
 /// The name of the macro whose arguments would come after `before`.
-fn macro_name(before: &[TokenTree]) -> Option<&Ident> {
+pub fn macro_name(before: &[TokenTree]) -> Option<&Ident> {
     match before {
         [.., TokenTree::Ident(name), TokenTree::Punct(bang)] if bang.as_char() == '!' => Some(name),
         _ => None,
     }
-}
-
-/// Marks each `forall!` in a body as nested, so that its block may consume outer values.
-/// One in an inner function is left alone, as that may be called from anywhere.
-pub fn mark_nested(body: TokenStream) -> TokenStream {
-    let mut tokens: Vec<TokenTree> = Vec::new();
-    let mut is_in_signature = false;
-    for mut token in body {
-        match &mut token {
-            TokenTree::Ident(_) if matches!(tokens.last(), Some(TokenTree::Ident(last)) if last == "fn") =>
-            {
-                is_in_signature = true;
-            }
-            TokenTree::Group(group) if is_in_signature => {
-                is_in_signature = group.delimiter() != Delimiter::Brace;
-            }
-            TokenTree::Group(group) => {
-                let stream = group.stream();
-                if macro_name(&tokens).is_some_and(|name| name == "forall") {
-                    if !matches!(stream.clone().into_iter().next(), Some(TokenTree::Punct(p)) if p.as_char() == '@')
-                    {
-                        refill(group, quote!(@nested #stream));
-                    }
-                } else if mentions(stream.clone(), &|ident| ident == "forall") {
-                    refill(group, mark_nested(stream));
-                }
-            }
-            _ => {}
-        }
-        tokens.push(token);
-    }
-    tokens.into_iter().collect()
-}
-
-/// Whether a body awaits, other than inside an `async` block, closure or function of its own.
-pub fn awaits(body: TokenStream) -> bool {
-    let tokens: Vec<_> = body.into_iter().collect();
-    let mut is_after_async = false;
-    tokens.iter().enumerate().any(|(index, token)| match token {
-        TokenTree::Ident(ident) => {
-            is_after_async |= ident == "async";
-            ident == "await" && !is_after_async
-        }
-        TokenTree::Group(group) if is_after_async => {
-            is_after_async = group.delimiter() != Delimiter::Brace;
-            false
-        }
-        TokenTree::Group(group) => {
-            macro_name(&tokens[..index]).is_some_and(|name| AWAITING.iter().any(|it| name == it))
-                || awaits(group.stream())
-        }
-        TokenTree::Punct(punct) => {
-            is_after_async &= punct.as_char() != ';';
-            false
-        }
-        TokenTree::Literal(_) => false,
-    })
-}
-
-fn refill(group: &mut Group, stream: TokenStream) {
-    let span = group.span();
-    *group = Group::new(group.delimiter(), stream);
-    group.set_span(span);
 }
 
 /// The literals of a body, as the runtime's `Literal`s. Generators sometimes try them.

@@ -21,7 +21,8 @@ use crate::switch::{Runaway, Setting, Trace};
 const LONGEST_OUTPUT: u64 = 1 << 20;
 
 /// These would make runs differ, or have a snapshot tool rewrite what it is to check.
-const UNSET: [&str; 12] = [
+const UNSET: [&str; 13] = [
+    "FORALL_MAX_FAILURES",
     "FORALL_OBSERVE",
     "FORALL_REPLAY",
     "FORALL_SHARD",

@@ -4,7 +4,7 @@ use std::fmt::{self, Debug};
 use std::panic::Location;
 use std::rc::Rc;
 
-use super::{Case, Name, Outcome};
+use super::{Case, Name, Outcome, Verdict};
 use crate::arbitrary::{Arbitrary, any};
 use crate::panics::Place;
 use crate::source::{Obstacle, Reject};
@@ -84,7 +84,7 @@ pub fn block<T: Outcome>(block: impl FnOnce() -> T) {
     let case = running("forall!");
     case.enter();
     if case.judge(block(), Location::caller()) {
-        case.unwind();
+        case.leave();
     }
 }
 
@@ -99,7 +99,7 @@ pub fn enter() {
 pub fn judge(outcome: impl Outcome) {
     let case = running("forall!");
     if case.judge(outcome, Location::caller()) {
-        case.unwind();
+        case.leave();
     }
 }
 
@@ -118,7 +118,9 @@ pub fn enter_async() {
 #[inline]
 pub fn assume(holds: bool, reason: impl FnOnce() -> Reject) {
     if !holds {
-        running("assume!").reject(reason());
+        let case = running("assume!");
+        case.latch(Verdict::Rejected(reason()));
+        case.leave();
     }
 }
 
@@ -130,10 +132,10 @@ pub fn note(note: fmt::Arguments<'_>) {
 }
 
 /// Fails the running case as if an assertion had, at `place`.
-pub(crate) fn fail_at(place: Option<Place>, message: String) -> ! {
+pub(crate) fn fail_at(place: Option<Place>, message: String) {
     let case = running("forall!");
     case.fail(message, place);
-    case.unwind()
+    case.leave();
 }
 
 pub(crate) fn reject(reject: Reject) -> ! {

@@ -1,10 +1,10 @@
 //! How a case ended.
 
-use crate::panics::Place;
+use crate::panics::Panic;
 use crate::report::Manner;
 use crate::source::Reject;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) enum Verdict {
     #[default]
     Passed,
@@ -18,9 +18,7 @@ pub(crate) enum Verdict {
 pub(crate) struct Fault {
     pub manner: Manner,
     pub phase: Phase,
-    pub message: String,
-    pub place: Option<Place>,
-    pub backtrace: Option<String>,
+    pub panic: Panic,
 }
 
 /// What a case was doing when it failed.
@@ -32,15 +30,17 @@ pub(crate) enum Phase {
     Draw(String),
     /// Drawing its arguments, of which nothing is known.
     Arguments,
+    /// Nothing: the process died before the case began.
+    Idle,
 }
 
 impl Fault {
-    pub fn new(manner: Manner, message: String, place: Option<Place>) -> Box<Self> {
-        Box::new(Self { manner, phase: Phase::Body, message, place, backtrace: None })
+    pub fn new(manner: Manner, panic: Panic) -> Box<Self> {
+        Box::new(Self { manner, phase: Phase::Body, panic })
     }
 
     /// Whether they count as one bug. Shrinking keeps to one, lest a rare bug slip into a common one.
     pub fn is_like(&self, other: &Self) -> bool {
-        self.place == other.place && self.manner == other.manner
+        self.panic.place == other.panic.place && self.manner == other.manner
     }
 }

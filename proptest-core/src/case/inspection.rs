@@ -21,6 +21,8 @@ pub(crate) struct Inspection {
     pub draw: (Option<usize>, Option<Instant>),
     /// The name of the draw at which a walk was cut.
     pub cut_by: Option<String>,
+    /// Whether any choice came before the gate.
+    pub has_arguments: bool,
 }
 
 /// What a case says of itself, when it is asked to.

@@ -3,19 +3,22 @@
 use std::fmt::{self, Debug, Write};
 
 use super::Case;
+use crate::panics::Panic;
 use crate::report::{Mark, Rules};
 use crate::source::Reject;
 
 /// How many characters of a label are kept.
 const LONGEST_LABEL: usize = 200;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Marks {
     pub classes: Vec<Mark>,
     /// For each run of a state machine.
     pub rules: Vec<Rules>,
     /// Whether it ran threads, and so may pass after it has failed.
     pub is_race: bool,
+    /// The first panic that its own code caught.
+    pub caught: Option<Panic>,
 }
 
 /// A fixed label is listed even if no case has it.

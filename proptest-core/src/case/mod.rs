@@ -10,10 +10,11 @@ pub(crate) mod target;
 
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::fmt::{self, Debug};
-use std::panic::{self, Location};
+use std::panic::Location;
 use std::rc::Rc;
+use std::thread;
 
-use crate::panics::{Panic, Place};
+use crate::panics::{self, Panic, Panics, Place};
 use crate::random::Literal;
 use crate::report::late::Gaps;
 use crate::report::{Binding, Manner};
@@ -29,6 +30,10 @@ use signal::{Signal, Signals};
 thread_local! {
     static CURRENT: RefCell<Option<Rc<Case>>> = const { RefCell::new(None) };
 }
+
+/// For when a rejection has aborted the process.
+const CARE: &str = "That unwinds the body, so a destructor must not panic then. Put `assume!` and draws \
+    before such a value is made, or have its destructor check `std::thread::panicking()`.";
 
 /// What a drawn value is called in the report.
 #[derive(Clone, Copy)]
@@ -72,6 +77,10 @@ pub(crate) struct Case {
     drawing: Cell<Option<Name>>,
     /// Latched before unwinding, since the user's code may catch the unwind.
     verdict: RefCell<Option<Verdict>>,
+    /// One from a destructor, which yields to the panic that ran it.
+    late_verdict: RefCell<Option<Verdict>>,
+    /// Whether the whole run is within a destructor that a panic ran.
+    began_panicking: bool,
 }
 
 /// Makes a case the current one for as long as it lives.
@@ -105,6 +114,8 @@ impl Case {
             is_eventful: Cell::default(),
             drawing: Cell::default(),
             verdict: RefCell::default(),
+            late_verdict: RefCell::default(),
+            began_panicking: thread::panicking(),
         }
     }
 
@@ -191,7 +202,8 @@ impl Case {
 
     fn note(&self, note: fmt::Arguments<'_>) {
         if self.describes() {
-            let note = note.to_string();
+            let note = panics::catch(|| note.to_string())
+                .unwrap_or_else(|panic| format!("<formatting a note panicked: {}>", panic.message));
             if let Some(description) = &mut self.inspection.borrow_mut().description {
                 description.notes.push(note);
             }
@@ -211,10 +223,11 @@ impl Case {
     }
 
     fn passes_gate(&self) -> bool {
-        let (source, gate) = (self.source(), self.inspection.borrow_mut().gate.take());
+        let (source, mut inspection) = (self.source(), self.inspection.borrow_mut());
+        inspection.has_arguments = !source.values().is_empty();
         let verdict = match source.walk_end() {
             End::Pruned => Some(Verdict::Skipped),
-            _ => gate.and_then(|gate| gate(&source)),
+            _ => inspection.gate.take().and_then(|gate| gate(&source)),
         };
         verdict.map(|verdict| self.latch(verdict)).is_none()
     }
@@ -254,9 +267,10 @@ impl Case {
 
     #[cold]
     pub fn fail(&self, message: String, place: Option<Place>) {
-        self.latch(Verdict::Failed(Fault::new(Manner::Panic, message, place)));
+        self.latch(Verdict::Failed(Fault::new(Manner::Panic, Panic::new(message, place))));
     }
 
+    /// For a draw that has no value to give, and so cannot return.
     #[cold]
     pub fn reject(&self, reject: Reject) -> ! {
         self.latch(Verdict::Rejected(reject));
@@ -266,13 +280,32 @@ impl Case {
     /// The first verdict stands.
     fn latch(&self, verdict: Verdict) {
         self.is_eventful.set(true);
-        self.verdict.borrow_mut().get_or_insert(verdict);
+        let slot = if self.is_unwinding() { &self.late_verdict } else { &self.verdict };
+        slot.borrow_mut().get_or_insert(verdict);
     }
 
-    /// Leaves a case that has its verdict, without calling the panic hook. Only the user's own code
-    /// leads here, as an assertion or an assumption of theirs that does not hold.
-    pub fn unwind(&self) -> ! {
-        panic::resume_unwind(Box::new(()))
+    fn is_unwinding(&self) -> bool {
+        thread::panicking() && !self.began_panicking
+    }
+
+    /// Leaves a case whose own assertion or assumption does not hold. Nothing else may unwind one.
+    /// It returns if the case is unwinding already, as a second unwinding would abort the process.
+    #[cold]
+    pub fn leave(&self) {
+        if !self.is_unwinding() {
+            self.unwind();
+        }
+    }
+
+    fn unwind(&self) -> ! {
+        let reason = match self.verdict.borrow().as_ref().or(self.late_verdict.borrow().as_ref()) {
+            Some(Verdict::Rejected(reject)) => {
+                Panic::new(format!("the case was rejected by: {reject}\n{CARE}"), None)
+            }
+            Some(Verdict::Failed(fault)) => fault.panic.clone(),
+            _ => Panic::new(CARE, None),
+        };
+        panics::unwind(reason)
     }
 
     pub fn inspect(&self, inspection: Inspection) {
@@ -281,24 +314,18 @@ impl Case {
         self.has_begun.set(false);
     }
 
-    /// Ends a case, given the panic that ended its body, if any.
-    pub fn conclude(&self, panic: Option<Box<Panic>>) -> (Verdict, Marks, Inspection) {
-        let draw = self.drawing.take();
-        let fault = |panic: Box<Panic>| Fault {
-            manner: Manner::Panic,
-            phase: draw.map_or(Phase::Body, |name| Phase::Draw(name.to_string())),
-            message: panic.message().to_owned(),
-            backtrace: panic.frames(),
-            place: panic.place,
-        };
-        let verdict = self.verdict.take().or_else(|| Some(Verdict::Failed(fault(panic?).into())));
+    pub fn conclude(&self, Panics { uncaught, caught }: Panics) -> (Verdict, Marks, Inspection) {
+        let phase = self.drawing.take().map_or(Phase::Body, |name| Phase::Draw(name.to_string()));
+        let failed = uncaught
+            .map(|panic| Verdict::Failed(Fault { manner: Manner::Panic, phase, panic }.into()));
+        let verdict = self.verdict.take().or(failed).or(self.late_verdict.take());
         let (mut inspection, gaps) = (self.inspection.take(), self.gaps.take());
         if let Some(description) = &mut inspection.description {
             description.bindings.iter_mut().for_each(|binding| binding.fill(&gaps));
         }
         self.is_inspected.set(false);
         self.is_eventful.set(!self.signals.borrow().0.is_empty());
-        (verdict.unwrap_or_default(), self.marks.take(), inspection)
+        (verdict.unwrap_or_default(), Marks { caught, ..self.marks.take() }, inspection)
     }
 }
 

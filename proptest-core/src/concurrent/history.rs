@@ -11,7 +11,7 @@ pub(super) const THREADS: [&str; 8] = [
 
 pub(super) struct Event<'a, C, O> {
     pub call: &'a C,
-    pub result: Result<O, Box<Panic>>,
+    pub result: Result<O, Panic>,
     /// On a clock that ticks before and after each call of any thread.
     pub time: Range<usize>,
 }
@@ -28,7 +28,7 @@ impl<C, O> History<'_, C, O> {
     /// The first, since others may follow from a lock that it poisoned.
     pub fn panic(&self) -> Option<&Panic> {
         let failed = self.0.iter().flatten().filter(|event| event.result.is_err());
-        failed.min_by_key(|event| event.time.end)?.result.as_ref().err().map(Box::as_ref)
+        failed.min_by_key(|event| event.time.end)?.result.as_ref().err()
     }
 }
 

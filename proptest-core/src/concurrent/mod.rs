@@ -95,13 +95,13 @@ pub fn run<M: Model, S: Sync>(
         let history = race::run(&program, &new(), &perform, round);
         contested += usize::from(history.has_overlap());
         if let Some(panic) = history.panic() {
-            let message = format!("a call panicked: {}\n{history}", panic.message());
-            fail_at(panic.place.clone(), message);
+            let message = format!("a call panicked: {}\n{history}", panic.message);
+            return fail_at(panic.place.clone(), message);
         }
         if !orders::explain(&model, &history) {
             let message =
                 format!("no order of these calls gives their results in the model\n{history}");
-            fail_at(Some(Location::caller().into()), message);
+            return fail_at(Some(Location::caller().into()), message);
         }
     }
 }

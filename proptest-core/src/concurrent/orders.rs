@@ -96,3 +96,51 @@ pub(super) fn all_allow<M: Model>(start: &M, branches: &[&[M::Call]], suffix: &[
     });
     breach == Some(false)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::concurrent::history::Event;
+    use crate::prelude::*;
+
+    /// Its state tells every order from every other.
+    #[derive(Clone, PartialEq, Eq, Hash)]
+    struct Log(Vec<u8>);
+
+    impl Model for Log {
+        type Call = u8;
+        type Output = bool;
+
+        const PRECONDITION: Option<fn(&Self, &u8) -> bool> = Some(|_, _| true);
+
+        fn calls(&self) -> impl Strategy<Value = u8> {
+            any()
+        }
+
+        fn apply(&mut self, call: &u8) -> bool {
+            self.0.push(*call);
+            true
+        }
+    }
+
+    const CALLS: [u8; 10] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+
+    #[test]
+    fn calls_with_too_many_orders_are_not_allowed() {
+        let allows =
+            |count| all_allow(&Log(Vec::new()), &Vec::from_iter(CALLS[..count].chunks(1)), &[]);
+        assert_eq!((allows(6), allows(7)), (true, false));
+    }
+
+    #[test]
+    fn a_history_with_too_many_orders_is_rejected_and_not_failed() {
+        // All overlap, and no order explains the first.
+        let lane = |call| vec![Event { call, result: Ok(*call > 0), time: 0..1 }];
+        let run = |count| {
+            let history = History(CALLS[..count].iter().map(lane).collect());
+            Runner::new().seed(1).run(|| explain(&Log(Vec::new()), &history)).to_string()
+        };
+        assert!(run(4).contains("the property gave `false`"));
+        assert!(run(10).contains("took over 100000 states"));
+    }
+}

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::memo::Memo;
 use super::{Detail, Execution, Executor, Purpose, Request};
 use crate::case::{Case, Current, Description, Gate, Inspection, Verdict};
-use crate::panics::{self, Panic};
+use crate::panics::{self, Panics};
 use crate::random::{CaseSeed, Literal};
 use crate::report::Origin;
 use crate::source::{Cause, DeadFilter, End};
@@ -28,7 +28,7 @@ impl<'a> InProcess<'a> {
     fn call(&mut self) -> Execution {
         let case = &*self.case;
         case.signals.borrow_mut().0.iter_mut().for_each(|signal| signal.begin());
-        conclude(case, panics::catch(|| (self.body)(case)).err())
+        conclude(case, panics::watch(|| (self.body)(case)))
     }
 }
 
@@ -67,9 +67,9 @@ impl Executor for InProcess<'_> {
         if case.is_eventful.get() {
             return Some(Box::new(self.call()));
         }
-        match panics::catch(|| body(case)) {
-            Ok(()) if !case.is_eventful.get() => None,
-            ending => Some(Box::new(conclude(case, ending.err()))),
+        match panics::watch(|| body(case)) {
+            None if !case.is_eventful.get() => None,
+            panics => Some(Box::new(conclude(case, panics))),
         }
     }
 
@@ -79,8 +79,9 @@ impl Executor for InProcess<'_> {
 }
 
 /// Ends the running case, and gives all that is known of it.
-pub(super) fn conclude(case: &Case, panic: Option<Box<Panic>>) -> Execution {
-    let (mut verdict, marks, Inspection { description, cut_by, .. }) = case.conclude(panic);
+pub(super) fn conclude(case: &Case, panics: Option<Box<Panics>>) -> Execution {
+    let (mut verdict, marks, Inspection { description, cut_by, has_arguments, .. }) =
+        case.conclude(*panics.unwrap_or_default());
     let mut feedback = Vec::new();
     case.signals.borrow_mut().0.iter_mut().for_each(|signal| signal.end(&mut feedback));
     let mut source = case.source.borrow_mut();
@@ -93,5 +94,15 @@ pub(super) fn conclude(case: &Case, panic: Option<Box<Panic>>) -> Execution {
         verdict = Verdict::Skipped;
     }
     let (recording, description) = (Rc::new(recording), description.unwrap_or_default());
-    Execution { verdict, values, recording, description, marks, feedback, trail, cut_by }
+    Execution {
+        verdict,
+        values,
+        recording,
+        description,
+        marks,
+        feedback,
+        trail,
+        cut_by,
+        has_arguments,
+    }
 }

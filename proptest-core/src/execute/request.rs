@@ -32,8 +32,9 @@ pub(crate) enum Purpose {
     Shrink(Bar, u64),
     /// To learn what else fails as a shrunk case does.
     Vary,
-    /// To leave the output, the files and the backtrace of the case that a report shows.
-    Show,
+    /// To leave the output, the files and the backtrace of the case that a report shows, with its
+    /// number if there are several.
+    Show(Option<usize>),
 }
 
 #[derive(Clone)]
@@ -62,11 +63,11 @@ impl Request {
 impl Purpose {
     /// Whether a report may show this very run.
     pub fn is_shown(&self) -> bool {
-        matches!(self, Self::Show | Self::Search(Origin::Token))
+        matches!(self, Self::Show(_) | Self::Search(Origin::Token))
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Execution {
     pub verdict: Verdict,
     /// The results of the choices, if the case failed or was described.
@@ -78,6 +79,8 @@ pub(crate) struct Execution {
     /// Of a walk, with the name of the draw that cut it.
     pub trail: Trail,
     pub cut_by: Option<String>,
+    /// Whether any choice came before the body.
+    pub has_arguments: bool,
 }
 
 impl Execution {

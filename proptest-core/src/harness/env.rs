@@ -2,10 +2,13 @@
 
 use std::env;
 use std::path::PathBuf;
+use std::sync::Once;
 use std::time::Duration;
 
 use super::duration::{self, duration};
+use super::misspelt;
 use super::runner::Runner;
+use crate::report::print_uncaptured;
 use crate::saved::Token;
 use crate::search::{Plan, Shard};
 
@@ -19,6 +22,7 @@ pub(super) struct Environment {
     time: Option<Duration>,
     shard: Option<Shard>,
     max_shrink_iters: Option<u64>,
+    max_failures: Option<u64>,
     pub replay: Option<Token>,
     pub observations: Option<PathBuf>,
     pub persists: bool,
@@ -28,6 +32,8 @@ pub(super) struct Environment {
 impl Environment {
     /// The error names the variable, its value, and what it takes.
     pub fn read() -> Result<Self, String> {
+        static CHECK: Once = Once::new();
+        CHECK.call_once(|| print_uncaptured(&misspelt::warnings()));
         let positive = |text: &str| integer(text).filter(|&count| count > 0);
         let factor = |text: &str| number(text).filter(|&factor| factor > 0.0);
         Ok(Self {
@@ -40,6 +46,11 @@ impl Environment {
                 "FORALL_MAX_SHRINK_ITERS",
                 "a whole number, or 0 for no shrinking",
                 integer,
+            )?,
+            max_failures: variable(
+                "FORALL_MAX_FAILURES",
+                "a whole number above 0, such as 5",
+                positive,
             )?,
             replay: explained("FORALL_REPLAY", |text| {
                 Token::parse(text).map_err(|problem| format!("a report's token, and {problem}"))
@@ -57,6 +68,9 @@ impl Environment {
             seed: options.seed.or(self.seed),
             time: self.time.or(options.time),
             max_shrink_iters: self.max_shrink_iters.or(options.max_shrink_iters),
+            max_failures: options
+                .max_failures
+                .or(self.max_failures.map(|it| it.try_into().unwrap_or(usize::MAX))),
             ..options.clone()
         }
         .plan();
@@ -85,6 +99,7 @@ fn explained<T>(
     name: &str,
     parse: impl Fn(&str) -> Result<T, String>,
 ) -> Result<Option<T>, String> {
+    debug_assert!(misspelt::NAMES.contains(&name));
     let value = env::var_os(name).unwrap_or_default();
     let value = value.to_string_lossy();
     match value.trim() {

@@ -3,6 +3,7 @@
 pub(crate) mod duration;
 mod env;
 pub(crate) mod fuzz;
+mod misspelt;
 mod narrator;
 #[cfg_attr(not(feature = "observe"), path = "unobserved.rs")]
 mod observe;

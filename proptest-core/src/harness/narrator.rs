@@ -1,5 +1,7 @@
 //! Tells whoever watches a test of each case: in full, as a line of progress, or as JSON.
 
+use std::env;
+
 use super::observe::Observer;
 use super::progress::Progress;
 use crate::execute::{Detail, Execution, Executor, Purpose, Request};
@@ -27,7 +29,7 @@ impl Narrator<'_> {
             Purpose::Confirm => "running a case again".to_owned(),
             Purpose::Shrink(_, steps) => format!("trying shrink step {}", steps + 1),
             Purpose::Vary => "looking for cases that fail alike".to_owned(),
-            Purpose::Show => "the shrunk case".to_owned(),
+            Purpose::Show(_) => "the shrunk case".to_owned(),
         }
     }
 
@@ -43,6 +45,9 @@ impl Narrator<'_> {
 impl Executor for Narrator<'_> {
     fn run(&mut self, mut request: Request) -> Execution {
         self.announce(&request.purpose);
+        if let Purpose::Show(nth) = request.purpose {
+            mark_output(nth);
+        }
         let observed = match &request.purpose {
             Purpose::Search(origin) if self.observer.is_some() => Some(origin.clone()),
             _ => None,
@@ -73,5 +78,16 @@ impl Executor for Narrator<'_> {
 
     fn dead_filter(&self) -> Option<DeadFilter> {
         self.executor.dead_filter()
+    }
+}
+
+/// Stable Rust cannot keep a body in this process from printing while it is shrunk.
+fn mark_output(nth: Option<usize>) {
+    let which = nth.map_or(String::new(), |nth| format!(" of failure {nth}"));
+    let line = format!("== The output of the shrunk case{which} begins here ==");
+    println!("{line}");
+    // It shows the two streams apart.
+    if env::var_os("NEXTEST").is_some() {
+        eprintln!("{line}");
     }
 }

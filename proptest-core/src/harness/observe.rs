@@ -39,7 +39,7 @@ impl Observer {
     pub fn case(&mut self, execution: &Execution, origin: &Origin) {
         let (status, reason) = match &execution.verdict {
             Verdict::Passed => ("passed", ""),
-            Verdict::Failed(fault) => ("failed", fault.message.as_str()),
+            Verdict::Failed(fault) => ("failed", fault.panic.message.as_str()),
             Verdict::Rejected(reject) => ("gave_up", reject.reason()),
             Verdict::Skipped => return,
         };
@@ -48,6 +48,7 @@ impl Observer {
             Origin::Generated(Way::Enumerated) => "enumerated",
             Origin::Generated(Way::Targeted) => "targeted",
             Origin::Generated(Way::Fuzzed) => "fuzzed",
+            Origin::Generated(Way::Met) => "met while shrinking",
             Origin::Example(_) => "explicit example",
             Origin::Saved(_) | Origin::Token => "replayed",
         };
@@ -64,9 +65,9 @@ impl Observer {
         self.write(line);
     }
 
-    /// Adds the shrunk case, and the report.
+    /// Adds the shrunk cases, and the report.
     pub fn finish(mut self, report: &Report) -> Result<(), String> {
-        if let Some(failure) = report.failure().filter(|it| it.kind() == FailureKind::Falsified) {
+        for failure in report.failures().iter().filter(|it| it.kind() == FailureKind::Falsified) {
             let how = "minimal failing example";
             self.write(self.case_line("failed", failure.message(), how, failure.shrunk()));
         }

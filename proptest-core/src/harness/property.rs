@@ -37,7 +37,7 @@ pub enum Expectation {
 /// The case of a fuzzer's bytes.
 enum Fuzzed {
     Waiting(Request),
-    Ran(Execution),
+    Ran(Box<Execution>),
 }
 
 /// A property with all that its macro says of it.
@@ -80,7 +80,7 @@ impl Property {
             }
             // Most pass, at far less than the cost of a whole search.
             Some(request) => match executor.run(request) {
-                execution if fuzz::needs_report(&execution) => Some(Fuzzed::Ran(execution)),
+                execution if fuzz::needs_report(&execution) => Some(Fuzzed::Ran(execution.into())),
                 _ => return,
             },
             None => None,
@@ -91,6 +91,7 @@ impl Property {
             Some(_) => return,
             None => {}
         }
+        let name = if is_fuzzed { self.site.path()[1..].join("::") } else { test.name.clone() };
         let mut report = match Environment::read() {
             Ok(Environment { replay: Some(token), .. })
                 if token.test == test.hash() && token.block != test.block =>
@@ -102,16 +103,23 @@ impl Property {
             }
             Ok(environment) => {
                 let plan = self.plan(&environment, &test, in_function, is_fuzzed);
-                self.search(executor, plan, &environment, &test, fuzzed)
+                self.search(
+                    executor,
+                    Plan { name: Some(name.clone()), ..plan },
+                    &environment,
+                    &test,
+                    fuzzed,
+                )
             }
             Err(message) => Report::misuse(message),
         };
+        (report.name, report.instance) = (Some(name), self.site.instance());
         if is_fuzzed {
-            report.name = Some(self.site.path()[1..].join("::"));
             return report.assert_passed();
         }
-        report.name = Some(test.name.clone());
-        report.replay_hint = self.replay_hint(&report, &test);
+        for failure in &mut report.failures {
+            failure.replay_hint = self.replay_hint(failure, &test);
+        }
         self.conclude(report);
     }
 
@@ -130,6 +138,10 @@ impl Property {
         if environment.persists && self.expectation == Expectation::Pass {
             plan.fuzzed = Some(self.site.fuzzed_store(in_function));
             plan.triage.store = if is_fuzzed { plan.fuzzed.take() } else { Some(test.store()) };
+        }
+        let is_rerunnable = self.site.is_test && test.is_libtest && !is_fuzzed && !cfg!(miri);
+        if is_rerunnable && !self.isolates() && self.expectation == Expectation::Pass {
+            plan.triage.fresh = Some(test.assignment());
         }
         plan
     }
@@ -156,7 +168,7 @@ impl Property {
         };
         let fuzzed = fuzzed.map(|fuzzed| match fuzzed {
             Fuzzed::Waiting(request) => narrator.run(request),
-            Fuzzed::Ran(execution) => execution,
+            Fuzzed::Ran(execution) => *execution,
         });
         let search = Search::new(&mut narrator, plan);
         let mut report = if let Some(execution) = fuzzed {
@@ -169,16 +181,20 @@ impl Property {
             search.whole()
         };
         if let Some(Err(problem)) = narrator.observer.map(|observer| observer.finish(&report)) {
-            report.failure.get_or_insert(*Failure::misuse(problem));
+            if report.passed() {
+                report.abort(*Failure::misuse(problem))
+            } else {
+                report.warn(problem)
+            }
         }
         report
     }
 
-    fn replay_hint(&self, report: &Report, test: &Identity) -> Option<String> {
-        let failure = report.failure().filter(|failure| failure.origin.example().is_none())?;
-        let choices = Choices::of(failure.recording.as_ref()?);
+    fn replay_hint(&self, failure: &Failure, test: &Identity) -> Option<String> {
+        let choices =
+            Choices::of(failure.recording.as_ref().filter(|_| failure.origin.example().is_none())?);
         let token = Token { test: test.hash(), block: test.block, choices }.text();
-        Some(match test.command() {
+        Some(match test.command(&self.site) {
             _ if token.len() > LONGEST_TOKEN => {
                 "The case is too large for a replay token".to_owned()
             }
@@ -189,9 +205,16 @@ impl Property {
 
     #[track_caller]
     fn conclude(&self, mut report: Report) {
-        let failure = report.failure();
-        match (self.expectation, failure.map(|failure| failure.kind())) {
+        let kinds = || report.failures().iter().map(Failure::kind);
+        match (
+            self.expectation,
+            kinds().find(|&kind| kind == FailureKind::Falsified).or(kinds().next()),
+        ) {
             (Expectation::Pass, None) => {
+                // Elsewhere it is most often the test itself that has caught them.
+                if self.site.is_async {
+                    report.stress_caught();
+                }
                 print_uncaptured(&report.take_warnings());
                 println!("{report}");
             }
@@ -208,7 +231,7 @@ impl Property {
                 );
             }
             // The panic hook would add a second backtrace, of the runner.
-            _ if failure.is_some_and(|failure| failure.backtrace.is_some()) => {
+            _ if report.failures().iter().any(|failure| failure.panic.backtrace.is_some()) => {
                 eprintln!("{report}");
                 panic::resume_unwind(Box::new(report.to_string()));
             }

@@ -37,6 +37,7 @@ pub struct Runner {
     pub(super) time: Option<Duration>,
     pub(super) is_exhaustive: bool,
     pub(super) max_shrink_iters: Option<u64>,
+    pub(super) max_failures: Option<usize>,
     pub(super) persist: Option<String>,
 }
 
@@ -94,6 +95,24 @@ impl Runner {
         self
     }
 
+    /// Goes on searching, within the budget, until so many distinct failures are found: 1 by default.
+    /// Two are distinct if they happen at different places in the source.
+    ///
+    /// ```
+    /// use proptest_core::prelude::*;
+    ///
+    /// let report = Runner::new().seed(1).max_failures(5).check(any::<i32>(), |n| {
+    ///     assert!(n < 1000, "too large");
+    ///     assert!(n > -10, "too small");
+    /// });
+    /// let shrunk: Vec<_> = report.failures().iter().map(|it| it.shrunk()[0].value()).collect();
+    /// assert_eq!(shrunk, ["-10", "1000"]);
+    /// ```
+    pub fn max_failures(mut self, failures: usize) -> Self {
+        self.max_failures = Some(failures);
+        self
+    }
+
     /// Checks `property` on values of `strategy`. A failure has one binding, named `value`.
     #[track_caller]
     pub fn check<S: Strategy, T: Outcome>(
@@ -137,7 +156,7 @@ impl Runner {
         // False too if `wanted` panics.
         let was_wanted = Cell::new(false);
         let mut plan = self.plan();
-        plan.triage.explains = false;
+        (plan.triage.explains, plan.triage.max_failures) = (false, 1);
         let report = check(plan, &strategy, |value| {
             was_wanted.set(false);
             was_wanted.set(wanted(&value));
@@ -158,6 +177,7 @@ impl Runner {
     pub(super) fn plan(&self) -> Plan {
         let root = || PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
         Plan {
+            name: None,
             cases: self.cases.unwrap_or(DEFAULT_CASES),
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
             examples: 0,
@@ -167,7 +187,9 @@ impl Runner {
             fuzzed: None,
             triage: Policy {
                 shrink_budget: self.max_shrink_iters.unwrap_or(shrink::BUDGET),
+                max_failures: self.max_failures.unwrap_or(1),
                 explains: true,
+                fresh: None,
                 store: self.persist.as_ref().map(|name| Store::new(&root(), name, 1)),
             },
         }

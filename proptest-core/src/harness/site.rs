@@ -7,6 +7,7 @@ use std::{env, thread};
 
 use crate::execute::isolate::Assignment;
 use crate::random::Literal;
+use crate::report::short;
 use crate::saved::{Store, stable_hash};
 
 const DOCTESTS: &str = "doctests";
@@ -31,10 +32,18 @@ pub(super) fn count_functions_afresh() {
 pub struct Site {
     /// The path of an item that is declared in the enclosing function.
     pub item: &'static str,
+    /// That of a closure in it, which has the function's generic arguments.
+    pub closure: &'static str,
     /// `CARGO_PKG_NAME` and `CARGO_MANIFEST_DIR`.
     pub package: (Option<&'static str>, Option<&'static str>),
     /// Whether the crate is a binary, which may have the name of the library.
     pub is_binary: bool,
+    /// Whether the crate is built as a test.
+    pub is_test: bool,
+    /// The flags of cargo that turn on its features.
+    pub features: &'static str,
+    /// Whether the body makes futures, and so may spawn tasks.
+    pub is_async: bool,
     /// The text of the bindings, which is all that tells one doctest from another.
     pub bindings: &'static str,
     /// Those of the body.
@@ -54,11 +63,21 @@ impl Site {
         IN_FUNCTIONS.with(|counts| count(counts, &self.path().join("::")))
     }
 
+    /// The blocks of a law are ours, and its failures the user's.
+    fn is_law(&self) -> bool {
+        self.package.0 == option_env!("CARGO_PKG_NAME")
+    }
+
+    /// The enclosing function as a call names it, if it is generic.
+    pub(super) fn instance(&self) -> Option<String> {
+        let name = short(&self.closure.replace("::{{closure}}", ""));
+        let (function, arguments) = name.split_once('<').filter(|_| !self.is_law())?;
+        Some(if function.is_empty() { name.clone() } else { format!("{function}::<{arguments}") })
+    }
+
     /// A fuzz target and a test have only the function in common, so its path names the file.
     pub(super) fn fuzzed_store(&self, block: u64) -> Store {
-        // The blocks of a law are ours, and its failures the user's.
-        let is_ours = self.package.0 == option_env!("CARGO_PKG_NAME");
-        Store::new(&root(self, !is_ours), &format!("fuzz::{}", self.path().join("::")), block)
+        Store::new(&root(self, !self.is_law()), &format!("fuzz::{}", self.path().join("::")), block)
     }
 }
 
@@ -69,7 +88,7 @@ pub(super) struct Identity {
     pub name: String,
     /// Counts the test's outermost blocks from 1, as they run.
     pub block: u64,
-    is_libtest: bool,
+    pub is_libtest: bool,
     root: PathBuf,
 }
 
@@ -115,15 +134,21 @@ impl Identity {
     }
 
     /// The command that runs this test, if we know it.
-    pub fn command(&self) -> Option<String> {
+    pub fn command(&self, site: &Site) -> Option<String> {
         let filter = match self.target.as_str() {
             DOCTESTS => "--doc",
             _ => self.is_libtest.then_some(&self.name)?,
         };
-        let package = env::var("CARGO_PKG_NAME").map(|name| format!(" -p {name}"));
+        let package = env::var("CARGO_PKG_NAME").ok();
+        // A helper from another crate knows only the features of that.
+        let features = if package.as_deref() == site.package.0 { site.features } else { "" };
+        let package = package.map(|name| format!(" -p {name}")).unwrap_or_default();
+        let is_release =
+            env::current_exe().is_ok_and(|it| it.with_file_name("").ends_with("release/deps"));
+        let release = if is_release { " --release" } else { "" };
         let is_ignored = env::args_os().any(|it| it == "--ignored" || it == "--include-ignored");
         let ignored = if is_ignored { " -- --include-ignored" } else { "" };
-        Some(format!("cargo test {filter}{}{ignored}", package.unwrap_or_default()))
+        Some(format!("cargo test {filter}{package}{features}{release}{ignored}"))
     }
 }
 

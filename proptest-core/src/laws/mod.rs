@@ -51,7 +51,7 @@ impl Law {
         }
     }
 
-    fn fail(&self, claim: &str, values: &[Side<'_, &dyn Debug>]) -> ! {
+    fn fail(&self, claim: &str, values: &[Side<'_, &dyn Debug>]) {
         let Self(name, place) = self;
         let width = values.iter().map(|(text, _)| text.len()).max().unwrap_or(0);
         let lines = values.iter().map(|(text, value)| format!("\n    {text:>width$}: {value:?}"));

@@ -1,5 +1,6 @@
 //! The choices of one case as a tree in a flat arena, and the order of simplicity on such trees.
 
+use std::cmp::Ordering;
 use std::ops::{Deref, Range};
 
 use super::{Domain, Kind, absorb};
@@ -63,9 +64,12 @@ pub(crate) struct Recording {
 
 impl Recording {
     /// Less weight first, then lower ranks from the left. No chain of simpler ones is endless.
+    pub fn simplicity(&self, other: &Self) -> Ordering {
+        self.weight.cmp(&other.weight).then_with(|| Node::ranks(self).cmp(Node::ranks(other)))
+    }
+
     pub fn is_simpler_than(&self, other: &Self) -> bool {
-        let order = self.weight.cmp(&other.weight);
-        order.then_with(|| Node::ranks(self).cmp(Node::ranks(other))).is_lt()
+        self.simplicity(other).is_lt()
     }
 
     /// The index after the last descendant of `at`.

@@ -30,7 +30,7 @@ impl Binding {
             (text, pretty)
         });
         let (value, pretty) = formatted
-            .unwrap_or_else(|panic| (format!("<its `Debug` panicked: {}>", panic.message()), None));
+            .unwrap_or_else(|panic| (format!("<its `Debug` panicked: {}>", panic.message), None));
         Self { name, value, pretty, is_free: false, step: None }
     }
 

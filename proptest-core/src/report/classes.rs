@@ -7,6 +7,7 @@ use super::tally::{MOST_LABELS, OTHERS};
 use crate::sort::sort_by_key;
 
 /// What one case says of a class.
+#[derive(Clone)]
 pub(crate) struct Mark {
     /// The text of a `collect!`, which has a table of its own.
     pub table: Option<String>,

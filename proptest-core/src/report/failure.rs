@@ -1,7 +1,7 @@
 //! Why a run did not pass.
 
-use super::Binding;
-use crate::panics::Place;
+use super::{Binding, Counts};
+use crate::panics::{Panic, Place};
 use crate::recording::Recording;
 
 /// The ways in which a run can fail.
@@ -12,7 +12,7 @@ pub enum FailureKind {
     Falsified,
     /// A case failed, and passed when it was run again.
     Flaky,
-    /// A strategy panicked before the body could run.
+    /// A strategy panicked, or under `isolate` crashed or hung, before the body could judge its value.
     GeneratorPanicked,
     /// Too many cases were rejected.
     GaveUp,
@@ -30,6 +30,14 @@ pub(crate) enum Manner {
     /// The process ended, in the way that this says.
     Crash(String),
     Hang,
+}
+
+/// How we learnt that state has outlived a case, after which no run can be trusted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Leak {
+    /// The same input failed at this other place.
+    FailsOtherwise(Option<Place>),
+    AllFail,
 }
 
 /// Where a case came from.
@@ -50,6 +58,8 @@ pub(crate) enum Way {
     /// By editing a case that had a high score.
     Targeted,
     Fuzzed,
+    /// While another failure was shrunk.
+    Met,
 }
 
 impl Origin {
@@ -65,15 +75,18 @@ impl Origin {
 pub struct Failure {
     pub(crate) kind: FailureKind,
     pub(crate) manner: Manner,
-    pub(crate) message: String,
-    pub(crate) place: Option<Place>,
-    pub(crate) backtrace: Option<String>,
+    pub(crate) panic: Panic,
+    /// One that the case caught before that, and that may be the cause.
+    pub(crate) caught: Option<Panic>,
+    pub(crate) leak: Option<Leak>,
+    pub(crate) after: Counts,
     pub(crate) original: Vec<Binding>,
     pub(crate) shrunk: Vec<Binding>,
     pub(crate) notes: Vec<String>,
     pub(crate) recording: Option<Recording>,
     pub(crate) origin: Origin,
     pub(crate) saved_to: Option<String>,
+    pub(crate) replay_hint: Option<String>,
     pub(crate) steps: u64,
     pub(crate) was_cut_short: bool,
 }
@@ -83,15 +96,17 @@ impl Failure {
         Box::new(Self {
             kind,
             manner: Manner::Panic,
-            message: message.into(),
-            place: None,
-            backtrace: None,
+            panic: Panic::new(message, None),
+            caught: None,
+            leak: None,
+            after: Counts::default(),
             original: Vec::new(),
             shrunk: Vec::new(),
             notes: Vec::new(),
             recording: None,
             origin: Origin::RANDOM,
             saved_to: None,
+            replay_hint: None,
             steps: 0,
             was_cut_short: false,
         })
@@ -108,7 +123,7 @@ impl Failure {
 
     /// The panic message of the shrunk case, or what else went wrong.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.panic.message
     }
 
     /// The values of the first failing case, in the order in which they were drawn.

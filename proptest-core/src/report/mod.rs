@@ -3,15 +3,18 @@
 mod binding;
 mod chart;
 mod classes;
+mod counterexample;
 mod failure;
 pub(crate) mod late;
 mod pretty;
 mod render;
 mod rules;
 mod tally;
+mod words;
 
 use std::io::{self, Write};
 
+use crate::panics::Panic;
 use classes::Classes;
 use tally::Tally;
 
@@ -19,8 +22,9 @@ pub use binding::Binding;
 pub use classes::Class;
 pub(crate) use classes::Mark;
 pub use failure::{Failure, FailureKind};
-pub(crate) use failure::{Manner, Origin, Way};
+pub(crate) use failure::{Leak, Manner, Origin, Way};
 pub(crate) use rules::Rules;
+pub(crate) use words::short;
 
 /// Warnings past this many are only counted.
 const MOST_WARNINGS: usize = 10;
@@ -33,6 +37,13 @@ pub(crate) enum Extent {
     Whole(u64),
     /// All that falls to one shard.
     Part,
+}
+
+/// How many cases have run.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Counts {
+    valid: u64,
+    rejected: u64,
 }
 
 /// The result of a run. Its `Display` text is what a failing test prints.
@@ -48,6 +59,8 @@ pub(crate) enum Extent {
 #[must_use = "a runner does not panic on a failure; call `assert_passed`, or look at the report"]
 pub struct Report {
     pub(crate) name: Option<String>,
+    /// The generic function that holds the property, with its arguments.
+    pub(crate) instance: Option<String>,
     pub(crate) seed: u64,
     pub(crate) cases: u64,
     pub(crate) extent: Extent,
@@ -60,8 +73,11 @@ pub struct Report {
     pub(crate) saved_cases: u64,
     /// Whether only the case of a token ran.
     pub(crate) is_replay: bool,
-    pub(crate) failure: Option<Failure>,
-    pub(crate) replay_hint: Option<String>,
+    pub(crate) failures: Vec<Failure>,
+    /// Those that shrinking met, and for which there was no room.
+    pub(crate) unshrunk: Vec<Panic>,
+    /// The first panic that a case caught and did not fail of, and how many cases did so.
+    caught: Option<(Panic, u64)>,
     warnings: Vec<String>,
     more_warnings: u64,
 }
@@ -70,6 +86,7 @@ impl Report {
     pub(crate) fn new(seed: u64) -> Self {
         Self {
             name: None,
+            instance: None,
             seed,
             cases: 0,
             extent: Extent::Sample,
@@ -79,8 +96,9 @@ impl Report {
             rejections: Tally::default(),
             saved_cases: 0,
             is_replay: false,
-            failure: None,
-            replay_hint: None,
+            failures: Vec::new(),
+            unshrunk: Vec::new(),
+            caught: None,
             warnings: Vec::new(),
             more_warnings: 0,
         }
@@ -88,11 +106,33 @@ impl Report {
 
     /// The report of a run that could not start.
     pub(crate) fn misuse(message: String) -> Self {
-        let failure = Some(*Failure::misuse(message));
-        Self { failure, ..Self::new(0) }
+        Self { failures: vec![*Failure::misuse(message)], ..Self::new(0) }
+    }
+
+    pub(crate) fn abort(&mut self, failure: Failure) {
+        self.failures.push(Failure { after: self.counts(), ..failure });
+    }
+
+    pub(crate) fn counts(&self) -> Counts {
+        Counts { valid: self.cases, rejected: self.rejected() }
+    }
+
+    pub(crate) fn count_caught(&mut self, panic: &Panic) {
+        self.caught.get_or_insert_with(|| (panic.clone(), 0)).1 += 1;
+    }
+
+    /// Makes a warning like the others of that for caught panics.
+    pub(crate) fn stress_caught(&mut self) {
+        if let Some(warning) = self.caught_warning() {
+            self.caught = None;
+            self.warn(warning);
+        }
     }
 
     pub(crate) fn warn(&mut self, warning: String) {
+        if self.warnings.contains(&warning) {
+            return;
+        }
         if self.warnings.len() < MOST_WARNINGS {
             self.warnings.push(warning);
         } else {
@@ -109,10 +149,10 @@ impl Report {
 
     /// Whether there is no [`failure`](Self::failure).
     pub fn passed(&self) -> bool {
-        self.failure.is_none()
+        self.failures.is_empty()
     }
 
-    /// How many valid cases ran, the first failing one included.
+    /// How many valid cases ran, failing ones included.
     pub fn cases(&self) -> u64 {
         self.cases
     }
@@ -147,8 +187,15 @@ impl Report {
     }
 
     /// Why the run did not pass, whether for a counterexample or [another reason](FailureKind).
+    /// It is the first of the [`failures`](Self::failures).
     pub fn failure(&self) -> Option<&Failure> {
-        self.failure.as_ref()
+        self.failures.first()
+    }
+
+    /// All the distinct failures, simplest first. There are several only if
+    /// [`max_failures`](crate::Runner::max_failures) allows it.
+    pub fn failures(&self) -> &[Failure] {
+        &self.failures
     }
 
     /// Panics with the report's text, unless the run passed.

@@ -2,27 +2,18 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Binding, Extent, Failure, FailureKind, Manner, Origin, Report, Way};
+use super::words::{Count, write_indented};
+use super::{Counts, Extent, Failure, FailureKind, Leak, Manner, Origin, Report, Way};
+use crate::panics::Panic;
 
 /// How many of the reasons for rejections are listed.
 const REASONS: usize = 8;
 
-/// How much of a case is shown.
-struct Limit {
-    bindings: usize,
-    chars: usize,
-}
-
-const SHRUNK: Limit = Limit { bindings: 1000, chars: 50_000 };
-const ORIGINAL: Limit = Limit { bindings: 20, chars: 600 };
-
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match &self.failure {
-            None => self.write_pass(f)?,
-            Some(failure) => self.write_failure(f, failure)?,
-        }
-        self.warning_lines().try_for_each(|line| write!(f, "\n{line}"))
+        if self.passed() { self.write_pass(f) } else { self.write_failures(f) }?;
+        self.warning_lines().try_for_each(|line| write!(f, "\n{line}"))?;
+        self.caught_warning().iter().try_for_each(|warning| write!(f, "\nwarning: {warning}"))
     }
 }
 
@@ -33,11 +24,9 @@ impl Report {
         }
         f.write_str("OK, passed ")?;
         match self.extent {
-            Extent::Sample => f.write_str(&self.counts(self.cases))?,
-            Extent::Whole(cases) => write!(f, "all {}", self.counts(cases))?,
-            Extent::Part => {
-                write!(f, "{}, this shard's part of the domain", self.counts(self.cases))?
-            }
+            Extent::Sample => write!(f, "{}", self.counts())?,
+            Extent::Whole(cases) => write!(f, "all {}", Counts { valid: cases, ..self.counts() })?,
+            Extent::Part => write!(f, "{}, this shard's part of the domain", self.counts())?,
         }
         if let Extent::Whole(cases) = self.extent
             && self.cases > cases
@@ -56,20 +45,56 @@ impl Report {
             .try_for_each(|table| write!(f, "\n\n{table}"))
     }
 
-    fn write_failure(&self, f: &mut Formatter<'_>, failure: &Failure) -> fmt::Result {
-        f.write_str("Property")?;
-        if let Some(name) = &self.name {
-            write!(f, " `{name}`")?;
+    fn write_failures(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (count, is_alone) = (self.failures.len(), self.failures.len() == 1);
+        if !is_alone {
+            write!(f, "{} has {count} distinct failures, simplest first.", self.subject())?;
         }
+        for (nth, failure) in (1..).zip(&self.failures) {
+            if !is_alone {
+                write!(f, "\n\n== Failure {nth} of {count} ==\n\n")?;
+            }
+            self.write_failure(f, failure)?;
+            if failure.kind == FailureKind::Misuse {
+                return Ok(());
+            } else if nth == count {
+                self.write_unshrunk(f)?;
+                self.class_tables().iter().try_for_each(|table| writeln!(f, "\n{table}"))?;
+            }
+            failure.saved_to.iter().try_for_each(|path| write!(f, "\nSaved to {path}"))?;
+            failure.replay_hint.iter().try_for_each(|hint| write!(f, "\n{hint}"))?;
+        }
+        let is_given = |it: &Failure| {
+            matches!(
+                it.origin,
+                Origin::Saved(_) | Origin::Token | Origin::Generated(Way::Fuzzed | Way::Met)
+            )
+        };
+        match &self.name {
+            _ if self.failures.iter().all(is_given) => Ok(()),
+            Some(_) => write!(f, "\nRepeat the run with FORALL_SEED={:#x}", self.seed),
+            None => write!(f, "\nRepeat the run with seed {:#x}", self.seed),
+        }
+    }
+
+    fn subject(&self) -> String {
+        let instance = self.instance.as_ref().map(|instance| format!(" `{instance}` in"));
+        let name = self.name.as_ref().map(|name| format!(" `{name}`"));
+        format!("Property{}{}", instance.unwrap_or_default(), name.unwrap_or_default())
+    }
+
+    fn write_failure(&self, f: &mut Formatter<'_>, failure: &Failure) -> fmt::Result {
+        f.write_str(&self.subject())?;
         let when = match &failure.origin {
             Origin::Generated(Way::Fuzzed) => "on the fuzzer's input".to_owned(),
-            Origin::Generated(_) => format!("after {}", self.counts(self.cases)),
+            Origin::Generated(Way::Met) => "while another failure was shrunk".to_owned(),
+            Origin::Generated(_) => format!("after {}", failure.after),
             Origin::Example(index) => format!("on example {}", index + 1),
             Origin::Saved(place) => format!("on the case saved at {place}"),
             Origin::Token => "on the replayed case".to_owned(),
         };
         match failure.kind {
-            FailureKind::Misuse => return write!(f, " cannot run: {}", failure.message),
+            FailureKind::Misuse => return write!(f, " cannot run: {}", failure.message()),
             FailureKind::Falsified => writeln!(f, " failed {when}.")?,
             FailureKind::Flaky => writeln!(
                 f,
@@ -92,32 +117,70 @@ impl Report {
         if failure.kind == FailureKind::GaveUp {
             self.write_rejections(f)?;
         }
-        self.class_tables().iter().try_for_each(|table| writeln!(f, "\n{table}"))?;
-        if let Some(path) = &failure.saved_to {
-            write!(f, "\nSaved to {path}")?;
-        }
-        if let Some(hint) = &self.replay_hint {
-            write!(f, "\n{hint}")?;
-        }
-        match (&failure.origin, &self.name) {
-            (Origin::Saved(_) | Origin::Token | Origin::Generated(Way::Fuzzed), _) => Ok(()),
-            (_, Some(_)) => write!(f, "\nRepeat the run with FORALL_SEED={:#x}", self.seed),
-            (_, None) => write!(f, "\nRepeat the run with seed {:#x}", self.seed),
-        }
+        failure.leak.iter().try_for_each(|leak| self.write_leak(f, leak, failure))
     }
 
-    fn counts(&self, cases: u64) -> String {
-        let cases = Count(cases, "case");
-        match self.rejected() {
-            0 => cases.to_string(),
-            rejected => format!("{cases} ({rejected} rejected)"),
+    fn write_leak(&self, f: &mut Formatter<'_>, leak: &Leak, failure: &Failure) -> fmt::Result {
+        let sign = match leak {
+            Leak::FailsOtherwise(Some(place)) => {
+                &format!("run again, it failed at {place} instead")
+            }
+            Leak::FailsOtherwise(None) => "run again, it failed in another way",
+            Leak::AllFail => "from then on, inputs failed that otherwise pass",
+        };
+        writeln!(
+            f,
+            "\nThis is the first failing case, not shrunk, since state outlived the case: {sign}.\n\
+             Look for a poisoned lock, a static or a captured variable. Reset it for each case, or use `isolate`."
+        )?;
+        if failure.after.rejected > 0 {
+            writeln!(
+                f,
+                "A rejected case is unwound, which poisons the locks that it holds: put `assume!` before them."
+            )?;
         }
+        if failure.recording.is_none() {
+            writeln!(
+                f,
+                "That state keeps the body from making all its draws again, so the case is not whole."
+            )?;
+        }
+        Ok(())
+    }
+
+    fn write_unshrunk(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.unshrunk.is_empty() {
+            return Ok(());
+        }
+        let option = if self.name.is_some() {
+            "`max_failures` or FORALL_MAX_FAILURES"
+        } else {
+            "`max_failures`"
+        };
+        let (others, all) = (
+            Count(self.unshrunk.len() as u64, "other failure"),
+            self.unshrunk.len() + self.failures.len(),
+        );
+        writeln!(f, "\nShrinking met {others}. To see each in full, raise {option} to {all}.")?;
+        self.unshrunk.iter().try_for_each(|panic| {
+            let message = format!("{:.200}", panic.message.lines().next().unwrap_or_default());
+            write_indented(f, &Panic::new(message, panic.place.clone()).to_string())
+        })
+    }
+
+    pub(super) fn caught_warning(&self) -> Option<String> {
+        let (panic, cases) = self.caught.as_ref()?;
+        Some(format!(
+            "a panic was caught in {} of {} that did not fail, as happens in a task that nobody \
+             awaits. The first was:\n{panic}",
+            Count(*cases, "case"),
+            self.name.as_ref().map_or("the property".to_owned(), |name| format!("`{name}`")),
+        ))
     }
 
     pub(super) fn warning_lines(&self) -> impl Iterator<Item = String> {
         let more = (self.more_warnings > 0).then(|| format!("and {} more", self.more_warnings));
-        let is_news =
-            |warning: &&String| self.failure.as_ref().is_none_or(|it| it.message != **warning);
+        let is_news = |warning: &&String| self.failure().is_none_or(|it| it.message() != *warning);
         self.warnings.iter().filter(is_news).cloned().chain(more).map(|it| format!("warning: {it}"))
     }
 
@@ -134,74 +197,11 @@ impl Report {
     }
 }
 
-impl Display for Failure {
+impl Display for Counts {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if !self.shrunk.is_empty() {
-            match (self.kind, self.steps) {
-                (FailureKind::GeneratorPanicked, _) => writeln!(f, "\nDrawn before it:")?,
-                (_, 0) => writeln!(f, "\nCounterexample:")?,
-                (_, steps) => {
-                    writeln!(f, "\nCounterexample (shrunk in {}):", Count(steps, "step"))?
-                }
-            }
-            write_bindings(f, &self.shrunk, &SHRUNK)?;
+        match (Count(self.valid, "case"), self.rejected) {
+            (cases, 0) => cases.fmt(f),
+            (cases, rejected) => write!(f, "{cases} ({rejected} rejected)"),
         }
-        if self.was_cut_short {
-            writeln!(
-                f,
-                "\nShrinking was cut short, so a simpler one may exist. Raise `max_shrink_iters` to go on."
-            )?;
-        }
-        if !self.notes.is_empty() {
-            writeln!(f, "\nNotes:")?;
-            self.notes.iter().try_for_each(|note| write_indented(f, note))?;
-        }
-        writeln!(f, "\n{}", self.message)?;
-        if let Some(place) = &self.place {
-            writeln!(f, "  at {place}")?;
-        }
-        if let Some(backtrace) = &self.backtrace {
-            writeln!(f, "\nstack backtrace:\n{}", backtrace.trim_end())?;
-        }
-        if self.steps > 0 && !self.original.is_empty() {
-            writeln!(f, "\nFirst found as:")?;
-            write_bindings(f, &self.original, &ORIGINAL)?;
-        }
-        Ok(())
-    }
-}
-
-fn write_bindings(f: &mut Formatter<'_>, bindings: &[Binding], limit: &Limit) -> fmt::Result {
-    for binding in bindings.iter().take(limit.bindings) {
-        let (name, value) = (binding.name(), binding.value());
-        let text = match value.char_indices().nth(limit.chars) {
-            Some((end, _)) => {
-                format!("{} ... ({} more characters)", &value[..end], value[end..].chars().count())
-            }
-            None => binding.laid_out().to_owned(),
-        };
-        let comment = if binding.is_free() { "  // any value" } else { "" };
-        match binding.step {
-            Some(step) => write_indented(f, &format!("{step}. {text}"))?,
-            None => write_indented(f, &format!("{name} = {text}{comment}"))?,
-        }
-    }
-    match bindings.len().saturating_sub(limit.bindings) {
-        0 => Ok(()),
-        rest => writeln!(f, "    ... and {rest} more"),
-    }
-}
-
-fn write_indented(f: &mut Formatter<'_>, text: &str) -> fmt::Result {
-    text.lines().try_for_each(|line| writeln!(f, "    {line}"))
-}
-
-/// A number and its noun.
-struct Count(u64, &'static str);
-
-impl Display for Count {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self(count, noun) = self;
-        write!(f, "{count} {noun}{}", if *count == 1 { "" } else { "s" })
     }
 }

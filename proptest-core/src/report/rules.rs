@@ -2,6 +2,7 @@
 
 use super::Report;
 use super::chart::row;
+use super::words::short;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rules {
@@ -49,10 +50,4 @@ impl Report {
         };
         self.rules.iter().map(table).collect()
     }
-}
-
-/// The name of a type without the paths of modules.
-fn short(name: &str) -> String {
-    let paths = name.split_inclusive(['<', ' ', '(', '[', '&']);
-    paths.filter_map(|path| path.rsplit("::").next()).collect()
 }

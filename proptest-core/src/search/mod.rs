@@ -10,10 +10,10 @@ use std::mem;
 use std::time::Instant;
 
 use crate::case::Verdict;
-use crate::execute::{Execution, Executor, Purpose};
+use crate::execute::{Execution, Executor, Purpose, Request};
 use crate::report::{Extent, Failure, FailureKind, Origin, Report, Way};
 use crate::source::Cause;
-use crate::triage::{Findings, Triage};
+use crate::triage::Findings;
 use explore::{Explorer, Next, Until};
 pub(crate) use plan::{Plan, Shard};
 use run::{Abort, Run};
@@ -34,7 +34,9 @@ pub(crate) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(executor: &'a mut dyn Executor, plan: Plan) -> Self {
-        Self { executor, run: Run::new(plan), findings: Findings::default(), is_over: false }
+        let run = Run::new(plan);
+        let findings = Findings::new(run.plan.triage.clone(), &run.report);
+        Self { executor, run, findings, is_over: false }
     }
 
     /// Gives each explorer of the plan its turn.
@@ -56,13 +58,17 @@ impl<'a> Search<'a> {
     }
 
     fn take_turns(&mut self) -> Result<(), Abort> {
-        if self.run.plan.cases == 0 {
-            return Err(Failure::misuse(
-                "`cases` is 0, which would test nothing; ask for 1 or more",
-            ));
+        let Plan { cases, triage, .. } = &self.run.plan;
+        if *cases == 0 || triage.max_failures == 0 {
+            let option = if *cases == 0 { "cases" } else { "max_failures" };
+            return Err(Failure::misuse(format!(
+                "`{option}` is 0, which would test nothing; ask for 1 or more"
+            )));
         }
         for (mut explorer, until) in explore::lineup(&self.run.plan) {
             self.explore(&mut *explorer, until)?;
+            // More failures are sought only within the budget.
+            self.is_over |= matches!(until, Until::Spent) && !self.findings.is_empty();
         }
         if self.findings.is_empty() {
             self.run.report.warn_of_idle_rules();
@@ -84,24 +90,28 @@ impl<'a> Search<'a> {
             {
                 return self.check_filters(1);
             }
-            let (mut execution, purpose) = match explorer.next(&mut self.run) {
-                Next::Random => match self.executor.sample(self.run.next_seed()) {
-                    Some(execution) => (*execution, Purpose::Search(Origin::RANDOM)),
-                    None => {
-                        self.run.report.cases += 1;
-                        continue;
+            let (mut execution, request) = match explorer.next(&mut self.run) {
+                Next::Random => {
+                    let seed = self.run.next_seed();
+                    match (self.executor.sample(seed), self.findings.control()) {
+                        (None, Some(_)) => {
+                            self.run.report.cases += 1;
+                            continue;
+                        }
+                        (execution, _) => (*execution.unwrap_or_default(), Request::random(seed)),
                     }
-                },
-                Next::Case(request) => {
-                    let purpose = request.purpose.clone();
-                    (self.executor.run(*request), purpose)
                 }
+                Next::Case(request) => (self.executor.run((*request).clone()), *request),
                 Next::Done => break,
                 Next::Covered(extent) => return self.cover(extent),
                 Next::Abort(abort) => return Err(abort),
             };
             let lesson = explorer.learn(&mut execution, &mut self.run);
-            if let Purpose::Search(origin) = purpose {
+            if let (Verdict::Passed, control @ None) = (&execution.verdict, self.findings.control())
+            {
+                *control = Some(request.clone());
+            }
+            if let Purpose::Search(origin) = request.purpose {
                 self.count(execution, origin)?;
             }
             lesson?;
@@ -110,7 +120,10 @@ impl<'a> Search<'a> {
     }
 
     fn count(&mut self, mut execution: Execution, origin: Origin) -> Result<(), Abort> {
-        let Run { plan, report, corpus, .. } = &mut self.run;
+        let Run { report, corpus, .. } = &mut self.run;
+        if let (None, Some(panic)) = (execution.fault(), &execution.marks.caught) {
+            report.count_caught(panic);
+        }
         match (&execution.verdict, &origin) {
             (Verdict::Rejected(reject), _) if reject.cause() == Cause::Misuse => {
                 return Err(Failure::misuse(reject.reason()));
@@ -134,9 +147,8 @@ impl<'a> Search<'a> {
             _ => report.cases += 1,
         }
         if execution.fault().is_some() {
-            let triage = &mut Triage { executor: self.executor, policy: &plan.triage, report };
-            self.findings.add(triage, execution, origin);
-            self.is_over = true;
+            self.findings.offer(self.executor, report, execution, origin);
+            self.is_over = self.findings.are_enough();
         }
         Ok(())
     }
@@ -184,15 +196,15 @@ impl<'a> Search<'a> {
     }
 
     fn finish(self, ending: Result<(), Abort>) -> Report {
-        let Run { plan, mut report, corpus, .. } = self.run;
+        let Run { mut report, corpus, .. } = self.run;
         report.scores =
             corpus.0.into_iter().map(|feature| (feature.name, feature.highest)).collect();
-        report.failure = ending.err().map(|abort| *abort);
-        self.findings.conclude(&mut Triage {
-            executor: self.executor,
-            policy: &plan.triage,
-            report: &mut report,
-        });
+        match ending {
+            Err(abort) if self.findings.is_empty() => report.abort(*abort),
+            Err(abort) if abort.kind != FailureKind::Uncovered => report.warn(abort.panic.message),
+            _ => {}
+        }
+        self.findings.conclude(self.executor, &mut report);
         report
     }
 }

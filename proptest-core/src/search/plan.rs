@@ -7,6 +7,8 @@ use crate::saved::Store;
 use crate::triage::Policy;
 
 pub(crate) struct Plan {
+    /// That of its test.
+    pub name: Option<String>,
     /// For the whole run, of which a shard does its part.
     pub cases: u64,
     /// If there is one, it ends the run, and `cases` only says how fast sizes grow.

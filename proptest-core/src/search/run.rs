@@ -21,7 +21,8 @@ pub(crate) struct Run {
 
 impl Run {
     pub(super) fn new(plan: Plan) -> Self {
-        let (report, index) = (Report::new(plan.seed), plan.shard.first);
+        let (mut report, index) = (Report::new(plan.seed), plan.shard.first);
+        report.name = plan.name.clone();
         Self { plan, report, corpus: Corpus::default(), index, late_abort: None }
     }
 

@@ -28,7 +28,7 @@ pub(crate) use reject::Cause;
 pub use reject::Reject;
 pub(crate) use steps::Steps;
 use walk::Walker;
-pub(crate) use walk::{End, Fork, Obstacle, Trail, next_path};
+pub(crate) use walk::{End, Fork, Obstacle, Rest, Trail, next_path};
 
 /// The choices behind a case. A strategy builds its value from them with [`draw`](Self::draw).
 ///

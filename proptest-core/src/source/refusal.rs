@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::panic::Location;
 
-use super::{End, Guide, Keep, Mark, Obstacle, Reject, Source, next_path};
+use super::{End, Guide, Keep, Mark, Obstacle, Reject, Rest, Source, next_path};
 use crate::panics;
 
 /// How many values in a row may be refused before the case is rejected.
@@ -99,8 +99,9 @@ impl Source {
         {
             let (forks, values) =
                 (&mut walker.forks[mark.choices..], &self.log.values()[mark.choices..]);
-            if Self::refuses_from(next_path(forks, values, 0), walker.limit, accepts) {
-                forks.iter_mut().for_each(|fork| fork.is_spent = true);
+            let is_last = Self::refuses_from(next_path(forks, values, 0), walker.limit, accepts);
+            for fork in forks.iter_mut().filter(|fork| fork.rest != Rest::Refused) {
+                fork.rest = if is_last { Rest::Refused } else { Rest::Filtered };
             }
         }
     }

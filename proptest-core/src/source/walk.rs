@@ -15,8 +15,16 @@ pub(crate) struct Fork {
     pub domain: Domain,
     /// Of the widths up to here.
     pub product: u64,
-    /// Whether its later values are known to be refused.
-    pub is_spent: bool,
+    pub rest: Rest,
+}
+
+/// What is known of the values that come after the one taken at a fork.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rest {
+    Valid,
+    /// Some may be refused.
+    Filtered,
+    Refused,
 }
 
 /// A walk that ends before its case does leaves the rest of that to chance.
@@ -44,7 +52,7 @@ pub(crate) enum Obstacle {
 /// The path after the one that took `values`, as an odometer turns, if one has the same `fixed` first.
 pub(crate) fn next_path(forks: &[Fork], values: &[i128], fixed: usize) -> Option<Vec<i128>> {
     let turn = |at: usize| Some([&values[..at], &[forks[at].domain.after(values[at])?]].concat());
-    (fixed..values.len()).rev().filter(|&at| !forks[at].is_spent).find_map(turn)
+    (fixed..values.len()).rev().filter(|&at| forks[at].rest != Rest::Refused).find_map(turn)
 }
 
 /// A walk under way.
@@ -67,7 +75,7 @@ impl Walker {
         let product =
             width.and_then(|it| it.checked_mul(self.forks.last().map_or(1, |it| it.product)));
         let product = product.filter(|&it| it <= self.limit).ok_or(Obstacle::TooWide)?;
-        self.forks.push(Fork { domain, product, is_spent: false });
+        self.forks.push(Fork { domain, product, rest: Rest::Valid });
         Ok(())
     }
 

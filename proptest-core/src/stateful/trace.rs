@@ -87,7 +87,7 @@ impl Trace {
     pub fn judge(&self, what: &str, outcome: impl Outcome) {
         if let Some(given) = outcome.complaint() {
             self.case.fail(format!("{what} gave `{given}`"), Some(Location::caller().into()));
-            self.case.unwind();
+            self.case.leave();
         }
     }
 }

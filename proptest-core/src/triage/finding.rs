@@ -1,21 +1,24 @@
-//! One counterexample, on its way to a report.
+//! One counterexample, on its way to a report. Its first run is trusted over any later one.
 
 use super::explain::free_values;
+use super::lab::{Lab, Suspect};
 use super::minimize::{Minimum, minimize};
-use super::{Suspect, Triage};
-use crate::case::{Fault, Phase};
-use crate::execute::{Execution, Purpose};
-use crate::report::{Failure, FailureKind, Manner, Origin};
+use crate::case::{Fault, Phase, Verdict};
+use crate::execute::{Execution, Purpose, Request};
+use crate::recording::Recording;
+use crate::report::{Counts, Failure, FailureKind, Leak, Manner, Origin};
 use crate::saved::{Added, Choices};
 use crate::source::Guide;
 
-/// How often a case that has failed is run before we accept that it does not fail again.
+/// How often a case that has failed is run before we accept that it does not fail so again.
 const RERUNS: usize = 5;
 
 pub(super) struct Finding {
     suspect: Suspect,
-    /// The case as it was first found, with its tree and its description.
+    after: Counts,
+    /// The case as it was first found. It has no tree and no description until it is drawn again.
     first: Execution,
+    is_whole: bool,
     repeats: Repeats,
     /// With its top-level nodes that do not matter.
     minimum: Option<(Minimum, Vec<usize>)>,
@@ -23,120 +26,183 @@ pub(super) struct Finding {
     added: Added,
 }
 
-/// Whether a case fails again when it runs again.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Whether a case fails alike when it runs again.
+#[derive(Clone, PartialEq, Eq)]
 enum Repeats {
     Always,
     Sometimes,
     Never,
+    Leaked(Leak),
 }
 
 impl Finding {
-    pub fn confirm(triage: &mut Triage<'_>, first: Execution, origin: Origin) -> Self {
-        let fault = first.fault().expect("only a failure is a finding").clone();
-        let guide = match origin {
-            Origin::Saved(_) => Guide::Tree(first.recording.nodes.clone()),
-            _ => Guide::Values(first.values.clone()),
+    pub fn confirm(lab: &mut Lab<'_>, fault: Fault, first: Execution, origin: Origin) -> Self {
+        let is_whole = matches!(origin, Origin::Saved(_) | Origin::Token);
+        let guide = match is_whole {
+            true => Guide::Tree(first.recording.nodes.clone()),
+            false => Guide::Values(first.values.clone()),
         };
-        let (is_race, repeats, added) = (first.marks.is_race, Repeats::Always, Added::default());
         let mut finding = Self {
-            suspect: Suspect { fault, origin, is_race },
+            suspect: Suspect { fault, origin, is_race: first.marks.is_race },
+            after: lab.report.counts(),
             first,
-            repeats,
+            is_whole,
+            repeats: Repeats::Always,
             minimum: None,
-            added,
+            added: Added::default(),
         };
-        if finding.suspect.fault.phase == Phase::Arguments
-            || finding.suspect.origin == Origin::Token
-        {
-            return finding;
+        match (&finding.suspect.fault.phase, &finding.suspect.origin) {
+            (Phase::Arguments | Phase::Idle, _) => finding.is_whole = false,
+            (_, Origin::Token) => {}
+            _ => finding.run_again(lab, guide),
         }
-        if triage.policy.store.is_some() {
-            // Before the body runs on it again, since this process may not live through that.
-            let drawn = triage
-                .executor
-                .run(finding.suspect.request(guide.clone(), Purpose::Probe).described());
-            if drawn.values == finding.first.values {
-                finding.first = drawn;
-                let _ = finding.save(triage, &finding.as_found());
-            }
-        }
-        (finding.first, finding.repeats) = finding.rerun(triage, guide, Purpose::Confirm);
-        if let Some(fault) = finding.first.fault() {
-            finding.suspect.fault = fault.clone();
-        }
-        // If this fails, so will the last, which warns.
-        let _ = finding.save(triage, &finding.as_found());
         finding
     }
 
-    pub fn shrink(&mut self, triage: &mut Triage<'_>) {
-        let is_lost = self.repeats == Repeats::Never && !self.suspect.is_race;
-        if is_lost
-            || self.suspect.fault.phase != Phase::Body
-            || self.suspect.origin == Origin::Token
+    fn run_again(&mut self, lab: &mut Lab<'_>, guide: Guide) {
+        let request = self.suspect.request(guide, Purpose::Confirm).described();
+        if !self.is_whole {
+            // Before the body runs on it again, since this process may not live through that.
+            self.adopt(lab.executor.run(Request { purpose: Purpose::Probe, ..request.clone() }));
+            self.save_early(lab);
+        }
+        let again;
+        (again, self.repeats) = self.rerun(lab, &request);
+        if !self.has_leaked() {
+            self.suspect.fault = again
+                .fault()
+                .filter(|it| it.is_like(&self.suspect.fault))
+                .unwrap_or(&self.suspect.fault)
+                .clone();
+            (self.first, self.is_whole) = (again, true);
+        } else if !self.is_whole
+            && !self.adopt(again)
+            && let Some(fresh) = lab.afresh(request)
         {
+            // The state that it left keeps this process from getting as far as its draws.
+            self.adopt(fresh);
+        }
+        self.save_early(lab);
+    }
+
+    /// Takes the values of a run that made the first case's choices, or some of them. Says whether all.
+    fn adopt(&mut self, Execution { values, recording, mut description, .. }: Execution) -> bool {
+        self.is_whole = values.starts_with(&self.first.values);
+        if self.is_whole || description.bindings.len() > self.first.description.bindings.len() {
+            description.notes.clear();
+            (self.first.recording, self.first.description) = (recording, description);
+        }
+        self.is_whole
+    }
+
+    /// Runs a case until it fails alike, or we give up.
+    fn rerun(&self, lab: &mut Lab<'_>, request: &Request) -> (Execution, Repeats) {
+        let (mut tries, mut has_passed) = (1, false);
+        loop {
+            let execution = lab.executor.run(request.clone());
+            has_passed |= execution.fault().is_none();
+            let repeats = match execution.fault() {
+                Some(fault) if fault.is_like(&self.suspect.fault) && has_passed => {
+                    Repeats::Sometimes
+                }
+                Some(fault) if fault.is_like(&self.suspect.fault) => Repeats::Always,
+                _ if tries < RERUNS => {
+                    tries += 1;
+                    continue;
+                }
+                Some(other) if !has_passed && !self.suspect.is_race => {
+                    Repeats::Leaked(Leak::FailsOtherwise(other.panic.place.clone()))
+                }
+                _ => Repeats::Never,
+            };
+            return (execution, repeats);
+        }
+    }
+
+    pub fn has_leaked(&self) -> bool {
+        matches!(self.repeats, Repeats::Leaked(_))
+    }
+
+    pub fn shrink(&mut self, lab: &mut Lab<'_>) {
+        let Suspect { fault, origin, is_race } = &self.suspect;
+        let repeats = matches!(self.repeats, Repeats::Always | Repeats::Sometimes) || *is_race;
+        if !repeats || fault.phase != Phase::Body || *origin == Origin::Token {
             return;
         }
-        let minimum = minimize(triage, &self.suspect, &self.first);
-        let explains = triage.policy.explains
+        lab.clues.has_passed = false;
+        let minimum = minimize(lab, &self.suspect, &self.first);
+        if !lab.clues.has_passed && !is_race && self.everything_fails(lab, &minimum) {
+            self.repeats = Repeats::Leaked(Leak::AllFail);
+            return;
+        }
+        let explains = lab.policy.explains
             && !minimum.shrunk.was_cut_short
             && self.repeats == Repeats::Always
-            && !self.suspect.is_race
-            && self.suspect.fault.manner != Manner::Hang;
+            && !is_race
+            && fault.manner != Manner::Hang;
         let free = if explains {
-            free_values(triage, &self.suspect, &minimum.shrunk.recording)
+            free_values(lab, &self.suspect, &minimum.shrunk.recording)
         } else {
             Vec::new()
         };
         self.minimum = Some((minimum, free));
     }
 
-    pub fn show(mut self, triage: &mut Triage<'_>) -> Failure {
-        let mut failure = self.as_shrunk(triage).unwrap_or_else(|| self.as_found());
-        if self.repeats != Repeats::Always && !self.suspect.is_race {
-            failure.kind = FailureKind::Flaky;
+    /// Whether a case that has passed fails now. If none has, the property may be false for all
+    /// inputs, and only a new process can tell.
+    fn everything_fails(&self, lab: &mut Lab<'_>, Minimum { shrunk, .. }: &Minimum) -> bool {
+        if let Some(control) = lab.clues.control.clone() {
+            return lab
+                .executor
+                .run(Request { purpose: Purpose::Confirm, ..control })
+                .fault()
+                .is_some();
         }
-        match self.save(triage, &failure) {
+        let request =
+            self.suspect.request(Guide::Tree(shrunk.recording.nodes.clone()), Purpose::Confirm);
+        shrunk.steps > 0
+            && lab.afresh(request).is_some_and(|it| matches!(it.verdict, Verdict::Passed))
+    }
+
+    pub fn simplest(&self) -> &Recording {
+        self.minimum
+            .as_ref()
+            .map_or(&self.first.recording, |(minimum, _)| &minimum.shrunk.recording)
+    }
+
+    /// It is the `nth` of several, or the only one.
+    pub fn show(mut self, lab: &mut Lab<'_>, nth: Option<usize>) -> Failure {
+        let mut failure = self.as_shrunk(lab, nth).unwrap_or_else(|| self.as_found());
+        match &self.repeats {
+            Repeats::Leaked(leak) => failure.leak = Some(leak.clone()),
+            Repeats::Sometimes | Repeats::Never if !self.suspect.is_race => {
+                failure.kind = FailureKind::Flaky
+            }
+            _ => {}
+        }
+        match self.save(lab, &failure) {
             Ok(path) => failure.saved_to = path,
-            Err(problem) => triage.report.warn(format!("the failure was not saved: {problem}")),
+            Err(problem) => lab.report.warn(format!("the failure was not saved: {problem}")),
         }
         failure
     }
 
-    /// Runs a case until it fails, or we give up.
-    fn rerun(
-        &self,
-        triage: &mut Triage<'_>,
-        guide: Guide,
-        purpose: Purpose,
-    ) -> (Execution, Repeats) {
-        let request = self.suspect.request(guide, purpose).described();
-        let mut tries = 1;
-        loop {
-            let execution = triage.executor.run(request.clone());
-            match (execution.fault(), tries) {
-                (Some(_), 1) => return (execution, Repeats::Always),
-                (Some(_), _) => return (execution, Repeats::Sometimes),
-                (None, RERUNS) => return (execution, Repeats::Never),
-                (None, _) => tries += 1,
-            }
-        }
-    }
-
     fn as_found(&self) -> Failure {
-        failure(&self.suspect.fault, &self.first, &self.suspect.origin)
+        let failure = self.failure(&self.suspect.fault, &self.first);
+        Failure { recording: failure.recording.filter(|_| self.is_whole), ..failure }
     }
 
-    fn as_shrunk(&mut self, triage: &mut Triage<'_>) -> Option<Failure> {
+    fn as_shrunk(&mut self, lab: &mut Lab<'_>, nth: Option<usize>) -> Option<Failure> {
         let (Minimum { shrunk, fault: seen, .. }, free) = self.minimum.take()?;
+        let guide = Guide::Tree(shrunk.recording.nodes.clone());
         let (last, repeats) =
-            self.rerun(triage, Guide::Tree(shrunk.recording.nodes.clone()), Purpose::Show);
-        let is_like = last.fails_like(&self.suspect.fault);
-        self.repeats = self.repeats.max(if is_like { repeats } else { Repeats::Never });
-        let fault =
-            last.fault().filter(|_| is_like).or(seen.as_ref().filter(|_| self.suspect.is_race))?;
-        let mut failure = failure(fault, &last, &self.suspect.origin);
+            self.rerun(lab, &self.suspect.request(guide, Purpose::Show(nth)).described());
+        if repeats != Repeats::Always {
+            self.repeats = repeats;
+        }
+        let fault = last.fault().filter(|_| last.fails_like(&self.suspect.fault));
+        let mut failure =
+            self.failure(fault.or(seen.as_ref().filter(|_| self.suspect.is_race))?, &last);
         for (binding, node) in failure.shrunk.iter_mut().zip(&last.description.nodes) {
             binding.is_free = node.is_some_and(|node| free.contains(&node));
         }
@@ -144,41 +210,58 @@ impl Finding {
         Some(Failure { steps: shrunk.steps, was_cut_short: shrunk.was_cut_short, ..failure })
     }
 
+    /// The failure that shows `case` as it is.
+    fn failure(&self, fault: &Fault, case: &Execution) -> Failure {
+        let Fault { manner, phase, mut panic } = fault.clone();
+        let message = &panic.message;
+        let (kind, message) = match (phase, &manner) {
+            (Phase::Body, _) => (FailureKind::Falsified, message.clone()),
+            (Phase::Draw(name), Manner::Panic) => (
+                FailureKind::GeneratorPanicked,
+                format!("the strategy for `{name}` panicked: {message}"),
+            ),
+            (Phase::Draw(name), _) => {
+                (FailureKind::GeneratorPanicked, format!("while `{name}` was drawn, {message}"))
+            }
+            (Phase::Arguments, _) => (
+                FailureKind::GeneratorPanicked,
+                format!("while the arguments were drawn, {message}"),
+            ),
+            (Phase::Idle, _) => {
+                (FailureKind::Flaky, format!("after an earlier case had ended, {message}"))
+            }
+        };
+        panic.message = message;
+        Failure {
+            origin: self.suspect.origin.clone(),
+            after: self.after,
+            manner,
+            panic,
+            caught: case.marks.caught.clone(),
+            original: case.description.bindings.clone(),
+            shrunk: case.description.bindings.clone(),
+            notes: case.description.notes.clone(),
+            recording: Some((*case.recording).clone()),
+            ..*Failure::new(kind, "")
+        }
+    }
+
+    /// If this fails, so will the last, which warns.
+    fn save_early(&mut self, lab: &Lab<'_>) {
+        if lab.policy.store.is_some() {
+            let _ = self.save(lab, &self.as_found());
+        }
+    }
+
     /// Gives the path of the file, if such a failure is saved.
-    fn save(&mut self, triage: &Triage<'_>, failure: &Failure) -> Result<Option<String>, String> {
+    fn save(&mut self, lab: &Lab<'_>, failure: &Failure) -> Result<Option<String>, String> {
         let (Some(store), Some(recording), Origin::Generated(_) | Origin::Saved(_)) =
-            (&triage.policy.store, &failure.recording, &self.suspect.origin)
+            (&lab.policy.store, &failure.recording, &self.suspect.origin)
         else {
             return Ok(None);
         };
         let values: Vec<_> = failure.shrunk.iter().map(ToString::to_string).collect();
         store.save(&mut self.added, &Choices::of(recording), &values.join(", "))?;
         Ok(Some(store.shown.clone()))
-    }
-}
-
-/// The failure that shows `case` as it is.
-fn failure(fault: &Fault, case: &Execution, origin: &Origin) -> Failure {
-    let Fault { manner, phase, message, place, backtrace } = fault.clone();
-    let kind =
-        if phase == Phase::Body { FailureKind::Falsified } else { FailureKind::GeneratorPanicked };
-    let message = match (&phase, &manner) {
-        (Phase::Body, _) => message,
-        (Phase::Draw(name), Manner::Panic) => {
-            format!("the strategy for `{name}` panicked: {message}")
-        }
-        (Phase::Draw(name), _) => format!("while `{name}` was drawn, {message}"),
-        (Phase::Arguments, _) => format!("while the arguments were drawn, {message}"),
-    };
-    Failure {
-        origin: origin.clone(),
-        manner,
-        place,
-        backtrace,
-        original: case.description.bindings.clone(),
-        shrunk: case.description.bindings.clone(),
-        notes: case.description.notes.clone(),
-        recording: (phase != Phase::Arguments).then(|| (*case.recording).clone()),
-        ..*Failure::new(kind, message)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Suspect, Triage};
+use super::lab::{Lab, Suspect};
 use crate::case::{Fault, Verdict};
 use crate::execute::{Execution, Purpose};
 use crate::random::{CaseSeed, MAX_SIZE};
@@ -25,8 +25,8 @@ pub(super) struct Minimum {
     trace: u64,
 }
 
-pub(super) fn minimize(triage: &mut Triage<'_>, suspect: &Suspect, start: &Execution) -> Minimum {
-    let mut best = descend(triage, suspect, start, triage.policy.shrink_budget);
+pub(super) fn minimize(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution) -> Minimum {
+    let mut best = descend(lab, suspect, start, lab.policy.shrink_budget);
     let (mut budget, mut traces) = (best.shrunk.budget_left, 0);
     let is_cheap = suspect.fault.manner == Manner::Panic && !suspect.is_race;
     for index in 0..MORE_CASES {
@@ -34,10 +34,10 @@ pub(super) fn minimize(triage: &mut Triage<'_>, suspect: &Suspect, start: &Execu
             break;
         }
         budget -= 1;
-        let seed = CaseSeed { run: triage.report.seed.rotate_left(32) ^ 1, index, size: MAX_SIZE };
-        let execution = triage.executor.run(suspect.request(seed, Purpose::Vary));
+        let seed = CaseSeed { run: lab.report.seed.rotate_left(32) ^ 1, index, size: MAX_SIZE };
+        let execution = lab.try_near(suspect, seed, Purpose::Vary);
         if execution.fails_like(&suspect.fault) {
-            let mut other = descend(triage, suspect, &execution, budget);
+            let mut other = descend(lab, suspect, &execution, budget);
             (budget, traces) = (other.shrunk.budget_left, traces + 1);
             if other.shrunk.recording.is_simpler_than(&best.shrunk.recording) {
                 other.shrunk.steps = best.shrunk.steps + 1;
@@ -48,12 +48,12 @@ pub(super) fn minimize(triage: &mut Triage<'_>, suspect: &Suspect, start: &Execu
     best
 }
 
-fn descend(triage: &mut Triage<'_>, suspect: &Suspect, start: &Execution, budget: u64) -> Minimum {
+fn descend(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution, budget: u64) -> Minimum {
     let (mut steps, mut last) = (0, None);
     let shrunk =
         shrink::shrink(Rc::clone(&start.recording), budget, &mut |Candidate { nodes, bar }| {
             let purpose = Purpose::Shrink(bar.clone(), steps);
-            let execution = triage.executor.run(suspect.request(Guide::Tree(nodes), purpose));
+            let execution = lab.try_near(suspect, Guide::Tree(nodes), purpose);
             match execution.verdict {
                 Verdict::Passed | Verdict::Skipped => Trial::Passes,
                 Verdict::Failed(_) if !bar.admits(&execution.recording) => Trial::Passes,

@@ -9,6 +9,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::{FnArg, Result};
 
+use crate::nesting::{Setting, mark_nested};
 use ast::{Function, Property};
 
 pub fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
@@ -45,6 +46,6 @@ fn fallback(item: TokenStream) -> TokenStream {
             argument.attrs.retain(|attr| attr.path().is_ident("cfg"));
         }
     }
-    let body = crate::tokens::mark_nested(TokenTree::Group(body).into_token_stream());
+    let body = mark_nested(TokenTree::Group(body).into_token_stream(), Setting::Async);
     quote!(#[allow(warnings)] #(#attrs)* #vis #sig #body)
 }

@@ -60,4 +60,5 @@ fn memory_stays_flat() {
     let project = Project::new("memory", "budgets.rs");
     let output = project.test("memory --show-output", &[("FORALL_CASES", "1_000_000")]);
     output.passes_with("OK, passed 1000000 cases");
+    project.test("many_reasons", &[]).passes_with("1 passed");
 }

@@ -74,9 +74,11 @@ fn labels_stay_few_short_and_on_one_line() {
 
 #[test]
 fn outside_a_case_nothing_is_counted() {
-    let report = runner().check(Just(()), |()| ());
+    let before = runner().check(any::<u64>(), |_| classify!(true, "inside"));
     cover!(100, false, "never");
-    assert_eq!(counts(&report), []);
+    let after = runner().check(any::<u64>(), |_| classify!(true, "inside"));
+    assert!(after.passed(), "{after}");
+    assert_eq!([counts(&before), counts(&after)], [[(None, "inside", 256)]; 2]);
 }
 
 #[test]

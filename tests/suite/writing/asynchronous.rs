@@ -99,3 +99,34 @@ fn an_outermost_block_that_awaits_says_what_to_do() {
     let message = std::panic::catch_unwind(|| block_on(helper(0))).unwrap_err();
     assert_contains(message.downcast_ref::<&str>().unwrap(), "Put `#[property]` on the async test");
 }
+
+#[test]
+fn a_macro_that_only_has_the_name_of_an_awaiting_one_is_plain() {
+    macro_rules! select {
+        (recv($from:expr) -> $value:pat => $arm:expr) => {{
+            let $value = $from;
+            $arm
+        }};
+        ($condition:expr, $yes:expr, $no:expr) => {
+            if $condition { $yes } else { $no }
+        };
+    }
+    macro_rules! join {
+        ($($part:expr),*) => { [$($part.to_string()),*].concat() };
+    }
+    forall!(a: u8, b: u8 => select!(a <= b, a, b) == a.min(b));
+    forall!(a: u8 => select! { recv(a) -> b => a == b });
+
+    #[property(seed = 1)]
+    fn joins<T: Arbitrary + ToString>(a: T) {
+        forall!(b: u8 => join!(a, b).len() >= 2);
+    }
+    joins::<u8>();
+}
+
+#[property(seed = 1, cases = 20)]
+#[tokio::test]
+async fn a_block_may_await_only_through_a_macro(_first: bool) {
+    forall!(n: u8 => tokio::join!(later(n), later(n)) == (n, n));
+    forall!(n: u8 => tokio::select! { m = later(n) => m == n });
+}

@@ -127,31 +127,6 @@ fn a_panic_on_any_thread_is_the_failure() {
     assert_contains(&report.to_string(), "Push(0) panicked");
 }
 
-/// A register whose calls all give `()`, but whose state tells every order from every other.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Log(Vec<u64>);
-
-impl Model for Log {
-    type Call = u64;
-    type Output = ();
-
-    const THREADS: usize = 8;
-    const PRECONDITION: Option<fn(&Self, &u64) -> bool> = Some(|_, _| true);
-
-    fn calls(&self) -> impl Strategy<Value = u64> {
-        any()
-    }
-
-    fn apply(&mut self, call: &u64) {
-        self.0.push(*call);
-    }
-}
-
-#[test]
-fn a_model_with_too_many_orders_still_ends() {
-    runner().cases(2).run(|| concurrent::run(Log(Vec::new()), || (), |(), _| ())).assert_passed();
-}
-
 #[test]
 fn misuse_is_named() {
     let refused = |report: Report| failure(&report, FailureKind::Misuse).message().to_owned();

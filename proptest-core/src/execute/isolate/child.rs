@@ -10,10 +10,12 @@ use super::messages::{MARKER, Message, Order};
 use super::wire;
 use crate::execute::in_process::conclude;
 use crate::execute::{Executor, InProcess};
+use crate::panics;
 
 const VARIABLE: &str = "__FORALL_CHILD";
 
 /// The block that a child is to serve.
+#[derive(Clone)]
 pub(crate) struct Assignment {
     /// As libtest knows it.
     pub test: String,
@@ -50,6 +52,7 @@ pub(crate) fn serve(mut executor: InProcess<'_>) -> ! {
         }
         send(&Message::Tick(draw.map(|name| name.to_string())));
     }));
+    let _ = panics::PARENT.set(|panics| send(&Message::Panics(panics.to_vec())));
     send(&Message::Ready);
     for order in lines.iter().map_while(|line| wire::decode(str::from_utf8(&line).ok()?)) {
         let Order { request, last_tick } = order;

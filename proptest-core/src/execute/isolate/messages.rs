@@ -4,13 +4,15 @@ use super::wire::{Wire, wire};
 use crate::case::marks::Marks;
 use crate::case::{Description, Fault, Phase, Verdict};
 use crate::execute::{Detail, Execution, Purpose, Request};
-use crate::panics::Place;
+use crate::panics::{Panic, Place};
 use crate::random::CaseSeed;
 use crate::recording::float::Precision;
 use crate::recording::{Domain, Kind, Node, Recording};
 use crate::report::{Binding, Manner, Mark, Origin, Rules, Way};
 use crate::shrink::Bar;
-use crate::source::{Cause, DeadFilter, End, Fork, Guide, Input, Keep, Obstacle, Reject, Trail};
+use crate::source::{
+    Cause, DeadFilter, End, Fork, Guide, Input, Keep, Obstacle, Reject, Rest, Trail,
+};
 
 /// Sets a message apart from what the user's code prints.
 pub(super) const MARKER: &str = "\u{1}forall\u{1}";
@@ -25,6 +27,8 @@ pub(super) enum Message {
     Ready,
     /// With the name of the draw that begins, if one does.
     Tick(Option<String>),
+    /// Those of the running case so far, in case the process does not live through them.
+    Panics(Vec<Panic>),
     Done(Box<Execution>, Option<DeadFilter>),
 }
 
@@ -34,35 +38,37 @@ wire! {
     struct Input { guide, seed }
     struct CaseSeed { run, index, size }
     struct Bar { best, must_be_lighter }
-    struct Execution { verdict, values, recording, description, marks, feedback, trail, cut_by }
-    struct Marks { classes, rules, is_race }
+    struct Execution { verdict, values, recording, description, marks, feedback, trail, cut_by, has_arguments }
+    struct Marks { classes, rules, is_race, caught }
     struct Rules { machine, counts }
     struct Mark { table, label, holds, required }
     struct Trail { forks, values, end }
-    struct Fork { domain, product, is_spent }
+    struct Fork { domain, product, rest }
     struct Recording { nodes, weight }
     struct Node { domain, value, descendants }
     struct Domain { kind, min, max }
     struct Description { bindings, nodes, seconds, arguments, notes }
     struct Binding { name, value, pretty, is_free, step }
-    struct Fault { manner, phase, message, place, backtrace }
+    struct Fault { manner, phase, panic }
+    struct Panic { message, place, backtrace }
     struct Place { 0 }
     struct DeadFilter { reason, rejections }
 }
 
 wire! {
-    enum Message { 'r' Ready, 't' Tick(draw), 'd' Done(execution, filter) }
+    enum Message { 'r' Ready, 't' Tick(draw), 'p' Panics(panics), 'd' Done(execution, filter) }
     enum Guide { 'n' None, 'v' Values(values), 'p' Prefix(values), 't' Tree(nodes), 'b' Bytes(bytes) }
     enum Keep { 'l' Log, 'w' Trail(limit), 't' Tree }
-    enum Purpose { 's' Search(origin), 'p' Probe, 'c' Confirm, 'k' Shrink(bar, steps), 'v' Vary, 'w' Show }
+    enum Purpose { 's' Search(origin), 'p' Probe, 'c' Confirm, 'k' Shrink(bar, steps), 'v' Vary, 'w' Show(nth) }
     enum Origin { 'g' Generated(way), 'e' Example(index), 's' Saved(place), 't' Token }
-    enum Way { 'r' Random, 'e' Enumerated, 't' Targeted, 'f' Fuzzed }
+    enum Way { 'r' Random, 'e' Enumerated, 't' Targeted, 'f' Fuzzed, 'm' Met }
     enum Detail { 'b' Bare, 'd' Described, 'p' Printed(heading) }
     enum End { 'l' Leaf, 'p' Pruned, 'c' Cut(obstacle) }
+    enum Rest { 'v' Valid, 'f' Filtered, 'r' Refused }
     enum Obstacle { 'w' TooWide, 's' SizeHint, 'r' Recursion, 'f' Refusals, 't' Threads }
     enum Verdict { 'p' Passed, 'r' Rejected(reject), 'f' Failed(fault), 's' Skipped }
     enum Manner { 'p' Panic, 'c' Crash(how), 'h' Hang }
-    enum Phase { 'b' Body, 'd' Draw(name), 'a' Arguments }
+    enum Phase { 'b' Body, 'd' Draw(name), 'a' Arguments, 'i' Idle }
     enum Cause { 'i' Invalid, 'm' Misuse }
     enum Precision { 's' Single, 'd' Double }
     enum Kind {

@@ -13,14 +13,19 @@ use std::time::Duration;
 
 use super::{Execution, Executor, Request};
 use crate::case::{Phase, Verdict};
+use crate::report::Manner;
 use crate::source::{DeadFilter, Reject};
 pub(crate) use child::{Assignment, serve};
 use messages::Order;
 use process::{Death, Process};
 
+const UNASKED: Duration = Duration::from_secs(10);
+
 pub(crate) struct Isolated {
     assignment: Assignment,
     timeout: Option<Duration>,
+    /// How long a child may take to reach the property.
+    patience: Option<Duration>,
     process: Option<Process>,
     /// As the child last reported it.
     dead_filter: Option<DeadFilter>,
@@ -28,19 +33,33 @@ pub(crate) struct Isolated {
 
 impl Isolated {
     pub fn new(assignment: Assignment, timeout: Option<Duration>) -> Self {
-        Self { assignment, timeout, process: None, dead_filter: None }
+        Self { assignment, timeout, patience: None, process: None, dead_filter: None }
+    }
+
+    /// Runs one case of a test that did not ask for a child, and so may not let one get far.
+    pub fn once(assignment: &Assignment, request: Request) -> Execution {
+        let limit = Some(UNASKED);
+        Self { patience: limit, ..Self::new(assignment.clone(), limit) }.run(request)
     }
 
     fn survive(&mut self, request: Request) -> Result<Execution, String> {
         let (was_running, order) = (self.process.is_some(), Order { request, last_tick: None });
-        let Death { ticks, fault } = match self.ask(&order)? {
+        let Death { ticks, mut fault } = match self.ask(&order)? {
             Ok(execution) => return Ok(execution),
             Err(death) => death,
         };
         let request = order.request;
         let execution = match fault.phase {
-            // A thread that an earlier case left behind may be to blame.
-            Phase::Arguments if was_running => return self.survive(request),
+            // A thread that an earlier case left behind may be to blame, or for a hang a busy machine.
+            Phase::Arguments if was_running => match self.survive(request)? {
+                again if again.fault().is_some() || fault.manner == Manner::Hang => {
+                    return Ok(again);
+                }
+                _ => {
+                    fault.phase = Phase::Idle;
+                    Execution::default()
+                }
+            },
             Phase::Arguments => Execution::default(),
             _ => self
                 .ask(&Order { request: request.described(), last_tick: Some(ticks) })?
@@ -50,10 +69,13 @@ impl Isolated {
     }
 
     fn ask(&mut self, order: &Order) -> Result<Result<Execution, Death>, String> {
-        let mut process =
-            self.process.take().map_or_else(|| Process::start(&self.assignment), Ok)?;
+        let mut process = self
+            .process
+            .take()
+            .map_or_else(|| Process::start(&self.assignment, self.patience), Ok)?;
         Ok(process.ask(order, self.timeout)?.map(|(execution, dead_filter)| {
-            if order.last_tick.is_none() {
+            // A case that fails may leave a poisoned lock or worse, so the next gets a new child.
+            if order.last_tick.is_none() && execution.fault().is_none() {
                 (self.process, self.dead_filter) = (Some(process), dead_filter);
             }
             execution

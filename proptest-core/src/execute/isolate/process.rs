@@ -11,7 +11,8 @@ use super::child::Assignment;
 use super::messages::{MARKER, Message, Order};
 use super::wire;
 use crate::case::{Fault, Phase};
-use crate::execute::{Detail, Execution};
+use crate::execute::{Detail, Execution, Purpose};
+use crate::panics::Panic;
 use crate::report::{Manner, print_uncaptured};
 use crate::source::DeadFilter;
 
@@ -47,9 +48,10 @@ enum Event {
 type Answer = (Execution, Option<DeadFilter>);
 
 impl Process {
-    pub fn start(assignment: &Assignment) -> Result<Self, String> {
+    pub fn start(assignment: &Assignment, patience: Option<Duration>) -> Result<Self, String> {
         let mut process = Self::spawn(assignment).map_err(|error| error.to_string())?;
-        let Event::Said(Message::Ready) = process.next(None)? else {
+        let Event::Said(Message::Ready) = process.next(patience.map(|it| Instant::now() + it))?
+        else {
             return Err(format!(
                 "it ended before it came to this property, which must run on the thread of a test{}",
                 process.last_words()
@@ -81,18 +83,19 @@ impl Process {
         timeout: Option<Duration>,
     ) -> Result<Result<Answer, Death>, String> {
         self.last_lines.clear();
-        self.print = match order.request.detail {
+        self.print = match (&order.request.detail, &order.request.purpose) {
             _ if order.last_tick.is_some() => None,
-            Detail::Printed(_) => Some(print_uncaptured),
-            _ => Some(|text| print!("{text}")),
+            (Detail::Printed(_), _) => Some(print_uncaptured),
+            (_, Purpose::Search(_) | Purpose::Show(_)) => Some(|text| print!("{text}")),
+            _ => None,
         };
         if let Some(input) = &mut self.child.stdin {
             // If the child is gone, we learn that next.
             let _ = input.write_all((wire::encode(order) + "\n").as_bytes());
         }
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        let (mut ticks, mut phase) = (0, Phase::Arguments);
-        let mut fault = loop {
+        let (mut ticks, mut phase, mut panics) = (0, Phase::Arguments, Vec::new());
+        let (manner, message) = loop {
             match self.next(deadline)? {
                 Event::Said(Message::Done(execution, filter)) => {
                     return Ok(Ok((*execution, filter)));
@@ -100,19 +103,28 @@ impl Process {
                 Event::Said(Message::Tick(draw)) => {
                     (ticks, phase) = (ticks + 1, draw.map_or(Phase::Body, Phase::Draw));
                 }
+                Event::Said(Message::Panics(all)) => panics = all,
                 Event::Said(Message::Ready) => {}
-                Event::Ended(status) => break self.crash(status),
+                Event::Ended(status) => {
+                    let how = self.how_it_ended(status);
+                    let message = format!("the process {how}{}", self.last_words());
+                    break (Manner::Crash(how), message);
+                }
                 Event::Late => {
                     let _ = self.child.kill();
                     let limit = timeout.unwrap_or_default();
-                    let message =
-                        format!("the case timed out: it was still running after {limit:?}");
-                    break Fault::new(Manner::Hang, message, None);
+                    break (
+                        Manner::Hang,
+                        format!("the case timed out: it was still running after {limit:?}"),
+                    );
                 }
             }
         };
-        fault.phase = phase;
-        Ok(Err(Death { ticks, fault }))
+        // The first is most often the bug, and the rest follow from it.
+        let mut story = panics.into_iter().chain([Panic::new(message, None)]);
+        let mut panic = story.next().expect("the end is part of it");
+        panic.message.extend(story.map(|it| format!("\nThen: {}", it.message)));
+        Ok(Err(Death { ticks, fault: Box::new(Fault { manner, phase, panic }) }))
     }
 
     fn next(&mut self, deadline: Option<Instant>) -> Result<Event, String> {
@@ -121,7 +133,9 @@ impl Process {
             let left = deadline.map_or(POLL, |it| it.saturating_duration_since(Instant::now()));
             match self.lines.recv_timeout(if ended.is_some() { POLL } else { left.min(POLL) }) {
                 Ok(line) => match self.hear(&String::from_utf8_lossy(&line))? {
-                    Some(Message::Tick(_)) | None if left.is_zero() => return Ok(Event::Late),
+                    Some(Message::Tick(_) | Message::Panics(_)) | None if left.is_zero() => {
+                        return Ok(Event::Late);
+                    }
                     Some(message) => return Ok(Event::Said(message)),
                     None => {}
                 },
@@ -155,15 +169,13 @@ impl Process {
         Ok(message.map(|message| wire::decode(message).ok_or(garbled)).transpose()?)
     }
 
-    fn crash(&self, status: ExitStatus) -> Box<Fault> {
+    fn how_it_ended(&self, status: ExitStatus) -> String {
         let overflowed = self.last_lines.iter().any(|line| line.contains("overflowed its stack"));
-        let how = match status.code() {
+        match status.code() {
             _ if overflowed => "died of a stack overflow".to_owned(),
             Some(code) => format!("exited with status {code}"),
             None => format!("was killed by {status}"),
-        };
-        let message = format!("the process {how}{}", self.last_words());
-        Fault::new(Manner::Crash(how), message, None)
+        }
     }
 
     fn last_words(&self) -> String {

@@ -11,7 +11,7 @@ use crate::recording::Kind;
 use crate::report::{Extent, Failure};
 use crate::search::plan::Shard;
 use crate::search::run::{Abort, Run};
-use crate::source::{End, Guide, Obstacle, Trail};
+use crate::source::{End, Fork, Guide, Obstacle, Rest, Trail};
 
 /// After so many paths, and each time that they have doubled, scouts go to the far end of each fork.
 /// They spare a domain that is too large there the long way to its refusal.
@@ -23,10 +23,9 @@ pub(super) struct Exhaustive {
     arguments: Option<(Odometer, u64)>,
     cases: Odometer,
     paths: u64,
-    scouts: Vec<Vec<i128>>,
-    /// Without arguments, only the body can show where a path leads. Then a scout is a case that
-    /// runs before its turn, and is kept here so that it does not run again.
-    early: Option<Vec<(Vec<i128>, Trail)>>,
+    scouts: Vec<(Vec<i128>, Purpose)>,
+    /// The paths that have run before their turn, so that they do not run again.
+    early: Vec<(Vec<i128>, Trail)>,
 }
 
 impl Exhaustive {
@@ -38,14 +37,18 @@ impl Exhaustive {
         all
     }
 
-    fn send_scouts(&mut self, Trail { forks, values, .. }: &Trail) {
-        for at in self.cases.fixed..values.len().saturating_sub(1) {
-            let (domain, path) =
-                (forks[at].domain, [&values[..at], &[forks[at].domain.max]].concat());
+    /// Without arguments, only the body can show where a path leads, so a scout must be a real case.
+    fn send_scouts(&mut self, Trail { forks, values, .. }: &Trail, has_arguments: bool) {
+        // The last fork of a case leads nowhere, and a scout there would only spoil the order.
+        for at in 0..values.len().saturating_sub(1) {
+            let Fork { domain, rest, .. } = forks[at];
+            let path = [&values[..at], &[domain.max]].concat();
             let is_ahead = !matches!(domain.kind, Kind::Float(_))
                 && domain.rank(domain.max) > domain.rank(values[at]);
-            if is_ahead && !self.early.iter().flatten().any(|known| known.0 == path) {
-                self.scouts.push(path);
+            if has_arguments {
+                self.scouts.push((path, Purpose::Probe));
+            } else if is_ahead && rest == Rest::Valid && self.early.iter().all(|it| it.0 != path) {
+                self.scouts.push((path, ENUMERATED));
             }
         }
     }
@@ -54,15 +57,15 @@ impl Exhaustive {
 impl Explorer for Exhaustive {
     fn next(&mut self, run: &mut Run) -> Next {
         while let Some((_, trail)) =
-            self.early.iter().flatten().find(|it| Some(&it.0) == self.cases.path.as_ref())
+            self.early.iter().find(|it| Some(&it.0) == self.cases.path.as_ref())
         {
             if let Err(drift) = self.cases.advance(trail) {
                 return Next::Abort(drift.into());
             }
         }
         let (path, purpose) = match (self.scouts.last(), &self.cases.path, &self.arguments) {
-            (Some(scout), ..) if self.early.is_none() => (scout, Purpose::Probe),
-            (Some(path), ..) | (None, Some(path), _) => (path, ENUMERATED),
+            (Some((path, purpose)), ..) => (path, purpose.clone()),
+            (None, Some(path), _) => (path, ENUMERATED),
             (None, None, Some((Odometer { path: Some(path), .. }, _))) => (path, Purpose::Probe),
             (None, None, Some(_)) => return Next::Covered(Extent::Part),
             (None, None, None) => return Next::Covered(Extent::Whole(run.report.cases)),
@@ -74,30 +77,26 @@ impl Explorer for Exhaustive {
         let trail = mem::take(&mut execution.trail);
         if let End::Cut(obstacle) = trail.end {
             return Err(refusal(&execution.cut_by.take().unwrap_or_default(), obstacle, run));
-        } else if self.early.iter().flatten().any(|known| known.1.values == trail.values) {
+        } else if self.early.iter().any(|known| known.1.values == trail.values) {
             // Going past a refused value has led to a scout's case.
             execution.verdict = Verdict::Skipped;
         }
-        match (self.scouts.pop(), &mut self.early, &mut self.arguments) {
-            (Some(path), None, _) if trail.values.is_empty() => {
-                self.scouts.push(path);
-                self.early = Some(Vec::new());
-            }
-            (Some(path), Some(early), _) => early.push((path, trail)),
-            (Some(_), None, _) => {}
-            (None, _, Some((arguments, leaves))) if self.cases.path.is_none() => {
-                if trail.end == End::Leaf && *leaves % run.plan.shard.count == run.plan.shard.first
-                {
+        match (self.scouts.pop(), &mut self.arguments) {
+            (Some((_, Purpose::Probe)), _) => {}
+            (Some((path, _)), _) => self.early.push((path, trail)),
+            (None, Some((arguments, leaves))) if self.cases.path.is_none() => {
+                let (Shard { first, count }, is_leaf) = (run.plan.shard, trail.end == End::Leaf);
+                if is_leaf && *leaves % count == first {
                     self.cases = Odometer::below(&trail);
                 }
-                *leaves += u64::from(trail.end == End::Leaf);
+                *leaves += u64::from(is_leaf);
                 arguments.advance(&trail)?;
             }
-            (None, ..) => {
+            (None, _) => {
                 self.cases.advance(&trail)?;
                 self.paths += 1;
                 if self.paths >= FIRST_SCOUTS && self.paths.is_power_of_two() {
-                    self.send_scouts(&trail);
+                    self.send_scouts(&trail, execution.has_arguments);
                 }
             }
         }

@@ -1,0 +1,78 @@
+//! Finds the variables that were meant for us, but that we do not read.
+
+use std::env;
+
+const PREFIX: &str = "FORALL_";
+pub(super) const NAMES: [&str; 11] = [
+    "FORALL_CASES",
+    "FORALL_MAX_FAILURES",
+    "FORALL_MAX_SHRINK_ITERS",
+    "FORALL_OBSERVE",
+    "FORALL_PERSIST",
+    "FORALL_REPLAY",
+    "FORALL_SCALE",
+    "FORALL_SEED",
+    "FORALL_SHARD",
+    "FORALL_TIME",
+    "FORALL_VERBOSE",
+];
+
+/// A line for each.
+pub(super) fn warnings() -> String {
+    let names = env::vars_os()
+        .filter(|(_, value)| !value.is_empty())
+        .filter_map(|(name, _)| name.into_string().ok());
+    let warning = |name: String| {
+        let meant = meant_by(&name)?;
+        Some(format!(
+            "warning: {name} is not a variable of forall, and is ignored. The nearest is {meant}\n"
+        ))
+    };
+    names.filter_map(warning).collect()
+}
+
+fn meant_by(name: &str) -> Option<&'static str> {
+    let capitals = name.to_ascii_uppercase();
+    let is_read = NAMES.contains(&if cfg!(windows) { &capitals } else { name });
+    if is_read || !capitals.starts_with('F') {
+        return None;
+    }
+    // A name that is cut short, or runs on, is near however many letters that takes.
+    let is_part = |it: &str| {
+        it.starts_with(&capitals)
+            || capitals.starts_with(it)
+            || it.ends_with(capitals.trim_start_matches("FORALL"))
+    };
+    let nearest = NAMES.into_iter().min_by_key(|it| (!is_part(it), distance(&capitals, it)))?;
+    (capitals.starts_with(PREFIX) || distance(&capitals, nearest) <= 2).then_some(nearest)
+}
+
+/// How many letters must be added, removed or replaced to turn one into the other.
+fn distance(from: &str, to: &str) -> usize {
+    let mut row = Vec::from_iter(0..=to.len());
+    for old in from.bytes() {
+        let mut diagonal = row[0];
+        row[0] += 1;
+        for (at, new) in to.bytes().enumerate() {
+            let best = (diagonal + usize::from(old != new)).min(row[at].min(row[at + 1]) + 1);
+            diagonal = std::mem::replace(&mut row[at + 1], best);
+        }
+    }
+    row[to.len()]
+}
+
+#[test]
+fn the_nearest_name_is_the_one_that_was_meant() {
+    for (name, meant) in [
+        ("FORALL_CASE", "FORALL_CASES"),
+        ("forall_seed", "FORALL_SEED"),
+        ("FORAL_SEED", "FORALL_SEED"),
+        ("FORALL_SHRAD", "FORALL_SHARD"),
+        ("FORALL_TIMEOUT", "FORALL_TIME"),
+        ("FORALL_FAILURES", "FORALL_MAX_FAILURES"),
+        ("FORALL_MAX_SHRINK", "FORALL_MAX_SHRINK_ITERS"),
+    ] {
+        assert_eq!(meant_by(name), Some(meant).filter(|_| !cfg!(windows) || name != "forall_seed"));
+    }
+    assert_eq!(["FORALL_SEED", "FORCE_COLOR", "PATH"].map(meant_by), [None; 3]);
+}

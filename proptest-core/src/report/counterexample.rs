@@ -1,0 +1,75 @@
+//! The text of one failure: its values, its notes and its message.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::words::{Count, write_indented};
+use super::{Binding, Failure, FailureKind};
+
+/// How much of a case is shown.
+struct Limit {
+    bindings: usize,
+    chars: usize,
+}
+
+const SHRUNK: Limit = Limit { bindings: 1000, chars: 50_000 };
+const UNSHRUNK: Limit = Limit { bindings: 1000, chars: 600 };
+const ORIGINAL: Limit = Limit { bindings: 20, chars: 600 };
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if !self.shrunk.is_empty() {
+            match (self.kind, self.steps) {
+                (FailureKind::GeneratorPanicked, _) => writeln!(f, "\nDrawn before it:")?,
+                (_, 0) => writeln!(f, "\nCounterexample:")?,
+                (_, steps) => {
+                    writeln!(f, "\nCounterexample (shrunk in {}):", Count(steps, "step"))?
+                }
+            }
+            write_bindings(f, &self.shrunk, if self.leak.is_some() { &UNSHRUNK } else { &SHRUNK })?;
+        }
+        if self.was_cut_short {
+            writeln!(
+                f,
+                "\nShrinking was cut short, so a simpler one may exist. Raise `max_shrink_iters` to go on."
+            )?;
+        }
+        if !self.notes.is_empty() {
+            writeln!(f, "\nNotes:")?;
+            self.notes.iter().try_for_each(|note| write_indented(f, note))?;
+        }
+        if let Some(caught) = &self.caught {
+            writeln!(f, "\nA panic that was caught before:")?;
+            write_indented(f, &caught.to_string())?;
+        }
+        writeln!(f, "\n{}", self.panic)?;
+        if let Some(backtrace) = &self.panic.backtrace {
+            writeln!(f, "\nstack backtrace:\n{}", backtrace.trim_end())?;
+        }
+        if self.steps > 0 && !self.original.is_empty() {
+            writeln!(f, "\nFirst found as:")?;
+            write_bindings(f, &self.original, &ORIGINAL)?;
+        }
+        Ok(())
+    }
+}
+
+fn write_bindings(f: &mut Formatter<'_>, bindings: &[Binding], limit: &Limit) -> fmt::Result {
+    for binding in bindings.iter().take(limit.bindings) {
+        let (name, value) = (binding.name(), binding.value());
+        let text = match value.char_indices().nth(limit.chars) {
+            Some((end, _)) => {
+                format!("{} ... ({} more characters)", &value[..end], value[end..].chars().count())
+            }
+            None => binding.laid_out().to_owned(),
+        };
+        let comment = if binding.is_free() { "  // any value" } else { "" };
+        match binding.step {
+            Some(step) => write_indented(f, &format!("{step}. {text}"))?,
+            None => write_indented(f, &format!("{name} = {text}{comment}"))?,
+        }
+    }
+    match bindings.len().saturating_sub(limit.bindings) {
+        0 => Ok(()),
+        rest => writeln!(f, "    ... and {rest} more"),
+    }
+}

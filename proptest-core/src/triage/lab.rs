@@ -1,0 +1,94 @@
+//! Where the cases of triage run, and what they happen to show on the way.
+
+use crate::case::{Fault, Verdict};
+use crate::execute::isolate::{Assignment, Isolated};
+use crate::execute::{Execution, Executor, Purpose, Request};
+use crate::report::{Origin, Report, Way};
+use crate::saved::Store;
+use crate::source::{Guide, Input, Keep};
+
+/// What is done with failures.
+#[derive(Clone)]
+pub(crate) struct Policy {
+    pub max_failures: usize,
+    pub shrink_budget: u64,
+    /// Whether to look for the values that do not matter.
+    pub explains: bool,
+    pub store: Option<Store>,
+    /// How to reach the property in a new process, which no earlier case has touched.
+    pub fresh: Option<Assignment>,
+}
+
+/// A failure that is being looked into.
+pub(super) struct Suspect {
+    pub fault: Fault,
+    pub origin: Origin,
+    /// Whether it ran threads. A race is a failure though it does not always show.
+    pub is_race: bool,
+}
+
+impl Suspect {
+    pub fn request(&self, input: impl Into<Input>, purpose: Purpose) -> Request {
+        Request { example: self.origin.example(), ..Request::new(input, Keep::Tree, purpose) }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Clues {
+    /// The faults that are findings, and the first case of each other one.
+    pub known: Vec<Fault>,
+    pub met: Vec<(Execution, Origin)>,
+    /// A case that has passed.
+    pub control: Option<Request>,
+    /// Whether one has passed since the last that failed as its suspect does.
+    pub has_passed: bool,
+}
+
+impl Clues {
+    pub fn knows(&self, fault: &Fault) -> bool {
+        self.known.iter().any(|known| known.is_like(fault))
+    }
+}
+
+pub(super) struct Lab<'a> {
+    pub executor: &'a mut dyn Executor,
+    pub report: &'a mut Report,
+    pub policy: &'a Policy,
+    pub clues: &'a mut Clues,
+}
+
+impl Lab<'_> {
+    /// Runs a case near a suspect, and keeps it if it fails in a new way.
+    pub fn try_near(
+        &mut self,
+        suspect: &Suspect,
+        input: impl Into<Input>,
+        purpose: Purpose,
+    ) -> Execution {
+        let execution = self.executor.run(suspect.request(input, purpose));
+        let clues = &mut *self.clues;
+        let is_met = |fault| {
+            clues.met.iter().any(|(met, _)| met.fault().is_some_and(|it| it.is_like(fault)))
+        };
+        match &execution.verdict {
+            Verdict::Passed => {
+                clues.has_passed = true;
+                let nodes = || Guide::Tree(execution.recording.nodes.clone());
+                clues.control.get_or_insert_with(|| suspect.request(nodes(), Purpose::Confirm));
+            }
+            Verdict::Failed(fault) if fault.is_like(&suspect.fault) => clues.has_passed = false,
+            Verdict::Failed(fault) if !clues.knows(fault) && !is_met(fault) => {
+                let origin =
+                    suspect.origin.example().map_or(Origin::Generated(Way::Met), Origin::Example);
+                clues.met.push((execution.clone(), origin));
+            }
+            _ => {}
+        }
+        execution
+    }
+
+    /// Runs a case in a new process, if the test can have one.
+    pub fn afresh(&self, request: Request) -> Option<Execution> {
+        Some(Isolated::once(self.policy.fresh.as_ref()?, request))
+    }
+}
