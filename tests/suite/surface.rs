@@ -88,7 +88,12 @@ fn runners_and_reports() {
     fn outcome(is_fine: bool) -> impl Outcome {
         Ok::<_, ()>(is_fine)
     }
-    let _ = Runner::default().time(Duration::ZERO).persist("name").max_shrink_iters(1u64).clone();
+    let _ = Runner::default()
+        .time(Duration::ZERO)
+        .persist("name")
+        .max_shrink_iters(1u64)
+        .max_failures(2usize)
+        .clone();
     let report: Report = Runner::new().cases(9u64).seed(7u64).exhaustive().check(0..5, |n| {
         cover!(10, n == 0, "zero");
         outcome(n < 1)
@@ -101,6 +106,7 @@ fn runners_and_reports() {
     assert_eq!((class.table(), class.label(), class.count()), (None, "zero", 1u64));
     assert_eq!((class.percent(), class.required()), (50f64, Some(10f64)));
 
+    let _: &[Failure] = report.failures();
     let failure: &Failure = report.failure().unwrap();
     let (original, shrunk): (&[Binding], &[Binding]) = (failure.original(), failure.shrunk());
     assert_eq!((original[0].name(), shrunk[0].value(), shrunk[0].is_free()), ("value", "1", false));
@@ -139,7 +145,7 @@ impl Strategy for Manual {
     }
 }
 
-#[property(cases = 20, seed = 1, max_shrink_iters = 9, crate = proptest_core)]
+#[property(cases = 20, seed = 1, max_shrink_iters = 9, max_failures = 2, crate = proptest_core)]
 #[example(derived = Derived::Skipped, n = 1)]
 fn bodies(derived: Derived<bool>, #[strategy(Manual(9))] n: u8) -> Result<(), String> {
     assume!(n != 3);

@@ -1,4 +1,6 @@
 //! The default strategy of a type.
+//!
+//! `#[inline]` here leaves a function to be compiled by the few crates that use its type.
 
 mod cells;
 mod collections;

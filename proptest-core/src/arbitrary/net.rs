@@ -37,6 +37,7 @@ const V6_NETWORKS: &[(Ipv6Addr, u32)] = &[
 ];
 
 /// The last `count` bits of an address: often the first or the last of its network.
+#[inline]
 fn host(dice: &mut Dice<'_>, count: u32) -> u128 {
     let bits = match dice.below(7) {
         0 => 0,
@@ -47,6 +48,7 @@ fn host(dice: &mut Dice<'_>, count: u32) -> u128 {
     bits & u128::MAX.unbounded_shr(128 - count)
 }
 
+#[inline]
 fn usual_v4(dice: &mut Dice<'_>) -> Ipv4Addr {
     if dice.one_in(3) {
         return Ipv4Addr::from_bits(dice.bits() as u32);
@@ -55,6 +57,7 @@ fn usual_v4(dice: &mut Dice<'_>) -> Ipv4Addr {
     network | Ipv4Addr::from_bits(host(dice, 32 - prefix) as u32)
 }
 
+#[inline]
 fn usual_v6(dice: &mut Dice<'_>) -> Ipv6Addr {
     match dice.below(6) {
         0 => usual_v4(dice).to_ipv6_mapped(),
@@ -74,6 +77,7 @@ fn usual_v6(dice: &mut Dice<'_>) -> Ipv6Addr {
 }
 
 impl Arbitrary for Ipv4Addr {
+    #[inline]
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
         let bits = source.choose_usually(&BITS_32, &|dice| {
             (!dice.one_in(5)).then(|| usual_v4(dice).to_bits().into())
@@ -83,6 +87,7 @@ impl Arbitrary for Ipv4Addr {
 }
 
 impl Arbitrary for Ipv6Addr {
+    #[inline]
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
         let bits = source.choose_usually(&BITS_128, &|dice| {
             (!dice.one_in(5)).then(|| usual_v6(dice).to_bits() as i128)
@@ -92,6 +97,7 @@ impl Arbitrary for Ipv6Addr {
 }
 
 impl Arbitrary for SocketAddrV6 {
+    #[inline]
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
         let (ip, port) = (source.draw(&any())?, source.draw(&any())?);
         let [flow, scope] = [(); 2].map(|()| {

@@ -16,18 +16,21 @@ const NAMES: &[&str] = &[
 ];
 
 impl Arbitrary for OsString {
+    #[inline]
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
         os_string(source, |_| None)
     }
 }
 
 impl Arbitrary for PathBuf {
+    #[inline]
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
         os_string(source, usual_path).map(Self::from)
     }
 }
 
 impl Arbitrary for CString {
+    #[inline]
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
         Ok(Self::new(bytes_from('\x01', source)?).expect("no byte is zero"))
     }
@@ -35,11 +38,13 @@ impl Arbitrary for CString {
 
 /// Each byte is chosen as the character of its number, so that bytes look like text and can shrink
 /// into it.
+#[inline]
 fn bytes_from(least: char, source: &mut Source) -> Result<Vec<u8>, Reject> {
     Ok(string(least..='\u{FF}', ..).generate(source)?.chars().map(|c| c as u8).collect())
 }
 
 /// Text, or now and then bytes.
+#[inline]
 fn os_string(
     source: &mut Source,
     usual: fn(&mut Dice<'_>) -> Option<String>,
@@ -55,6 +60,7 @@ fn os_string(
     })
 }
 
+#[inline]
 fn usual_path(dice: &mut Dice<'_>) -> Option<String> {
     if dice.one_in(4) {
         return None;
@@ -71,18 +77,21 @@ fn usual_path(dice: &mut Dice<'_>) -> Option<String> {
 }
 
 #[cfg(unix)]
+#[inline]
 fn from_bytes(bytes: Vec<u8>) -> OsString {
     std::os::unix::ffi::OsStringExt::from_vec(bytes)
 }
 
 /// A byte outside ASCII becomes an unpaired surrogate.
 #[cfg(windows)]
+#[inline]
 fn from_bytes(bytes: Vec<u8>) -> OsString {
     let widen = |byte: u8| u16::from(byte) + if byte.is_ascii() { 0 } else { 0xDC00 };
     std::os::windows::ffi::OsStringExt::from_wide(&Vec::from_iter(bytes.into_iter().map(widen)))
 }
 
 #[cfg(not(any(unix, windows)))]
+#[inline]
 fn from_bytes(bytes: Vec<u8>) -> OsString {
     String::from_utf8_lossy(&bytes).into_owned().into()
 }

@@ -30,6 +30,7 @@ const LIMITS: [i128; 11] = [
 ];
 
 /// An integer that is mostly what `usual` gives, and otherwise an end of `range` or any of it.
+#[inline]
 pub(super) fn number(
     source: &mut Source,
     range: RangeInclusive<i128>,
@@ -45,6 +46,7 @@ pub(super) fn number(
 }
 
 /// A length of time in nanoseconds: mostly up to a thousand of some unit.
+#[inline]
 pub(super) fn length(source: &mut Source, range: RangeInclusive<i128>) -> i128 {
     let is_signed = *range.start() < 0;
     number(source, range, |dice| {
@@ -56,6 +58,7 @@ pub(super) fn length(source: &mut Source, range: RangeInclusive<i128>) -> i128 {
 }
 
 /// Nanoseconds since 1970.
+#[inline]
 pub(super) fn moment(source: &mut Source, range: RangeInclusive<i128>) -> i128 {
     number(source, range, |dice| {
         if dice.one_in(8) {
@@ -67,6 +70,7 @@ pub(super) fn moment(source: &mut Source, range: RangeInclusive<i128>) -> i128 {
 }
 
 /// Days since 1970: of the years 1900 to 2099, often where February or the year ends.
+#[inline]
 pub(super) fn usual_day(dice: &mut Dice<'_>) -> i128 {
     let leap_days_before = |year: i128| (year - 1) / 4 - (year - 1) / 100 + (year - 1) / 400;
     let year = if dice.one_in(4) { dice.within(1900..=2099) } else { dice.within(1970..=2040) };
@@ -75,22 +79,26 @@ pub(super) fn usual_day(dice: &mut Dice<'_>) -> i128 {
 }
 
 /// Nanoseconds since midnight, in whole units.
+#[inline]
 pub(super) fn usual_time_of_day(dice: &mut Dice<'_>) -> i128 {
     let unit = dice.one_of(&UNITS);
     dice.within(0..=DAY / unit - 1) * unit
 }
 
+#[inline]
 fn duration(nanoseconds: i128) -> Duration {
     Duration::new((nanoseconds / SECOND) as u64, (nanoseconds % SECOND) as u32)
 }
 
 impl Arbitrary for Duration {
+    #[inline]
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
         Ok(duration(length(source, 0..=Self::MAX.as_nanos() as i128)))
     }
 }
 
 impl Arbitrary for SystemTime {
+    #[inline]
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
         // The range of Unix, which is the widest.
         let range = i64::MIN as i128 * SECOND..=(i64::MAX as i128 + 1) * SECOND - 1;

@@ -104,11 +104,13 @@ fn explained<T>(
     let value = value.to_string_lossy();
     match value.trim() {
         "" => Ok(None),
-        text => parse(text).map(Some).map_err(|takes| {
-            let more = if value.chars().nth(LONGEST_SHOWN).is_some() { "..." } else { "" };
-            format!("{name} is set to `{value:.LONGEST_SHOWN$}{more}`, but takes {takes}")
-        }),
+        text => parse(text).map(Some).map_err(|takes| refusal(name, &value, &takes)),
     }
+}
+
+fn refusal(name: &str, value: &str, takes: &str) -> String {
+    let more = if value.chars().nth(LONGEST_SHOWN).is_some() { "..." } else { "" };
+    format!("{name} is set to `{value:.LONGEST_SHOWN$}{more}`, but takes {takes}")
 }
 
 fn shard(text: &str) -> Option<Shard> {

@@ -5,6 +5,8 @@ mod corpus;
 pub(crate) mod explore;
 mod plan;
 mod run;
+#[cfg(test)]
+mod tests;
 
 use std::mem;
 use std::time::Instant;

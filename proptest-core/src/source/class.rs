@@ -62,12 +62,15 @@ impl Source {
     /// Chooses a member of `class`.
     pub(crate) fn member(&mut self, class: &Class) -> char {
         let mark = self.mark();
-        let mut code = self.choose(&class.domain);
+        let choose = |source: &mut Self| {
+            source.choose_by(&class.domain, &|random, log| random.choose(&class.domain, log))
+        };
+        let mut code = choose(self);
         while class.at_or_before(code) != code && self.walk_past(&mark) {
-            code = self.choose(&class.domain);
+            code = choose(self);
         }
         self.look_past(&mark, &mut |source| {
-            let code = source.choose(&class.domain);
+            let code = choose(source);
             class.at_or_before(code) == code
         });
         let mut member = class.at_or_before(code);
