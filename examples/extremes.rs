@@ -71,8 +71,9 @@ fn main() {
 }
 
 #[test]
-fn only_a_steered_search_finds_a_long_path() {
-    assert_eq!(found(paths_are_short, 3), [0, 3]);
+fn a_steered_search_finds_a_long_path_where_a_random_one_seldom_does() {
+    let [random, steered] = found(paths_are_short, 6);
+    assert!(random <= 1 && steered >= 5, "{random}, {steered}");
 }
 
 #[test]

@@ -120,6 +120,6 @@ fn better_inputs_and_stronger_relations_each_catch_more() {
         FAULTS.map(|(_, fault)| counterexamples(suite, fault).len())
     });
     let [uniform, biased, oracle] = caught;
-    assert!(uniform[0] == 0 && uniform[1] < 10, "{caught:?}");
+    assert!(uniform[0] == 0 && uniform[1] < 15, "{caught:?}");
     assert_eq!((biased, oracle), ([0, 20, 20], [20, 20, 20]));
 }

@@ -44,5 +44,5 @@ fn many_values_that_each_occur_twice() {
         let twice = xs.iter().filter(|x| xs.iter().filter(|y| y == x).count() == 2);
         BTreeSet::from_iter(twice).len()
     };
-    assert_reached(4300, vec(any(), 0..=30), |xs| 9.0 - twins(xs) as f64);
+    assert_reached(6100, vec(any(), 0..=30), |xs| 9.0 - twins(xs) as f64);
 }

@@ -12,7 +12,7 @@ fn assert_found(rows: &[Row], seeds: u64, cases: u32, least: usize) {
 
 #[test]
 fn short_runs_find_most_real_bugs() {
-    assert_found(&real::rows(), 30, Run::SHORT, 244);
+    assert_found(&real::rows(), 30, Run::SHORT, 270);
 }
 
 #[test]

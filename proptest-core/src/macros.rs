@@ -48,11 +48,11 @@ macro_rules! forall {
 macro_rules! assume {
     ($condition:expr $(,)?) => {
         $crate::__private::assume($condition, || {
-            $crate::Reject::new(::core::concat!("assume!(", ::core::stringify!($condition), ")"))
+            ::std::borrow::Cow::Borrowed(::core::concat!("assume!(", ::core::stringify!($condition), ")"))
         })
     };
     ($condition:expr, $($reason:tt)+) => {
-        $crate::__private::assume($condition, || $crate::Reject::new(::std::format!($($reason)+)))
+        $crate::__private::assume($condition, || ::std::borrow::Cow::Owned(::std::format!($($reason)+)))
     };
 }
 
@@ -129,6 +129,7 @@ macro_rules! collect {
 macro_rules! cover {
     ($percent:expr, $condition:expr, $($label:tt)+) => {
         $crate::__private::cover(
+            const { $crate::__private::Cover::key(::core::stringify!($($label)+)) },
             ::core::convert::Into::<::core::primitive::f64>::into($percent),
             $condition,
             $crate::__label!($($label)+),

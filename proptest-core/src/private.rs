@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use std::panic::Location;
 
 use crate::arbitrary::{Arbitrary, any};
-use crate::source::{Reject, Source};
+use crate::source::{Reject, Source, Spot};
 use crate::strategy::Strategy;
 
 pub use crate::case::body::{
-    Call, assume, bind, bind_any, block, enter, enter_async, given, judge, note,
+    Call, assume, bind, bind_any, block, enter, enter_async, given, judge, note, opened,
 };
 pub use crate::case::marks::{classify, collect, cover};
 pub use crate::case::target::{Score, target};
@@ -17,6 +17,7 @@ pub use crate::harness::duration::duration;
 pub use crate::harness::property::{Expectation, Property};
 pub use crate::harness::site::Site;
 pub use crate::random::{Literal, Odds};
+pub use crate::report::Cover;
 pub use crate::stateful::trace::{Machine, Rule, Trace, argument, argument_any};
 pub use crate::strategy::alternative::{arm, one_of};
 pub use proptest_macros::forall;
@@ -38,21 +39,30 @@ pub fn field_any<T: Arbitrary>(source: &mut Source) -> Result<T, Reject> {
 }
 
 /// A value of a derived struct.
+#[track_caller]
 #[inline(always)]
 pub fn derived_struct<T>(source: &mut Source, build: Build<T>) -> Result<T, Reject> {
-    source.nested((type_name::<T>(), 0), build)
+    let result = source.nested((type_name::<T>(), 0), build);
+    source.dead_ends.note(Spot { what: "the struct", place: Location::caller(), part: 0 }, &result);
+    result
 }
 
 /// A value of a derived enum. Each variant is a function, so that its locals share no stack frame
 /// with those of hundreds of others.
+#[track_caller]
 #[inline(always)]
 pub fn derived_enum<T>(
     source: &mut Source,
     odds: Odds<'_>,
     variants: &[Build<T>],
 ) -> Result<T, Reject> {
+    let place = Location::caller();
     source.nested((type_name::<T>(), 0), |source| {
-        source.alternative(odds, |source, index| variants[index](source))
+        source.alternative(odds, |source, part| {
+            let result = variants[part](source);
+            source.dead_ends.note(Spot { what: "a variant of the enum", place, part }, &result);
+            result
+        })
     })
 }
 

@@ -3,9 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, Expr, Meta, Pat, PatType, Result, Type};
+use syn::{Attribute, Error, Expr, Meta, Pat, PatType, Result, Type, TypeReference, TypeSlice};
 
-use crate::tokens::{at, call};
+use crate::tokens::{at, call, hidden};
 
 pub struct Binding {
     /// Those that are not ours, such as `cfg` and `allow`.
@@ -52,12 +52,38 @@ impl Binding {
     pub fn draw(&self, krate: &TokenStream) -> TokenStream {
         let name = self.name();
         match &self.origin {
-            Origin::Type(ty) => call(krate, ty.span(), &quote!(bind_any::<#ty>), &quote!(#name)),
+            Origin::Type(ty) => {
+                let owned = owned(ty);
+                call(krate, ty.span(), &quote!(bind_any::<#owned>), &quote!(#name))
+            }
             Origin::Strategy(_, strategy) => {
                 let arguments = quote_spanned!(at(strategy.span())=> #name, &(#strategy));
                 call(krate, strategy.span(), &quote!(bind), &arguments)
             }
         }
+    }
+
+    /// `&` or `&mut`, if its type is a reference to a value that is drawn.
+    pub fn borrow(&self) -> Option<TokenStream> {
+        let (Origin::Type(ty) | Origin::Strategy(Some(ty), _)) = &self.origin else { return None };
+        loan(ty).map(|TypeReference { mutability, .. }| quote!(&#mutability))
+    }
+
+    /// Statements that draw the value, and bind the pattern to it.
+    pub fn bind(&self, krate: &TokenStream) -> TokenStream {
+        let (owners, value) = self.lend(&self.draw(krate), 0);
+        let declaration = self.declare(&value);
+        quote!(#owners #declaration)
+    }
+
+    /// For a reference: declares the `nth` owner, and gives an expression that lends `value` from it.
+    pub fn lend(&self, value: &TokenStream, nth: usize) -> (TokenStream, TokenStream) {
+        let Some(borrow) = self.borrow() else { return (TokenStream::new(), value.clone()) };
+        let (attrs, owner) = (&self.attrs, hidden(&format!("owner_{nth}")));
+        (
+            quote!(#(#attrs)* #[allow(unused_mut)] let mut #owner;),
+            quote!({ #owner = #value; #borrow #owner }),
+        )
     }
 
     /// A `let` statement that binds the pattern to `value`.
@@ -69,6 +95,35 @@ impl Binding {
             }
             Origin::Strategy(None, _) => quote!(#(#attrs)* let #pattern = #value;),
         }
+    }
+}
+
+/// A reference that lasts for ever has no owner in a case, and is drawn as it is.
+fn loan(ty: &Type) -> Option<&TypeReference> {
+    match ty {
+        Type::Group(group) => loan(&group.elem),
+        Type::Reference(it) if it.lifetime.as_ref().is_none_or(|it| it.ident != "static") => {
+            Some(it)
+        }
+        _ => None,
+    }
+}
+
+/// The type to draw for an argument of type `ty`.
+pub fn owned(ty: &Type) -> TokenStream {
+    let Some(TypeReference { elem, .. }) = loan(ty) else { return ty.to_token_stream() };
+    let last = match &**elem {
+        Type::Slice(TypeSlice { elem, .. }) => {
+            return quote_spanned!(at(ty.span())=> ::std::vec::Vec<#elem>);
+        }
+        Type::Path(it) => it.path.segments.last().map(|it| it.ident.to_string()),
+        _ => None,
+    };
+    match last.as_deref() {
+        Some("str" | "Path" | "OsStr" | "CStr") => {
+            quote_spanned!(at(ty.span())=> ::std::boxed::Box<#elem>)
+        }
+        _ => elem.to_token_stream(),
     }
 }
 

@@ -4,6 +4,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use crate::binding::Binding;
+use crate::covers::covers;
 use crate::features;
 use crate::nesting::{Setting, mark_nested};
 use crate::tokens::{at, literals, located, mentions};
@@ -46,6 +47,7 @@ impl Body {
     /// An expression for the `Site` of a property with this body.
     pub fn site(&self, krate: &TokenStream, bindings: &[Binding]) -> TokenStream {
         let literals = literals(krate, self.tokens.clone());
+        let covers = covers(krate, self.tokens.clone());
         let item = quote_spanned!(at(self.span)=> {
             fn site() {}
             ::core::any::type_name_of_val(&site)
@@ -63,6 +65,8 @@ impl Body {
             is_binary: ::core::option_env!("CARGO_BIN_NAME").is_some(),
             bindings: #bindings,
             literals: const { #literals },
+            covers: const { #covers },
+            file: ::core::file!(),
         })
     }
 }

@@ -24,7 +24,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
         Ok(forall) => forall,
         Err(error) => return error.into_compile_error(),
     };
-    let draws = bindings.iter().map(|binding| binding.declare(&binding.draw(&krate)));
+    let draws = bindings.iter().map(|binding| binding.bind(&krate));
     if awaits(body.tokens.clone(), setting) {
         let run = body.run_async(&krate);
         return quote!({ #krate::__private::enter_async(); #(#draws)* #run });

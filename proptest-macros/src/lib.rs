@@ -4,6 +4,7 @@
 
 mod binding;
 mod case;
+mod covers;
 mod derive;
 mod features;
 mod forall;

@@ -23,7 +23,7 @@ impl Setting {
     }
 
     fn mark(self) -> Ident {
-        format_ident!("{}", if self == Self::Plain { "plain" } else { "nested" })
+        format_ident!("{}", if self == Self::Plain { "plain" } else { "awaiting" })
     }
 }
 

@@ -38,6 +38,16 @@ impl Project {
         project
     }
 
+    /// Turns on the library's default features.
+    #[cfg(feature = "regex")]
+    pub fn with_defaults(self) -> Self {
+        self.write(
+            "Cargo.toml",
+            &self.read("Cargo.toml").replace("default-features = false, ", ""),
+        );
+        self
+    }
+
     /// Removes what an earlier run left, apart from the files that it was built from.
     fn clear(&self) {
         for entry in fs::read_dir(&self.root).into_iter().flatten().flatten() {

@@ -66,6 +66,8 @@ impl<'a> Cargo<'a> {
         cargo.env("CARGO_BUILD_BUILD_DIR", self.scratch.target());
         cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_TERM_QUIET", "false");
         cargo.env_remove("RUST_TEST_NOCAPTURE");
+        // So that the library reads its constants from the originals, which hold no mutants.
+        cargo.env("__FORALL_COPY", self.scratch.copy_of(Path::new("/")));
         for (name, variable) in &self.config.env {
             let path = Path::new(&variable.value);
             if path.is_absolute() && self.scratch.copy_of(path).starts_with(&self.scratch.root) {

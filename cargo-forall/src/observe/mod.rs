@@ -3,6 +3,7 @@
 mod distribution;
 mod event;
 mod lines;
+mod orphans;
 mod page;
 mod property;
 
@@ -13,7 +14,7 @@ use anyhow::{Result, ensure};
 use crate::build::cargo::Cargo;
 use crate::cli::Report;
 use crate::process::Supervisor;
-use crate::project::Project;
+use crate::project::{Project, relative};
 use crate::scratch::Scratch;
 use crate::{files, progress, terminal};
 use property::{Outcome, Property};
@@ -46,7 +47,15 @@ pub fn run(options: &Report) -> Result<ExitCode> {
     // A failure would be saved in the copy, where nobody finds it.
     tests.env("FORALL_OBSERVE", &observations).env("FORALL_PERSIST", "0");
     let log = cargo.run(tests.arg("--").args(&options.filter))?;
+    let listing = cargo.run(cargo.test(&packages).args(["--", "--list"]))?.lines;
     drop(spinner);
+    for file in packages.iter().flat_map(|it| orphans::find(it, &listing)) {
+        eprintln!(
+            "warning: {} is stale: its test no longer exists, so its cases never run. Rename it \
+             after its test, or delete it",
+            relative(&file, project.root())
+        );
+    }
 
     let properties = lines::read(&observations)?;
     ensure!(

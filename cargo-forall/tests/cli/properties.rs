@@ -67,6 +67,7 @@ fn the_report_turns_observation_on_under_a_renamed_dependency() {
     assert_eq!(row("footers")[..2], ["passed", "100"]);
     assert_ne!(row("footers")[2], "0");
     assert_eq!(row("wrong")[0], "failed");
+    assert!(run.text.contains("overlap/gone.txt is stale") && !run.text.contains("footers.txt"));
     let page = run.file("report.html");
     for part in ["n = 10</pre>", "Labels", "small", "<h3>n % 3</h3>", "Size of a case", "rejected"]
     {

@@ -43,11 +43,18 @@ pub use fun::Fun;
     label = "`Arbitrary` is not implemented for this type",
     note = "if the type is yours, add `#[derive(Debug, Arbitrary)]` to it",
     note = "or name a strategy, such as `any::<u32>().prop_map(Type::new)`: `#[strategy(..)]` on an argument or field, `pattern in strategy` in `forall!`",
-    note = "for a reference, generate the owned type: `String` for `&str`, `Vec<T>` for `&[T]`"
+    note = "only an argument itself can be a reference; within a type, use `String` for `&str` and `Vec<T>` for `&[T]`"
 )]
 pub trait Arbitrary: Debug + Sized {
     /// Builds one value. It must depend on nothing but what it draws from `source`.
     fn arbitrary(source: &mut Source) -> Result<Self, Reject>;
+
+    /// Not public API: the same value, which a large array makes without passing through the stack.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __boxed(source: &mut Source) -> Result<Box<Self>, Reject> {
+        Ok(Box::new(attempt!(Self::arbitrary(source))))
+    }
 
     /// Not public API: as for a strategy.
     #[doc(hidden)]

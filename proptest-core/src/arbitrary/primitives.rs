@@ -4,7 +4,7 @@ use super::{Arbitrary, any, by_strategy};
 use crate::catalog::sample::Index;
 use crate::recording::{Domain, Kind};
 use crate::source::{Reject, Source};
-use crate::strategy::{Just, Scalar, Single, Strategy, array_of, for_each_tuple};
+use crate::strategy::{Just, Scalar, Single, Strategy, for_each_tuple};
 
 macro_rules! scalars {
     ($($scalar:ty)*: $min:expr, $max:expr) => {$(
@@ -34,8 +34,21 @@ impl Arbitrary for bool {
 
 impl<T: Arbitrary, const N: usize> Arbitrary for [T; N] {
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
-        array_of(|_| source.draw(&any()))
+        Ok(elements(N, source)?.try_into().unwrap_or_else(|_| unreachable!("there are N")))
     }
+
+    fn __boxed(source: &mut Source) -> Result<Box<Self>, Reject> {
+        Ok(elements(N, source)?.try_into().unwrap_or_else(|_| unreachable!("there are N")))
+    }
+}
+
+fn elements<T: Arbitrary>(len: usize, source: &mut Source) -> Result<Vec<T>, Reject> {
+    if let Some(Single { domain, value }) = T::__single()
+        && let Some(keys) = source.array(len, &domain)
+    {
+        return Ok(keys.iter().map(|&key| value(key)).collect());
+    }
+    (0..len).map(|_| source.draw(&any())).collect()
 }
 
 macro_rules! tuple {

@@ -1,13 +1,15 @@
 //! What the body of a property calls, directly or through a macro.
 
+use std::borrow::Cow;
 use std::fmt::{self, Debug};
 use std::panic::Location;
 use std::rc::Rc;
 
+use super::stray::case_for;
 use super::{Case, Name, Outcome, Verdict};
 use crate::arbitrary::{Arbitrary, any};
 use crate::panics::Place;
-use crate::source::{Obstacle, Reject};
+use crate::source::{Cause, Obstacle, Reject};
 use crate::strategy::Strategy;
 
 /// Takes one value of `strategy` for the running case. It shrinks with the others, and is shown in
@@ -116,17 +118,25 @@ pub fn enter_async() {
 /// What `assume!` expands to.
 #[track_caller]
 #[inline]
-pub fn assume(holds: bool, reason: impl FnOnce() -> Reject) {
+pub fn assume(holds: bool, reason: impl FnOnce() -> Cow<'static, str>) {
     if !holds {
         let case = running("assume!");
-        case.latch(Verdict::Rejected(reason()));
+        case.latch(Verdict::Rejected(Reject::with(Cause::Assumed, reason())));
         case.leave();
     }
 }
 
-/// Outside a case there is no report, so a helper that makes notes serves plain tests too.
-pub fn note(note: fmt::Arguments<'_>) {
+/// Ends the `assume!`s that open a rule.
+pub fn opened() {
     if let Some(case) = Case::current() {
+        case.is_opening.set(false);
+    }
+}
+
+/// What `note!` expands to.
+#[track_caller]
+pub fn note(note: fmt::Arguments<'_>) {
+    if let Some(case) = case_for("note!") {
         case.note(note);
     }
 }
@@ -138,6 +148,7 @@ pub(crate) fn fail_at(place: Option<Place>, message: String) {
     case.leave();
 }
 
+/// Only for what has no value to go on with.
 pub(crate) fn reject(reject: Reject) -> ! {
     running("forall!").reject(reject)
 }
@@ -151,6 +162,11 @@ pub(crate) fn begin_race(what: &'static str) -> bool {
     case.source().cut(Obstacle::Threads);
     case.end_draw(Name::Pattern(what));
     case.is_suspect.get()
+}
+
+/// Says that two calls of a race were under way at once.
+pub(crate) fn overlap() {
+    running("concurrent::run").mark(|marks| marks.has_overlap = true);
 }
 
 #[track_caller]

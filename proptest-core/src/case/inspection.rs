@@ -21,7 +21,7 @@ pub(crate) struct Inspection {
     pub draw: (Option<usize>, Option<Instant>),
     /// The name of the draw at which a walk was cut.
     pub cut_by: Option<String>,
-    /// Whether any choice came before the gate.
+    /// Whether any choice came before the gate, for values that may be dropped there.
     pub has_arguments: bool,
 }
 

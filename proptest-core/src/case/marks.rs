@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Debug, Write};
 
-use super::Case;
+use super::stray::case_for;
+use super::{Case, Verdict};
 use crate::panics::Panic;
 use crate::report::{Mark, Rules};
 use crate::source::Reject;
@@ -17,42 +18,54 @@ pub(crate) struct Marks {
     pub rules: Vec<Rules>,
     /// Whether it ran threads, and so may pass after it has failed.
     pub is_race: bool,
+    pub has_overlap: bool,
     /// The first panic that its own code caught.
     pub caught: Option<Panic>,
 }
 
 /// A fixed label is listed even if no case has it.
+#[track_caller]
 pub fn classify(holds: bool, label: fmt::Arguments<'_>) {
-    if holds || label.as_str().is_some() {
-        mark(None, label, holds, None);
+    if let Some(case) = case_for("classify!").filter(|_| holds || label.as_str().is_some()) {
+        mark(&case, None, label, holds, None);
     }
 }
 
 /// What `collect!` expands to.
+#[track_caller]
 pub fn collect(expression: &'static str, value: &dyn Debug) {
-    mark(Some(expression), format_args!("{value:?}"), true, None);
+    if let Some(case) = case_for("collect!") {
+        mark(&case, Some(expression), format_args!("{value:?}"), true, None);
+    }
 }
 
 /// What `cover!` expands to.
-pub fn cover(percent: f64, holds: bool, label: fmt::Arguments<'_>) {
-    match Case::current() {
-        Some(case) if !(0.0..=100.0).contains(&percent) => case.reject(Reject::misuse(format!(
+#[track_caller]
+pub fn cover(key: u64, percent: f64, holds: bool, label: fmt::Arguments<'_>) {
+    match case_for("cover!") {
+        Some(case) if (0.0..=100.0).contains(&percent) => {
+            mark(&case, None, label, holds, Some((key, percent)))
+        }
+        Some(case) => case.latch(Verdict::Rejected(Reject::misuse(format!(
             "`cover!` takes a percentage from 0 to 100, and \"{label}\" has {percent}"
-        ))),
-        _ => mark(None, label, holds, Some(percent)),
+        )))),
+        None => {}
     }
 }
 
-/// Outside a case nothing is counted, so a helper that classifies serves plain tests too.
-fn mark(table: Option<&str>, label: fmt::Arguments<'_>, holds: bool, required: Option<f64>) {
-    if let Some(case) = Case::current() {
-        let mut short = Short(String::new(), LONGEST_LABEL);
-        if short.write_fmt(label).is_err() {
-            short.0 += "...";
-        }
-        let mark = Mark { table: table.map(str::to_owned), label: short.0, holds, required };
-        case.mark(|marks| marks.classes.push(mark));
+fn mark(
+    case: &Case,
+    table: Option<&str>,
+    label: fmt::Arguments<'_>,
+    holds: bool,
+    cover: Option<(u64, f64)>,
+) {
+    let mut short = Short(String::new(), LONGEST_LABEL);
+    if short.write_fmt(label).is_err() {
+        short.0 += "...";
     }
+    let mark = Mark { table: table.map(str::to_owned), label: short.0, holds, cover };
+    case.mark(|marks| marks.classes.push(mark));
 }
 
 /// One line, with room for so many more characters. It stops the formatting of a huge value.

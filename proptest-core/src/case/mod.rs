@@ -6,19 +6,21 @@ mod inspection;
 pub(crate) mod marks;
 mod outcome;
 mod signal;
+pub(crate) mod stray;
 pub(crate) mod target;
 
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::fmt::{self, Debug};
 use std::panic::Location;
 use std::rc::Rc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use crate::panics::{self, Panic, Panics, Place};
 use crate::random::Literal;
 use crate::report::late::Gaps;
 use crate::report::{Binding, Manner};
-use crate::source::{End, Reject, Source};
+use crate::source::{Cause, End, Reject, Source, Spot, is_fragile};
 use crate::strategy::Strategy;
 pub(crate) use fault::{Fault, Phase, Verdict};
 pub(crate) use inspection::{Description, Gate, Inspection};
@@ -63,11 +65,17 @@ pub(crate) struct Case {
     pub example: Cell<Option<usize>>,
     /// Whether it has failed before or is near one that has, and so is worth many tries.
     pub is_suspect: Cell<bool>,
+    /// Whether it is to be skipped if it has passed before.
+    pub skips_repeats: Cell<bool>,
+    /// Whether a rule is in the `assume!`s that open it.
+    pub is_opening: Cell<bool>,
     pub follower: OnceCell<Follower>,
     inspection: RefCell<Inspection>,
     is_inspected: Cell<bool>,
     /// Whether an inspected case is past its arguments.
     has_begun: Cell<bool>,
+    /// Whether it has had an argument that must be left to the body to use.
+    is_fragile: Cell<bool>,
     gaps: Cell<Gaps>,
     marks: RefCell<Marks>,
     pub signals: RefCell<Signals>,
@@ -88,12 +96,14 @@ pub(crate) struct Current(Option<Rc<Case>>);
 
 impl Current {
     pub fn set(case: &Rc<Case>) -> Self {
+        stray::RUNS.fetch_add(1, Relaxed);
         Self(CURRENT.replace(Some(Rc::clone(case))))
     }
 }
 
 impl Drop for Current {
     fn drop(&mut self) {
+        stray::RUNS.fetch_sub(1, Relaxed);
         CURRENT.set(self.0.take());
     }
 }
@@ -104,10 +114,13 @@ impl Case {
             source: RefCell::new(Source::new(literals)),
             example: Cell::default(),
             is_suspect: Cell::default(),
+            skips_repeats: Cell::default(),
+            is_opening: Cell::default(),
             follower: OnceCell::new(),
             inspection: RefCell::default(),
             is_inspected: Cell::default(),
             has_begun: Cell::default(),
+            is_fragile: Cell::default(),
             gaps: Cell::default(),
             marks: RefCell::default(),
             signals: RefCell::default(),
@@ -129,27 +142,45 @@ impl Case {
         CURRENT.with(|current| current.borrow().clone())
     }
 
+    #[track_caller]
     #[inline(always)]
     pub fn bind<S: Strategy + ?Sized>(&self, name: Name, strategy: &S) -> S::Value {
-        match self.draw(name, strategy) {
+        match self.draw(name, Some(Location::caller()), strategy) {
             Ok(value) => {
                 if self.is_inspected.get() {
+                    self.is_fragile
+                        .update(|it| it || !self.has_begun.get() && is_fragile::<S::Value>());
                     self.describe(name, &value);
                 }
                 value
             }
-            Err(reject) => self.reject(reject),
+            Err(reject) => self.reject(named(reject, name)),
         }
     }
 
+    /// One with a `place` must give a value at some time in the run.
     #[inline(always)]
-    pub fn draw<S: Strategy + ?Sized>(&self, name: Name, strategy: &S) -> Result<S::Value, Reject> {
-        if !self.is_inspected.get() {
-            return self.source().draw(strategy);
+    pub fn draw<S: Strategy + ?Sized>(
+        &self,
+        name: Name,
+        place: Option<&'static Location<'static>>,
+        strategy: &S,
+    ) -> Result<S::Value, Reject> {
+        let is_inspected = self.is_inspected.get();
+        if is_inspected {
+            self.begin_draw(name);
         }
-        self.begin_draw(name);
-        let result = self.source().draw(strategy);
-        self.end_draw(name);
+        let result = {
+            let source = &mut *self.source();
+            let result = source.draw(strategy);
+            if let Some(place) = place {
+                source.dead_ends.note(Spot { what: "the draw", place, part: 0 }, &result);
+            }
+            result
+        };
+        if is_inspected {
+            self.end_draw(name);
+        }
         result
     }
 
@@ -219,14 +250,18 @@ impl Case {
     /// Whether the outermost body is to run, now that its arguments are drawn.
     #[inline(always)]
     pub fn is_admitted(&self) -> bool {
+        if self.skips_repeats.get() && self.source().is_repeat() && !self.is_fragile.get() {
+            self.latch(Verdict::Skipped);
+            return false;
+        }
         !self.is_inspected.get() || self.passes_gate()
     }
 
     fn passes_gate(&self) -> bool {
         let (source, mut inspection) = (self.source(), self.inspection.borrow_mut());
-        inspection.has_arguments = !source.values().is_empty();
+        inspection.has_arguments = !source.values().is_empty() && !self.is_fragile.get();
         let verdict = match source.walk_end() {
-            End::Pruned => Some(Verdict::Skipped),
+            End::Pruned if !self.is_fragile.get() => Some(Verdict::Skipped),
             _ => inspection.gate.take().and_then(|gate| gate(&source)),
         };
         verdict.map(|verdict| self.latch(verdict)).is_none()
@@ -284,11 +319,18 @@ impl Case {
         slot.borrow_mut().get_or_insert(verdict);
     }
 
+    /// Takes back the rejection of an `assume!` that opens a rule, and says whether there was one.
+    pub fn forgive_opening(&self) -> bool {
+        let is_assumed =
+            |it: &mut Verdict| matches!(it, Verdict::Rejected(it) if it.cause() == Cause::Assumed);
+        self.is_opening.take() && self.verdict.borrow_mut().take_if(is_assumed).is_some()
+    }
+
     fn is_unwinding(&self) -> bool {
         thread::panicking() && !self.began_panicking
     }
 
-    /// Leaves a case whose own assertion or assumption does not hold. Nothing else may unwind one.
+    /// Leaves a case whose own assertion or assumption does not hold.
     /// It returns if the case is unwinding already, as a second unwinding would abort the process.
     #[cold]
     pub fn leave(&self) {
@@ -324,8 +366,17 @@ impl Case {
             description.bindings.iter_mut().for_each(|binding| binding.fill(&gaps));
         }
         self.is_inspected.set(false);
+        self.is_opening.set(false);
         self.is_eventful.set(!self.signals.borrow().0.is_empty());
         (verdict.unwrap_or_default(), Marks { caught, ..self.marks.take() }, inspection)
+    }
+}
+
+#[cold]
+fn named(reject: Reject, name: Name) -> Reject {
+    match reject.cause() {
+        Cause::Misuse => Reject::misuse(format!("{reject}\n  in the draw of `{name}`")),
+        _ => reject,
     }
 }
 

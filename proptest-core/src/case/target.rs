@@ -1,7 +1,7 @@
 //! `target!`: a signal that the body gives itself.
 
-use super::Case;
 use super::signal::{Feedback, Signal};
+use super::stray::case_for;
 
 /// The highest score of each `target!` in the running case, by its text.
 #[derive(Default)]
@@ -14,8 +14,9 @@ impl Signal for Targets {
 }
 
 /// What `target!` expands to.
+#[track_caller]
 pub fn target(expression: &'static str, score: f64) {
-    if let Some(case) = Case::current().filter(|_| !score.is_nan()) {
+    if let Some(case) = case_for("target!").filter(|_| !score.is_nan()) {
         let Targets(scores) = &mut *case.signal();
         match scores.iter_mut().find(|(known, _)| known == expression) {
             Some((_, highest)) => *highest = highest.max(score),

@@ -13,9 +13,10 @@
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
+use std::panic::Location;
 
 use super::Collect;
-use crate::source::{Reject, Source};
+use crate::source::{Reject, Source, Spot};
 use crate::strategy::Strategy;
 
 pub use super::size::SizeRange;
@@ -25,13 +26,15 @@ pub use super::size::SizeRange;
 pub struct Collection<S, C> {
     element: S,
     size: SizeRange,
+    place: &'static Location<'static>,
     collection: PhantomData<fn() -> C>,
 }
 
 impl<S, C> Collection<S, C> {
+    #[track_caller]
     #[inline(always)]
     pub(crate) fn new(element: S, size: SizeRange) -> Self {
-        Self { element, size, collection: PhantomData }
+        Self { element, size, place: Location::caller(), collection: PhantomData }
     }
 }
 
@@ -53,7 +56,12 @@ impl<S: Strategy, C: Collect<Element = S::Value> + Debug> Strategy for Collectio
             return Ok(C::finish(list));
         }
         let add = |source: &mut Source, builder: &mut C::Builder| {
-            Ok(C::add(builder, attempt!(source.draw(&self.element))))
+            let result = source.draw(&self.element);
+            source.dead_ends.note(
+                Spot { what: "an element of the collection", place: self.place, part: 0 },
+                &result,
+            );
+            Ok(C::add(builder, attempt!(result)))
         };
         Ok(C::finish(attempt!(source.sequence(lengths, C::with_room, add))))
     }
@@ -61,7 +69,7 @@ impl<S: Strategy, C: Collect<Element = S::Value> + Debug> Strategy for Collectio
 
 impl<S: Clone, C> Clone for Collection<S, C> {
     fn clone(&self) -> Self {
-        Self::new(self.element.clone(), self.size)
+        Self { element: self.element.clone(), ..*self }
     }
 }
 
@@ -74,6 +82,7 @@ impl<S: Debug, C: Collect> Debug for Collection<S, C> {
 macro_rules! constructors {
     ($($(#[$doc:meta])* $name:ident -> $collection:ident;)*) => {$(
         $(#[$doc])*
+        #[track_caller]
         pub fn $name<S: Strategy>(
             element: S,
             size: impl Into<SizeRange>,
@@ -105,6 +114,7 @@ constructors! {
 }
 
 /// A `BTreeMap` of `size` distinct keys.
+#[track_caller]
 pub fn btree_map<K: Strategy, V: Strategy>(
     key: K,
     value: V,
@@ -114,6 +124,7 @@ pub fn btree_map<K: Strategy, V: Strategy>(
 }
 
 /// A `HashMap` of `size` distinct keys. The seed fixes its contents, but not their order.
+#[track_caller]
 pub fn hash_map<K: Strategy, V: Strategy>(
     key: K,
     value: V,

@@ -6,6 +6,9 @@ use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToIncl
 use crate::recording::Lengths;
 use crate::source::Reject;
 
+/// Each takes 16 bytes in the log of its case, besides its own.
+const MOST_ELEMENTS: usize = 100_000_000;
+
 /// The sizes that a collection may have. Convert a `usize` or a range of them into it.
 #[derive(Clone, Copy, Debug)]
 pub struct SizeRange {
@@ -21,7 +24,7 @@ impl SizeRange {
     #[inline(always)]
     pub(crate) fn lengths(&self, strategy: &str, limit: usize) -> Result<Lengths, Reject> {
         let min = self.min;
-        if self.end <= min as u128 || limit < min {
+        if self.end <= min as u128 || limit < min || min > MOST_ELEMENTS {
             return Err(self.refusal(strategy, limit));
         }
         let max = (self.end - 1) as usize;
@@ -32,6 +35,12 @@ impl SizeRange {
     #[cold]
     fn refusal(&self, strategy: &str, limit: usize) -> Reject {
         let Self { min, end } = *self;
+        if min > MOST_ELEMENTS && limit >= min && end > min as u128 {
+            return Reject::misuse(format!(
+                "`{strategy}` was asked for {min} elements, and takes up to {MOST_ELEMENTS}. \
+                 Draw its size from a range, such as `0..1000usize`"
+            ));
+        }
         Reject::new(if limit < min {
             format!("`{strategy}` cannot take {min} of {limit} values")
         } else {

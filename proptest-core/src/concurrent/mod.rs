@@ -49,7 +49,7 @@ mod race;
 use std::panic::Location;
 use std::time::{Duration, Instant};
 
-use crate::case::body::{begin_race, fail_at};
+use crate::case::body::{begin_race, fail_at, overlap};
 pub use model::Model;
 use program::Program;
 
@@ -94,6 +94,9 @@ pub fn run<M: Model, S: Sync>(
         }
         let history = race::run(&program, &new(), &perform, round);
         contested += usize::from(history.has_overlap());
+        if contested > 0 {
+            overlap();
+        }
         if let Some(panic) = history.panic() {
             let message = format!("a call panicked: {}\n{history}", panic.message);
             return fail_at(panic.place.clone(), message);

@@ -4,12 +4,12 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use super::memo::Memo;
-use super::{Detail, Execution, Executor, Purpose, Request};
+use super::{Detail, Execution, Executor, Purpose, Repeats, Request};
 use crate::case::{Case, Current, Description, Gate, Inspection, Verdict};
 use crate::panics::{self, Panics};
-use crate::random::{CaseSeed, Literal};
+use crate::random::{CaseSeed, Dictionary, Literal};
 use crate::report::Origin;
-use crate::source::{Cause, DeadFilter, End};
+use crate::source::{Cause, DeadEnd, End};
 
 pub(crate) struct InProcess<'a> {
     pub(super) case: Rc<Case>,
@@ -25,23 +25,40 @@ impl<'a> InProcess<'a> {
         Self { _current: Current::set(&case), case, body, memo: Memo::default() }
     }
 
+    pub fn use_dictionary(&mut self, dictionary: &'static Dictionary) {
+        self.case.source.borrow_mut().use_dictionary(dictionary);
+    }
+
     fn call(&mut self) -> Execution {
         let case = &*self.case;
         case.signals.borrow_mut().0.iter_mut().for_each(|signal| signal.begin());
         conclude(case, panics::watch(|| (self.body)(case)))
     }
+
+    /// A body that draws can be known for a repeat only when it has run. A race is never one.
+    fn remember(&self, Execution { verdict, marks, .. }: &mut Execution) {
+        let has_passed = matches!(verdict, Verdict::Passed) && !marks.is_race;
+        if has_passed && !self.case.source.borrow_mut().remember() && self.case.skips_repeats.get()
+        {
+            *verdict = Verdict::Skipped;
+        }
+    }
 }
 
 impl Executor for InProcess<'_> {
-    fn run(&mut self, Request { input, keep, purpose, example, detail }: Request) -> Execution {
+    fn run(
+        &mut self,
+        Request { input, keep, purpose, example, detail, repeats }: Request,
+    ) -> Execution {
         panics::install();
         self.case.source.borrow_mut().start(input, keep);
         self.case.example.set(example);
+        self.case.skips_repeats.set(matches!(repeats, Repeats::Skip));
         let is_new = matches!(purpose, Purpose::Search(Origin::Generated(_) | Origin::Example(_)));
         self.case.is_suspect.set(!is_new);
         let gate: Option<Gate> = match &purpose {
             Purpose::Probe => Some(Box::new(|_| Some(Verdict::Skipped))),
-            Purpose::Shrink(bar, _) => Some(self.memo.gate(bar.clone())),
+            Purpose::Shrink(bar, _) => Some(self.memo.gate(bar.clone(), example)),
             _ => None,
         };
         let start = (!matches!(detail, Detail::Bare)).then(Instant::now);
@@ -53,28 +70,38 @@ impl Executor for InProcess<'_> {
         });
         let mut execution = panics::with_backtraces(purpose.is_shown(), || self.call());
         execution.description.seconds.1 = start.map_or(0.0, |it| it.elapsed().as_secs_f64());
-        if let Purpose::Shrink(..) = purpose {
-            self.memo.remember(&self.case.source.borrow(), &execution.verdict);
+        match purpose {
+            Purpose::Shrink(..) => {
+                self.memo.remember(&self.case.source.borrow(), example, &execution.verdict)
+            }
+            Purpose::Search(Origin::Generated(_)) => self.remember(&mut execution),
+            _ => {}
         }
         self.case.example.set(None);
         self.case.is_suspect.set(false);
         execution
     }
 
-    fn sample(&mut self, seed: CaseSeed) -> Option<Box<Execution>> {
+    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Option<Box<Execution>> {
         let (case, body) = (&*self.case, &mut *self.body);
         case.source.borrow_mut().start_random(seed);
-        if case.is_eventful.get() {
-            return Some(Box::new(self.call()));
-        }
-        match panics::watch(|| body(case)) {
-            None if !case.is_eventful.get() => None,
-            panics => Some(Box::new(conclude(case, panics))),
-        }
+        case.skips_repeats.set(matches!(repeats, Repeats::Skip));
+        let mut execution = if case.is_eventful.get() {
+            self.call()
+        } else {
+            match panics::watch(|| body(case)) {
+                None if !case.is_eventful.get() && case.source.borrow_mut().remember() => {
+                    return None;
+                }
+                panics => conclude(case, panics),
+            }
+        };
+        self.remember(&mut execution);
+        Some(Box::new(execution))
     }
 
-    fn dead_filter(&self) -> Option<DeadFilter> {
-        self.case.source.borrow().dead_filter()
+    fn dead_end(&self) -> Option<DeadEnd> {
+        self.case.source.borrow().dead_ends.worst()
     }
 }
 

@@ -15,28 +15,30 @@ pub(super) struct Memo(Rc<RefCell<HashMap<u64, bool>>>);
 
 impl Memo {
     /// Stops a candidate whose arguments alone miss the `bar`, or have run before.
-    pub fn gate(&self, bar: Bar) -> Gate {
+    pub fn gate(&self, bar: Bar, example: Option<usize>) -> Gate {
         let known = Rc::clone(&self.0);
         Box::new(move |source| {
             if source.recording().is_some_and(|recording| !bar.admits(recording)) {
                 return Some(Verdict::Skipped);
             }
-            known.borrow().get(&hash(source)).map(|was_rejected| match was_rejected {
+            known.borrow().get(&hash(source, example)).map(|was_rejected| match was_rejected {
                 true => Verdict::Rejected(Reject::new("rejected before")),
                 false => Verdict::Skipped,
             })
         })
     }
 
-    pub fn remember(&self, source: &Source, verdict: &Verdict) {
+    pub fn remember(&self, source: &Source, example: Option<usize>, verdict: &Verdict) {
         if let Verdict::Passed | Verdict::Rejected(_) = verdict {
-            self.0.borrow_mut().insert(hash(source), matches!(verdict, Verdict::Rejected(_)));
+            self.0
+                .borrow_mut()
+                .insert(hash(source, example), matches!(verdict, Verdict::Rejected(_)));
         }
     }
 }
 
-fn hash(source: &Source) -> u64 {
-    let (values, mut hash, mut at) = (source.values(), 0, 0);
+fn hash(source: &Source, example: Option<usize>) -> u64 {
+    let (values, mut hash, mut at) = (source.values(), example.map_or(0, |it| !it as u64), 0);
     while at < values.len() {
         (hash, at) = (absorb(hash, values[at]), at + 1);
     }

@@ -6,18 +6,18 @@ mod memo;
 mod request;
 
 use crate::random::CaseSeed;
-use crate::source::DeadFilter;
+use crate::source::DeadEnd;
 pub(crate) use in_process::InProcess;
-pub(crate) use request::{Detail, Execution, Purpose, Request};
+pub(crate) use request::{Detail, Execution, Purpose, Repeats, Request};
 
 pub(crate) trait Executor {
     fn run(&mut self, request: Request) -> Execution;
 
     /// Runs a random case. To be quick, it may give nothing for one that passed and said nothing.
-    fn sample(&mut self, seed: CaseSeed) -> Option<Box<Execution>> {
-        Some(Box::new(self.run(Request::random(seed))))
+    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Option<Box<Execution>> {
+        Some(Box::new(self.run(Request::random(seed, repeats))))
     }
 
-    /// Among all the cases so far.
-    fn dead_filter(&self) -> Option<DeadFilter>;
+    /// The worst among the cases since the last that failed, at least.
+    fn dead_end(&self) -> Option<DeadEnd>;
 }

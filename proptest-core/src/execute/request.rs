@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::case::marks::Marks;
-use crate::case::{Description, Fault, Feedback, Verdict};
+use crate::case::{Description, Fault, Feedback, Phase, Verdict};
 use crate::random::CaseSeed;
 use crate::recording::Recording;
 use crate::report::Origin;
@@ -18,6 +18,14 @@ pub(crate) struct Request {
     /// The index of the `#[example]` to bind.
     pub example: Option<usize>,
     pub detail: Detail,
+    pub repeats: Repeats,
+}
+
+/// What becomes of a case whose choices have passed before.
+#[derive(Clone, Copy)]
+pub(crate) enum Repeats {
+    Run,
+    Skip,
 }
 
 #[derive(Clone)]
@@ -48,11 +56,18 @@ pub(crate) enum Detail {
 impl Request {
     pub fn new(input: impl Into<Input>, keep: Keep, purpose: Purpose) -> Self {
         let example = if let Purpose::Search(origin) = &purpose { origin.example() } else { None };
-        Self { input: input.into(), keep, purpose, example, detail: Detail::Bare }
+        Self {
+            input: input.into(),
+            keep,
+            purpose,
+            example,
+            detail: Detail::Bare,
+            repeats: Repeats::Run,
+        }
     }
 
-    pub fn random(seed: CaseSeed) -> Self {
-        Self::new(seed, Keep::Log, Purpose::Search(Origin::RANDOM))
+    pub fn random(seed: CaseSeed, repeats: Repeats) -> Self {
+        Self { repeats, ..Self::new(seed, Keep::Log, Purpose::Search(Origin::RANDOM)) }
     }
 
     pub fn described(self) -> Self {
@@ -79,13 +94,18 @@ pub(crate) struct Execution {
     /// Of a walk, with the name of the draw that cut it.
     pub trail: Trail,
     pub cut_by: Option<String>,
-    /// Whether any choice came before the body.
+    /// Whether any choice came before the body, for values that a probe may drop.
     pub has_arguments: bool,
 }
 
 impl Execution {
     pub fn fault(&self) -> Option<&Fault> {
         if let Verdict::Failed(fault) = &self.verdict { Some(fault) } else { None }
+    }
+
+    /// Whether it failed so early that its choices are unknown.
+    pub fn is_blank(&self) -> bool {
+        self.fault().is_some_and(|fault| matches!(fault.phase, Phase::Arguments | Phase::Idle))
     }
 
     pub fn fails_like(&self, fault: &Fault) -> bool {

@@ -1,5 +1,6 @@
 //! Where a run begins and ends: `Runner`, the tests that the macros make, and their surroundings.
 
+mod constants;
 pub(crate) mod duration;
 mod env;
 pub(crate) mod fuzz;
@@ -7,7 +8,9 @@ mod misspelt;
 mod narrator;
 #[cfg_attr(not(feature = "observe"), path = "unobserved.rs")]
 mod observe;
+mod orphans;
 mod progress;
 pub(crate) mod property;
 pub(crate) mod runner;
 pub(crate) mod site;
+mod sources;

@@ -4,10 +4,10 @@ use std::env;
 
 use super::observe::Observer;
 use super::progress::Progress;
-use crate::execute::{Detail, Execution, Executor, Purpose, Request};
+use crate::execute::{Detail, Execution, Executor, Purpose, Repeats, Request};
 use crate::random::CaseSeed;
 use crate::report::Origin;
-use crate::source::DeadFilter;
+use crate::source::DeadEnd;
 
 pub(super) struct Narrator<'a> {
     pub executor: &'a mut dyn Executor,
@@ -65,19 +65,19 @@ impl Executor for Narrator<'_> {
         execution
     }
 
-    fn sample(&mut self, seed: CaseSeed) -> Option<Box<Execution>> {
+    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Option<Box<Execution>> {
         match self {
             Self { verbose: None, observer: None, progress: None, .. } => {}
             Self { verbose: None, observer: None, .. } => {
                 self.announce(&Purpose::Search(Origin::RANDOM))
             }
-            _ => return Some(Box::new(self.run(Request::random(seed)))),
+            _ => return Some(Box::new(self.run(Request::random(seed, repeats)))),
         }
-        self.executor.sample(seed)
+        self.executor.sample(seed, repeats)
     }
 
-    fn dead_filter(&self) -> Option<DeadFilter> {
-        self.executor.dead_filter()
+    fn dead_end(&self) -> Option<DeadEnd> {
+        self.executor.dead_end()
     }
 }
 

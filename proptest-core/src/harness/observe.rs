@@ -118,7 +118,7 @@ fn features(execution: &Execution) -> Map<String, Value> {
         .iter()
         .map(|(target, score)| (format!("target:{target}"), (*score).into()));
     let rules = rules.iter().flat_map(|rules| &rules.counts);
-    let rules = rules.map(|(rule, count)| (format!("rule:{rule}"), (*count).into()));
+    let rules = rules.map(|rule| (format!("rule:{}", rule.name), rule.ran.into()));
     classes.iter().filter(|mark| mark.holds).map(feature).chain(scores).chain(rules).collect()
 }
 

@@ -1,13 +1,14 @@
 //! Runs a `#[property]` or an outermost `forall!` as a test.
 
-use std::panic;
 use std::sync::Once;
 use std::time::Duration;
+use std::{mem, panic};
 
 use super::env::{self, Environment};
 use super::fuzz;
 use super::narrator::Narrator;
 use super::observe::Observer;
+use super::orphans;
 use super::progress::Progress;
 use super::runner::Runner;
 use super::site::{Identity, Site};
@@ -47,6 +48,8 @@ pub struct Property {
     pub options: Runner,
     pub expectation: Expectation,
     pub examples: usize,
+    /// Whether it is an attribute, and so has no code of the user's around it.
+    pub is_function: bool,
     pub is_isolated: bool,
     pub timeout: Option<Duration>,
 }
@@ -54,8 +57,16 @@ pub struct Property {
 impl Property {
     /// With the default options.
     pub fn new(site: Site) -> Self {
-        let (options, examples, is_isolated, timeout) = Default::default();
-        Self { site, options, expectation: Expectation::Pass, examples, is_isolated, timeout }
+        let (options, examples, is_function, is_isolated, timeout) = Default::default();
+        Self {
+            site,
+            options,
+            expectation: Expectation::Pass,
+            examples,
+            is_function,
+            is_isolated,
+            timeout,
+        }
     }
 
     /// Runs a `forall!` that is not written inside another. In a helper it may still be nested.
@@ -86,6 +97,9 @@ impl Property {
             None => None,
         };
         let (test, is_fuzzed) = (Identity::next(&self.site), fuzzed.is_some());
+        if !cfg!(miri) {
+            executor.use_dictionary(self.site.dictionary(&test));
+        }
         match test.assignment().given_block() {
             Some(block) if block == test.block => isolate::serve(executor),
             Some(_) => return,
@@ -96,10 +110,11 @@ impl Property {
             Ok(Environment { replay: Some(token), .. })
                 if token.test == test.hash() && token.block != test.block =>
             {
-                return println!(
-                    "Skipped, as FORALL_REPLAY names block {} of this test",
-                    token.block
-                );
+                let block = token.block;
+                return print_uncaptured(&format!(
+                    "note: block {} of `{name}` is skipped, as FORALL_REPLAY names block {block}\n",
+                    test.block
+                ));
             }
             Ok(environment) => {
                 let plan = self.plan(&environment, &test, in_function, is_fuzzed);
@@ -134,12 +149,19 @@ impl Property {
         in_function: u64,
         is_fuzzed: bool,
     ) -> Plan {
-        let mut plan = Plan { examples: self.examples, ..environment.plan(&self.options) };
+        let mut plan = Plan {
+            examples: self.examples,
+            covers: self.site.covers,
+            ..environment.plan(&self.options)
+        };
         if environment.persists && self.expectation == Expectation::Pass {
             plan.fuzzed = Some(self.site.fuzzed_store(in_function));
             plan.triage.store = if is_fuzzed { plan.fuzzed.take() } else { Some(test.store()) };
         }
-        let is_rerunnable = self.site.is_test && test.is_libtest && !is_fuzzed && !cfg!(miri);
+        // A child runs the test from its start, which must do nothing else.
+        let is_whole_test = self.is_function && self.site.path()[1..].join("::") == test.name;
+        let is_rerunnable =
+            is_whole_test && self.site.is_test && test.is_libtest && !is_fuzzed && !cfg!(miri);
         if is_rerunnable && !self.isolates() && self.expectation == Expectation::Pass {
             plan.triage.fresh = Some(test.assignment());
         }
@@ -176,10 +198,17 @@ impl Property {
         } else if let Some(choices) =
             environment.replay.as_ref().and_then(|it| choices_for(test, it))
         {
-            search.only(&mut Named(choices))
+            search.only(&mut Named::new(choices))
         } else {
             search.whole()
         };
+        if self.site.is_test && test.is_libtest && environment.persists && !cfg!(miri) {
+            orphans::after_block(test.store(), mem::take(&mut report.adopted));
+            orphans::check_files(&test.folder(), &test.root);
+            if !report.passed() || environment.replay.is_some() {
+                orphans::excuse();
+            }
+        }
         if let Some(Err(problem)) = narrator.observer.map(|observer| observer.finish(&report)) {
             if report.passed() {
                 report.abort(*Failure::misuse(problem))
@@ -215,7 +244,7 @@ impl Property {
                 if self.site.is_async {
                     report.stress_caught();
                 }
-                print_uncaptured(&report.take_warnings());
+                report.print_warnings();
                 println!("{report}");
             }
             (Expectation::Counterexample, Some(FailureKind::Falsified)) => {

@@ -47,8 +47,8 @@ impl Runner {
         Self::default()
     }
 
-    /// How many cases must pass. Rejected ones do not count. A domain with no more cases than
-    /// that is enumerated instead.
+    /// How many cases must pass. Rejected ones and repeats do not count. A domain with no more
+    /// cases than that is enumerated, and then sampled for the rest.
     pub fn cases(mut self, cases: u64) -> Self {
         self.cases = Some(cases);
         self
@@ -180,7 +180,9 @@ impl Runner {
             name: None,
             cases: self.cases.unwrap_or(DEFAULT_CASES),
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
+            is_count_given: self.cases.is_some(),
             examples: 0,
+            covers: &[],
             time: self.time,
             is_exhaustive: self.is_exhaustive,
             shard: Shard::WHOLE,

@@ -2,12 +2,14 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::env;
 use std::path::PathBuf;
-use std::{env, thread};
 
+use super::sources;
+use crate::case::stray::running_test;
 use crate::execute::isolate::Assignment;
-use crate::random::Literal;
-use crate::report::short;
+use crate::random::{Dictionary, Literal};
+use crate::report::{Cover, short};
 use crate::saved::{Store, stable_hash};
 
 const DOCTESTS: &str = "doctests";
@@ -48,6 +50,10 @@ pub struct Site {
     pub bindings: &'static str,
     /// Those of the body.
     pub literals: &'static [Literal],
+    /// As `file!()` gives it.
+    pub file: &'static str,
+    /// Those that are written in the body.
+    pub covers: &'static [Cover],
 }
 
 impl Site {
@@ -66,6 +72,11 @@ impl Site {
     /// The blocks of a law are ours, and its failures the user's.
     fn is_law(&self) -> bool {
         self.package.0 == option_env!("CARGO_PKG_NAME")
+    }
+
+    /// The constants of the code around it.
+    pub(super) fn dictionary(&self, test: &Identity) -> &'static Dictionary {
+        sources::dictionary(&test.root, if self.is_law() { "" } else { self.file })
     }
 
     /// The enclosing function as a call names it, if it is generic.
@@ -89,7 +100,7 @@ pub(super) struct Identity {
     /// Counts the test's outermost blocks from 1, as they run.
     pub block: u64,
     pub is_libtest: bool,
-    root: PathBuf,
+    pub root: PathBuf,
 }
 
 impl Identity {
@@ -129,6 +140,11 @@ impl Identity {
         Assignment { test: self.name.clone(), hash: self.hash(), block: self.block }
     }
 
+    /// That of the files of all the tests of its program.
+    pub fn folder(&self) -> PathBuf {
+        Store::folder(&self.root, &self.target)
+    }
+
     pub fn store(&self) -> Store {
         Store::new(&self.root, &self.path(), self.block)
     }
@@ -150,12 +166,6 @@ impl Identity {
         let ignored = if is_ignored { " -- --include-ignored" } else { "" };
         Some(format!("cargo test {filter}{package}{features}{release}{ignored}"))
     }
-}
-
-/// libtest gives each test a thread of its name.
-fn running_test() -> Option<String> {
-    let is_path = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || "_:#".contains(c));
-    thread::current().name().filter(is_path).filter(|name| *name != "main").map(str::to_owned)
 }
 
 /// The name of the running program as a crate, without the hash that cargo adds.

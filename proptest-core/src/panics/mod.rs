@@ -28,6 +28,7 @@ thread_local! {
     static HELD: RefCell<Vec<Panic>> = const { RefCell::new(Vec::new()) };
     /// Why we ourselves are unwinding, if we are.
     static REASON: Cell<Option<Panic>> = const { Cell::new(None) };
+    static HAS_PANICKED: Cell<bool> = const { Cell::new(false) };
     static WANTS_BACKTRACE: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -59,6 +60,7 @@ pub(crate) fn install() {
     set_hook(Box::new(move |info| {
         let _owned = &sentinel;
         if !COUNT.get().is_some_and(|count| holds(count, info)) {
+            HAS_PANICKED.set(true);
             previous(info);
         }
     }));
@@ -90,6 +92,11 @@ fn holds(count: usize, info: &PanicHookInfo<'_>) -> bool {
     !aborts || PARENT.get().is_some()
 }
 
+/// Whether a panic of this thread has been passed on, which most often fails its test.
+pub(crate) fn has_panicked() -> bool {
+    HAS_PANICKED.get()
+}
+
 /// The panics of one [`watch`].
 #[derive(Default)]
 pub(crate) struct Panics {
@@ -117,13 +124,14 @@ fn release(count: usize, payload: Option<Box<dyn Any + Send>>) -> Box<Panics> {
     REASON.set(None);
     let mut held = HELD.with_borrow_mut(|held| held.split_off(held.len() - count));
     if count > 0 && PARENT.get().is_none() {
-        last_words::hold(&[]);
+        HELD.with_borrow(|outer| last_words::hold(outer));
     }
     // A payload that is raised again, or comes from another thread, does not pass the hook.
     let uncaught = payload.filter(|payload| !payload.is::<Unwinding>()).map(|payload| {
         let message = panic::message(&*payload);
         let at = held.iter().rposition(|panic| panic.message == message);
-        at.map_or_else(|| Panic::new(message, None), |at| held.remove(at))
+        let is_unseen = !IS_INSTALLED.load(Ordering::Acquire);
+        at.map_or_else(|| Panic { is_unseen, ..Panic::new(message, None) }, |at| held.remove(at))
     });
     Box::new(Panics { uncaught, caught: held.into_iter().next() })
 }

@@ -27,11 +27,13 @@ pub(crate) struct Panic {
     pub message: String,
     pub place: Option<Place>,
     pub backtrace: Option<String>,
+    /// Whether it went to a hook that the body had set, and so may have been at any place.
+    pub is_unseen: bool,
 }
 
 impl Panic {
     pub fn new(message: impl Into<String>, place: Option<Place>) -> Self {
-        Self { message: message.into(), place, backtrace: None }
+        Self { message: message.into(), place, backtrace: None, is_unseen: false }
     }
 }
 

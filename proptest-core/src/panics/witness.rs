@@ -9,13 +9,15 @@ use std::process::{ChildStdin, Command, Stdio};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread::{self, ThreadId};
 
-/// It outlasts a Ctrl-C, which may be how a case that hangs is ended.
-const SCRIPT: &str = r#"trap '' INT TERM; printf %b "$(tail -n 1)" >&2"#;
+/// It outlasts a Ctrl-C, which may be how a case that hangs is ended. It goes on in the background,
+/// lest a test that waits for all its children wait for it.
+const SCRIPT: &str = r#"trap '' INT TERM; exec 3<&0; (printf %b "$(tail -n 1 <&3)" >&2) &"#;
 
 static INPUT: LazyLock<Option<ChildStdin>> = LazyLock::new(|| {
     let mut shell = Command::new("sh");
     shell.args(["-c", SCRIPT]).stdin(Stdio::piped()).stdout(Stdio::null());
-    cfg!(all(unix, not(miri))).then(|| shell.spawn().ok()?.stdin)?
+    let mut shell = cfg!(all(unix, not(miri))).then(|| shell.spawn())?.ok()?;
+    shell.stdin.take().filter(|_| shell.wait().is_ok())
 });
 
 /// Replaces the words of this thread.

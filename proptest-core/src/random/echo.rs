@@ -57,7 +57,9 @@ impl Random {
         }
         let split = self.below(remembered);
         let (before, after) = self.echo.values.split_at(split);
-        if let Some((_, choices)) = after.iter().chain(before).find(|value| value.0 == label) {
+        if let Some((_, choices)) = after.iter().chain(before).find(|value| value.0 == label)
+            && log.len + choices.len() < self.room.end
+        {
             self.plan.extend_from_slice(&log.buffer[choices.clone()]);
             self.plan.reverse();
             self.echo.strays_in = match self.below(4) {

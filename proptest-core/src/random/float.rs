@@ -47,7 +47,7 @@ impl Random {
         let magnitude = match self.slot(self.shapes, bits) {
             0 | 1 => return uniform(domain, bits),
             2 | 3 => unit(bits) * (1u64 << (2 * variant)) as f64,
-            4 | 5 => (highest(bits, 8) >> (variant & 7)) as f64,
+            4 | 5 => (1 + (highest(bits, 8) >> (variant & 7))) as f64,
             6 => highest(bits, 6) as f64 / (2 << (variant & 3)) as f64,
             7 => {
                 (highest(bits, 16) >> variant) as f64
@@ -71,6 +71,9 @@ impl Random {
             13 => return signed((highest(scramble(bits), 52) >> below(bits, 52)) as i128, bits),
             _ => {
                 let earlier = self.last_floats[(highest(bits, 2) >> scale(bits)) as usize];
+                if earlier == 0.0 && variant > 1 {
+                    return uniform(domain, bits);
+                }
                 return precision.key(if variant < 3 { -earlier } else { earlier }) + ulps;
             }
         };

@@ -1,7 +1,6 @@
 //! How large random collections and recursive values are.
 
-use rand::Rng;
-
+use super::recipe::ONLY_UNIFORM;
 use super::{CaseSeed, Random, below, fields, spread};
 use crate::recording::Lengths;
 
@@ -9,10 +8,10 @@ use crate::recording::Lengths;
 pub(super) const ROOM_TO_RETRY: usize = 300;
 /// How far past its minimum a written range is explored.
 const FARTHEST: usize = 1 << 20;
-/// For about this many cases at the start of a run, the room grows by one at a time.
+/// For about this many cases at the start of a run, the room is still growing.
 const WARM_UP: u64 = 32;
-/// Two cases in three have no more room than this.
-pub(super) const SMALL: usize = 40;
+/// Most cases have no more room than this.
+const SMALL: usize = 40;
 const MOST_FUEL: usize = 400;
 
 fields! {
@@ -24,25 +23,40 @@ fields! {
     grows_wide: 63..64,
 }
 
+/// How large the collections of the default size may be now.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    /// The greatest length.
+    pub(super) length: usize,
+    /// The position in the log past which they are empty. Those within one share it.
+    pub(super) end: usize,
+}
+
 /// The room of a case. Most are small, a few are large, and the first ones are smallest.
 #[inline(always)]
 pub(super) fn room(row: u64, seed: CaseSeed) -> usize {
     /// Each room, and in how many of 128 cases.
     const MIX: [(u16, usize); 7] =
-        [(4, 20), (8, 26), (16, 22), (SMALL as u16, 20), (100, 26), (400, 11), (2500, 3)];
+        [(4, 18), (8, 22), (16, 18), (SMALL as u16, 16), (100, 6), (400, 46), (2500, 2)];
     static ROOMS: [u16; 128] = spread(&MIX);
     let room = ROOMS[row as usize] as usize;
     let age = seed.index.saturating_add(seed.size as u64 / 2);
-    if age >= WARM_UP { room } else { room.min(2 + age as usize) }
+    if age >= WARM_UP { room } else { room.min(2 + (age + (age / 8).pow(5)) as usize) }
 }
 
 impl Random {
-    pub fn length(&mut self, Lengths { min, max }: Lengths) -> usize {
+    /// That of a collection at `position` in the log.
+    pub fn length(&mut self, Lengths { min, max }: Lengths, position: usize) -> usize {
         let width = max - min;
         if width == 0 {
             return min;
         }
-        let bits = self.rng.next_u64();
+        if self.quotes_length
+            && let Some(length) = self.quote_length(min, max)
+        {
+            return length;
+        }
+        let bits = self.rng.bits();
         // In how many cases of four the whole range is in reach, and not only the room.
         let quarters = match width {
             0..=128 => 4,
@@ -50,35 +64,50 @@ impl Random {
             257..=1024 => 2,
             _ => (width < u32::MAX as usize) as u64,
         };
-        let most = if quarter(bits) < quarters { FARTHEST } else { self.room };
+        let room = if position < self.room.end { self.room.length } else { 0 };
+        let most = if quarter(bits) < quarters { FARTHEST } else { room };
         let reach = if width < most { width } else { most } as u64;
         let last = self.last_length;
         let length = match shape(bits) {
             0 => min,
             1 => min + reach as usize,
             2 | 3 if last > min && last - min <= reach as usize => last,
-            4..7 => min + below(bits, (reach >> halvings(bits)) + 1) as usize,
-            _ => min + below(bits, reach + 1) as usize,
+            _ if reach == 0 => min,
+            // The least has its own share, unless it is one of a few written lengths.
+            _ if width < 16 => min + below(bits, reach + 1) as usize,
+            // The rooms already give a default length its many scales.
+            4..7 if most != room || shape(bits) == 4 => {
+                min + 1 + below(bits, reach >> halvings(bits)) as usize
+            }
+            _ => min + 1 + below(bits, reach) as usize,
         };
         self.last_length = length;
+        // Or few long collections would have many distinct elements, and values among them.
+        if length > SMALL && self.spreads {
+            (self.shapes, self.pool) = (ONLY_UNIFORM, 0);
+        }
         length
     }
 
     /// Divides the room among `len` elements, and gives what it was before.
     #[inline(always)]
-    pub fn share_room(&mut self, len: usize) -> usize {
-        let room = self.room;
+    pub fn share_room(&mut self, lengths: Lengths, len: usize, position: usize) -> Room {
+        let outer = self.room;
+        let Room { length, end } = outer;
         if len > 1 {
-            let least = if room < 12 { room * 2 / 3 } else { 8 };
-            self.room = if room / len < least { least } else { room / len };
+            let least = if length < 12 { length * 2 / 3 } else { 8 };
+            self.room.length = if length / len < least { least } else { length / len };
         }
-        room
+        if end == usize::MAX && lengths.max >= u32::MAX as usize {
+            self.room.end = position + 1000 + 8 * (length + lengths.min);
+        }
+        outer
     }
 
     /// How many values may be nested in an outermost one.
     #[inline(always)]
     pub fn fuel(&self) -> usize {
-        if self.room < MOST_FUEL / 2 { self.room * 2 } else { MOST_FUEL }
+        if self.room.length < MOST_FUEL / 2 { self.room.length * 2 } else { MOST_FUEL }
     }
 
     /// How much of `fuel` a value leaves to its later siblings; less than all.

@@ -1,8 +1,6 @@
 //! Long lists of numbers or characters: shaped values at intervals, among cheap uniform ones.
 
-use rand::Rng;
-
-use super::recipe::ONLY_STEPS;
+use super::recipe::{ONLY_STEPS, ONLY_UNIFORM};
 use super::{Domain, Kind, Random, below, fields, text};
 use crate::recording::Log;
 
@@ -31,6 +29,7 @@ impl Random {
     #[inline(always)]
     pub fn fill(&mut self, domain: &Domain, log: &mut Log, len: usize) {
         log.reserve(len);
+        let quoted = self.turn.enter_list();
         let (start, end) = (log.len, log.len + len);
         let Background { first, count, gap } =
             if len > SHORT { self.background(domain) } else { NONE };
@@ -42,7 +41,7 @@ impl Random {
             let stop = if next_shaped < shaped_end { next_shaped } else { shaped_end };
             let (values, mut at) = (&mut log.buffer[..stop], log.len);
             while at < stop {
-                values[at] = first.wrapping_add(below(self.rng.next_u64(), count) as i128);
+                values[at] = first.wrapping_add(below(self.rng.bits(), count) as i128);
                 at += 1;
             }
             log.len = stop;
@@ -57,6 +56,7 @@ impl Random {
             log.buffer[log.len] = log.buffer[start + self.below(pool)];
             log.len += 1;
         }
+        self.turn.quoted = quoted;
     }
 
     fn background(&mut self, domain: &Domain) -> Background {
@@ -64,11 +64,13 @@ impl Random {
         if self.pool != 0 || self.shapes == ONLY_STEPS {
             return NONE;
         }
-        let bits = self.rng.next_u64();
+        let bits = self.rng.bits();
         let width = domain.width();
         let (first, count) = match domain.kind {
             Kind::Signed | Kind::Unsigned
-                if width >= u16::MAX as u128 && narrowing_odds(bits) == 0 =>
+                if width >= u16::MAX as u128
+                    && narrowing_odds(bits) == 0
+                    && self.shapes != ONLY_UNIFORM =>
             {
                 // Half the lists of a wide type keep near its simplest value.
                 let count = 2 << below(bits, width.ilog2().min(63).into());
@@ -78,7 +80,7 @@ impl Random {
             Kind::Signed | Kind::Unsigned => {
                 (domain.min, width.saturating_add(1).min(u64::MAX.into()) as u64)
             }
-            Kind::Char => text::class(self.slot(self.shapes, class_slot(bits)), bits),
+            Kind::Char => text::class(self.slot(self.class_shapes(), class_slot(bits)), bits),
             _ => return NONE,
         };
         let is_inside =

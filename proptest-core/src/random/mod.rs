@@ -11,18 +11,20 @@ mod habit;
 mod integer;
 mod length;
 mod list;
+mod quote;
 mod recipe;
+mod rng;
 mod text;
-
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
 
 use crate::recording::{Domain, Kind, Log, scramble};
 use bits::{below, fields, spread};
 pub(crate) use dice::Dice;
 use echo::Echo;
 pub(crate) use habit::Habit;
+pub(crate) use length::Room;
+pub(crate) use quote::Dictionary;
 use recipe::Recipes;
+pub(crate) use rng::Rng;
 
 /// The largest size hint.
 pub(crate) const MAX_SIZE: usize = 100;
@@ -68,14 +70,19 @@ fields! {
     growth_odds: 8..9,
     room_row: 16..23,
     steps_odds: 24..29,
-    is_varied: 29..30,
+    spreading_odds: 34..37,
     one_recipe_odds: 30..34,
 }
 
 pub(crate) struct Random {
-    rng: Xoshiro256PlusPlus,
+    rng: Rng,
     literals: &'static [Literal],
     has_literals: bool,
+    pub dictionary: Option<&'static Dictionary>,
+    /// Whether this case takes values from that, or else its first length.
+    pub is_quoting: bool,
+    quotes_length: bool,
+    turn: quote::Turn,
     /// For each size of integer, once one is needed.
     recipes: [Option<&'static Recipes>; 5],
     size: usize,
@@ -89,8 +96,9 @@ pub(crate) struct Random {
     variants: u64,
     /// How many distinct variates the case uses, or 0 for no limit.
     pool: u64,
-    /// The largest length that a collection of the default size may have now.
-    pub room: usize,
+    /// Whether values are uniform from the first long collection on.
+    spreads: bool,
+    pub room: Room,
     last_length: usize,
     last_floats: [f64; 4],
     /// Values for the next choices, last first.
@@ -101,9 +109,13 @@ pub(crate) struct Random {
 impl Random {
     pub fn new(literals: &'static [Literal]) -> Self {
         Self {
-            rng: Xoshiro256PlusPlus::seed_from_u64(0),
+            rng: Rng::new(0, 0),
             literals,
             has_literals: !literals.is_empty(),
+            dictionary: None,
+            is_quoting: false,
+            quotes_length: false,
+            turn: quote::Turn::default(),
             recipes: [None; 5],
             size: 0,
             variants: 0,
@@ -111,7 +123,8 @@ impl Random {
             evenness: 0,
             slots: 0,
             pool: 0,
-            room: 0,
+            spreads: false,
+            room: Room { length: 0, end: usize::MAX },
             last_length: 0,
             last_floats: [0.0; 4],
             plan: Vec::new(),
@@ -121,29 +134,30 @@ impl Random {
 
     #[inline]
     pub fn start(&mut self, seed: CaseSeed) {
-        self.rng = Xoshiro256PlusPlus::seed_from_u64(scramble(seed.run) ^ seed.index);
+        self.rng = Rng::new(seed.run, seed.index);
         self.size = seed.size;
         self.last_length = 0;
         self.last_floats = [0.0; 4];
         let bits = self.set_style();
-        self.room = length::room(room_row(bits), seed);
-        // Or few large collections would have many distinct elements.
-        let is_varied = (self.room > length::SMALL) as u64 & is_varied(bits);
-        self.shapes &= recipe::ONLY_VARIED | is_varied.wrapping_sub(1);
-        self.pool *= 1 - is_varied;
+        self.room = Room { length: length::room(room_row(bits), seed), end: usize::MAX };
+        self.spreads = spreading_odds(bits) > 0 && steps_odds(bits) > 0 && self.pool != 1;
         if steps_odds(bits) == 0 {
             (self.shapes, self.variants, self.pool) = (recipe::ONLY_STEPS, 0, 0);
         }
         self.plan.clear();
         self.echo.start(echo_odds(bits) == 0);
+        if self.dictionary.is_some() {
+            self.start_quoting(seed);
+        }
     }
 
     /// Changes the style and makes room, after a value was refused.
     pub fn restyle(&mut self) {
         let bits = self.set_style();
-        if self.room < length::ROOM_TO_RETRY && growth_odds(bits) == 0 {
-            self.room += 1;
+        if self.room.length < length::ROOM_TO_RETRY && growth_odds(bits) == 0 {
+            self.room.length += 1;
         }
+        self.room.end = usize::MAX;
         self.size = (self.size + 1).min(MAX_SIZE);
     }
 
@@ -160,7 +174,7 @@ impl Random {
             1, 2, 2, 3, 4, 7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, //
             0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
         ];
-        let bits = self.rng.next_u64();
+        let bits = self.rng.bits();
         self.shapes = scramble(bits);
         self.evenness = scramble(!bits);
         self.slots = SLOTS[slots_in_use(bits) as usize];
@@ -173,7 +187,7 @@ impl Random {
     /// over many cases, so weights keep their meaning.
     #[inline(always)]
     fn variate(&mut self) -> u64 {
-        let bits = self.rng.next_u64();
+        let bits = self.rng.bits();
         if self.pool == 0 { bits } else { scramble(self.shapes ^ below(bits, self.pool)) }
     }
 
@@ -185,6 +199,11 @@ impl Random {
 
     #[inline(always)]
     pub fn choose(&mut self, domain: &Domain, log: &Log) -> i128 {
+        if self.is_quoting
+            && let Some(value) = self.quote(domain)
+        {
+            return value;
+        }
         match domain.kind {
             Kind::Char => self.character(domain, log),
             Kind::Float(precision) => self.float(precision, domain),
@@ -219,7 +238,7 @@ impl Random {
     /// A uniform number below `bound`, whatever the style.
     #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
-        below(self.rng.next_u64(), bound as u64) as usize
+        self.rng.below(bound)
     }
 
     /// The next value of the plan. One that does not fit ends the plan.

@@ -3,8 +3,7 @@
 
 use std::sync::OnceLock;
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
+use super::Rng;
 
 /// The value `(noise & keep) * factor + add`, perhaps from an end of the range or an earlier choice,
 /// and perhaps nudged and then negated.
@@ -56,7 +55,8 @@ const SLOTS: [Shape; 16] = {
 pub(super) const UNIFORM_SLOTS: usize = 2;
 /// The slot that gives way to the literals of a property.
 pub(super) const LITERAL_SLOT: usize = 6;
-/// For every slot of a case: the shape `Step`, and a mask that leaves `Uniform` and `Width`.
+/// For every slot of a case: the shape `Uniform`, `Step`, and a mask that leaves `Uniform` and `Width`.
+pub(super) const ONLY_UNIFORM: u64 = 0;
 pub(super) const ONLY_STEPS: u64 = u64::MAX;
 pub(super) const ONLY_VARIED: u64 = 0x3333_3333_3333_3333;
 
@@ -80,10 +80,10 @@ impl Recipes {
     }
 
     fn new(bits: u32) -> Self {
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
-        let mut below = |end| rng.random_range(0..end);
+        let mut rng = Rng::new(0, 0);
+        let mut below = |end| rng.below(end as usize) as u32;
         let (mut all, mut starts) = (Vec::new(), [None; 16]);
-        let later = SLOTS.map(|shape| {
+        let mut later = SLOTS.map(|shape| {
             // No more than it needs, as the tables must stay in the cache.
             let count = match shape {
                 Shape::Uniform => 1,
@@ -98,6 +98,8 @@ impl Recipes {
             });
             (start as u16, count as u16 - 1)
         });
+        // A whole type needs few uniform values, so one such slot takes both `Decimal` and `Run`.
+        later[1] = (later[9].0, 4 * bits as u16 - 1);
         // With no earlier choice, an edge, a power of two and a multiple of one stand in.
         let mut first = later;
         first[13..].copy_from_slice(&[later[7], later[8], later[12]]);

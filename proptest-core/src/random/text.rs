@@ -1,7 +1,7 @@
 //! Random characters, and phrases that look like what parsers read.
 
 use super::integer::uniform;
-use super::length::SMALL;
+use super::recipe::ONLY_UNIFORM;
 use super::{Dice, Domain, Literal, Random, below, fields, spread};
 use crate::recording::Log;
 use crate::recording::alphabet::skip_surrogates;
@@ -87,7 +87,7 @@ fields! {
     edge: 6..10,
     which_run: 10..11,
     // Of a case's evenness.
-    phrase_odds: 59..60,
+    phrase_odds: 57..60,
 }
 
 impl Random {
@@ -97,7 +97,7 @@ impl Random {
             return skip_surrogates(self.integer(domain, log));
         }
         let bits = self.variate();
-        let slot = self.slot(self.shapes, bits);
+        let slot = self.slot(self.class_shapes(), bits);
         let code = if slot < CLASSES.len() {
             let (first, count) = class(slot, bits);
             first + below(bits, count) as i128
@@ -116,10 +116,16 @@ impl Random {
         skip_surrogates(if domain.contains(code) { code } else { uniform(domain, bits) })
     }
 
+    /// No class is uniform, so in that style characters keep a mix of their own.
+    #[inline(always)]
+    pub(super) fn class_shapes(&self) -> u64 {
+        if self.shapes == ONLY_UNIFORM { self.evenness } else { self.shapes }
+    }
+
     /// May plan the string that starts now as a phrase, and says whether it did.
     #[inline]
     pub fn plan_phrase(&mut self) -> bool {
-        let wanted = self.room <= SMALL && phrase_odds(self.evenness) == 0 && self.plan.is_empty();
+        let wanted = !self.is_quoting && phrase_odds(self.evenness) < 3 && self.plan.is_empty();
         if wanted {
             self.push_phrase();
             self.end_text();

@@ -49,6 +49,12 @@ impl Draft {
     }
 
     /// Moves the number at `at` to `point`.
+    /// Has replay add and drop alternatives to make a part fit that comes from another depth.
+    pub fn elastic(mut self) -> Self {
+        self.0[0].value = Node::ELASTIC;
+        self
+    }
+
     pub fn set_point(self, at: usize, point: i128) -> Self {
         let value = self.0[at].domain.value_at(point);
         self.set(at, value)

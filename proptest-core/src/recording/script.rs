@@ -9,13 +9,15 @@ pub(crate) struct Script {
     /// The end of the innermost open span, and of those around it.
     end: usize,
     outer_ends: Vec<usize>,
+    is_elastic: bool,
     /// How many values the script has supplied.
     pub supplied: usize,
 }
 
 impl Script {
     pub fn new(nodes: Vec<Node>) -> Self {
-        Self { at: 1, end: nodes.len(), nodes, outer_ends: Vec::new(), supplied: 0 }
+        let is_elastic = nodes.first().is_some_and(|root| root.value == Node::ELASTIC);
+        Self { at: 1, end: nodes.len(), nodes, outer_ends: Vec::new(), is_elastic, supplied: 0 }
     }
 
     #[inline(always)]
@@ -28,8 +30,8 @@ impl Script {
         if self.is_spent() {
             return None;
         }
-        let node = &self.nodes[self.at];
-        self.at += 1 + node.descendants;
+        let node = &self.nodes[if self.is_elastic { self.unwrapped(domain) } else { self.at }];
+        self.at += 1 + self.nodes[self.at].descendants;
         self.supplied += 1;
         let value = match (node.kind(), domain.kind) {
             (Kind::Group | Kind::Sequence, _) => return None,
@@ -49,9 +51,18 @@ impl Script {
             self.open_empty();
             return None;
         }
-        let node = &self.nodes[self.at];
         self.outer_ends.push(self.end);
-        self.end = self.at + 1 + node.descendants;
+        self.end = self.at + 1 + self.nodes[self.at].descendants;
+        if self.is_elastic && domain.kind != Kind::Group {
+            self.at = self.unwrapped(domain);
+            let node = &self.nodes[self.at];
+            let is_index = node.kind() == Kind::Pick && node.descendants == 0;
+            if domain.kind == Kind::Pick && node.domain != *domain && !is_index {
+                // The first alternative is usually the leaf, so it gets the node.
+                return Some(0);
+            }
+        }
+        let node = &self.nodes[self.at];
         let value = match (node.kind(), domain.kind) {
             (Kind::Group, Kind::Group) | (Kind::Pick, Kind::Pick) => node.value,
             (Kind::Sequence, Kind::Sequence) => self.count_children(),
@@ -64,6 +75,15 @@ impl Script {
         self.at += 1;
         self.supplied += usize::from(!node.is_group());
         Some(domain.fit(value))
+    }
+
+    /// The next node, or what lies in it, past the alternatives that are wider than `domain` asks for.
+    fn unwrapped(&self, domain: &Domain) -> usize {
+        let is_wrapper = |node: &&Node| {
+            let is_wider = domain.kind != Kind::Pick || node.domain.max > domain.max;
+            node.kind() == Kind::Pick && node.descendants > 0 && is_wider
+        };
+        self.at + self.nodes[self.at..].iter().take_while(is_wrapper).count()
     }
 
     /// Steps over the next node if it is a hole.

@@ -30,6 +30,9 @@ impl Node {
         matches!(self.domain.kind, Kind::Group)
     }
 
+    /// The value of the root of an elastic draft.
+    pub(super) const ELASTIC: i128 = 2;
+
     /// Has the value that starts here drawn at random, when it is replayed.
     pub fn make_hole(&mut self) {
         (self.domain, self.value) = (Domain::GROUP, 1);

@@ -48,7 +48,7 @@ impl Binding {
         &self.value
     }
 
-    /// Whether the shrunk case failed alike with each of 100 random values in this one's place.
+    /// Whether the shrunk case failed alike with each of 80 random values in this one's place.
     /// A report marks such a binding with `// any value`.
     pub fn is_free(&self) -> bool {
         self.is_free

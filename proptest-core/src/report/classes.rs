@@ -13,22 +13,49 @@ pub(crate) struct Mark {
     pub table: Option<String>,
     pub label: String,
     pub holds: bool,
-    /// In percent.
-    pub required: Option<f64>,
+    /// The [key](Cover::key) of a `cover!`, and the percentage that it asks for.
+    pub cover: Option<(u64, f64)>,
+}
+
+/// A `cover!` as it is written, which counts even if no case reaches it.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Cover {
+    pub key: u64,
+    pub label: &'static str,
+    /// If it is a literal.
+    pub percent: Option<f64>,
+}
+
+impl Cover {
+    /// Tells it by the source text of its label, however that is spaced.
+    pub const fn key(label: &str) -> u64 {
+        let (mut bytes, mut key) = (label.as_bytes(), 0u64);
+        while let [byte, rest @ ..] = bytes {
+            if !byte.is_ascii_whitespace() {
+                key = key.wrapping_mul(257).wrapping_add(*byte as u64);
+            }
+            bytes = rest;
+        }
+        key
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Classes {
     /// In the order of their names.
-    tables: Vec<(Option<String>, HashMap<String, Counts>)>,
+    tables: Vec<(Option<String>, HashMap<String, Hits>)>,
     /// How many cases were not independent draws, and so say nothing of the odds.
     pub steered_cases: u64,
+    pub unreached: Vec<Cover>,
+    /// Whether any `cover!` has been reached.
+    pub is_required: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Counts {
-    all: u64,
-    random: u64,
+pub(crate) struct Hits {
+    pub all: u64,
+    pub random: u64,
     required: Option<f64>,
     last_case: u64,
 }
@@ -38,15 +65,20 @@ struct Counts {
 pub struct Class<'a> {
     table: Option<&'a str>,
     label: &'a str,
-    counts: Counts,
+    counts: Hits,
     cases: u64,
 }
 
 impl Classes {
-    /// Counts the `nth` case, from 1. It is in a class once, however often it names that.
+    /// Hits the `nth` case, from 1. It is in a class once, however often it names that.
     pub fn add(&mut self, nth: u64, marks: Vec<Mark>, is_random: bool) {
         self.steered_cases += u64::from(!is_random);
-        for Mark { table, label, holds, required } in marks {
+        for Mark { table, label, holds, cover } in marks {
+            let required = cover.map(|(_, percent)| percent);
+            if let Some((key, _)) = cover {
+                self.is_required = true;
+                self.unreached.retain(|cover| cover.key != key);
+            }
             let at = self.tables.partition_point(|(name, _)| *name < table);
             if self.tables.get(at).is_none_or(|(name, _)| *name != table) {
                 self.tables.insert(at, (table, HashMap::new()));
@@ -81,10 +113,6 @@ impl Classes {
         }
         classes
     }
-
-    pub fn required(&self) -> impl Iterator<Item = Class<'_>> {
-        self.among(0).into_iter().filter(|class| class.required().is_some())
-    }
 }
 
 impl<'a> Class<'a> {
@@ -113,8 +141,8 @@ impl<'a> Class<'a> {
         self.counts.required
     }
 
-    pub(crate) fn random_count(&self) -> u64 {
-        self.counts.random
+    pub(crate) fn hits(&self) -> Hits {
+        self.counts
     }
 
     /// With enough digits that a miss looks like neither nothing nor a hit.

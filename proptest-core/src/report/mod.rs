@@ -13,17 +13,18 @@ mod tally;
 mod words;
 
 use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
 
 use crate::panics::Panic;
 use classes::Classes;
 use tally::Tally;
 
 pub use binding::Binding;
-pub use classes::Class;
-pub(crate) use classes::Mark;
+pub use classes::{Class, Cover};
+pub(crate) use classes::{Hits, Mark};
 pub use failure::{Failure, FailureKind};
 pub(crate) use failure::{Leak, Manner, Origin, Way};
-pub(crate) use rules::Rules;
+pub(crate) use rules::{RuleCount, Rules};
 pub(crate) use words::short;
 
 /// Warnings past this many are only counted.
@@ -43,7 +44,7 @@ pub(crate) enum Extent {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Counts {
     valid: u64,
-    rejected: u64,
+    pub rejected: u64,
 }
 
 /// The result of a run. Its `Display` text is what a failing test prints.
@@ -62,7 +63,10 @@ pub struct Report {
     /// The generic function that holds the property, with its arguments.
     pub(crate) instance: Option<String>,
     pub(crate) seed: u64,
+    /// The valid ones that were generated.
     pub(crate) cases: u64,
+    /// How many examples and saved cases have failed.
+    pub(crate) given_failures: u64,
     pub(crate) extent: Extent,
     pub(crate) classes: Classes,
     rules: Vec<Rules>,
@@ -71,6 +75,8 @@ pub struct Report {
     pub(crate) rejections: Tally,
     /// How many saved failures now pass.
     pub(crate) saved_cases: u64,
+    /// The places of those that were saved for another block, and fit this one.
+    pub(crate) adopted: Vec<String>,
     /// Whether only the case of a token ran.
     pub(crate) is_replay: bool,
     pub(crate) failures: Vec<Failure>,
@@ -89,12 +95,14 @@ impl Report {
             instance: None,
             seed,
             cases: 0,
+            given_failures: 0,
             extent: Extent::Sample,
             classes: Classes::default(),
             rules: Vec::new(),
             scores: Vec::new(),
             rejections: Tally::default(),
             saved_cases: 0,
+            adopted: Vec::new(),
             is_replay: false,
             failures: Vec::new(),
             unshrunk: Vec::new(),
@@ -140,11 +148,10 @@ impl Report {
         }
     }
 
-    /// The warnings as lines, which the report then no longer shows.
-    pub(crate) fn take_warnings(&mut self) -> String {
-        let text = self.warning_lines().map(|line| line + "\n").collect();
+    /// Prints the warnings past libtest's capture. The report then no longer shows them.
+    pub(crate) fn print_warnings(&mut self) {
+        self.warnings().for_each(|warning| warn_once(&warning));
         (self.warnings, self.more_warnings) = Default::default();
-        text
     }
 
     /// Whether there is no [`failure`](Self::failure).
@@ -154,7 +161,7 @@ impl Report {
 
     /// How many valid cases ran, failing ones included.
     pub fn cases(&self) -> u64 {
-        self.cases
+        self.cases + self.given_failures
     }
 
     /// How many cases a strategy or `assume!` rejected.
@@ -208,4 +215,14 @@ impl Report {
 /// Writes past libtest's capture, so that the text is seen on a pass, and survives a crash.
 pub(crate) fn print_uncaptured(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Unless this process has said it before.
+pub(crate) fn warn_once(warning: &str) {
+    static SAID: Mutex<Vec<String>> = Mutex::new(Vec::new());
+    let mut said = SAID.lock().unwrap_or_else(PoisonError::into_inner);
+    if !said.iter().any(|known| known == warning) {
+        said.push(warning.to_owned());
+        print_uncaptured(&format!("warning: {warning}\n"));
+    }
 }

@@ -12,8 +12,9 @@ const REASONS: usize = 8;
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if self.passed() { self.write_pass(f) } else { self.write_failures(f) }?;
-        self.warning_lines().try_for_each(|line| write!(f, "\n{line}"))?;
-        self.caught_warning().iter().try_for_each(|warning| write!(f, "\nwarning: {warning}"))
+        self.warnings()
+            .chain(self.caught_warning())
+            .try_for_each(|warning| write!(f, "\nwarning: {warning}"))
     }
 }
 
@@ -178,10 +179,10 @@ impl Report {
         ))
     }
 
-    pub(super) fn warning_lines(&self) -> impl Iterator<Item = String> {
+    pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
         let more = (self.more_warnings > 0).then(|| format!("and {} more", self.more_warnings));
         let is_news = |warning: &&String| self.failure().is_none_or(|it| it.message() != *warning);
-        self.warnings.iter().filter(is_news).cloned().chain(more).map(|it| format!("warning: {it}"))
+        self.warnings.iter().filter(is_news).cloned().chain(more)
     }
 
     fn write_rejections(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -7,33 +7,56 @@ use super::words::short;
 #[derive(Clone, Debug)]
 pub(crate) struct Rules {
     pub machine: String,
-    pub counts: Vec<(String, u64)>,
+    pub counts: Vec<RuleCount>,
 }
 
+#[derive(Clone, Debug)]
+pub(crate) struct RuleCount {
+    pub name: String,
+    /// How often it was called, and how often no `assume!` then left it or its case out.
+    pub tried: u64,
+    pub ran: u64,
+}
+
+/// A rule seldom gets through if it does so once in so many tries, or less.
+const SELDOM: u64 = 10;
+
 impl Rules {
+    /// Those of a case that was rejected.
+    pub fn in_vain(mut self) -> Self {
+        self.counts.iter_mut().for_each(|rule| rule.ran = 0);
+        self
+    }
+
     pub fn steps(&self) -> u64 {
-        self.counts.iter().map(|rule| rule.1).sum()
+        self.counts.iter().map(|rule| rule.ran).sum()
     }
 }
 
 impl Report {
     pub(crate) fn count_rules(&mut self, rules: Rules) {
-        match self.rules.iter_mut().find(|known| known.machine == rules.machine) {
-            Some(known) => {
-                known.counts.iter_mut().zip(rules.counts).for_each(|(sum, rule)| sum.1 += rule.1)
-            }
-            None => self.rules.push(rules),
+        let Some(known) = self.rules.iter_mut().find(|known| known.machine == rules.machine) else {
+            return self.rules.push(rules);
+        };
+        for (sum, rule) in known.counts.iter_mut().zip(rules.counts) {
+            (sum.tried, sum.ran) = (sum.tried + rule.tried, sum.ran + rule.ran);
         }
     }
 
     pub(crate) fn warn_of_idle_rules(&mut self) {
         for Rules { machine, counts } in self.rules.clone() {
-            for (rule, _) in counts.iter().filter(|rule| rule.1 == 0) {
-                self.warn(format!(
-                    "the rule `{rule}` of `{}` never ran; see whether its `when` can hold, and \
-                     whether its strategies can give a value",
-                    short(&machine)
-                ));
+            for RuleCount { name, tried, ran } in counts {
+                let problem = if tried == 0 {
+                    "never ran; see whether its `when` can hold, and whether its strategies can give a value"
+                } else if ran == 0 || ran * SELDOM <= tried {
+                    &format!(
+                        "got through only {ran} of {tried} times. Give it a `when` or narrower strategies; \
+                         an `assume!` that is not its first statement rejects the whole case"
+                    )
+                } else {
+                    continue;
+                };
+                self.warn(format!("the rule `{name}` of `{}` {problem}", short(&machine)));
             }
         }
     }
@@ -42,9 +65,9 @@ impl Report {
         let table = |rules: &Rules| {
             let steps = rules.steps();
             let mut text = format!("Steps of `{}`:", short(&rules.machine));
-            for (rule, count) in &rules.counts {
+            for RuleCount { name, ran: count, .. } in &rules.counts {
                 let percent = 100.0 * *count as f64 / steps.max(1) as f64;
-                text += &row(&format!("{percent:.1}"), percent, (*count, steps), rule);
+                text += &row(&format!("{percent:.1}"), percent, (*count, steps), name);
             }
             text
         };

@@ -5,8 +5,6 @@ use super::VERSION;
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
-/// How many characters of a case's values are kept beside it.
-const LONGEST_COMMENT: usize = 400;
 
 /// A saved case, and which of a test's outermost blocks it belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,7 +28,11 @@ pub(super) fn lines(file: &[u8]) -> impl Iterator<Item = (usize, Line<'_>)> {
 }
 
 fn split(file: &[u8]) -> impl Iterator<Item = &[u8]> {
-    file.split_inclusive(|&byte| byte == b'\n')
+    file.chunk_by(|&byte, &next| byte != b'\n' && (byte != b'\r' || next == b'\n'))
+}
+
+pub(super) fn comments(file: &[u8]) -> impl Iterator<Item = &[u8]> {
+    split(file).map(|line| line.splitn(2, |&byte| byte == b'#').nth(1).unwrap_or_default())
 }
 
 impl<'a> Line<'a> {
@@ -93,28 +95,23 @@ pub(super) fn without(file: &[u8], entry: Entry<'_>) -> Vec<u8> {
 
 /// Entries are kept in order, so that those of two branches seldom land on the same line.
 pub(super) fn with(file: &[u8], entry: Entry<'_>, comment: &str) -> Vec<u8> {
-    let has_crlf = split(file).next().is_some_and(|line| line.ends_with(b"\r\n"));
-    let newline = if has_crlf { "\r\n" } else { "\n" };
+    let first = split(file).next().unwrap_or_default();
+    let newline =
+        ["\r\n", "\r"].into_iter().find(|it| first.ends_with(it.as_bytes())).unwrap_or("\n");
     let is_later = |line: &[u8]| matches!(Line::parse(line), Line::Entry(other) if other > entry);
     let at = split(file).take_while(|line| !is_later(line)).map(<[u8]>::len).sum();
     let (before, after) = file.split_at(at);
 
     let mut added = String::new();
-    if !before.is_empty() && !before.ends_with(b"\n") {
+    if !before.is_empty() && !matches!(before, [.., b'\n' | b'\r']) {
         added += newline;
     }
     if !lines(file).any(|(_, line)| line == Line::Version(VERSION)) {
         added += "# Cases on which this test once failed. They run first: commit this file.";
         added += &format!("{newline}version {VERSION}{newline}");
     }
-    let line = format!("case {}: {}  # {}", entry.block, entry.choices, one_line(comment));
+    let line = format!("case {}: {}  # {}", entry.block, entry.choices, comment);
     added += line.trim_end_matches([' ', '#']);
     added += newline;
     [before, added.as_bytes(), after].concat()
-}
-
-fn one_line(text: &str) -> String {
-    let mut chars = text.chars().map(|c| if c.is_control() || c.is_whitespace() { ' ' } else { c });
-    let start: String = chars.by_ref().take(LONGEST_COMMENT).collect();
-    if chars.next().is_some() { start + " ..." } else { start }
 }

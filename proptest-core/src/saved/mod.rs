@@ -1,6 +1,7 @@
 //! What outlives a run: the files under `forall-regressions/`, and replay tokens.
 //! Every later release must read them; `docs/failures.md` describes the format.
 
+pub(crate) mod comment;
 mod file;
 mod notation;
 mod store;
@@ -11,7 +12,7 @@ mod token;
 pub(crate) use notation::Choices;
 #[cfg(feature = "observe")]
 pub(crate) use store::file_name;
-pub(crate) use store::{Added, Store};
+pub(crate) use store::{Added, Case, Store};
 pub(crate) use token::Token;
 
 /// The version of files, of tokens, and of the choices that built-in strategies make for a value.

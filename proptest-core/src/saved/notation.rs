@@ -19,6 +19,11 @@ impl Choices {
         Self(recording.nodes.clone())
     }
 
+    /// As a tree whose domains are unknown.
+    pub fn tree(&self) -> Recording {
+        Recording { nodes: self.0.clone(), weight: 0 }
+    }
+
     pub fn into_nodes(self) -> Vec<Node> {
         self.0
     }

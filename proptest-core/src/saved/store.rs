@@ -19,19 +19,27 @@ pub(crate) struct Store {
     path: PathBuf,
     /// The path from the crate's folder.
     pub shown: String,
-    block: u64,
+    pub block: u64,
 }
 
 /// The line that a run has added for one failure, if any.
 #[derive(Default)]
 pub(crate) struct Added(Option<String>);
 
-/// What a file holds for one block.
+pub(crate) struct Case {
+    /// The file and the line.
+    pub place: String,
+    pub block: u64,
+    pub choices: String,
+    pub comment: String,
+}
+
+/// What a file holds, for all the blocks of its test.
 #[derive(Default)]
 pub(crate) struct Contents {
-    /// The choices of each entry by its line, shortest first.
-    pub entries: Vec<(usize, String)>,
-    pub damage: Vec<(usize, &'static str)>,
+    /// Shortest first.
+    pub cases: Vec<Case>,
+    pub damage: Vec<(String, &'static str)>,
 }
 
 impl Store {
@@ -42,18 +50,27 @@ impl Store {
         Self { path: root.join(&shown), shown, block }
     }
 
+    /// That of the stores whose names begin with `part`.
+    pub fn folder(root: &Path, part: &str) -> PathBuf {
+        root.join(FOLDER).join(file_name(part))
+    }
+
     pub fn load(&self) -> Result<Contents, String> {
-        let mut contents = Contents::default();
-        for (number, line) in file::lines(&self.read()?) {
+        let (mut contents, bytes) = (Contents::default(), self.read()?);
+        for ((number, line), comment) in file::lines(&bytes).zip(file::comments(&bytes)) {
+            let place = || format!("{}:{number}", self.shown);
             match line {
-                Line::Entry(entry) if entry.block == self.block => {
-                    contents.entries.push((number, entry.choices.to_owned()));
-                }
-                Line::Damaged(problem) => contents.damage.push((number, problem)),
+                Line::Entry(Entry { block, choices }) => contents.cases.push(Case {
+                    place: place(),
+                    block,
+                    choices: choices.to_owned(),
+                    comment: String::from_utf8_lossy(comment).trim().to_owned(),
+                }),
+                Line::Damaged(problem) => contents.damage.push((place(), problem)),
                 _ => {}
             }
         }
-        sort_by_key(&mut contents.entries, |(_, choices)| choices.len());
+        sort_by_key(&mut contents.cases, |case| case.choices.len());
         Ok(contents)
     }
 

@@ -2,11 +2,12 @@
 
 use super::file::{self, Entry, Line};
 use super::token::checksum;
-use super::{Choices, Token, stable_hash};
+use super::{Choices, Token, comment, stable_hash};
 use crate::catalog::sample::Index;
 use crate::prelude::*;
 use crate::random::CaseSeed;
 use crate::recording::Recording;
+use crate::report::Binding;
 use crate::source::{Guide, Input, Keep};
 
 fn runner() -> Runner {
@@ -101,7 +102,7 @@ fn adding_an_entry_to_a_damaged_file_loses_nothing() {
     let entry = Entry { block: 1, choices: "[3] 123456789" };
     let keeps = |(old, comment): (Vec<u8>, String)| {
         assume!(file::check_version(&old).is_ok());
-        let new = file::with(&old, entry, &comment);
+        let new = file::with(&old, entry, &comment::describe(&[Binding::new(comment, &0)]));
         assert!(file::contains(&new, entry));
         let rest = file::without(&new, entry);
         assert!(rest.starts_with(&old) && rest[old.len()..].trim_ascii().is_empty());

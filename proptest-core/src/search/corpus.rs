@@ -26,7 +26,11 @@ impl Corpus {
                 self.0.push(Feature { name: name.clone(), highest: *score, cases: Vec::new() });
                 self.0.len() - 1
             });
-            self.0[at].offer(*score, &execution.recording);
+            self.0[at].highest = self.0[at].highest.max(*score);
+            // Editing a known failure would only find it again.
+            if execution.recording.weight > 0 && execution.fault().is_none() {
+                self.0[at].offer(*score, &execution.recording);
+            }
         }
     }
 }
@@ -35,11 +39,9 @@ impl Feature {
     /// A case replaces one of the same score, so that the search drifts across a plateau. A longer
     /// one does not, as what it adds would dilute the edits.
     fn offer(&mut self, score: f64, recording: &Rc<Recording>) {
-        self.highest = self.highest.max(score);
         let (at, case) =
             (self.cases.partition_point(|it| it.0 > score), (score, Rc::clone(recording)));
         match self.cases.get_mut(at) {
-            _ if recording.len() == 1 => {}
             Some(tied) if tied.0 == score && recording.len() > tied.1.len() => {}
             Some(tied) if tied.0 == score => *tied = case,
             _ => self.cases.insert(at, case),

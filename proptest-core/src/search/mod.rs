@@ -1,44 +1,42 @@
 //! The one loop: ask an explorer, execute, count, and offer the result to the corpus and the findings.
-//! It alone holds the budgets, and the rule that nothing passes on nothing.
 
+mod budget;
 mod corpus;
 pub(crate) mod explore;
 mod plan;
 mod run;
 #[cfg(test)]
 mod tests;
+mod vacuity;
 
 use std::mem;
-use std::time::Instant;
 
 use crate::case::Verdict;
-use crate::execute::{Execution, Executor, Purpose, Request};
+use crate::execute::{Execution, Executor, Purpose, Repeats, Request};
 use crate::report::{Extent, Failure, FailureKind, Origin, Report, Way};
 use crate::source::Cause;
 use crate::triage::Findings;
+use budget::Budget;
 use explore::{Explorer, Next, Until};
 pub(crate) use plan::{Plan, Shard};
 use run::{Abort, Run};
-
-/// How many cases may be rejected for each valid one, and before the first.
-const REJECTIONS_PER_CASE: u64 = 200;
-const FIRST_REJECTIONS: u64 = 1000;
-/// How many cases a filter that has never passed a value may reject before the run ends early.
-const DEAD_FILTER_CASES: u64 = 30;
+use vacuity::{Threads, check_dead_end, check_rejections, give_up};
 
 pub(crate) struct Search<'a> {
     executor: &'a mut dyn Executor,
     run: Run,
+    budget: Budget,
     findings: Findings,
+    threads: Threads,
     /// Whether it has found all that it was to look for.
     is_over: bool,
 }
 
 impl<'a> Search<'a> {
     pub fn new(executor: &'a mut dyn Executor, plan: Plan) -> Self {
-        let run = Run::new(plan);
+        let (budget, run) = (Budget::new(&plan), Run::new(plan));
         let findings = Findings::new(run.plan.triage.clone(), &run.report);
-        Self { executor, run, findings, is_over: false }
+        Self { executor, run, budget, findings, threads: Threads::None, is_over: false }
     }
 
     /// Gives each explorer of the plan its turn.
@@ -69,8 +67,6 @@ impl<'a> Search<'a> {
         }
         for (mut explorer, until) in explore::lineup(&self.run.plan) {
             self.explore(&mut *explorer, until)?;
-            // More failures are sought only within the budget.
-            self.is_over |= matches!(until, Until::Spent) && !self.findings.is_empty();
         }
         if self.findings.is_empty() {
             self.run.report.warn_of_idle_rules();
@@ -79,46 +75,66 @@ impl<'a> Search<'a> {
     }
 
     fn explore(&mut self, explorer: &mut dyn Explorer, until: Until) -> Result<(), Abort> {
-        let Run { plan, report, .. } = &self.run;
-        let (cases, time) = match (until, plan.time) {
-            (Until::Done, _) => (u64::MAX, None),
-            (Until::Spent, Some(time)) => (1, Some((Instant::now(), time))),
-            (Until::Spent, None) if report.extent != Extent::Sample => (0, None),
-            (Until::Spent, None) => (plan.shard.share(plan.cases), None),
-        };
         while !self.is_over {
-            if self.run.report.cases >= cases
-                && !matches!(time, Some((start, time)) if start.elapsed() < time)
+            if matches!(until, Until::Spent)
+                && self.budget.is_spent(self.run.report.cases)
+                && !self.goes_on()?
             {
-                return self.check_filters(1);
+                break;
             }
-            let (mut execution, request) = match explorer.next(&mut self.run) {
+            let (mut execution, request) = match attempt!(explorer.next(&mut self.run)) {
                 Next::Random => {
-                    let seed = self.run.next_seed();
-                    match (self.executor.sample(seed), self.findings.control()) {
-                        (None, Some(_)) => {
-                            self.run.report.cases += 1;
-                            continue;
-                        }
-                        (execution, _) => (*execution.unwrap_or_default(), Request::random(seed)),
+                    let (seed, repeats) = (self.run.next_seed(), self.budget.repeats);
+                    let Some(execution) = self.executor.sample(seed, repeats) else {
+                        self.run.report.cases += 1;
+                        self.findings.offer_pass(|| Request::random(seed, Repeats::Run));
+                        continue;
+                    };
+                    if let Verdict::Skipped = execution.verdict {
+                        self.budget.count_repeat(self.run.report.cases);
                     }
+                    (*execution, Request::random(seed, Repeats::Run))
                 }
                 Next::Case(request) => (self.executor.run((*request).clone()), *request),
                 Next::Done => break,
-                Next::Covered(extent) => return self.cover(extent),
-                Next::Abort(abort) => return Err(abort),
+                Next::Exhausted(extent) => return self.exhaust(extent),
             };
-            let lesson = explorer.learn(&mut execution, &mut self.run);
-            if let (Verdict::Passed, control @ None) = (&execution.verdict, self.findings.control())
-            {
-                *control = Some(request.clone());
+            // A process that died too early leaves an explorer nothing to go on from.
+            self.is_over = execution.is_blank();
+            let lesson =
+                if self.is_over { Ok(()) } else { explorer.learn(&mut execution, &mut self.run) };
+            if let Verdict::Passed = execution.verdict {
+                self.findings.offer_pass(|| request.clone());
             }
             if let Purpose::Search(origin) = request.purpose {
                 self.count(execution, origin)?;
+            } else if let Some(fault) = execution.fault().filter(|_| self.is_over) {
+                return Err(Failure::new(
+                    FailureKind::GeneratorPanicked,
+                    fault.panic.message.clone(),
+                ));
             }
             lesson?;
         }
         Ok(())
+    }
+
+    /// Whether to go on past the budget, as a part of the domain has given no value in a few tries.
+    fn goes_on(&mut self) -> Result<bool, Abort> {
+        self.is_over = !self.findings.is_empty();
+        let Some(end) = self.executor.dead_end().filter(|_| !self.is_over) else {
+            return Ok(false);
+        };
+        check_dead_end(Some(&end), vacuity::DEAD)?;
+        if self.budget.extend(self.run.report.cases) {
+            return Ok(true);
+        }
+        // In a shard of an enumeration, the values may all have fallen to the others.
+        if self.run.report.extent == Extent::Sample {
+            check_dead_end(Some(&end), vacuity::LIKELY_DEAD)?;
+        }
+        self.run.report.warn(end.message);
+        Ok(false)
     }
 
     fn count(&mut self, mut execution: Execution, origin: Origin) -> Result<(), Abort> {
@@ -126,75 +142,57 @@ impl<'a> Search<'a> {
         if let (None, Some(panic)) = (execution.fault(), &execution.marks.caught) {
             report.count_caught(panic);
         }
+        self.threads.add(&execution.marks);
+        let rules = execution.marks.rules.iter().cloned();
         match (&execution.verdict, &origin) {
             (Verdict::Rejected(reject), _) if reject.cause() == Cause::Misuse => {
                 return Err(Failure::misuse(reject.reason()));
             }
-            (Verdict::Skipped, _) | (Verdict::Rejected(_), Origin::Saved(_) | Origin::Token) => {}
-            (Verdict::Rejected(reject), _) => {
+            (Verdict::Rejected(reject), Origin::Generated(way)) => {
                 report.rejections.add(reject.reason());
-                if origin != Origin::Generated(Way::Enumerated) {
-                    return self.check_rejections();
+                rules.for_each(|rules| report.count_rules(rules.in_vain()));
+                if *way != Way::Enumerated {
+                    check_rejections(report)?;
+                    return check_dead_end(self.executor.dead_end().as_ref(), vacuity::HOPELESS);
                 }
             }
+            (Verdict::Skipped | Verdict::Rejected(_), _) => {}
             (_, Origin::Generated(way)) => {
                 report.cases += 1;
+                rules.for_each(|rules| report.count_rules(rules));
                 let marks = mem::take(&mut execution.marks.classes);
                 report.classes.add(report.cases, marks, *way == Way::Random);
-                execution.marks.rules.iter().for_each(|rules| report.count_rules(rules.clone()));
                 corpus.offer(&execution);
+                if report.classes.is_required {
+                    self.budget.repeats = Repeats::Run;
+                }
             }
-            (Verdict::Passed, Origin::Saved(_)) => report.saved_cases += 1,
-            (Verdict::Passed, Origin::Example(_)) => {}
-            _ => report.cases += 1,
+            (Verdict::Passed, origin) => {
+                report.saved_cases += u64::from(matches!(origin, Origin::Saved(_)))
+            }
+            (Verdict::Failed(_), _) => report.given_failures += 1,
         }
         if execution.fault().is_some() {
             self.findings.offer(self.executor, report, execution, origin);
-            self.is_over = self.findings.are_enough();
+            self.is_over |= self.findings.are_enough();
         }
         Ok(())
     }
 
-    fn cover(&mut self, extent: Extent) -> Result<(), Abort> {
-        if let Extent::Whole(cases) = extent {
-            self.check_filters(0)?;
+    fn exhaust(&mut self, extent: Extent) -> Result<(), Abort> {
+        let Run { plan, report, .. } = &mut self.run;
+        if let (Extent::Whole(cases), true) = (extent, self.findings.is_empty()) {
+            check_dead_end(self.executor.dead_end().as_ref(), 0)?;
             if cases == 0 {
-                return Err(self.give_up("no case of the domain is valid"));
+                return Err(give_up(report, "no case of the domain is valid"));
             }
-        }
-        self.run.report.extent = extent;
-        Ok(())
-    }
-
-    fn check_rejections(&self) -> Result<(), Abort> {
-        let report = &self.run.report;
-        if report.rejected() > FIRST_REJECTIONS + REJECTIONS_PER_CASE * report.cases {
-            return Err(self.give_up("too many cases were rejected"));
-        }
-        self.check_filters(DEAD_FILTER_CASES)
-    }
-
-    /// A filter that passes nothing leaves part of the domain untested, even if other cases run.
-    fn check_filters(&self, cases: u64) -> Result<(), Abort> {
-        let Some(filter) = self.executor.dead_filter().filter(|it| it.rejections >= cases) else {
+        } else if report.cases == 0 && report.rejected() > 0 {
+            // Other shards may have valid cases. Random ones will tell.
             return Ok(());
-        };
-        let message = format!(
-            "the filter \"{}\" never accepted a value.\n\
-             Loosen it, or build the values that it wants with `prop_map`.",
-            filter.reason
-        );
-        Err(Failure::new(FailureKind::GaveUp, message))
-    }
-
-    fn give_up(&self, problem: &str) -> Abort {
-        let reasons = self.run.report.rejections.by_count();
-        let cause = reasons.first().map(|(reason, _)| format!(", most often by: {reason}"));
-        let message = format!(
-            "{problem}{}\nGenerate valid inputs directly, with a narrower or a dependent strategy.",
-            cause.unwrap_or_default()
-        );
-        Failure::new(FailureKind::GaveUp, message)
+        }
+        report.extent = extent;
+        self.budget.exhaust(plan);
+        if self.findings.is_empty() { explore::cover::judge_exactly(report) } else { Ok(()) }
     }
 
     fn finish(self, ending: Result<(), Abort>) -> Report {
@@ -202,9 +200,10 @@ impl<'a> Search<'a> {
         report.scores =
             corpus.0.into_iter().map(|feature| (feature.name, feature.highest)).collect();
         match ending {
+            Ok(()) if self.findings.is_empty() => self.threads.warn(&mut report),
+            Ok(()) => {}
             Err(abort) if self.findings.is_empty() => report.abort(*abort),
-            Err(abort) if abort.kind != FailureKind::Uncovered => report.warn(abort.panic.message),
-            _ => {}
+            Err(abort) => report.warn(abort.panic.message),
         }
         self.findings.conclude(self.executor, &mut report);
         report

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::random::{CaseSeed, MAX_SIZE};
+use crate::report::Cover;
 use crate::saved::Store;
 use crate::triage::Policy;
 
@@ -11,12 +12,15 @@ pub(crate) struct Plan {
     pub name: Option<String>,
     /// For the whole run, of which a shard does its part.
     pub cases: u64,
+    /// Whether the user gave that number. Then it holds even if the whole domain is smaller.
+    pub is_count_given: bool,
     /// If there is one, it ends the run, and `cases` only says how fast sizes grow.
     pub time: Option<Duration>,
     pub is_exhaustive: bool,
     pub shard: Shard,
     pub seed: u64,
     pub examples: usize,
+    pub covers: &'static [Cover],
     /// Where a fuzzer saves the failures of this property, which are replayed too.
     pub fuzzed: Option<Store>,
     pub triage: Policy,

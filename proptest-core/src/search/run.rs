@@ -22,6 +22,7 @@ pub(crate) struct Run {
 impl Run {
     pub(super) fn new(plan: Plan) -> Self {
         let (mut report, index) = (Report::new(plan.seed), plan.shard.first);
+        report.classes.unreached = plan.covers.to_vec();
         report.name = plan.name.clone();
         Self { plan, report, corpus: Corpus::default(), index, late_abort: None }
     }

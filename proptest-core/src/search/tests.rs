@@ -1,13 +1,13 @@
 //! The loop and its explorers, against an executor that has no property.
 
 use super::explore::{Explorer, Next};
-use super::run::Run;
+use super::run::{Abort, Run};
 use super::{Plan, Search, Shard};
 use crate::case::{Fault, Verdict};
 use crate::execute::{Execution, Executor, Purpose, Request};
 use crate::panics::{Panic, Place};
 use crate::report::{FailureKind, Manner, Origin, Report};
-use crate::source::{DeadFilter, End, Obstacle, Reject};
+use crate::source::{DeadEnd, End, Obstacle, Reject};
 use crate::triage::Policy;
 
 /// Judges a case by the index of its seed, and a rerun as it judged the last case.
@@ -29,7 +29,7 @@ impl Executor for Fake {
         execution
     }
 
-    fn dead_filter(&self) -> Option<DeadFilter> {
+    fn dead_end(&self) -> Option<DeadEnd> {
         None
     }
 }
@@ -38,7 +38,19 @@ fn plan(cases: u64) -> Plan {
     let triage =
         Policy { max_failures: 1, shrink_budget: 0, explains: false, store: None, fresh: None };
     let (name, time, fuzzed, shard) = (None, None, None, Shard::WHOLE);
-    Plan { name, cases, time, is_exhaustive: false, shard, seed: 1, examples: 0, fuzzed, triage }
+    Plan {
+        name,
+        cases,
+        time,
+        is_exhaustive: false,
+        shard,
+        seed: 1,
+        examples: 0,
+        is_count_given: true,
+        covers: &[],
+        fuzzed,
+        triage,
+    }
 }
 
 fn search(plan: Plan, judge: fn(u64) -> Verdict) -> (Report, Vec<(u64, Origin)>) {
@@ -76,8 +88,8 @@ fn a_failure_ends_the_turn_of_an_explorer_that_has_no_end() {
     struct Endless;
 
     impl Explorer for Endless {
-        fn next(&mut self, _: &mut Run) -> Next {
-            Next::Random
+        fn next(&mut self, _: &mut Run) -> Result<Next, Abort> {
+            Ok(Next::Random)
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::layout::Layout;
-use super::{Answer, Shrinker};
+use super::{Answer, Goal, Shrinker};
 use crate::recording::Kind;
 use crate::recording::draft::{Draft, is_integer, is_number};
 
@@ -46,8 +46,8 @@ impl Cutter<'_, '_> {
         let Some(layout) = self.layout().filter(|layout| units.len() <= layout.spare) else {
             return false;
         };
-        let (draft, is_plain) = (layout.without(units), layout.is_plain());
-        let is_cut = self.shrinker.ask(draft, !is_plain) == Answer::Accepted;
+        let goal = if layout.is_plain() { Goal::Simpler } else { Goal::Lighter };
+        let is_cut = self.shrinker.ask(layout.without(units), goal) == Answer::Accepted;
         if is_cut {
             self.layouts = Layout::all_at(&self.shrinker.best, self.at);
         }

@@ -1,6 +1,6 @@
 //! Searches for the least value of a choice that still fails.
 
-use super::{Answer, Shrinker};
+use super::{Answer, Goal, Shrinker};
 use crate::recording::draft::Draft;
 use crate::recording::{Node, Recording};
 
@@ -66,9 +66,16 @@ impl Target<'_> {
         if domain.rank(value) >= domain.rank(self.node().value) {
             return Answer::Refused;
         }
-        let draft =
-            self.places.iter().fold(Draft::of(self.base), |draft, &at| draft.set(at, value));
-        shrinker.ask(draft, false)
+        shrinker.ask(self.with(value), Goal::Simpler)
+    }
+
+    /// Whether the case fails with a value that need not be simpler.
+    pub fn fails_with(&self, shrinker: &mut Shrinker<'_>, value: i128) -> bool {
+        shrinker.ask(self.with(value), Goal::Probe) == Answer::Accepted
+    }
+
+    fn with(&self, value: i128) -> Draft {
+        self.places.iter().fold(Draft::of(self.base), |draft, &at| draft.set(at, value))
     }
 
     pub fn ask_point(&self, shrinker: &mut Shrinker<'_>, point: i128) -> Answer {

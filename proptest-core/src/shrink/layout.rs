@@ -10,6 +10,8 @@ use crate::sort::sort_by_key;
 
 /// How many nodes after a count its elements may start.
 const REACH: usize = 64;
+/// How many draws one round of a counted loop may make.
+const LONGEST_ROUND: usize = 4;
 
 /// One way to read a recording as a list of *units* that can be deleted.
 pub(super) struct Layout {
@@ -41,9 +43,7 @@ impl Layout {
         };
         let (count, readings) = match node.kind() {
             Kind::Sequence => (None, vec![vec![Lane::new(boundaries(base, at), 1)]]),
-            _ if is_integer(node) && node.value < base.len() as i128 + REACH as i128 => {
-                (Some(at), counted(base, at))
-            }
+            _ if may_count(base, at) => (Some(at), counted(base, at)),
             _ => return Vec::new(),
         };
         let units = node.value as usize;
@@ -115,6 +115,21 @@ impl Lane {
     }
 }
 
+/// Whether the positive choice at `at` may be a count, which the bytes of a buffer are not.
+fn may_count(base: &Recording, at: usize) -> bool {
+    let node = &base[at];
+    if !is_integer(node) || node.value >= (base.len() + REACH) as i128 {
+        return false;
+    }
+    let is_like = |other: usize| base.get(other).is_some_and(|it| it.domain == node.domain);
+    let is_one_of_many = if is_like(at - 1) {
+        is_like(at.wrapping_sub(REACH)) || is_like(at + REACH)
+    } else {
+        is_like(at + 1) && is_like(at + LONGEST_ROUND * node.value as usize + REACH)
+    };
+    !is_one_of_many
+}
+
 /// The readings for a number that may be the count of what follows it.
 fn counted(base: &Recording, at: usize) -> Vec<Vec<Lane>> {
     let count = base[at].value as usize;
@@ -145,7 +160,7 @@ fn counted(base: &Recording, at: usize) -> Vec<Vec<Lane>> {
     if let Some(parent) = loop_parent(base, at) {
         let siblings: Vec<_> =
             boundaries(base, parent).into_iter().filter(|&start| start > at).collect();
-        for run in (1..=4).filter(|run| run * count < siblings.len()) {
+        for run in (1..=LONGEST_ROUND).filter(|run| run * count < siblings.len()) {
             readings.push(vec![Lane::new(siblings[..=run * count].to_vec(), run)]);
         }
     }

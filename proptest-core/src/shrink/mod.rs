@@ -13,6 +13,7 @@ mod scan;
 mod spans;
 #[cfg(test)]
 mod tests;
+mod twins;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -32,6 +33,7 @@ type Pass = fn(&mut Shrinker<'_>, usize);
 /// the first could lower two related numbers in endless small steps.
 const TIERS: [&[Pass]; 3] = [
     &[
+        spans::leave_arm,
         delete::truncate,
         spans::hoist,
         spans::reset,
@@ -54,6 +56,7 @@ const TIERS: [&[Pass]; 3] = [
         delete::reindex,
         numbers::absorb,
         spans::hoist_deep,
+        twins::simplify,
         loose::lower_and_delete,
         loose::delete_two_runs,
         loose::delete_and_pad,
@@ -74,14 +77,25 @@ pub(crate) struct Candidate {
 #[derive(Clone)]
 pub(crate) struct Bar {
     pub best: Rc<Recording>,
+    pub goal: Goal,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Goal {
     /// An edit that was meant to remove choices is of no interest if it did not.
-    pub must_be_lighter: bool,
+    Lighter,
+    Simpler,
+    /// Only to learn whether the case fails.
+    Probe,
 }
 
 impl Bar {
     pub fn admits(&self, recording: &Recording) -> bool {
-        recording.weight < self.best.weight
-            || !self.must_be_lighter && recording.is_simpler_than(&self.best)
+        match self.goal {
+            Goal::Lighter => recording.weight < self.best.weight,
+            Goal::Simpler => recording.is_simpler_than(&self.best),
+            Goal::Probe => true,
+        }
     }
 }
 
@@ -152,7 +166,7 @@ enum Answer {
 struct Shrinker<'a> {
     best: Rc<Recording>,
     oracle: &'a mut dyn FnMut(Candidate) -> Trial,
-    tried: HashMap<(u64, bool), Answer>,
+    tried: HashMap<(u64, Goal), Answer>,
     steps: u64,
     budget: u64,
     was_cut_short: bool,
@@ -187,15 +201,15 @@ impl<'a> Shrinker<'a> {
     }
 
     fn accepts(&mut self, draft: Draft) -> bool {
-        self.ask(draft, false) == Answer::Accepted
+        self.ask(draft, Goal::Simpler) == Answer::Accepted
     }
 
     fn accepts_lighter(&mut self, draft: Draft) -> bool {
-        self.ask(draft, true) == Answer::Accepted
+        self.ask(draft, Goal::Lighter) == Answer::Accepted
     }
 
-    fn ask(&mut self, Draft(nodes): Draft, must_be_lighter: bool) -> Answer {
-        let key = (fingerprint(&nodes), must_be_lighter);
+    fn ask(&mut self, Draft(nodes): Draft, goal: Goal) -> Answer {
+        let key = (fingerprint(&nodes), goal);
         // Making a draft is work even if it is known, when it is huge.
         let known = self.tried.get(&key).copied();
         match self.budget.checked_sub(cost(nodes.len()) - u64::from(known.is_some())) {
@@ -209,13 +223,14 @@ impl<'a> Shrinker<'a> {
             return answer;
         }
         let best = self.snapshot();
-        let bar = Bar { best, must_be_lighter };
+        let bar = Bar { best, goal };
         let answer = match (self.oracle)(Candidate { nodes, bar }) {
             Trial::Fails(recording) if recording.is_simpler_than(&self.best) => {
                 self.best = recording;
                 self.steps += 1;
                 return Answer::Accepted;
             }
+            Trial::Fails(_) if goal == Goal::Probe => Answer::Accepted,
             Trial::Invalid => Answer::Invalid,
             _ => Answer::Refused,
         };

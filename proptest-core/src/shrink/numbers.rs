@@ -2,7 +2,7 @@
 
 use super::descend::descend;
 use super::lower::Ray;
-use super::{Answer, Shrinker};
+use super::{Answer, Goal, Shrinker};
 use crate::recording::draft::{Draft, are_comparable, boundaries, is_number, partners};
 use crate::recording::{Kind, Node, Recording};
 
@@ -27,7 +27,7 @@ fn lower_with(
     };
     let mut ask = |distance| {
         let draft = Draft::of(&base).set_point(at, ray.point(distance));
-        shrinker.ask(adjust(draft, ray.change(distance)), false)
+        shrinker.ask(adjust(draft, ray.change(distance)), Goal::Simpler)
     };
     if ask(0) != Answer::Accepted && ask(ray.length - 1) == Answer::Accepted {
         descend(ray.length - 1, ask);

@@ -10,6 +10,7 @@ use crate::recording::draft::is_integer;
 /// How many values are scanned in all. The numbers that are far from simplest share them.
 const VALUES: usize = 640;
 const MOST_FOR_ONE: usize = 256;
+const FEW: usize = 16;
 
 pub(super) fn scan(shrinker: &mut Shrinker<'_>, at: usize) {
     if at > 0 {
@@ -35,10 +36,25 @@ pub(super) fn scan(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
+/// Whether all values beyond this one seem to fail, so that search has stepped over none.
+fn is_threshold(shrinker: &mut Shrinker<'_>, target: &Target<'_>) -> bool {
+    let node = target.node();
+    let is_large = |ray: &Ray| is_integer(node) && (64..1 << 100).contains(&ray.length);
+    Ray::to(node).filter(is_large).is_some_and(|ray @ Ray { length, .. }| {
+        let round = [10u128.pow(length.ilog10() + 1), 2 << length.ilog2()];
+        let beyond = [length + 1, length + 2, length * 3 / 2, round[0], round[1]];
+        let beyond = beyond.map(|it| ray.point(it));
+        let mut inside = beyond.into_iter().filter(|&it| node.domain.contains(it));
+        node.domain.contains(beyond[4]) && inside.all(|it| target.fails_with(shrinker, it))
+    })
+}
+
 fn scan_one(shrinker: &mut Shrinker<'_>, target: &Target<'_>, effort: usize) {
     let node = target.node();
+    let is_threshold = effort > FEW && is_threshold(shrinker, target);
+    let effort = if is_threshold { FEW } else { effort };
     let values = node.domain.first_values(effort).take(effort);
-    if { values }.any(|value| target.accepts(shrinker, value)) {
+    if { values }.any(|value| target.accepts(shrinker, value)) || is_threshold {
         return;
     }
     let Some(ray) = Ray::to(node).filter(|ray| ray.length > effort as u128 / 2) else {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Shrinker;
+use super::{Shrinker, cost};
 use crate::recording::draft::{Draft, are_alike, boundaries};
 use crate::recording::{Domain, Kind, Node, Recording};
 
@@ -90,9 +90,28 @@ fn hoist_one(shrinker: &mut Shrinker<'_>, at: usize, topmost: bool) -> bool {
         return false;
     }
     let base = shrinker.snapshot();
-    likes(&base, at, topmost)
-        .into_iter()
-        .any(|other| shrinker.accepts_lighter(Draft::of(&base).replace(at, base.subtree(other))))
+    likes(&base, at, topmost).into_iter().any(|other| {
+        let draft = || Draft::of(&base).replace(at, base.subtree(other));
+        shrinker.accepts_lighter(draft())
+            || !topmost
+                && tags(&base[at - 1])
+                    .any(|tag| shrinker.accepts_lighter(draft().set(at - 1, tag).elastic()))
+    })
+}
+
+/// The values to try for the choice before a span, which may say what type of thing the span is.
+fn tags(node: &Node) -> impl Iterator<Item = i128> {
+    let is_tag = node.kind() == Kind::Pick && node.descendants == 0 && node.domain.max < 4;
+    if is_tag { 0..=node.domain.max } else { node.value..=node.value }
+}
+
+/// Moves a large span to an earlier alternative as it is, before work goes into what only this one needs.
+pub(super) fn leave_arm(shrinker: &mut Shrinker<'_>, at: usize) {
+    let node = shrinker.best[at];
+    if node.kind() == Kind::Pick && node.descendants > 0 && cost(shrinker.best.len()) > 1 {
+        let base = shrinker.snapshot();
+        (0..node.value).take(MOST).any(|index| shrinker.accepts(Draft::of(&base).set(at, index)));
+    }
 }
 
 /// Takes another alternative, filled with the simplest choices or with some of the present ones.

@@ -1,4 +1,4 @@
-//! The choice of a character from a set with gaps.
+//! The choice of a character from a set with fallback.
 //!
 //! What is recorded is the character, never its place in the set, which a new version of Unicode
 //! would move.
@@ -37,6 +37,10 @@ impl Class {
         Some(Self { domain, floor, ascii, runs: runs.collect() })
     }
 
+    pub fn has(&self, code: i128) -> bool {
+        self.at_or_before(code) == code
+    }
+
     /// The last member that is no less simple than `code`, or else the simplest. Lowering a choice
     /// thus passes through every simpler member.
     fn at_or_before(&self, code: i128) -> i128 {
@@ -66,7 +70,7 @@ impl Source {
             source.choose_by(&class.domain, &|random, log| random.choose(&class.domain, log))
         };
         let mut code = choose(self);
-        while class.at_or_before(code) != code && self.walk_past(&mark) {
+        while !class.has(code) && self.walk_past(&mark) {
             code = choose(self);
         }
         self.look_past(&mark, &mut |source| {

@@ -14,7 +14,7 @@ pub(super) enum Feed {
 
 /// What becomes of a choice for which the feed has nothing.
 #[derive(Clone, Copy)]
-pub(super) enum Gaps {
+pub(super) enum Fallback {
     Simplest,
     Random,
 }
@@ -87,12 +87,12 @@ impl Feed {
 
     /// How a second try can differ from one that began when a script had `supplied` so many values.
     /// Choices that were dictated cannot.
-    pub fn retry(&self, supplied: usize) -> Option<Gaps> {
+    pub fn retry(&self, supplied: usize) -> Option<Fallback> {
         match self {
-            Self::Random => Some(Gaps::Random),
-            Self::Bytes(bytes) if bytes.is_spent() => Some(Gaps::Random),
-            Self::Bytes(_) => Some(Gaps::Simplest),
-            Self::Script(script) => (script.supplied == supplied).then_some(Gaps::Random),
+            Self::Random => Some(Fallback::Random),
+            Self::Bytes(bytes) if bytes.is_spent() => Some(Fallback::Random),
+            Self::Bytes(_) => Some(Fallback::Simplest),
+            Self::Script(script) => (script.supplied == supplied).then_some(Fallback::Random),
             Self::Values(_) | Self::Prefix(_) => None,
         }
     }

@@ -18,6 +18,7 @@ pub(crate) enum Guide {
     /// These results in order, and then random ones.
     Prefix(Vec<i128>),
     /// The nodes of a recording, followed as far as they fit. Its holes are filled at random.
+    /// It needs [`Keep::Tree`].
     Tree(Vec<Node>),
     Bytes(Vec<u8>),
 }

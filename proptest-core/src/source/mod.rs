@@ -4,28 +4,33 @@ mod alternative;
 mod bytes;
 #[cfg(feature = "regex")]
 mod class;
+mod dead_ends;
 mod feed;
+mod fragile;
 mod input;
 mod nesting;
 mod refusal;
 mod reject;
+mod seen;
 mod sequence;
 mod steps;
 mod walk;
 
 use std::{fmt, mem};
 
-use crate::random::{CaseSeed, Dice, Literal, Random};
+use crate::random::{CaseSeed, Dice, Dictionary, Literal, Random};
 use crate::recording::{Domain, Log, Node, Recorder, Recording, STRETCH};
 #[cfg(feature = "regex")]
 pub(crate) use class::Class;
-use feed::{Feed, Gaps};
+use dead_ends::DeadEnds;
+pub(crate) use dead_ends::{DeadEnd, Spot};
+use feed::{Fallback, Feed};
+pub(crate) use fragile::is_fragile;
 pub(crate) use input::{Guide, Input, Keep};
 use nesting::Nesting;
-pub(crate) use refusal::DeadFilter;
-use refusal::Filters;
 pub(crate) use reject::Cause;
 pub use reject::Reject;
+use seen::Seen;
 pub(crate) use steps::Steps;
 use walk::Walker;
 pub(crate) use walk::{End, Fork, Obstacle, Rest, Trail, next_path};
@@ -38,8 +43,9 @@ pub struct Source {
     feed: Feed,
     /// Whether choices are random, and nothing but the log follows them: the hot path.
     plain: bool,
-    gaps: Gaps,
-    /// After how many choices gaps are random anyway, since a loop may not end on the simplest.
+    fallback: Fallback,
+    /// After how many choices that is random anyway, since a loop may not end on the simplest. It
+    /// never falls, so that a shrunk case may run as long as the one that it came from.
     patience: usize,
     random: Random,
     log: Log,
@@ -48,7 +54,9 @@ pub struct Source {
     /// What the walker left, once it has ended.
     trail: Option<Trail>,
     nesting: Nesting,
-    filters: Filters,
+    /// These last for the whole run.
+    pub(crate) dead_ends: DeadEnds,
+    seen: Seen,
 }
 
 /// The choices of one value, while it is drawn.
@@ -61,7 +69,7 @@ pub(crate) struct Group {
 
 /// A moment that [`Source::rewind`] can return to.
 #[derive(Clone, Copy)]
-struct Mark {
+struct Checkpoint {
     choices: usize,
     nodes: usize,
     weight: usize,
@@ -77,7 +85,7 @@ impl Source {
         Self {
             feed: Feed::Random,
             plain: true,
-            gaps: Gaps::Simplest,
+            fallback: Fallback::Simplest,
             patience: STRETCH,
             random: Random::new(literals),
             log: Log::default(),
@@ -85,8 +93,14 @@ impl Source {
             walker: None,
             trail: None,
             nesting: Nesting::default(),
-            filters: Filters::default(),
+            dead_ends: DeadEnds::default(),
+            seen: Seen::default(),
         }
+    }
+
+    /// Has some random cases take their values from `dictionary`.
+    pub(crate) fn use_dictionary(&mut self, dictionary: &'static Dictionary) {
+        self.random.dictionary = Some(dictionary);
     }
 
     /// Starts a random case that keeps only its log. One that kept more must have been finished.
@@ -96,13 +110,17 @@ impl Source {
         self.plain = !self.random.echo.is_on;
         self.log.clear();
         self.nesting.reset();
+        self.seen.hashed = (0, 1);
     }
 
     pub(crate) fn start(&mut self, Input { guide, seed }: Input, keep: Keep) {
         self.start_random(seed);
+        debug_assert!(
+            matches!((&guide, keep), (_, Keep::Tree)) || !matches!(guide, Guide::Tree(_))
+        );
         let len;
         (len, self.feed) = Feed::new(guide);
-        (self.gaps, self.patience) = (Gaps::Simplest, self.patience.max(len + STRETCH));
+        (self.fallback, self.patience) = (Fallback::Simplest, self.patience.max(len + STRETCH));
         match keep {
             Keep::Log => {}
             Keep::Trail(limit) => {
@@ -124,6 +142,18 @@ impl Source {
     /// The results of the case's choices so far.
     pub(crate) fn values(&self) -> &[i128] {
         self.log.values()
+    }
+
+    /// Whether a case that made just the choices so far has passed.
+    #[inline(always)]
+    pub(crate) fn is_repeat(&mut self) -> bool {
+        self.seen.has(&self.log)
+    }
+
+    /// Notes that the case has passed, and says whether it is the first such.
+    #[inline(always)]
+    pub(crate) fn remember(&mut self) -> bool {
+        self.seen.add(&self.log)
     }
 
     /// The case so far, if it is being recorded. Spans that are still open are not yet right.
@@ -195,9 +225,11 @@ impl Source {
 
     fn unscripted(&mut self, domain: &Domain, roll: &Roll<'_>) -> i128 {
         if !self.feed.is_random() {
-            match (self.feed.next(domain, self.log.len), self.gaps) {
+            match (self.feed.next(domain, self.log.len), self.fallback) {
                 (Some(value), _) => return value,
-                (None, Gaps::Simplest) if self.log.len < self.patience => return domain.simplest(),
+                (None, Fallback::Simplest) if self.log.len < self.patience => {
+                    return domain.simplest();
+                }
                 (None, _) => {}
             }
         }
@@ -294,8 +326,8 @@ impl Source {
     }
 
     #[inline(always)]
-    fn mark(&mut self) -> Mark {
-        let mut mark = Mark { choices: self.log.len, nodes: 0, weight: 0, supplied: 0 };
+    fn mark(&mut self) -> Checkpoint {
+        let mut mark = Checkpoint { choices: self.log.len, nodes: 0, weight: 0, supplied: 0 };
         if let Some(Recorder { recording, .. }) = &self.recorder {
             (mark.nodes, mark.weight) = (recording.nodes.len(), recording.weight);
             if let Some(script) = self.feed.script() {
@@ -306,7 +338,7 @@ impl Source {
     }
 
     /// Forgets the choices since `mark`, so that only results are recorded, never failed tries.
-    fn rewind(&mut self, mark: &Mark) {
+    fn rewind(&mut self, mark: &Checkpoint) {
         self.log.len = mark.choices;
         if !self.plain {
             self.random.forget_after(mark.choices);

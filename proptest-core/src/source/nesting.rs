@@ -19,6 +19,7 @@ pub(super) struct Nesting {
     fuel: usize,
     /// The values under way since the ending began; empty outside one.
     ending: Vec<Identity>,
+    /// Whether there are any, which is quicker to ask in unoptimised builds.
     is_ending: bool,
 }
 

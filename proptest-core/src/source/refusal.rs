@@ -3,33 +3,13 @@
 use std::borrow::Cow;
 use std::panic::Location;
 
-use super::{End, Guide, Keep, Mark, Obstacle, Reject, Rest, Source, next_path};
+use super::{
+    Checkpoint, End, Guide, Keep, Obstacle, Reject, Rest, Source, Spot, is_fragile, next_path,
+};
 use crate::panics;
 
 /// How many values in a row may be refused before the case is rejected.
 pub(super) const ATTEMPTS: usize = 1000;
-
-/// A filter that has never let a value through.
-#[derive(Clone)]
-pub(crate) struct DeadFilter {
-    pub reason: String,
-    /// How many cases it has rejected.
-    pub rejections: u64,
-}
-
-/// Each filter of the run by its place, since its reason may be formatted anew for every case.
-#[derive(Default)]
-pub(super) struct Filters(Vec<(&'static Location<'static>, Option<DeadFilter>)>);
-
-impl Filters {
-    fn at(&mut self, place: &'static Location<'static>, reason: &str) -> &mut Option<DeadFilter> {
-        let at = self.0.iter().position(|(known, _)| *known == place).unwrap_or_else(|| {
-            self.0.push((place, Some(DeadFilter { reason: reason.to_owned(), rejections: 0 })));
-            self.0.len() - 1
-        });
-        &mut self.0[at].1
-    }
-}
 
 impl Source {
     /// Runs `attempt` until it gives a value. Only the choices of that last try are kept.
@@ -40,36 +20,36 @@ impl Source {
         reason: &Cow<'static, str>,
         mut attempt: impl FnMut(&mut Self) -> Result<Option<T>, Reject>,
     ) -> Result<T, Reject> {
-        let (gaps, mut misses) = (self.gaps, 0);
+        let (spot, fallback, mut misses) =
+            (Spot { what: "the filter", place, part: 0 }, self.fallback, 0);
         while misses < ATTEMPTS {
             let mark = self.mark();
             if let Some(value) = attempt(self)? {
-                *self.filters.at(place, reason) = None;
-                self.gaps = gaps;
-                self.look_past(&mark, &mut |source| !matches!(attempt(source), Ok(None)));
+                self.dead_ends.revive(spot);
+                self.fallback = fallback;
+                if self.walker.is_some() && !is_fragile::<T>() {
+                    self.look_past(&mark, &mut |source| !matches!(attempt(source), Ok(None)));
+                }
                 return Ok(value);
             } else if !self.walk_past(&mark) {
                 misses = if self.retry(&mark) { misses + 1 } else { ATTEMPTS };
             }
         }
         self.cut(Obstacle::Refusals);
-        if let Some(filter) = self.filters.at(place, reason) {
-            filter.rejections += 1;
-        }
+        self.dead_ends.add(spot, ATTEMPTS as u64, &|| {
+            format!(
+                "the filter \"{reason}\" never accepted a value.\n\
+                 Loosen it, or build the values that it wants with `prop_map`."
+            )
+        });
         Err(Reject::new(reason.clone()))
     }
 
-    /// The one that has rejected most cases.
-    pub(crate) fn dead_filter(&self) -> Option<DeadFilter> {
-        let dead = self.filters.0.iter().filter_map(|(_, dead)| dead.as_ref());
-        dead.max_by_key(|filter| filter.rejections).cloned()
-    }
-
     /// Returns to `mark`, if a second try could differ.
-    pub(super) fn retry(&mut self, mark: &Mark) -> bool {
-        let Some(gaps) = self.feed.retry(mark.supplied) else { return false };
+    pub(super) fn retry(&mut self, mark: &Checkpoint) -> bool {
+        let Some(fallback) = self.feed.retry(mark.supplied) else { return false };
         if !self.feed.is_random() {
-            self.gaps = gaps;
+            self.fallback = fallback;
         }
         self.rewind(mark);
         self.random.restyle();
@@ -78,7 +58,7 @@ impl Source {
 
     /// A walk in order returns to `mark`, and takes the next path from there. If there is none, or
     /// the walk is of another kind, it is pruned. Says whether it goes on.
-    pub(super) fn walk_past(&mut self, mark: &Mark) -> bool {
+    pub(super) fn walk_past(&mut self, mark: &Checkpoint) -> bool {
         let Some(walker) = &self.walker else { return false };
         let next = next_path(&walker.forks, self.log.values(), mark.choices);
         let Some(path) = next.filter(|_| self.feed.is_in_order()) else {
@@ -93,7 +73,11 @@ impl Source {
     /// A walk in order looks whether `accepts` takes any later path from `mark`. If not, no case is
     /// begun for those paths: it could be neither finished as one of its own, nor unwound.
     #[inline(always)]
-    pub(super) fn look_past(&mut self, mark: &Mark, accepts: &mut dyn FnMut(&mut Self) -> bool) {
+    pub(super) fn look_past(
+        &mut self,
+        mark: &Checkpoint,
+        accepts: &mut dyn FnMut(&mut Self) -> bool,
+    ) {
         if let Some(walker) = &mut self.walker
             && self.feed.is_in_order()
         {

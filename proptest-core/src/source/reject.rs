@@ -24,6 +24,8 @@ pub struct Reject {
 pub(crate) enum Cause {
     /// These choices give no value, but others may.
     Invalid,
+    /// An `assume!` does not hold.
+    Assumed,
     /// The strategy itself is wrong, so the run stops.
     Misuse,
 }

@@ -1,24 +1,24 @@
 //! The choices of a collection: a length, and then each element.
 
-use super::feed::Gaps;
+use super::feed::Fallback;
 use super::refusal::ATTEMPTS;
-use super::{Mark, Obstacle, Reject, Source};
-use crate::random::Random;
+use super::{Checkpoint, Obstacle, Reject, Source};
+use crate::random::{Random, Room};
 use crate::recording::{Domain, Lengths};
 
 /// How often a set that is large enough draws again after a duplicate, before it stays smaller.
 const SPARE_ATTEMPTS: usize = 8;
 
 /// A sequence under way.
-pub(super) struct Progress {
+pub(super) struct Filling {
     min: usize,
     pub wanted: usize,
     pub len: usize,
     /// How many duplicates came in a row, and at which length.
     misses: (usize, usize),
     logged_at: usize,
-    outer_room: usize,
-    outer_gaps: Gaps,
+    outer_room: Room,
+    outer_fallback: Fallback,
 }
 
 impl Source {
@@ -31,24 +31,25 @@ impl Source {
         new: impl FnOnce(usize) -> C,
         mut add: impl FnMut(&mut Self, &mut C) -> Result<bool, Reject>,
     ) -> Result<C, Reject> {
-        let mut progress = self.begin_sequence(lengths, |random| random.length(lengths));
-        let mut collection = new(progress.wanted);
-        while progress.len < progress.wanted {
+        let position = self.log.len;
+        let mut filling = self.begin_sequence(lengths, |random| random.length(lengths, position));
+        let mut collection = new(filling.wanted);
+        while filling.len < filling.wanted {
             let mark = self.mark();
             let reject = match add(self, &mut collection) {
                 Ok(true) => {
-                    progress.len += 1;
+                    filling.len += 1;
                     continue;
                 }
-                Ok(false) => self.after_duplicate(&mut progress, &mark),
-                Err(reject) => self.after_reject(&mut progress, &mark, reject),
+                Ok(false) => self.after_duplicate(&mut filling, &mark),
+                Err(reject) => self.after_reject(&mut filling, &mark, reject),
             };
             if let Some(reject) = reject {
-                self.end_sequence(&progress);
+                self.end_sequence(&filling);
                 return Err(reject);
             }
         }
-        self.finish_sequence(&progress);
+        self.finish_sequence(&filling);
         Ok(collection)
     }
 
@@ -59,7 +60,27 @@ impl Source {
         if !self.plain && (self.recorder.is_some() || !self.feed.is_random()) {
             return None;
         }
-        let len = self.open(&lengths.domain(), |random| random.length(lengths) as i128);
+        let position = self.log.len;
+        let quote =
+            if self.random.is_quoting { self.random.quote_list(domain, lengths) } else { None };
+        let len = self.open(&lengths.domain(), |random| match quote {
+            Some(quote) => random.length_around(quote.len(), lengths, position),
+            None => random.length(lengths, position),
+        } as i128);
+        Some(self.fill(len, domain, quote))
+    }
+
+    /// Like [`list`](Self::list), for the elements of an array, whose length is no choice.
+    pub(crate) fn array(&mut self, len: usize, domain: &Domain) -> Option<&[i128]> {
+        if !self.plain {
+            return None;
+        }
+        let quote = self.random.quote_list(domain, Lengths { min: len, max: len });
+        Some(self.fill(len, domain, quote))
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, len: usize, domain: &Domain, quote: Option<&[i128]>) -> &[i128] {
         let start = self.log.len;
         while !self.plain
             && self.log.len < start + len
@@ -69,74 +90,77 @@ impl Source {
         }
         let rest = start + len - self.log.len;
         self.random.fill(domain, &mut self.log, rest);
+        if let Some(quote) = quote {
+            self.random.embed(quote, &mut self.log.buffer[start..start + len]);
+        }
         if !self.plain && self.walker.is_some() {
             (start..start + len).for_each(|position| self.fork(position, domain));
         }
-        Some(&self.log.buffer[start..start + len])
+        &self.log.buffer[start..start + len]
     }
 
     pub(super) fn begin_sequence(
         &mut self,
         lengths: Lengths,
         roll: impl Fn(&mut Random) -> usize,
-    ) -> Progress {
+    ) -> Filling {
         let logged_at = self.log.len;
         let wanted = self.open(&lengths.domain(), |random| roll(random) as i128);
-        Progress {
+        Filling {
             min: lengths.min,
             wanted,
             len: 0,
             misses: (0, 0),
             logged_at,
-            outer_room: self.random.share_room(wanted),
-            outer_gaps: self.gaps,
+            outer_room: self.random.share_room(lengths, wanted, logged_at),
+            outer_fallback: self.fallback,
         }
     }
 
     #[inline(always)]
-    pub(super) fn finish_sequence(&mut self, progress: &Progress) {
-        self.log.buffer[progress.logged_at] = progress.len as i128;
-        self.end_sequence(progress);
+    pub(super) fn finish_sequence(&mut self, filling: &Filling) {
+        self.log.buffer[filling.logged_at] = filling.len as i128;
+        self.end_sequence(filling);
     }
 
-    fn end_sequence(&mut self, progress: &Progress) {
-        self.random.room = progress.outer_room;
-        self.gaps = progress.outer_gaps;
+    fn end_sequence(&mut self, filling: &Filling) {
+        self.random.room = filling.outer_room;
+        self.fallback = filling.outer_fallback;
         self.close();
     }
 
     /// Ends the sequence early, if that lets a recursive value end.
     fn after_reject(
         &mut self,
-        progress: &mut Progress,
-        mark: &Mark,
+        filling: &mut Filling,
+        mark: &Checkpoint,
         reject: Reject,
     ) -> Option<Reject> {
-        if !reject.is_endless() || progress.len < progress.min {
+        if !reject.is_endless() || filling.len < filling.min {
             return Some(reject);
         }
         self.rewind(mark);
-        progress.wanted = progress.len;
+        filling.wanted = filling.len;
         None
     }
 
-    fn after_duplicate(&mut self, progress: &mut Progress, mark: &Mark) -> Option<Reject> {
+    fn after_duplicate(&mut self, filling: &mut Filling, mark: &Checkpoint) -> Option<Reject> {
         if self.walk_past(mark) {
             return None;
         }
-        let Progress { min, len, .. } = *progress;
-        let misses = match progress.misses {
+        let Filling { min, len, .. } = *filling;
+        let misses = match filling.misses {
             (misses, at) if at == len => misses + 1,
             _ => 1,
         };
-        progress.misses = (misses, len);
+        filling.misses = (misses, len);
         self.rewind(mark);
-        if self.feed.moves_on() && progress.wanted > min {
-            progress.wanted -= 1;
+        if self.feed.moves_on() && filling.wanted > min {
+            filling.wanted -= 1;
         } else if self.feed.is_random() && misses == 1 {
             self.random.vary();
         } else if self.feed.is_random() && misses > SPARE_ATTEMPTS && len >= min {
-            progress.wanted = len;
+            filling.wanted = len;
         } else if misses >= ATTEMPTS || !self.retry(mark) {
             self.cut(Obstacle::Refusals);
             return Some(Reject::new(format!(

@@ -3,33 +3,33 @@
 //! A step names its rule among all of them, not among those that may run, so that it means the same
 //! after an earlier step is deleted. One whose rule may not run is dropped.
 
-use super::sequence::Progress;
-use super::{Group, Mark, Source};
+use super::sequence::Filling;
+use super::{Checkpoint, Group, Source};
 use crate::random::Habit;
 use crate::recording::{Domain, Kind, Lengths};
 
 pub(crate) struct Steps {
-    progress: Progress,
+    filling: Filling,
     habit: Habit,
-    open: Option<(Mark, Group)>,
+    open: Option<(Checkpoint, Group)>,
 }
 
 impl Steps {
     /// How many have been taken.
     pub fn len(&self) -> usize {
-        self.progress.len
+        self.filling.len
     }
 }
 
 impl Source {
     pub(crate) fn begin_steps(&mut self, max: usize, rules: usize) -> Steps {
-        let progress = self.begin_sequence(Lengths { min: 0, max }, |random| random.steps(max));
-        Steps { progress, habit: self.random.habit(rules), open: None }
+        let filling = self.begin_sequence(Lengths { min: 0, max }, |random| random.steps(max));
+        Steps { filling, habit: self.random.habit(rules), open: None }
     }
 
     /// Opens a step of a rule whose weight is not 0, or else ends the sequence.
     pub(crate) fn next_step(&mut self, steps: &mut Steps, weights: &[u32]) -> Option<usize> {
-        while steps.progress.len < steps.progress.wanted {
+        while steps.filling.len < steps.filling.wanted {
             if weights.iter().all(|&weight| weight == 0) {
                 self.prune();
                 break;
@@ -45,7 +45,7 @@ impl Source {
             }
             self.close_step(steps, false);
         }
-        self.finish_sequence(&steps.progress);
+        self.finish_sequence(&steps.filling);
         None
     }
 
@@ -53,11 +53,11 @@ impl Source {
         let Some((mark, group)) = steps.open.take() else { return };
         self.close();
         self.close_group(group);
-        let progress = &mut steps.progress;
+        let filling = &mut steps.filling;
         if was_taken {
-            progress.len += 1;
+            filling.len += 1;
         } else if !self.walk_past(&mark) {
-            progress.wanted = if self.prune() { progress.len } else { progress.wanted - 1 };
+            filling.wanted = if self.prune() { filling.len } else { filling.wanted - 1 };
             self.rewind(&mark);
         }
     }

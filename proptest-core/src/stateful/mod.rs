@@ -67,7 +67,7 @@ pub fn run<M: StateMachine>(mut machine: M) {
         weights.clear();
         weights.extend(rules.iter().map(|rule| (rule.weight)(&machine)));
         let Some(rule) = trace.next(&weights) else { return };
-        let step = (rules[rule].step)(&mut machine, &trace);
+        let step = trace.take(&rules[rule], &mut machine);
         if step.is_ok() {
             check(&mut machine, &trace);
         }

@@ -1,13 +1,14 @@
 //! The steps of a state machine, within the running case.
 
+use std::cell::Cell;
 use std::fmt::{self, Debug};
-use std::panic::Location;
+use std::panic::{AssertUnwindSafe, Location, catch_unwind, resume_unwind};
 use std::rc::Rc;
 
 use crate::arbitrary::{Arbitrary, any};
 use crate::case::body::running;
 use crate::case::{Case, Name, Outcome};
-use crate::report::Rules;
+use crate::report::{RuleCount, Rules};
 use crate::source::{Cause, Reject, Steps};
 use crate::strategy::Strategy;
 
@@ -25,6 +26,8 @@ pub struct Rule<M> {
     pub name: &'static str,
     /// 0 when its precondition does not hold.
     pub weight: fn(&M) -> u32,
+    /// Whether its body begins with an `assume!`.
+    pub has_opening: bool,
     pub step: fn(&mut M, &Trace) -> Result<(), Reject>,
 }
 
@@ -35,6 +38,7 @@ pub struct Trace {
     names: Vec<&'static str>,
     /// The rule of the open step.
     rule: usize,
+    has_opening: Cell<bool>,
     /// Which of the case's runs of a machine this is.
     nth: usize,
 }
@@ -44,13 +48,16 @@ impl Trace {
     pub(crate) fn begin(machine: &str, names: Vec<&'static str>, max_steps: usize) -> Self {
         let case = running("stateful::run");
         let steps = case.source().begin_steps(max_steps, names.len());
-        let counts = names.iter().map(|&name| (name.to_owned(), 0)).collect();
+        let counts = names
+            .iter()
+            .map(|&name| RuleCount { name: name.to_owned(), tried: 0, ran: 0 })
+            .collect();
         let mut nth = 0;
         case.mark(|marks| {
             nth = marks.rules.len();
             marks.rules.push(Rules { machine: machine.to_owned(), counts });
         });
-        Self { case, steps, names, rule: 0, nth }
+        Self { case, steps, names, rule: 0, has_opening: Cell::new(false), nth }
     }
 
     /// The rule of the next step, among those whose weight is not 0.
@@ -71,15 +78,39 @@ impl Trace {
         self.case.source().close_step(&mut self.steps, step.is_ok());
     }
 
+    /// Takes a step. One that its opening `assume!` turns down stays in the trace, as its condition
+    /// may have changed the machine, but does not count as run.
+    pub(crate) fn take<M>(&self, rule: &Rule<M>, machine: &mut M) -> Result<(), Reject> {
+        if !rule.has_opening {
+            return (rule.step)(machine, self);
+        }
+        self.has_opening.set(true);
+        let step = catch_unwind(AssertUnwindSafe(|| (rule.step)(machine, self)));
+        self.has_opening.set(false);
+        let is_forgiven = self.case.forgive_opening();
+        step.unwrap_or_else(|payload| {
+            if !is_forgiven {
+                resume_unwind(payload);
+            }
+            self.count(|rule| rule.ran = rule.ran.saturating_sub(1));
+            Ok(())
+        })
+    }
+
+    fn count(&self, count: fn(&mut RuleCount)) {
+        self.case.mark(|marks| count(&mut marks.rules[self.nth].counts[self.rule]));
+    }
+
     fn name(&self) -> Name {
         Name::Step(self.steps.len() + 1)
     }
 
     /// Shows the step in the report. Its rule is about to run.
     pub fn call(&self, arguments: &[(&str, &dyn Debug)]) {
-        self.case.mark(|marks| marks.rules[self.nth].counts[self.rule].1 += 1);
+        self.count(|rule| (rule.tried, rule.ran) = (rule.tried + 1, rule.ran + 1));
         self.case.describe(self.name(), &Call(self.names[self.rule], arguments));
         self.case.enter();
+        self.case.is_opening.set(self.has_opening.get());
     }
 
     /// `what` is the rule or the invariant that gave `outcome`.
@@ -98,7 +129,7 @@ pub fn argument<T: Debug>(
     name: &'static str,
     strategy: &(impl Strategy<Value = T> + ?Sized),
 ) -> Result<T, Reject> {
-    trace.case.draw(Name::Pattern(name), strategy)
+    trace.case.draw(Name::Pattern(name), None, strategy)
 }
 
 /// With `argument(.., &any())`, a type without a default strategy would give two errors.

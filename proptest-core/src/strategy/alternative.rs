@@ -1,11 +1,12 @@
 //! Strategies that pick one of several.
 
 use std::fmt::{self, Debug};
+use std::panic::Location;
 use std::rc::Rc;
 
 use super::Strategy;
 use crate::random::Odds;
-use crate::source::{Reject, Source};
+use crate::source::{Reject, Source, Spot};
 
 /// One of `values`, which may be a `Vec`, an array or a slice. Earlier ones are simpler.
 ///
@@ -41,6 +42,7 @@ type Arm<'a, T> = Rc<dyn Strategy<Value = T> + 'a>;
 pub struct OneOf<'a, T> {
     weights: Vec<u32>,
     arms: Vec<Arm<'a, T>>,
+    place: &'static Location<'static>,
 }
 
 /// An arm of `one_of!`.
@@ -49,9 +51,10 @@ pub fn arm<'a, S: Strategy + 'a>(strategy: S) -> Arm<'a, S::Value> {
 }
 
 /// What `one_of!` expands to.
+#[track_caller]
 pub fn one_of<'a, T, const N: usize>(arms: [(u32, Arm<'a, T>); N]) -> OneOf<'a, T> {
     let (weights, arms) = arms.into_iter().filter(|arm| arm.0 > 0).unzip();
-    OneOf { weights, arms }
+    OneOf { weights, arms, place: Location::caller() }
 }
 
 impl<T: Debug> Strategy for OneOf<'_, T> {
@@ -63,15 +66,19 @@ impl<T: Debug> Strategy for OneOf<'_, T> {
                 "every weight of this `one_of!` is 0; give at least one arm a positive weight",
             ));
         }
-        source.alternative(Odds::Weighted(&self.weights), |source, index| {
-            self.arms[index].generate(source)
+        source.alternative(Odds::Weighted(&self.weights), |source, part| {
+            let result = self.arms[part].generate(source);
+            source
+                .dead_ends
+                .note(Spot { what: "an arm of the `one_of!`", place: self.place, part }, &result);
+            result
         })
     }
 }
 
 impl<T> Clone for OneOf<'_, T> {
     fn clone(&self) -> Self {
-        Self { weights: self.weights.clone(), arms: self.arms.clone() }
+        Self { weights: self.weights.clone(), arms: self.arms.clone(), place: self.place }
     }
 }
 

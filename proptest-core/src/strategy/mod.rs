@@ -25,7 +25,7 @@ pub use basic::{FromFn, FromSize, Just, from_fn, sized};
 pub use boxed::{BoxedStrategy, recursive};
 pub(crate) use range::{Scalar, Single};
 pub use tree::ShrinkTree;
-pub(crate) use tuple::{array_of, for_each_tuple};
+pub(crate) use tuple::for_each_tuple;
 
 /// A way to generate values, which shrink without further work.
 ///

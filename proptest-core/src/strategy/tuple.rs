@@ -38,13 +38,7 @@ impl<S: Strategy, const N: usize> Strategy for [S; N] {
     type Value = [S::Value; N];
 
     fn generate(&self, source: &mut Source) -> Result<Self::Value, Reject> {
-        array_of(|index| source.draw(&self[index]))
+        let elements: Vec<_> = self.iter().map(|it| source.draw(it)).collect::<Result<_, _>>()?;
+        Ok(elements.try_into().unwrap_or_else(|_| unreachable!("there are N")))
     }
-}
-
-pub(crate) fn array_of<T, const N: usize>(
-    element: impl FnMut(usize) -> Result<T, Reject>,
-) -> Result<[T; N], Reject> {
-    let elements: Vec<T> = (0..N).map(element).collect::<Result<_, _>>()?;
-    Ok(elements.try_into().ok().expect("there are N elements"))
 }

@@ -7,7 +7,7 @@ use crate::recording::{Node, Recording, fingerprint};
 use crate::source::{Guide, Input};
 
 /// How many random values must all fail.
-const TRIALS: u64 = 100;
+const TRIALS: u64 = 80;
 /// How many values of a case are varied at most.
 const MOST_VALUES: usize = 12;
 
@@ -16,8 +16,13 @@ const MOST_VALUES: usize = 12;
 pub(super) fn free_values(lab: &mut Lab<'_>, suspect: &Suspect, shrunk: &Recording) -> Vec<usize> {
     let is_simplest = |&node: &usize| shrunk.subtree(node).iter().all(Node::is_simplest);
     let chooses = |&node: &usize| shrunk.subtree(node).iter().any(|it| it.domain.width() > 0);
+    let all: Vec<_> =
+        shrunk.children(0).filter(is_simplest).filter(chooses).take(MOST_VALUES).collect();
+    if all.len() > 1 && always_fails(lab, suspect, shrunk, &all) {
+        return all;
+    }
     let mut free = Vec::new();
-    for node in shrunk.children(0).filter(is_simplest).filter(chooses).take(MOST_VALUES) {
+    for node in all {
         free.push(node);
         if !always_fails(lab, suspect, shrunk, &free) {
             free.pop();
@@ -29,17 +34,21 @@ pub(super) fn free_values(lab: &mut Lab<'_>, suspect: &Suspect, shrunk: &Recordi
 fn always_fails(lab: &mut Lab<'_>, suspect: &Suspect, shrunk: &Recording, free: &[usize]) -> bool {
     let mut nodes = shrunk.nodes.clone();
     free.iter().for_each(|&node| nodes[node].make_hole());
-    let nth = shrunk.children(0).take_while(|node| Some(node) != free.last()).count();
-    let value = |case: &Recording| Some(fingerprint(case.subtree(case.children(0).nth(nth)?)));
-    let mut has_varied = false;
+    let values = |case: &Recording| -> Vec<_> {
+        case.children(0).map(|node| fingerprint(case.subtree(node))).collect()
+    };
+    let places = shrunk.children(0).enumerate().filter(|(_, node)| free.contains(node));
+    let (mut unvaried, simplest): (Vec<_>, _) = (places.map(|it| it.0).collect(), values(shrunk));
     let fails = (0..TRIALS).all(|index| {
         // Large sizes come first: they are likeliest to differ in a way that matters.
         let size = MAX_SIZE - (index as usize * 37) % MAX_SIZE;
-        let seed = CaseSeed { run: !lab.report.seed, index: index + TRIALS * nth as u64, size };
+        let seed =
+            CaseSeed { run: !lab.report.seed, index: index + TRIALS * free.len() as u64, size };
         let input = Input { guide: Guide::Tree(nodes.clone()), seed };
         let execution = lab.try_near(suspect, input, Purpose::Vary);
-        has_varied |= value(&execution.recording) != value(shrunk);
+        let values = values(&execution.recording);
+        unvaried.retain(|&nth| values.get(nth) == Some(&simplest[nth]));
         execution.fails_like(&suspect.fault)
     });
-    fails && has_varied
+    fails && unvaried.is_empty()
 }

@@ -3,11 +3,11 @@
 use super::explain::free_values;
 use super::lab::{Lab, Suspect};
 use super::minimize::{Minimum, minimize};
-use crate::case::{Fault, Phase, Verdict};
+use crate::case::{Fault, Phase};
 use crate::execute::{Execution, Purpose, Request};
 use crate::recording::Recording;
 use crate::report::{Counts, Failure, FailureKind, Leak, Manner, Origin};
-use crate::saved::{Added, Choices};
+use crate::saved::{Added, Choices, comment};
 use crate::source::Guide;
 
 /// How often a case that has failed is run before we accept that it does not fail so again.
@@ -19,7 +19,7 @@ pub(super) struct Finding {
     /// The case as it was first found. It has no tree and no description until it is drawn again.
     first: Execution,
     is_whole: bool,
-    repeats: Repeats,
+    recurs: Recurs,
     /// With its top-level nodes that do not matter.
     minimum: Option<(Minimum, Vec<usize>)>,
     /// Its line in the store, which gives way to that of its shrunk form.
@@ -28,7 +28,7 @@ pub(super) struct Finding {
 
 /// Whether a case fails alike when it runs again.
 #[derive(Clone, PartialEq, Eq)]
-enum Repeats {
+enum Recurs {
     Always,
     Sometimes,
     Never,
@@ -36,18 +36,18 @@ enum Repeats {
 }
 
 impl Finding {
-    pub fn confirm(lab: &mut Lab<'_>, fault: Fault, first: Execution, origin: Origin) -> Self {
-        let is_whole = matches!(origin, Origin::Saved(_) | Origin::Token);
+    pub fn confirm(lab: &mut Lab<'_>, suspect: Suspect, first: Execution) -> Self {
+        let is_whole = matches!(suspect.origin, Origin::Saved(_) | Origin::Token);
         let guide = match is_whole {
             true => Guide::Tree(first.recording.nodes.clone()),
             false => Guide::Values(first.values.clone()),
         };
         let mut finding = Self {
-            suspect: Suspect { fault, origin, is_race: first.marks.is_race },
+            suspect,
             after: lab.report.counts(),
             first,
             is_whole,
-            repeats: Repeats::Always,
+            recurs: Recurs::Always,
             minimum: None,
             added: Added::default(),
         };
@@ -67,19 +67,15 @@ impl Finding {
             self.save_early(lab);
         }
         let again;
-        (again, self.repeats) = self.rerun(lab, &request);
-        if !self.has_leaked() {
-            self.suspect.fault = again
-                .fault()
-                .filter(|it| it.is_like(&self.suspect.fault))
-                .unwrap_or(&self.suspect.fault)
-                .clone();
+        (again, self.recurs) = self.rerun(lab, &request);
+        if let Some(fault) = again.fault().filter(|it| it.is_like(&self.suspect.fault)) {
+            self.suspect.fault = fault.clone();
             (self.first, self.is_whole) = (again, true);
         } else if !self.is_whole
             && !self.adopt(again)
             && let Some(fresh) = lab.afresh(request)
         {
-            // The state that it left keeps this process from getting as far as its draws.
+            // The state that it left keeps this process from making the same draws.
             self.adopt(fresh);
         }
         self.save_early(lab);
@@ -96,50 +92,55 @@ impl Finding {
     }
 
     /// Runs a case until it fails alike, or we give up.
-    fn rerun(&self, lab: &mut Lab<'_>, request: &Request) -> (Execution, Repeats) {
+    fn rerun(&self, lab: &mut Lab<'_>, request: &Request) -> (Execution, Recurs) {
         let (mut tries, mut has_passed) = (1, false);
         loop {
             let execution = lab.executor.run(request.clone());
             has_passed |= execution.fault().is_none();
-            let repeats = match execution.fault() {
+            let recurs = match execution.fault() {
                 Some(fault) if fault.is_like(&self.suspect.fault) && has_passed => {
-                    Repeats::Sometimes
+                    Recurs::Sometimes
                 }
-                Some(fault) if fault.is_like(&self.suspect.fault) => Repeats::Always,
+                Some(fault) if fault.is_like(&self.suspect.fault) => Recurs::Always,
                 _ if tries < RERUNS => {
                     tries += 1;
                     continue;
                 }
                 Some(other) if !has_passed && !self.suspect.is_race => {
-                    Repeats::Leaked(Leak::FailsOtherwise(other.panic.place.clone()))
+                    Recurs::Leaked(Leak::FailsOtherwise(other.panic.place.clone()))
                 }
-                _ => Repeats::Never,
+                _ => Recurs::Never,
             };
-            return (execution, repeats);
+            return (execution, recurs);
         }
     }
 
+    /// A later case has failed only of what this one, or another, left behind.
+    pub fn blame(&mut self) {
+        (self.recurs, self.minimum) = (Recurs::Leaked(Leak::AllFail), None);
+    }
+
     pub fn has_leaked(&self) -> bool {
-        matches!(self.repeats, Repeats::Leaked(_))
+        matches!(self.recurs, Recurs::Leaked(_))
     }
 
     pub fn shrink(&mut self, lab: &mut Lab<'_>) {
-        let Suspect { fault, origin, is_race } = &self.suspect;
-        let repeats = matches!(self.repeats, Repeats::Always | Repeats::Sometimes) || *is_race;
-        if !repeats || fault.phase != Phase::Body || *origin == Origin::Token {
+        let Suspect { ref fault, ref origin, is_race } = self.suspect;
+        let recurs = matches!(self.recurs, Recurs::Always | Recurs::Sometimes) || is_race;
+        if !recurs || fault.phase != Phase::Body || *origin == Origin::Token {
             return;
         }
         lab.clues.has_passed = false;
         let minimum = minimize(lab, &self.suspect, &self.first);
         if !lab.clues.has_passed && !is_race && self.everything_fails(lab, &minimum) {
-            self.repeats = Repeats::Leaked(Leak::AllFail);
+            self.recurs = Recurs::Leaked(Leak::AllFail);
             return;
         }
         let explains = lab.policy.explains
             && !minimum.shrunk.was_cut_short
-            && self.repeats == Repeats::Always
+            && self.recurs == Recurs::Always
             && !is_race
-            && fault.manner != Manner::Hang;
+            && self.suspect.fault.manner != Manner::Hang;
         let free = if explains {
             free_values(lab, &self.suspect, &minimum.shrunk.recording)
         } else {
@@ -148,20 +149,20 @@ impl Finding {
         self.minimum = Some((minimum, free));
     }
 
-    /// Whether a case that has passed fails now. If none has, the property may be false for all
-    /// inputs, and only a new process can tell.
-    fn everything_fails(&self, lab: &mut Lab<'_>, Minimum { shrunk, .. }: &Minimum) -> bool {
-        if let Some(control) = lab.clues.control.clone() {
-            return lab
-                .executor
-                .run(Request { purpose: Purpose::Confirm, ..control })
-                .fault()
-                .is_some();
-        }
-        let request =
-            self.suspect.request(Guide::Tree(shrunk.recording.nodes.clone()), Purpose::Confirm);
-        shrunk.steps > 0
-            && lab.afresh(request).is_some_and(|it| matches!(it.verdict, Verdict::Passed))
+    /// If no case has ever passed, the property may be false for all inputs, and only a new process
+    /// can tell. Without one, the first case keeps its line beside that of the shrunk one.
+    fn everything_fails(&mut self, lab: &mut Lab<'_>, Minimum { shrunk, .. }: &Minimum) -> bool {
+        let shrunk_passes = |lab: &Lab<'_>| match shrunk.steps {
+            // Unless a rejected case was unwound before it, it is as it was first found.
+            0 if self.after.rejected == 0 => Some(false),
+            _ => lab
+                .recurs_afresh(&self.suspect, Guide::Tree(shrunk.recording.nodes.clone()))
+                .map(|it| !it),
+        };
+        lab.control_fails().or_else(|| shrunk_passes(lab)).unwrap_or_else(|| {
+            self.added = Added::default();
+            false
+        })
     }
 
     pub fn simplest(&self) -> &Recording {
@@ -173,9 +174,9 @@ impl Finding {
     /// It is the `nth` of several, or the only one.
     pub fn show(mut self, lab: &mut Lab<'_>, nth: Option<usize>) -> Failure {
         let mut failure = self.as_shrunk(lab, nth).unwrap_or_else(|| self.as_found());
-        match &self.repeats {
-            Repeats::Leaked(leak) => failure.leak = Some(leak.clone()),
-            Repeats::Sometimes | Repeats::Never if !self.suspect.is_race => {
+        match &self.recurs {
+            Recurs::Leaked(leak) => failure.leak = Some(leak.clone()),
+            Recurs::Sometimes | Recurs::Never if !self.suspect.is_race => {
                 failure.kind = FailureKind::Flaky
             }
             _ => {}
@@ -195,10 +196,10 @@ impl Finding {
     fn as_shrunk(&mut self, lab: &mut Lab<'_>, nth: Option<usize>) -> Option<Failure> {
         let (Minimum { shrunk, fault: seen, .. }, free) = self.minimum.take()?;
         let guide = Guide::Tree(shrunk.recording.nodes.clone());
-        let (last, repeats) =
+        let (last, recurs) =
             self.rerun(lab, &self.suspect.request(guide, Purpose::Show(nth)).described());
-        if repeats != Repeats::Always {
-            self.repeats = repeats;
+        if recurs != Recurs::Always {
+            self.recurs = recurs;
         }
         let fault = last.fault().filter(|_| last.fails_like(&self.suspect.fault));
         let mut failure =
@@ -260,8 +261,11 @@ impl Finding {
         else {
             return Ok(None);
         };
-        let values: Vec<_> = failure.shrunk.iter().map(ToString::to_string).collect();
-        store.save(&mut self.added, &Choices::of(recording), &values.join(", "))?;
+        store.save(
+            &mut self.added,
+            &Choices::of(recording),
+            &comment::describe(&failure.shrunk),
+        )?;
         Ok(Some(store.shown.clone()))
     }
 }

@@ -5,6 +5,7 @@ use crate::execute::isolate::{Assignment, Isolated};
 use crate::execute::{Execution, Executor, Purpose, Request};
 use crate::report::{Origin, Report, Way};
 use crate::saved::Store;
+use crate::shrink::Goal;
 use crate::source::{Guide, Input, Keep};
 
 /// What is done with failures.
@@ -65,6 +66,7 @@ impl Lab<'_> {
         input: impl Into<Input>,
         purpose: Purpose,
     ) -> Execution {
+        let is_probe = matches!(&purpose, Purpose::Shrink(bar, _) if bar.goal == Goal::Probe);
         let execution = self.executor.run(suspect.request(input, purpose));
         let clues = &mut *self.clues;
         let is_met = |fault| {
@@ -76,7 +78,7 @@ impl Lab<'_> {
                 let nodes = || Guide::Tree(execution.recording.nodes.clone());
                 clues.control.get_or_insert_with(|| suspect.request(nodes(), Purpose::Confirm));
             }
-            Verdict::Failed(fault) if fault.is_like(&suspect.fault) => clues.has_passed = false,
+            Verdict::Failed(fault) if fault.is_like(&suspect.fault) => clues.has_passed &= is_probe,
             Verdict::Failed(fault) if !clues.knows(fault) && !is_met(fault) => {
                 let origin =
                     suspect.origin.example().map_or(Origin::Generated(Way::Met), Origin::Example);
@@ -85,6 +87,21 @@ impl Lab<'_> {
             _ => {}
         }
         execution
+    }
+
+    /// Whether a case that has passed fails now, if any has passed.
+    pub fn control_fails(&mut self) -> Option<bool> {
+        let control = Request { purpose: Purpose::Confirm, ..self.clues.control.clone()? };
+        Some(self.executor.run(control).fault().is_some())
+    }
+
+    /// Whether a case fails in a new process too, if one can tell.
+    pub fn recurs_afresh(&self, suspect: &Suspect, guide: Guide) -> Option<bool> {
+        match self.afresh(suspect.request(guide, Purpose::Confirm))?.verdict {
+            Verdict::Failed(fault) => Some(fault.is_like(&suspect.fault)),
+            Verdict::Passed | Verdict::Rejected(_) => Some(false),
+            _ => None,
+        }
     }
 
     /// Runs a case in a new process, if the test can have one.

@@ -9,9 +9,10 @@ use crate::execute::{Execution, Executor, Request};
 use crate::panics::LastWords;
 use crate::report::{Origin, Report};
 use crate::sort::sort_by;
+use crate::source::Guide;
 use finding::Finding;
 pub(crate) use lab::Policy;
-use lab::{Clues, Lab};
+use lab::{Clues, Lab, Suspect};
 
 /// The distinct counterexamples of a run.
 pub(crate) struct Findings {
@@ -36,10 +37,10 @@ impl Findings {
         self.all.len() >= self.policy.max_failures || self.all.iter().any(Finding::has_leaked)
     }
 
-    /// A case that has passed, to tell later whether anything still does.
+    /// Takes a case that has passed, to tell later whether anything still does.
     #[inline(always)]
-    pub fn control(&mut self) -> &mut Option<Request> {
-        &mut self.clues.control
+    pub fn offer_pass(&mut self, request: impl FnOnce() -> Request) {
+        self.clues.control.get_or_insert_with(request);
     }
 
     /// Takes a case that has failed, unless an earlier one has failed alike.
@@ -53,10 +54,17 @@ impl Findings {
         let Some(fault) = first.fault().filter(|fault| !self.clues.knows(fault)).cloned() else {
             return;
         };
-        self.last_words.add(&fault.panic);
-        self.clues.known.push(fault.clone());
+        let suspect = Suspect { fault, origin, is_race: first.marks.is_race };
         let lab = &mut Lab { executor, report, policy: &self.policy, clues: &mut self.clues };
-        self.all.push(Finding::confirm(lab, fault, first, origin));
+        if let Some(last) = self.all.last_mut().filter(|_| !suspect.is_race && !first.is_blank()) {
+            let is_own = lab.recurs_afresh(&suspect, Guide::Values(first.values.clone()));
+            if is_own.map(|is_own| !is_own).or_else(|| lab.control_fails()) == Some(true) {
+                return last.blame();
+            }
+        }
+        self.last_words.add(&suspect.fault.panic);
+        lab.clues.known.push(suspect.fault.clone());
+        self.all.push(Finding::confirm(lab, suspect, first));
     }
 
     /// Shrinks each, takes those that it meets on the way while there is room, and reports them all.
@@ -75,16 +83,21 @@ impl Findings {
                 self.offer(executor, report, execution, origin);
             }
         }
+        let lab = &mut Lab { executor, report, policy: &self.policy, clues: &mut self.clues };
         sort_by(&mut self.all, |a, b| a.simplest().simplicity(b.simplest()));
-        let (lab, count) = (
-            &mut Lab { executor, report, policy: &self.policy, clues: &mut self.clues },
-            self.all.len(),
-        );
+        let count = self.all.len();
         for (nth, finding) in (1..).zip(self.all) {
             let failure = finding.show(lab, (count > 1).then_some(nth));
             lab.report.failures.push(failure);
         }
-        let met = self.clues.met.iter().filter_map(|(execution, _)| execution.fault());
-        report.unshrunk = met.map(|fault| fault.panic.clone()).collect();
+        // The others may come of what a failing case left behind, which a new process can tell.
+        let has_leaked = lab.report.failures.iter().any(|failure| failure.leak.is_some());
+        for (case, origin) in std::mem::take(&mut lab.clues.met) {
+            let Some(fault) = case.fault().cloned() else { continue };
+            let suspect = Suspect { fault, origin, is_race: false };
+            if lab.recurs_afresh(&suspect, Guide::Values(case.values)).unwrap_or(!has_leaked) {
+                lab.report.unshrunk.push(suspect.fault.panic);
+            }
+        }
     }
 }

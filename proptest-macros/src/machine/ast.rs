@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::{
     Attribute, Error, Expr, FnArg, GenericParam, Ident, ImplItem, ImplItemFn, ItemImpl, Meta, Path,
 };
-use syn::{PatType, Result, ReturnType, Safety, Signature};
+use syn::{Block, PatType, Result, ReturnType, Safety, Signature, Stmt};
 
 use crate::binding::Binding;
 use crate::meta;
@@ -61,6 +61,8 @@ pub struct Rule {
     pub when: Option<Expr>,
     pub weight: Option<Expr>,
     pub arguments: Vec<Binding>,
+    /// Whether its body begins with an `assume!`.
+    pub has_opening: bool,
 }
 
 impl Machine {
@@ -84,7 +86,7 @@ impl Machine {
         Ok(machine)
     }
 
-    fn add(&mut self, ImplItemFn { attrs, mut sig, .. }: ImplItemFn) -> Result<()> {
+    fn add(&mut self, ImplItemFn { attrs, mut sig, block, .. }: ImplItemFn) -> Result<()> {
         let error = |tokens: &dyn ToTokens, message| Err(Error::new_spanned(tokens, message));
         let mut ours =
             attrs.iter().filter(|it| it.path().is_ident("rule") || it.path().is_ident("invariant"));
@@ -110,7 +112,13 @@ impl Machine {
         if is_rule {
             let arguments =
                 arguments(&mut sig).map(|it| Binding::of(it, "a rule")).collect::<Result<_>>()?;
-            let mut rule = Rule { method, when: None, weight: None, arguments };
+            let mut rule = Rule {
+                method,
+                when: None,
+                weight: None,
+                arguments,
+                has_opening: opening(&block) > 0,
+            };
             rule.parse_options(attr)?;
             self.rules.push(rule);
         } else if !matches!(attr.meta, Meta::Path(_)) {
@@ -125,6 +133,12 @@ impl Machine {
         }
         Ok(())
     }
+}
+
+/// How many `assume!`s a body begins with.
+pub fn opening(body: &Block) -> usize {
+    let is_assumption = |statement: &&Stmt| matches!(statement, Stmt::Macro(it) if it.semi_token.is_some() && it.mac.path.segments.last().is_some_and(|it| it.ident == "assume"));
+    body.stmts.iter().take_while(is_assumption).count()
 }
 
 fn arguments(sig: &mut Signature) -> impl Iterator<Item = PatType> {

@@ -7,15 +7,15 @@ use syn::spanned::Spanned;
 use syn::{ItemImpl, Pat};
 
 use super::ast::{Machine, Method, Options, Rule, cfgs_of};
-use crate::binding::{Binding, Origin};
+use crate::binding::{Binding, Origin, owned};
 use crate::tokens::{at, call, hidden};
 
 pub fn expand(options: &Options, item: &ItemImpl, machine: &Machine) -> TokenStream {
     let Options { krate, max_steps } = options;
     let (this, trace) = (hidden("_this"), hidden("_trace"));
-    let rules = machine.rules.iter().map(|Rule { method, .. }| {
+    let rules = machine.rules.iter().map(|Rule { method, has_opening, .. }| {
         let (cfgs, name, [weight, step]) = (&method.cfgs, method.name.unraw().to_string(), helpers(method));
-        quote!(#cfgs #krate::__private::Rule { name: #name, weight: Self::#weight, step: Self::#step })
+        quote!(#cfgs #krate::__private::Rule { name: #name, weight: Self::#weight, has_opening: #has_opening, step: Self::#step })
     });
     let checks = machine.invariants.iter().map(|method| {
         let (cfgs, check) = (&method.cfgs, judged(method, "invariant", &quote!(#this)));
@@ -58,7 +58,10 @@ fn judged(
     quote_spanned!(*output=> #trace.judge(#what, Self::#name(#arguments)))
 }
 
-fn methods(krate: &TokenStream, Rule { method, when, weight, arguments }: &Rule) -> TokenStream {
+fn methods(
+    krate: &TokenStream,
+    Rule { method, when, weight, arguments, .. }: &Rule,
+) -> TokenStream {
     let (Method { cfgs, receiver, .. }, [weight_of, step_of]) = (method, helpers(method));
     let weight = weight.as_ref().map_or(quote!(1), |weight| quote!(#weight));
     let weight = match when {
@@ -81,7 +84,8 @@ fn methods(krate: &TokenStream, Rule { method, when, weight, arguments }: &Rule)
             Origin::Type(ty) | Origin::Strategy(Some(ty), _) => quote!(#ty),
             Origin::Strategy(None, _) => quote!(_),
         };
-        draws.push(quote!(#cfgs let #local: #ty = #value?;));
+        let (owner, value) = argument.lend(&quote!(#value?), 0);
+        draws.push(quote!(#owner #cfgs let #local: #ty = #value;));
         shown.push(quote!(#cfgs (#name, &#local)));
         passed.push(quote!(#cfgs #local));
     }
@@ -104,10 +108,12 @@ fn draw(krate: &TokenStream, argument: &Binding) -> TokenStream {
     let (name, trace) = (argument.name(), hidden("_trace"));
     match &argument.origin {
         Origin::Type(ty) => {
-            call(krate, ty.span(), &quote!(argument_any::<#ty>), &quote!(#trace, #name))
+            let owned = owned(ty);
+            call(krate, ty.span(), &quote!(argument_any::<#owned>), &quote!(#trace, #name))
         }
         Origin::Strategy(ty, strategy) => {
             let arguments = quote_spanned!(at(strategy.span())=> #trace, #name, &(#strategy));
+            let ty = ty.as_ref().filter(|_| argument.borrow().is_none());
             call(krate, strategy.span(), &quote!(argument::<#ty>), &arguments)
         }
     }

@@ -24,6 +24,7 @@ pub fn expand(options: TokenStream, tokens: TokenStream) -> TokenStream {
     };
     let (options, parsed) = Options::parse(options);
     let machine = parsed.and_then(|()| Machine::new(syn::parse2(tokens)?));
+    mark_openings(&mut item, &options.krate);
     strip(&mut item);
     match machine {
         Ok(machine) => expand::expand(&options, &item, &machine),
@@ -32,6 +33,18 @@ pub fn expand(options: TokenStream, tokens: TokenStream) -> TokenStream {
             let error = error.into_compile_error();
             let stub = expand::implement(&options, &item, &quote!(::core::unreachable!()));
             quote!(#error #[allow(warnings)] #item #stub)
+        }
+    }
+}
+
+/// Has each rule say where the `assume!`s that open it end.
+fn mark_openings(item: &mut ItemImpl, krate: &TokenStream) {
+    for item in &mut item.items {
+        if let ImplItem::Fn(method) = item
+            && method.attrs.iter().any(|attr| attr.path().is_ident("rule"))
+            && let end @ 1.. = ast::opening(&method.block)
+        {
+            method.block.stmts.insert(end, syn::parse_quote!(#krate::__private::opened();));
         }
     }
 }

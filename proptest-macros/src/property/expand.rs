@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{ReturnType, Visibility};
+use syn::{Expr, ExprLit, Lit, ReturnType, Visibility};
 
 use super::ast::{Function, Property};
 use crate::binding::Binding;
@@ -50,6 +50,7 @@ pub fn expand(property: &Property) -> TokenStream {
                 #fields
                 expectation: #krate::__private::Expectation::#expectation,
                 examples: #examples,
+                is_function: true,
                 ..#krate::__private::Property::new(#site)
             }
             .run(&mut |#call| { #(#bindings)* #run });
@@ -60,14 +61,26 @@ pub fn expand(property: &Property) -> TokenStream {
 /// Binds the argument to the value that the running example gives it, or else draws one.
 fn bind(property: &Property, index: usize, argument: &Binding) -> TokenStream {
     let (krate, name, call) = (&property.options.krate, argument.name(), hidden("call"));
-    let draw = argument.draw(krate);
-    let given = property.examples.iter().enumerate().filter_map(|(nth, example)| {
-        let value = example.0[index].as_ref()?;
-        Some(quote!(::core::option::Option::Some(#nth) => #krate::__private::given(#name, #value),))
-    });
-    let given: Vec<_> = given.collect();
-    if given.is_empty() {
-        return argument.declare(&draw);
+    let (mut owners, draw) = argument.lend(&argument.draw(krate), 0);
+    let mut arms = TokenStream::new();
+    for (nth, example) in property.examples.iter().enumerate() {
+        let given = |value: &Expr| quote!(#krate::__private::given(#name, #value));
+        let (owner, value) = match &example.0[index] {
+            None => continue,
+            Some(Expr::Reference(it)) if argument.borrow().is_some() => {
+                argument.lend(&given(&it.expr), nth + 1)
+            }
+            Some(value @ Expr::Lit(ExprLit { lit: Lit::ByteStr(_), .. })) => {
+                (TokenStream::new(), given(value))
+            }
+            Some(value) => argument.lend(&given(value), nth + 1),
+        };
+        owners.extend(owner);
+        arms.extend(quote!(::core::option::Option::Some(#nth) => #value,));
     }
-    argument.declare(&quote!(match #call.example { #(#given)* _ => #draw }))
+    if arms.is_empty() {
+        return argument.bind(krate);
+    }
+    let declaration = argument.declare(&quote!(match #call.example { #arms _ => #draw }));
+    quote!(#owners #declaration)
 }

@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod advice;
+#[cfg(feature = "regex")]
+mod edits;
 mod explain;
 #[cfg(unix)]
 mod isolate;

@@ -21,6 +21,10 @@ fn when_state_outlives_a_case_the_first_failure_is_shown_and_saved() {
     }
     run("poisoned_in_a_child").fails_with("    x = 1000\n").fails_with(BUG);
     run("assumes_under_a_lock").fails_with("poisons the locks that it holds");
+    assert_eq!(run("leaks_for_some").fails_with(BUG).count("already open"), 0);
+    run("sets_a_hook").fails_with("    x = 1000\n").fails_with(BUG);
+    run("repeats_are_not_dropped").passes_with("1 passed");
+    run("filtered_under_a_lock").passes_with("1 passed");
     assert_eq!(run("always_false").fails_with("    _x = 0").count("outlived"), 0);
 }
 

@@ -74,8 +74,7 @@ fn a_crash_is_shrunk_and_saved_for_cargo_test() {
     let manifest = project.read("Cargo.toml").replace("dev-dependencies", "dependencies");
     project.write("Cargo.toml", &manifest);
     project.write("src/lib.rs", &project.read("tests/it.rs"));
-    let target =
-        "fn main() { proptest_core::fuzz(b\"abc\\x0F\\x5A\\x96\\x3Cdef\\x0A\", fuzzed::parses) }";
+    let target = "fn main() { proptest_core::fuzz(&[97, 98, 99, 15, 90, 150, 60, 100, 101, 102, 10], fuzzed::parses) }";
     project.write("src/main.rs", target);
     let cargo = |arguments: &[&str]| Output::of(project.command(env!("CARGO")).args(arguments));
 

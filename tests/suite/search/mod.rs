@@ -2,6 +2,9 @@
 
 mod budgets;
 mod classes;
+#[cfg(feature = "regex")]
+mod constants;
+mod empty;
 mod environment;
 mod exhaustive;
 mod fuzz;

@@ -40,30 +40,30 @@ fn wide_integers_take_many_shapes() {
     assert_shares(
         &samples(any::<i64>(), MANY),
         &[
-            ("zero", 3.7, |&n| n == 0),
-            ("one", 2.7, |&n| n == 1),
-            ("minus one", 2.8, |&n| n == -1),
+            ("zero", 2.0, |&n| n == 0),
+            ("one", 1.6, |&n| n == 1),
+            ("minus one", 1.4, |&n| n == -1),
             ("small", 9.7, |n| (2..32).contains(&n.unsigned_abs())),
             ("negative", 48.9, |&n| n < 0),
-            ("least", 4.1, |&n| n == i64::MIN),
-            ("greatest", 3.9, |&n| n == i64::MAX),
-            ("next to the least", 1.4, |&n| n == i64::MIN + 1),
-            ("next to the greatest", 0.95, |&n| n == i64::MAX - 1),
-            ("of middling width", 26.3, |n| (1 << 16..1 << 48).contains(&n.unsigned_abs())),
-            ("wide and irregular", 14.3, |&n| {
+            ("least", 1.9, |&n| n == i64::MIN),
+            ("greatest", 2.1, |&n| n == i64::MAX),
+            ("next to the least", 0.69, |&n| n == i64::MIN + 1),
+            ("next to the greatest", 0.54, |&n| n == i64::MAX - 1),
+            ("of middling width", 33.0, |n| (1 << 16..1 << 48).contains(&n.unsigned_abs())),
+            ("wide and irregular", 8.2, |&n| {
                 significant_bits(n) > 60 && (20..44).contains(&n.count_ones())
             }),
             ("a power of two", 1.4, |&n| n > 1000 && n.count_ones() == 1),
             ("next to a power of two", 9.4, |&n| is_near(n, u64::is_power_of_two)),
-            ("round", 7.6, |&n| n != 0 && n % 1000 == 0),
-            ("round, with many digits", 0.42, |&n| {
+            ("round", 15.3, |&n| n != 0 && n % 1000 == 0),
+            ("round, with many digits", 0.94, |&n| {
                 n % 1000 == 0 && n % 1_000_000 != 0 && n > 1 << 30
             }),
             ("next to a round one", 0.86, |&n| is_near(n, |n| n % 100_000 == 0)),
-            ("aligned", 6.2, |&n| n.trailing_zeros() > 12 && significant_bits(n) > 1),
-            ("halfway between two f32", 2.0, |&n| significant_bits(n) == 25),
+            ("aligned", 11.9, |&n| n.trailing_zeros() > 12 && significant_bits(n) > 1),
+            ("halfway between two f32", 2.8, |&n| significant_bits(n) == 25),
             ("halfway between two f64", 2.0, |&n| significant_bits(n) == 54),
-            ("with a run of ones", 2.5, |n| {
+            ("with a run of ones", 4.1, |n| {
                 format!("{:b}", n.unsigned_abs()).contains("01111111111111111")
             }),
         ],
@@ -71,11 +71,11 @@ fn wide_integers_take_many_shapes() {
     assert_shares(
         &samples(any::<u128>(), MANY),
         &[
-            ("with both halves irregular", 19.3, |&n| {
+            ("with both halves irregular", 12.3, |&n| {
                 [n >> 64, n << 64].iter().all(|half| (24..40).contains(&half.count_ones()))
             }),
             ("at the end of a u64", 0.43, |n| n.abs_diff(1 << 64) < 2),
-            ("a wide power of ten", 0.70, |&n| n > 1 << 64 && n == 10u128.pow(n.ilog10())),
+            ("a wide power of ten", 1.2, |&n| n > 1 << 64 && n == 10u128.pow(n.ilog10())),
         ],
     );
 }
@@ -88,11 +88,11 @@ fn an_integer_is_often_related_to_an_earlier_one() {
         &pairs,
         &[
             ("equal", 9.1, |(a, b)| a == b),
-            ("negated", 1.1, |&(a, b)| -a == b),
+            ("negated", 1.6, |&(a, b)| -a == b),
             ("one more", 1.4, |&(a, b)| a + 1 == b),
             ("one less", 1.6, |&(a, b)| a - 1 == b),
             ("a little more", 0.56, |&(a, b)| (a + 3..a + 9).contains(&b)),
-            ("a little less", 0.52, |&(a, b)| (a - 8..a - 2).contains(&b)),
+            ("a little less", 0.95, |&(a, b)| (a - 8..a - 2).contains(&b)),
         ],
     );
 }
@@ -102,11 +102,11 @@ fn a_written_range_is_covered_and_its_ends_are_favoured() {
     assert_shares(
         &samples(1000..=9000, MANY),
         &[
-            ("least", 5.0, |&n| n == 1000),
-            ("greatest", 2.3, |&n| n == 9000),
-            ("near the least", 10.8, |n| (1002..1032).contains(n)),
+            ("least", 2.8, |&n| n == 1000),
+            ("greatest", 1.2, |&n| n == 9000),
+            ("near the least", 8.5, |n| (1002..1032).contains(n)),
             ("in the upper half", 31.8, |n| (5000..9000).contains(n)),
-            ("round", 9.2, |&n| n % 100 == 0),
+            ("round", 7.3, |&n| n % 100 == 0),
         ],
     );
     assert_shares(
@@ -146,33 +146,33 @@ fn floats_take_many_shapes() {
     assert_shares(
         &samples(any::<f64>(), MANY),
         &[
-            ("zero", 16.2, |&x| x == 0.0),
-            ("negative", 39.0, |&x| x < 0.0),
+            ("zero", 4.2, |&x| x == 0.0),
+            ("negative", 45.7, |&x| x < 0.0),
             ("NaN", 5.4, |x| x.is_nan()),
             ("infinite", 1.9, |x| x.is_infinite()),
             ("greatest", 2.0, |x| x.abs() == f64::MAX),
             ("least normal", 0.96, |x| x.abs() == f64::MIN_POSITIVE),
-            ("least subnormal", 2.8, |x| x.abs().to_bits() == 1),
+            ("least subnormal", 1.1, |x| x.abs().to_bits() == 1),
             ("subnormal", 7.9, |x| x.is_subnormal()),
             ("epsilon", 0.86, |x| x.abs() == f64::EPSILON),
-            ("huge", 6.0, |x| (1e100..f64::MAX).contains(&x.abs())),
+            ("huge", 9.6, |x| (1e100..f64::MAX).contains(&x.abs())),
             ("small and whole", 9.6, |x| (2.0..256.0).contains(&x.abs()) && x.fract() == 0.0),
-            ("large and whole", 3.9, |x| (1e3..1e15).contains(&x.abs()) && x.fract() == 0.0),
+            ("large and whole", 5.3, |x| (1e3..1e15).contains(&x.abs()) && x.fract() == 0.0),
             ("in sixteenths", 4.2, |x| x.fract().abs() > 0.0 && (x * 16.0).fract() == 0.0),
-            ("in hundredths", 3.3, |x| {
+            ("in hundredths", 4.5, |x| {
                 (x * 16.0).fract().abs() > 0.0 && format!("{x:.2}").parse() == Ok(*x)
             }),
-            ("an irregular fraction", 1.6, |x| {
+            ("an irregular fraction", 1.1, |x| {
                 (0.01..1.0).contains(&x.abs()) && x.to_string().len() > 12
             }),
-            ("irregular and over 1", 16.7, |x| {
+            ("irregular and over 1", 12.8, |x| {
                 (1.0..1e9).contains(&x.abs()) && x.to_string().len() > 15
             }),
-            ("a power of two", 2.6, |&x| is_power_of_two(x)),
+            ("a power of two", 3.4, |&x| is_power_of_two(x)),
             ("a tiny power of ten", 0.94, |&x| is_power_of_ten(x) && x.abs() < 1.0),
-            ("a large power of ten", 0.81, |&x| is_power_of_ten(x) && x.abs() > 1.0),
+            ("a large power of ten", 1.2, |&x| is_power_of_ten(x) && x.abs() > 1.0),
             ("just over a power", 0.41, |x| is_power_of_ten(x.abs().next_down())),
-            ("just under a power", 3.1, |x| is_power_of_ten(x.abs().next_up())),
+            ("just under a power", 1.5, |x| is_power_of_ten(x.abs().next_up())),
         ],
     );
     let mut pairs = samples(any::<(f64, f64)>(), MANY);
@@ -180,9 +180,9 @@ fn floats_take_many_shapes() {
     assert_shares(
         &pairs,
         &[
-            ("equal", 9.3, |(x, y)| x == y),
-            ("negated", 0.77, |&(x, y)| -x == y),
-            ("adjacent", 0.81, |&(x, y)| x.next_up() == y || x.next_down() == y),
+            ("equal", 14.0, |(x, y)| x == y),
+            ("negated", 1.8, |&(x, y)| -x == y),
+            ("adjacent", 2.5, |&(x, y)| x.next_up() == y || x.next_down() == y),
         ],
     );
 }
@@ -192,16 +192,16 @@ fn characters_come_from_many_classes() {
     assert_shares(
         &samples(any::<char>(), MANY),
         &[
-            ("lower case", 24.3, char::is_ascii_lowercase),
+            ("lower case", 17.2, char::is_ascii_lowercase),
             ("the last letter", 0.54, |&c| c == 'z'),
-            ("upper case", 7.2, char::is_ascii_uppercase),
-            ("a digit", 6.3, char::is_ascii_digit),
+            ("upper case", 5.2, char::is_ascii_uppercase),
+            ("a digit", 4.3, char::is_ascii_digit),
             ("punctuation", 8.5, char::is_ascii_punctuation),
             ("a blank", 5.9, char::is_ascii_whitespace),
             ("a control", 4.4, |c| c.is_control() && !c.is_whitespace()),
             ("longer in upper case", 1.3, |c| c.to_uppercase().len() > 1),
             ("combining", 2.8, |c| ('\u{300}'..='\u{36F}').contains(c)),
-            ("an emoji", 2.6, |c| ('\u{1F300}'..='\u{1F64F}').contains(c)),
+            ("an emoji", 3.5, |c| ('\u{1F300}'..='\u{1F64F}').contains(c)),
             ("of three bytes", 9.9, |c| c.len_utf8() == 3),
             ("greatest", 1.1, |&c| c == char::MAX),
         ],
@@ -220,21 +220,21 @@ fn text_often_looks_like_what_parsers_read() {
     assert_shares(
         &samples(any::<String>(), MANY / 2),
         &[
-            ("empty", 8.7, String::is_empty),
+            ("empty", 2.8, String::is_empty),
             ("a number", 4.2, |text| numbers(text, '.') == 1),
             ("a ratio", 1.5, |text| numbers(text, '/') == 2),
             ("a version", 0.45, |text| numbers(text, '.') > 2),
             ("negative", 3.4, |text| text.starts_with('-')),
             ("with a plus", 1.9, |text| text.starts_with('+')),
             ("with a leading zero", 2.0, |text| matches!(text.as_bytes(), [b'0', b'2'..=b'9', ..])),
-            ("with a huge number", 5.4, |text| {
+            ("with a huge number", 6.9, |text| {
                 text.split(|c| !char::is_ascii_digit(&c)).any(|digits| digits.len() > 20)
             }),
             ("two words", 0.72, |text| {
                 text.split_once(['.', '/', '-', ' ']).is_some_and(|(a, b)| is_word(a) && is_word(b))
             }),
             ("with a Windows line end", 2.3, |text| text.contains("\r\n")),
-            ("long", 7.7, |text| text.chars().count() > 100),
+            ("long", 16.6, |text| text.chars().count() > 100),
         ],
     );
 }
@@ -247,17 +247,17 @@ fn lists_have_lengths_orders_and_repeats_of_all_sorts() {
     assert_shares(
         &samples(any::<Vec<()>>(), MANY / 4),
         &[
-            ("empty", 14.5, Vec::is_empty),
+            ("empty", 5.1, Vec::is_empty),
             ("of one", 7.7, |list| list.len() == 1),
-            ("short", 35.7, |list| (2..10).contains(&list.len())),
+            ("short", 28.3, |list| (2..10).contains(&list.len())),
             ("middling", 32.9, |list| (10..100).contains(&list.len())),
-            ("long", 9.1, |list| list.len() >= 100),
+            ("long", 31.9, |list| list.len() >= 100),
         ],
     );
     assert_shares(
         &samples(vec(Just(()), 10..=1000), MANY / 10),
         &[
-            ("shortest", 11.3, |list| list.len() == 10),
+            ("shortest", 5.2, |list| list.len() == 10),
             ("longest", 3.2, |list| list.len() == 1000),
             ("in the upper half", 20.5, |list| (500..1000).contains(&list.len())),
         ],

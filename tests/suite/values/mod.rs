@@ -6,6 +6,7 @@ mod integrations;
 #[cfg(feature = "regex")]
 mod regex;
 mod shrinking;
+mod sizes;
 mod strategies;
 mod tree;
 mod types;

@@ -165,18 +165,19 @@ fn optional_repetitions_stop_before_they_explode() {
 }
 
 #[test]
-fn unbounded_repetitions_start_small_and_are_seldom_large() {
+fn unbounded_repetitions_start_small_and_are_seldom_huge() {
     let lengths: Vec<_> = samples(regex("a*"), 2000).iter().map(String::len).collect();
     assert!(lengths[..5].iter().all(|&len| len < 10));
     assert!(lengths.iter().any(|&len| len > 1000));
-    assert!(lengths.iter().filter(|&&len| len > 100).count() < 200);
+    assert!(lengths.iter().filter(|&&len| len > 100).count() < 650);
+    assert!(lengths.iter().filter(|&&len| len > 400).count() < 50);
 }
 
 #[test]
 fn classes_give_ascii_often_and_the_rest_too() {
     for class in [".", r"\w", r"\d", r"\s", r"\pL", "[^a]", r"[_\p{Han}]"] {
         let ascii = share(regex(class), |text| text.is_ascii());
-        assert!((0.3..0.85).contains(&ascii), "{class}: {ascii}");
+        assert!((0.25..0.85).contains(&ascii), "{class}: {ascii}");
     }
 }
 

@@ -213,15 +213,18 @@ fn a_seed_fixes_the_contents_of_hash_collections() {
 #[test]
 fn the_size_hint_grows_over_a_run() {
     let sizes = samples(sized(Just), 300);
-    assert!(sizes.is_sorted() && sizes[0] == 0 && sizes[299] == 100);
+    // The few cases that make up for repeats start again.
+    let last = sizes.iter().position(|&size| size == 100).unwrap();
+    assert!(sizes[..=last].is_sorted() && sizes[0] == 0 && last > 270, "{sizes:?}");
 }
 
 #[test]
-fn default_collections_start_small_and_are_seldom_large() {
+fn default_collections_start_small_and_are_seldom_huge() {
     let lengths: Vec<_> = samples(any::<Vec<()>>(), 2000).iter().map(Vec::len).collect();
     assert!(lengths[..5].iter().all(|&len| len < 10));
     assert!(lengths.iter().any(|&len| len > 1000));
-    assert!(lengths.iter().filter(|&&len| len > 100).count() < 200);
+    assert!(lengths.iter().filter(|&&len| len > 100).count() < 650);
+    assert!(lengths.iter().filter(|&&len| len > 400).count() < 50);
 }
 
 #[test]

@@ -133,3 +133,13 @@ fn should_fail_needs_a_counterexample() {
     assert_contains(&panic_message(holds::<true>), "expects a counterexample");
     assert_contains(&panic_message(holds::<false>), "gave up");
 }
+
+#[property]
+fn an_argument_can_be_a_reference(
+    text: &str,
+    #[strategy(vec(1..9u8, 2))] list: &[u8],
+    #[strategy(Just(7))] number: &i32,
+) {
+    assert!(text.is_char_boundary(text.len()) && list.len() == 2 && *number == 7);
+    forall!(inner: &[bool] => assert!(inner.iter().filter(|it| **it).count() <= inner.len()));
+}

@@ -1,12 +1,14 @@
 //! Problems of the shapes that everyday tests have, which keep the shrinker general.
-//! Only forall runs them, and only the exact minimum counts.
+//! Only forall runs them, and but for the programs only the exact minimum counts.
 
+mod buffers;
 mod collections;
 mod derived;
 mod floats;
 mod integers;
 mod nested;
 mod operations;
+mod programs;
 mod text;
 
 use super::Row;
@@ -21,6 +23,8 @@ pub fn rows() -> Vec<Row> {
         operations::rows,
         derived::rows,
         nested::rows,
+        buffers::rows,
+        programs::rows,
     ];
     families.iter().flat_map(|rows| rows()).collect()
 }

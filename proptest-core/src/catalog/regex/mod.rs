@@ -5,6 +5,8 @@ mod compile;
 mod flags;
 mod node;
 mod refusal;
+mod spell;
+mod write;
 
 use std::fmt::{self, Debug};
 use std::sync::Arc;

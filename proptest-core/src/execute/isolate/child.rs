@@ -58,7 +58,7 @@ pub(crate) fn serve(mut executor: InProcess<'_>) -> ! {
         let Order { request, last_tick } = order;
         ticks_left.set(last_tick);
         let execution = executor.run(request);
-        send(&Message::Done(Box::new(execution), executor.dead_filter()));
+        send(&Message::Done(Box::new(execution), executor.dead_end()));
     }
     process::exit(0)
 }

@@ -3,16 +3,14 @@
 use super::wire::{Wire, wire};
 use crate::case::marks::Marks;
 use crate::case::{Description, Fault, Phase, Verdict};
-use crate::execute::{Detail, Execution, Purpose, Request};
+use crate::execute::{Detail, Execution, Purpose, Repeats, Request};
 use crate::panics::{Panic, Place};
 use crate::random::CaseSeed;
 use crate::recording::float::Precision;
 use crate::recording::{Domain, Kind, Node, Recording};
-use crate::report::{Binding, Manner, Mark, Origin, Rules, Way};
-use crate::shrink::Bar;
-use crate::source::{
-    Cause, DeadFilter, End, Fork, Guide, Input, Keep, Obstacle, Reject, Rest, Trail,
-};
+use crate::report::{Binding, Manner, Mark, Origin, RuleCount, Rules, Way};
+use crate::shrink::{Bar, Goal};
+use crate::source::{Cause, DeadEnd, End, Fork, Guide, Input, Keep, Obstacle, Reject, Rest, Trail};
 
 /// Sets a message apart from what the user's code prints.
 pub(super) const MARKER: &str = "\u{1}forall\u{1}";
@@ -29,19 +27,20 @@ pub(super) enum Message {
     Tick(Option<String>),
     /// Those of the running case so far, in case the process does not live through them.
     Panics(Vec<Panic>),
-    Done(Box<Execution>, Option<DeadFilter>),
+    Done(Box<Execution>, Option<DeadEnd>),
 }
 
 wire! {
     struct Order { request, last_tick }
-    struct Request { input, keep, purpose, example, detail }
+    struct Request { input, keep, purpose, example, detail, repeats }
     struct Input { guide, seed }
     struct CaseSeed { run, index, size }
-    struct Bar { best, must_be_lighter }
+    struct Bar { best, goal }
     struct Execution { verdict, values, recording, description, marks, feedback, trail, cut_by, has_arguments }
-    struct Marks { classes, rules, is_race, caught }
+    struct Marks { classes, rules, is_race, has_overlap, caught }
     struct Rules { machine, counts }
-    struct Mark { table, label, holds, required }
+    struct RuleCount { name, tried, ran }
+    struct Mark { table, label, holds, cover }
     struct Trail { forks, values, end }
     struct Fork { domain, product, rest }
     struct Recording { nodes, weight }
@@ -50,26 +49,28 @@ wire! {
     struct Description { bindings, nodes, seconds, arguments, notes }
     struct Binding { name, value, pretty, is_free, step }
     struct Fault { manner, phase, panic }
-    struct Panic { message, place, backtrace }
+    struct Panic { message, place, backtrace, is_unseen }
     struct Place { 0 }
-    struct DeadFilter { reason, rejections }
+    struct DeadEnd { message, tries }
 }
 
 wire! {
     enum Message { 'r' Ready, 't' Tick(draw), 'p' Panics(panics), 'd' Done(execution, filter) }
     enum Guide { 'n' None, 'v' Values(values), 'p' Prefix(values), 't' Tree(nodes), 'b' Bytes(bytes) }
+    enum Goal { 'l' Lighter, 's' Simpler, 'p' Probe }
     enum Keep { 'l' Log, 'w' Trail(limit), 't' Tree }
     enum Purpose { 's' Search(origin), 'p' Probe, 'c' Confirm, 'k' Shrink(bar, steps), 'v' Vary, 'w' Show(nth) }
     enum Origin { 'g' Generated(way), 'e' Example(index), 's' Saved(place), 't' Token }
     enum Way { 'r' Random, 'e' Enumerated, 't' Targeted, 'f' Fuzzed, 'm' Met }
     enum Detail { 'b' Bare, 'd' Described, 'p' Printed(heading) }
+    enum Repeats { 'r' Run, 's' Skip }
     enum End { 'l' Leaf, 'p' Pruned, 'c' Cut(obstacle) }
     enum Rest { 'v' Valid, 'f' Filtered, 'r' Refused }
     enum Obstacle { 'w' TooWide, 's' SizeHint, 'r' Recursion, 'f' Refusals, 't' Threads }
     enum Verdict { 'p' Passed, 'r' Rejected(reject), 'f' Failed(fault), 's' Skipped }
     enum Manner { 'p' Panic, 'c' Crash(how), 'h' Hang }
     enum Phase { 'b' Body, 'd' Draw(name), 'a' Arguments, 'i' Idle }
-    enum Cause { 'i' Invalid, 'm' Misuse }
+    enum Cause { 'i' Invalid, 'a' Assumed, 'm' Misuse }
     enum Precision { 's' Single, 'd' Double }
     enum Kind {
         'i' Signed, 'u' Unsigned, 'f' Float(precision), 'c' Char, 'z' Size, 'p' Pick, 's' Sequence, 'g' Group

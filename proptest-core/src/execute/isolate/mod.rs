@@ -14,12 +14,12 @@ use std::time::Duration;
 use super::{Execution, Executor, Request};
 use crate::case::{Phase, Verdict};
 use crate::report::Manner;
-use crate::source::{DeadFilter, Reject};
+use crate::source::{DeadEnd, Reject};
 pub(crate) use child::{Assignment, serve};
 use messages::Order;
 use process::{Death, Process};
 
-const UNASKED: Duration = Duration::from_secs(10);
+const UNASKED: Duration = Duration::from_secs(5);
 
 pub(crate) struct Isolated {
     assignment: Assignment,
@@ -28,12 +28,12 @@ pub(crate) struct Isolated {
     patience: Option<Duration>,
     process: Option<Process>,
     /// As the child last reported it.
-    dead_filter: Option<DeadFilter>,
+    dead_end: Option<DeadEnd>,
 }
 
 impl Isolated {
     pub fn new(assignment: Assignment, timeout: Option<Duration>) -> Self {
-        Self { assignment, timeout, patience: None, process: None, dead_filter: None }
+        Self { assignment, timeout, patience: None, process: None, dead_end: None }
     }
 
     /// Runs one case of a test that did not ask for a child, and so may not let one get far.
@@ -73,10 +73,10 @@ impl Isolated {
             .process
             .take()
             .map_or_else(|| Process::start(&self.assignment, self.patience), Ok)?;
-        Ok(process.ask(order, self.timeout)?.map(|(execution, dead_filter)| {
+        Ok(process.ask(order, self.timeout)?.map(|(execution, dead_end)| {
             // A case that fails may leave a poisoned lock or worse, so the next gets a new child.
             if order.last_tick.is_none() && execution.fault().is_none() {
-                (self.process, self.dead_filter) = (Some(process), dead_filter);
+                (self.process, self.dead_end) = (Some(process), dead_end);
             }
             execution
         }))
@@ -94,7 +94,7 @@ impl Executor for Isolated {
         })
     }
 
-    fn dead_filter(&self) -> Option<DeadFilter> {
-        self.dead_filter.clone()
+    fn dead_end(&self) -> Option<DeadEnd> {
+        self.dead_end.clone()
     }
 }

@@ -14,7 +14,7 @@ use crate::case::{Fault, Phase};
 use crate::execute::{Detail, Execution, Purpose};
 use crate::panics::Panic;
 use crate::report::{Manner, print_uncaptured};
-use crate::source::DeadFilter;
+use crate::source::DeadEnd;
 
 /// How long a silence lasts before we look whether the child is alive. Its pipe does not say, as a
 /// process that it started may hold that open.
@@ -45,7 +45,7 @@ enum Event {
     Late,
 }
 
-type Answer = (Execution, Option<DeadFilter>);
+type Answer = (Execution, Option<DeadEnd>);
 
 impl Process {
     pub fn start(assignment: &Assignment, patience: Option<Duration>) -> Result<Self, String> {

@@ -1,19 +1,16 @@
 //! Random cases, and once a signal gives scores, edits of the cases with the highest.
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
-
 use super::vary::{Nudge, Varier};
 use super::{Explorer, Next};
 use crate::execute::{Purpose, Request};
-use crate::recording::absorb;
+use crate::random::Rng;
 use crate::report::{Origin, Way};
-use crate::search::run::Run;
+use crate::search::run::{Abort, Run};
 use crate::source::{Guide, Input, Keep};
 
 /// The first tenth of a run is random, up to so many cases, and after that one case in so many.
 const MOST_SCOUTS: u64 = 200;
-const FRESH_EVERY: u64 = 5;
+const FRESH_EVERY: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Climb {
@@ -24,8 +21,8 @@ pub(super) struct Climb {
 }
 
 impl Explorer for Climb {
-    fn next(&mut self, run: &mut Run) -> Next {
-        if run.corpus.0.is_empty() { Next::Random } else { self.steered(run).into() }
+    fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
+        Ok(if run.corpus.0.is_empty() { Next::Random } else { self.steered(run).into() })
     }
 }
 
@@ -36,18 +33,18 @@ impl Climb {
         if let Some((nudge, nth, score)) = self.last.take() {
             self.leads[nth] = (features[nth].cases[0].0 > score).then_some(nudge);
         }
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(absorb(seed.run, seed.index.into()));
-        let nth = rng.random_range(0..features.len());
+        let mut rng = Rng::new(!seed.run, seed.index);
+        let nth = rng.below(features.len());
         let best = &features[nth].cases;
         if best.is_empty()
             || run.report.cases < (run.plan.cases / 10).min(MOST_SCOUTS)
-            || rng.random_range(0..FRESH_EVERY) == 0
+            || rng.below(FRESH_EVERY) == 0
         {
-            return Request { keep: Keep::Tree, ..Request::random(seed) };
+            return Request::new(seed, Keep::Tree, Purpose::Search(Origin::RANDOM));
         }
         let lead = self.leads[nth].take();
-        let is_other = lead.is_none() && rng.random_range(0..4u64) == 0;
-        let start = if is_other { rng.random_range(0..best.len()) } else { 0 };
+        let is_other = lead.is_none() && rng.below(4) == 0;
+        let start = if is_other { rng.below(best.len()) } else { 0 };
         let (nodes, nudge) = Varier(rng).vary(&best[start].1, lead);
         self.last = nudge.map(|nudge| (nudge, nth, best[0].0));
         let purpose = Purpose::Search(Origin::Generated(Way::Targeted));

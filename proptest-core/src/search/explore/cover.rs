@@ -5,8 +5,8 @@
 //! look gets half the risk of the one before, so that all of them add up to the stated one.
 
 use super::{Explorer, Next};
-use crate::report::{Class, Extent, Failure, FailureKind, Report};
-use crate::search::run::Run;
+use crate::report::{Cover, Extent, Failure, FailureKind, Hits, Report};
+use crate::search::run::{Abort, Run};
 
 /// The chance that a class as common as required fails.
 const FALSE_ALARM: f64 = 1e-9;
@@ -15,27 +15,24 @@ const FALSE_PASS: f64 = 1e-6;
 const TOLERANCE: f64 = 0.9;
 
 #[derive(Debug, PartialEq)]
-enum Verdict {
+enum Decision {
     Met,
     Unmet,
     Open,
 }
 
-/// After an enumeration, which needs no more cases to tell.
-pub(super) struct ExactShares;
+/// Assumed of one that no case has reached, and whose own is no literal.
+const UNKNOWN_PERCENT: f64 = 1.0;
 
-impl Explorer for ExactShares {
-    fn next(&mut self, Run { report, .. }: &mut Run) -> Next {
-        let is_unmet = |class: &Class| class.percent() < class.required().unwrap_or(0.0);
-        match report.extent {
-            Extent::Whole(_) => return refusal(report, &is_unmet).unwrap_or(Next::Done),
-            Extent::Part if report.classes.required().next().is_some() => {
-                report.warn("`cover!` is not judged in a shard of an enumeration".to_owned());
-            }
-            _ => {}
-        }
-        Next::Done
+/// After an enumeration, which needs no more cases to tell.
+pub(in crate::search) fn judge_exactly(report: &mut Report) -> Result<(), Abort> {
+    if report.extent != Extent::Part {
+        let cases = report.cases as f64;
+        return refuse(report, &|hits, required| 100.0 * hits.all as f64 / cases < required);
+    } else if report.classes.is_required || !report.classes.unreached.is_empty() {
+        report.warn("`cover!` is not judged in a shard of an enumeration".to_owned());
     }
+    Ok(())
 }
 
 /// Samples on until it can tell. Sizes grow over each round of `cases`, so only whole rounds can show
@@ -48,64 +45,71 @@ pub(super) struct LikelyShares {
 }
 
 impl Explorer for LikelyShares {
-    fn next(&mut self, Run { plan, report, index, .. }: &mut Run) -> Next {
+    fn next(&mut self, Run { plan, report, index, .. }: &mut Run) -> Result<Next, Abort> {
         while *index >= self.goal {
             self.looks += 1;
             let trials = report.cases - report.classes.steered_cases;
-            let verdict = |class: &Class| {
-                verdict(
-                    class.random_count(),
-                    trials,
-                    class.required().unwrap_or(0.0) / 100.0,
-                    self.looks,
-                )
+            let decide = |hits: Hits, required: f64| {
+                decision(hits.random, trials, required / 100.0, self.looks)
             };
+            let is_met = |hits, required| decide(hits, required) == Decision::Met;
             if report.extent != Extent::Sample
-                || report.classes.required().all(|class| verdict(&class) == Verdict::Met)
+                || refuse(report, &|hits, required| !is_met(hits, required)).is_ok()
             {
-                return Next::Done;
+                return Ok(Next::Done);
             } else if self.looks == 1 {
                 self.goal = index.next_multiple_of(plan.cases);
             }
             if *index >= self.goal {
-                if let Some(abort) = refusal(report, &|class| verdict(class) == Verdict::Unmet) {
-                    return abort;
-                }
+                refuse(report, &|hits, required| decide(hits, required) == Decision::Unmet)?;
                 self.goal = self.goal.saturating_mul(2);
             }
         }
-        Next::Random
+        Ok(Next::Random)
     }
 }
 
-fn refusal(report: &Report, is_unmet: &dyn Fn(&Class) -> bool) -> Option<Next> {
-    let unmet = report.classes().filter(|class| class.required().is_some() && is_unmet(class));
-    let lines: String = unmet
-        .map(|class| {
-            let (label, required) = (class.label(), class.required().unwrap_or(0.0));
-            let seen = class.rounded_percent();
-            format!(
+/// `is_unmet` is given the hits of a class, and the percentage that it needs.
+fn refuse(report: &Report, is_unmet: &dyn Fn(Hits, f64) -> bool) -> Result<(), Abort> {
+    let mut lines = String::new();
+    for class in report.classes() {
+        if let Some(required) = class.required().filter(|&it| is_unmet(class.hits(), it)) {
+            let (label, seen) = (class.label(), class.rounded_percent());
+            lines += &format!(
                 "`cover!` requires {required}% of the cases to be \"{label}\", and {seen}% were.\n"
-            )
-        })
-        .collect();
+            );
+        }
+    }
+    for Cover { label, percent, .. } in &report.classes.unreached {
+        if is_unmet(Hits::default(), percent.unwrap_or(UNKNOWN_PERCENT)) {
+            let share = percent.map_or("a share".to_owned(), |percent| format!("{percent}%"));
+            lines += &format!(
+                "`cover!` requires {share} of the cases to be {label}, and 0% were: no valid case \
+                 reached it on its own thread.\n"
+            );
+        }
+    }
     let advice = "Make the strategies give such cases more often, or see why the code never does.";
-    (!lines.is_empty()).then(|| Next::Abort(Failure::new(FailureKind::Uncovered, lines + advice)))
+    if lines.is_empty() {
+        Ok(())
+    } else {
+        Err(Failure::new(FailureKind::Uncovered, lines + advice))
+    }
 }
 
 /// `required` is a share of 1, and `look` counts from 1.
-fn verdict(hits: u64, trials: u64, required: f64, look: i32) -> Verdict {
+fn decision(hits: u64, trials: u64, required: f64, look: i32) -> Decision {
     let seen = hits as f64 / trials as f64;
     let rules_out = |share: f64, risk: f64| {
         trials as f64 * divergence(seen, share) > -(risk * 0.5f64.powi(look)).ln()
     };
     let tolerated = required * TOLERANCE;
     if seen < required && rules_out(required, FALSE_ALARM) {
-        Verdict::Unmet
+        Decision::Unmet
     } else if required == 0.0 || seen > tolerated && rules_out(tolerated, FALSE_PASS) {
-        Verdict::Met
+        Decision::Met
     } else {
-        Verdict::Open
+        Decision::Open
     }
 }
 
@@ -120,12 +124,12 @@ mod tests {
     use super::*;
 
     /// The exact chance that a look at `trials` cases of a class with this `share` gives `wanted`.
-    fn chance(wanted: &Verdict, share: f64, required: f64, trials: u64, look: i32) -> f64 {
+    fn chance(wanted: &Decision, share: f64, required: f64, trials: u64, look: i32) -> f64 {
         let mut log_chance = trials as f64 * (1.0 - share).ln();
         let chances = (0..=trials).map(|hits| {
             let here = log_chance.exp();
             log_chance += ((trials - hits) as f64 / (hits + 1) as f64 * share / (1.0 - share)).ln();
-            if verdict(hits, trials, required, look) == *wanted { here } else { 0.0 }
+            if decision(hits, trials, required, look) == *wanted { here } else { 0.0 }
         });
         chances.sum()
     }
@@ -136,17 +140,17 @@ mod tests {
             let total = |wanted, share| -> f64 {
                 (1..=9).map(|look| chance(&wanted, share, required, 128 << look, look)).sum()
             };
-            assert!(total(Verdict::Unmet, required) < FALSE_ALARM);
-            assert!(total(Verdict::Met, required * TOLERANCE) < FALSE_PASS);
-            assert!(total(Verdict::Unmet, required / 2.0) > 0.999);
+            assert!(total(Decision::Unmet, required) < FALSE_ALARM);
+            assert!(total(Decision::Met, required * TOLERANCE) < FALSE_PASS);
+            assert!(total(Decision::Unmet, required / 2.0) > 0.999);
         }
     }
 
     #[test]
     fn the_extremes_are_decided_at_once() {
-        assert_eq!(verdict(0, 0, 0.0, 1), Verdict::Met);
-        assert_eq!(verdict(0, 0, 0.5, 1), Verdict::Open);
-        assert_eq!(verdict(256, 256, 1.0, 1), Verdict::Met);
-        assert_eq!(verdict(255, 256, 1.0, 1), Verdict::Unmet);
+        assert_eq!(decision(0, 0, 0.0, 1), Decision::Met);
+        assert_eq!(decision(0, 0, 0.5, 1), Decision::Open);
+        assert_eq!(decision(256, 256, 1.0, 1), Decision::Met);
+        assert_eq!(decision(255, 256, 1.0, 1), Decision::Unmet);
     }
 }

@@ -55,22 +55,20 @@ impl Exhaustive {
 }
 
 impl Explorer for Exhaustive {
-    fn next(&mut self, run: &mut Run) -> Next {
+    fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
         while let Some((_, trail)) =
             self.early.iter().find(|it| Some(&it.0) == self.cases.path.as_ref())
         {
-            if let Err(drift) = self.cases.advance(trail) {
-                return Next::Abort(drift.into());
-            }
+            self.cases.advance(trail)?;
         }
         let (path, purpose) = match (self.scouts.last(), &self.cases.path, &self.arguments) {
             (Some((path, purpose)), ..) => (path, purpose.clone()),
             (None, Some(path), _) => (path, ENUMERATED),
             (None, None, Some((Odometer { path: Some(path), .. }, _))) => (path, Purpose::Probe),
-            (None, None, Some(_)) => return Next::Covered(Extent::Part),
-            (None, None, None) => return Next::Covered(Extent::Whole(run.report.cases)),
+            (None, None, Some(_)) => return Ok(Next::Exhausted(Extent::Part)),
+            (None, None, None) => return Ok(Next::Exhausted(Extent::Whole(run.report.cases))),
         };
-        walk(&run.plan, Guide::Values(path.clone()), purpose).into()
+        Ok(walk(&run.plan, Guide::Values(path.clone()), purpose).into())
     }
 
     fn learn(&mut self, execution: &mut Execution, run: &mut Run) -> Result<(), Abort> {

@@ -14,14 +14,14 @@ const MOST_FORKS: usize = 100_000;
 
 #[derive(Default)]
 pub(super) struct Frontier {
-    forks: VecDeque<Fork>,
+    forks: VecDeque<OpenFork>,
     /// How many branches of those are untaken. Each has at least one leaf.
     untaken: u64,
     /// The depth and the domain of the fork at which the last path ended.
     last: Option<(usize, Domain)>,
 }
 
-struct Fork {
+struct OpenFork {
     /// A path through it.
     path: Rc<[i128]>,
     depth: usize,
@@ -57,7 +57,7 @@ impl Frontier {
         self.forks.extend(new.map(|(depth, domain)| {
             let (offset, untaken) =
                 (path[depth].wrapping_sub(domain.min) as u64, domain.width() as u64);
-            Fork {
+            OpenFork {
                 path: Rc::clone(&path),
                 depth,
                 domain,

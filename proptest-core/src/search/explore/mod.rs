@@ -1,11 +1,13 @@
 //! The ways to choose the next case.
 
 mod climb;
-mod cover;
+pub(super) mod cover;
 mod exhaustive;
 mod frontier;
 mod odometer;
+mod repair;
 pub(crate) mod replay;
+mod saved;
 mod small;
 mod vary;
 
@@ -15,7 +17,7 @@ use crate::execute::{Execution, Request};
 use crate::report::Extent;
 
 pub(crate) trait Explorer {
-    fn next(&mut self, run: &mut Run) -> Next;
+    fn next(&mut self, run: &mut Run) -> Result<Next, Abort>;
 
     /// Sees what came of the case that it asked for, before that counts. It may skip the case.
     fn learn(&mut self, _: &mut Execution, _: &mut Run) -> Result<(), Abort> {
@@ -29,8 +31,7 @@ pub(crate) enum Next {
     Case(Box<Request>),
     Done,
     /// Done, having run so much of the domain.
-    Covered(Extent),
-    Abort(Abort),
+    Exhausted(Extent),
 }
 
 impl From<Request> for Next {
@@ -55,10 +56,9 @@ pub(super) fn lineup(plan: &Plan) -> Vec<(Box<dyn Explorer>, Until)> {
         _ => Box::<small::FewArguments>::default(),
     };
     vec![
-        (Box::new(replay::Examples(0..plan.examples)), Until::Done),
-        (Box::new(replay::Saved::new(plan)), Until::Done),
+        (Box::new(replay::Examples::default()), Until::Done),
+        (Box::new(saved::Saved::new(plan)), Until::Done),
         (enumeration, Until::Done),
-        (Box::new(cover::ExactShares), Until::Done),
         (Box::<climb::Climb>::default(), Until::Spent),
         (Box::<cover::LikelyShares>::default(), Until::Done),
     ]

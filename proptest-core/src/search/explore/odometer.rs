@@ -28,7 +28,7 @@ pub(super) struct Odometer {
     /// The forks on it.
     forks: Vec<Fork>,
     /// How many of them do not turn.
-    pub fixed: usize,
+    fixed: usize,
 }
 
 impl Default for Odometer {

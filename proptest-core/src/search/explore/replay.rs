@@ -1,106 +1,77 @@
-//! Cases that were given: examples, saved failures, or the one that a token names.
-
-use std::ops::Range;
+//! Cases that were given: examples, or the one that a token names.
 
 use super::{Explorer, Next};
 use crate::case::Verdict;
 use crate::execute::{Execution, Purpose, Request};
 use crate::report::{Failure, Origin};
-use crate::saved::{Choices, Store};
-use crate::search::plan::Plan;
+use crate::saved::Choices;
 use crate::search::run::{Abort, Run};
 use crate::source::{Cause, Guide, Keep};
 
-const STALE: &str = "its choices no longer fit what the test draws";
+pub(super) const STALE: &str = "its choices no longer fit what the test draws";
+/// How often an example is tried, if its body draws values that are then rejected.
+const TRIES: u64 = 1000;
 
-pub(super) struct Examples(pub Range<usize>);
+#[derive(Default)]
+pub(super) struct Examples {
+    index: usize,
+    tries: u64,
+}
 
 impl Explorer for Examples {
-    fn next(&mut self, run: &mut Run) -> Next {
-        let Some(index) = self.0.next() else { return Next::Done };
-        let purpose = Purpose::Search(Origin::Example(index));
-        Request::new(run.plan.case(index as u64), Keep::Log, purpose).into()
-    }
-}
-
-pub(super) struct Saved {
-    /// Those that are still unread, and the entries of the open one by their places. Both last first.
-    stores: Vec<Store>,
-    entries: Vec<(String, String)>,
-    running: Option<(String, Choices)>,
-}
-
-impl Saved {
-    pub fn new(plan: &Plan) -> Self {
-        let stores = [&plan.fuzzed, &plan.triage.store].into_iter().flatten().cloned().collect();
-        Self { stores, entries: Vec::new(), running: None }
-    }
-
-    fn open(&mut self, store: &Store, run: &mut Run) {
-        let place = |line| format!("{}:{line}", store.shown);
-        match store.load() {
-            Ok(contents) => {
-                for (line, problem) in contents.damage {
-                    run.report.warn(damaged(&place(line), problem));
-                }
-                self.entries.extend(
-                    contents.entries.into_iter().rev().map(|(line, text)| (place(line), text)),
-                );
-            }
-            Err(problem) => {
-                let message = format!("its saved failures could not be replayed: {problem}");
-                run.report.warn(message.clone());
-                run.late_abort.get_or_insert(Failure::misuse(message));
-            }
+    fn next(&mut self, Run { plan, .. }: &mut Run) -> Result<Next, Abort> {
+        if self.index == plan.examples {
+            return Ok(Next::Done);
         }
-    }
-}
-
-impl Explorer for Saved {
-    fn next(&mut self, run: &mut Run) -> Next {
-        loop {
-            if let Some((place, text)) = self.entries.pop() {
-                match Choices::parse(&text) {
-                    Ok(choices) => {
-                        let (place, choices) = self.running.insert((place, choices));
-                        return replay(choices, Origin::Saved(place.clone()));
-                    }
-                    Err(problem) => run.report.warn(damaged(&place, &problem)),
-                }
-            } else if let Some(store) = self.stores.pop() {
-                self.open(&store, run);
-            } else {
-                return Next::Done;
-            }
-        }
+        let (seed, origin) =
+            (plan.case(self.index as u64 + self.tries), Origin::Example(self.index));
+        Ok(Request::new(seed, Keep::Log, Purpose::Search(origin)).described().into())
     }
 
     fn learn(&mut self, execution: &mut Execution, run: &mut Run) -> Result<(), Abort> {
-        if let Some((place, _)) = self.running.take().filter(|it| is_stale(&it.1, execution)) {
-            run.report.warn(format!(
-                "{place}: this saved case is stale: {STALE}, so the nearest case was tried. \
-                 If it still matters make it an `#[example]`, and delete the line"
-            ));
+        self.tries += 1;
+        if let Verdict::Rejected(reject) = &execution.verdict {
+            let name = run.plan.name.as_deref().unwrap_or_default();
+            let message =
+                format!("example {} of `{name}` was rejected by: {reject}", self.index + 1);
+            match reject.cause() {
+                Cause::Misuse => {}
+                _ if !execution.values.is_empty() && self.tries < TRIES => return Ok(()),
+                Cause::Invalid => run.report.warn(message + ". The rest of its body did not run"),
+                Cause::Assumed => {
+                    return Err(Failure::misuse(
+                        message + "\nSo it tests nothing. Change its values, or remove it.",
+                    ));
+                }
+            }
         }
+        *self = Self { index: self.index + 1, tries: 0 };
         Ok(())
     }
 }
 
-/// The case of a token.
-pub(crate) struct Named(pub Choices);
+/// The case of a token, and whether it has run.
+pub(crate) struct Named(Choices, bool);
+
+impl Named {
+    pub fn new(choices: Choices) -> Self {
+        Self(choices, false)
+    }
+}
 
 impl Explorer for Named {
-    fn next(&mut self, run: &mut Run) -> Next {
-        match std::mem::replace(&mut run.report.is_replay, true) {
-            false => replay(&self.0, Origin::Token),
-            true => Next::Done,
-        }
+    fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
+        run.report.is_replay = true;
+        Ok(if self.1 { Next::Done } else { replay(&self.0, Purpose::Search(Origin::Token)) })
     }
 
     fn learn(&mut self, execution: &mut Execution, _: &mut Run) -> Result<(), Abort> {
-        if !is_stale(&self.0, execution) {
+        self.1 = true;
+        if fits(&self.0, execution) {
             return Ok(());
         }
+        // It is not the case that was asked for.
+        execution.verdict = Verdict::Skipped;
         Err(Failure::misuse(format!(
             "the token in FORALL_REPLAY is stale: {STALE}.\n\
              Check out the code that printed it, or unset the variable."
@@ -108,21 +79,17 @@ impl Explorer for Named {
     }
 }
 
-fn replay(choices: &Choices, origin: Origin) -> Next {
-    let guide = Guide::Tree(choices.clone().into_nodes());
-    Request::new(guide, Keep::Tree, Purpose::Search(origin)).described().into()
+pub(super) fn replay(choices: &Choices, purpose: Purpose) -> Next {
+    Request::new(Guide::Tree(choices.clone().into_nodes()), Keep::Tree, purpose).described().into()
 }
 
-fn is_stale(
+/// Whether a replay took its choices as they are.
+pub(super) fn fits(
     choices: &Choices,
     Execution { verdict, recording, description, .. }: &Execution,
 ) -> bool {
     match verdict {
-        Verdict::Rejected(reject) => reject.cause() != Cause::Misuse,
-        _ => !choices.were_followed(recording, description.arguments.unwrap_or(0)),
+        Verdict::Rejected(reject) => reject.cause() == Cause::Misuse,
+        _ => choices.were_followed(recording, description.arguments.unwrap_or(0)),
     }
-}
-
-fn damaged(place: &str, problem: &str) -> String {
-    format!("{place}: this line was skipped, as {problem}; mend or delete it")
 }

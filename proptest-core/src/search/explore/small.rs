@@ -20,22 +20,22 @@ pub(super) struct SmallDomain {
 }
 
 impl Explorer for SmallDomain {
-    fn next(&mut self, run: &mut Run) -> Next {
+    fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
         let room = run.plan.cases.saturating_sub(run.report.cases);
         let (path, purpose) = match self.last.take() {
             _ if run.plan.time.is_some() || run.index / WASTE > run.plan.cases => {
-                return Next::Done;
+                return Ok(Next::Done);
             }
             None => (Vec::new(), Purpose::Search(Origin::RANDOM)),
-            Some(Trail { end: End::Cut(_), .. }) => return Next::Done,
-            Some(trail) if !self.frontier.extend(&trail, room) => return Next::Done,
+            Some(Trail { end: End::Cut(_), .. }) => return Ok(Next::Done),
+            Some(trail) if !self.frontier.extend(&trail, room) => return Ok(Next::Done),
             Some(_) => match self.frontier.next() {
                 Some(path) => (path, ENUMERATED),
-                None => return Next::Covered(Extent::Whole(run.report.cases)),
+                None => return Ok(Next::Exhausted(Extent::Whole(run.report.cases))),
             },
         };
         let input = Input { guide: Guide::Prefix(path), seed: run.next_seed() };
-        walk(&run.plan, input, purpose).into()
+        Ok(walk(&run.plan, input, purpose).into())
     }
 
     fn learn(&mut self, execution: &mut Execution, _: &mut Run) -> Result<(), Abort> {
@@ -65,8 +65,8 @@ enum Stage {
 }
 
 impl Explorer for FewArguments {
-    fn next(&mut self, run: &mut Run) -> Next {
-        match (&self.stage, &self.own, &self.arguments.path) {
+    fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
+        Ok(match (&self.stage, &self.own, &self.arguments.path) {
             _ if run.plan.time.is_some() => Next::Done,
             (Stage::Abandoned, ..) => Next::Done,
             (_, Some(own), _) => {
@@ -79,11 +79,11 @@ impl Explorer for FewArguments {
             }
             (Stage::Counting, None, None) if self.leaves > run.plan.shard.first => {
                 *self = Self { stage: Stage::Running, ..Self::default() };
-                self.next(run)
+                self.next(run)?
             }
             (Stage::Counting, None, None) => Next::Done,
-            (Stage::Running, None, None) => Next::Covered(Extent::Part),
-        }
+            (Stage::Running, None, None) => Next::Exhausted(Extent::Part),
+        })
     }
 
     fn learn(

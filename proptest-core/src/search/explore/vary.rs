@@ -1,8 +1,6 @@
 //! Random small edits of a recording, for a search that climbs.
 
-use rand::RngExt;
-use rand::rngs::Xoshiro256PlusPlus;
-
+use crate::random::Rng;
 use crate::recording::draft::{Draft, are_comparable};
 use crate::recording::{Kind, Node, Recording};
 
@@ -18,7 +16,7 @@ pub(super) struct Nudge {
     takes_equals: bool,
 }
 
-pub(super) struct Varier(pub Xoshiro256PlusPlus);
+pub(super) struct Varier(pub Rng);
 
 impl Varier {
     /// Takes `lead` twice as far, or else makes one edit or a few. Also gives the last, if it was a nudge.
@@ -84,7 +82,11 @@ impl Varier {
             _ => self.below(bits),
         };
         // A bare power of two leaves the lower bits as they are.
-        let lower = if self.below(2) == 0 { self.0.random::<i128>() & ((1 << bit) - 1) } else { 0 };
+        let lower = if self.below(2) == 0 {
+            ((self.0.bits() as i128) << 64 | self.0.bits() as i128) & ((1 << bit) - 1)
+        } else {
+            0
+        };
         Some(((1 << bit) + lower) * [1, -1][self.below(2)])
     }
 
@@ -114,7 +116,7 @@ impl Varier {
     }
 
     fn below(&mut self, end: usize) -> usize {
-        self.0.random_range(0..end)
+        self.0.below(end)
     }
 }
 

@@ -1,0 +1,231 @@
+//! The comment of a saved case, which says what its values were. Users may have edited it.
+
+use crate::report::Binding;
+use crate::sort::sort_by;
+
+/// How many characters of a case's values are kept beside it.
+const LONGEST: usize = 400;
+
+pub(crate) fn describe(bindings: &[Binding]) -> String {
+    let text = Vec::from_iter(bindings.iter().map(ToString::to_string)).join(", ");
+    let mut chars = text.chars().map(plain);
+    let start: String = chars.by_ref().take(LONGEST).collect();
+    if chars.next().is_some() { start + " ..." } else { start }
+}
+
+fn plain(c: char) -> char {
+    if c.is_control() || c.is_whitespace() { ' ' } else { c }
+}
+
+/// The values that a comment names. One that is not as we wrote it names none.
+#[derive(Clone)]
+pub(crate) struct Comment(Vec<Old>);
+
+#[derive(Clone)]
+struct Old {
+    name: String,
+    value: String,
+    /// Whether only its start was kept.
+    is_cut: bool,
+}
+
+/// How near some values are to those of a comment. Greater is nearer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Likeness {
+    pub same: usize,
+    pub changed: usize,
+    /// Those that have no counterpart.
+    pub missing: usize,
+    /// How many of the old values come before the first that changed, and how much of it is the same.
+    pub agreement: (usize, usize),
+}
+
+impl Comment {
+    pub fn parse(text: &str) -> Self {
+        let (text, is_cut) = match text.trim().strip_suffix("...").or(text.trim().strip_suffix('…'))
+        {
+            Some(start) => (start.trim_end_matches([' ', ',']), true),
+            None => (text.trim(), false),
+        };
+        let (items, is_balanced) = split(text, ", ");
+        let mut olds = Vec::new();
+        for (nth, item) in (1..).zip(&items) {
+            let is_cut = nth == items.len() && (is_cut || !is_balanced);
+            match &split(item, " = ").0[..] {
+                [name, value]
+                    if is_debug(name.strip_prefix("step ").unwrap_or(key(name)))
+                        && is_debug(value) =>
+                {
+                    olds.push(Old {
+                        name: key(name).to_owned(),
+                        value: canonical(value, is_cut),
+                        is_cut,
+                    });
+                }
+                _ => break,
+            }
+        }
+        Self(olds)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether each of its names is among those of `bindings`.
+    pub fn has_names_of(&self, bindings: &[Binding]) -> bool {
+        self.0.iter().all(|old| bindings.iter().any(|new| key(new.name()) == old.name))
+    }
+
+    /// A value is matched by its name, or if that is gone, by its place.
+    pub fn likeness(&self, bindings: &[Binding]) -> Likeness {
+        let mut likeness = Likeness::default();
+        for (at, old) in self.0.iter().enumerate() {
+            let earlier = self.0[..at].iter().filter(|it| it.name == old.name).count();
+            let is_renamed = |new: &&Binding| self.0.iter().all(|it| it.name != key(new.name()));
+            let namesake = bindings.iter().filter(|new| key(new.name()) == old.name).nth(earlier);
+            let Some(new) = namesake.or(bindings.get(at).filter(is_renamed)) else {
+                likeness.missing += 1;
+                continue;
+            };
+            let value = canonical(&new.value().chars().map(plain).collect::<String>(), old.is_cut);
+            // The table of a `Fun` has only the calls that the body makes.
+            if value == old.value
+                || old.is_cut && value.starts_with(&old.value)
+                || old.value.contains("_ => ")
+            {
+                likeness.same += 1;
+            } else {
+                if likeness.changed == 0 {
+                    let common = value.bytes().zip(old.value.bytes()).take_while(|(a, b)| a == b);
+                    likeness.agreement = (at, common.count());
+                }
+                likeness.changed += 1;
+            }
+        }
+        if likeness.changed == 0 {
+            likeness.agreement = (likeness.same, 0);
+        }
+        likeness
+    }
+}
+
+/// The place of a draw moves with every edit.
+fn key(name: &str) -> &str {
+    if name.starts_with("draw at ") { "draw" } else { name }
+}
+
+/// Whether `text` can be one value as `{:?}` writes it, with no remark added.
+fn is_debug(text: &str) -> bool {
+    let words = split(text, " ").0;
+    !text.is_empty() && words[1..].iter().all(|word| word.starts_with('{'))
+}
+
+/// Splits at `separator`, outside brackets and quotes. Also says whether all of those were closed.
+fn split<'a>(text: &'a str, separator: &str) -> (Vec<&'a str>, bool) {
+    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0);
+    let is_closed = scan(text, &mut |at, c| match c {
+        '(' | '[' | '{' => depth += 1,
+        ')' | ']' | '}' => depth -= 1,
+        _ if depth == 0 && at >= start && text[at..].starts_with(separator) => {
+            parts.push(&text[start..at]);
+            start = at + separator.len();
+        }
+        _ => {}
+    });
+    parts.push(&text[start..]);
+    (parts, is_closed && depth == 0)
+}
+
+/// Visits each character outside quotes, and says whether the last of those was closed.
+fn scan(text: &str, visit: &mut dyn FnMut(usize, char)) -> bool {
+    let (mut quote, mut is_escaped) = (None, false);
+    for (at, c) in text.char_indices() {
+        match quote {
+            Some(_) if is_escaped => is_escaped = false,
+            Some(_) if c == '\\' => is_escaped = true,
+            Some(open) => quote = (c != open).then_some(open),
+            None if c == '"' || c == '\'' => quote = Some(c),
+            None => visit(at, c),
+        }
+    }
+    quote.is_none()
+}
+
+/// `value` without what differs from run to run: addresses, and the order between braces. Of one that
+/// `is_cut`, only what comes before the first set or map can be compared.
+fn canonical(value: &str, is_cut: bool) -> String {
+    let (mut open, mut copied, mut is_over) = (vec![String::new()], 0, false);
+    scan(value, &mut |at, c| {
+        let is_address = value[at..].starts_with("0x") && at >= copied;
+        if is_over || !(is_address || c == '{' || c == '}') {
+            return;
+        }
+        let depth = open.len();
+        open[depth - 1] += &value[copied..at];
+        copied = at + 1;
+        if is_address {
+            copied = at + 2 + value[at + 2..].bytes().take_while(u8::is_ascii_hexdigit).count();
+            open[depth - 1] += if copied - at > 10 { "0x" } else { &value[at..copied] };
+        } else if is_cut {
+            is_over = c == '{' && !value[copied..].starts_with(' ');
+            open[0].push(c);
+        } else if c == '{' {
+            open.push(String::new());
+        } else if depth > 1 {
+            let inside = open.pop().unwrap_or_default();
+            let mut items = split(inside.trim(), ", ").0;
+            sort_by(&mut items, Ord::cmp);
+            open[depth - 2] += &format!("{{{}}}", items.join(", "));
+        }
+    });
+    open.concat() + if is_over { "" } else { &value[copied..] }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{HashMap, HashSet};
+
+    use super::*;
+    use crate::prelude::*;
+
+    fn changes(comment: &str, name: &str, value: &dyn std::fmt::Debug) -> usize {
+        Comment::parse(comment).likeness(&[Binding::new(name.to_owned(), value)]).changed
+    }
+
+    #[test]
+    fn a_value_is_like_its_own_comment_in_any_order_of_its_sets() {
+        type Value = (Vec<String>, char, HashMap<String, HashSet<i8>>, Option<f64>);
+        let report = Runner::new().seed(1).check(any(), |value: Value| {
+            let comment = describe(&[Binding::new("(a, b)".to_owned(), &value)]);
+            let sets =
+                value.2.iter().map(|(key, set)| (key.clone(), set.iter().copied().collect()));
+            let copy: Value = (value.0.clone(), value.1, sets.collect(), value.3);
+            Comment::parse(&comment).likeness(&[Binding::new("(a, b)".to_owned(), &copy)]).same == 1
+        });
+        report.assert_passed();
+    }
+
+    #[test]
+    fn only_a_comment_that_still_names_another_value_tells_of_a_change() {
+        for edited in [
+            "",
+            "found in the night",
+            "xs = [1, 2] which overflowed",
+            "xs = the usual list",
+            "xs = [1, ...",
+            "xs = [1,",
+            "bug 7: xs = [9]",
+            "renamed = [1, 2]",
+        ] {
+            assert_eq!(changes(edited, "xs", &[1, 2]), 0, "{edited}");
+        }
+        for changed in ["xs = [1, 3]", "xs = [2, ...", "ys = 7", "xs = [1], see above"] {
+            assert_eq!(changes(changed, "xs", &[1, 2]), 1, "{changed}");
+        }
+        assert_eq!(
+            changes("p = 0x7ffc12345678", "p", &std::ptr::from_ref(&Box::leak(Box::new(1)))),
+            0
+        );
+    }
+}

@@ -1,0 +1,62 @@
+//! How many cases a run is to have, and which of them count.
+
+use std::time::{Duration, Instant};
+
+use super::plan::Plan;
+use crate::execute::Repeats;
+
+/// After so many repeats in a row, the domain is taken to have nothing new.
+const MOST_REPEATS: u64 = 200;
+/// A run that is in doubt goes on by steps of so many cases, up to so many times its own or so many.
+const STEP: u64 = 32;
+const OVERTIME: (u64, u64) = (8, 2000);
+
+pub(super) struct Budget {
+    cases: u64,
+    most_cases: u64,
+    time: Option<(Instant, Duration)>,
+    /// They do not count, unless `cover!` needs to see how common each case is.
+    pub repeats: Repeats,
+    /// How many came in a row, and after how many cases.
+    streak: (u64, u64),
+}
+
+impl Budget {
+    pub fn new(plan: &Plan) -> Self {
+        let cases = if plan.time.is_some() { 1 } else { plan.shard.share(plan.cases) };
+        let is_distinct = plan.time.is_none() && plan.covers.is_empty();
+        Self {
+            cases,
+            most_cases: cases.saturating_mul(OVERTIME.0).max(OVERTIME.1),
+            time: plan.time.map(|time| (Instant::now(), time)),
+            repeats: if is_distinct { Repeats::Skip } else { Repeats::Run },
+            streak: (0, 0),
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_spent(&self, cases: u64) -> bool {
+        cases >= self.cases && !matches!(self.time, Some((start, time)) if start.elapsed() < time)
+    }
+
+    pub fn count_repeat(&mut self, cases: u64) {
+        self.streak = (if self.streak.1 == cases { self.streak.0 + 1 } else { 1 }, cases);
+        if self.streak.0 == MOST_REPEATS {
+            self.repeats = Repeats::Run;
+        }
+    }
+
+    /// Every case has run. More can only tell of what is no choice, such as the order of a hash map.
+    pub fn exhaust(&mut self, plan: &Plan) {
+        (self.repeats, self.most_cases) = (Repeats::Run, 0);
+        if plan.is_exhaustive || !plan.is_count_given {
+            self.cases = 0;
+        }
+    }
+
+    /// Adds some cases to the `cases` that have run, and says whether it may.
+    pub fn extend(&mut self, cases: u64) -> bool {
+        self.cases = cases + STEP;
+        cases < self.most_cases
+    }
+}

@@ -1,0 +1,72 @@
+//! The rules by which nothing passes on nothing.
+
+use super::run::Abort;
+use crate::case::marks::Marks;
+use crate::report::{Failure, FailureKind, Report};
+use crate::source::DeadEnd;
+
+/// How many cases may be rejected for each valid one, and before the first.
+const REJECTIONS_PER_CASE: u64 = 200;
+const FIRST_REJECTIONS: u64 = 1000;
+
+/// After how many tries a part of the domain that gave no value fails the run: at once, when its
+/// budget is spent, and when it has gone on past that for as long as it may.
+pub(super) const HOPELESS: u64 = 30_000;
+pub(super) const DEAD: u64 = 1000;
+pub(super) const LIKELY_DEAD: u64 = 30;
+
+pub(super) fn check_rejections(report: &Report) -> Result<(), Abort> {
+    if report.rejected() > FIRST_REJECTIONS + REJECTIONS_PER_CASE * report.cases {
+        return Err(give_up(report, "too many cases were rejected"));
+    }
+    Ok(())
+}
+
+pub(super) fn check_dead_end(end: Option<&DeadEnd>, tries: u64) -> Result<(), Abort> {
+    let end = end.filter(|end| end.tries >= tries);
+    end.map_or(Ok(()), |end| Err(Failure::new(FailureKind::GaveUp, end.message.clone())))
+}
+
+pub(super) fn give_up(report: &Report, problem: &str) -> Abort {
+    let reasons = report.rejections.by_count();
+    let cause = reasons.first().map(|(reason, _)| format!(", most often by: {reason}"));
+    let message = format!(
+        "{problem}{}\nGenerate valid inputs directly, with a narrower or a dependent strategy.",
+        cause.unwrap_or_default()
+    );
+    Failure::new(FailureKind::GaveUp, message)
+}
+
+/// What the cases of a run have done with threads.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Threads {
+    #[default]
+    None,
+    Apart,
+    Overlapped,
+}
+
+impl Threads {
+    pub fn add(&mut self, marks: &Marks) {
+        if marks.is_race {
+            *self = (*self).max(if marks.has_overlap { Self::Overlapped } else { Self::Apart });
+        }
+    }
+
+    /// Of a run that has passed.
+    pub fn warn(self, report: &mut Report) {
+        let problem = match self {
+            Self::None => return,
+            _ if report.is_replay => {
+                "a token fixes the calls, and not how their threads interleave"
+            }
+            Self::Apart => "no two of its calls were ever under way at once",
+            _ if std::thread::available_parallelism().is_ok_and(|it| it.get() == 1) => {
+                "its threads had one core"
+            }
+            Self::Overlapped => return,
+        };
+        let name = report.name.as_ref().map_or(String::new(), |name| format!(" of `{name}`"));
+        report.warn(format!("this pass{name} proves nothing about races, since {problem}"));
+    }
+}

@@ -1,0 +1,60 @@
+//! The `cover!`s that are written in a body, which count even if no case reaches them.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
+use syn::{Expr, Lit, Token};
+
+use crate::tokens::{macro_name, mentions};
+
+/// As the runtime's `Cover`s. Those of a body that has a `Runner` may belong to that.
+pub fn covers(krate: &TokenStream, body: TokenStream) -> TokenStream {
+    let mut found = Vec::new();
+    if !mentions(body.clone(), &|word| word == "Runner") {
+        collect(body, &mut found);
+    }
+    let covers = found.into_iter().map(|(percent, label)| {
+        let percent = match percent {
+            Some(percent) => quote!(::core::option::Option::Some(#percent)),
+            None => quote!(::core::option::Option::None),
+        };
+        let label = quote!(::core::stringify!(#label));
+        quote!(#krate::__private::Cover { key: #krate::__private::Cover::key(#label), label: #label, percent: #percent })
+    });
+    quote!(&[#(#covers),*])
+}
+
+/// What follows a `#[cfg]` or is in a `macro_rules!` may not be there at all.
+fn collect(stream: TokenStream, found: &mut Vec<(Option<f64>, TokenStream)>) {
+    let (tokens, mut is_uncertain) = (Vec::from_iter(stream), false);
+    for (index, token) in tokens.iter().enumerate() {
+        match token {
+            TokenTree::Ident(word) => is_uncertain |= word == "macro_rules",
+            TokenTree::Punct(punct) => is_uncertain &= punct.as_char() != ';',
+            TokenTree::Group(group) if group.delimiter() == Delimiter::Bracket => {
+                is_uncertain |= mentions(group.stream(), &|word| word == "cfg");
+            }
+            TokenTree::Group(_) if is_uncertain => {}
+            TokenTree::Group(group)
+                if macro_name(&tokens[..index]).is_some_and(|it| it == "cover") =>
+            {
+                found.extend(arguments.parse2(group.stream()));
+            }
+            TokenTree::Group(group) => collect(group.stream(), found),
+            TokenTree::Literal(_) => {}
+        }
+    }
+}
+
+/// The percentage, if it is a literal, and the label.
+fn arguments(input: ParseStream<'_>) -> syn::Result<(Option<f64>, TokenStream)> {
+    let percent = match syn::parse2(input.parse::<Expr>()?.into_token_stream()) {
+        Ok(Lit::Int(number)) => number.base10_parse().ok(),
+        Ok(Lit::Float(number)) => number.base10_parse().ok(),
+        _ => None,
+    };
+    input.parse::<Token![,]>()?;
+    input.parse::<Expr>()?;
+    input.parse::<Token![,]>()?;
+    Ok((percent, input.parse()?))
+}

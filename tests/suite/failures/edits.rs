@@ -1,0 +1,45 @@
+//! Saved cases keep their meaning when their tests are edited.
+
+use crate::project::Project;
+
+#[test]
+fn each_edit_ends_on_the_old_value_or_a_warning() {
+    let project = Project::new("edit", "unedited.rs").with_defaults();
+    project.test("", &[("FORALL_SEED", "1")]).fails_with("0 passed; 20 failed");
+    project.write("tests/it.rs", include_str!("../../fixtures/edited.rs"));
+    let plain = project.test("", &[]);
+    plain.passes_with("it/renamed.txt is stale: there is no test `renamed`");
+    for (test, change) in [
+        ("arg_added_first", "`a = 1000`, and now gives `z = 0, a = 1000`"),
+        ("arg_added_last", "`a = 1000`, and now gives `a = 1000, z = 0`"),
+        ("arg_removed", "`a = 0, b = 1000`, and now gives `b = 1000`"),
+        ("field_added", "`r = Rect { width: 1000, height: 0 }`, and now gives `r = Rect3 {"),
+        ("mapped", "`a = 1000`, and now gives `a = 1500`"),
+        ("narrowed", "`a = 1000`, and now gives `a = "),
+    ] {
+        plain.passes_with(&format!("it/{test}.txt:3: this saved case is stale: it was {change}"));
+    }
+    assert_eq!(plain.count("is stale"), 7, "{}", plain.text);
+
+    for (test, old) in [
+        ("variant_inserted", "op = Remove(1000)"),
+        ("variant_appended", "e = Neg(Num(0))"),
+        ("fields_swapped", "r = Rect { height: 0, width: 1000 }"),
+        ("args_swapped", "a = 1000"),
+        ("widened", "a = 1000"),
+        ("retyped", "a = 1000"),
+        ("selected", "l = \"tr\""),
+        ("arm_inserted", "a = 7"),
+        ("pattern", "s = \"PUT /a\""),
+        ("block_inserted", "a = 1000"),
+        ("block_removed", "b = 1000"),
+        ("draw_inserted", " = 1000"),
+        ("rules_reordered", "open()"),
+    ] {
+        let verbose = [("FORALL_VERBOSE", "1"), ("FORALL_CASES", "1")];
+        let output = project.test(&format!("{test} --exact --nocapture"), &verbose);
+        let (_, last) = output.text.rsplit_once(": replaying").expect(test);
+        let last: Vec<_> = last.lines().skip(1).take_while(|it| it.starts_with(' ')).collect();
+        assert!(last.iter().any(|line| line.ends_with(old)), "{}", output.text);
+    }
+}
