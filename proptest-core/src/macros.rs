@@ -46,14 +46,17 @@ macro_rules! forall {
 /// ```
 #[macro_export]
 macro_rules! assume {
-    ($condition:expr $(,)?) => {
-        $crate::__private::assume($condition, || {
+    ($condition:expr $(,)?) => {{
+        // A statement of its own, so that a lock that the condition takes is free before the unwinding.
+        let holds: bool = $condition;
+        $crate::__private::assume(holds, || {
             ::std::borrow::Cow::Borrowed(::core::concat!("assume!(", ::core::stringify!($condition), ")"))
         })
-    };
-    ($condition:expr, $($reason:tt)+) => {
-        $crate::__private::assume($condition, || ::std::borrow::Cow::Owned(::std::format!($($reason)+)))
-    };
+    }};
+    ($condition:expr, $($reason:tt)+) => {{
+        let holds: bool = $condition;
+        $crate::__private::assume(holds, || ::std::borrow::Cow::Owned(::std::format!($($reason)+)))
+    }};
 }
 
 /// Adds a line to the report, should this case be the one that is shown. It takes the arguments of

@@ -9,7 +9,7 @@ use crate::source::{Reject, Source, Spot};
 use crate::strategy::Strategy;
 
 pub use crate::case::body::{
-    Call, assume, bind, bind_any, block, enter, enter_async, given, judge, note, opened,
+    Call, assume, bind, bind_any, enter, enter_async, given, judge, note, opened,
 };
 pub use crate::case::marks::{classify, collect, cover};
 pub use crate::case::target::{Score, target};

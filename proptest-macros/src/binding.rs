@@ -48,16 +48,16 @@ impl Binding {
         format!("{}:{origin},", self.name()).split_whitespace().collect()
     }
 
-    /// An expression that draws the value.
-    pub fn draw(&self, krate: &TokenStream) -> TokenStream {
+    /// An expression that draws the value for the `Call` that `caller` gives.
+    pub fn draw(&self, krate: &TokenStream, caller: &dyn ToTokens) -> TokenStream {
         let name = self.name();
         match &self.origin {
             Origin::Type(ty) => {
                 let owned = owned(ty);
-                call(krate, ty.span(), &quote!(bind_any::<#owned>), &quote!(#name))
+                call(krate, ty.span(), &quote!(bind_any::<#owned>), &quote!(#name, #caller))
             }
             Origin::Strategy(_, strategy) => {
-                let arguments = quote_spanned!(at(strategy.span())=> #name, &(#strategy));
+                let arguments = quote_spanned!(at(strategy.span())=> #name, &(#strategy), #caller);
                 call(krate, strategy.span(), &quote!(bind), &arguments)
             }
         }
@@ -70,8 +70,8 @@ impl Binding {
     }
 
     /// Statements that draw the value, and bind the pattern to it.
-    pub fn bind(&self, krate: &TokenStream) -> TokenStream {
-        let (owners, value) = self.lend(&self.draw(krate), 0);
+    pub fn bind(&self, krate: &TokenStream, caller: &dyn ToTokens) -> TokenStream {
+        let (owners, value) = self.lend(&self.draw(krate, caller), 0);
         let declaration = self.declare(&value);
         quote!(#owners #declaration)
     }

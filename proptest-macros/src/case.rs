@@ -1,7 +1,7 @@
 //! What `#[property]` and `forall!` both expand to.
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
 
 use crate::binding::Binding;
 use crate::covers::covers;
@@ -18,15 +18,9 @@ pub struct Body {
 }
 
 impl Body {
-    /// A statement that runs a nested body and judges its outcome. As a closure, so that `return`
-    /// and `?` cannot skip the checks of an outer block.
-    pub fn run(&self, krate: &TokenStream) -> TokenStream {
-        let (krate, closure) = (located(krate, self.span), self.closure());
-        quote_spanned!(self.span=> #krate::__private::block(#closure);)
-    }
-
-    /// Like [`run`](Self::run), for a body that may be outermost. Its `call` knows.
-    pub fn run_in(&self, krate: &TokenStream, call: &Ident) -> TokenStream {
+    /// A statement that runs the body and judges its outcome. As a closure, so that `return` and `?`
+    /// cannot skip the checks of an outer block.
+    pub fn run(&self, krate: &TokenStream, call: &dyn ToTokens) -> TokenStream {
         let (krate, closure) = (located(krate, self.span), self.closure());
         quote_spanned!(self.span=> #krate::__private::Call::body(#call, #closure);)
     }

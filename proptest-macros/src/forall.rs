@@ -1,7 +1,7 @@
 //! `forall!(bindings => body)`.
 
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, Expr, Pat, Result, Token};
 
@@ -24,18 +24,21 @@ pub fn expand(input: TokenStream) -> TokenStream {
         Ok(forall) => forall,
         Err(error) => return error.into_compile_error(),
     };
-    let draws = bindings.iter().map(|binding| binding.bind(&krate));
+    let draws = |call: &dyn ToTokens| -> TokenStream {
+        bindings.iter().map(|binding| binding.bind(&krate, call)).collect()
+    };
+    let inline = quote!(#krate::__private::Call::INLINE);
     if awaits(body.tokens.clone(), setting) {
-        let run = body.run_async(&krate);
-        return quote!({ #krate::__private::enter_async(); #(#draws)* #run });
+        let (draws, run) = (draws(&inline), body.run_async(&krate));
+        return quote!({ #krate::__private::enter_async(); #draws #run });
     }
     if setting != Setting::Outermost {
-        let run = body.run(&krate);
-        return quote!({ #(#draws)* #run });
+        let (draws, run) = (draws(&inline), body.run(&krate, &inline));
+        return quote!({ #draws #run });
     }
     let call = hidden("call");
-    let (site, run) = (body.site(&krate, &bindings), body.run_in(&krate, &call));
-    let case = quote!({ #(#draws)* #run });
+    let (site, draws, run) = (body.site(&krate, &bindings), draws(&call), body.run(&krate, &call));
+    let case = quote!({ #draws #run });
     let krate = located(&krate, body.span);
     quote_spanned!(at(body.span)=> #krate::__private::Property::block(|| #site, &mut |#call| #case))
 }

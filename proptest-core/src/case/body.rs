@@ -36,18 +36,31 @@ pub fn draw<S: Strategy>(strategy: S) -> S::Value {
     value
 }
 
-/// Draws the value of an argument, or of a binding of `forall!`.
+/// Draws the value of an argument, or of a binding of `forall!`. The call comes last, so that a
+/// strategy that awaits does not hold it.
 #[track_caller]
 #[inline]
-pub fn bind<T: Debug>(pattern: &'static str, strategy: &(impl Strategy<Value = T> + ?Sized)) -> T {
-    running("forall!").bind(Name::Pattern(pattern), strategy)
+pub fn bind<T: Debug>(
+    pattern: &'static str,
+    strategy: &(impl Strategy<Value = T> + ?Sized),
+    call: Call<'_>,
+) -> T {
+    let found;
+    let case = match call.role {
+        Role::Whole(case) | Role::Part(case) => case,
+        Role::Inline => {
+            found = running("forall!");
+            &found
+        }
+    };
+    case.bind(Name::Pattern(pattern), strategy)
 }
 
-/// With `bind(pattern, &any())`, a type without a default strategy would give two errors.
+/// With `bind(pattern, &any(), call)`, a type without a default strategy would give two errors.
 #[track_caller]
 #[inline(always)]
-pub fn bind_any<T: Arbitrary>(pattern: &'static str) -> T {
-    bind(pattern, &any())
+pub fn bind_any<T: Arbitrary>(pattern: &'static str, call: Call<'_>) -> T {
+    bind(pattern, &any(), call)
 }
 
 /// Binds a value from an `#[example]`.
@@ -61,36 +74,48 @@ pub fn given<T: Debug>(pattern: &'static str, value: T) -> T {
 pub struct Call<'a> {
     /// The index of the `#[example]` to bind.
     pub example: Option<usize>,
-    /// The case that the call is the whole of, unless it is nested in one.
-    pub(crate) case: Option<&'a Case>,
+    pub(crate) role: Role<'a>,
 }
 
-impl Call<'_> {
-    pub(crate) const NESTED: Self = Self { example: None, case: None };
+/// What a call is to the running case.
+#[derive(Clone, Copy)]
+pub(crate) enum Role<'a> {
+    Whole(&'a Case),
+    Part(&'a Case),
+    /// A part that looks the case up.
+    Inline,
+}
+
+impl<'a> Call<'a> {
+    /// That of a block that is written within another.
+    pub const INLINE: Self = Self { example: None, role: Role::Inline };
+
+    #[inline(always)]
+    pub(crate) fn part_of(case: &'a Case) -> Self {
+        Self { example: None, role: Role::Part(case) }
+    }
 
     /// Runs the body, whose values are bound.
     #[track_caller]
     #[inline]
     pub fn body<T: Outcome>(self, body: impl FnOnce() -> T) {
-        match self.case {
-            Some(case) => case.run_body(body, Location::caller()),
-            None => block(body),
+        let found;
+        let case = match self.role {
+            Role::Whole(case) => return case.run_body(body, Location::caller()),
+            Role::Part(case) => case,
+            Role::Inline => {
+                found = running("forall!");
+                &found
+            }
+        };
+        case.enter();
+        if case.judge(body(), Location::caller()) {
+            case.leave();
         }
     }
 }
 
-/// Runs the block of a nested `forall!`, whose values are bound.
-#[track_caller]
-#[inline]
-pub fn block<T: Outcome>(block: impl FnOnce() -> T) {
-    let case = running("forall!");
-    case.enter();
-    if case.judge(block(), Location::caller()) {
-        case.leave();
-    }
-}
-
-/// Begins a nested block that awaits. Unlike [`block`], it holds nothing, so futures stay `Send`.
+/// Begins a nested block that awaits. Unlike [`Call::body`], it holds nothing, so futures stay `Send`.
 #[track_caller]
 pub fn enter() {
     running("forall!").enter();

@@ -67,6 +67,8 @@ pub(crate) struct Case {
     pub is_suspect: Cell<bool>,
     /// Whether it is to be skipped if it has passed before.
     pub skips_repeats: Cell<bool>,
+    /// Whether its body was left out for that reason.
+    pub was_spared: Cell<bool>,
     /// Whether a rule is in the `assume!`s that open it.
     pub is_opening: Cell<bool>,
     pub follower: OnceCell<Follower>,
@@ -115,6 +117,7 @@ impl Case {
             example: Cell::default(),
             is_suspect: Cell::default(),
             skips_repeats: Cell::default(),
+            was_spared: Cell::default(),
             is_opening: Cell::default(),
             follower: OnceCell::new(),
             inspection: RefCell::default(),
@@ -247,11 +250,11 @@ impl Case {
         self.is_inspected.get() && self.inspection.borrow().description.is_some()
     }
 
-    /// Whether the outermost body is to run, now that its arguments are drawn.
+    /// Whether the outermost body is to run, now that its arguments are drawn. A repeat passes unrun.
     #[inline(always)]
     pub fn is_admitted(&self) -> bool {
         if self.skips_repeats.get() && self.source().is_repeat() && !self.is_fragile.get() {
-            self.latch(Verdict::Skipped);
+            self.was_spared.set(true);
             return false;
         }
         !self.is_inspected.get() || self.passes_gate()
@@ -367,6 +370,7 @@ impl Case {
         }
         self.is_inspected.set(false);
         self.is_opening.set(false);
+        self.was_spared.set(false);
         self.is_eventful.set(!self.signals.borrow().0.is_empty());
         (verdict.unwrap_or_default(), Marks { caught, ..self.marks.take() }, inspection)
     }

@@ -2,7 +2,7 @@
 
 use super::history::THREADS;
 use super::{Model, orders};
-use crate::case::body::{bind, enter, reject};
+use crate::case::body::{Call, bind, enter, reject};
 use crate::recording::Lengths;
 use crate::source::{Cause, Reject};
 use crate::strategy::from_fn;
@@ -75,5 +75,5 @@ fn calls<M: Model>(
             Ok(stays)
         })
     });
-    bind(name, &list)
+    bind(name, &list, Call::INLINE)
 }

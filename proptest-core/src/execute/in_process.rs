@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use super::memo::Memo;
-use super::{Detail, Execution, Executor, Purpose, Repeats, Request};
+use super::{Detail, Execution, Executor, Purpose, Repeats, Request, Sample};
 use crate::case::{Case, Current, Description, Gate, Inspection, Verdict};
 use crate::panics::{self, Panics};
 use crate::random::{CaseSeed, Dictionary, Literal};
@@ -82,22 +82,26 @@ impl Executor for InProcess<'_> {
         execution
     }
 
-    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Option<Box<Execution>> {
+    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Sample {
         let (case, body) = (&*self.case, &mut *self.body);
+        let skips_repeats = matches!(repeats, Repeats::Skip);
         case.source.borrow_mut().start_random(seed);
-        case.skips_repeats.set(matches!(repeats, Repeats::Skip));
+        case.skips_repeats.set(skips_repeats);
         let mut execution = if case.is_eventful.get() {
             self.call()
         } else {
             match panics::watch(|| body(case)) {
-                None if !case.is_eventful.get() && case.source.borrow_mut().remember() => {
-                    return None;
+                None if !case.is_eventful.get() => {
+                    if !skips_repeats || case.source.borrow_mut().remember() {
+                        return Sample::Passed;
+                    }
+                    return Sample::Repeat { has_run: !case.was_spared.take() };
                 }
                 panics => conclude(case, panics),
             }
         };
         self.remember(&mut execution);
-        Some(Box::new(execution))
+        execution.into()
     }
 
     fn dead_end(&self) -> Option<DeadEnd> {

@@ -8,14 +8,14 @@ mod request;
 use crate::random::CaseSeed;
 use crate::source::DeadEnd;
 pub(crate) use in_process::InProcess;
-pub(crate) use request::{Detail, Execution, Purpose, Repeats, Request};
+pub(crate) use request::{Detail, Execution, Purpose, Repeats, Request, Sample};
 
 pub(crate) trait Executor {
     fn run(&mut self, request: Request) -> Execution;
 
-    /// Runs a random case. To be quick, it may give nothing for one that passed and said nothing.
-    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Option<Box<Execution>> {
-        Some(Box::new(self.run(Request::random(seed, repeats))))
+    /// Runs a random case.
+    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Sample {
+        self.run(Request::random(seed, repeats)).into()
     }
 
     /// The worst among the cases since the last that failed, at least.

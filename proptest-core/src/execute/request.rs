@@ -112,3 +112,19 @@ impl Execution {
         self.fault().is_some_and(|own| own.is_like(fault) && own.phase == fault.phase)
     }
 }
+
+/// How a random case ended. To be quick, one that said nothing need not build an [`Execution`].
+pub(crate) enum Sample {
+    Passed,
+    Repeat { has_run: bool },
+    Other(Box<Execution>),
+}
+
+impl From<Execution> for Sample {
+    fn from(execution: Execution) -> Self {
+        match execution.verdict {
+            Verdict::Skipped => Self::Repeat { has_run: true },
+            _ => Self::Other(Box::new(execution)),
+        }
+    }
+}

@@ -4,7 +4,7 @@ use std::env;
 
 use super::observe::Observer;
 use super::progress::Progress;
-use crate::execute::{Detail, Execution, Executor, Purpose, Repeats, Request};
+use crate::execute::{Detail, Execution, Executor, Purpose, Repeats, Request, Sample};
 use crate::random::CaseSeed;
 use crate::report::Origin;
 use crate::source::DeadEnd;
@@ -65,13 +65,13 @@ impl Executor for Narrator<'_> {
         execution
     }
 
-    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Option<Box<Execution>> {
+    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Sample {
         match self {
             Self { verbose: None, observer: None, progress: None, .. } => {}
             Self { verbose: None, observer: None, .. } => {
                 self.announce(&Purpose::Search(Origin::RANDOM))
             }
-            _ => return Some(Box::new(self.run(Request::random(seed, repeats)))),
+            _ => return self.run(Request::random(seed, repeats)).into(),
         }
         self.executor.sample(seed, repeats)
     }

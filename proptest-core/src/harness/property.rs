@@ -13,7 +13,7 @@ use super::progress::Progress;
 use super::runner::Runner;
 use super::site::{Identity, Site};
 use crate::case::Case;
-use crate::case::body::Call;
+use crate::case::body::{Call, Role};
 use crate::execute::isolate::{self, Isolated};
 use crate::execute::{Execution, Executor, InProcess, Request};
 use crate::report::{Failure, FailureKind, Report, print_uncaptured};
@@ -73,16 +73,19 @@ impl Property {
     #[track_caller]
     #[inline(always)]
     pub fn block(site: fn() -> Site, case: &mut dyn FnMut(Call<'_>)) {
-        if Case::is_running() { case(Call::NESTED) } else { Self::new(site()).run(case) }
+        match &Case::current() {
+            Some(running) => case(Call::part_of(running)),
+            None => Self::new(site()).run(case),
+        }
     }
 
     /// Runs the property, or takes one sample of it if a case is already running.
     #[track_caller]
     pub fn run(self, case: &mut dyn FnMut(Call<'_>)) {
-        if Case::is_running() {
-            return case(Call::NESTED);
+        if let Some(running) = Case::current() {
+            return case(Call::part_of(&running));
         }
-        let mut body = |it: &Case| case(Call { example: it.example.get(), case: Some(it) });
+        let mut body = |it: &Case| case(Call { example: it.example.get(), role: Role::Whole(it) });
         let mut executor = InProcess::new(&mut body, self.site.literals);
         let in_function = self.site.next_in_function();
         let fuzzed = match fuzz::request() {

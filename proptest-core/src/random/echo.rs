@@ -49,11 +49,11 @@ impl Echo {
 }
 
 impl Random {
-    /// May plan the value that starts now as a copy.
-    pub fn plan_echo(&mut self, label: &'static str, log: &Log) {
+    /// May plan the value that starts now as a copy, and says whether there is a plan.
+    pub fn plan_echo(&mut self, label: &'static str, log: &Log) -> bool {
         let remembered = self.echo.values.len();
         if remembered == 0 || !self.plan.is_empty() || self.below(3) == 0 {
-            return;
+            return self.has_plan();
         }
         let split = self.below(remembered);
         let (before, after) = self.echo.values.split_at(split);
@@ -68,5 +68,6 @@ impl Random {
                 _ => 1 + self.below(self.plan.len()),
             };
         }
+        self.has_plan()
     }
 }

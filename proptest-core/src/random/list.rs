@@ -39,7 +39,7 @@ impl Random {
         let shaped_end = if pool == 0 || pool > len { end } else { start + pool };
         loop {
             let stop = if next_shaped < shaped_end { next_shaped } else { shaped_end };
-            let (values, mut at) = (&mut log.buffer[..stop], log.len);
+            let (values, mut at) = (&mut *log.buffer, log.len);
             while at < stop {
                 values[at] = first.wrapping_add(below(self.rng.bits(), count) as i128);
                 at += 1;

@@ -241,6 +241,11 @@ impl Random {
         self.rng.below(bound)
     }
 
+    #[inline(always)]
+    pub fn has_plan(&self) -> bool {
+        !self.plan.is_empty()
+    }
+
     /// The next value of the plan. One that does not fit ends the plan.
     pub fn planned(&mut self, domain: &Domain) -> Option<i128> {
         let value = self.plan.pop()?;

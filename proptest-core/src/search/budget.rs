@@ -7,6 +7,8 @@ use crate::execute::Repeats;
 
 /// After so many repeats in a row, the domain is taken to have nothing new.
 const MOST_REPEATS: u64 = 200;
+/// For each case of the budget, how many repeats may take the time of the body without counting.
+const RERUNS_PER_CASE: u64 = 4;
 /// A run that is in doubt goes on by steps of so many cases, up to so many times its own or so many.
 const STEP: u64 = 32;
 const OVERTIME: (u64, u64) = (8, 2000);
@@ -17,6 +19,9 @@ pub(super) struct Budget {
     time: Option<(Instant, Duration)>,
     /// They do not count, unless `cover!` needs to see how common each case is.
     pub repeats: Repeats,
+    pub repeat_count: u64,
+    /// How many of those ran the body.
+    reruns: u64,
     /// How many came in a row, and after how many cases.
     streak: (u64, u64),
 }
@@ -30,6 +35,8 @@ impl Budget {
             most_cases: cases.saturating_mul(OVERTIME.0).max(OVERTIME.1),
             time: plan.time.map(|time| (Instant::now(), time)),
             repeats: if is_distinct { Repeats::Skip } else { Repeats::Run },
+            repeat_count: 0,
+            reruns: 0,
             streak: (0, 0),
         }
     }
@@ -39,9 +46,11 @@ impl Budget {
         cases >= self.cases && !matches!(self.time, Some((start, time)) if start.elapsed() < time)
     }
 
-    pub fn count_repeat(&mut self, cases: u64) {
+    pub fn count_repeat(&mut self, cases: u64, has_run: bool) {
+        self.repeat_count += 1;
+        self.reruns += has_run as u64;
         self.streak = (if self.streak.1 == cases { self.streak.0 + 1 } else { 1 }, cases);
-        if self.streak.0 == MOST_REPEATS {
+        if self.streak.0 == MOST_REPEATS || self.reruns / RERUNS_PER_CASE >= self.cases {
             self.repeats = Repeats::Run;
         }
     }

@@ -12,7 +12,7 @@ mod vacuity;
 use std::mem;
 
 use crate::case::Verdict;
-use crate::execute::{Execution, Executor, Purpose, Repeats, Request};
+use crate::execute::{Execution, Executor, Purpose, Repeats, Request, Sample};
 use crate::report::{Extent, Failure, FailureKind, Origin, Report, Way};
 use crate::source::Cause;
 use crate::triage::Findings;
@@ -85,15 +85,18 @@ impl<'a> Search<'a> {
             let (mut execution, request) = match attempt!(explorer.next(&mut self.run)) {
                 Next::Random => {
                     let (seed, repeats) = (self.run.next_seed(), self.budget.repeats);
-                    let Some(execution) = self.executor.sample(seed, repeats) else {
-                        self.run.report.cases += 1;
-                        self.findings.offer_pass(|| Request::random(seed, Repeats::Run));
-                        continue;
-                    };
-                    if let Verdict::Skipped = execution.verdict {
-                        self.budget.count_repeat(self.run.report.cases);
+                    match self.executor.sample(seed, repeats) {
+                        Sample::Passed => {
+                            self.run.report.cases += 1;
+                            self.findings.offer_pass(|| Request::random(seed, Repeats::Run));
+                            continue;
+                        }
+                        Sample::Repeat { has_run } => {
+                            self.budget.count_repeat(self.run.report.cases, has_run);
+                            continue;
+                        }
+                        Sample::Other(it) => (*it, Request::random(seed, Repeats::Run)),
                     }
-                    (*execution, Request::random(seed, Repeats::Run))
                 }
                 Next::Case(request) => (self.executor.run((*request).clone()), *request),
                 Next::Done => break,
@@ -152,7 +155,7 @@ impl<'a> Search<'a> {
                 report.rejections.add(reject.reason());
                 rules.for_each(|rules| report.count_rules(rules.in_vain()));
                 if *way != Way::Enumerated {
-                    check_rejections(report)?;
+                    check_rejections(report, self.budget.repeat_count)?;
                     return check_dead_end(self.executor.dead_end().as_ref(), vacuity::HOPELESS);
                 }
             }

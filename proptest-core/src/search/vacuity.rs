@@ -15,8 +15,9 @@ pub(super) const HOPELESS: u64 = 30_000;
 pub(super) const DEAD: u64 = 1000;
 pub(super) const LIKELY_DEAD: u64 = 30;
 
-pub(super) fn check_rejections(report: &Report) -> Result<(), Abort> {
-    if report.rejected() > FIRST_REJECTIONS + REJECTIONS_PER_CASE * report.cases {
+/// A repeat is no case, but it is valid.
+pub(super) fn check_rejections(report: &Report, repeats: u64) -> Result<(), Abort> {
+    if report.rejected() > FIRST_REJECTIONS + REJECTIONS_PER_CASE * (report.cases + repeats) {
         return Err(give_up(report, "too many cases were rejected"));
     }
     Ok(())

@@ -62,8 +62,8 @@ impl DeadEnds {
     #[cold]
     fn note_reject(&mut self, spot: Spot, reject: &Reject) {
         let Spot { what, place, .. } = spot;
-        let advice =
-            "So nothing there was tested. Give it a strategy that has values, or remove it.";
+        let advice = "So nothing there was tested. Give it a strategy that has values, or leave it out \
+             (an arm of weight 0 is never tried).";
         if !reject.is_endless() {
             self.add(spot, 1, &|| {
                 format!("{what} at {place} never gave a value: {reject}.\n{advice}")

@@ -41,8 +41,10 @@ pub(crate) use walk::{End, Fork, Obstacle, Rest, Trail, next_path};
 /// That is why no strategy needs shrinking code.
 pub struct Source {
     feed: Feed,
-    /// Whether choices are random, and nothing but the log follows them: the hot path.
+    /// Whether choices are random and unplanned, and nothing but the log follows them: the hot path.
     plain: bool,
+    /// Whether that holds throughout, so that nothing needs to know where values begin and end.
+    is_flat: bool,
     fallback: Fallback,
     /// After how many choices that is random anyway, since a loop may not end on the simplest. It
     /// never falls, so that a shrunk case may run as long as the one that it came from.
@@ -63,6 +65,7 @@ pub struct Source {
 pub(crate) struct Group {
     label: &'static str,
     start: usize,
+    was_plain: bool,
     /// The script that waits while its hole is filled.
     suspended: Option<Box<Feed>>,
 }
@@ -85,6 +88,7 @@ impl Source {
         Self {
             feed: Feed::Random,
             plain: true,
+            is_flat: true,
             fallback: Fallback::Simplest,
             patience: STRETCH,
             random: Random::new(literals),
@@ -107,7 +111,7 @@ impl Source {
     #[inline]
     pub(crate) fn start_random(&mut self, seed: CaseSeed) {
         self.random.start(seed);
-        self.plain = !self.random.echo.is_on;
+        (self.plain, self.is_flat) = (true, !self.random.echo.is_on);
         self.log.clear();
         self.nesting.reset();
         self.seen.hashed = (0, 1);
@@ -130,6 +134,7 @@ impl Source {
             Keep::Tree => self.recorder = Some(Recorder::default()),
         }
         self.plain &= self.feed.is_random() && matches!(keep, Keep::Log);
+        self.is_flat &= self.plain;
     }
 
     /// Ends a case, and gives what was kept of it. The rest is empty.
@@ -271,8 +276,8 @@ impl Source {
 
     /// Whether [`open_group`](Self::open_group) and its twin may be left out.
     #[inline(always)]
-    pub(crate) fn is_plain(&self) -> bool {
-        self.plain
+    pub(crate) fn is_flat(&self) -> bool {
+        self.is_flat
     }
 
     /// If not, a group serves only to echo a value of several choices.
@@ -291,16 +296,18 @@ impl Source {
                 script.open(&Domain::GROUP);
             }
         }
+        let was_plain = self.plain;
         if self.random.echo.is_on && self.feed.is_random() {
-            self.random.plan_echo(label, &self.log);
+            self.plain &= !self.random.plan_echo(label, &self.log);
         }
         if let Some(recorder) = &mut self.recorder {
             recorder.open(Node::GROUP);
         }
-        Group { label, start: self.log.len, suspended }
+        Group { label, start: self.log.len, was_plain, suspended }
     }
 
-    pub(crate) fn close_group(&mut self, Group { label, start, suspended }: Group) {
+    pub(crate) fn close_group(&mut self, Group { label, start, was_plain, suspended }: Group) {
+        self.plain |= was_plain && !self.random.has_plan();
         if self.random.echo.is_on {
             self.random.echo.remember(label, start..self.log.len);
         }
@@ -340,7 +347,7 @@ impl Source {
     /// Forgets the choices since `mark`, so that only results are recorded, never failed tries.
     fn rewind(&mut self, mark: &Checkpoint) {
         self.log.len = mark.choices;
-        if !self.plain {
+        if !(self.plain && self.is_flat) {
             self.random.forget_after(mark.choices);
         }
         if let Some(Recorder { recording, .. }) = &mut self.recorder {

@@ -2,12 +2,13 @@
 
 use std::any::type_name;
 use std::fmt::{self, Debug};
+use std::panic::Location;
 use std::ptr;
 use std::rc::{Rc, Weak};
 
 use super::{Strategy, from_fn};
 use crate::random::Odds;
-use crate::source::{Reject, Source};
+use crate::source::{Reject, Source, Spot};
 
 /// Any strategy for `T`; see [`Strategy::boxed`]. Cloning it is cheap.
 #[must_use]
@@ -52,12 +53,14 @@ impl<T> Debug for BoxedStrategy<T> {
 /// let array = Runner::new().find(&json, |json| matches!(json, Json::Array(_)));
 /// assert_eq!(array, Some(Json::Array(vec![])));
 /// ```
+#[track_caller]
 pub fn recursive<T, L, B>(leaf: L, branch: impl FnOnce(BoxedStrategy<T>) -> B) -> BoxedStrategy<T>
 where
     T: Debug + 'static,
     L: Strategy<Value = T> + 'static,
     B: Strategy<Value = T> + 'static,
 {
+    let place = Location::caller();
     BoxedStrategy(Rc::new_cyclic(|whole: &Weak<Recursive<L, B>>| {
         let whole = whole.clone();
         let inner = from_fn(move |source| match whole.upgrade() {
@@ -67,13 +70,14 @@ where
             )),
         });
         let branch = branch(inner.boxed());
-        Recursive { leaf, branch }
+        Recursive { leaf, branch, place }
     }))
 }
 
 struct Recursive<L, B> {
     leaf: L,
     branch: B,
+    place: &'static Location<'static>,
 }
 
 impl<L: Strategy, B: Strategy<Value = L::Value>> Strategy for Recursive<L, B> {
@@ -82,9 +86,13 @@ impl<L: Strategy, B: Strategy<Value = L::Value>> Strategy for Recursive<L, B> {
     fn generate(&self, source: &mut Source) -> Result<L::Value, Reject> {
         let identity = (type_name::<L::Value>(), ptr::from_ref(self).addr());
         source.nested(identity, |source| {
-            source.alternative(Odds::Weighted(&[2, 3]), |source, index| match index {
-                0 => self.leaf.generate(source),
-                _ => self.branch.generate(source),
+            source.alternative(Odds::Weighted(&[2, 3]), |source, part| {
+                let (what, result) = match part {
+                    0 => ("the leaf of `recursive`", self.leaf.generate(source)),
+                    _ => ("the branch of `recursive`", self.branch.generate(source)),
+                };
+                source.dead_ends.note(Spot { what, place: self.place, part }, &result);
+                result
             })
         })
     }

@@ -133,7 +133,7 @@ impl Source {
     where
         S: Strategy + ?Sized,
     {
-        if self.is_plain() {
+        if self.is_flat() {
             return strategy.generate(self);
         }
         self.draw_grouped(strategy)

@@ -40,7 +40,9 @@ impl Findings {
     /// Takes a case that has passed, to tell later whether anything still does.
     #[inline(always)]
     pub fn offer_pass(&mut self, request: impl FnOnce() -> Request) {
-        self.clues.control.get_or_insert_with(request);
+        if let control @ None = &mut self.clues.control {
+            *control = Some(request());
+        }
     }
 
     /// Takes a case that has failed, unless an earlier one has failed alike.

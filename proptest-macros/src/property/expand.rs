@@ -37,7 +37,7 @@ pub fn expand(property: &Property) -> TokenStream {
         None => quote!(Pass),
     };
     let (call, examples) = (hidden("call"), examples.len());
-    let (site, run) = (body.site(krate, arguments), body.run_in(krate, &call));
+    let (site, run) = (body.site(krate, arguments), body.run(krate, &call));
     let bindings =
         arguments.iter().enumerate().map(|(index, argument)| bind(property, index, argument));
     let (name, generics, where_clause) = (&sig.ident, &sig.generics, &sig.generics.where_clause);
@@ -61,7 +61,7 @@ pub fn expand(property: &Property) -> TokenStream {
 /// Binds the argument to the value that the running example gives it, or else draws one.
 fn bind(property: &Property, index: usize, argument: &Binding) -> TokenStream {
     let (krate, name, call) = (&property.options.krate, argument.name(), hidden("call"));
-    let (mut owners, draw) = argument.lend(&argument.draw(krate), 0);
+    let (mut owners, draw) = argument.lend(&argument.draw(krate, &call), 0);
     let mut arms = TokenStream::new();
     for (nth, example) in property.examples.iter().enumerate() {
         let given = |value: &Expr| quote!(#krate::__private::given(#name, #value));
@@ -79,7 +79,7 @@ fn bind(property: &Property, index: usize, argument: &Binding) -> TokenStream {
         arms.extend(quote!(::core::option::Option::Some(#nth) => #value,));
     }
     if arms.is_empty() {
-        return argument.bind(krate);
+        return argument.bind(krate, &call);
     }
     let declaration = argument.declare(&quote!(match #call.example { #arms _ => #draw }));
     quote!(#owners #declaration)

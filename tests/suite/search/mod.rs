@@ -9,5 +9,6 @@ mod environment;
 mod exhaustive;
 mod fuzz;
 mod observe;
+mod repeats;
 mod runner;
 mod target;
