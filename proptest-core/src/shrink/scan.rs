@@ -10,6 +10,7 @@ use crate::recording::draft::is_integer;
 /// How many values are scanned in all. The numbers that are far from simplest share them.
 const VALUES: usize = 640;
 const MOST_FOR_ONE: usize = 256;
+/// How many are scanned for a number that seems to be at a threshold.
 const FEW: usize = 16;
 
 pub(super) fn scan(shrinker: &mut Shrinker<'_>, at: usize) {
@@ -39,14 +40,23 @@ pub(super) fn scan(shrinker: &mut Shrinker<'_>, at: usize) {
 /// Whether all values beyond this one seem to fail, so that search has stepped over none.
 fn is_threshold(shrinker: &mut Shrinker<'_>, target: &Target<'_>) -> bool {
     let node = target.node();
-    let is_large = |ray: &Ray| is_integer(node) && (64..1 << 100).contains(&ray.length);
-    Ray::to(node).filter(is_large).is_some_and(|ray @ Ray { length, .. }| {
-        let round = [10u128.pow(length.ilog10() + 1), 2 << length.ilog2()];
-        let beyond = [length + 1, length + 2, length * 3 / 2, round[0], round[1]];
-        let beyond = beyond.map(|it| ray.point(it));
-        let mut inside = beyond.into_iter().filter(|&it| node.domain.contains(it));
-        node.domain.contains(beyond[4]) && inside.all(|it| target.fails_with(shrinker, it))
-    })
+    let Some(ray) = Ray::to(node) else { return false };
+    let length = ray.length;
+    if !is_integer(node) || !(64..1 << 100).contains(&length) {
+        return false;
+    }
+    let (power_of_ten, power_of_two) = (10u128.pow(length.ilog10() + 1), 2 << length.ilog2());
+    // Near the end of a domain, too few values are left to tell.
+    if !node.domain.contains(ray.point(power_of_two)) {
+        return false;
+    }
+    for distance in [length + 1, length + 2, length * 3 / 2, power_of_ten, power_of_two] {
+        let value = ray.point(distance);
+        if node.domain.contains(value) && !target.fails_with(shrinker, value) {
+            return false;
+        }
+    }
+    true
 }
 
 fn scan_one(shrinker: &mut Shrinker<'_>, target: &Target<'_>, effort: usize) {

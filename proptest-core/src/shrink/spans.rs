@@ -1,6 +1,6 @@
 //! Replaces a whole span: by its simplest value, by a part of itself, or by another alternative.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::{Shrinker, cost};
 use crate::recording::draft::{Draft, are_alike, boundaries};
@@ -65,47 +65,67 @@ fn reset_children(shrinker: &mut Shrinker<'_>, starts: &[usize], run: Range<usiz
         && shrinker.accepts(Draft::of(&base).splice(nodes, &vec![Node::GROUP; run.len()]))
 }
 
-/// The descendants of `at` that are like it: only the topmost, or all.
-fn likes(recording: &Recording, at: usize, topmost: bool) -> Vec<usize> {
+/// Which of the descendants that are like a span are wanted.
+#[derive(Clone, Copy, PartialEq)]
+enum Depth {
+    Topmost,
+    All,
+}
+
+fn likes(recording: &Recording, at: usize, depth: Depth) -> Vec<usize> {
     let (mut found, mut other) = (Vec::new(), at + 1);
     while other < recording.end(at) && found.len() < MOST {
         let is_like = are_alike(recording, at, other);
         found.extend(is_like.then_some(other));
-        other = if is_like && topmost { recording.end(other) } else { other + 1 };
+        other = if is_like && depth == Depth::Topmost { recording.end(other) } else { other + 1 };
     }
     found
 }
 
+fn is_inner_span(recording: &Recording, at: usize) -> bool {
+    at > 0 && at < recording.len() && recording[at].descendants > 0
+}
+
 /// Replaces a span with a descendant of its kind, which takes a tree down to a subtree.
 pub(super) fn hoist(shrinker: &mut Shrinker<'_>, at: usize) {
-    while hoist_one(shrinker, at, true) {}
+    while is_inner_span(&shrinker.best, at) {
+        let base = shrinker.snapshot();
+        let hoists =
+            |other| shrinker.accepts_lighter(Draft::of(&base).replace(at, base.subtree(other)));
+        if !likes(&base, at, Depth::Topmost).into_iter().any(hoists) {
+            return;
+        }
+    }
 }
 
+/// Hoists from any depth. Where depth is limited, a subtree has other choices once it is higher up,
+/// so each is also replayed elastically, and as each type that the span may have.
 pub(super) fn hoist_deep(shrinker: &mut Shrinker<'_>, at: usize) {
-    hoist_one(shrinker, at, false);
-}
-
-fn hoist_one(shrinker: &mut Shrinker<'_>, at: usize, topmost: bool) -> bool {
-    if at == 0 || shrinker.best.get(at).is_none_or(|node| node.descendants == 0) {
-        return false;
+    if !is_inner_span(&shrinker.best, at) {
+        return;
     }
     let base = shrinker.snapshot();
-    likes(&base, at, topmost).into_iter().any(|other| {
+    for other in likes(&base, at, Depth::All) {
         let draft = || Draft::of(&base).replace(at, base.subtree(other));
-        shrinker.accepts_lighter(draft())
-            || !topmost
-                && tags(&base[at - 1])
-                    .any(|tag| shrinker.accepts_lighter(draft().set(at - 1, tag).elastic()))
-    })
+        if shrinker.accepts_lighter(draft()) {
+            return;
+        }
+        for tag in tags(&base[at - 1]) {
+            if shrinker.accepts_lighter(draft().set(at - 1, tag).elastic()) {
+                return;
+            }
+        }
+    }
 }
 
 /// The values to try for the choice before a span, which may say what type of thing the span is.
-fn tags(node: &Node) -> impl Iterator<Item = i128> {
+fn tags(node: &Node) -> RangeInclusive<i128> {
     let is_tag = node.kind() == Kind::Pick && node.descendants == 0 && node.domain.max < 4;
     if is_tag { 0..=node.domain.max } else { node.value..=node.value }
 }
 
-/// Moves a large span to an earlier alternative as it is, before work goes into what only this one needs.
+/// In a huge recording, moves a span to an earlier alternative as it is, before work goes into what
+/// only this one needs.
 pub(super) fn leave_arm(shrinker: &mut Shrinker<'_>, at: usize) {
     let node = shrinker.best[at];
     if node.kind() == Kind::Pick && node.descendants > 0 && cost(shrinker.best.len()) > 1 {
@@ -127,7 +147,7 @@ pub(super) fn switch_alternative(shrinker: &mut Shrinker<'_>, at: usize) {
     fillings.extend(base.children(holder).take(4).map(|child| base.subtree(child)));
     // Another kind of branch may hold the same subtrees, alone or in a list.
     let subtrees: Vec<_> =
-        likes(&base, at, true).into_iter().map(|like| base.subtree(like)).collect();
+        likes(&base, at, Depth::Topmost).into_iter().map(|like| base.subtree(like)).collect();
     let subtrees = subtrees.concat();
     let list =
         Node { descendants: subtrees.len(), ..Node::new(Domain::up_to(Kind::Sequence, 0), 0) };

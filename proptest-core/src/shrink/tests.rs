@@ -133,6 +133,49 @@ fn trees_give_way_to_subtrees_and_other_alternatives() {
     assert_eq!(alone(spans::switch_alternative, select([1, 2, 3, 4]), "@3", |&n| n > 1), 2);
 }
 
+/// Text such as `!-4`. At the limit of its depth there is no choice of alternatives.
+fn prefixed(depth: u32) -> BoxedStrategy<String> {
+    let leaf = (0..100).prop_map(|n| n.to_string()).boxed();
+    let with = |sign: char| prefixed(depth - 1).prop_map(move |a| format!("{sign}{a}"));
+    if depth == 0 { leaf } else { one_of![leaf, with('-'), with('!')].boxed() }
+}
+
+#[test]
+fn hoist_deep_fits_a_subtree_to_its_new_depth() {
+    let (start, negates_4) = ("@2(@2(@1(4)))", |text: &String| text.contains("-4"));
+    assert_eq!(alone(spans::hoist, prefixed(3), start, negates_4), "!!-4");
+    assert_eq!(alone(spans::hoist_deep, prefixed(3), start, negates_4), "-4");
+}
+
+#[test]
+fn hoist_deep_changes_the_type_that_is_drawn_before_a_span() {
+    let typed = (select(["int", "bool"]), sum());
+    let fails =
+        |(of, text): &(&str, String)| matches!((*of, &**text), ("int", "(-4)") | ("bool", "4"));
+    let end = alone(spans::hoist_deep, typed, "(@0 @1(@0(@0(4))))", fails);
+    assert_eq!(end, ("bool", "4".to_owned()));
+}
+
+#[test]
+fn leave_arm_moves_only_a_huge_span_to_the_first_alternative_that_fails() {
+    let arm = |nth: u8| list().prop_map(move |xs| (nth, xs));
+    let left = |len: usize| {
+        let (arms, start) = (one_of![arm(0), arm(1), arm(2)], format!("@2([7*{len}])"));
+        alone(spans::leave_arm, arms, &start, |(nth, xs)| *nth > 0 && *xs == vec![7; len]).0
+    };
+    assert_eq!((left(NODES_PER_TRY), left(10)), (1, 2));
+}
+
+#[test]
+fn twins_are_simplified_together() {
+    let lists = || (list(), list(), list());
+    let start = "([5 6 7] [5 6] [5 6 7])";
+    let emptied = alone(twins::simplify, lists(), start, |(a, _, c)| a == c);
+    assert_eq!(emptied, (vec![], vec![5, 6], vec![]));
+    let thinned = alone(twins::simplify, lists(), start, |(a, _, c)| a == c && a.contains(&6));
+    assert_eq!(thinned, (vec![6], vec![5, 6], vec![6]));
+}
+
 #[test]
 fn numbers_go_down_alone_or_with_their_equals() {
     assert_eq!(alone(lower::one_value, any::<i32>(), "-90000", |n| n.abs() > 776), 777);
