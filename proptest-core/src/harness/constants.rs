@@ -1,6 +1,7 @@
 //! Finds the literals in Rust source text. It need not be exact, as any value is worth a try.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::str::Chars;
 
 use crate::random::Dictionary;
 
@@ -24,7 +25,8 @@ const NO_INPUTS: [&str; 9] = [
 #[derive(Clone, Default)]
 pub(super) struct Constants {
     pub dictionary: Dictionary,
-    seen: HashSet<String>,
+    /// How often each literal has occurred.
+    counts: HashMap<String, u64>,
 }
 
 impl Constants {
@@ -64,41 +66,59 @@ impl Constants {
         let (is_raw, is_bytes) =
             (prefix.ends_with('r'), prefix.trim_end_matches('r').ends_with('b'));
         if literal.len() > 4 * LONGEST_TEXT
-            || !self.seen.insert(format!("{is_negative}{is_bytes}{literal}"))
+            || literal.starts_with('"') && NO_INPUTS.iter().any(|it| before.ends_with(it))
+            || !self.is_new(format!("{is_negative}{is_bytes}{literal}"))
         {
             return;
+        } else if literal.as_bytes()[0].is_ascii_digit() {
+            return self.add_number(literal, is_negative);
         }
-        let Dictionary { integers, floats, chars, texts, bytes } = &mut self.dictionary;
-        let inside =
-            literal.trim_end_matches('#').get(1..).and_then(|it| it.strip_suffix(['"', '\'']));
-        let codes = inside
-            .map(|it| if is_raw { it.chars().map(|c| c as i128).collect() } else { unescape(it) });
-        match (literal.as_bytes()[0], codes) {
-            (b'\'', Some(codes)) if is_bytes => integers.extend(codes),
-            (b'\'', Some(codes)) => chars.extend(codes),
-            (b'"', Some(codes)) if codes.is_empty() || codes.len() > LONGEST_TEXT => {}
-            (b'"', Some(codes)) if is_bytes => bytes.push(codes),
-            (b'"', Some(codes))
-                if !codes.contains(&('{' as i128))
-                    && !NO_INPUTS.iter().any(|it| before.ends_with(it)) =>
-            {
+        let Some(inside) = literal.trim_end_matches('#')[1..].strip_suffix(['"', '\'']) else {
+            return;
+        };
+        let codes = decode(inside, is_raw);
+        let Dictionary { integers, chars, texts, bytes, .. } = &mut self.dictionary;
+        match literal.as_bytes()[0] {
+            b'\'' if is_bytes => integers.extend(codes),
+            b'\'' => chars.extend(codes),
+            _ if codes.is_empty() || codes.len() > LONGEST_TEXT => {}
+            _ if is_bytes => bytes.push(codes),
+            // It is most likely a format string.
+            _ if codes.contains(&('{' as i128)) => {}
+            _ => {
                 if literal.is_ascii() && !literal.contains("\\u") {
                     bytes.push(codes.clone());
                 }
                 texts.push(codes);
             }
-            (b'0'..=b'9', _) => match (integer(literal), float(literal)) {
-                // The smallest are common enough as it is.
-                (Some(0..=2), _) => {}
-                (Some(it), _) => integers
-                    .extend([it].into_iter().chain(is_negative.then_some(it.wrapping_neg()))),
-                (None, Some(it)) => {
-                    floats.extend([it].into_iter().chain(is_negative.then_some(-it)))
-                }
-                (None, None) => {}
-            },
-            _ => {}
         }
+    }
+
+    /// A minus may be a subtraction, so the number is also taken without it.
+    fn add_number(&mut self, literal: &str, is_negative: bool) {
+        let Dictionary { integers, floats, .. } = &mut self.dictionary;
+        match (integer(literal), float(literal)) {
+            // The smallest are common enough as it is.
+            (Some(0..=2), _) | (None, None) => {}
+            (Some(it), _) => {
+                integers.push(it);
+                if is_negative {
+                    integers.push(it.wrapping_neg());
+                }
+            }
+            (None, Some(it)) => {
+                floats.push(it);
+                if is_negative {
+                    floats.push(-it);
+                }
+            }
+        }
+    }
+
+    fn is_new(&mut self, key: String) -> bool {
+        let count = self.counts.entry(key).or_insert(0);
+        *count += 1;
+        *count == 1
     }
 }
 
@@ -106,7 +126,7 @@ fn end_of(text: &str, at: usize, end: &str) -> usize {
     text[at..].find(end).map_or(text.len(), |found| at + found + end.len())
 }
 
-/// Or that of the quote, if it starts a lifetime.
+/// Where the literal at `start` ends. The quote of a lifetime is taken alone.
 fn literal_end(text: &str, start: usize) -> usize {
     let (bytes, mut at) = (text.as_bytes(), start + 1);
     let prefix = text[..start].trim_end_matches('#');
@@ -148,24 +168,39 @@ fn float(literal: &str) -> Option<f64> {
     literal.split('f').next()?.replace('_', "").parse().ok()
 }
 
-fn unescape(text: &str) -> Vec<i128> {
+/// The code points of what stands between the quotes of a literal.
+fn decode(text: &str, is_raw: bool) -> Vec<i128> {
     let (mut chars, mut codes) = (text.chars(), Vec::new());
     while let Some(c) = chars.next() {
-        let number =
-            |digits: String| u32::from_str_radix(&digits, 16).ok().and_then(char::from_u32);
-        let c = match (c == '\\').then(|| chars.next()).flatten() {
+        let escape = if c == '\\' && !is_raw { chars.next() } else { None };
+        let c = match escape {
             None => Some(c),
             Some('n') => Some('\n'),
             Some('r') => Some('\r'),
             Some('t') => Some('\t'),
             Some('0') => Some('\0'),
-            Some('x') => number(chars.by_ref().take(2).collect()),
-            Some('u') => number(chars.by_ref().skip(1).take_while(|&c| c != '}').collect()),
+            Some('x') => hexadecimal(&mut chars, 2),
+            Some('u') => hexadecimal(&mut chars, usize::MAX),
             other => other,
         };
-        codes.extend(c.map(|c| c as i128));
+        if let Some(c) = c {
+            codes.push(c as i128);
+        }
     }
     codes
+}
+
+/// Takes up to `most` characters, and none past a closing brace.
+fn hexadecimal(chars: &mut Chars<'_>, most: usize) -> Option<char> {
+    let mut digits = String::new();
+    while digits.len() < most {
+        match chars.next() {
+            None | Some('}') => break,
+            Some('{') => {}
+            Some(digit) => digits.push(digit),
+        }
+    }
+    char::from_u32(u32::from_str_radix(&digits, 16).ok()?)
 }
 
 #[cfg(test)]
@@ -193,6 +228,12 @@ mod tests {
             ["a\né\"", "raw\"\\"].map(|it| Vec::from_iter(it.chars().map(|c| c as i128)))
         );
         assert_eq!(found.bytes.last(), Some(&vec![0x89, 80]));
+    }
+
+    #[test]
+    fn a_keyword_is_read_though_a_feature_has_its_name() {
+        let found = read(r#"#[cfg(feature = "xml")] "xml" => parse()"#);
+        assert_eq!(found.texts, [b"xml".map(i128::from)]);
     }
 
     #[test]
