@@ -206,11 +206,9 @@ impl Property {
             search.whole()
         };
         if self.site.is_test && test.is_libtest && environment.persists && !cfg!(miri) {
-            orphans::after_block(test.store(), mem::take(&mut report.adopted));
+            let is_usual = report.passed() && environment.replay.is_none();
+            orphans::after_block(is_usual.then(|| test.store()), mem::take(&mut report.adopted));
             orphans::check_files(&test.folder(), &test.root);
-            if !report.passed() || environment.replay.is_some() {
-                orphans::excuse();
-            }
         }
         if let Some(Err(problem)) = narrator.observer.map(|observer| observer.finish(&report)) {
             if report.passed() {

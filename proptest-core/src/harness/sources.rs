@@ -49,7 +49,7 @@ fn original(package: &Path) -> PathBuf {
 
 fn constants_in(folder: &Path) -> Constants {
     let (mut constants, mut left) = (Constants::default(), MOST_BYTES);
-    for file in files(folder) {
+    for file in files(folder, "rs") {
         if fs::metadata(&file).is_ok_and(|it| it.len() <= left as u64) {
             let text = fs::read_to_string(file).unwrap_or_default();
             left = left.saturating_sub(text.len());
@@ -62,21 +62,25 @@ fn constants_in(folder: &Path) -> Constants {
 /// Whether the package has a function of this name, or a string that ends with it.
 pub(super) fn mention(package: &Path, name: &str) -> bool {
     let signs = [format!("fn {name}("), format!("fn {name}<"), format!("{name}\"")];
-    let mentions =
-        |file| fs::read_to_string(file).is_ok_and(|text| signs.iter().any(|it| text.contains(it)));
-    ["src", "tests", "examples", "benches"]
-        .iter()
-        .any(|it| files(&package.join(it)).into_iter().any(mentions))
+    for folder in ["src", "tests", "examples", "benches"] {
+        for file in files(&package.join(folder), "rs") {
+            let text = fs::read_to_string(file).unwrap_or_default();
+            if signs.iter().any(|it| text.contains(it)) {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 /// In an order that is the same on every machine. No link to a folder is followed.
-fn files(folder: &Path) -> Vec<PathBuf> {
+pub(super) fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             if entry.file_type().is_ok_and(|it| it.is_dir()) {
                 folders.push(entry.path());
-            } else if entry.path().extension().is_some_and(|it| it == "rs") {
+            } else if entry.path().extension().is_some_and(|it| it == extension) {
                 files.push(entry.path());
             }
         }

@@ -43,3 +43,13 @@ fn each_edit_ends_on_the_old_value_or_a_warning() {
         assert!(last.iter().any(|line| line.ends_with(old)), "{}", output.text);
     }
 }
+
+#[test]
+fn a_case_of_a_block_that_no_longer_runs_is_stale() {
+    let project = Project::new("blocks", "machines.rs");
+    project.write("forall-regressions/it/passes.txt", "version 1\ncase 2: 5  # gone = 5\n");
+    project.test("passes", &[("FORALL_SEED", "1"), ("FORALL_CASES", "5")]).passes_with(
+        "it/passes.txt:2: this saved case is stale: it was `gone = 5` in block 2, and the test now \
+         ends after block 1",
+    );
+}
