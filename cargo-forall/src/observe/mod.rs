@@ -17,6 +17,7 @@ use crate::process::Supervisor;
 use crate::project::{Project, relative};
 use crate::scratch::Scratch;
 use crate::{files, progress, terminal};
+use orphans::Saved;
 use property::{Outcome, Property};
 
 /// The package of the library, whatever a manifest calls it.
@@ -47,9 +48,13 @@ pub fn run(options: &Report) -> Result<ExitCode> {
     // A failure would be saved in the copy, where nobody finds it.
     tests.env("FORALL_OBSERVE", &observations).env("FORALL_PERSIST", "0");
     let log = cargo.run(tests.arg("--").args(&options.filter))?;
-    let listing = cargo.run(cargo.test(&packages).args(["--", "--list"]))?.lines;
+    let mut saved: Vec<_> = packages.iter().flat_map(|it| Saved::all_in(it)).collect();
+    if !saved.is_empty() {
+        let listing = cargo.run(cargo.test(&packages).args(["--", "--list"]))?.lines;
+        saved.retain(|it| it.is_orphan(&listing));
+    }
     drop(spinner);
-    for file in packages.iter().flat_map(|it| orphans::find(it, &listing)) {
+    for Saved { file, .. } in saved {
         eprintln!(
             "warning: {} is stale: its test no longer exists, so its cases never run. Rename it \
              after its test, or delete it",

@@ -1,4 +1,7 @@
 //! Saved files whose test no longer exists, so that their cases never run.
+//!
+//! A test program warns of its own files too, but only while a property is left in it, and not of
+//! a test that has moved to another module.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,34 +13,54 @@ const FOLDER: &str = "forall-regressions";
 /// Their files are not named after tests.
 const NOT_TARGETS: [&str; 2] = ["doctests", "fuzz"];
 
-/// `listing` is what the tests print for `--list`. A test that only another feature or platform
-/// builds is not in it, so one that is in the text of its target's package is taken to exist.
-pub fn find(package: &Package, listing: &[String]) -> Vec<PathBuf> {
-    let Some(root) = package.manifest_path.parent().map(|it| it.as_std_path()) else {
-        return Vec::new();
-    };
-    let folder = root.join(FOLDER);
-    let is_orphan = |file: &PathBuf| {
-        let stem = file.strip_prefix(&folder).unwrap_or(file).with_extension("");
-        let parts: Vec<_> = stem.iter().map(|it| it.to_string_lossy()).collect();
-        let [target, path @ ..] = &parts[..] else { return false };
-        // A name with a dash was made fit for a file, and cannot be read back.
-        let Some(name) = path.last().filter(|_| !path.iter().any(|it| it.contains('-'))) else {
-            return false;
-        };
-        let target = target.split('-').next().unwrap_or_default();
-        let is_listed = |line: &String| line.strip_suffix(": test") == Some(&path.join("::"));
-        let has_moved = |line: &String| line.rsplit("::").next() == Some(&format!("{name}: test"));
-        let exists = listing.iter().any(is_listed)
-            || !listing.iter().any(has_moved) && is_written(package, name);
-        let has_target = package.targets.iter().any(|it| it.name.replace('-', "_") == target);
-        !(NOT_TARGETS.contains(&target) || has_target && exists)
-    };
-    files(&folder, "txt").filter(is_orphan).collect()
+/// A file whose path tells its test.
+pub struct Saved<'a> {
+    pub file: PathBuf,
+    package: &'a Package,
+    target: String,
+    /// As `cargo test` knows it.
+    test: String,
 }
 
-fn is_written(package: &Package, function: &str) -> bool {
-    let signs = [format!("fn {function}("), format!("fn {function}<")];
+impl<'a> Saved<'a> {
+    pub fn all_in(package: &'a Package) -> Vec<Self> {
+        let folder = package.manifest_path.with_file_name(FOLDER).into_std_path_buf();
+        files(&folder, "txt").filter_map(|file| Self::new(package, &folder, file)).collect()
+    }
+
+    fn new(package: &'a Package, folder: &Path, file: PathBuf) -> Option<Self> {
+        let stem = file.strip_prefix(folder).ok()?.with_extension("");
+        let parts: Vec<_> = stem.iter().map(|it| it.to_string_lossy()).collect();
+        let (target, path) = parts.split_first()?;
+        let (target, test) = (target.split('-').next()?.to_owned(), path.join("::"));
+        // A name with a dash was made fit for a file, and cannot be read back.
+        let is_test = !test.is_empty() && !test.contains('-') && !NOT_TARGETS.contains(&&*target);
+        is_test.then_some(Self { file, package, target, test })
+    }
+
+    /// `listing` is what the tests print for `--list`. A test that only another feature or platform
+    /// builds is not in it, so one that is in the text of its package is taken to exist.
+    pub fn is_orphan(&self, listing: &[String]) -> bool {
+        let Self { package, target, test, .. } = self;
+        let listed = || listing.iter().filter_map(|line| line.strip_suffix(": test"));
+        let name = function(test);
+        let has_target = package.targets.iter().any(|it| it.name.replace('-', "_") == *target);
+        let has_test = || {
+            listed().any(|it| it == test)
+                || !listed().any(|it| function(it) == name)
+                    && is_written(package, &[format!("fn {name}("), format!("fn {name}<")])
+        };
+        // `Runner::persist` takes any name.
+        let is_named = || is_written(package, &[format!("\"{target}::{test}\"")]);
+        !(has_target && has_test() || is_named())
+    }
+}
+
+fn function(test: &str) -> &str {
+    test.rsplit("::").next().unwrap_or(test)
+}
+
+fn is_written(package: &Package, signs: &[String]) -> bool {
     let folders = package.targets.iter().filter(|it| !it.is_custom_build());
     let folders = folders.filter_map(|it| it.src_path.parent());
     let mut texts =
@@ -50,4 +73,22 @@ fn files(folder: &Path, extension: &str) -> impl Iterator<Item = PathBuf> {
     paths
         .map(|it| it.into_path())
         .filter(move |it| it.extension().is_some_and(|it| it == extension))
+}
+
+#[test]
+fn a_file_is_an_orphan_unless_something_may_still_read_it() {
+    let metadata = cargo_metadata::MetadataCommand::new().no_deps().exec().unwrap();
+    let package = metadata.packages.iter().find(|it| it.name == env!("CARGO_PKG_NAME")).unwrap();
+    let listing = ["a::listed: test".to_owned(), "b::files: test".to_owned()];
+    let is_orphan = |file: &str| {
+        Saved::new(package, Path::new(""), file.into()).is_some_and(|it| it.is_orphan(&listing))
+    };
+    for file in ["cli/a/gone.txt", "cli/a/files.txt", "no_target/a/listed.txt"] {
+        assert!(is_orphan(file), "{file}");
+    }
+    let persisted = "any::name".replace("::", "/") + ".txt";
+    for file in ["cli/a/listed.txt", "cli/is_written.txt", "cli/a-1.txt", "fuzz/a.txt", &persisted]
+    {
+        assert!(!is_orphan(file), "{file}");
+    }
 }
