@@ -18,8 +18,7 @@ pub fn covers(krate: &TokenStream, body: TokenStream) -> TokenStream {
             Some(percent) => quote!(::core::option::Option::Some(#percent)),
             None => quote!(::core::option::Option::None),
         };
-        let label = quote!(::core::stringify!(#label));
-        quote!(#krate::__private::Cover { key: #krate::__private::Cover::key(#label), label: #label, percent: #percent })
+        quote!(#krate::__private::Cover { label: ::core::stringify!(#label), percent: #percent })
     });
     quote!(&[#(#covers),*])
 }

@@ -21,7 +21,7 @@ pub(crate) struct Mark {
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Cover {
-    pub key: u64,
+    /// The source text of the label.
     pub label: &'static str,
     /// If it is a literal.
     pub percent: Option<f64>,
@@ -47,6 +47,7 @@ pub(crate) struct Classes {
     tables: Vec<(Option<String>, HashMap<String, Hits>)>,
     /// How many cases were not independent draws, and so say nothing of the odds.
     pub steered_cases: u64,
+    /// The written ones that no valid case has reached.
     pub unreached: Vec<Cover>,
     /// Whether any `cover!` has been reached.
     pub is_required: bool,
@@ -65,19 +66,19 @@ pub(crate) struct Hits {
 pub struct Class<'a> {
     table: Option<&'a str>,
     label: &'a str,
-    counts: Hits,
+    hits: Hits,
     cases: u64,
 }
 
 impl Classes {
-    /// Hits the `nth` case, from 1. It is in a class once, however often it names that.
+    /// Counts the `nth` case, from 1. It is in a class once, however often it names that.
     pub fn add(&mut self, nth: u64, marks: Vec<Mark>, is_random: bool) {
         self.steered_cases += u64::from(!is_random);
         for Mark { table, label, holds, cover } in marks {
             let required = cover.map(|(_, percent)| percent);
             if let Some((key, _)) = cover {
                 self.is_required = true;
-                self.unreached.retain(|cover| cover.key != key);
+                self.unreached.retain(|cover| Cover::key(cover.label) != key);
             }
             let at = self.tables.partition_point(|(name, _)| *name < table);
             if self.tables.get(at).is_none_or(|(name, _)| *name != table) {
@@ -86,14 +87,14 @@ impl Classes {
             let table = &mut self.tables[at].1;
             let fits =
                 table.len() < MOST_LABELS || required.is_some() || table.contains_key(&label);
-            let counts = table.entry(if fits { label } else { OTHERS.to_owned() }).or_default();
-            if holds && counts.last_case != nth {
-                counts.last_case = nth;
-                counts.all += 1;
-                counts.random += u64::from(is_random);
+            let hits = table.entry(if fits { label } else { OTHERS.to_owned() }).or_default();
+            if holds && hits.last_case != nth {
+                hits.last_case = nth;
+                hits.all += 1;
+                hits.random += u64::from(is_random);
             }
-            if required > counts.required {
-                counts.required = required;
+            if required > hits.required {
+                hits.required = required;
             }
         }
     }
@@ -103,8 +104,8 @@ impl Classes {
         let mut classes = Vec::new();
         for (table, labels) in &self.tables {
             let (table, start) = (table.as_deref(), classes.len());
-            for (label, &counts) in labels {
-                classes.push(Class { table, label, counts, cases });
+            for (label, &hits) in labels {
+                classes.push(Class { table, label, hits, cases });
             }
             // By length first, which puts whole numbers in order.
             sort_by_key(&mut classes[start..], |it| {
@@ -128,21 +129,21 @@ impl<'a> Class<'a> {
 
     /// How many valid cases were in it.
     pub fn count(&self) -> u64 {
-        self.counts.all
+        self.hits.all
     }
 
     /// Its share of the valid cases, from 0 to 100.
     pub fn percent(&self) -> f64 {
-        100.0 * self.counts.all as f64 / self.cases.max(1) as f64
+        100.0 * self.hits.all as f64 / self.cases.max(1) as f64
     }
 
     /// The percentage that `cover!` asks for.
     pub fn required(&self) -> Option<f64> {
-        self.counts.required
+        self.hits.required
     }
 
     pub(crate) fn hits(&self) -> Hits {
-        self.counts
+        self.hits
     }
 
     /// With enough digits that a miss looks like neither nothing nor a hit.

@@ -22,7 +22,7 @@ pub(crate) struct RuleCount {
 const SELDOM: u64 = 10;
 
 impl Rules {
-    /// Those of a case that was rejected.
+    /// As they count in a case that was rejected: tried, and not run.
     pub fn in_vain(mut self) -> Self {
         self.counts.iter_mut().for_each(|rule| rule.ran = 0);
         self
@@ -39,7 +39,8 @@ impl Report {
             return self.rules.push(rules);
         };
         for (sum, rule) in known.counts.iter_mut().zip(rules.counts) {
-            (sum.tried, sum.ran) = (sum.tried + rule.tried, sum.ran + rule.ran);
+            sum.tried += rule.tried;
+            sum.ran += rule.ran;
         }
     }
 
@@ -48,7 +49,7 @@ impl Report {
             for RuleCount { name, tried, ran } in counts {
                 let problem = if tried == 0 {
                     "never ran; see whether its `when` can hold, and whether its strategies can give a value"
-                } else if ran == 0 || ran * SELDOM <= tried {
+                } else if ran * SELDOM <= tried {
                     &format!(
                         "got through only {ran} of {tried} times. Give it a `when` or narrower strategies; \
                          an `assume!` that is not its first statement rejects the whole case"

@@ -17,7 +17,7 @@ fn plain(c: char) -> char {
     if c.is_control() || c.is_whitespace() { ' ' } else { c }
 }
 
-/// The values that a comment names. One that is not as we wrote it names none.
+/// The values that a comment names, up to the first that is not as we wrote it.
 #[derive(Clone)]
 pub(crate) struct Comment(Vec<Old>);
 
@@ -29,7 +29,7 @@ struct Old {
     is_cut: bool,
 }
 
-/// How near some values are to those of a comment. Greater is nearer.
+/// How near some values are to those of a comment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Likeness {
     pub same: usize,

@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::{
     Attribute, Error, Expr, FnArg, GenericParam, Ident, ImplItem, ImplItemFn, ItemImpl, Meta, Path,
 };
-use syn::{Block, PatType, Result, ReturnType, Safety, Signature, Stmt};
+use syn::{Block, PatType, Result, ReturnType, Safety, Signature, Stmt, StmtMacro};
 
 use crate::binding::Binding;
 use crate::meta;
@@ -137,8 +137,12 @@ impl Machine {
 
 /// How many `assume!`s a body begins with.
 pub fn opening(body: &Block) -> usize {
-    let is_assumption = |statement: &&Stmt| matches!(statement, Stmt::Macro(it) if it.semi_token.is_some() && it.mac.path.segments.last().is_some_and(|it| it.ident == "assume"));
-    body.stmts.iter().take_while(is_assumption).count()
+    body.stmts.iter().take_while(|it| is_assumption(it)).count()
+}
+
+fn is_assumption(statement: &Stmt) -> bool {
+    let Stmt::Macro(StmtMacro { mac, semi_token: Some(_), .. }) = statement else { return false };
+    mac.path.segments.last().is_some_and(|it| it.ident == "assume")
 }
 
 fn arguments(sig: &mut Signature) -> impl Iterator<Item = PatType> {
