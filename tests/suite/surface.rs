@@ -161,6 +161,13 @@ fn bodies(derived: Derived<bool>, #[strategy(Manual(9))] n: u8) -> Result<(), St
     Ok(())
 }
 
+#[property(cases = 5, seed = 1)]
+#[example(text = "a", list = &[1], n = &1, word = "b")]
+fn references(text: &str, list: &[u8], n: &u8, #[strategy(Just("b"))] word: &'static str) {
+    let _: (&str, &[u8], &u8, &'static str) = (text, list, n, word);
+    forall!(list: &mut [u8] => list.sort());
+}
+
 #[property(exhaustive, should_fail, isolate, timeout = "60s")]
 fn options(n: u8) -> bool {
     n < 9

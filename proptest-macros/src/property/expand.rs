@@ -61,15 +61,20 @@ pub fn expand(property: &Property) -> TokenStream {
 /// Binds the argument to the value that the running example gives it, or else draws one.
 fn bind(property: &Property, index: usize, argument: &Binding) -> TokenStream {
     let (krate, name, call) = (&property.options.krate, argument.name(), hidden("call"));
+    if property.examples.iter().all(|example| example.0[index].is_none()) {
+        return argument.bind(krate);
+    }
     let (mut owners, draw) = argument.lend(&argument.draw(krate, &call), 0);
     let mut arms = TokenStream::new();
     for (nth, example) in property.examples.iter().enumerate() {
         let given = |value: &Expr| quote!(#krate::__private::given(#name, #value));
         let (owner, value) = match &example.0[index] {
             None => continue,
+            // What it refers to may be a temporary, which would not outlive the arm.
             Some(Expr::Reference(it)) if argument.borrow().is_some() => {
-                argument.lend(&given(&it.expr), nth + 1)
+                argument.lend(&given(without_parentheses(&it.expr)), nth + 1)
             }
+            // It is a reference already, and `&&[u8; N]` does not coerce to a slice.
             Some(value @ Expr::Lit(ExprLit { lit: Lit::ByteStr(_), .. })) => {
                 (TokenStream::new(), given(value))
             }
@@ -78,9 +83,11 @@ fn bind(property: &Property, index: usize, argument: &Binding) -> TokenStream {
         owners.extend(owner);
         arms.extend(quote!(::core::option::Option::Some(#nth) => #value,));
     }
-    if arms.is_empty() {
-        return argument.bind(krate, &call);
-    }
     let declaration = argument.declare(&quote!(match #call.example { #arms _ => #draw }));
     quote!(#owners #declaration)
+}
+
+/// Those of `&(a + b)` would be needless without the `&`, and rustc would warn of them.
+fn without_parentheses(value: &Expr) -> &Expr {
+    if let Expr::Paren(inner) = value { &inner.expr } else { value }
 }

@@ -134,7 +134,7 @@ fn should_fail_needs_a_counterexample() {
     assert_contains(&panic_message(holds::<false>), "gave up");
 }
 
-#[property]
+#[property(seed = 1)]
 fn an_argument_can_be_a_reference(
     text: &str,
     #[strategy(vec(1..9u8, 2))] list: &[u8],
@@ -142,4 +142,28 @@ fn an_argument_can_be_a_reference(
 ) {
     assert!(text.is_char_boundary(text.len()) && list.len() == 2 && *number == 7);
     forall!(inner: &[bool] => assert!(inner.iter().filter(|it| **it).count() <= inner.len()));
+}
+
+#[test]
+fn a_reference_shrinks_as_its_owner_does() {
+    assert_shrinks_to(&["text = \"a\"", "list = [0, 0]", "n = 10", "bytes = [0]"], || {
+        forall!(text: &str, list: &[u8], n: &u32, bytes: &mut [u8] => {
+            bytes.reverse();
+            text.is_empty() || list.len() < 2 || *n < 10 || bytes.is_empty()
+        })
+    });
+}
+
+#[test]
+fn an_example_gives_a_reference_as_a_caller_would_or_by_its_owner() {
+    thread_local!(static SEEN: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
+    #[property(cases = 1, seed = 1)]
+    #[example(text = "a", bytes = b"b", n = &1)]
+    #[example(text = &"c".repeat(2), bytes = &[2, 3], n = &(2 + 2))]
+    #[example(text = String::new(), bytes = vec![5], n = 6)]
+    fn record<const N: usize>(text: &str, bytes: &[u8], n: &u8) {
+        SEEN.with_borrow_mut(|seen| seen.push(format!("{text:?} {bytes:?} {n}")));
+    }
+    record::<0>();
+    assert_eq!(SEEN.take()[..3], [r#""a" [98] 1"#, r#""cc" [2, 3] 4"#, r#""" [5] 6"#]);
 }
