@@ -1,6 +1,6 @@
 //! The constants of the code under test are tried.
 
-use crate::project::Project;
+use crate::project::{Output, Project};
 
 const LIBRARY: &str = r#"
 pub fn is_a_day(seconds: u64) -> bool { seconds == 86_400 }
@@ -10,10 +10,23 @@ pub fn is_picture(bytes: &[u8]) -> bool { bytes.starts_with(b"\x89PNG") }
 pub fn others() -> ([u32; 6], [&'static str; 3]) { ([60, 404, 1024, 8080, 0xFFFE, 31_337], ["if", "then", "a b"]) }
 "#;
 
+const PRINT: [&str; 3] = ["printed", "--ignored", "--nocapture"];
+
+fn project(name: &str) -> Project {
+    let project = Project::new(name, "quoted.rs").with_defaults();
+    project.write("src/lib.rs", LIBRARY);
+    project
+}
+
+/// The values that the property `printed` was given.
+fn drawn(output: &Output) -> Vec<u64> {
+    let parts = output.passes_with("1 passed").text.split("drew ").skip(1);
+    parts.map(|part| part.lines().next().unwrap().parse().unwrap()).collect()
+}
+
 #[test]
 fn a_default_run_finds_them_and_its_token_does_without() {
-    let project = Project::new("quoted", "quoted.rs").with_defaults();
-    project.write("src/lib.rs", LIBRARY);
+    let project = project("quoted");
     let run = |test, variable| project.test(test, &[("FORALL_PERSIST", "0"), variable]);
     for seed in ["1", "2", "3", "4"] {
         run("", ("FORALL_SEED", seed)).fails_with("0 passed; 7 failed");
@@ -23,4 +36,32 @@ fn a_default_run_finds_them_and_its_token_does_without() {
     project.write("src/lib.rs", &LIBRARY.replace("86_400", "24 * 3600"));
     run("number --exact", ("FORALL_SEED", "1")).passes_with("1 passed");
     run("number --exact", ("FORALL_REPLAY", token)).fails_with("n = 86400");
+}
+
+#[test]
+fn a_copy_for_mutants_draws_what_its_original_does() {
+    let project = project("copied");
+    let original = project.test(&PRINT.join(" "), &[]);
+    let program = project.root.join(original.after("Running tests/it.rs (").trim_end_matches(')'));
+
+    let copy = format!("copy{}", project.root.display());
+    project.write(&format!("{copy}/src/lib.rs"), &format!("{LIBRARY} const MUTANT: u64 = 70_707;"));
+    let mut command = project.command(program.to_str().unwrap());
+    command.args(PRINT).env("CARGO_PKG_NAME", "copied");
+    command.env("CARGO_MANIFEST_DIR", project.root.join(copy));
+    assert!(drawn(&Output::of(&mut command)).contains(&70_707));
+
+    command.env("__FORALL_COPY", project.root.join("copy"));
+    assert_eq!(drawn(&Output::of(&mut command)), drawn(&original));
+}
+
+#[test]
+fn thousands_of_them_leave_most_cases_to_other_values() {
+    let (project, literals) = (project("crowded"), 7_000_000_000..7_000_005_000);
+    let calls = String::from_iter(literals.clone().map(|n| format!("call({n});\n")));
+    project.write("src/many.rs", &calls);
+    let values = drawn(&project.test(&PRINT.join(" "), &[]));
+    let quoted = values.iter().filter(|&n| literals.contains(n)).count();
+    assert!((150..400).contains(&quoted), "{quoted} of {}", values.len());
+    assert!(values.contains(&0) && values.contains(&u64::MAX));
 }
