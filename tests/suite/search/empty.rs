@@ -1,6 +1,10 @@
 //! No pass that checked nothing.
 
+use proptest_core::FailureKind;
+use proptest_core::prelude::*;
+
 use crate::project::Project;
+use crate::support::{assert_contains, assert_refused, panic_message, runner};
 
 #[test]
 fn what_was_never_tested_fails_the_test() {
@@ -22,4 +26,48 @@ fn what_was_never_tested_fails_the_test() {
     }
     assert_eq!(run("sometimes_empty").passes_with("1 passed").count("warning"), 0);
     assert_eq!(run("labels_on_a_thread").passes_with("1 passed").count("was ignored"), 1);
+}
+
+#[test]
+fn an_arm_that_never_gives_a_value_fails_a_random_run() {
+    let none = || any::<u64>().prop_filter("is none", |_| false);
+    assert_refused(one_of![any::<u64>(), none()], FailureKind::GaveUp, "is none");
+
+    #[derive(Arbitrary, Debug)]
+    #[expect(dead_code)]
+    enum Shape {
+        Alive(u64),
+        Dead(#[strategy(9..9)] u8),
+    }
+    assert_refused(any::<Shape>(), FailureKind::GaveUp, "the range `9..9` is empty");
+}
+
+#[test]
+fn an_arm_that_is_empty_only_in_some_cases_is_no_fault() {
+    let below = (0..4u64).prop_flat_map(|n| one_of![any::<u64>(), 0..n]);
+    let report = runner().check(below, |_| ());
+    assert!(report.passed() && !report.to_string().contains("warning"), "{report}");
+}
+
+#[test]
+fn an_unreached_cover_fails_however_many_others_are_met() {
+    #[property(seed = 1)]
+    fn covers<T: Arbitrary>(_: T) {
+        let share = 30;
+        cover!(50, true, "met");
+        if std::hint::black_box(false) {
+            cover!(share, true, "unreached");
+        }
+    }
+    for sampled_or_enumerated in [covers::<u64>, covers::<bool>] {
+        let message = panic_message(sampled_or_enumerated);
+        assert_contains(&message, "requires a share of the cases to be \"unreached\", and 0% were");
+        assert_eq!(message.matches("requires").count(), 1, "{message}");
+    }
+}
+
+#[property(seed = 1)]
+fn a_cover_that_is_not_compiled_is_not_required(_: u64) {
+    #[cfg(any())]
+    cover!(50, true, "absent");
 }

@@ -10,6 +10,7 @@ use proptest_core::concurrent::{self, Model};
 use proptest_core::prelude::*;
 use proptest_core::{FailureKind, Report};
 
+use crate::project::Project;
 use crate::support::{assert_contains, failure, runner};
 
 #[derive(Arbitrary, Debug)]
@@ -125,6 +126,43 @@ fn a_panic_on_any_thread_is_the_failure() {
     );
     assert_contains(&report.to_string(), "a call panicked: on a spawned thread");
     assert_contains(&report.to_string(), "Push(0) panicked");
+}
+
+#[test]
+fn a_pass_warns_if_no_two_calls_ever_overlapped() {
+    /// It allows one call, so no other thread has any.
+    #[derive(Clone, PartialEq, Eq, Hash)]
+    struct Ticket(bool);
+
+    impl Model for Ticket {
+        type Call = u64;
+        type Output = ();
+
+        const PRECONDITION: Option<fn(&Self, &u64) -> bool> = Some(|ticket, _| !ticket.0);
+
+        fn calls(&self) -> impl Strategy<Value = u64> {
+            any()
+        }
+
+        fn apply(&mut self, _: &u64) {
+            self.0 = true;
+        }
+    }
+
+    let report = runner().cases(20).run(|| concurrent::run(Ticket(false), || (), |(), _| ()));
+    report.assert_passed();
+    let warning =
+        "proves nothing about races, since no two of its calls were ever under way at once";
+    assert_contains(&report.to_string(), warning);
+}
+
+#[test]
+fn a_replay_that_passes_warns_that_it_proves_nothing() {
+    let project = Project::new("threads", "machines.rs");
+    let failed = project.test("threads", &[("BROKEN", "1"), ("FORALL_PERSIST", "0")]);
+    let token = failed.after("FORALL_REPLAY=").split(' ').next().unwrap();
+    let replayed = project.test("threads", &[("FORALL_REPLAY", token)]);
+    replayed.passes_with("of `threads` proves nothing about races, since a token fixes the calls");
 }
 
 #[test]

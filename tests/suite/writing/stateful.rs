@@ -166,6 +166,68 @@ fn a_short_machine_is_enumerated_and_its_pass_counts_the_rules() {
 }
 
 #[test]
+fn a_pass_warns_of_a_rule_that_seldom_gets_past_its_opening_assume() {
+    struct Picky;
+
+    #[state_machine]
+    impl Picky {
+        #[rule]
+        fn seldom(&self, #[strategy(0..1000)] n: u32) {
+            assume!(n % 50 == 37);
+        }
+
+        #[rule]
+        fn often(&self, is_fine: bool) {
+            assume!(is_fine);
+        }
+    }
+
+    let report = runner().run(|| stateful::run(Picky));
+    assert_eq!((report.passed(), report.rejected()), (true, 0), "{report}");
+    let text = report.to_string();
+    assert_contains(&text, "warning: the rule `seldom` of `Picky` got through only ");
+    assert_eq!(text.matches("warning").count(), 1, "{report}");
+}
+
+#[test]
+fn a_pass_warns_of_a_rule_whose_later_assume_rejects_its_cases() {
+    struct Late(u64);
+
+    #[state_machine(max_steps = 5)]
+    impl Late {
+        #[rule]
+        fn set(&mut self, n: u64) {
+            self.0 = n;
+        }
+
+        #[rule]
+        fn spoil(&mut self) {
+            self.0 = 0;
+            assume!(self.0 > 0);
+        }
+    }
+
+    let report = runner().run(|| stateful::run(Late(0)));
+    assert!(report.passed() && report.rejected() > 0, "{report}");
+    assert_contains(&report.to_string(), "the rule `spoil` of `Late` got through only 0 of ");
+}
+
+#[test]
+fn a_rule_may_take_references() {
+    struct Reader;
+
+    #[state_machine]
+    impl Reader {
+        #[rule]
+        fn read(&self, text: &str, #[strategy(vec(1..9, ..))] bytes: &[u8]) -> bool {
+            text.is_empty() || bytes.len() < 2
+        }
+    }
+
+    assert_trace(&["read(text = \"a\", bytes = [1, 1])"], || stateful::run(Reader));
+}
+
+#[test]
 fn a_machine_stops_when_no_rule_may_run() {
     struct Once(bool);
 
