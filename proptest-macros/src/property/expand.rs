@@ -62,7 +62,7 @@ pub fn expand(property: &Property) -> TokenStream {
 fn bind(property: &Property, index: usize, argument: &Binding) -> TokenStream {
     let (krate, name, call) = (&property.options.krate, argument.name(), hidden("call"));
     if property.examples.iter().all(|example| example.0[index].is_none()) {
-        return argument.bind(krate);
+        return argument.bind(krate, &call);
     }
     let (mut owners, draw) = argument.lend(&argument.draw(krate, &call), 0);
     let mut arms = TokenStream::new();
