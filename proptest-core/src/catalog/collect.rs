@@ -39,19 +39,10 @@ impl<K: Ord, V> Collect for BTreeMap<K, V> {
     #[inline]
     fn add(entries: &mut Entries<K, V>, (key, value): (K, V)) -> bool {
         match entries {
-            Entries::Few(list) => {
-                // Unoptimised, the standard search costs three times as much.
-                let (sorted, mut start, mut end) = (list.as_slice(), 0, list.len());
-                while start < end {
-                    let middle = (start + end) >> 1;
-                    let order = sorted[middle].0.cmp(&key) as i8;
-                    if order == 0 {
-                        return false;
-                    }
-                    (start, end) = if order < 0 { (middle + 1, end) } else { (start, middle) };
-                }
-                list.insert(start, (key, value));
-            }
+            Entries::Few(list) => match list.binary_search_by(|entry| entry.0.cmp(&key)) {
+                Ok(_) => return false,
+                Err(at) => list.insert(at, (key, value)),
+            },
             Entries::Many(map) if map.contains_key(&key) => return false,
             Entries::Many(map) => drop(map.insert(key, value)),
         }

@@ -48,7 +48,11 @@ impl Random {
             if stop == shaped_end {
                 break;
             }
-            log.buffer[stop] = self.choose(domain, log);
+            let quote = if self.is_quoting { self.quote_element(domain) } else { None };
+            log.buffer[stop] = match quote {
+                Some(it) => it,
+                None => self.unquoted(domain, log),
+            };
             log.len += 1;
             next_shaped = log.len + gap;
         }

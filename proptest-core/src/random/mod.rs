@@ -200,10 +200,15 @@ impl Random {
     #[inline(always)]
     pub fn choose(&mut self, domain: &Domain, log: &Log) -> i128 {
         if self.is_quoting
-            && let Some(value) = self.quote(domain)
+            && let Some(value) = self.quote(*domain)
         {
             return value;
         }
+        self.unquoted(domain, log)
+    }
+
+    #[inline(always)]
+    fn unquoted(&mut self, domain: &Domain, log: &Log) -> i128 {
         match domain.kind {
             Kind::Char => self.character(domain, log),
             Kind::Float(precision) => self.float(precision, domain),

@@ -6,6 +6,9 @@
 use super::{CaseSeed, Random};
 use crate::recording::{Domain, Kind, Lengths, scramble};
 
+/// One case in so many quotes values, and one in so many, which is none of those, a length.
+const VALUES_EVERY: u64 = 4;
+const LENGTH_EVERY: u64 = 8;
 /// So many values of a case are sure to be quoted on the first time through, and later ones seldom.
 const SURE: usize = 4;
 /// How many constants are looked at for one that fits.
@@ -45,8 +48,9 @@ impl Turn {
 
 impl Random {
     pub(super) fn start_quoting(&mut self, CaseSeed { run, index, .. }: CaseSeed) {
-        (self.is_quoting, self.quotes_length) = (index % 4 == 3, index % 8 == 5);
-        let nth = (index / if self.is_quoting { 4 } else { 8 }) as usize;
+        (self.is_quoting, self.quotes_length) =
+            (index % VALUES_EVERY == 3, index % LENGTH_EVERY == 5);
+        let nth = (index / if self.is_quoting { VALUES_EVERY } else { LENGTH_EVERY }) as usize;
         self.turn = Turn { run, nth, quoted: 0, is_again: false };
     }
 
@@ -65,8 +69,9 @@ impl Random {
         (start..start + count.min(REACH)).find_map(|at| fit(at % count))
     }
 
+    /// It takes a copy, so that the compiler still knows the caller's domain afterwards.
     #[cold]
-    pub(super) fn quote(&mut self, domain: &Domain) -> Option<i128> {
+    pub(super) fn quote(&mut self, domain: Domain) -> Option<i128> {
         let Dictionary { integers, floats, chars, .. } = self.dictionary?;
         let inside = |value| Some(value).filter(|&it| domain.contains(it));
         let value = match domain.kind {
@@ -81,6 +86,12 @@ impl Random {
         }?;
         let nudge = if self.turn.is_again { self.below(3) as i128 - 1 } else { 0 };
         inside(domain.canonical(value.wrapping_add(nudge)))
+    }
+
+    /// For the loop that fills a list, which would be a quarter slower if it made the copy itself.
+    #[cold]
+    pub(super) fn quote_element(&mut self, domain: &Domain) -> Option<i128> {
+        self.quote(*domain)
     }
 
     #[cold]

@@ -27,6 +27,7 @@ impl Explorer for Climb {
 }
 
 impl Climb {
+    #[inline(never)]
     fn steered(&mut self, run: &mut Run) -> Request {
         let (seed, features) = (run.next_seed(), &run.corpus.0);
         self.leads.resize(features.len(), None);
