@@ -77,3 +77,35 @@ pub fn filtered<T>(
         Ok(Some(build(source)?).filter(&keep))
     })
 }
+
+/// Lends a value to an argument that is a reference. One that is a reference already is passed as it
+/// is, since `&&T` would lose its lifetime and not coerce to a slice or a trait object.
+pub struct Loan<'a, T>(Owner<'a, T>);
+
+pub struct Owner<'a, T>(&'a T);
+
+impl<'a, T> Loan<'a, T> {
+    pub fn of(value: &'a T) -> Self {
+        Self(Owner(value))
+    }
+}
+
+impl<'b, T: ?Sized> Loan<'_, &'b T> {
+    pub fn reference(&self) -> &'b T {
+        self.0.0
+    }
+}
+
+impl<'a, T> std::ops::Deref for Loan<'a, T> {
+    type Target = Owner<'a, T>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<'a, T> Owner<'a, T> {
+    pub fn reference(&self) -> &'a T {
+        self.0
+    }
+}

@@ -63,26 +63,37 @@ impl Binding {
         }
     }
 
-    /// `&` or `&mut`, if its type is a reference to a value that is drawn.
-    pub fn borrow(&self) -> Option<TokenStream> {
+    /// Its type, if that is a reference to a value that is drawn.
+    pub fn loan(&self) -> Option<&TypeReference> {
         let (Origin::Type(ty) | Origin::Strategy(Some(ty), _)) = &self.origin else { return None };
-        loan(ty).map(|TypeReference { mutability, .. }| quote!(&#mutability))
+        loan(ty)
     }
 
     /// Statements that draw the value, and bind the pattern to it.
     pub fn bind(&self, krate: &TokenStream, caller: &dyn ToTokens) -> TokenStream {
-        let (owners, value) = self.lend(&self.draw(krate, caller), 0);
+        let (owners, value) = self.lend(krate, &self.draw(krate, caller), 0);
         let declaration = self.declare(&value);
         quote!(#owners #declaration)
     }
 
     /// For a reference: declares the `nth` owner, and gives an expression that lends `value` from it.
-    pub fn lend(&self, value: &TokenStream, nth: usize) -> (TokenStream, TokenStream) {
-        let Some(borrow) = self.borrow() else { return (TokenStream::new(), value.clone()) };
+    pub fn lend(
+        &self,
+        krate: &TokenStream,
+        value: &TokenStream,
+        nth: usize,
+    ) -> (TokenStream, TokenStream) {
+        let Some(TypeReference { mutability, elem, .. }) = self.loan() else {
+            return (TokenStream::new(), value.clone());
+        };
         let (attrs, owner) = (&self.attrs, hidden(&format!("owner_{nth}")));
+        let reference = match (mutability, &**elem) {
+            (Some(_), _) | (_, Type::Reference(_)) => quote!(&#mutability #owner),
+            _ => quote!(#krate::__private::Loan::of(&#owner).reference()),
+        };
         (
             quote!(#(#attrs)* #[allow(unused_mut)] let mut #owner;),
-            quote!({ #owner = #value; #borrow #owner }),
+            quote!({ #owner = #value; #reference }),
         )
     }
 

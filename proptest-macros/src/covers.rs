@@ -1,5 +1,7 @@
 //! The `cover!`s that are written in a body, which count even if no case reaches them.
 
+use std::ops::ControlFlow;
+
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
@@ -11,7 +13,7 @@ use crate::tokens::{macro_name, mentions};
 pub fn covers(krate: &TokenStream, body: TokenStream) -> TokenStream {
     let mut found = Vec::new();
     if !mentions(body.clone(), &|word| word == "Runner") {
-        collect(body, &mut found);
+        _ = collect(body, &mut found);
     }
     let covers = found.into_iter().map(|(percent, label)| {
         let percent = match percent {
@@ -23,8 +25,9 @@ pub fn covers(krate: &TokenStream, body: TokenStream) -> TokenStream {
     quote!(&[#(#covers),*])
 }
 
-/// What follows a `#[cfg]` or is in a `macro_rules!` may not be there at all.
-fn collect(stream: TokenStream, found: &mut Vec<(Option<f64>, TokenStream)>) {
+/// What follows a `#[cfg]` or is in a `macro_rules!` may not be there at all. What follows a `cfg!` may
+/// never run in this build, however far off it is.
+fn collect(stream: TokenStream, found: &mut Vec<(Option<f64>, TokenStream)>) -> ControlFlow<()> {
     let (tokens, mut is_uncertain) = (Vec::from_iter(stream), false);
     for (index, token) in tokens.iter().enumerate() {
         match token {
@@ -33,16 +36,24 @@ fn collect(stream: TokenStream, found: &mut Vec<(Option<f64>, TokenStream)>) {
             TokenTree::Group(group) if group.delimiter() == Delimiter::Bracket => {
                 is_uncertain |= mentions(group.stream(), &|word| word == "cfg");
             }
-            TokenTree::Group(_) if is_uncertain => {}
+            TokenTree::Group(_) if macro_name(&tokens[..index]).is_some_and(|it| it == "cfg") => {
+                return ControlFlow::Break(());
+            }
+            TokenTree::Group(group) if is_uncertain => {
+                let next = tokens.get(index + 1);
+                is_uncertain = group.delimiter() != Delimiter::Brace
+                    || !matches!(next, Some(TokenTree::Ident(word)) if word != "else");
+            }
             TokenTree::Group(group)
                 if macro_name(&tokens[..index]).is_some_and(|it| it == "cover") =>
             {
                 found.extend(arguments.parse2(group.stream()));
             }
-            TokenTree::Group(group) => collect(group.stream(), found),
+            TokenTree::Group(group) => collect(group.stream(), found)?,
             TokenTree::Literal(_) => {}
         }
     }
+    ControlFlow::Continue(())
 }
 
 /// The percentage, if it is a literal, and the label.

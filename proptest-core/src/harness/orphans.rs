@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::env;
 use std::path::{MAIN_SEPARATOR_STR, Path};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::Once;
 
 use super::sources;
@@ -54,29 +54,32 @@ impl Drop for Test {
 pub(super) fn check_files(folder: &Path, package: &Path) {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
-        let files = sources::files(folder, "txt");
-        let Some(tests) = (!files.is_empty()).then(list_tests).flatten() else { return };
-        for file in files {
+        let named = sources::files(folder, "txt").into_iter().map(|file| {
             let stem = file.strip_prefix(folder).unwrap_or(&file).with_extension("");
-            let name = stem.to_string_lossy().replace(MAIN_SEPARATOR_STR, "::");
-            let function = name.rsplit("::").next().unwrap_or_default();
-            // A name with a dash was made fit for a file, and cannot be read back.
-            if !name.contains('-')
-                && !tests.lines().any(|line| line.strip_suffix(": test") == Some(&name))
-                && !sources::mention(package, function)
-            {
-                warn_once(&format!(
-                    "{} is stale: there is no test `{name}`, so its cases never run. Rename it after \
-                     its test, or delete it",
-                    file.strip_prefix(package).unwrap_or(&file).display()
-                ));
-            }
+            (stem.to_string_lossy().replace(MAIN_SEPARATOR_STR, "::"), file)
+        });
+        // A name with a dash was made fit for a file, and cannot be read back.
+        let readable = named.filter(|(name, _)| !name.contains('-')).collect();
+        let suspects = sources::unmentioned(package, readable);
+        let Some(tests) = (!suspects.is_empty()).then(list_tests).flatten() else { return };
+        for (name, file) in suspects.iter().filter(|(name, _)| !tests.contains(name)) {
+            warn_once(&format!(
+                "{} is stale: there is no test `{name}`, so its cases never run. Rename it after \
+                 its test, or delete it",
+                file.strip_prefix(package).unwrap_or(file).display()
+            ));
         }
     });
 }
 
-fn list_tests() -> Option<String> {
-    let output =
-        Command::new(env::current_exe().ok()?).arg("--list").stderr(Stdio::null()).output().ok()?;
-    String::from_utf8(output.stdout).ok().filter(|_| output.status.success())
+/// A harness other than libtest may ignore the flag, run its tests, and so come here again.
+fn list_tests() -> Option<Vec<String>> {
+    const FLAG: &str = "--list";
+    if env::args_os().any(|it| it == FLAG) {
+        return None;
+    }
+    let output = Command::new(env::current_exe().ok()?).arg(FLAG).output().ok()?;
+    let text = String::from_utf8(output.stdout).ok()?;
+    let tests = text.lines().filter_map(|line| Some(line.strip_suffix(": test")?.to_owned()));
+    Some(Vec::from_iter(tests)).filter(|tests| !tests.is_empty())
 }

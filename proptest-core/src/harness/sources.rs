@@ -59,18 +59,22 @@ fn constants_in(folder: &Path) -> Constants {
     constants
 }
 
-/// Whether the package has a function of this name, or a string that ends with it.
-pub(super) fn mention(package: &Path, name: &str) -> bool {
-    let signs = [format!("fn {name}("), format!("fn {name}<"), format!("{name}\"")];
+/// Those of `tests` for whose name the package has no function, and no string that ends with it.
+pub(super) fn unmentioned<T>(package: &Path, mut tests: Vec<(String, T)>) -> Vec<(String, T)> {
     for folder in ["src", "tests", "examples", "benches"] {
         for file in files(&package.join(folder), "rs") {
-            let text = fs::read_to_string(file).unwrap_or_default();
-            if signs.iter().any(|it| text.contains(it)) {
-                return true;
+            if tests.is_empty() {
+                return tests;
             }
+            let text = fs::read_to_string(file).unwrap_or_default();
+            tests.retain(|(test, _)| {
+                let name = test.rsplit("::").next().unwrap_or_default();
+                let signs = [format!("fn {name}("), format!("fn {name}<"), format!("{name}\"")];
+                !signs.iter().any(|it| text.contains(it))
+            });
         }
     }
-    false
+    tests
 }
 
 /// In an order that is the same on every machine. No link to a folder is followed.

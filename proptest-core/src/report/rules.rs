@@ -20,6 +20,8 @@ pub(crate) struct RuleCount {
 
 /// A rule seldom gets through if it does so once in so many tries, or less.
 const SELDOM: u64 = 10;
+/// Fewer tries, as those of one replayed case, may all be in vain by chance.
+const OFTEN: u64 = 100;
 
 impl Rules {
     /// As they count in a case that was rejected: tried, and not run.
@@ -42,6 +44,13 @@ impl Report {
             sum.tried += rule.tried;
             sum.ran += rule.ran;
         }
+    }
+
+    /// One whose rules were tried often, and never got through.
+    pub(crate) fn stuck_machine(&self) -> Option<String> {
+        let tries = |rules: &Rules| rules.counts.iter().map(|rule| rule.tried).sum::<u64>();
+        let stuck = self.rules.iter().find(|rules| rules.steps() == 0 && tries(rules) >= OFTEN)?;
+        Some(short(&stuck.machine).to_string())
     }
 
     pub(crate) fn warn_of_idle_rules(&mut self) {

@@ -1,10 +1,14 @@
 //! The comment of a saved case, which says what its values were. Users may have edited it.
 
+use std::ops::RangeInclusive;
+
 use crate::report::Binding;
 use crate::sort::sort_by;
 
 /// How many characters of a case's values are kept beside it.
 const LONGEST: usize = 400;
+/// How many hex digits an address has. A longer number is more likely a hash.
+const ADDRESS: RangeInclusive<usize> = 9..=12;
 
 pub(crate) fn describe(bindings: &[Binding]) -> String {
     let text = Vec::from_iter(bindings.iter().map(ToString::to_string)).join(", ");
@@ -52,10 +56,7 @@ impl Comment {
         for (nth, item) in (1..).zip(&items) {
             let is_cut = nth == items.len() && (is_cut || !is_balanced);
             match &split(item, " = ").0[..] {
-                [name, value]
-                    if is_debug(name.strip_prefix("step ").unwrap_or(key(name)))
-                        && is_debug(value) =>
-                {
+                [name, value] if is_debug(name.strip_prefix("step ").unwrap_or(key(name))) => {
                     olds.push(Old {
                         name: key(name).to_owned(),
                         value: canonical(value, is_cut),
@@ -89,11 +90,11 @@ impl Comment {
                 continue;
             };
             let value = canonical(&new.value().chars().map(plain).collect::<String>(), old.is_cut);
-            // The table of a `Fun` has only the calls that the body makes.
-            if value == old.value
-                || old.is_cut && value.starts_with(&old.value)
-                || old.value.contains("_ => ")
-            {
+            // Words are a user's, unless the type writes such, as in `5 EUR`.
+            if !is_debug(&old.value) && is_debug(&value) {
+                break;
+            }
+            if old.is_like(&value) {
                 likeness.same += 1;
             } else {
                 if likeness.changed == 0 {
@@ -107,6 +108,20 @@ impl Comment {
             likeness.agreement = (likeness.same, 0);
         }
         likeness
+    }
+}
+
+impl Old {
+    fn is_like(&self, value: &str) -> bool {
+        // The table of a `Fun` has only the calls that the body makes.
+        let mut is_table = false;
+        scan(&self.value, &mut |at, _| is_table |= self.value[at..].starts_with("_ => "));
+        is_table
+            || self.is_cut && value.starts_with(&self.value)
+            || self
+                .value
+                .strip_prefix(value)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
     }
 }
 
@@ -166,7 +181,9 @@ fn canonical(value: &str, is_cut: bool) -> String {
         copied = at + 1;
         if is_address {
             copied = at + 2 + value[at + 2..].bytes().take_while(u8::is_ascii_hexdigit).count();
-            open[depth - 1] += if copied - at > 10 { "0x" } else { &value[at..copied] };
+            let is_unknown =
+                ADDRESS.contains(&(copied - at - 2)) || is_cut && copied == value.len();
+            open[depth - 1] += if is_unknown { "0x" } else { &value[at..copied] };
         } else if is_cut {
             is_over = c == '{' && !value[copied..].starts_with(' ');
             open[0].push(c);
@@ -204,6 +221,19 @@ mod tests {
             Comment::parse(&comment).likeness(&[Binding::new("(a, b)".to_owned(), &copy)]).same == 1
         });
         report.assert_passed();
+    }
+
+    #[test]
+    fn a_value_that_looks_like_a_remark_a_table_or_an_address_is_compared_too() {
+        assert_eq!(changes("price = 5 EUR", "price", &format_args!("5 EUR")), 0);
+        assert_eq!(changes("price = 5 EUR too low", "price", &format_args!("5 EUR")), 0);
+        assert_eq!(changes("price = 5 EUR", "price", &format_args!("5 USD")), 1);
+        assert_eq!(changes("arm = \"_ => 1\"", "arm", &"_ => 2"), 1);
+        assert_eq!(
+            changes("id = 0x0123456789abcdef", "id", &format_args!("0x0123456789abcde0")),
+            1
+        );
+        assert_eq!(changes("p = [0x7ffc1 ...", "p", &format_args!("[0x55aa12345678]")), 0);
     }
 
     #[test]

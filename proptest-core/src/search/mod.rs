@@ -69,6 +69,7 @@ impl<'a> Search<'a> {
             self.explore(&mut *explorer, until)?;
         }
         if self.findings.is_empty() {
+            vacuity::check_steps(&self.run.report)?;
             self.run.report.warn_of_idle_rules();
         }
         self.run.late_abort.take().map_or(Ok(()), Err)

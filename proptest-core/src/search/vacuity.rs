@@ -28,6 +28,15 @@ pub(super) fn check_dead_end(end: Option<&DeadEnd>, tries: u64) -> Result<(), Ab
     end.map_or(Ok(()), |end| Err(Failure::new(FailureKind::GaveUp, end.message.clone())))
 }
 
+pub(super) fn check_steps(report: &Report) -> Result<(), Abort> {
+    let Some(machine) = report.stuck_machine() else { return Ok(()) };
+    let message = format!(
+        "`{machine}` took no step, since an `assume!` turned down every call\n\
+         Give its rules a `when`, or narrower strategies."
+    );
+    Err(Failure::new(FailureKind::GaveUp, message))
+}
+
 pub(super) fn give_up(report: &Report, problem: &str) -> Abort {
     let reasons = report.rejections.by_count();
     let cause = reasons.first().map(|(reason, _)| format!(", most often by: {reason}"));

@@ -84,7 +84,7 @@ fn methods(
             Origin::Type(ty) | Origin::Strategy(Some(ty), _) => quote!(#ty),
             Origin::Strategy(None, _) => quote!(_),
         };
-        let (owner, value) = argument.lend(&quote!(#value?), 0);
+        let (owner, value) = argument.lend(krate, &quote!(#value?), 0);
         draws.push(quote!(#owner #cfgs let #local: #ty = #value;));
         shown.push(quote!(#cfgs (#name, &#local)));
         passed.push(quote!(#cfgs #local));
@@ -113,7 +113,7 @@ fn draw(krate: &TokenStream, argument: &Binding) -> TokenStream {
         }
         Origin::Strategy(ty, strategy) => {
             let arguments = quote_spanned!(at(strategy.span())=> #trace, #name, &(#strategy));
-            let ty = ty.as_ref().filter(|_| argument.borrow().is_none());
+            let ty = ty.as_ref().filter(|_| argument.loan().is_none());
             call(krate, strategy.span(), &quote!(argument::<#ty>), &arguments)
         }
     }

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Expr, ExprLit, Lit, ReturnType, Visibility};
+use syn::{Expr, ReturnType, Visibility};
 
 use super::ast::{Function, Property};
 use crate::binding::Binding;
@@ -64,21 +64,17 @@ fn bind(property: &Property, index: usize, argument: &Binding) -> TokenStream {
     if property.examples.iter().all(|example| example.0[index].is_none()) {
         return argument.bind(krate, &call);
     }
-    let (mut owners, draw) = argument.lend(&argument.draw(krate, &call), 0);
+    let (mut owners, draw) = argument.lend(krate, &argument.draw(krate, &call), 0);
     let mut arms = TokenStream::new();
     for (nth, example) in property.examples.iter().enumerate() {
         let given = |value: &Expr| quote!(#krate::__private::given(#name, #value));
         let (owner, value) = match &example.0[index] {
             None => continue,
             // What it refers to may be a temporary, which would not outlive the arm.
-            Some(Expr::Reference(it)) if argument.borrow().is_some() => {
-                argument.lend(&given(without_parentheses(&it.expr)), nth + 1)
+            Some(Expr::Reference(it)) if argument.loan().is_some() => {
+                argument.lend(krate, &given(without_parentheses(&it.expr)), nth + 1)
             }
-            // It is a reference already, and `&&[u8; N]` does not coerce to a slice.
-            Some(value @ Expr::Lit(ExprLit { lit: Lit::ByteStr(_), .. })) => {
-                (TokenStream::new(), given(value))
-            }
-            Some(value) => argument.lend(&given(value), nth + 1),
+            Some(value) => argument.lend(krate, &given(value), nth + 1),
         };
         owners.extend(owner);
         arms.extend(quote!(::core::option::Option::Some(#nth) => #value,));

@@ -53,3 +53,19 @@ fn a_case_of_a_block_that_no_longer_runs_is_stale() {
          ends after block 1",
     );
 }
+
+#[test]
+fn a_value_that_shows_otherwise_on_each_run_is_not_stale() {
+    let project = Project::new("unsteady", "unsteady.rs");
+    project.write("forall-regressions/it/counts.txt", "version 1\ncase 1: 5  # id = (5, 90)\n");
+    assert_eq!(project.test("counts", &[("FORALL_SEED", "1")]).count("stale"), 0);
+}
+
+#[test]
+fn a_harness_that_cannot_list_its_tests_is_asked_only_once() {
+    let project = Project::new("own_harness", "own_harness.rs");
+    let target = "\n[[test]]\nname = \"it\"\nharness = false\n";
+    project.write("Cargo.toml", &(project.read("Cargo.toml") + target));
+    project.write("forall-regressions/it/gone.txt", "version 1\ncase 1: 5\n");
+    assert_eq!(project.test("", &[]).passes_with("done").count("stale"), 0);
+}

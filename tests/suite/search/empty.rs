@@ -70,4 +70,37 @@ fn an_unreached_cover_fails_however_many_others_are_met() {
 fn a_cover_that_is_not_compiled_is_not_required(_: u64) {
     #[cfg(any())]
     cover!(50, true, "absent");
+    if cfg!(any()) {
+        cover!(50, true, "not in this build");
+    }
+}
+
+#[test]
+fn a_cover_after_a_block_that_is_not_compiled_is_required() {
+    #[property(seed = 1)]
+    fn covers<const N: u64>(cfg: u64) {
+        #[cfg(any())]
+        {}
+        if std::hint::black_box(false) {
+            cover!(50, cfg > N, "unreached");
+        }
+    }
+    assert_contains(&panic_message(covers::<0>), "\"unreached\", and 0% were");
+}
+
+#[test]
+fn a_machine_that_takes_no_step_fails() {
+    struct Stuck;
+    #[state_machine]
+    impl Stuck {
+        #[rule]
+        fn never(&mut self, n: u8) {
+            assume!(u32::from(n) > 1000);
+        }
+    }
+    #[property(seed = 1)]
+    fn runs<T>() {
+        proptest_core::stateful::run(Stuck);
+    }
+    assert_contains(&panic_message(runs::<()>), "`Stuck` took no step");
 }

@@ -144,6 +144,19 @@ fn an_argument_can_be_a_reference(
     forall!(inner: &[bool] => assert!(inner.iter().filter(|it| **it).count() <= inner.len()));
 }
 
+#[property(seed = 1)]
+fn a_strategy_can_give_the_reference_itself(
+    #[strategy(select([&1 as &dyn std::fmt::Debug, &true]))] object: &dyn std::fmt::Debug,
+    #[strategy(Just(b"ab"))] bytes: &[u8],
+    #[strategy(Just("text"))] text: &str,
+    #[strategy(Just("text"))] twice: &&str,
+) {
+    let lasting: &'static str = text;
+    assert!(
+        ["1", "true"].contains(&&*format!("{object:?}")) && bytes == b"ab" && lasting == *twice
+    );
+}
+
 #[test]
 fn a_reference_shrinks_as_its_owner_does() {
     assert_shrinks_to(&["text = \"a\"", "list = [0, 0]", "n = 10", "bytes = [0]"], || {

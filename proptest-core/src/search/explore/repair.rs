@@ -15,6 +15,8 @@ const MOST_NODES: usize = 400;
 pub(super) struct Repair {
     pub best: Recording,
     pub likeness: Likeness,
+    /// That of the choices before any edit.
+    start: Likeness,
     /// The node whose `edits` are being tried, last first, and how many more nodes are to be.
     at: usize,
     edits: Vec<Draft>,
@@ -29,8 +31,14 @@ impl Repair {
             nodes_left: best.len().min(MOST_NODES) - 1,
             best,
             likeness,
+            start: likeness,
             at: 0,
         }
+    }
+
+    /// If not, the best is nearer only by a few letters, and the old choices are the better guess.
+    pub fn has_mended_a_value(&self) -> bool {
+        self.likeness.same > self.start.same
     }
 
     pub fn next(&mut self) -> Option<Recording> {

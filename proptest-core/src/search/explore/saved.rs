@@ -6,7 +6,7 @@ use super::{Explorer, Next};
 use crate::case::Verdict;
 use crate::execute::{Execution, Purpose};
 use crate::recording::Recording;
-use crate::report::{Failure, Origin};
+use crate::report::{Binding, Failure, Origin};
 use crate::saved::comment::{self, Comment, Likeness};
 use crate::saved::{Case, Choices, Store};
 use crate::search::plan::Plan;
@@ -30,8 +30,16 @@ struct Replay {
     comment: Comment,
     choices: Choices,
     stage: Stage,
-    /// The edit that is being tried, and how many have been.
-    repair: Option<(Repair, Recording, usize)>,
+    /// What its choices gave when they first ran.
+    first: Vec<Binding>,
+    mending: Option<Mending>,
+}
+
+struct Mending {
+    repair: Repair,
+    /// The one that is being tried, and how many have been.
+    edit: Recording,
+    tries: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,7 +81,14 @@ impl Saved {
         match Choices::parse(&case.choices) {
             Ok(choices) if is_own || !comment.is_empty() => {
                 let stage = if is_own { Stage::First } else { Stage::Arguments };
-                self.running = Some(Replay { case, comment, choices, stage, repair: None });
+                self.running = Some(Replay {
+                    case,
+                    comment,
+                    choices,
+                    stage,
+                    first: Vec::new(),
+                    mending: None,
+                });
             }
             Err(problem) if is_own => run.report.warn(damaged(&case.place, &problem)),
             _ => {}
@@ -84,14 +99,14 @@ impl Saved {
 impl Explorer for Saved {
     fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
         loop {
-            if let Some(Replay { case, choices, stage, repair, .. }) = &self.running {
+            if let Some(Replay { case, choices, stage, mending, .. }) = &self.running {
                 let origin = Origin::Saved(case.place.clone());
                 let purpose = if *stage == Stage::Arguments {
                     Purpose::Probe
                 } else {
                     Purpose::Search(origin)
                 };
-                let edit = repair.as_ref().map(|(_, edit, _)| Choices::of(edit));
+                let edit = mending.as_ref().map(|it| Choices::of(&it.edit));
                 return Ok(replay(edit.as_ref().unwrap_or(choices), purpose));
             } else if let Some(case) = self.cases.pop() {
                 self.begin(case, run);
@@ -107,34 +122,38 @@ impl Explorer for Saved {
         let Some(mut replay) = self.running.take() else { return Ok(()) };
         let bindings = &execution.description.bindings;
         let likeness = replay.comment.likeness(bindings);
-        if replay.case.block != self.block && replay.stage == Stage::Arguments {
+        let is_own = replay.case.block == self.block;
+        let has_drifted = execution.fault().is_none() && likeness.changed + likeness.missing > 0;
+        match replay.stage {
             // Blocks are numbered as they run, so a case of another may be one of ours that has moved.
-            if likeness.changed > 0 || !replay.comment.has_names_of(bindings) {
+            Stage::Arguments if !is_own => {
+                if likeness.changed > 0 || !replay.comment.has_names_of(bindings) {
+                    return Ok(());
+                }
+                run.report.adopted.push(replay.case.place.clone());
+                replay.stage = Stage::Last;
+            }
+            Stage::Arguments if replay.is_unsteady(bindings) => {
+                (replay.comment, replay.stage) = (Comment::parse(""), Stage::Last);
+            }
+            Stage::Arguments => {
+                let is_valid = !matches!(execution.verdict, Verdict::Rejected(_));
+                replay.mend(likeness, likeness.changed == 0 && is_valid);
+            }
+            Stage::First if has_drifted => {
+                (replay.first, replay.stage) = (bindings.clone(), Stage::Arguments);
+                execution.verdict = Verdict::Skipped;
+            }
+            Stage::Body if has_drifted => {
+                replay.mend(likeness, false);
+                execution.verdict = Verdict::Skipped;
+            }
+            Stage::First | Stage::Body | Stage::Last => {
+                if let Some(warning) = replay.staleness(execution, likeness).filter(|_| is_own) {
+                    run.report.warn(warning);
+                }
                 return Ok(());
             }
-            run.report.adopted.push(replay.case.place.clone());
-            replay.stage = Stage::Last;
-        } else if replay.stage == Stage::Arguments {
-            replay.mend(
-                likeness,
-                likeness.changed == 0 && !matches!(execution.verdict, Verdict::Rejected(_)),
-            );
-        } else if replay.stage != Stage::Last
-            && execution.fault().is_none()
-            && likeness.changed + likeness.missing > 0
-        {
-            match replay.stage {
-                Stage::First => replay.stage = Stage::Arguments,
-                _ => replay.mend(likeness, false),
-            }
-            execution.verdict = Verdict::Skipped;
-        } else {
-            if let Some(warning) =
-                replay.staleness(execution, likeness).filter(|_| replay.case.block == self.block)
-            {
-                run.report.warn(warning);
-            }
-            return Ok(());
         }
         self.running = Some(replay);
         Ok(())
@@ -142,10 +161,16 @@ impl Explorer for Saved {
 }
 
 impl Replay {
+    /// Whether the same choices show other values each time, as those with a clock or a counter do.
+    fn is_unsteady(&self, again: &[Binding]) -> bool {
+        self.mending.is_none()
+            && Comment::parse(&comment::describe(&self.first)).likeness(again).changed > 0
+    }
+
     /// Takes what came of the choices, and picks the next edit or else the next stage.
     fn mend(&mut self, likeness: Likeness, is_mended: bool) {
-        let (mut repair, tries) = match self.repair.take() {
-            Some((mut repair, edit, tries)) => {
+        let (mut repair, tries) = match self.mending.take() {
+            Some(Mending { mut repair, edit, tries }) => {
                 repair.offer(edit, likeness);
                 (repair, tries)
             }
@@ -154,10 +179,12 @@ impl Replay {
         let most = if self.stage == Stage::Arguments { MOST_PROBES } else { MOST_RUNS };
         let is_mended = is_mended && repair.likeness == likeness;
         if let Some(edit) = (!is_mended && tries < most).then(|| repair.next()).flatten() {
-            self.repair = Some((repair, edit, tries + 1));
+            self.mending = Some(Mending { repair, edit, tries: tries + 1 });
             return;
         }
-        self.choices = Choices::of(&repair.best);
+        if is_mended || repair.has_mended_a_value() {
+            self.choices = Choices::of(&repair.best);
+        }
         self.stage = if is_mended { Stage::Body } else { Stage::Last };
     }
 
