@@ -91,9 +91,12 @@ pub struct Mutants {
     /// Not in these files
     #[arg(short, long, value_name = "GLOB", num_args = 1..)]
     pub exclude: Vec<Pattern>,
-    /// Only on lines changed since this git revision, uncommitted and new files included
+    /// Only on lines changed since you branched from this git revision, uncommitted and new files included
     #[arg(long, value_name = "REF")]
     pub since: Option<String>,
+    /// Not those that need a build of their own, such as the mutants of constants
+    #[arg(long)]
+    pub no_rebuild: bool,
     /// Only the K-th of N parts, K from 1
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
@@ -123,6 +126,9 @@ pub struct Tests {
     /// How much memory a test may take
     #[arg(long, value_name = "MIB", default_value = "2048")]
     pub memory: NonZeroU32,
+    /// How long a test may run before a mutant counts as endless [default: by the test's usual cost]
+    #[arg(long, value_name = "SECONDS")]
+    pub timeout: Option<NonZeroU32>,
 }
 
 #[derive(Args)]

@@ -6,6 +6,7 @@ mod build;
 mod cli;
 mod files;
 mod find;
+mod git;
 mod mutate;
 mod mutator;
 mod observe;
@@ -40,7 +41,8 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Result<ExitCode> {
-    if let Some(status) = build::keeper::stand_in() {
+    let role = build::keeper::stand_in().or_else(build::wrapper::stand_in);
+    if let Some(status) = role.or_else(|| process::warden::stand_in().map(Ok)) {
         return status;
     }
     match cli::parse() {

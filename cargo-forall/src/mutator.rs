@@ -30,6 +30,22 @@ pub enum Mutator {
     ReplaceReturn,
     /// A statement that is only a call is left out
     RemoveCall,
+    /// An assignment is left out
+    RemoveAssignment,
+    /// A match arm is left out, so that its values go to a later one
+    RemoveArm,
+    /// One alternative of a pattern `a | b` is left out
+    RemoveAlternative,
+    /// A whole number is off by one
+    OffByOne,
+    /// `true` and `false` trade places
+    FlipBool,
+    /// A range loses its first or its last value
+    RangeEnd,
+    /// `break` and `continue` trade places
+    LoopControl,
+    /// A method trades places with its kin, as `min` does with `max`, and `any` with `all`
+    SwapMethod,
 }
 
 impl Mutator {

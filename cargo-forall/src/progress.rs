@@ -68,7 +68,22 @@ pub fn parallel<T: Sync, R: Send>(
 ) -> Result<Vec<R>> {
     let template = "{elapsed:>12} [{bar:30}] {pos}/{len}, about {eta} left";
     let bar = shown(ProgressBar::new(items.len() as u64), template)?;
-    let (next, minutes) = (AtomicUsize::new(0), AtomicU64::new(0));
+    let minutes = AtomicU64::new(0);
+    quietly(jobs, items, |job, item| {
+        let result = work(job, item);
+        bar.inc(1);
+        log_now_and_then(&bar, &minutes);
+        result
+    })
+}
+
+/// The same, with no bar.
+pub fn quietly<T: Sync, R: Send>(
+    jobs: usize,
+    items: &[T],
+    work: impl Fn(usize, &T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let next = AtomicUsize::new(0);
     let job = |number| {
         let mut done = Vec::new();
         loop {
@@ -78,8 +93,6 @@ pub fn parallel<T: Sync, R: Send>(
                 index,
                 work(number, item).inspect_err(|_| next.store(items.len(), Relaxed)),
             ));
-            bar.inc(1);
-            log_now_and_then(&bar, &minutes);
         }
     };
     let mut done: Vec<_> = thread::scope(|scope| {

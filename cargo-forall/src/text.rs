@@ -64,6 +64,11 @@ impl Text {
         start..start + self.text[start..start_of(line)].trim_end_matches(['\r', '\n']).len()
     }
 
+    /// The bytes of `whole`, with `new` in place of `part`.
+    pub fn spliced(&self, whole: &Range<usize>, part: &Range<usize>, new: &str) -> String {
+        [&self[whole.start..part.start], new, &self[part.end..whole.end]].concat()
+    }
+
     /// A column past the end of its line is at that end.
     pub fn offset(&self, position: Position) -> usize {
         let line = self.line(position.line);

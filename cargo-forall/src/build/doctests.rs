@@ -13,6 +13,8 @@ pub enum Fate {
     ShouldPanic,
     /// It does not compile. This is what rustdoc says.
     Broken(String),
+    /// It compiles, though it should not.
+    Accepted,
 }
 
 /// The doctests by name, in the order of their ends. Ignored ones and those that are only
@@ -37,8 +39,7 @@ pub fn fates(lines: &[String]) -> Vec<(String, Fate)> {
         let output = outputs.get(name).map_or(&[][..], Vec::as_slice);
         let key = output.iter().find_map(|line| Some(line.split_once(MARKER)?.1));
         let fate = match (result, key) {
-            // It can kill nothing, and it may rest on a lint, which our build turns off.
-            _ if mode.contains("compile fail") => return None,
+            ("FAILED", _) if mode.contains("compile fail") => Fate::Accepted,
             ("FAILED", Some(key)) => Fate::Kept(key.trim().to_owned()),
             ("FAILED", None) => Fate::Broken(output.join("\n")),
             ("ok", _) if !mode.contains("compile") => Fate::ShouldPanic,

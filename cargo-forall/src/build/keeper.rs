@@ -27,9 +27,23 @@ const MERGED_PROGRAM: &str = "__FORALL_MERGED";
 /// How cargo or rustdoc would have run a test.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Invocation {
+    /// The user's own, with its arguments.
+    pub runner: Vec<OsString>,
     pub program: PathBuf,
     pub folder: PathBuf,
     pub variables: Vec<(OsString, OsString)>,
+}
+
+impl Invocation {
+    /// Without the folder and the variables.
+    pub fn command(&self) -> Command {
+        let Some((runner, arguments)) = self.runner.split_first() else {
+            return Command::new(&self.program);
+        };
+        let mut command = Command::new(runner);
+        command.args(arguments).arg(&self.program);
+        command
+    }
 }
 
 /// Does the keeper's work, if that is what we were started for.
@@ -55,7 +69,8 @@ fn keep(folder: &Path) -> Result<ExitCode> {
         return Err(merged.env(MERGED_RUNNER, NAME).env(MERGED_PROGRAM, &program).exec().into());
     }
     let variables = env::vars_os().filter(|(name, _)| name != MERGED_PROGRAM).collect();
-    let invocation = Invocation { program, folder: env::current_dir()?, variables };
+    let invocation =
+        Invocation { runner: Vec::new(), program, folder: env::current_dir()?, variables };
     fs::write(folder.join(format!("{key}.json")), serde_json::to_vec(&invocation)?)?;
     if is_doctest {
         eprintln!("{MARKER}{key}");

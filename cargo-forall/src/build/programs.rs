@@ -5,7 +5,7 @@ use std::ffi::OsString;
 
 use anyhow::{Result, ensure};
 
-use super::cargo::{Cargo, Log};
+use super::cargo::{Cargo, Log, Version};
 use super::doctests::{self, Fate};
 use super::keeper::{self, Invocation};
 use crate::{project, scratch};
@@ -32,9 +32,10 @@ pub enum Harness {
     },
 }
 
-pub fn collect(log: &Log, cargo: &Cargo) -> Result<Vec<Program>> {
-    let mut kept = keeper::kept(&cargo.kept())?;
-    for (name, _) in cargo.weaving_variables()? {
+pub fn collect(log: &Log, cargo: &Cargo, version: Version) -> Result<Vec<Program>> {
+    let mut kept = keeper::kept(&cargo.kept(version))?;
+    kept.values_mut().for_each(|it| it.runner.clone_from(&cargo.config.runner));
+    for (name, _) in cargo.own_variables(version)? {
         let users = env::var_os(&name).map(|value| (OsString::from(&name), value));
         for invocation in kept.values_mut() {
             invocation.variables.retain(|variable| variable.0 != *name);
@@ -60,7 +61,7 @@ pub fn collect(log: &Log, cargo: &Cargo) -> Result<Vec<Program>> {
     // The keeper's failures are ordinary ones. Cargo has these words for any other.
     let is_whole = !fates.is_empty() && !log.stderr.contains("test exited abnormally");
     ensure!(
-        log.is_success || is_whole,
+        log.is_success() || is_whole,
         "the doctests do not build. `cargo test --doc` shows why\n\n{}",
         log.stderr.lines().filter(|it| it.starts_with("error")).collect::<Vec<_>>().join("\n")
     );
@@ -73,6 +74,13 @@ pub fn collect(log: &Log, cargo: &Cargo) -> Result<Vec<Program>> {
         let invocation = match fate {
             Fate::Kept(key) => kept.remove(&key),
             Fate::ShouldPanic => kept.pop_first().map(|(_, invocation)| invocation),
+            // It may rest on a lint, which a woven build turns off.
+            Fate::Accepted if version == Version::Woven => continue,
+            Fate::Accepted => {
+                let output = "it compiles, though it is marked `compile_fail`".to_owned();
+                programs.push(Program { file, harness: Harness::Broken { name, output } });
+                continue;
+            }
             Fate::Broken(output) => {
                 programs.push(Program { file, harness: Harness::Broken { name, output } });
                 continue;

@@ -1,9 +1,10 @@
 //! Writes hooks into the text of a file. No line changes its number.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::find::Hook;
+use cargo_metadata::Edition;
+
+use crate::find::{Hook, template};
 use crate::plan::Source;
 use crate::switch;
 
@@ -18,23 +19,29 @@ pub struct Woven<'a> {
 struct Piece {
     hook: usize,
     at: Range<usize>,
+    /// The part of it that only the mutant runs.
+    own: Range<usize>,
     replaces: Range<usize>,
 }
 
-pub fn weave(source: &Source, is_woven: impl Fn(usize) -> bool) -> Woven<'_> {
+/// A hook is woven if it `is_wanted`, and so is all that it needs.
+pub fn weave(source: &Source, is_wanted: impl Fn(usize) -> bool) -> Woven<'_> {
+    let mut is_woven = Vec::new();
+    for (id, hook) in source.hooks() {
+        is_woven.push(is_wanted(id) && hook.needs.is_none_or(|it| is_woven[it]));
+    }
+    // In that edition, a leading `::` means the crate's own root.
+    let root = if source.edition == Edition::E2015 { "" } else { "::" };
+    let path = &format!("{root}{}::", switch::CRATE);
     let (mut text, mut pieces, mut done) = (String::new(), Vec::new(), 0);
-    let mut counted_scopes = HashSet::new();
-    let path = format!("::{}::", switch::CRATE);
-    for edit in source.found.edits.iter().filter(|edit| is_woven(source.first + edit.hook)) {
-        let hook = source.first + edit.hook;
-        let mut template = edit.template.clone();
-        if template.contains('#') && counted_scopes.insert(source.found.hooks[edit.hook].scope) {
-            template = template.replacen('#', "@compiled(#)", 1);
-        }
+    for edit in source.found.edits.iter().filter(|edit| is_woven[edit.hook]) {
+        let has_twin = source.found.hooks[edit.hook].twin.is_some_and(|it| is_woven[it]);
+        let (hook, is_live) = (source.first + edit.hook, if has_twin { "__W" } else { "true" });
         text += &source.text[done..edit.replaces.start];
         let start = text.len();
-        text += &template.replace('@', &path).replace('#', &hook.to_string());
-        pieces.push(Piece { hook, at: start..text.len(), replaces: edit.replaces.clone() });
+        let own =
+            template::fill(&edit.template, &template::Values { path, hook, is_live }, &mut text);
+        pieces.push(Piece { hook, at: start..text.len(), own, replaces: edit.replaces.clone() });
         done = edit.replaces.end;
     }
     text += &source.text[done..];
@@ -58,6 +65,12 @@ impl<'a> Woven<'a> {
     pub fn owner(&self, offset: usize) -> Option<(usize, &'a Hook)> {
         let piece = self.piece_up_to(offset).filter(|piece| offset < piece.at.end)?;
         Some(self.hook(piece.hook))
+    }
+
+    /// Whether these bytes are run only by a mutant.
+    pub fn is_mutated(&self, bytes: &Range<usize>) -> bool {
+        let own = self.piece_up_to(bytes.start).map_or(0..0, |piece| piece.own.clone());
+        own.start <= bytes.start && bytes.end <= own.end
     }
 
     /// Where this byte was before weaving.

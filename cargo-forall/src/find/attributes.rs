@@ -21,7 +21,17 @@ fn needs_test(predicate: &Meta) -> bool {
 
 /// It may remove the code.
 pub fn is_conditional(meta: &Meta) -> bool {
-    meta.path().is_ident("cfg") || meta.path().is_ident("cfg_attr")
+    meta.path().is_ident("cfg")
+}
+
+/// It is none of the compiler's or of a known tool.
+pub fn may_be_macro(meta: &Meta) -> bool {
+    const INERT: &str = "allow automatically_derived cfg cfg_attr clippy cold deny deprecated doc \
+        expect forbid inline macro_export macro_use must_use mutants no_mangle rustfmt \
+        target_feature track_caller warn";
+    let first = meta.path().segments.first();
+    !first.is_some_and(|first| INERT.split(' ').any(|it| first.ident == it))
+        || conditional(meta).iter().any(may_be_macro)
 }
 
 /// `#[mutants::skip]`, with which code is marked for cargo-mutants.

@@ -3,12 +3,13 @@
 use std::ptr;
 
 use syn::visit::{self, Visit};
-use syn::{Expr, ExprUnary, UnOp};
+use syn::{BinOp, Expr, ExprBreak, ExprContinue, ExprUnary, UnOp};
 
-use super::finder::Finder;
-use super::operators::{self, Position};
+use super::finder::{Finder, Stage};
+use super::literals::is_literal;
+use super::operators::{self, FLIP, Position};
 use super::tokens::range;
-use super::{Role, returns};
+use super::{Role, returns, template};
 use crate::mutator::Mutator;
 
 impl Finder<'_> {
@@ -26,6 +27,35 @@ impl Finder<'_> {
             Expr::Unary(unary) => self.unary(unary),
             // The literal takes its type from the cast, which it could not do from inside a hook.
             Expr::Cast(cast) if is_literal(&cast.expr) => {}
+            Expr::Lit(expr) => self.literal(&expr.lit, 2),
+            // The compiler refuses an index that is past the end of an array.
+            Expr::Index(expr) => {
+                self.visit_expr(&expr.expr);
+                match &*expr.index {
+                    Expr::Lit(index) => self.literal(&index.lit, 0),
+                    index => self.visit_expr(index),
+                }
+            }
+            Expr::Array(array) => self.table(|this| this.visit_expr_array(array)),
+            Expr::Repeat(array) if is_literal(&array.expr) => {}
+            Expr::Repeat(array) => self.visit_expr(&array.expr),
+            Expr::Range(range) => {
+                range.start.iter().for_each(|start| self.bound(start, "+", "start"));
+                range.end.iter().for_each(|end| self.bound(end, "-", "end"));
+            }
+            Expr::Assign(assignment) => self.assignment(assignment),
+            Expr::Call(call) => self.call(call),
+            Expr::MethodCall(call) => self.method_call(call),
+            Expr::Match(expr) => {
+                self.visit_expr(&expr.expr);
+                self.arms(&expr.arms);
+            }
+            Expr::Let(expr) => {
+                self.refutable(&expr.pat);
+                self.visit_expr(&expr.expr);
+            }
+            Expr::Break(ExprBreak { label: None, expr: None, .. }) => self.jump(expr, "continue"),
+            Expr::Continue(ExprContinue { label: None, .. }) => self.jump(expr, "break"),
             Expr::If(expr) => {
                 self.condition(&expr.cond);
                 self.block(&expr.then_branch);
@@ -33,24 +63,20 @@ impl Finder<'_> {
             }
             Expr::While(expr) => {
                 self.condition(&expr.cond);
-                self.loop_body(&expr.body);
+                self.loop_body(&expr.body, true);
             }
             Expr::ForLoop(expr) => {
                 self.visit_expr(&expr.expr);
-                self.loop_body(&expr.body);
+                self.loop_body(&expr.body, true);
             }
-            Expr::Loop(expr) => self.loop_body(&expr.body),
+            Expr::Loop(expr) => self.loop_body(&expr.body, false),
             Expr::Return(exit) if self.context.returns_signed => {
                 self.returned.extend(exit.expr.as_deref().map(ptr::from_ref));
                 visit::visit_expr(self, expr);
             }
-            Expr::Closure(closure) => self.deferred(|this| this.body(&closure.body)),
+            Expr::Closure(closure) => self.deferred(|this| this.closure_body(&closure.body)),
             Expr::Async(block) => self.deferred(|this| this.block(&block.block)),
-            Expr::Const(block) => self.in_constant(|this| this.block(&block.block)),
-            Expr::Repeat(array) => {
-                self.visit_expr(&array.expr);
-                self.in_constant(|this| this.visit_expr(&array.len));
-            }
+            Expr::Const(block) => self.at_stage(Stage::Constant, |this| this.block(&block.block)),
             _ => visit::visit_expr(self, expr),
         }
     }
@@ -58,15 +84,44 @@ impl Finder<'_> {
     /// Code that runs when it is called or polled, even if it is written in a constant.
     fn deferred(&mut self, walk: impl FnOnce(&mut Self)) {
         self.nested(|this| {
-            (this.context.is_constant, this.context.returns_signed) = (false, false);
+            if this.context.stage == Stage::Constant {
+                this.context.stage = Stage::Running;
+            }
+            this.context.returns_signed = false;
             walk(this);
         });
     }
 
-    fn in_constant(&mut self, walk: impl FnOnce(&mut Self)) {
-        self.nested(|this| {
-            this.context.is_constant = true;
-            walk(this);
+    /// In a `loop`, the other one would mostly just keep it from ending or compiling.
+    fn jump(&mut self, jump: &Expr, other: &str) {
+        if self.context.is_in_bounded_loop {
+            let code = range(jump);
+            let change = format!("replace `{}` with `{other}`", &self.text[code.clone()]);
+            let mutant = self.mutant(Mutator::LoopControl, code.clone(), other.to_owned(), change);
+            self.wrap(Role::Mutant(mutant), code, template::either("blind", other), |_, _| {});
+        }
+    }
+
+    /// Moves one `end` of a range inwards, unless a literal in it has a mutant that does as much.
+    fn bound(&mut self, bound: &Expr, sign: &str, end: &str) {
+        let code = range(bound);
+        let replacement = match (bound, &self.text[code.clone()]) {
+            (Expr::Binary(it), _)
+                if matches!(it.op, BinOp::Add(_) | BinOp::Sub(_)) && is_literal(&it.right) =>
+            {
+                return self.visit_expr(bound);
+            }
+            (Expr::Reference(_), _) => return self.visit_expr(bound),
+            _ if is_literal(bound) => return self.visit_expr(bound),
+            (Expr::Binary(_), text) => format!("({text}) {sign} 1"),
+            (_, text) => format!("{text} {sign} 1"),
+        };
+        let change = format!("move the {end} of the range in by one");
+        let mutant = self.mutant(Mutator::RangeEnd, code.clone(), replacement, change);
+        let close =
+            format!(") {{ __v => if !(~ && @on(#)) {{ __v }} else {{ «__v {sign} 1» }} }})");
+        self.wrap(Role::Mutant(mutant), code, ["(match (", &close], |this, _| {
+            this.visit_expr(bound)
         });
     }
 
@@ -89,9 +144,11 @@ impl Finder<'_> {
     }
 
     fn negate(&mut self, expr: &Expr, mutator: Mutator, change: &str) {
-        let (sign, open) = match mutator {
-            Mutator::NegateReturn => ('-', " @negate(#, "),
-            _ => ('!', " @flip(#, "),
+        let (sign, form) = match mutator {
+            Mutator::NegateReturn => {
+                ('-', ["(match (", ") { __v => if ~ { @negate(#, __v) } else { __v } })"])
+            }
+            _ => ('!', FLIP),
         };
         let code = range(expr);
         let replacement = match (expr, &self.text[code.clone()]) {
@@ -99,13 +156,13 @@ impl Finder<'_> {
             (_, text) => format!("{sign}{text}"),
         };
         let mutant = self.mutant(mutator, code.clone(), replacement, change.to_owned());
-        self.wrap(Role::Mutant(mutant), code, [open, ")"], |this, _| this.visit_expr(expr));
+        self.wrap(Role::Mutant(mutant), code, form, |this, _| this.visit_expr(expr));
     }
 
     fn unary(&mut self, unary: &ExprUnary) {
-        let (mutator, sign) = match unary.op {
-            UnOp::Not(_) => (Mutator::RemoveNot, '!'),
-            UnOp::Neg(_) => (Mutator::RemoveMinus, '-'),
+        let (mutator, sign, probe) = match unary.op {
+            UnOp::Not(_) => (Mutator::RemoveNot, '!', "on"),
+            UnOp::Neg(_) => (Mutator::RemoveMinus, '-', "blind"),
             _ => return self.visit_expr(&unary.expr),
         };
         let operator = range(&unary.op);
@@ -115,22 +172,15 @@ impl Finder<'_> {
             let hook = this.hook(Role::Mutant(mutant), code.clone());
             // Bound to a name first, the digits of `i64::MIN` would be out of range.
             if let (Mutator::RemoveMinus, Expr::Lit(literal)) = (mutator, &*unary.expr) {
-                let digits = &this.text[range(literal)];
-                this.edit(hook, code.start..code.start, "(if !@on(#) { ");
-                return this.edit(hook, code.end..code.end, &format!(" }} else {{ {digits} }})"));
+                let [open, close] = template::either("on", &this.text[range(literal)]);
+                this.edit(hook, code.start..code.start, &open);
+                return this.edit(hook, code.end..code.end, &close);
             }
             this.edit(hook, operator, "(match (");
             this.visit_expr(&unary.expr);
-            let close = format!(") {{ __v => if !@on(#) {{ {sign}__v }} else {{ __v }} }})");
+            let close =
+                format!(") {{ __v => if !(~ && @{probe}(#)) {{ {sign}__v }} else {{ «__v» }} }})");
             this.edit(hook, code.end..code.end, &close);
         });
-    }
-}
-
-fn is_literal(expr: &Expr) -> bool {
-    match expr {
-        Expr::Unary(expr) => is_literal(&expr.expr),
-        Expr::Paren(expr) => is_literal(&expr.expr),
-        _ => matches!(expr, Expr::Lit(_)),
     }
 }

@@ -3,14 +3,13 @@
 use std::ops::Range;
 
 use syn::visit::{self, Visit};
-use syn::{Block, Expr, Ident, ImplItem, Item, Signature, TraitItem, Type};
+use syn::{Block, Expr, Ident, ImplItem, Item, TraitItem, Type};
 
-use super::finder::Finder;
-use super::modules::{self, Module, Name};
+use super::attributes;
+use super::finder::{Finder, Form, Stage, Surroundings};
+use super::modules::{Link, Module, Name};
 use super::operators::Position;
 use super::tokens::{Outline, range};
-use super::{Role, attributes, returns};
-use crate::mutator::Mutator;
 
 impl<'ast> Visit<'ast> for Finder<'_> {
     fn visit_item(&mut self, item: &'ast Item) {
@@ -20,27 +19,29 @@ impl<'ast> Visit<'ast> for Finder<'_> {
             Item::Const(item) => this.constant(&item.ident, &item.expr),
             Item::Static(item) => this.constant(&item.ident, &item.expr),
             Item::Impl(item) => {
-                this.context.name = match &*item.self_ty {
-                    Type::Path(ty) => returns::name(&ty.path),
-                    ty => this.text[range(ty)].to_owned(),
+                let name = match &*item.self_ty {
+                    Type::Path(ty) => ty.path.segments.last().map_or(0..0, |it| range(&it.ident)),
+                    ty => range(ty),
                 };
+                this.context.name = this.text[name].to_owned();
                 item.items.iter().for_each(|item| this.visit_impl_item(item));
             }
             Item::Trait(item) => {
-                this.context.name = item.ident.to_string();
+                this.context.name = this.text[range(&item.ident)].to_owned();
                 item.items.iter().for_each(|item| this.visit_trait_item(item));
             }
             Item::Mod(item) if !item.attrs.iter().any(|it| attributes::is_test(&it.meta)) => {
                 let name = Name::new(&item.ident, &outline.attributes);
-                let Some((_, items)) = &item.content else { return this.module(name) };
+                let Some((_, items)) = &item.content else {
+                    return this.link(Link::Mod(this.context.modules.clone(), name), Form::Items);
+                };
                 this.context.modules.push(name);
                 items.iter().for_each(|item| this.visit_item(item));
             }
-            Item::Macro(item) => {
-                modules::in_macro(item.mac.tokens.clone())
-                    .into_iter()
-                    .for_each(|it| this.module(it));
-            }
+            Item::Macro(item) => match &item.ident {
+                Some(name) => this.definition(name, &item.mac, &outline),
+                None => this.item_macro(&item.mac),
+            },
             _ => {}
         });
     }
@@ -49,6 +50,7 @@ impl<'ast> Visit<'ast> for Finder<'_> {
         self.enter(&Outline::of(item), |this| match item {
             ImplItem::Fn(item) => this.function(&item.sig, &item.block),
             ImplItem::Const(item) => this.constant(&item.ident, &item.expr),
+            ImplItem::Macro(item) => this.item_macro(&item.mac),
             _ => {}
         });
     }
@@ -67,8 +69,8 @@ impl<'ast> Visit<'ast> for Finder<'_> {
         self.block(block);
     }
 
-    fn visit_arm(&mut self, arm: &'ast syn::Arm) {
-        self.arm(arm);
+    fn visit_macro(&mut self, call: &'ast syn::Macro) {
+        self.code_macro(call);
     }
 
     fn visit_expr(&mut self, expr: &'ast Expr) {
@@ -79,7 +81,11 @@ impl<'ast> Visit<'ast> for Finder<'_> {
         if field.attrs.is_empty() {
             return visit::visit_field_value(self, field);
         }
-        self.enter(&Outline::of(field), |this| visit::visit_field_value(this, field));
+        let outline = Outline::of(field);
+        self.enter(&outline, |this| match outline.has(attributes::is_conditional) {
+            true => this.scoped(range(&field.expr), |this| this.visit_expr(&field.expr)),
+            false => this.visit_expr(&field.expr),
+        });
     }
 
     // The expressions in these are part of a type or a pattern, not code that runs.
@@ -90,44 +96,25 @@ impl<'ast> Visit<'ast> for Finder<'_> {
 }
 
 impl Finder<'_> {
-    fn module(&mut self, name: Name) {
-        let (within, skip) = (self.context.modules.clone(), self.context.skip);
-        self.found.modules.push(Module { within, name, skip });
+    pub(super) fn link(&mut self, link: Link, form: Form) {
+        let surroundings = Surroundings { skip: self.context.skip, form };
+        self.found.modules.push(Module { link, surroundings });
     }
 
-    fn begin_item(&mut self, name: &Ident, extent: Range<usize>, is_constant: bool) {
-        self.begin_scope();
+    /// An item has nothing of the code around it, unless that is opaque.
+    pub(super) fn begin_item(&mut self, name: &Ident, extent: Range<usize>, stage: Stage) {
         let context = &mut self.context;
         let separator = if context.name.is_empty() { "" } else { "::" };
-        context.name = format!("{}{separator}{name}", context.name);
-        (context.function, context.is_constant) = (extent, is_constant);
-        context.returns_signed = false;
+        context.name = format!("{}{separator}{}", context.name, &self.text[range(name)]);
+        context.stage = if context.stage == Stage::Opaque { Stage::Opaque } else { stage };
+        (context.function, context.needs, context.twin) = (extent, None, None);
+        (context.returns_signed, context.is_in_bounded_loop) = (false, false);
     }
 
     fn constant(&mut self, name: &Ident, value: &Expr) {
-        self.begin_item(name, range(value), true);
-        self.visit_expr(value);
-    }
-
-    fn function(&mut self, signature: &Signature, body: &Block) {
-        let braces = body.brace_token.span.join().byte_range();
-        let extent = signature.fn_token.span.byte_range().start..braces.end;
-        self.begin_item(&signature.ident, extent, signature.constness.is_some());
-        if let (Some(first), Some(last)) = (body.stmts.first(), body.stmts.last()) {
-            let inside = Outline::of(first).start..range(last).end;
-            for value in returns::values(signature) {
-                if self.text[inside.clone()] != value {
-                    let template = format!("if @on(#) {{ return {value}; }} ");
-                    let change = format!("replace the body with `{value}`");
-                    let mutant = self.mutant(Mutator::ReplaceReturn, inside.clone(), value, change);
-                    self.insert(Role::Mutant(mutant), inside.start, &template);
-                }
-            }
-        }
-        if returns::is_signed(&signature.output) {
-            self.context.returns_signed = true;
-            self.returned.extend(returns::tail(body).map(std::ptr::from_ref));
-        }
-        self.block(body);
+        self.begin_item(name, range(value), Stage::Constant);
+        let walk = |this: &mut Self| this.table(|this| this.visit_expr(value));
+        // `thread_local!` looks for the word `const`.
+        if matches!(value, Expr::Const(_)) { walk(self) } else { self.scoped(range(value), walk) }
     }
 }

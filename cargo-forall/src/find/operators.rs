@@ -3,15 +3,18 @@
 use std::ops::Range;
 
 use quote::ToTokens;
-use syn::{BinOp, Expr, ExprBinary};
+use syn::{BinOp, Expr, ExprBinary, ExprLit, Lit};
 
 use super::finder::Finder;
 use super::tokens::range;
-use super::{Role, Skip};
+use super::{Role, Skip, order, template};
 use crate::mutator::Mutator;
 
 /// How many operators may be woven inside one another. The compiler pays for each level.
 const DEEPEST: usize = 64;
+
+/// Around a condition that the mutant negates.
+pub const FLIP: [&str; 2] = ["((", ") != (~ && @on(#)))"];
 
 /// The lowest precedence that an operator can have at some place without parentheses.
 #[derive(Clone, Copy)]
@@ -75,34 +78,51 @@ fn swap(operator: &str) -> Option<(Mutator, String)> {
 fn form(mutator: Mutator, old: &str, new: &str) -> [String; 3] {
     let pair = format!("b\"{}{}\"", &old[..1], &new[..1]);
     let choice = |l: &str| {
-        let is_on = format!("@operands(#, {pair}, &{l}, &__r)");
-        format!("if !{is_on} {{ {l} {old} __r }} else {{ {l} {new} __r }}")
+        let is_on = format!("(~ && @operands(#, {pair}, &{l}, &__r))");
+        format!("if !{is_on} {{ {l} {old} __r }} else {{ «{l} {new} __r» }}")
     };
     let is_and = old == "&&";
     match mutator {
-        Mutator::NegateCondition => [" @flip(#, ".into(), old.into(), ")".into()],
+        Mutator::NegateCondition => [FLIP[0].into(), old.into(), FLIP[1].into()],
         Mutator::Logical => [
-            format!("(if @left(#, {is_and}, "),
-            format!(") {{ @right(#, {is_and}, "),
-            format!(") }} else {{ @short(#, {is_and}) }})"),
+            "(if (".into(),
+            format!(") == ({is_and} != (~ && @logical(#))) {{ match ("),
+            format!(
+                ") {{ __v => {{ if ~ {{ @right(#, {is_and}, __v); }} __v }} }} }} \
+                 else {{ {is_and} == (~ && @logical(#)) }})"
+            ),
         ],
         Mutator::Boundary => [
             "(match (&(".into(),
             "), &(".into(),
             format!(
-                ")) {{ (__l, __r) => if !@boundary(#) {{ let __v = *__l {old} *__r; \
-                 if @curious(#) {{ @compared(#, __v != (*__l {new} *__r)); }} __v }} \
+                ")) {{ (__l, __r) => if !(~ && @boundary(#)) {{ let __v = *__l {old} *__r; \
+                 if ~ && @curious(#) {{ @compared(#, __v != (*__l {new} *__r)); }} __v }} \
                  else {{ *__l {new} *__r }} }})"
             ),
         ],
-        // The right side may read the left, so it has to run first. Assigning one `()` to another
-        // has that order, with the text left where it is.
+        // The right side may read the left, so it runs first, as it does for primitive types.
+        // Assigning one `()` to another has that order, with the text left where it is.
         Mutator::CompoundAssignment => [
             "({ let __r; *&mut match &mut (".into(),
             format!(") {{ __l => {} }} = (__r = ", choice("*__l")),
             "); })".into(),
         ],
         _ => ["(match (".into(), ",".into(), format!(") {{ (__l, __r) => {} }})", choice("__l"))],
+    }
+}
+
+/// Whether the operator and its swap both leave the left side as it is.
+fn is_neutral(operator: &str, right: &Expr) -> bool {
+    let number = match right {
+        Expr::Lit(ExprLit { lit: Lit::Int(it), .. }) => it.base10_parse().ok(),
+        Expr::Lit(ExprLit { lit: Lit::Float(it), .. }) => it.base10_parse().ok(),
+        _ => None,
+    };
+    match operator.trim_end_matches('=') {
+        "+" | "-" | "<<" | ">>" => number == Some(0.0),
+        "*" | "/" => number == Some(1.0),
+        _ => false,
     }
 }
 
@@ -134,7 +154,7 @@ impl Finder<'_> {
             let opposite = format!("!({})", &this.text[code.clone()]);
             let change = format!("negate `{}`", symbol(&binary.op));
             let mutant = this.mutant(Mutator::NegateCondition, code.clone(), opposite, change);
-            this.wrap(Role::Mutant(mutant), code.clone(), [" @flip(#, ", ")"], |this, _| {
+            this.wrap(Role::Mutant(mutant), code.clone(), FLIP, |this, _| {
                 this.swapped(binary, code, position);
             });
         });
@@ -143,17 +163,27 @@ impl Finder<'_> {
     fn swapped(&mut self, binary: &ExprBinary, code: Range<usize>, position: Position) {
         let (old, operator) = (symbol(&binary.op), range(&binary.op));
         let Some((mutator, new)) = swap(&old) else { return };
+        let [left, right] = Position::beside(&old);
+        let walk = |this: &mut Self, hook, middle: &str| {
+            this.expression(&binary.left, left);
+            this.edit(hook, operator.clone(), middle);
+            this.expression(&binary.right, right);
+        };
+        if is_neutral(&old, &binary.right) {
+            return walk(self, None, "");
+        }
         let (replaced, replacement) = self
             .regrouped(binary, &code, &new, position)
             .map_or((operator.clone(), new.clone()), |text| (code.clone(), text));
         let change = format!("replace `{old}` with `{new}`");
         let mutant = self.mutant(mutator, replaced, replacement, change);
-        let [open, middle, close] = form(mutator, &old, &new);
-        let [left, right] = Position::beside(&old);
-        self.wrap(Role::Mutant(mutant), code, [&open, &close], |this, hook| {
-            this.expression(&binary.left, left);
-            this.edit(hook, operator, &middle);
-            this.expression(&binary.right, right);
+        let [mut open, mut middle, mut close] = form(mutator, &old, &new);
+        if mutator == Mutator::CompoundAssignment && order::may_matter(binary) {
+            [open, close] = template::either("blind", &self.text.spliced(&code, &operator, &new));
+            middle.clone_from(&old);
+        }
+        self.wrap(Role::Mutant(mutant), code, [open, close], |this, hook| {
+            walk(this, hook, &middle)
         });
     }
 

@@ -4,6 +4,8 @@ use syn::ext::IdentExt;
 use syn::{Block, Expr, ExprLit, ExprUnary, GenericArgument, Lit, Path, PathArguments};
 use syn::{ReturnType, Signature, Stmt, Type, UnOp};
 
+use super::simple::Simple;
+
 const DEFAULT: &str = "Default::default()";
 const UNSIGNED: [&str; 6] = ["u8", "u16", "u32", "u64", "u128", "usize"];
 const SIGNED: [&str; 6] = ["i8", "i16", "i32", "i64", "i128", "isize"];
@@ -16,11 +18,24 @@ pub fn name(path: &Path) -> String {
 
 /// Simple values that the result may have, going by how its type is written.
 /// The compiler weeds out the wrong guesses.
-pub fn values(signature: &Signature) -> Vec<String> {
-    let ReturnType::Type(_, ty) = &signature.output else { return vec!["()".to_owned()] };
+pub fn values(signature: &Signature, body: &Block) -> Vec<String> {
+    let mut values = match &signature.output {
+        ReturnType::Type(_, ty) => values_of(ty),
+        ReturnType::Default => vec!["()".to_owned()],
+    };
     // For these the default is the same value, or a call of the function itself.
     let makes_default = signature.ident == "new" || signature.ident == "default";
-    values_of(ty).into_iter().filter(|value| !(makes_default && value == DEFAULT)).collect()
+    let is_const = |value: &str| !value.contains(DEFAULT) && !value.contains(".into()");
+    let own = match &body.stmts[..] {
+        [Stmt::Expr(only, _)] => Simple::of(only),
+        _ => None,
+    };
+    values.retain(|value| {
+        !(makes_default && value == DEFAULT)
+            && (signature.constness.is_none() || is_const(value))
+            && (own.is_none() || own != syn::parse_str(value).ok().as_ref().and_then(Simple::of))
+    });
+    values
 }
 
 fn values_of(ty: &Type) -> Vec<String> {

@@ -1,23 +1,24 @@
 use super::*;
+use crate::mutator::Mutator;
 
 /// Each mutant that is not skipped, as `old => new`.
 fn edits(code: &str, mutator: Mutator) -> Vec<String> {
-    let found = find(&Text::from(code.to_owned()), None).unwrap();
+    let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
     let mutations = found.hooks.iter().filter_map(Hook::mutation);
-    let wanted = mutations.filter(|it| it.mutator == mutator && it.skip.is_none());
+    let wanted = mutations.filter(|it| it.mutator == mutator && !matches!(it.way, Way::Skip(_)));
     wanted.map(|it| format!("{} => {}", &code[it.range.clone()], it.replacement)).collect()
 }
 
 /// What becomes of each `+`.
-fn skips(code: &str) -> Vec<Option<Skip>> {
-    let found = find(&Text::from(code.to_owned()), None).unwrap();
+fn ways(code: &str) -> Vec<Way> {
+    let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
     let mutations = found.hooks.iter().filter_map(Hook::mutation);
-    mutations.filter(|it| it.mutator == Mutator::Arithmetic).map(|it| it.skip).collect()
+    mutations.filter(|it| it.mutator == Mutator::Arithmetic).map(|it| it.way).collect()
 }
 
 #[test]
 fn each_mutator_makes_its_edits() {
-    let cases: [(_, _, &[&str]); 10] = [
+    let cases: [(_, _, &[&str]); 18] = [
         (Mutator::Boundary, "a < b; a >= b", &["< => <=", ">= => >"]),
         (
             Mutator::NegateCondition,
@@ -32,6 +33,22 @@ fn each_mutator_makes_its_edits() {
         (Mutator::RemoveMinus, "-a; -1", &["- => ", "- => "]),
         (Mutator::NegateReturn, "if a { return b } if c { 0 } else { d }", &["b => -b", "d => -d"]),
         (Mutator::RemoveCall, "a(); b.c()?; let d = e(); g()", &["a(); => ", "b.c()?; => "]),
+        (Mutator::RemoveAssignment, "let a; a = b; c.d = e;", &["c.d = e; => "]),
+        (Mutator::RemoveArm, "match a { A => b, B => c, _ => c }", &["A => b, => "]),
+        (Mutator::RemoveAlternative, "matches!(a, A | B)", &["A |  => ", " | B => "]),
+        (
+            Mutator::OffByOne,
+            "f(0, 1, 0xF0u8, a[1])",
+            &["0 => 1", "1 => 2", "0xF0u8 => 0xEFu8", "1 => 0"],
+        ),
+        (Mutator::FlipBool, "f(true)", &["true => false"]),
+        (
+            Mutator::RangeEnd,
+            "a..b; matches!(c, 'a'..='z')",
+            &["a => a + 1", "b => b - 1", "'a' => 'b'", "..= => .."],
+        ),
+        (Mutator::LoopControl, "for a in b { continue } loop { break }", &["continue => break"]),
+        (Mutator::SwapMethod, "a.min(b).all(c)", &["all => any", "min => max"]),
     ];
     for (mutator, body, expected) in cases {
         assert_eq!(edits(&format!("fn f() -> i8 {{ {body} }}"), mutator), expected);
@@ -51,45 +68,86 @@ fn a_body_is_replaced_with_simple_values_of_its_type() {
 }
 
 #[test]
-fn tests_macros_and_types_have_no_mutants() {
+fn no_body_is_replaced_with_itself() {
+    for code in [
+        "fn f() -> Point { Point::default() }",
+        "fn f() -> Vec<u8> { vec![] }",
+        "fn f() -> Result<(), E> { Ok(()) }",
+        "impl Default for A { fn default() -> Self { Self { n: 3 } } }",
+    ] {
+        assert_eq!(edits(code, Mutator::ReplaceReturn), [""; 0], "{code}");
+    }
+}
+
+#[test]
+fn tests_types_logs_and_hints_have_no_mutants() {
     for code in [
         "#[test] fn f() { 1 + 1; }",
         "#[tokio::test] async fn f() { 1 + 1; }",
         "#[cfg(all(test, unix))] mod m { fn f() { 1 + 1; } }",
         "#![cfg(test)] fn f() { 1 + 1; }",
-        "fn f(a: [u8; 1 + 1]) { assert!(1 + 1 == 2); }",
+        "fn f(a: [u8; 1 + 1]) { assert!(1 + 1 == 2); debug_assert!(1 + 1 > 2); }",
+        "fn f() { log::debug!(\"{}\", 1 + 1); Vec::with_capacity(1 + 1); }",
+        "macro_rules! m { ($n:ident) => { #[test] fn $n() { 1 + 1; } } }",
     ] {
-        assert_eq!(skips(code), [], "{code}");
+        assert_eq!(ways(code), [], "{code}");
     }
-    assert_eq!(skips("#[cfg(any(test, unix))] fn f() { 1 + 1; }"), [None]);
+    assert_eq!(ways("#[cfg(any(test, unix))] fn f() { 1 + 1; }"), [Way::Switch]);
+}
+
+#[test]
+fn an_assertion_gets_only_subtle_mutants() {
+    let code = "fn f() { assert!(a > b && !c); }";
+    assert_eq!(edits(code, Mutator::Boundary), ["> => >="]);
+    assert_eq!(edits(code, Mutator::Logical), ["&& => ||"]);
+    assert!(edits(code, Mutator::NegateCondition).is_empty());
+    assert!(edits(code, Mutator::RemoveNot).is_empty());
 }
 
 #[test]
 fn a_mark_covers_its_line_or_what_follows_it() {
-    let marked = Some(Skip::Marked);
-    assert_eq!(skips("fn f() {\n1 + 1; // forall: skip\n2 + 2; }"), [marked, None]);
+    let [marked, usual] = [Way::Skip(Skip::Marked), Way::Switch];
+    assert_eq!(ways("fn f() {\n1 + 1; // forall: skip\n2 + 2; }"), [marked, usual]);
     let item = "// forall: skip, it only logs\n#[inline]\nfn f() {\n1 + 1; }\nfn g() { 2 + 2; }";
-    assert_eq!(skips(item), [marked, None]);
-    assert_eq!(skips(&item.replace('\n', "\r\n")), [marked, None]);
-    assert_eq!(skips("#[cfg_attr(test, mutants::skip)] impl A { fn f() { 1 + 1; } }"), [marked]);
-    assert_eq!(skips("fn f() { \"// forall: skip\"; 1 + 1; }"), [None]);
+    assert_eq!(ways(item), [marked, usual]);
+    assert_eq!(ways(&item.replace('\n', "\r\n")), [marked, usual]);
+    assert_eq!(ways("#[cfg_attr(test, mutants::skip)] impl A { fn f() { 1 + 1; } }"), [marked]);
+    assert_eq!(ways("fn f() { \"// forall: skip\"; 1 + 1; }"), [usual]);
 }
 
 #[test]
-fn const_code_is_skipped_but_not_a_closure_in_it() {
-    let constant = Some(Skip::Constant);
+fn only_what_cannot_call_the_switch_is_rebuilt() {
+    use Way::{Rebuild, Switch};
+    assert_eq!(ways("const fn f() { 1 + 1; } const C: u8 = 2 + 2;"), [Switch, Rebuild]);
+    assert_eq!(ways("static F: (u8, fn() -> u8) = (1 + 1, || 2 + 2);"), [Rebuild, Switch]);
     assert_eq!(
-        skips("const fn f() { 1 + 1; } fn g() { [2 + 2; 3 + 3]; }"),
-        [constant, None, constant]
+        ways("fn f() { vec![1 + 1]; format!(\"{}\", 2 + 2); own!(3 + 3) }"),
+        [Switch, Switch, Rebuild]
     );
-    assert_eq!(skips("static F: (u8, fn() -> u8) = (1 + 1, || 2 + 2);"), [constant, None]);
+    assert_eq!(ways("macro_rules! m { ($($t:ty)*) => { $(fn f(a: $t) { a + 1; })* } }"), [Switch]);
+}
+
+#[test]
+fn a_large_table_is_taken_by_sample() {
+    let entries = |n: u32| {
+        let list: Vec<_> = (10..10 + n).map(|it| it.to_string()).collect();
+        edits(&format!("const T: &[u8] = &[{}];", list.join(", ")), Mutator::OffByOne)
+    };
+    assert_eq!(entries(16).len(), 16);
+    assert_eq!(entries(100), ["10 => 9", "43 => 42", "76 => 75", "109 => 108"]);
+}
+
+#[test]
+fn code_in_a_macro_that_does_not_parse_is_counted() {
+    let code = "own! {\n    pub fn f() ~> u8 { 1 + 1 }\n}";
+    assert_eq!(find(&Text::from(code.to_owned()), Surroundings::default()).unwrap().unread, [2]);
 }
 
 #[test]
 fn deep_nesting_is_skipped_or_refused() {
-    let chain = skips(&format!("fn f() {{ a{} }}", " + a".repeat(66)));
-    assert_eq!(chain.iter().filter(|skip| **skip == Some(Skip::TooDeep)).count(), 2);
+    let chain = ways(&format!("fn f() {{ a{} }}", " + a".repeat(66)));
+    assert_eq!(chain.iter().filter(|way| **way == Way::Skip(Skip::TooDeep)).count(), 2);
     let nest = format!("fn f() {{ {}a{} }}", "(".repeat(300), ")".repeat(300));
-    let error = find(&Text::from(nest), None).unwrap_err();
+    let error = find(&Text::from(nest), Surroundings::default()).unwrap_err();
     assert_eq!(error.to_string(), "1:265: brackets nest more than 256 deep");
 }

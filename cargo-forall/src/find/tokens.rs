@@ -6,6 +6,8 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Meta;
 
+use super::{attributes, template};
+
 /// How deep brackets may nest. Parsing and weaving both take time for each level.
 const DEEPEST: usize = 256;
 
@@ -56,6 +58,25 @@ impl Outline {
         let code = bytes(code.first()).start..bytes(code.last()).end;
         Self { attributes, start: bytes(tokens.first()).start, code }
     }
+
+    pub fn has(&self, test: fn(&Meta) -> bool) -> bool {
+        self.attributes.iter().any(test)
+    }
+
+    /// Its `cfg` attributes, as a part of a template.
+    pub fn conditions(&self, text: &str) -> String {
+        let conditions = self.attributes.iter().filter(|it| attributes::is_conditional(it));
+        conditions.map(|it| template::quoted(&format!("#[{}] ", &text[range(it)]))).collect()
+    }
+}
+
+/// Whether one of `words` is anywhere in `node`.
+pub fn mentions(node: &impl ToTokens, words: &[&str]) -> bool {
+    node.to_token_stream().into_iter().any(|token| match token {
+        TokenTree::Ident(word) => words.iter().any(|it| word == it),
+        TokenTree::Group(group) => mentions(&group.stream(), words),
+        _ => false,
+    })
 }
 
 /// The bytes of `node`, without its attributes.

@@ -41,7 +41,7 @@ pub fn run(options: &Report) -> Result<ExitCode> {
     progress::stage("Building", "the tests");
     let spinner = progress::spinner()?;
     let log = cargo.run(cargo.test(&packages).args(["--no-run", "--quiet"]))?;
-    ensure!(log.is_success, "the code does not build\n\n{}", log.errors());
+    ensure!(log.is_success(), "the code does not build\n\n{}", log.errors());
     progress::stage("Running", "the tests");
     supervisor.adopt_strays();
     let mut tests = cargo.test(&packages);
@@ -67,9 +67,9 @@ pub fn run(options: &Report) -> Result<ExitCode> {
         !properties.is_empty(),
         "no property ran. Only `#[property]` and `forall!` are observed. Check TESTNAME, the \
          packages and the features\n\n{}",
-        if log.is_success { "" } else { log.errors() }
+        if log.is_success() { "" } else { log.errors() }
     );
-    if !log.is_success && properties.iter().all(|it| it.outcome() == Outcome::Passed) {
+    if !log.is_success() && properties.iter().all(|it| it.outcome() == Outcome::Passed) {
         eprintln!("warning: a test failed, but no property did. `cargo test` shows which");
     }
     let folder = options.output.clone().unwrap_or(project.home());

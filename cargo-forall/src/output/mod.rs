@@ -10,6 +10,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use crate::find::Way;
 use crate::plan::{Plan, Site};
 use crate::results::Results;
 use crate::text::count;
@@ -34,8 +35,12 @@ pub fn publish(results: &Results, folder: &Path) -> Result<()> {
 pub fn list(plan: &Plan) -> Result<()> {
     let line = |Site { source, mutation, .. }| {
         let (file, position) = (&source.name, source.text.position(mutation.range.start));
-        let skip = mutation.skip.map(|skip| format!(" ({})", skip.reason())).unwrap_or_default();
-        format!("{file}:{position}: {} [{}]{skip}\n", mutation.description, mutation.mutator)
+        let way = match mutation.way {
+            Way::Switch => String::new(),
+            Way::Rebuild => " (needs a build of its own)".to_owned(),
+            Way::Skip(skip) => format!(" (skipped: {skip})"),
+        };
+        format!("{file}:{position}: {} [{}]{way}\n", mutation.description, mutation.mutator)
     };
     terminal::print(&plan.sites().map(line).collect::<String>())?;
     progress::stage("Found", &count(plan.sites().count(), "mutant"));

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::words;
-use crate::results::{Diagnosis, File, Mutant, Results, Status};
+use crate::results::{File, Mutant, Results, Status};
+use crate::text::{Position, Text};
 
 pub fn report(results: &Results) -> Value {
     let file = |file: &File| {
-        let mutants: Vec<_> = file.mutants.iter().map(|it| mutant(results, it)).collect();
+        let mutants: Vec<_> = file.mutants.iter().map(|it| mutant(results, file, it)).collect();
         json!({ "language": "rust", "source": file.text, "mutants": mutants })
     };
     let files: BTreeMap<_, _> = results.files.iter().map(|it| (&it.name, file(it))).collect();
@@ -33,19 +34,26 @@ pub fn report(results: &Results) -> Value {
     })
 }
 
-fn mutant(results: &Results, mutant: &Mutant) -> Value {
+fn mutant(results: &Results, file: &File, mutant: &Mutant) -> Value {
+    let [start, end] = [mutant.start, mutant.end].map(|it| in_utf16(&file.text, it));
     let ids = |tests: &[usize]| tests.iter().copied().map(test_id).collect::<Vec<_>>();
     json!({
         "id": mutant.id.to_string(),
         "mutatorName": mutant.mutator,
         "description": mutant.description,
-        "location": { "start": mutant.start, "end": mutant.end },
+        "location": { "start": start, "end": end },
         "replacement": mutant.replacement,
         "status": status(mutant.status()),
         "statusReason": words::reason(results, mutant),
         "coveredBy": ids(&mutant.reached_by),
         "killedBy": ids(&mutant.killed_by),
     })
+}
+
+/// The readers of this format are written in JavaScript, and count columns as that does.
+fn in_utf16(text: &Text, position: Position) -> Position {
+    let before = &text[text.line(position.line).start..text.offset(position)];
+    Position { column: before.encode_utf16().count() + 1, ..position }
 }
 
 /// Counted from 1, as the matrix shows them.
@@ -55,8 +63,8 @@ fn test_id(number: usize) -> String {
 
 fn status(status: Status) -> &'static str {
     match status {
-        Status::Survived(Diagnosis::Unreached) => "NoCoverage",
-        Status::Survived(_) => "Survived",
+        Status::Unreached => "NoCoverage",
+        Status::Untriggered | Status::Unnoticed => "Survived",
         Status::Killed => "Killed",
         Status::TimedOut => "Timeout",
         Status::Unviable => "CompileError",

@@ -21,7 +21,11 @@ impl Display for Summary<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if self.0.mutants().next().is_none() {
             writeln!(f, "There are no mutants in the selected code.")?;
-            return writeln!(f, "Tests, build scripts and the insides of macros get none.");
+            writeln!(
+                f,
+                "Tests and build scripts get none, so a change to them alone is not graded."
+            )?;
+            return self.doubts(f);
         }
         self.counterexamples(f)?;
         self.survivors(f)?;
@@ -29,6 +33,7 @@ impl Display for Summary<'_> {
             self.matrix(f)?;
             self.tests(f)?;
         }
+        self.doubts(f)?;
         self.totals(f)
     }
 }
@@ -111,15 +116,35 @@ impl Summary<'_> {
         Ok(())
     }
 
+    /// What the user should know before believing the score.
+    fn doubts(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let flaky = self.0.tests.iter().filter(|test| test.is_flaky).map(|test| {
+            format!(
+                "{} is flaky: it fails now and then with no mutant on, so it kills none",
+                test.name
+            )
+        });
+        let unread = self.0.files.iter().flat_map(|file| {
+            file.unread.iter().map(|line| {
+                format!("{}:{line}: we cannot parse this, so it has no mutants", file.name)
+            })
+        });
+        let lines: Vec<_> = flaky.chain(unread.take(DETAILED)).collect();
+        if lines.is_empty() { Ok(()) } else { writeln!(f, "\n{}", lines.join("\n")) }
+    }
+
     fn totals(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Tally { lines, score, statuses } = Tally::of(&self.0.files);
+        let Tally { lines, score, statuses, ungraded } = Tally::of(&self.0.files);
         writeln!(f)?;
         for (status, number) in statuses.into_iter().filter(|&(_, number)| number > 0) {
             writeln!(f, "{number:>6} {status:<14} {}", words::meaning(status))?;
         }
         writeln!(f, "\nLine coverage     {lines:>6}  ({} of {})", lines.part, lines.whole)?;
         let shard = self.0.shard.map(|shard| format!(", in shard {shard}")).unwrap_or_default();
-        writeln!(f, "Mutation coverage {score:>6}  ({} of {}{shard})", score.part, score.whole)
+        writeln!(f, "Mutation coverage {score:>6}  ({} of {}{shard})", score.part, score.whole)?;
+        ungraded.iter().try_for_each(|(why, number)| {
+            writeln!(f, "Not graded        {}", words::ungraded(why, number))
+        })
     }
 }
 

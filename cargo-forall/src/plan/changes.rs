@@ -1,11 +1,12 @@
-//! `--since`: the lines that differ from a git revision.
+//! `--since`: the lines that have changed since the work branched from a git revision.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+
+use crate::git::git;
 
 /// Overrides whatever the user's configuration says of the format, and keeps the index unwritten.
 const DIFF: &str = "-c diff.autoRefreshIndex=false -c core.quotePath=false diff --unified=0 \
@@ -23,6 +24,8 @@ impl Changes {
     pub fn since(revision: &str, root: &Path) -> Result<Self> {
         let top = git(root, "rev-parse --show-toplevel", &[]);
         let repository = PathBuf::from(top.context("--since needs a git repository")?.trim_end());
+        let ranges = ["...HEAD", "..HEAD", "...", ".."];
+        let revision = ranges.iter().find_map(|it| revision.strip_suffix(it)).unwrap_or(revision);
         let commit = format!("{revision}^{{commit}}");
         let commit =
             git(root, "rev-parse --verify --end-of-options", &[&commit]).with_context(|| {
@@ -30,6 +33,12 @@ impl Changes {
                     "--since `{revision}` is no revision here. In a shallow clone, fetch it first"
                 )
             })?;
+        let commit = git(root, "merge-base HEAD", &[commit.trim()]).ok().with_context(|| {
+            format!(
+                "--since `{revision}` shares no history with HEAD here. In a shallow clone, fetch more, \
+                 as with `git fetch --unshallow`"
+            )
+        })?;
         let tracked = git(&repository, "ls-files -z --recurse-submodules", &[])?;
         let tracked = tracked.split('\0').map(|name| repository.join(name)).collect();
 
@@ -64,12 +73,4 @@ fn added_lines(line: &str) -> Option<Range<usize>> {
 /// Git writes a name with a quote, a backslash or a tab as a string literal.
 fn unquoted(name: &str) -> String {
     serde_json::from_str(name).unwrap_or_else(|_| name.to_owned())
-}
-
-fn git(folder: &Path, words: &str, values: &[&str]) -> Result<String> {
-    let mut git = Command::new("git");
-    git.current_dir(folder).args(words.split(' ')).args(values);
-    let output = git.output().context("cannot run git")?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

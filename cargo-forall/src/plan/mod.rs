@@ -64,8 +64,8 @@ impl Plan {
                 is_complete = false;
             }
             wanted.extend(source.found.hooks.iter().map(|hook| match &hook.role {
-                Role::Loop => true,
-                Role::Line => is_reported,
+                Role::Tick | Role::Demotion { .. } => true,
+                Role::Line | Role::Mark | Role::Twin | Role::Frame => is_reported,
                 Role::Mutant(Mutation { mutator, range, .. }) => {
                     let [first, last] = [range.start, range.end].map(|at| source.text.line_of(at));
                     let is_one = mutators.contains(mutator) && touches(first, last);
@@ -89,6 +89,11 @@ impl Plan {
         let mut sites: Vec<_> = self.hooks(source).filter_map(site).collect();
         sites.sort_by_key(|site| site.mutation.range.start);
         sites
+    }
+
+    /// The files that have a wanted hook.
+    pub fn woven(&self) -> impl Iterator<Item = &Source> {
+        self.sources.iter().filter(|source| self.hooks(source).next().is_some())
     }
 
     /// The files that the report is about.

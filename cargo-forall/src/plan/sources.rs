@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::{panic, thread};
 
 use anyhow::Result;
-use cargo_metadata::Target;
+use cargo_metadata::{Edition, Target};
 
 use crate::files;
-use crate::find::{self, Found, Hook, Skip};
+use crate::find::{self, Found, Hook, Surroundings};
 use crate::project::{self, Project};
 use crate::text::Text;
 
@@ -20,6 +20,9 @@ pub struct Source {
     pub path: PathBuf,
     /// From the root of the workspace.
     pub name: String,
+    /// The first file of its crate, and the edition of that.
+    pub root: PathBuf,
+    pub edition: Edition,
     pub text: Text,
     pub found: Found,
     /// Why nothing was found in it.
@@ -33,18 +36,24 @@ impl Source {
         (self.first..).zip(&self.found.hooks)
     }
 
-    fn read(path: &Path, root: &Path, skip: Option<Skip>) -> Self {
-        let name = project::relative(path, root);
+    /// The lines on which code starts that we cannot parse.
+    pub fn unread(&self) -> Vec<usize> {
+        if self.problem.is_some() { vec![1] } else { self.found.unread.clone() }
+    }
+
+    fn read(path: &Path, project: &Project, target: &Target, surroundings: Surroundings) -> Self {
+        let name = project::relative(path, project.root());
+        let (root, edition) = (target.src_path.clone().into(), target.edition);
         let (text, unread) = match files::read(path) {
             Ok(text) => (Text::from(text), None),
             Err(error) => (Text::from(String::new()), Some(format!("{error:#}"))),
         };
-        let (found, problem) = match find::find(&text, skip) {
+        let (found, problem) = match find::find(&text, surroundings) {
             Ok(found) => (found, unread),
             Err(error) => (Found::default(), Some(format!("cannot parse {name}:{error}"))),
         };
         proc_macro2::extra::invalidate_current_thread_spans();
-        Self { path: path.to_owned(), name, text, found, problem, first: 0 }
+        Self { path: path.to_owned(), name, root, edition, text, found, problem, first: 0 }
     }
 }
 
@@ -62,24 +71,26 @@ pub fn discover(project: &Project) -> Result<Vec<Source>> {
     Ok(sources)
 }
 
-fn walk(project: &Project) -> Vec<Source> {
+fn walk<'a>(project: &'a Project) -> Vec<Source> {
     let is_product =
         |it: &&Target| !(it.is_test() || it.is_example() || it.is_bench() || it.is_custom_build());
     let targets = project.selected.iter().flat_map(|package| &package.targets).filter(is_product);
-    let start = |target: &Target| {
+    let start = |target: &'a Target| {
         let file = PathBuf::from(&target.src_path);
-        (file.with_file_name(""), file, target.is_proc_macro().then_some(Skip::ProcMacro))
+        (file.with_file_name(""), file, target, Surroundings::default())
     };
     let mut pending: Vec<_> = targets.map(start).collect();
     let mut sources = BTreeMap::new();
-    while let Some((folder, file, skip)) = pending.pop() {
+    while let Some((folder, file, target, surroundings)) = pending.pop() {
         let Some(path) = file.canonicalize().ok().filter(|it| !sources.contains_key(it)) else {
             continue;
         };
-        let source = Source::read(&path, project.root(), skip);
+        let source = Source::read(&path, project, target, surroundings);
         for module in &source.found.modules {
             let candidates = module.candidates(&file, &folder).into_iter();
-            pending.extend(candidates.map(|(file, folder)| (folder, file, module.skip)));
+            pending.extend(
+                candidates.map(|(file, folder)| (folder, file, target, module.surroundings)),
+            );
         }
         sources.insert(path, source);
     }

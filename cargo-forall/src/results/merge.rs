@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{File, Mutant, Results};
+use super::{File, Mutant, Results, TestName};
 use crate::files;
 use crate::shard::Shard;
 
@@ -57,7 +57,7 @@ fn read(path: &Path) -> Result<(Shard, Results)> {
 /// Whether all that it refers to is there.
 fn is_sound(results: &Results) -> bool {
     let is_sound = |(file, mutant): (&File, &Mutant)| {
-        let killer = mutant.verdict.kill().map(|kill| &kill.test);
+        let killer = mutant.verdict.kill().and_then(|kill| kill.test.as_ref());
         let mut tests = mutant.reached_by.iter().chain(&mutant.killed_by).chain(killer);
         tests.all(|&test| test < results.tests.len())
             && file.text.offset(mutant.start) <= file.text.offset(mutant.end)
@@ -74,15 +74,24 @@ fn difference(a: &Results, b: &Results) -> Option<&'static str> {
         (a.shard.map(|it| it.count) == b.shard.map(|it| it.count), "the number of shards"),
         (same_source, "their source files"),
         (a.scope == b.scope, "their options"),
-        (a.tests.is_empty() || b.tests.is_empty() || a.tests == b.tests, "their tests"),
+        (a.tests.is_empty() || b.tests.is_empty() || names(a).eq(names(b)), "their tests"),
     ];
     checks.into_iter().find(|(agree, _)| !agree).map(|(_, what)| what)
+}
+
+fn names(results: &Results) -> impl Iterator<Item = &TestName> {
+    results.tests.iter().map(|test| &test.name)
 }
 
 impl Results {
     fn absorb(&mut self, other: Self) {
         if self.tests.is_empty() {
             self.tests = other.tests;
+        } else {
+            self.tests
+                .iter_mut()
+                .zip(other.tests)
+                .for_each(|(it, more)| it.is_flaky |= more.is_flaky);
         }
         for (file, more) in self.files.iter_mut().zip(other.files) {
             for (line, ran) in more.lines {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use diff::Diff;
 pub use merge::merge;
-pub use tally::{Ratio, Tally, TestTally};
+pub use tally::{Ratio, Tally, TestTally, Ungraded};
 pub use verdict::{Counterexample, Death, Diagnosis, Kill, Retry, Status, Verdict};
 
 use crate::mutator::Mutator;
@@ -40,13 +40,15 @@ pub struct Scope {
     pub more_cases: Option<NonZeroU32>,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Test {
     pub name: TestName,
     pub is_property: bool,
+    /// It fails now and then with no mutant on, so it kills none.
+    pub is_flaky: bool,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TestName {
     /// The root of its crate, or the file with the doctest.
     pub file: String,
@@ -65,6 +67,8 @@ pub struct File {
     pub text: Text,
     /// The lines on which a statement starts, and whether a test ran one.
     pub lines: BTreeMap<usize, bool>,
+    /// The lines on which code starts that has no mutants, since we cannot parse it.
+    pub unread: Vec<usize>,
     /// In the order of the text.
     pub mutants: Vec<Mutant>,
 }

@@ -1,8 +1,10 @@
 //! Counts, and the scores that follow from them.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{File, Mutant, Results, Status, Test};
+use super::{File, Mutant, Results, Status, Test, Verdict};
+use crate::find::Skip;
 
 #[derive(Clone, Copy, Default)]
 pub struct Ratio {
@@ -41,16 +43,43 @@ pub struct Tally {
     pub lines: Ratio,
     pub score: Ratio,
     pub statuses: [(Status, usize); Status::ALL.len()],
+    pub ungraded: BTreeMap<Ungraded, usize>,
+}
+
+/// Why code that could have bugs is not in the score.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ungraded {
+    NotCompiled,
+    Skipped(Skip),
+    /// These are places, not mutants.
+    Unread,
 }
 
 impl Tally {
     pub fn of(files: &[File]) -> Self {
         let statuses = || files.iter().flat_map(|file| &file.mutants).map(Mutant::status);
+        let mut ungraded = BTreeMap::new();
+        for file in files {
+            let mutants = file.mutants.iter().filter_map(|mutant| match mutant.verdict {
+                Verdict::NotCompiled => Some(Ungraded::NotCompiled),
+                Verdict::Skipped(skip) => Some(Ungraded::Skipped(skip)),
+                _ => None,
+            });
+            let all = mutants.chain(file.unread.iter().map(|_| Ungraded::Unread));
+            all.for_each(|reason| *ungraded.entry(reason).or_default() += 1);
+        }
         Self {
+            ungraded,
             lines: files.iter().flat_map(|file| file.lines.values().copied()).collect(),
             score: statuses().filter(|it| it.is_graded()).map(Status::is_kill).collect(),
             statuses: Status::ALL.map(|it| (it, statuses().filter(|&other| other == it).count())),
         }
+    }
+
+    /// Whether nothing was graded, though there is code that the user has not marked to be skipped.
+    pub fn is_hollow(&self) -> bool {
+        self.score.whole == 0
+            && self.ungraded.keys().any(|it| *it != Ungraded::Skipped(Skip::Marked))
     }
 }
 

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::find::Skip;
+
 #[derive(Serialize, Deserialize)]
 pub enum Verdict {
     Killed(Kill),
@@ -11,17 +13,23 @@ pub enum Verdict {
     /// With the compiler's message.
     Unviable(String),
     NotCompiled,
-    /// With the reason.
-    Skipped(String),
+    Skipped(Skip),
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Kill {
-    pub test: usize,
+    /// None if it was the build that failed.
+    pub test: Option<usize>,
     pub death: Death,
     /// That of the panic, if there was one.
     pub message: String,
     pub counterexample: Option<Counterexample>,
+}
+
+impl Kill {
+    pub fn by_build(death: Death, message: String) -> Self {
+        Self { test: None, death, message, counterexample: None }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,7 +53,12 @@ pub struct Counterexample {
 pub enum Diagnosis {
     Unreached,
     Untriggered,
+    /// It gave another value.
     Unnoticed,
+    /// It ran, and may or may not have changed anything.
+    Unmeasured,
+    /// It had a build of its own, which does not tell whether it ran.
+    Untraced,
 }
 
 /// What the properties made of a survivor, given more cases.
@@ -58,7 +71,9 @@ pub enum Retry {
 /// A verdict without its details.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Status {
-    Survived(Diagnosis),
+    Unreached,
+    Untriggered,
+    Unnoticed,
     Killed,
     TimedOut,
     Unviable,
@@ -73,7 +88,9 @@ impl Verdict {
                 Death::Failed | Death::OutOfMemory => Status::Killed,
                 Death::OutOfSteps | Death::OutOfTime => Status::TimedOut,
             },
-            Self::Survived(diagnosis, _) => Status::Survived(*diagnosis),
+            Self::Survived(Diagnosis::Unreached, _) => Status::Unreached,
+            Self::Survived(Diagnosis::Untriggered, _) => Status::Untriggered,
+            Self::Survived(..) => Status::Unnoticed,
             Self::Unviable(_) => Status::Unviable,
             Self::NotCompiled => Status::NotCompiled,
             Self::Skipped(_) => Status::Skipped,
@@ -90,9 +107,9 @@ impl Verdict {
 
 impl Status {
     pub const ALL: [Self; 8] = [
-        Self::Survived(Diagnosis::Unreached),
-        Self::Survived(Diagnosis::Untriggered),
-        Self::Survived(Diagnosis::Unnoticed),
+        Self::Unreached,
+        Self::Untriggered,
+        Self::Unnoticed,
         Self::Killed,
         Self::TimedOut,
         Self::Unviable,
@@ -101,7 +118,7 @@ impl Status {
     ];
 
     pub fn is_survivor(self) -> bool {
-        matches!(self, Self::Survived(_))
+        matches!(self, Self::Unreached | Self::Untriggered | Self::Unnoticed)
     }
 
     pub fn is_kill(self) -> bool {
@@ -117,9 +134,9 @@ impl Status {
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
-            Self::Survived(Diagnosis::Unreached) => "not reached",
-            Self::Survived(Diagnosis::Untriggered) => "not triggered",
-            Self::Survived(Diagnosis::Unnoticed) => "not noticed",
+            Self::Unreached => "not reached",
+            Self::Untriggered => "not triggered",
+            Self::Unnoticed => "not noticed",
             Self::Killed => "killed",
             Self::TimedOut => "timed out",
             Self::Unviable => "unviable",

@@ -68,17 +68,19 @@ pub fn detach(project: &Project, dependencies: &[PathDependency], scratch: &Scra
     })
 }
 
-/// A build script or a test of any member may include a woven file.
-pub fn depend_on_switch(project: &Project, folder: &Path, scratch: &Scratch) -> Result<()> {
-    let path = folder.display().to_string();
-    let dependency = Value::from(toml::toml!(path = path));
+/// With no `folder`, takes that dependency away. A build script or a test of any member may include
+/// a woven file.
+pub fn depend_on_switch(project: &Project, folder: Option<&Path>, scratch: &Scratch) -> Result<()> {
+    let path = folder.map(|it| it.display().to_string());
+    let dependency = path.map(|path| Value::from(toml::toml!(path = path)));
     project.members().iter().try_for_each(|member| {
         edit(member.manifest_path.as_std_path(), scratch, |table| {
             for kind in ["dependencies", "build-dependencies"] {
                 let old_spelling = table.remove(&kind.replace('-', "_"));
                 let list = table.entry(kind).or_insert(old_spelling.unwrap_or(Table::new().into()));
                 if let Some(list) = list.as_table_mut() {
-                    list.insert(switch::PACKAGE.to_owned(), dependency.clone());
+                    list.remove(switch::PACKAGE);
+                    list.extend(dependency.clone().map(|it| (switch::PACKAGE.to_owned(), it)));
                 }
             }
         })

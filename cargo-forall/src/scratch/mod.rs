@@ -4,6 +4,7 @@
 
 mod copy;
 mod manifests;
+mod repository;
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -48,6 +49,7 @@ impl Scratch {
         copy::everything(project, &dependencies, &scratch)?;
         files::empty_folder(&previous)?;
         manifests::detach(project, &dependencies, &scratch)?;
+        repository::copy(project.root(), &scratch);
         Ok(scratch)
     }
 
@@ -70,6 +72,11 @@ impl Scratch {
         files::update(&real, text)
     }
 
+    /// A folder for programs that cargo is to call.
+    pub fn programs(&self) -> PathBuf {
+        self.folder.join("bin")
+    }
+
     pub fn target(&self) -> PathBuf {
         self.folder.join("build")
     }
@@ -83,6 +90,10 @@ impl Scratch {
     pub fn link_switch(&self, project: &Project) -> Result<()> {
         let folder = self.folder.join("switch");
         crate::switch::install(&folder)?;
-        manifests::depend_on_switch(project, &folder, self)
+        manifests::depend_on_switch(project, Some(&folder), self)
+    }
+
+    pub fn unlink_switch(&self, project: &Project) -> Result<()> {
+        manifests::depend_on_switch(project, None, self)
     }
 }

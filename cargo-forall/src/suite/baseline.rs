@@ -4,21 +4,23 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::Test;
 use super::lab::{Conditions, Lab, Outcome};
-use super::{Test, listing, property};
+use super::listing::Failure;
 use crate::progress;
-use crate::results::TestName;
-use crate::switch::{Reach, Runaway};
+use crate::switch::{Mode, Reach, Setting};
 
 /// A test is named once it has run for this long, since it may never end.
 const SLOW: Duration = Duration::from_secs(3);
+/// How often a test that fails among others is tried alone.
+const RETRIES: usize = 4;
 
 pub struct Baseline<'a> {
     /// The tests that passed, the cheapest first.
     pub records: Vec<Record<'a>>,
     /// For each hook, the places in `records` of the tests that reach it, and how far.
     pub reach: Vec<Vec<(usize, Reach)>>,
-    failures: Vec<(TestName, String)>,
+    pub failures: Vec<Failure>,
 }
 
 pub struct Record<'a> {
@@ -26,66 +28,62 @@ pub struct Record<'a> {
     pub number: usize,
     pub test: &'a Test,
     pub is_property: bool,
+    pub has_wavered: bool,
+    pub elapsed: Duration,
     /// Those under which it passed.
     conditions: Conditions,
     steps: u64,
-    elapsed: Duration,
     reached: Vec<(usize, Reach)>,
 }
 
+/// How long a test may go on.
+#[derive(Clone, Copy)]
+pub enum Patience {
+    /// Enough for most mutants. To run out of it is no more than a suspicion.
+    Short,
+    /// Enough for one that is only much slower.
+    Long,
+}
+
 impl<'a> Baseline<'a> {
-    /// All tests have to pass.
-    pub fn of_all(lab: &Lab, tests: &'a [Test]) -> Result<Self> {
-        let baseline = Self::run(lab, &tests.iter().enumerate().collect::<Vec<_>>(), 1)?;
-        listing::ensure_none_fail(&baseline.failures)?;
-        Ok(baseline)
-    }
-
-    /// That of the properties alone, with `scale` times their cases.
-    pub fn of_properties(&self, lab: &Lab, scale: u32) -> Result<Self> {
-        let properties = self.records.iter().filter(|record| record.is_property);
-        let properties: Vec<_> = properties.map(|record| (record.number, record.test)).collect();
-        let baseline = Self::run(lab, &properties, scale)?;
-        for (name, output) in &baseline.failures {
-            let case = property::counterexample(output).map(|it| format!(" {it}"));
-            eprintln!(
-                "warning: with more cases and no mutant, {name} fails{}. That may be a real bug. \
-                 It is left out of this step",
-                case.unwrap_or_default()
-            );
-        }
-        Ok(baseline)
-    }
-
-    fn run(lab: &Lab, tests: &[(usize, &'a Test)], scale: u32) -> Result<Self> {
-        let usual = Conditions {
-            mutant: None,
-            compares: true,
-            shrinks: false,
-            scale,
-            steps: u64::MAX,
-            runaway: Runaway::Exits,
-            time: None,
-        };
-        let attempt = |job, (number, test), conditions| {
-            let Outcome { death, output, trace, elapsed } = lab.run(job, test, conditions)?;
+    /// `tests` come with their numbers, and run with `scale` times their cases.
+    pub fn run(lab: &Lab, tests: &[(usize, &'a Test)], scale: u32) -> Result<Self> {
+        let usual = Conditions { setting: Setting::TRACING, shrinks: false, scale, time: None };
+        let attempt = |job, (number, test): (_, &'a Test), conditions, has_wavered| {
+            let Outcome { death, output, properties, trace, elapsed } =
+                lab.run(job, test, conditions)?;
             let (steps, reached) = (trace.steps(), trace.reached().collect());
-            let is_property = property::is_property(&output);
-            let record = Record { number, test, is_property, conditions, steps, elapsed, reached };
-            anyhow::Ok(if death.is_none() { Ok(record) } else { Err(output) })
+            let is_property = properties.has_run;
+            anyhow::Ok(match death {
+                None => Ok(Record {
+                    number,
+                    test,
+                    is_property,
+                    has_wavered,
+                    elapsed,
+                    conditions,
+                    steps,
+                    reached,
+                }),
+                Some(death) => Err(Failure { name: test.name.clone(), death, output }),
+            })
         };
         let attempts = progress::parallel(lab.jobs, tests, |job, &it| {
             let hint = format!("{} (--skip-test leaves it out)", it.1.name);
-            progress::if_slower(SLOW * scale, &hint, || attempt(job, it, usual))
+            progress::if_slower(SLOW * scale, &hint, || attempt(job, it, usual, false))
         })?;
 
+        // A test may count comparisons, look at a shrunk case, need a file to itself, or be flaky.
+        let setting = Setting { mode: Mode::Tracing { compares: false }, ..usual.setting };
+        let plain = Conditions { setting, shrinks: true, ..usual };
         let (mut records, mut failures) = (Vec::new(), Vec::new());
-        for (&test, first) in tests.iter().zip(attempts) {
-            // A test may count comparisons, look at a shrunk case, or need a file to itself.
-            let plain = Conditions { compares: false, shrinks: true, ..usual };
-            match if first.is_ok() { first } else { attempt(0, test, plain)? } {
+        for (&test, mut outcome) in tests.iter().zip(attempts) {
+            for _ in 0..if failures.is_empty() { RETRIES } else { 1 } {
+                outcome = if outcome.is_ok() { break } else { attempt(0, test, plain, true)? };
+            }
+            match outcome {
                 Ok(record) => records.push(record),
-                Err(output) => failures.push((test.1.name.clone(), output)),
+                Err(failure) => failures.push(failure),
             }
         }
         // Steps order the tests the same way in every run. Time only sets apart the slow ones.
@@ -100,17 +98,40 @@ impl<'a> Baseline<'a> {
         }
         Ok(Self { records, reach, failures })
     }
+
+    /// That of the properties alone, with `scale` times their cases.
+    pub fn of_properties(&self, lab: &Lab, scale: u32) -> Result<Self> {
+        let properties = self.records.iter().filter(|record| record.is_property);
+        let properties: Vec<_> = properties.map(|record| (record.number, record.test)).collect();
+        let baseline = Self::run(lab, &properties, scale)?;
+        for failure in &baseline.failures {
+            eprintln!(
+                "warning: with more cases and no mutant, {} fails. That may be a real bug. It is left \
+                 out of this step\n{failure}",
+                failure.name
+            );
+        }
+        Ok(baseline)
+    }
 }
 
 impl Record<'_> {
-    /// How to run the test against `mutant`, with room for one that is only slower.
-    pub fn against(&self, mutant: usize) -> Conditions {
-        Conditions {
-            mutant: Some(mutant),
-            compares: false,
-            steps: self.steps.saturating_mul(20).saturating_add(1_000_000),
-            time: Some(self.elapsed * 10 + Duration::from_secs(3)),
-            ..self.conditions
-        }
+    /// A `timeout` of the user's stands in for the long limits.
+    pub fn conditions(
+        &self,
+        mode: Mode,
+        patience: Patience,
+        timeout: Option<Duration>,
+    ) -> Conditions {
+        let steps = |more| self.steps.saturating_mul(20).saturating_add(more);
+        let (steps, time) = match (patience, timeout) {
+            (Patience::Short, _) => (steps(1_000_000), self.elapsed * 5 + Duration::from_secs(1)),
+            (Patience::Long, None) => {
+                (steps(50_000_000), self.elapsed * 10 + Duration::from_secs(5))
+            }
+            (Patience::Long, Some(timeout)) => (u64::MAX, timeout.max(self.elapsed * 2)),
+        };
+        let setting = Setting { mode, steps, ..self.conditions.setting };
+        Conditions { setting, time: Some(time), ..self.conditions }
     }
 }

@@ -3,19 +3,20 @@
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Result, ensure};
 
+use super::property::{self, Properties};
 use crate::build::keeper::Invocation;
 use crate::cli::Tests;
 use crate::files;
-use crate::process::{Ending, Supervisor};
+use crate::process::{Ending, Limits, Supervisor};
 use crate::results::{Death, TestName};
-use crate::switch::{Runaway, Setting, Trace};
+use crate::switch::{Setting, Trace};
 
 /// How much of a test's output is read.
 const LONGEST_OUTPUT: u64 = 1 << 20;
@@ -45,7 +46,7 @@ const SET: [(&str, &str); 5] = [
 ];
 /// Unless the user says otherwise. Woven functions have larger frames.
 const DEFAULTS: [(&str, &str); 3] =
-    [("FORALL_SEED", "1"), ("PROPTEST_RNG_SEED", "1"), ("RUST_MIN_STACK", "8388608")];
+    [("FORALL_SEED", "1"), ("PROPTEST_RNG_SEED", "1"), ("RUST_MIN_STACK", "16777216")];
 
 pub struct Test {
     pub name: TestName,
@@ -58,20 +59,19 @@ pub struct Lab<'a> {
     supervisor: &'a Supervisor,
     pub jobs: usize,
     pub hooks: usize,
-    memory: u64,
+    /// In bytes, for each test.
+    pub memory: u64,
+    /// How long the user would wait for a test.
+    pub timeout: Option<Duration>,
 }
 
 /// How a test is to be run.
 #[derive(Clone, Copy)]
 pub struct Conditions {
-    pub mutant: Option<usize>,
-    /// Comparisons are also evaluated as their mutants would.
-    pub compares: bool,
+    pub setting: Setting,
     pub shrinks: bool,
     /// Multiplies the cases of properties.
     pub scale: u32,
-    pub steps: u64,
-    pub runaway: Runaway,
     pub time: Option<Duration>,
 }
 
@@ -79,6 +79,7 @@ pub struct Outcome {
     /// None if it passed.
     pub death: Option<Death>,
     pub output: String,
+    pub properties: Properties,
     pub trace: Trace,
     pub elapsed: Duration,
 }
@@ -87,29 +88,32 @@ impl<'a> Lab<'a> {
     pub fn new(supervisor: &'a Supervisor, options: &Tests, hooks: usize) -> Result<Self> {
         supervisor.adopt_strays();
         let jobs = options.jobs.map_or_else(thread::available_parallelism, Ok)?.get();
-        Ok(Self { supervisor, jobs, hooks, memory: u64::from(options.memory.get()) << 20 })
+        let timeout = options.timeout.map(|it| Duration::from_secs(it.get().into()));
+        Ok(Self { supervisor, jobs, hooks, memory: u64::from(options.memory.get()) << 20, timeout })
     }
 
     /// What a test program prints for these arguments.
     pub fn ask(&self, invocation: &Invocation, arguments: &[&str]) -> Result<String> {
         let log = self.supervisor.folder().join("answer");
-        let ending = self.supervisor.run_logged(command(invocation).args(arguments), &log, None)?;
+        let mut command = command(invocation);
+        command.args(arguments).stdin(Stdio::null());
+        let ending = self.supervisor.run_logged(&mut command, &log, Limits::default())?;
         let answer = String::from_utf8_lossy(&fs::read(log)?).into_owned();
-        let is_success = matches!(ending, Ending::Exited(status) if status.success());
-        ensure!(is_success, "{} cannot list its tests\n\n{answer}", invocation.program.display());
+        let program = invocation.program.display();
+        ensure!(ending.is_success(), "{program} cannot list its tests\n\n{answer}");
         Ok(answer)
     }
 
     /// No two runs at one time may have the same `job`.
     pub fn run(&self, job: usize, test: &Test, conditions: Conditions) -> Result<Outcome> {
-        let Conditions { mutant, compares, shrinks, scale, steps, runaway, time } = conditions;
-        let [switch, log, temporary] =
-            ["switch", "log", "tmp"].map(|it| self.supervisor.folder().join(format!("{it}{job}")));
+        let Conditions { setting, shrinks, scale, time } = conditions;
+        let [switch, log, results, temporary] = ["switch", "log", "results", "tmp"]
+            .map(|it| self.supervisor.folder().join(format!("{it}{job}")));
         if !fs::read_dir(&temporary).is_ok_and(|mut entries| entries.next().is_none()) {
             files::empty_folder(&temporary)?;
         }
         let mut command = command(&test.invocation);
-        command.args(&test.arguments).env("TMPDIR", temporary);
+        command.args(&test.arguments).env("TMPDIR", temporary).env(property::VARIABLE, &results);
         if !shrinks {
             command.env("FORALL_MAX_SHRINK_ITERS", "0").env("PROPTEST_MAX_SHRINK_ITERS", "0");
         }
@@ -117,25 +121,25 @@ impl<'a> Lab<'a> {
             let users = env::var("FORALL_SCALE").ok().and_then(|it| it.trim().parse().ok());
             command.env("FORALL_SCALE", (users.unwrap_or(1.0) * f64::from(scale)).to_string());
         }
-        let setting = Setting { mutant, compares, memory: self.memory, steps, runaway };
         setting.apply(&mut command, &switch, self.hooks)?;
 
         let start = Instant::now();
-        let ending = self.supervisor.run_logged(&mut command, &log, time)?;
+        let limits = Limits { time, memory: Some(self.memory) };
+        let ending = self.supervisor.run_logged(&mut command, &log, limits)?;
         let (elapsed, trace, output) = (start.elapsed(), Trace::read(&switch)?, start_of(&log)?);
         let death = match ending {
-            Ending::Late => Some(Death::OutOfTime),
+            Ending::OutOfTime => Some(Death::OutOfTime),
+            Ending::OutOfMemory => Some(Death::OutOfMemory),
             _ if trace.ran_away() => Some(Death::OutOfSteps),
             Ending::Exited(status) if status.success() != test.should_panic => None,
-            _ if output.contains("memory allocation of ") => Some(Death::OutOfMemory),
             _ => Some(Death::Failed),
         };
-        Ok(Outcome { death, output, trace, elapsed })
+        Ok(Outcome { death, output, properties: Properties::take(&results), trace, elapsed })
     }
 }
 
 fn command(invocation: &Invocation) -> Command {
-    let mut command = Command::new(&invocation.program);
+    let mut command = invocation.command();
     let variables = invocation.variables.iter().filter(|(name, value)| {
         let wants_default = value.is_empty() && DEFAULTS.iter().any(|(default, _)| name == default);
         !wants_default && !UNSET.iter().any(|unset| name == unset)

@@ -1,12 +1,14 @@
 //! Runs the tests: once as they are, and then against each mutant.
 
 mod baseline;
+mod court;
 mod lab;
 mod listing;
 mod property;
 mod trial;
 
 pub use baseline::Baseline;
+pub use court::Court;
 pub use lab::{Lab, Test};
-pub use listing::list;
+pub use listing::{Failure, Listing};
 pub use trial::{Stop, Trial};

@@ -1,26 +1,37 @@
-//! Reads what a test printed: the report of one of our properties, or a panic.
+//! What a test has to say: the results of our properties, and the message of a panic.
+
+use std::fs;
+use std::path::Path;
 
 use crate::results::Counterexample;
 use crate::text::excerpt;
 
+/// Names the file to which the library adds a line for each property. `harness/graded.rs` there has
+/// the format.
+pub const VARIABLE: &str = "__FORALL_RESULTS";
+
 /// How many characters of a message are kept.
 const LONGEST_MESSAGE: usize = 300;
 
-/// Of a test that passed.
-pub fn is_property(output: &str) -> bool {
-    output.lines().any(|line| line.starts_with("OK, passed ") || line.starts_with("OK, failed as "))
+#[derive(Default)]
+pub struct Properties {
+    pub has_run: bool,
+    pub counterexample: Option<Counterexample>,
 }
 
-pub fn counterexample(output: &str) -> Option<Counterexample> {
-    let mut lines = output.lines();
-    let found = lines.find_map(|line| line.strip_prefix("Property `")?.split_once("` failed "))?.1;
-    lines.find(|line| !line.is_empty()).filter(|line| line.starts_with("Counterexample"))?;
-    let bindings: Vec<_> = lines.map_while(|line| line.strip_prefix("    ")).collect();
-    Some(Counterexample {
-        found: found.trim_end_matches('.').to_owned(),
-        bindings: bindings.join("\n"),
-        is_shrunk: true,
-    })
+impl Properties {
+    /// Leaves no file for the next run. Lines of other versions are passed over.
+    pub fn take(file: &Path) -> Self {
+        let Ok(text) = fs::read_to_string(file) else { return Self::default() };
+        let _ = fs::remove_file(file);
+        let lines: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("1\t")).collect();
+        let counterexample = lines.iter().rev().find_map(|line| {
+            let (found, bindings) = line.strip_prefix("falsified\t")?.split_once('\t')?;
+            let (found, bindings) = (found.to_owned(), bindings.replace('\t', "\n"));
+            Some(Counterexample { found, bindings, is_shrunk: true })
+        });
+        Self { has_run: !lines.is_empty(), counterexample }
+    }
 }
 
 /// The start of the last panic's message, on one line.

@@ -1,17 +1,18 @@
-//! Tries a mutant against the tests that reach it.
+//! Tries a mutant against the tests that may kill it.
 
-use std::collections::BTreeMap;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{PoisonError, RwLock};
+use std::collections::{BTreeMap, HashMap};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 
-use super::lab::{Conditions, Outcome};
-use super::{Baseline, Lab, property};
+use super::baseline::Patience;
+use super::court::{Company, Summons};
+use super::lab::Outcome;
+use super::{Baseline, Court, Test, property};
 use crate::progress;
-use crate::results::{Counterexample, Death, Diagnosis, Kill};
-use crate::switch::{Reach, Runaway};
+use crate::results::{Counterexample, Death, Diagnosis, Kill, Verdict};
+use crate::switch::{Mode, Reach, Runaway};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stop {
@@ -19,127 +20,135 @@ pub enum Stop {
     AfterAllTests,
 }
 
-/// What the tests made of one mutant. Tests are given by their numbers.
+/// What became of one mutant. Tests are given by their numbers.
 pub struct Trial {
-    pub result: Result<Kill, Diagnosis>,
+    pub verdict: Verdict,
     pub reached_by: Vec<usize>,
     pub killed_by: Vec<usize>,
 }
 
-/// Notices when two jobs run the same test at once, which `cargo test` never does.
-#[derive(Default)]
-struct Turn {
-    lock: RwLock<()>,
-    started: AtomicUsize,
-    ended: AtomicUsize,
-}
-
-struct Court<'a> {
-    lab: &'a Lab<'a>,
-    baseline: &'a Baseline<'a>,
-    turns: Vec<Turn>,
-    stop: Stop,
-}
-
-impl Baseline<'_> {
-    pub fn try_all(
-        &self,
-        lab: &Lab,
-        mutants: &[usize],
-        stop: Stop,
-    ) -> Result<BTreeMap<usize, Trial>> {
-        let turns = self.records.iter().map(|_| Turn::default()).collect();
-        let court = Court { lab, baseline: self, turns, stop };
-        // Neighbours share their tests and their cost. Scattered, they meet less often, and the
-        // time left is a fair guess.
-        let mut order: Vec<_> = mutants.iter().enumerate().collect();
-        order.sort_by_key(|(index, _)| index.reverse_bits());
-        let try_one = |job, &(_, &mutant): &_| Ok((mutant, court.try_one(job, mutant)?));
-        Ok(progress::parallel(lab.jobs, &order, try_one)?.into_iter().collect())
+impl From<Verdict> for Trial {
+    fn from(verdict: Verdict) -> Self {
+        Self { verdict, reached_by: Vec::new(), killed_by: Vec::new() }
     }
 }
 
 impl Court<'_> {
-    fn try_one(&self, job: usize, mutant: usize) -> Result<Trial> {
-        let (records, reach) = (&self.baseline.records, &self.baseline.reach[mutant]);
-        let mut furthest = reach.iter().map(|(_, reach)| *reach).max().unwrap_or(Reach::Never);
-        let mut deaths = Vec::new();
-        // Where the mutant gave the same value every time, the test would run just as it did.
-        for &(index, _) in reach.iter().filter(|(_, reach)| *reach > Reach::Same) {
-            let outcome = self.run(job, index, mutant)?;
-            furthest = furthest.max(outcome.trace.reach(mutant));
-            if let Some(death) = outcome.death {
-                deaths.push((index, death, property::panic_message(&outcome.output)));
-                if self.stop == Stop::AtFirstKill {
-                    break;
-                }
-            }
-        }
-        let killed_by = sorted(deaths.iter().map(|&(index, ..)| records[index].number));
-        let reached_by = sorted(reach.iter().map(|&(index, _)| records[index].number));
-        let result = match deaths.into_iter().min_by_key(|&(index, ..)| !records[index].is_property)
-        {
-            Some((index, death, message)) => {
-                let has_case = matches!(death, Death::Failed | Death::OutOfSteps);
-                let counterexample = match records[index].is_property && has_case {
-                    true => self.counterexample(job, index, mutant)?,
-                    false => None,
-                };
-                Ok(Kill { test: records[index].number, death, message, counterexample })
-            }
-            None => Err(match furthest {
-                Reach::Never => Diagnosis::Unreached,
-                Reach::Same | Reach::Unsure => Diagnosis::Untriggered,
-                Reach::Different => Diagnosis::Unnoticed,
-            }),
-        };
-        Ok(Trial { result, reached_by, killed_by })
+    /// Switches each of the mutants on in turn.
+    pub fn try_woven(
+        &self,
+        baseline: &Baseline,
+        mutants: &[usize],
+        stop: Stop,
+    ) -> Result<BTreeMap<usize, Trial>> {
+        self.settle(baseline, mutants, |mutants| {
+            // Neighbours share their tests and their cost. Scattered, they meet less often, and the
+            // time left is a fair guess.
+            let mut order: Vec<_> = mutants.iter().enumerate().collect();
+            order.sort_by_key(|(index, _)| index.reverse_bits());
+            progress::parallel(self.lab.jobs, &order, |job, &(_, &mutant)| {
+                Ok((mutant, self.switch_on(job, baseline, mutant, stop)?))
+            })
+        })
     }
 
-    /// Two runs of a test may fight over a file or a port, so a failure in company is not believed.
-    fn run(&self, job: usize, index: usize, mutant: usize) -> Result<Outcome> {
-        let (record, turn) = (&self.baseline.records[index], &self.turns[index]);
-        let run = || self.lab.run(job, record.test, record.against(mutant));
-        let (outcome, was_alone) = turn.shared(run);
-        if was_alone || outcome.as_ref().is_ok_and(|it| it.death != Some(Death::Failed)) {
-            return outcome;
+    fn switch_on(
+        &self,
+        job: usize,
+        baseline: &Baseline,
+        mutant: usize,
+        stop: Stop,
+    ) -> Result<Trial> {
+        let reach =
+            baseline.reach[mutant].iter().map(|&(at, reach)| (&baseline.records[at], reach));
+        let (mut furthest, mut deaths) = (Reach::Never, Vec::new());
+        for (record, reach) in reach.clone() {
+            furthest = furthest.max(reach);
+            // Where the mutant gave the same value every time, the test would run just as it did.
+            if reach == Reach::Same || self.is_flaky(record.number) {
+                continue;
+            }
+            let summons = Summons { record, test: record.test, mode: Mode::Mutant(mutant) };
+            let outcome = self.hear(job, summons)?;
+            if reach == Reach::Unsure {
+                furthest = furthest.max(outcome.trace.reach(mutant));
+            }
+            deaths.extend(outcome.death.map(|_| (summons, outcome)));
+            if stop == Stop::AtFirstKill && !deaths.is_empty() {
+                break;
+            }
         }
-        let _alone = turn.lock.write().unwrap_or_else(PoisonError::into_inner);
-        run()
+        let diagnosis = match furthest {
+            Reach::Never => Diagnosis::Unreached,
+            Reach::Same | Reach::Unsure => Diagnosis::Untriggered,
+            Reach::Unmeasured => Diagnosis::Unmeasured,
+            Reach::Different => Diagnosis::Unnoticed,
+        };
+        let reached_by = sorted(reach.map(|(record, _)| record.number));
+        Ok(Trial { reached_by, ..self.conclude(job, deaths, diagnosis)? })
+    }
+
+    /// Runs `tests`, which were built with a mutant in their source. `baseline` has their namesakes.
+    pub fn try_built(&self, baseline: &Baseline, tests: &[Test], stop: Stop) -> Result<Trial> {
+        let tests: HashMap<_, _> = tests.iter().map(|test| (&test.name, test)).collect();
+        let records = baseline.records.iter().filter(|record| !self.is_flaky(record.number));
+        let summons = records.filter_map(|record| {
+            Some(Summons { record, test: tests.get(&record.test.name)?, mode: Mode::Idle })
+        });
+        let is_over = AtomicBool::new(false);
+        let deaths =
+            progress::quietly(self.lab.jobs, &Vec::from_iter(summons), |job, &summons| {
+                if is_over.load(Relaxed) {
+                    return Ok(None);
+                }
+                let outcome = Some(self.hear(job, summons)?).filter(|it| it.death.is_some());
+                is_over.fetch_or(stop == Stop::AtFirstKill && outcome.is_some(), Relaxed);
+                Ok(outcome.map(|outcome| (summons, outcome)))
+            })?;
+        let most = if stop == Stop::AtFirstKill { 1 } else { usize::MAX };
+        let deaths = deaths.into_iter().flatten().take(most).collect();
+        let trial = self.conclude(0, deaths, Diagnosis::Untraced)?;
+        Ok(Trial { reached_by: trial.killed_by.clone(), ..trial })
+    }
+
+    /// Of the tests that died, a property tells most.
+    fn conclude(
+        &self,
+        job: usize,
+        deaths: Vec<(Summons, Outcome)>,
+        diagnosis: Diagnosis,
+    ) -> Result<Trial> {
+        let killed_by = sorted(deaths.iter().map(|(it, _)| it.record.number));
+        let Some((summons, Outcome { death: Some(death), output, .. })) =
+            deaths.into_iter().min_by_key(|(it, _)| !it.record.is_property)
+        else {
+            return Ok(Verdict::Survived(diagnosis, None).into());
+        };
+        let has_case = matches!(death, Death::Failed | Death::OutOfSteps);
+        let counterexample = match summons.record.is_property && has_case {
+            true => self.counterexample(job, summons)?,
+            false => None,
+        };
+        let (test, message) = (Some(summons.record.number), property::panic_message(&output));
+        let verdict = Verdict::Killed(Kill { test, death, message, counterexample });
+        Ok(Trial { killed_by, ..verdict.into() })
     }
 
     /// Runs a property again, to shrink its case. If that crashes or takes too long, the first case
     /// that failed will do.
-    fn counterexample(
-        &self,
-        job: usize,
-        index: usize,
-        mutant: usize,
-    ) -> Result<Option<Counterexample>> {
-        let record = &self.baseline.records[index];
+    fn counterexample(&self, job: usize, summons: Summons) -> Result<Option<Counterexample>> {
+        let Summons { record, mode, .. } = summons;
+        let mut conditions = record.conditions(mode, Patience::Short, None);
+        conditions.time = record.conditions(mode, Patience::Long, None).time;
+        conditions.setting.runaway = Runaway::Panics;
         for shrinks in [true, false] {
-            let conditions =
-                Conditions { shrinks, runaway: Runaway::Panics, ..record.against(mutant) };
-            let (outcome, _) =
-                self.turns[index].shared(|| self.lab.run(job, record.test, conditions));
-            if let Some(found) = property::counterexample(&outcome?.output) {
+            conditions.shrinks = shrinks;
+            let outcome = self.run(job, summons, Company::Any, conditions)?;
+            if let Some(found) = outcome.properties.counterexample {
                 return Ok(Some(Counterexample { is_shrunk: shrinks, ..found }));
             }
         }
         Ok(None)
-    }
-}
-
-impl Turn {
-    /// Also tells whether no other run overlapped this one.
-    fn shared<T>(&self, run: impl FnOnce() -> T) -> (T, bool) {
-        let _shared = self.lock.read().unwrap_or_else(PoisonError::into_inner);
-        let ended = self.ended.load(SeqCst);
-        self.started.fetch_add(1, SeqCst);
-        let result = run();
-        let was_alone = self.started.load(SeqCst) == ended + 1;
-        self.ended.fetch_add(1, SeqCst);
-        (result, was_alone)
     }
 }
 

@@ -1,28 +1,32 @@
 //! Tells whether swapping an arithmetic operator changes the value.
 
-use core::any::type_name;
-use core::ptr;
+use core::any::TypeId;
+use core::marker::PhantomData;
+use core::{mem, ptr};
 
 use super::layout::Reach;
-use super::probes::{compared, curious, visit};
+use super::probes::{curious, reach, visit};
 
 /// Whether the mutant is on. `operators` are the first characters of the original and the new one.
 ///
-/// It has no bounds, and finds primitives by name, so that it cannot disturb type inference.
+/// It has no bounds, so that it cannot disturb type inference.
 #[cfg_attr(test, allow(dead_code))]
 pub fn operands<L, R>(hook: u32, operators: &[u8; 2], left: &L, right: &R) -> bool {
     // This is compiled with the user's code, unoptimised, so the usual path makes few calls.
-    if curious(hook) {
-        let left = (type_name::<L>(), ptr::from_ref(left).cast());
-        let right = (type_name::<R>(), ptr::from_ref(right).cast());
-        // SAFETY: each name is that of the type behind its pointer.
-        compared(hook, unsafe { !is_same(operators, number(left), number(right)) });
+    if !curious(hook) {
+        return visit(hook, Reach::Same);
     }
-    visit(hook, Reach::Same)
+    let (left, right) = (Operand::of(left), Operand::of(right));
+    visit(hook, difference(operators, &left, &right))
 }
 
-/// The name of a type, and the address of such a value.
-type Operand = (&'static str, *const ());
+/// A value of any type.
+struct Operand<'a> {
+    /// That of the type with all its lifetimes `'static`.
+    id: TypeId,
+    address: *const (),
+    life: PhantomData<&'a ()>,
+}
 
 #[derive(Clone, Copy)]
 enum Number {
@@ -30,34 +34,69 @@ enum Number {
     Float(f64),
 }
 
-/// The name of a type that is not primitive is a path, so it cannot be mistaken for these.
-unsafe fn number((name, address): Operand) -> Option<Number> {
-    macro_rules! read {
-        ($($kind:ident: $($ty:ty)*;)*) => {
-            $($(if name == stringify!($ty) {
-                // SAFETY: the name says that this is the type.
-                return unsafe { *address.cast::<$ty>() }.try_into().ok().map(Number::$kind);
-            })*)*
-        };
-    }
-    read! {
-        Integer: bool u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize;
-        Float: f32 f64;
-    }
-    let name = name.strip_prefix("&mut ").or(name.strip_prefix('&'))?;
-    // SAFETY: a reference starts with an address, which is followed only if the rest is primitive.
-    unsafe { number((name, *address.cast())) }
+trait Identified {
+    fn id(&self) -> TypeId
+    where
+        Self: 'static;
 }
 
-fn is_same(&[old, new]: &[u8; 2], left: Option<Number>, right: Option<Number>) -> bool {
-    match (left, right) {
+impl<T> Identified for PhantomData<T> {
+    fn id(&self) -> TypeId
+    where
+        Self: 'static,
+    {
+        TypeId::of::<T>()
+    }
+}
+
+impl<'a> Operand<'a> {
+    fn of<T>(value: &'a T) -> Self {
+        // SAFETY: only a lifetime changes, of an object that holds nothing.
+        let ty = unsafe {
+            mem::transmute::<&dyn Identified, &(dyn Identified + 'static)>(&PhantomData::<T>)
+        };
+        Self { id: ty.id(), address: ptr::from_ref(value).cast(), life: PhantomData }
+    }
+
+    /// The value, if it is a `T` or a reference to one.
+    fn read<T: Copy + 'static>(&self) -> Option<T> {
+        // SAFETY: the value has this type but for its lifetime, and a `T` is copied out at once.
+        unsafe {
+            if self.id == TypeId::of::<T>() {
+                Some(*self.address.cast::<T>())
+            } else if self.id == TypeId::of::<&T>() {
+                Some(**self.address.cast::<&T>())
+            } else {
+                None
+            }
+        }
+    }
+
+    fn number(&self) -> Option<Number> {
+        macro_rules! read {
+            ($($kind:ident: $($ty:ty)*;)*) => {
+                $($(if let Some(value) = self.read::<$ty>() {
+                    return value.try_into().ok().map(Number::$kind);
+                })*)*
+            };
+        }
+        read! {
+            Integer: bool u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize;
+            Float: f32 f64;
+        }
+        None
+    }
+}
+
+fn difference(&[old, new]: &[u8; 2], left: &Operand, right: &Operand) -> Reach {
+    match (left.number(), right.number()) {
         (Some(Number::Integer(l)), Some(Number::Integer(r))) => {
-            integer(old, l, r).is_some_and(|value| Some(value) == integer(new, l, r))
+            reach(integer(old, l, r).is_none_or(|value| Some(value) != integer(new, l, r)))
         }
         (Some(Number::Float(l)), Some(Number::Float(r))) => {
-            float(old, l, r).to_bits() == float(new, l, r).to_bits()
+            reach(float(old, l, r).to_bits() != float(new, l, r).to_bits())
         }
-        _ => false,
+        _ => Reach::Unmeasured,
     }
 }
 
@@ -93,18 +132,14 @@ mod tests {
     use super::*;
 
     fn same<L, R>(operators: &[u8; 2], left: L, right: R) -> bool {
-        fn read<T>(value: &T) -> Option<Number> {
-            // SAFETY: the name is that of the type.
-            unsafe { number((type_name::<T>(), ptr::from_ref(value).cast())) }
-        }
-        is_same(operators, read(&left), read(&right))
+        difference(operators, &Operand::of(&left), &Operand::of(&right)) == Reach::Same
     }
 
     #[property(seed = 1)]
     fn integers_are_the_same_exactly_when_both_operators_agree(l: i8, r: i8) {
         let (a, b) = (i32::from(l), i32::from(r));
         assert_eq!(same(b"+-", l, r), a + b == a - b);
-        assert_eq!(same(b"*/", &l, &&r), Some(a * b) == a.checked_div(b));
+        assert_eq!(same(b"*/", &l, &r), Some(a * b) == a.checked_div(b));
         assert_eq!(same(b"%/", l, r), b != 0 && a % b == a / b);
         assert_eq!(same(b"^&", l, r), a ^ b == a & b);
         assert_eq!(same(b"<>", l, r as u8 % 8), a << (r as u8 % 8) == a >> (r as u8 % 8));
@@ -116,5 +151,8 @@ mod tests {
         assert!(same(b"|&", true, true) && !same(b"|&", true, false));
         assert!(!same(b"+-", String::new(), "") && !same(b"+-", &[0u8][..], 0));
         assert!(!same(b"+-", u128::MAX, 1u128));
+        #[allow(non_camel_case_types)]
+        struct u8;
+        assert!(!same(b"+-", u8, u8));
     }
 }

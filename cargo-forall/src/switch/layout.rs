@@ -2,18 +2,24 @@
 
 use core::ffi::CStr;
 
-/// Holds the path of the file.
+/// Holds the path of the file. The file is also the test's standard input, read to its end, where a
+/// child process without the variable finds it.
 pub const VARIABLE: &CStr = c"__FORALL_SWITCH";
+
+pub const MAGIC: u64 = u64::from_ne_bytes(*b"forall\0\x01");
 
 /// The 64-bit words at the start of the file, in order.
 #[derive(Clone, Copy)]
 pub enum Word {
+    Magic,
+    /// How many bytes follow the words.
+    Hooks,
     /// The number of the mutant that is on, plus one.
     Active,
+    /// Not 0 if every function is to record what it reaches.
+    Traces,
     /// Not 0 if a comparison is also to be evaluated as its mutant would.
     Compares,
-    /// How many bytes a process may allocate.
-    Memory,
     /// How many steps may be taken.
     Limit,
     /// Not 0 if a step over the limit panics and starts the count again. Else it ends the process.
@@ -32,6 +38,8 @@ pub enum Reach {
     Same,
     /// It ran, and only turning the mutant on can tell what it gives.
     Unsure,
+    /// It ran, and nothing can tell whether the mutant gives another value.
+    Unmeasured,
     /// The mutant gives another value.
     Different,
 }

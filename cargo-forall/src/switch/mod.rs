@@ -19,7 +19,7 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use layout::Reach;
-pub use trace::{Runaway, Setting, Trace};
+pub use trace::{Mode, Runaway, Setting, Trace};
 
 use crate::files;
 

@@ -2,10 +2,10 @@
 
 use core::ffi::{c_char, c_int, c_long, c_void};
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use core::sync::atomic::{AtomicPtr, AtomicU8, AtomicU64, AtomicUsize};
+use core::sync::atomic::{AtomicPtr, AtomicU8, AtomicU64};
 use core::{ptr, slice};
 
-use super::layout::{Reach, VARIABLE, WORDS, Word};
+use super::layout::{MAGIC, Reach, VARIABLE, WORDS, Word};
 
 unsafe extern "C" {
     fn getenv(name: *const c_char) -> *const c_char;
@@ -21,6 +21,9 @@ unsafe extern "C" {
     ) -> *mut c_void;
     fn close(file: c_int) -> c_int;
     fn setrlimit(resource: c_int, limits: *const [usize; 2]) -> c_int;
+    fn snprintf(text: *mut c_char, len: usize, format: *const c_char, ...) -> c_int;
+    safe fn getpgid(process: c_int) -> c_int;
+    safe fn getppid() -> c_int;
     safe fn _exit(status: c_int) -> !;
 }
 
@@ -29,14 +32,12 @@ const O_RDWR: c_int = 2;
 const SEEK_END: c_int = 2;
 const PROT_READ_WRITE: c_int = 3;
 const MAP_SHARED: c_int = 1;
-const RLIMIT_DATA: c_int = 2;
 const RLIMIT_CORE: c_int = 4;
 
 type Words = [AtomicU64; WORDS];
 
 static START: AtomicPtr<Words> = AtomicPtr::new(ptr::null_mut());
-static HOOKS: AtomicUsize = AtomicUsize::new(0);
-/// Stands in for the file where woven code runs outside a test, as in a build script.
+/// Stands in for the file where woven code runs without one.
 static INERT: Words = [const { AtomicU64::new(0) }; WORDS];
 
 pub struct Shared {
@@ -51,10 +52,10 @@ impl Shared {
         if start.is_null() {
             start = attach();
         }
-        // SAFETY: `start` points for good at the words, which `HOOKS` bytes follow.
+        // SAFETY: `start` points for good at the words, which say how many bytes follow them.
         unsafe {
-            let marks = slice::from_raw_parts(start.add(1).cast(), HOOKS.load(Relaxed));
-            Self { words: &*start, marks }
+            let hooks = (*start)[Word::Hooks as usize].load(Relaxed) as usize;
+            Self { words: &*start, marks: slice::from_raw_parts(start.add(1).cast(), hooks) }
         }
     }
 
@@ -77,8 +78,8 @@ impl Shared {
     }
 
     /// Threads may lose each other's steps, which is cheaper than counting them all.
-    pub fn step(&self) {
-        let steps = self.word(Word::Steps) + 1;
+    pub fn step(&self, weight: u64) {
+        let steps = self.word(Word::Steps) + weight;
         self.words[Word::Steps as usize].store(steps, Relaxed);
         if steps > self.word(Word::Limit).wrapping_sub(1) {
             self.stop();
@@ -98,25 +99,37 @@ impl Shared {
 /// Threads that race here each map the same file, which does no harm.
 #[cold]
 fn attach() -> *mut Words {
-    let start = map().unwrap_or(ptr::from_ref(&INERT).cast_mut());
+    // SAFETY: the name ends with a zero, and so does a path that is found.
+    let named = unsafe { map(getenv(VARIABLE.as_ptr())) };
+    let found = named.or_else(|| input_of(getpgid(0))).or_else(|| input_of(getpgid(getppid())));
+    let start = found.unwrap_or(ptr::from_ref(&INERT).cast_mut());
     START.store(start, Release);
     start
 }
 
-fn map() -> Option<*mut Words> {
+/// A test leads its process group. Only Linux shows the files of another process.
+fn input_of(process: c_int) -> Option<*mut Words> {
+    let mut path = [0; 32];
+    // SAFETY: the text fits the buffer, and ends with a zero.
+    unsafe {
+        snprintf(path.as_mut_ptr(), path.len(), c"/proc/%d/fd/0".as_ptr(), process);
+        map(path.as_ptr())
+    }
+}
+
+/// `path` is null, or a C string.
+unsafe fn map(path: *const c_char) -> Option<*mut Words> {
     // SAFETY: each call gets what its manual page asks for, and each result is checked before use.
     unsafe {
-        let path = getenv(VARIABLE.as_ptr());
-        let file = if path.is_null() { -1 } else { open(path, O_RDWR) };
-        let len = usize::try_from(lseek(file, 0, SEEK_END)).ok()?;
-        let hooks = len.checked_sub(size_of::<Words>())?;
+        let file = if path.is_null() { return None } else { open(path, O_RDWR) };
+        let len = usize::try_from(lseek(file, 0, SEEK_END)).unwrap_or(0);
         let start = mmap(ptr::null_mut(), len, PROT_READ_WRITE, MAP_SHARED, file, 0);
         close(file);
         let start = (start as isize != -1).then_some(start.cast::<Words>())?;
-        let memory = (*start)[Word::Memory as usize].load(Relaxed);
-        setrlimit(RLIMIT_DATA, &[memory.try_into().unwrap_or(usize::MAX); 2]);
+        if len < size_of::<Words>() || (*start)[Word::Magic as usize].load(Relaxed) != MAGIC {
+            return None;
+        }
         setrlimit(RLIMIT_CORE, &[0; 2]);
-        HOOKS.store(hooks, Relaxed);
         Some(start)
     }
 }

@@ -1,14 +1,15 @@
 //! Our side of the file: what we ask of a test run, and what it leaves there.
 
 use std::ffi::OsStr;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
 
-use super::layout::{Reach, VARIABLE, WORDS, Word};
+use super::layout::{MAGIC, Reach, VARIABLE, WORDS, Word};
 
 const WORD: usize = size_of::<u64>();
 
@@ -20,29 +21,45 @@ pub enum Runaway {
     Panics,
 }
 
+/// What woven code does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// It records what it reaches, and may also evaluate comparisons as their mutants would.
+    Tracing {
+        compares: bool,
+    },
+    Idle,
+    Mutant(usize),
+}
+
 /// The position of the switch for one run of a test.
 #[derive(Clone, Copy)]
 pub struct Setting {
-    pub mutant: Option<usize>,
-    pub compares: bool,
-    pub memory: u64,
+    pub mode: Mode,
     pub steps: u64,
     pub runaway: Runaway,
 }
 
 impl Setting {
+    pub const TRACING: Self =
+        Self { mode: Mode::Tracing { compares: true }, steps: u64::MAX, runaway: Runaway::Exits };
+
     /// Makes `command` use this, by way of `file`.
     pub fn apply(&self, command: &mut Command, file: &Path, hooks: usize) -> Result<()> {
         let mut bytes = vec![0; WORDS * WORD + hooks];
-        if let Some(mutant) = self.mutant {
+        let mut active = 0;
+        if let Mode::Mutant(mutant) = self.mode {
             // The other hooks then have nothing to find out.
             bytes[WORDS * WORD..].fill(Reach::Different as u8);
             bytes[WORDS * WORD + mutant] = Reach::Never as u8;
+            active = mutant as u64 + 1;
         }
         for (word, value) in [
-            (Word::Active, self.mutant.map_or(0, |mutant| mutant as u64 + 1)),
-            (Word::Compares, self.compares.into()),
-            (Word::Memory, self.memory),
+            (Word::Magic, MAGIC),
+            (Word::Hooks, hooks as u64),
+            (Word::Active, active),
+            (Word::Traces, matches!(self.mode, Mode::Tracing { .. }).into()),
+            (Word::Compares, (self.mode == Self::TRACING.mode).into()),
             (Word::Limit, self.steps),
             (Word::Unwinds, (self.runaway == Runaway::Panics).into()),
         ] {
@@ -50,8 +67,9 @@ impl Setting {
         }
         // A new file, lest a process that outlived the last run still write to it.
         let _ = fs::remove_file(file);
-        fs::write(file, bytes)?;
-        command.env(OsStr::from_bytes(VARIABLE.to_bytes()), file);
+        let mut input = File::create_new(file)?;
+        input.write_all(&bytes)?;
+        command.env(OsStr::from_bytes(VARIABLE.to_bytes()), file).stdin(input);
         Ok(())
     }
 }
@@ -73,8 +91,8 @@ impl Trace {
     }
 
     pub fn reach(&self, hook: usize) -> Reach {
-        [Reach::Never, Reach::Same, Reach::Unsure, Reach::Different]
-            [usize::from(self.0[WORDS * WORD + hook] & 3)]
+        let known = [Reach::Never, Reach::Same, Reach::Unsure, Reach::Unmeasured];
+        known.get(usize::from(self.0[WORDS * WORD + hook])).copied().unwrap_or(Reach::Different)
     }
 
     /// The hooks that ran, in order.

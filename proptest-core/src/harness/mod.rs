@@ -4,6 +4,7 @@ mod constants;
 pub(crate) mod duration;
 mod env;
 pub(crate) mod fuzz;
+mod graded;
 mod misspelt;
 mod narrator;
 #[cfg_attr(not(feature = "observe"), path = "unobserved.rs")]

@@ -5,13 +5,13 @@ use std::time::Duration;
 use std::{mem, panic};
 
 use super::env::{self, Environment};
-use super::fuzz;
 use super::narrator::Narrator;
 use super::observe::Observer;
 use super::orphans;
 use super::progress::Progress;
 use super::runner::Runner;
 use super::site::{Identity, Site};
+use super::{fuzz, graded};
 use crate::case::Case;
 use crate::case::body::{Call, Role};
 use crate::execute::isolate::{self, Isolated};
@@ -235,6 +235,7 @@ impl Property {
 
     #[track_caller]
     fn conclude(&self, mut report: Report) {
+        graded::record(&report, !matches!(self.expectation, Expectation::Pass));
         let kinds = || report.failures().iter().map(Failure::kind);
         match (
             self.expectation,

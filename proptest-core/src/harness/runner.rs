@@ -6,6 +6,7 @@ use std::panic::Location;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::graded;
 use crate::case::{Case, Name, Outcome};
 use crate::execute::InProcess;
 use crate::report::{FailureKind, Report};
@@ -179,7 +180,10 @@ impl Runner {
         Plan {
             name: None,
             cases: self.cases.unwrap_or(DEFAULT_CASES),
-            seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
+            seed: self
+                .seed
+                .or_else(graded::seed)
+                .unwrap_or_else(|| RandomState::new().hash_one(())),
             is_count_given: self.cases.is_some(),
             examples: 0,
             covers: &[],

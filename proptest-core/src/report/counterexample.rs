@@ -53,6 +53,19 @@ impl Display for Failure {
     }
 }
 
+impl Failure {
+    /// The lines of the counterexample, indented.
+    pub(crate) fn values(&self) -> String {
+        struct Values<'a>(&'a [Binding]);
+        impl Display for Values<'_> {
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+                write_bindings(f, self.0, &SHRUNK)
+            }
+        }
+        Values(&self.shrunk).to_string()
+    }
+}
+
 fn write_bindings(f: &mut Formatter<'_>, bindings: &[Binding], limit: &Limit) -> fmt::Result {
     for binding in bindings.iter().take(limit.bindings) {
         let (name, value) = (binding.name(), binding.value());

@@ -86,14 +86,7 @@ impl Report {
 
     fn write_failure(&self, f: &mut Formatter<'_>, failure: &Failure) -> fmt::Result {
         f.write_str(&self.subject())?;
-        let when = match &failure.origin {
-            Origin::Generated(Way::Fuzzed) => "on the fuzzer's input".to_owned(),
-            Origin::Generated(Way::Met) => "while another failure was shrunk".to_owned(),
-            Origin::Generated(_) => format!("after {}", failure.after),
-            Origin::Example(index) => format!("on example {}", index + 1),
-            Origin::Saved(place) => format!("on the case saved at {place}"),
-            Origin::Token => "on the replayed case".to_owned(),
-        };
+        let when = failure.when();
         match failure.kind {
             FailureKind::Misuse => return write!(f, " cannot run: {}", failure.message()),
             FailureKind::Falsified => writeln!(f, " failed {when}.")?,
@@ -203,6 +196,20 @@ impl Display for Counts {
         match (Count(self.valid, "case"), self.rejected) {
             (cases, 0) => cases.fmt(f),
             (cases, rejected) => write!(f, "{cases} ({rejected} rejected)"),
+        }
+    }
+}
+
+impl Failure {
+    /// Such as `after 18 cases`.
+    pub(crate) fn when(&self) -> String {
+        match &self.origin {
+            Origin::Generated(Way::Fuzzed) => "on the fuzzer's input".to_owned(),
+            Origin::Generated(Way::Met) => "while another failure was shrunk".to_owned(),
+            Origin::Generated(_) => format!("after {}", self.after),
+            Origin::Example(index) => format!("on example {}", index + 1),
+            Origin::Saved(place) => format!("on the case saved at {place}"),
+            Origin::Token => "on the replayed case".to_owned(),
         }
     }
 }

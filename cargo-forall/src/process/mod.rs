@@ -1,10 +1,13 @@
 //! Child processes. Each has a group of its own, and none outlives its run, or us.
 
+mod memory;
+pub mod warden;
+
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{self, Command, ExitStatus, Stdio};
+use std::process::{self, Command, ExitStatus};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -14,20 +17,45 @@ use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 use rustix::process::{kill_process, kill_process_group, waitid, waitpgid, waitpid};
 
-/// How often deadlines are looked at.
-const POLL: Duration = Duration::from_millis(100);
+use warden::Warden;
 
+/// How often limits are looked at.
+const POLL: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy)]
 pub enum Ending {
     Exited(ExitStatus),
-    Late,
+    OutOfTime,
+    OutOfMemory,
+}
+
+impl Ending {
+    pub fn is_success(self) -> bool {
+        matches!(self, Self::Exited(status) if status.success())
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Limits {
+    pub time: Option<Duration>,
+    /// The bytes that all processes of the group hold in memory.
+    pub memory: Option<u64>,
+}
+
+struct Group {
+    id: Pid,
+    start: Instant,
+    limits: Limits,
+    /// Why we ended it.
+    stop: Option<Ending>,
 }
 
 /// Runs processes, and owns a private temporary folder for their files.
 pub struct Supervisor(Arc<State>);
 
 struct State {
-    /// The running groups, with their deadlines.
-    groups: Mutex<BTreeMap<i32, (Pid, Option<Instant>)>>,
+    groups: Mutex<BTreeMap<i32, Group>>,
+    warden: Warden,
     folder: PathBuf,
 }
 
@@ -39,7 +67,8 @@ impl Supervisor {
             .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
             .tempdir();
         let folder = folder.context("cannot create a temporary folder")?.keep();
-        let state = Arc::new(State { groups: Mutex::default(), folder });
+        let state =
+            Arc::new(State { groups: Mutex::default(), warden: Warden::start(&folder)?, folder });
         let (interrupted, watched) = (state.clone(), state.clone());
         ctrlc::set_handler(move || {
             let _no_more_starts = interrupted.clean_up();
@@ -49,10 +78,7 @@ impl Supervisor {
         thread::spawn(move || {
             loop {
                 thread::sleep(POLL);
-                let is_late = |deadline: Instant| deadline <= Instant::now();
-                for (group, _) in watched.groups().values().filter(|it| it.1.is_some_and(is_late)) {
-                    let _ = kill_process_group(*group, Signal::KILL);
-                }
+                watched.enforce_limits();
             }
         });
         Ok(Self(state))
@@ -70,36 +96,31 @@ impl Supervisor {
     }
 
     /// Runs `command` with both of its outputs going to `log`.
-    pub fn run_logged(
-        &self,
-        command: &mut Command,
-        log: &Path,
-        limit: Option<Duration>,
-    ) -> Result<Ending> {
+    pub fn run_logged(&self, command: &mut Command, log: &Path, limits: Limits) -> Result<Ending> {
         let log = File::create(log).with_context(|| format!("cannot write {}", log.display()))?;
-        self.run(command.stdout(log.try_clone()?).stderr(log), limit)
+        self.run(command.stdout(log.try_clone()?).stderr(log), limits)
     }
 
-    pub fn run(&self, command: &mut Command, limit: Option<Duration>) -> Result<Ending> {
-        let deadline = limit.map(|limit| Instant::now() + limit);
+    pub fn run(&self, command: &mut Command, limits: Limits) -> Result<Ending> {
         let mut groups = self.0.groups();
-        let child = command.stdin(Stdio::null()).process_group(0).spawn();
+        let child = command.process_group(0).spawn();
         let mut child =
             child.with_context(|| format!("cannot run {}", command.get_program().display()))?;
         let group = Pid::from_child(&child);
-        groups.insert(group.as_raw_pid(), (group, deadline));
+        self.0.warden.watch(group);
+        let start = Instant::now();
+        groups.insert(group.as_raw_pid(), Group { id: group, start, limits, stop: None });
         drop(groups);
 
         // Until the child is reaped, no other group can get its number.
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
         let _ = retry_on_intr(|| waitid(WaitId::Pid(group), options));
-        self.0.groups().remove(&group.as_raw_pid());
+        let stop = self.0.groups().remove(&group.as_raw_pid()).and_then(|it| it.stop);
         let _ = kill_process_group(group, Signal::KILL);
+        self.0.warden.forget(group);
         let status = child.wait()?;
         while waitpgid(group, WaitOptions::empty()).is_ok() {}
-        let was_stopped = status.signal() == Some(Signal::KILL.as_raw())
-            && deadline.is_some_and(|deadline| deadline <= Instant::now());
-        Ok(if was_stopped { Ending::Late } else { Ending::Exited(status) })
+        Ok(stop.filter(|_| status.code().is_none()).unwrap_or(Ending::Exited(status)))
     }
 }
 
@@ -110,14 +131,31 @@ impl Drop for Supervisor {
 }
 
 impl State {
-    fn groups(&self) -> MutexGuard<'_, BTreeMap<i32, (Pid, Option<Instant>)>> {
+    fn groups(&self) -> MutexGuard<'_, BTreeMap<i32, Group>> {
         self.groups.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn enforce_limits(&self) {
+        let is_watched = |it: &Group| it.limits.memory.is_some() && it.start.elapsed() > POLL / 2;
+        let is_any = self.groups().values().any(is_watched);
+        let held = if is_any { memory::by_group() } else { BTreeMap::new() };
+        for (number, group) in self.groups().iter_mut() {
+            if group.limits.time.is_some_and(|most| group.start.elapsed() > most) {
+                group.stop = Some(Ending::OutOfTime);
+            } else if group.limits.memory.zip(held.get(number)).is_some_and(|(most, it)| *it > most)
+            {
+                group.stop = Some(Ending::OutOfMemory);
+            }
+            if group.stop.is_some() {
+                let _ = kill_process_group(group.id, Signal::KILL);
+            }
+        }
     }
 
     /// Nothing starts as long as the result is held.
     fn clean_up(&self) -> impl Sized {
         let groups = self.groups();
-        for &(group, _) in groups.values() {
+        for &Group { id: group, .. } in groups.values() {
             let _ = kill_process_group(group, Signal::KILL);
             while waitpgid(group, WaitOptions::empty()).is_ok() {}
         }

@@ -1,0 +1,108 @@
+//! Builds with no weaving: of the user's code, and of that with one real edit.
+
+use anyhow::{Result, bail};
+use cargo_metadata::CompilerMessage;
+
+use super::blame::code;
+use super::cargo::{Log, Version};
+use super::{Builder, Program, programs};
+use crate::plan::Site;
+use crate::process::{Ending, Limits};
+use crate::results::{Death, Kill, Verdict};
+
+/// The error for a constant whose evaluation panics.
+const EVALUATION: &str = "E0080";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Targets {
+    /// Unit and integration tests, which are quick to build.
+    Tests,
+    All,
+}
+
+pub enum Built {
+    Programs(Vec<Program>),
+    /// The build has settled it.
+    Verdict(Verdict),
+}
+
+impl Builder<'_> {
+    pub fn original(&self) -> Result<Vec<Program>> {
+        self.restore()?;
+        let log = self.cargo.run(&mut self.cargo.keep_tests(&self.tested, Version::Original)?)?;
+        if !log.is_built {
+            self.ensure_builds()?;
+            bail!("cargo forall cannot build the tests. Try --no-rebuild\n\n{}", log.errors());
+        }
+        programs::collect(&log, self.cargo, Version::Original)
+    }
+
+    /// Builds the original again, for the programs that `original` gave.
+    pub fn refresh(&self) -> Result<()> {
+        let mut command = self.cargo.keep_tests(&self.tested, Version::Edited)?;
+        let log = self.cargo.run(command.arg("--no-run"))?;
+        if !log.is_built {
+            bail!("the code no longer builds, even with no mutant\n\n{}", log.errors());
+        }
+        Ok(())
+    }
+
+    /// In the order in which they are worth building.
+    pub fn targets(&self) -> &'static [Targets] {
+        if self.cargo.tests_all_targets() {
+            &[Targets::Tests, Targets::All]
+        } else {
+            &[Targets::All]
+        }
+    }
+
+    /// Does `work` while the copy has the edit of `site`.
+    pub fn with_edit<T>(&self, site: Site, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let (scratch, source) = (self.cargo.scratch, site.source);
+        scratch.write(&source.path, &site.mutation.apply(&source.text))?;
+        let result = work();
+        scratch.write(&source.path, &source.text)?;
+        result
+    }
+
+    pub fn edited(&self, site: Site, targets: Targets, limits: Limits) -> Result<Built> {
+        let mut command = self.cargo.keep_tests(&self.tested, Version::Edited)?;
+        command.args((targets == Targets::Tests).then_some("--tests"));
+        let log = self.cargo.run_within(&mut command, limits)?;
+        let (death, message) = match log.ending {
+            Ending::OutOfTime => (Death::OutOfTime, String::new()),
+            Ending::OutOfMemory => (Death::OutOfMemory, String::new()),
+            Ending::Exited(_) if log.is_built => {
+                return programs::collect(&log, self.cargo, Version::Edited).map(Built::Programs);
+            }
+            Ending::Exited(_) => {
+                match log.compiler_errors().find(|it| self.is_unviable(site, it)) {
+                    Some(it) => {
+                        return Ok(Built::Verdict(Verdict::Unviable(it.message.message.clone())));
+                    }
+                    None => (Death::Failed, first_error(&log)),
+                }
+            }
+        };
+        Ok(Built::Verdict(Verdict::Killed(Kill::by_build(death, message))))
+    }
+
+    /// An error in the mutated crate means that the edit makes no sense. One in a crate that uses it, or
+    /// in a constant that uses it, is a check that has caught the edit.
+    fn is_unviable(&self, Site { id, source, .. }: Site, error: &CompilerMessage) -> bool {
+        let scratch = self.cargo.scratch;
+        let function = &source.found.hooks[id - source.first].function;
+        let is_own_value = error.message.spans.iter().any(|span| {
+            span.is_primary
+                && scratch.root.join(&span.file_name) == scratch.copy_of(&source.path)
+                && function.contains(&(span.byte_start as usize))
+        });
+        error.target.src_path == scratch.copy_of(&source.root)
+            && (code(&error.message) != EVALUATION || is_own_value)
+    }
+}
+
+fn first_error(log: &Log) -> String {
+    let compilers = log.compiler_errors().find_map(|it| it.message.rendered.as_deref());
+    compilers.unwrap_or(log.errors()).lines().next().unwrap_or_default().to_owned()
+}

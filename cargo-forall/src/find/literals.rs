@@ -1,0 +1,66 @@
+//! Numbers and flags.
+
+use syn::{Expr, Lit, LitInt};
+
+use super::finder::Finder;
+use super::{Mutation, Role, template};
+use crate::mutator::Mutator;
+
+impl Finder<'_> {
+    /// A 1 becomes `for_one`.
+    pub(super) fn literal(&mut self, literal: &Lit, for_one: u128) {
+        let Some(mutant) = self.literal_mutant(literal, for_one) else { return };
+        let (code, form) = (mutant.range.clone(), template::either("on", &mutant.replacement));
+        self.wrap(Role::Mutant(mutant), code, form, |_, _| {});
+    }
+
+    /// A number goes down, which cannot leave its type. 0 cannot, and 1 would often stop all progress.
+    pub(super) fn literal_mutant(&self, literal: &Lit, for_one: u128) -> Option<Mutation> {
+        let (mutator, new) = match literal {
+            Lit::Bool(flag) => (Mutator::FlipBool, (!flag.value).to_string()),
+            Lit::Int(number) => {
+                let new = match number.base10_parse().ok()? {
+                    0u128 => 1,
+                    1 => for_one,
+                    old => old - 1,
+                };
+                (Mutator::OffByOne, written_like(number, new))
+            }
+            _ => return None,
+        };
+        let code = literal.span().byte_range();
+        let change = format!("replace `{}` with `{new}`", &self.text[code.clone()]);
+        Some(self.mutant(mutator, code, new, change))
+    }
+}
+
+/// The number, letter or digit after `literal`.
+pub fn successor(literal: &Lit) -> Option<String> {
+    let next = |it: u8| it.is_ascii_alphanumeric().then(|| (it + 1).escape_ascii());
+    match literal {
+        Lit::Int(it) => Some(written_like(it, it.base10_parse::<u128>().ok()?.checked_add(1)?)),
+        Lit::Byte(it) => Some(format!("b'{}'", next(it.value())?)),
+        Lit::Char(it) => Some(format!("'{}'", next(it.value().try_into().ok()?)?)),
+        _ => None,
+    }
+}
+
+fn written_like(old: &LitInt, new: u128) -> String {
+    let text = old.to_string();
+    let digits = match text.get(..2) {
+        Some("0x") if text.contains(char::is_uppercase) => format!("{new:#X}"),
+        Some("0x") => format!("{new:#x}"),
+        Some("0o") => format!("{new:#o}"),
+        Some("0b") => format!("{new:#b}"),
+        _ => new.to_string(),
+    };
+    digits + old.suffix()
+}
+
+pub fn is_literal(expr: &Expr) -> bool {
+    match expr {
+        Expr::Unary(expr) => is_literal(&expr.expr),
+        Expr::Paren(expr) => is_literal(&expr.expr),
+        _ => matches!(expr, Expr::Lit(_)),
+    }
+}

@@ -1,0 +1,104 @@
+//! The steps of a run, from the copy to the last trial.
+
+use anyhow::{Result, bail, ensure};
+
+use super::Findings;
+use super::rebuilds::Rebuilds;
+use crate::build::cargo::Cargo;
+use crate::build::{Builder, features};
+use crate::cli::Mutate;
+use crate::plan::Plan;
+use crate::process::Supervisor;
+use crate::progress;
+use crate::project::Project;
+use crate::scratch::Scratch;
+use crate::suite::{Baseline, Court, Failure, Lab, Listing, Stop};
+use crate::text::count;
+
+/// How many failing tests have their output shown.
+const SHOWN: usize = 3;
+
+pub fn examine(project: &Project, plan: &Plan, options: &Mutate) -> Result<Findings> {
+    let named = project.named(&options.tests.test_package)?;
+    let supervisor = Supervisor::start()?;
+    let scratch = Scratch::create(project, "mutate")?;
+    let cargo = &Cargo::new(&options.packages, &scratch, &supervisor)?;
+    let tested = if named.is_empty() { features::tested(project, cargo)? } else { named };
+    let builder = &Builder { project, plan, cargo, tested };
+    progress::stage("Building", &format!("{} in one copy", count(plan.sites().count(), "mutant")));
+    let (programs, hooks) = builder.woven()?;
+
+    let lab = &Lab::new(&supervisor, &options.tests, plan.wanted.len())?;
+    let Listing { tests, broken, total } = Listing::of(programs, &options.tests, lab)?;
+    ensure!(
+        total > 0,
+        "there are no tests, so nothing could kill a mutant. Write one, or turn on the features \
+         that your tests need"
+    );
+    ensure_none_fail(&broken, builder)?;
+    ensure!(!tests.is_empty(), "--only-test and --skip-test leave no tests to run");
+    progress::stage("Running", &format!("{} with no mutant on", count(tests.len(), "test")));
+    let baseline = Baseline::run(lab, &Vec::from_iter(tests.iter().enumerate()), 1)?;
+    ensure_none_fail(&baseline.failures, builder)?;
+    let mut findings = Findings::new(hooks, &baseline);
+
+    let court = &Court::new(lab, tests.len());
+    let stop = if options.matrix { Stop::AfterAllTests } else { Stop::AtFirstKill };
+    let woven: Vec<_> = plan.sites().map(|it| it.id).filter(|&it| findings.is_woven(it)).collect();
+    progress::stage("Trying", &count(woven.len(), "mutant"));
+    findings.trials = court.try_woven(&baseline, &woven, stop)?;
+    findings.reopen_build_time_survivors();
+
+    let survivors = findings.survivors();
+    if let Some(factor) = options.more_cases.filter(|_| !survivors.is_empty()) {
+        if findings.tests.iter().any(|test| test.is_property) {
+            let what = count(survivors.len(), "survivor");
+            progress::stage("Retrying", &format!("{what} with {factor} times the cases"));
+            let baseline = baseline.of_properties(lab, factor.get())?;
+            findings.retrials = court.try_woven(&baseline, &survivors, Stop::AtFirstKill)?;
+        } else {
+            eprintln!("warning: --more-cases has no effect, since no test is a forall property");
+        }
+    }
+
+    let rest = plan.sites().filter(|it| !findings.trials.contains_key(&it.id));
+    let rest: Vec<_> = rest.filter(|&it| findings.untried(it).is_none()).collect();
+    if !rest.is_empty() && !options.mutants.no_rebuild {
+        let what = count(rest.len(), "mutant");
+        progress::stage(
+            "Rebuilding",
+            &format!("for {what}, one at a time (--no-rebuild skips this)"),
+        );
+        let rebuilds = Rebuilds { builder, court, options: &options.tests, stop };
+        findings.trials.extend(rebuilds.try_all(&rest, &tests)?);
+    }
+    (0..)
+        .zip(&mut findings.tests)
+        .for_each(|(number, test)| test.is_flaky = court.is_flaky(number));
+    Ok(findings)
+}
+
+/// Finds out whose fault it is, if any do.
+pub(super) fn ensure_none_fail(failures: &[Failure], builder: &Builder) -> Result<()> {
+    if failures.is_empty() {
+        return Ok(());
+    }
+    progress::stage("Checking", "whether a plain `cargo test` fails too");
+    let outputs: String = failures.iter().take(SHOWN).map(|it| format!("\n{it}")).collect();
+    let names: String = failures.iter().map(|it| format!("    {}\n", it.name)).collect();
+    let tests = count(failures.len(), "test");
+    if builder.passes()? {
+        bail!(
+            "cargo forall cannot run {tests} that `cargo test` can\n{outputs}\nFailing:\n{names}\n\
+             This is our limit, and no fault of the tests: we run each in a process of its own, on sources \
+             with mutants woven in. Leave such a test out with --skip-test"
+        );
+    }
+    bail!(
+        "{tests} {} already failing, with no mutant on\n{outputs}\nFailing:\n{names}\n\
+         `cargo test` fails too, in our copy of the workspace. Fix that first, or leave a test out with \
+         --skip-test. If it passes in your own folder, the fault is in our copy: {}",
+        if failures.len() == 1 { "is" } else { "are" },
+        builder.cargo.scratch.root.display()
+    )
+}

@@ -1,0 +1,81 @@
+//! The mutants that cannot be switched on. Each is made as a real edit, built and tested.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::examination::ensure_none_fail;
+use crate::build::{Builder, Built, Targets};
+use crate::cli::Tests;
+use crate::plan::Site;
+use crate::process::Limits;
+use crate::progress;
+use crate::results::{Death, Diagnosis, Kill, Verdict};
+use crate::suite::{Baseline, Court, Listing, Stop, Test, Trial};
+
+pub struct Rebuilds<'a> {
+    pub builder: &'a Builder<'a>,
+    pub court: &'a Court<'a>,
+    pub options: &'a Tests,
+    pub stop: Stop,
+}
+
+impl Rebuilds<'_> {
+    /// `woven` are the tests of the woven build, which give their namesakes their numbers.
+    pub fn try_all(&self, sites: &[Site], woven: &[Test]) -> Result<BTreeMap<usize, Trial>> {
+        let (lab, start) = (self.court.lab, Instant::now());
+        let Listing { tests, broken, .. } =
+            Listing::of(self.builder.original()?, self.options, lab)?;
+        // A mutant of a procedural macro may never end. Cargo runs a compiler on each core.
+        let limits = Limits {
+            time: Some(start.elapsed() * 5 + lab.timeout.unwrap_or(Duration::from_secs(20))),
+            memory: Some(lab.memory * (thread::available_parallelism()?.get() as u64 + 1)),
+        };
+        ensure_none_fail(&broken, self.builder)?;
+        let numbers: HashMap<_, _> = woven.iter().map(|it| &it.name).zip(0..).collect();
+        let tests = tests.iter().filter_map(|test| Some((*numbers.get(&test.name)?, test)));
+        let baseline = Baseline::run(lab, &Vec::from_iter(tests), 1)?;
+        ensure_none_fail(&baseline.failures, self.builder)?;
+
+        let ids = Vec::from_iter(sites.iter().map(|site| site.id));
+        self.court.settle(&baseline, &ids, |ids| {
+            let sites = Vec::from_iter(sites.iter().filter(|site| ids.contains(&site.id)));
+            let trials = progress::parallel(1, &sites, |_, &&site| {
+                Ok((
+                    site.id,
+                    self.builder.with_edit(site, || self.try_one(site, &baseline, limits))?,
+                ))
+            })?;
+            self.builder.refresh()?;
+            Ok(trials)
+        })
+    }
+
+    fn try_one(&self, site: Site, baseline: &Baseline, limits: Limits) -> Result<Trial> {
+        let (mut trial, mut done) =
+            (Trial::from(Verdict::Survived(Diagnosis::Untraced, None)), HashSet::new());
+        let all =
+            if self.stop == Stop::AtFirstKill { self.builder.targets() } else { &[Targets::All] };
+        for &targets in all {
+            let programs = match self.builder.edited(site, targets, limits)? {
+                Built::Programs(programs) => programs,
+                Built::Verdict(verdict) => return Ok(verdict.into()),
+            };
+            let Listing { mut tests, broken, .. } =
+                Listing::of(programs, self.options, self.court.lab)?;
+            if let Some(doctest) = broken.first() {
+                let error = doctest.output.lines().find(|it| !it.is_empty()).unwrap_or_default();
+                let kill = Kill::by_build(Death::Failed, format!("{}: {error}", doctest.name));
+                return Ok(Verdict::Killed(kill).into());
+            }
+            tests.retain(|test| done.insert(test.name.clone()));
+            trial = self.court.try_built(baseline, &tests, self.stop)?;
+            if trial.verdict.status().is_kill() {
+                break;
+            }
+        }
+        Ok(trial)
+    }
+}

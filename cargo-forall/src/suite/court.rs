@@ -1,0 +1,198 @@
+//! Which failures are believed. One has to repeat, and its test has to pass without the mutant.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::baseline::{Patience, Record};
+use super::lab::{Conditions, Outcome};
+use super::{Baseline, Lab, Test, Trial};
+use crate::progress;
+use crate::results::Death;
+use crate::switch::Mode;
+
+/// After so many passes, a failure under the same mutant is put down to chance.
+const PASSES: usize = 3;
+/// How often a test that has killed is run with no mutant.
+const CLEAN_RUNS: usize = 2;
+/// The same for a suspect, as long as time allows.
+const CLEAN_RUNS_OF_SUSPECT: usize = 60;
+const TIME_FOR_SUSPECT: Duration = Duration::from_secs(10);
+
+pub struct Court<'a> {
+    pub lab: &'a Lab<'a>,
+    /// By the numbers of the tests.
+    witnesses: Vec<Witness>,
+    room: RwLock<()>,
+}
+
+#[derive(Default)]
+struct Witness {
+    standing: Mutex<Standing>,
+    turn: RwLock<()>,
+}
+
+#[derive(Default)]
+struct Standing {
+    trust: Trust,
+    has_killed: bool,
+    /// The trust that it had when it last ran with no mutant.
+    vetted: Option<Trust>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Trust {
+    #[default]
+    Usual,
+    /// It has both failed and passed on the same code. That may be the doing of a mutant or of another test.
+    Suspect,
+    /// It has done so alone, and with no mutant.
+    Flaky,
+}
+
+/// What may run at the same time as a test.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Company {
+    Any,
+    /// As under `cargo test`, where a test never fights with itself over a file or a port.
+    OtherTests,
+    None,
+}
+
+/// A test that is to run against a mutant.
+#[derive(Clone, Copy)]
+pub struct Summons<'a> {
+    pub record: &'a Record<'a>,
+    /// That of the record, or its namesake in another build.
+    pub test: &'a Test,
+    pub mode: Mode,
+}
+
+impl<'a> Court<'a> {
+    pub fn new(lab: &'a Lab<'a>, tests: usize) -> Self {
+        let witnesses = (0..tests).map(|_| Witness::default()).collect();
+        Self { lab, witnesses, room: RwLock::default() }
+    }
+
+    pub fn is_flaky(&self, test: usize) -> bool {
+        self.standing(test).trust == Trust::Flaky
+    }
+
+    /// Has `try_all` try the mutants, and again those whose killers have lost trust meanwhile.
+    pub fn settle(
+        &self,
+        baseline: &Baseline,
+        mutants: &[usize],
+        mut try_all: impl FnMut(&[usize]) -> Result<Vec<(usize, Trial)>>,
+    ) -> Result<BTreeMap<usize, Trial>> {
+        let waverers = baseline.records.iter().filter(|record| record.has_wavered);
+        waverers.for_each(|record| self.doubt(record.number, Trust::Suspect));
+        self.vet(baseline)?;
+        let (mut trials, mut pending) = (BTreeMap::new(), mutants.to_vec());
+        while !pending.is_empty() {
+            let trust = |test| self.standing(test).trust;
+            let before: Vec<_> = (0..self.witnesses.len()).map(trust).collect();
+            trials.extend(try_all(&pending)?);
+            self.vet(baseline)?;
+            let is_void = |it: &Trial| it.killed_by.iter().any(|&test| trust(test) != before[test]);
+            pending = trials.iter().filter(|(_, it)| is_void(it)).map(|(&id, _)| id).collect();
+        }
+        Ok(trials)
+    }
+
+    /// The outcome that is believed.
+    pub(super) fn hear(&self, job: usize, summons: Summons) -> Result<Outcome> {
+        let Summons { record, mode, .. } = summons;
+        let run = |company, patience| {
+            self.run(job, summons, company, record.conditions(mode, patience, self.lab.timeout))
+        };
+        let mut outcome = run(Company::Any, Patience::Short)?;
+        if matches!(outcome.death, Some(Death::OutOfSteps | Death::OutOfTime)) {
+            outcome = run(Company::None, Patience::Long)?;
+        }
+        let (mut failures, mut passes) = (1, 0);
+        while outcome.death == Some(Death::Failed) {
+            let Standing { trust, has_killed, .. } = *self.standing(record.number);
+            if failures >= if has_killed && trust == Trust::Usual { 2 } else { 3 } {
+                break;
+            }
+            let company = if trust == Trust::Usual { Company::OtherTests } else { Company::None };
+            let again = run(company, Patience::Long)?;
+            if again.death.is_some() {
+                failures += 1;
+            } else {
+                self.doubt(record.number, Trust::Suspect);
+                passes += 1;
+                outcome = if passes == PASSES { again } else { outcome };
+            }
+        }
+        self.standing(record.number).has_killed |= outcome.death.is_some();
+        Ok(outcome)
+    }
+
+    /// Runs the killers side by side with no mutant, and then the suspects alone.
+    fn vet(&self, baseline: &Baseline) -> Result<()> {
+        let due = |trust| {
+            let is_due = |record: &&Record| {
+                let mut it = self.standing(record.number);
+                it.trust == trust
+                    && (it.has_killed || trust == Trust::Suspect)
+                    && it.vetted.replace(trust) != Some(trust)
+            };
+            Vec::from_iter(baseline.records.iter().filter(is_due))
+        };
+        let passes = |job, record: &Record, company| {
+            let summons = Summons { record, test: record.test, mode: Mode::Idle };
+            let conditions = record.conditions(Mode::Idle, Patience::Long, self.lab.timeout);
+            anyhow::Ok(self.run(job, summons, company, conditions)?.death.is_none())
+        };
+        progress::quietly(self.lab.jobs, &due(Trust::Usual).repeat(CLEAN_RUNS), |job, record| {
+            if !passes(job, record, Company::OtherTests)? {
+                self.doubt(record.number, Trust::Suspect);
+            }
+            Ok(())
+        })?;
+        for record in due(Trust::Suspect) {
+            let start = Instant::now();
+            let has_time = |run: &usize| *run < PASSES || start.elapsed() < TIME_FOR_SUSPECT;
+            for _ in (0..CLEAN_RUNS_OF_SUSPECT).take_while(has_time) {
+                if !passes(0, record, Company::None)? {
+                    self.doubt(record.number, Trust::Flaky);
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn run(
+        &self,
+        job: usize,
+        summons: Summons,
+        company: Company,
+        conditions: Conditions,
+    ) -> Result<Outcome> {
+        let turn = &self.witnesses[summons.record.number].turn;
+        holding(turn, company != Company::Any, || {
+            holding(&self.room, company == Company::None, || {
+                self.lab.run(job, summons.test, conditions)
+            })
+        })
+    }
+
+    fn doubt(&self, test: usize, trust: Trust) {
+        let mut standing = self.standing(test);
+        standing.trust = standing.trust.max(trust);
+    }
+
+    fn standing(&self, test: usize) -> MutexGuard<'_, Standing> {
+        self.witnesses[test].standing.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn holding<T>(lock: &RwLock<()>, is_alone: bool, work: impl FnOnce() -> T) -> T {
+    let _guards = (is_alone.then(|| lock.write()), (!is_alone).then(|| lock.read()));
+    work()
+}
