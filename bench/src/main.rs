@@ -4,6 +4,7 @@
 
 mod library;
 mod options;
+mod published;
 mod shapes;
 mod system;
 mod tables;
@@ -33,6 +34,7 @@ fn run() -> Result {
         "bugs" => tables::bugs::print,
         "speed" => tables::speed::print,
         "build" => tables::build::print,
+        "edits" => tables::edits::print,
         "mutation" => tables::mutation::print,
         tables::scale::CHILD => tables::scale::child,
         _ => return Err(format!("name a table\n\n{USAGE}").into()),

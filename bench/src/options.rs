@@ -15,19 +15,22 @@ tables:
   speed       CPU time for each generated element, in the profile of this build
   build       CPU time to build a crate of one test from nothing
   mutation    CPU time for each mutant beside cargo-mutants, and whether the verdicts agree
+  edits       verdicts on mutants, beside `cargo test` on the same edits
 
 options:
   --libraries A,B   of forall, proptest, quickcheck, hegel, chaos (default: all that are built in)
   --seeds N         runs for each figure (shrinking 100, scale 3, bugs 30, speed 9, build 1)
   --filter TEXT     only the rows whose name contains TEXT
-  --sample N        how many mutants of each crate cargo-mutants tries, at least (default 80)
+  --sample N        how many mutants of each crate are compared (mutation 80, edits 40)
+  --seed N          which sample of edits (default 1)
   --seconds N       when to give up on a run at scale (default 20)";
 
 pub struct Options {
     pub libraries: Vec<&'static Library>,
     pub seeds: Option<u64>,
     pub seconds: u64,
-    pub sample: u64,
+    pub sample: Option<u64>,
+    pub seed: u64,
     filter: String,
 }
 
@@ -37,7 +40,8 @@ impl Options {
             libraries: library::ALL.iter().collect(),
             seeds: None,
             seconds: 20,
-            sample: 80,
+            sample: None,
+            seed: 1,
             filter: String::new(),
         };
         while let Some(option) = arguments.next() {
@@ -47,7 +51,8 @@ impl Options {
                 }
                 ("--seeds", Some(count)) => options.seeds = Some(positive(&option, &count)?),
                 ("--seconds", Some(count)) => options.seconds = positive(&option, &count)?,
-                ("--sample", Some(count)) => options.sample = positive(&option, &count)?,
+                ("--sample", Some(count)) => options.sample = Some(positive(&option, &count)?),
+                ("--seed", Some(seed)) => options.seed = positive(&option, &seed)?,
                 ("--filter", Some(text)) => options.filter = text,
                 _ => return Err(format!("`{option}` is unknown or has no value\n\n{USAGE}").into()),
             }

@@ -2,6 +2,7 @@
 
 pub mod bugs;
 pub mod build;
+pub mod edits;
 pub mod mutation;
 pub mod scale;
 pub mod shrinking;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
@@ -11,6 +11,7 @@ use nix::sys::resource::UsageWho;
 use serde_json::Value;
 
 use crate::options::Options;
+use crate::published::{Mutant, Verdict, build_tool, cargo, items, json, mutate, unpack};
 use crate::{Result, system};
 
 const CRATES: [(&str, &str); 4] =
@@ -28,7 +29,8 @@ pub fn print(options: &Options) -> Result {
     for (name, version) in CRATES.into_iter().filter(|(name, _)| options.wants(name)) {
         let folder = tempfile::tempdir()?;
         let root = unpack(folder.path(), name, version)?;
-        let (ours, theirs) = (forall(&tool, &root)?, cargo_mutants(&root, options.sample)?);
+        let (ours, theirs) =
+            (forall(&tool, &root)?, cargo_mutants(&root, options.sample.unwrap_or(80))?);
         let shared = theirs.kills.iter().filter(|(edit, _)| ours.kills.contains_key(*edit));
         let (same, different): (Vec<_>, Vec<_>) = shared.partition(|it| ours.kills[it.0] == *it.1);
         let cells = [
@@ -64,27 +66,18 @@ impl Run {
 
 /// All that it does is timed, and only the mutants in the score are counted.
 fn forall(tool: &Path, root: &Path) -> Result<Run> {
-    let mutate =
-        |more: &[&str]| output(Command::new(tool).arg("mutate").args(more).current_dir(root));
     // One mutant, to build the dependencies. The switch is the tool's own, so it is built again.
-    mutate(&["--shard=1/1000000"])?;
+    mutate(tool, root, &["--shard=1/1000000", "--no-rebuild"])?;
     fs::remove_dir_all(root.join("target/forall/mutate/switch"))?;
-    let (log, time) = system::cpu_time(UsageWho::RUSAGE_CHILDREN, || mutate(&[]))?;
-    log?;
-    let report = json(&root.join("target/forall/mutation.json"))?;
-    let (mut kills, mut mutants) = (HashMap::new(), 0);
-    for (name, file) in report["files"].as_object().into_iter().flatten() {
-        for mutant in items(&file["mutants"]) {
-            let is_killed = match mutant["status"].as_str() {
-                Some("Killed" | "Timeout") => true,
-                Some("Survived" | "NoCoverage") => false,
-                _ => continue,
-            };
-            kills.insert(edit(name, &mutant["location"], &mutant["replacement"]), is_killed);
-            mutants += 1;
-        }
-    }
-    Ok(Run { seconds: time.as_secs_f64(), mutants, kills })
+    let (mutants, time) =
+        system::cpu_time(UsageWho::RUSAGE_CHILDREN, || mutate(tool, root, &["--no-rebuild"]))?;
+    let mut mutants = mutants?;
+    mutants.retain(|it| it.verdict != Verdict::Unviable);
+    let kill = |Mutant { file, verdict, json }: &Mutant| {
+        (edit(file, &json["location"], &json["replacement"]), *verdict == Verdict::Killed)
+    };
+    let kills = mutants.iter().map(kill).collect();
+    Ok(Run { seconds: time.as_secs_f64(), mutants: mutants.len(), kills })
 }
 
 /// It starts from a finished build, copies nothing and runs no baseline, so that a sample bears no
@@ -122,41 +115,4 @@ fn edit(file: &str, span: &Value, replacement: &Value) -> String {
     let [start, end] =
         ["start", "end"].map(|it| format!("{}:{}", span[it]["line"], span[it]["column"]));
     format!("{file}:{start} to {end}, replaced with {replacement}")
-}
-
-fn build_tool() -> Result<PathBuf> {
-    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    cargo(&workspace, "build --release --package cargo-forall --target-dir target")?;
-    Ok(workspace.join("target/release/cargo-forall"))
-}
-
-/// The crate as the registry has it.
-fn unpack(folder: &Path, name: &str, version: &str) -> Result<PathBuf> {
-    let fetcher = folder.join("fetcher");
-    fs::create_dir(&fetcher)?;
-    let package = "[package]\nname = 'fetcher'\nedition = '2024'\n[lib]\npath = 'lib.rs'";
-    let manifest = format!("{package}\n[dependencies]\n{name} = '={version}'");
-    fs::write(fetcher.join("Cargo.toml"), manifest)?;
-    cargo(&fetcher, "vendor ../crates")?;
-    Ok(folder.join("crates").join(name))
-}
-
-fn cargo(folder: &Path, words: &str) -> Result<String> {
-    output(Command::new("cargo").args(words.split(' ')).current_dir(folder))
-}
-
-fn output(command: &mut Command) -> Result<String> {
-    let output = command.output()?;
-    if !output.status.success() {
-        return Err(String::from_utf8(output.stderr)?.into());
-    }
-    Ok(String::from_utf8(output.stdout)?)
-}
-
-fn json(path: &Path) -> Result<Value> {
-    Ok(serde_json::from_slice(&fs::read(path)?)?)
-}
-
-fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
 }
