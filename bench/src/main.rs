@@ -35,6 +35,7 @@ fn run() -> Result {
         "speed" => tables::speed::print,
         "build" => tables::build::print,
         "edits" => tables::edits::print,
+        "weaving" => tables::weaving::print,
         "mutation" => tables::mutation::print,
         tables::scale::CHILD => tables::scale::child,
         _ => return Err(format!("name a table\n\n{USAGE}").into()),

@@ -16,10 +16,11 @@ tables:
   build       CPU time to build a crate of one test from nothing
   mutation    CPU time for each mutant beside cargo-mutants, and whether the verdicts agree
   edits       verdicts on mutants, beside `cargo test` on the same edits
+  weaving     CPU time of a tight loop with mutants woven in, and none on
 
 options:
   --libraries A,B   of forall, proptest, quickcheck, hegel, chaos (default: all that are built in)
-  --seeds N         runs for each figure (shrinking 100, scale 3, bugs 30, speed 9, build 1)
+  --seeds N         runs for each figure (shrinking 100, scale 3, bugs 30, speed 9, build 1, weaving 5)
   --filter TEXT     only the rows whose name contains TEXT
   --sample N        how many mutants of each crate are compared (mutation 80, edits 40)
   --seed N          which sample of edits (default 1)

@@ -7,6 +7,7 @@ pub mod mutation;
 pub mod scale;
 pub mod shrinking;
 pub mod speed;
+pub mod weaving;
 
 use std::fmt::Display;
 

@@ -2,11 +2,15 @@
 
 #![cfg(unix)]
 
+mod configuration;
+mod constants;
+mod macros;
 mod mutate;
 mod properties;
 mod refusals;
 mod safety;
 mod selection;
 mod support;
+mod verdicts;
 mod weaving;
 mod workspace;

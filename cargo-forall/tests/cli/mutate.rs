@@ -27,7 +27,7 @@ fn an_unchecked_result_has_all_of_its_lines_covered_and_no_mutant_killed() {
     let survivor = "src/lib.rs:2:11: not noticed: replace `*` with `/` in `area`
     - width * height
     + width / height
-    not noticed: it made a difference, and no test failed. Strengthen the property";
+    not noticed: it gave another value, and no test failed. Add an assertion";
     assert!(summary.contains(survivor), "{summary}");
     assert!(
         summary.ends_with("coverage       100%  (1 of 1)\nMutation coverage     0%  (0 of 3)\n")
@@ -42,14 +42,14 @@ fn an_unchecked_result_has_all_of_its_lines_covered_and_no_mutant_killed() {
 #[test]
 fn merged_shards_are_the_whole_run_and_the_minimum_score_sets_the_exit_code() {
     let project = Project::new(HALF_CHECKED);
-    let whole = project.run("mutate --matrix --min-score 43").exits(1);
-    let whole = whole.says("the mutation score of 42.8% is under the minimum of 43%");
+    let whole = project.run("mutate --matrix --min-score 38").exits(1);
+    let whole = whole.says("the mutation score of 37.5% is under the minimum of 38%");
     for nth in 1..=2 {
         let shard = project.run(&format!("mutate --matrix --shard {nth}/2")).exits(0);
-        assert_eq!(shard.mutants("src/lib.rs").len(), 5 - nth);
+        assert_eq!(shard.mutants("src/lib.rs").len(), 4);
         project.write(format!("{nth}.json"), shard.file(&format!("shard-{nth}-of-2.json")));
     }
-    let merged = project.run("merge 2.json 1.json --min-score 42.8").exits(0);
+    let merged = project.run("merge 2.json 1.json --min-score 37.5").exits(0);
     assert_eq!(merged.json(), whole.json());
     assert_eq!(merged.file("index.html"), whole.file("index.html"));
     project.run("merge 1.json 2.json --min-score 50%").exits(1);

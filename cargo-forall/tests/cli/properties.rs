@@ -11,7 +11,7 @@ fn mutate(words: &str) -> Run {
 
 #[test]
 fn a_generator_that_never_makes_touching_intervals_does_not_trigger_the_boundary() {
-    mutate("--only-test never_touching")
+    mutate("--only-test never_touching --file lib.rs")
         .finds(LIBRARY, BOUNDARY, "Survived, not triggered")
         .finds(LIBRARY, "`&&` with `||` in `Interval::contains`", "NoCoverage, not reached")
         .says("src/lib.rs:16:37: not triggered: replace `<` with `<=`")

@@ -11,7 +11,7 @@ fn a_test_that_already_fails_is_named_and_can_be_skipped() {
     let project = Project::new(&format!("{CODE}{tests}"));
     let run = project.run("mutate").exits(2);
     run.says("1 test is already failing").says("src/lib.rs: bad").says("oh no");
-    project.run("mutate --skip-test bad").exits(0).says("(3 of 3)");
+    project.run("mutate --skip-test bad").exits(0).says("(4 of 4)");
 }
 
 #[test]

@@ -25,13 +25,23 @@ fn leaving_a_process(project: &Project, ids: &Path, then: &str) {
     project.write("tests/it.rs", test);
 }
 
+fn soon(holds: impl Fn() -> bool) -> bool {
+    (0..1000).any(|_| {
+        sleep(Duration::from_millis(20));
+        holds()
+    })
+}
+
+/// One that has ended may still wait for a parent to notice.
 #[track_caller]
 fn assert_all_gone(ids: &Path) {
     let ids = fs::read_to_string(ids).unwrap();
     assert!(!ids.is_empty());
     for id in ids.split_whitespace() {
         let process = Pid::from_raw(id.parse().unwrap()).unwrap();
-        assert!(test_kill_process(process).is_err(), "{id} is still there");
+        let has_ended =
+            || fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|it| it.contains(") Z "));
+        assert!(soon(|| test_kill_process(process).is_err() || has_ended()), "{id} is still there");
     }
 }
 
@@ -47,7 +57,7 @@ fn endless_loops_waits_recursion_and_runaway_memory_are_kills() {
         #[test] fn c() { grows(1 << 15) }
         #[test] fn d() { recurses(1) }",
     );
-    let run = project.run("mutate --memory 512").exits(0);
+    let run = project.run("mutate --memory 512 --skip-mutator off-by-one").exits(0);
     let run = run
         .finds(
             "src/lib.rs",
@@ -76,13 +86,13 @@ fn a_run_leaves_no_process_and_writes_nothing_outside_target() {
     let ids = project.folder.path().join("ids");
     leaving_a_process(&project, &ids, "assert_eq!(it::next(1), 2);");
     let before = tree(&project.root);
-    project.run("mutate").exits(0).says("(3 of 3)");
+    project.run("mutate").exits(0).says("(4 of 4)");
     assert_eq!(tree(&project.root), before);
     assert_all_gone(&ids);
 }
 
-#[test]
-fn so_does_one_that_is_interrupted() {
+/// Sends `signal` to a run whose test never ends. Gives the exit code once all is cleaned up.
+fn stopped_by(signal: Signal) -> Option<i32> {
     let project = Project::new("pub fn next(n: u8) -> u8 { n + 1 }");
     let ids = project.folder.path().join("ids");
     leaving_a_process(&project, &ids, "loop { std::thread::park() }");
@@ -94,9 +104,16 @@ fn so_does_one_that_is_interrupted() {
         assert_eq!(tool.try_wait().unwrap(), None);
         sleep(Duration::from_millis(20));
     }
-    kill_process(Pid::from_child(&tool), Signal::INT).unwrap();
-    assert_eq!(tool.wait().unwrap().code(), Some(2));
+    kill_process(Pid::from_child(&tool), signal).unwrap();
+    let code = tool.wait().unwrap().code();
     assert_eq!(tree(&project.root), before);
-    assert_eq!(fs::read_dir(temporary).unwrap().count(), 0);
+    assert!(soon(|| fs::read_dir(&temporary).unwrap().count() == 0));
     assert_all_gone(&ids);
+    code
+}
+
+#[test]
+fn so_does_one_that_is_interrupted_or_killed() {
+    assert_eq!(stopped_by(Signal::INT), Some(2));
+    assert_eq!(stopped_by(Signal::KILL), None);
 }

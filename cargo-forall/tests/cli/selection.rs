@@ -36,25 +36,20 @@ fn files_are_picked_by_path_folder_name_or_glob() {
 #[test]
 fn mutators_are_picked_by_name() {
     let project = three_files();
-    assert_eq!(list(&project, "").len(), 10);
-    assert_eq!(list(&project, "--skip-mutator arithmetic").len(), 6);
+    assert_eq!(list(&project, "").len(), 14);
+    assert_eq!(list(&project, "--skip-mutator arithmetic").len(), 10);
     assert_eq!(list(&project, "--mutator arithmetic,logical").len(), 4);
 }
 
 #[test]
 fn since_takes_committed_uncommitted_and_new_lines() {
     let project = three_files();
-    let git = |words: &str| {
-        let words = format!("-c user.name=- -c user.email=- -c commit.gpgsign=false {words}");
-        let output = project.command("git", &words).output().unwrap();
-        assert!(output.status.success(), "{output:?}");
-    };
-    ["init", "add .", "commit -m first"].into_iter().for_each(git);
+    project.git(&["init", "add .", "commit -m first"]);
     let none = project.run("mutate --since HEAD --min-score 100").exits(0);
     none.says("There are no mutants in the selected code.");
 
     project.write("src/a.rs", project.read("src/a.rs").replace("m + 2", "m + 3"));
-    git("commit -am second");
+    project.git(&["commit -am second"]);
     project.write("src/lib.rs", project.read("src/lib.rs") + "mod new;\nfn g() -> u8 { 1 + 1 }\n");
     project.write("src/new.rs", "fn f() -> u8 { 2 + 2 }");
     project.write("src/b/mod.rs", project.read("src/b/mod.rs").replace('\n', "\r\n"));
@@ -62,4 +57,19 @@ fn since_takes_committed_uncommitted_and_new_lines() {
     assert_eq!(list(&project, "-m arithmetic --since HEAD~"), changed);
     assert_eq!(list(&project, "-m arithmetic --since HEAD"), changed[1..]);
     project.run("mutate --since nowhere").exits(2).says("`nowhere` is no revision here");
+}
+
+#[test]
+fn since_leaves_out_what_only_the_other_branch_changed() {
+    let project = three_files();
+    project.git(&["init -b main", "add .", "commit -m first", "branch mine"]);
+    project.write("src/a.rs", project.read("src/a.rs").replace("m + 2", "m + 3"));
+    project.git(&["commit -am theirs", "checkout mine"]);
+    project.write("src/b/mod.rs", "fn f(n: u8) -> u8 { n + 9 }\n");
+    for revision in ["main", "main...HEAD"] {
+        assert_eq!(
+            list(&project, &format!("-m arithmetic --since {revision}")),
+            ["src/b/mod.rs:1:23"]
+        );
+    }
 }

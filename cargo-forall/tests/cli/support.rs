@@ -42,6 +42,19 @@ impl Project {
         project
     }
 
+    /// A workspace of members, each with its name, more of its manifest, and its `src/lib.rs`.
+    pub fn workspace(members: &[[&str; 3]]) -> Self {
+        let (project, names) = (Self::empty(), Vec::from_iter(members.iter().map(|it| it[0])));
+        project.write("Cargo.toml", format!("[workspace]\nresolver = '2'\nmembers = {names:?}"));
+        for [name, more, library] in members {
+            let package =
+                format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2021'");
+            project.write(format!("{name}/Cargo.toml"), format!("{package}\n{more}"));
+            project.write(format!("{name}/src/lib.rs"), library);
+        }
+        project
+    }
+
     pub fn copy_of(fixture: &str) -> Self {
         let project = Self::empty();
         tree(&fixtures().join(fixture)).iter().for_each(|(path, text)| project.write(path, text));
@@ -76,6 +89,15 @@ impl Project {
         command.current_dir(&self.root).args(words.split_whitespace());
         command.env("CARGO_TARGET_DIR", &self.target).env("CARGO_NET_OFFLINE", "true");
         command
+    }
+
+    #[track_caller]
+    pub fn git(&self, commands: &[&str]) {
+        for words in commands {
+            let words = format!("-c user.name=- -c user.email=- -c commit.gpgsign=false {words}");
+            let output = self.command("git", &words).output().unwrap();
+            assert!(output.status.success(), "{output:?}");
+        }
     }
 
     /// As cargo calls it.

@@ -25,12 +25,12 @@ fn every_kind_of_member_and_of_test_takes_part() {
         .finds(app, "`0` in `total`", "Killed, killed by doctest total (line 8)")
         .finds(app, "`()` in `check`", "Killed, killed by doctest check (line 15)")
         .finds(app, "in `extra`", "Ignored, not compiled")
-        .finds(app, "`-` in `constant`", "Ignored, skipped: const code")
+        .finds(app, "`-` in `constant`", "NoCoverage")
         .finds(app, "in `file`", "CompileError, unviable: ")
-        .finds("app/src/main.rs", "in `main`", "Killed, killed by counts_its_arguments")
+        .finds("app/src/main.rs", "`()` in `main`", "Killed, killed by counts_its_arguments")
         .finds(bare, "`-` in `next`", "Killed, killed by own_main")
         .finds(bare, "`+` in `previous`", "Killed, killed by doctest previous (line 7)")
-        .finds("macros/src/lib.rs", "`*` with `/`", "Ignored, skipped: a procedural macro")
+        .finds("macros/src/lib.rs", "`*` with `/`", "Killed, killed by doctest total")
         .says("app/src/text.rs:6:16: not triggered: replace `<` with `<=` in `is_long`\n")
         .says("    + \"🦀é\".len() <= größe.len() + banner.len()\n");
     assert_eq!(run.json()["files"].as_object().unwrap().len(), 5);
@@ -40,10 +40,10 @@ fn every_kind_of_member_and_of_test_takes_part() {
 #[test]
 fn one_package_is_graded_by_the_tests_of_the_members_that_use_it() {
     let project = workspace();
-    let run = project.run("mutate --package bare").exits(0).says("(6 of 6)");
+    let run = project.run("mutate --package bare").exits(0).says("(8 of 8)");
     assert_eq!(run.json()["files"].as_object().unwrap().len(), 1);
-    project.run("mutate --package bare --test-package bare").exits(0).says("(3 of 6)");
-    project.run("mutate --package bare --tests").exits(0).says("(3 of 6)");
+    project.run("mutate --package bare --test-package bare").exits(0).says("(4 of 8)");
+    project.run("mutate --package bare --tests").exits(0).says("(4 of 8)");
     let run = project.run("mutate --package bare --test own_main").exits(0);
     assert_eq!(run.json()["testFiles"].as_object().unwrap().len(), 1);
 }

@@ -1,0 +1,55 @@
+//! How much slower a tight loop is with mutants woven into it, while none of them is on.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use forall_problems::table::Table;
+use nix::sys::resource::UsageWho;
+
+use crate::options::Options;
+use crate::published::{build_tool, cargo, mutate, output};
+use crate::{Result, system};
+
+const MANIFEST: &str = "[package]\nname = 'hot'\nedition = '2024'\n[lib]\npath = 'lib.rs'";
+const LIBRARY: &str = "
+pub fn mix(n: u64) -> u64 {
+    let (mut h, mut i) = (1u64, 0);
+    while i < n {
+        h = (h ^ i).wrapping_mul(31) + (h >> 63 & 0);
+        if h % 7 == 0 { h ^= 5; }
+        i += 1;
+    }
+    h
+}
+#[test] fn short() { mix(0); }
+#[test] #[ignore] fn long() { std::hint::black_box(mix(std::hint::black_box(50_000_000))); }";
+
+pub fn print(options: &Options) -> Result {
+    let (tool, folder) = (build_tool()?, tempfile::tempdir()?);
+    let root = folder.path();
+    fs::write(root.join("Cargo.toml"), MANIFEST)?;
+    fs::write(root.join("lib.rs"), LIBRARY)?;
+    let table = Table::start("Profile", ["plain", "woven", "ratio"]);
+    for (profile, name) in [("dev", "debug"), ("release", "release")] {
+        cargo(root, &format!("test --lib --profile={profile}"))?;
+        mutate(&tool, root, &["--lib", "--profile", profile])?;
+        let seconds = |target: &str| {
+            let folder = root.join(target).join(name).join("deps");
+            let runs = (0..options.seeds.unwrap_or(5)).map(|_| seconds_of_test(&folder));
+            runs.collect::<Result<_>>().map(super::median)
+        };
+        let (plain, woven) = (seconds("target")?, seconds("target/forall/mutate/build")?);
+        table.row(profile, [plain, woven, woven / plain].map(|it| format!("{it:.2}")));
+    }
+    Ok(())
+}
+
+/// The test program is the one file in `folder` with no extension.
+fn seconds_of_test(folder: &Path) -> Result<f64> {
+    let mut files = fs::read_dir(folder)?.flatten().map(|it| it.path());
+    let program = files.find(|it| it.extension().is_none()).ok_or("no test was built")?;
+    let run = || output(Command::new(&program).arg("--ignored"));
+    let (log, time) = system::cpu_time(UsageWho::RUSAGE_CHILDREN, run)?;
+    log.map(|_| time.as_secs_f64())
+}
