@@ -15,11 +15,10 @@ use crate::switch::Mode;
 
 /// After so many passes, a failure under the same mutant is put down to chance.
 const PASSES: usize = 3;
-/// How often a test that has killed is run with no mutant.
-const CLEAN_RUNS: usize = 2;
-/// The same for a suspect, as long as time allows.
-const CLEAN_RUNS_OF_SUSPECT: usize = 60;
-const TIME_FOR_SUSPECT: Duration = Duration::from_secs(10);
+/// How often a suspect is run with no mutant: this many times for each doubt, and on while it is quick.
+const CLEAN_RUNS_FOR_DOUBT: usize = 3;
+const QUICK: Duration = Duration::from_millis(500);
+const MOST_CLEAN_RUNS: usize = 60;
 
 pub struct Court<'a> {
     pub lab: &'a Lab<'a>,
@@ -34,12 +33,25 @@ struct Witness {
     turn: RwLock<()>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Standing {
     trust: Trust,
     has_killed: bool,
+    /// How often it has given cause for doubt.
+    doubts: usize,
     /// The trust that it had when it last ran with no mutant.
     vetted: Option<Trust>,
+}
+
+impl Standing {
+    /// How many of its failures make a kill.
+    fn burden(&self) -> usize {
+        match self.trust {
+            Trust::Usual if self.has_killed => 2,
+            Trust::Usual => 4,
+            Trust::Suspect | Trust::Flaky => 6,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -114,16 +126,19 @@ impl<'a> Court<'a> {
         }
         let (mut failures, mut passes) = (1, 0);
         while outcome.death == Some(Death::Failed) {
-            let Standing { trust, has_killed, .. } = *self.standing(record.number);
-            if failures >= if has_killed && trust == Trust::Usual { 2 } else { 3 } {
+            let standing = *self.standing(record.number);
+            if failures >= standing.burden() {
                 break;
             }
-            let company = if trust == Trust::Usual { Company::OtherTests } else { Company::None };
+            let company =
+                if standing.trust == Trust::Usual { Company::OtherTests } else { Company::None };
             let again = run(company, Patience::Long)?;
             if again.death.is_some() {
                 failures += 1;
             } else {
-                self.doubt(record.number, Trust::Suspect);
+                if passes == 0 {
+                    self.doubt(record.number, Trust::Suspect);
+                }
                 passes += 1;
                 outcome = if passes == PASSES { again } else { outcome };
             }
@@ -148,16 +163,17 @@ impl<'a> Court<'a> {
             let conditions = record.conditions(Mode::Idle, Patience::Long, self.lab.timeout);
             anyhow::Ok(self.run(job, summons, company, conditions)?.death.is_none())
         };
-        progress::quietly(self.lab.jobs, &due(Trust::Usual).repeat(CLEAN_RUNS), |job, record| {
+        progress::quietly(self.lab.jobs, &due(Trust::Usual), |job, record| {
             if !passes(job, record, Company::OtherTests)? {
                 self.doubt(record.number, Trust::Suspect);
             }
             Ok(())
         })?;
         for record in due(Trust::Suspect) {
-            let start = Instant::now();
-            let has_time = |run: &usize| *run < PASSES || start.elapsed() < TIME_FOR_SUSPECT;
-            for _ in (0..CLEAN_RUNS_OF_SUSPECT).take_while(has_time) {
+            let (start, least) =
+                (Instant::now(), CLEAN_RUNS_FOR_DOUBT * self.standing(record.number).doubts);
+            for _ in (0..MOST_CLEAN_RUNS).take_while(|&run| run < least || start.elapsed() < QUICK)
+            {
                 if !passes(0, record, Company::None)? {
                     self.doubt(record.number, Trust::Flaky);
                     break;
@@ -185,6 +201,7 @@ impl<'a> Court<'a> {
     fn doubt(&self, test: usize, trust: Trust) {
         let mut standing = self.standing(test);
         standing.trust = standing.trust.max(trust);
+        standing.doubts += 1;
     }
 
     fn standing(&self, test: usize) -> MutexGuard<'_, Standing> {
