@@ -64,7 +64,7 @@ pub fn cargo(folder: &Path, words: &str) -> Result<String> {
 }
 
 pub fn output(command: &mut Command) -> Result<String> {
-    let output = command.output()?;
+    let output = command.env_remove("CARGO_TARGET_DIR").output()?;
     if !output.status.success() {
         return Err(String::from_utf8(output.stderr)?.into());
     }

@@ -17,14 +17,11 @@ const CRATES: [(&str, &str); 8] = [
     ("base32", "0.5.1"),
     ("crc", "3.4.0"),
     ("heck", "0.5.0"),
+    ("indoc", "2.0.9"),
     ("num-integer", "0.1.47"),
-    ("paste", "1.0.15"),
     ("semver", "1.0.28"),
     ("strsim", "0.11.1"),
 ];
-
-/// `cargo test`, with 8 GiB of addresses and a minute.
-const TEST: &str = "ulimit -v 8388608; exec timeout --signal=KILL 60 cargo test";
 
 pub fn print(options: &Options) -> Result {
     let (tool, size) = (build_tool()?, options.sample.unwrap_or(40));
@@ -34,7 +31,8 @@ pub fn print(options: &Options) -> Result {
         let folder = tempfile::tempdir()?;
         let root = unpack(folder.path(), name, version)?;
         let (mutants, mut agreed) = (sample(&tool, &root, size, options.seed)?, 0);
-        cargo(&root, "test")?;
+        cargo(&root, "test --no-run")?;
+        test(&root)?;
         for mutant @ Mutant { file, verdict, json } in &mutants {
             match real_verdict(&root, mutant)? {
                 real if real == *verdict => agreed += 1,
@@ -75,15 +73,22 @@ fn real_verdict(root: &Path, Mutant { file, json, .. }: &Mutant) -> Result<Verdi
     let (start, end) = start.zip(end).ok_or("a mutant is outside its file")?;
     let replacement = json["replacement"].as_str().unwrap_or_default();
     fs::write(&path, [&text[..start], replacement, &text[end..]].concat())?;
-    let verdict = if cargo(root, "build").is_err() {
-        Verdict::Unviable
-    } else if output(Command::new("sh").args(["-c", TEST]).current_dir(root)).is_err() {
+    let verdict = if let Err(error) = cargo(root, "build") {
+        // A constant that panics is a check that has failed.
+        if error.to_string().contains("[E0080]") { Verdict::Killed } else { Verdict::Unviable }
+    } else if test(root).is_err() {
         Verdict::Killed
     } else {
         Verdict::Survived
     };
     fs::write(path, text)?;
     Ok(verdict)
+}
+
+/// `cargo test`, with 8 GiB of addresses and a minute.
+fn test(root: &Path) -> Result<String> {
+    let script = "ulimit -v 8388608; exec timeout --signal=KILL 60 cargo test";
+    output(Command::new("sh").args(["-c", script]).current_dir(root))
 }
 
 /// Lines and columns count from 1, and columns in the units of UTF-16.

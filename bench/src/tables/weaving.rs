@@ -33,7 +33,7 @@ pub fn print(options: &Options) -> Result {
     let table = Table::start("Profile", ["plain", "woven", "ratio"]);
     for (profile, name) in [("dev", "debug"), ("release", "release")] {
         cargo(root, &format!("test --lib --profile={profile}"))?;
-        mutate(&tool, root, &["--lib", "--profile", profile])?;
+        mutate(&tool, root, &["--lib", "--no-rebuild", "--profile", profile])?;
         let seconds = |target: &str| {
             let folder = root.join(target).join(name).join("deps");
             let runs = (0..options.seeds.unwrap_or(5)).map(|_| seconds_of_test(&folder));

@@ -10,7 +10,7 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 use super::cargo::Log;
 use super::constants;
 use super::weave::Woven;
-use crate::find::{Hook, Role};
+use crate::find::{Hook, Role, template};
 use crate::mutator::Mutator;
 use crate::scratch::Scratch;
 
@@ -19,8 +19,10 @@ const PATIENT_ROUNDS: usize = 8;
 
 /// In what only a mutant runs, these errors mean that its real edit would not compile. Others, such as
 /// those of inference and borrowing, may come from the weaving.
-const TYPE_ERRORS: [&str; 9] =
-    ["E0061", "E0271", "E0277", "E0308", "E0368", "E0369", "E0425", "E0599", "E0600"];
+const TYPE_ERRORS: [&str; 8] =
+    ["E0061", "E0271", "E0277", "E0368", "E0369", "E0425", "E0599", "E0600"];
+
+const MISMATCH: &str = "E0308";
 
 /// Why a hook is taken out.
 pub enum Refusal {
@@ -50,10 +52,8 @@ impl<'a> Weaving<'a> {
 
     /// The hooks, woven or not, in scopes whose mark drew no warning.
     pub fn absent(&self, log: &Log) -> HashSet<usize> {
-        let places =
-            log.messages.iter().filter_map(|it| self.places(&it.message).into_iter().next());
         let seen: HashSet<_> =
-            places.filter_map(|it| Some(it.file.owner(it.bytes.start)?.0)).collect();
+            log.messages.iter().filter_map(|it| template::marked(&it.message.message)).collect();
         let absent = |file: &&Woven<'a>| -> Vec<_> {
             let is_silent =
                 |(id, hook): &(_, &Hook)| matches!(hook.role, Role::Mark) && !seen.contains(id);
@@ -94,7 +94,7 @@ impl<'a> Weaving<'a> {
                 continue;
             };
             settled.insert((place.file.source.first, hook.function.clone()));
-            if TYPE_ERRORS.contains(&code(error)) && place.file.is_mutated(&place.bytes) {
+            if is_own_fault(error, hook) && place.file.is_mutated(&place.bytes) {
                 culprits.entry(id).or_insert(Refusal::Unviable(error.message.clone()));
             } else {
                 culprits.insert(id, Refusal::Unwoven);
@@ -130,6 +130,11 @@ impl<'a> Weaving<'a> {
         let file = self.files.get(&path).or_else(|| self.files.get(&path.canonicalize().ok()?))?;
         Some(Place { file, bytes: span.byte_start as usize..span.byte_end as usize })
     }
+}
+
+/// A woven mutant has to keep the type of the original, which only a replaced body has to in its real edit.
+fn is_own_fault(error: &Diagnostic, hook: &Hook) -> bool {
+    TYPE_ERRORS.contains(&code(error)) || code(error) == MISMATCH && !is_edit(hook)
 }
 
 pub fn code(error: &Diagnostic) -> &str {

@@ -40,10 +40,13 @@ impl Builder<'_> {
         self.plan.woven().try_for_each(|source| scratch.write(&source.path, &source.text))
     }
 
-    /// Whether a plain `cargo test` passes on the restored copy.
-    pub fn passes(&self) -> Result<bool> {
+    /// Whether a plain `cargo test` passes on the restored copy, without the tests of these names.
+    pub fn passes<'n>(&self, without: impl Iterator<Item = &'n str>) -> Result<bool> {
         self.restore()?;
-        Ok(self.cargo.run(&mut self.cargo.test(&self.tested))?.is_success())
+        let skips = Vec::from_iter(without.map(|name| format!("--skip={name}")));
+        let mut test = self.cargo.test(&self.tested);
+        test.arg("--").args(skips.first().map(|_| "--exact")).args(&skips);
+        Ok(self.cargo.run(&mut test)?.is_success())
     }
 
     /// Fails with the compiler's own words about the restored copy.

@@ -38,18 +38,23 @@ impl Builder<'_> {
     }
 
     /// Builds the original again, for the programs that `original` gave.
-    pub fn refresh(&self) -> Result<()> {
+    pub fn refresh(&self, limits: Limits) -> Result<()> {
         let mut command = self.cargo.keep_tests(&self.tested, Version::Edited)?;
-        let log = self.cargo.run(command.arg("--no-run"))?;
-        if !log.is_built {
-            bail!("the code no longer builds, even with no mutant\n\n{}", log.errors());
+        let log = self.cargo.run_within(command.arg("--no-run"), limits)?;
+        match log.ending {
+            Ending::OutOfTime => bail!("a build with no mutant takes too long. Give a --timeout"),
+            Ending::OutOfMemory => bail!("a build with no mutant needs more --memory"),
+            Ending::Exited(_) if log.is_built => Ok(()),
+            Ending::Exited(_) => {
+                bail!("the code no longer builds, even with no mutant\n\n{}", log.errors())
+            }
         }
-        Ok(())
     }
 
-    /// In the order in which they are worth building.
+    /// In the order in which they are worth building. A test may run an example, which only all include.
     pub fn targets(&self) -> &'static [Targets] {
-        if self.cargo.tests_all_targets() {
+        let has_example = self.tested.iter().flat_map(|it| &it.targets).any(|it| it.is_example());
+        if self.cargo.tests_all_targets() && !has_example {
             &[Targets::Tests, Targets::All]
         } else {
             &[Targets::All]

@@ -9,8 +9,10 @@ use syn::parse::Parser;
 use syn::visit::Visit;
 use syn::{Block, Macro, Stmt};
 
-use super::finder::{Definition, Finder};
+use super::finder::{Definition, Finder, Stage};
+use super::literals::is_literal;
 use super::macros;
+use super::template::MARK;
 use super::tokens::Outline;
 
 /// How the name of a stand-in starts.
@@ -23,7 +25,7 @@ impl Finder<'_> {
     pub(super) fn definition(&mut self, name: &Ident, rules: &Macro, outline: &Outline) {
         self.found.macros.push((name.to_string(), outline.code.clone()));
         let mark = self.begin_scope(outline.code.clone());
-        let text = format!(" {}const _: () = @COMPILED; ", outline.conditions(self.text));
+        let text = format!(" {}{MARK} ", outline.conditions(self.text));
         self.edit(mark, outline.start..outline.start, &text);
         let is_exported = outline.has(|it| it.path().is_ident("macro_export"));
         let context = &mut self.context;
@@ -48,7 +50,7 @@ impl Finder<'_> {
     /// The macro may stand where only one expression can, so this has no probes for lines.
     fn rule(&mut self, name: &Ident, tokens: TokenStream) {
         let Ok(statements) = Block::parse_within.parse2(tokens.clone()) else {
-            return self.items_among(tokens, &["fn", "if", "let", "match", "while"]);
+            return self.items_among(tokens, macros::SIGNS_OF_CODE);
         };
         for statement in &statements {
             let outline = Outline::of(statement);
@@ -59,6 +61,10 @@ impl Finder<'_> {
                 }
                 _ => self.enter(&outline, |this| {
                     this.context.name = format!("{name}!");
+                    // A cast of the call would give the literal its type, but not through a hook.
+                    if matches!(statement, Stmt::Expr(it, None) if is_literal(it)) {
+                        this.context.stage = this.context.stage.max(Stage::Constant);
+                    }
                     this.statement(statement, outline.code.clone(), false);
                 }),
             }

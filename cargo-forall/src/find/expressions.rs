@@ -3,13 +3,13 @@
 use std::ptr;
 
 use syn::visit::{self, Visit};
-use syn::{BinOp, Expr, ExprBreak, ExprContinue, ExprUnary, UnOp};
+use syn::{BinOp, Expr, ExprBreak, ExprContinue, ExprUnary, Token, Type, UnOp};
 
 use super::finder::{Finder, Stage};
-use super::literals::is_literal;
+use super::literals::{Use, is_literal};
 use super::operators::{self, FLIP, Position};
 use super::tokens::range;
-use super::{Role, returns, template};
+use super::{Role, order, returns, template};
 use crate::mutator::Mutator;
 
 impl Finder<'_> {
@@ -27,12 +27,12 @@ impl Finder<'_> {
             Expr::Unary(unary) => self.unary(unary),
             // The literal takes its type from the cast, which it could not do from inside a hook.
             Expr::Cast(cast) if is_literal(&cast.expr) => {}
-            Expr::Lit(expr) => self.literal(&expr.lit, 2),
-            // The compiler refuses an index that is past the end of an array.
+            Expr::Cast(cast) if matches!(*cast.ty, Type::Ptr(_)) => self.pointee(&cast.expr),
+            Expr::Lit(expr) => self.literal(&expr.lit, Use::Value),
             Expr::Index(expr) => {
                 self.visit_expr(&expr.expr);
                 match &*expr.index {
-                    Expr::Lit(index) => self.literal(&index.lit, 0),
+                    Expr::Lit(index) => self.literal(&index.lit, Use::Index),
                     index => self.visit_expr(index),
                 }
             }
@@ -74,20 +74,29 @@ impl Finder<'_> {
                 self.returned.extend(exit.expr.as_deref().map(ptr::from_ref));
                 visit::visit_expr(self, expr);
             }
-            Expr::Closure(closure) => self.deferred(|this| this.closure_body(&closure.body)),
-            Expr::Async(block) => self.deferred(|this| this.block(&block.block)),
+            Expr::Closure(closure) => {
+                self.deferred(&closure.capture, |this| this.closure_body(&closure.body))
+            }
+            Expr::Async(block) => self.deferred(&block.capture, |this| this.block(&block.block)),
             Expr::Const(block) => self.at_stage(Stage::Constant, |this| this.block(&block.block)),
             _ => visit::visit_expr(self, expr),
         }
     }
 
+    /// What a raw pointer is made of. A constant is there for good, and one with a hook in it would not be.
+    pub(super) fn pointee(&mut self, expr: &Expr) {
+        let stage = if order::has_call(expr) { Stage::Running } else { Stage::Constant };
+        self.at_stage(stage, |this| this.visit_expr(expr));
+    }
+
     /// Code that runs when it is called or polled, even if it is written in a constant.
-    fn deferred(&mut self, walk: impl FnOnce(&mut Self)) {
+    fn deferred(&mut self, capture: &Option<Token![move]>, walk: impl FnOnce(&mut Self)) {
         self.nested(|this| {
             if this.context.stage == Stage::Constant {
                 this.context.stage = Stage::Running;
             }
             this.context.returns_signed = false;
+            this.context.is_in_move |= capture.is_some();
             walk(this);
         });
     }

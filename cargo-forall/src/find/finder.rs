@@ -7,6 +7,7 @@ use syn::Expr;
 
 use super::marks::Marks;
 use super::modules::Name;
+use super::template::MARK;
 use super::tokens::Outline;
 use super::{Edit, Found, Hook, Mutation, Role, Skip, Way, attributes};
 use crate::mutator::Mutator;
@@ -56,6 +57,7 @@ pub struct Context {
     /// An attribute macro may read it.
     pub is_rewritten: bool,
     pub is_assertion: bool,
+    pub is_in_move: bool,
     /// What `return` gives is a signed number.
     pub returns_signed: bool,
     /// The innermost loop can end without a `break`.
@@ -171,7 +173,7 @@ impl<'a> Finder<'a> {
         range: Range<usize>,
         walk: impl FnOnce(&mut Self),
     ) {
-        self.edit(mark, range.start..range.start, " { let () = @COMPILED; ");
+        self.edit(mark, range.start..range.start, &format!(" {{ {MARK} "));
         walk(self);
         self.edit(mark, range.end..range.end, " }");
     }
@@ -190,7 +192,15 @@ impl<'a> Finder<'a> {
         let usual = if *stage == Stage::Running { Way::Switch } else { Way::Rebuild };
         let way = skip.map_or(usual, Way::Skip);
         let description = if name.is_empty() { change } else { format!("{change} in `{name}`") };
-        Mutation { mutator, range, replacement, description, way, ends_block: false }
+        Mutation {
+            mutator,
+            range,
+            replacement,
+            description,
+            way,
+            ends_block: false,
+            may_free_a_capture: false,
+        }
     }
 
     /// Adds a hook, and gives its number if it is to be woven.

@@ -1,7 +1,7 @@
 //! Functions: what is done to a body as a whole.
 
 use std::ops::Range;
-use std::ptr;
+use std::{mem, ptr};
 
 use syn::{Block, Signature};
 
@@ -24,7 +24,7 @@ impl Finder<'_> {
         }
         let (start, end) = (inside.start..inside.start, inside.end..inside.end);
         let mark = self.begin_scope(inside.clone());
-        self.edit(mark, start.clone(), " let () = @COMPILED; ");
+        self.edit(mark, start.clone(), template::MARK);
         if self.can_have_twin(signature, body) {
             self.context.twin = self.hook(Role::Twin, inside.clone());
         }
@@ -36,7 +36,9 @@ impl Finder<'_> {
             self.context.returns_signed = true;
             self.returned.extend(returns::tail(body).map(ptr::from_ref));
         }
+        let outer = mem::take(&mut self.unset);
         self.block(body);
+        self.unset = outer;
         let hooks = self.found.hooks.len() - twin.unwrap_or(0);
         self.edit(twin, end, &format!(" }}, #, (# + {hooks}))"));
     }

@@ -51,6 +51,8 @@ pub struct Mutation {
     pub way: Way,
     /// It removes the last statement of a block, whose type may depend on that never returning.
     pub ends_block: bool,
+    /// It removes code from a closure that owns what it uses.
+    pub may_free_a_capture: bool,
 }
 
 /// How a mutant is tried.

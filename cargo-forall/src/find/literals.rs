@@ -6,22 +6,28 @@ use super::finder::Finder;
 use super::{Mutation, Role, template};
 use crate::mutator::Mutator;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Use {
+    Value,
+    /// The compiler refuses one that is past the end of an array.
+    Index,
+}
+
 impl Finder<'_> {
-    /// A 1 becomes `for_one`.
-    pub(super) fn literal(&mut self, literal: &Lit, for_one: u128) {
-        let Some(mutant) = self.literal_mutant(literal, for_one) else { return };
+    pub(super) fn literal(&mut self, literal: &Lit, used: Use) {
+        let Some(mutant) = self.literal_mutant(literal, used) else { return };
         let (code, form) = (mutant.range.clone(), template::either("on", &mutant.replacement));
         self.wrap(Role::Mutant(mutant), code, form, |_, _| {});
     }
 
     /// A number goes down, which cannot leave its type. 0 cannot, and 1 would often stop all progress.
-    pub(super) fn literal_mutant(&self, literal: &Lit, for_one: u128) -> Option<Mutation> {
+    pub(super) fn literal_mutant(&self, literal: &Lit, used: Use) -> Option<Mutation> {
         let (mutator, new) = match literal {
             Lit::Bool(flag) => (Mutator::FlipBool, (!flag.value).to_string()),
             Lit::Int(number) => {
                 let new = match number.base10_parse().ok()? {
                     0u128 => 1,
-                    1 => for_one,
+                    1 if used == Use::Value => 2,
                     old => old - 1,
                 };
                 (Mutator::OffByOne, written_like(number, new))

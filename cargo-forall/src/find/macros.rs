@@ -13,6 +13,8 @@ use super::modules::Link;
 use super::tokens::range;
 use super::{Role, attributes, returns, template};
 
+pub const SIGNS_OF_CODE: &[&str] = &["fn", "if", "let", "match", "while"];
+
 #[derive(PartialEq)]
 enum Kind {
     /// Its arguments are plain expressions.
@@ -86,7 +88,7 @@ impl Finder<'_> {
                 Some(list) => self.at_stage(Stage::Opaque, |this| {
                     this.table(|this| list.iter().for_each(|it| this.visit_expr(it)));
                 }),
-                None => self.item_macro(call),
+                None => self.items_among(call.tokens.clone(), SIGNS_OF_CODE),
             },
         }
     }
@@ -100,7 +102,9 @@ impl Finder<'_> {
             this.context.needs = frame.or(this.context.needs);
             this.visit_expr(condition);
             let text = template::quoted(&this.text[code.clone()]);
-            let message = format!(r#", "{{}}", concat!("assertion failed: ", stringify!({text}))"#);
+            // Only with no format is the payload a `&str`, but then braces would be taken for one.
+            let format = if text.contains(['{', '}', '$']) { r#""{}", "# } else { "" };
+            let message = format!(r#", {format}concat!("assertion failed: ", stringify!({text}))"#);
             this.edit(frame, code.end..code.end, &message);
         });
     }
@@ -121,6 +125,7 @@ impl Finder<'_> {
 
     /// Walks the items that can be made out in `tokens`. One of `signs` outside them is code that is lost.
     pub(super) fn items_among(&mut self, tokens: TokenStream, signs: &[&str]) {
+        let end = range(&tokens).end;
         let scan = |input: ParseStream| {
             // Set by an attribute, until the end of what that stands on.
             let (mut is_test, mut is_told) = (false, false);
@@ -147,8 +152,9 @@ impl Finder<'_> {
                         if !is_test && !is_told && signs.iter().any(|it| word == it) =>
                     {
                         is_told = self.context.skip.is_none();
-                        let line = self.text.line_of(word.span().byte_range().start);
-                        self.found.unread.extend(is_told.then_some(line));
+                        self.found
+                            .unread
+                            .extend(is_told.then_some(word.span().byte_range().start..end));
                     }
                     _ => {}
                 }

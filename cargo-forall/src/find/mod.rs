@@ -42,8 +42,8 @@ pub struct Found {
     pub modules: Vec<Module>,
     /// The name and the extent of each `macro_rules!`.
     pub macros: Vec<(String, Range<usize>)>,
-    /// The lines in macros where code starts that we cannot parse.
-    pub unread: Vec<usize>,
+    /// The stretches of macros with code that we cannot parse.
+    pub unread: Vec<Range<usize>>,
 }
 
 /// The error starts with a line and a column.

@@ -26,7 +26,17 @@ impl Work {
             Expr::Cast(it) => Self::of(&it.expr),
             Expr::Index(it) => Self::Reads.max(Self::of(&it.expr)).max(Self::of(&it.index)),
             Expr::Binary(it) => Self::Reads.max(Self::of(&it.left)).max(Self::of(&it.right)),
+            Expr::Reference(it) => Self::of(&it.expr),
+            Expr::Array(it) => it.elems.iter().map(Self::of).max().unwrap_or(Self::Nothing),
+            Expr::Range(it) => {
+                it.start.iter().chain(&it.end).map(|it| Self::of(it)).max().unwrap_or(Self::Nothing)
+            }
             _ => Self::Any,
         }
     }
+}
+
+/// Whether it may make a temporary with a destructor.
+pub fn has_call(expr: &Expr) -> bool {
+    Work::of(expr) == Work::Any
 }

@@ -1,13 +1,14 @@
 //! Match arms and patterns. A mutant that matches less is woven as a guard.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use syn::visit::{self, Visit};
-use syn::{Arm, Expr, ExprLit, ExprRange, Pat, PatOr, RangeLimits};
+use syn::{Arm, Expr, ExprLit, ExprRange, Pat, PatIdent, PatOr, RangeLimits};
 
 use super::finder::{Finder, Stage, sample};
 use super::tokens::{Outline, range};
-use super::{Mutation, Role, Way, attributes, definitions, literals, operators, template};
+use super::{Mutation, Role, Way, attributes, definitions, literals, operators, returns, template};
 use crate::mutator::Mutator;
 use crate::text::excerpt;
 
@@ -48,7 +49,8 @@ impl Finder<'_> {
         guard: Option<&Expr>,
         removal: Option<Mutation>,
     ) {
-        let (code, narrowings) = (range(pattern), self.narrowings(pattern).found);
+        let (code, mut narrowings) = (range(pattern), self.narrowings(pattern).found);
+        sample(narrowings.iter_mut().collect());
         if narrowings.is_empty() && removal.is_none() {
             return guard.into_iter().for_each(|guard| self.condition(guard));
         }
@@ -91,7 +93,8 @@ impl Finder<'_> {
     /// That of an `if let` or a `while let`, which can have no guard.
     pub(super) fn refutable(&mut self, pattern: &Pat) {
         self.at_stage(Stage::Opaque, |this| {
-            let Narrowings { found, literals, .. } = this.narrowings(pattern);
+            let Narrowings { mut found, mut literals, .. } = this.narrowings(pattern);
+            sample(found.iter_mut().chain(&mut literals).collect());
             for mutant in found.into_iter().chain(literals) {
                 this.hook(Role::Mutant(mutant), range(pattern));
             }
@@ -101,7 +104,6 @@ impl Finder<'_> {
     fn narrowings<'f>(&'f self, pattern: &Pat) -> Narrowings<'f> {
         let mut narrowings = Narrowings { finder: self, found: Vec::new(), literals: Vec::new() };
         narrowings.visit_pat(pattern);
-        sample(narrowings.found.iter_mut().chain(&mut narrowings.literals).collect());
         narrowings
     }
 }
@@ -115,6 +117,24 @@ fn takes_anything(arm: &Arm) -> bool {
             Pat::Ident(it) => it.subpat.is_none() && is_variable(it.ident.to_string()),
             pattern => matches!(pattern, Pat::Wild(_)),
         }
+}
+
+/// Whether there are variables, and one value might match two of the alternatives.
+fn may_bind_twice(or: &PatOr) -> bool {
+    struct Binds(bool);
+    impl Visit<'_> for Binds {
+        fn visit_pat_ident(&mut self, pattern: &PatIdent) {
+            self.0 |= !pattern.ident.to_string().starts_with(char::is_uppercase);
+        }
+    }
+    let mut binds = Binds(false);
+    or.cases.iter().take(1).for_each(|first| binds.visit_pat(first));
+    let variant = |case: &Pat| match case {
+        Pat::TupleStruct(it) => Some(returns::name(&it.path)),
+        Pat::Struct(it) => Some(returns::name(&it.path)),
+        _ => None,
+    };
+    binds.0 && HashSet::<_>::from_iter(or.cases.iter().filter_map(variant)).len() < or.cases.len()
 }
 
 /// Collects the edits that make a pattern match less, and those that make it match another value.
@@ -143,6 +163,10 @@ impl<'ast> Visit<'ast> for Narrowings<'_> {
                 excerpt(&self.finder.text[case.clone()], 50)
             );
             self.add(Mutator::RemoveAlternative, code, String::new(), change);
+            // A guard cannot have another alternative bind the variables.
+            let removal =
+                self.found.last_mut().filter(|it| it.way == Way::Switch && may_bind_twice(or));
+            removal.into_iter().for_each(|it| it.way = Way::Rebuild);
         }
         visit::visit_pat_or(self, or);
     }
@@ -170,7 +194,7 @@ impl<'ast> Visit<'ast> for Narrowings<'_> {
     }
 
     fn visit_expr_lit(&mut self, pattern: &'ast ExprLit) {
-        self.literals.extend(self.finder.literal_mutant(&pattern.lit, 2));
+        self.literals.extend(self.finder.literal_mutant(&pattern.lit, literals::Use::Value));
     }
 
     fn visit_type(&mut self, _: &'ast syn::Type) {}

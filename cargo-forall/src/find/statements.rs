@@ -6,6 +6,7 @@ use syn::visit::{self, Visit};
 use syn::{Block, Expr, ExprAssign, Local, Stmt};
 
 use super::finder::Finder;
+use super::template::MARK;
 use super::tokens::{Outline, range};
 use super::{Mutation, Role, attributes, macros, template};
 use crate::mutator::Mutator;
@@ -32,7 +33,7 @@ impl Finder<'_> {
         self.enter(&outline, |this| {
             if outline.has(attributes::is_conditional) {
                 let mark = this.begin_scope(outline.code.clone());
-                this.edit(mark, before.clone(), &format!(" {conditions}let () = @COMPILED; "));
+                this.edit(mark, before.clone(), &format!(" {conditions}{MARK} "));
             }
             let hook = this.hook(Role::Line, outline.code.clone());
             this.edit(hook, before, &format!(" {conditions}{{{LINE}}}; "));
@@ -80,7 +81,8 @@ impl Finder<'_> {
 
     fn removal(&self, mutator: Mutator, code: &Range<usize>, rest: &str) -> Mutation {
         let change = format!("remove `{}`", excerpt(&self.text[code.clone()], 50));
-        self.mutant(mutator, code.clone(), rest.to_owned(), change)
+        let mutant = self.mutant(mutator, code.clone(), rest.to_owned(), change);
+        Mutation { may_free_a_capture: self.context.is_in_move, ..mutant }
     }
 
     /// The body of an arm or a closure, which is a line of its own even without braces.

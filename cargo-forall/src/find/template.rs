@@ -11,9 +11,22 @@
 
 use std::ops::Range;
 
+use proc_macro2::{Group, Literal, TokenStream, TokenTree};
+use syn::Lit;
+
 use super::tokens;
 
 const SIGNS: [char; 5] = ['@', '#', '~', '«', '»'];
+
+/// A statement. The compiler's warning about it tells that no `cfg` removed the code around it, and has
+/// the number of the hook at its end.
+pub(super) const MARK: &str =
+    r#"const _: () = { ##[deprecated = "forall #"] const C: () = (); C };"#;
+
+/// The hook whose `MARK` drew this warning.
+pub fn marked(warning: &str) -> Option<usize> {
+    warning.rsplit_once(": forall ")?.1.parse().ok()
+}
 
 /// What the signs stand for.
 pub struct Values<'a> {
@@ -26,8 +39,23 @@ pub struct Values<'a> {
 pub(super) fn quoted(code: &str) -> String {
     let is_flat = !code.contains('\n') && !code.contains("//");
     let tokens = (!is_flat).then(|| tokens::lex(code).ok()).flatten();
-    let code = tokens.map_or(code.to_owned(), |it| it.to_string());
+    let code = tokens.map_or(code.to_owned(), |it| escaped(it).to_string());
     SIGNS.iter().fold(code, |code, &sign| code.replace(sign, &format!("{sign}{sign}")))
+}
+
+/// With no line break inside a literal.
+fn escaped(tokens: TokenStream) -> TokenStream {
+    let escape = |token| match token {
+        TokenTree::Group(it) => Group::new(it.delimiter(), escaped(it.stream())).into(),
+        TokenTree::Literal(it) => TokenTree::Literal(match Lit::new(it.clone()) {
+            Lit::Str(it) => Literal::string(&it.value()),
+            Lit::ByteStr(it) => Literal::byte_string(&it.value()),
+            Lit::CStr(it) => Literal::c_string(&it.value()),
+            _ => it,
+        }),
+        other => other,
+    };
+    tokens.into_iter().map(escape).collect()
 }
 
 /// The text around an expression that gives way to `other`. `probe` says whether the mutant is on.

@@ -133,14 +133,21 @@ fn a_large_table_is_taken_by_sample() {
         let list: Vec<_> = (10..10 + n).map(|it| it.to_string()).collect();
         edits(&format!("const T: &[u8] = &[{}];", list.join(", ")), Mutator::OffByOne)
     };
+    let odd = "fn f() { matches!(c, 1 | 3 | 5 | 7 | 9 | 11 | 13 | 15 | 17); }";
+    assert_eq!(edits(odd, Mutator::RemoveAlternative).len(), 9);
     assert_eq!(entries(16).len(), 16);
     assert_eq!(entries(100), ["10 => 9", "43 => 42", "76 => 75", "109 => 108"]);
 }
 
 #[test]
 fn code_in_a_macro_that_does_not_parse_is_counted() {
-    let code = "own! {\n    pub fn f() ~> u8 { 1 + 1 }\n}";
-    assert_eq!(find(&Text::from(code.to_owned()), Surroundings::default()).unwrap().unread, [2]);
+    for (code, lost) in [
+        ("own! { pub fn f() ~> u8 { 1 + 1 } }", "fn f() ~> u8 { 1 + 1 }"),
+        ("fn f() { select! { v = rx => { if a < b {} } } }", "if a < b {}"),
+    ] {
+        let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
+        assert_eq!(Vec::from_iter(found.unread.into_iter().map(|it| &code[it])), [lost]);
+    }
 }
 
 #[test]
@@ -150,4 +157,18 @@ fn deep_nesting_is_skipped_or_refused() {
     let nest = format!("fn f() {{ {}a{} }}", "(".repeat(300), ")".repeat(300));
     let error = find(&Text::from(nest), Surroundings::default()).unwrap_err();
     assert_eq!(error.to_string(), "1:265: brackets nest more than 256 deep");
+}
+
+#[test]
+fn a_variable_with_no_value_yet_is_forgotten_after_its_function() {
+    let code = "fn f() { let x; x = 1; } fn g(mut x: u8) { x = 2; }";
+    assert_eq!(edits(code, Mutator::RemoveAssignment), ["x = 2; => "]);
+}
+
+#[test]
+fn weaving_adds_no_line() {
+    let code = "fn f() { assert!(a.starts_with(\"x\ny\") && b.ends_with(br\"\n\")); c.ends_with(\"\n\"); }";
+    let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
+    assert!(found.edits.iter().any(|it| it.template.contains(r#""x\ny""#)));
+    assert!(found.edits.iter().all(|it| !it.template.contains('\n')));
 }

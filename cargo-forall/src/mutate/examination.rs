@@ -11,6 +11,7 @@ use crate::plan::Plan;
 use crate::process::Supervisor;
 use crate::progress;
 use crate::project::Project;
+use crate::results::TestName;
 use crate::scratch::Scratch;
 use crate::suite::{Baseline, Court, Failure, Lab, Listing, Stop};
 use crate::text::count;
@@ -29,25 +30,25 @@ pub fn examine(project: &Project, plan: &Plan, options: &Mutate) -> Result<Findi
     let (programs, hooks) = builder.woven()?;
 
     let lab = &Lab::new(&supervisor, &options.tests, plan.wanted.len())?;
-    let Listing { tests, broken, total } = Listing::of(programs, &options.tests, lab)?;
+    let Listing { tests, broken, left_out } = Listing::of(programs, &options.tests, lab)?;
     ensure!(
-        total > 0,
+        tests.len() + broken.len() + left_out.len() > 0,
         "there are no tests, so nothing could kill a mutant. Write one, or turn on the features \
          that your tests need"
     );
-    ensure_none_fail(&broken, builder)?;
+    ensure_none_fail(&broken, &left_out, builder)?;
     ensure!(!tests.is_empty(), "--only-test and --skip-test leave no tests to run");
     progress::stage("Running", &format!("{} with no mutant on", count(tests.len(), "test")));
     let baseline = Baseline::run(lab, &Vec::from_iter(tests.iter().enumerate()), 1)?;
-    ensure_none_fail(&baseline.failures, builder)?;
+    ensure_none_fail(&baseline.failures, &left_out, builder)?;
     let mut findings = Findings::new(hooks, &baseline);
 
     let court = &Court::new(lab, tests.len());
     let stop = if options.matrix { Stop::AfterAllTests } else { Stop::AtFirstKill };
-    let woven: Vec<_> = plan.sites().map(|it| it.id).filter(|&it| findings.is_woven(it)).collect();
+    let woven: Vec<_> =
+        plan.sites().map(|it| it.id).filter(|&it| findings.is_switchable(it)).collect();
     progress::stage("Trying", &count(woven.len(), "mutant"));
-    findings.trials = court.try_woven(&baseline, &woven, stop)?;
-    findings.reopen_build_time_survivors();
+    findings.add_trials(court.try_woven(&baseline, &woven, stop)?);
 
     let survivors = findings.survivors();
     if let Some(factor) = options.more_cases.filter(|_| !survivors.is_empty()) {
@@ -61,8 +62,7 @@ pub fn examine(project: &Project, plan: &Plan, options: &Mutate) -> Result<Findi
         }
     }
 
-    let rest = plan.sites().filter(|it| !findings.trials.contains_key(&it.id));
-    let rest: Vec<_> = rest.filter(|&it| findings.untried(it).is_none()).collect();
+    let rest: Vec<_> = plan.sites().filter(|&site| findings.is_open(site, plan)).collect();
     if !rest.is_empty() && !options.mutants.no_rebuild {
         let what = count(rest.len(), "mutant");
         progress::stage(
@@ -70,7 +70,7 @@ pub fn examine(project: &Project, plan: &Plan, options: &Mutate) -> Result<Findi
             &format!("for {what}, one at a time (--no-rebuild skips this)"),
         );
         let rebuilds = Rebuilds { builder, court, options: &options.tests, stop };
-        findings.trials.extend(rebuilds.try_all(&rest, &tests)?);
+        findings.add_rebuilt(rebuilds.try_all(&rest, &tests)?);
     }
     (0..)
         .zip(&mut findings.tests)
@@ -79,7 +79,11 @@ pub fn examine(project: &Project, plan: &Plan, options: &Mutate) -> Result<Findi
 }
 
 /// Finds out whose fault it is, if any do.
-pub(super) fn ensure_none_fail(failures: &[Failure], builder: &Builder) -> Result<()> {
+pub(super) fn ensure_none_fail(
+    failures: &[Failure],
+    left_out: &[TestName],
+    builder: &Builder,
+) -> Result<()> {
     if failures.is_empty() {
         return Ok(());
     }
@@ -87,7 +91,7 @@ pub(super) fn ensure_none_fail(failures: &[Failure], builder: &Builder) -> Resul
     let outputs: String = failures.iter().take(SHOWN).map(|it| format!("\n{it}")).collect();
     let names: String = failures.iter().map(|it| format!("    {}\n", it.name)).collect();
     let tests = count(failures.len(), "test");
-    if builder.passes()? {
+    if builder.passes(left_out.iter().map(|it| &*it.name).filter(|it| !it.contains(' ')))? {
         bail!(
             "cargo forall cannot run {tests} that `cargo test` can\n{outputs}\nFailing:\n{names}\n\
              This is our limit, and no fault of the tests: we run each in a process of its own, on sources \

@@ -49,17 +49,35 @@ impl Findings {
         survivors.map(|(&id, _)| id).collect()
     }
 
-    /// Forgets each survivor that would have changed the build itself, so that it is rebuilt.
-    pub fn reopen_build_time_survivors(&mut self) {
-        for id in self.survivors() {
-            match (self.hooks.reached.get(&id), self.trials.get_mut(&id).map(|it| &mut it.verdict))
+    /// Whether to switch the mutant on is to make its edit. It is not if the build itself would change.
+    pub fn is_switchable(&self, mutant: usize) -> bool {
+        self.is_woven(mutant) && self.hooks.reached.get(&mutant).is_none_or(|it| *it == Reach::Same)
+    }
+
+    /// What only the build has reached, with no difference, is reached all the same.
+    pub fn add_trials(&mut self, trials: BTreeMap<usize, Trial>) {
+        for (id, mut trial) in trials {
+            if let Verdict::Survived(it @ Diagnosis::Unreached, _) = &mut trial.verdict
+                && self.hooks.reached.contains_key(&id)
             {
-                (Some(Reach::Same), Some(Verdict::Survived(it @ Diagnosis::Unreached, _))) => {
-                    *it = Diagnosis::Untriggered;
-                }
-                (Some(Reach::Same) | None, _) => {}
-                _ => drop(self.trials.remove(&id)),
+                *it = Diagnosis::Untriggered;
             }
+            self.trials.insert(id, trial);
+        }
+    }
+
+    /// Of a mutant that has survived both, the switched trial tells more.
+    pub fn add_rebuilt(&mut self, mut trials: BTreeMap<usize, Trial>) {
+        trials
+            .retain(|id, it| !(it.verdict.status().is_survivor() && self.trials.contains_key(id)));
+        self.trials.extend(trials);
+    }
+
+    /// Whether only a build of its own can settle it.
+    pub fn is_open(&self, site: Site, plan: &Plan) -> bool {
+        match self.trials.get(&site.id) {
+            Some(trial) => trial.verdict.status().is_survivor() && plan.may_do_more(site),
+            None => self.untried(site).is_none(),
         }
     }
 
@@ -72,7 +90,7 @@ impl Findings {
         }
     }
 
-    pub fn take_file(&mut self, plan: &Plan, source: &Source) -> File {
+    pub fn take_file(&mut self, plan: &Plan, source: &Source, unread: Vec<usize>) -> File {
         let mut lines = BTreeMap::new();
         for (id, hook) in plan.hooks(source) {
             if matches!(hook.role, Role::Line) && self.is_woven(id) {
@@ -82,7 +100,7 @@ impl Findings {
         }
         let mutants =
             plan.sites_in(source).into_iter().map(|site| self.take_mutant(site)).collect();
-        let (name, text, unread) = (source.name.clone(), source.text.clone(), source.unread());
+        let (name, text) = (source.name.clone(), source.text.clone());
         File { name, text, lines, unread, mutants }
     }
 

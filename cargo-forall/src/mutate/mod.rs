@@ -34,7 +34,8 @@ pub fn run(options: &Mutate) -> Result<ExitCode> {
         has_matrix: options.matrix,
         more_cases: options.more_cases,
     };
-    let files = plan.reported().map(|source| findings.take_file(&plan, source)).collect();
+    let files =
+        plan.reported().map(|(source, unread)| findings.take_file(&plan, source, unread)).collect();
     let (title, shard) = (project.title(), options.mutants.shard);
     let results = Results { title, scope, shard, tests: findings.tests, files };
     output::publish(&results, options.outputs.output.as_ref().unwrap_or(&project.home()))?;

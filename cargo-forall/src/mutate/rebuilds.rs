@@ -26,29 +26,35 @@ impl Rebuilds<'_> {
     /// `woven` are the tests of the woven build, which give their namesakes their numbers.
     pub fn try_all(&self, sites: &[Site], woven: &[Test]) -> Result<BTreeMap<usize, Trial>> {
         let (lab, start) = (self.court.lab, Instant::now());
-        let Listing { tests, broken, .. } =
+        let Listing { tests, broken, left_out } =
             Listing::of(self.builder.original()?, self.options, lab)?;
         // A mutant of a procedural macro may never end. Cargo runs a compiler on each core.
         let limits = Limits {
             time: Some(start.elapsed() * 5 + lab.timeout.unwrap_or(Duration::from_secs(20))),
             memory: Some(lab.memory * (thread::available_parallelism()?.get() as u64 + 1)),
         };
-        ensure_none_fail(&broken, self.builder)?;
+        ensure_none_fail(&broken, &left_out, self.builder)?;
         let numbers: HashMap<_, _> = woven.iter().map(|it| &it.name).zip(0..).collect();
         let tests = tests.iter().filter_map(|test| Some((*numbers.get(&test.name)?, test)));
+        let tests = tests.filter(|&(number, _)| !self.court.is_flaky(number));
         let baseline = Baseline::run(lab, &Vec::from_iter(tests), 1)?;
-        ensure_none_fail(&baseline.failures, self.builder)?;
+        ensure_none_fail(&baseline.failures, &left_out, self.builder)?;
 
         let ids = Vec::from_iter(sites.iter().map(|site| site.id));
         self.court.settle(&baseline, &ids, |ids| {
             let sites = Vec::from_iter(sites.iter().filter(|site| ids.contains(&site.id)));
             let trials = progress::parallel(1, &sites, |_, &&site| {
-                Ok((
-                    site.id,
-                    self.builder.with_edit(site, || self.try_one(site, &baseline, limits))?,
-                ))
+                let attempt =
+                    || self.builder.with_edit(site, || self.try_one(site, &baseline, limits));
+                let mut trial = attempt()?;
+                // A failed build has to repeat too, and the original has to build.
+                if trial.verdict.kill().is_some_and(|kill| kill.test.is_none()) {
+                    self.builder.refresh(limits)?;
+                    trial = attempt()?;
+                }
+                Ok((site.id, trial))
             })?;
-            self.builder.refresh()?;
+            self.builder.refresh(Limits::default())?;
             Ok(trials)
         })
     }

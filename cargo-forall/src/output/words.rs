@@ -13,7 +13,7 @@ pub fn meaning(status: Status) -> &'static str {
         Status::TimedOut => "a test did not end, which counts as a kill",
         Status::Unviable => "the compiler refuses the change",
         Status::NotCompiled => {
-            "a `cfg` leaves this code out of the build, or its macro is not used"
+            "a `cfg` leaves this code out of the build, or no macro call makes it"
         }
         Status::Skipped => "it was not tried",
     }

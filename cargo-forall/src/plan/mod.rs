@@ -4,6 +4,8 @@ mod changes;
 mod patterns;
 mod sources;
 
+use std::iter;
+
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
@@ -24,8 +26,8 @@ pub struct Plan {
     pub total: usize,
     /// Whether every file could be parsed.
     pub is_complete: bool,
-    /// For each source.
-    is_reported: Vec<bool>,
+    /// For each source that the report is about, the lines where selected code starts that we cannot parse.
+    reported: Vec<Option<Vec<usize>>>,
 }
 
 /// A mutant where it stands.
@@ -58,7 +60,8 @@ impl Plan {
                 is_chosen && changes.as_ref().is_none_or(|it| it.touch(&source.path, first..=last))
             };
             let is_reported = touches(1, usize::MAX);
-            reported.push(is_reported);
+            let unread = source.unread().filter(|&[first, last]| touches(first, last));
+            reported.push(is_reported.then(|| unread.map(|[first, _]| first).collect()));
             if let Some(problem) = source.problem.as_ref().filter(|_| is_reported) {
                 eprintln!("warning: {problem}. This file and its modules get no mutants");
                 is_complete = false;
@@ -74,7 +77,7 @@ impl Plan {
                 }
             }));
         }
-        Ok(Self { sources, mutators, wanted, total, is_complete, is_reported: reported })
+        Ok(Self { sources, mutators, wanted, total, is_complete, reported })
     }
 
     /// The wanted hooks of one file, with their numbers.
@@ -91,14 +94,27 @@ impl Plan {
         sites
     }
 
+    /// Whether the real edit may do more than the switched mutant does. It may change what a closure
+    /// captures, or let a `const fn` through a doctest that is meant not to compile.
+    pub fn may_do_more(&self, Site { id, source, mutation }: Site) -> bool {
+        let hooks = &source.found.hooks;
+        let mut needs = iter::successors(Some(id - source.first), |&hook| hooks[hook].needs);
+        mutation.may_free_a_capture
+            || needs.any(|hook| matches!(hooks[hook].role, Role::Demotion { .. }))
+                && self.sources.iter().any(|it| it.text.contains("compile_fail"))
+    }
+
     /// The files that have a wanted hook.
     pub fn woven(&self) -> impl Iterator<Item = &Source> {
         self.sources.iter().filter(|source| self.hooks(source).next().is_some())
     }
 
-    /// The files that the report is about.
-    pub fn reported(&self) -> impl Iterator<Item = &Source> {
-        self.sources.iter().zip(&self.is_reported).filter(|it| *it.1).map(|it| it.0)
+    /// The files that the report is about, each with the lines where code starts that we cannot parse.
+    pub fn reported(&self) -> impl Iterator<Item = (&Source, Vec<usize>)> {
+        self.sources
+            .iter()
+            .zip(&self.reported)
+            .filter_map(|(source, it)| Some((source, it.clone()?)))
     }
 
     pub fn sites(&self) -> impl Iterator<Item = Site<'_>> {

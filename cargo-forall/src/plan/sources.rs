@@ -36,9 +36,11 @@ impl Source {
         (self.first..).zip(&self.found.hooks)
     }
 
-    /// The lines on which code starts that we cannot parse.
-    pub fn unread(&self) -> Vec<usize> {
-        if self.problem.is_some() { vec![1] } else { self.found.unread.clone() }
+    /// The lines of each stretch of code that we cannot parse.
+    pub(super) fn unread(&self) -> impl Iterator<Item = [usize; 2]> {
+        let whole = self.problem.as_ref().map(|_| [1, usize::MAX]);
+        let stretches = self.found.unread.iter();
+        stretches.map(|it| [it.start, it.end].map(|at| self.text.line_of(at))).chain(whole)
     }
 
     fn read(path: &Path, project: &Project, target: &Target, surroundings: Surroundings) -> Self {

@@ -89,7 +89,7 @@ impl Supervisor {
     }
 
     /// From here on, a process that leaves its group becomes our child when its parent ends.
-    /// Builds come before this, since a compiler cache may start a server that is meant to stay.
+    /// The first build comes before this, since a compiler cache may start a server that is meant to stay.
     pub fn adopt_strays(&self) {
         #[cfg(target_os = "linux")]
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));

@@ -1,6 +1,7 @@
 //! Which failures are believed. One has to repeat, and its test has to pass without the mutant.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
@@ -39,11 +40,15 @@ struct Standing {
     has_killed: bool,
     /// How often it has given cause for doubt.
     doubts: usize,
-    /// The trust that it had when it last ran with no mutant.
-    vetted: Option<Trust>,
+    /// Whether it has killed, or given such cause, since it last ran with no mutant.
+    is_due: bool,
 }
 
 impl Standing {
+    fn take_due(&mut self, trust: Trust) -> bool {
+        self.trust == trust && mem::take(&mut self.is_due)
+    }
+
     /// How many of its failures make a kill.
     fn burden(&self) -> usize {
         match self.trust {
@@ -116,60 +121,73 @@ impl<'a> Court<'a> {
 
     /// The outcome that is believed.
     pub(super) fn hear(&self, job: usize, summons: Summons) -> Result<Outcome> {
-        let Summons { record, mode, .. } = summons;
-        let run = |company, patience| {
-            self.run(job, summons, company, record.conditions(mode, patience, self.lab.timeout))
+        let company = match self.standing(summons.record.number).trust {
+            Trust::Usual => Company::Any,
+            Trust::Suspect | Trust::Flaky => Company::None,
         };
-        let mut outcome = run(Company::Any, Patience::Short)?;
-        if matches!(outcome.death, Some(Death::OutOfSteps | Death::OutOfTime)) {
-            outcome = run(Company::None, Patience::Long)?;
+        let mut outcome = self.ask(job, summons, company, Patience::Short)?;
+        if outcome.death.is_some_and(|death| death != Death::Failed) {
+            outcome = self.ask(job, summons, Company::None, Patience::Long)?;
         }
-        let (mut failures, mut passes) = (1, 0);
-        while outcome.death == Some(Death::Failed) {
-            let standing = *self.standing(record.number);
+        if outcome.death == Some(Death::Failed) {
+            outcome = self.refutation(job, summons)?.unwrap_or(outcome);
+        }
+        if outcome.death.is_some() {
+            let mut standing = self.standing(summons.record.number);
+            (standing.has_killed, standing.is_due) = (true, true);
+        }
+        Ok(outcome)
+    }
+
+    /// Repeats a test that has failed. Gives a pass, if there are enough of those before enough failures.
+    fn refutation(&self, job: usize, summons: Summons) -> Result<Option<Outcome>> {
+        let (test, mut failures, mut passes) = (summons.record.number, 1, 0);
+        loop {
+            let standing = *self.standing(test);
             if failures >= standing.burden() {
-                break;
+                return Ok(None);
             }
             let company =
                 if standing.trust == Trust::Usual { Company::OtherTests } else { Company::None };
-            let again = run(company, Patience::Long)?;
-            if again.death.is_some() {
-                failures += 1;
-            } else {
-                if passes == 0 {
-                    self.doubt(record.number, Trust::Suspect);
-                }
-                passes += 1;
-                outcome = if passes == PASSES { again } else { outcome };
+            let outcome = self.ask(job, summons, company, Patience::Long)?;
+            *if outcome.death.is_some() { &mut failures } else { &mut passes } += 1;
+            match (outcome.death, passes) {
+                (None, 1) => self.doubt(test, Trust::Suspect),
+                (None, PASSES) => return Ok(Some(outcome)),
+                _ => {}
             }
         }
-        self.standing(record.number).has_killed |= outcome.death.is_some();
-        Ok(outcome)
+    }
+
+    fn ask(
+        &self,
+        job: usize,
+        summons: Summons,
+        company: Company,
+        patience: Patience,
+    ) -> Result<Outcome> {
+        let conditions = summons.record.conditions(summons.mode, patience, self.lab.timeout);
+        self.run(job, summons, company, conditions)
     }
 
     /// Runs the killers side by side with no mutant, and then the suspects alone.
     fn vet(&self, baseline: &Baseline) -> Result<()> {
-        let due = |trust| {
-            let is_due = |record: &&Record| {
-                let mut it = self.standing(record.number);
-                it.trust == trust
-                    && (it.has_killed || trust == Trust::Suspect)
-                    && it.vetted.replace(trust) != Some(trust)
-            };
-            Vec::from_iter(baseline.records.iter().filter(is_due))
+        let take_due = |trust| {
+            Vec::from_iter(
+                baseline.records.iter().filter(|it| self.standing(it.number).take_due(trust)),
+            )
         };
         let passes = |job, record: &Record, company| {
             let summons = Summons { record, test: record.test, mode: Mode::Idle };
-            let conditions = record.conditions(Mode::Idle, Patience::Long, self.lab.timeout);
-            anyhow::Ok(self.run(job, summons, company, conditions)?.death.is_none())
+            anyhow::Ok(self.ask(job, summons, company, Patience::Long)?.death.is_none())
         };
-        progress::quietly(self.lab.jobs, &due(Trust::Usual), |job, record| {
+        progress::quietly(self.lab.jobs, &take_due(Trust::Usual), |job, record| {
             if !passes(job, record, Company::OtherTests)? {
                 self.doubt(record.number, Trust::Suspect);
             }
             Ok(())
         })?;
-        for record in due(Trust::Suspect) {
+        for record in take_due(Trust::Suspect) {
             let (start, least) =
                 (Instant::now(), CLEAN_RUNS_FOR_DOUBT * self.standing(record.number).doubts);
             for _ in (0..MOST_CLEAN_RUNS).take_while(|&run| run < least || start.elapsed() < QUICK)
@@ -201,7 +219,7 @@ impl<'a> Court<'a> {
     fn doubt(&self, test: usize, trust: Trust) {
         let mut standing = self.standing(test);
         standing.trust = standing.trust.max(trust);
-        standing.doubts += 1;
+        (standing.doubts, standing.is_due) = (standing.doubts + 1, true);
     }
 
     fn standing(&self, test: usize) -> MutexGuard<'_, Standing> {

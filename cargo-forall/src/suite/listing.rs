@@ -22,8 +22,8 @@ pub struct Listing {
     pub tests: Vec<Test>,
     /// The doctests that fail without being run.
     pub broken: Vec<Failure>,
-    /// How many there are before the options choose.
-    pub total: usize,
+    /// Those that the options leave out.
+    pub left_out: Vec<TestName>,
 }
 
 pub struct Failure {
@@ -66,17 +66,18 @@ impl Listing {
                 }
             }
         }
-        let total = tests.len() + broken.len();
         let is_chosen = |test: &TestName| {
             let matches =
                 |texts: &[String]| texts.iter().any(|text| test.to_string().contains(text));
             (options.only_test.is_empty() || matches(&options.only_test))
                 && !matches(&options.skip_test)
         };
+        let all = tests.iter().map(|it| &it.name).chain(broken.iter().map(|it| &it.name));
+        let left_out = all.filter(|name| !is_chosen(name)).cloned().collect();
         broken.retain(|failure| is_chosen(&failure.name));
         tests.retain(|test| is_chosen(&test.name));
         tests.sort_by(|a, b| a.name.cmp(&b.name));
-        Ok(Self { tests, broken, total })
+        Ok(Self { tests, broken, left_out })
     }
 }
 

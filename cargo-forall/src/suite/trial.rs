@@ -65,7 +65,11 @@ impl Court<'_> {
         for (record, reach) in reach.clone() {
             furthest = furthest.max(reach);
             // Where the mutant gave the same value every time, the test would run just as it did.
-            if reach == Reach::Same || self.is_flaky(record.number) {
+            if reach == Reach::Same {
+                continue;
+            }
+            if self.is_flaky(record.number) {
+                furthest = furthest.max(Reach::Unmeasured);
                 continue;
             }
             let summons = Summons { record, test: record.test, mode: Mode::Mutant(mutant) };

@@ -69,5 +69,9 @@ fn a_test_can_start_hundreds_of_threads() {
 #[test]
 fn a_suite_that_only_we_cannot_run_is_our_fault() {
     let project = also(r#"assert!(!include_str!("lib.rs").contains(concat!("forall", "_")));"#);
-    project.run("mutate").exits(2).says("cargo forall cannot run 1 test that `cargo test` can");
+    project.write("tests/it.rs", "#[test] fn endless() { loop { std::thread::park() } }");
+    project
+        .run("mutate --skip-test endless")
+        .exits(2)
+        .says("cargo forall cannot run 1 test that `cargo test` can");
 }

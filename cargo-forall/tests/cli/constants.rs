@@ -26,6 +26,19 @@ fn only_what_the_compiler_evaluates_is_rebuilt() {
 }
 
 #[test]
+fn a_build_that_fails_without_a_mutant_too_kills_nothing() {
+    let project = Project::new("pub const N: u32 = 3; #[test] fn t() {}");
+    let greedy = "fn main() { let held = vec![1u8; 1 << 20]; std::thread::sleep(std::time::Duration::from_millis(200)); drop(held) }";
+    project.write("build.rs", greedy);
+    if cfg!(target_os = "linux") {
+        project
+            .run("mutate --memory 8")
+            .exits(2)
+            .says("a build with no mutant needs more --memory");
+    }
+}
+
+#[test]
 fn no_minimum_is_met_by_grading_nothing() {
     let project = Project::new("pub const N: u32 = 3; #[test] fn t() { assert_eq!(N, 3) }");
     project.run("mutate --no-rebuild --min-score 0").exits(1).says("none of it was graded");
@@ -41,4 +54,28 @@ fn a_library_that_a_procedural_macro_calls_is_graded_by_what_the_macro_makes() {
     ]);
     project.write("mac/tests/it.rs", "#[test] fn nine() { assert_eq!(mac::nine!(), 9); }");
     project.run("mutate -m arithmetic --tests").exits(0).says("(2 of 2)");
+}
+
+#[test]
+fn a_mutant_changes_a_build_script_as_it_does_the_library() {
+    let project = Project::new(
+        r#"mod hash; #[test] fn agree() { assert_eq!(hash::hash(3).to_string(), env!("HASH")) }"#,
+    );
+    project.write("src/hash.rs", "pub fn hash(n: u32) -> u32 { n * 31 }");
+    let script = r#"#[path = "src/hash.rs"] mod hash;
+        fn main() { println!("cargo:rustc-env=HASH={}", hash::hash(3)) }"#;
+    project.write("build.rs", script);
+    project.run("mutate -m arithmetic").exits(0).says("(0 of 1)");
+}
+
+#[test]
+fn a_doctest_that_must_not_compile_kills_a_mutant_of_a_const_fn() {
+    let project = Project::workspace(&[[
+        "it",
+        "",
+        "/// ```compile_fail\n/// const X: () = it::check(0);\n/// ```
+        pub const fn check(n: u8) { assert!(n > 0) }
+        #[test] fn accepts() { check(1) }",
+    ]]);
+    project.run("mutate -m boundary").exits(0).says("(1 of 1)");
 }

@@ -44,7 +44,9 @@ fn mutators_are_picked_by_name() {
 #[test]
 fn since_takes_committed_uncommitted_and_new_lines() {
     let project = three_files();
+    project.write("src/b/mod.rs", project.read("src/b/mod.rs") + "own! { fn ~ }\n");
     project.git(&["init", "add .", "commit -m first"]);
+    project.write("src/b/mod.rs", project.read("src/b/mod.rs") + "// A remark.\n");
     let none = project.run("mutate --since HEAD --min-score 100").exits(0);
     none.says("There are no mutants in the selected code.");
 

@@ -6,31 +6,31 @@ const LIBRARY: &str = "src/lib.rs";
 const UNCHECKED: &str = "pub fn unchecked(a: u32) -> u32 { a + 1 + 2 + 3 + 4 + 5 + 6 }";
 
 #[test]
-fn a_test_that_waits_for_its_turn_kills_nothing() {
+fn a_test_that_waits_for_its_turn_kills_only_what_it_checks() {
     let project = Project::new(&format!(
         r#"{UNCHECKED}
         #[test] fn holds_a_lock() {{
             let file = std::fs::File::create("fixture.lock").unwrap();
             file.lock().unwrap();
-            unchecked(1000);
+            assert_ne!(unchecked(1000), 0);
             std::thread::sleep(std::time::Duration::from_millis(150));
         }}"#
     ));
-    project.run("mutate --jobs 24").exits(0).says("(0 of 14)");
+    project.run("mutate --jobs 24").exits(0).says("(1 of 14)");
 }
 
 #[test]
-fn a_test_that_cannot_run_beside_itself_kills_nothing() {
+fn a_test_that_cannot_run_beside_itself_kills_only_what_it_checks() {
     let project = Project::new(&format!(
         r#"{UNCHECKED}
         #[test] fn owns_a_folder() {{
             std::fs::create_dir("mine").unwrap();
-            unchecked(1000);
             std::thread::sleep(std::time::Duration::from_millis(20));
             std::fs::remove_dir("mine").unwrap();
+            assert_ne!(unchecked(1000), 0);
         }}"#
     ));
-    project.run("mutate --jobs 8").exits(0).says("(0 of 14)");
+    project.run("mutate --jobs 8").exits(0).says("(1 of 14)");
 }
 
 #[test]
@@ -62,6 +62,16 @@ fn a_mutant_that_is_only_slower_survives() {
         #[test] fn stairs() { assert_eq!(ways(29, &mut HashMap::new()), 832_040); }",
     );
     project.run("mutate -m remove-call").exits(0).finds(LIBRARY, "seen.insert", "Survived");
+}
+
+#[test]
+fn a_timeout_gives_a_much_slower_mutant_its_time() {
+    let project = Project::new(
+        "pub fn wait(n: u64) { std::thread::sleep(std::time::Duration::from_millis(n - 1000)) }
+        #[test] fn waits() { wait(1000) }",
+    );
+    project.run("mutate -m arithmetic --timeout 1").exits(0).finds(LIBRARY, "`+`", "Timeout");
+    project.run("mutate -m arithmetic --timeout 60").exits(0).finds(LIBRARY, "`+`", "Survived");
 }
 
 #[test]
@@ -109,4 +119,29 @@ fn columns_of_the_report_count_as_javascript_does() {
     );
     let run = project.run("mutate -m arithmetic").exits(0).says("src/lib.rs:1:50: ");
     assert_eq!(run.mutants(LIBRARY)[0]["location"]["start"]["column"], 52);
+}
+
+#[test]
+fn a_removed_statement_no_longer_holds_what_it_captured() {
+    let project = Project::new(
+        "use std::rc::Rc;
+        pub fn keep(held: Rc<()>) -> impl FnOnce() { move || { drop(held); } }
+        #[test] fn holds() { let rc = Rc::new(()); let _kept = keep(rc.clone()); assert_eq!(Rc::strong_count(&rc), 2); }",
+    );
+    project.run("mutate").exits(0).finds(LIBRARY, "drop(held)", "Killed");
+}
+
+#[test]
+fn woven_code_keeps_its_constants_its_literals_types_and_its_payloads() {
+    let project = Project::new(
+        "pub fn table() -> *const u32 { [10, 20].as_ptr() }
+        macro_rules! limit { () => { 3_000_000_000 } }
+        pub fn limit() -> u64 { limit!() as u64 }
+        pub fn check(n: u8) { assert!(n < 3); }
+        #[test] fn same() {
+            assert_eq!((table(), limit()), ([0].map(|_| table())[0], 3_000_000_000));
+            assert!(std::panic::catch_unwind(|| check(3)).unwrap_err().is::<&str>());
+        }",
+    );
+    project.run("mutate --no-rebuild").exits(0).says("3 mutants: it needs a build of its own");
 }
