@@ -3,7 +3,7 @@
 use syn::{Expr, Lit, LitInt};
 
 use super::finder::Finder;
-use super::{Mutation, Role, template};
+use super::{Mutation, Role, returns, template};
 use crate::mutator::Mutator;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,6 +67,9 @@ pub fn is_literal(expr: &Expr) -> bool {
     match expr {
         Expr::Unary(expr) => is_literal(&expr.expr),
         Expr::Paren(expr) => is_literal(&expr.expr),
+        Expr::Block(expr) => {
+            returns::tail(&expr.block).is_some_and(is_literal) && expr.block.stmts.len() == 1
+        }
         _ => matches!(expr, Expr::Lit(_)),
     }
 }

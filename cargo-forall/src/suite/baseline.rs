@@ -125,9 +125,9 @@ impl Record<'_> {
     ) -> Conditions {
         let steps = |more| self.steps.saturating_mul(20).saturating_add(more);
         let (steps, time) = match (patience, timeout) {
-            (Patience::Short, _) => (steps(2_000_000), self.elapsed * 5 + Duration::from_secs(1)),
+            (Patience::Short, _) => (steps(1_000_000), self.elapsed * 5 + Duration::from_secs(1)),
             (Patience::Long, None) => {
-                (steps(250_000_000), self.elapsed * 10 + Duration::from_secs(5))
+                (steps(50_000_000), self.elapsed * 10 + Duration::from_secs(5))
             }
             (Patience::Long, Some(timeout)) => (u64::MAX, timeout.max(self.elapsed * 2)),
         };

@@ -7,7 +7,7 @@ use super::shared::Shared;
 
 /// How many steps a turn of a loop counts for, where a call is one. A mutant that never ends goes
 /// round a loop, while one that only calls more, as when it loses a cache, deserves more patience.
-const TURN: u64 = 50;
+const TURN: u64 = 10;
 
 /// A function's body, once with its probes and once, as `__W` is false, without them.
 #[macro_export]
