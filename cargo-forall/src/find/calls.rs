@@ -5,8 +5,8 @@ use syn::{Expr, ExprCall, ExprMethodCall};
 
 use super::finder::Finder;
 use super::order::has_call;
-use super::tokens::range;
-use super::{Role, returns, template};
+use super::tokens::{self, range};
+use super::{Role, template};
 use crate::mutator::Mutator;
 
 /// How a method can be given a receiver that is already evaluated.
@@ -55,7 +55,7 @@ const HINTS: [&str; 3] = ["with_capacity", "reserve", "reserve_exact"];
 
 impl Finder<'_> {
     pub(super) fn call(&mut self, call: &ExprCall) {
-        if !matches!(&*call.func, Expr::Path(it) if HINTS.contains(&&*returns::name(&it.path))) {
+        if !matches!(&*call.func, Expr::Path(it) if HINTS.contains(&&*tokens::name(&it.path))) {
             self.visit_expr_call(call);
         }
     }

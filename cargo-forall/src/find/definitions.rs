@@ -9,10 +9,11 @@ use syn::parse::Parser;
 use syn::visit::Visit;
 use syn::{Block, Macro, Stmt};
 
-use super::finder::{Definition, Finder, Stage};
+use super::finder::{Definition, Finder};
 use super::literals::is_literal;
 use super::macros;
-use super::template::MARK;
+use super::surroundings::Stage;
+use super::template::{self, MARK};
 use super::tokens::Outline;
 
 /// How the name of a stand-in starts.
@@ -25,7 +26,7 @@ impl Finder<'_> {
     pub(super) fn definition(&mut self, name: &Ident, rules: &Macro, outline: &Outline) {
         self.found.macros.push((name.to_string(), outline.code.clone()));
         let mark = self.begin_scope(outline.code.clone());
-        let text = format!(" {}{MARK} ", outline.conditions(self.text));
+        let text = format!(" {}{MARK} ", template::conditions(outline, self.text));
         self.edit(mark, outline.start..outline.start, &text);
         let is_exported = outline.has(|it| it.path().is_ident("macro_export"));
         let context = &mut self.context;

@@ -5,9 +5,10 @@ use std::ptr;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, ExprBreak, ExprContinue, ExprUnary, Token, Type, UnOp};
 
-use super::finder::{Finder, Stage};
+use super::finder::Finder;
 use super::literals::{Use, is_literal};
 use super::operators::{self, FLIP, Position};
+use super::surroundings::Stage;
 use super::tokens::range;
 use super::{Role, order, returns, template};
 use crate::mutator::Mutator;

@@ -7,6 +7,7 @@ use syn::Expr;
 
 use super::marks::Marks;
 use super::modules::Name;
+use super::surroundings::{Form, Stage, Surroundings};
 use super::template::MARK;
 use super::tokens::Outline;
 use super::{Edit, Found, Hook, Mutation, Role, Skip, Way, attributes};
@@ -16,31 +17,6 @@ use crate::text::Text;
 /// With more mutants than this, a list of values is a table. `SAMPLE` of them are tried.
 const LARGEST_LIST: usize = 16;
 const SAMPLE: usize = 4;
-
-/// What the place that names a file says of all its code.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Surroundings {
-    pub skip: Option<Skip>,
-    pub form: Form,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Form {
-    #[default]
-    Items,
-    Expression(Stage),
-}
-
-/// Whether code can call the switch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
-    #[default]
-    Running,
-    /// The compiler evaluates it, but for the closures in it.
-    Constant,
-    /// We do not know what is done with it, so its text stays as it is.
-    Opaque,
-}
 
 /// What holds for the code that is being walked.
 #[derive(Clone, Default)]

@@ -5,7 +5,8 @@ use std::{mem, ptr};
 
 use syn::{Block, Signature};
 
-use super::finder::{Finder, Stage};
+use super::finder::Finder;
+use super::surroundings::Stage;
 use super::tokens::{Outline, mentions, range};
 use super::{Role, returns, template};
 use crate::mutator::Mutator;

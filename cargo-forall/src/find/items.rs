@@ -6,9 +6,10 @@ use syn::visit::{self, Visit};
 use syn::{Block, Expr, Ident, ImplItem, Item, TraitItem, Type};
 
 use super::attributes;
-use super::finder::{Finder, Form, Stage, Surroundings};
+use super::finder::Finder;
 use super::modules::{Link, Module, Name};
 use super::operators::Position;
+use super::surroundings::{Form, Stage, Surroundings};
 use super::tokens::{Outline, range};
 
 impl<'ast> Visit<'ast> for Finder<'_> {

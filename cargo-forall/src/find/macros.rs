@@ -7,11 +7,12 @@ use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::{Expr, Item, LitStr, Macro, Meta, Pat, Token};
 
-use super::finder::{Finder, Form, Stage};
+use super::finder::Finder;
 use super::literals::is_literal;
 use super::modules::Link;
-use super::tokens::range;
-use super::{Role, attributes, returns, template};
+use super::surroundings::{Form, Stage};
+use super::tokens::{self, range};
+use super::{Role, attributes, template};
 
 pub const SIGNS_OF_CODE: &[&str] = &["fn", "if", "let", "match", "while"];
 
@@ -34,7 +35,7 @@ impl Kind {
             debug debug_assert debug_assert_eq debug_assert_ne env eprint eprintln error event eyre \
             format_ident global_asm info info_span log panic parse_quote prop_compose proptest \
             quickcheck quote quote_spanned span stringify todo trace unimplemented unreachable warn";
-        match returns::name(&call.path).as_str() {
+        match tokens::name(&call.path).as_str() {
             "format" | "format_args" | "try" => Self::Format,
             _ if is_output(call) => Self::Format,
             "vec" => Self::Vec,
@@ -48,7 +49,7 @@ impl Kind {
 }
 
 pub fn is_output(call: &Macro) -> bool {
-    matches!(returns::name(&call.path).as_str(), "write" | "writeln" | "print" | "println")
+    matches!(tokens::name(&call.path).as_str(), "write" | "writeln" | "print" | "println")
 }
 
 pub fn is_unknown(call: &Macro) -> bool {

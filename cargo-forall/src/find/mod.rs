@@ -18,6 +18,7 @@ mod patterns;
 mod returns;
 mod simple;
 mod statements;
+mod surroundings;
 pub mod template;
 #[cfg(test)]
 mod tests;
@@ -28,9 +29,9 @@ use std::ops::Range;
 use anyhow::{Result, anyhow};
 use syn::visit::Visit;
 
-pub use finder::{Form, Surroundings};
 pub use hook::{Edit, Hook, Mutation, Role, Skip, Way};
 pub use modules::Module;
+pub use surroundings::{Form, Surroundings};
 
 use crate::text::Text;
 

@@ -6,9 +6,10 @@ use std::ops::Range;
 use syn::visit::{self, Visit};
 use syn::{Arm, Expr, ExprLit, ExprRange, Pat, PatIdent, PatOr, RangeLimits};
 
-use super::finder::{Finder, Stage, sample};
-use super::tokens::{Outline, range};
-use super::{Mutation, Role, Way, attributes, definitions, literals, operators, returns, template};
+use super::finder::{Finder, sample};
+use super::surroundings::Stage;
+use super::tokens::{self, Outline, range};
+use super::{Mutation, Role, Way, attributes, definitions, literals, operators, template};
 use crate::mutator::Mutator;
 use crate::text::excerpt;
 
@@ -130,8 +131,8 @@ fn may_bind_twice(or: &PatOr) -> bool {
     let mut binds = Binds(false);
     or.cases.iter().take(1).for_each(|first| binds.visit_pat(first));
     let variant = |case: &Pat| match case {
-        Pat::TupleStruct(it) => Some(returns::name(&it.path)),
-        Pat::Struct(it) => Some(returns::name(&it.path)),
+        Pat::TupleStruct(it) => Some(tokens::name(&it.path)),
+        Pat::Struct(it) => Some(tokens::name(&it.path)),
         _ => None,
     };
     binds.0 && HashSet::<_>::from_iter(or.cases.iter().filter_map(variant)).len() < or.cases.len()

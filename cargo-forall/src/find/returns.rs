@@ -1,20 +1,15 @@
 //! What a function could return instead, and where it returns.
 
-use syn::ext::IdentExt;
 use syn::{Block, Expr, ExprLit, ExprUnary, GenericArgument, Lit, Path, PathArguments};
 use syn::{ReturnType, Signature, Stmt, Type, UnOp};
 
 use super::simple::Simple;
+use super::tokens::name;
 
 const DEFAULT: &str = "Default::default()";
 const UNSIGNED: [&str; 6] = ["u8", "u16", "u32", "u64", "u128", "usize"];
 const SIGNED: [&str; 6] = ["i8", "i16", "i32", "i64", "i128", "isize"];
 const FLOATS: [&str; 2] = ["f32", "f64"];
-
-/// The last word of a path.
-pub fn name(path: &Path) -> String {
-    path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default()
-}
 
 /// Simple values that the result may have, going by how its type is written.
 /// The compiler weeds out the wrong guesses.

@@ -2,7 +2,7 @@
 
 use syn::{Expr, ExprLit, ExprUnary, Lit, UnOp};
 
-use super::returns::name;
+use super::tokens::name;
 
 /// A simple value, however it is written.
 #[derive(PartialEq)]

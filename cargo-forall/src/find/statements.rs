@@ -6,9 +6,9 @@ use syn::visit::{self, Visit};
 use syn::{Block, Expr, ExprAssign, Local, Stmt};
 
 use super::finder::Finder;
-use super::template::MARK;
+use super::template::{self, MARK};
 use super::tokens::{Outline, range};
-use super::{Mutation, Role, attributes, macros, template};
+use super::{Mutation, Role, attributes, macros};
 use crate::mutator::Mutator;
 use crate::text::excerpt;
 
@@ -29,7 +29,8 @@ impl Finder<'_> {
 
     fn line(&mut self, statement: &Stmt, ends_block: bool) {
         let outline = Outline::of(statement);
-        let (before, conditions) = (outline.start..outline.start, outline.conditions(self.text));
+        let (before, conditions) =
+            (outline.start..outline.start, template::conditions(&outline, self.text));
         self.enter(&outline, |this| {
             if outline.has(attributes::is_conditional) {
                 let mark = this.begin_scope(outline.code.clone());

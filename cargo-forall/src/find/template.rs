@@ -14,7 +14,8 @@ use std::ops::Range;
 use proc_macro2::{Group, Literal, TokenStream, TokenTree};
 use syn::Lit;
 
-use super::tokens;
+use super::attributes;
+use super::tokens::{self, Outline, range};
 
 const SIGNS: [char; 5] = ['@', '#', '~', '«', '»'];
 
@@ -41,6 +42,12 @@ pub(super) fn quoted(code: &str) -> String {
     let tokens = (!is_flat).then(|| tokens::lex(code).ok()).flatten();
     let code = tokens.map_or(code.to_owned(), |it| escaped(it).to_string());
     SIGNS.iter().fold(code, |code, &sign| code.replace(sign, &format!("{sign}{sign}")))
+}
+
+/// The `cfg` attributes of some code in `text`.
+pub(super) fn conditions(outline: &Outline, text: &str) -> String {
+    let conditions = outline.attributes.iter().filter(|it| attributes::is_conditional(it));
+    conditions.map(|it| quoted(&format!("#[{}] ", &text[range(it)]))).collect()
 }
 
 /// With no line break inside a literal.

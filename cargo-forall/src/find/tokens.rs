@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::Meta;
-
-use super::{attributes, template};
+use syn::ext::IdentExt;
+use syn::{Meta, Path};
 
 /// How deep brackets may nest. Parsing and weaving both take time for each level.
 const DEEPEST: usize = 256;
@@ -62,12 +61,6 @@ impl Outline {
     pub fn has(&self, test: fn(&Meta) -> bool) -> bool {
         self.attributes.iter().any(test)
     }
-
-    /// Its `cfg` attributes, as a part of a template.
-    pub fn conditions(&self, text: &str) -> String {
-        let conditions = self.attributes.iter().filter(|it| attributes::is_conditional(it));
-        conditions.map(|it| template::quoted(&format!("#[{}] ", &text[range(it)]))).collect()
-    }
 }
 
 /// Whether one of `words` is anywhere in `node`.
@@ -82,4 +75,9 @@ pub fn mentions(node: &impl ToTokens, words: &[&str]) -> bool {
 /// The bytes of `node`, without its attributes.
 pub fn range(node: &impl ToTokens) -> Range<usize> {
     Outline::of(node).code
+}
+
+/// The last word of a path.
+pub fn name(path: &Path) -> String {
+    path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default()
 }

@@ -1,8 +1,9 @@
 //! The steps of a run, from the copy to the last trial.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::Findings;
+use super::failures::ensure_none_fail;
 use super::rebuilds::Rebuilds;
 use crate::build::cargo::Cargo;
 use crate::build::{Builder, features};
@@ -11,13 +12,9 @@ use crate::plan::Plan;
 use crate::process::Supervisor;
 use crate::progress;
 use crate::project::Project;
-use crate::results::TestName;
 use crate::scratch::Scratch;
-use crate::suite::{Baseline, Court, Failure, Lab, Listing, Stop};
+use crate::suite::{Baseline, Court, Lab, Listing, Stop};
 use crate::text::count;
-
-/// How many failing tests have their output shown.
-const SHOWN: usize = 3;
 
 pub fn examine(project: &Project, plan: &Plan, options: &Mutate) -> Result<Findings> {
     let named = project.named(&options.tests.test_package)?;
@@ -76,33 +73,4 @@ pub fn examine(project: &Project, plan: &Plan, options: &Mutate) -> Result<Findi
         .zip(&mut findings.tests)
         .for_each(|(number, test)| test.is_flaky = court.is_flaky(number));
     Ok(findings)
-}
-
-/// Finds out whose fault it is, if any do.
-pub(super) fn ensure_none_fail(
-    failures: &[Failure],
-    left_out: &[TestName],
-    builder: &Builder,
-) -> Result<()> {
-    if failures.is_empty() {
-        return Ok(());
-    }
-    progress::stage("Checking", "whether a plain `cargo test` fails too");
-    let outputs: String = failures.iter().take(SHOWN).map(|it| format!("\n{it}")).collect();
-    let names: String = failures.iter().map(|it| format!("    {}\n", it.name)).collect();
-    let tests = count(failures.len(), "test");
-    if builder.passes(left_out.iter().map(|it| &*it.name).filter(|it| !it.contains(' ')))? {
-        bail!(
-            "cargo forall cannot run {tests} that `cargo test` can\n{outputs}\nFailing:\n{names}\n\
-             This is our limit, and no fault of the tests: we run each in a process of its own, on sources \
-             with mutants woven in. Leave such a test out with --skip-test"
-        );
-    }
-    bail!(
-        "{tests} {} already failing, with no mutant on\n{outputs}\nFailing:\n{names}\n\
-         `cargo test` fails too, in our copy of the workspace. Fix that first, or leave a test out with \
-         --skip-test. If it passes in your own folder, the fault is in our copy: {}",
-        if failures.len() == 1 { "is" } else { "are" },
-        builder.cargo.scratch.root.display()
-    )
 }

@@ -1,6 +1,7 @@
 //! The commands `mutate` and `merge`.
 
 mod examination;
+mod failures;
 mod findings;
 mod rebuilds;
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::examination::ensure_none_fail;
+use super::failures::ensure_none_fail;
 use crate::build::{Builder, Built, Targets};
 use crate::cli::Tests;
 use crate::plan::Site;

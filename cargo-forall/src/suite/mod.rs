@@ -5,6 +5,7 @@ mod court;
 mod lab;
 mod listing;
 mod property;
+mod summoning;
 mod trial;
 
 pub use baseline::Baseline;

@@ -1,0 +1,41 @@
+//! Tests that fail with no mutant on.
+
+use anyhow::{Result, bail};
+
+use crate::build::Builder;
+use crate::progress;
+use crate::results::TestName;
+use crate::suite::Failure;
+use crate::text::count;
+
+/// How many failing tests have their output shown.
+const SHOWN: usize = 3;
+
+/// Finds out whose fault it is, if any do.
+pub(super) fn ensure_none_fail(
+    failures: &[Failure],
+    left_out: &[TestName],
+    builder: &Builder,
+) -> Result<()> {
+    if failures.is_empty() {
+        return Ok(());
+    }
+    progress::stage("Checking", "whether a plain `cargo test` fails too");
+    let outputs: String = failures.iter().take(SHOWN).map(|it| format!("\n{it}")).collect();
+    let names: String = failures.iter().map(|it| format!("    {}\n", it.name)).collect();
+    let tests = count(failures.len(), "test");
+    if builder.passes(left_out.iter().map(|it| &*it.name).filter(|it| !it.contains(' ')))? {
+        bail!(
+            "cargo forall cannot run {tests} that `cargo test` can\n{outputs}\nFailing:\n{names}\n\
+             This is our limit, and no fault of the tests: we run each in a process of its own, on sources \
+             with mutants woven in. Leave such a test out with --skip-test"
+        );
+    }
+    bail!(
+        "{tests} {} already failing, with no mutant on\n{outputs}\nFailing:\n{names}\n\
+         `cargo test` fails too, in our copy of the workspace. Fix that first, or leave a test out with \
+         --skip-test. If it passes in your own folder, the fault is in our copy: {}",
+        if failures.len() == 1 { "is" } else { "are" },
+        builder.cargo.scratch.root.display()
+    )
+}
