@@ -36,10 +36,12 @@
 mod macros;
 
 mod arbitrary;
+pub mod bridges;
 mod case;
 mod catalog;
 pub mod concurrent;
 mod execute;
+pub mod ext;
 mod harness;
 pub mod laws;
 mod panics;

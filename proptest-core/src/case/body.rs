@@ -6,7 +6,7 @@ use std::panic::Location;
 use std::rc::Rc;
 
 use super::stray::case_for;
-use super::{Case, Name, Outcome, Verdict};
+use super::{Case, Name, Outcome};
 use crate::arbitrary::{Arbitrary, any};
 use crate::panics::Place;
 use crate::source::{Cause, Obstacle, Reject};
@@ -146,7 +146,7 @@ pub fn enter_async() {
 pub fn assume(holds: bool, reason: impl FnOnce() -> Cow<'static, str>) {
     if !holds {
         let case = running("assume!");
-        case.latch(Verdict::Rejected(Reject::with(Cause::Assumed, reason())));
+        case.discard(Reject::with(Cause::Assumed, reason()));
         case.leave();
     }
 }

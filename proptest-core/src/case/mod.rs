@@ -246,7 +246,7 @@ impl Case {
     }
 
     #[inline(always)]
-    fn describes(&self) -> bool {
+    pub fn describes(&self) -> bool {
         self.is_inspected.get() && self.inspection.borrow().description.is_some()
     }
 
@@ -308,10 +308,14 @@ impl Case {
         self.latch(Verdict::Failed(Fault::new(Manner::Panic, Panic::new(message, place))));
     }
 
+    pub fn discard(&self, reject: Reject) {
+        self.latch(Verdict::Rejected(reject));
+    }
+
     /// For a draw that has no value to give, and so cannot return.
     #[cold]
     pub fn reject(&self, reject: Reject) -> ! {
-        self.latch(Verdict::Rejected(reject));
+        self.discard(reject);
         self.unwind()
     }
 

@@ -3,6 +3,7 @@
 mod constants;
 pub(crate) mod duration;
 mod env;
+pub(crate) mod foreign;
 pub(crate) mod fuzz;
 mod graded;
 mod misspelt;

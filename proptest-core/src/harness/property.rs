@@ -83,8 +83,15 @@ impl Property {
     #[track_caller]
     pub fn run(self, case: &mut dyn FnMut(Call<'_>)) {
         if let Some(running) = Case::current() {
-            return case(Call::part_of(&running));
+            case(Call::part_of(&running));
+        } else if let Some(report) = self.report(case) {
+            self.conclude(report);
         }
+    }
+
+    /// There is none if this process has another block to run, or a fuzzer's one case has passed.
+    #[track_caller]
+    pub(super) fn report(&self, case: &mut dyn FnMut(Call<'_>)) -> Option<Report> {
         let mut body = |it: &Case| case(Call { example: it.example.get(), role: Role::Whole(it) });
         let mut executor = InProcess::new(&mut body, self.site.literals);
         let in_function = self.site.next_in_function();
@@ -95,7 +102,7 @@ impl Property {
             // Most pass, at far less than the cost of a whole search.
             Some(request) => match executor.run(request) {
                 execution if fuzz::needs_report(&execution) => Some(Fuzzed::Ran(execution.into())),
-                _ => return,
+                _ => return None,
             },
             None => None,
         };
@@ -105,7 +112,7 @@ impl Property {
         }
         match test.assignment().given_block() {
             Some(block) if block == test.block => isolate::serve(executor),
-            Some(_) => return,
+            Some(_) => return None,
             None => {}
         }
         let name = if is_fuzzed { self.site.path()[1..].join("::") } else { test.name.clone() };
@@ -114,10 +121,11 @@ impl Property {
                 if token.test == test.hash() && token.block != test.block =>
             {
                 let block = token.block;
-                return print_uncaptured(&format!(
+                print_uncaptured(&format!(
                     "note: block {} of `{name}` is skipped, as FORALL_REPLAY names block {block}\n",
                     test.block
                 ));
+                return None;
             }
             Ok(environment) => {
                 let plan = self.plan(&environment, &test, in_function, is_fuzzed);
@@ -133,12 +141,13 @@ impl Property {
         };
         (report.name, report.instance) = (Some(name), self.site.instance());
         if is_fuzzed {
-            return report.assert_passed();
+            report.assert_passed();
+            return None;
         }
         for failure in &mut report.failures {
             failure.replay_hint = self.replay_hint(failure, &test);
         }
-        self.conclude(report);
+        Some(report)
     }
 
     fn isolates(&self) -> bool {
@@ -234,7 +243,7 @@ impl Property {
     }
 
     #[track_caller]
-    fn conclude(&self, mut report: Report) {
+    pub(super) fn conclude(&self, mut report: Report) {
         graded::record(&report, !matches!(self.expectation, Expectation::Pass));
         let kinds = || report.failures().iter().map(Failure::kind);
         match (

@@ -40,6 +40,10 @@ pub struct Runner {
     pub(super) max_shrink_iters: Option<u64>,
     pub(super) max_failures: Option<usize>,
     pub(super) persist: Option<String>,
+    /// These are set through [`Harness`](super::foreign::Harness).
+    pub(super) usual_cases: Option<u64>,
+    pub(super) rejections: u64,
+    pub(super) shrink_time: Option<Duration>,
 }
 
 impl Runner {
@@ -179,20 +183,19 @@ impl Runner {
         let root = || PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
         Plan {
             name: None,
-            cases: self.cases.unwrap_or(DEFAULT_CASES),
-            seed: self
-                .seed
-                .or_else(graded::seed)
-                .unwrap_or_else(|| RandomState::new().hash_one(())),
-            is_count_given: self.cases.is_some(),
+            cases: self.cases.or(self.usual_cases).unwrap_or(DEFAULT_CASES),
+            seed: self.seed.unwrap_or_else(fresh_seed),
+            is_count_given: self.cases.or(self.usual_cases).is_some(),
             examples: 0,
             covers: &[],
             time: self.time,
             is_exhaustive: self.is_exhaustive,
+            rejections: self.rejections,
             shard: Shard::WHOLE,
             fuzzed: None,
             triage: Policy {
                 shrink_budget: self.max_shrink_iters.unwrap_or(shrink::BUDGET),
+                shrink_time: self.shrink_time,
                 max_failures: self.max_failures.unwrap_or(1),
                 explains: true,
                 fresh: None,
@@ -215,6 +218,10 @@ fn check<S: Strategy, T: Outcome>(
     })
 }
 
-fn search(plan: Plan, body: &mut dyn FnMut(&Case)) -> Report {
+pub(crate) fn fresh_seed() -> u64 {
+    graded::seed().unwrap_or_else(|| RandomState::new().hash_one(()))
+}
+
+pub(super) fn search(plan: Plan, body: &mut dyn FnMut(&Case)) -> Report {
     Search::new(&mut InProcess::new(body, &[]), plan).whole()
 }

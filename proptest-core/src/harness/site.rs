@@ -32,7 +32,7 @@ pub(super) fn count_functions_afresh() {
 
 /// What a macro knows of where it was written.
 pub struct Site {
-    /// The path of an item that is declared in the enclosing function.
+    /// The path of an item or a closure that is declared in the enclosing function.
     pub item: &'static str,
     /// That of a closure in it, which has the function's generic arguments.
     pub closure: &'static str,
@@ -57,10 +57,30 @@ pub struct Site {
 }
 
 impl Site {
+    /// What is known with no macro: the name of a type that is declared there, and the file.
+    pub(super) fn of(item: &'static str, file: &'static str) -> Self {
+        let (is_binary, is_async, features, bindings, literals, covers) = Default::default();
+        let item = if item.contains("::") { item } else { "unknown::function::Item" };
+        let (closure, package, is_test) = ("", (None, None), running_test().is_some());
+        Self {
+            item,
+            closure,
+            package,
+            is_binary,
+            is_test,
+            features,
+            is_async,
+            bindings,
+            literals,
+            file,
+            covers,
+        }
+    }
+
     /// That of the enclosing function, from its crate on.
     pub(super) fn path(&self) -> Vec<&'static str> {
         let mut path: Vec<_> = self.item.split("::").filter(|it| *it != "{{closure}}").collect();
-        path.pop();
+        path.pop_if(|_| !self.item.ends_with("{{closure}}"));
         path
     }
 

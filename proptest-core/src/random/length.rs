@@ -51,6 +51,9 @@ impl Random {
         if width == 0 {
             return min;
         }
+        if self.is_even && width <= FARTHEST {
+            return min + self.below(width + 1);
+        }
         if self.quotes_length
             && let Some(length) = self.quote_length(min, max)
         {

@@ -75,7 +75,7 @@ fields! {
 }
 
 pub(crate) struct Random {
-    rng: Rng,
+    pub rng: Rng,
     literals: &'static [Literal],
     has_literals: bool,
     pub dictionary: Option<&'static Dictionary>,
@@ -98,6 +98,8 @@ pub(crate) struct Random {
     pool: u64,
     /// Whether values are uniform from the first long collection on.
     spreads: bool,
+    /// Whether the case has no style at all.
+    is_even: bool,
     pub room: Room,
     last_length: usize,
     last_floats: [f64; 4],
@@ -124,6 +126,7 @@ impl Random {
             slots: 0,
             pool: 0,
             spreads: false,
+            is_even: false,
             room: Room { length: 0, end: usize::MAX },
             last_length: 0,
             last_floats: [0.0; 4],
@@ -135,7 +138,7 @@ impl Random {
     #[inline]
     pub fn start(&mut self, seed: CaseSeed) {
         self.rng = Rng::new(seed.run, seed.index);
-        self.size = seed.size;
+        (self.size, self.is_even) = (seed.size, false);
         self.last_length = 0;
         self.last_floats = [0.0; 4];
         let bits = self.set_style();
@@ -180,7 +183,17 @@ impl Random {
         self.slots = SLOTS[slots_in_use(bits) as usize];
         self.pool = POOLS[pool_size(bits) as usize];
         self.variants = if one_recipe_odds(bits) == 0 { 0 } else { u64::MAX };
+        if self.is_even {
+            self.even_out();
+        }
         bits
+    }
+
+    /// Has the rest of the case come from even odds.
+    pub fn even_out(&mut self) {
+        (self.shapes, self.evenness, self.pool) = (recipe::ONLY_UNIFORM, 0, 0);
+        (self.is_even, self.is_quoting, self.quotes_length) = (true, false, false);
+        self.echo.start(false);
     }
 
     /// The random bits for one choice. Those from a pool repeat, but are just as evenly spread
@@ -244,6 +257,12 @@ impl Random {
     #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
         self.rng.below(bound)
+    }
+
+    /// The same, with `max` among them.
+    #[inline(always)]
+    pub fn up_to(&mut self, max: u64) -> u64 {
+        if max == u64::MAX { self.rng.bits() } else { below(self.rng.bits(), max + 1) }
     }
 
     #[inline(always)]

@@ -1,8 +1,11 @@
 //! Random bits: a counter, scrambled. It costs nothing to seed, which every case does.
+//!
+//! Saved cases of other libraries' strategies may hold a seed, so the bits that follow from one stay.
 
 use super::bits::below;
 use crate::recording::scramble;
 
+#[derive(Clone)]
 pub(crate) struct Rng(u64);
 
 impl Rng {

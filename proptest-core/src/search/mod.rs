@@ -142,7 +142,7 @@ impl<'a> Search<'a> {
     }
 
     fn count(&mut self, mut execution: Execution, origin: Origin) -> Result<(), Abort> {
-        let Run { report, corpus, .. } = &mut self.run;
+        let Run { plan, report, corpus, .. } = &mut self.run;
         if let (None, Some(panic)) = (execution.fault(), &execution.marks.caught) {
             report.count_caught(panic);
         }
@@ -156,7 +156,7 @@ impl<'a> Search<'a> {
                 report.rejections.add(reject.reason());
                 rules.for_each(|rules| report.count_rules(rules.in_vain()));
                 if *way != Way::Enumerated {
-                    check_rejections(report, self.budget.repeat_count)?;
+                    check_rejections(report, self.budget.repeat_count, plan.rejections)?;
                     return check_dead_end(self.executor.dead_end().as_ref(), vacuity::HOPELESS);
                 }
             }

@@ -17,6 +17,8 @@ pub(crate) struct Plan {
     /// If there is one, it ends the run, and `cases` only says how fast sizes grow.
     pub time: Option<Duration>,
     pub is_exhaustive: bool,
+    /// So many cases may be rejected, however few are valid.
+    pub rejections: u64,
     pub shard: Shard,
     pub seed: u64,
     pub examples: usize,

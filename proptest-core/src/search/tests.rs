@@ -35,13 +35,20 @@ impl Executor for Fake {
 }
 
 fn plan(cases: u64) -> Plan {
-    let triage =
-        Policy { max_failures: 1, shrink_budget: 0, explains: false, store: None, fresh: None };
+    let triage = Policy {
+        max_failures: 1,
+        shrink_budget: 0,
+        shrink_time: None,
+        explains: false,
+        store: None,
+        fresh: None,
+    };
     let (name, time, fuzzed, shard) = (None, None, None, Shard::WHOLE);
     Plan {
         name,
         cases,
         time,
+        rejections: 0,
         is_exhaustive: false,
         shard,
         seed: 1,

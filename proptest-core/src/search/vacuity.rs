@@ -16,8 +16,9 @@ pub(super) const DEAD: u64 = 1000;
 pub(super) const LIKELY_DEAD: u64 = 30;
 
 /// A repeat is no case, but it is valid.
-pub(super) fn check_rejections(report: &Report, repeats: u64) -> Result<(), Abort> {
-    if report.rejected() > FIRST_REJECTIONS + REJECTIONS_PER_CASE * (report.cases + repeats) {
+pub(super) fn check_rejections(report: &Report, repeats: u64, allowed: u64) -> Result<(), Abort> {
+    let earned = FIRST_REJECTIONS + REJECTIONS_PER_CASE * (report.cases + repeats);
+    if report.rejected() > earned.max(allowed) {
         return Err(give_up(report, "too many cases were rejected"));
     }
     Ok(())

@@ -1,29 +1,38 @@
 //! The choice of one alternative among several.
 
-use super::{Reject, Source};
+use super::{Holder, Reject, Source};
 use crate::random::Odds;
 use crate::recording::{Domain, Kind, Node};
 
 impl Source {
     /// Runs `arm` on the index of an alternative. Where that would make a recursive value endless,
     /// the others are tried, simplest first.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn alternative<T>(
         &mut self,
         odds: Odds<'_>,
-        mut arm: impl FnMut(&mut Self, usize) -> Result<T, Reject>,
+        arm: impl FnMut(&mut Self, usize) -> Result<T, Reject>,
+    ) -> Result<T, Reject> {
+        Self::alternative_in(self, odds, arm)
+    }
+
+    #[inline]
+    pub(crate) fn alternative_in<H: Holder, T>(
+        holder: &mut H,
+        odds: Odds<'_>,
+        mut arm: impl FnMut(&mut H, usize) -> Result<T, Reject>,
     ) -> Result<T, Reject> {
         let count = match odds {
             Odds::Even(count) => count,
             Odds::Weighted(weights) => weights.len(),
         };
         let domain = Domain::up_to(Kind::Pick, count - 1);
-        let mark = self.mark();
-        let picked = self.open(&domain, |random| random.pick(odds) as i128);
+        let mark = holder.source().mark();
+        let picked = holder.source().open(&domain, |random| random.pick(odds) as i128);
         let (mut index, mut untried) = (picked, 0);
         loop {
-            let result = arm(self, index);
-            self.close();
+            let result = arm(holder, index);
+            holder.source().close();
             match &result {
                 Err(reject) if reject.is_endless() => untried += usize::from(untried == picked),
                 _ => return result,
@@ -32,8 +41,8 @@ impl Source {
                 return result;
             }
             (index, untried) = (untried, untried + 1);
-            self.rewind(&mark);
-            self.open_as(Node::new(domain, index as i128));
+            holder.source().rewind(&mark);
+            holder.source().open_as(Node::new(domain, index as i128));
         }
     }
 

@@ -73,7 +73,7 @@ impl Source {
         while !class.has(code) && self.walk_past(&mark) {
             code = choose(self);
         }
-        self.look_past(&mark, &mut |source| {
+        Self::look_past(self, &mark, &mut |source| {
             let code = choose(source);
             class.at_or_before(code) == code
         });

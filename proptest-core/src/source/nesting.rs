@@ -4,7 +4,7 @@
 //! *ending*, within which no type may occur inside itself. Any type that has a finite value has one
 //! of that form, and alternatives and collections find it by backing off from [`Reject::ENDLESS`].
 
-use super::{Obstacle, Reject, Source};
+use super::{Holder, Obstacle, Reject, Source};
 
 /// The depth at which a random value starts to end, whatever its fuel.
 const RANDOM_DEPTH: usize = 48;
@@ -42,13 +42,21 @@ impl Source {
         &mut self,
         inner: impl FnOnce(&mut Self) -> Result<T, Reject>,
     ) -> Result<T, Reject> {
-        if self.nesting.depth >= MAX_DEPTH {
-            self.cut(Obstacle::Recursion);
+        Self::deeper_in(self, inner)
+    }
+
+    #[inline(always)]
+    pub(crate) fn deeper_in<H: Holder, T>(
+        holder: &mut H,
+        inner: impl FnOnce(&mut H) -> Result<T, Reject>,
+    ) -> Result<T, Reject> {
+        if holder.source().nesting.depth >= MAX_DEPTH {
+            holder.source().cut(Obstacle::Recursion);
             return Err(too_deep());
         }
-        self.nesting.depth += 1;
-        let result = inner(self);
-        self.nesting.depth -= 1;
+        holder.source().nesting.depth += 1;
+        let result = inner(holder);
+        holder.source().nesting.depth -= 1;
         result
     }
 

@@ -1,10 +1,12 @@
 //! Drawing again after a value was refused.
 
 use std::borrow::Cow;
+use std::mem;
 use std::panic::Location;
 
 use super::{
-    Checkpoint, End, Guide, Keep, Obstacle, Reject, Rest, Source, Spot, is_fragile, next_path,
+    Checkpoint, End, Guide, Holder, Keep, Obstacle, Reject, Rest, Source, Spot, is_fragile,
+    next_path,
 };
 use crate::panics;
 
@@ -13,30 +15,42 @@ pub(super) const ATTEMPTS: usize = 1000;
 
 impl Source {
     /// Runs `attempt` until it gives a value. Only the choices of that last try are kept.
-    #[expect(clippy::ptr_arg, reason = "a borrowed reason is cloned for free")]
+    #[inline(always)]
     pub(crate) fn filter<T>(
         &mut self,
         place: &'static Location<'static>,
         reason: &Cow<'static, str>,
-        mut attempt: impl FnMut(&mut Self) -> Result<Option<T>, Reject>,
+        attempt: impl FnMut(&mut Self) -> Result<Option<T>, Reject>,
+    ) -> Result<T, Reject> {
+        Self::filter_in(self, place, reason, attempt)
+    }
+
+    #[expect(clippy::ptr_arg, reason = "a borrowed reason is cloned for free")]
+    pub(crate) fn filter_in<H: Holder, T>(
+        holder: &mut H,
+        place: &'static Location<'static>,
+        reason: &Cow<'static, str>,
+        mut attempt: impl FnMut(&mut H) -> Result<Option<T>, Reject>,
     ) -> Result<T, Reject> {
         let (spot, fallback, mut misses) =
-            (Spot { what: "the filter", place, part: 0 }, self.fallback, 0);
+            (Spot { what: "the filter", place, part: 0 }, holder.source().fallback, 0);
         while misses < ATTEMPTS {
-            let mark = self.mark();
-            if let Some(value) = attempt(self)? {
-                self.dead_ends.revive(spot);
-                self.fallback = fallback;
-                if self.walker.is_some() && !is_fragile::<T>() {
-                    self.look_past(&mark, &mut |source| !matches!(attempt(source), Ok(None)));
+            let mark = holder.source().mark();
+            if let Some(value) = attempt(holder)? {
+                holder.source().dead_ends.revive(spot);
+                holder.source().fallback = fallback;
+                if holder.source().walker.is_some() && !is_fragile::<T>() {
+                    Self::look_past(holder, &mark, &mut |holder| {
+                        !matches!(attempt(holder), Ok(None))
+                    });
                 }
                 return Ok(value);
-            } else if !self.walk_past(&mark) {
-                misses = if self.retry(&mark) { misses + 1 } else { ATTEMPTS };
+            } else if !holder.source().walk_past(&mark) {
+                misses = if holder.source().retry(&mark) { misses + 1 } else { ATTEMPTS };
             }
         }
-        self.cut(Obstacle::Refusals);
-        self.dead_ends.add(spot, ATTEMPTS as u64, &|| {
+        holder.source().cut(Obstacle::Refusals);
+        holder.source().dead_ends.add(spot, ATTEMPTS as u64, &|| {
             format!(
                 "the filter \"{reason}\" never accepted a value.\n\
                  Loosen it, or build the values that it wants with `prop_map`."
@@ -73,33 +87,42 @@ impl Source {
     /// A walk in order looks whether `accepts` takes any later path from `mark`. If not, no case is
     /// begun for those paths: it could be neither finished as one of its own, nor unwound.
     #[inline(always)]
-    pub(super) fn look_past(
-        &mut self,
+    pub(super) fn look_past<H: Holder>(
+        holder: &mut H,
         mark: &Checkpoint,
-        accepts: &mut dyn FnMut(&mut Self) -> bool,
+        accepts: &mut dyn FnMut(&mut H) -> bool,
     ) {
-        if let Some(walker) = &mut self.walker
-            && self.feed.is_in_order()
+        let source = holder.source();
+        if let Some(walker) = &source.walker
+            && source.feed.is_in_order()
         {
-            let (forks, values) =
-                (&mut walker.forks[mark.choices..], &self.log.values()[mark.choices..]);
-            let is_last = Self::refuses_from(next_path(forks, values, 0), walker.limit, accepts);
-            for fork in forks.iter_mut().filter(|fork| fork.rest != Rest::Refused) {
-                fork.rest = if is_last { Rest::Refused } else { Rest::Filtered };
-            }
+            let path =
+                next_path(&walker.forks[mark.choices..], &source.log.values()[mark.choices..], 0);
+            let is_last = Self::refuses_from(path, walker.limit, &mut |scout| {
+                mem::swap(holder.source(), scout);
+                let outcome = panics::catch(|| accepts(holder));
+                mem::swap(holder.source(), scout);
+                outcome.ok()
+            });
+            holder.source().leave_forks(mark, if is_last { Rest::Refused } else { Rest::Filtered });
         }
     }
 
+    fn leave_forks(&mut self, mark: &Checkpoint, rest: Rest) {
+        let forks = self.walker.iter_mut().flat_map(|walker| &mut walker.forks[mark.choices..]);
+        forks.filter(|fork| fork.rest != Rest::Refused).for_each(|fork| fork.rest = rest);
+    }
+
+    /// `accepts` has no answer if it panics. Such a path is to do so in a case of its own.
     fn refuses_from(
         mut path: Option<Vec<i128>>,
         limit: u64,
-        accepts: &mut dyn FnMut(&mut Self) -> bool,
+        accepts: &mut dyn FnMut(&mut Self) -> Option<bool>,
     ) -> bool {
         let mut scout = Self::new(&[]);
         while let Some(values) = path {
             scout.start(Guide::Values(values).into(), Keep::Trail(limit));
-            // A path that panics is to do so in a case of its own.
-            let Ok(is_accepted) = panics::catch(|| accepts(&mut scout)) else { return false };
+            let Some(is_accepted) = accepts(&mut scout) else { return false };
             let (_, trail) = scout.finish();
             if matches!(trail.end, End::Cut(_)) || is_accepted && trail.end == End::Leaf {
                 return false;

@@ -2,7 +2,7 @@
 
 use super::feed::Fallback;
 use super::refusal::ATTEMPTS;
-use super::{Checkpoint, Obstacle, Reject, Source};
+use super::{Checkpoint, Holder, Obstacle, Reject, Source};
 use crate::random::{Random, Room};
 use crate::recording::{Domain, Lengths};
 
@@ -24,32 +24,43 @@ pub(super) struct Filling {
 impl Source {
     /// Fills the collection that `new` makes for an expected length. `add` draws exactly one
     /// element, and says whether the collection grew, which a set does not on a duplicate.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sequence<C>(
         &mut self,
         lengths: Lengths,
         new: impl FnOnce(usize) -> C,
-        mut add: impl FnMut(&mut Self, &mut C) -> Result<bool, Reject>,
+        add: impl FnMut(&mut Self, &mut C) -> Result<bool, Reject>,
     ) -> Result<C, Reject> {
-        let position = self.log.len;
-        let mut filling = self.begin_sequence(lengths, |random| random.length(lengths, position));
+        Self::sequence_in(self, lengths, new, add)
+    }
+
+    #[inline]
+    pub(crate) fn sequence_in<H: Holder, C>(
+        holder: &mut H,
+        lengths: Lengths,
+        new: impl FnOnce(usize) -> C,
+        mut add: impl FnMut(&mut H, &mut C) -> Result<bool, Reject>,
+    ) -> Result<C, Reject> {
+        let position = holder.source().log.len;
+        let mut filling =
+            holder.source().begin_sequence(lengths, |random| random.length(lengths, position));
         let mut collection = new(filling.wanted);
         while filling.len < filling.wanted {
-            let mark = self.mark();
-            let reject = match add(self, &mut collection) {
+            let mark = holder.source().mark();
+            let reject = match add(holder, &mut collection) {
                 Ok(true) => {
                     filling.len += 1;
                     continue;
                 }
-                Ok(false) => self.after_duplicate(&mut filling, &mark),
-                Err(reject) => self.after_reject(&mut filling, &mark, reject),
+                Ok(false) => holder.source().after_duplicate(&mut filling, &mark),
+                Err(reject) => holder.source().after_reject(&mut filling, &mark, reject),
             };
             if let Some(reject) = reject {
-                self.end_sequence(&filling);
+                holder.source().end_sequence(&filling);
                 return Err(reject);
             }
         }
-        self.finish_sequence(&filling);
+        holder.source().finish_sequence(&filling);
         Ok(collection)
     }
 

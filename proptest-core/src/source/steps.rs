@@ -39,7 +39,9 @@ impl Source {
             let domain = Domain::up_to(Kind::Pick, weights.len() - 1);
             let rule = self.open(&domain, |random| random.rule(weights, &steps.habit) as i128);
             if weights[rule] > 0 {
-                self.look_past(&mark, &mut |source| weights[source.index(weights.len())] > 0);
+                Self::look_past(self, &mark, &mut |source| {
+                    weights[source.index(weights.len())] > 0
+                });
                 steps.habit.last = Some(rule);
                 return Some(rule);
             }

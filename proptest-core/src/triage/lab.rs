@@ -1,5 +1,7 @@
 //! Where the cases of triage run, and what they happen to show on the way.
 
+use std::time::Duration;
+
 use crate::case::{Fault, Verdict};
 use crate::execute::isolate::{Assignment, Isolated};
 use crate::execute::{Execution, Executor, Purpose, Request};
@@ -13,6 +15,7 @@ use crate::source::{Guide, Input, Keep};
 pub(crate) struct Policy {
     pub max_failures: usize,
     pub shrink_budget: u64,
+    pub shrink_time: Option<Duration>,
     /// Whether to look for the values that do not matter.
     pub explains: bool,
     pub store: Option<Store>,

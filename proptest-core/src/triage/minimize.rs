@@ -1,6 +1,7 @@
 //! Answers the shrinker's questions by running the property.
 
 use std::rc::Rc;
+use std::time::Instant;
 
 use super::lab::{Lab, Suspect};
 use crate::case::{Fault, Verdict};
@@ -50,8 +51,13 @@ pub(super) fn minimize(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution) 
 
 fn descend(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution, budget: u64) -> Minimum {
     let (mut steps, mut last) = (0, None);
-    let shrunk =
+    let (began, time) = (Instant::now(), lab.policy.shrink_time);
+    let is_late = || time.is_some_and(|time| began.elapsed() > time);
+    let mut shrunk =
         shrink::shrink(Rc::clone(&start.recording), budget, &mut |Candidate { nodes, bar }| {
+            if is_late() {
+                return Trial::Invalid;
+            }
             let purpose = Purpose::Shrink(bar.clone(), steps);
             let execution = lab.try_near(suspect, Guide::Tree(nodes), purpose);
             match execution.verdict {
@@ -65,6 +71,9 @@ fn descend(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution, budget: u64)
                 Verdict::Failed(_) | Verdict::Rejected(_) => Trial::Invalid,
             }
         });
+    if is_late() {
+        (shrunk.budget_left, shrunk.was_cut_short) = (0, true);
+    }
     let trace = last.as_ref().unwrap_or(start).marks.rules.iter().map(Rules::steps).sum();
     Minimum { shrunk, fault: last.and_then(|last| last.fault().cloned()), trace }
 }

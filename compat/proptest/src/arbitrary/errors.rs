@@ -1,0 +1,53 @@
+//! The errors of the standard library.
+
+use std::char::{CharTryFromError, ParseCharError};
+use std::io::{self, ErrorKind};
+use std::net::{AddrParseError, IpAddr};
+use std::num::{ParseFloatError, ParseIntError, TryFromIntError};
+use std::path::{Path, StripPrefixError};
+use std::str::{ParseBoolError, Utf8Error};
+use std::string::{FromUtf16Error, FromUtf8Error};
+use std::sync::mpsc::{RecvError, RecvTimeoutError, SendError, TryRecvError, TrySendError};
+use std::{env, fmt};
+
+use super::Arbitrary;
+
+single! {
+    [] fmt::Error = fmt::Error;
+    [] RecvError = RecvError;
+    [] ParseBoolError = "".parse::<bool>().unwrap_err();
+    [] ParseIntError = "".parse::<u32>().unwrap_err();
+    [] ParseFloatError = "".parse::<f32>().unwrap_err();
+    [] AddrParseError = "".parse::<IpAddr>().unwrap_err();
+    [] TryFromIntError = u8::try_from(-1).unwrap_err();
+    [] CharTryFromError = char::try_from(u32::MAX).unwrap_err();
+    [] FromUtf16Error = String::from_utf16(&[0xDC00]).unwrap_err();
+    [] StripPrefixError = Path::new("").strip_prefix("a").unwrap_err();
+}
+
+made! {
+    ParseCharError = |is_long, bool| if is_long { "ab" } else { "" }.parse::<char>().unwrap_err();
+    FromUtf8Error = |(start, byte), (String, u8)| {
+        String::from_utf8([start.as_bytes(), &[byte | 0x80]].concat()).unwrap_err()
+    };
+    Utf8Error = |error, FromUtf8Error| error.utf8_error();
+    env::VarError = |text, Option<String>| text.map_or(Self::NotPresent, |it| Self::NotUnicode(it.into()));
+    io::Error = |(kind, text), (ErrorKind, Option<String>)| text.map_or(kind.into(), |it| Self::new(kind, it));
+}
+
+wrapping! {
+    [A: Arbitrary] SendError<A> = |value, A| Self(value);
+    [A: Arbitrary] TrySendError<A> = |(is_full, value), (bool, A)| {
+        if is_full { Self::Full(value) } else { Self::Disconnected(value) }
+    };
+}
+
+listed! {
+    RecvTimeoutError = [Disconnected, Timeout];
+    TryRecvError = [Disconnected, Empty];
+    ErrorKind = [
+        NotFound, PermissionDenied, ConnectionRefused, ConnectionReset, ConnectionAborted, NotConnected,
+        AddrInUse, AddrNotAvailable, BrokenPipe, AlreadyExists, WouldBlock, InvalidInput, InvalidData,
+        TimedOut, WriteZero, Interrupted, Other, UnexpectedEof
+    ];
+}

@@ -1,0 +1,155 @@
+//! Strategies for the standard collections. A `Vec` of strategies is a strategy too.
+
+mod size;
+
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::hash::Hash;
+
+use proptest_core::ext::Chooser;
+
+pub use size::{size_range, SizeRange};
+
+use crate::strategy::{NewTree, Strategy, ValueTree};
+use crate::test_runner::{Reason, TestRunner};
+use crate::tuple::TupleValueTree;
+
+#[derive(Clone, Debug)]
+#[must_use = "strategies do nothing unless used"]
+pub struct VecStrategy<T: Strategy>(T, SizeRange);
+
+pub fn vec<T: Strategy>(element: T, size: impl Into<SizeRange>) -> VecStrategy<T> {
+    VecStrategy(element, size.into())
+}
+
+#[derive(Clone, Debug)]
+pub struct VecValueTree<T: ValueTree>(Vec<T>);
+
+// An iterator would cost more than the values do, in a build without optimisation.
+frozen!([T: ValueTree] VecValueTree<T> => Vec<T::Value>, |list| {
+    let (trees, mut at) = (&*list.0, 0);
+    let mut values = Vec::with_capacity(trees.len());
+    while at < trees.len() {
+        values.push(trees[at].current());
+        at += 1;
+    }
+    values
+});
+
+impl<T: Strategy> Strategy for VecStrategy<T> {
+    type Tree = VecValueTree<T::Tree>;
+    type Value = Vec<T::Value>;
+
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        Ok(VecValueTree(self.0.__trees(self.1.inclusive(), runner)?))
+    }
+}
+
+impl<T: Strategy> Strategy for Vec<T> {
+    type Tree = VecValueTree<T::Tree>;
+    type Value = Vec<T::Value>;
+
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        self.iter()
+            .map(|element| runner.part_of(element))
+            .collect::<Result<_, _>>()
+            .map(VecValueTree)
+    }
+}
+
+impl<T: Strategy> VecStrategy<T> {
+    /// The trees of elements that `is_new` accepts. Duplicates matter only if they could leave too few.
+    fn distinct(
+        &self,
+        runner: &mut TestRunner,
+        mut is_new: impl FnMut(T::Value) -> bool,
+    ) -> Result<VecValueTree<T::Tree>, Reason> {
+        if self.1.start() <= 1 {
+            return self.new_tree(runner);
+        }
+        let element = |runner: &mut TestRunner| {
+            Ok(Some(runner.tree(&self.0)?).filter(|it| is_new(it.current())))
+        };
+        Ok(VecValueTree(runner.set(self.1.inclusive(), element)?))
+    }
+}
+
+macro_rules! collections {
+    ($($function:ident $strategy:ident $tree:ident: $collection:ident [$($bound:tt)*], |$list:ident, $runner:ident| $trees:expr;)*) => {$(
+        #[derive(Clone, Debug)]
+        #[must_use = "strategies do nothing unless used"]
+        pub struct $strategy<T: Strategy>(VecStrategy<T>);
+
+        pub fn $function<T: Strategy<Value: $($bound)*>>(element: T, size: impl Into<SizeRange>) -> $strategy<T> {
+            $strategy(vec(element, size))
+        }
+
+        #[derive(Clone, Debug)]
+        pub struct $tree<T: ValueTree>(VecValueTree<T>);
+
+        frozen!([T: ValueTree<Value: $($bound)*>] $tree<T> => $collection<T::Value>, |tree| {
+            $collection::from_iter(tree.0.current())
+        });
+
+        impl<T: Strategy<Value: $($bound)*>> Strategy for $strategy<T> {
+            type Tree = $tree<T::Tree>;
+            type Value = $collection<T::Value>;
+
+            fn new_tree(&self, $runner: &mut TestRunner) -> NewTree<Self> {
+                let $list = &self.0;
+                $trees.map($tree)
+            }
+        }
+    )*};
+}
+
+collections! {
+    vec_deque VecDequeStrategy VecDequeValueTree: VecDeque [Sized], |list, runner| list.new_tree(runner);
+    linked_list LinkedListStrategy LinkedListValueTree: LinkedList [Sized], |list, runner| list.new_tree(runner);
+    binary_heap BinaryHeapStrategy BinaryHeapValueTree: BinaryHeap [Ord], |list, runner| list.new_tree(runner);
+    btree_set BTreeSetStrategy BTreeSetValueTree: BTreeSet [Ord], |list, runner| {
+        let mut seen = BTreeSet::new();
+        list.distinct(runner, |it| seen.insert(it))
+    };
+    hash_set HashSetStrategy HashSetValueTree: HashSet [Hash + Eq], |list, runner| {
+        let mut seen = HashSet::new();
+        list.distinct(runner, |it| seen.insert(it))
+    };
+}
+
+macro_rules! maps {
+    ($($function:ident $strategy:ident $tree:ident: $map:ident $set:ident [$($bound:tt)*];)*) => {$(
+        #[derive(Clone, Debug)]
+        #[must_use = "strategies do nothing unless used"]
+        pub struct $strategy<K: Strategy, V: Strategy>(VecStrategy<(K, V)>);
+
+        pub fn $function<K: Strategy<Value: $($bound)*>, V: Strategy>(
+            key: K,
+            value: V,
+            size: impl Into<SizeRange>,
+        ) -> $strategy<K, V> {
+            $strategy(vec((key, value), size))
+        }
+
+        #[derive(Clone, Debug)]
+        pub struct $tree<K: ValueTree, V: ValueTree>(VecValueTree<TupleValueTree<(K, V)>>);
+
+        frozen!([K: ValueTree<Value: $($bound)*>, V: ValueTree] $tree<K, V> => $map<K::Value, V::Value>, |tree| {
+            $map::from_iter(tree.0.current())
+        });
+
+        impl<K: Strategy<Value: $($bound)*>, V: Strategy> Strategy for $strategy<K, V> {
+            type Tree = $tree<K::Tree, V::Tree>;
+            type Value = $map<K::Value, V::Value>;
+
+            fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+                let mut seen = $set::new();
+                self.0.distinct(runner, |(key, _)| seen.insert(key)).map($tree)
+            }
+        }
+    )*};
+}
+
+maps! {
+    btree_map BTreeMapStrategy BTreeMapValueTree: BTreeMap BTreeSet [Ord];
+    hash_map HashMapStrategy HashMapValueTree: HashMap HashSet [Hash + Eq];
+}

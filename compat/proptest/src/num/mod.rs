@@ -1,0 +1,75 @@
+//! Strategies for numbers: every kind of range, and a module for each type.
+
+mod float;
+
+use std::fmt::Debug;
+use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
+
+use rand::distr::uniform::SampleUniform;
+use rand::RngExt;
+
+pub use float::{f32, f64};
+
+use crate::test_runner::TestRunner;
+
+pub fn sample_uniform_incl<X: SampleUniform>(run: &mut TestRunner, start: X, end: X) -> X {
+    let range = rand::distr::Uniform::new_inclusive(start, end).expect("the range is empty");
+    run.rng().sample(range)
+}
+
+/// A primitive number. An open end of a range stands for its least or its greatest finite value.
+pub trait Number: Copy + Debug {
+    const MIN: Self;
+    const MAX: Self;
+
+    #[doc(hidden)]
+    fn half_open(start: Self, end: Self) -> impl proptest_core::Strategy<Value = Self>;
+    #[doc(hidden)]
+    fn closed(start: Self, end: Self) -> impl proptest_core::Strategy<Value = Self>;
+}
+
+native!([T: Number] Range<T> => T, |range| T::half_open(range.start, range.end));
+native!([T: Number] RangeTo<T> => T, |range| T::half_open(T::MIN, range.end));
+native!([T: Number] RangeInclusive<T> => T, |range| T::closed(*range.start(), *range.end()));
+native!([T: Number] RangeToInclusive<T> => T, |range| T::closed(T::MIN, range.end));
+native!([T: Number] RangeFrom<T> => T, |range| T::closed(range.start, T::MAX));
+
+macro_rules! numbers {
+    ($($ty:ident)*) => {$(
+        impl Number for std::primitive::$ty {
+            const MIN: Self = Self::MIN;
+            const MAX: Self = Self::MAX;
+
+            #[inline(always)]
+            fn half_open(start: Self, end: Self) -> impl proptest_core::Strategy<Value = Self> {
+                start..end
+            }
+
+            #[inline(always)]
+            fn closed(start: Self, end: Self) -> impl proptest_core::Strategy<Value = Self> {
+                start..=end
+            }
+        }
+    )*};
+}
+
+macro_rules! integers {
+    ($($ty:ident)*) => {
+        numbers!($($ty)*);
+
+        $(pub mod $ty {
+            pub type BinarySearch = crate::tree::Leaf<$ty>;
+
+            #[derive(Clone, Copy, Debug)]
+            #[must_use = "strategies do nothing unless used"]
+            pub struct Any(());
+
+            pub const ANY: Any = Any(());
+
+            native!([] Any => $ty, |_| proptest_core::any::<$ty>());
+        })*
+    };
+}
+
+numbers!(f32 f64);
+integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);

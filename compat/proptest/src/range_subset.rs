@@ -1,0 +1,46 @@
+//! Distinct values of a range, in any order.
+
+use std::collections::HashMap;
+use std::fmt::Debug;
+use std::ops::Range;
+
+use proptest_core::ext::Chooser;
+
+use crate::collection::SizeRange;
+use crate::strategy::{Leaf, NewTree, Strategy};
+use crate::test_runner::TestRunner;
+
+#[derive(Clone, Debug)]
+#[must_use = "strategies do nothing unless used"]
+pub struct RangeSubset<T>(Range<T>, SizeRange);
+
+pub type RangeSubsetValueTree<T> = Leaf<Vec<T>>;
+
+pub fn range_subset<T>(range: Range<T>, size: impl Into<SizeRange>) -> RangeSubset<T>
+where
+    T: Copy + Ord + Debug,
+    Range<T>: ExactSizeIterator<Item = T>,
+{
+    RangeSubset(range, size.into())
+}
+
+impl<T: Copy + Debug> Strategy for RangeSubset<T>
+where
+    Range<T>: ExactSizeIterator<Item = T>,
+{
+    type Tree = Leaf<Vec<T>>;
+    type Value = Vec<T>;
+
+    /// The start of a shuffle, of which only the places that have changed are kept.
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        let (len, (least, most)) = (self.0.len(), self.1.inclusive().into_inner());
+        let (mut moved, mut taken) = (HashMap::new(), 0);
+        let places = runner.list(least..=most.min(len), |runner| {
+            let place = runner.draw(&(taken..len))?;
+            let first = moved.get(&taken).copied().unwrap_or(taken);
+            taken += 1;
+            Ok(moved.insert(place, first).unwrap_or(place))
+        })?;
+        Ok(Leaf(places.into_iter().filter_map(|place| self.0.clone().nth(place)).collect()))
+    }
+}

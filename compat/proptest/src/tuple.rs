@@ -1,0 +1,48 @@
+//! A tuple of up to twelve strategies is a strategy.
+
+use crate::strategy::{NewTree, Strategy, ValueTree};
+use crate::test_runner::TestRunner;
+
+#[derive(Clone, Copy, Debug)]
+pub struct TupleValueTree<T>(T);
+
+impl<T> TupleValueTree<T> {
+    pub fn new(inner: T) -> Self {
+        Self(inner)
+    }
+}
+
+/// Calls a macro with the type parameters and indices of each tuple.
+macro_rules! each_tuple {
+    ($call:ident) => {
+        each_tuple!($call [] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
+    };
+    ($call:ident [$($done:tt)*]) => {};
+    ($call:ident [$($done:tt)*] $name:ident $index:tt $($rest:tt)*) => {
+        $call!($($done)* $name $index);
+        each_tuple!($call [$($done)* $name $index] $($rest)*);
+    };
+}
+
+pub(crate) use each_tuple;
+
+macro_rules! tuple {
+    ($($name:ident $index:tt)*) => {
+        impl<$($name: Strategy),*> Strategy for ($($name,)*) {
+            type Tree = TupleValueTree<($($name::Tree,)*)>;
+            type Value = ($($name::Value,)*);
+
+            #[inline]
+            fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+                Ok(TupleValueTree(($(runner.part_of(&self.$index)?,)*)))
+            }
+        }
+
+        frozen!(
+            [$($name: ValueTree),*] TupleValueTree<($($name,)*)> => ($($name::Value,)*),
+            |trees| ($(trees.0.$index.current(),)*)
+        );
+    };
+}
+
+each_tuple!(tuple);

@@ -1,0 +1,64 @@
+//! Types of one choice.
+
+use std::iter;
+use std::num::NonZero;
+
+use proptest_core::any;
+use proptest_core::collection::vec;
+
+use super::{Arbitrary, Shrinks};
+use crate::generator::Gen;
+
+macro_rules! scalars {
+    ($($ty:ty)*: |$value:ident| $shrinks:expr) => {$(
+        impl Arbitrary for $ty {
+            #[inline]
+            fn arbitrary(g: &mut Gen) -> Self {
+                g.value(&any())
+            }
+
+            fn shrink(&self) -> Shrinks<Self> {
+                let $value = *self;
+                Box::new($shrinks)
+            }
+
+            fn __list(g: &mut Gen) -> Vec<Self> {
+                g.value(&vec(any(), g.sizes()))
+            }
+        }
+    )*};
+}
+
+/// From 0 towards `$value`, by half of what is left each time.
+macro_rules! approach {
+    ($value:ident) => {
+        iter::successors(Some($value), |gap| Some(gap / 2))
+            .take_while(|&gap| gap != 0)
+            .map(move |gap| $value - gap)
+    };
+}
+
+scalars!(bool: |flag| flag.then_some(false).into_iter());
+scalars!(char: |c| u32::from(c).shrink().filter_map(char::from_u32));
+scalars!(u8 u16 u32 u64 u128 usize: |number| approach!(number));
+scalars!(i8 i16 i32 i64 i128 isize: |number| {
+    let (mut nearer, positive) = (approach!(number), number.checked_neg().filter(|&it| it > 0));
+    nearer.next().into_iter().chain(positive).chain(nearer)
+});
+scalars!(f32 f64: |number| (number as i64).shrink().map(|whole| whole as Self));
+
+macro_rules! non_zero {
+    ($($ty:ty)*) => {$(
+        impl Arbitrary for NonZero<$ty> {
+            fn arbitrary(g: &mut Gen) -> Self {
+                Self::new(g.value(&(1..))).unwrap_or(Self::MIN)
+            }
+
+            fn shrink(&self) -> Shrinks<Self> {
+                Box::new((self.get() - 1).shrink().filter_map(|less| Self::new(less + 1)))
+            }
+        }
+    )*};
+}
+
+non_zero!(u8 u16 u32 u64 u128 usize);

@@ -1,0 +1,70 @@
+//! Times, addresses, paths, and the text of the system.
+
+use std::env;
+use std::ffi::{CString, OsString};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use proptest_core::collection::vec;
+
+use super::{Arbitrary, Shrinks, part};
+use crate::generator::Gen;
+
+wrapping! {
+    [] OsString: String = |text| text.into(), |it| it.to_string_lossy().into_owned();
+    [] Ipv4Addr: [u8; 4] = |octets| octets.into(), |it| it.octets();
+    [] Ipv6Addr: [u16; 8] = |segments| segments.into(), |it| it.segments();
+    [] IpAddr: Result<Ipv4Addr, Ipv6Addr> = |address| address.map_or_else(Self::V6, Self::V4), |it| match *it {
+        Self::V4(address) => Ok(address),
+        Self::V6(address) => Err(address),
+    };
+    [] SocketAddr: (IpAddr, u16) = |parts| parts.into(), |it| (it.ip(), it.port());
+    [] SocketAddrV4: (Ipv4Addr, u16) = |(address, port)| Self::new(address, port), |it| (*it.ip(), it.port());
+    [] SocketAddrV6: (Ipv6Addr, u16, u32, u32) = |(address, port, flow, scope)| Self::new(address, port, flow, scope),
+        |it| (*it.ip(), it.port(), it.flowinfo(), it.scope_id());
+    [] SystemTime: (bool, Duration) = |(is_before, distance)| {
+        let time = if is_before { Self::UNIX_EPOCH.checked_sub(distance) } else { Self::UNIX_EPOCH.checked_add(distance) };
+        time.unwrap_or(Self::UNIX_EPOCH)
+    }, |it| it.duration_since(Self::UNIX_EPOCH).map_or_else(|before| (true, before.duration()), |after| (false, after));
+}
+
+/// As in quickcheck, its seconds are fewer than the size, and it has less than a millisecond more.
+impl Arbitrary for Duration {
+    fn arbitrary(g: &mut Gen) -> Self {
+        Self::new(g.value(&g.sizes()) as u64, g.value(&(0..1_000_000)))
+    }
+
+    fn shrink(&self) -> Shrinks<Self> {
+        let parts = (self.as_secs(), self.subsec_nanos());
+        Box::new(parts.shrink().map(|(seconds, nanoseconds)| Self::new(seconds, nanoseconds)))
+    }
+}
+
+impl Arbitrary for CString {
+    fn arbitrary(g: &mut Gen) -> Self {
+        Self::new(g.value(&vec(1..=u8::MAX, g.sizes()))).expect("no byte is 0")
+    }
+
+    fn shrink(&self) -> Shrinks<Self> {
+        Box::new(self.as_bytes().to_vec().shrink().filter_map(|bytes| Self::new(bytes).ok()))
+    }
+}
+
+impl Arbitrary for PathBuf {
+    fn arbitrary(g: &mut Gen) -> Self {
+        let mut path = match g.index(7) {
+            at @ 0..4 => ["", ".", "..", "../../.."][at].into(),
+            4 => env::temp_dir(),
+            5 => env::current_dir().unwrap_or_default(),
+            _ => env::home_dir().unwrap_or_default(),
+        };
+        path.extend(part::<Vec<OsString>>(g));
+        path
+    }
+
+    fn shrink(&self) -> Shrinks<Self> {
+        let tidy = Some(Self::from_iter(self)).filter(|it| it.as_os_str() != self.as_os_str());
+        Box::new(self.parent().map(Self::from).into_iter().chain(tidy))
+    }
+}

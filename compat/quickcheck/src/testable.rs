@@ -1,0 +1,179 @@
+//! What can be tested: a result, or a function that gives one.
+
+use std::fmt::Debug;
+
+use proptest_core::Report;
+use proptest_core::ext::{self, Chooser, Harness, Trial};
+
+use crate::arbitrary::Arbitrary;
+use crate::generator::Gen;
+use crate::result::TestResult;
+
+/// The names of arguments that no macro has named.
+const UNNAMED: [&str; 8] = [
+    "argument 1",
+    "argument 2",
+    "argument 3",
+    "argument 4",
+    "argument 5",
+    "argument 6",
+    "argument 7",
+    "argument 8",
+];
+
+/// A report, and the result of its failing case if it has one.
+type Ending = (Report, Option<TestResult>);
+
+pub trait Testable: 'static {
+    fn result(&self, g: &mut Gen) -> TestResult;
+
+    /// Not public API: a whole run. Of a type of the user's, we know only the result.
+    #[doc(hidden)]
+    #[track_caller]
+    fn __search(&self, harness: Harness, g: &mut Gen, _names: &[&'static str]) -> Option<Ending> {
+        let mut failing = None;
+        let report = harness.run("", &mut |trial| {
+            let mut result = None;
+            trial.bind("the test", |source| g.within(source, |g| result = Some(self.result(g))));
+            result.into_iter().for_each(|result| {
+                trial.judge(|| result.verdict());
+                failing = Some(result).filter(TestResult::is_failure).or(failing.take());
+            });
+        })?;
+        Some((report, failing))
+    }
+}
+
+impl Testable for () {
+    fn result(&self, _: &mut Gen) -> TestResult {
+        TestResult::passed()
+    }
+}
+
+impl Testable for bool {
+    #[inline(always)]
+    fn result(&self, _: &mut Gen) -> TestResult {
+        TestResult::from_bool(*self)
+    }
+}
+
+impl Testable for TestResult {
+    fn result(&self, _: &mut Gen) -> TestResult {
+        self.clone()
+    }
+}
+
+impl<A: Testable, E: Debug + 'static> Testable for Result<A, E> {
+    fn result(&self, g: &mut Gen) -> TestResult {
+        self.as_ref()
+            .map_or_else(|error| TestResult::error(format!("{error:?}")), |it| it.result(g))
+    }
+}
+
+/// A function, with its arguments as a tuple.
+trait Function {
+    type Arguments: Arbitrary;
+
+    fn bind(g: &mut Gen, trial: Trial<'_>, names: &[&'static str]) -> Self::Arguments;
+    fn texts(arguments: &Self::Arguments) -> Vec<String>;
+    fn call(&self, arguments: Self::Arguments, g: &mut Gen) -> TestResult;
+
+    fn call_caught(&self, arguments: &Self::Arguments, g: &mut Gen) -> TestResult {
+        let result =
+            ext::catch(|| self.call(arguments.clone(), g)).unwrap_or_else(TestResult::error);
+        if result.is_failure() {
+            TestResult { arguments: Self::texts(arguments), ..result }
+        } else {
+            result
+        }
+    }
+
+    /// The simplest failure that `shrink` leads to, if any is simpler than `arguments`.
+    fn shrunk(&self, mut arguments: Self::Arguments, g: &mut Gen) -> Option<TestResult> {
+        let mut best = None;
+        while let Some((simpler, result)) = arguments.shrink().find_map(|candidate| {
+            let result = self.call_caught(&candidate, g);
+            result.is_failure().then_some((candidate, result))
+        }) {
+            (arguments, best) = (simpler, Some(result));
+        }
+        best
+    }
+
+    #[track_caller]
+    fn search(&self, harness: Harness, g: &mut Gen, names: &[&'static str]) -> Option<Ending> {
+        // The arguments of the latest case that failed, and its result unless it panicked.
+        let mut failing = None;
+        let report = harness.run("", &mut |trial| {
+            let arguments = Self::bind(g, trial, names);
+            trial.judge(|| {
+                let earlier = failing.replace((arguments.clone(), None));
+                let result = self.call(arguments, g);
+                let verdict = result.verdict();
+                match &mut failing {
+                    Some((_, own)) if result.is_failure() => *own = Some(result),
+                    _ => failing = earlier,
+                }
+                verdict
+            });
+        })?;
+        let result = report.failure().zip(failing).map(|(failure, (arguments, result))| {
+            let result = result.unwrap_or_else(|| TestResult::error(failure.message()));
+            let result = TestResult { arguments: Self::texts(&arguments), ..result };
+            // An `arbitrary` with randomness of its own is beyond the engine, but may have a `shrink`.
+            let again =
+                g.replaying(failure, |g| ext::catch(|| Self::texts(&Arbitrary::arbitrary(g))).ok());
+            let is_drawn = again.flatten().is_some_and(|texts| texts == result.arguments);
+            if is_drawn { None } else { self.shrunk(arguments, g) }.unwrap_or(result)
+        });
+        Some((report, result))
+    }
+}
+
+macro_rules! functions {
+    ($([$($name:ident $index:tt)*])*) => {$(
+        #[allow(unused_variables, clippy::unused_unit)]
+        impl<T: Testable, $($name: Arbitrary + Debug),*> Function for fn($($name),*) -> T {
+            type Arguments = ($($name,)*);
+
+            #[inline(always)]
+            fn bind(g: &mut Gen, trial: Trial<'_>, names: &[&'static str]) -> Self::Arguments {
+                let names = if names.is_empty() { &UNNAMED } else { names };
+                ($(trial.bind(names[$index], |source| g.within(source, $name::arbitrary)),)*)
+            }
+
+            fn texts(arguments: &Self::Arguments) -> Vec<String> {
+                vec![$(format!("{:?}", arguments.$index)),*]
+            }
+
+            #[inline(always)]
+            fn call(&self, arguments: Self::Arguments, g: &mut Gen) -> TestResult {
+                self($(arguments.$index),*).result(g)
+            }
+        }
+
+        impl<T: Testable, $($name: Arbitrary + Debug),*> Testable for fn($($name),*) -> T {
+            fn result(&self, g: &mut Gen) -> TestResult {
+                let arguments = Arbitrary::arbitrary(g);
+                let result = self.call_caught(&arguments, g);
+                if result.is_failure() { self.shrunk(arguments, g) } else { None }.unwrap_or(result)
+            }
+
+            fn __search(&self, harness: Harness, g: &mut Gen, names: &[&'static str]) -> Option<Ending> {
+                self.search(harness, g, names)
+            }
+        }
+    )*};
+}
+
+functions! {
+    []
+    [A 0]
+    [A 0 B 1]
+    [A 0 B 1 C 2]
+    [A 0 B 1 C 2 D 3]
+    [A 0 B 1 C 2 D 3 E 4]
+    [A 0 B 1 C 2 D 3 E 4 F 5]
+    [A 0 B 1 C 2 D 3 E 4 F 5 G 6]
+    [A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7]
+}

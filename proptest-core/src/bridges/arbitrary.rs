@@ -1,0 +1,57 @@
+//! Values of the `arbitrary` crate, which are read from bytes.
+
+use std::any::type_name;
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
+
+use ::arbitrary::{Arbitrary, Unstructured};
+
+use crate::arbitrary::any;
+use crate::catalog::collection::vec;
+use crate::source::{Reject, Source};
+use crate::strategy::Strategy;
+
+/// Values of a type that implements `arbitrary::Arbitrary`. Needs the feature `arbitrary`.
+///
+/// ```
+/// use proptest_core::{bridges::from_arbitrary, prelude::*};
+///
+/// let unsorted = Runner::new().seed(1).find(from_arbitrary::<Vec<u32>>(), |list| !list.is_sorted());
+/// assert_eq!(unsorted, Some(vec![1, 0]));
+/// ```
+pub fn from_arbitrary<T: for<'a> Arbitrary<'a> + Debug>() -> FromArbitrary<T> {
+    FromArbitrary(PhantomData)
+}
+
+/// See [`from_arbitrary`].
+#[must_use]
+pub struct FromArbitrary<T>(PhantomData<fn() -> T>);
+
+impl<T: for<'a> Arbitrary<'a> + Debug> Strategy for FromArbitrary<T> {
+    type Value = T;
+
+    fn generate(&self, source: &mut Source) -> Result<T, Reject> {
+        let (least, most) = T::size_hint(0);
+        let mut bytes = match most.filter(|&most| most == least) {
+            Some(size) => source.draw(&vec(any::<u8>(), size))?,
+            None => source.draw(&vec(any::<u8>(), least..))?,
+        };
+        // A number is read from its lowest byte on, while its highest should be the first to shrink.
+        bytes.reverse();
+        T::arbitrary_take_rest(Unstructured::new(&bytes)).map_err(|error| {
+            Reject::new(format!("`{}` refused its bytes: {error}", type_name::<T>()))
+        })
+    }
+}
+
+impl<T> Clone for FromArbitrary<T> {
+    fn clone(&self) -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<T> Debug for FromArbitrary<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "from_arbitrary::<{}>()", type_name::<T>())
+    }
+}

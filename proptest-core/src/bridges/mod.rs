@@ -1,0 +1,11 @@
+//! For code that is written against other crates' sources of values.
+
+#[cfg(feature = "arbitrary")]
+mod arbitrary;
+#[cfg(any(feature = "rand_08", feature = "rand_09", feature = "rand_010"))]
+mod rand;
+
+#[cfg(feature = "arbitrary")]
+pub use arbitrary::{FromArbitrary, from_arbitrary};
+#[cfg(any(feature = "rand_08", feature = "rand_09", feature = "rand_010"))]
+pub use rand::DrawnRng;

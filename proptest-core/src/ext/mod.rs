@@ -1,0 +1,42 @@
+//! What it takes to offer another library's API on this engine, as `forall-proptest` does.
+//!
+//! That library's generator type holds a [`Supply`] and is a [`Chooser`]. Its tests run in a [`Harness`].
+//!
+//! ```
+//! use proptest_core::ext::{Chooser, Harness, Supply, Verdict};
+//!
+//! struct Dice(Supply);
+//!
+//! impl Chooser for Dice {
+//!     fn supply(&mut self) -> &mut Supply {
+//!         &mut self.0
+//!     }
+//! }
+//!
+//! let mut dice = Dice(Supply::new(None));
+//! let report = Harness::default().run("doc::rolls::Body", &mut |trial| {
+//!     let rolls = trial.bind("rolls", |source| {
+//!         dice.borrowing(source, |dice| dice.list(0..=9, |dice| dice.draw(&(1..=6))))
+//!     });
+//!     trial.judge(|| if rolls.contains(&5) { Verdict::Fail("five".into(), None) } else { Verdict::Pass });
+//! });
+//! assert_eq!(report.unwrap().failure().unwrap().shrunk()[0].value(), "[5]");
+//! ```
+
+mod chooser;
+
+pub use chooser::{Chooser, Supply};
+
+pub use crate::harness::foreign::{Harness, Trial, Verdict};
+use crate::{panics, report};
+
+/// Prints a warning past libtest's capture, unless this process has printed it before.
+pub fn warn(warning: &str) {
+    report::warn_once(warning);
+}
+
+/// Runs `work`, and gives the message of its panic instead of printing it.
+pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    panics::install();
+    panics::catch(work).map_err(|panic| panic.message)
+}
