@@ -17,6 +17,6 @@ pages! {
     failures: "../docs/failures.md",
     coverage: "../docs/coverage.md",
     state_machines: "../docs/state-machines.md",
-    migrating: "../docs/migrating.md",
+    translating: "../docs/translating.md",
     fuzzing: "../docs/fuzzing.md",
 }

@@ -19,7 +19,8 @@ tables:
   weaving     CPU time of a tight loop with mutants woven in, and none on
 
 options:
-  --libraries A,B   of forall, proptest, quickcheck, hegel, chaos (default: all that are built in)
+  --libraries A,B   of forall, proptest, forall-proptest, quickcheck, forall-quickcheck, hegel, chaos
+                    (default: all that are built in)
   --seeds N         runs for each figure (shrinking 100, scale 3, bugs 30, speed 9, build 1, weaving 5)
   --filter TEXT     only the rows whose name contains TEXT
   --sample N        how many mutants of each crate are compared (mutation 80, edits 40)

@@ -1,8 +1,11 @@
-//! proptest.
+//! proptest, and our layer with its API.
 
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
+use super::api::collection::{btree_map, vec};
+use super::api::prelude::*;
+use super::api::test_runner::{Config, RngSeed, TestRunner};
 use forall_problems::discovery::{self, Bug};
 use forall_problems::scale::{Scale, Shape};
 use forall_problems::shrinking::calculator::{self, Expr};
@@ -10,21 +13,19 @@ use forall_problems::shrinking::challenge::*;
 use forall_problems::shrinking::heap::{self, Heap};
 use forall_problems::shrinking::{Problem, Row};
 use forall_problems::{Body, Run, real_bugs};
-use proptest::collection::{btree_map, vec};
-use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use super::Library;
+use super::{DEPENDENCIES, NAME};
+use crate::library::Library;
 use crate::shapes::{Header, Record, Shapes, consume};
 
 pub const LIBRARY: Library = Library {
-    name: "proptest",
+    name: NAME,
     shrinking,
     scale,
     bugs: || real_bugs!(seek),
-    speed: &[("proptest", SPEED)],
+    speed: &[(NAME, SPEED)],
     one_test: (
-        "proptest = { version = '=1.12.0', features = ['attr-macro'] }\nproptest-derive = '=0.9.0'",
+        DEPENDENCIES,
         "#[proptest::property_test] fn halves(x: u8) { assert!(x / 2 <= x); }",
     ),
 };

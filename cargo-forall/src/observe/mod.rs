@@ -20,21 +20,21 @@ use crate::{files, progress, terminal};
 use orphans::Saved;
 use property::{Outcome, Property};
 
-/// The package of the library, whatever a manifest calls it.
-const LIBRARY: &str = "proptest-core";
+/// The packages that run properties, each with the name under which a patch can bring it in.
+const LIBRARIES: [[&str; 2]; 3] = [
+    ["proptest-core", "proptest-core"],
+    ["forall-proptest", "proptest"],
+    ["forall-quickcheck", "quickcheck"],
+];
 const FEATURE: &str = "observe";
 
 pub fn run(options: &Report) -> Result<ExitCode> {
     let project = Project::load(&options.packages)?;
     let packages: Vec<_> = project.selected.iter().collect();
-    ensure!(
-        project.members().iter().flat_map(|it| &it.dependencies).any(|it| it.name == LIBRARY),
-        "there are no properties to report on: no package here depends on {LIBRARY}"
-    );
     let supervisor = Supervisor::start()?;
     let scratch = Scratch::create(&project, "report")?;
-    scratch.turn_on(&project, LIBRARY, FEATURE)?;
     let cargo = Cargo::new(&options.packages, &scratch, &supervisor)?;
+    turn_observation_on(&project, &cargo)?;
     let observations = project.home().join("observations");
     files::empty_folder(&observations)?;
 
@@ -65,7 +65,7 @@ pub fn run(options: &Report) -> Result<ExitCode> {
     let properties = lines::read(&observations)?;
     ensure!(
         !properties.is_empty(),
-        "no property ran. Only `#[property]` and `forall!` are observed. Check TESTNAME, the \
+        "no property ran. A plain `Runner` is not observed. Check TESTNAME, the \
          packages and the features\n\n{}",
         if log.is_success() { "" } else { log.errors() }
     );
@@ -79,6 +79,19 @@ pub fn run(options: &Report) -> Result<ExitCode> {
     terminal::print(&summary(&properties))?;
     progress::wrote(&path);
     Ok(ExitCode::SUCCESS)
+}
+
+fn turn_observation_on(project: &Project, cargo: &Cargo) -> Result<()> {
+    let tree = cargo.run(cargo.command("tree", &project.members()).arg("--prefix=none"))?;
+    ensure!(tree.is_success(), "cargo cannot resolve the dependencies\n\n{}", tree.errors());
+    let is_built = |package| tree.lines.iter().any(|line| line.split(' ').next() == Some(package));
+    let names = Vec::from_iter(LIBRARIES.iter().filter(|[package, _]| is_built(package)).flatten());
+    ensure!(
+        !names.is_empty(),
+        "there are no properties to report on: no package here depends on proptest-core. If you have \
+         patched proptest or quickcheck, the patch has not taken effect"
+    );
+    names.into_iter().try_for_each(|name| cargo.scratch.turn_on(project, name, FEATURE))
 }
 
 fn summary(properties: &[Property]) -> String {

@@ -3,11 +3,9 @@
 use std::any::type_name_of_val;
 use std::fmt::{self, Debug};
 
-use proptest_core::FailureKind;
-
-use crate::strategy::{NewTree, Strategy};
+use crate::strategy::{Frozen, NewTree, Strategy};
 use crate::test_runner::{
-    contextualize_config, Arguments, Config, Failed, TestCaseResult, TestError, TestRunner,
+    contextualize_config, Arguments, Config, Failed, TestCaseResult, TestError, TestRunner, Trees,
 };
 
 /// What `proptest!` does. `attributes` is the text of those of its function.
@@ -22,12 +20,14 @@ pub fn check<A: Arguments>(
         (contextualize_config(config), attributes.contains("should_panic"));
     config.failure_persistence.take_if(|_| should_panic);
     let failed = TestRunner::new(config).search(arguments, type_name_of_val(&test), test);
-    let Some(Failed { report, error }) = failed else { return };
+    let Some(Failed { report, error, is_shown }) = failed else { return };
     match error {
         Some(error) if should_panic => panic!("{report}\n{error}"),
-        // A strategy with randomness of its own gives the report other values.
-        Some(TestError::Fail(_, values)) if report.failures()[0].kind() == FailureKind::Flaky => {
-            panic!("{report}\nThe arguments with which it failed: {values:?}")
+        Some(TestError::Fail(reason, values)) if !is_shown => {
+            panic!(
+                "{report}\n\nThe simplest arguments that failed:\n{}{reason}",
+                A::lines(arguments, &values)
+            )
         }
         _ => panic!("{report}"),
     }
@@ -37,16 +37,12 @@ pub fn check<A: Arguments>(
 #[derive(Clone, Debug)]
 pub struct All<A>(pub A);
 
-pub struct AllTrees<A: Arguments>(A::Trees);
-
-frozen!([A: Arguments] AllTrees<A> => A::Values, |trees| A::values(&trees.0));
-
 impl<A: Arguments> Strategy for All<A> {
-    type Tree = AllTrees<A>;
+    type Tree = Frozen<Trees<A>>;
     type Value = A::Values;
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        self.0.trees(runner).map(AllTrees)
+        Ok(Frozen(Trees::new(self.0.trees(runner)?)))
     }
 }
 

@@ -1,12 +1,11 @@
 //! Trees. Ours hold one value each, since the engine shrinks by generating again.
 
+use std::cell::Cell;
 use std::fmt::Debug;
 
 use proptest_core::ext;
 
-/// A generated value. `simplify` and `complicate` are called only by [`run_one`], and by your own code.
-///
-/// [`run_one`]: crate::test_runner::TestRunner::run_one
+/// A generated value. `simplify` and `complicate` are tried once the engine has shrunk a failure.
 pub trait ValueTree {
     type Value: Debug;
 
@@ -65,11 +64,26 @@ macro_rules! opaque {
     };
 }
 
+thread_local! {
+    /// Whether the engine has shrunk the trees that are now asked to simplify.
+    static ARE_SHRUNK: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `work`, in which our trees refuse to simplify with no warning.
+pub(crate) fn quietly<T>(work: impl FnOnce() -> T) -> T {
+    let before = ARE_SHRUNK.replace(true);
+    let value = work();
+    ARE_SHRUNK.set(before);
+    value
+}
+
 pub(crate) fn refuse_to_simplify() -> bool {
-    ext::warn(
-        "`simplify` does nothing to the trees of forall-proptest. To shrink a value, have it fail in \
-         `TestRunner::run`",
-    );
+    if !ARE_SHRUNK.get() {
+        ext::warn(
+            "`simplify` does nothing to the trees of forall-proptest. To shrink a value, have it fail \
+             in `TestRunner::run`",
+        );
+    }
     false
 }
 

@@ -30,6 +30,8 @@ pub use testable::Testable;
 /// Makes a test of each function.
 #[macro_export]
 macro_rules! quickcheck {
+    // Other crates' macros call this.
+    (@as_items $($item:item)*) => { $($item)* };
     ($($(#[$meta:meta])* fn $name:ident($($argument:ident: $ty:ty),* $(,)?) -> $outcome:ty { $($body:tt)* })*) => {$(
         #[test]
         $(#[$meta])*

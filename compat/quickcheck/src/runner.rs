@@ -84,7 +84,7 @@ impl QuickCheck {
                 passed >= self.min_tests_passed,
                 "(Unable to generate enough tests, {passed} not discarded.)"
             ),
-            Err(failed) => panic!("{}\n{}", failed.1.headline(), failed.0),
+            Err(failed) => panic!("{}\n\n{}", failed.0, failed.1.headline()),
         }
     }
 

@@ -88,16 +88,23 @@ trait Function {
         }
     }
 
-    /// The simplest failure that `shrink` leads to, if any is simpler than `arguments`.
-    fn shrunk(&self, mut arguments: Self::Arguments, g: &mut Gen) -> Option<TestResult> {
+    /// The simplest failure that `shrink` leads to from `arguments`, by the steps that `is_worth`.
+    fn shrunk(
+        &self,
+        mut arguments: Self::Arguments,
+        g: &mut Gen,
+        is_worth: impl Fn(&Self::Arguments, &Self::Arguments) -> bool,
+    ) -> Option<TestResult> {
         let mut best = None;
-        while let Some((simpler, result)) = arguments.shrink().find_map(|candidate| {
-            let result = self.call_caught(&candidate, g);
-            result.is_failure().then_some((candidate, result))
-        }) {
+        loop {
+            let failure =
+                arguments.shrink().filter(|it| is_worth(&arguments, it)).find_map(|candidate| {
+                    let result = self.call_caught(&candidate, g);
+                    result.is_failure().then_some((candidate, result))
+                });
+            let Some((simpler, result)) = failure else { return best };
             (arguments, best) = (simpler, Some(result));
         }
-        best
     }
 
     #[track_caller]
@@ -120,11 +127,17 @@ trait Function {
         let result = report.failure().zip(failing).map(|(failure, (arguments, result))| {
             let result = result.unwrap_or_else(|| TestResult::error(failure.message()));
             let result = TestResult { arguments: Self::texts(&arguments), ..result };
-            // An `arbitrary` with randomness of its own is beyond the engine, but may have a `shrink`.
+            // A `shrink` may know of shorter values, and is all that there is for an `arbitrary` with
+            // randomness of its own.
             let again =
                 g.replaying(failure, |g| ext::catch(|| Self::texts(&Arbitrary::arbitrary(g))).ok());
             let is_drawn = again.flatten().is_some_and(|texts| texts == result.arguments);
-            if is_drawn { None } else { self.shrunk(arguments, g) }.unwrap_or(result)
+            let length = |arguments: &_| Self::texts(arguments).concat().len();
+            self.shrunk(arguments, g, |old, new| !is_drawn || length(new) <= length(old))
+                .filter(|it| {
+                    !is_drawn || it.arguments.concat().len() < result.arguments.concat().len()
+                })
+                .unwrap_or(result)
         });
         Some((report, result))
     }
@@ -156,7 +169,7 @@ macro_rules! functions {
             fn result(&self, g: &mut Gen) -> TestResult {
                 let arguments = Arbitrary::arbitrary(g);
                 let result = self.call_caught(&arguments, g);
-                if result.is_failure() { self.shrunk(arguments, g) } else { None }.unwrap_or(result)
+                if result.is_failure() { self.shrunk(arguments, g, |_, _| true) } else { None }.unwrap_or(result)
             }
 
             fn __search(&self, harness: Harness, g: &mut Gen, names: &[&'static str]) -> Option<Ending> {

@@ -16,6 +16,7 @@ pub(super) const ATTEMPTS: usize = 1000;
 impl Source {
     /// Runs `attempt` until it gives a value. Only the choices of that last try are kept.
     #[inline(always)]
+    #[expect(clippy::ptr_arg, reason = "a borrowed reason is cloned for free")]
     pub(crate) fn filter<T>(
         &mut self,
         place: &'static Location<'static>,

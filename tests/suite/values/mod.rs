@@ -1,5 +1,7 @@
 //! Strategies, and how their values shrink.
 
+#[cfg(any(feature = "arbitrary", feature = "rand"))]
+mod bridges;
 mod derive;
 mod generation;
 mod integrations;

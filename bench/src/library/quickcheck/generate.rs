@@ -2,9 +2,9 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use super::api::{Arbitrary, Gen};
 use forall_problems::shrinking::calculator::Expr;
 use forall_problems::shrinking::heap::{self, Heap};
-use quickcheck::{Arbitrary, Gen};
 
 pub fn between(g: &mut Gen, range: RangeInclusive<usize>) -> usize {
     range.start() + u64::arbitrary(g) as usize % (range.end() - range.start() + 1)

@@ -1,4 +1,4 @@
-//! quickcheck.
+//! quickcheck, and our layer with its API.
 
 mod generate;
 mod runner;
@@ -7,25 +7,26 @@ mod speed;
 
 use std::fmt::Debug;
 
+use super::api::{Arbitrary, Gen};
 use forall_problems::discovery::{self, Bug};
 use forall_problems::scale::Scale;
 use forall_problems::shrinking::challenge::*;
 use forall_problems::shrinking::{Problem, Row, calculator, heap};
 use forall_problems::{Body, Run, real_bugs};
-use quickcheck::{Arbitrary, Gen};
 
-use super::Library;
+use super::{DEPENDENCIES, NAME, api};
+use crate::library::Library;
 use generate::{between, list, until};
 use runner::{Shrinks, check};
 
 pub const LIBRARY: Library = Library {
-    name: "quickcheck",
+    name: NAME,
     shrinking,
     scale,
     bugs: || real_bugs!(seek),
-    speed: &[("quickcheck", speed::SHAPES)],
+    speed: &[(NAME, speed::SHAPES)],
     one_test: (
-        "quickcheck = '=1.1.0'\nquickcheck_macros = '1'",
+        DEPENDENCIES,
         "#[quickcheck_macros::quickcheck] fn halves(x: u8) -> bool { x / 2 <= x }",
     ),
 };

@@ -6,8 +6,8 @@ use std::cell::RefCell;
 use std::fmt::Debug;
 use std::rc::Rc;
 
+use super::api::{Arbitrary, Gen, QuickCheck};
 use forall_problems::{Body, Run};
-use quickcheck::{Arbitrary, Gen, QuickCheck};
 
 /// The candidates that one step of shrinking offers.
 pub type Shrinks<T> = Box<dyn Iterator<Item = T>>;

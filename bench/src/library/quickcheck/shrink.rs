@@ -3,9 +3,9 @@
 use std::iter::{empty, once};
 use std::ops::Range;
 
+use super::api::Arbitrary;
 use forall_problems::shrinking::calculator::Expr;
 use forall_problems::shrinking::heap::{Heap, Node, node};
-use quickcheck::Arbitrary;
 
 use super::runner::Shrinks;
 

@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
+use super::api::{Arbitrary, Gen};
 use forall_problems::shrinking::calculator::{DEPTH, Expr};
-use quickcheck::{Arbitrary, Gen};
 
 use super::generate::{between, expression, list, list_and_index};
 use super::runner::runner;

@@ -1,5 +1,6 @@
 //! Runs a test on the values of a strategy.
 
+mod arguments;
 mod cache;
 mod config;
 mod errors;
@@ -9,6 +10,8 @@ mod rng;
 mod run;
 mod runner;
 
+#[doc(hidden)]
+pub use arguments::{Arguments, Trees};
 pub use cache::{basic_result_cache, noop_result_cache, ResultCache, ResultCacheKey};
 pub(crate) use config::default_size_end;
 pub use config::{contextualize_config, Config, RngSeed};
@@ -18,7 +21,6 @@ pub use persistence::{
 };
 pub use reason::Reason;
 pub use rng::{RngAlgorithm, TestRng};
-pub use run::Arguments;
 pub(crate) use run::Failed;
 pub use runner::TestRunner;
 

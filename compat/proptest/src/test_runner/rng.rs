@@ -54,7 +54,7 @@ impl TestRng {
     }
 
     pub fn deterministic_rng(_: RngAlgorithm) -> Self {
-        Self(Supply::new(Some(0)))
+        Self(Supply::new(Some(1)))
     }
 }
 

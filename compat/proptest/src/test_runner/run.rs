@@ -1,77 +1,30 @@
 //! Hands a test to the engine.
 
 use std::any::type_name_of_val;
-use std::fmt::Debug;
 use std::time::Duration;
 
-use proptest_core::ext::{self, Chooser, Harness, Trial, Verdict};
+use proptest_core::ext::{self, Chooser, Harness, Verdict};
 use proptest_core::{FailureKind, Report};
 
+use super::arguments::{Arguments, Trees};
 use super::config::{RngSeed, USUAL_CASES};
 use super::errors::{TestCaseError, TestCaseResult, TestError};
 use super::persistence;
 use super::reason::Reason;
 use super::runner::TestRunner;
 use crate::strategy::{Strategy, ValueTree};
+use crate::tree;
 
 /// How many values hand-written strategies may refuse in one case. Those stay among its choices.
 const LOCAL_REJECTS: u32 = 10_000;
-
-/// A list of named strategies: `()`, or a name, a strategy and the rest.
-#[doc(hidden)]
-pub trait Arguments: Debug {
-    type Trees;
-    type Values: Debug;
-
-    fn trees(&self, runner: &mut TestRunner) -> Result<Self::Trees, Reason>;
-    fn values(trees: &Self::Trees) -> Self::Values;
-    fn bind(&self, runner: &mut TestRunner, trial: Trial<'_>) -> (Self::Trees, Self::Values);
-}
-
-impl Arguments for () {
-    type Trees = ();
-    type Values = ();
-
-    fn trees(&self, _: &mut TestRunner) -> Result<(), Reason> {
-        Ok(())
-    }
-
-    fn values((): &()) {}
-
-    #[inline(always)]
-    fn bind(&self, _: &mut TestRunner, _: Trial<'_>) -> ((), ()) {
-        ((), ())
-    }
-}
-
-impl<S: Strategy, R: Arguments> Arguments for (&'static str, S, R) {
-    type Trees = (S::Tree, R::Trees);
-    type Values = (S::Value, R::Values);
-
-    fn trees(&self, runner: &mut TestRunner) -> Result<Self::Trees, Reason> {
-        Ok((runner.part_of(&self.1)?, self.2.trees(runner)?))
-    }
-
-    fn values((first, rest): &Self::Trees) -> Self::Values {
-        (first.current(), R::values(rest))
-    }
-
-    #[inline]
-    fn bind(&self, runner: &mut TestRunner, trial: Trial<'_>) -> (Self::Trees, Self::Values) {
-        let mut tree = None;
-        let value = trial.bind(self.0, |source| {
-            runner.borrowing(source, |runner| Ok(tree.insert(runner.tree(&self.1)?).current()))
-        });
-        let (trees, values) = self.2.bind(runner, trial);
-        ((tree.expect("a value has its tree"), trees), (value, values))
-    }
-}
 
 /// A run that did not pass.
 pub(crate) struct Failed<T> {
     pub report: Report,
     /// There is none if the strategies are at fault.
     pub error: Option<TestError<T>>,
+    /// Whether the report has the values of that.
+    pub is_shown: bool,
 }
 
 impl TestRunner {
@@ -86,7 +39,7 @@ impl TestRunner {
             self.search(&("value", strategy, ()), type_name_of_val(&test), |(value, ())| {
                 test(value)
             });
-        let Some(Failed { report, error }) = failed else { return Ok(()) };
+        let Some(Failed { report, error, .. }) = failed else { return Ok(()) };
         let Some(error) = error else { panic!("{report}") };
         println!("{report}");
         Err(match error {
@@ -98,28 +51,37 @@ impl TestRunner {
     /// Whether the case counts. If it fails, it is shrunk by the tree's own `simplify`.
     pub fn run_one<V: ValueTree>(
         &mut self,
-        mut case: V,
-        test: impl Fn(V::Value) -> TestCaseResult,
+        case: V,
+        mut test: impl Fn(V::Value) -> TestCaseResult,
     ) -> Result<bool, TestError<V::Value>> {
-        let judge = |case: &V| {
-            ext::catch(|| test(case.current())).unwrap_or_else(|it| Err(TestCaseError::fail(it)))
-        };
-        let mut failure = match judge(&case) {
-            Err(TestCaseError::Fail(reason)) => (reason, case.current()),
-            other => return Ok(other.is_ok()),
-        };
-        let mut has_moved = case.simplify();
-        for _ in 0..self.config.max_shrink_iters() {
-            has_moved = match has_moved.then(|| judge(&case)) {
-                None => break,
-                Some(Err(TestCaseError::Fail(reason))) => {
-                    failure = (reason, case.current());
-                    case.simplify()
-                }
-                Some(_) => case.complicate(),
-            };
+        let value = case.current();
+        match judge(&case, &mut test) {
+            Err(TestCaseError::Fail(reason)) => {
+                let (reason, value) = self.simplest(case, &mut test).unwrap_or((reason, value));
+                Err(TestError::Fail(reason, value))
+            }
+            other => Ok(other.is_ok()),
         }
-        Err(TestError::Fail(failure.0, failure.1))
+    }
+
+    /// Where the `simplify` of a failing tree leads, if to another failure.
+    fn simplest<V: ValueTree>(
+        &self,
+        mut case: V,
+        test: &mut impl FnMut(V::Value) -> TestCaseResult,
+    ) -> Option<(Reason, V::Value)> {
+        let (mut best, mut has_failed) = (None, true);
+        for _ in 0..self.config.max_shrink_iters() {
+            if !if has_failed { case.simplify() } else { case.complicate() } {
+                break;
+            }
+            let value = case.current();
+            has_failed = false;
+            if let Err(TestCaseError::Fail(reason)) = judge(&case, test) {
+                (best, has_failed) = (Some((reason, value)), true);
+            }
+        }
+        best
     }
 
     /// `body` is the type name of the user's closure.
@@ -158,23 +120,29 @@ impl TestRunner {
         })?;
         let failure = report.failure()?;
         let message = failure.message().to_owned();
-        let error = match failure.kind() {
-            FailureKind::Falsified | FailureKind::Flaky => {
-                let values =
-                    failing.map(|(trees, spare)| spare.unwrap_or_else(|| A::values(&trees)));
-                // It has run in a child.
-                let mut replayed =
-                    || self.replaying(failure, |runner| arguments.trees(runner))?.ok();
-                let values = values.or_else(|| replayed().as_ref().map(A::values));
-                values.map(|values| TestError::Fail(message.into(), values))
+        let mut is_shown = failure.kind() != FailureKind::Flaky;
+        let error = match (failure.kind(), failing) {
+            (FailureKind::Falsified | FailureKind::Flaky, Some((trees, spare))) => {
+                let values = spare.unwrap_or_else(|| A::values(&trees));
+                // A hand-written tree may reach values that its strategy never gives, such as a shorter trace.
+                let simpler = tree::quietly(|| self.simplest(Trees::<A>::new(trees), &mut test));
+                is_shown &= simpler.is_none();
+                let (reason, values) = simpler.unwrap_or((message.into(), values));
+                Some(TestError::Fail(reason, values))
             }
-            FailureKind::GaveUp => {
+            // It has run in a child.
+            (FailureKind::Falsified | FailureKind::Flaky, None) => {
+                let trees =
+                    self.replaying(failure, |runner| arguments.trees(runner)).and_then(Result::ok);
+                trees.map(|trees| TestError::Fail(message.into(), A::values(&trees)))
+            }
+            (FailureKind::GaveUp, _) => {
                 let kind = if has_discarded { "global" } else { "local" };
                 Some(TestError::Abort(format!("Too many {kind} rejects: {message}").into()))
             }
             _ => None,
         };
-        Some(Failed { report, error })
+        Some(Failed { report, error, is_shown })
     }
 
     fn harness(&mut self) -> Harness {
@@ -206,4 +174,11 @@ impl TestRunner {
         harness.saves = store.is_some_and(|it| persistence::prepare(it, config.source_file));
         harness
     }
+}
+
+fn judge<V: ValueTree>(
+    case: &V,
+    test: &mut impl FnMut(V::Value) -> TestCaseResult,
+) -> TestCaseResult {
+    ext::catch(|| test(case.current())).unwrap_or_else(|message| Err(TestCaseError::fail(message)))
 }

@@ -26,7 +26,10 @@ struct Writer {
 impl Writer {
     fn write_quoting(&mut self, node: &Node, source: &mut Source) -> Result<(), Reject> {
         source.text(
-            |random, _| random.plan_quote(&|text| spell(node, text)),
+            |random, _| {
+                random.plan_quote(&|text| spell(node, text))
+                    || is_free_text(node) && random.plan_phrase()
+            },
             |source| self.write(node, source),
         )
     }
@@ -69,6 +72,12 @@ impl Writer {
         }
         Ok(())
     }
+}
+
+/// Whether it is a run of characters that could hold numbers, words and the signs between them.
+fn is_free_text(node: &Node) -> bool {
+    let Node::Repetition { body, .. } = node else { return false };
+    matches!(&**body, Node::Char(class) if class.has('1' as i128) && class.has('/' as i128))
 }
 
 /// One round of a repetition. Drawing it keeps its choices together, as one element of a sequence.

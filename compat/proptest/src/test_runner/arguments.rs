@@ -1,0 +1,122 @@
+//! The arguments of a test, each with its name.
+
+use std::fmt::Debug;
+
+use proptest_core::ext::{Chooser, Trial};
+
+use super::reason::Reason;
+use super::runner::TestRunner;
+use crate::strategy::{Strategy, ValueTree};
+
+/// A list of named strategies: `()`, or a name, a strategy and the rest.
+#[doc(hidden)]
+pub trait Arguments: Debug {
+    type Trees;
+    type Values: Debug;
+    const COUNT: usize;
+
+    fn trees(&self, runner: &mut TestRunner) -> Result<Self::Trees, Reason>;
+    fn values(trees: &Self::Trees) -> Self::Values;
+    fn lines(&self, values: &Self::Values) -> String;
+    /// Whether the tree at this place has changed, if there is one.
+    fn step(trees: &mut Self::Trees, at: usize, step: Step) -> Option<bool>;
+    fn bind(&self, runner: &mut TestRunner, trial: Trial<'_>) -> (Self::Trees, Self::Values);
+}
+
+impl Arguments for () {
+    type Trees = ();
+    type Values = ();
+    const COUNT: usize = 0;
+
+    fn trees(&self, _: &mut TestRunner) -> Result<(), Reason> {
+        Ok(())
+    }
+
+    fn values((): &()) {}
+
+    fn lines(&self, (): &()) -> String {
+        String::new()
+    }
+
+    fn step((): &mut (), _: usize, _: Step) -> Option<bool> {
+        None
+    }
+
+    #[inline(always)]
+    fn bind(&self, _: &mut TestRunner, _: Trial<'_>) -> ((), ()) {
+        ((), ())
+    }
+}
+
+impl<S: Strategy, R: Arguments> Arguments for (&'static str, S, R) {
+    type Trees = (S::Tree, R::Trees);
+    type Values = (S::Value, R::Values);
+    const COUNT: usize = R::COUNT + 1;
+
+    fn trees(&self, runner: &mut TestRunner) -> Result<Self::Trees, Reason> {
+        Ok((runner.part_of(&self.1)?, self.2.trees(runner)?))
+    }
+
+    fn values((first, rest): &Self::Trees) -> Self::Values {
+        (first.current(), R::values(rest))
+    }
+
+    fn lines(&self, (first, rest): &Self::Values) -> String {
+        format!("    {} = {first:?}\n{}", self.0, self.2.lines(rest))
+    }
+
+    fn step((first, rest): &mut Self::Trees, at: usize, step: Step) -> Option<bool> {
+        match (at, step) {
+            (0, Step::Simplify) => Some(first.simplify()),
+            (0, Step::Complicate) => Some(first.complicate()),
+            _ => R::step(rest, at - 1, step),
+        }
+    }
+
+    #[inline]
+    fn bind(&self, runner: &mut TestRunner, trial: Trial<'_>) -> (Self::Trees, Self::Values) {
+        let mut tree = None;
+        let value = trial.bind(self.0, |source| {
+            runner.borrowing(source, |runner| Ok(tree.insert(runner.tree(&self.1)?).current()))
+        });
+        let (trees, values) = self.2.bind(runner, trial);
+        ((tree.expect("a value has its tree"), trees), (value, values))
+    }
+}
+
+/// The trees of some arguments, which are simplified one after the other.
+pub struct Trees<A: Arguments> {
+    trees: A::Trees,
+    at: usize,
+}
+
+impl<A: Arguments> Trees<A> {
+    pub(crate) fn new(trees: A::Trees) -> Self {
+        Self { trees, at: 0 }
+    }
+}
+
+impl<A: Arguments> ValueTree for Trees<A> {
+    type Value = A::Values;
+
+    fn current(&self) -> A::Values {
+        A::values(&self.trees)
+    }
+
+    fn simplify(&mut self) -> bool {
+        while A::step(&mut self.trees, self.at, Step::Simplify) == Some(false) {
+            self.at += 1;
+        }
+        self.at < A::COUNT
+    }
+
+    fn complicate(&mut self) -> bool {
+        A::step(&mut self.trees, self.at, Step::Complicate) == Some(true)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Step {
+    Simplify,
+    Complicate,
+}

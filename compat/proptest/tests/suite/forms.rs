@@ -1,0 +1,73 @@
+//! Each form of each macro.
+
+use std::cell::Cell;
+
+use proptest::prelude::*;
+use proptest::strategy::{TupleUnion, WA};
+
+use crate::{always, least};
+
+#[derive(Debug, PartialEq)]
+struct NotClone(u8, u8);
+
+prop_compose! {
+    fn below(limit: &u8)(a in 0..*limit, mut b: u8) -> NotClone {
+        b %= 2;
+        NotClone(a, b)
+    }
+}
+
+prop_compose! {
+    /// With a second list.
+    pub(crate) fn ordered()(low in 0..9u8)(high in low..9, low in Just(low),) -> (u8, u8) {
+        (low, high)
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::with_cases(8) })]
+
+    #[test]
+    fn arguments_have_patterns_and_types((a, b) in ordered(), mut c: u8, ref d: String, [e, _]: [u8; 2], _ in 0..1,) {
+        c /= 2;
+        prop_assume!(a != b, "they are both {}", a);
+        if d.is_empty() {
+            return Ok(());
+        }
+        prop_assert!(a < b && c < 128, "{a} {}", b);
+        prop_assert_eq!(e.to_string().parse::<u8>()?, e,);
+        prop_assert_ne!(a, b, "{c}");
+    }
+
+    #[test]
+    #[should_panic(expected = "minimal failing input")]
+    fn a_test_may_expect_proptests_words(n: u8) {
+        prop_assert!(n < 9);
+    }
+}
+
+#[test]
+fn a_closure_runs_as_many_cases_as_it_is_told_to() {
+    let (runs, config) = (Cell::new(0), ProptestConfig::with_cases(40));
+    proptest!(&config, |(_: bool)| runs.set(runs.get() + 1));
+    proptest!(config, |(_ in any::<u64>())| runs.set(runs.get() + 1));
+    assert_eq!(runs.get(), 80);
+    let text = String::from("kept");
+    proptest!(move |(n in 0..4usize)| prop_assert!(text.len() > n));
+}
+
+#[test]
+fn a_composed_strategy_borrows_nothing() {
+    let strategy = below(&u8::from_be(9)).boxed();
+    assert_eq!(least(strategy, |it| it.0 > 4), NotClone(5, 0));
+    always(ordered(), |(low, high)| low <= high);
+}
+
+#[test]
+fn a_union_has_a_type_that_can_be_named_and_any_number_of_options() {
+    let two: TupleUnion<(WA<Just<u8>>, WA<std::ops::Range<u8>>)> = prop_oneof![Just(7), 1..3];
+    assert_eq!(least(two, |_| true), 7);
+    let many =
+        prop_oneof![0..1, Just(1), 2..3, 3..4, 4..5, 5..6, 6..7, 7..8, 8..9, 9..10, Just(10)];
+    assert_eq!(least(many, |&n| n > 9), 10);
+}

@@ -1,0 +1,137 @@
+//! Options, variables and files. The ignored tests are run by the others, in a folder of their own.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use proptest::prelude::*;
+use proptest::test_runner::{FileFailurePersistence, TestError, TestRunner};
+
+use crate::runner;
+
+fn folder(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("forall-proptest").join(name);
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
+#[track_caller]
+fn says(folder: &Path, test: &str, variables: &[(&str, &str)], parts: &[&str]) {
+    let mut command = Command::new(env::current_exe().unwrap());
+    command
+        .args(["--ignored", "--exact", "--show-output", &format!("running::{test}")])
+        .env_clear();
+    command.current_dir(folder).env("CARGO_MANIFEST_DIR", folder).env("FORALL_SEED", "1");
+    let output = command.envs(variables.iter().copied()).output().unwrap();
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(parts.iter().all(|part| text.contains(part)), "{parts:?} in:\n{text}");
+}
+
+proptest! {
+    #[test]
+    #[ignore]
+    fn fails(list: Vec<u8>, limit in 5..9usize) {
+        prop_assert_eq!(list.len() / limit, 0, "too long");
+    }
+
+    #[test]
+    #[ignore]
+    fn crashes(n: u8) {
+        if n > 9 {
+            std::process::abort();
+        }
+    }
+
+    #[test]
+    #[ignore]
+    fn hangs(is_stuck: bool) {
+        if is_stuck {
+            loop {
+                std::thread::park();
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore]
+fn passes() {
+    let store = FileFailurePersistence::Direct("seeds.txt");
+    proptest!(ProptestConfig::with_failure_persistence(store), |(_: u64)| {});
+}
+
+#[test]
+fn a_failure_is_reported_by_name_saved_and_replayed() {
+    let folder = folder("saved");
+    let report = [
+        "list = [0, 0, 0, 0, 0]\n    limit = 5",
+        "too long",
+        "at compat/proptest/tests/suite/running.rs",
+    ];
+    says(&folder, "fails", &[("PROPTEST_DISABLE_FAILURE_PERSISTENCE", "1")], &report);
+    assert!(!folder.join("forall-regressions").exists());
+    says(&folder, "fails", &[], &["Saved to forall-regressions/suite/running/fails.txt"]);
+    says(&folder, "fails", &[("PROPTEST_CASES", "1")], &["on the case saved at", report[0]]);
+}
+
+#[test]
+fn variables_are_obeyed_or_named() {
+    let folder = folder("variables");
+    says(&folder, "passes", &[("PROPTEST_CASES", "7"), ("FORALL_CASES", "9")], &["passed 7 cases"]);
+    says(&folder, "passes", &[("FORALL_CASES", "9")], &["passed 9 cases"]);
+    says(&folder, "passes", &[("PROPTEST_CASES", "0")], &["has tested nothing", "1 passed"]);
+    let wrong = [("PROPTEST_CASES", "many"), ("PROPTEST_CASE", "1")];
+    says(
+        &folder,
+        "passes",
+        &wrong,
+        &["it takes a whole number", "no such option", "passed 256 cases"],
+    );
+}
+
+#[test]
+fn proptests_seeds_are_left_alone_and_their_values_quoted() {
+    let (folder, seeds) =
+        (folder("seeds"), "\u{feff}# A heading.\r\ncc 12ab # shrinks to n = 7\r\n");
+    fs::write(folder.join("seeds.txt"), seeds).unwrap();
+    says(
+        &folder,
+        "passes",
+        &[],
+        &["seeds.txt holds proptest's seeds", "file:\n    n = 7\n", "1 passed"],
+    );
+    assert_eq!(fs::read_to_string(folder.join("seeds.txt")).unwrap(), seeds);
+}
+
+#[test]
+fn a_crash_and_a_hang_are_shrunk_in_a_child() {
+    let folder = folder("children");
+    says(&folder, "crashes", &[("PROPTEST_FORK", "true")], &["n = 10", "1 failed"]);
+    says(&folder, "hangs", &[("PROPTEST_TIMEOUT", "300")], &["is_stuck = true", "1 failed"]);
+}
+
+#[test]
+fn rejections_abort_a_run_unless_they_are_allowed_for() {
+    let rare =
+        |n: u64| if n % 1009 == 1008 { Ok(()) } else { Err(TestCaseError::reject("common")) };
+    let is_abort = |result, words| matches!(result, Err(TestError::Abort(it)) if it.message().starts_with(words));
+    let never = runner().run(&any::<u64>(), |_| Err(TestCaseError::reject("always")));
+    assert!(is_abort(never, "Too many global rejects"));
+    let never = runner().run(&any::<u64>().prop_filter("none", |_| false), |_| Ok(()));
+    assert!(is_abort(never, "Too many local rejects"));
+    let config =
+        ProptestConfig { cases: 30, max_global_rejects: 1_000_000, ..runner().config().clone() };
+    assert_eq!(TestRunner::new(config).run(&any::<u64>(), rare), Ok(()));
+}
+
+#[test]
+fn shrinking_ends_when_its_time_is_up() {
+    let config = ProptestConfig { max_shrink_time: 1, ..runner().config().clone() };
+    let result = TestRunner::new(config).run(&any::<u64>(), |n| {
+        std::thread::sleep(std::time::Duration::from_millis(2));
+        prop_assert!(n < 1_234_567);
+        Ok(())
+    });
+    assert!(matches!(result, Err(TestError::Fail(_, n)) if n > 1_234_567));
+}

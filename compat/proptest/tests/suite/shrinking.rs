@@ -1,0 +1,87 @@
+//! What failures shrink to.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::strategy::{NewTree, ValueTree};
+use proptest::test_runner::{TestError, TestRunner};
+
+use crate::{least, runner};
+
+#[test]
+fn dependent_filtered_and_shuffled_values_reach_their_minimum() {
+    let counted = (1..50usize).prop_flat_map(|len| vec(0..1000, len));
+    assert_eq!(least(counted, |list| list.iter().any(|&n| n > 900)), [901]);
+    assert_eq!(least((0..1000).prop_filter("odd", |n| n % 2 == 1), |&n| n > 10), 11);
+    assert_eq!(least(Just(vec![1, 2, 3, 4]).prop_shuffle(), |it| it[2] > it[3]), [1, 2, 4, 3]);
+}
+
+#[test]
+fn no_shrink_keeps_the_first_value() {
+    let first = std::cell::OnceCell::new();
+    let (kept, other) = least((vec(any::<u32>(), 0..9).no_shrink(), 0..100), |(list, n)| {
+        list.len() > 3 && *n > 5 && !first.get_or_init(|| list.clone()).is_empty()
+    });
+    assert_eq!((Some(&kept), other), (first.get(), 6));
+}
+
+/// Gives 10 or more by way of `rng`, and its tree counts down from there to 5.
+#[derive(Debug)]
+struct Countdown(u32);
+
+impl Strategy for Countdown {
+    type Tree = Self;
+    type Value = u32;
+
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        Ok(Self(runner.rng().random_range(10..1_000_000)))
+    }
+}
+
+impl ValueTree for Countdown {
+    type Value = u32;
+
+    fn current(&self) -> u32 {
+        self.0
+    }
+
+    fn simplify(&mut self) -> bool {
+        let can = (6..=10).contains(&self.0);
+        self.0 -= u32::from(can);
+        can
+    }
+
+    fn complicate(&mut self) -> bool {
+        false
+    }
+}
+
+#[test]
+fn a_hand_written_strategy_shrinks_by_its_choices_and_then_by_its_tree() {
+    assert_eq!(least(Countdown(0), |&n| n >= 1234), 1234);
+    assert_eq!(least(Countdown(0), |&n| n > 6), 7);
+    let result = runner().run_one(Countdown(9), |n| Err(TestCaseError::fail(n.to_string())));
+    assert_eq!(result, Err(TestError::Fail("5".into(), 5)));
+}
+
+#[test]
+fn shrinking_keeps_to_the_assertion_that_failed() {
+    let first = std::cell::Cell::new(None);
+    let result = runner().run(&any::<u32>(), |n| {
+        if n < 1000 && first.get().is_none() {
+            return Ok(());
+        }
+        first.set(Some(n));
+        prop_assert!(n < 1000, "large");
+        prop_assert!(n != 0, "zero");
+        Ok(())
+    });
+    assert_eq!(result, Err(TestError::Fail("large".into(), 1000)));
+}
+
+#[test]
+fn a_strategy_with_randomness_of_its_own_still_gives_a_value_that_failed() {
+    let count = std::cell::Cell::new(0);
+    let serial = any::<u64>().prop_map(|_| count.replace(count.get() + 1));
+    let failed = least(serial.prop_flat_map(Just), |&n| n == 20);
+    assert_eq!(failed, 20);
+}

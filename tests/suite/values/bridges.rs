@@ -1,0 +1,47 @@
+//! Values from the crates `arbitrary` and `rand`.
+
+use proptest_core::prelude::*;
+
+#[test]
+#[cfg(feature = "arbitrary")]
+fn a_type_of_the_arbitrary_crate_shrinks_in_shape_and_in_its_numbers() {
+    use proptest_core::bridges::from_arbitrary;
+
+    #[derive(Debug, PartialEq, arbitrary::Arbitrary)]
+    enum Command {
+        Stop,
+        Move { steps: u32, is_fast: bool },
+    }
+    let is_far = |it: &Command| matches!(it, Command::Move { steps: 1000.., .. });
+    for seed in 0..10 {
+        let runner = Runner::new().seed(seed);
+        let far = runner.find(from_arbitrary::<Vec<Command>>(), |list| list.iter().any(is_far));
+        assert_eq!(far, Some(vec![Command::Move { steps: 1000, is_fast: false }]));
+        assert_eq!(
+            runner.find(from_arbitrary::<Vec<u32>>(), |it| !it.is_sorted()),
+            Some(vec![1, 0])
+        );
+    }
+}
+
+#[test]
+#[cfg(feature = "rand")]
+fn a_drawn_generator_shrinks_in_each_version_of_rand_and_is_not_shown() {
+    use proptest_core::bridges::DrawnRng;
+
+    let rolls: [fn() -> u32; 3] = [
+        || rand_08::Rng::gen_range(&mut DrawnRng, 0..1000),
+        || rand_09::Rng::random_range(&mut DrawnRng, 0..1000),
+        || rand_010::RngExt::random_range(&mut DrawnRng, 0..1000),
+    ];
+    for roll in rolls {
+        let report = Runner::new().seed(1).run(|| {
+            let sum = roll() + roll();
+            assert!(sum < 700, "{sum}");
+        });
+        let failure = report.failure().unwrap();
+        assert_eq!((failure.message(), failure.shrunk().len()), ("700", 0));
+    }
+    let digits = from_fn(|source| Ok(rand_010::RngExt::random_range(source, 0..10)));
+    assert_eq!(Runner::new().seed(1).find(digits, |&digit| digit > 6), Some(7));
+}
