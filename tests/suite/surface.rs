@@ -245,3 +245,37 @@ fn histories() {
     run(Count(0));
     concurrent::run(Count(1), || 1, |system: &u8, call| system + call);
 }
+
+#[test]
+fn ext() {
+    use proptest_core::ext::{self, Chooser, Harness, Supply, Trial, Verdict};
+
+    struct Dice(Supply);
+    impl Chooser for Dice {
+        fn supply(&mut self) -> &mut Supply {
+            &mut self.0
+        }
+    }
+    let (mut dice, mut harness) = (Dice(Supply::new(Some(1)).clone()), Harness::default());
+    (harness.options, harness.usual_cases, harness.discards) = (Runner::new().seed(1), Some(9), 0);
+    (harness.shrink_time, harness.timeout) = (None::<Duration>, None::<Duration>);
+    (harness.is_isolated, harness.saves) = (false, false);
+    let make = |dice: &mut Dice| {
+        dice.supply().even_out();
+        let pair = dice.pinned(|dice| dice.part(|it| (it.0.uniform(0), it.0.index(1))));
+        let set = dice.set(1..=1, |dice| dice.deeper(|dice| dice.draw(&Just(Some(1)))))?;
+        let odd = |dice: &mut Dice| dice.one_of(&[1, 1], |_, at| Ok((at == 1).then_some(at)));
+        let one = dice.filter(std::panic::Location::caller(), &"odd".into(), odd)?;
+        Ok((pair, set, one, dice.list(0..=3, |_| Ok(()))?))
+    };
+    let report: Option<Report> = harness.run("", &mut |trial: Trial<'_>| {
+        trial.bind("value", |source| dice.borrowing(source, make));
+        let _: bool = trial.may_be_shown();
+        let [_, _, fail] =
+            [Verdict::Pass, Verdict::Discard(String::new()), Verdict::Fail(String::new(), None)];
+        trial.judge(|| fail);
+    });
+    let again = dice.replaying(report.unwrap().failure().unwrap(), |dice| dice.part(make));
+    assert_eq!(again.unwrap().unwrap(), ((0, 0), vec![1], 1, vec![]));
+    let _: (fn(&str), Result<(), String>) = (ext::warn, ext::catch(|| ()));
+}

@@ -54,7 +54,8 @@ impl TestRng {
     }
 
     pub fn deterministic_rng(_: RngAlgorithm) -> Self {
-        Self(Supply::new(Some(1)))
+        // Any seed would do, but suites may come to rely on its values.
+        Self(Supply::new(Some(2)))
     }
 }
 

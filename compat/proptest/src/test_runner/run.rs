@@ -57,28 +57,36 @@ impl TestRunner {
         let value = case.current();
         match judge(&case, &mut test) {
             Err(TestCaseError::Fail(reason)) => {
-                let (reason, value) = self.simplest(case, &mut test).unwrap_or((reason, value));
+                let (reason, value) =
+                    self.simplest(case, &value, &mut test).unwrap_or((reason, value));
                 Err(TestError::Fail(reason, value))
             }
             other => Ok(other.is_ok()),
         }
     }
 
-    /// Where the `simplify` of a failing tree leads, if to another failure.
+    /// Where the `simplify` of a tree that has failed on `start` leads, if to another failure.
     fn simplest<V: ValueTree>(
         &self,
         mut case: V,
+        start: &V::Value,
         test: &mut impl FnMut(V::Value) -> TestCaseResult,
     ) -> Option<(Reason, V::Value)> {
-        let (mut best, mut has_failed) = (None, true);
+        let (mut best, mut has_failed) = (None::<(Reason, V::Value)>, true);
         for _ in 0..self.config.max_shrink_iters() {
-            if !if has_failed { case.simplify() } else { case.complicate() } {
+            let has_moved = if has_failed { case.simplify() } else { case.complicate() };
+            let Ok(value) = ext::catch(|| case.current()) else { break };
+            // The tree of a state machine drops the steps that never ran, and may not say so.
+            let length = |value: &V::Value| format!("{value:?}").len();
+            if !has_moved && length(&value) >= length(best.as_ref().map_or(start, |it| &it.1)) {
                 break;
             }
-            let value = case.current();
             has_failed = false;
             if let Err(TestCaseError::Fail(reason)) = judge(&case, test) {
                 (best, has_failed) = (Some((reason, value)), true);
+            }
+            if !has_moved {
+                break;
             }
         }
         best
@@ -125,7 +133,8 @@ impl TestRunner {
             (FailureKind::Falsified | FailureKind::Flaky, Some((trees, spare))) => {
                 let values = spare.unwrap_or_else(|| A::values(&trees));
                 // A hand-written tree may reach values that its strategy never gives, such as a shorter trace.
-                let simpler = tree::quietly(|| self.simplest(Trees::<A>::new(trees), &mut test));
+                let simpler =
+                    tree::quietly(|| self.simplest(Trees::<A>::new(trees), &values, &mut test));
                 is_shown &= simpler.is_none();
                 let (reason, values) = simpler.unwrap_or((message.into(), values));
                 Some(TestError::Fail(reason, values))
