@@ -14,9 +14,9 @@ type CharRange = RangeInclusive<char>;
 
 pub type CharValueTree = Leaf<char>;
 
-/// The engine has its own taste for troublesome characters, so these add nothing to it.
+/// For `CharStrategy::new`. The other strategies need none, since the engine favours such characters.
 pub const DEFAULT_SPECIAL_CHARS: &[char] =
-    &['\0', '\n', '"', '\'', '/', '\\', '\u{FEFF}', '\u{FFFD}'];
+    &['\0', '\t', '\n', '\r', '"', '\'', '/', '\\', '\u{FEFF}', '\u{FFFD}'];
 pub const DEFAULT_PREFERRED_RANGES: &[CharRange] = &[' '..='~', '\0'..='ÿ'];
 
 #[derive(Clone, Debug)]

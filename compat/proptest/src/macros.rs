@@ -6,7 +6,11 @@ macro_rules! proptest {
     (#![proptest_config($config:expr)] $($(#[$meta:meta])* fn $name:ident($($argument:tt)+) $body:block)*) => {$(
         $(#[$meta])*
         fn $name() {
-            $crate::__check!($config, ::core::stringify!($($meta)*), [] ($($argument)+) $body);
+            let form = $crate::sugar::Form::Function {
+                name: ::core::concat!(::core::module_path!(), "::", ::core::stringify!($name)),
+                attributes: ::core::stringify!($($meta)*),
+            };
+            $crate::__check!($config, form, [] ($($argument)+) $body);
         }
     )*};
     ($($(#[$meta:meta])* fn $name:ident($($argument:tt)+) $body:block)*) => {
@@ -16,26 +20,26 @@ macro_rules! proptest {
         }
     };
     (|($($argument:tt)+)| $body:expr) => {
-        $crate::__check!($crate::test_runner::Config::default(), "", [] ($($argument)+) $body)
+        $crate::__check!($crate::test_runner::Config::default(), $crate::sugar::Form::Closure, [] ($($argument)+) $body)
     };
     (move |($($argument:tt)+)| $body:expr) => {
-        $crate::__check!($crate::test_runner::Config::default(), "", [move] ($($argument)+) $body)
+        $crate::__check!($crate::test_runner::Config::default(), $crate::sugar::Form::Closure, [move] ($($argument)+) $body)
     };
     ($config:expr, |($($argument:tt)+)| $body:expr) => {
-        $crate::__check!($config, "", [] ($($argument)+) $body)
+        $crate::__check!($config, $crate::sugar::Form::Closure, [] ($($argument)+) $body)
     };
     ($config:expr, move |($($argument:tt)+)| $body:expr) => {
-        $crate::__check!($config, "", [move] ($($argument)+) $body)
+        $crate::__check!($config, $crate::sugar::Form::Closure, [move] ($($argument)+) $body)
     };
 }
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __check {
-    ($config:expr, $attributes:expr, [$($capture:tt)?] ($($argument:tt)+) $body:expr) => {{
+    ($config:expr, $form:expr, [$($capture:tt)?] ($($argument:tt)+) $body:expr) => {{
         $crate::sugar::check(
             $config.clone_with_source_file(::core::file!()),
-            $attributes,
+            $form,
             &$crate::__strategies!($($argument)+),
             $($capture)? |$crate::__patterns!($($argument)+)| {
                 let () = $body;
@@ -172,7 +176,9 @@ macro_rules! __compare {
                 *left $operator *right,
                 "assertion failed: `(left {} right)`{}\n  left: `{:?}`\n right: `{:?}`",
                 ::core::stringify!($operator),
-                $crate::std_facade::String::new() $($(+ ": " + &$crate::std_facade::format!($format $($argument)*))?)?,
+                <[$crate::std_facade::String]>::concat(&[
+                    $($($crate::std_facade::format!(": {}", ::core::format_args!($format $($argument)*)))?)?
+                ]),
                 left,
                 right,
             ),

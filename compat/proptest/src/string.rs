@@ -55,7 +55,15 @@ impl Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        if let Self::RegexSyntax(error) = self {
+            Some(error)
+        } else {
+            None
+        }
+    }
+}
 
 impl From<ParseError> for Error {
     fn from(error: ParseError) -> Self {

@@ -3,33 +3,56 @@
 use std::any::type_name_of_val;
 use std::fmt::{self, Debug};
 
-use crate::strategy::{Frozen, NewTree, Strategy};
+use proptest_core::ext;
+
+use crate::strategy::{NewTree, Strategy};
 use crate::test_runner::{
     contextualize_config, Arguments, Config, Failed, TestCaseResult, TestError, TestRunner, Trees,
 };
 
-/// What `proptest!` does. `attributes` is the text of those of its function.
+/// How `proptest!` was written.
+#[derive(Clone, Copy)]
+pub enum Form {
+    /// With its path, and the text of its attributes.
+    Function {
+        name: &'static str,
+        attributes: &'static str,
+    },
+    Closure,
+}
+
+/// What `proptest!` does.
 #[track_caller]
 pub fn check<A: Arguments>(
     config: Config,
-    attributes: &str,
+    form: Form,
     arguments: &A,
     test: impl FnMut(A::Values) -> TestCaseResult,
 ) {
-    let (mut config, should_panic) =
-        (contextualize_config(config), attributes.contains("should_panic"));
-    config.failure_persistence.take_if(|_| should_panic);
+    let (mut config, mut may_be_expected) = (contextualize_config(config), true);
+    match form {
+        Form::Function { name, attributes } => {
+            (config.test_name, may_be_expected) = (Some(name), attributes.contains("should_panic"));
+            config.failure_persistence.take_if(|_| may_be_expected);
+        }
+        Form::Closure if config.fork() => {
+            ext::warn(
+                "as in proptest, `fork` and `timeout` do not apply to `proptest!` with a closure",
+            );
+            (config.fork, config.timeout) = (false, 0);
+        }
+        Form::Closure => {}
+    }
     let failed = TestRunner::new(config).search(arguments, type_name_of_val(&test), test);
     let Some(Failed { report, error, is_shown }) = failed else { return };
-    match error {
-        Some(error) if should_panic => panic!("{report}\n{error}"),
-        Some(TestError::Fail(reason, values)) if !is_shown => {
-            panic!(
-                "{report}\n\nThe simplest arguments that failed:\n{}{reason}",
-                A::lines(arguments, &values)
-            )
+    // A test with `#[should_panic]` may look for proptest's words.
+    match error.filter(|_| may_be_expected || !is_shown) {
+        Some(TestError::Fail(reason, values)) => {
+            let values = arguments.texts(&values).join(", ");
+            panic!("{report}\n\n{}", TestError::Fail(reason, format_args!("{values}")))
         }
-        _ => panic!("{report}"),
+        Some(abort) => panic!("{report}\n\n{abort}"),
+        None => panic!("{report}"),
     }
 }
 
@@ -38,11 +61,11 @@ pub fn check<A: Arguments>(
 pub struct All<A>(pub A);
 
 impl<A: Arguments> Strategy for All<A> {
-    type Tree = Frozen<Trees<A>>;
+    type Tree = Trees<A>;
     type Value = A::Values;
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        Ok(Frozen(Trees::new(self.0.trees(runner)?)))
+        self.0.trees(runner).map(Trees::new)
     }
 }
 

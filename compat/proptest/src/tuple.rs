@@ -4,11 +4,15 @@ use crate::strategy::{NewTree, Strategy, ValueTree};
 use crate::test_runner::TestRunner;
 
 #[derive(Clone, Copy, Debug)]
-pub struct TupleValueTree<T>(T);
+pub struct TupleValueTree<T> {
+    trees: T,
+    /// The one that is being simplified.
+    at: usize,
+}
 
 impl<T> TupleValueTree<T> {
     pub fn new(inner: T) -> Self {
-        Self(inner)
+        Self { trees: inner, at: 0 }
     }
 }
 
@@ -34,14 +38,32 @@ macro_rules! tuple {
 
             #[inline]
             fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-                Ok(TupleValueTree(($(runner.part_of(&self.$index)?,)*)))
+                Ok(TupleValueTree::new(($(runner.part_of(&self.$index)?,)*)))
             }
         }
 
-        frozen!(
-            [$($name: ValueTree),*] TupleValueTree<($($name,)*)> => ($($name::Value,)*),
-            |trees| ($(trees.0.$index.current(),)*)
-        );
+        impl<$($name: ValueTree),*> ValueTree for TupleValueTree<($($name,)*)> {
+            type Value = ($($name::Value,)*);
+
+            #[inline(always)]
+            fn current(&self) -> Self::Value {
+                ($(self.trees.$index.current(),)*)
+            }
+
+            fn simplify(&mut self) -> bool {
+                $(if self.at == $index {
+                    if self.trees.$index.simplify() {
+                        return true;
+                    }
+                    self.at += 1;
+                })*
+                false
+            }
+
+            fn complicate(&mut self) -> bool {
+                $(self.at == $index && self.trees.$index.complicate())||*
+            }
+        }
     };
 }
 

@@ -25,6 +25,8 @@ pub use arbitrary::{Arbitrary, NoShrink, empty_shrinker, single_shrinker};
 pub use generator::Gen;
 pub use result::TestResult;
 pub use runner::{QuickCheck, quickcheck};
+#[doc(hidden)]
+pub use testable::Names as __Names;
 pub use testable::Testable;
 
 /// Makes a test of each function.
@@ -41,7 +43,10 @@ macro_rules! quickcheck {
             }
             $crate::QuickCheck::new().__check(
                 prop as fn($($ty),*) -> $outcome,
-                &[$(::core::stringify!($argument)),*],
+                $crate::__Names {
+                    function: ::core::any::type_name_of_val(&prop),
+                    arguments: &[$(::core::stringify!($argument)),*],
+                },
                 ::core::stringify!($($meta)*),
             );
         }

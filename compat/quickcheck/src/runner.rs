@@ -8,7 +8,7 @@ use proptest_core::{FailureKind, Report};
 
 use crate::generator::Gen;
 use crate::result::TestResult;
-use crate::testable::Testable;
+use crate::testable::{Names, Testable};
 
 const USUAL_TESTS: u64 = 100;
 pub(crate) const USUAL_SIZE: usize = 100;
@@ -64,19 +64,19 @@ impl QuickCheck {
     /// How many cases passed, or the result of the simplest that failed. Nothing is saved.
     #[track_caller]
     pub fn quicktest<A: Testable>(&mut self, f: A) -> Result<u64, TestResult> {
-        self.search(f, &[], Harness::default()).map_err(|failed| failed.1)
+        self.search(f, Names::UNKNOWN, Harness::default()).map_err(|failed| failed.1)
     }
 
     /// Panics with the report, if a case fails.
     #[track_caller]
     pub fn quickcheck<A: Testable>(&mut self, f: A) {
-        self.__check(f, &[], "");
+        self.__check(f, Names::UNKNOWN, "");
     }
 
     /// Not public API. `attributes` is the text of those of the test.
     #[doc(hidden)]
     #[track_caller]
-    pub fn __check<A: Testable>(&mut self, f: A, names: &[&'static str], attributes: &str) {
+    pub fn __check<A: Testable>(&mut self, f: A, names: Names, attributes: &str) {
         let mut harness = Harness::default();
         harness.saves = !attributes.contains("should_panic");
         match self.search(f, names, harness) {
@@ -92,7 +92,7 @@ impl QuickCheck {
     fn search<A: Testable>(
         &mut self,
         f: A,
-        names: &[&'static str],
+        names: Names,
         mut harness: Harness,
     ) -> Result<u64, Box<(Report, TestResult)>> {
         let cases = self.tests.unwrap_or(USUAL_TESTS).min(self.max_tests);

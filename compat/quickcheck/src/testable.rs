@@ -9,17 +9,32 @@ use crate::arbitrary::Arbitrary;
 use crate::generator::Gen;
 use crate::result::TestResult;
 
-/// The names of arguments that no macro has named.
-const UNNAMED: [&str; 8] = [
-    "argument 1",
-    "argument 2",
-    "argument 3",
-    "argument 4",
-    "argument 5",
-    "argument 6",
-    "argument 7",
-    "argument 8",
-];
+/// What a macro knows of a property.
+#[derive(Clone, Copy)]
+pub struct Names {
+    /// The name of its type.
+    pub function: &'static str,
+    pub arguments: &'static [&'static str],
+}
+
+impl Names {
+    pub(crate) const UNKNOWN: Self = Self {
+        function: "",
+        arguments: &[
+            "argument 1",
+            "argument 2",
+            "argument 3",
+            "argument 4",
+            "argument 5",
+            "argument 6",
+            "argument 7",
+            "argument 8",
+        ],
+    };
+}
+
+/// How many steps of `shrink` are taken, since one may go round in a circle.
+const MOST_STEPS: usize = 10_000;
 
 /// A report, and the result of its failing case if it has one.
 type Ending = (Report, Option<TestResult>);
@@ -30,14 +45,17 @@ pub trait Testable: 'static {
     /// Not public API: a whole run. Of a type of the user's, we know only the result.
     #[doc(hidden)]
     #[track_caller]
-    fn __search(&self, harness: Harness, g: &mut Gen, _names: &[&'static str]) -> Option<Ending> {
+    fn __search(&self, harness: Harness, g: &mut Gen, names: Names) -> Option<Ending> {
         let mut failing = None;
-        let report = harness.run("", &mut |trial| {
-            let mut result = None;
-            trial.bind("the test", |source| g.within(source, |g| result = Some(self.result(g))));
-            result.into_iter().for_each(|result| {
-                trial.judge(|| result.verdict());
+        let report = harness.run(names.function, &mut |trial| {
+            trial.judge(|| {
+                let result = trial.bind("result", |source| {
+                    let result = ext::catch(|| g.within(source, |g| self.result(g)));
+                    result.unwrap_or_else(|message| Ok(TestResult::error(message)))
+                });
+                let verdict = result.verdict();
                 failing = Some(result).filter(TestResult::is_failure).or(failing.take());
+                verdict
             });
         })?;
         Some((report, failing))
@@ -74,7 +92,7 @@ impl<A: Testable, E: Debug + 'static> Testable for Result<A, E> {
 trait Function {
     type Arguments: Arbitrary;
 
-    fn bind(g: &mut Gen, trial: Trial<'_>, names: &[&'static str]) -> Self::Arguments;
+    fn bind(g: &mut Gen, trial: Trial<'_>, names: Names) -> Self::Arguments;
     fn texts(arguments: &Self::Arguments) -> Vec<String>;
     fn call(&self, arguments: Self::Arguments, g: &mut Gen) -> TestResult;
 
@@ -96,22 +114,23 @@ trait Function {
         is_worth: impl Fn(&Self::Arguments, &Self::Arguments) -> bool,
     ) -> Option<TestResult> {
         let mut best = None;
-        loop {
+        for _ in 0..MOST_STEPS {
             let failure =
                 arguments.shrink().filter(|it| is_worth(&arguments, it)).find_map(|candidate| {
                     let result = self.call_caught(&candidate, g);
                     result.is_failure().then_some((candidate, result))
                 });
-            let Some((simpler, result)) = failure else { return best };
+            let Some((simpler, result)) = failure else { break };
             (arguments, best) = (simpler, Some(result));
         }
+        best
     }
 
     #[track_caller]
-    fn search(&self, harness: Harness, g: &mut Gen, names: &[&'static str]) -> Option<Ending> {
+    fn search(&self, harness: Harness, g: &mut Gen, names: Names) -> Option<Ending> {
         // The arguments of the latest case that failed, and its result unless it panicked.
         let mut failing = None;
-        let report = harness.run("", &mut |trial| {
+        let report = harness.run(names.function, &mut |trial| {
             let arguments = Self::bind(g, trial, names);
             trial.judge(|| {
                 let earlier = failing.replace((arguments.clone(), None));
@@ -124,7 +143,7 @@ trait Function {
                 verdict
             });
         })?;
-        let result = report.failure().zip(failing).map(|(failure, (arguments, result))| {
+        let result = report.failures().last().zip(failing).map(|(failure, (arguments, result))| {
             let result = result.unwrap_or_else(|| TestResult::error(failure.message()));
             let result = TestResult { arguments: Self::texts(&arguments), ..result };
             // A `shrink` may know of shorter values, and is all that there is for an `arbitrary` with
@@ -150,9 +169,8 @@ macro_rules! functions {
             type Arguments = ($($name,)*);
 
             #[inline(always)]
-            fn bind(g: &mut Gen, trial: Trial<'_>, names: &[&'static str]) -> Self::Arguments {
-                let names = if names.is_empty() { &UNNAMED } else { names };
-                ($(trial.bind(names[$index], |source| g.within(source, $name::arbitrary)),)*)
+            fn bind(g: &mut Gen, trial: Trial<'_>, names: Names) -> Self::Arguments {
+                ($(trial.bind(names.arguments[$index], |source| g.within(source, $name::arbitrary)),)*)
             }
 
             fn texts(arguments: &Self::Arguments) -> Vec<String> {
@@ -172,7 +190,7 @@ macro_rules! functions {
                 if result.is_failure() { self.shrunk(arguments, g, |_, _| true) } else { None }.unwrap_or(result)
             }
 
-            fn __search(&self, harness: Harness, g: &mut Gen, names: &[&'static str]) -> Option<Ending> {
+            fn __search(&self, harness: Harness, g: &mut Gen, names: Names) -> Option<Ending> {
                 self.search(harness, g, names)
             }
         }

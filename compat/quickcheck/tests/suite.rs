@@ -123,3 +123,21 @@ fn standard_types_have_their_shrinks() {
     gives((true, Some(true)), &[(false, Some(true)), (true, None), (true, Some(false))]);
     gives(vec![0u8, 1], &[vec![], vec![1], vec![0], vec![0, 0]]);
 }
+
+#[test]
+fn a_float_that_shrinks_to_itself_ends() {
+    fails_on((|x| x < 1e9 || x.is_nan()) as fn(f32) -> bool, &["1000000000.0"]);
+}
+
+#[test]
+fn a_testable_of_the_users_loses_no_failure() {
+    struct FailsLate(AtomicU32);
+    impl Testable for FailsLate {
+        fn result(&self, g: &mut Gen) -> TestResult {
+            let _ = bool::arbitrary(g);
+            assert_ne!(self.0.fetch_add(1, Relaxed), 50);
+            TestResult::passed()
+        }
+    }
+    assert!(seeded().quicktest(FailsLate(AtomicU32::new(0))).unwrap_err().is_error());
+}

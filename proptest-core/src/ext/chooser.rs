@@ -10,7 +10,6 @@ use std::panic::Location;
 use crate::catalog::collection::SizeRange;
 use crate::harness::runner::fresh_seed;
 use crate::random::{Odds, Rng};
-use crate::recording::absorb;
 use crate::report::Failure;
 use crate::source::{Guide, Holder, Keep, Reject, Source};
 use crate::strategy::Strategy;
@@ -22,7 +21,6 @@ const STYLED_CHOICES: usize = 1000;
 /// Where a [`Chooser`] gets its choices. On its own, it gives even odds and keeps no record.
 pub struct Supply {
     source: Box<Source>,
-    is_lent: bool,
     /// How many of our calls are under way that may look back at the choices.
     depth: usize,
 }
@@ -34,7 +32,7 @@ impl Supply {
     }
 
     fn with(rng: Rng) -> Self {
-        Self { source: Box::new(Source::even(rng)), is_lent: false, depth: 0 }
+        Self { source: Box::new(Source::even(rng)), depth: 0 }
     }
 
     /// Gives up the biases of this case for even odds.
@@ -71,14 +69,11 @@ impl Supply {
     }
 }
 
-/// The copy is on its own. It goes on as this one would, or within a case, from a seed that follows from
-/// the choices so far.
+/// The copy is on its own, and goes on with the random bits that this one would use. So within a case,
+/// what is made of it does not replay.
 impl Clone for Supply {
     fn clone(&self) -> Self {
-        match self.is_lent {
-            true => Self::new(Some(self.source.values().iter().copied().fold(0, absorb))),
-            false => Self::with(self.source.rng()),
-        }
+        Self::with(self.source.rng())
     }
 }
 
@@ -97,10 +92,10 @@ pub trait Chooser: Sized {
     #[inline(always)]
     fn borrowing<T>(&mut self, source: &mut Source, work: impl FnOnce(&mut Self) -> T) -> T {
         let supply = self.supply();
-        let before = (supply.is_lent, supply.depth);
+        let depth = supply.depth;
         mem::swap(&mut *supply.source, source);
-        (supply.is_lent, supply.depth) = (true, supply.depth + 1);
-        let loan = Loan { chooser: self, source, before };
+        supply.depth += 1;
+        let loan = Loan { chooser: self, source, depth };
         work(loan.chooser)
     }
 
@@ -231,7 +226,7 @@ fn looking_back<C: Chooser, T>(chooser: &mut C, work: impl FnOnce(&mut C) -> T) 
 struct Loan<'a, C: Chooser> {
     chooser: &'a mut C,
     source: &'a mut Source,
-    before: (bool, usize),
+    depth: usize,
 }
 
 impl<C: Chooser> Drop for Loan<'_, C> {
@@ -239,6 +234,6 @@ impl<C: Chooser> Drop for Loan<'_, C> {
     fn drop(&mut self) {
         let supply = self.chooser.supply();
         mem::swap(&mut *supply.source, self.source);
-        (supply.is_lent, supply.depth) = self.before;
+        supply.depth = self.depth;
     }
 }

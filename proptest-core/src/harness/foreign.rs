@@ -56,7 +56,8 @@ impl Harness {
     /// Calls `case` once for each case. `body` is the type name of the user's closure, and tells where the test is.
     ///
     /// A pass is printed, and a failure left to the caller. There is no report if this process is to
-    /// run another block only. Within a running case, this is a whole run of its own, as by a [`Runner`].
+    /// run another block only, or a fuzzer's one case has passed. Within a running case, this is a whole
+    /// run of its own, as by a [`Runner`].
     #[track_caller]
     pub fn run(self, body: &'static str, case: &mut dyn FnMut(Trial<'_>)) -> Option<Report> {
         let Self { options, usual_cases, discards, shrink_time, is_isolated, timeout, saves } =

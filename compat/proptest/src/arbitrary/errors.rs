@@ -1,6 +1,7 @@
 //! The errors of the standard library.
 
-use std::char::{CharTryFromError, ParseCharError};
+use std::char::{CharTryFromError, DecodeUtf16Error, ParseCharError};
+use std::ffi::{CStr, FromBytesWithNulError, IntoStringError};
 use std::io::{self, ErrorKind};
 use std::net::{AddrParseError, IpAddr};
 use std::num::{ParseFloatError, ParseIntError, TryFromIntError};
@@ -14,6 +15,9 @@ use super::Arbitrary;
 
 single! {
     [] fmt::Error = fmt::Error;
+    [] DecodeUtf16Error = char::decode_utf16([0xDC00]).find_map(Result::err).expect("it is a lone surrogate");
+    [] FromBytesWithNulError = CStr::from_bytes_with_nul(b"").unwrap_err();
+    [] IntoStringError = c"\xFF".to_owned().into_string().unwrap_err();
     [] RecvError = RecvError;
     [] ParseBoolError = "".parse::<bool>().unwrap_err();
     [] ParseIntError = "".parse::<u32>().unwrap_err();
@@ -37,9 +41,10 @@ made! {
 
 wrapping! {
     [A: Arbitrary] SendError<A> = |value, A| Self(value);
-    [A: Arbitrary] TrySendError<A> = |(is_full, value), (bool, A)| {
-        if is_full { Self::Full(value) } else { Self::Disconnected(value) }
-    };
+}
+
+wrapping_with! {
+    [] TrySendError<A> = |value, is_full: bool| if is_full { Self::Full(value) } else { Self::Disconnected(value) };
 }
 
 listed! {

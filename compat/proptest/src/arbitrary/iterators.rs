@@ -16,10 +16,13 @@ wrapping! {
     [A: Arbitrary + Iterator] Fuse<A> = |items, A| items.fuse();
     [A: Arbitrary + Iterator<Item: Debug>] Peekable<A> = |items, A| items.peekable();
     [A: Arbitrary + DoubleEndedIterator] Rev<A> = |items, A| items.rev();
-    [A: Arbitrary + Iterator] Skip<A> = |(items, count), (A, usize)| items.skip(count);
-    [A: Arbitrary + Iterator] Take<A> = |(items, count), (A, usize)| items.take(count);
     [A: Arbitrary + Iterator, B: Arbitrary + Iterator] Zip<A, B> = |(a, b), (A, B)| a.zip(b);
     [A: Arbitrary + Iterator, B: Arbitrary + Iterator<Item = A::Item>] Chain<A, B> = |(a, b), (A, B)| a.chain(b);
+}
+
+wrapping_with! {
+    [Iterator] Skip<A> = |items, count: usize| items.skip(count);
+    [Iterator] Take<A> = |items, count: usize| items.take(count);
 }
 
 made! {

@@ -29,7 +29,19 @@ macro_rules! wrapping {
     };
 }
 
-/// The same, with no parameters.
+/// The same, for those that also take an arbitrary value with no parameters.
+macro_rules! wrapping_with {
+    ($([$($generics:tt)*] $ty:ty = |$value:pat_param, $more:ident: $extra:ty| $make:expr;)*) => {
+        arbitrary! {$(
+            [A: $crate::arbitrary::Arbitrary + $($generics)*] $ty, A::Parameters: $crate::arbitrary::SMapped<(A, $extra), Self> = |with| {
+                let parts = $crate::arbitrary::any_with::<(A, $extra)>((with, Default::default()));
+                $crate::strategy::statics::Map::new(parts, |($value, $more): (A, $extra)| $make)
+            };
+        )*}
+    };
+}
+
+/// The same, with no parameters at all.
 macro_rules! made {
     ($($ty:ty = |$value:pat_param, $from:ty| $make:expr;)*) => {
         arbitrary! {$(

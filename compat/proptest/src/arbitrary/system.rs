@@ -2,7 +2,7 @@
 
 use std::ffi::{CString, OsString};
 use std::hash::{BuildHasherDefault, DefaultHasher, Hasher, RandomState};
-use std::io::{self, BufReader, BufWriter, Cursor, LineWriter, Read, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Cursor, LineWriter, Read, SeekFrom, Write};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, Shutdown, SocketAddr, SocketAddrV4, SocketAddrV6};
 use std::ops::RangeInclusive;
 use std::path::{self, PathBuf};
@@ -65,13 +65,23 @@ arbitrary! {
 
 wrapping! {
     [] OsString = |text, String| text.into();
+    [A: Arbitrary + BufRead] io::Lines<A> = |inner, A| inner.lines();
+    [A: Arbitrary + Read, B: Arbitrary + Read] io::Chain<A, B> = |(a, b), (A, B)| a.chain(b);
     [A: Arbitrary] Cursor<A> = |inner, A| Self::new(inner);
     [A: Arbitrary + Read] BufReader<A> = |inner, A| Self::new(inner);
     [A: Arbitrary + Write] BufWriter<A> = |inner, A| Self::new(inner);
     [A: Arbitrary + Write] LineWriter<A> = |inner, A| Self::new(inner);
 }
 
+wrapping_with! {
+    [Read] io::Take<A> = |inner, limit: u64| inner.take(limit);
+    [BufRead] io::Split<A> = |inner, byte: u8| inner.split(byte);
+}
+
 single! {
+    [] io::Stdin = io::stdin();
+    [] io::Stdout = io::stdout();
+    [] io::Stderr = io::stderr();
     [] io::Empty = io::empty();
     [] io::Sink = io::sink();
     [] Condvar = Self::new();

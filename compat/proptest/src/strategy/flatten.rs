@@ -10,7 +10,7 @@ use crate::tuple::TupleValueTree;
 #[must_use = "strategies do nothing unless used"]
 pub struct Flatten<S>(S);
 
-pub type FlattenValueTree<S> = Frozen<<<S as ValueTree>::Value as Strategy>::Tree>;
+pub type FlattenValueTree<S> = <<S as ValueTree>::Value as Strategy>::Tree;
 
 impl<S: Strategy> Flatten<S> {
     pub fn new(source: S) -> Self {
@@ -24,7 +24,7 @@ impl<S: Strategy<Value: Strategy>> Strategy for Flatten<S> {
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
         let next = runner.part_of(&self.0)?.current();
-        Ok(Frozen(runner.deeper(|runner| runner.tree(&next))?))
+        Ok(runner.deeper(|runner| runner.tree(&next))?)
     }
 }
 
@@ -37,19 +37,19 @@ impl<S: Strategy<Value: Strategy>> Strategy for IndFlatten<S> {
     type Value = <S::Value as Strategy>::Value;
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        Ok(self.0.new_tree(runner)?.0)
+        self.0.new_tree(runner)
     }
 }
 
 adapter!(IndFlattenMap);
 
 impl<S: Strategy, R: Strategy, F: Fn(S::Value) -> R> Strategy for IndFlattenMap<S, F> {
-    type Tree = TupleValueTree<(S::Tree, R::Tree)>;
+    type Tree = TupleValueTree<(Frozen<S::Tree>, R::Tree)>;
     type Value = (S::Value, R::Value);
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
         let first = runner.part_of(&self.source)?;
         let next = (self.fun)(first.current());
-        Ok(TupleValueTree::new((first, runner.deeper(|runner| runner.tree(&next))?)))
+        Ok(TupleValueTree::new((Frozen(first), runner.deeper(|runner| runner.tree(&next))?)))
     }
 }

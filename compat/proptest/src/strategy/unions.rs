@@ -92,16 +92,27 @@ macro_rules! tuple_unions {
             }
         }
 
-        frozen!(
-            [A: ValueTree, $($name: ValueTree<Value = A::Value>),*]
-            TupleUnionValueTree<(Option<A>, $(Option<$name>),*)> => A::Value,
-            |trees| {
-                $(if let Some(tree) = &trees.0.$index {
+        impl<A: ValueTree, $($name: ValueTree<Value = A::Value>),*> ValueTree
+            for TupleUnionValueTree<(Option<A>, $(Option<$name>),*)>
+        {
+            type Value = A::Value;
+
+            fn current(&self) -> A::Value {
+                $(if let Some(tree) = &self.0.$index {
                     return tree.current();
                 })*
-                trees.0.0.as_ref().expect("one option was taken").current()
+                self.0.0.as_ref().expect("one option was taken").current()
             }
-        );
+
+            fn simplify(&mut self) -> bool {
+                self.0.0.as_mut().is_some_and(A::simplify) $(|| self.0.$index.as_mut().is_some_and($name::simplify))*
+            }
+
+            fn complicate(&mut self) -> bool {
+                self.0.0.as_mut().is_some_and(A::complicate)
+                    $(|| self.0.$index.as_mut().is_some_and($name::complicate))*
+            }
+        }
     };
 }
 

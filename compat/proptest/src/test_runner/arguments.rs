@@ -17,7 +17,8 @@ pub trait Arguments: Debug {
 
     fn trees(&self, runner: &mut TestRunner) -> Result<Self::Trees, Reason>;
     fn values(trees: &Self::Trees) -> Self::Values;
-    fn lines(&self, values: &Self::Values) -> String;
+    /// `name = value` for each.
+    fn texts(&self, values: &Self::Values) -> Vec<String>;
     /// Whether the tree at this place has changed, if there is one.
     fn step(trees: &mut Self::Trees, at: usize, step: Step) -> Option<bool>;
     fn bind(&self, runner: &mut TestRunner, trial: Trial<'_>) -> (Self::Trees, Self::Values);
@@ -34,8 +35,8 @@ impl Arguments for () {
 
     fn values((): &()) {}
 
-    fn lines(&self, (): &()) -> String {
-        String::new()
+    fn texts(&self, (): &()) -> Vec<String> {
+        Vec::new()
     }
 
     fn step((): &mut (), _: usize, _: Step) -> Option<bool> {
@@ -61,8 +62,8 @@ impl<S: Strategy, R: Arguments> Arguments for (&'static str, S, R) {
         (first.current(), R::values(rest))
     }
 
-    fn lines(&self, (first, rest): &Self::Values) -> String {
-        format!("    {} = {first:?}\n{}", self.0, self.2.lines(rest))
+    fn texts(&self, (first, rest): &Self::Values) -> Vec<String> {
+        [vec![format!("{} = {first:?}", self.0)], self.2.texts(rest)].concat()
     }
 
     fn step((first, rest): &mut Self::Trees, at: usize, step: Step) -> Option<bool> {

@@ -55,7 +55,7 @@ impl TestRng {
 
     pub fn deterministic_rng(_: RngAlgorithm) -> Self {
         // Any seed would do, but suites may come to rely on its values.
-        Self(Supply::new(Some(2)))
+        Self(Supply::new(Some(3)))
     }
 }
 

@@ -126,7 +126,7 @@ impl TestRunner {
                 verdict
             });
         })?;
-        let failure = report.failure()?;
+        let failure = report.failures().last()?;
         let message = failure.message().to_owned();
         let mut is_shown = failure.kind() != FailureKind::Flaky;
         let error = match (failure.kind(), failing) {

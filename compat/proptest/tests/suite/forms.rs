@@ -40,7 +40,7 @@ proptest! {
     }
 
     #[test]
-    #[should_panic(expected = "minimal failing input")]
+    #[should_panic(expected = "minimal failing input: n = 9")]
     fn a_test_may_expect_proptests_words(n: u8) {
         prop_assert!(n < 9);
     }

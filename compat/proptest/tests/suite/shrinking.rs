@@ -59,6 +59,7 @@ impl ValueTree for Countdown {
 fn a_hand_written_strategy_shrinks_by_its_choices_and_then_by_its_tree() {
     assert_eq!(least(Countdown(0), |&n| n >= 1234), 1234);
     assert_eq!(least(Countdown(0), |&n| n > 6), 7);
+    assert_eq!(least((0..9, prop_oneof![Countdown(0), Countdown(0)]), |it| it.1 > 6), (0, 7));
     let result = runner().run_one(Countdown(9), |n| Err(TestCaseError::fail(n.to_string())));
     assert_eq!(result, Err(TestError::Fail("5".into(), 5)));
 }
@@ -84,4 +85,19 @@ fn a_strategy_with_randomness_of_its_own_still_gives_a_value_that_failed() {
     let serial = any::<u64>().prop_map(|_| count.replace(count.get() + 1));
     let failed = least(serial.prop_flat_map(Just), |&n| n == 20);
     assert_eq!(failed, 20);
+}
+
+#[test]
+fn a_clone_of_the_generator_gives_new_values_in_each_case() {
+    #[derive(Debug)]
+    struct Cloning;
+    impl Strategy for Cloning {
+        type Tree = Just<u8>;
+        type Value = u8;
+
+        fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+            Ok(Just(runner.rng().clone().random()))
+        }
+    }
+    assert!(least(Cloning, |&n| n < 20) < 20 && least(Cloning, |&n| n > 235) > 235);
 }

@@ -45,7 +45,7 @@ scalars!(i8 i16 i32 i64 i128 isize: |number| {
     let (mut nearer, positive) = (approach!(number), number.checked_neg().filter(|&it| it > 0));
     nearer.next().into_iter().chain(positive).chain(nearer)
 });
-scalars!(f32 f64: |number| (number as i64).shrink().map(|whole| whole as Self));
+scalars!(f32 f64: |number| (number as i64).shrink().map(|whole| whole as Self).filter(move |&it| it != number));
 
 macro_rules! non_zero {
     ($($ty:ty)*) => {$(
