@@ -270,7 +270,6 @@ fn ext() {
     };
     let report: Option<Report> = harness.run("", &mut |trial: Trial<'_>| {
         trial.bind("value", |source| dice.borrowing(source, make));
-        let _: bool = trial.may_be_shown();
         let [_, _, fail] =
             [Verdict::Pass, Verdict::Discard(String::new()), Verdict::Fail(String::new(), None)];
         trial.judge(|| fail);

@@ -82,7 +82,8 @@ pub fn run(options: &Report) -> Result<ExitCode> {
 }
 
 fn turn_observation_on(project: &Project, cargo: &Cargo) -> Result<()> {
-    let tree = cargo.run(cargo.command("tree", &project.members()).arg("--prefix=none"))?;
+    let tree = cargo
+        .run(cargo.command("tree", &Vec::from_iter(project.members())).arg("--prefix=none"))?;
     ensure!(tree.is_success(), "cargo cannot resolve the dependencies\n\n{}", tree.errors());
     let is_built = |package| tree.lines.iter().any(|line| line.split(' ').next() == Some(package));
     let names = Vec::from_iter(LIBRARIES.iter().filter(|[package, _]| is_built(package)).flatten());

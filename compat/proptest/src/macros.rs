@@ -170,18 +170,19 @@ macro_rules! prop_assert_ne {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __compare {
-    ($operator:tt, $left:expr, $right:expr $(, $($format:tt $($argument:tt)*)?)?) => {
-        match (&$left, &$right) {
-            (left, right) => $crate::prop_assert!(
-                *left $operator *right,
-                "assertion failed: `(left {} right)`{}\n  left: `{:?}`\n right: `{:?}`",
-                ::core::stringify!($operator),
-                <[$crate::std_facade::String]>::concat(&[
-                    $($($crate::std_facade::format!(": {}", ::core::format_args!($format $($argument)*)))?)?
-                ]),
-                left,
-                right,
-            ),
-        }
-    };
+    // As in proptest, each side is moved, and its temporaries end before the other is evaluated.
+    ($operator:tt, $left:expr, $right:expr $(, $($format:tt $($argument:tt)*)?)?) => {{
+        let left = $left;
+        let right = $right;
+        $crate::prop_assert!(
+            left $operator right,
+            "assertion failed: `(left {} right)`{}\n  left: `{:?}`\n right: `{:?}`",
+            ::core::stringify!($operator),
+            <[$crate::std_facade::String]>::concat(&[
+                $($($crate::std_facade::format!(": {}", ::core::format_args!($format $($argument)*)))?)?
+            ]),
+            left,
+            right,
+        );
+    }};
 }

@@ -18,8 +18,10 @@ pub struct Gen {
     supply: Supply,
     size: usize,
     pub(crate) seed: Option<u64>,
-    /// Within a case: where the stack was when the value began, and its draws so far.
+    /// Within a case: where the stack was after the first draws of a value, and its draws so far.
     progress: Option<(usize, usize)>,
+    /// Whether a value has been given up.
+    pub(crate) has_given_up: bool,
 }
 
 /// Unwinds an `arbitrary` that does not end.
@@ -28,11 +30,17 @@ struct Endless;
 impl Gen {
     /// Collections are shorter than `size`.
     pub fn new(size: usize) -> Self {
-        Self { supply: Supply::new(None), size, seed: None, progress: None }
+        Self { supply: Supply::new(None), size, seed: None, progress: None, has_given_up: false }
     }
 
     pub fn from_size_and_seed(size: usize, seed: u64) -> Self {
-        Self { supply: Supply::new(Some(seed)), size, seed: Some(seed), progress: None }
+        Self {
+            supply: Supply::new(Some(seed)),
+            size,
+            seed: Some(seed),
+            progress: None,
+            has_given_up: false,
+        }
     }
 
     pub fn size(&self) -> usize {
@@ -68,7 +76,9 @@ impl Gen {
     pub(crate) fn keep_watch(&mut self) {
         let Some((start, draws)) = &mut self.progress else { return };
         *draws += 1;
-        if *draws > FEW_DRAWS {
+        if *draws == FEW_DRAWS {
+            *start = stack_position();
+        } else if *draws > FEW_DRAWS {
             let stack = start.abs_diff(stack_position());
             if stack > MOST_STACK {
                 panic::resume_unwind(Box::new(Endless));
@@ -85,13 +95,14 @@ impl Gen {
         source: &mut Source,
         make: impl FnOnce(&mut Self) -> T,
     ) -> Result<T, Reject> {
-        self.progress = Some((stack_position(), 0));
+        self.progress = Some((0, 0));
         let value = panic::catch_unwind(AssertUnwindSafe(|| self.borrowing(source, make)));
         self.progress = None;
         match value {
             Ok(value) => Ok(value),
             Err(payload) if payload.is::<Endless>() => {
-                Err(Reject::new("`arbitrary` recursed too deeply"))
+                self.has_given_up = true;
+                Err(Reject::new("`arbitrary` took over 1 MiB of stack"))
             }
             Err(payload) => panic::resume_unwind(payload),
         }

@@ -113,7 +113,7 @@ impl QuickCheck {
         match (report.failure().map(|it| it.kind()), result) {
             (None, _) => Ok(report.cases()),
             // It passes in quickcheck, unless `min_tests_passed` says otherwise.
-            (Some(FailureKind::GaveUp), _) => {
+            (Some(FailureKind::GaveUp), _) if !self.rng.has_given_up => {
                 ext::warn(&report.to_string());
                 Ok(report.cases())
             }

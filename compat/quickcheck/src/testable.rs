@@ -133,8 +133,10 @@ trait Function {
         let report = harness.run(names.function, &mut |trial| {
             let arguments = Self::bind(g, trial, names);
             trial.judge(|| {
-                let earlier = failing.replace((arguments.clone(), None));
-                let result = self.call(arguments, g);
+                // A property may count on getting a clone, which has no spare capacity.
+                let copy = arguments.clone();
+                let earlier = failing.replace((arguments, None));
+                let result = self.call(copy, g);
                 let verdict = result.verdict();
                 match &mut failing {
                     Some((_, own)) if result.is_failure() => *own = Some(result),

@@ -141,3 +141,25 @@ fn a_testable_of_the_users_loses_no_failure() {
     }
     assert!(seeded().quicktest(FailsLate(AtomicU32::new(0))).unwrap_err().is_error());
 }
+
+#[test]
+#[should_panic(expected = "took over 1 MiB of stack")]
+fn a_generator_that_never_ends_is_no_pass() {
+    #[derive(Clone, Debug)]
+    struct Endless;
+    impl Arbitrary for Endless {
+        #[expect(unconditional_recursion)]
+        fn arbitrary(g: &mut Gen) -> Self {
+            let frame = std::hint::black_box([u8::arbitrary(g); 8192]);
+            (Self::arbitrary(g), std::hint::black_box(frame)).0
+        }
+    }
+    let _ = seeded().max_tests(100).quicktest((|_| false) as fn(Endless) -> bool);
+}
+
+#[test]
+fn a_property_gets_a_clone() {
+    assert!(
+        seeded().quicktest((|text| text.capacity() == text.len()) as fn(String) -> bool).is_ok()
+    );
+}

@@ -246,7 +246,7 @@ impl Case {
     }
 
     #[inline(always)]
-    pub fn describes(&self) -> bool {
+    fn describes(&self) -> bool {
         self.is_inspected.get() && self.inspection.borrow().description.is_some()
     }
 

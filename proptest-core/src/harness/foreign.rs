@@ -96,12 +96,6 @@ impl Trial<'_> {
         self.0.bind(Name::Pattern(name), &Once(Cell::new(Some(make)), PhantomData))
     }
 
-    /// Whether the report may show this case. Few are, so it is worth some more work.
-    #[inline(always)]
-    pub fn may_be_shown(self) -> bool {
-        self.0.describes()
-    }
-
     /// Runs `body` on the arguments, unless the case can tell nothing new.
     #[inline(always)]
     pub fn judge(self, body: impl FnOnce() -> Verdict) {

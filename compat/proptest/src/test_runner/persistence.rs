@@ -9,6 +9,10 @@ use std::{env, fs};
 
 use proptest_core::ext;
 
+/// How many values of a file of seeds are quoted, and how many characters of each.
+const MOST_VALUES: usize = 20;
+const LONGEST_VALUE: usize = 300;
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PersistedSeed(String);
 
@@ -119,12 +123,12 @@ pub(super) fn prepare(store: &dyn FailurePersistence, source_file: Option<&str>)
     let seeds = text.lines().filter(|line| line.starts_with(|c: char| c.is_ascii_lowercase()));
     let value = |line: &str| {
         let comment = line.split_once('#').map_or("(no value is noted)", |it| it.1.trim());
-        format!("\n    {}", comment.trim_start_matches("shrinks to "))
+        format!("\n    {:.LONGEST_VALUE$}", comment.trim_start_matches("shrinks to "))
     };
-    let values: String = seeds.map(value).collect();
+    let values: String = seeds.take(MOST_VALUES).map(value).collect();
     if !values.is_empty() {
         ext::warn(&format!(
-            "{} holds proptest's seeds, which forall cannot replay. Make plain tests of these values, and \
+            "{} holds proptest's seeds, which forall cannot replay. Make plain tests of its values, and \
              then delete the file:{values}",
             file.display()
         ));

@@ -51,44 +51,41 @@ impl TestRunner {
     /// Whether the case counts. If it fails, it is shrunk by the tree's own `simplify`.
     pub fn run_one<V: ValueTree>(
         &mut self,
-        case: V,
+        mut case: V,
         mut test: impl Fn(V::Value) -> TestCaseResult,
     ) -> Result<bool, TestError<V::Value>> {
-        let value = case.current();
         match judge(&case, &mut test) {
             Err(TestCaseError::Fail(reason)) => {
-                let (reason, value) =
-                    self.simplest(case, &value, &mut test).unwrap_or((reason, value));
-                Err(TestError::Fail(reason, value))
+                let reason = self.simplify(&mut case, &mut test).unwrap_or(reason);
+                Err(TestError::Fail(reason, case.current()))
             }
             other => Ok(other.is_ok()),
         }
     }
 
-    /// Where the `simplify` of a tree that has failed on `start` leads, if to another failure.
-    fn simplest<V: ValueTree>(
+    /// Leads a tree that has failed to its simplest failure, and gives the reason if that is another.
+    /// No two of its values live at once, since one may hold a lock.
+    fn simplify<V: ValueTree>(
         &self,
-        mut case: V,
-        start: &V::Value,
+        case: &mut V,
         test: &mut impl FnMut(V::Value) -> TestCaseResult,
-    ) -> Option<(Reason, V::Value)> {
-        let (mut best, mut has_failed) = (None::<(Reason, V::Value)>, true);
+    ) -> Option<Reason> {
+        let length =
+            |case: &V| ext::catch(|| format!("{:?}", case.current()).len()).unwrap_or(usize::MAX);
+        let (mut best, mut shortest, mut has_failed) = (None, length(case), true);
         for _ in 0..self.config.max_shrink_iters() {
             let has_moved = if has_failed { case.simplify() } else { case.complicate() };
-            let Ok(value) = ext::catch(|| case.current()) else { break };
+            let now = length(case);
             // The tree of a state machine drops the steps that never ran, and may not say so.
-            let length = |value: &V::Value| format!("{value:?}").len();
-            if !has_moved && length(&value) >= length(best.as_ref().map_or(start, |it| &it.1)) {
-                break;
+            if !(has_moved || has_failed && now < shortest) {
+                return best;
             }
             has_failed = false;
-            if let Err(TestCaseError::Fail(reason)) = judge(&case, test) {
-                (best, has_failed) = (Some((reason, value)), true);
-            }
-            if !has_moved {
-                break;
+            if let Err(TestCaseError::Fail(reason)) = judge(case, test) {
+                (best, shortest, has_failed) = (Some(reason), now, true);
             }
         }
+        while !has_failed && case.complicate() {}
         best
     }
 
@@ -104,14 +101,13 @@ impl TestRunner {
             ext::warn("`cases` is 0, so a property has tested nothing");
             return None;
         }
-        // Of the latest case that failed. Some trees give their value only before it is used.
+        // The trees of the latest case that failed.
         let (mut failing, mut has_discarded) = (None, false);
         let report = self.harness().run(body, &mut |trial| {
             self.local_rejects = self.config.max_local_rejects.min(LOCAL_REJECTS);
             let (trees, values) = arguments.bind(self, trial);
             trial.judge(|| {
-                let spare = if trial.may_be_shown() { Some(A::values(&trees)) } else { None };
-                let earlier = failing.replace((trees, spare));
+                let earlier = failing.replace(trees);
                 let verdict = match test(values) {
                     Ok(()) => Verdict::Pass,
                     Err(TestCaseError::Fail(reason)) => {
@@ -129,23 +125,22 @@ impl TestRunner {
         let failure = report.failures().last()?;
         let message = failure.message().to_owned();
         let mut is_shown = failure.kind() != FailureKind::Flaky;
-        let error = match (failure.kind(), failing) {
-            (FailureKind::Falsified | FailureKind::Flaky, Some((trees, spare))) => {
-                let values = spare.unwrap_or_else(|| A::values(&trees));
+        let error = match failure.kind() {
+            FailureKind::Falsified | FailureKind::Flaky => {
+                let mut trees = failing.map(Trees::<A>::new);
                 // A hand-written tree may reach values that its strategy never gives, such as a shorter trace.
                 let simpler =
-                    tree::quietly(|| self.simplest(Trees::<A>::new(trees), &values, &mut test));
+                    trees.as_mut().and_then(|it| tree::quietly(|| self.simplify(it, &mut test)));
                 is_shown &= simpler.is_none();
-                let (reason, values) = simpler.unwrap_or((message.into(), values));
-                Some(TestError::Fail(reason, values))
+                // There are none if it has run in a child, and some give no value once theirs has been used.
+                let values = trees.and_then(|it| ext::catch(|| it.current()).ok()).or_else(|| {
+                    Some(A::values(
+                        &self.replaying(failure, |runner| arguments.trees(runner))?.ok()?,
+                    ))
+                });
+                values.map(|values| TestError::Fail(simpler.unwrap_or(message.into()), values))
             }
-            // It has run in a child.
-            (FailureKind::Falsified | FailureKind::Flaky, None) => {
-                let trees =
-                    self.replaying(failure, |runner| arguments.trees(runner)).and_then(Result::ok);
-                trees.map(|trees| TestError::Fail(message.into(), A::values(&trees)))
-            }
-            (FailureKind::GaveUp, _) => {
+            FailureKind::GaveUp => {
                 let kind = if has_discarded { "global" } else { "local" };
                 Some(TestError::Abort(format!("Too many {kind} rejects: {message}").into()))
             }
