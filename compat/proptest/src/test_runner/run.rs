@@ -27,6 +27,14 @@ pub(crate) struct Failed<T> {
     pub is_shown: bool,
 }
 
+/// Where the `simplify` of a failing tree has led.
+enum Simplified {
+    Not,
+    To(Reason),
+    /// To a value that passes, with no way back.
+    TooFar,
+}
+
 impl TestRunner {
     /// A failure also has its report printed.
     #[track_caller]
@@ -56,37 +64,46 @@ impl TestRunner {
     ) -> Result<bool, TestError<V::Value>> {
         match judge(&case, &mut test) {
             Err(TestCaseError::Fail(reason)) => {
-                let reason = self.simplify(&mut case, &mut test).unwrap_or(reason);
+                let reason = match self.simplify(&mut case, &mut test) {
+                    Simplified::To(simpler) => simpler,
+                    Simplified::Not | Simplified::TooFar => reason,
+                };
                 Err(TestError::Fail(reason, case.current()))
             }
             other => Ok(other.is_ok()),
         }
     }
 
-    /// Leads a tree that has failed to its simplest failure, and gives the reason if that is another.
+    /// Leads a tree that has failed to its simplest failure.
     /// No two of its values live at once, since one may hold a lock.
     fn simplify<V: ValueTree>(
         &self,
         case: &mut V,
         test: &mut impl FnMut(V::Value) -> TestCaseResult,
-    ) -> Option<Reason> {
+    ) -> Simplified {
         let length =
             |case: &V| ext::catch(|| format!("{:?}", case.current()).len()).unwrap_or(usize::MAX);
-        let (mut best, mut shortest, mut has_failed) = (None, length(case), true);
+        let (mut best, mut shortest, mut has_failed) = (Simplified::Not, length(case), true);
         for _ in 0..self.config.max_shrink_iters() {
             let has_moved = if has_failed { case.simplify() } else { case.complicate() };
             let now = length(case);
             // The tree of a state machine drops the steps that never ran, and may not say so.
             if !(has_moved || has_failed && now < shortest) {
-                return best;
+                break;
             }
             has_failed = false;
             if let Err(TestCaseError::Fail(reason)) = judge(case, test) {
-                (best, shortest, has_failed) = (Some(reason), now, true);
+                (best, shortest, has_failed) = (Simplified::To(reason), now, true);
             }
         }
-        while !has_failed && case.complicate() {}
-        best
+        if has_failed {
+            return best;
+        }
+        while case.complicate() {}
+        match judge(case, test) {
+            Err(TestCaseError::Fail(reason)) => Simplified::To(reason),
+            _ => Simplified::TooFar,
+        }
     }
 
     /// `body` is the type name of the user's closure.
@@ -129,16 +146,19 @@ impl TestRunner {
             FailureKind::Falsified | FailureKind::Flaky => {
                 let mut trees = failing.map(Trees::<A>::new);
                 // A hand-written tree may reach values that its strategy never gives, such as a shorter trace.
-                let simpler =
-                    trees.as_mut().and_then(|it| tree::quietly(|| self.simplify(it, &mut test)));
-                is_shown &= simpler.is_none();
+                let mut reason = message.into();
+                match trees.as_mut().map(|it| tree::quietly(|| self.simplify(it, &mut test))) {
+                    Some(Simplified::To(simpler)) => (reason, is_shown) = (simpler, false),
+                    Some(Simplified::TooFar) => trees = None,
+                    Some(Simplified::Not) | None => {}
+                }
                 // There are none if it has run in a child, and some give no value once theirs has been used.
                 let values = trees.and_then(|it| ext::catch(|| it.current()).ok()).or_else(|| {
                     Some(A::values(
                         &self.replaying(failure, |runner| arguments.trees(runner))?.ok()?,
                     ))
                 });
-                values.map(|values| TestError::Fail(simpler.unwrap_or(message.into()), values))
+                values.map(|values| TestError::Fail(reason, values))
             }
             FailureKind::GaveUp => {
                 let kind = if has_discarded { "global" } else { "local" };

@@ -65,7 +65,8 @@ fn a_composed_strategy_borrows_nothing() {
 
 #[test]
 fn a_union_has_a_type_that_can_be_named_and_any_number_of_options() {
-    let two: TupleUnion<(WA<Just<u8>>, WA<std::ops::Range<u8>>)> = prop_oneof![Just(7), 1..3];
+    type Two = TupleUnion<(WA<Just<u8>>, WA<std::ops::Range<u8>>)>;
+    let two: Two = prop_oneof![Just(7), 1..3];
     assert_eq!(least(two, |_| true), 7);
     let many =
         prop_oneof![0..1, Just(1), 2..3, 3..4, 4..5, 5..6, 6..7, 7..8, 8..9, 9..10, Just(10)];

@@ -24,7 +24,7 @@ fn no_shrink_keeps_the_first_value() {
     assert_eq!((Some(&kept), other), (first.get(), 6));
 }
 
-/// Gives 10 or more by way of `rng`, and its tree counts down from there to 5.
+/// Gives 10 or more by way of `rng`, and its tree counts down from there to 5, with no way back.
 #[derive(Debug)]
 struct Countdown(u32);
 
@@ -58,8 +58,9 @@ impl ValueTree for Countdown {
 #[test]
 fn a_hand_written_strategy_shrinks_by_its_choices_and_then_by_its_tree() {
     assert_eq!(least(Countdown(0), |&n| n >= 1234), 1234);
-    assert_eq!(least(Countdown(0), |&n| n > 6), 7);
-    assert_eq!(least((0..9, prop_oneof![Countdown(0), Countdown(0)]), |it| it.1 > 6), (0, 7));
+    assert_eq!(least(Countdown(0), |_| true), 5);
+    assert_eq!(least(Countdown(0), |&n| n > 6), 10);
+    assert_eq!(least((0..9, prop_oneof![Countdown(0), Countdown(0)]), |_| true), (0, 5));
     let result = runner().run_one(Countdown(9), |n| Err(TestCaseError::fail(n.to_string())));
     assert_eq!(result, Err(TestError::Fail("5".into(), 5)));
 }
