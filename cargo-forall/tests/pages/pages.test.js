@@ -76,8 +76,8 @@ test("the overview has both kinds of coverage for the crate and each file, and t
     assert.deepEqual(await shown(page, "#line-coverage small"), ["8/10"]);
     assert.match((await shown(page, "#mutation-coverage b"))[0], /^\d+(\.\d)?%$/);
     assert.deepEqual(await shown(page, "#files a"), ["src/lib.rs", "src/page.rs", "src/price.rs"]);
-    assert.deepEqual(await shown(page, "#files tr:has-text('src/lib.rs') b"), ["33.3%", "27.2%"]);
-    assert.equal((await shown(page, "#mutators td:first-child")).length, 11);
+    assert.deepEqual(await shown(page, "#files tr:has-text('src/lib.rs') b"), ["33.3%", "38.4%"]);
+    assert.equal((await shown(page, "#mutators td:first-child")).length, 19);
     assert.deepEqual(await shown(page, ".line"), []);
     await shoot(page, "overview");
   }));
