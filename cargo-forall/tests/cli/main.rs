@@ -4,6 +4,7 @@
 
 mod configuration;
 mod constants;
+mod layers;
 mod macros;
 mod mutate;
 mod properties;
