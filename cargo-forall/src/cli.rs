@@ -3,6 +3,7 @@
 use std::env;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, Parser};
 use glob::Pattern;
@@ -10,7 +11,7 @@ use glob::Pattern;
 use crate::mutator::Mutator;
 use crate::shard::Shard;
 
-/// Grades your tests by planting bugs, and shows what your properties run on
+/// Grades your tests by planting bugs, fuzzes your properties, and shows what they run on
 #[derive(Parser)]
 #[command(name = "cargo-forall", bin_name = "cargo forall", version)]
 pub enum Command {
@@ -20,6 +21,10 @@ pub enum Command {
     Mutate(Box<Mutate>),
     /// Joins the results of `mutate --shard` into one report
     Merge(Merge),
+    /// Searches every property for a failure, guided by what its cases cover
+    ///
+    /// Exits with 0 if it found none, with 1 if it did, and with 2 if it could not search.
+    Fuzz(Box<Fuzz>),
     /// Runs the properties, and draws a page of the cases that they ran on
     Report(Report),
 }
@@ -58,6 +63,36 @@ pub struct Merge {
     pub shards: Vec<PathBuf>,
     #[command(flatten)]
     pub outputs: Outputs,
+}
+
+#[derive(Args)]
+pub struct Fuzz {
+    /// Only the tests whose names contain this
+    #[arg(value_name = "TESTNAME")]
+    pub filter: Option<String>,
+    /// How long to search in all, such as 30s or 1h30m. Builds do not count [default: until Ctrl-C]
+    #[arg(short, long, value_parser = time)]
+    pub time: Option<Duration>,
+    /// How many searches run at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Where cases are kept from run to run [default: target/forall/corpus]
+    #[arg(long, value_name = "FOLDER")]
+    pub corpus: Option<PathBuf>,
+    /// Dependencies whose code guides the search too, as that of the workspace does
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub instrument: Vec<String>,
+    /// How long one case may run before it fails, unless its property has a timeout
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
+    pub timeout: Duration,
+    /// How much memory one case may take before it fails
+    #[arg(long, value_name = "MIB", default_value = "2048")]
+    pub memory: NonZeroU32,
+    /// Where to write the page [default: target/forall]
+    #[arg(short, long, value_name = "FOLDER")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub packages: Packages,
 }
 
 #[derive(Args)]
@@ -172,7 +207,30 @@ pub struct Packages {
     pub manifest_path: Option<PathBuf>,
 }
 
+impl Packages {
+    pub fn profile(&self) -> &str {
+        self.profile.as_deref().unwrap_or(if self.release { "release" } else { "test" })
+    }
+
+    /// Whether they leave it to cargo which targets are tested, doctests among them.
+    pub fn has_all_targets(&self) -> bool {
+        !(self.tests || self.lib) && self.test.is_empty()
+    }
+}
+
 fn percentage(text: &str) -> Result<f64, &'static str> {
     let number = text.trim().trim_end_matches('%').parse().ok();
     number.filter(|it| (0.0..=100.0).contains(it)).ok_or("it takes a number from 0 to 100")
+}
+
+fn time(text: &str) -> Result<Duration, &'static str> {
+    const LONGEST: Duration = Duration::from_secs(u32::MAX as u64);
+    let time = humantime::parse_duration(&text.to_lowercase()).ok().filter(|it| !it.is_zero());
+    let time =
+        time.ok_or("it takes a time above 0 with its unit, such as 500ms, 30s, 5m or 1h30m")?;
+    Ok(time.min(LONGEST))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    time(text).or_else(|_| time(&format!("{text}s")))
 }

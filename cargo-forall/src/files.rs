@@ -1,9 +1,11 @@
 //! File operations whose errors name the file.
 
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+
+use crate::progress;
 
 /// Without its byte order mark, if it has one.
 pub fn read(path: &Path) -> Result<String> {
@@ -32,4 +34,16 @@ pub fn empty_folder(path: &Path) -> Result<()> {
 
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).with_context(|| format!("cannot create {}", path.display()))
+}
+
+/// Creates a folder, and has it to ourselves for as long as the result lives.
+pub fn lock(folder: &Path) -> Result<File> {
+    create_folder(folder)?;
+    let lock = File::create(folder.join("lock"))
+        .with_context(|| format!("cannot write in {}", folder.display()))?;
+    if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+        progress::stage("Waiting", "for another `cargo forall` in this target folder");
+        lock.lock()?;
+    }
+    Ok(lock)
 }

@@ -6,6 +6,7 @@ mod build;
 mod cli;
 mod files;
 mod find;
+mod fuzz;
 mod git;
 mod mutate;
 mod mutator;
@@ -17,6 +18,7 @@ mod progress;
 mod project;
 mod results;
 mod scratch;
+mod sensor;
 mod shard;
 mod suite;
 mod switch;
@@ -42,12 +44,14 @@ pub fn main() -> ExitCode {
 
 fn run() -> Result<ExitCode> {
     let role = build::keeper::stand_in().or_else(build::wrapper::stand_in);
+    let role = role.or_else(build::instrument::stand_in);
     if let Some(status) = role.or_else(|| process::warden::stand_in().map(Ok)) {
         return status;
     }
     match cli::parse() {
         Command::Mutate(options) => mutate::run(&options),
         Command::Merge(options) => mutate::merge(&options),
+        Command::Fuzz(options) => fuzz::run(&options),
         Command::Report(options) => observe::run(&options),
     }
 }

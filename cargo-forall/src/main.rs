@@ -1,4 +1,4 @@
-//! `cargo forall`: mutation testing, and a report of what properties were run on.
+//! `cargo forall`: mutation testing, guided search, and a report of what properties were run on.
 
 use std::process::ExitCode;
 

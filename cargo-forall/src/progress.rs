@@ -18,6 +18,16 @@ pub fn stage(verb: &str, what: &str) {
     BARS.suspend(|| eprintln!("{verb:>12} {what}"));
 }
 
+/// Lets `write` have the terminal for a moment.
+pub fn above<T>(write: impl FnOnce() -> T) -> T {
+    BARS.suspend(write)
+}
+
+/// Shows its message, of any number of lines, until it is dropped.
+pub fn panel() -> Result<ProgressBar> {
+    shown(ProgressBar::new_spinner(), "{msg}")
+}
+
 /// Does `work`, and says `what` is slow as soon as it has taken longer than `limit`.
 pub fn if_slower<T>(limit: Duration, what: &str, work: impl FnOnce() -> T) -> T {
     let (working, end) = mpsc::channel::<()>();

@@ -8,6 +8,13 @@ use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, Package};
 
 use crate::cli::Packages;
 
+/// The packages that run properties, each with the name under which a patch can bring it in.
+pub const LIBRARIES: [[&str; 2]; 3] = [
+    ["proptest-core", "proptest-core"],
+    ["forall-proptest", "proptest"],
+    ["forall-quickcheck", "quickcheck"],
+];
+
 pub struct Project {
     metadata: Metadata,
     /// Those that the command is to work on.

@@ -2,6 +2,7 @@
 //!
 //! It runs in the user's own folder, so it finds the same configuration and toolchain as theirs.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
@@ -9,14 +10,15 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, iter};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, CompilerMessage, Message, Package};
 
 use super::config::Config;
-use super::{keeper, wrapper};
+use super::{instrument, keeper, wrapper};
 use crate::cli::Packages;
 use crate::process::{Ending, Limits, Supervisor};
+use crate::project::LIBRARIES;
 use crate::scratch::Scratch;
 use crate::{files, switch};
 
@@ -53,22 +55,13 @@ impl<'a> Cargo<'a> {
         scratch: &'a Scratch,
         supervisor: &'a Supervisor,
     ) -> Result<Self> {
-        let config = Config::load(&supervisor.folder().join("config"))
-            .context("cannot read cargo's configuration")?;
+        let config = Config::load(supervisor)?;
         Ok(Self { scratch, supervisor, options, config })
     }
 
     /// With the options that choose packages and features.
     pub fn command(&self, subcommand: &str, packages: &[&Package]) -> Command {
-        let Packages { features, all_features, no_default_features, offline, .. } = self.options;
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-        cargo.args([subcommand, "--color=never"]).stdin(Stdio::null());
-        cargo.arg("--manifest-path").arg(self.scratch.root.join("Cargo.toml"));
-        cargo.args(packages.iter().map(|it| format!("--package={}@{}", it.name, it.version)));
-        cargo.args(features.iter().map(|features| format!("--features={features}")));
-        cargo.args(all_features.then_some("--all-features"));
-        cargo.args(no_default_features.then_some("--no-default-features"));
-        cargo.args(offline.then_some("--offline"));
+        let mut cargo = command(subcommand, &self.scratch.root, packages, self.options);
         for (key, path) in &self.config.patches {
             let copy = path.canonicalize().map(|it| self.scratch.copy_of(&it)).ok();
             let copy = copy.filter(|it| it.join("Cargo.toml").exists());
@@ -81,14 +74,7 @@ impl<'a> Cargo<'a> {
 
     pub fn test(&self, packages: &[&Package]) -> Command {
         let mut cargo = self.command("test", packages);
-        cargo.args(["--no-fail-fast", "--profile", self.profile()]);
-        cargo.args(self.options.tests.then_some("--tests"));
-        cargo.args(self.options.lib.then_some("--lib"));
-        cargo.args(self.options.test.iter().map(|name| format!("--test={name}")));
-        cargo.arg(format!("--config=profile.{}.debug=false", self.profile()));
-        cargo.env("CARGO_TARGET_DIR", self.scratch.target());
-        cargo.env("CARGO_BUILD_BUILD_DIR", self.scratch.target());
-        cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_TERM_QUIET", "false");
+        build_tests_in(&mut cargo, &self.scratch.target(), self.options);
         cargo.env_remove("RUST_TEST_NOCAPTURE");
         // So that the library reads its constants from the originals, which hold no mutants.
         cargo.env("__FORALL_COPY", self.scratch.copy_of(Path::new("/")));
@@ -101,14 +87,8 @@ impl<'a> Cargo<'a> {
         cargo
     }
 
-    fn profile(&self) -> &str {
-        let usual = if self.options.release { "release" } else { "test" };
-        self.options.profile.as_deref().unwrap_or(usual)
-    }
-
-    /// Whether the options leave it to cargo which targets are tested, doctests among them.
     pub fn tests_all_targets(&self) -> bool {
-        !(self.options.tests || self.options.lib) && self.options.test.is_empty()
+        self.options.has_all_targets()
     }
 
     /// Where the keeper puts what it is given.
@@ -122,7 +102,7 @@ impl<'a> Cargo<'a> {
         let mut cargo = self.test(packages);
         if version == Version::Woven {
             for setting in ["opt-level=3", "debug-assertions=false", "overflow-checks=false"] {
-                let (profile, package) = (self.profile(), switch::PACKAGE);
+                let (profile, package) = (self.options.profile(), switch::PACKAGE);
                 cargo.arg(format!("--config=profile.{profile}.package.{package}.{setting}"));
             }
         }
@@ -132,21 +112,8 @@ impl<'a> Cargo<'a> {
 
     /// The variables that only our own build is to see, and no test.
     pub fn own_variables(&self, version: Version) -> Result<Vec<(String, OsString)>> {
-        // Cargo splits a runner at spaces, so ours is found by its name. It builds anew when the path
-        // of a wrapper changes, so this folder stays.
         let folder = self.scratch.programs();
-        files::empty_folder(&folder)?;
-        for name in [keeper::NAME, wrapper::NAME] {
-            symlink(env::current_exe()?, folder.join(name))?;
-        }
-        let path = env::var_os("PATH").unwrap_or_default();
-        let path = env::join_paths(iter::once(folder.clone()).chain(env::split_paths(&path)))?;
-        let triple = self.config.triple.to_uppercase().replace(['-', '.'], "_");
-        let mut variables = vec![
-            (format!("CARGO_TARGET_{triple}_RUNNER"), keeper::NAME.into()),
-            ("PATH".into(), path),
-            (keeper::FOLDER.into(), self.kept(version).into()),
-        ];
+        let mut variables = stand_ins(&folder, &self.config, &self.kept(version))?;
         let mut rustdoc = self.config.rustdocflags.clone();
         rustdoc.push("-Cstrip=debuginfo");
         if version == Version::Woven {
@@ -166,9 +133,79 @@ impl<'a> Cargo<'a> {
     }
 
     pub fn run_within(&self, cargo: &mut Command, limits: Limits) -> Result<Log> {
-        let [stdout, stderr] = ["stdout", "stderr"].map(|it| self.supervisor.folder().join(it));
+        Log::of(cargo, self.supervisor, limits)
+    }
+}
+
+/// Cargo on the workspace at `root`, with the options that choose packages and features.
+pub fn command(
+    subcommand: &str,
+    root: &Path,
+    packages: &[&Package],
+    options: &Packages,
+) -> Command {
+    let Packages { features, all_features, no_default_features, offline, .. } = options;
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.args([subcommand, "--color=never"]).stdin(Stdio::null());
+    cargo.arg("--manifest-path").arg(root.join("Cargo.toml"));
+    cargo.args(packages.iter().map(|it| format!("--package={}@{}", it.name, it.version)));
+    cargo.args(features.iter().map(|features| format!("--features={features}")));
+    cargo.args(all_features.then_some("--all-features"));
+    cargo.args(no_default_features.then_some("--no-default-features"));
+    cargo.args(offline.then_some("--offline"));
+    cargo
+}
+
+/// The names of the packages that `cargo tree` finds, of which one must run properties.
+pub fn packages(mut tree: Command, supervisor: &Supervisor) -> Result<BTreeSet<String>> {
+    let log = Log::of(tree.arg("--prefix=none"), supervisor, Limits::default())?;
+    ensure!(log.is_success(), "cargo cannot resolve the dependencies\n\n{}", log.errors());
+    let names = log.lines.iter().filter_map(|line| Some(line.split_once(' ')?.0.to_owned()));
+    let names = BTreeSet::from_iter(names);
+    ensure!(
+        LIBRARIES.iter().any(|[package, _]| names.contains(*package)),
+        "there are no properties: no package here depends on proptest-core. If you have patched \
+         proptest or quickcheck, the patch has not taken effect"
+    );
+    Ok(names)
+}
+
+/// Gives `cargo test` the targets and the profile of the options, and a target folder of ours.
+pub fn build_tests_in(cargo: &mut Command, folder: &Path, options: &Packages) {
+    cargo.args(["--no-fail-fast", "--profile", options.profile()]);
+    cargo.args(options.tests.then_some("--tests"));
+    cargo.args(options.lib.then_some("--lib"));
+    cargo.args(options.test.iter().map(|name| format!("--test={name}")));
+    cargo.arg(format!("--config=profile.{}.debug=false", options.profile()));
+    cargo.env("CARGO_TARGET_DIR", folder).env("CARGO_BUILD_BUILD_DIR", folder);
+    cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_TERM_QUIET", "false");
+}
+
+/// Fills `folder` with this program under the names of its roles. Gives the variables with which cargo
+/// hands each test to the keeper, who puts it in `kept`.
+///
+/// Cargo splits a runner at spaces, so ours is found by its name. It builds anew when the path of a
+/// wrapper changes, so the folder is to be the same in each run.
+pub fn stand_ins(folder: &Path, config: &Config, kept: &Path) -> Result<Vec<(String, OsString)>> {
+    files::empty_folder(folder)?;
+    for name in [keeper::NAME, wrapper::NAME, instrument::NAME] {
+        symlink(env::current_exe()?, folder.join(name))?;
+    }
+    let path = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths(iter::once(folder.to_owned()).chain(env::split_paths(&path)))?;
+    let triple = config.triple.to_uppercase().replace(['-', '.'], "_");
+    Ok(vec![
+        (format!("CARGO_TARGET_{triple}_RUNNER"), keeper::NAME.into()),
+        ("PATH".into(), path),
+        (keeper::FOLDER.into(), kept.into()),
+    ])
+}
+
+impl Log {
+    pub fn of(cargo: &mut Command, supervisor: &Supervisor, limits: Limits) -> Result<Self> {
+        let [stdout, stderr] = ["stdout", "stderr"].map(|it| supervisor.folder().join(it));
         cargo.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
-        let ending = self.supervisor.run(cargo, limits)?;
+        let ending = supervisor.run(cargo, limits)?;
         let read = |path| fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         let (mut is_built, mut messages, mut artifacts, mut lines) =
             (false, vec![], vec![], vec![]);
@@ -181,11 +218,9 @@ impl<'a> Cargo<'a> {
                 _ => {}
             }
         }
-        Ok(Log { ending, is_built, messages, artifacts, lines, stderr: read(stderr)? })
+        Ok(Self { ending, is_built, messages, artifacts, lines, stderr: read(stderr)? })
     }
-}
 
-impl Log {
     pub fn is_success(&self) -> bool {
         self.ending.is_success()
     }

@@ -11,6 +11,7 @@ use cargo_config2::{Flags, ResolveOptions, Walk};
 use toml::{Table, Value};
 
 use crate::files;
+use crate::process::Supervisor;
 
 /// The keys whose values may be paths from the folder that holds `.cargo`. `*` is any name.
 const PATHS: [&[&str]; 5] = [
@@ -25,6 +26,8 @@ pub struct Config {
     pub triple: String,
     /// The program and the arguments that come before each test's own.
     pub runner: Vec<OsString>,
+    pub rustc: PathBuf,
+    pub wrapper: Option<PathBuf>,
     pub workspace_wrapper: Option<PathBuf>,
     pub rustdocflags: Flags,
     pub variables: Vec<(String, OsString)>,
@@ -33,8 +36,12 @@ pub struct Config {
 }
 
 impl Config {
+    pub fn load(supervisor: &Supervisor) -> Result<Self> {
+        Self::read(&supervisor.folder().join("config")).context("cannot read cargo's configuration")
+    }
+
     /// `folder` is a temporary one.
-    pub fn load(folder: &Path) -> Result<Self> {
+    fn read(folder: &Path) -> Result<Self> {
         let mut merged = Table::new();
         for file in Vec::from_iter(Walk::new(&env::current_dir()?)).iter().rev() {
             add(file, &mut merged)?;
@@ -58,6 +65,8 @@ impl Config {
             triple: target.triple().to_owned(),
             runner: runner.flat_map(|it| [vec![it.path.into()], it.args].concat()).collect(),
             rustdocflags: config.rustdocflags(target)?.unwrap_or_default(),
+            rustc: config.build.rustc.unwrap_or("rustc".into()),
+            wrapper: config.build.rustc_wrapper,
             workspace_wrapper: config.build.rustc_workspace_wrapper,
             variables: config.env.into_iter().map(|(name, it)| (name, it.value)).collect(),
             patches,

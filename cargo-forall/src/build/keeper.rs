@@ -1,16 +1,18 @@
 //! This program in its role as cargo's runner. It notes how a test was to be run, and keeps the
 //! programs of doctests, which rustdoc would delete.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{self, Command, ExitCode};
+use std::process::{self, Command, ExitCode, Stdio};
 use std::time::SystemTime;
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
+
+use crate::process::{Limits, Supervisor};
 
 /// What we are called in this role.
 pub const NAME: &str = "forall-keeper";
@@ -18,6 +20,9 @@ pub const NAME: &str = "forall-keeper";
 pub const FOLDER: &str = "__FORALL_KEEP";
 /// Comes before the key of a kept doctest in its output, beside which rustdoc prints its name.
 pub const MARKER: &str = "forall kept ";
+
+/// Says where a program that counts its lines writes the counts.
+pub const PROFILE: &str = "LLVM_PROFILE_FILE";
 
 /// Merged doctests are one program. For each test, it runs the program that this variable names.
 const MERGED_RUNNER: &str = "RUSTDOC_DOCTEST_BIN_PATH";
@@ -43,6 +48,25 @@ impl Invocation {
         let mut command = Command::new(runner);
         command.args(arguments).arg(&self.program);
         command
+    }
+
+    /// The names of the tests that libtest runs unless it is told otherwise.
+    pub fn tests(&self, supervisor: &Supervisor) -> Result<BTreeSet<String>> {
+        let names = |more: &[&str]| {
+            let (mut command, log) = (self.command(), supervisor.folder().join("answer"));
+            command.current_dir(&self.folder).env_clear().envs(self.variables.clone());
+            command.args(["--list", "--format=terse"]).args(more).stdin(Stdio::null());
+            command.env(PROFILE, "/dev/null");
+            let ending = supervisor.run_logged(&mut command, &log, Limits::default())?;
+            let (answer, program) = (fs::read(log)?, self.program.display());
+            let answer = String::from_utf8_lossy(&answer);
+            ensure!(ending.is_success(), "{program} cannot list its tests\n\n{answer}");
+            let name = |line: &str| {
+                line.strip_suffix(": test").or(line.strip_suffix(": benchmark")).map(Into::into)
+            };
+            Ok(BTreeSet::from_iter(answer.lines().filter_map(name)))
+        };
+        Ok(&names(&[])? - &names(&["--ignored"])?)
     }
 }
 

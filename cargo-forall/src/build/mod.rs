@@ -1,4 +1,5 @@
 //! The builds of the scratch copy: one with all mutants woven in, and one for each that cannot be.
+//! And that of the workspace itself, instrumented for guided search.
 
 mod blame;
 pub mod cargo;
@@ -6,6 +7,8 @@ mod config;
 mod constants;
 mod doctests;
 pub mod features;
+pub mod instrument;
+pub mod instrumented;
 pub mod keeper;
 mod plain;
 mod programs;

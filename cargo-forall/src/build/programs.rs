@@ -1,14 +1,19 @@
 //! The test programs of a finished build.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 
 use super::cargo::{Cargo, Log, Version};
+use super::config::Config;
 use super::doctests::{self, Fate};
 use super::keeper::{self, Invocation};
 use crate::{project, scratch};
+
+type Kept = BTreeMap<String, Invocation>;
 
 pub struct Program {
     /// The root of its crate, or the file with the doctest, from the root of the workspace.
@@ -32,16 +37,22 @@ pub enum Harness {
     },
 }
 
-pub fn collect(log: &Log, cargo: &Cargo, version: Version) -> Result<Vec<Program>> {
-    let mut kept = keeper::kept(&cargo.kept(version))?;
-    kept.values_mut().for_each(|it| it.runner.clone_from(&cargo.config.runner));
-    for (name, _) in cargo.own_variables(version)? {
-        let users = env::var_os(&name).map(|value| (OsString::from(&name), value));
+/// What the keeper has put in `folder`, as it would be without the variables that are our `own`.
+pub fn kept(folder: &Path, config: &Config, own: &[(String, OsString)]) -> Result<Kept> {
+    let mut kept = keeper::kept(folder)?;
+    kept.values_mut().for_each(|it| it.runner.clone_from(&config.runner));
+    for (name, _) in own {
+        let users = env::var_os(name).map(|value| (OsString::from(name), value));
         for invocation in kept.values_mut() {
-            invocation.variables.retain(|variable| variable.0 != *name);
+            invocation.variables.retain(|variable| variable.0 != **name);
             invocation.variables.extend(users.clone());
         }
     }
+    Ok(kept)
+}
+
+/// Takes those that are no doctests out of `kept`. `root` is that of the workspace that was built.
+pub fn compiled(log: &Log, kept: &mut Kept, root: &Path) -> Result<Vec<Program>> {
     let mut programs = Vec::new();
     for artifact in log.artifacts.iter().filter(|artifact| artifact.profile.test) {
         let is_it =
@@ -53,10 +64,15 @@ pub fn collect(log: &Log, cargo: &Cargo, version: Version) -> Result<Vec<Program
             true => Harness::Libtest(invocation),
             false => Harness::Whole { name: target.name.clone(), invocation, should_panic: false },
         };
-        let file = project::relative(target.src_path.as_std_path(), &cargo.scratch.root);
+        let file = project::relative(target.src_path.as_std_path(), root);
         programs.push(Program { file, harness });
     }
+    Ok(programs)
+}
 
+pub fn collect(log: &Log, cargo: &Cargo, version: Version) -> Result<Vec<Program>> {
+    let mut kept = kept(&cargo.kept(version), &cargo.config, &cargo.own_variables(version)?)?;
+    let mut programs = compiled(log, &mut kept, &cargo.scratch.root)?;
     let mut fates = doctests::fates(&log.lines);
     // The keeper's failures are ordinary ones. Cargo has these words for any other.
     let is_whole = !fates.is_empty() && !log.stderr.contains("test exited abnormally");

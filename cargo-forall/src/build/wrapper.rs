@@ -2,6 +2,7 @@
 //! that are added here leave the user's own as they are, and the builds of dependencies too.
 
 use std::env;
+use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -18,12 +19,22 @@ const FLAGS: [&str; 2] = ["--cap-lints=allow", "--force-warn=deprecated"];
 
 /// Becomes the compiler, if that is what we were started for.
 pub fn stand_in() -> Option<Result<ExitCode>> {
+    become_rustc(NAME, |words| {
+        let is_capped = words.iter().any(|it| it.as_encoded_bytes().starts_with(b"--cap-lints"));
+        FLAGS[usize::from(is_capped)..].iter().map(Into::into).collect()
+    })
+}
+
+/// If we were started under this `name`, runs what cargo meant to, with the flags that `more` adds.
+pub(super) fn become_rustc(
+    name: &str,
+    more: impl FnOnce(&[OsString]) -> Vec<OsString>,
+) -> Option<Result<ExitCode>> {
     let mut arguments = env::args_os();
-    Path::new(&arguments.next()?).ends_with(NAME).then_some(())?;
+    Path::new(&arguments.next()?).ends_with(name).then_some(())?;
     let mut words = env::var_os(INNER).into_iter().chain(arguments);
     let program = words.next()?;
     let words: Vec<_> = words.collect();
-    let is_capped = words.iter().any(|it| it.as_encoded_bytes().starts_with(b"--cap-lints"));
-    let error = Command::new(&program).args(words).args(&FLAGS[usize::from(is_capped)..]).exec();
+    let error = Command::new(&program).args(&words).args(more(&words)).exec();
     Some(Err(error).with_context(|| format!("cannot run {}", program.display())))
 }

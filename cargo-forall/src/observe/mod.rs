@@ -4,28 +4,24 @@ mod distribution;
 mod event;
 mod lines;
 mod orphans;
-mod page;
+pub mod page;
 mod property;
+pub mod record;
 
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 
-use crate::build::cargo::Cargo;
+use crate::build::cargo::{self, Cargo};
 use crate::cli::Report;
 use crate::process::Supervisor;
-use crate::project::{Project, relative};
+use crate::project::{LIBRARIES, Project, relative};
 use crate::scratch::Scratch;
 use crate::{files, progress, terminal};
 use orphans::Saved;
 use property::{Outcome, Property};
+use record::Record;
 
-/// The packages that run properties, each with the name under which a patch can bring it in.
-const LIBRARIES: [[&str; 2]; 3] = [
-    ["proptest-core", "proptest-core"],
-    ["forall-proptest", "proptest"],
-    ["forall-quickcheck", "quickcheck"],
-];
 const FEATURE: &str = "observe";
 
 pub fn run(options: &Report) -> Result<ExitCode> {
@@ -73,26 +69,16 @@ pub fn run(options: &Report) -> Result<ExitCode> {
         eprintln!("warning: a test failed, but no property did. `cargo test` shows which");
     }
     let folder = options.output.clone().unwrap_or(project.home());
-    let path = folder.join("report.html");
-    files::create_folder(&folder)?;
-    files::update(&path, &page::render(&project.title(), &properties)?)?;
     terminal::print(&summary(&properties))?;
-    progress::wrote(&path);
+    page::write(&folder, &project.title(), &properties, Record::read(&folder).as_ref())?;
     Ok(ExitCode::SUCCESS)
 }
 
 fn turn_observation_on(project: &Project, cargo: &Cargo) -> Result<()> {
-    let tree = cargo
-        .run(cargo.command("tree", &Vec::from_iter(project.members())).arg("--prefix=none"))?;
-    ensure!(tree.is_success(), "cargo cannot resolve the dependencies\n\n{}", tree.errors());
-    let is_built = |package| tree.lines.iter().any(|line| line.split(' ').next() == Some(package));
-    let names = Vec::from_iter(LIBRARIES.iter().filter(|[package, _]| is_built(package)).flatten());
-    ensure!(
-        !names.is_empty(),
-        "there are no properties to report on: no package here depends on proptest-core. If you have \
-         patched proptest or quickcheck, the patch has not taken effect"
-    );
-    names.into_iter().try_for_each(|name| cargo.scratch.turn_on(project, name, FEATURE))
+    let tree = cargo.command("tree", &Vec::from_iter(project.members()));
+    let built = cargo::packages(tree, cargo.supervisor)?;
+    let mut names = LIBRARIES.iter().filter(|[package, _]| built.contains(*package)).flatten();
+    names.try_for_each(|name| cargo.scratch.turn_on(project, name, FEATURE))
 }
 
 fn summary(properties: &[Property]) -> String {

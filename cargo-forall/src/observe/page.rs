@@ -1,16 +1,31 @@
-//! `report.html`.
+//! `report.html`: what the properties ran on, and how the last guided search went.
 
+use std::path::Path;
+
+use anyhow::Result;
 use askama::Template;
 
 use super::property::Property;
+use super::record::Record;
+use crate::{files, progress};
 
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page<'a> {
     title: &'a str,
     properties: &'a [Property],
+    search: Option<&'a Record>,
 }
 
-pub fn render(title: &str, properties: &[Property]) -> askama::Result<String> {
-    Page { title, properties }.render()
+pub fn write(
+    folder: &Path,
+    title: &str,
+    properties: &[Property],
+    search: Option<&Record>,
+) -> Result<()> {
+    let path = folder.join("report.html");
+    files::create_folder(folder)?;
+    files::update(&path, &Page { title, properties, search }.render()?)?;
+    progress::wrote(&path);
+    Ok(())
 }

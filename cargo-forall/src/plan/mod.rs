@@ -9,7 +9,7 @@ use std::iter;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
-pub use sources::Source;
+pub use sources::{Source, discover};
 
 use crate::cli::Mutants;
 use crate::find::{Hook, Mutation, Role};
@@ -50,7 +50,7 @@ impl Plan {
         ensure!(!mutators.is_empty(), "--skip-mutator leaves no mutator to use");
         let since = options.since.as_ref().map(|revision| Changes::since(revision, project.root()));
         let changes = since.transpose()?;
-        let sources = sources::discover(project)?;
+        let sources = discover(project, &Vec::from_iter(&project.selected))?;
         let chosen = patterns::choose(&sources, options)?;
 
         let (mut wanted, mut total, mut is_complete) = (Vec::new(), 0, true);

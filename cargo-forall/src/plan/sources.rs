@@ -1,11 +1,11 @@
-//! The files of the selected libraries and programs, found by following their modules.
+//! The files of libraries and programs, found by following their modules.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{panic, thread};
 
 use anyhow::Result;
-use cargo_metadata::{Edition, Target};
+use cargo_metadata::{Edition, Package, Target};
 
 use crate::files;
 use crate::find::{self, Found, Hook, Surroundings};
@@ -59,10 +59,12 @@ impl Source {
     }
 }
 
-/// In the order of their paths.
-pub fn discover(project: &Project) -> Result<Vec<Source>> {
+/// Those of `packages`, in the order of their paths.
+pub fn discover(project: &Project, packages: &[&Package]) -> Result<Vec<Source>> {
     let mut sources = thread::scope(|scope| {
-        let thread = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || walk(project));
+        let thread = thread::Builder::new()
+            .stack_size(STACK)
+            .spawn_scoped(scope, || walk(project, packages));
         thread.map(|thread| thread.join().unwrap_or_else(|it| panic::resume_unwind(it)))
     })?;
     let mut hooks = 0;
@@ -73,10 +75,10 @@ pub fn discover(project: &Project) -> Result<Vec<Source>> {
     Ok(sources)
 }
 
-fn walk<'a>(project: &'a Project) -> Vec<Source> {
+fn walk<'a>(project: &Project, packages: &[&'a Package]) -> Vec<Source> {
     let is_product =
         |it: &&Target| !(it.is_test() || it.is_example() || it.is_bench() || it.is_custom_build());
-    let targets = project.selected.iter().flat_map(|package| &package.targets).filter(is_product);
+    let targets = packages.iter().flat_map(|package| &package.targets).filter(is_product);
     let start = |target: &'a Target| {
         let file = PathBuf::from(&target.src_path);
         (file.with_file_name(""), file, target, Surroundings::default())

@@ -5,9 +5,11 @@ pub mod warden;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::ops::ControlFlow;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command, ExitStatus};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -21,6 +23,8 @@ use warden::Warden;
 
 /// How often limits are looked at.
 const POLL: Duration = Duration::from_millis(50);
+/// Until a child is reaped, no other group can get its number.
+const UNREAPED: WaitIdOptions = WaitIdOptions::EXITED.union(WaitIdOptions::NOWAIT);
 
 #[derive(Clone, Copy)]
 pub enum Ending {
@@ -57,6 +61,9 @@ struct State {
     groups: Mutex<BTreeMap<i32, Group>>,
     warden: Warden,
     folder: PathBuf,
+    /// Whether the next Ctrl-C is only to be noted, and whether one has been.
+    is_patient: AtomicBool,
+    is_interrupted: AtomicBool,
 }
 
 impl Supervisor {
@@ -67,10 +74,14 @@ impl Supervisor {
             .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
             .tempdir();
         let folder = folder.context("cannot create a temporary folder")?.keep();
-        let state =
-            Arc::new(State { groups: Mutex::default(), warden: Warden::start(&folder)?, folder });
+        let (groups, is_patient, is_interrupted) = Default::default();
+        let warden = Warden::start(&folder)?;
+        let state = Arc::new(State { groups, warden, folder, is_patient, is_interrupted });
         let (interrupted, watched) = (state.clone(), state.clone());
         ctrlc::set_handler(move || {
+            if interrupted.is_patient.swap(false, Relaxed) {
+                return interrupted.is_interrupted.store(true, Relaxed);
+            }
             let _no_more_starts = interrupted.clean_up();
             eprintln!("\nerror: interrupted");
             process::exit(crate::COULD_NOT_RUN.into());
@@ -95,6 +106,15 @@ impl Supervisor {
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
     }
 
+    /// From here on, the first Ctrl-C ends nothing, and leaves it to us to stop.
+    pub fn await_interruption(&self) {
+        self.0.is_patient.store(true, Relaxed);
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.0.is_interrupted.load(Relaxed)
+    }
+
     /// Runs `command` with both of its outputs going to `log`.
     pub fn run_logged(&self, command: &mut Command, log: &Path, limits: Limits) -> Result<Ending> {
         let log = File::create(log).with_context(|| format!("cannot write {}", log.display()))?;
@@ -102,6 +122,36 @@ impl Supervisor {
     }
 
     pub fn run(&self, command: &mut Command, limits: Limits) -> Result<Ending> {
+        self.run_with(command, limits, |child| {
+            let _ = retry_on_intr(|| waitid(WaitId::Pid(child), UNREAPED));
+        })
+    }
+
+    /// Calls `look` again and again while the process runs. If that breaks, the process is out of time.
+    pub fn watch(
+        &self,
+        command: &mut Command,
+        mut look: impl FnMut() -> ControlFlow<()>,
+    ) -> Result<Ending> {
+        let (start, mut is_late) = (Instant::now(), false);
+        let ending = self.run_with(command, Limits::default(), |child| {
+            let is_running =
+                || matches!(waitid(WaitId::Pid(child), UNREAPED | WaitIdOptions::NOHANG), Ok(None));
+            while !is_late && is_running() {
+                thread::sleep((start.elapsed() / 8).clamp(POLL / 100, POLL / 5));
+                is_late = look().is_break();
+            }
+        })?;
+        Ok(if is_late { Ending::OutOfTime } else { ending })
+    }
+
+    /// What is left of the process when `wait` returns is killed.
+    fn run_with(
+        &self,
+        command: &mut Command,
+        limits: Limits,
+        wait: impl FnOnce(Pid),
+    ) -> Result<Ending> {
         let mut groups = self.0.groups();
         let child = command.process_group(0).spawn();
         let mut child =
@@ -112,9 +162,7 @@ impl Supervisor {
         groups.insert(group.as_raw_pid(), Group { id: group, start, limits, stop: None });
         drop(groups);
 
-        // Until the child is reaped, no other group can get its number.
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
-        let _ = retry_on_intr(|| waitid(WaitId::Pid(group), options));
+        wait(group);
         let stop = self.0.groups().remove(&group.as_raw_pid()).and_then(|it| it.stop);
         let _ = kill_process_group(group, Signal::KILL);
         self.0.warden.forget(group);

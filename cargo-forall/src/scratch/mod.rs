@@ -6,15 +6,15 @@ mod copy;
 mod manifests;
 mod repository;
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 pub use manifests::is_harnessed;
 
+use crate::files;
 use crate::project::Project;
-use crate::{files, progress};
 
 const COPY: &str = "copy";
 /// Where the last run's copy is, while the new one is made.
@@ -31,14 +31,7 @@ impl Scratch {
     /// Each `purpose` has its own copy, and its own build, which is kept for its dependencies.
     pub fn create(project: &Project, purpose: &str) -> Result<Self> {
         let folder = project.home().join(purpose);
-        files::create_folder(&folder)?;
-        let folder = folder.canonicalize()?;
-        let lock = File::create(folder.join("lock"))
-            .with_context(|| format!("cannot write in {}", folder.display()))?;
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            progress::stage("Waiting", "for another `cargo forall` in this target folder");
-            lock.lock()?;
-        }
+        let (lock, folder) = (files::lock(&folder)?, folder.canonicalize()?);
         let mut scratch = Self { folder, root: PathBuf::new(), _lock: lock };
         scratch.root = scratch.copy_of(project.root());
         let (copy, previous) = (scratch.folder.join(COPY), scratch.folder.join(PREVIOUS));

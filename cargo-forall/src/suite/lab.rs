@@ -3,12 +3,12 @@
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::property::{self, Properties};
 use crate::build::keeper::Invocation;
@@ -56,7 +56,7 @@ pub struct Test {
 }
 
 pub struct Lab<'a> {
-    supervisor: &'a Supervisor,
+    pub supervisor: &'a Supervisor,
     pub jobs: usize,
     pub hooks: usize,
     /// In bytes, for each test.
@@ -90,18 +90,6 @@ impl<'a> Lab<'a> {
         let jobs = options.jobs.map_or_else(thread::available_parallelism, Ok)?.get();
         let timeout = options.timeout.map(|it| Duration::from_secs(it.get().into()));
         Ok(Self { supervisor, jobs, hooks, memory: u64::from(options.memory.get()) << 20, timeout })
-    }
-
-    /// What a test program prints for these arguments.
-    pub fn ask(&self, invocation: &Invocation, arguments: &[&str]) -> Result<String> {
-        let log = self.supervisor.folder().join("answer");
-        let mut command = command(invocation);
-        command.args(arguments).stdin(Stdio::null());
-        let ending = self.supervisor.run_logged(&mut command, &log, Limits::default())?;
-        let answer = String::from_utf8_lossy(&fs::read(log)?).into_owned();
-        let program = invocation.program.display();
-        ensure!(ending.is_success(), "{program} cannot list its tests\n\n{answer}");
-        Ok(answer)
     }
 
     /// No two runs at one time may have the same `job`.

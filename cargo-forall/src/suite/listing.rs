@@ -1,13 +1,11 @@
 //! The single tests in the programs of a build.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::{Lab, Test};
-use crate::build::keeper::Invocation;
 use crate::build::{Harness, Program};
 use crate::cli::Tests;
 use crate::results::{Death, TestName};
@@ -54,14 +52,11 @@ impl Listing {
                 }
                 Harness::Libtest(invocation) => {
                     let invocation = Arc::new(invocation);
-                    let ignored = names(lab, &invocation, &["--ignored"])?;
-                    tests.extend(names(lab, &invocation, &[])?.difference(&ignored).map(|name| {
-                        Test {
-                            name: named(name.clone()),
-                            invocation: invocation.clone(),
-                            arguments: ["--exact", name, "--show-output"].map(String::from).into(),
-                            should_panic: false,
-                        }
+                    tests.extend(invocation.tests(lab.supervisor)?.iter().map(|name| Test {
+                        name: named(name.clone()),
+                        invocation: invocation.clone(),
+                        arguments: ["--exact", name, "--show-output"].map(String::from).into(),
+                        should_panic: false,
                     }));
                 }
             }
@@ -79,12 +74,4 @@ impl Listing {
         tests.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(Self { tests, broken, left_out })
     }
-}
-
-fn names(lab: &Lab, invocation: &Invocation, more: &[&str]) -> Result<HashSet<String>> {
-    let listing = lab.ask(invocation, &[&["--list", "--format=terse"], more].concat())?;
-    let name = |line: &str| {
-        line.strip_suffix(": test").or(line.strip_suffix(": benchmark")).map(Into::into)
-    };
-    Ok(listing.lines().filter_map(name).collect())
 }

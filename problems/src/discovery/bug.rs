@@ -13,7 +13,7 @@ use crate::run::{Body, Run};
 /// A bug that shows for some inputs.
 pub struct Bug<T> {
     name: &'static str,
-    shows: fn(T) -> bool,
+    pub shows: fn(T) -> bool,
 }
 
 impl<T: 'static> Bug<T> {

@@ -1,6 +1,8 @@
 //! The case that is running on this thread, and what a body calls to reach it.
 
 pub(crate) mod body;
+#[cfg(forall_fuzz = "1")]
+pub(crate) mod coverage;
 mod fault;
 mod inspection;
 pub(crate) mod marks;
@@ -8,6 +10,8 @@ mod outcome;
 mod signal;
 pub(crate) mod stray;
 pub(crate) mod target;
+#[cfg(any(test, forall_fuzz = "1"))]
+pub(crate) mod trace;
 
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::fmt::{self, Debug};
@@ -26,8 +30,8 @@ pub(crate) use fault::{Fault, Phase, Verdict};
 pub(crate) use inspection::{Description, Gate, Inspection};
 use marks::Marks;
 pub use outcome::Outcome;
-pub(crate) use signal::Feedback;
-use signal::{Signal, Signals};
+use signal::Signals;
+pub(crate) use signal::{Depth, Feedback, Signal};
 
 thread_local! {
     static CURRENT: RefCell<Option<Rc<Case>>> = const { RefCell::new(None) };
@@ -80,7 +84,7 @@ pub(crate) struct Case {
     is_fragile: Cell<bool>,
     gaps: Cell<Gaps>,
     marks: RefCell<Marks>,
-    pub signals: RefCell<Signals>,
+    signals: RefCell<Signals>,
     /// Whether there is more to a pass than that: a mark, a signal, or a verdict after all.
     pub is_eventful: Cell<bool>,
     /// The draw under way, if the case is inspected.
@@ -201,6 +205,7 @@ impl Case {
         drop(source);
         if self.has_begun.get() {
             self.tell_follower(Some(name));
+            self.tell_signals(&mut |signal| signal.pause());
         }
         self.drawing.set(Some(name));
     }
@@ -229,7 +234,7 @@ impl Case {
     }
 
     /// Turns a signal on for the rest of the run, and lends it.
-    fn signal<S: Signal + Default>(&self) -> RefMut<'_, S> {
+    pub fn signal<S: Signal + Default>(&self) -> RefMut<'_, S> {
         self.is_eventful.set(true);
         RefMut::map(self.signals.borrow_mut(), Signals::on)
     }
@@ -277,7 +282,12 @@ impl Case {
             self.has_begun.set(true);
             self.inspection.borrow_mut().enter();
             self.tell_follower(None);
+            self.tell_signals(&mut |signal| signal.resume());
         }
+    }
+
+    pub fn tell_signals(&self, tell: &mut dyn FnMut(&mut dyn Signal)) {
+        self.signals.borrow_mut().0.iter_mut().for_each(|signal| tell(&mut **signal));
     }
 
     fn tell_follower(&self, draw: Option<Name>) {

@@ -2,12 +2,31 @@
 
 use std::any::Any;
 
-/// The score of each feature that a case had. Higher is better.
-pub(crate) type Feedback = Vec<(String, f64)>;
+/// What the signals say of one case.
+#[derive(Clone, Default)]
+pub(crate) struct Feedback {
+    /// For each feature that has a name. Higher is better.
+    pub scores: Vec<(String, f64)>,
+    /// It stays in the process that ran the case.
+    #[cfg(any(test, forall_fuzz = "1"))]
+    pub trace: super::trace::Trace,
+}
+
+/// How closely signals watch a case.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    Edges,
+    /// And what the code compares, which slows it down.
+    Operands,
+}
 
 /// A measure of each case, taken in the process that runs it.
 pub(crate) trait Signal: Any {
-    fn begin(&mut self) {}
+    fn begin(&mut self, _: Depth) {}
+    /// The body is about to run, or to go on after a draw. A sampled case does not say so.
+    fn resume(&mut self) {}
+    /// The body is about to draw.
+    fn pause(&mut self) {}
     fn end(&mut self, into: &mut Feedback);
 }
 

@@ -5,11 +5,11 @@ use super::stray::case_for;
 
 /// The highest score of each `target!` in the running case, by its text.
 #[derive(Default)]
-struct Targets(Feedback);
+struct Targets(Vec<(String, f64)>);
 
 impl Signal for Targets {
     fn end(&mut self, into: &mut Feedback) {
-        into.append(&mut self.0);
+        into.scores.append(&mut self.0);
     }
 }
 

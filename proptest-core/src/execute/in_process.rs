@@ -5,14 +5,14 @@ use std::time::Instant;
 
 use super::memo::Memo;
 use super::{Detail, Execution, Executor, Purpose, Repeats, Request, Sample};
-use crate::case::{Case, Current, Description, Gate, Inspection, Verdict};
+use crate::case::{Case, Current, Depth, Description, Feedback, Gate, Inspection, Verdict};
 use crate::panics::{self, Panics};
 use crate::random::{CaseSeed, Dictionary, Literal};
 use crate::report::Origin;
 use crate::source::{Cause, DeadEnd, End};
 
 pub(crate) struct InProcess<'a> {
-    pub(super) case: Rc<Case>,
+    pub case: Rc<Case>,
     body: &'a mut dyn FnMut(&Case),
     memo: Memo,
     _current: Current,
@@ -29,9 +29,9 @@ impl<'a> InProcess<'a> {
         self.case.source.borrow_mut().use_dictionary(dictionary);
     }
 
-    fn call(&mut self) -> Execution {
+    fn call(&mut self, depth: Depth) -> Execution {
         let case = &*self.case;
-        case.signals.borrow_mut().0.iter_mut().for_each(|signal| signal.begin());
+        case.tell_signals(&mut |signal| signal.begin(depth));
         conclude(case, panics::watch(|| (self.body)(case)))
     }
 
@@ -48,7 +48,7 @@ impl<'a> InProcess<'a> {
 impl Executor for InProcess<'_> {
     fn run(
         &mut self,
-        Request { input, keep, purpose, example, detail, repeats }: Request,
+        Request { input, keep, purpose, example, detail, depth, repeats }: Request,
     ) -> Execution {
         panics::install();
         self.case.source.borrow_mut().start(input, keep);
@@ -68,7 +68,7 @@ impl Executor for InProcess<'_> {
             gate,
             ..Inspection::default()
         });
-        let mut execution = panics::with_backtraces(purpose.is_shown(), || self.call());
+        let mut execution = panics::with_backtraces(purpose.is_shown(), || self.call(depth));
         execution.description.seconds.1 = start.map_or(0.0, |it| it.elapsed().as_secs_f64());
         match purpose {
             Purpose::Shrink(..) => {
@@ -88,7 +88,7 @@ impl Executor for InProcess<'_> {
         case.source.borrow_mut().start_random(seed);
         case.skips_repeats.set(skips_repeats);
         let mut execution = if case.is_eventful.get() {
-            self.call()
+            self.call(Depth::Edges)
         } else {
             match panics::watch(|| body(case)) {
                 None if !case.is_eventful.get() => {
@@ -111,10 +111,10 @@ impl Executor for InProcess<'_> {
 
 /// Ends the running case, and gives all that is known of it.
 pub(super) fn conclude(case: &Case, panics: Option<Box<Panics>>) -> Execution {
+    let mut feedback = Feedback::default();
+    case.tell_signals(&mut |signal| signal.end(&mut feedback));
     let (mut verdict, marks, Inspection { description, cut_by, has_arguments, .. }) =
         case.conclude(*panics.unwrap_or_default());
-    let mut feedback = Vec::new();
-    case.signals.borrow_mut().0.iter_mut().for_each(|signal| signal.end(&mut feedback));
     let mut source = case.source.borrow_mut();
     let has_failed = matches!(verdict, Verdict::Failed(_));
     let wants_values = description.is_some() || has_failed;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::case::marks::Marks;
-use crate::case::{Description, Fault, Feedback, Phase, Verdict};
+use crate::case::{Depth, Description, Fault, Feedback, Phase, Verdict};
 use crate::random::CaseSeed;
 use crate::recording::Recording;
 use crate::report::Origin;
@@ -18,6 +18,7 @@ pub(crate) struct Request {
     /// The index of the `#[example]` to bind.
     pub example: Option<usize>,
     pub detail: Detail,
+    pub depth: Depth,
     pub repeats: Repeats,
 }
 
@@ -62,6 +63,7 @@ impl Request {
             purpose,
             example,
             detail: Detail::Bare,
+            depth: Depth::Edges,
             repeats: Repeats::Run,
         }
     }

@@ -18,7 +18,7 @@ const LONGEST_SHOWN: usize = 100;
 pub(super) struct Environment {
     cases: Option<u64>,
     scale: Option<f64>,
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     time: Option<Duration>,
     shard: Option<Shard>,
     max_shrink_iters: Option<u64>,

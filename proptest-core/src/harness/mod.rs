@@ -16,3 +16,5 @@ pub(crate) mod property;
 pub(crate) mod runner;
 pub(crate) mod site;
 mod sources;
+#[cfg(forall_fuzz = "1")]
+mod worker;

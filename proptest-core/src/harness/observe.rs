@@ -47,7 +47,7 @@ impl Observer {
             Origin::Generated(Way::Random) => "generated at random",
             Origin::Generated(Way::Enumerated) => "enumerated",
             Origin::Generated(Way::Targeted) => "targeted",
-            Origin::Generated(Way::Fuzzed) => "fuzzed",
+            Origin::Generated(Way::Fuzzed | Way::Guided) => "fuzzed",
             Origin::Generated(Way::Met) => "met while shrinking",
             Origin::Example(_) => "explicit example",
             Origin::Saved(_) | Origin::Token => "replayed",
@@ -115,6 +115,7 @@ fn features(execution: &Execution) -> Map<String, Value> {
     let Marks { classes, rules, .. } = &execution.marks;
     let scores = execution
         .feedback
+        .scores
         .iter()
         .map(|(target, score)| (format!("target:{target}"), (*score).into()));
     let rules = rules.iter().flat_map(|rules| &rules.counts);

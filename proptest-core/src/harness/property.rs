@@ -110,6 +110,8 @@ impl Property {
         if !cfg!(miri) {
             executor.use_dictionary(self.site.dictionary(&test));
         }
+        #[cfg(forall_fuzz = "1")]
+        let executor = super::worker::take_over(self, &test, in_function, executor)?;
         match test.assignment().given_block() {
             Some(block) if block == test.block => isolate::serve(executor),
             Some(_) => return None,
@@ -139,22 +141,30 @@ impl Property {
             }
             Err(message) => Report::misuse(message),
         };
-        (report.name, report.instance) = (Some(name), self.site.instance());
         if is_fuzzed {
+            (report.name, report.instance) = (Some(name), self.site.instance());
             report.assert_passed();
             return None;
         }
-        for failure in &mut report.failures {
-            failure.replay_hint = self.replay_hint(failure, &test);
-        }
+        self.sign(&mut report, &test);
+        #[cfg(forall_fuzz = "1")]
+        super::worker::ran(&test, &report);
         Some(report)
     }
 
-    fn isolates(&self) -> bool {
+    /// Says whose report it is, and how to replay its failures.
+    pub(super) fn sign(&self, report: &mut Report, test: &Identity) {
+        (report.name, report.instance) = (Some(test.name.clone()), self.site.instance());
+        for failure in &mut report.failures {
+            failure.replay_hint = self.replay_hint(failure, test);
+        }
+    }
+
+    pub(super) fn isolates(&self) -> bool {
         self.is_isolated || self.timeout.is_some()
     }
 
-    fn plan(
+    pub(super) fn plan(
         &self,
         environment: &Environment,
         test: &Identity,

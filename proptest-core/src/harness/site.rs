@@ -151,7 +151,7 @@ impl Identity {
         stable_hash(&self.path())
     }
 
-    #[cfg(feature = "observe")]
+    #[cfg(any(feature = "observe", forall_fuzz = "1"))]
     pub fn file_stem(&self) -> String {
         self.path().split("::").map(crate::saved::file_name).collect::<Vec<_>>().join(".")
     }

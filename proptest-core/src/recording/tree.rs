@@ -15,6 +15,8 @@ pub(crate) struct Node {
 
 impl Node {
     pub const GROUP: Self = Self::new(Domain::GROUP, 0);
+    /// A value that is to be drawn at random.
+    pub const HOLE: Self = Self::new(Domain::GROUP, 1);
 
     pub const fn new(domain: Domain, value: i128) -> Self {
         Self { domain, value, descendants: 0 }
@@ -35,7 +37,7 @@ impl Node {
 
     /// Has the value that starts here drawn at random, when it is replayed.
     pub fn make_hole(&mut self) {
-        (self.domain, self.value) = (Domain::GROUP, 1);
+        *self = Self { descendants: self.descendants, ..Self::HOLE };
     }
 
     pub fn is_hole(&self) -> bool {

@@ -57,7 +57,10 @@ pub(crate) enum Way {
     Enumerated,
     /// By editing a case that had a high score.
     Targeted,
+    /// From the bytes of another fuzzer.
     Fuzzed,
+    /// By `cargo forall fuzz`.
+    Guided,
     /// While another failure was shrunk.
     Met,
 }

@@ -68,7 +68,9 @@ impl Report {
         let is_given = |it: &Failure| {
             matches!(
                 it.origin,
-                Origin::Saved(_) | Origin::Token | Origin::Generated(Way::Fuzzed | Way::Met)
+                Origin::Saved(_)
+                    | Origin::Token
+                    | Origin::Generated(Way::Fuzzed | Way::Guided | Way::Met)
             )
         };
         match &self.name {
@@ -172,7 +174,7 @@ impl Report {
         ))
     }
 
-    pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
         let more = (self.more_warnings > 0).then(|| format!("and {} more", self.more_warnings));
         let is_news = |warning: &&String| self.failure().is_none_or(|it| it.message() != *warning);
         self.warnings.iter().filter(is_news).cloned().chain(more)
@@ -205,6 +207,7 @@ impl Failure {
     pub(crate) fn when(&self) -> String {
         match &self.origin {
             Origin::Generated(Way::Fuzzed) => "on the fuzzer's input".to_owned(),
+            Origin::Generated(Way::Guided) => "in a guided search".to_owned(),
             Origin::Generated(Way::Met) => "while another failure was shrunk".to_owned(),
             Origin::Generated(_) => format!("after {}", self.after),
             Origin::Example(index) => format!("on example {}", index + 1),

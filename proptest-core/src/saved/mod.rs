@@ -10,7 +10,7 @@ mod tests;
 mod token;
 
 pub(crate) use notation::Choices;
-#[cfg(feature = "observe")]
+#[cfg(any(feature = "observe", forall_fuzz = "1"))]
 pub(crate) use store::file_name;
 pub(crate) use store::{Added, Case, Store};
 pub(crate) use token::Token;

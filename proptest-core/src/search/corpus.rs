@@ -21,7 +21,7 @@ pub(super) struct Feature {
 
 impl Corpus {
     pub fn offer(&mut self, execution: &Execution) {
-        for (name, score) in &execution.feedback {
+        for (name, score) in &execution.feedback.scores {
             let at = self.0.iter().position(|known| known.name == *name).unwrap_or_else(|| {
                 self.0.push(Feature { name: name.clone(), highest: *score, cases: Vec::new() });
                 self.0.len() - 1

@@ -4,7 +4,7 @@ mod budget;
 mod corpus;
 pub(crate) mod explore;
 mod plan;
-mod run;
+pub(crate) mod run;
 #[cfg(test)]
 mod tests;
 mod vacuity;
@@ -48,6 +48,17 @@ impl<'a> Search<'a> {
     /// Runs only what `explorer` asks for.
     pub fn only(mut self, explorer: &mut dyn Explorer) -> Report {
         let ending = self.explore(explorer, Until::Done);
+        self.finish(ending)
+    }
+
+    /// Runs the examples and the saved cases, and then what `explorer` asks for.
+    #[cfg(forall_fuzz = "1")]
+    pub fn given_and(mut self, explorer: &mut dyn Explorer) -> Report {
+        let mut given = explore::given(&self.run.plan).into_iter();
+        let ending = given
+            .try_for_each(|(mut given, until)| self.explore(&mut *given, until))
+            .and_then(|()| self.explore(explorer, Until::Done))
+            .and_then(|()| self.run.late_abort.take().map_or(Ok(()), Err));
         self.finish(ending)
     }
 
@@ -155,7 +166,7 @@ impl<'a> Search<'a> {
             (Verdict::Rejected(reject), Origin::Generated(way)) => {
                 report.rejections.add(reject.reason());
                 rules.for_each(|rules| report.count_rules(rules.in_vain()));
-                if *way != Way::Enumerated {
+                if !matches!(way, Way::Enumerated | Way::Guided) {
                     check_rejections(report, self.budget.repeat_count, plan.rejections)?;
                     return check_dead_end(self.executor.dead_end().as_ref(), vacuity::HOPELESS);
                 }

@@ -2,7 +2,7 @@
 
 use super::wire::{Wire, wire};
 use crate::case::marks::Marks;
-use crate::case::{Description, Fault, Phase, Verdict};
+use crate::case::{Depth, Description, Fault, Feedback, Phase, Verdict};
 use crate::execute::{Detail, Execution, Purpose, Repeats, Request};
 use crate::panics::{Panic, Place};
 use crate::random::CaseSeed;
@@ -32,7 +32,7 @@ pub(super) enum Message {
 
 wire! {
     struct Order { request, last_tick }
-    struct Request { input, keep, purpose, example, detail, repeats }
+    struct Request { input, keep, purpose, example, detail, depth, repeats }
     struct Input { guide, seed }
     struct CaseSeed { run, index, size }
     struct Bar { best, goal }
@@ -61,8 +61,9 @@ wire! {
     enum Keep { 'l' Log, 'w' Trail(limit), 't' Tree }
     enum Purpose { 's' Search(origin), 'p' Probe, 'c' Confirm, 'k' Shrink(bar, steps), 'v' Vary, 'w' Show(nth) }
     enum Origin { 'g' Generated(way), 'e' Example(index), 's' Saved(place), 't' Token }
-    enum Way { 'r' Random, 'e' Enumerated, 't' Targeted, 'f' Fuzzed, 'm' Met }
+    enum Way { 'r' Random, 'e' Enumerated, 't' Targeted, 'f' Fuzzed, 'g' Guided, 'm' Met }
     enum Detail { 'b' Bare, 'd' Described, 'p' Printed(heading) }
+    enum Depth { 'e' Edges, 'o' Operands }
     enum Repeats { 'r' Run, 's' Skip }
     enum End { 'l' Leaf, 'p' Pruned, 'c' Cut(obstacle) }
     enum Rest { 'v' Valid, 'f' Filtered, 'r' Refused }
@@ -84,5 +85,19 @@ impl Wire for Reject {
 
     fn take(line: &mut &str) -> Option<Self> {
         Some(Self::with(Cause::take(line)?, String::take(line)?.into()))
+    }
+}
+
+impl Wire for Feedback {
+    fn put(&self, line: &mut String) {
+        self.scores.put(line);
+    }
+
+    fn take(line: &mut &str) -> Option<Self> {
+        Some(Self {
+            scores: Wire::take(line)?,
+            #[cfg(any(test, forall_fuzz = "1"))]
+            trace: Default::default(),
+        })
     }
 }

@@ -23,7 +23,7 @@ const UNASKED: Duration = Duration::from_secs(5);
 
 pub(crate) struct Isolated {
     assignment: Assignment,
-    timeout: Option<Duration>,
+    pub timeout: Option<Duration>,
     /// How long a child may take to reach the property.
     patience: Option<Duration>,
     process: Option<Process>,

@@ -4,6 +4,8 @@ mod climb;
 pub(super) mod cover;
 mod exhaustive;
 mod frontier;
+#[cfg(any(test, forall_fuzz = "1"))]
+pub(crate) mod guided;
 mod odometer;
 mod repair;
 pub(crate) mod replay;
@@ -48,18 +50,26 @@ pub(super) enum Until {
     Spent,
 }
 
+type Lineup = Vec<(Box<dyn Explorer>, Until)>;
+
+/// The explorers of the cases that every search begins with.
+pub(super) fn given(plan: &Plan) -> Lineup {
+    vec![
+        (Box::new(replay::Examples::default()), Until::Done),
+        (Box::new(saved::Saved::new(plan)), Until::Done),
+    ]
+}
+
 /// The explorers of a run, in the order of their turns.
-pub(super) fn lineup(plan: &Plan) -> Vec<(Box<dyn Explorer>, Until)> {
+pub(super) fn lineup(plan: &Plan) -> Lineup {
     let enumeration: Box<dyn Explorer> = match plan.shard.count {
         _ if plan.is_exhaustive => Box::new(exhaustive::Exhaustive::new(plan.shard)),
         1 => Box::<small::SmallDomain>::default(),
         _ => Box::<small::FewArguments>::default(),
     };
-    vec![
-        (Box::new(replay::Examples::default()), Until::Done),
-        (Box::new(saved::Saved::new(plan)), Until::Done),
-        (enumeration, Until::Done),
-        (Box::<climb::Climb>::default(), Until::Spent),
-        (Box::<cover::LikelyShares>::default(), Until::Done),
-    ]
+    let mut lineup = given(plan);
+    lineup.push((enumeration, Until::Done));
+    lineup.push((Box::<climb::Climb>::default(), Until::Spent));
+    lineup.push((Box::<cover::LikelyShares>::default(), Until::Done));
+    lineup
 }

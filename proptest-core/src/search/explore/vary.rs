@@ -64,30 +64,11 @@ impl Varier {
             2 | 3 if are_comparable(&node, &other) => towards(other.value),
             // A list grows no less often for being long.
             4 | 5 if self.rearrange_around(case, at) => return None,
-            _ => self.stride(&node)?,
+            _ => stride(&mut self.0, &node)?,
         };
         let nudge = Nudge { at, by, takes_equals: self.below(4) == 0 };
         nudge.apply(&mut case.nodes);
         Some(nudge)
-    }
-
-    /// A distance of any order of magnitude that fits the node's range, either way.
-    fn stride(&mut self, node: &Node) -> Option<i128> {
-        let bits = node.domain.width().checked_ilog2()?.min(126) as usize + 1;
-        // Both the exponent of a float and its last places tell more than the bits between.
-        let is_float = matches!(node.kind(), Kind::Float(_));
-        let bit = match self.below(4) {
-            0 | 1 if is_float => bits - 1 - self.below(bits.min(14)),
-            2 if is_float => self.below(bits.min(8)),
-            _ => self.below(bits),
-        };
-        // A bare power of two leaves the lower bits as they are.
-        let lower = if self.below(2) == 0 {
-            ((self.0.bits() as i128) << 64 | self.0.bits() as i128) & ((1 << bit) - 1)
-        } else {
-            0
-        };
-        Some(((1 << bit) + lower) * [1, -1][self.below(2)])
     }
 
     /// Rearranges the nearest sequence that holds `at`, and says whether there is one.
@@ -99,8 +80,7 @@ impl Varier {
 
     fn rearrange(&mut self, case: &Recording, at: usize) -> Draft {
         let mut elements: Vec<_> = case.children(at).map(|child| case.subtree(child)).collect();
-        let (len, domain, mut fresh) = (elements.len(), case[at].domain, [Node::GROUP]);
-        fresh[0].make_hole();
+        let (len, domain, fresh) = (elements.len(), case[at].domain, [Node::HOLE]);
         let may_grow = (len as i128) < domain.max && case.len() < MOST_NODES;
         let (from, to) = (self.below(len.max(1)), self.below(len + 1));
         match self.below(6) {
@@ -120,12 +100,35 @@ impl Varier {
     }
 }
 
+/// A distance of any order of magnitude that fits the node's range, either way.
+pub(super) fn stride(rng: &mut Rng, node: &Node) -> Option<i128> {
+    let bits = node.domain.width().checked_ilog2()?.min(126) as usize + 1;
+    // Both the exponent of a float and its last places tell more than the bits between.
+    let is_float = matches!(node.kind(), Kind::Float(_));
+    let bit = match rng.below(4) {
+        0 | 1 if is_float => bits - 1 - rng.below(bits.min(14)),
+        2 if is_float => rng.below(bits.min(8)),
+        _ => rng.below(bits),
+    };
+    // A bare power of two leaves the lower bits as they are.
+    let lower = if rng.below(2) == 0 {
+        ((rng.bits() as i128) << 64 | rng.bits() as i128) & ((1 << bit) - 1)
+    } else {
+        0
+    };
+    Some(((1 << bit) + lower) * [1, -1][rng.below(2)])
+}
+
+/// The value that lies so far from that of `node`, or else at the end of its range.
+pub(super) fn moved(&Node { domain, value, .. }: &Node, by: i128) -> i128 {
+    let offset = (value.wrapping_sub(domain.min) as u128).saturating_add_signed(by);
+    domain.canonical(domain.min.wrapping_add(offset.min(domain.width()) as i128))
+}
+
 impl Nudge {
-    /// Stops at the end of the range.
     fn apply(self, nodes: &mut [Node]) {
         let Node { domain, value, .. } = nodes[self.at];
-        let offset = (value.wrapping_sub(domain.min) as u128).saturating_add_signed(self.by);
-        let moved = domain.canonical(domain.min.wrapping_add(offset.min(domain.width()) as i128));
+        let moved = moved(&nodes[self.at], self.by);
         nodes[self.at].value = moved;
         if self.takes_equals {
             let equals = nodes.iter_mut().filter(|it| (it.domain, it.value) == (domain, value));

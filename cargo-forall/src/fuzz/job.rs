@@ -1,0 +1,148 @@
+//! One job: it takes turns until its time is spent, and looks into any death of a search.
+
+use std::ops::ControlFlow;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::board::{Board, Turn};
+use super::protocol::{self, Event, Excess, Orders, Status, Task};
+use super::survey::{self, Property};
+use super::view::View;
+use super::workshop::Workshop;
+use crate::observe::record::State;
+use crate::process::Ending;
+
+/// How long a search has to end by itself, once it is no longer wanted.
+const GRACE: Duration = Duration::from_secs(2);
+
+pub struct Job<'a> {
+    pub number: usize,
+    pub workshop: &'a Workshop<'a>,
+    pub properties: &'a [Property],
+    pub board: &'a Mutex<Board>,
+    pub view: &'a View,
+}
+
+/// What one process has said.
+#[derive(Default)]
+struct Story {
+    has_begun: bool,
+    status: Status,
+    /// When that came. It is as long as the turn has searched.
+    searched: Duration,
+    first_failure: Option<String>,
+    excess: Option<Excess>,
+    verdict: Option<State>,
+}
+
+pub fn lock(board: &Mutex<Board>) -> MutexGuard<'_, Board> {
+    board.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Job<'_> {
+    /// Time that goes into a failure, or into waiting for a case that hangs, is not taken from the others.
+    pub fn work(&self, mut left: Duration) -> Result<()> {
+        while !self.workshop.supervisor.is_interrupted() {
+            let Some(turn) = lock(self.board).next_turn(left) else { break };
+            let (story, ending) = self.follow(turn, Task::Search)?;
+            left = left.saturating_sub(if story.excess.is_some() {
+                turn.length.min(story.searched + GRACE / 20)
+            } else {
+                story.searched
+            });
+            let state = self.judge(turn, story, ending)?;
+            let mut board = lock(self.board);
+            let row = board.end(turn);
+            if state != State::Holding && !matches!(row.searched.state, State::Failed(_)) {
+                self.view.announce(&state)?;
+                row.searched.state = state;
+            }
+        }
+        Ok(())
+    }
+
+    fn follow(&self, turn: Turn, task: Task) -> Result<(Story, Ending)> {
+        let Property { test, block, needs_others, .. } = &self.properties[turn.row];
+        let orders = Orders {
+            task,
+            block: *block,
+            runs_others: *needs_others,
+            turn: (turn.nth, turn.length),
+        };
+        let (mut story, start, mut withdrawn) = (Story::default(), Instant::now(), None);
+        let ending = self.workshop.run(self.number, test, orders, |events| {
+            let row = &mut lock(self.board).rows[turn.row];
+            for event in events {
+                match event {
+                    Event::Began => story.has_begun = true,
+                    Event::Status(status) => {
+                        let now = start.elapsed();
+                        row.advance(story.status, status, now - story.searched);
+                        (story.status, story.searched) = (status, now);
+                    }
+                    Event::Warning(text) => self.view.warn(&text),
+                    Event::Failing(text) => {
+                        (story.first_failure, row.is_failing) = (Some(text), true)
+                    }
+                    Event::Overdrawn(excess) => story.excess = Some(excess),
+                    Event::Passed => story.verdict = Some(State::Holding),
+                    Event::Failed(text) => story.verdict = Some(State::Failed(text)),
+                    Event::Refused(text) => story.verdict = Some(State::Unsearched(text)),
+                    Event::Block(..) | Event::Falsified(_) => {}
+                }
+            }
+            let is_needless =
+                !row.is_open() && task == Task::Search && story.first_failure.is_none();
+            if is_needless || self.workshop.supervisor.is_interrupted() {
+                protocol::withdraw(&self.workshop.folder(self.number));
+                withdrawn.get_or_insert_with(Instant::now);
+            }
+            let is_late = withdrawn.is_some_and(|it| it.elapsed() > GRACE)
+                || !story.has_begun && start.elapsed() > 3 * survey::patience(self.workshop);
+            if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        Ok((story, ending))
+    }
+
+    fn judge(&self, turn: Turn, story: Story, ending: Ending) -> Result<State> {
+        let name = &self.properties[turn.row].name;
+        let unshrunk = |message: &String| {
+            State::Failed(format!(
+                "Property `{name}` failed in a guided search, and the case was not shrunk.\n\n{message}"
+            ))
+        };
+        let status = match (story.verdict, ending) {
+            (Some(verdict), _) => return Ok(verdict),
+            _ if !story.has_begun && !self.workshop.supervisor.is_interrupted() => {
+                return Ok(State::Unsearched(format!(
+                    "Property `{name}` was not searched: its test came to it once, and then did not. \
+                     It must come to the same blocks in every run"
+                )));
+            }
+            (None, Ending::Exited(status)) if story.has_begun => status,
+            _ => return Ok(story.first_failure.as_ref().map_or(State::Holding, unshrunk)),
+        };
+        let (autopsy, _) = self.follow(turn, Task::Autopsy)?;
+        let what = match story.excess {
+            Some(Excess::Time) => format!("ran for over {:?}", self.workshop.allowance.time),
+            Some(Excess::Memory) => format!("held over {} MiB", self.workshop.allowance.mebibytes),
+            None => format!("ended with {status}"),
+        };
+        Ok(match (autopsy.verdict, &story.first_failure, story.excess) {
+            (Some(failed @ State::Failed(_)), ..) => failed,
+            (_, Some(message), _) => unshrunk(message),
+            // A busy machine, or a little leak in each of very many cases.
+            (Some(State::Holding), _, Some(_)) => {
+                self.view.warn(&format!("a process of `{name}` {what}, but not on its last case alone. The search goes on"));
+                State::Holding
+            }
+            (Some(State::Holding), _, None) => State::Failed(format!(
+                "Property `{name}` is flaky: its process {what}, but passed the same case when that ran alone.\n\
+                 Look for threads, unsafe code, or state that outlives a case."
+            )),
+            _ => unshrunk(&format!("its process {what}")),
+        })
+    }
+}

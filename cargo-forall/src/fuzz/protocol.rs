@@ -1,0 +1,154 @@
+//! What we tell a test to do, and how it answers. The library's `harness/worker/orders.rs` is the other
+//! end. A change to either needs a new value of `forall_fuzz`, with which the library is compiled.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::Result;
+
+/// The hash of a test, and the number of one of its outermost blocks.
+pub type Block = (u32, u64);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Task {
+    /// To name each block.
+    Survey,
+    Search,
+    /// To look into the case that the job's last search did not live through.
+    Autopsy,
+}
+
+#[derive(Clone, Copy)]
+pub struct Orders {
+    pub task: Task,
+    pub block: Block,
+    /// Whether other blocks run as usual. If not, they are skipped.
+    pub runs_others: bool,
+    /// How many turns the block has had, and how long this one is.
+    pub turn: (u64, Duration),
+}
+
+/// What one case may take.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    pub time: Duration,
+    pub mebibytes: u32,
+}
+
+pub enum Event {
+    Block(Block, String),
+    /// A block has failed in a usual run.
+    Falsified(Block),
+    Began,
+    Status(Status),
+    Warning(String),
+    /// The first failure, which is yet to be shrunk.
+    Failing(String),
+    Overdrawn(Excess),
+    /// These end a task, the last two with a report.
+    Passed,
+    Failed(String),
+    Refused(String),
+}
+
+#[derive(Clone, Copy)]
+pub enum Excess {
+    Time,
+    Memory,
+}
+
+/// Of one turn so far.
+#[derive(Clone, Copy, Default)]
+pub struct Status {
+    pub cases: u64,
+    pub valid: u64,
+    pub edges: u64,
+    /// How often a case has done what none of the corpus does.
+    pub finds: u64,
+    pub kept: u64,
+}
+
+impl Orders {
+    /// `folder` is that of the job, and `corpus` that of the test's package.
+    pub fn give(
+        self,
+        command: &mut Command,
+        test: &str,
+        allowance: Allowance,
+        folder: &Path,
+        corpus: &Path,
+    ) -> Result<Events> {
+        let Self { task, block: (hash, block), runs_others, turn: (nth, length) } = self;
+        let task = match task {
+            Task::Survey => "survey",
+            Task::Search => "search",
+            Task::Autopsy => "autopsy",
+        };
+        let (others, [length, timeout]) =
+            (u8::from(runs_others), [length, allowance.time].map(|it| it.as_micros()));
+        let text = format!(
+            "{task} {hash} {block} {others} {nth} {length} {timeout} {} {test}",
+            allowance.mebibytes
+        );
+        command
+            .env("__FORALL_ORDERS", text)
+            .env("__FORALL_JOB", folder)
+            .env("__FORALL_CORPUS", corpus);
+        let _ = std::fs::remove_file(folder.join("stop"));
+        File::create(folder.join("events"))?;
+        Ok(Events { file: File::open(folder.join("events"))?, unread: Vec::new() })
+    }
+}
+
+/// Has the search of the job with this folder end after its running case.
+pub fn withdraw(folder: &Path) {
+    let _ = File::create(folder.join("stop"));
+}
+
+/// A file that grows while we read it. Each event ends with a zero byte.
+pub struct Events {
+    file: File,
+    unread: Vec<u8>,
+}
+
+impl Events {
+    pub fn news(&mut self) -> Vec<Event> {
+        let _ = self.file.read_to_end(&mut self.unread);
+        let end = self.unread.iter().rposition(|&byte| byte == 0).map_or(0, |at| at + 1);
+        let whole = Vec::from_iter(self.unread.drain(..end));
+        String::from_utf8_lossy(&whole).split('\0').filter_map(Event::parse).collect()
+    }
+}
+
+impl Event {
+    fn parse(text: &str) -> Option<Self> {
+        let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
+        let mut numbers = rest.split(' ').map_while(|it| it.parse::<u64>().ok());
+        let mut next = || numbers.next();
+        Some(match word {
+            "block" => {
+                Self::Block((next()? as u32, next()?), rest.splitn(3, ' ').nth(2)?.to_owned())
+            }
+            "falsified" => Self::Falsified((next()? as u32, next()?)),
+            "began" => Self::Began,
+            "status" => Self::Status(Status {
+                cases: next()?,
+                valid: next()?,
+                edges: next()?,
+                finds: next()?,
+                kept: next()?,
+            }),
+            "warning" => Self::Warning(rest.to_owned()),
+            "failing" => Self::Failing(rest.to_owned()),
+            "hang" => Self::Overdrawn(Excess::Time),
+            "memory" => Self::Overdrawn(Excess::Memory),
+            "passed" => Self::Passed,
+            "failed" => Self::Failed(rest.to_owned()),
+            "refused" => Self::Refused(rest.to_owned()),
+            _ => return None,
+        })
+    }
+}

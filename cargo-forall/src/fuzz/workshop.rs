@@ -1,0 +1,80 @@
+//! One run of one test, in a process of its own.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::protocol::{Allowance, Event, Orders, Task};
+use crate::build::keeper::{self, Invocation};
+use crate::files;
+use crate::process::{Ending, Supervisor};
+
+/// These would have a test run other cases than those of the search.
+const UNSET: [&str; 5] =
+    ["FORALL_OBSERVE", "FORALL_REPLAY", "FORALL_SHARD", "FORALL_TIME", "FORALL_VERBOSE"];
+
+pub struct Test {
+    /// The root of its crate.
+    pub file: String,
+    /// There is none if the program has a harness of its own, and so is one test.
+    pub name: Option<String>,
+    pub invocation: Arc<Invocation>,
+}
+
+pub struct Workshop<'a> {
+    pub supervisor: &'a Supervisor,
+    pub jobs: usize,
+    pub allowance: Allowance,
+    pub corpus: PathBuf,
+}
+
+impl Workshop<'_> {
+    pub fn folder(&self, job: usize) -> PathBuf {
+        self.supervisor.folder().join(format!("job{job}"))
+    }
+
+    /// Where the searches of a test program add up how often each line ran.
+    pub fn counts(&self, program: &Path) -> PathBuf {
+        self.supervisor.folder().join("counts").join(program.file_name().unwrap_or_default())
+    }
+
+    /// Gives `hear` what is new, again and again, and ends the process if that breaks. No two runs at one
+    /// time may have the same `job`.
+    pub fn run(
+        &self,
+        job: usize,
+        test: &Test,
+        orders: Orders,
+        mut hear: impl FnMut(Vec<Event>) -> ControlFlow<()>,
+    ) -> Result<Ending> {
+        let (folder, invocation) = (self.folder(job), &test.invocation);
+        files::empty_folder(&folder.join("tmp"))?;
+        let mut command = invocation.command();
+        command.args(test.name.iter().flat_map(|name| [name, "--exact", "--nocapture"]));
+        let variables =
+            invocation.variables.iter().filter(|(name, _)| !UNSET.iter().any(|it| name == it));
+        command.current_dir(&invocation.folder).env_clear().envs(variables.cloned());
+        // A body that prints would fill any disk.
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        command.env("TMPDIR", folder.join("tmp"));
+        match orders.task {
+            Task::Survey => command
+                .env(keeper::PROFILE, "/dev/null")
+                .env("FORALL_PERSIST", "0")
+                .env("FORALL_MAX_SHRINK_ITERS", "0"),
+            Task::Search | Task::Autopsy => {
+                command.env(keeper::PROFILE, self.counts(&invocation.program).join("%m"))
+            }
+        };
+        let package = invocation.variables.iter().find(|(name, _)| name == "CARGO_PKG_NAME");
+        let corpus = self.corpus.join(package.map_or("".as_ref(), |(_, name)| name.as_os_str()));
+        let name = test.name.as_deref().unwrap_or("main");
+        let mut events = orders.give(&mut command, name, self.allowance, &folder, &corpus)?;
+        let ending = self.supervisor.watch(&mut command, || hear(events.news()))?;
+        let _ = hear(events.news());
+        Ok(ending)
+    }
+}

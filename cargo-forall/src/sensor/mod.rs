@@ -1,0 +1,38 @@
+//! The crates that instrumented code is linked with. `probe.rs` and `silence.rs` are their sources.
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::files;
+
+pub const PROBE: &str = "forall_sensor";
+pub const SILENCE: &str = "forall_silence";
+
+pub const SOURCES: [(&str, &str); 2] =
+    [(PROBE, include_str!("probe.rs")), (SILENCE, include_str!("silence.rs"))];
+
+/// Compiles them into `folder`, unless they are there.
+pub fn install(folder: &Path, rustc: &Path, triple: &str) -> Result<()> {
+    files::create_folder(folder)?;
+    for (name, text) in SOURCES.iter().filter(|(name, _)| !library(folder, name).exists()) {
+        let source = folder.join(name).with_extension("rs");
+        files::update(&source, text)?;
+        let mut command = Command::new(rustc);
+        command.args(["--edition=2024", "--crate-type=rlib", "-Copt-level=3", "-Ccodegen-units=1"]);
+        command.args(["--cap-lints=allow", "--target", triple]).arg(source);
+        let output = command.arg("--out-dir").arg(folder).output();
+        let output = output.with_context(|| format!("cannot run {}", rustc.display()))?;
+        ensure!(
+            output.status.success(),
+            "cannot build the code that receives coverage, which needs Rust 1.89 or later\n\n{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+    }
+    Ok(())
+}
+
+pub fn library(folder: &Path, name: &str) -> std::path::PathBuf {
+    folder.join(format!("lib{name}.rlib"))
+}

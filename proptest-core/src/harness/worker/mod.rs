@@ -1,0 +1,98 @@
+//! What a test does for `cargo forall fuzz`. Only the tool's own build has this.
+
+mod autopsy;
+mod black_box;
+mod orders;
+mod shelf;
+mod turn;
+mod watchdog;
+
+use std::process;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::env::Environment;
+use super::property::{Expectation, Property};
+use super::runner::fresh_seed;
+use super::site::Identity;
+use crate::execute::InProcess;
+use crate::execute::isolate::{Assignment, Isolated};
+use crate::recording::scramble;
+use crate::report::{FailureKind, Report};
+use crate::search::Plan;
+use black_box::BlackBox;
+use orders::{Orders, Task};
+use turn::Watched;
+
+/// Never returns for the block that the orders name. For any other, gives the executor back if it is
+/// to run as usual.
+pub(super) fn take_over<'a>(
+    property: &Property,
+    test: &Identity,
+    in_function: u64,
+    executor: InProcess<'a>,
+) -> Option<InProcess<'a>> {
+    static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+    let Some(orders) = Orders::given() else { return Some(executor) };
+    let timeout = property.timeout.unwrap_or(orders.timeout);
+    let is_named = orders.task != Task::Survey && orders.block == (test.hash(), test.block);
+    if test.assignment().given_block().is_some() {
+        if is_named {
+            watchdog::start(orders, timeout);
+        }
+        return Some(executor);
+    }
+    let is_meant_to_fail = property.is_function && property.expectation != Expectation::Pass;
+    if orders.task == Task::Survey && !is_meant_to_fail {
+        orders.say(&format!("block {} {} {}", test.hash(), test.block, test.name));
+    }
+    // Several threads may come to one block.
+    if !is_named || IS_TAKEN.swap(true, Relaxed) {
+        return orders.runs_others.then_some(executor);
+    }
+    orders.say("began");
+    let black_box =
+        BlackBox::open(&orders.folder).map_err(|it| format!("no file can be mapped: {it}"));
+    let mut report = match Environment::read().and_then(|it| Ok((it, black_box?))) {
+        Ok((environment, black_box)) => {
+            let plan = || {
+                let mut plan = property.plan(&environment, test, in_function, false);
+                plan.triage.fresh = plan.triage.fresh.filter(|_| orders.task == Task::Search);
+                let seed = environment.seed.unwrap_or_else(fresh_seed) ^ scramble(orders.turn.0);
+                // Sizes are to grow as in a usual run, and the shares of classes mean nothing here.
+                Plan { name: Some(test.name.clone()), seed, cases: 256, covers: &[], ..plan }
+            };
+            if orders.task == Task::Search {
+                watchdog::start(orders, timeout);
+                let isolates = property.isolates();
+                let watched = Watched { executor, orders, black_box, isolates, has_failed: false };
+                let name = format!("{}.{}", test.file_stem(), test.block);
+                turn::search(watched, plan(), orders.corpus.join(name))
+            } else {
+                let assignment = Assignment { test: orders.test.clone(), ..test.assignment() };
+                let isolated = Isolated::new(assignment, Some(timeout));
+                autopsy::examine(isolated, &plan, black_box.request())
+            }
+        }
+        Err(message) => Report::misuse(message),
+    };
+    property.sign(&mut report, test);
+    conclude(orders, report)
+}
+
+fn conclude(orders: &Orders, mut report: Report) -> ! {
+    report.classes = Default::default();
+    report.warnings().for_each(|warning| orders.say(&format!("warning {warning}")));
+    orders.say(&match report.failure().map(|failure| failure.kind()) {
+        None => "passed".to_owned(),
+        Some(FailureKind::Misuse) => format!("refused {report}"),
+        Some(_) => format!("failed {report}"),
+    });
+    process::exit(0)
+}
+
+/// A block has run as usual. If it fails in a test that passes, it is meant to.
+pub(super) fn ran(test: &Identity, report: &Report) {
+    if let Some(orders) = Orders::given().filter(|_| !report.passed()) {
+        orders.say(&format!("falsified {} {}", test.hash(), test.block));
+    }
+}

@@ -1,0 +1,79 @@
+//! What `cargo forall fuzz` tells a test to do, and how the test answers. The tool's `fuzz/protocol.rs`
+//! is the other end.
+
+use std::env;
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+pub(super) struct Orders {
+    pub task: Task,
+    /// The block that the task is for: the hash of its test, and its number.
+    pub block: (u32, u64),
+    /// Whether the test needs its other blocks to run as usual.
+    pub runs_others: bool,
+    /// How many turns the block has had, and how long this one is.
+    pub turn: (u64, Duration),
+    /// What one case may take.
+    pub timeout: Duration,
+    pub mebibytes: u64,
+    /// As libtest knows it, whichever thread the block is on.
+    pub test: String,
+    /// That of this job, and that of the corpus of this package.
+    pub folder: PathBuf,
+    pub corpus: PathBuf,
+    events: File,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Task {
+    /// To name each block.
+    Survey,
+    Search,
+    /// To look into the case that a search did not live through.
+    Autopsy,
+}
+
+impl Orders {
+    pub fn given() -> Option<&'static Self> {
+        static ORDERS: LazyLock<Option<Orders>> = LazyLock::new(Orders::read);
+        ORDERS.as_ref()
+    }
+
+    fn read() -> Option<Self> {
+        let text = env::var("__FORALL_ORDERS").ok()?;
+        let mut words = text.splitn(9, ' ');
+        let task = match words.next()? {
+            "survey" => Task::Survey,
+            "search" => Task::Search,
+            "autopsy" => Task::Autopsy,
+            _ => return None,
+        };
+        let mut number = || words.next()?.parse::<u64>().ok();
+        let folder = PathBuf::from(env::var_os("__FORALL_JOB")?);
+        Some(Self {
+            task,
+            block: (number()? as u32, number()?),
+            runs_others: number()? == 1,
+            turn: (number()?, Duration::from_micros(number()?)),
+            timeout: Duration::from_micros(number()?),
+            mebibytes: number()?,
+            test: words.next()?.to_owned(),
+            events: File::options().append(true).open(folder.join("events")).ok()?,
+            corpus: env::var_os("__FORALL_CORPUS")?.into(),
+            folder,
+        })
+    }
+
+    /// An event is a word and what goes with it, and ends with a zero byte.
+    pub fn say(&self, event: &str) {
+        let _ = (&self.events).write_all((event.replace('\0', "\\0") + "\0").as_bytes());
+    }
+
+    /// Whether the user has pressed Ctrl-C, or another job has found a failure.
+    pub fn are_withdrawn(&self) -> bool {
+        self.folder.join("stop").exists()
+    }
+}

@@ -1,0 +1,53 @@
+//! A thread that ends the process when a case takes too long or too much memory.
+//! Until then it allocates nothing, since a property may count allocations.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+use std::{process, thread};
+
+use super::orders::Orders;
+use crate::report::print_uncaptured;
+
+const POLL: Duration = Duration::from_millis(10);
+
+/// How often a case has begun or ended, and so odd while one runs.
+static BEATS: AtomicU64 = AtomicU64::new(0);
+
+pub(super) fn watch<T>(case: impl FnOnce() -> T) -> T {
+    let beats = BEATS.load(Relaxed);
+    BEATS.store(beats + 1, Relaxed);
+    let result = case();
+    BEATS.store(beats + 2, Relaxed);
+    result
+}
+
+pub(super) fn start(orders: &'static Orders, timeout: Duration) {
+    let (starting, started) = mpsc::channel::<()>();
+    thread::spawn(move || {
+        drop(starting);
+        let mut last = (0, Instant::now());
+        loop {
+            thread::sleep(POLL);
+            let beats = BEATS.load(Relaxed);
+            if forall_sensor::peak_memory() >> 20 >= orders.mebibytes {
+                // The parent of an isolated case quotes this.
+                print_uncaptured(&format!(
+                    "runaway memory: it holds over {} MiB, the limit of --memory\n",
+                    orders.mebibytes
+                ));
+                end(orders, "memory");
+            } else if beats != last.0 || beats.is_multiple_of(2) {
+                last = (beats, Instant::now());
+            } else if last.1.elapsed() > timeout {
+                end(orders, "hang");
+            }
+        }
+    });
+    let _ = started.recv();
+}
+
+fn end(orders: &Orders, event: &str) -> ! {
+    orders.say(event);
+    process::exit(1)
+}

@@ -1,0 +1,189 @@
+//! The best case for each thing that a case has been seen to do, and which of them to work on.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::knob;
+use crate::case::Verdict;
+use crate::case::trace::{Edge, Numbers};
+use crate::execute::Execution;
+use crate::random::Rng;
+use crate::recording::Recording;
+use crate::saved::stable_hash;
+
+/// Keys below this are those of sites, two for each. Then come the scores, and then the edges.
+const SCORES: usize = 2 << u16::BITS;
+const EDGES: usize = SCORES + 1024;
+/// The keys of one edge: for any number of hits, for six ranges of more than one, and for a rejected case.
+const KEYS_PER_EDGE: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Pool {
+    /// For each key, one more than the index of its feature, or 0.
+    slots: Vec<u32>,
+    pub features: Vec<Feature>,
+    /// How many cases it has been offered.
+    offers: u64,
+    /// How often a case has done something new that is worth keeping.
+    pub finds: u64,
+}
+
+pub(super) struct Feature {
+    pub kind: Kind,
+    /// The shortest of the cases that came nearest.
+    pub holder: Rc<Entry>,
+    distance: u64,
+    /// The work that went into cases that had it, or were meant to.
+    heat: u64,
+    /// The last offer that had it.
+    offer: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Edge,
+    /// About so many hits of an edge.
+    Hits,
+    /// An edge of a case that was then rejected.
+    Rejected,
+    /// That of a `target!`.
+    Score,
+    /// How near the operands at this site have come to each other.
+    Miss(u16),
+}
+
+pub(super) struct Entry {
+    pub case: Rc<Recording>,
+    /// How many more tries there are to be at making it shorter.
+    pub cuts: Cell<u32>,
+}
+
+/// One case, while its features are compared with those that are known.
+struct Offer<'a> {
+    case: &'a Rc<Recording>,
+    entry: Option<Rc<Entry>>,
+    work: u64,
+}
+
+impl Kind {
+    /// The higher it is, the smaller the share of the work that such a feature gets.
+    fn cost(self) -> u64 {
+        match self {
+            Self::Edge | Self::Score => 1,
+            Self::Miss(_) => knob!(MISS_COST, 2),
+            Self::Hits => knob!(HITS_COST, 4),
+            Self::Rejected => knob!(REJECTED_COST, 4),
+        }
+    }
+
+    /// Whether its case belongs in the corpus. A near miss is soon found again.
+    pub fn lasts(self) -> bool {
+        !matches!(self, Self::Miss(_))
+    }
+}
+
+/// What a case costs, in a measure that is the same in every run.
+pub(super) fn work(case: &Recording) -> u64 {
+    case.len() as u64 + 16
+}
+
+impl Pool {
+    pub fn offer(&mut self, Execution { verdict, recording, feedback, .. }: &Execution) {
+        self.offers += 1;
+        let is_valid = match verdict {
+            Verdict::Passed => true,
+            Verdict::Rejected(_) => knob!(VALID, 1) == 0,
+            // Editing a known failure would only find it again.
+            Verdict::Failed(_) | Verdict::Skipped => return,
+        };
+        let offer = &mut Offer { case: recording, entry: None, work: work(recording) };
+        for &Edge { index, hits } in &feedback.trace.edges {
+            let key = EDGES + index as usize * KEYS_PER_EDGE;
+            if !is_valid {
+                self.note(offer, key + KEYS_PER_EDGE - 1, Kind::Rejected, 0);
+                continue;
+            }
+            self.note(offer, key, Kind::Edge, 0);
+            let range = match hits {
+                ..2 => continue,
+                2..4 => u32::from(hits) - 1,
+                _ => hits.ilog2().min(5) + 1,
+            };
+            if knob!(HITS, 1) == 1 {
+                self.note(offer, key + range as usize, Kind::Hits, 0);
+            }
+        }
+        for numbers @ &Numbers { site, seen, other, .. } in &feedback.trace.numbers {
+            let (key, kind) = (usize::from(site) * 2, Kind::Miss(site));
+            if knob!(MISS, 1) == 1 {
+                self.note(offer, key, kind, numbers.gap().unsigned_abs() as u64);
+            }
+            if knob!(MISS, 1) == 1 && knob!(HAMMING, 1) == 1 {
+                self.note(offer, key + 1, kind, (seen ^ other).count_ones().into());
+            }
+        }
+        for (name, score) in feedback.scores.iter().filter(|_| is_valid) {
+            let key = SCORES + stable_hash(name) as usize % (EDGES - SCORES);
+            let bits = score.to_bits();
+            let distance = if score.is_sign_negative() { bits } else { !bits << 1 >> 1 };
+            self.note(offer, key, Kind::Score, distance);
+        }
+    }
+
+    #[inline(always)]
+    fn note(&mut self, offer: &mut Offer<'_>, key: usize, kind: Kind, distance: u64) {
+        let Some(index) = self.slots.get(key).and_then(|slot| slot.checked_sub(1)) else {
+            return self.add(offer, key, kind, distance);
+        };
+        let feature = &mut self.features[index as usize];
+        if distance < feature.distance {
+            (feature.holder, feature.distance) = (offer.entry(), distance);
+            feature.heat /= 2;
+            self.finds += u64::from(kind.lasts());
+        } else if distance > feature.distance || feature.offer == self.offers {
+            return;
+        } else if offer.case.len() < feature.holder.case.len() {
+            feature.holder = offer.entry();
+        }
+        (feature.heat, feature.offer) = (feature.heat + offer.work * kind.cost(), self.offers);
+    }
+
+    #[cold]
+    fn add(&mut self, offer: &mut Offer<'_>, key: usize, kind: Kind, distance: u64) {
+        let holder = offer.entry();
+        self.features.push(Feature { kind, holder, distance, heat: 0, offer: self.offers });
+        self.slots.resize(self.slots.len().max(key + 1), 0);
+        self.slots[key] = self.features.len() as u32;
+        self.finds += u64::from(kind.lasts());
+    }
+
+    /// Most often the rarest.
+    pub fn choose(&self, rng: &mut Rng) -> usize {
+        if rng.below(100) >= knob!(RARE, 75) {
+            return rng.below(self.features.len());
+        }
+        let rarest = self.features.iter().enumerate().min_by_key(|(_, feature)| feature.heat);
+        rarest.map_or(0, |(index, _)| index)
+    }
+
+    /// Charges a feature for the last case, which was made from its holder. Says whether that had it too.
+    pub fn charge(&mut self, feature: usize, case: &Recording) -> bool {
+        let feature = &mut self.features[feature];
+        let has_it = feature.offer == self.offers;
+        feature.heat += if has_it { 0 } else { work(case) * feature.kind.cost() };
+        has_it
+    }
+
+    pub fn any_case(&self, rng: &mut Rng) -> &Recording {
+        &self.features[rng.below(self.features.len())].holder.case
+    }
+}
+
+impl Offer<'_> {
+    fn entry(&mut self) -> Rc<Entry> {
+        let cuts = Cell::new(self.case.len().ilog2().saturating_sub(2) * knob!(CUTS, 3));
+        Rc::clone(
+            self.entry.get_or_insert_with(|| Rc::new(Entry { case: self.case.clone(), cuts })),
+        )
+    }
+}
