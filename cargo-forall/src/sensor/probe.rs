@@ -15,6 +15,7 @@ use std::{io, ptr, slice};
 const MOST_NUMBERS: usize = 2048;
 const MOST_TEXTS: usize = 128;
 const MOST_AT_A_SITE: u32 = 24;
+const MOST_ARMS: usize = 4;
 /// How many bytes of a string are.
 const LONGEST: usize = 64;
 
@@ -92,9 +93,9 @@ pub fn close() -> (impl Iterator<Item = Numbers>, impl Iterator<Item = Texts>) {
         SITES[usize::from(site)].store(0, Relaxed);
         site
     };
-    let numbers = NUMBERS.take().iter().map(move |note| {
-        let [head, left, right] = note.each_ref().map(|word| word.load(Relaxed));
-        (reset(head as u16), ((head >> 16) as u8).max(1), head >> 24 == 1, [left, right])
+    let numbers = NUMBERS.take().iter().map(move |[head, left, right]| {
+        let (head, operands) = (head.load(Relaxed), [left.load(Relaxed), right.load(Relaxed)]);
+        (reset(head as u16), ((head >> 16) as u8).max(1), head >> 24 == 1, operands)
     });
     let texts = TEXTS.take().iter().map(move |(head, sides)| {
         let head = head.load(Relaxed);
@@ -205,12 +206,13 @@ comparisons! {
     __sanitizer_cov_trace_cmp8(u64, false) __sanitizer_cov_trace_const_cmp8(u64, true)
 }
 
-// A `match` counts as a comparison with one of its arms, and each case has another.
+// A `match` counts as a comparison with a few of its arms, which change every so many cases.
 hook!(__sanitizer_cov_trace_switch(value: u64, table: *const u64, _unused: usize), caller => {
     // SAFETY: the table holds the number of arms, their width in bits, and then the value of each.
     unsafe {
         let (arms, bits) = (table.read() as usize, table.add(1).read());
-        if let Some(nth) = (ROUND.load(Relaxed) as usize).checked_rem(arms) {
+        let first = if arms > MOST_ARMS { ROUND.load(Relaxed) as usize / 32 * MOST_ARMS } else { 0 };
+        for nth in (first..first + arms.min(MOST_ARMS)).map(|nth| nth % arms) {
             note(site(caller, nth), bits, true, table.add(2 + nth).read(), value);
         }
     }

@@ -12,6 +12,16 @@ pub(crate) struct Feedback {
     pub trace: super::trace::Trace,
 }
 
+impl Feedback {
+    #[inline(always)]
+    pub fn is_traced(&self) -> bool {
+        #[cfg(any(test, forall_fuzz = "1"))]
+        return !self.trace.edges.is_empty();
+        #[cfg(not(any(test, forall_fuzz = "1")))]
+        false
+    }
+}
+
 /// How closely signals watch a case.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {

@@ -117,7 +117,8 @@ pub(super) fn conclude(case: &Case, panics: Option<Box<Panics>>) -> Execution {
         case.conclude(*panics.unwrap_or_default());
     let mut source = case.source.borrow_mut();
     let has_failed = matches!(verdict, Verdict::Failed(_));
-    let wants_values = description.is_some() || has_failed;
+    let wants_values =
+        description.is_some() || has_failed || feedback.is_traced() && !source.is_recording();
     let values = if wants_values { source.values().to_vec() } else { Vec::new() };
     let (recording, trail) = source.finish();
     let is_misuse = matches!(&verdict, Verdict::Rejected(it) if it.cause() == Cause::Misuse);

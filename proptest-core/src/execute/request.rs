@@ -87,7 +87,7 @@ impl Purpose {
 #[derive(Clone, Default)]
 pub(crate) struct Execution {
     pub verdict: Verdict,
-    /// The results of the choices, if the case failed or was described.
+    /// The results of the choices, if the case failed, was described, or has a trace and no recording.
     pub values: Vec<i128>,
     pub recording: Rc<Recording>,
     pub description: Description,

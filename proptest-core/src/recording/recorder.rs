@@ -10,9 +10,22 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
+    /// For about so many nodes.
+    pub fn with_room(len: usize) -> Self {
+        let mut nodes = Vec::with_capacity(len + 8);
+        nodes.push(Node::GROUP);
+        Self { recording: Recording { nodes, weight: 0 }, open: Vec::with_capacity(16) }
+    }
+
     pub fn push(&mut self, node: Node) {
         self.recording.nodes.push(node);
         self.recording.weight += 1;
+    }
+
+    /// A sequence, and its elements of one node each.
+    pub fn push_list(&mut self, list: &[Node]) {
+        self.recording.nodes.extend_from_slice(list);
+        self.recording.weight += 2 * list.len() - 1;
     }
 
     /// Opens a span. A group gets its node only on closing, as most turn out to need none.

@@ -77,6 +77,22 @@ impl Script {
         Some(domain.fit(value))
     }
 
+    /// The next node and its children, if they are a list of `domain` that fits as it is.
+    pub fn take_list(&mut self, lengths: &Domain, domain: &Domain) -> Option<&[Node]> {
+        let len = self.nodes[..self.end].get(self.at)?.descendants;
+        let list = &mut self.nodes[self.at..=self.at + len];
+        let fits = |node: &Node| node.domain == *domain && domain.fit(node.value) == node.value;
+        if list[0].domain != *lengths
+            || !lengths.contains(len as i128)
+            || !list[1..].iter().all(fits)
+        {
+            return None;
+        }
+        list[0].value = len as i128;
+        (self.at, self.supplied) = (self.at + list.len(), self.supplied + list.len());
+        Some(list)
+    }
+
     /// The next node, or what lies in it, past the alternatives that are wider than `domain` asks for.
     fn unwrapped(&self, domain: &Domain) -> usize {
         let is_wrapper = |node: &&Node| {

@@ -134,7 +134,7 @@ impl Source {
                 self.walker =
                     Some(Walker { forks: Vec::new(), limit, may_prune: !self.feed.is_random() })
             }
-            Keep::Tree => self.recorder = Some(Recorder::default()),
+            Keep::Tree => self.recorder = Some(Recorder::with_room(len)),
         }
         self.plain &= self.feed.is_random() && matches!(keep, Keep::Log);
         self.is_flat &= self.plain;

@@ -65,11 +65,11 @@ impl Source {
     }
 
     /// A sequence of single choices, as [`sequence`](Self::sequence) would log it, but made in one go.
-    /// That is possible only while choices are random and nothing is recorded.
+    /// That is possible while choices are random and nothing is recorded, or a script has all of them.
     #[inline(always)]
     pub(crate) fn list(&mut self, lengths: Lengths, domain: &Domain) -> Option<&[i128]> {
         if !self.plain && (self.recorder.is_some() || !self.feed.is_random()) {
-            return None;
+            return self.scripted_list(lengths, domain);
         }
         let position = self.log.len;
         let quote =
@@ -79,6 +79,17 @@ impl Source {
             None => random.length(lengths, position),
         } as i128);
         Some(self.fill(len, domain, quote))
+    }
+
+    fn scripted_list(&mut self, lengths: Lengths, domain: &Domain) -> Option<&[i128]> {
+        let (script, recorder) = self.feed.script().zip(self.recorder.as_mut())?;
+        let list = script.take_list(&lengths.domain(), domain)?;
+        recorder.push_list(list);
+        let start = self.log.len;
+        self.log.reserve(list.len());
+        self.log.len += list.len();
+        self.log.buffer[start..].iter_mut().zip(list).for_each(|(value, node)| *value = node.value);
+        Some(&self.log.values()[start + 1..])
     }
 
     /// Like [`list`](Self::list), for the elements of an array, whose length is no choice.

@@ -66,7 +66,12 @@ pub(super) fn take_over<'a>(
                 let isolates = property.isolates();
                 let watched = Watched { executor, orders, black_box, isolates, has_failed: false };
                 let name = format!("{}.{}", test.file_stem(), test.block);
-                turn::search(watched, plan(), orders.corpus.join(name))
+                turn::search(
+                    watched,
+                    plan(),
+                    property.site.dictionary(test),
+                    orders.corpus.join(name),
+                )
             } else {
                 let assignment = Assignment { test: orders.test.clone(), ..test.assignment() };
                 let isolated = Isolated::new(assignment, Some(timeout));

@@ -10,6 +10,7 @@ use super::shelf::Shelf;
 use super::watchdog;
 use crate::case::coverage::Coverage;
 use crate::execute::{Execution, Executor, InProcess, Request};
+use crate::random::Dictionary;
 use crate::report::{Failure, Report};
 use crate::search::explore::guided::{Guided, Progress};
 use crate::search::explore::{Explorer, Next};
@@ -64,7 +65,12 @@ struct Turn {
     stored: (u64, Option<u64>),
 }
 
-pub(super) fn search(mut watched: Watched<'_>, plan: Plan, folder: PathBuf) -> Report {
+pub(super) fn search(
+    mut watched: Watched<'_>,
+    plan: Plan,
+    dictionary: &'static Dictionary,
+    folder: PathBuf,
+) -> Report {
     let orders = watched.orders;
     let (shelf, cases) =
         match Shelf::open(folder.clone(), |it| orders.say(&format!("warning {it}"))) {
@@ -72,7 +78,7 @@ pub(super) fn search(mut watched: Watched<'_>, plan: Plan, folder: PathBuf) -> R
             Err(error) => return Report::misuse(unusable(&folder, &error)),
         };
     let stored = (cases.len() as u64, None);
-    let (guided, start) = (Guided::new(plan.seed, cases), Instant::now());
+    let (guided, start) = (Guided::new(plan.seed, dictionary, cases), Instant::now());
     let (news, storing) = (Duration::ZERO, STORING);
     let mut turn = Turn { guided, shelf, orders, folder, start, news, storing, cases: 0, stored };
     drop(watched.executor.case.signal::<Coverage>());

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::knob;
 use super::pool::Pool;
-use crate::random::Rng;
+use crate::random::{Dictionary, Rng};
 use crate::recording::draft::{are_comparable, boundaries, is_number};
 use crate::recording::{Kind, Node, Recording};
 use crate::search::explore::vary::{moved, stride};
@@ -19,6 +19,7 @@ const FIELDS: usize = 4;
 pub(super) struct Editor<'a> {
     pub case: Recording,
     pub rng: &'a mut Rng,
+    pub dictionary: &'static Dictionary,
 }
 
 impl Editor<'_> {
@@ -51,6 +52,7 @@ impl Editor<'_> {
                 self.pick(at, index as i128)
             }
             (Kind::Pick | Kind::Group, _) => self.graft(at, donor),
+            (_, 4) if knob!(QUOTE, 1) == 1 => self.quote(at),
             _ => self.renumber(at),
         }
     }
@@ -89,7 +91,9 @@ impl Editor<'_> {
     fn graft(&mut self, at: usize, donor: &Recording) -> Option<()> {
         let donor = if self.rng.below(2) == 0 { donor } else { &self.case };
         let from = like(self.rng, donor, self.case.subtree(at))?;
-        let (mut scion, old) = (Editor::of(donor.subtree(from), self.rng), self.case.subtree(at));
+        let (case, old) =
+            (Recording { nodes: donor.subtree(from).to_vec(), weight: 0 }, self.case.subtree(at));
+        let mut scion = Editor { case, rng: self.rng, dictionary: self.dictionary };
         // The old one may stay, as a part of the new.
         if scion.rng.below(3) == 0
             && let Some(inner) = like(scion.rng, &scion.case, old).filter(|&inner| inner > 0)
@@ -122,7 +126,16 @@ impl Editor<'_> {
             _ => {
                 let other = like(self.rng, donor, self.case.subtree(list))?;
                 let theirs = self::run(self.rng, &boundaries(donor, other));
-                match self.rng.below(4) {
+                match self.rng.below(knob!(JOIN, 6)) {
+                    // What each does after the start that they share.
+                    4.. => {
+                        let (own, others) = (&self.case.subtree(list)[1..], &donor.subtree(other)[1..]);
+                        let shared = own.iter().zip(others).take_while(|(a, b)| a == b).count();
+                        let count = starts.partition_point(|&start| start <= list + 1 + shared) - 1;
+                        let from = starts[count.saturating_sub(self.rng.below(3))];
+                        let to = [from, end][self.rng.below(2)];
+                        self.splice(list, to..to, &others[from - list - 1..])
+                    }
                     0 => self.splice(list, to..end, &donor[theirs.start..donor.end(other)]),
                     1 => self.splice(list, to..to, &donor.subtree(other)[1..]),
                     2 => self.splice(list, run, &donor[theirs]),
@@ -161,7 +174,7 @@ impl Editor<'_> {
             let count = (len >> (1 + self.rng.bits().trailing_zeros())).max(1);
             return self.resize(at, -count);
         }
-        let part = Editor::of(self.case.subtree(at), self.rng).case;
+        let part = Recording { nodes: self.case.subtree(at).to_vec(), weight: 0 };
         match like(self.rng, &part, &part).filter(|&inner| inner > 0 && self.rng.below(2) == 0) {
             Some(inner) => self.replace(at, part.subtree(inner)),
             None => self.replace(at, &[Node::new(part[0].domain, 0)]),
@@ -186,10 +199,6 @@ impl Editor<'_> {
 
     fn list_around(&self, at: usize) -> Option<usize> {
         (0..at).rev().find(|&it| self.case[it].kind() == Kind::Sequence && self.case.end(it) > at)
-    }
-
-    fn of<'a>(nodes: &[Node], rng: &'a mut Rng) -> Editor<'a> {
-        Editor { case: Recording { nodes: nodes.to_vec(), weight: 0 }, rng }
     }
 
     fn replace(&mut self, at: usize, nodes: &[Node]) -> Option<()> {

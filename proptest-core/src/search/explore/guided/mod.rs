@@ -5,6 +5,7 @@ mod pool;
 mod solve;
 mod spell;
 
+use std::collections::HashMap;
 use std::mem;
 use std::rc::Rc;
 
@@ -12,13 +13,14 @@ use super::{Explorer, Next};
 use crate::case::Depth;
 use crate::case::trace::{Numbers, Trace};
 use crate::execute::{Execution, Purpose, Request};
-use crate::random::{CaseSeed, Rng};
+use crate::random::{CaseSeed, Dictionary, Rng};
 use crate::recording::{Node, Recording};
 use crate::report::{Origin, Way};
 use crate::search::run::{Abort, Run};
 use crate::source::{Guide, Input, Keep};
 use edit::Editor;
 use pool::{Kind, Pool, work};
+use solve::Lever;
 
 macro_rules! knob {
     ($name:ident, $default:expr) => {{
@@ -44,9 +46,13 @@ pub(crate) struct Guided {
     /// Those that have yet to run, last first.
     stored: Vec<Vec<Node>>,
     pool: Pool,
+    dictionary: &'static Dictionary,
+    /// The values of a random case that is to run again, and be recorded.
+    wanted: Option<Vec<i128>>,
     rng: Rng,
     /// How often the comparisons at each site have been worked on.
     tries: Vec<u32>,
+    levers: HashMap<u16, Lever>,
     /// The work that random cases are owed.
     credit: i64,
     scouts: u64,
@@ -62,6 +68,7 @@ struct Focus {
     case: Rc<Recording>,
     trace: Trace,
     edits: u32,
+    work: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -74,7 +81,7 @@ enum Step {
     /// A move of the number at this node.
     Nudge(usize),
     /// After so many others in a row.
-    Edit(u32),
+    Edit(u32, Option<(u16, Lever)>),
 }
 
 /// How far a search has come.
@@ -87,14 +94,17 @@ pub(crate) struct Progress {
 
 impl Guided {
     /// Of `stored` cases that do the same and are as long, the first is kept.
-    pub fn new(seed: u64, mut stored: Vec<Vec<Node>>) -> Self {
+    pub fn new(seed: u64, dictionary: &'static Dictionary, mut stored: Vec<Vec<Node>>) -> Self {
         stored.reverse();
         Self {
             scouts: if stored.is_empty() { SCOUTS } else { 0 },
             stored,
             pool: Pool::default(),
+            dictionary,
+            wanted: None,
             rng: Rng::new(seed, u64::MAX),
             tries: vec![0; 1 << u16::BITS],
+            levers: HashMap::new(),
             credit: 0,
             focus: None,
             step: Step::Stored,
@@ -117,38 +127,36 @@ impl Guided {
     }
 
     fn edited(&mut self) -> (Recording, Step, Depth) {
-        let Self { pool, rng, tries, .. } = self;
-        let focus = match &mut self.focus {
-            Some(focus) if focus.edits < knob!(EDITS, 32) => focus,
+        let (dictionary, Self { pool, rng, tries, focus: slot, .. }) =
+            (self.dictionary, &mut *self);
+        let focus = match slot {
+            Some(focus) if focus.work < knob!(BATCH, 2000) || focus.edits == 1 => focus,
             focus => {
                 let feature = pool.choose(rng);
                 let case = Rc::clone(&pool.features[feature].holder.case);
-                focus.insert(Focus { feature, case, trace: Trace::default(), edits: 0 })
+                focus.insert(Focus { feature, case, trace: Trace::default(), edits: 0, work: 0 })
             }
         };
         let pool::Feature { holder, kind, .. } = &pool.features[focus.feature];
         if focus.edits == 0 {
-            let mut editor = Editor { case: (*holder.case).clone(), rng };
+            let mut editor = Editor { case: (*holder.case).clone(), rng, dictionary };
             while holder.cuts.get() > 0 {
                 holder.cuts.update(|cuts| cuts - 1);
                 if editor.cut().is_some() {
-                    return (
-                        editor.case,
-                        Step::Cut,
-                        if kind.lasts() { Depth::Edges } else { Depth::Operands },
-                    );
+                    let depth = if kind.lasts() { Depth::Edges } else { Depth::Operands };
+                    return (editor.case, Step::Cut, depth);
                 }
             }
             focus.edits = 1;
             return (editor.case, Step::Survey, Depth::Operands);
         }
         focus.edits += 1;
-        let mut editor = Editor { case: (*focus.case).clone(), rng };
+        let mut editor = Editor { case: (*focus.case).clone(), rng, dictionary };
         let roll = editor.rng.below(100);
         if roll < knob!(SOLVE, 30) {
             let site = if let Kind::Miss(site) = kind { Some(*site) } else { None };
-            if work_on(&mut editor, &focus.trace, site, tries).is_some() {
-                return (editor.case, Step::Edit(0), Depth::Operands);
+            if let Some(guess) = work_on(&mut editor, &focus.trace, site, tries) {
+                return (editor.case, Step::Edit(0, guess), Depth::Operands);
             }
         } else if roll >= 100 - knob!(NUDGE, 8)
             && let Some(at) = editor.nudge()
@@ -157,13 +165,13 @@ impl Guided {
         }
         editor.vary(pool);
         let is_watched = !kind.lasts() || editor.rng.below(100) < knob!(WATCH, 30);
-        (editor.case, Step::Edit(0), if is_watched { Depth::Operands } else { Depth::Edges })
+        (editor.case, Step::Edit(0, None), if is_watched { Depth::Operands } else { Depth::Edges })
     }
 
     /// An edit of the case that has just run, if its comparisons differ from those of the focus in a way that
     /// suggests one.
     fn sequel(&mut self, case: &Recording, trace: &Trace) -> Option<(Recording, Step)> {
-        let Self { focus, rng, tries, step, .. } = self;
+        let (dictionary, Self { focus, rng, tries, step, levers, pool, .. }) = (self.dictionary, self);
         let focus = focus.as_ref()?;
         let (before, after) = (&focus.trace.numbers, &trace.numbers);
         match *step {
@@ -171,16 +179,19 @@ impl Guided {
                 let pairs = before.iter().zip(after).take_while(|(a, b)| a.site == b.site);
                 let moved = pairs.filter(|(a, b)| a.gap() != b.gap() && b.gap() != 0);
                 let moved = Vec::from_iter(moved.map(|(a, b)| [*a, *b]));
-                let pair = least_tried(&moved, |it| it[0].site, rng, tries)?;
-                let mut editor = Editor { case: case.clone(), rng };
+                let own = moved.iter().rfind(|it| Kind::Miss(it[0].site) == pool.features[focus.feature].kind);
+                let pair = own.or_else(|| least_tried(&moved, |it| it[0].site, rng, tries))?;
+                let mut editor = Editor { case: case.clone(), rng, dictionary };
                 editor.extrapolate(at, focus.case[at].value, *pair)?;
-                Some((editor.case, Step::Edit(1)))
+                Some((editor.case, Step::Edit(1, None)))
             }
-            Step::Edit(nth) if nth < LONGEST_CHAIN && knob!(CHAIN, 1) == 1 => {
+            Step::Edit(nth, _) if nth < LONGEST_CHAIN && knob!(CHAIN, 1) == 1 => {
                 let (mut known, mut sealed, mut later) = <(Sites, Sites, Sites)>::default();
-                for numbers in before {
-                    known.add(numbers.site);
-                    if numbers.gap() == 0 && !numbers.is_constant {
+                for numbers in before.iter().rev() {
+                    if known.add(numbers.site)
+                        && numbers.gap() == 0
+                        && (!numbers.is_constant || levers.contains_key(&numbers.site))
+                    {
                         sealed.add(numbers.site);
                     }
                 }
@@ -189,11 +200,15 @@ impl Guided {
                 let is_broken =
                     |it: &&Numbers| later.add(it.site) && sealed.has(it.site) && it.gap() != 0;
                 let broken = after.iter().rev().filter(is_broken).last();
-                let editor = |rng| Editor { case: case.clone(), rng };
+                let editor = |rng| Editor { case: case.clone(), rng, dictionary };
                 if let Some(&broken) = broken.filter(|_| knob!(REPAIR, 1) == 1) {
                     let mut editor = editor(rng);
-                    editor.substitute(broken, 0)?;
-                    return Some((editor.case, Step::Edit(nth + 1)));
+                    let lever = levers.get(&broken.site).copied();
+                    let substituted =
+                        (!broken.is_constant).then(|| editor.substitute(broken, 0)).flatten();
+                    substituted.or_else(|| editor.pull(lever?, broken))?;
+                    return (editor.case.nodes != focus.case.nodes)
+                        .then_some((editor.case, Step::Edit(nth + 1, None)));
                 }
                 if rng.below(100) >= knob!(FRESH, 50) {
                     return None;
@@ -207,8 +222,8 @@ impl Guided {
                     return None;
                 }
                 let mut editor = editor(rng);
-                work_on(&mut editor, &fresh, None, tries)?;
-                Some((editor.case, Step::Edit(nth + 1)))
+                let guess = work_on(&mut editor, &fresh, None, tries)?;
+                Some((editor.case, Step::Edit(nth + 1, guess)))
             }
             _ => None,
         }
@@ -249,16 +264,16 @@ fn work_on(
     trace: &Trace,
     site: Option<u16>,
     tries: &mut [u32],
-) -> Option<()> {
+) -> Option<Option<(u16, Lever)>> {
     let Trace { numbers, texts, .. } = trace;
     if !texts.is_empty() && (numbers.is_empty() || editor.rng.below(3) == 0) {
         let texts = least_tried(texts, |it| it.site, editor.rng, tries)?;
-        return editor.solve_texts(texts);
+        return editor.solve_texts(texts).map(|()| None);
     }
     let own = numbers.iter().filter(|it| Some(it.site) == site).min_by_key(|it| it.gap().abs());
     let own = own.filter(|_| editor.rng.below(2) == 0);
     let numbers = own.or_else(|| least_tried(numbers, |it| it.site, editor.rng, tries))?;
-    editor.solve(*numbers)
+    Some(editor.solve(*numbers)?.filter(|_| numbers.gap() != 0).map(|lever| (numbers.site, lever)))
 }
 
 /// Among a few of `all`.
@@ -280,11 +295,18 @@ impl Explorer for Guided {
         let (nodes, depth);
         if let Some(stored) = self.stored.pop() {
             (nodes, self.step, depth) = (stored, Step::Stored, Depth::Operands);
+        } else if let Some(values) = self.wanted.take() {
+            self.step = Step::Stored;
+            return Ok(request(Guide::Values(values).into(), Depth::Edges).into());
         } else if let Some((case, step)) = self.sequel.take() {
             (nodes, self.step, depth) = (case.nodes, step, Depth::Operands);
         } else if self.scouts > 0 || self.credit > 0 || self.pool.features.is_empty() {
             self.step = Step::Random;
-            return Ok(request(run.next_seed().into(), Depth::Edges).into());
+            return Ok(Request {
+                keep: Keep::Log,
+                ..request(run.next_seed().into(), Depth::Edges)
+            }
+            .into());
         } else {
             (Recording { nodes, .. }, self.step, depth) = self.edited();
         }
@@ -292,23 +314,39 @@ impl Explorer for Guided {
     }
 
     fn learn(&mut self, execution: &mut Execution, _: &mut Run) -> Result<(), Abort> {
-        self.pool.offer(execution);
+        let work = work(execution);
+        if let Step::Random = self.step {
+            self.wanted = self.pool.wants(execution).then(|| mem::take(&mut execution.values));
+            self.credit -= if self.scouts > 0 { 0 } else { work as i64 * (100 - knob!(BLIND, 15)) };
+            self.scouts = self.scouts.saturating_sub(1);
+            return Ok(());
+        }
+        self.pool.offer(execution, work);
         let (case, trace) = (&execution.recording, mem::take(&mut execution.feedback.trace));
-        let work = work(case) as i64;
-        let focus = match (self.step, &mut self.focus) {
-            (Step::Random, _) if self.scouts > 0 => return Ok(self.scouts -= 1),
-            (Step::Random, _) => return Ok(self.credit -= work * (100 - knob!(BLIND, 15))),
-            (Step::Stored, _) | (_, None) => return Ok(()),
-            (_, Some(focus)) => focus,
+        let Some(focus) = self.focus.as_mut().filter(|_| !matches!(self.step, Step::Stored)) else {
+            return Ok(());
         };
-        self.credit += work * knob!(BLIND, 15);
-        let has_feature = self.pool.charge(focus.feature, case);
+        (self.credit, focus.work) =
+            (self.credit + work as i64 * knob!(BLIND, 15), focus.work + work);
+        if let Step::Edit(_, Some((site, lever))) = self.step
+            && knob!(LEVER, 1) == 1
+        {
+            let hits = |trace: &Trace| {
+                trace.numbers.iter().filter(|it| it.site == site && it.gap() == 0).count()
+            };
+            if hits(&trace) > hits(&focus.trace) {
+                self.levers.insert(site, lever);
+            }
+        }
+        let has_feature = self.pool.charge(focus.feature, work);
         let holder = &self.pool.features[focus.feature].holder.case;
         // To drift among cases that do the same lets edits add up, where none alone does anything new.
-        let drifts = has_feature
+        let kind = self.pool.features[focus.feature].kind;
+        let is_near = || trace.numbers.iter().any(|it| Kind::Miss(it.site) == kind);
+        let drifts = (has_feature || matches!(self.step, Step::Edit(1.., _)) && knob!(NEAR, 1) == 1 && is_near())
             && !trace.numbers.is_empty()
             && case.len() <= 2 * holder.len() + 16
-            && self.rng.below(100) < knob!(DRIFT, 25);
+            && self.rng.below(100) < knob!(DRIFT, 60);
         if matches!(self.step, Step::Survey)
             || Rc::ptr_eq(holder, case) && !trace.numbers.is_empty()
             || drifts

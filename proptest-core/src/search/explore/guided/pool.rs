@@ -1,6 +1,7 @@
 //! The best case for each thing that a case has been seen to do, and which of them to work on.
 
 use std::cell::Cell;
+use std::mem;
 use std::rc::Rc;
 
 use super::knob;
@@ -11,8 +12,8 @@ use crate::random::Rng;
 use crate::recording::Recording;
 use crate::saved::stable_hash;
 
-/// Keys below this are those of sites, two for each. Then come the scores, and then the edges.
-const SCORES: usize = 2 << u16::BITS;
+/// Keys below this are those of sites, four for each. Then come the scores, and then the edges.
+const SCORES: usize = 4 << u16::BITS;
 const EDGES: usize = SCORES + 1024;
 /// The keys of one edge: for any number of hits, for six ranges of more than one, and for a rejected case.
 const KEYS_PER_EDGE: usize = 8;
@@ -70,7 +71,7 @@ impl Kind {
     fn cost(self) -> u64 {
         match self {
             Self::Edge | Self::Score => 1,
-            Self::Miss(_) => knob!(MISS_COST, 2),
+            Self::Miss(_) => knob!(MISS_COST, 1),
             Self::Hits => knob!(HITS_COST, 4),
             Self::Rejected => knob!(REJECTED_COST, 4),
         }
@@ -83,60 +84,98 @@ impl Kind {
 }
 
 /// What a case costs, in a measure that is the same in every run.
-pub(super) fn work(case: &Recording) -> u64 {
-    case.len() as u64 + 16
+pub(super) fn work(Execution { recording, values, feedback, .. }: &Execution) -> u64 {
+    let hits: u64 = feedback.trace.edges.iter().map(|edge| u64::from(edge.hits)).sum();
+    (32 + recording.len() + values.len() / 4 + feedback.trace.numbers.len() / 2) as u64 + hits / 8
+}
+
+/// Gives `visit` the key and the kind of each feature of a case, and how far the case is from the best there is.
+#[inline(always)]
+fn each_feature(
+    Execution { verdict, feedback, .. }: &Execution,
+    mut visit: impl FnMut(usize, Kind, u64),
+) {
+    let is_valid = match verdict {
+        Verdict::Passed => true,
+        Verdict::Rejected(_) => knob!(VALID, 1) == 0,
+        // Editing a known failure would only find it again.
+        Verdict::Failed(_) | Verdict::Skipped => return,
+    };
+    for &Edge { index, hits } in &feedback.trace.edges {
+        let key = EDGES + index as usize * KEYS_PER_EDGE;
+        if !is_valid {
+            visit(key + KEYS_PER_EDGE - 1, Kind::Rejected, 0);
+            continue;
+        }
+        visit(key, Kind::Edge, 0);
+        let range = match hits {
+            ..2 => continue,
+            2..4 => u32::from(hits) - 1,
+            _ => hits.ilog2().min(knob!(TOP, 5)) + 1,
+        };
+        if knob!(HITS, 1) == 1 {
+            visit(key + range as usize, Kind::Hits, 0);
+        }
+    }
+    let mut is_hit = false;
+    for numbers @ &Numbers { site, seen, other, .. } in &feedback.trace.numbers {
+        // The compiler turns `a && b` into one branch, so `b` is pursued apart where `a` has been met.
+        let is_after_a_hit = mem::replace(&mut is_hit, seen == other) && knob!(AFTER, 1) == 1;
+        let (key, kind) =
+            (usize::from(site) * 4 + 2 * usize::from(is_after_a_hit), Kind::Miss(site));
+        if knob!(MISS, 1) == 1 {
+            visit(key, kind, numbers.gap().unsigned_abs() as u64);
+            if knob!(HAMMING, 1) == 1 {
+                visit(key + 1, kind, (seen ^ other).count_ones().into());
+            }
+        }
+    }
+    for (name, score) in feedback.scores.iter().filter(|_| is_valid) {
+        let bits = score.to_bits();
+        let distance = if score.is_sign_negative() { bits } else { !bits << 1 >> 1 };
+        visit(SCORES + stable_hash(name) as usize % (EDGES - SCORES), Kind::Score, distance);
+    }
 }
 
 impl Pool {
-    pub fn offer(&mut self, Execution { verdict, recording, feedback, .. }: &Execution) {
+    /// Takes a case that was recorded.
+    pub fn offer(&mut self, execution: &Execution, work: u64) {
         self.offers += 1;
-        let is_valid = match verdict {
-            Verdict::Passed => true,
-            Verdict::Rejected(_) => knob!(VALID, 1) == 0,
-            // Editing a known failure would only find it again.
-            Verdict::Failed(_) | Verdict::Skipped => return,
-        };
-        let offer = &mut Offer { case: recording, entry: None, work: work(recording) };
-        for &Edge { index, hits } in &feedback.trace.edges {
-            let key = EDGES + index as usize * KEYS_PER_EDGE;
-            if !is_valid {
-                self.note(offer, key + KEYS_PER_EDGE - 1, Kind::Rejected, 0);
-                continue;
-            }
-            self.note(offer, key, Kind::Edge, 0);
-            let range = match hits {
-                ..2 => continue,
-                2..4 => u32::from(hits) - 1,
-                _ => hits.ilog2().min(5) + 1,
-            };
-            if knob!(HITS, 1) == 1 {
-                self.note(offer, key + range as usize, Kind::Hits, 0);
-            }
-        }
-        for numbers @ &Numbers { site, seen, other, .. } in &feedback.trace.numbers {
-            let (key, kind) = (usize::from(site) * 2, Kind::Miss(site));
-            if knob!(MISS, 1) == 1 {
-                self.note(offer, key, kind, numbers.gap().unsigned_abs() as u64);
-            }
-            if knob!(MISS, 1) == 1 && knob!(HAMMING, 1) == 1 {
-                self.note(offer, key + 1, kind, (seen ^ other).count_ones().into());
-            }
-        }
-        for (name, score) in feedback.scores.iter().filter(|_| is_valid) {
-            let key = SCORES + stable_hash(name) as usize % (EDGES - SCORES);
-            let bits = score.to_bits();
-            let distance = if score.is_sign_negative() { bits } else { !bits << 1 >> 1 };
-            self.note(offer, key, Kind::Score, distance);
-        }
+        let offer = &mut Offer { case: &execution.recording, entry: None, work };
+        each_feature(execution, |key, kind, distance| self.note(offer, key, kind, distance));
+    }
+
+    /// Whether a case would be worth recording.
+    pub fn wants(&self, execution: &Execution) -> bool {
+        let mut is_wanted = false;
+        each_feature(execution, |key, _, distance| {
+            is_wanted |= self.index(key).is_none_or(|index| {
+                let known = &self.features[index];
+                distance < known.distance
+                    || distance == known.distance
+                        && 2 * execution.values.len() < known.holder.case.weight / 2
+            });
+        });
+        is_wanted
+    }
+
+    #[inline(always)]
+    fn index(&self, key: usize) -> Option<usize> {
+        Some(self.slots.get(key)?.checked_sub(1)? as usize)
     }
 
     #[inline(always)]
     fn note(&mut self, offer: &mut Offer<'_>, key: usize, kind: Kind, distance: u64) {
-        let Some(index) = self.slots.get(key).and_then(|slot| slot.checked_sub(1)) else {
+        let Some(index) = self.index(key) else {
             return self.add(offer, key, kind, distance);
         };
-        let feature = &mut self.features[index as usize];
+        let feature = &mut self.features[index];
         if distance < feature.distance {
+            // Or near misses would be bought with ever longer cases.
+            if !kind.lasts() && offer.case.len() > feature.holder.case.len() * knob!(BLOAT, 2) + 16
+            {
+                return;
+            }
             (feature.holder, feature.distance) = (offer.entry(), distance);
             feature.heat /= 2;
             self.finds += u64::from(kind.lasts());
@@ -160,22 +199,30 @@ impl Pool {
     /// Most often the rarest.
     pub fn choose(&self, rng: &mut Rng) -> usize {
         if rng.below(100) >= knob!(RARE, 75) {
-            return rng.below(self.features.len());
+            return self.any(rng);
         }
         let rarest = self.features.iter().enumerate().min_by_key(|(_, feature)| feature.heat);
         rarest.map_or(0, |(index, _)| index)
     }
 
     /// Charges a feature for the last case, which was made from its holder. Says whether that had it too.
-    pub fn charge(&mut self, feature: usize, case: &Recording) -> bool {
+    pub fn charge(&mut self, feature: usize, work: u64) -> bool {
         let feature = &mut self.features[feature];
         let has_it = feature.offer == self.offers;
-        feature.heat += if has_it { 0 } else { work(case) * feature.kind.cost() };
+        feature.heat += if has_it { 0 } else { work * feature.kind.cost() };
         has_it
     }
 
     pub fn any_case(&self, rng: &mut Rng) -> &Recording {
-        &self.features[rng.below(self.features.len())].holder.case
+        let few = (0..knob!(DONOR, 4)).map(|_| &self.features[self.any(rng)]);
+        let donor = few.min_by_key(|it| (it.kind != Kind::Edge, it.heat));
+        &donor.expect("there are a few").holder.case
+    }
+
+    /// More often one with a short case.
+    fn any(&self, rng: &mut Rng) -> usize {
+        let few = (0..knob!(SHORT, 2)).map(|_| rng.below(self.features.len()));
+        few.min_by_key(|&index| self.features[index].holder.case.len() / 16).unwrap_or(0)
     }
 }
 

@@ -3,7 +3,8 @@
 use super::edit::Editor;
 use super::spell::Spelling;
 use crate::case::trace::{Numbers, Texts};
-use crate::recording::draft::is_number;
+use crate::random::Dictionary;
+use crate::recording::draft::{is_integer, is_number};
 use crate::recording::{Kind, Node};
 use crate::search::explore::vary::moved;
 
@@ -16,23 +17,74 @@ enum Origin {
     Spelt(Spelling),
 }
 
+/// A guess at how an operand depends on some choices, although it is not among them. An optimised
+/// `5000..5010` is compared as `x - 5000` with 10, a length as what is left of it, and a checksum
+/// as its difference from the right one.
+#[derive(Clone, Copy)]
+pub(super) struct Lever {
+    /// How many nodes come before its first, and how many from there on.
+    place: [usize; 2],
+    field: Field,
+    action: Action,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Field {
+    Node,
+    /// As many bytes as the operand has.
+    Little,
+    Big,
+}
+
+#[derive(Clone, Copy)]
+enum Action {
+    Add,
+    Subtract,
+    Flip,
+}
+
 impl Editor<'_> {
-    /// Makes the operands equal, or puts them to either side of that.
-    pub fn solve(&mut self, numbers: Numbers) -> Option<()> {
-        let offset = [0, 0, 0, 0, 1, u64::MAX][self.rng.below(6)];
-        let offset = if numbers.gap() == 0 { [1, u64::MAX][self.rng.below(2)] } else { offset };
+    /// Makes the operands equal, or puts them to either side of that. Gives the lever, if it has tried one.
+    pub fn solve(&mut self, numbers: Numbers) -> Option<Option<Lever>> {
+        let offsets = &[1, u64::MAX, 0, 0, 0, 0][..if numbers.gap() == 0 { 2 } else { 6 }];
+        let offset = offsets[self.rng.below(offsets.len())];
         if self.rng.below(4) > 0 && self.substitute(numbers, offset).is_some() {
-            return Some(());
+            return Some(None);
         }
-        // An optimised `5000..5010` is compared as `x - 5000` with 10, and a length as what is left of it.
-        let sign = if numbers.is_constant && self.rng.below(4) > 0 {
-            1
-        } else {
-            [1, -1][self.rng.below(2)]
+        let numbers =
+            Numbers { other: numbers.other.wrapping_add(offset) & numbers.mask(), ..numbers };
+        let size = numbers.gap().unsigned_abs();
+        let at =
+            self.find(|node| is_symbol(node) || !node.is_group() && size <= node.domain.width())?;
+        let field = match size <= self.case[at].domain.width() {
+            true => Field::Node,
+            false => [Field::Little, Field::Big][self.rng.below(2)],
         };
-        let by = sign * (numbers.gap() + offset as i64 as i128);
-        let at = self.find(|node| !node.is_group() && by.unsigned_abs() <= node.domain.width())?;
-        self.set(at, wrapped(&self.case[at], by))
+        let action = [Action::Add, Action::Add, Action::Subtract, Action::Flip][self.rng.below(4)];
+        let lever = Lever { place: [at, self.case.len() - at], field, action };
+        self.pull(lever, numbers).map(|()| Some(lever))
+    }
+
+    /// Closes the gap between the operands, if the guess is right.
+    pub fn pull(&mut self, Lever { place, field, action }: Lever, numbers: Numbers) -> Option<()> {
+        let at = [place[0], self.case.len().saturating_sub(place[1])][self.rng.below(2)];
+        let by = |old: i128| match action {
+            Action::Add => numbers.gap(),
+            Action::Subtract => -numbers.gap(),
+            Action::Flip => (old ^ i128::from(numbers.seen ^ numbers.other)).wrapping_sub(old),
+        };
+        if field == Field::Node {
+            let node = self.case.get(at).filter(|node| !node.is_group())?;
+            return self.set(at, wrapped(node, by(node.value)));
+        }
+        let len = u32::from(numbers.bits / 8);
+        let row = self.case.get(at..at + len as usize).filter(|row| row.iter().all(is_symbol))?;
+        let push = |number: u64, node: &Node| number << 8 | u64::from(node.value as u8);
+        let (old, spelling) = match field {
+            Field::Big => (row.iter().fold(0, push), Spelling::Big(len)),
+            _ => (row.iter().rev().fold(0, push), Spelling::Little(len)),
+        };
+        self.write(at, row.len(), &spelling.of(old.wrapping_add(by(old.into()) as u64)))
     }
 
     /// Writes one operand, plus `offset`, over one of the places that hold the other.
@@ -95,6 +147,25 @@ impl Editor<'_> {
         };
         let wraps = node.domain.width() >= after.mask().into() || self.rng.below(4) == 0;
         self.set(at, if wraps { wrapped(&node, by) } else { moved(&node, by) })
+    }
+
+    /// Writes a constant of the source into a text, or into some bytes of a wide number. Comparisons of
+    /// 128 bits are not reported, nor is a search within a text.
+    pub fn quote(&mut self, at: usize) -> Option<()> {
+        let (node, Dictionary { integers, texts, bytes, .. }) = (self.case[at], self.dictionary);
+        if is_symbol(&node) {
+            let all = if node.kind() == Kind::Char { texts } else { bytes };
+            let text = all.get(self.rng.below(all.len().max(1)))?;
+            let len = text.len() * self.rng.below(2);
+            return self.write(at, len, &Vec::from_iter(text.iter().map(|&it| it as u32)));
+        }
+        let constant =
+            *integers.get(self.rng.below(integers.len().max(1))).filter(|_| is_integer(&node))?;
+        let bits = (constant.checked_ilog2()? + 1).next_power_of_two().max(8) << self.rng.below(2);
+        let fields = (node.domain.width().checked_ilog2()? + 1) / bits;
+        let shift = bits * self.rng.below(fields.max(1) as usize) as u32;
+        let mask = u128::MAX >> 128u32.saturating_sub(bits) << shift;
+        self.set(at, node.domain.fit(node.value & !mask as i128 | constant << shift))
     }
 
     fn set(&mut self, at: usize, value: i128) -> Option<()> {
