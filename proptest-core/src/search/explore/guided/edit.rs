@@ -108,7 +108,9 @@ impl Editor<'_> {
         let starts = boundaries(&self.case, list);
         let (end, run) = (self.case.end(list), run(self.rng, &starts));
         let to = if self.rng.below(3) == 0 { end } else { starts[self.rng.below(starts.len())] };
-        match self.rng.below(10) {
+        match self.rng.below(knob!(NEST, 11)) {
+            // What is well formed often stays so inside itself.
+            10 => self.splice(list, to..to, &self.case.subtree(list)[1..].to_vec()),
             0..3 => {
                 let count = 1 << self.rng.bits().trailing_zeros().min(4);
                 self.splice(list, to..to, &vec![Node::HOLE; count])

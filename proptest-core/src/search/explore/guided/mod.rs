@@ -300,7 +300,7 @@ impl Explorer for Guided {
             return Ok(request(Guide::Values(values).into(), Depth::Edges).into());
         } else if let Some((case, step)) = self.sequel.take() {
             (nodes, self.step, depth) = (case.nodes, step, Depth::Operands);
-        } else if self.scouts > 0 || self.credit > 0 || self.pool.features.is_empty() {
+        } else if self.scouts > 0 || self.credit > 0 || knob!(BLIND, 15) == 100 || self.pool.features.is_empty() {
             self.step = Step::Random;
             return Ok(Request {
                 keep: Keep::Log,
