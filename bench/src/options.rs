@@ -14,6 +14,9 @@ tables:
   bugs        seeds that find real bugs
   speed       CPU time for each generated element, in the profile of this build
   build       CPU time to build a crate of one test from nothing
+  guided      seeds that find bugs behind magic values, checksums and protocols, beside libFuzzer
+  guided-real seconds for `cargo forall fuzz` to find the real bugs
+  guided-cost time for each guided case, beside a blind one
   mutation    CPU time for each mutant beside cargo-mutants, and whether the verdicts agree
   edits       verdicts on mutants, beside `cargo test` on the same edits
   weaving     CPU time of a tight loop with mutants woven in, and none on
@@ -21,7 +24,7 @@ tables:
 options:
   --libraries A,B   of forall, proptest, forall-proptest, quickcheck, forall-quickcheck, hegel, chaos
                     (default: all that are built in)
-  --seeds N         runs for each figure (shrinking 100, scale 3, bugs 30, speed 9, build 1, weaving 5)
+  --seeds N         runs for each figure (shrinking 100, scale 3, bugs 30, speed 9, build 1, others 5)
   --filter TEXT     only the rows whose name contains TEXT
   --sample N        how many mutants of each crate are compared (mutation 80, edits 40)
   --seed N          which sample of edits (default 1)

@@ -32,7 +32,6 @@ impl Signal for Coverage {
         if depth == Depth::Operands {
             sensor::open();
         }
-        if crate::search::explore::guided::knob!(OWN, 0) == 1 { self.resume() }
     }
 
     fn resume(&mut self) {
@@ -43,7 +42,6 @@ impl Signal for Coverage {
     }
 
     fn pause(&mut self) {
-        if crate::search::explore::guided::knob!(OWN, 0) == 1 { return }
         sensor::pause();
         self.draws += 1;
         if self.draws <= UNCOUNTED_DRAWS {

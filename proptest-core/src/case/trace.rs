@@ -32,6 +32,11 @@ impl Numbers {
         u64::MAX >> (64 - self.bits)
     }
 
+    /// With so much added to `other`.
+    pub fn plus(self, offset: u64) -> Self {
+        Self { other: self.other.wrapping_add(offset) & self.mask(), ..self }
+    }
+
     /// Reads the operand's bits of `word` as a number with a sign.
     pub fn signed(&self, word: u64) -> i128 {
         ((word << (64 - self.bits)) as i64 >> (64 - self.bits)).into()

@@ -34,7 +34,7 @@ impl Executor for Fake {
     }
 }
 
-fn plan(cases: u64) -> Plan {
+pub(super) fn plan(cases: u64) -> Plan {
     let triage = Policy {
         max_failures: 1,
         shrink_budget: 0,

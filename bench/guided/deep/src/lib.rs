@@ -57,12 +57,27 @@ macro_rules! problems {
 }
 
 #[cfg(test)]
-mod properties {
+mod finds {
     macro_rules! properties {
         ($($name:ident: $input:ty,)*) => {$(
             #[proptest_core::property]
             fn $name(input: $input) -> bool {
                 crate::$name(input)
+            }
+        )*};
+    }
+
+    problems!(properties);
+}
+
+/// These ignore the result, so that a search lasts long enough to be timed.
+#[cfg(test)]
+mod lasts {
+    macro_rules! properties {
+        ($($name:ident: $input:ty,)*) => {$(
+            #[proptest_core::property]
+            fn $name(input: $input) {
+                std::hint::black_box(crate::$name(input));
             }
         )*};
     }

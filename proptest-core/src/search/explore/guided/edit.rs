@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::knob;
 use super::pool::Pool;
 use crate::random::{Dictionary, Rng};
-use crate::recording::draft::{are_comparable, boundaries, is_number};
+use crate::recording::draft::{are_comparable, boundaries};
 use crate::recording::{Kind, Node, Recording};
 use crate::search::explore::vary::{moved, stride};
 
@@ -16,13 +15,17 @@ const LOOKS: usize = 12;
 /// How many values a new alternative gets at random. Any more are the simplest.
 const FIELDS: usize = 4;
 
-pub(super) struct Editor<'a> {
+pub(super) struct Editor {
     pub case: Recording,
-    pub rng: &'a mut Rng,
+    pub rng: Rng,
     pub dictionary: &'static Dictionary,
 }
 
-impl Editor<'_> {
+impl Editor {
+    pub fn open(&mut self, case: &Recording) {
+        self.case.nodes.clone_from(&case.nodes);
+    }
+
     /// One edit or a few.
     pub fn vary(&mut self, pool: &Pool) {
         let mut edits = 1 << (self.rng.bits().trailing_zeros().min(3));
@@ -36,13 +39,10 @@ impl Editor<'_> {
 
     fn edit(&mut self, pool: &Pool) -> Option<()> {
         let at = self.find(|node| !node.is_hole())?;
-        let donor = pool.any_case(self.rng);
+        let donor = pool.donor(&mut self.rng);
         match (self.case[at].kind(), self.rng.below(10)) {
-            (Kind::Group | Kind::Pick | Kind::Sequence, _) if knob!(STRUCTURE, 1) == 0 => {
-                self.replace(at, &[Node::HOLE])
-            }
             (Kind::Sequence, _) => self.rearrange(at, donor),
-            (_, 0..3) if knob!(STRUCTURE, 1) == 1 && self.list_around(at).is_some() => {
+            (_, 0..3) if self.list_around(at).is_some() => {
                 self.rearrange(self.list_around(at)?, donor)
             }
             (_, 3) => self.replace(at, &[Node::HOLE]),
@@ -52,7 +52,7 @@ impl Editor<'_> {
                 self.pick(at, index as i128)
             }
             (Kind::Pick | Kind::Group, _) => self.graft(at, donor),
-            (_, 4) if knob!(QUOTE, 1) == 1 => self.quote(at),
+            (_, 4) => self.quote(at),
             _ => self.renumber(at),
         }
     }
@@ -74,7 +74,7 @@ impl Editor<'_> {
                 let value = node.domain.fit(self.case[other].value);
                 moved(&Node { value, ..node }, small * self.rng.below(2) as i128)
             }
-            _ => moved(&node, stride(self.rng, &node)?),
+            _ => moved(&node, stride(&mut self.rng, &node)?),
         };
         (self.case[at] != node).then_some(())
     }
@@ -90,27 +90,22 @@ impl Editor<'_> {
     /// Puts a like subtree in the place of one, from `donor` or from the case itself.
     fn graft(&mut self, at: usize, donor: &Recording) -> Option<()> {
         let donor = if self.rng.below(2) == 0 { donor } else { &self.case };
-        let from = like(self.rng, donor, self.case.subtree(at))?;
-        let (case, old) =
-            (Recording { nodes: donor.subtree(from).to_vec(), weight: 0 }, self.case.subtree(at));
-        let mut scion = Editor { case, rng: self.rng, dictionary: self.dictionary };
+        let from = like(&mut self.rng, donor, self.case.subtree(at))?;
+        let (scion, old) = (donor.subtree(from).to_vec(), self.case.subtree(at).to_vec());
+        self.replace(at, &scion)?;
         // The old one may stay, as a part of the new.
-        if scion.rng.below(3) == 0
-            && let Some(inner) = like(scion.rng, &scion.case, old).filter(|&inner| inner > 0)
-        {
-            scion.replace(inner, old)?;
+        let inner = like(&mut self.rng, &Recording { nodes: scion, weight: 0 }, &old);
+        if let Some(inner) = inner.filter(|&inner| inner > 0 && self.rng.below(3) == 0) {
+            self.replace(at + inner, &old);
         }
-        let scion = scion.case;
-        self.replace(at, &scion)
+        Some(())
     }
 
     fn rearrange(&mut self, list: usize, donor: &Recording) -> Option<()> {
         let starts = boundaries(&self.case, list);
-        let (end, run) = (self.case.end(list), run(self.rng, &starts));
+        let (end, run) = (self.case.end(list), run(&mut self.rng, &starts));
         let to = if self.rng.below(3) == 0 { end } else { starts[self.rng.below(starts.len())] };
-        match self.rng.below(knob!(NEST, 11)) {
-            // What is well formed often stays so inside itself.
-            10 => self.splice(list, to..to, &self.case.subtree(list)[1..].to_vec()),
+        match self.rng.below(11) {
             0..3 => {
                 let count = 1 << self.rng.bits().trailing_zeros().min(4);
                 self.splice(list, to..to, &vec![Node::HOLE; count])
@@ -123,26 +118,50 @@ impl Editor<'_> {
                 self.splice(list, to..to, &nodes)
             }
             5 => self.splice(list, run, &[]),
-            6 if to > run.end => Some(self.case.nodes[run.start..to].rotate_left(run.len())),
-            6 if to < run.start => Some(self.case.nodes[to..run.end].rotate_right(run.len())),
-            _ => {
-                let other = like(self.rng, donor, self.case.subtree(list))?;
-                let theirs = self::run(self.rng, &boundaries(donor, other));
-                match self.rng.below(knob!(JOIN, 6)) {
-                    // What each does after the start that they share.
-                    4.. => {
-                        let (own, others) = (&self.case.subtree(list)[1..], &donor.subtree(other)[1..]);
-                        let shared = own.iter().zip(others).take_while(|(a, b)| a == b).count();
-                        let count = starts.partition_point(|&start| start <= list + 1 + shared) - 1;
-                        let from = starts[count.saturating_sub(self.rng.below(3))];
-                        let to = [from, end][self.rng.below(2)];
-                        self.splice(list, to..to, &others[from - list - 1..])
-                    }
-                    0 => self.splice(list, to..end, &donor[theirs.start..donor.end(other)]),
-                    1 => self.splice(list, to..to, &donor.subtree(other)[1..]),
-                    2 => self.splice(list, run, &donor[theirs]),
-                    _ => self.splice(list, to..to, &donor[theirs]),
+            6 => {
+                let moved = self.case.nodes.get_mut(to.min(run.start)..to.max(run.end))?;
+                if to < run.start {
+                    moved.rotate_right(run.len())
+                } else {
+                    moved.rotate_left(run.len())
                 }
+                (!(run.start..=run.end).contains(&to)).then_some(())
+            }
+            // What is well formed often stays so inside itself.
+            7 => {
+                let all = self.case[list + 1..end].to_vec();
+                self.splice(list, to..to, &all)
+            }
+            _ => self.cross(list, &starts, run, to, donor),
+        }
+    }
+
+    /// Takes elements from a like list of `donor`, in the place of a `run` of our own, or to stand at `to`.
+    fn cross(
+        &mut self,
+        list: usize,
+        starts: &[usize],
+        run: Range<usize>,
+        to: usize,
+        donor: &Recording,
+    ) -> Option<()> {
+        let (other, end) =
+            (like(&mut self.rng, donor, self.case.subtree(list))?, self.case.end(list));
+        let (all, some) =
+            (&donor.subtree(other)[1..], self::run(&mut self.rng, &boundaries(donor, other)));
+        match self.rng.below(6) {
+            0 => self.splice(list, to..end, &donor[some.start..donor.end(other)]),
+            1 => self.splice(list, to..to, all),
+            2 => self.splice(list, run, &donor[some]),
+            3 => self.splice(list, to..to, &donor[some]),
+            // What each does after the start that they share.
+            _ => {
+                let shared =
+                    self.case[list + 1..end].iter().zip(all).take_while(|(a, b)| a == b).count();
+                let count = starts.partition_point(|&start| start <= list + 1 + shared) - 1;
+                let from = starts[count.saturating_sub(self.rng.below(3))];
+                let to = [from, end][self.rng.below(2)];
+                self.splice(list, to..to, &all[from - list - 1..])
             }
         }
     }
@@ -177,20 +196,11 @@ impl Editor<'_> {
             return self.resize(at, -count);
         }
         let part = Recording { nodes: self.case.subtree(at).to_vec(), weight: 0 };
-        match like(self.rng, &part, &part).filter(|&inner| inner > 0 && self.rng.below(2) == 0) {
+        match like(&mut self.rng, &part, &part).filter(|&inner| inner > 0 && self.rng.below(2) == 0)
+        {
             Some(inner) => self.replace(at, part.subtree(inner)),
             None => self.replace(at, &[Node::new(part[0].domain, 0)]),
         }
-    }
-
-    /// Moves one number a little, and says which.
-    pub fn nudge(&mut self) -> Option<usize> {
-        let at = self.find(|node| is_number(node) && !matches!(node.kind(), Kind::Float(_)))?;
-        let (node, step) = (self.case[at], [1, -1][self.rng.below(2)]);
-        let value =
-            [step, -step].map(|by| moved(&node, by)).into_iter().find(|&it| it != node.value);
-        self.case.nodes[at].value = value?;
-        Some(at)
     }
 
     /// Any node but the root.

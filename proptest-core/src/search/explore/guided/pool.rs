@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::mem;
 use std::rc::Rc;
 
-use super::knob;
 use crate::case::Verdict;
 use crate::case::trace::{Edge, Numbers};
 use crate::execute::Execution;
@@ -15,8 +14,10 @@ use crate::saved::stable_hash;
 /// Keys below this are those of sites, four for each. Then come the scores, and then the edges.
 const SCORES: usize = 4 << u16::BITS;
 const EDGES: usize = SCORES + 1024;
-/// The keys of one edge: for any number of hits, for six ranges of more than one, and for a rejected case.
-const KEYS_PER_EDGE: usize = 8;
+/// The keys of one edge: for any number of hits, and for six ranges of more than one.
+const KEYS_PER_EDGE: usize = 7;
+/// How many hundredths of the batches go to the rarest feature.
+const RAREST: usize = 75;
 
 #[derive(Default)]
 pub(super) struct Pool {
@@ -45,8 +46,6 @@ pub(super) enum Kind {
     Edge,
     /// About so many hits of an edge.
     Hits,
-    /// An edge of a case that was then rejected.
-    Rejected,
     /// That of a `target!`.
     Score,
     /// How near the operands at this site have come to each other.
@@ -69,12 +68,7 @@ struct Offer<'a> {
 impl Kind {
     /// The higher it is, the smaller the share of the work that such a feature gets.
     fn cost(self) -> u64 {
-        match self {
-            Self::Edge | Self::Score => 1,
-            Self::Miss(_) => knob!(MISS_COST, 1),
-            Self::Hits => knob!(HITS_COST, 4),
-            Self::Rejected => knob!(REJECTED_COST, 4),
-        }
+        if self == Self::Hits { 4 } else { 1 }
     }
 
     /// Whether its case belongs in the corpus. A near miss is soon found again.
@@ -95,42 +89,30 @@ fn each_feature(
     Execution { verdict, feedback, .. }: &Execution,
     mut visit: impl FnMut(usize, Kind, u64),
 ) {
-    let is_valid = match verdict {
-        Verdict::Passed => true,
-        Verdict::Rejected(_) => knob!(VALID, 1) == 0,
-        // Editing a known failure would only find it again.
-        Verdict::Failed(_) | Verdict::Skipped => return,
-    };
+    // Editing a known failure would only find it again.
+    if let Verdict::Failed(_) | Verdict::Skipped = verdict {
+        return;
+    }
     for &Edge { index, hits } in &feedback.trace.edges {
         let key = EDGES + index as usize * KEYS_PER_EDGE;
-        if !is_valid {
-            visit(key + KEYS_PER_EDGE - 1, Kind::Rejected, 0);
-            continue;
-        }
         visit(key, Kind::Edge, 0);
         let range = match hits {
             ..2 => continue,
             2..4 => u32::from(hits) - 1,
-            _ => hits.ilog2().min(knob!(TOP, 5)) + 1,
+            _ => hits.ilog2().min(5) + 1,
         };
-        if knob!(HITS, 1) == 1 {
-            visit(key + range as usize, Kind::Hits, 0);
-        }
+        visit(key + range as usize, Kind::Hits, 0);
     }
     let mut is_hit = false;
     for numbers @ &Numbers { site, seen, other, .. } in &feedback.trace.numbers {
         // The compiler turns `a && b` into one branch, so `b` is pursued apart where `a` has been met.
-        let is_after_a_hit = mem::replace(&mut is_hit, seen == other) && knob!(AFTER, 1) == 1;
+        let is_after_a_hit = mem::replace(&mut is_hit, seen == other);
         let (key, kind) =
             (usize::from(site) * 4 + 2 * usize::from(is_after_a_hit), Kind::Miss(site));
-        if knob!(MISS, 1) == 1 {
-            visit(key, kind, numbers.gap().unsigned_abs() as u64);
-            if knob!(HAMMING, 1) == 1 {
-                visit(key + 1, kind, (seen ^ other).count_ones().into());
-            }
-        }
+        visit(key, kind, numbers.gap().unsigned_abs() as u64);
+        visit(key + 1, kind, (seen ^ other).count_ones().into());
     }
-    for (name, score) in feedback.scores.iter().filter(|_| is_valid) {
+    for (name, score) in feedback.scores.iter().filter(|_| matches!(verdict, Verdict::Passed)) {
         let bits = score.to_bits();
         let distance = if score.is_sign_negative() { bits } else { !bits << 1 >> 1 };
         visit(SCORES + stable_hash(name) as usize % (EDGES - SCORES), Kind::Score, distance);
@@ -145,7 +127,7 @@ impl Pool {
         each_feature(execution, |key, kind, distance| self.note(offer, key, kind, distance));
     }
 
-    /// Whether a case would be worth recording.
+    /// Whether a case would be worth recording: it does something new, or is far shorter.
     pub fn wants(&self, execution: &Execution) -> bool {
         let mut is_wanted = false;
         each_feature(execution, |key, _, distance| {
@@ -171,9 +153,7 @@ impl Pool {
         };
         let feature = &mut self.features[index];
         if distance < feature.distance {
-            // Or near misses would be bought with ever longer cases.
-            if !kind.lasts() && offer.case.len() > feature.holder.case.len() * knob!(BLOAT, 2) + 16
-            {
+            if !kind.lasts() && Self::is_bloated(offer.case, &feature.holder.case) {
                 return;
             }
             (feature.holder, feature.distance) = (offer.entry(), distance);
@@ -196,9 +176,14 @@ impl Pool {
         self.finds += u64::from(kind.lasts());
     }
 
+    /// Whether a case is too long to stand for another. Near misses would be bought with ever longer ones.
+    pub fn is_bloated(case: &Recording, other: &Recording) -> bool {
+        case.len() > 2 * other.len() + 16
+    }
+
     /// Most often the rarest.
     pub fn choose(&self, rng: &mut Rng) -> usize {
-        if rng.below(100) >= knob!(RARE, 75) {
+        if rng.below(100) >= RAREST {
             return self.any(rng);
         }
         let rarest = self.features.iter().enumerate().min_by_key(|(_, feature)| feature.heat);
@@ -213,22 +198,23 @@ impl Pool {
         has_it
     }
 
-    pub fn any_case(&self, rng: &mut Rng) -> &Recording {
-        let few = (0..knob!(DONOR, 4)).map(|_| &self.features[self.any(rng)]);
+    /// One to take parts from: more often one with a rare edge.
+    pub fn donor(&self, rng: &mut Rng) -> &Recording {
+        let few = (0..4).map(|_| &self.features[self.any(rng)]);
         let donor = few.min_by_key(|it| (it.kind != Kind::Edge, it.heat));
         &donor.expect("there are a few").holder.case
     }
 
     /// More often one with a short case.
     fn any(&self, rng: &mut Rng) -> usize {
-        let few = (0..knob!(SHORT, 2)).map(|_| rng.below(self.features.len()));
+        let few = (0..2).map(|_| rng.below(self.features.len()));
         few.min_by_key(|&index| self.features[index].holder.case.len() / 16).unwrap_or(0)
     }
 }
 
 impl Offer<'_> {
     fn entry(&mut self) -> Rc<Entry> {
-        let cuts = Cell::new(self.case.len().ilog2().saturating_sub(2) * knob!(CUTS, 3));
+        let cuts = Cell::new(self.case.len().ilog2().saturating_sub(2) * 3);
         Rc::clone(
             self.entry.get_or_insert_with(|| Rc::new(Entry { case: self.case.clone(), cuts })),
         )

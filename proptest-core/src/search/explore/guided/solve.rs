@@ -4,9 +4,8 @@ use super::edit::Editor;
 use super::spell::Spelling;
 use crate::case::trace::{Numbers, Texts};
 use crate::random::Dictionary;
-use crate::recording::draft::{is_integer, is_number};
+use crate::recording::draft::is_integer;
 use crate::recording::{Kind, Node};
-use crate::search::explore::vary::moved;
 
 /// Where an operand may have come from.
 #[derive(Clone, Copy)]
@@ -43,16 +42,9 @@ enum Action {
     Flip,
 }
 
-impl Editor<'_> {
-    /// Makes the operands equal, or puts them to either side of that. Gives the lever, if it has tried one.
-    pub fn solve(&mut self, numbers: Numbers) -> Option<Option<Lever>> {
-        let offsets = &[1, u64::MAX, 0, 0, 0, 0][..if numbers.gap() == 0 { 2 } else { 6 }];
-        let offset = offsets[self.rng.below(offsets.len())];
-        if self.rng.below(4) > 0 && self.substitute(numbers, offset).is_some() {
-            return Some(None);
-        }
-        let numbers =
-            Numbers { other: numbers.other.wrapping_add(offset) & numbers.mask(), ..numbers };
+impl Editor {
+    /// Guesses at a lever, and pulls it.
+    pub fn try_lever(&mut self, numbers: Numbers) -> Option<Lever> {
         let size = numbers.gap().unsigned_abs();
         let at =
             self.find(|node| is_symbol(node) || !node.is_group() && size <= node.domain.width())?;
@@ -62,7 +54,7 @@ impl Editor<'_> {
         };
         let action = [Action::Add, Action::Add, Action::Subtract, Action::Flip][self.rng.below(4)];
         let lever = Lever { place: [at, self.case.len() - at], field, action };
-        self.pull(lever, numbers).map(|()| Some(lever))
+        self.pull(lever, numbers).map(|()| lever)
     }
 
     /// Closes the gap between the operands, if the guess is right.
@@ -93,7 +85,7 @@ impl Editor<'_> {
         let ways = [numbers, swapped].into_iter().take(2 - usize::from(numbers.is_constant));
         let mut places = Vec::new();
         for way in ways {
-            let way = Numbers { other: way.other.wrapping_add(offset) & way.mask(), ..way };
+            let way = way.plus(offset);
             let holds = |&at: &usize| value_for(&self.case[at], way).is_some();
             places.extend((1..self.case.len()).filter(holds).map(|at| (way, Origin::Node, at)));
             for spelling in Spelling::all_for(way).filter(|_| self.case.iter().any(is_symbol)) {
@@ -124,29 +116,6 @@ impl Editor<'_> {
         let (side, at) = place.copied().unwrap_or((self.rng.below(2), any));
         let is_inserted = place.is_none() && self.rng.below(2) == 0;
         self.write(at, if is_inserted { 0 } else { sides[side].len() }, &sides[1 - side])
-    }
-
-    /// The number at `at` was `old` when the operands were `before`, and with its new value they are `after`.
-    /// Moves it to where they would meet, if they go on in a straight line.
-    pub fn extrapolate(
-        &mut self,
-        at: usize,
-        old: i128,
-        [before, after]: [Numbers; 2],
-    ) -> Option<()> {
-        let node = *self.case.get(at).filter(|node| is_number(node))?;
-        let closed = after.signed((before.gap() - after.gap()) as u64);
-        let slope = closed.checked_div(node.value.wrapping_sub(old)).filter(|&it| it != 0)?;
-        let (steps, rest) = (after.gap() / slope, after.gap() % slope);
-        let by = match after.signed(inverse(slope as u64).wrapping_mul(after.gap() as u64)) {
-            // In arithmetic that wraps, an odd slope leads everywhere.
-            exact if rest != 0 && slope % 2 != 0 && node.domain.width() >= after.mask().into() => {
-                exact
-            }
-            _ => steps + self.rng.below(2) as i128 * (rest * slope.signum()).signum(),
-        };
-        let wraps = node.domain.width() >= after.mask().into() || self.rng.below(4) == 0;
-        self.set(at, if wraps { wrapped(&node, by) } else { moved(&node, by) })
     }
 
     /// Writes a constant of the source into a text, or into some bytes of a wide number. Comparisons of
@@ -237,9 +206,4 @@ fn wrapped(&Node { domain, value, .. }: &Node, by: i128) -> i128 {
     let offset = value.wrapping_sub(domain.min).wrapping_add(by);
     let count = i128::try_from(domain.width()).ok().and_then(|width| width.checked_add(1));
     domain.canonical(domain.min.wrapping_add(count.map_or(offset, |it| offset.rem_euclid(it))))
-}
-
-/// What an odd number is multiplied by to give 1. Each round doubles the bits that are right.
-fn inverse(odd: u64) -> u64 {
-    (0..5).fold(odd, |it, _| it.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(it))))
 }
