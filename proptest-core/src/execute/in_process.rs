@@ -8,7 +8,7 @@ use super::{Detail, Execution, Executor, Purpose, Repeats, Request, Sample};
 use crate::case::{Case, Current, Depth, Description, Feedback, Gate, Inspection, Verdict};
 use crate::panics::{self, Panics};
 use crate::random::{CaseSeed, Dictionary, Literal};
-use crate::report::Origin;
+use crate::report::{Origin, Way};
 use crate::source::{Cause, DeadEnd, End};
 
 pub(crate) struct InProcess<'a> {
@@ -74,7 +74,9 @@ impl Executor for InProcess<'_> {
             Purpose::Shrink(..) => {
                 self.memo.remember(&self.case.source.borrow(), example, &execution.verdict)
             }
-            Purpose::Search(Origin::Generated(_)) => self.remember(&mut execution),
+            Purpose::Search(Origin::Generated(way)) if way != Way::Guided => {
+                self.remember(&mut execution)
+            }
             _ => {}
         }
         self.case.example.set(None);
@@ -114,7 +116,7 @@ pub(super) fn conclude(case: &Case, panics: Option<Box<Panics>>) -> Execution {
     let mut feedback = Feedback::default();
     case.tell_signals(&mut |signal| signal.end(&mut feedback));
     let (mut verdict, marks, Inspection { description, cut_by, has_arguments, .. }) =
-        case.conclude(*panics.unwrap_or_default());
+        case.conclude(panics.map(|it| *it).unwrap_or_default());
     let mut source = case.source.borrow_mut();
     let has_failed = matches!(verdict, Verdict::Failed(_));
     let wants_values =

@@ -39,11 +39,10 @@ impl Editor {
 
     fn edit(&mut self, pool: &Pool) -> Option<()> {
         let at = self.find(|node| !node.is_hole())?;
-        let donor = pool.donor(&mut self.rng);
         match (self.case[at].kind(), self.rng.below(10)) {
-            (Kind::Sequence, _) => self.rearrange(at, donor),
+            (Kind::Sequence, _) => self.rearrange(at, pool),
             (_, 0..3) if self.list_around(at).is_some() => {
-                self.rearrange(self.list_around(at)?, donor)
+                self.rearrange(self.list_around(at)?, pool)
             }
             (_, 3) => self.replace(at, &[Node::HOLE]),
             (Kind::Pick, 4..7) => {
@@ -51,7 +50,7 @@ impl Editor {
                 let index = self.rng.below(count);
                 self.pick(at, index as i128)
             }
-            (Kind::Pick | Kind::Group, _) => self.graft(at, donor),
+            (Kind::Pick | Kind::Group, _) => self.graft(at, pool),
             (_, 4) => self.quote(at),
             _ => self.renumber(at),
         }
@@ -87,9 +86,9 @@ impl Editor {
         self.splice(at, start..end, &[Node::HOLE; FIELDS])
     }
 
-    /// Puts a like subtree in the place of one, from `donor` or from the case itself.
-    fn graft(&mut self, at: usize, donor: &Recording) -> Option<()> {
-        let donor = if self.rng.below(2) == 0 { donor } else { &self.case };
+    /// Puts a like subtree in the place of one, from another case or from the case itself.
+    fn graft(&mut self, at: usize, pool: &Pool) -> Option<()> {
+        let donor = if self.rng.below(2) == 0 { pool.donor(&mut self.rng) } else { &self.case };
         let from = like(&mut self.rng, donor, self.case.subtree(at))?;
         let (scion, old) = (donor.subtree(from).to_vec(), self.case.subtree(at).to_vec());
         self.replace(at, &scion)?;
@@ -101,7 +100,7 @@ impl Editor {
         Some(())
     }
 
-    fn rearrange(&mut self, list: usize, donor: &Recording) -> Option<()> {
+    fn rearrange(&mut self, list: usize, pool: &Pool) -> Option<()> {
         let starts = boundaries(&self.case, list);
         let (end, run) = (self.case.end(list), run(&mut self.rng, &starts));
         let to = if self.rng.below(3) == 0 { end } else { starts[self.rng.below(starts.len())] };
@@ -132,19 +131,20 @@ impl Editor {
                 let all = self.case[list + 1..end].to_vec();
                 self.splice(list, to..to, &all)
             }
-            _ => self.cross(list, &starts, run, to, donor),
+            _ => self.cross(list, &starts, run, to, pool),
         }
     }
 
-    /// Takes elements from a like list of `donor`, in the place of a `run` of our own, or to stand at `to`.
+    /// Takes elements from a like list of another case, in the place of a `run` of our own, or to stand at `to`.
     fn cross(
         &mut self,
         list: usize,
         starts: &[usize],
         run: Range<usize>,
         to: usize,
-        donor: &Recording,
+        pool: &Pool,
     ) -> Option<()> {
+        let donor = pool.donor(&mut self.rng);
         let (other, end) =
             (like(&mut self.rng, donor, self.case.subtree(list))?, self.case.end(list));
         let (all, some) =
