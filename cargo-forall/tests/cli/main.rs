@@ -4,6 +4,7 @@
 
 mod configuration;
 mod constants;
+mod fuzz;
 mod layers;
 mod macros;
 mod mutate;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 
-use crate::support::{Project, tree};
+use crate::support::{Project, soon, tree};
 
 /// A test that writes in its package, starts a process, notes both of their ids, and then goes on.
 fn leaving_a_process(project: &Project, ids: &Path, then: &str) {
@@ -23,13 +23,6 @@ fn leaving_a_process(project: &Project, ids: &Path, then: &str) {
         }}"#
     );
     project.write("tests/it.rs", test);
-}
-
-fn soon(holds: impl Fn() -> bool) -> bool {
-    (0..1000).any(|_| {
-        sleep(Duration::from_millis(20));
-        holds()
-    })
 }
 
 /// One that has ended may still wait for a parent to notice.

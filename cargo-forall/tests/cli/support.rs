@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::thread::sleep;
+use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -67,6 +69,20 @@ impl Project {
         Self { root: fixtures().join("intervals"), target, ..Self::empty() }
     }
 
+    /// A crate with this `src/lib.rs`, whose tests have the library and both layers. All such share a target folder.
+    pub fn with_library(library: &str) -> Self {
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("with-library");
+        let project = Self { target, ..Self::new(library) };
+        let ours = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+        let paths = ["proptest-core", "compat/facades/proptest", "compat/facades/quickcheck"];
+        let [core, proptest, quickcheck] = paths.map(|it| ours.join(it));
+        let more = format!(
+            "[dev-dependencies]\nproptest-core.path = {core:?}\nproptest.path = {proptest:?}\nquickcheck.path = {quickcheck:?}\n"
+        );
+        project.write("Cargo.toml", project.read("Cargo.toml") + &more);
+        project
+    }
+
     pub fn write(&self, path: impl AsRef<Path>, text: impl AsRef<[u8]>) {
         let path = self.root.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -108,13 +124,18 @@ impl Project {
     /// With a folder of its own for the reports.
     pub fn run(&self, words: &str) -> Run {
         let reports = TempDir::new().unwrap();
-        let output = self.tool(words).arg("--output").arg(reports.path()).output().unwrap();
-        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        Run { text, code: output.status.code(), reports }
+        let run = Run::of(self.tool(words).arg("--output").arg(reports.path()));
+        Run { reports, ..run }
     }
 }
 
 impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        Self { text, code: output.status.code(), reports: TempDir::new().unwrap() }
+    }
+
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, Some(code), "{}", self.text);
@@ -157,6 +178,13 @@ impl Run {
         assert!(verdict.starts_with(start), "{part}: {verdict}");
         self
     }
+}
+
+pub fn soon(holds: impl Fn() -> bool) -> bool {
+    (0..15_000).any(|_| {
+        sleep(Duration::from_millis(20));
+        holds()
+    })
 }
 
 pub fn text(value: &Value) -> &str {

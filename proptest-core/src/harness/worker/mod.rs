@@ -33,11 +33,10 @@ pub(super) fn take_over<'a>(
 ) -> Option<InProcess<'a>> {
     static IS_TAKEN: AtomicBool = AtomicBool::new(false);
     let Some(orders) = Orders::given() else { return Some(executor) };
-    let timeout = property.timeout.unwrap_or(orders.timeout);
     let is_named = orders.task != Task::Survey && orders.block == (test.hash(), test.block);
     if test.assignment().given_block().is_some() {
         if is_named {
-            watchdog::start(orders, timeout);
+            watchdog::start(orders, property.timeout.unwrap_or(orders.timeout));
         }
         return Some(executor);
     }
@@ -50,43 +49,53 @@ pub(super) fn take_over<'a>(
         return orders.runs_others.then_some(executor);
     }
     orders.say("began");
-    let black_box =
-        BlackBox::open(&orders.folder).map_err(|it| format!("no file can be mapped: {it}"));
-    let mut report = match Environment::read().and_then(|it| Ok((it, black_box?))) {
-        Ok((environment, black_box)) => {
-            let plan = || {
-                let mut plan = property.plan(&environment, test, in_function, false);
-                plan.triage.fresh = plan.triage.fresh.filter(|_| orders.task == Task::Search);
-                let seed = environment.seed.unwrap_or_else(fresh_seed) ^ scramble(orders.turn.0);
-                // Sizes are to grow as in a usual run, and the shares of classes mean nothing here.
-                Plan { name: Some(test.name.clone()), seed, cases: 256, covers: &[], ..plan }
-            };
-            if orders.task == Task::Search {
-                watchdog::start(orders, timeout);
-                let isolates = property.isolates();
-                let watched = Watched { executor, orders, black_box, isolates, has_failed: false };
-                let name = format!("{}.{}", test.file_stem(), test.block);
-                turn::search(
-                    watched,
-                    plan(),
-                    property.site.dictionary(test),
-                    orders.corpus.join(name),
-                )
-            } else {
-                let assignment = Assignment { test: orders.test.clone(), ..test.assignment() };
-                let isolated = Isolated::new(assignment, Some(timeout));
-                autopsy::examine(isolated, &plan, black_box.request())
-            }
-        }
-        Err(message) => Report::misuse(message),
-    };
+    let mut report =
+        work(orders, property, test, in_function, executor).unwrap_or_else(Report::misuse);
     property.sign(&mut report, test);
     conclude(orders, report)
 }
 
+fn work(
+    orders: &'static Orders,
+    property: &Property,
+    test: &Identity,
+    in_function: u64,
+    executor: InProcess<'_>,
+) -> Result<Report, String> {
+    let (environment, isolates) = (Environment::read()?, property.isolates());
+    let timeout = property.timeout.unwrap_or(orders.timeout);
+    let black_box =
+        BlackBox::open(&orders.folder).map_err(|it| format!("no file can be mapped: {it}"))?;
+    let plan = || {
+        let mut plan = property.plan(&environment, test, in_function, false);
+        plan.triage.fresh = plan.triage.fresh.filter(|_| orders.task == Task::Search);
+        let seed = environment.seed.unwrap_or_else(fresh_seed) ^ scramble(orders.turn.0);
+        // Sizes are to grow as in a usual run, and the shares of classes mean nothing here.
+        Plan { name: Some(test.name.clone()), seed, cases: 256, covers: &[], ..plan }
+    };
+    if orders.task == Task::Search {
+        watchdog::start(orders, timeout);
+        let watched = Watched { executor, orders, black_box, isolates, has_failed: false };
+        let corpus = orders.corpus.join(format!("{}.{}", test.file_stem(), test.block));
+        return Ok(turn::search(watched, plan(), property.site.dictionary(test), corpus));
+    }
+    let assignment = Assignment { test: orders.test.clone(), ..test.assignment() };
+    let isolated = Isolated::new(assignment, Some(timeout));
+    let mut report = autopsy::examine(isolated, &plan, black_box.request());
+    if !isolates && !report.passed() {
+        report.warn(format!(
+            "`cargo test` will crash or hang on this case too. The option `timeout = \"{timeout:?}\"` of \
+             `#[property]` runs each case in a child process, and so makes that a plain failure"
+        ));
+    }
+    Ok(report)
+}
+
 fn conclude(orders: &Orders, mut report: Report) -> ! {
     report.classes = Default::default();
-    report.warnings().for_each(|warning| orders.say(&format!("warning {warning}")));
+    if report.passed() {
+        report.warnings().for_each(|warning| orders.say(&format!("warning {warning}")));
+    }
     orders.say(&match report.failure().map(|failure| failure.kind()) {
         None => "passed".to_owned(),
         Some(FailureKind::Misuse) => format!("refused {report}"),

@@ -1,0 +1,258 @@
+//! `cargo forall fuzz`. A search ends once all have failed, so a generous `--time` costs nothing there.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+
+use crate::support::{Project, Run, soon, text, tree};
+
+const PRELUDE: &str = "#[cfg(test)] use proptest_core::prelude::*;
+    pub fn is_magic(n: u64) -> bool { n == std::hint::black_box(0x1234_5678_9ABC) * 7 }\n";
+const MAGIC: &str = "140111988407076";
+
+fn project(tests: &str) -> Project {
+    Project::with_library(&format!("{PRELUDE}#[cfg(test)] mod tests {{ use super::*; {tests} }}"))
+}
+
+fn fuzz(project: &Project, words: &str) -> Command {
+    let mut command = project.tool(&format!("fuzz --output out {words}"));
+    command.args(["--corpus=corpus"].iter().filter(|_| !words.contains("--corpus")));
+    command.env("FORALL_SEED", "1");
+    command
+}
+
+fn search(project: &Project, words: &str) -> Run {
+    Run::of(&mut fuzz(project, words))
+}
+
+fn record(project: &Project) -> Value {
+    serde_json::from_str(&project.read("out/search.json")).unwrap()
+}
+
+/// Each property's name, and its report if it has one.
+fn outcomes(project: &Project) -> Vec<(String, String)> {
+    let outcome = |it: &Value| {
+        let report = it["state"].as_object().and_then(|state| state.values().next());
+        (text(&it["name"]).replace("tests::", ""), report.map_or("", text).to_owned())
+    };
+    record(project)["properties"].as_array().unwrap().iter().map(outcome).collect()
+}
+
+#[track_caller]
+fn assert_outcomes(project: &Project, wanted: &[(&str, &str)]) {
+    let outcomes = outcomes(project);
+    let names = Vec::from_iter(outcomes.iter().map(|it| &*it.0));
+    assert_eq!(names, Vec::from_iter(wanted.iter().map(|it| it.0)), "{outcomes:#?}");
+    for ((name, report), (_, part)) in outcomes.iter().zip(wanted) {
+        assert!(report.contains(part) && report.is_empty() == part.is_empty(), "{name}: {report}");
+    }
+}
+
+fn cases(project: &Project, corpus: &str) -> BTreeSet<PathBuf> {
+    let files = walkdir::WalkDir::new(project.root.join(corpus)).into_iter().flatten();
+    files.map(|it| it.into_path()).filter(|it| it.extension() == Some("case".as_ref())).collect()
+}
+
+#[test]
+fn bad_options_are_refused() {
+    let project = Project::new("");
+    search(&project, "--time 10").exits(2).says("10s");
+    search(&project, "--time 0s").exits(2).says("--time");
+    search(&project, "--jobs 0").exits(2).says("--jobs");
+    search(&project, "--instrument serde")
+        .exits(2)
+        .says("`serde`, on which these tests do not depend");
+}
+
+#[test]
+fn there_is_no_pass_without_a_property_or_a_build() {
+    let project = Project::new("#[test] fn plain() { assert!(std::env::args().count() > 0) }");
+    project.write("src/main.rs", "fn main() { assert!(std::env::args().count() > 0) }");
+    project.write("build.rs", "fn main() { assert!(std::env::args().count() > 0) }");
+    project.write("tests/it.rs", "#[test] fn has_the_program() { env!(\"CARGO_BIN_EXE_it\"); }");
+    search(&project, "--time 1s").exits(2).says("found no property to search");
+    project.write("src/lib.rs", "fn broken() -> u8 {}");
+    search(&project, "--time 1s").exits(2).says("the code does not build").says("mismatched types");
+}
+
+#[test]
+#[ignore = "builds the library, optimised"]
+fn every_kind_of_property_is_searched_and_cargo_test_replays_its_failure() {
+    let project = project(
+        r#"#[property] fn attribute(xs: Vec<u64>) -> bool { !xs.into_iter().any(is_magic) }
+        #[test] fn blocks() {
+            forall!(n: u64 => !is_magic(n));
+            forall!(len in 1..4usize => forall!(xs in vec(any(), len) => !is_magic(xs[len - 1])));
+        }
+        fn block_on<T>(future: impl std::future::Future<Output = T>) -> T {
+            let mut context = std::task::Context::from_waker(std::task::Waker::noop());
+            let std::task::Poll::Ready(it) = std::pin::pin!(future).poll(&mut context) else { panic!() };
+            it
+        }
+        #[property(executor = block_on)] async fn future(n: u64) -> bool { !async { is_magic(n) }.await }
+        #[property(isolate)] fn isolated(n: u64) -> bool { !is_magic(n) }
+        #[property] fn keyword(text: String) -> bool { text.to_ascii_lowercase().strip_prefix("open ") != Some("sesame") }
+        struct Safe(bool);
+        #[state_machine] impl Safe {
+            #[rule] fn unlock(&mut self, code: u64) { self.0 = is_magic(code) }
+            #[rule(when = self.0)] fn open(&mut self) { panic!("it is open") }
+        }
+        #[property] fn machine() { proptest_core::stateful::run(Safe(false)) }
+        proptest::proptest! { #[test] fn proptest(n: u64) { proptest::prop_assert!(!is_magic(n)) } }
+        quickcheck::quickcheck! { fn quickcheck(n: u64) -> bool { !is_magic(n) } }"#,
+    );
+    let test = || Run::of(project.command("cargo", "test").env("FORALL_SEED", "1"));
+    test().exits(0);
+    let before = tree(&project.root);
+    search(&project, "--time 5m").exits(1).says("9 of 9 properties failed");
+    let wanted = [
+        ("attribute", &*format!("xs = [{MAGIC}]")),
+        ("blocks", MAGIC),
+        ("blocks (block 2)", "len = 1"),
+        ("future", MAGIC),
+        ("isolated", MAGIC),
+        ("keyword", "sesame"),
+        ("machine", "2. open()"),
+        ("proptest", MAGIC),
+        ("quickcheck", MAGIC),
+    ];
+    assert_outcomes(&project, &wanted);
+    let after = tree(&project.root);
+    assert!(before.iter().all(|(path, text)| after[path] == *text));
+    test().exits(101).says("0 passed; 8 failed").says("on the case saved in");
+}
+
+#[test]
+#[ignore = "builds the library, optimised"]
+fn crashes_hangs_and_runaway_memory_are_failures() {
+    let project = project(
+        "use std::hint::black_box;
+        #[property] fn aborts(n: u64, _other: Vec<u8>) { if is_magic(n) { std::process::abort() } }
+        #[property] fn exits(n: u64) { if is_magic(n) { std::process::exit(0) } }
+        #[property] fn grows(n: u64) { while is_magic(n) { black_box(vec![1u8; 1 << 20].leak()); } }
+        #[property] fn hangs(n: u64) { while is_magic(n) { std::thread::park() } }
+        #[property] fn overflows(n: u64) { black_box(u8::MAX * u8::from(is_magic(n)) + 1); }
+        fn deep(n: u64) -> u64 { if is_magic(n) { black_box(deep(n)) + 1 } else { 0 } }
+        #[property] fn recurses(n: u64) { deep(n); }",
+    );
+    search(&project, "--time 5m --timeout 2 --memory 200").exits(1).says("_other = []");
+    let wanted = [
+        ("aborts", "SIGABRT"),
+        ("exits", "exit"),
+        ("grows", "runaway memory"),
+        ("hangs", "timeout = "),
+        ("overflows", "attempt to add with overflow"),
+        ("recurses", "overflowed its stack"),
+    ];
+    assert_outcomes(&project, &wanted);
+    assert_outcomes(&project, &wanted.map(|(name, _)| (name, MAGIC)));
+    assert_eq!(tree(&project.root.join("forall-regressions")).len(), wanted.len());
+}
+
+#[test]
+#[ignore = "builds the library, optimised"]
+fn the_others_go_on_after_a_failure_and_none_passes_on_nothing() {
+    let project = project(
+        r#"#[property] fn fails(n: u64) -> bool { !is_magic(n) }
+        #[property] fn holds(n: u8) -> bool { !is_magic(n.into()) }
+        #[property] #[should_panic] fn meant_to_fail(n: u8) -> bool { n < 9 }
+        #[test] #[should_panic] fn meant_to_fail_too() { forall!(n: u8 => n < 9) }
+        #[property] #[ignore] fn ignored(_n: u8) -> bool { false }
+        #[property] fn rejects(n: u8) { assume!(is_magic(n.into())) }"#,
+    );
+    search(&project, "--time 1s").exits(1).says("1 of 3 properties failed");
+    assert_outcomes(&project, &[("fails", MAGIC), ("holds", ""), ("rejects", "were rejected")]);
+    search(&project, "holds --time 100ms").exits(0).says("0 of 1 property failed");
+    search(&project, "rejects --time 100ms").exits(2);
+}
+
+#[test]
+#[ignore = "builds the library, optimised"]
+fn a_dependency_guides_the_search_when_it_is_named() {
+    let project = project("#[property] fn outside(n: u64) -> bool { !lock::opens(n) }");
+    project.write("../lock/Cargo.toml", "[package]\nname = 'lock'\nedition = '2021'");
+    let source = "#[inline(never)] pub fn opens(n: u64) -> bool { n == 7 * std::hint::black_box(0x1234_5678_9ABC) }";
+    project.write("../lock/src/lib.rs", source);
+    project.write("Cargo.toml", project.read("Cargo.toml") + "lock.path = '../lock'");
+    search(&project, "--time 200ms").exits(0);
+    search(&project, "--time 5m --instrument lock").exits(1).says(MAGIC);
+}
+
+const SIGNS: &str = "pub fn sign(xs: &[i64]) -> &'static str {
+    let Some(first) = xs.first() else { return \"none\" };
+    if first.checked_abs().is_some_and(|it| it < 0) {
+        return \"<b>never</b>\";
+    }
+    if *first < 0 { \"minus\" } else { \"plus\" }
+}
+#[cfg(test)] #[proptest_core::property] fn signs(xs: Vec<i64>) -> bool { sign(&xs).len() < 6 }";
+
+#[test]
+#[ignore = "builds the library, optimised"]
+fn the_page_has_the_lines_that_no_case_reached() {
+    let project = Project::with_library(SIGNS);
+    search(&project, "--time 300ms").exits(0).says("They reached 3 of 4 lines");
+    let missed = serde_json::json!([[4, "        return \"<b>never</b>\";"]]);
+    assert_eq!(record(&project)["files"][0]["missed"], missed);
+    let page = project.read("out/report.html");
+    assert!(
+        page.contains("Coverage over time") && page.contains("never") && !page.contains("<b>never")
+    );
+}
+
+#[test]
+#[ignore = "builds the library, optimised"]
+fn corpora_merge_by_copying_and_outlive_edits_and_damage() {
+    let project = Project::with_library(SIGNS);
+    search(&project, "--time 300ms").exits(0);
+    Run::of(fuzz(&project, "--time 300ms --corpus other").env("FORALL_SEED", "2")).exits(0);
+    let folder = cases(&project, "corpus").first().unwrap().parent().unwrap().to_owned();
+    for file in cases(&project, "other") {
+        let text = fs::read_to_string(&file).unwrap();
+        fs::write(folder.join(file.file_name().unwrap()), text.replace('\n', "\r\n")).unwrap();
+    }
+    fs::write(folder.join("long.case"), "[1*500]").unwrap();
+    fs::write(folder.join("torn.case"), "[1 2").unwrap();
+    search(&project, "--time 100ms --jobs 1").exits(0).says("torn.case was skipped");
+    fs::remove_file(folder.join("torn.case")).unwrap();
+    let kept = cases(&project, "corpus");
+    assert!((2..8).contains(&kept.len()) && !kept.contains(&folder.join("long.case")), "{kept:?}");
+
+    // No search would come upon this one.
+    fs::write(folder.join("seed.case"), "[5 123456789012]").unwrap();
+    let hashed = "format!(\"{:x?}\", xs).bytes().fold(0u128, |h, b| h.wrapping_mul(0x1_0001) ^ u128::from(b))";
+    let edited = format!(
+        "{{ let hash = |xs: &[i64]| {hashed}; hash(&xs) != hash(&[5, 123_456_789 * 1000 + 12]) }}"
+    );
+    project.write("src/lib.rs", SIGNS.replace("{ sign(&xs).len() < 6 }", &edited));
+    search(&project, "--time 10ms").exits(1).says("123456789012");
+}
+
+fn searching(project: &Project) -> Child {
+    let mut command = fuzz(project, "--jobs 1");
+    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    assert!(soon(|| !cases(project, "corpus").is_empty()));
+    child
+}
+
+#[test]
+#[ignore = "builds the library, optimised"]
+fn without_a_time_it_runs_until_ctrl_c_and_a_kill_leaves_the_corpus_whole() {
+    let project = Project::with_library(SIGNS);
+    let child = searching(&project);
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(0), "{output:?}");
+    assert!(!output.stderr.contains(&0x1b));
+    assert_outcomes(&project, &[("signs", "")]);
+
+    fs::remove_dir_all(project.root.join("corpus")).unwrap();
+    let mut child = searching(&project);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(!search(&project, "--time 100ms").exits(0).text.contains("warning"));
+}
