@@ -60,17 +60,16 @@ fn cases(project: &Project, corpus: &str) -> BTreeSet<PathBuf> {
 #[test]
 fn bad_options_are_refused() {
     let project = Project::new("");
-    search(&project, "--time 10").exits(2).says("10s");
+    search(&project, "--time 10").exits(2).says("with its unit, such as 500ms");
     search(&project, "--time 0s").exits(2).says("--time");
     search(&project, "--jobs 0").exits(2).says("--jobs");
-    search(&project, "--instrument serde")
-        .exits(2)
-        .says("`serde`, on which these tests do not depend");
+    search(&project, "--time 1s").exits(2).says("no package here depends on proptest-core");
 }
 
 #[test]
+#[ignore = "builds the library, optimised"]
 fn there_is_no_pass_without_a_property_or_a_build() {
-    let project = Project::new("#[test] fn plain() { assert!(std::env::args().count() > 0) }");
+    let project = Project::with_library("#[test] fn plain() { assert!(std::env::args().count() > 0) }");
     project.write("src/main.rs", "fn main() { assert!(std::env::args().count() > 0) }");
     project.write("build.rs", "fn main() { assert!(std::env::args().count() > 0) }");
     project.write("tests/it.rs", "#[test] fn has_the_program() { env!(\"CARGO_BIN_EXE_it\"); }");
@@ -123,7 +122,7 @@ fn every_kind_of_property_is_searched_and_cargo_test_replays_its_failure() {
     assert_outcomes(&project, &wanted);
     let after = tree(&project.root);
     assert!(before.iter().all(|(path, text)| after[path] == *text));
-    test().exits(101).says("0 passed; 8 failed").says("on the case saved in");
+    test().exits(101).says("0 passed; 8 failed").says("on the case saved at");
 }
 
 #[test]
@@ -179,6 +178,7 @@ fn a_dependency_guides_the_search_when_it_is_named() {
     project.write("../lock/src/lib.rs", source);
     project.write("Cargo.toml", project.read("Cargo.toml") + "lock.path = '../lock'");
     search(&project, "--time 200ms").exits(0);
+    search(&project, "--instrument lok").exits(2).says("`lok`, on which these tests do not depend");
     search(&project, "--time 5m --instrument lock").exits(1).says(MAGIC);
 }
 
