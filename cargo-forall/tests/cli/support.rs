@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::thread::sleep;
+use std::thread::{self, sleep};
 use std::time::Duration;
 
 use serde_json::Value;
@@ -79,7 +80,10 @@ impl Project {
         let more = format!(
             "[dev-dependencies]\nproptest-core.path = {core:?}\nproptest.path = {proptest:?}\nquickcheck.path = {quickcheck:?}\n"
         );
-        project.write("Cargo.toml", project.read("Cargo.toml") + &more);
+        // By this alone can cargo tell the crate from those of the other tests.
+        let test = BuildHasherDefault::<DefaultHasher>::new().hash_one(thread::current().name());
+        let version = format!("version = '0.0.{test}'\n[lib]");
+        project.write("Cargo.toml", project.read("Cargo.toml").replace("[lib]", &version) + &more);
         project
     }
 
