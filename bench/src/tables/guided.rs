@@ -127,7 +127,17 @@ fn guided(tool: &Path, words: &[&str], seconds: u64, seed: u64) -> Result<Outcom
 /// An optimised `cargo test`, with no instrumentation.
 fn blind(test: &str, seconds: u64, seed: u64) -> Result<Outcome> {
     let mut command = seeded("cargo", seed);
-    command.args(["test", "--release", "--lib", "-p", "deep", "--", test, "--exact", "--nocapture"]);
+    command.args([
+        "test",
+        "--release",
+        "--lib",
+        "-p",
+        "deep",
+        "--",
+        test,
+        "--exact",
+        "--nocapture",
+    ]);
     let run = command.env("FORALL_TIME", format!("{seconds}s")).output()?;
     let text = String::from_utf8([run.stdout, run.stderr].concat())?;
     let count = text.split_once("OK, passed ").and_then(|(_, rest)| rest.split(' ').next());
@@ -150,7 +160,8 @@ fn libfuzzer(target: &Path, mode: &str, problem: &str, seed: u64) -> Result<bool
     let (folder, mut command) = (tempfile::tempdir()?, seeded("sh", seed));
     command.args(["-c", &format!("ulimit -t {SECONDS}; exec \"$0\" \"$@\"")]).arg(target);
     command.args([mode, &format!("-seed={seed}")]).env("PROBLEM", problem);
-    let status = command.current_dir(&folder).stdout(Stdio::null()).stderr(Stdio::null()).status()?;
+    let status =
+        command.current_dir(&folder).stdout(Stdio::null()).stderr(Stdio::null()).status()?;
     match status.code() {
         Some(CRASHED) => Ok(true),
         None => Ok(false),

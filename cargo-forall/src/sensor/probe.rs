@@ -259,7 +259,14 @@ unsafe fn compare(left: *const u8, right: *const u8, len: usize, caller: usize) 
 
 unsafe extern "C" {
     fn getrusage(who: c_int, usage: *mut [c_long; 32]) -> c_int;
-    fn mmap(at: *mut c_void, len: usize, how: c_int, kind: c_int, file: c_int, offset: c_long) -> *mut c_void;
+    fn mmap(
+        at: *mut c_void,
+        len: usize,
+        how: c_int,
+        kind: c_int,
+        file: c_int,
+        offset: c_long,
+    ) -> *mut c_void;
 }
 
 // Linux and macOS agree on these.

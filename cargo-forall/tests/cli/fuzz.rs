@@ -69,7 +69,8 @@ fn bad_options_are_refused() {
 #[test]
 #[ignore = "builds the library, optimised"]
 fn there_is_no_pass_without_a_property_or_a_build() {
-    let project = Project::with_library("#[test] fn plain() { assert!(std::env::args().count() > 0) }");
+    let project =
+        Project::with_library("#[test] fn plain() { assert!(std::env::args().count() > 0) }");
     project.write("src/main.rs", "fn main() { assert!(std::env::args().count() > 0) }");
     project.write("build.rs", "fn main() { assert!(std::env::args().count() > 0) }");
     project.write("tests/it.rs", "#[test] fn has_the_program() { env!(\"CARGO_BIN_EXE_it\"); }");

@@ -50,6 +50,7 @@ const shoot = (page, name) => page.screenshot({ path: join(output, `${name}.png`
 before(async () => {
   execFileSync("cargo", ["build", "--package=cargo-forall", "--target-dir=target"], { cwd: root });
   forall("intervals", "mutate --matrix --more-cases 20 --skip-test wrong --skip-test oracle");
+  forall("intervals", "fuzz digits_are_counted --time 300ms");
   forall("intervals", "report");
   const executablePath =
     process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
@@ -155,4 +156,15 @@ test("a failing property shows its counterexample", () =>
     await follow(page, "wrong");
     assert.deepEqual(await shown(page, ".counterexample"), ['text = "<h1>"\nn = 10']);
     assert.deepEqual(await shown(page, "del"), ["<h1> is too much"]);
+  }));
+
+test("the last search shows its coverage over time, and the lines that it did not reach", () =>
+  visit("report.html", async (page) => {
+    assert.match((await shown(page, "#search td"))[0], /^digits_are_counted/);
+    assert.ok((await page.locator("svg.growth path").boundingBox()).height > 0);
+    const missed = (await shown(page, "#unreached .missed")).join();
+    assert.match(missed, /self.start <= point/);
+    assert.doesNotMatch(missed, /cents \/= 10/);
+    await page.locator("#search").scrollIntoViewIfNeeded();
+    await shoot(page, "search");
   }));
