@@ -164,7 +164,7 @@ test("the last search shows its coverage over time, and the lines that it did no
     assert.ok((await page.locator("svg.growth path").boundingBox()).height > 0);
     const missed = (await shown(page, "#unreached .missed")).join();
     assert.match(missed, /self.start <= point/);
-    assert.doesNotMatch(missed, /cents \/= 10/);
+    assert.doesNotMatch(missed, /div_assign/);
     await page.locator("#search").scrollIntoViewIfNeeded();
     await shoot(page, "search");
   }));

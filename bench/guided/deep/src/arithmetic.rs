@@ -46,7 +46,9 @@ pub fn reserved_address(address: u128) -> bool {
 pub fn card_number(number: String) -> bool {
     let digits = number.chars().map(|it| it.to_digit(10)).collect::<Option<Vec<_>>>();
     let Some(digits) = digits.filter(|digits| digits.len() == 16) else { return true };
-    let weigh = |(nth, &digit): (usize, &u32)| if nth % 2 == 0 { digit * 2 % 10 + digit / 5 } else { digit };
+    let weigh = |(nth, &digit): (usize, &u32)| {
+        if nth % 2 == 0 { digit * 2 % 10 + digit / 5 } else { digit }
+    };
     if digits.iter().enumerate().map(weigh).sum::<u32>() % 10 != 0 {
         return true;
     }

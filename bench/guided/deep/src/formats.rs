@@ -10,7 +10,8 @@ pub fn guarded_chunk(file: Vec<u8>) -> bool {
         let mut colours = None;
         loop {
             let (length, rest) = file.split_first_chunk()?;
-            let (body, rest) = rest.split_at_checked(usize::from(u16::from_be_bytes(*length)) + 4)?;
+            let (body, rest) =
+                rest.split_at_checked(usize::from(u16::from_be_bytes(*length)) + 4)?;
             let sum;
             (sum, file) = rest.split_first_chunk()?;
             (crc(body) == u32::from_be_bytes(*sum)).then_some(())?;
@@ -31,13 +32,16 @@ pub fn copied_window(stream: Vec<u8>) -> bool {
         let (mut bytes, mut output) = (stream.strip_prefix(b"LZ\x01")?.iter().copied(), Vec::new());
         while let Some(code) = bytes.next() {
             match code {
-                0..0x20 => (0..=code).try_for_each(|_| bytes.next().map(|byte| output.push(byte)))?,
+                0..0x20 => {
+                    (0..=code).try_for_each(|_| bytes.next().map(|byte| output.push(byte)))?
+                }
                 0xC0..0xE0 => {
                     let back = usize::from(u16::from_le_bytes([bytes.next()?, bytes.next()?]));
                     let start = output.len().checked_sub(back).filter(|_| back > 0)?;
                     // Bug: a long copy from the very start of a full window wraps.
                     assert!(back != 200 || code < 0xD8, "the window has wrapped");
-                    (start..start + usize::from(code - 0xBD)).for_each(|at| output.push(output[at]));
+                    (start..start + usize::from(code - 0xBD))
+                        .for_each(|at| output.push(output[at]));
                 }
                 _ => return None,
             }

@@ -15,7 +15,10 @@ mod systems;
 mod text;
 mod trees;
 
-pub use {arithmetic::*, formats::*, frames::*, languages::*, machines::*, magic::*, systems::*, text::*, trees::*};
+pub use {
+    arithmetic::*, formats::*, frames::*, languages::*, machines::*, magic::*, systems::*, text::*,
+    trees::*,
+};
 
 /// Calls the macro `$then` with the name and input type of every problem.
 #[macro_export]

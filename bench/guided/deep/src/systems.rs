@@ -55,14 +55,19 @@ pub fn frozen_account(transactions: Vec<Transaction>) -> bool {
     let (mut accounts, mut total) = (BTreeMap::<u32, (u64, bool)>::new(), 0);
     for transaction in transactions {
         match transaction {
-            Transaction::Open { account: account @ 1_000_000..9_000_000, deposit: deposit @ 5000..50_000 }
-                if !accounts.contains_key(&account) =>
-            {
+            Transaction::Open {
+                account: account @ 1_000_000..9_000_000,
+                deposit: deposit @ 5000..50_000,
+            } if !accounts.contains_key(&account) => {
                 accounts.insert(account, (deposit.into(), false));
                 total += u64::from(deposit);
             }
-            Transaction::Freeze { account } => accounts.get_mut(&account).into_iter().for_each(|it| it.1 = true),
-            Transaction::Transfer { from, to, amount } if from != to && accounts.contains_key(&to) => {
+            Transaction::Freeze { account } => {
+                accounts.get_mut(&account).into_iter().for_each(|it| it.1 = true)
+            }
+            Transaction::Transfer { from, to, amount }
+                if from != to && accounts.contains_key(&to) =>
+            {
                 let Some((balance, false)) = accounts.get_mut(&from) else { continue };
                 let Some(rest) = balance.checked_sub(amount.into()) else { continue };
                 *balance = rest;
@@ -71,7 +76,9 @@ pub fn frozen_account(transactions: Vec<Transaction>) -> bool {
                     *balance += u64::from(amount);
                 }
             }
-            Transaction::Close { account } => total -= accounts.remove(&account).map_or(0, |it| it.0),
+            Transaction::Close { account } => {
+                total -= accounts.remove(&account).map_or(0, |it| it.0)
+            }
             _ => {}
         }
     }
@@ -113,7 +120,11 @@ pub fn sliding_window(segments: Vec<Segment>) -> bool {
                 next = sequence.wrapping_add(1);
                 cookie = Some(sequence.rotate_left(13).wrapping_mul(0x0100_0193) ^ 0x811C_9DC5);
             }
-            Segment::Confirm { sequence, acknowledged } if sequence == next && cookie == Some(acknowledged) => is_open = true,
+            Segment::Confirm { sequence, acknowledged }
+                if sequence == next && cookie == Some(acknowledged) =>
+            {
+                is_open = true
+            }
             Segment::Data { sequence, len: len @ 1.. } if is_open && sequence == next => {
                 (next, received) = (next.wrapping_add(len.into()), received + 1);
             }
@@ -144,7 +155,9 @@ pub fn sorted_runs(keys: Vec<u16>) -> bool {
 
 /// No two services of a configuration that is accepted clash.
 pub fn service_ports(ports: BTreeMap<String, u16>) -> bool {
-    let (Some(&web), Some(&metrics)) = (ports.get("web"), ports.get("metrics")) else { return true };
+    let (Some(&web), Some(&metrics)) = (ports.get("web"), ports.get("metrics")) else {
+        return true;
+    };
     // Bug: the web server also takes the port 363 above its own, for TLS.
     web < 1024 || web.checked_add(363) != Some(metrics)
 }
