@@ -85,7 +85,7 @@ pub struct Fuzz {
     /// How long one case may run before it fails, unless its property has a timeout
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
     pub timeout: Duration,
-    /// How much memory one case may take before it fails
+    /// How much memory a process may hold before its case fails
     #[arg(long, value_name = "MIB", default_value = "2048")]
     pub memory: NonZeroU32,
     /// Where to write the page [default: target/forall]

@@ -25,7 +25,7 @@ use crate::{files, switch};
 pub struct Cargo<'a> {
     pub scratch: &'a Scratch,
     pub supervisor: &'a Supervisor,
-    options: &'a Packages,
+    pub options: &'a Packages,
     pub config: Config,
 }
 
@@ -85,10 +85,6 @@ impl<'a> Cargo<'a> {
             }
         }
         cargo
-    }
-
-    pub fn tests_all_targets(&self) -> bool {
-        self.options.has_all_targets()
     }
 
     /// Where the keeper puts what it is given.

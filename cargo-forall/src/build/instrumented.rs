@@ -16,8 +16,13 @@ use crate::process::{Limits, Supervisor};
 use crate::project::{LIBRARIES, Project};
 use crate::{files, progress, sensor};
 
-const PROFILE: [&str; 4] =
-    ["opt-level=3", "debug-assertions=true", "overflow-checks=true", "lto=false"];
+const PROFILE: [&str; 5] = [
+    "opt-level=3",
+    "debug-assertions=true",
+    "overflow-checks=true",
+    "lto=false",
+    "codegen-units=16",
+];
 /// Cargo does not see the flags of a wrapper. It does see this, and so keeps both builds of a package.
 /// A crate of several units would also be optimised once more, after its counters are in.
 const MARK: &str = "codegen-units=1";

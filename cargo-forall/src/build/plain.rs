@@ -54,7 +54,7 @@ impl Builder<'_> {
     /// In the order in which they are worth building. A test may run an example, which only all include.
     pub fn targets(&self) -> &'static [Targets] {
         let has_example = self.tested.iter().flat_map(|it| &it.targets).any(|it| it.is_example());
-        if self.cargo.tests_all_targets() && !has_example {
+        if self.cargo.options.has_all_targets() && !has_example {
             &[Targets::Tests, Targets::All]
         } else {
             &[Targets::All]

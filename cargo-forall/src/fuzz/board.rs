@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::protocol::Status;
+use super::protocol::{Status, Stint};
 use crate::observe::record::{Searched, State};
 
 /// The bounds of a property's first turn, and the longest of any. Each turn is a new process, which first
@@ -24,20 +24,19 @@ pub struct Row {
     turns: u64,
     /// The lengths of the turns that are under way.
     pub pending: Duration,
-    /// Whether a failure is being shrunk.
-    pub is_failing: bool,
+    /// The turn that is looking into a failure.
+    pub inquest: Option<u64>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Turn {
     pub row: usize,
-    pub nth: u64,
-    pub length: Duration,
+    pub stint: Stint,
 }
 
 impl Row {
     pub fn is_open(&self) -> bool {
-        self.searched.state == State::Holding && !self.is_failing
+        self.searched.state == State::Holding && self.inquest.is_none()
     }
 
     /// Adds what a turn has done between two of its statuses, which were so far apart.
@@ -78,14 +77,17 @@ impl Board {
         let row = &mut self.rows[index];
         let first = (share / 4).clamp(FIRST_TURN[0], FIRST_TURN[1]);
         let length = (2 * row.searched.time).min(share).clamp(first, LONGEST_TURN);
-        let turn = Turn { row: index, nth: row.turns, length: length.min(left).max(FIRST_TURN[0]) };
-        (row.turns, row.pending) = (row.turns + 1, row.pending + turn.length);
-        Some(turn)
+        let [length, longest] = [length, share].map(|it| it.min(left).max(FIRST_TURN[0]));
+        let stint = Stint { nth: row.turns, length, longest: longest.max(length) };
+        (row.turns, row.pending) = (row.turns + 1, row.pending + length);
+        Some(Turn { row: index, stint })
     }
 
     pub fn end(&mut self, turn: Turn) -> &mut Row {
-        self.rows[turn.row].pending -= turn.length;
-        &mut self.rows[turn.row]
+        let row = &mut self.rows[turn.row];
+        row.pending -= turn.stint.length;
+        row.inquest.take_if(|nth| *nth == turn.stint.nth);
+        row
     }
 }
 
@@ -101,8 +103,8 @@ mod tests {
         let mut left = budget;
         while let Some(turn) = board.next_turn(left) {
             let status = Status { finds: fruitful[turn.row].into(), ..Status::default() };
-            board.end(turn).advance(Status::default(), status, turn.length);
-            left = left.saturating_sub(turn.length);
+            board.end(turn).advance(Status::default(), status, turn.stint.length);
+            left = left.saturating_sub(turn.stint.length);
         }
         board.rows.iter().map(|row| row.searched.time).collect()
     }

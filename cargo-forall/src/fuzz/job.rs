@@ -1,10 +1,12 @@
 //! One job: it takes turns until its time is spent, and looks into any death of a search.
 
 use std::ops::ControlFlow;
+use std::os::unix::process::ExitStatusExt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use rustix::process::Signal;
 
 use super::board::{Board, Turn};
 use super::protocol::{self, Event, Excess, Orders, Status, Task};
@@ -16,6 +18,8 @@ use crate::process::Ending;
 
 /// How long a search has to end by itself, once it is no longer wanted.
 const GRACE: Duration = Duration::from_secs(2);
+/// How old its last status may be.
+const NEWS: Duration = Duration::from_millis(100);
 
 pub struct Job<'a> {
     pub number: usize,
@@ -48,7 +52,7 @@ impl Job<'_> {
             let Some(turn) = lock(self.board).next_turn(left) else { break };
             let (story, ending) = self.follow(turn, Task::Search)?;
             left = left.saturating_sub(if story.excess.is_some() {
-                turn.length.min(story.searched + GRACE / 20)
+                turn.stint.length.min(story.searched + NEWS)
             } else {
                 story.searched
             });
@@ -65,12 +69,7 @@ impl Job<'_> {
 
     fn follow(&self, turn: Turn, task: Task) -> Result<(Story, Ending)> {
         let Property { test, block, needs_others, .. } = &self.properties[turn.row];
-        let orders = Orders {
-            task,
-            block: *block,
-            runs_others: *needs_others,
-            turn: (turn.nth, turn.length),
-        };
+        let orders = Orders { task, block: *block, runs_others: *needs_others, stint: turn.stint };
         let (mut story, start, mut withdrawn) = (Story::default(), Instant::now(), None);
         let ending = self.workshop.run(self.number, test, orders, |events| {
             let row = &mut lock(self.board).rows[turn.row];
@@ -84,7 +83,8 @@ impl Job<'_> {
                     }
                     Event::Warning(text) => self.view.warn(&text),
                     Event::Failing(text) => {
-                        (story.first_failure, row.is_failing) = (Some(text), true)
+                        story.first_failure = Some(text);
+                        row.inquest.get_or_insert(turn.stint.nth);
                     }
                     Event::Overdrawn(excess) => story.excess = Some(excess),
                     Event::Passed => story.verdict = Some(State::Holding),
@@ -124,25 +124,34 @@ impl Job<'_> {
             (None, Ending::Exited(status)) if story.has_begun => status,
             _ => return Ok(story.first_failure.as_ref().map_or(State::Holding, unshrunk)),
         };
-        let (autopsy, _) = self.follow(turn, Task::Autopsy)?;
-        let what = match story.excess {
-            Some(Excess::Time) => format!("ran for over {:?}", self.workshop.allowance.time),
-            Some(Excess::Memory) => format!("held over {} MiB", self.workshop.allowance.mebibytes),
-            None => format!("ended with {status}"),
+        // A busy machine, a little leak in each of very many cases, or a system that is short of memory.
+        let excuse = match story.excess {
+            _ if story.first_failure.is_some() => None,
+            Some(Excess::Time) => Some("ran out of time".to_owned()),
+            Some(Excess::Memory) => {
+                Some(format!("held over {} MiB", self.workshop.allowance.mebibytes))
+            }
+            None => (status.signal() == Some(Signal::KILL.as_raw())).then(|| "was killed".into()),
         };
-        Ok(match (autopsy.verdict, &story.first_failure, story.excess) {
-            (Some(failed @ State::Failed(_)), ..) => failed,
-            (_, Some(message), _) => unshrunk(message),
-            // A busy machine, or a little leak in each of very many cases.
-            (Some(State::Holding), _, Some(_)) => {
+        let charge = story.first_failure.unwrap_or_else(|| match &excuse {
+            Some(what) => format!("its process {what}"),
+            None => format!("its process ended with {status}"),
+        });
+        if excuse.is_none() {
+            protocol::charge(&self.workshop.folder(self.number), &charge)?;
+        }
+        lock(self.board).rows[turn.row].inquest.get_or_insert(turn.stint.nth);
+        Ok(match (self.follow(turn, Task::Autopsy)?.0.verdict, excuse) {
+            (Some(failed @ State::Failed(_)), _) => failed,
+            (Some(State::Unsearched(why)), _) => unshrunk(&format!("{charge}\n\n{why}")),
+            (Some(State::Holding), Some(what)) => {
                 self.view.warn(&format!("a process of `{name}` {what}, but not on its last case alone. The search goes on"));
                 State::Holding
             }
-            (Some(State::Holding), _, None) => State::Failed(format!(
-                "Property `{name}` is flaky: its process {what}, but passed the same case when that ran alone.\n\
-                 Look for threads, unsafe code, or state that outlives a case."
+            (None, Some(what)) => State::Unsearched(format!(
+                "Property `{name}` was not searched to the end: its process {what}, and its last case was not tried alone"
             )),
-            _ => unshrunk(&format!("its process {what}")),
+            _ => unshrunk(&charge),
         })
     }
 }

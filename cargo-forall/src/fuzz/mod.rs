@@ -18,8 +18,8 @@ use anyhow::{Result, ensure};
 
 use crate::build::instrumented;
 use crate::cli::Fuzz;
-use crate::observe::page;
 use crate::observe::record::{Record, Searched, State};
+use crate::observe::{self, page};
 use crate::process::Supervisor;
 use crate::project::Project;
 use crate::{files, plan, progress, terminal};
@@ -76,7 +76,7 @@ pub fn run(options: &Fuzz) -> Result<ExitCode> {
         ))?;
     }
     record.write(&folder)?;
-    page::write(&folder, &project.title(), &[], Some(&record))?;
+    page::write(&folder, &project.title(), &observe::last(&project), Some(&record))?;
     let states = || record.properties.iter().map(|it| &it.state);
     Ok(match states().any(|it| matches!(it, State::Failed(_))) {
         true => ExitCode::FAILURE,
@@ -108,7 +108,10 @@ fn search(
         (&Mutex::new(Board::new(properties.iter().map(blank), budget)), &View::new()?);
     thread::scope(|scope| {
         let job = |number| Job { number, workshop, properties, board, view };
-        let start = |number| scope.spawn(move || job(number).work(time.unwrap_or(Duration::MAX)));
+        let work = move |number| job(number).work(time.unwrap_or(Duration::MAX));
+        let start = |number| {
+            scope.spawn(move || work(number).inspect_err(|_| workshop.supervisor.interrupt()))
+        };
         let (jobs, mut log) = (Vec::from_iter((0..workshop.jobs).map(start)), Log::default());
         while !jobs.iter().all(|job| job.is_finished()) {
             thread::sleep(FRAME);
@@ -126,8 +129,8 @@ fn search(
                 it.name
             ),
             cases => format!(
-                "Property `{}` was not searched: all {cases} of its cases were rejected. Generate valid inputs directly, \
-                 with a narrower or a dependent strategy",
+                "Property `{}` was not searched: all {cases} of its cases were rejected or took no step. Generate valid inputs \
+                 directly, with a narrower or a dependent strategy",
                 it.name
             ),
         });

@@ -1,7 +1,7 @@
 //! What we tell a test to do, and how it answers. The library's `harness/worker/orders.rs` is the other
 //! end. A change to either needs a new value of `forall_fuzz`, with which the library is compiled.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 use std::process::Command;
@@ -27,8 +27,16 @@ pub struct Orders {
     pub block: Block,
     /// Whether other blocks run as usual. If not, they are skipped.
     pub runs_others: bool,
-    /// How many turns the block has had, and how long this one is.
-    pub turn: (u64, Duration),
+    pub stint: Stint,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Stint {
+    /// How many turns the block has had.
+    pub nth: u64,
+    /// How long this one is, and how long it may get if the corpus is slow.
+    pub length: Duration,
+    pub longest: Duration,
 }
 
 /// What one case may take.
@@ -81,23 +89,26 @@ impl Orders {
         folder: &Path,
         corpus: &Path,
     ) -> Result<Events> {
-        let Self { task, block: (hash, block), runs_others, turn: (nth, length) } = self;
+        let Self { task, block: (hash, block), runs_others, stint } = self;
         let task = match task {
             Task::Survey => "survey",
             Task::Search => "search",
             Task::Autopsy => "autopsy",
         };
-        let (others, [length, timeout]) =
-            (u8::from(runs_others), [length, allowance.time].map(|it| it.as_micros()));
+        let (others, nth) = (u8::from(runs_others), stint.nth);
+        let [length, longest, timeout] =
+            [stint.length, stint.longest, allowance.time].map(|it| it.as_micros() as u64);
         let text = format!(
-            "{task} {hash} {block} {others} {nth} {length} {timeout} {} {test}",
+            "{task} {hash} {block} {others} {nth} {length} {longest} {timeout} {} {test}",
             allowance.mebibytes
         );
         command
             .env("__FORALL_ORDERS", text)
             .env("__FORALL_JOB", folder)
             .env("__FORALL_CORPUS", corpus);
-        let _ = std::fs::remove_file(folder.join("stop"));
+        let stale =
+            if self.task == Task::Autopsy { &["stop"][..] } else { &["stop", "case", "charge"] };
+        stale.iter().for_each(|name| drop(fs::remove_file(folder.join(name))));
         File::create(folder.join("events"))?;
         Ok(Events { file: File::open(folder.join("events"))?, unread: Vec::new() })
     }
@@ -106,6 +117,11 @@ impl Orders {
 /// Has the search of the job with this folder end after its running case.
 pub fn withdraw(folder: &Path) {
     let _ = File::create(folder.join("stop"));
+}
+
+/// Has the next autopsy of the job with this folder report its case with this `message`, even if it passes.
+pub fn charge(folder: &Path, message: &str) -> Result<()> {
+    Ok(fs::write(folder.join("charge"), message)?)
 }
 
 /// A file that grows while we read it. Each event ends with a zero byte.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::protocol::{Block, Event, Orders, Task};
+use super::protocol::{Block, Event, Orders, Stint, Task};
 use super::workshop::{Test, Workshop};
 use crate::build::{Harness, Program};
 use crate::process::Ending;
@@ -60,19 +60,23 @@ fn properties_of(test: &Arc<Test>, job: usize, workshop: &Workshop) -> Result<Ve
     let needs_others = !sighting.ending.is_success() && !sighting.blocks.is_empty();
     if needs_others {
         let usual = look(test, true, job, workshop)?;
-        if usual.blocks.len() >= sighting.blocks.len() {
+        if usual.ending.is_success() || usual.blocks.len() >= sighting.blocks.len() {
             sighting = usual;
         }
     }
     let Sighting { mut blocks, falsified, ending } = sighting;
     let label = test.name.as_ref().unwrap_or(&test.file);
-    if let Ending::OutOfTime = ending {
-        let seconds = patience(workshop).as_secs_f64();
-        let words = format!(
-            "`{label}` was stopped after {seconds} s, so any later property of it is left out. Raise --timeout to wait"
-        );
-        progress::above(|| eprintln!("warning: {words}"));
-    }
+    let problem = match ending {
+        Ending::OutOfTime => Some(format!(
+            "was stopped after {} s, so any later property of it is left out. Raise --timeout to wait",
+            patience(workshop).as_secs_f64()
+        )),
+        _ if ending.is_success() || !falsified.is_empty() => None,
+        _ => Some(
+            "fails outside a property, so any later one of it is left out. See `cargo test`".into(),
+        ),
+    };
+    problem.inspect(|it| progress::above(|| eprintln!("warning: `{label}` {it}")));
     blocks.retain(|(block, _)| !(ending.is_success() && falsified.contains(block)));
     blocks.sort();
     blocks.dedup();
@@ -91,8 +95,7 @@ pub fn patience(workshop: &Workshop) -> Duration {
 }
 
 fn look(test: &Test, runs_others: bool, job: usize, workshop: &Workshop) -> Result<Sighting> {
-    let orders =
-        Orders { task: Task::Survey, block: (0, 0), runs_others, turn: (0, Duration::ZERO) };
+    let orders = Orders { task: Task::Survey, block: (0, 0), runs_others, stint: Stint::default() };
     let (mut blocks, mut falsified, start) = (Vec::new(), Vec::new(), Instant::now());
     let ending = workshop.run(job, test, orders, |events| {
         for event in events {

@@ -24,9 +24,12 @@ pub struct View {
     warnings: Mutex<HashSet<String>>,
 }
 
-/// When a log is due its next lines, and how many cases each property had at the last.
 #[derive(Default)]
-pub struct Log(Duration, Vec<u64>);
+pub struct Log {
+    /// When its next lines are, and how many cases each property had at the last.
+    due: Duration,
+    cases: Vec<u64>,
+}
 
 impl View {
     pub fn new() -> Result<Self> {
@@ -45,7 +48,7 @@ impl View {
         }
     }
 
-    pub fn show(&self, board: &Board, Log(due, cases): &mut Log) {
+    pub fn show(&self, board: &Board, Log { due, cases }: &mut Log) {
         let now = self.start.elapsed();
         let clock = humantime::format_duration(Duration::from_secs(now.as_secs()));
         if !self.panel.is_hidden() {
@@ -86,7 +89,7 @@ fn stall(property: &Searched) -> Duration {
 
 fn activity(row: &Row) -> String {
     match &row.searched.state {
-        State::Holding if row.is_failing => "shrinking".to_owned(),
+        State::Holding if row.inquest.is_some() => "shrinking".to_owned(),
         State::Holding if row.pending.is_zero() => "waiting".to_owned(),
         State::Holding => "searching".to_owned(),
         state => state.to_string(),

@@ -23,6 +23,7 @@ use property::{Outcome, Property};
 use record::Record;
 
 const FEATURE: &str = "observe";
+const OBSERVATIONS: &str = "observations";
 
 pub fn run(options: &Report) -> Result<ExitCode> {
     let project = Project::load(&options.packages)?;
@@ -31,7 +32,7 @@ pub fn run(options: &Report) -> Result<ExitCode> {
     let scratch = Scratch::create(&project, "report")?;
     let cargo = Cargo::new(&options.packages, &scratch, &supervisor)?;
     turn_observation_on(&project, &cargo)?;
-    let observations = project.home().join("observations");
+    let observations = project.home().join(OBSERVATIONS);
     files::empty_folder(&observations)?;
 
     progress::stage("Building", "the tests");
@@ -72,6 +73,11 @@ pub fn run(options: &Report) -> Result<ExitCode> {
     terminal::print(&summary(&properties))?;
     page::write(&folder, &project.title(), &properties, Record::read(&folder).as_ref())?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// What the last `report` saw, if there was one.
+pub fn last(project: &Project) -> Vec<Property> {
+    lines::read(&project.home().join(OBSERVATIONS)).unwrap_or_default()
 }
 
 fn turn_observation_on(project: &Project, cargo: &Cargo) -> Result<()> {

@@ -111,6 +111,11 @@ impl Supervisor {
         self.0.is_patient.store(true, Relaxed);
     }
 
+    /// As if by that Ctrl-C.
+    pub fn interrupt(&self) {
+        self.0.is_interrupted.store(true, Relaxed);
+    }
+
     pub fn is_interrupted(&self) -> bool {
         self.0.is_interrupted.load(Relaxed)
     }

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicU32, AtomicU64, AtomicUsize};
 use std::{io, ptr, slice};
 
-/// How many comparisons of one case are kept, and how many at one site. The last at a site always is.
+/// How many comparisons of one case are kept, and how many at one site. Past that, the latest takes the last place of its site.
 const MOST_NUMBERS: usize = 2048;
 const MOST_TEXTS: usize = 128;
 const MOST_AT_A_SITE: u32 = 24;
@@ -108,7 +108,8 @@ pub fn close() -> (impl Iterator<Item = Numbers>, impl Iterator<Item = Texts>) {
 }
 
 pub fn clear_edges() {
-    // SAFETY: so many counters lie there, and they are plain bytes.
+    // SAFETY: so many counters lie there, and they are plain bytes. Other threads may race with us, as they do
+    // with each other in the code that LLVM adds. Any byte will do for a count.
     unsafe { COUNTERS.load(Relaxed).write_bytes(0, EDGES.load(Relaxed)) }
 }
 
@@ -124,7 +125,7 @@ pub fn each_edge(mut visit: impl FnMut(u32, u8)) {
         }
     };
     let whole = len - len % size_of::<[u64; 16]>();
-    // SAFETY: all that is read lies among the counters. It is copied, as other threads may still count.
+    // SAFETY: all that is read lies among the counters, with the same races as in `clear_edges`.
     unsafe {
         for at in (0..whole).step_by(size_of::<[u64; 16]>()) {
             let words = start.add(at).cast::<[u64; 16]>().read_unaligned();
@@ -282,7 +283,8 @@ pub fn peak_memory() -> u64 {
     usage[4] as u64 * if cfg!(target_vendor = "apple") { 1 } else { 1024 }
 }
 
-/// Makes `file` so many words long, and gives them. Nothing else is to change its length.
+/// Makes `file` so many words long, and gives them. Nothing else changes its length, as it lies in the
+/// tool's private folder.
 pub fn map(file: &File, words: usize) -> io::Result<&'static [AtomicU64]> {
     let len = words * size_of::<u64>();
     file.set_len(len as u64)?;

@@ -137,16 +137,25 @@ fn crashes_hangs_and_runaway_memory_are_failures() {
         #[property] fn hangs(n: u64) { while is_magic(n) { std::thread::park() } }
         #[property] fn overflows(n: u64) { black_box(u8::MAX * u8::from(is_magic(n)) + 1); }
         fn deep(n: u64) -> u64 { if is_magic(n) { black_box(deep(n)) + 1 } else { 0 } }
-        #[property] fn recurses(n: u64) { deep(n); }",
+        #[property] fn recurses(n: u64) { deep(n); }
+        #[property] fn slowly(n: u64, _late: Vec<u8>) {
+            if is_magic(n) { std::thread::sleep(std::time::Duration::from_millis(150)); std::process::abort() }
+        }
+        static CASES: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
+        #[property] fn tires(n: u64) {
+            if CASES.fetch_add(1, std::sync::atomic::Ordering::Relaxed) > 0 && is_magic(n) { std::process::abort() }
+        }",
     );
     search(&project, "--time 5m --timeout 2 --memory 200").exits(1).says("_other = []");
     let wanted = [
         ("aborts", "SIGABRT"),
         ("exits", "exit"),
         ("grows", "runaway memory"),
-        ("hangs", "timeout = "),
+        ("hangs", "still running after 2s"),
         ("overflows", "attempt to add with overflow"),
         ("recurses", "overflowed its stack"),
+        ("slowly", "_late = []"),
+        ("tires", "is flaky"),
     ];
     assert_outcomes(&project, &wanted);
     assert_outcomes(&project, &wanted.map(|(name, _)| (name, MAGIC)));
@@ -161,11 +170,20 @@ fn the_others_go_on_after_a_failure_and_none_passes_on_nothing() {
         #[property] fn holds(n: u8) -> bool { !is_magic(n.into()) }
         #[property] #[should_panic] fn meant_to_fail(n: u8) -> bool { n < 9 }
         #[test] #[should_panic] fn meant_to_fail_too() { forall!(n: u8 => n < 9) }
+        #[test] #[should_panic] fn meant_to_fail_first() { forall!(n: u8 => n < 9); forall!(_n: u8 => true) }
+        #[test] fn never_gets_there() { "x".parse::<u8>().unwrap(); forall!(_n: u8 => false) }
+        struct Stuck;
+        #[state_machine] impl Stuck { #[rule] fn step(&mut self, n: u8) { assume!(is_magic(n.into())) } }
+        #[property] fn stuck() { proptest_core::stateful::run(Stuck) }
         #[property] #[ignore] fn ignored(_n: u8) -> bool { false }
         #[property] fn rejects(n: u8) { assume!(is_magic(n.into())) }"#,
     );
-    search(&project, "--time 1s").exits(1).says("1 of 3 properties failed");
-    assert_outcomes(&project, &[("fails", MAGIC), ("holds", ""), ("rejects", "were rejected")]);
+    let run = search(&project, "--time 2s").exits(1).says("1 of 4 properties failed");
+    let run = run.says("`tests::never_gets_there` fails outside a property");
+    assert_eq!(run.text.matches("warning").count(), 1, "{}", run.text);
+    let rest = [("rejects", "were rejected"), ("stuck", "took no step")];
+    assert_outcomes(&project, &[[("fails", MAGIC), ("holds", "")], rest].concat());
+    search(&project, "holds --time 100ms --memory 1").exits(2).says("Raise --memory");
     search(&project, "holds --time 100ms").exits(0).says("0 of 1 property failed");
     search(&project, "rejects --time 100ms").exits(2);
 }
@@ -222,6 +240,10 @@ fn corpora_merge_by_copying_and_outlive_edits_and_damage() {
     fs::remove_file(folder.join("torn.case")).unwrap();
     let kept = cases(&project, "corpus");
     assert!((2..8).contains(&kept.len()) && !kept.contains(&folder.join("long.case")), "{kept:?}");
+
+    project.write("src/lib.rs", SIGNS.replace("{ sign(", "{ proptest_core::assume!(false); sign("));
+    search(&project, "--time 100ms").exits(2);
+    assert_eq!(cases(&project, "corpus"), kept);
 
     // No search would come upon this one.
     fs::write(folder.join("seed.case"), "[5 123456789012]").unwrap();

@@ -46,6 +46,11 @@ impl Report {
         }
     }
 
+    #[cfg(forall_fuzz = "1")]
+    pub(crate) fn has_each_machine_stepped(&self) -> bool {
+        self.rules.iter().all(|rules| rules.steps() > 0)
+    }
+
     /// One whose rules were tried often, and never got through.
     pub(crate) fn stuck_machine(&self) -> Option<String> {
         let tries = |rules: &Rules| rules.counts.iter().map(|rule| rule.tried).sum::<u64>();

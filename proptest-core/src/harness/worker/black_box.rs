@@ -15,6 +15,10 @@ use crate::source::{Guide, Input, Keep};
 /// Only the part that is used takes room.
 const WORDS: usize = 1 << 24;
 const HEAD: usize = 7;
+/// The first word says what guides the case. It is 0 while there is none.
+const RANDOM: u64 = 1;
+const TREE: u64 = 2;
+const VALUES: u64 = 3;
 const KINDS: [Kind; 9] = [
     Kind::Unsigned,
     Kind::Pick,
@@ -49,13 +53,13 @@ impl BlackBox {
             store(row, &[shape, node.value as u64, (node.value >> 64) as u64]);
         };
         let (tag, len) = match guide {
-            Guide::Tree(nodes) => (1, rows.zip(nodes.iter().copied()).map(put).count()),
+            Guide::Tree(nodes) => (TREE, rows.zip(nodes.iter().copied()).map(put).count()),
             Guide::Values(values) => (
-                2,
+                VALUES,
                 rows.zip(values.iter().map(|&it| Node::new(Domain::GROUP, it))).map(put).count(),
             ),
             // A worker asks for no other guide.
-            _ => (0, 0),
+            _ => (RANDOM, 0),
         };
         let (is_tree, example) =
             (matches!(keep, Keep::Tree), example.map_or(0, |it| it as u64 + 1));
@@ -65,7 +69,7 @@ impl BlackBox {
         );
     }
 
-    pub fn request(&self) -> Request {
+    pub fn request(&self) -> Option<Request> {
         let word = |at: usize| self.0[at].load(Relaxed);
         let [tag, len, run, index, size, is_tree, example] =
             std::array::from_fn::<_, HEAD, _>(word);
@@ -76,15 +80,16 @@ impl BlackBox {
             Node { domain, value, descendants: (shape >> 4) as u32 as usize }
         });
         let guide = match tag {
-            1 => Guide::Tree(nodes.collect()),
-            2 => Guide::Values(nodes.map(|node| node.value).collect()),
-            _ => Guide::None,
+            RANDOM => Guide::None,
+            TREE => Guide::Tree(nodes.collect()),
+            VALUES => Guide::Values(nodes.map(|node| node.value).collect()),
+            _ => return None,
         };
         let example = example.checked_sub(1).map(|it| Origin::Example(it as usize));
-        Request::new(
+        Some(Request::new(
             Input { guide, seed: CaseSeed { run, index, size: size as usize } },
             if is_tree == 1 { Keep::Tree } else { Keep::Log },
             Purpose::Search(example.unwrap_or(Origin::Generated(Way::Guided))),
-        )
+        ))
     }
 }

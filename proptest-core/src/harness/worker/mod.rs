@@ -17,7 +17,7 @@ use super::site::Identity;
 use crate::execute::InProcess;
 use crate::execute::isolate::{Assignment, Isolated};
 use crate::recording::scramble;
-use crate::report::{FailureKind, Report};
+use crate::report::{FailureKind, Manner, Report};
 use crate::search::Plan;
 use black_box::BlackBox;
 use orders::{Orders, Task};
@@ -40,8 +40,10 @@ pub(super) fn take_over<'a>(
         }
         return Some(executor);
     }
-    let is_meant_to_fail = property.is_function && property.expectation != Expectation::Pass;
-    if orders.task == Task::Survey && !is_meant_to_fail {
+    if property.is_function && property.expectation != Expectation::Pass {
+        return Some(executor);
+    }
+    if orders.task == Task::Survey {
         orders.say(&format!("block {} {} {}", test.hash(), test.block, test.name));
     }
     // Several threads may come to one block.
@@ -69,11 +71,12 @@ fn work(
     let plan = || {
         let mut plan = property.plan(&environment, test, in_function, false);
         plan.triage.fresh = plan.triage.fresh.filter(|_| orders.task == Task::Search);
-        let seed = environment.seed.unwrap_or_else(fresh_seed) ^ scramble(orders.turn.0);
+        let seed = environment.seed.unwrap_or_else(fresh_seed) ^ scramble(orders.turns);
         // Sizes are to grow as in a usual run, and the shares of classes mean nothing here.
         Plan { name: Some(test.name.clone()), seed, cases: 256, covers: &[], ..plan }
     };
     if orders.task == Task::Search {
+        watchdog::check_room(orders)?;
         watchdog::start(orders, timeout);
         let watched = Watched { executor, orders, black_box, isolates, has_failed: false };
         let corpus = orders.corpus.join(format!("{}.{}", test.file_stem(), test.block));
@@ -81,12 +84,14 @@ fn work(
     }
     let assignment = Assignment { test: orders.test.clone(), ..test.assignment() };
     let isolated = Isolated::new(assignment, Some(timeout));
-    let mut report = autopsy::examine(isolated, &plan, black_box.request());
-    if !isolates && !report.passed() {
-        report.warn(format!(
-            "`cargo test` will crash or hang on this case too. The option `timeout = \"{timeout:?}\"` of \
-             `#[property]` runs each case in a child process, and so makes that a plain failure"
-        ));
+    let request = black_box.request().ok_or("its process ended before its first case")?;
+    let mut report = autopsy::examine(isolated, &plan, request, orders.charge());
+    if !isolates && report.failure().is_some_and(|failure| failure.manner != Manner::Panic) {
+        report.warn(
+            "`cargo test` replays this case with no limits, and may crash or hang on it. A property with \
+             a `timeout` runs its cases in a child process, where that is a plain failure"
+                .to_owned(),
+        );
     }
     Ok(report)
 }

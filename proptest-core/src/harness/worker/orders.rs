@@ -2,7 +2,7 @@
 //! is the other end.
 
 use std::env;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -14,8 +14,11 @@ pub(super) struct Orders {
     pub block: (u32, u64),
     /// Whether the test needs its other blocks to run as usual.
     pub runs_others: bool,
-    /// How many turns the block has had, and how long this one is.
-    pub turn: (u64, Duration),
+    /// How many turns the block has had.
+    pub turns: u64,
+    /// How long this one is, and how long it may get if the corpus is slow.
+    pub length: Duration,
+    pub longest: Duration,
     /// What one case may take.
     pub timeout: Duration,
     pub mebibytes: u64,
@@ -44,7 +47,7 @@ impl Orders {
 
     fn read() -> Option<Self> {
         let text = env::var("__FORALL_ORDERS").ok()?;
-        let mut words = text.splitn(9, ' ');
+        let mut words = text.splitn(10, ' ');
         let task = match words.next()? {
             "survey" => Task::Survey,
             "search" => Task::Search,
@@ -57,7 +60,9 @@ impl Orders {
             task,
             block: (number()? as u32, number()?),
             runs_others: number()? == 1,
-            turn: (number()?, Duration::from_micros(number()?)),
+            turns: number()?,
+            length: Duration::from_micros(number()?),
+            longest: Duration::from_micros(number()?),
             timeout: Duration::from_micros(number()?),
             mebibytes: number()?,
             test: words.next()?.to_owned(),
@@ -70,6 +75,11 @@ impl Orders {
     /// An event is a word and what goes with it, and ends with a zero byte.
     pub fn say(&self, event: &str) {
         let _ = (&self.events).write_all((event.replace('\0', "\\0") + "\0").as_bytes());
+    }
+
+    /// In an autopsy: what the case stands accused of, even if it passes now.
+    pub fn charge(&self) -> Option<String> {
+        fs::read_to_string(self.folder.join("charge")).ok()
     }
 
     /// Whether the user has pressed Ctrl-C, or another job has found a failure.

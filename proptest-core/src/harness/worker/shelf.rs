@@ -12,6 +12,7 @@ use crate::recording::{Node, Recording, absorb};
 use crate::saved::Choices;
 
 const EXTENSION: &str = "case";
+const DRAFT: &str = "draft";
 
 pub(super) struct Shelf {
     folder: PathBuf,
@@ -28,6 +29,9 @@ impl Shelf {
         let mut cases = Vec::new();
         for entry in fs::read_dir(&folder)? {
             let path = entry?.path();
+            if is_abandoned(&path) {
+                let _ = fs::remove_file(&path);
+            }
             match path.extension().is_some_and(|it| it == EXTENSION).then(|| read(&path)) {
                 Some(Ok(nodes)) => cases.push((path, nodes)),
                 // Another job may have found a shorter one.
@@ -63,11 +67,17 @@ impl Shelf {
         let hash = text.bytes().fold(0, |hash, byte| absorb(hash, byte.into()));
         let file = self.folder.join(format!("{hash:016x}.{EXTENSION}"));
         if !self.files.contains(&file) {
-            let draft = self.folder.join(format!("{}.tmp", process::id()));
+            let draft = self.folder.join(format!("{}.{DRAFT}", process::id()));
             fs::write(&draft, text).and_then(|()| fs::rename(&draft, &file))?;
         }
         Ok(file)
     }
+}
+
+/// Whether it is a draft of a search that was killed.
+fn is_abandoned(path: &Path) -> bool {
+    let age = || path.metadata().ok()?.modified().ok()?.elapsed().ok();
+    path.extension().is_some_and(|it| it == DRAFT) && age().is_some_and(|it| it.as_secs() > 60)
 }
 
 fn read(path: &Path) -> io::Result<Vec<Node>> {

@@ -9,7 +9,7 @@ use super::orders::Orders;
 use super::shelf::Shelf;
 use super::watchdog;
 use crate::case::coverage::Coverage;
-use crate::execute::{Execution, Executor, InProcess, Request};
+use crate::execute::{Execution, Executor, InProcess, Purpose, Request};
 use crate::random::Dictionary;
 use crate::report::{Failure, Report};
 use crate::search::explore::guided::{Guided, Progress};
@@ -35,8 +35,9 @@ pub(super) struct Watched<'a> {
 impl Executor for Watched<'_> {
     fn run(&mut self, request: Request) -> Execution {
         self.black_box.record(&request);
+        let counts = matches!(request.purpose, Purpose::Search(_)) && !self.has_failed;
         let execution = watchdog::watch(|| self.executor.run(request));
-        if let Some(fault) = execution.fault().filter(|_| !self.has_failed) {
+        if let Some(fault) = execution.fault().filter(|_| counts) {
             self.orders.say(&format!("failing {}", fault.panic));
             self.has_failed = true;
             if self.isolates {
@@ -60,9 +61,13 @@ struct Turn {
     /// When each is due next.
     news: Duration,
     storing: Duration,
+    end: Duration,
     cases: u64,
-    /// How many of the cases, and of the finds, are those of the corpus.
-    stored: (u64, Option<u64>),
+    /// None counts until each state machine has taken a step.
+    valid: u64,
+    /// How many cases the corpus had, and how many finds were theirs, once they have run.
+    stored: u64,
+    old_finds: Option<u64>,
 }
 
 pub(super) fn search(
@@ -77,10 +82,20 @@ pub(super) fn search(
             Ok(opened) => opened,
             Err(error) => return Report::misuse(unusable(&folder, &error)),
         };
-    let stored = (cases.len() as u64, None);
-    let (guided, start) = (Guided::new(plan.seed, dictionary, cases), Instant::now());
-    let (news, storing) = (Duration::ZERO, STORING);
-    let mut turn = Turn { guided, shelf, orders, folder, start, news, storing, cases: 0, stored };
+    let mut turn = Turn {
+        stored: cases.len() as u64,
+        guided: Guided::new(plan.seed, dictionary, cases),
+        shelf,
+        orders,
+        folder,
+        start: Instant::now(),
+        news: Duration::ZERO,
+        storing: STORING,
+        end: orders.longest,
+        cases: 0,
+        valid: 0,
+        old_finds: None,
+    };
     drop(watched.executor.case.signal::<Coverage>());
     Search::new(&mut watched, plan).given_and(&mut turn)
 }
@@ -93,29 +108,37 @@ fn unusable(folder: &std::path::Path, error: &io::Error) -> String {
 }
 
 impl Turn {
-    fn tell(&self, report: &Report) {
+    fn tell(&mut self, report: &Report) {
+        if report.has_each_machine_stepped() {
+            self.valid = report.cases();
+        }
         let (Progress { edges, finds }, cases) = (self.guided.progress(), self.cases);
-        let (valid, finds) = (report.cases(), finds - self.stored.1.unwrap_or(finds));
-        let kept = self.guided.cases().map_or(self.stored.0, |cases| cases.len() as u64);
+        let (valid, finds) = (self.valid, finds - self.old_finds.unwrap_or(finds));
+        let kept = self.guided.cases().map_or(self.stored, |cases| cases.len() as u64);
         self.orders.say(&format!("status {cases} {valid} {edges} {finds} {kept}"));
     }
 
+    /// A property that rejects all for now is not to lose its corpus.
     fn store(&mut self) -> Result<(), Abort> {
-        let stored = self.guided.cases().map_or(Ok(()), |cases| self.shelf.store(cases));
+        let cases = self.guided.cases().filter(|_| self.valid > 0);
+        let stored = cases.map_or(Ok(()), |cases| self.shelf.store(cases));
         stored.map_err(|error| Failure::misuse(unusable(&self.folder, &error)))
     }
 }
 
 impl Explorer for Turn {
     fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
-        if self.cases == self.stored.0 {
-            self.stored.1 = Some(self.guided.progress().finds);
+        let now = self.start.elapsed();
+        if self.cases == self.stored {
+            self.old_finds = Some(self.guided.progress().finds);
+            // The corpus is to take no more than a quarter of a turn.
+            self.end = self.orders.length.max(4 * now).min(self.orders.longest);
+            self.news = self.news.min(self.end);
         }
-        let (now, length) = (self.start.elapsed(), self.orders.turn.1);
         if now >= self.news && self.cases > 0 {
-            let is_over = now >= length || self.orders.are_withdrawn();
+            let is_over = now >= self.end || self.orders.are_withdrawn();
             self.tell(&run.report);
-            self.news = length.min(now + NEWS.min(now));
+            self.news = self.end.min(now + NEWS.min(now));
             if is_over || now >= self.storing {
                 self.store()?;
                 self.storing = self.start.elapsed() + STORING;

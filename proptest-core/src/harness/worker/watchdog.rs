@@ -22,6 +22,14 @@ pub(super) fn watch<T>(case: impl FnOnce() -> T) -> T {
     result
 }
 
+/// The system's count includes what the tool held when it started us.
+pub(super) fn check_room(orders: &Orders) -> Result<(), String> {
+    match forall_sensor::peak_memory() >> 20 {
+        held if held < orders.mebibytes => Ok(()),
+        held => Err(format!("its process has held {held} MiB before any case. Raise --memory")),
+    }
+}
+
 pub(super) fn start(orders: &'static Orders, timeout: Duration) {
     let (starting, started) = mpsc::channel::<()>();
     thread::spawn(move || {

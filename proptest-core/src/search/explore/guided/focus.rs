@@ -4,7 +4,7 @@ use std::mem;
 use std::rc::Rc;
 
 use super::edit::Editor;
-use super::pool::{Kind, Pool};
+use super::pool::{Pool, Sort};
 use super::sites::{Guess, Sites};
 use crate::case::Depth;
 use crate::case::trace::Trace;
@@ -24,7 +24,7 @@ const DRIFTS: usize = 60;
 
 pub(super) struct Focus {
     feature: usize,
-    kind: Kind,
+    sort: Sort,
     /// What edits start from, and its comparisons.
     case: Rc<Recording>,
     trace: Trace,
@@ -36,7 +36,7 @@ pub(super) struct Focus {
 enum Stage {
     Cutting,
     /// It is not given up before one edit.
-    Surveyed,
+    Looked,
     Editing,
 }
 
@@ -45,7 +45,7 @@ pub(super) enum Edit {
     /// A try at a shorter case for the feature.
     Cut,
     /// The case as it is, for its comparisons.
-    Survey,
+    Look,
     Change(Option<Guess>),
     /// The first is 1.
     Repair(u32),
@@ -54,18 +54,18 @@ pub(super) enum Edit {
 impl Focus {
     pub fn new(pool: &Pool, rng: &mut Rng) -> Self {
         let feature = pool.choose(rng);
-        let (kind, case) =
-            (pool.features[feature].kind, pool.features[feature].holder.case.clone());
-        Self { feature, kind, case, trace: Trace::default(), stage: Stage::Cutting, work: 0 }
+        let (sort, case) =
+            (pool.features[feature].sort, pool.features[feature].holder.case.clone());
+        Self { feature, sort, case, trace: Trace::default(), stage: Stage::Cutting, work: 0 }
     }
 
     pub fn is_spent(&self) -> bool {
-        self.work >= BATCH && self.stage != Stage::Surveyed
+        self.work >= BATCH && self.stage != Stage::Looked
     }
 
     /// Leaves the next case in `editor`.
     pub fn edit(&mut self, editor: &mut Editor, pool: &Pool, sites: &mut Sites) -> (Edit, Depth) {
-        let least = if self.kind.lasts() { Depth::Edges } else { Depth::Operands };
+        let least = if self.sort.lasts() { Depth::Edges } else { Depth::Operands };
         if self.stage == Stage::Cutting {
             let holder = &pool.features[self.feature].holder;
             editor.open(&holder.case);
@@ -75,13 +75,13 @@ impl Focus {
                     return (Edit::Cut, least);
                 }
             }
-            self.stage = Stage::Surveyed;
-            return (Edit::Survey, Depth::Operands);
+            self.stage = Stage::Looked;
+            return (Edit::Look, Depth::Operands);
         }
         self.stage = Stage::Editing;
         editor.open(&self.case);
         if editor.rng.below(100) < SOLVED
-            && let Some(edit) = sites.work_on(editor, &self.trace, self.kind)
+            && let Some(edit) = sites.work_on(editor, &self.trace, self.sort)
         {
             return (edit, Depth::Operands);
         }
@@ -107,7 +107,7 @@ impl Focus {
     ) -> Option<Edit> {
         let (trace, holder) = (&mut feedback.trace, &pool.features[self.feature].holder.case);
         let repairs = match edit {
-            Edit::Cut | Edit::Survey => MOST_REPAIRS,
+            Edit::Cut | Edit::Look => MOST_REPAIRS,
             Edit::Change(guess) => {
                 guess.into_iter().for_each(|guess| sites.judge(guess, &self.trace, trace));
                 0
@@ -115,12 +115,12 @@ impl Focus {
             Edit::Repair(nth) => nth,
         };
         // To drift among cases that do the same lets edits add up, where none alone does anything new.
-        let is_near = || trace.numbers.iter().any(|it| Kind::Miss(it.site) == self.kind);
+        let is_near = || trace.numbers.iter().any(|it| Sort::Miss(it.site) == self.sort);
         let drifts = (has_feature || matches!(edit, Edit::Repair(_)) && is_near())
             && !Pool::is_bloated(case, holder)
             && editor.rng.below(100) < DRIFTS;
         let is_watched = !trace.numbers.is_empty();
-        if matches!(edit, Edit::Survey) || is_watched && (drifts || Rc::ptr_eq(holder, case)) {
+        if matches!(edit, Edit::Look) || is_watched && (drifts || Rc::ptr_eq(holder, case)) {
             (self.case, self.trace) = (Rc::clone(case), mem::take(trace));
             return None;
         }

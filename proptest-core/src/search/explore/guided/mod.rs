@@ -23,7 +23,7 @@ use crate::search::run::{Abort, Run};
 use crate::source::{Guide, Input, Keep};
 use edit::Editor;
 use focus::{Edit, Focus};
-use pool::{Kind, Pool, work};
+use pool::{Pool, Sort, work};
 use sites::Sites;
 
 /// A search with no stored case begins with so many random ones, as `cargo test` does.
@@ -85,13 +85,13 @@ impl Guided {
     }
 
     pub fn progress(&self) -> Progress {
-        let edges = self.pool.features.iter().filter(|it| it.kind == Kind::Edge).count();
+        let edges = self.pool.features.iter().filter(|it| it.sort == Sort::Edge).count();
         Progress { edges, finds: self.pool.finds }
     }
 
     /// Those that are worth storing. There is no telling until all the stored ones have run.
     pub fn cases(&self) -> Option<Vec<Rc<Recording>>> {
-        let lasting = self.pool.features.iter().filter(|it| it.kind.lasts());
+        let lasting = self.pool.features.iter().filter(|it| it.sort.lasts());
         let mut cases = Vec::from_iter(lasting.map(|it| Rc::clone(&it.holder.case)));
         cases.sort_unstable_by_key(Rc::as_ptr);
         cases.dedup_by_key(|case| Rc::as_ptr(case));

@@ -31,7 +31,7 @@ pub(super) struct Pool {
 }
 
 pub(super) struct Feature {
-    pub kind: Kind,
+    pub sort: Sort,
     /// The shortest of the cases that came nearest.
     pub holder: Rc<Entry>,
     distance: u64,
@@ -42,7 +42,7 @@ pub(super) struct Feature {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum Sort {
     Edge,
     /// About so many hits of an edge.
     Hits,
@@ -65,7 +65,7 @@ struct Offer<'a> {
     work: u64,
 }
 
-impl Kind {
+impl Sort {
     /// The higher it is, the smaller the share of the work that such a feature gets.
     fn cost(self) -> u64 {
         if self == Self::Hits { 4 } else { 1 }
@@ -83,11 +83,11 @@ pub(super) fn work(Execution { recording, values, feedback, .. }: &Execution) ->
     (32 + recording.len() + values.len() / 4 + feedback.trace.numbers.len() / 2) as u64 + hits / 8
 }
 
-/// Gives `visit` the key and the kind of each feature of a case, and how far the case is from the best there is.
+/// Gives `visit` the key and the sort of each feature of a case, and how far the case is from the best there is.
 #[inline(always)]
 fn each_feature(
     Execution { verdict, feedback, .. }: &Execution,
-    mut visit: impl FnMut(usize, Kind, u64),
+    mut visit: impl FnMut(usize, Sort, u64),
 ) {
     // Editing a known failure would only find it again.
     if let Verdict::Failed(_) | Verdict::Skipped = verdict {
@@ -95,27 +95,27 @@ fn each_feature(
     }
     for &Edge { index, hits } in &feedback.trace.edges {
         let key = EDGES + index as usize * KEYS_PER_EDGE;
-        visit(key, Kind::Edge, 0);
+        visit(key, Sort::Edge, 0);
         let range = match hits {
             ..2 => continue,
             2..4 => u32::from(hits) - 1,
             _ => hits.ilog2().min(5) + 1,
         };
-        visit(key + range as usize, Kind::Hits, 0);
+        visit(key + range as usize, Sort::Hits, 0);
     }
     let mut is_hit = false;
     for numbers @ &Numbers { site, seen, other, .. } in &feedback.trace.numbers {
         // The compiler turns `a && b` into one branch, so `b` is pursued apart where `a` has been met.
         let is_after_a_hit = mem::replace(&mut is_hit, seen == other);
-        let (key, kind) =
-            (usize::from(site) * 4 + 2 * usize::from(is_after_a_hit), Kind::Miss(site));
-        visit(key, kind, numbers.gap().unsigned_abs() as u64);
-        visit(key + 1, kind, (seen ^ other).count_ones().into());
+        let (key, sort) =
+            (usize::from(site) * 4 + 2 * usize::from(is_after_a_hit), Sort::Miss(site));
+        visit(key, sort, numbers.gap().unsigned_abs() as u64);
+        visit(key + 1, sort, (seen ^ other).count_ones().into());
     }
     for (name, score) in feedback.scores.iter().filter(|_| matches!(verdict, Verdict::Passed)) {
         let bits = score.to_bits();
         let distance = if score.is_sign_negative() { bits } else { !bits << 1 >> 1 };
-        visit(SCORES + stable_hash(name) as usize % (EDGES - SCORES), Kind::Score, distance);
+        visit(SCORES + stable_hash(name) as usize % (EDGES - SCORES), Sort::Score, distance);
     }
 }
 
@@ -124,7 +124,7 @@ impl Pool {
     pub fn offer(&mut self, execution: &Execution, work: u64) {
         self.offers += 1;
         let offer = &mut Offer { case: &execution.recording, entry: None, work };
-        each_feature(execution, |key, kind, distance| self.note(offer, key, kind, distance));
+        each_feature(execution, |key, sort, distance| self.note(offer, key, sort, distance));
     }
 
     /// Whether a case would be worth recording: it does something new, or is far shorter.
@@ -147,33 +147,33 @@ impl Pool {
     }
 
     #[inline(always)]
-    fn note(&mut self, offer: &mut Offer<'_>, key: usize, kind: Kind, distance: u64) {
+    fn note(&mut self, offer: &mut Offer<'_>, key: usize, sort: Sort, distance: u64) {
         let Some(index) = self.index(key) else {
-            return self.add(offer, key, kind, distance);
+            return self.add(offer, key, sort, distance);
         };
         let feature = &mut self.features[index];
         if distance < feature.distance {
-            if !kind.lasts() && Self::is_bloated(offer.case, &feature.holder.case) {
+            if !sort.lasts() && Self::is_bloated(offer.case, &feature.holder.case) {
                 return;
             }
             (feature.holder, feature.distance) = (offer.entry(), distance);
             feature.heat /= 2;
-            self.finds += u64::from(kind.lasts());
+            self.finds += u64::from(sort.lasts());
         } else if distance > feature.distance || feature.offer == self.offers {
             return;
         } else if offer.case.len() < feature.holder.case.len() {
             feature.holder = offer.entry();
         }
-        (feature.heat, feature.offer) = (feature.heat + offer.work * kind.cost(), self.offers);
+        (feature.heat, feature.offer) = (feature.heat + offer.work * sort.cost(), self.offers);
     }
 
     #[cold]
-    fn add(&mut self, offer: &mut Offer<'_>, key: usize, kind: Kind, distance: u64) {
+    fn add(&mut self, offer: &mut Offer<'_>, key: usize, sort: Sort, distance: u64) {
         let holder = offer.entry();
-        self.features.push(Feature { kind, holder, distance, heat: 0, offer: self.offers });
+        self.features.push(Feature { sort, holder, distance, heat: 0, offer: self.offers });
         self.slots.resize(self.slots.len().max(key + 1), 0);
         self.slots[key] = self.features.len() as u32;
-        self.finds += u64::from(kind.lasts());
+        self.finds += u64::from(sort.lasts());
     }
 
     /// Whether a case is too long to stand for another. Near misses would be bought with ever longer ones.
@@ -194,14 +194,14 @@ impl Pool {
     pub fn charge(&mut self, feature: usize, work: u64) -> bool {
         let feature = &mut self.features[feature];
         let has_it = feature.offer == self.offers;
-        feature.heat += if has_it { 0 } else { work * feature.kind.cost() };
+        feature.heat += if has_it { 0 } else { work * feature.sort.cost() };
         has_it
     }
 
     /// One to take parts from: more often one with a rare edge.
     pub fn donor(&self, rng: &mut Rng) -> &Recording {
         let few = (0..4).map(|_| &self.features[self.any(rng)]);
-        let donor = few.min_by_key(|it| (it.kind != Kind::Edge, it.heat));
+        let donor = few.min_by_key(|it| (it.sort != Sort::Edge, it.heat));
         &donor.expect("there are a few").holder.case
     }
 

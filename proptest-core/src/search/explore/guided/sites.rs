@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::edit::Editor;
 use super::focus::Edit;
-use super::pool::Kind;
+use super::pool::Sort;
 use super::solve::Lever;
 use crate::case::trace::{Numbers, Trace};
 use crate::random::Rng;
@@ -31,13 +31,13 @@ impl Default for Sites {
 
 impl Sites {
     /// Edits the case that has made `trace`, so that one of its comparisons should turn out otherwise.
-    pub fn work_on(&mut self, editor: &mut Editor, trace: &Trace, aim: Kind) -> Option<Edit> {
+    pub fn work_on(&mut self, editor: &mut Editor, trace: &Trace, aim: Sort) -> Option<Edit> {
         let (Trace { numbers, texts, .. }, rng) = (trace, &mut editor.rng);
         if !texts.is_empty() && (numbers.is_empty() || rng.below(3) == 0) {
             let texts = self.least_tried(texts, |it| it.site, rng)?;
             return editor.solve_texts(texts).map(|()| Edit::Change(None));
         }
-        let own = numbers.iter().filter(|it| Kind::Miss(it.site) == aim);
+        let own = numbers.iter().filter(|it| Sort::Miss(it.site) == aim);
         let own = own.min_by_key(|it| it.gap().abs()).filter(|_| rng.below(2) == 0);
         let numbers = *own.or_else(|| self.least_tried(numbers, |it| it.site, rng))?;
         // We do not know the operator, so the operands are also put to either side of each other.

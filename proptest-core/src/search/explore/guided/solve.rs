@@ -9,7 +9,7 @@ use crate::recording::{Kind, Node};
 
 /// Where an operand may have come from.
 #[derive(Clone, Copy)]
-enum Origin {
+enum Root {
     /// One number, length or alternative.
     Node,
     /// Bytes or characters in a row.
@@ -87,17 +87,15 @@ impl Editor {
         for way in ways {
             let way = way.plus(offset);
             let holds = |&at: &usize| value_for(&self.case[at], way).is_some();
-            places.extend((1..self.case.len()).filter(holds).map(|at| (way, Origin::Node, at)));
+            places.extend((1..self.case.len()).filter(holds).map(|at| (way, Root::Node, at)));
             for spelling in Spelling::all_for(way).filter(|_| self.case.iter().any(is_symbol)) {
                 let old = spelling.of(way.seen);
-                places.extend(self.occurrences(&old).map(|at| (way, Origin::Spelt(spelling), at)));
+                places.extend(self.occurrences(&old).map(|at| (way, Root::Spelt(spelling), at)));
             }
         }
         match *places.get(self.rng.below(places.len().max(1)))? {
-            (way, Origin::Node, at) => self.set(at, value_for(&self.case[at], way)?),
-            (way, Origin::Spelt(it), at) => {
-                self.write(at, it.of(way.seen).len(), &it.of(way.other))
-            }
+            (way, Root::Node, at) => self.set(at, value_for(&self.case[at], way)?),
+            (way, Root::Spelt(it), at) => self.write(at, it.of(way.seen).len(), &it.of(way.other)),
         }
     }
 
