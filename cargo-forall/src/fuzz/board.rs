@@ -77,6 +77,8 @@ impl Board {
         let row = &mut self.rows[index];
         let first = (share / 4).clamp(FIRST_TURN[0], FIRST_TURN[1]);
         let length = (2 * row.searched.time).min(share).clamp(first, LONGEST_TURN);
+        // Another test's slow start is not to take the first turn away.
+        let left = if row.turns == 0 { left.max(first) } else { left };
         let [length, longest] = [length, share].map(|it| it.min(left).max(FIRST_TURN[0]));
         let stint = Stint { nth: row.turns, length, longest: longest.max(length) };
         (row.turns, row.pending) = (row.turns + 1, row.pending + length);

@@ -1,5 +1,6 @@
 //! One job: it takes turns until its time is spent, and looks into any death of a search.
 
+use std::mem;
 use std::ops::ControlFlow;
 use std::os::unix::process::ExitStatusExt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -50,13 +51,18 @@ impl Job<'_> {
     pub fn work(&self, mut left: Duration) -> Result<()> {
         while !self.workshop.supervisor.is_interrupted() {
             let Some(turn) = lock(self.board).next_turn(left) else { break };
-            let (story, ending) = self.follow(turn, Task::Search)?;
+            let mut runs_others = self.properties[turn.row].follows_others;
+            let (mut story, mut ending) = self.follow(turn, Task::Search, runs_others)?;
+            // An earlier block may have come to fail.
+            if !story.has_begun && mem::take(&mut runs_others) {
+                (story, ending) = self.follow(turn, Task::Search, runs_others)?;
+            }
             left = left.saturating_sub(if story.excess.is_some() {
                 turn.stint.length.min(story.searched + NEWS)
             } else {
                 story.searched
             });
-            let state = self.judge(turn, story, ending)?;
+            let state = self.judge(turn, story, ending, runs_others)?;
             let mut board = lock(self.board);
             let row = board.end(turn);
             if state != State::Holding && !matches!(row.searched.state, State::Failed(_)) {
@@ -67,10 +73,11 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn follow(&self, turn: Turn, task: Task) -> Result<(Story, Ending)> {
-        let Property { test, block, needs_others, .. } = &self.properties[turn.row];
-        let orders = Orders { task, block: *block, runs_others: *needs_others, stint: turn.stint };
-        let (mut story, start, mut withdrawn) = (Story::default(), Instant::now(), None);
+    fn follow(&self, turn: Turn, task: Task, runs_others: bool) -> Result<(Story, Ending)> {
+        let Property { test, block, .. } = &self.properties[turn.row];
+        let orders = Orders { task, block: *block, runs_others, stint: turn.stint };
+        let (mut story, start) = (Story::default(), Instant::now());
+        let (mut withdrawn, mut ended) = (None, None);
         let ending = self.workshop.run(self.number, test, orders, |events| {
             let row = &mut lock(self.board).rows[turn.row];
             for event in events {
@@ -90,7 +97,7 @@ impl Job<'_> {
                     Event::Passed => story.verdict = Some(State::Holding),
                     Event::Failed(text) => story.verdict = Some(State::Failed(text)),
                     Event::Refused(text) => story.verdict = Some(State::Unsearched(text)),
-                    Event::Block(..) | Event::Falsified(_) => {}
+                    Event::Block(..) | Event::Falsified(..) => {}
                 }
             }
             let is_needless =
@@ -99,14 +106,19 @@ impl Job<'_> {
                 protocol::withdraw(&self.workshop.folder(self.number));
                 withdrawn.get_or_insert_with(Instant::now);
             }
-            let is_late = withdrawn.is_some_and(|it| it.elapsed() > GRACE)
-                || !story.has_begun && start.elapsed() > 3 * survey::patience(self.workshop);
+            // The rest of the test then runs, and so cleans up.
+            if story.verdict.is_some() {
+                ended.get_or_insert_with(Instant::now);
+            }
+            let is_late = ended.is_some_and(|it| it.elapsed() > self.workshop.allowance.time)
+                || withdrawn.is_some_and(|it| it.elapsed() > GRACE)
+                || !story.has_begun && start.elapsed() > 2 * survey::patience(self.workshop);
             if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
         Ok((story, ending))
     }
 
-    fn judge(&self, turn: Turn, story: Story, ending: Ending) -> Result<State> {
+    fn judge(&self, turn: Turn, story: Story, ending: Ending, runs_others: bool) -> Result<State> {
         let name = &self.properties[turn.row].name;
         let unshrunk = |message: &String| {
             State::Failed(format!(
@@ -117,8 +129,8 @@ impl Job<'_> {
             (Some(verdict), _) => return Ok(verdict),
             _ if !story.has_begun && !self.workshop.supervisor.is_interrupted() => {
                 return Ok(State::Unsearched(format!(
-                    "Property `{name}` was not searched: its test came to it once, and then did not. \
-                     It must come to the same blocks in every run"
+                    "Property `{name}` was not searched: its test came to it once, and then failed before it \
+                     or went another way. `cargo test` shows whether it fails"
                 )));
             }
             (None, Ending::Exited(status)) if story.has_begun => status,
@@ -141,7 +153,7 @@ impl Job<'_> {
             protocol::charge(&self.workshop.folder(self.number), &charge)?;
         }
         lock(self.board).rows[turn.row].inquest.get_or_insert(turn.stint.nth);
-        Ok(match (self.follow(turn, Task::Autopsy)?.0.verdict, excuse) {
+        Ok(match (self.follow(turn, Task::Autopsy, runs_others)?.0.verdict, excuse) {
             (Some(failed @ State::Failed(_)), _) => failed,
             (Some(State::Unsearched(why)), _) => unshrunk(&format!("{charge}\n\n{why}")),
             (Some(State::Holding), Some(what)) => {

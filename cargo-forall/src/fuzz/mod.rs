@@ -26,7 +26,7 @@ use crate::{files, plan, progress, terminal};
 use board::Board;
 use job::Job;
 use protocol::Allowance;
-use survey::Property;
+use survey::{Property, Survey};
 use view::{Log, View};
 use workshop::Workshop;
 
@@ -52,14 +52,18 @@ pub fn run(options: &Fuzz) -> Result<ExitCode> {
 
     progress::stage("Running", "the tests, to find their properties");
     let filter = options.filter.as_deref().unwrap_or_default();
-    let properties = survey::properties(mem::take(&mut build.programs), filter, &workshop)?;
+    let Survey { properties, gaps } =
+        survey::properties(mem::take(&mut build.programs), filter, &workshop)?;
+    for text in gaps.iter().filter_map(|it| it.state.text()) {
+        eprintln!("warning: {text}");
+    }
     ensure!(
         !properties.is_empty(),
         "found no property to search. Check TESTNAME, the packages and the features, and that proptest-core is \
          of the same release as this tool. A plain `Runner`, a doctest, an ignored test and a property that is \
          meant to fail are not searched"
     );
-    let searched = search(&properties, options.time, &workshop)?;
+    let searched = [search(&properties, options.time, &workshop)?, gaps].concat();
 
     let programs = properties.iter().map(|it| it.test.invocation.program.as_path());
     let files = lines::reach(&sources, programs.map(|it| (it, workshop.counts(it))).collect());
@@ -121,6 +125,12 @@ fn search(
             .try_for_each(|job| job.join().unwrap_or_else(|it| panic::resume_unwind(it)))
     })?;
     let mut all = Vec::from_iter(job::lock(board).rows.drain(..).map(|row| row.searched));
+    for (it, Property { failure, .. }) in all.iter_mut().zip(properties) {
+        if let Some(report) = failure.as_ref().filter(|_| !matches!(it.state, State::Failed(_))) {
+            it.state = State::Failed(report.clone());
+            view.announce(&it.state)?;
+        }
+    }
     // Nothing passes on nothing.
     for it in all.iter_mut().filter(|it| it.state == State::Holding && it.valid == 0) {
         it.state = State::Unsearched(match it.cases {

@@ -9,8 +9,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-/// The hash of a test, and the number of one of its outermost blocks.
-pub type Block = (u32, u64);
+/// An outermost block.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Block {
+    /// The hash of its test, and its number on its thread.
+    test: u64,
+    pub number: u64,
+    /// How many other threads have come to a block with those two before.
+    pub twins: u64,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Task {
@@ -25,7 +32,7 @@ pub enum Task {
 pub struct Orders {
     pub task: Task,
     pub block: Block,
-    /// Whether other blocks run as usual. If not, they are skipped.
+    /// Whether the blocks before it run as usual. If not, they are skipped.
     pub runs_others: bool,
     pub stint: Stint,
 }
@@ -49,7 +56,7 @@ pub struct Allowance {
 pub enum Event {
     Block(Block, String),
     /// A block has failed in a usual run.
-    Falsified(Block),
+    Falsified(Block, String),
     Began,
     Status(Status),
     Warning(String),
@@ -89,7 +96,7 @@ impl Orders {
         folder: &Path,
         corpus: &Path,
     ) -> Result<Events> {
-        let Self { task, block: (hash, block), runs_others, stint } = self;
+        let Self { task, block: Block { test: hash, number, twins }, runs_others, stint } = self;
         let task = match task {
             Task::Survey => "survey",
             Task::Search => "search",
@@ -99,7 +106,7 @@ impl Orders {
         let [length, longest, timeout] =
             [stint.length, stint.longest, allowance.time].map(|it| it.as_micros() as u64);
         let text = format!(
-            "{task} {hash} {block} {others} {nth} {length} {longest} {timeout} {} {test}",
+            "{task} {hash} {number} {twins} {others} {nth} {length} {longest} {timeout} {} {test}",
             allowance.mebibytes
         );
         command
@@ -144,11 +151,13 @@ impl Event {
         let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
         let mut numbers = rest.split(' ').map_while(|it| it.parse::<u64>().ok());
         let mut next = || numbers.next();
+        let mut block = || {
+            let block = Block { test: next()?, number: next()?, twins: next()? };
+            Some((block, rest.splitn(4, ' ').nth(3)?.to_owned()))
+        };
         Some(match word {
-            "block" => {
-                Self::Block((next()? as u32, next()?), rest.splitn(3, ' ').nth(2)?.to_owned())
-            }
-            "falsified" => Self::Falsified((next()? as u32, next()?)),
+            "block" => block().map(|(block, name)| Self::Block(block, name))?,
+            "falsified" => block().map(|(block, report)| Self::Falsified(block, report))?,
             "began" => Self::Began,
             "status" => Self::Status(Status {
                 cases: next()?,

@@ -1,5 +1,7 @@
-//! Finds the properties. Only a test that runs can tell which it has, so each is run with its blocks skipped.
+//! Finds the properties. Only a test that runs can tell which it has, so each is run with its blocks skipped,
+//! and if it has any, as usual too.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,6 +11,7 @@ use anyhow::Result;
 use super::protocol::{Block, Event, Orders, Stint, Task};
 use super::workshop::{Test, Workshop};
 use crate::build::{Harness, Program};
+use crate::observe::record::{Searched, State};
 use crate::process::Ending;
 use crate::progress;
 
@@ -17,22 +20,31 @@ pub struct Property {
     pub test: Arc<Test>,
     pub name: String,
     pub block: Block,
-    /// Whether its test gets to it only if the blocks before it run.
-    pub needs_others: bool,
+    /// Whether its test gets to it when the blocks before it run.
+    pub follows_others: bool,
+    /// The report of the usual run, if that has found a failure.
+    pub failure: Option<String>,
 }
 
-/// What one run of a test showed.
+#[derive(Default)]
+pub struct Survey {
+    pub properties: Vec<Property>,
+    /// The tests that may have more, with the reason why we cannot tell.
+    pub gaps: Vec<Searched>,
+}
+
+/// What one run of a test showed: the name of each block, and the report of each that failed.
 struct Sighting {
-    blocks: Vec<(Block, String)>,
-    falsified: Vec<Block>,
+    blocks: BTreeMap<Block, String>,
+    falsified: BTreeMap<Block, String>,
     ending: Ending,
 }
 
-pub fn properties(
-    programs: Vec<Program>,
-    filter: &str,
-    workshop: &Workshop,
-) -> Result<Vec<Property>> {
+/// How long a test may run with its blocks.
+const USUAL: Duration = Duration::from_secs(10);
+
+pub fn properties(mut programs: Vec<Program>, filter: &str, workshop: &Workshop) -> Result<Survey> {
+    programs.sort_by(|a, b| a.file.cmp(&b.file));
     let mut tests = Vec::new();
     for Program { file, harness } in programs {
         let (names, invocation) = match harness {
@@ -49,67 +61,84 @@ pub fn properties(
             |name| Arc::new(Test { file: file.clone(), name, invocation: invocation.clone() });
         tests.extend(names.into_iter().map(test));
     }
-    let found =
-        progress::parallel(workshop.jobs, &tests, |job, test| properties_of(test, job, workshop))?;
-    Ok(found.into_iter().flatten().collect())
+    let mut all = Survey::default();
+    for one in progress::parallel(workshop.jobs, &tests, |job, test| survey(test, job, workshop))? {
+        all.properties.extend(one.properties);
+        all.gaps.extend(one.gaps);
+    }
+    Ok(all)
 }
 
-fn properties_of(test: &Arc<Test>, job: usize, workshop: &Workshop) -> Result<Vec<Property>> {
-    let mut sighting = look(test, false, job, workshop)?;
-    // Such a test looks at what its blocks do: it may count their cases, or expect one to fail.
-    let needs_others = !sighting.ending.is_success() && !sighting.blocks.is_empty();
-    if needs_others {
-        let usual = look(test, true, job, workshop)?;
-        if usual.ending.is_success() || usual.blocks.len() >= sighting.blocks.len() {
-            sighting = usual;
-        }
+fn survey(test: &Arc<Test>, job: usize, workshop: &Workshop) -> Result<Survey> {
+    let Sighting { mut blocks, ending, .. } = look(test, false, job, workshop)?;
+    let mut usual = match blocks.is_empty() {
+        true => Sighting { blocks: BTreeMap::new(), falsified: BTreeMap::new(), ending },
+        false => look(test, true, job, workshop)?,
+    };
+    if usual.ending.is_success() {
+        // What fails in a test that passes is meant to.
+        usual.blocks.retain(|block, _| !usual.falsified.contains_key(block));
+        blocks.clear();
     }
-    let Sighting { mut blocks, falsified, ending } = sighting;
+    blocks.extend(usual.blocks.clone());
     let label = test.name.as_ref().unwrap_or(&test.file);
     let problem = match ending {
+        _ if ending.is_success() || usual.ending.is_success() || !usual.falsified.is_empty() => {
+            None
+        }
         Ending::OutOfTime => Some(format!(
-            "was stopped after {} s, so any later property of it is left out. Raise --timeout to wait",
-            patience(workshop).as_secs_f64()
+            "was stopped after {} s. Raise --timeout to wait",
+            patience(workshop).as_secs()
         )),
-        _ if ending.is_success() || !falsified.is_empty() => None,
-        _ => Some(
-            "fails outside a property, so any later one of it is left out. See `cargo test`".into(),
-        ),
+        _ => Some("fails outside a property. `cargo test` shows how".to_owned()),
     };
-    problem.inspect(|it| progress::above(|| eprintln!("warning: `{label}` {it}")));
-    blocks.retain(|(block, _)| !(ending.is_success() && falsified.contains(block)));
-    blocks.sort();
-    blocks.dedup();
-    let property = |(block @ (_, nth), name): (Block, String)| {
-        let name =
+    let gap = |problem| Searched {
+        name: label.clone(),
+        file: test.file.clone(),
+        state: State::Unsearched(format!(
+            "Test `{label}` may have a property that was not searched, as it {problem}"
+        )),
+        ..Searched::default()
+    };
+    let property = |(block, name): (Block, String)| {
+        let mut name =
             if name == *label || test.name.is_none() { name } else { format!("{label}: {name}") };
-        let name = if nth == 1 { name } else { format!("{name} (block {nth})") };
-        Property { test: test.clone(), name, block, needs_others }
+        for (word, nth) in [("block", block.number), ("thread", block.twins + 1)] {
+            name.extend((nth > 1).then(|| format!(" ({word} {nth})")));
+        }
+        let (follows_others, failure) =
+            (usual.blocks.contains_key(&block), usual.falsified.remove(&block));
+        Property { test: test.clone(), name, block, follows_others, failure }
     };
-    Ok(blocks.into_iter().map(property).collect())
+    Ok(Survey {
+        gaps: Vec::from_iter(problem.map(gap)),
+        properties: blocks.into_iter().map(property).collect(),
+    })
 }
 
 /// How long a test may take to come to a property.
 pub fn patience(workshop: &Workshop) -> Duration {
-    (2 * workshop.allowance.time).max(Duration::from_secs(10))
+    (2 * workshop.allowance.time).max(Duration::from_secs(60))
 }
 
 fn look(test: &Test, runs_others: bool, job: usize, workshop: &Workshop) -> Result<Sighting> {
-    let orders = Orders { task: Task::Survey, block: (0, 0), runs_others, stint: Stint::default() };
-    let (mut blocks, mut falsified, start) = (Vec::new(), Vec::new(), Instant::now());
+    let orders = Orders {
+        task: Task::Survey,
+        block: Block::default(),
+        runs_others,
+        stint: Stint::default(),
+    };
+    let (mut blocks, mut falsified, start) = (BTreeMap::new(), BTreeMap::new(), Instant::now());
+    let limit = if runs_others { USUAL } else { patience(workshop) };
     let ending = workshop.run(job, test, orders, |events| {
         for event in events {
             match event {
-                Event::Block(block, name) => blocks.push((block, name)),
-                Event::Falsified(block) => falsified.push(block),
+                Event::Block(block, name) => drop(blocks.insert(block, name)),
+                Event::Falsified(block, report) => drop(falsified.insert(block, report)),
                 _ => {}
             }
         }
-        if start.elapsed() < patience(workshop) {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
+        if start.elapsed() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     Ok(Sighting { blocks, falsified, ending })
 }

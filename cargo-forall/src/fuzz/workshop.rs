@@ -61,10 +61,7 @@ impl Workshop<'_> {
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         command.env("TMPDIR", folder.join("tmp"));
         match orders.task {
-            Task::Survey => command
-                .env(keeper::PROFILE, "/dev/null")
-                .env("FORALL_PERSIST", "0")
-                .env("FORALL_MAX_SHRINK_ITERS", "0"),
+            Task::Survey => command.env(keeper::PROFILE, "/dev/null").env("FORALL_PERSIST", "0"),
             Task::Search | Task::Autopsy => {
                 command.env(keeper::PROFILE, self.counts(&invocation.program).join("%m"))
             }

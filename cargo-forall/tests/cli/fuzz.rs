@@ -178,14 +178,79 @@ fn the_others_go_on_after_a_failure_and_none_passes_on_nothing() {
         #[property] #[ignore] fn ignored(_n: u8) -> bool { false }
         #[property] fn rejects(n: u8) { assume!(is_magic(n.into())) }"#,
     );
-    let run = search(&project, "--time 2s").exits(1).says("1 of 4 properties failed");
-    let run = run.says("`tests::never_gets_there` fails outside a property");
+    let run = search(&project, "--time 2s").exits(1).says("1 of 5 properties failed");
     assert_eq!(run.text.matches("warning").count(), 1, "{}", run.text);
     let rest = [("rejects", "were rejected"), ("stuck", "took no step")];
-    assert_outcomes(&project, &[[("fails", MAGIC), ("holds", "")], rest].concat());
+    let gap = [("never_gets_there", "fails outside a property")];
+    assert_outcomes(&project, &[&[("fails", MAGIC), ("holds", "")][..], &rest, &gap].concat());
     search(&project, "holds --time 100ms --memory 1").exits(2).says("Raise --memory");
     search(&project, "holds --time 100ms").exits(0).says("0 of 1 property failed");
     search(&project, "rejects --time 100ms").exits(2);
+}
+
+#[test]
+#[ignore = "builds the library, optimised"]
+fn what_a_test_does_around_its_blocks_changes_no_verdict() {
+    let project = project(
+        r#"use std::{cell::Cell, fs, sync::Mutex, thread};
+        use proptest::test_runner::{TestError, TestRunner};
+        struct Folder(&'static str);
+        fn folder(name: &'static str) -> Folder { fs::create_dir(name).unwrap(); Folder(name) }
+        impl Drop for Folder { fn drop(&mut self) { fs::remove_dir(self.0).unwrap() } }
+        #[test] fn cleans_up() { let _it = folder("scratch"); forall!(_n: u8 => true) }
+        #[test] fn conditional() {
+            let has_run = Cell::new(false);
+            forall!(_n: u8 => has_run.set(true));
+            forall!(_n: u8 => has_run.get());
+            if has_run.get() { forall!(n: u64 => !is_magic(n)) }
+        }
+        #[test] fn excludes_a_child() {
+            fs::create_dir(std::env::temp_dir().join("lock")).unwrap();
+            forall!(n: u64 => if is_magic(n) { std::process::abort() })
+        }
+        static LOCK: Mutex<()> = Mutex::new(());
+        struct Flush;
+        impl Drop for Flush { fn drop(&mut self) { drop(LOCK.lock()) } }
+        thread_local!(static FLUSH: Flush = Flush);
+        #[test] fn holds_a_lock() { let _it = LOCK.lock(); forall!(_n: u8 => FLUSH.with(|_| true)) }
+        #[test] #[should_panic(expected = "n = 1000\n")] fn meant_to_shrink() { forall!(n: u32 => n < 1000) }
+        #[test] fn meant_to_be_looked_at() {
+            let result = TestRunner::default().run(&(0..99u8), |n| Ok(proptest::prop_assert!(n < 10)));
+            if let Err(TestError::Fail(_, n)) = result { assert_eq!(n, 10) }
+        }
+        #[test] fn not_kept() {
+            TestRunner::default().run(&(0..u64::MAX), |n| Ok(proptest::prop_assert!(!is_magic(n)))).unwrap()
+        }
+        #[test] fn threads() {
+            for is_sound in [true, false] {
+                thread::spawn(move || forall!(n: u64 => is_sound || !is_magic(n))).join().unwrap()
+            }
+        }"#,
+    );
+    project.write("src/main.rs", "fn main() { assert!(std::env::args().count() > 0) }");
+    let start =
+        "std::process::Command::new(env!(\"CARGO_BIN_EXE_it\")).env_clear().status().is_ok()";
+    project.write(
+        "tests/it.rs",
+        format!("#[proptest_core::property] fn starts(_n: u8) -> bool {{ {start} }}"),
+    );
+    search(&project, "--time 4s --jobs 1").exits(1).says(MAGIC);
+    let wanted = [
+        ("cleans_up", ""),
+        ("conditional", ""),
+        ("conditional (block 2)", ""),
+        ("conditional (block 3)", MAGIC),
+        ("excludes_a_child", MAGIC),
+        ("holds_a_lock", ""),
+        ("not_kept", "is not saved"),
+        ("threads", ""),
+        ("threads (thread 2)", MAGIC),
+        ("starts", ""),
+    ];
+    assert_outcomes(&project, &wanted);
+    assert_eq!(tree(&project.root.join("forall-regressions")).len(), 3);
+    let is_litter = |path: &PathBuf| path.extension() == Some("profraw".as_ref());
+    assert!(!tree(&project.root).keys().any(is_litter) && !project.root.join("scratch").exists());
 }
 
 #[test]

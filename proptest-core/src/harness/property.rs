@@ -148,7 +148,7 @@ impl Property {
         }
         self.sign(&mut report, &test);
         #[cfg(forall_fuzz = "1")]
-        super::worker::ran(&test, &report);
+        super::worker::ran(&report);
         Some(report)
     }
 
@@ -158,6 +158,11 @@ impl Property {
         for failure in &mut report.failures {
             failure.replay_hint = self.replay_hint(failure, test);
         }
+    }
+
+    /// Whether it is all that the test does.
+    pub(super) fn is_whole(&self, test: &Identity) -> bool {
+        self.is_function && self.site.path()[1..].join("::") == test.name
     }
 
     pub(super) fn isolates(&self) -> bool {
@@ -181,7 +186,7 @@ impl Property {
             plan.triage.store = if is_fuzzed { plan.fuzzed.take() } else { Some(test.store()) };
         }
         // A child runs the test from its start, which must do nothing else.
-        let is_whole_test = self.is_function && self.site.path()[1..].join("::") == test.name;
+        let is_whole_test = self.is_whole(test);
         let is_rerunnable =
             is_whole_test && self.site.is_test && test.is_libtest && !is_fuzzed && !cfg!(miri);
         if is_rerunnable && !self.isolates() && self.expectation == Expectation::Pass {

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use crate::case::{Fault, Phase, Verdict};
 use crate::execute::isolate::Isolated;
-use crate::execute::{Execution, Executor, Purpose, Request};
+use crate::execute::{Execution, Executor, InProcess, Purpose, Request};
 use crate::panics::Panic;
 use crate::report::{Failure, FailureKind, Manner, Origin, Report, Way};
 use crate::search::{Plan, Search};
-use crate::source::DeadEnd;
+use crate::source::{Cause, DeadEnd};
 
 /// A case that hangs most often does so for good. So shrinking first tries a fraction of the limit,
 /// and only the case that it ends on is held to the whole.
@@ -19,6 +19,7 @@ const SHRINK_TIME: Duration = Duration::from_secs(30);
 /// If the case does not fail again, it is flaky if there is a `charge`, and else it passes.
 pub(super) fn examine(
     isolated: Isolated,
+    own: InProcess<'_>,
     plan: &dyn Fn() -> Plan,
     request: Request,
     charge: Option<String>,
@@ -26,14 +27,21 @@ pub(super) fn examine(
     let limit = isolated.timeout;
     let mut hasty = Hasty { isolated, limit, short: limit };
     let origin = request.example.map_or(Origin::Generated(Way::Guided), Origin::Example);
-    let mut first = hasty.run(request.described());
+    let mut first = hasty.run(request.clone().described());
     match (&first.verdict, charge) {
         (Verdict::Failed(fault), _) if fault.manner == Manner::Hang => {
             hasty.short = limit.map(|it| it / HASTE)
         }
-        (Verdict::Passed, Some(charge)) => {
-            let (manner, panic) = (Manner::Panic, Panic::new(charge, None));
-            first.verdict = Verdict::Failed(Fault { manner, phase: Phase::Body, panic }.into());
+        (Verdict::Passed, Some(charge)) => first.verdict = guilty(charge),
+        (Verdict::Rejected(it), charge) if it.cause() == Cause::Misuse => {
+            let charge = charge.unwrap_or("it ran out of time or memory".to_owned());
+            let charge = format!("{charge}\nOnly its arguments are known, as {}", it.reason());
+            let (mut absent, mut plan) = (Absent { own, charge }, plan());
+            (plan.triage.explains, plan.triage.shrink_budget) = (false, 0);
+            let first = absent.run(request.described());
+            let mut report = Search::new(&mut absent, plan).after(first, origin);
+            report.failures.iter_mut().for_each(|failure| failure.was_cut_short = false);
+            return report;
         }
         _ => {}
     }
@@ -50,6 +58,28 @@ pub(super) fn examine(
     }
     hasty.short = limit;
     triage(&mut hasty)
+}
+
+fn guilty(charge: String) -> Verdict {
+    let (manner, panic) = (Manner::Crash(charge.clone()), Panic::new(charge, None));
+    Verdict::Failed(Fault { manner, phase: Phase::Body, panic }.into())
+}
+
+/// For a test in which no child gets to the block. It draws the arguments, and takes the failure on trust.
+struct Absent<'a> {
+    own: InProcess<'a>,
+    charge: String,
+}
+
+impl Executor for Absent<'_> {
+    fn run(&mut self, request: Request) -> Execution {
+        let probed = self.own.run(Request { purpose: Purpose::Probe, ..request });
+        Execution { verdict: guilty(self.charge.clone()), ..probed }
+    }
+
+    fn dead_end(&self) -> Option<DeadEnd> {
+        None
+    }
 }
 
 struct Hasty {

@@ -7,8 +7,10 @@ mod shelf;
 mod turn;
 mod watchdog;
 
-use std::process;
+use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use super::env::Environment;
 use super::property::{Expectation, Property};
@@ -17,44 +19,59 @@ use super::site::Identity;
 use crate::execute::InProcess;
 use crate::execute::isolate::{Assignment, Isolated};
 use crate::recording::scramble;
-use crate::report::{FailureKind, Manner, Report};
+use crate::report::{Failure, FailureKind, Manner, Origin, Report};
 use crate::search::Plan;
 use black_box::BlackBox;
-use orders::{Orders, Task};
+use orders::{Block, Orders, Task};
 use turn::Watched;
 
-/// Never returns for the block that the orders name. For any other, gives the executor back if it is
-/// to run as usual.
+thread_local! {
+    /// The last that this thread has come to.
+    static BLOCK: Cell<Block> = Cell::default();
+}
+
+/// Gives the executor back if the block is to run as usual. After the one that the orders name, the test
+/// goes on with no more blocks, and so cleans up.
 pub(super) fn take_over<'a>(
     property: &Property,
     test: &Identity,
     in_function: u64,
     executor: InProcess<'a>,
 ) -> Option<InProcess<'a>> {
-    static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+    static IS_DONE: AtomicBool = AtomicBool::new(false);
     let Some(orders) = Orders::given() else { return Some(executor) };
-    let is_named = orders.task != Task::Survey && orders.block == (test.hash(), test.block);
+    let block = arrive(test);
+    let is_named = orders.task != Task::Survey && orders.block == block;
     if test.assignment().given_block().is_some() {
         if is_named {
-            watchdog::start(orders, property.timeout.unwrap_or(orders.timeout));
+            watchdog::start(orders);
         }
-        return Some(executor);
+        let is_twin = Block { twins: block.twins, ..orders.block } == block && !is_named;
+        return (!is_twin || orders.task != Task::Autopsy).then_some(executor);
     }
-    if property.is_function && property.expectation != Expectation::Pass {
+    if is_named {
+        IS_DONE.store(true, Relaxed);
+        orders.say("began");
+        let report = work(orders, property, test, in_function, executor);
+        conclude(orders, property, test, report.unwrap_or_else(Report::misuse));
+        return None;
+    }
+    if property.expectation != Expectation::Pass && property.is_function {
         return Some(executor);
     }
     if orders.task == Task::Survey {
-        orders.say(&format!("block {} {} {}", test.hash(), test.block, test.name));
+        orders.say(&format!("block {block} {}", test.name));
     }
-    // Several threads may come to one block.
-    if !is_named || IS_TAKEN.swap(true, Relaxed) {
-        return orders.runs_others.then_some(executor);
-    }
-    orders.say("began");
-    let mut report =
-        work(orders, property, test, in_function, executor).unwrap_or_else(Report::misuse);
-    property.sign(&mut report, test);
-    conclude(orders, report)
+    let runs = orders.runs_others && !IS_DONE.load(Relaxed) && !property.is_whole(test);
+    runs.then(|| watchdog::start(orders)).and(Some(executor))
+}
+
+fn arrive(test: &Identity) -> Block {
+    static ARRIVALS: Mutex<BTreeMap<(u32, u64), u64>> = Mutex::new(BTreeMap::new());
+    let mut all = ARRIVALS.lock().unwrap_or_else(PoisonError::into_inner);
+    let twins = *all.entry((test.hash(), test.block)).and_modify(|count| *count += 1).or_default();
+    BLOCK.set(Block { test: test.hash(), number: test.block, twins });
+    BLOCK.get()
 }
 
 fn work(
@@ -77,26 +94,36 @@ fn work(
     };
     if orders.task == Task::Search {
         watchdog::check_room(orders)?;
-        watchdog::start(orders, timeout);
-        let watched = Watched { executor, orders, black_box, isolates, has_failed: false };
-        let corpus = orders.corpus.join(format!("{}.{}", test.file_stem(), test.block));
+        watchdog::start(orders);
+        let watched = Watched { executor, orders, black_box, timeout, isolates, has_failed: false };
+        let twins = Some(orders.block.twins).filter(|&it| it > 0);
+        let twins = twins.map_or(String::new(), |it| format!("-{it}"));
+        let corpus = orders.corpus.join(format!("{}.{}{twins}", test.file_stem(), test.block));
         return Ok(turn::search(watched, plan(), property.site.dictionary(test), corpus));
     }
     let assignment = Assignment { test: orders.test.clone(), ..test.assignment() };
     let isolated = Isolated::new(assignment, Some(timeout));
     let request = black_box.request().ok_or("its process ended before its first case")?;
-    let mut report = autopsy::examine(isolated, &plan, request, orders.charge());
+    let mut report = autopsy::examine(isolated, executor, &plan, request, orders.charge());
     if !isolates && report.failure().is_some_and(|failure| failure.manner != Manner::Panic) {
         report.warn(
-            "`cargo test` replays this case with no limits, and may crash or hang on it. A property with \
-             a `timeout` runs its cases in a child process, where that is a plain failure"
+            "`cargo test` replays this case with no limits, so it may crash, hang or end early, unless the \
+             property has a `timeout`. If the case is only slow or large, raise --timeout or --memory"
                 .to_owned(),
         );
     }
     Ok(report)
 }
 
-fn conclude(orders: &Orders, mut report: Report) -> ! {
+fn conclude(orders: &Orders, property: &Property, test: &Identity, mut report: Report) {
+    property.sign(&mut report, test);
+    let is_unsaved =
+        |it: &Failure| it.saved_to.is_none() && matches!(it.origin, Origin::Generated(_));
+    if report.failure().is_some_and(|it| is_unsaved(it) && it.kind != FailureKind::Misuse) {
+        report.warn(
+            "this failure is not saved, so a plain `cargo test` will not replay it".to_owned(),
+        );
+    }
     report.classes = Default::default();
     if report.passed() {
         report.warnings().for_each(|warning| orders.say(&format!("warning {warning}")));
@@ -106,12 +133,11 @@ fn conclude(orders: &Orders, mut report: Report) -> ! {
         Some(FailureKind::Misuse) => format!("refused {report}"),
         Some(_) => format!("failed {report}"),
     });
-    process::exit(0)
 }
 
 /// A block has run as usual. If it fails in a test that passes, it is meant to.
-pub(super) fn ran(test: &Identity, report: &Report) {
+pub(super) fn ran(report: &Report) {
     if let Some(orders) = Orders::given().filter(|_| !report.passed()) {
-        orders.say(&format!("falsified {} {}", test.hash(), test.block));
+        orders.say(&format!("falsified {} {report}", BLOCK.get()));
     }
 }

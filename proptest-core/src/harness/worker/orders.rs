@@ -1,18 +1,17 @@
 //! What `cargo forall fuzz` tells a test to do, and how the test answers. The tool's `fuzz/protocol.rs`
 //! is the other end.
 
-use std::env;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
+use std::{env, fmt};
 
 pub(super) struct Orders {
     pub task: Task,
-    /// The block that the task is for: the hash of its test, and its number.
-    pub block: (u32, u64),
-    /// Whether the test needs its other blocks to run as usual.
+    pub block: Block,
+    /// Whether the blocks before it run as usual. If not, they are skipped.
     pub runs_others: bool,
     /// How many turns the block has had.
     pub turns: u64,
@@ -28,6 +27,22 @@ pub(super) struct Orders {
     pub folder: PathBuf,
     pub corpus: PathBuf,
     events: File,
+}
+
+/// An outermost block.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Block {
+    /// The hash of its test, and its number on its thread.
+    pub test: u32,
+    pub number: u64,
+    /// How many other threads have come to a block with those two before.
+    pub twins: u64,
+}
+
+impl fmt::Display for Block {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", self.test, self.number, self.twins)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +62,7 @@ impl Orders {
 
     fn read() -> Option<Self> {
         let text = env::var("__FORALL_ORDERS").ok()?;
-        let mut words = text.splitn(10, ' ');
+        let mut words = text.splitn(11, ' ');
         let task = match words.next()? {
             "survey" => Task::Survey,
             "search" => Task::Search,
@@ -58,7 +73,7 @@ impl Orders {
         let folder = PathBuf::from(env::var_os("__FORALL_JOB")?);
         Some(Self {
             task,
-            block: (number()? as u32, number()?),
+            block: Block { test: number()? as u32, number: number()?, twins: number()? },
             runs_others: number()? == 1,
             turns: number()?,
             length: Duration::from_micros(number()?),

@@ -36,7 +36,7 @@ impl Shelf {
                 Some(Ok(nodes)) => cases.push((path, nodes)),
                 // Another job may have found a shorter one.
                 Some(Err(error)) if error.kind() != ErrorKind::NotFound => {
-                    warn(format!("{} was skipped, as {error}; delete it", path.display()));
+                    warn(format!("{} was skipped: {error}. Delete it", path.display()));
                 }
                 _ => {}
             }

@@ -1,8 +1,8 @@
 //! One turn of the guided search for one block, in this process.
 
-use std::io;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
+use std::{io, process, thread};
 
 use super::black_box::BlackBox;
 use super::orders::Orders;
@@ -27,6 +27,7 @@ pub(super) struct Watched<'a> {
     pub executor: InProcess<'a>,
     pub orders: &'static Orders,
     pub black_box: BlackBox,
+    pub timeout: Duration,
     /// Whether the property wants each failing case in a process of its own.
     pub isolates: bool,
     pub has_failed: bool,
@@ -36,12 +37,13 @@ impl Executor for Watched<'_> {
     fn run(&mut self, request: Request) -> Execution {
         self.black_box.record(&request);
         let counts = matches!(request.purpose, Purpose::Search(_)) && !self.has_failed;
-        let execution = watchdog::watch(|| self.executor.run(request));
+        let execution = watchdog::watch(self.timeout, || self.executor.run(request));
         if let Some(fault) = execution.fault().filter(|_| counts) {
             self.orders.say(&format!("failing {}", fault.panic));
             self.has_failed = true;
             if self.isolates {
-                std::process::exit(1);
+                // On this thread, it would run destructors that may wait for the test's own locks.
+                let _ = thread::spawn(|| process::exit(1)).join();
             }
         }
         execution
@@ -142,6 +144,10 @@ impl Explorer for Turn {
             if is_over || now >= self.storing {
                 self.store()?;
                 self.storing = self.start.elapsed() + STORING;
+            }
+            if now >= self.end && self.old_finds.is_none() && self.orders.turns == 0 {
+                let folder = self.folder.display();
+                run.report.warn(format!("no new case was tried, as those in {folder} take longer than their share of --time"));
             }
             if is_over {
                 return Ok(Next::Done);

@@ -2,7 +2,7 @@
 //! Until then it allocates nothing, since a property may count allocations.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc;
+use std::sync::{Once, mpsc};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
@@ -13,9 +13,12 @@ const POLL: Duration = Duration::from_millis(10);
 
 /// How often a case has begun or ended, and so odd while one runs.
 static BEATS: AtomicU64 = AtomicU64::new(0);
+/// What the running case may take.
+static MILLIS: AtomicU64 = AtomicU64::new(0);
 
-pub(super) fn watch<T>(case: impl FnOnce() -> T) -> T {
+pub(super) fn watch<T>(timeout: Duration, case: impl FnOnce() -> T) -> T {
     let beats = BEATS.load(Relaxed);
+    MILLIS.store(timeout.as_millis() as u64, Relaxed);
     BEATS.store(beats + 1, Relaxed);
     let result = case();
     BEATS.store(beats + 2, Relaxed);
@@ -30,7 +33,13 @@ pub(super) fn check_room(orders: &Orders) -> Result<(), String> {
     }
 }
 
-pub(super) fn start(orders: &'static Orders, timeout: Duration) {
+/// Unless it runs.
+pub(super) fn start(orders: &'static Orders) {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| spawn(orders));
+}
+
+fn spawn(orders: &'static Orders) {
     let (starting, started) = mpsc::channel::<()>();
     thread::spawn(move || {
         drop(starting);
@@ -47,7 +56,7 @@ pub(super) fn start(orders: &'static Orders, timeout: Duration) {
                 end(orders, "memory");
             } else if beats != last.0 || beats.is_multiple_of(2) {
                 last = (beats, Instant::now());
-            } else if last.1.elapsed() > timeout {
+            } else if last.1.elapsed() > Duration::from_millis(MILLIS.load(Relaxed)) {
                 end(orders, "hang");
             }
         }
