@@ -10,6 +10,8 @@ use crate::search::explore::vary::{moved, stride};
 
 /// A case of this many nodes grows no more.
 const MOST_NODES: usize = 10_000;
+/// One case in so many may far outgrow the one that it comes from. Long cases are slow, and seldom of use.
+const LEAPS: usize = 16;
 /// How many nodes are looked at for one of some sort.
 const LOOKS: usize = 12;
 /// How many values a new alternative gets at random. Any more are the simplest.
@@ -19,11 +21,19 @@ pub(super) struct Editor {
     pub case: Recording,
     pub rng: Rng,
     pub dictionary: &'static Dictionary,
+    /// How many nodes the case may grow to.
+    room: usize,
 }
 
 impl Editor {
+    pub fn new(rng: Rng, dictionary: &'static Dictionary) -> Self {
+        Self { case: Recording::default(), rng, dictionary, room: 0 }
+    }
+
     pub fn open(&mut self, case: &Recording) {
         self.case.nodes.clone_from(&case.nodes);
+        let may_leap = self.rng.below(LEAPS) == 0;
+        self.room = if may_leap { MOST_NODES } else { MOST_NODES.min(2 * case.len() + 32) };
     }
 
     /// One edit or a few.
@@ -220,7 +230,9 @@ impl Editor {
     /// Puts whole subtrees in the place of a `run` of the children of `parent`, which may be empty.
     pub fn splice(&mut self, parent: usize, run: Range<usize>, nodes: &[Node]) -> Option<()> {
         let grows = nodes.len() > run.len();
-        if run.is_empty() && !grows || grows && self.case.len() + nodes.len() > MOST_NODES {
+        if run.is_empty() && !grows
+            || grows && self.case.len() + nodes.len() - run.len() > self.room
+        {
             return None;
         }
         for (at, node) in self.case.nodes[..=parent].iter_mut().enumerate() {

@@ -73,11 +73,7 @@ impl Guided {
             pool: Pool::default(),
             sites: Sites::default(),
             focus: None,
-            editor: Editor {
-                case: Recording::default(),
-                rng: Rng::new(seed, u64::MAX),
-                dictionary,
-            },
+            editor: Editor::new(Rng::new(seed, u64::MAX), dictionary),
             credit: 0,
             step: Step::Replay,
             sequel: None,

@@ -205,7 +205,8 @@ fn edits_keep_a_tree_whole() {
     let (pool, cases) = (&guided.pool, guided.cases().unwrap());
     let report = Runner::new().seed(1).cases(2000).check((0..cases.len(), any()), |(nth, seed)| {
         let (case, rng) = ((*cases[nth]).clone(), Rng::new(seed, 0));
-        let mut editor = Editor { case, rng, dictionary: guided.editor.dictionary };
+        let mut editor = Editor::new(rng, guided.editor.dictionary);
+        editor.open(&case);
         editor.vary(pool);
         editor.cut();
         let case = &editor.case;
