@@ -81,9 +81,9 @@ impl Focus {
         self.stage = Stage::Editing;
         editor.open(&self.case);
         if editor.rng.below(100) < SOLVED
-            && let Some(edit) = sites.work_on(editor, &self.trace, self.sort)
+            && let Some(guess) = sites.work_on(editor, &self.trace, self.sort)
         {
-            return (edit, Depth::Operands);
+            return (Edit::Change(guess), Depth::Operands);
         }
         editor.vary(pool);
         (Edit::Change(None), if editor.rng.below(100) < WATCHED { Depth::Operands } else { least })

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use super::edit::Editor;
-use super::focus::Edit;
 use super::pool::Sort;
 use super::solve::Lever;
 use crate::case::trace::{Numbers, Trace};
@@ -31,11 +30,17 @@ impl Default for Sites {
 
 impl Sites {
     /// Edits the case that has made `trace`, so that one of its comparisons should turn out otherwise.
-    pub fn work_on(&mut self, editor: &mut Editor, trace: &Trace, aim: Sort) -> Option<Edit> {
+    /// If it can, it gives the guess that this rests on, if any.
+    pub fn work_on(
+        &mut self,
+        editor: &mut Editor,
+        trace: &Trace,
+        aim: Sort,
+    ) -> Option<Option<Guess>> {
         let (Trace { numbers, texts, .. }, rng) = (trace, &mut editor.rng);
         if !texts.is_empty() && (numbers.is_empty() || rng.below(3) == 0) {
             let texts = self.least_tried(texts, |it| it.site, rng)?;
-            return editor.solve_texts(texts).map(|()| Edit::Change(None));
+            return editor.solve_texts(texts).map(|()| None);
         }
         let own = numbers.iter().filter(|it| Sort::Miss(it.site) == aim);
         let own = own.min_by_key(|it| it.gap().abs()).filter(|_| rng.below(2) == 0);
@@ -44,10 +49,10 @@ impl Sites {
         let offsets = &[1, u64::MAX, 0, 0, 0, 0][..if numbers.gap() == 0 { 2 } else { 6 }];
         let offset = offsets[rng.below(offsets.len())];
         if rng.below(4) > 0 && editor.substitute(numbers, offset).is_some() {
-            return Some(Edit::Change(None));
+            return Some(None);
         }
         let lever = editor.try_lever(numbers.plus(offset))?;
-        Some(Edit::Change((numbers.gap() != 0).then_some(Guess(numbers.site, lever))))
+        Some((numbers.gap() != 0).then_some(Guess(numbers.site, lever)))
     }
 
     /// Keeps a lever that has worked.

@@ -198,8 +198,9 @@ fn a_seed_fixes_the_corpus_which_is_small_and_does_all_that_the_search_did() {
 fn edits_keep_a_tree_whole() {
     let mut guided = guided(1, Vec::new());
     let shapes = || {
-        let value: Vec<(Option<u8>, Result<String, Vec<bool>>)> = draw(any());
-        branch(value.len() as u16, value.last().is_some_and(|it| it.1.is_ok())) || true
+        let value = draw(any::<Vec<(Option<u8>, Result<String, Vec<bool>>)>>());
+        branch(value.len() as u16, value.last().is_some_and(|it| it.1.is_ok()));
+        true
     };
     search(&mut guided, 256, shapes).assert_passed();
     let (pool, cases) = (&guided.pool, guided.cases().unwrap());
