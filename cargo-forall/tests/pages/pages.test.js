@@ -162,9 +162,10 @@ test("the last search shows its coverage over time, and the lines that it did no
   visit("report.html", async (page) => {
     assert.match((await shown(page, "#search td"))[0], /^digits_are_counted/);
     assert.ok((await page.locator("svg.growth path").boundingBox()).height > 0);
+    await shoot(page, "search");
+    await follow(page, "Unreached lines");
     const missed = (await shown(page, "#unreached .missed")).join();
     assert.match(missed, /self.start <= point/);
     assert.doesNotMatch(missed, /div_assign/);
-    await page.locator("#search").scrollIntoViewIfNeeded();
-    await shoot(page, "search");
+    await shoot(page, "unreached");
   }));
