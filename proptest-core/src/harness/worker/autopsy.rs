@@ -13,8 +13,6 @@ use crate::source::{Cause, DeadEnd};
 /// A case that hangs most often does so for good. So shrinking first tries a fraction of the limit,
 /// and only the case that it ends on is held to the whole.
 const HASTE: u32 = 25;
-/// Each step may take a process, and seconds.
-const SHRINK_TIME: Duration = Duration::from_secs(30);
 
 /// If the case does not fail again, it is flaky if there is a `charge`, and else it passes.
 pub(super) fn examine(
@@ -47,7 +45,6 @@ pub(super) fn examine(
     }
     let triage = |hasty: &mut Hasty| {
         let mut plan = plan();
-        plan.triage.shrink_time.get_or_insert(SHRINK_TIME);
         (plan.triage.explains, plan.triage.max_failures) = (false, 1);
         Search::new(hasty, plan).after(first.clone(), origin.clone())
     };

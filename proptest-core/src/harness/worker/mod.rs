@@ -11,6 +11,7 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use super::env::Environment;
 use super::property::{Expectation, Property};
@@ -24,6 +25,9 @@ use crate::search::Plan;
 use black_box::BlackBox;
 use orders::{Block, Orders, Task};
 use turn::Watched;
+
+/// Instrumented code is slow, and a step may take a process. `cargo test` shrinks a saved case further.
+const SHRINK_TIME: Duration = Duration::from_secs(30);
 
 thread_local! {
     /// The last that this thread has come to.
@@ -88,6 +92,7 @@ fn work(
     let plan = || {
         let mut plan = property.plan(&environment, test, in_function, false);
         plan.triage.fresh = plan.triage.fresh.filter(|_| orders.task == Task::Search);
+        plan.triage.shrink_time.get_or_insert(SHRINK_TIME);
         let seed = environment.seed.unwrap_or_else(fresh_seed) ^ scramble(orders.turns);
         // Sizes are to grow as in a usual run, and the shares of classes mean nothing here.
         Plan { name: Some(test.name.clone()), seed, cases: 256, covers: &[], ..plan }
