@@ -29,7 +29,7 @@ struct Outcome {
 /// Seeds that find each small bug, beside libFuzzer.
 pub fn deep(options: &Options) -> Result {
     let (tool, tests) = (build_tool()?, names("deep", "finds::")?);
-    let (bytes, ours) = (fuzz_target("arbitrary", None)?, fuzz_target("forall", Some(wrapper()))?);
+    let (bytes, ours) = (fuzz_target("arbitrary")?, fuzz_target("forall")?);
     let searches: [(&str, Search); 5] = [
         ("forall fuzz", &|name, seed| {
             Ok(guided(&tool, &["-p", "deep", &format!("finds::{name}")], SECONDS, seed)?.has_failed)
@@ -91,11 +91,6 @@ fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("guided")
 }
 
-/// The one that the manual names.
-fn wrapper() -> PathBuf {
-    root().join("../../fuzz/subject-only")
-}
-
 /// The tests of a package that start with `prefix`, without it.
 fn names(package: &str, prefix: &str) -> Result<Vec<String>> {
     let list = cargo(&root(), &format!("test --release --lib -p {package} -- --list"))?;
@@ -146,11 +141,12 @@ fn blind(test: &str, seconds: u64, seed: u64) -> Result<Outcome> {
 }
 
 /// Built by cargo-fuzz: optimised, with debug assertions, and with no sanitizer to slow it down.
-fn fuzz_target(name: &str, wrapper: Option<PathBuf>) -> Result<PathBuf> {
+/// The manual's wrapper keeps short literals in its sight.
+fn fuzz_target(name: &str) -> Result<PathBuf> {
     let folder = root().join("target").join(name);
     let mut command = Command::new("cargo");
     command.args("fuzz build -O -a -s none --fuzz-dir libfuzzer --target-dir".split(' '));
-    command.arg(&folder).arg(name).envs(wrapper.map(|it| ("RUSTC_WRAPPER", it)));
+    command.arg(&folder).arg(name).env("RUSTC_WRAPPER", root().join("../../fuzz/subject-only"));
     output(command.current_dir(root()))?;
     let host = output(Command::new("rustc").args(["--print", "host-tuple"]))?;
     Ok(folder.join(host.trim()).join("release").join(name))

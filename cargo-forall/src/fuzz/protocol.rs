@@ -103,8 +103,8 @@ impl Orders {
             Task::Autopsy => "autopsy",
         };
         let (others, nth) = (u8::from(runs_others), stint.nth);
-        let [length, longest, timeout] =
-            [stint.length, stint.longest, allowance.time].map(|it| it.as_micros() as u64);
+        let [length, longest, timeout] = [stint.length, stint.longest, allowance.time]
+            .map(|it| it.as_micros().min(u64::MAX.into()));
         let text = format!(
             "{task} {hash} {number} {twins} {others} {nth} {length} {longest} {timeout} {} {test}",
             allowance.mebibytes

@@ -83,6 +83,10 @@ impl Editor {
                 let value = node.domain.fit(self.case[other].value);
                 moved(&Node { value, ..node }, small * self.rng.below(2) as i128)
             }
+            6 if node.domain.width() > u16::MAX.into() => {
+                let bit = self.rng.below(node.domain.width().ilog2() as usize + 1);
+                node.domain.canonical(node.domain.fit(node.value ^ 1 << bit))
+            }
             _ => moved(&node, stride(&mut self.rng, &node)?),
         };
         (self.case[at] != node).then_some(())

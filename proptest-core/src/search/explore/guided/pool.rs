@@ -11,8 +11,8 @@ use crate::random::Rng;
 use crate::recording::Recording;
 use crate::saved::stable_hash;
 
-/// Keys below this are those of sites, four for each. Then come the scores, and then the edges.
-const SCORES: usize = 4 << u16::BITS;
+/// Keys below this are those of sites, each of which has three measures twice. Then come the scores, and then the edges.
+const SCORES: usize = 6 << u16::BITS;
 const EDGES: usize = SCORES + 1024;
 /// The keys of one edge: for any number of hits, and for six ranges of more than one.
 const KEYS_PER_EDGE: usize = 7;
@@ -65,12 +65,16 @@ struct Offer<'a> {
     work: u64,
 }
 
-impl Sort {
-    /// The higher it is, the smaller the share of the work that such a feature gets.
-    fn cost(self) -> u64 {
-        if self == Self::Hits { 4 } else { 1 }
+impl Feature {
+    /// Adds to its heat. More hits, and a comparison that has been met, get a smaller share of the work.
+    #[inline(always)]
+    fn charge(&mut self, work: u64) {
+        let is_minor = matches!((self.sort, self.distance), (Sort::Hits, _) | (Sort::Miss(_), 0));
+        self.heat += if is_minor { 4 * work } else { work };
     }
+}
 
+impl Sort {
     /// Whether its case belongs in the corpus. A near miss is soon found again.
     pub fn lasts(self) -> bool {
         !matches!(self, Self::Miss(_))
@@ -108,9 +112,13 @@ fn each_feature(
         // The compiler turns `a && b` into one branch, so `b` is pursued apart where `a` has been met.
         let is_after_a_hit = mem::replace(&mut is_hit, seen == other);
         let (key, sort) =
-            (usize::from(site) * 4 + 2 * usize::from(is_after_a_hit), Sort::Miss(site));
+            (usize::from(site) * 6 + 3 * usize::from(is_after_a_hit), Sort::Miss(site));
         visit(key, sort, numbers.gap().unsigned_abs() as u64);
         visit(key + 1, sort, (seen ^ other).count_ones().into());
+        // A sum or a product can be met from its lowest bit up, as no bit of it depends on a higher one.
+        if numbers.is_constant && other > u16::MAX.into() {
+            visit(key + 2, sort, (u64::BITS - (seen ^ other).trailing_zeros()).into());
+        }
     }
     for (name, score) in feedback.scores.iter().filter(|_| matches!(verdict, Verdict::Passed)) {
         let bits = score.to_bits();
@@ -164,7 +172,8 @@ impl Pool {
         } else if offer.case.len() < feature.holder.case.len() {
             feature.holder = offer.entry();
         }
-        (feature.heat, feature.offer) = (feature.heat + offer.work * sort.cost(), self.offers);
+        feature.charge(offer.work);
+        feature.offer = self.offers;
     }
 
     #[cold]
@@ -194,7 +203,7 @@ impl Pool {
     pub fn charge(&mut self, feature: usize, work: u64) -> bool {
         let feature = &mut self.features[feature];
         let has_it = feature.offer == self.offers;
-        feature.heat += if has_it { 0 } else { work * feature.sort.cost() };
+        feature.charge(if has_it { 0 } else { work });
         has_it
     }
 

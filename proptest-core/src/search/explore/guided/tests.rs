@@ -127,6 +127,12 @@ fn a_range_that_was_compiled_to_a_difference_is_entered() {
 }
 
 #[test]
+fn a_product_is_met_from_its_lowest_bit_up() {
+    let hash = |key: u32| (key ^ 0x3C6E_F372).wrapping_mul(0x9E37_79B1).wrapping_add(77);
+    is_refuted(10_000, || !is(1, hash(draw(any())), 0x0BAD_CAFE));
+}
+
+#[test]
 fn a_checksum_is_repaired_after_each_edit() {
     is_refuted(10_000, || {
         let (sum, fields): (u32, [u32; 2]) = draw(any());
