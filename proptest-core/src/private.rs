@@ -18,7 +18,8 @@ pub use crate::harness::property::{Expectation, Property};
 pub use crate::harness::site::Site;
 pub use crate::random::{Literal, Odds};
 pub use crate::report::Cover;
-pub use crate::stateful::trace::{Machine, Rule, Trace, argument, argument_any};
+pub use crate::stateful::table::{Machine, Rule, Work};
+pub use crate::stateful::trace::{Trace, argument, argument_any};
 pub use crate::strategy::alternative::{arm, one_of};
 pub use proptest_macros::forall;
 

@@ -35,7 +35,7 @@ use proc_macro::TokenStream;
 ///
 /// | Option | Effect |
 /// |---|---|
-/// | `cases = 1000`, `seed = 7`, `exhaustive`, `max_shrink_iters = 500`, `max_failures = 3` | as the `Runner` methods of those names |
+/// | `cases = 1000`, `seed = 7`, `exhaustive`, `preemptions = 3`, `max_shrink_iters = 500`, `max_failures = 3` | as the `Runner` methods of those names |
 /// | `time = "2s"` | runs cases for this long |
 /// | `should_fail` | passes on a counterexample, and on nothing else |
 /// | `isolate` | runs the cases in a child process, so that a crash is a failure that shrinks |
@@ -92,11 +92,14 @@ pub fn property(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `#[rule]` | a step; its arguments are drawn as those of a property, and their strategies see `self` |
 /// | `#[rule(when = condition)]` | is taken only when the condition holds |
 /// | `#[rule(weight = n)]` | its odds against the others, which have 1; `n` may depend on `self` |
+/// | `#[rule(into = field)]` | what it gives goes into the `Bundle` in that field |
+/// | `#[from(field)]` | on an argument of a rule: it comes from that bundle |
 /// | `#[invariant]` | is checked before the first step and after each |
 /// | `#[state_machine(max_steps = n)]` | the most steps in a case; 100 by default |
 /// | `#[state_machine(crate = path)]` | the path of `proptest_core`, if it is renamed |
 ///
-/// Rules and invariants give `()`, `bool` or a `Result` of one. Earlier rules are simpler.
+/// Rules and invariants give `()`, `bool` or a `Result` of one. Earlier rules are simpler. If any is `async`,
+/// the machine is run by `stateful::run_async`.
 #[proc_macro_attribute]
 pub fn state_machine(options: TokenStream, item: TokenStream) -> TokenStream {
     machine::expand(options.into(), item.into()).into()

@@ -124,8 +124,13 @@ pub fn enter() {
 /// Ends such a block.
 #[track_caller]
 pub fn judge(outcome: impl Outcome) {
+    judge_at(outcome, Location::caller());
+}
+
+#[track_caller]
+pub(crate) fn judge_at(outcome: impl Outcome, place: &Location<'_>) {
     let case = running("forall!");
-    if case.judge(outcome, Location::caller()) {
+    if case.judge(outcome, place) {
         case.leave();
     }
 }

@@ -15,6 +15,8 @@ pub(crate) type Gate = Box<dyn Fn(&Source) -> Option<Verdict>>;
 pub(crate) struct Inspection {
     pub description: Option<Description>,
     pub gate: Option<Gate>,
+    /// Whether a report may show this very run.
+    pub is_shown: bool,
     /// For verbose output: the heading, until it is printed, and how many bindings have been.
     pub printing: Option<(String, usize)>,
     /// Where in the recording, and when, the latest draw began.

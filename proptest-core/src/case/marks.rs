@@ -5,6 +5,7 @@ use std::fmt::{self, Debug, Write};
 use super::stray::case_for;
 use super::{Case, Verdict};
 use crate::panics::Panic;
+use crate::random::Pace;
 use crate::report::{Mark, Rules};
 use crate::source::Reject;
 
@@ -18,7 +19,13 @@ pub(crate) struct Marks {
     pub rules: Vec<Rules>,
     /// Whether it ran threads, and so may pass after it has failed.
     pub is_race: bool,
+    /// Whether it ran threads under a schedule.
+    pub is_scheduled: bool,
+    /// Whether threads of either kind met.
     pub has_overlap: bool,
+    /// Of all its schedules.
+    pub pace: Pace,
+    pub preemptions: u64,
     /// The first panic that its own code caught.
     pub caught: Option<Panic>,
 }

@@ -75,6 +75,8 @@ pub(crate) struct Case {
     pub was_spared: Cell<bool>,
     /// Whether a rule is in the `assume!`s that open it.
     pub is_opening: Cell<bool>,
+    /// How many state machines are under way, one within a step of another.
+    pub machines: Cell<usize>,
     pub follower: OnceCell<Follower>,
     inspection: RefCell<Inspection>,
     is_inspected: Cell<bool>,
@@ -123,6 +125,7 @@ impl Case {
             skips_repeats: Cell::default(),
             was_spared: Cell::default(),
             is_opening: Cell::default(),
+            machines: Cell::default(),
             follower: OnceCell::new(),
             inspection: RefCell::default(),
             is_inspected: Cell::default(),
@@ -223,8 +226,32 @@ impl Case {
             if let Name::Step(step) = name {
                 binding.step = Some(step);
             }
+            binding.is_in_step = self.machines.get() > usize::from(binding.step.is_some());
             self.gaps.set(gaps);
             self.inspection.borrow_mut().bind(binding);
+        }
+    }
+
+    /// The index of the latest binding, if a report may show this very run.
+    pub fn shown_binding(&self) -> Option<usize> {
+        let inspection = self.inspection.borrow();
+        inspection
+            .description
+            .as_ref()
+            .filter(|_| inspection.is_shown)?
+            .bindings
+            .len()
+            .checked_sub(1)
+    }
+
+    /// Lays a binding out anew, with what came of it. Its value, which is saved, stays.
+    pub fn retell(&self, binding: usize, text: String) {
+        if let Some(description) = &mut self.inspection.borrow_mut().description {
+            description
+                .bindings
+                .get_mut(binding)
+                .into_iter()
+                .for_each(|it| it.pretty = Some(text.clone()));
         }
     }
 
@@ -315,7 +342,11 @@ impl Case {
 
     #[cold]
     pub fn fail(&self, message: String, place: Option<Place>) {
-        self.latch(Verdict::Failed(Fault::new(Manner::Panic, Panic::new(message, place))));
+        self.fail_by(Manner::Panic, Panic::new(message, place));
+    }
+
+    pub fn fail_by(&self, manner: Manner, panic: Panic) {
+        self.latch(Verdict::Failed(Fault::new(manner, panic)));
     }
 
     pub fn discard(&self, reject: Reject) {
@@ -356,7 +387,7 @@ impl Case {
         }
     }
 
-    fn unwind(&self) -> ! {
+    pub fn unwind(&self) -> ! {
         let reason = match self.verdict.borrow().as_ref().or(self.late_verdict.borrow().as_ref()) {
             Some(Verdict::Rejected(reject)) => {
                 Panic::new(format!("the case was rejected by: {reject}\n{CARE}"), None)
@@ -384,6 +415,7 @@ impl Case {
         }
         self.is_inspected.set(false);
         self.is_opening.set(false);
+        self.machines.set(0);
         self.was_spared.set(false);
         self.is_eventful.set(!self.signals.borrow().0.is_empty());
         (verdict.unwrap_or_default(), Marks { caught, ..self.marks.take() }, inspection)

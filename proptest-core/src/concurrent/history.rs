@@ -11,7 +11,8 @@ pub(super) const THREADS: [&str; 8] = [
 
 pub(super) struct Event<'a, C, O> {
     pub call: &'a C,
-    pub result: Result<O, Panic>,
+    /// There is none if it never returned.
+    pub result: Option<Result<O, Panic>>,
     /// On a clock that ticks before and after each call of any thread.
     pub time: Range<usize>,
 }
@@ -27,8 +28,8 @@ impl<C, O> History<'_, C, O> {
 
     /// The first, since others may follow from a lock that it poisoned.
     pub fn panic(&self) -> Option<&Panic> {
-        let failed = self.0.iter().flatten().filter(|event| event.result.is_err());
-        failed.min_by_key(|event| event.time.end)?.result.as_ref().err()
+        let failed = self.0.iter().flatten().filter(|event| matches!(event.result, Some(Err(_))));
+        failed.min_by_key(|event| event.time.end)?.result.as_ref()?.as_ref().err()
     }
 }
 
@@ -38,12 +39,14 @@ impl<C: Debug, O: Debug> Display for History<'_, C, O> {
         f.write_str("                time  call")?;
         for (name, events) in names.zip(&self.0) {
             for (nth, Event { call, result, time }) in events.iter().enumerate() {
+                let end = result.as_ref().map_or(String::new(), |_| time.end.to_string());
                 let (name, time) =
-                    (if nth == 0 { name } else { "" }, format!("{}-{}", time.start, time.end));
+                    (if nth == 0 { name } else { "" }, format!("{}-{end}", time.start));
                 write!(f, "\n    {name:<8}  {time:>6}  {call:?} ")?;
                 match result {
-                    Ok(output) => write!(f, "-> {output:?}")?,
-                    Err(_) => f.write_str("panicked")?,
+                    Some(Ok(output)) => write!(f, "-> {output:?}")?,
+                    Some(Err(_)) => f.write_str("panicked")?,
+                    None => f.write_str("did not return")?,
                 }
             }
         }

@@ -1,7 +1,14 @@
-//! Tests that a type which threads share behaves as if its calls took turns: that it is linearizable.
+//! Tests of code that runs at once: threads, and futures.
 //!
-//! You write a plain sequential [`Model`]. [`run`] draws a prefix of calls, a branch for each thread and
-//! a suffix, makes them on the real thing, and looks for an order in which the model gives the same.
+//! | To | Use |
+//! |---|---|
+//! | run threads under a drawn schedule | `scheduled`, of the feature `shuttle` |
+//! | check that a shared type behaves as if its calls took turns | `run_scheduled`, of that feature, or [`run`] on real threads |
+//! | poll futures in a drawn order | [`interleave`] |
+//! | drop a future at a drawn await | [`cancellable`] |
+//!
+//! For the second you write a plain sequential [`Model`]. Each case has a prefix of calls, a branch for each thread
+//! and a suffix. They are made on the real thing, and we look for an order in which the model gives the same.
 //!
 //! ```
 //! use proptest_core::concurrent::{self, Model};
@@ -40,18 +47,28 @@
 //! report.assert_passed();
 //! ```
 
+mod cancel;
 mod history;
+mod interleave;
 mod model;
 mod orders;
 mod program;
 mod race;
+mod scheduler;
+mod story;
+#[cfg(feature = "shuttle")]
+mod threads;
 
 use std::panic::Location;
 use std::time::{Duration, Instant};
 
 use crate::case::body::{begin_race, fail_at, overlap};
-pub use model::Model;
-use program::Program;
+pub use cancel::cancellable;
+pub use interleave::{Futures, interleave};
+pub use model::{FollowUps, Model};
+use program::{Length, Program};
+#[cfg(feature = "shuttle")]
+pub use threads::{linear::run_scheduled, scheduled};
 
 /// How often a case runs while we search.
 const ROUNDS: usize = 2;
@@ -81,7 +98,7 @@ pub fn run<M: Model, S: Sync>(
     perform: impl Fn(&S, &M::Call) -> M::Output + Sync,
 ) {
     let is_suspect = begin_race("concurrent::run");
-    let program = Program::draw(&model);
+    let program = Program::draw(&model, Length::UpTo);
     let rounds = match program.branches.iter().filter(|calls| !calls.is_empty()).count() {
         0 | 1 => 1,
         _ if is_suspect => MOST_ROUNDS,
@@ -101,10 +118,8 @@ pub fn run<M: Model, S: Sync>(
             let message = format!("a call panicked: {}\n{history}", panic.message);
             return fail_at(panic.place.clone(), message);
         }
-        if !orders::explain(&model, &history) {
-            let message =
-                format!("no order of these calls gives their results in the model\n{history}");
-            return fail_at(Some(Location::caller().into()), message);
+        if !orders::check(&model, &history, Location::caller()) {
+            return;
         }
     }
 }

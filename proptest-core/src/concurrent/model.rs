@@ -19,6 +19,10 @@ pub trait Model: Clone + Eq + Hash {
     const MAX_CALLS: usize = 5;
     /// Says whether a call may be made in a state. A call is drawn only if no order breaks this.
     const PRECONDITION: Option<fn(&Self, &Self::Call) -> bool> = None;
+    /// Gives the calls that use what a call gave, such as the `Free` of the slot that an `Alloc` gave. At most
+    /// one of them is made, later and by any thread, and it may have follow-ups of its own. Only `run_scheduled`
+    /// takes these, and they take the place of a `PRECONDITION`.
+    const FOLLOW_UPS: Option<FollowUps<Self>> = None;
 
     /// The calls to draw from in this state. Other threads may have changed it when one is made.
     fn calls(&self) -> impl Strategy<Value = Self::Call>;
@@ -26,3 +30,6 @@ pub trait Model: Clone + Eq + Hash {
     /// Makes a call on the model.
     fn apply(&mut self, call: &Self::Call) -> Self::Output;
 }
+
+/// The type of [`Model::FOLLOW_UPS`].
+pub type FollowUps<M> = fn(&<M as Model>::Call, &<M as Model>::Output) -> Vec<<M as Model>::Call>;

@@ -4,10 +4,11 @@
 //! to one point, and it is explored once.
 
 use std::collections::HashSet;
+use std::panic::Location;
 
 use super::Model;
 use super::history::History;
-use crate::case::body::reject;
+use crate::case::body::{fail_at, reject};
 use crate::source::Reject;
 
 const MOST_POINTS: usize = 100_000;
@@ -51,11 +52,23 @@ fn search<M: Model>(
     Some(false)
 }
 
-/// Whether the model gives the results of `history` in some order that keeps to its times.
-pub(super) fn explain<M: Model>(
+/// Fails the case at `place` unless the model explains `history`, and says whether it does.
+pub(super) fn check<M: Model>(
     model: &M,
-    History(lanes): &History<'_, M::Call, M::Output>,
+    history: &History<'_, M::Call, M::Output>,
+    place: &Location<'_>,
 ) -> bool {
+    let is_explained = explain(model, history);
+    if !is_explained {
+        let message =
+            format!("no order of these calls gives their results in the model\n{history}");
+        fail_at(Some(place.into()), message);
+    }
+    is_explained
+}
+
+/// Whether the model gives the results of `history` in some order that keeps to its times.
+fn explain<M: Model>(model: &M, History(lanes): &History<'_, M::Call, M::Output>) -> bool {
     let lens: Vec<_> = lanes.iter().map(Vec::len).collect();
     let calls: usize = lens.iter().sum();
     let found = search(model, &lens, MOST_POINTS, |done, state, lane| {
@@ -65,7 +78,7 @@ pub(super) fn explain<M: Model>(
             return Move::Barred;
         }
         let mut state = state.clone();
-        if event.result.as_ref().ok() != Some(&state.apply(event.call)) {
+        if !matches!(&event.result, Some(Ok(output)) if *output == state.apply(event.call)) {
             return Move::Barred;
         }
         if done.iter().sum::<usize>() + 1 == calls { Move::Goal } else { Move::To(state) }
@@ -135,7 +148,7 @@ mod tests {
     #[test]
     fn a_history_with_too_many_orders_is_rejected_and_not_failed() {
         // All overlap, and no order explains the first.
-        let lane = |call| vec![Event { call, result: Ok(*call > 0), time: 0..1 }];
+        let lane = |call| vec![Event { call, result: Some(Ok(*call > 0)), time: 0..1 }];
         let run = |count| {
             let history = History(CALLS[..count].iter().map(lane).collect());
             Runner::new().seed(1).run(|| explain(&Log(Vec::new()), &history)).to_string()

@@ -29,8 +29,9 @@ pub(super) fn run<'a, C: Sync, O: Send, S: Sync>(
                 wait(nth);
                 perform(system, call)
             });
-            events.push(Event { call, result, time: start..clock.fetch_add(1, SeqCst) });
-            if events[nth].result.is_err() {
+            let (time, has_panicked) = (start..clock.fetch_add(1, SeqCst), result.is_err());
+            events.push(Event { call, result: Some(result), time });
+            if has_panicked {
                 break;
             }
         }

@@ -66,6 +66,7 @@ impl Executor for InProcess<'_> {
             description: start.map(|_| Description::default()),
             printing: if let Detail::Printed(heading) = detail { Some((heading, 0)) } else { None },
             gate,
+            is_shown: purpose.is_shown(),
             ..Inspection::default()
         });
         let mut execution = panics::with_backtraces(purpose.is_shown(), || self.call(depth));

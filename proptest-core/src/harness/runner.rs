@@ -17,6 +17,7 @@ use crate::source::Guide;
 use crate::strategy::{ShrinkTree, Strategy};
 use crate::triage::Policy;
 
+const DEFAULT_PREEMPTIONS: usize = 2;
 const DEFAULT_CASES: u64 = 256;
 
 /// Runs properties from code, and gives the result as a [`Report`].
@@ -37,6 +38,7 @@ pub struct Runner {
     pub(super) seed: Option<u64>,
     pub(super) time: Option<Duration>,
     pub(super) is_exhaustive: bool,
+    pub(super) preemptions: Option<usize>,
     pub(super) max_shrink_iters: Option<u64>,
     pub(super) max_failures: Option<usize>,
     pub(super) persist: Option<String>,
@@ -76,6 +78,13 @@ impl Runner {
     /// ```
     pub fn exhaustive(mut self) -> Self {
         self.is_exhaustive = true;
+        self
+    }
+
+    /// How many preemptions each [schedule](crate::concurrent) may have under [`exhaustive`](Self::exhaustive);
+    /// 2 by default. Other searches have no such bound.
+    pub fn preemptions(mut self, most: usize) -> Self {
+        self.preemptions = Some(most);
         self
     }
 
@@ -190,6 +199,7 @@ impl Runner {
             covers: &[],
             time: self.time,
             is_exhaustive: self.is_exhaustive,
+            preemptions: self.preemptions.unwrap_or(DEFAULT_PREEMPTIONS),
             rejections: self.rejections,
             shard: Shard::WHOLE,
             fuzzed: None,

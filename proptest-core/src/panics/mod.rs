@@ -30,12 +30,18 @@ thread_local! {
     static REASON: Cell<Option<Panic>> = const { Cell::new(None) };
     static HAS_PANICKED: Cell<bool> = const { Cell::new(false) };
     static WANTS_BACKTRACE: Cell<bool> = const { Cell::new(false) };
+    pub(crate) static LISTENER: Cell<Option<Listener>> = const { Cell::new(None) };
 }
+
+/// Is told before this thread unwinds: of a panic that is held, or of none if that is our own doing.
+type Listener = fn(Option<&str>);
 
 /// In a child process: tells the parent of the panics that are held, in place of any last words.
 pub(crate) static PARENT: OnceLock<fn(&[Panic])> = OnceLock::new();
 
 static IS_INSTALLED: AtomicBool = AtomicBool::new(false);
+/// Is held while the hook is changed.
+static LOCK: Mutex<()> = Mutex::new(());
 
 /// Owned by the hook, so that we learn when the user's `set_hook` has replaced it.
 struct Sentinel;
@@ -48,15 +54,28 @@ impl Drop for Sentinel {
 
 /// Puts the hook in place, unless it is. [`watch`] needs it to be quiet, and to know the place.
 pub(crate) fn install() {
-    static LOCK: Mutex<()> = Mutex::new(());
     if IS_INSTALLED.load(Ordering::Acquire) || thread::panicking() {
         return;
     }
     let _lock = LOCK.lock();
-    if IS_INSTALLED.load(Ordering::Acquire) {
-        return;
+    if !IS_INSTALLED.load(Ordering::Acquire) {
+        chain(take_hook());
     }
-    let (previous, sentinel) = (take_hook(), Sentinel);
+}
+
+/// Runs `f`, and discards any hook that it chains.
+#[cfg(feature = "shuttle")]
+pub(crate) fn keeping_hooks(f: impl FnOnce()) {
+    let _lock = LOCK.lock();
+    let previous = std::sync::Arc::new(take_hook());
+    let meanwhile = previous.clone();
+    set_hook(Box::new(move |info| meanwhile(info)));
+    f();
+    chain(Box::new(move |info| previous(info)));
+}
+
+fn chain(previous: Box<dyn Fn(&PanicHookInfo<'_>) + Send + Sync>) {
+    let sentinel = Sentinel;
     set_hook(Box::new(move |info| {
         let _owned = &sentinel;
         if !COUNT.get().is_some_and(|count| holds(count, info)) {
@@ -74,6 +93,7 @@ fn holds(count: usize, info: &PanicHookInfo<'_>) -> bool {
     let aborts = cfg!(panic = "abort") || format!("{info:?}").contains("can_unwind: false");
     let mut panic = Panic::new(panic::message(info.payload()), info.location().map(Place::from));
     panic.backtrace = WANTS_BACKTRACE.get().then(panic::frames).flatten();
+    LISTENER.get().into_iter().for_each(|tell| tell(Some(&panic.message)));
     HELD.with_borrow_mut(|held| {
         let start = held.len() - count;
         if count >= MOST_HELD {
@@ -151,6 +171,7 @@ struct Unwinding;
 /// Unwinds to the nearest [`watch`] without a panic. The `reason` is told if the process dies of that.
 pub(crate) fn unwind(reason: Panic) -> ! {
     REASON.set(Some(reason));
+    LISTENER.get().into_iter().for_each(|tell| tell(None));
     resume_unwind(Box::new(Unwinding))
 }
 

@@ -11,6 +11,7 @@ mod habit;
 mod integer;
 mod length;
 mod list;
+mod pace;
 mod quote;
 mod recipe;
 mod rng;
@@ -22,6 +23,7 @@ pub(crate) use dice::Dice;
 use echo::Echo;
 pub(crate) use habit::Habit;
 pub(crate) use length::Room;
+pub(crate) use pace::Pace;
 pub(crate) use quote::Dictionary;
 use recipe::Recipes;
 pub(crate) use rng::Rng;
@@ -35,11 +37,17 @@ pub(crate) struct CaseSeed {
     pub run: u64,
     pub index: u64,
     pub size: usize,
+    pub pace: Pace,
 }
 
 impl CaseSeed {
     /// For the gaps of a script.
-    pub const FILLER: Self = Self { run: 0, index: 0, size: 0 };
+    pub const FILLER: Self = Self::new(0, 0, 0);
+
+    #[inline(always)]
+    pub const fn new(run: u64, index: u64, size: usize) -> Self {
+        Self { run, index, size, pace: Pace::UNKNOWN }
+    }
 }
 
 /// A literal of the property's own source text, and so a value worth trying.
@@ -86,6 +94,7 @@ pub(crate) struct Random {
     /// For each size of integer, once one is needed.
     recipes: [Option<&'static Recipes>; 5],
     size: usize,
+    pace: Pace,
     /// Sixteen slots of four bits, each of which selects a shape of value.
     shapes: u64,
     /// For each slot, four bits that say how far it favours uniform values in a written range.
@@ -120,6 +129,7 @@ impl Random {
             turn: quote::Turn::default(),
             recipes: [None; 5],
             size: 0,
+            pace: Pace::UNKNOWN,
             variants: 0,
             shapes: 0,
             evenness: 0,
@@ -138,7 +148,7 @@ impl Random {
     #[inline]
     pub fn start(&mut self, seed: CaseSeed) {
         self.rng = Rng::new(seed.run, seed.index);
-        (self.size, self.is_even) = (seed.size, false);
+        (self.size, self.pace, self.is_even) = (seed.size, seed.pace, false);
         self.last_length = 0;
         self.last_floats = [0.0; 4];
         let bits = self.set_style();

@@ -7,6 +7,7 @@ pub(crate) mod float;
 mod hash;
 mod log;
 mod recorder;
+pub(crate) mod schedule;
 mod script;
 mod tree;
 

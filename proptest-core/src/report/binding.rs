@@ -19,6 +19,8 @@ pub struct Binding {
     pub(crate) is_free: bool,
     /// Its number from 1, if it is a step of a state machine.
     pub(crate) step: Option<usize>,
+    /// Whether it was drawn within the step before it.
+    pub(crate) is_in_step: bool,
 }
 
 impl Binding {
@@ -31,7 +33,7 @@ impl Binding {
         });
         let (value, pretty) = formatted
             .unwrap_or_else(|panic| (format!("<its `Debug` panicked: {}>", panic.message), None));
-        Self { name, value, pretty, is_free: false, step: None }
+        Self { name, value, pretty, is_free: false, step: None, is_in_step: false }
     }
 
     pub(crate) fn fill(&mut self, gaps: &Gaps) {

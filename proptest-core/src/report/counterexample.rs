@@ -76,10 +76,12 @@ fn write_bindings(f: &mut Formatter<'_>, bindings: &[Binding], limit: &Limit) ->
             None => binding.laid_out().to_owned(),
         };
         let comment = if binding.is_free() { "  // any value" } else { "" };
-        match binding.step {
-            Some(step) => write_indented(f, &format!("{step}. {text}"))?,
-            None => write_indented(f, &format!("{name} = {text}{comment}"))?,
-        }
+        let text = match binding.step {
+            Some(step) => format!("{step}. {text}"),
+            None => format!("{name} = {text}{comment}"),
+        };
+        let margin = if binding.is_in_step { "    " } else { "" };
+        text.lines().try_for_each(|line| writeln!(f, "    {margin}{line}"))?;
     }
     match bindings.len().saturating_sub(limit.bindings) {
         0 => Ok(()),

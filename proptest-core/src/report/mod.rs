@@ -25,7 +25,7 @@ pub(crate) use classes::{Hits, Mark};
 pub use failure::{Failure, FailureKind};
 pub(crate) use failure::{Leak, Manner, Origin, Way};
 pub(crate) use rules::{RuleCount, Rules};
-pub(crate) use words::short;
+pub(crate) use words::{Count, short};
 
 /// Warnings past this many are only counted.
 const MOST_WARNINGS: usize = 10;
@@ -68,6 +68,8 @@ pub struct Report {
     /// How many examples and saved cases have failed.
     pub(crate) given_failures: u64,
     pub(crate) extent: Extent,
+    /// The bound of the schedules that were enumerated, if any were.
+    pub(crate) preemptions: Option<usize>,
     pub(crate) classes: Classes,
     rules: Vec<Rules>,
     /// The highest of each `target!`.
@@ -97,6 +99,7 @@ impl Report {
             cases: 0,
             given_failures: 0,
             extent: Extent::Sample,
+            preemptions: None,
             classes: Classes::default(),
             rules: Vec::new(),
             scores: Vec::new(),

@@ -29,6 +29,9 @@ impl Report {
             Extent::Whole(cases) => write!(f, "all {}", Counts { valid: cases, ..self.counts() })?,
             Extent::Part => write!(f, "{}, this shard's part of the domain", self.counts())?,
         }
+        if let Some(most) = self.preemptions {
+            write!(f, ", with up to {}", Count(most as u64, "preemption"))?;
+        }
         if let Extent::Whole(cases) = self.extent
             && self.cases > cases
         {

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 /// A number and its noun.
-pub(super) struct Count(pub u64, pub &'static str);
+pub(crate) struct Count(pub u64, pub &'static str);
 
 impl Display for Count {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -55,7 +55,11 @@ impl Comment {
         let mut olds = Vec::new();
         for (nth, item) in (1..).zip(&items) {
             let is_cut = nth == items.len() && (is_cut || !is_balanced);
-            match &split(item, " = ").0[..] {
+            let mut parts = split(item, " = ").0;
+            if parts.len() == 3 && item.starts_with("step ") {
+                parts.remove(1);
+            }
+            match &parts[..] {
                 [name, value] if is_debug(name.strip_prefix("step ").unwrap_or(key(name))) => {
                     olds.push(Old {
                         name: key(name).to_owned(),
@@ -89,7 +93,12 @@ impl Comment {
                 likeness.missing += 1;
                 continue;
             };
-            let value = canonical(&new.value().chars().map(plain).collect::<String>(), old.is_cut);
+            // A step may begin with the name of what it gives.
+            let value = split(new.value(), " = ").0.pop().filter(|_| new.step.is_some());
+            let value = canonical(
+                &value.unwrap_or(new.value()).chars().map(plain).collect::<String>(),
+                old.is_cut,
+            );
             // Words are a user's, unless the type writes such, as in `5 EUR`.
             if !is_debug(&old.value) && is_debug(&value) {
                 break;

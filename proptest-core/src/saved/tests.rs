@@ -26,7 +26,7 @@ fn record(input: impl Into<Input>) -> (String, Recording) {
 /// The `Debug` text of a value, and its choices.
 fn cases() -> impl Strategy<Value = (String, Choices)> {
     (any::<u64>(), 0..30usize).prop_map(|(index, size)| {
-        let (value, recording) = record(CaseSeed { run: 0, index, size });
+        let (value, recording) = record(CaseSeed::new(0, index, size));
         (value, Choices::of(&recording))
     })
 }

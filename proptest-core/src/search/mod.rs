@@ -153,7 +153,11 @@ impl<'a> Search<'a> {
     }
 
     fn count(&mut self, mut execution: Execution, origin: Origin) -> Result<(), Abort> {
-        let Run { plan, report, corpus, .. } = &mut self.run;
+        let Run { plan, report, corpus, pace, .. } = &mut self.run;
+        pace.add(&execution.marks.pace);
+        if execution.marks.is_scheduled {
+            self.budget.allow_for_threads(plan, pace);
+        }
         if let (None, Some(panic)) = (execution.fault(), &execution.marks.caught) {
             report.count_caught(panic);
         }
@@ -195,7 +199,7 @@ impl<'a> Search<'a> {
     }
 
     fn exhaust(&mut self, extent: Extent) -> Result<(), Abort> {
-        let Run { plan, report, .. } = &mut self.run;
+        let Run { plan, report, pace, .. } = &mut self.run;
         if let (Extent::Whole(cases), true) = (extent, self.findings.is_empty()) {
             check_dead_end(self.executor.dead_end().as_ref(), 0)?;
             if cases == 0 {
@@ -205,7 +209,8 @@ impl<'a> Search<'a> {
             // Other shards may have valid cases. Random ones will tell.
             return Ok(());
         }
-        report.extent = extent;
+        (report.extent, report.preemptions) =
+            (extent, (pace.tasks > 0).then_some(plan.preemptions));
         self.budget.exhaust(plan);
         if self.findings.is_empty() { explore::cover::judge_exactly(report) } else { Ok(()) }
     }

@@ -17,6 +17,8 @@ pub(crate) struct Plan {
     /// If there is one, it ends the run, and `cases` only says how fast sizes grow.
     pub time: Option<Duration>,
     pub is_exhaustive: bool,
+    /// The most that an enumerated schedule has.
+    pub preemptions: usize,
     /// So many cases may be rejected, however few are valid.
     pub rejections: u64,
     pub shard: Shard,
@@ -53,6 +55,6 @@ impl Plan {
             0 => MAX_SIZE,
             last => (step.wrapping_mul(MAX_SIZE as u64) / last) as usize,
         };
-        CaseSeed { run: self.seed, index, size }
+        CaseSeed::new(self.seed, index, size)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::corpus::Corpus;
 use super::plan::Plan;
-use crate::random::CaseSeed;
+use crate::random::{CaseSeed, Pace};
 use crate::report::{Failure, Report};
 
 /// Why a run cannot go on, or cannot pass. A counterexample is none: it is a finding.
@@ -15,6 +15,7 @@ pub(crate) struct Run {
     pub(super) corpus: Corpus,
     /// That of the next random case.
     pub(super) index: u64,
+    pub(super) pace: Pace,
     /// One that waits for the end, so that it hides no counterexample.
     pub(super) late_abort: Option<Abort>,
 }
@@ -24,12 +25,25 @@ impl Run {
         let (mut report, index) = (Report::new(plan.seed), plan.shard.first);
         report.classes.unreached = plan.covers.to_vec();
         report.name = plan.name.clone();
-        Self { plan, report, corpus: Corpus::default(), index, late_abort: None }
+        Self {
+            plan,
+            report,
+            corpus: Corpus::default(),
+            index,
+            pace: Pace::UNKNOWN,
+            late_abort: None,
+        }
+    }
+
+    /// That of the next random case.
+    #[inline(always)]
+    pub(super) fn seed(&self) -> CaseSeed {
+        CaseSeed { pace: self.pace, ..self.plan.case(self.index) }
     }
 
     #[inline(always)]
     pub(super) fn next_seed(&mut self) -> CaseSeed {
-        let seed = self.plan.case(self.index);
+        let seed = self.seed();
         self.index = self.index.wrapping_add(self.plan.shard.count);
         seed
     }

@@ -53,21 +53,32 @@ pub(super) fn give_up(report: &Report, problem: &str) -> Abort {
 pub(super) enum Threads {
     #[default]
     None,
+    NeverPreempted,
+    Scheduled,
     Apart,
     Overlapped,
 }
 
 impl Threads {
     pub fn add(&mut self, marks: &Marks) {
-        if marks.is_race {
-            *self = (*self).max(if marks.has_overlap { Self::Overlapped } else { Self::Apart });
-        }
+        *self = (*self).max(match (marks.is_race, marks.is_scheduled, marks.has_overlap) {
+            (false, false, _) => Self::None,
+            (false, true, false) => Self::NeverPreempted,
+            (false, true, true) => Self::Scheduled,
+            (true, _, false) => Self::Apart,
+            (true, _, true) => Self::Overlapped,
+        });
     }
 
     /// Of a run that has passed.
     pub fn warn(self, report: &mut Report) {
         let problem = match self {
-            Self::None => return,
+            Self::None | Self::Scheduled => return,
+            Self::NeverPreempted if report.is_replay => return,
+            Self::NeverPreempted => {
+                "its threads never met within an operation. Have the code under test use `shuttle::sync` and \
+                 `shuttle::thread` in place of those of `std`"
+            }
             _ if report.is_replay => {
                 "a token fixes the calls, and not how their threads interleave"
             }

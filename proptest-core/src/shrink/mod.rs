@@ -9,6 +9,7 @@ mod loose;
 mod lower;
 mod numbers;
 mod reorder;
+mod retime;
 mod scan;
 mod spans;
 #[cfg(test)]
@@ -51,6 +52,7 @@ const TIERS: [&[Pass]; 3] = [
         loose::delete_run,
     ],
     &[
+        retime::retime,
         reorder::swap,
         reorder::rename,
         delete::reindex,

@@ -27,10 +27,19 @@ pub(crate) enum Guide {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Keep {
     Log,
-    /// The forks on the way, for as long as their widths multiply to no more than this. A domain
-    /// whose every trail keeps to that has no more cases than that.
-    Trail(u64),
+    /// The forks on the way.
+    Trail(Reach),
     Tree,
+}
+
+/// How far a trail goes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reach {
+    /// It is cut where the widths of its forks multiply to more. A domain whose every trail keeps to that
+    /// has no more cases than that, preemptions aside.
+    pub cases: u64,
+    /// No schedule forks into more.
+    pub preemptions: usize,
 }
 
 impl From<CaseSeed> for Input {

@@ -12,10 +12,12 @@ mod input;
 mod nesting;
 mod refusal;
 mod reject;
+mod schedule;
 mod seen;
 mod sequence;
 mod steps;
 mod supply;
+mod tags;
 mod walk;
 
 use std::{fmt, mem};
@@ -29,10 +31,11 @@ pub(crate) use dead_ends::{DeadEnd, Spot};
 use feed::{Fallback, Feed};
 pub(crate) use fragile::is_fragile;
 pub(crate) use holder::Holder;
-pub(crate) use input::{Guide, Input, Keep};
+pub(crate) use input::{Guide, Input, Keep, Reach};
 use nesting::Nesting;
 pub(crate) use reject::Cause;
 pub use reject::Reject;
+pub(crate) use schedule::{Cancel, Turns};
 use seen::Seen;
 pub(crate) use steps::Steps;
 use walk::Walker;
@@ -130,9 +133,9 @@ impl Source {
         (self.fallback, self.patience) = (Fallback::Simplest, self.patience.max(len + STRETCH));
         match keep {
             Keep::Log => {}
-            Keep::Trail(limit) => {
+            Keep::Trail(reach) => {
                 self.walker =
-                    Some(Walker { forks: Vec::new(), limit, may_prune: !self.feed.is_random() })
+                    Some(Walker { forks: Vec::new(), reach, may_prune: !self.feed.is_random() })
             }
             Keep::Tree => self.recorder = Some(Recorder::with_room(len)),
         }

@@ -5,7 +5,7 @@ use std::mem;
 use std::panic::Location;
 
 use super::{
-    Checkpoint, End, Guide, Holder, Keep, Obstacle, Reject, Rest, Source, Spot, is_fragile,
+    Checkpoint, End, Guide, Holder, Keep, Obstacle, Reach, Reject, Rest, Source, Spot, is_fragile,
     next_path,
 };
 use crate::panics;
@@ -99,7 +99,7 @@ impl Source {
         {
             let path =
                 next_path(&walker.forks[mark.choices..], &source.log.values()[mark.choices..], 0);
-            let is_last = Self::refuses_from(path, walker.limit, &mut |scout| {
+            let is_last = Self::refuses_from(path, walker.reach, &mut |scout| {
                 mem::swap(holder.source(), scout);
                 let outcome = panics::catch(|| accepts(holder));
                 mem::swap(holder.source(), scout);
@@ -117,12 +117,12 @@ impl Source {
     /// `accepts` has no answer if it panics. Such a path is to do so in a case of its own.
     fn refuses_from(
         mut path: Option<Vec<i128>>,
-        limit: u64,
+        reach: Reach,
         accepts: &mut dyn FnMut(&mut Self) -> Option<bool>,
     ) -> bool {
         let mut scout = Self::new(&[]);
         while let Some(values) = path {
-            scout.start(Guide::Values(values).into(), Keep::Trail(limit));
+            scout.start(Guide::Values(values).into(), Keep::Trail(reach));
             let Some(is_accepted) = accepts(&mut scout) else { return false };
             let (_, trail) = scout.finish();
             if matches!(trail.end, End::Cut(_)) || is_accepted && trail.end == End::Leaf {

@@ -39,11 +39,21 @@ impl Source {
         holder: &mut H,
         lengths: Lengths,
         new: impl FnOnce(usize) -> C,
-        mut add: impl FnMut(&mut H, &mut C) -> Result<bool, Reject>,
+        add: impl FnMut(&mut H, &mut C) -> Result<bool, Reject>,
     ) -> Result<C, Reject> {
         let position = holder.source().log.len;
-        let mut filling =
+        let filling =
             holder.source().begin_sequence(lengths, |random| random.length(lengths, position));
+        Self::fill_sequence(holder, filling, new, add)
+    }
+
+    #[inline(always)]
+    fn fill_sequence<H: Holder, C>(
+        holder: &mut H,
+        mut filling: Filling,
+        new: impl FnOnce(usize) -> C,
+        mut add: impl FnMut(&mut H, &mut C) -> Result<bool, Reject>,
+    ) -> Result<C, Reject> {
         let mut collection = new(filling.wanted);
         while filling.len < filling.wanted {
             let mark = holder.source().mark();
@@ -62,6 +72,19 @@ impl Source {
         }
         holder.source().finish_sequence(&filling);
         Ok(collection)
+    }
+
+    /// Like [`sequence`](Self::sequence), for one that is mostly as long as it may be.
+    pub(crate) fn full_sequence<T>(
+        &mut self,
+        lengths: Lengths,
+        add: impl FnMut(&mut Self, &mut Vec<T>) -> Result<bool, Reject>,
+    ) -> Result<Vec<T>, Reject> {
+        let is_full = self.random.below(8) > 0;
+        let roll =
+            |random: &mut Random| if is_full { lengths.max } else { random.length(lengths, 0) };
+        let filling = self.begin_sequence(lengths, roll);
+        Self::fill_sequence(self, filling, Vec::with_capacity, add)
     }
 
     /// A sequence of single choices, as [`sequence`](Self::sequence) would log it, but made in one go.

@@ -8,7 +8,7 @@ impl Source {
     /// One that gives even odds from the bits of `rng`.
     pub(crate) fn even(rng: Rng) -> Self {
         let mut source = Self::new(&[]);
-        source.start_random(CaseSeed { run: 0, index: 0, size: MAX_SIZE });
+        source.start_random(CaseSeed::new(0, 0, MAX_SIZE));
         source.even_out();
         (source.random.rng, source.is_flat) = (rng, true);
         source

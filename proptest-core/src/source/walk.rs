@@ -1,5 +1,6 @@
 //! One path through the tree of all choices, and the forks on it, from which the tree is enumerated.
 
+use super::input::Reach;
 use crate::recording::{Domain, Kind};
 
 /// The choices of a walk, up to where it ended.
@@ -47,6 +48,8 @@ pub(crate) enum Obstacle {
     Refusals,
     /// Threads take part, and their schedule is no choice of ours.
     Threads,
+    /// A task went on and on while another was ready, so its schedules have no end.
+    Spinning,
 }
 
 /// The path after the one that took `values`, as an odometer turns, if one has the same `fixed` first.
@@ -58,7 +61,7 @@ pub(crate) fn next_path(forks: &[Fork], values: &[i128], fixed: usize) -> Option
 /// A walk under way.
 pub(super) struct Walker {
     pub forks: Vec<Fork>,
-    pub limit: u64,
+    pub reach: Reach,
     /// A case that is wholly random may draw again after a refusal, and is none the worse for it.
     pub may_prune: bool,
 }
@@ -74,7 +77,7 @@ impl Walker {
         let width = u64::try_from(domain.width()).ok().and_then(|width| width.checked_add(1));
         let product =
             width.and_then(|it| it.checked_mul(self.forks.last().map_or(1, |it| it.product)));
-        let product = product.filter(|&it| it <= self.limit).ok_or(Obstacle::TooWide)?;
+        let product = product.filter(|&it| it <= self.reach.cases).ok_or(Obstacle::TooWide)?;
         self.forks.push(Fork { domain, product, rest: Rest::Valid });
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Tests of something that has a state, by random sequences of calls.
 //!
-//! [`#[state_machine]`](crate::state_machine) lists the calls, and [`run`] makes them.
+//! [`#[state_machine]`](crate::state_machine) lists the calls, and [`run`] or [`run_async`] makes them.
+//! A [`Bundle`] hands values from one to another.
 //!
 //! ```
 //! use proptest_core::{prelude::*, stateful};
@@ -34,20 +35,45 @@
 //! Runner::new().run(|| stateful::run(QueueTest::default())).assert_passed();
 //! ```
 
+mod bundle;
+pub(crate) mod table;
 pub(crate) mod trace;
 
 use std::any::type_name;
+use std::pin::pin;
+use std::task::{Context, Waker};
 
-use trace::{Machine, Trace};
+use crate::case::body::running;
+pub use bundle::Bundle;
+use table::Machine;
+use trace::Trace;
 
 /// A type with rules. [`#[state_machine]`](crate::state_machine) implements it.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a state machine",
-    note = "put `#[state_machine]` on an `impl` of it that has `#[rule]` methods"
+    message = "`{Self}` is not a state machine that `stateful::run` can take",
+    note = "put `#[state_machine]` on an `impl` of it that has `#[rule]` methods",
+    note = "if it has `async` rules or invariants, write `stateful::run_async(..).await`"
 )]
 pub trait StateMachine: Sized {
     #[doc(hidden)]
     fn __machine() -> Machine<Self>;
+}
+
+/// A type with rules, which may be `async`. [`#[state_machine]`](crate::state_machine) implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a state machine",
+    note = "put `#[state_machine]` on an `impl` of it that has `#[rule]` methods"
+)]
+pub trait AsyncStateMachine: Sized {
+    #[doc(hidden)]
+    fn __machine() -> Machine<Self>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<M: StateMachine> AsyncStateMachine for M {
+    fn __machine() -> Machine<Self> {
+        <M as StateMachine>::__machine()
+    }
 }
 
 /// Takes random steps of `machine` within the running case, and checks its invariants before the
@@ -58,18 +84,35 @@ pub trait StateMachine: Sized {
 /// If no case is running on this thread.
 #[track_caller]
 pub fn run<M: StateMachine>(mut machine: M) {
+    running("stateful::run");
+    let ending = pin!(drive(&mut machine)).poll(&mut Context::from_waker(Waker::noop()));
+    debug_assert!(ending.is_ready(), "none of its rules awaits");
+}
+
+/// Like [`run`], for a machine with `async` rules or invariants. Await it in an `async` property, on any executor.
+///
+/// # Panics
+///
+/// If no case is running on this thread.
+#[track_caller]
+pub fn run_async<M: AsyncStateMachine>(mut machine: M) -> impl Future<Output = ()> {
+    running("stateful::run_async");
+    async move { drive(&mut machine).await }
+}
+
+async fn drive<M: AsyncStateMachine>(machine: &mut M) {
     let Machine { max_steps, rules, check } = M::__machine();
     let names = rules.iter().map(|rule| rule.name).collect();
     let mut trace = Trace::begin(type_name::<M>(), names, max_steps);
     let mut weights = Vec::new();
-    check(&mut machine, &trace);
+    let _ = check(machine, &trace).await;
     loop {
         weights.clear();
-        weights.extend(rules.iter().map(|rule| (rule.weight)(&machine)));
+        weights.extend(rules.iter().map(|rule| (rule.weight)(machine)));
         let Some(rule) = trace.next(&weights) else { return };
-        let step = trace.take(&rules[rule], &mut machine);
+        let mut step = (rules[rule].step)(machine, &trace).await;
         if step.is_ok() {
-            check(&mut machine, &trace);
+            step = check(machine, &trace).await;
         }
         trace.end(step);
     }

@@ -1,35 +1,20 @@
 //! The steps of a state machine, within the running case.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::fmt::{self, Debug};
+use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind, resume_unwind};
+use std::pin::pin;
 use std::rc::Rc;
+use std::task::Poll;
 
+use super::bundle::{Bundle, Gift, Handle};
 use crate::arbitrary::{Arbitrary, any};
 use crate::case::body::running;
 use crate::case::{Case, Name, Outcome};
 use crate::report::{RuleCount, Rules};
 use crate::source::{Cause, Reject, Steps};
-use crate::strategy::Strategy;
-
-/// What `#[state_machine]` says of the type `M`.
-#[doc(hidden)]
-pub struct Machine<M> {
-    pub max_steps: usize,
-    pub rules: Vec<Rule<M>>,
-    /// Checks every invariant.
-    pub check: fn(&mut M, &Trace),
-}
-
-#[doc(hidden)]
-pub struct Rule<M> {
-    pub name: &'static str,
-    /// 0 when its precondition does not hold.
-    pub weight: fn(&M) -> u32,
-    /// Whether its body begins with an `assume!`.
-    pub has_opening: bool,
-    pub step: fn(&mut M, &Trace) -> Result<(), Reject>,
-}
+use crate::strategy::{Strategy, from_fn};
 
 /// One run of a machine. A rule draws its arguments from it, and says when it is called.
 pub struct Trace {
@@ -38,13 +23,14 @@ pub struct Trace {
     names: Vec<&'static str>,
     /// The rule of the open step.
     rule: usize,
-    has_opening: Cell<bool>,
-    /// Which of the case's runs of a machine this is.
+    /// Which of the case's runs of a machine this is, and how many are under way with it.
     nth: usize,
+    depth: usize,
+    /// The tags that steps have given, and the letters of their names.
+    given: RefCell<(Vec<usize>, Vec<char>)>,
 }
 
 impl Trace {
-    #[track_caller]
     pub(crate) fn begin(machine: &str, names: Vec<&'static str>, max_steps: usize) -> Self {
         let case = running("stateful::run");
         let steps = case.source().begin_steps(max_steps, names.len());
@@ -57,11 +43,31 @@ impl Trace {
             nth = marks.rules.len();
             marks.rules.push(Rules { machine: machine.to_owned(), counts });
         });
-        Self { case, steps, names, rule: 0, has_opening: Cell::new(false), nth }
+        case.machines.update(|count| count + 1);
+        Self {
+            depth: case.machines.get(),
+            case,
+            steps,
+            names,
+            rule: 0,
+            nth,
+            given: RefCell::default(),
+        }
+    }
+
+    /// The choices of one machine must lie wholly within a step of another.
+    fn check_nesting(&self) {
+        if self.case.machines.get() != self.depth {
+            self.case.reject(Reject::misuse(
+                "two state machines cannot run at once. Run one after the other, or make one whose rule \
+                 calls `concurrent::interleave` or `concurrent::scheduled`",
+            ));
+        }
     }
 
     /// The rule of the next step, among those whose weight is not 0.
     pub(crate) fn next(&mut self, weights: &[u32]) -> Option<usize> {
+        self.check_nesting();
         let rule = self.case.source().next_step(&mut self.steps, weights);
         self.case.end_draw(self.name());
         self.rule = rule?;
@@ -70,6 +76,7 @@ impl Trace {
 
     /// A step for which a strategy had no value is dropped.
     pub(crate) fn end(&mut self, step: Result<(), Reject>) {
+        self.check_nesting();
         match &step {
             Err(reject) if reject.cause() == Cause::Misuse => self.case.reject(reject.clone()),
             Err(_) => self.case.enter(),
@@ -78,23 +85,32 @@ impl Trace {
         self.case.source().close_step(&mut self.steps, step.is_ok());
     }
 
-    /// Takes a step. One that its opening `assume!` turns down stays in the trace, as its condition
-    /// may have changed the machine, but does not count as run.
-    pub(crate) fn take<M>(&self, rule: &Rule<M>, machine: &mut M) -> Result<(), Reject> {
-        if !rule.has_opening {
-            return (rule.step)(machine, self);
-        }
-        self.has_opening.set(true);
-        let step = catch_unwind(AssertUnwindSafe(|| (rule.step)(machine, self)));
-        self.has_opening.set(false);
-        let is_forgiven = self.case.forgive_opening();
-        step.unwrap_or_else(|payload| {
-            if !is_forgiven {
-                resume_unwind(payload);
-            }
-            self.count(|rule| rule.ran = rule.ran.saturating_sub(1));
-            Ok(())
+    /// Runs a rule that opens with `assume!`s. A step that those turn down stays in the trace, as their
+    /// conditions may have changed the machine, but does not count as run.
+    pub fn attempt(&self, rule: impl FnOnce()) {
+        self.case.is_opening.set(true);
+        self.forgiving(rule);
+    }
+
+    /// The same, for one that is `async`.
+    pub async fn attempt_async(&self, rule: impl Future<Output = ()>) {
+        self.case.is_opening.set(true);
+        let mut rule = pin!(rule);
+        poll_fn(|context| {
+            self.forgiving(|| rule.as_mut().poll(context)).unwrap_or(Poll::Ready(()))
         })
+        .await;
+    }
+
+    fn forgiving<T>(&self, part: impl FnOnce() -> T) -> Option<T> {
+        match catch_unwind(AssertUnwindSafe(part)) {
+            Ok(value) => return Some(value),
+            Err(_) if self.case.forgive_opening() => {
+                self.count(|rule| rule.ran = rule.ran.saturating_sub(1))
+            }
+            Err(payload) => resume_unwind(payload),
+        }
+        None
     }
 
     fn count(&self, count: fn(&mut RuleCount)) {
@@ -105,21 +121,80 @@ impl Trace {
         Name::Step(self.steps.len() + 1)
     }
 
+    /// Draws the name of what the step is to give to the bundle whose field begins with `letter`.
+    pub fn gift(&self, letter: char) -> Result<Handle, Reject> {
+        let (tags, letters) = &*self.given.borrow();
+        let tag = self.case.draw(self.name(), None, &from_fn(|source| Ok(source.new_tag(tags))))?;
+        Ok(Handle { tag, name: (letter, letters.iter().filter(|&&it| it == letter).count() + 1) })
+    }
+
+    /// Draws an argument from `bundle`, other than those that are `taken`.
+    pub fn handle<T>(
+        &self,
+        name: &'static str,
+        bundle: &Bundle<T>,
+        taken: &[Handle],
+    ) -> Result<Handle, Reject> {
+        self.handle_among(name, bundle.handles().collect(), taken)
+    }
+
+    fn handle_among(
+        &self,
+        name: &'static str,
+        mut all: Vec<Handle>,
+        taken: &[Handle],
+    ) -> Result<Handle, Reject> {
+        all.retain(|handle| taken.iter().all(|it| it.tag != handle.tag));
+        let tags = Vec::from_iter(all.iter().map(|it| it.tag));
+        let tag = self.case.draw(
+            Name::Pattern(name),
+            None,
+            &from_fn(|source| Ok(source.known_tag(&tags))),
+        )?;
+        all.into_iter()
+            .find(|it| Some(it.tag) == tag)
+            .ok_or_else(|| Reject::new("its value is gone"))
+    }
+
     /// Shows the step in the report. Its rule is about to run.
-    pub fn call(&self, arguments: &[(&str, &dyn Debug)]) {
+    pub fn call(&self, gift: Option<Handle>, arguments: &[(&str, &dyn Debug)]) {
+        if let Some(Handle { tag, name: (letter, _) }) = gift {
+            let (tags, letters) = &mut *self.given.borrow_mut();
+            tags.push(tag);
+            letters.push(letter);
+        }
         self.count(|rule| (rule.tried, rule.ran) = (rule.tried + 1, rule.ran + 1));
-        self.case.describe(self.name(), &Call(self.names[self.rule], arguments));
+        self.case.describe(self.name(), &Call(gift, self.names[self.rule], arguments));
         self.case.enter();
-        self.case.is_opening.set(self.has_opening.get());
     }
 
     /// `what` is the rule or the invariant that gave `outcome`.
     #[track_caller]
     pub fn judge(&self, what: &str, outcome: impl Outcome) {
         if let Some(given) = outcome.complaint() {
-            self.case.fail(format!("{what} gave `{given}`"), Some(Location::caller().into()));
-            self.case.leave();
+            self.fail(what, &given);
         }
+    }
+
+    /// Puts what the rule `what` gave into its bundle.
+    #[track_caller]
+    pub fn give<T>(&self, what: &str, gift: impl Gift<T>, bundle: &mut Bundle<T>, handle: Handle) {
+        match gift.unwrap() {
+            Ok(value) => value.into_iter().for_each(|value| bundle.__put(handle, value)),
+            Err(given) => self.fail(what, &given),
+        }
+    }
+
+    #[track_caller]
+    fn fail(&self, what: &str, given: &str) {
+        self.case.fail(format!("{what} gave `{given}`"), Some(Location::caller().into()));
+        self.case.leave();
+    }
+}
+
+impl Drop for Trace {
+    fn drop(&mut self) {
+        self.case.machines.update(|count| count.saturating_sub(1));
     }
 }
 
@@ -137,12 +212,13 @@ pub fn argument_any<T: Arbitrary>(trace: &Trace, name: &'static str) -> Result<T
     argument(trace, name, &any())
 }
 
-struct Call<'a>(&'a str, &'a [(&'a str, &'a dyn Debug)]);
+struct Call<'a>(Option<Handle>, &'a str, &'a [(&'a str, &'a dyn Debug)]);
 
 impl Debug for Call<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}(", self.0)?;
-        for (nth, (name, value)) in self.1.iter().enumerate() {
+        self.0.iter().try_for_each(|gift| write!(f, "{gift:?} = "))?;
+        write!(f, "{}(", self.1)?;
+        for (nth, (name, value)) in self.2.iter().enumerate() {
             write!(f, "{}{name} = ", if nth == 0 { "" } else { ", " })?;
             value.fmt(f)?;
         }

@@ -11,11 +11,7 @@ use crate::source::Source;
 pub(super) fn print<T: Debug>(strategy: &dyn Strategy<Value = T>, count: usize) {
     let (mut source, run) = (Source::new(&[]), RandomState::new().hash_one(()));
     for index in 0..count {
-        source.start_random(CaseSeed {
-            run,
-            index: index as u64,
-            size: (index + 1) * MAX_SIZE / count,
-        });
+        source.start_random(CaseSeed::new(run, index as u64, (index + 1) * MAX_SIZE / count));
         let line = match source.draw(strategy) {
             Ok(value) => format!("{value:?}\n"),
             Err(reject) => format!("(rejected: {reject})\n"),

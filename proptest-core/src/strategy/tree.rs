@@ -37,7 +37,7 @@ impl<'a, T: Debug> ShrinkTree<'a, T> {
         loop {
             let size = MAX_SIZE / 2;
             index += 1;
-            match Self::grow(strategy, CaseSeed { run, index, size }) {
+            match Self::grow(strategy, CaseSeed::new(run, index, size)) {
                 Err(reject) if reject.cause() == Cause::Invalid && index < CASES => {}
                 result => return result,
             }

@@ -42,8 +42,12 @@ fn always_fails(lab: &mut Lab<'_>, suspect: &Suspect, shrunk: &Recording, free: 
     let fails = (0..TRIALS).all(|index| {
         // Large sizes come first: they are likeliest to differ in a way that matters.
         let size = MAX_SIZE - (index as usize * 37) % MAX_SIZE;
-        let seed =
-            CaseSeed { run: !lab.report.seed, index: index + TRIALS * free.len() as u64, size };
+        let seed = CaseSeed {
+            run: !lab.report.seed,
+            index: index + TRIALS * free.len() as u64,
+            size,
+            pace: suspect.pace,
+        };
         let input = Input { guide: Guide::Tree(nodes.clone()), seed };
         let execution = lab.try_near(suspect, input, Purpose::Vary);
         let values = values(&execution.recording);

@@ -125,7 +125,7 @@ impl Finding {
     }
 
     pub fn shrink(&mut self, lab: &mut Lab<'_>) {
-        let Suspect { ref fault, ref origin, is_race } = self.suspect;
+        let Suspect { ref fault, ref origin, is_race, .. } = self.suspect;
         let recurs = matches!(self.recurs, Recurs::Always | Recurs::Sometimes) || is_race;
         if !recurs || fault.phase != Phase::Body || *origin == Origin::Token {
             return;

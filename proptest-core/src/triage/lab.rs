@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use crate::case::marks::Marks;
 use crate::case::{Fault, Verdict};
 use crate::execute::isolate::{Assignment, Isolated};
 use crate::execute::{Execution, Executor, Purpose, Request};
+use crate::random::Pace;
 use crate::report::{Origin, Report, Way};
 use crate::saved::Store;
 use crate::shrink::Goal;
@@ -29,9 +31,14 @@ pub(super) struct Suspect {
     pub origin: Origin,
     /// Whether it ran threads. A race is a failure though it does not always show.
     pub is_race: bool,
+    pub pace: Pace,
 }
 
 impl Suspect {
+    pub fn new(fault: Fault, origin: Origin, marks: &Marks) -> Self {
+        Self { fault, origin, is_race: marks.is_race, pace: marks.pace }
+    }
+
     pub fn request(&self, input: impl Into<Input>, purpose: Purpose) -> Request {
         Request { example: self.origin.example(), ..Request::new(input, Keep::Tree, purpose) }
     }

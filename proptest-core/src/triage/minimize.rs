@@ -4,16 +4,19 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use super::lab::{Lab, Suspect};
+use crate::case::marks::Marks;
 use crate::case::{Fault, Verdict};
 use crate::execute::{Execution, Purpose};
-use crate::random::{CaseSeed, MAX_SIZE};
+use crate::random::{CaseSeed, MAX_SIZE, Pace};
+use crate::recording::schedule::switch_lists;
 use crate::report::{Manner, Rules};
 use crate::shrink::{self, Candidate, Shrunk, Trial};
-use crate::source::Guide;
+use crate::source::{Guide, Input};
 
 /// Two traces of a state machine may reach one failure by ways that have nothing in common, and no
 /// edit turns the longer into the shorter. So up to so many more are sought, in so many cases, and
-/// shrunk too, unless the best has only so many steps.
+/// shrunk too, unless the best has only so many steps. The same goes for schedules, and any with fewer
+/// preemptions is shrunk besides.
 const MORE_TRACES: usize = 4;
 const MORE_CASES: u64 = 600;
 const FEW_STEPS: u64 = 3;
@@ -24,6 +27,30 @@ pub(super) struct Minimum {
     pub fault: Option<Fault>,
     /// How many steps its state machines take.
     trace: u64,
+    /// Of its schedules.
+    pace: Pace,
+    preemptions: u64,
+}
+
+impl Minimum {
+    fn beats(&self, other: &Self) -> bool {
+        let simplicity = || self.shrunk.recording.simplicity(&other.shrunk.recording);
+        self.preemptions.cmp(&other.preemptions).then_with(simplicity).is_lt()
+    }
+
+    /// A case that may fail alike in another way, if there may be a much simpler one.
+    fn another(&self, suspect: &Suspect, run: u64, index: u64) -> Option<Input> {
+        let seed = CaseSeed { run, index, size: MAX_SIZE, pace: suspect.pace };
+        if self.preemptions == 0 || index % 4 == 3 {
+            return (self.trace > FEW_STEPS || self.preemptions > 0).then(|| seed.into());
+        }
+        let mut nodes = self.shrunk.recording.nodes.clone();
+        let lists = switch_lists(&self.shrunk.recording).into_iter();
+        lists
+            .filter_map(|list| self.shrunk.recording.parent(list))
+            .for_each(|at| nodes[at].make_hole());
+        Some(Input { guide: Guide::Tree(nodes), seed: CaseSeed { pace: self.pace, ..seed } })
+    }
 }
 
 pub(super) fn minimize(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution) -> Minimum {
@@ -31,16 +58,16 @@ pub(super) fn minimize(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution) 
     let (mut budget, mut traces) = (best.shrunk.budget_left, 0);
     let is_cheap = suspect.fault.manner == Manner::Panic && !suspect.is_race;
     for index in 0..MORE_CASES {
-        if !is_cheap || best.trace <= FEW_STEPS || traces == MORE_TRACES || budget == 0 {
-            break;
-        }
+        let input = best.another(suspect, lab.report.seed.rotate_left(32) ^ 1, index);
+        let goes_on = is_cheap && budget > 0 && (traces < MORE_TRACES || best.preemptions > 0);
+        let Some(input) = input.filter(|_| goes_on) else { break };
         budget -= 1;
-        let seed = CaseSeed { run: lab.report.seed.rotate_left(32) ^ 1, index, size: MAX_SIZE };
-        let execution = lab.try_near(suspect, seed, Purpose::Vary);
-        if execution.fails_like(&suspect.fault) {
+        let execution = lab.try_near(suspect, input, Purpose::Vary);
+        let is_promising = traces < MORE_TRACES || execution.marks.preemptions < best.preemptions;
+        if is_promising && execution.fails_like(&suspect.fault) {
             let mut other = descend(lab, suspect, &execution, budget);
             (budget, traces) = (other.shrunk.budget_left, traces + 1);
-            if other.shrunk.recording.is_simpler_than(&best.shrunk.recording) {
+            if other.beats(&best) {
                 other.shrunk.steps = best.shrunk.steps + 1;
                 best = other;
             }
@@ -74,6 +101,7 @@ fn descend(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution, budget: u64)
     if is_late() {
         (shrunk.budget_left, shrunk.was_cut_short) = (0, true);
     }
-    let trace = last.as_ref().unwrap_or(start).marks.rules.iter().map(Rules::steps).sum();
-    Minimum { shrunk, fault: last.and_then(|last| last.fault().cloned()), trace }
+    let Marks { ref rules, pace, preemptions, .. } = last.as_ref().unwrap_or(start).marks;
+    let trace = rules.iter().map(Rules::steps).sum();
+    Minimum { shrunk, fault: last.and_then(|last| last.fault().cloned()), trace, pace, preemptions }
 }

@@ -56,7 +56,7 @@ impl Findings {
         let Some(fault) = first.fault().filter(|fault| !self.clues.knows(fault)).cloned() else {
             return;
         };
-        let suspect = Suspect { fault, origin, is_race: first.marks.is_race };
+        let suspect = Suspect::new(fault, origin, &first.marks);
         let lab = &mut Lab { executor, report, policy: &self.policy, clues: &mut self.clues };
         if let Some(last) = self.all.last_mut().filter(|_| !suspect.is_race && !first.is_blank()) {
             let is_own = lab.recurs_afresh(&suspect, Guide::Values(first.values.clone()));
@@ -96,7 +96,7 @@ impl Findings {
         let has_leaked = lab.report.failures.iter().any(|failure| failure.leak.is_some());
         for (case, origin) in std::mem::take(&mut lab.clues.met) {
             let Some(fault) = case.fault().cloned() else { continue };
-            let suspect = Suspect { fault, origin, is_race: false };
+            let suspect = Suspect::new(fault, origin, &case.marks);
             if lab.recurs_afresh(&suspect, Guide::Values(case.values)).unwrap_or(!has_leaked) {
                 lab.report.unshrunk.push(suspect.fault.panic);
             }

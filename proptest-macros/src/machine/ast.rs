@@ -9,7 +9,7 @@ use syn::{
 };
 use syn::{Block, PatType, Result, ReturnType, Safety, Signature, Stmt, StmtMacro};
 
-use crate::binding::Binding;
+use crate::binding::{Binding, Origin};
 use crate::meta;
 use crate::tokens::default_crate;
 
@@ -54,18 +54,54 @@ pub struct Method {
     /// Its own `self`, which is the one that its attributes can name.
     pub receiver: TokenStream,
     pub output: Span,
+    pub is_async: bool,
 }
 
 pub struct Rule {
     pub method: Method,
     pub when: Option<Expr>,
     pub weight: Option<Expr>,
-    pub arguments: Vec<Binding>,
+    /// The field whose bundle takes what it gives.
+    pub into: Option<Ident>,
+    pub arguments: Vec<Argument>,
     /// Whether its body begins with an `assume!`.
     pub has_opening: bool,
 }
 
+pub struct Argument {
+    pub binding: Binding,
+    /// The field whose bundle it comes from, if no strategy gives it.
+    pub from: Option<Ident>,
+}
+
+impl Argument {
+    fn new(mut argument: PatType) -> Result<Self> {
+        let ours = Vec::from_iter(argument.attrs.extract_if(.., |it| it.path().is_ident("from")));
+        let binding = Binding::of(argument, "a rule")?;
+        let from = match (&ours[..], &binding.origin) {
+            ([], _) => None,
+            ([attr], Origin::Type(_)) => Some(attr.parse_args().map_err(|_| {
+                Error::new_spanned(
+                    attr,
+                    "expected the field that holds a `Bundle`, as in `#[from(files)]`",
+                )
+            })?),
+            ([.., attr], _) => {
+                return Err(Error::new_spanned(
+                    attr,
+                    "an argument comes from one bundle or one strategy; remove this",
+                ));
+            }
+        };
+        Ok(Self { binding, from })
+    }
+}
+
 impl Machine {
+    pub fn is_async(&self) -> bool {
+        self.rules.iter().map(|rule| &rule.method).chain(&self.invariants).any(|it| it.is_async)
+    }
+
     pub fn new(item: ItemImpl) -> Result<Self> {
         if let Some((path, _)) = &item.trait_ {
             let message =
@@ -97,25 +133,24 @@ impl Machine {
             (Some(attr), None) => (attr, attr.path().is_ident("rule")),
             (None, None) => {
                 let mut attrs = arguments(&mut sig).flat_map(|argument| argument.attrs);
-                return attrs.find(|attr| attr.path().is_ident("strategy")).map_or(
-                    Ok(()),
-                    |attr| {
+                return attrs
+                    .find(|attr| attr.path().is_ident("strategy") || attr.path().is_ident("from"))
+                    .map_or(Ok(()), |attr| {
                         error(
                             &attr,
                             "only a rule draws its arguments; put `#[rule]` on this method",
                         )
-                    },
-                );
+                    });
             }
         };
         let method = Method::new(&attrs, &sig, if is_rule { "a rule" } else { "an invariant" })?;
         if is_rule {
-            let arguments =
-                arguments(&mut sig).map(|it| Binding::of(it, "a rule")).collect::<Result<_>>()?;
+            let arguments = arguments(&mut sig).map(Argument::new).collect::<Result<_>>()?;
             let mut rule = Rule {
                 method,
                 when: None,
                 weight: None,
+                into: None,
                 arguments,
                 has_opening: opening(&block) > 0,
             };
@@ -162,9 +197,10 @@ impl Rule {
             match meta::name(&item, &mut seen)?.as_str() {
                 "when" => self.when = Some(meta::value(&item, "!self.model.is_empty()")?),
                 "weight" => self.weight = Some(meta::value(&item, "3")?),
+                "into" => self.into = Some(meta::value(&item, "files")?),
                 _ => {
                     return Err(item.error(
-                        "unknown option; `#[rule]` takes `when = condition` and `weight = 3`",
+                        "unknown option; `#[rule]` takes `when = condition`, `weight = 3` and `into = field`",
                     ));
                 }
             }
@@ -178,12 +214,6 @@ impl Method {
         let error = |tokens: &dyn ToTokens, problem| {
             Err(Error::new_spanned(tokens, format!("{what} {problem}")))
         };
-        if let Some(keyword) = &sig.asyncness {
-            return error(
-                keyword,
-                "cannot be `async`; keep a runtime in the machine, and call its `block_on`",
-            );
-        }
         if let Safety::Unsafe(keyword) = &sig.safety {
             return error(keyword, "cannot be `unsafe`; use an `unsafe` block in its body");
         }
@@ -208,7 +238,13 @@ impl Method {
             ReturnType::Type(_, ty) => ty.span(),
             ReturnType::Default => sig.ident.span(),
         };
-        Ok(Self { name: sig.ident.clone(), cfgs: cfgs_of(attrs), receiver, output })
+        Ok(Self {
+            name: sig.ident.clone(),
+            cfgs: cfgs_of(attrs),
+            receiver,
+            output,
+            is_async: sig.asyncness.is_some(),
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod ast;
 mod expand;
+mod step;
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -31,7 +32,12 @@ pub fn expand(options: TokenStream, tokens: TokenStream) -> TokenStream {
         // With a stub, so that one mistake gives one error.
         Err(error) => {
             let error = error.into_compile_error();
-            let stub = expand::implement(&options, &item, &quote!(::core::unreachable!()));
+            let stub = expand::implement(
+                &options,
+                &item,
+                &quote!(StateMachine),
+                &quote!(::core::unreachable!()),
+            );
             quote!(#error #[allow(warnings)] #item #stub)
         }
     }
@@ -52,7 +58,7 @@ fn mark_openings(item: &mut ItemImpl, krate: &TokenStream) {
 /// Takes out the attributes that are ours.
 fn strip(item: &mut ItemImpl) {
     let is_theirs = |attr: &Attribute| {
-        !["rule", "invariant", "strategy"].iter().any(|it| attr.path().is_ident(it))
+        !["rule", "invariant", "strategy", "from"].iter().any(|it| attr.path().is_ident(it))
     };
     for item in &mut item.items {
         if let ImplItem::Fn(method) = item {

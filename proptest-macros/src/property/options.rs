@@ -8,8 +8,8 @@ use syn::{Expr, LitStr, Path, Result};
 use crate::meta::{flag, name, value};
 use crate::tokens::{at, default_crate, located};
 
-const KNOWN: &str = "`cases`, `seed`, `time`, `exhaustive`, `max_shrink_iters`, `max_failures`, \
-    `should_fail`, `isolate`, `timeout`, `executor` and `crate`";
+const KNOWN: &str = "`cases`, `seed`, `time`, `exhaustive`, `preemptions`, `max_shrink_iters`, \
+    `max_failures`, `should_fail`, `isolate`, `timeout`, `executor` and `crate`";
 /// The option that says the attribute has been moved below that of an executor.
 pub const DEFERRED: &str = "__deferred";
 
@@ -33,7 +33,7 @@ pub fn parse(tokens: TokenStream) -> Result<Options> {
     let parser = syn::meta::parser(|meta| {
         let name = name(&meta, &mut seen)?;
         match name.as_str() {
-            "cases" | "seed" | "max_shrink_iters" | "max_failures" => {
+            "cases" | "seed" | "preemptions" | "max_shrink_iters" | "max_failures" => {
                 let (method, value) = (&meta.path, value::<Expr>(&meta, "1000")?);
                 options.runner.extend(quote!(.#method(#value)));
             }

@@ -5,12 +5,14 @@ use crate::case::marks::Marks;
 use crate::case::{Depth, Description, Fault, Feedback, Phase, Verdict};
 use crate::execute::{Detail, Execution, Purpose, Repeats, Request};
 use crate::panics::{Panic, Place};
-use crate::random::CaseSeed;
+use crate::random::{CaseSeed, Pace};
 use crate::recording::float::Precision;
 use crate::recording::{Domain, Kind, Node, Recording};
 use crate::report::{Binding, Manner, Mark, Origin, RuleCount, Rules, Way};
 use crate::shrink::{Bar, Goal};
-use crate::source::{Cause, DeadEnd, End, Fork, Guide, Input, Keep, Obstacle, Reject, Rest, Trail};
+use crate::source::{
+    Cause, DeadEnd, End, Fork, Guide, Input, Keep, Obstacle, Reach, Reject, Rest, Trail,
+};
 
 /// Sets a message apart from what the user's code prints.
 pub(super) const MARKER: &str = "\u{1}forall\u{1}";
@@ -34,10 +36,11 @@ wire! {
     struct Order { request, last_tick }
     struct Request { input, keep, purpose, example, detail, depth, repeats }
     struct Input { guide, seed }
-    struct CaseSeed { run, index, size }
+    struct CaseSeed { run, index, size, pace }
+    struct Reach { cases, preemptions }
     struct Bar { best, goal }
     struct Execution { verdict, values, recording, description, marks, feedback, trail, cut_by, has_arguments }
-    struct Marks { classes, rules, is_race, has_overlap, caught }
+    struct Marks { classes, rules, is_race, is_scheduled, has_overlap, pace, preemptions, caught }
     struct Rules { machine, counts }
     struct RuleCount { name, tried, ran }
     struct Mark { table, label, holds, cover }
@@ -47,7 +50,7 @@ wire! {
     struct Node { domain, value, descendants }
     struct Domain { kind, min, max }
     struct Description { bindings, nodes, seconds, arguments, notes }
-    struct Binding { name, value, pretty, is_free, step }
+    struct Binding { name, value, pretty, is_free, step, is_in_step }
     struct Fault { manner, phase, panic }
     struct Panic { message, place, backtrace, is_unseen }
     struct Place { 0 }
@@ -58,7 +61,7 @@ wire! {
     enum Message { 'r' Ready, 't' Tick(draw), 'p' Panics(panics), 'd' Done(execution, filter) }
     enum Guide { 'n' None, 'v' Values(values), 'p' Prefix(values), 't' Tree(nodes), 'b' Bytes(bytes) }
     enum Goal { 'l' Lighter, 's' Simpler, 'p' Probe }
-    enum Keep { 'l' Log, 'w' Trail(limit), 't' Tree }
+    enum Keep { 'l' Log, 'w' Trail(reach), 't' Tree }
     enum Purpose { 's' Search(origin), 'p' Probe, 'c' Confirm, 'k' Shrink(bar, steps), 'v' Vary, 'w' Show(nth) }
     enum Origin { 'g' Generated(way), 'e' Example(index), 's' Saved(place), 't' Token }
     enum Way { 'r' Random, 'e' Enumerated, 't' Targeted, 'f' Fuzzed, 'g' Guided, 'm' Met }
@@ -67,7 +70,7 @@ wire! {
     enum Repeats { 'r' Run, 's' Skip }
     enum End { 'l' Leaf, 'p' Pruned, 'c' Cut(obstacle) }
     enum Rest { 'v' Valid, 'f' Filtered, 'r' Refused }
-    enum Obstacle { 'w' TooWide, 's' SizeHint, 'r' Recursion, 'f' Refusals, 't' Threads }
+    enum Obstacle { 'w' TooWide, 's' SizeHint, 'r' Recursion, 'f' Refusals, 't' Threads, 'p' Spinning }
     enum Verdict { 'p' Passed, 'r' Rejected(reject), 'f' Failed(fault), 's' Skipped }
     enum Manner { 'p' Panic, 'c' Crash(how), 'h' Hang }
     enum Phase { 'b' Body, 'd' Draw(name), 'a' Arguments, 'i' Idle }
@@ -85,6 +88,16 @@ impl Wire for Reject {
 
     fn take(line: &mut &str) -> Option<Self> {
         Some(Self::with(Cause::take(line)?, String::take(line)?.into()))
+    }
+}
+
+impl Wire for Pace {
+    fn put(&self, line: &mut String) {
+        self.to_words().to_vec().put(line);
+    }
+
+    fn take(line: &mut &str) -> Option<Self> {
+        Vec::take(line)?.try_into().ok().map(Self::from_words)
     }
 }
 

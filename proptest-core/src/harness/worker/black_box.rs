@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::execute::{Purpose, Request};
-use crate::random::CaseSeed;
+use crate::random::{CaseSeed, Pace};
 use crate::recording::float::Precision;
 use crate::recording::{Domain, Kind, Node};
 use crate::report::{Origin, Way};
@@ -14,7 +14,7 @@ use crate::source::{Guide, Input, Keep};
 
 /// Only the part that is used takes room.
 const WORDS: usize = 1 << 24;
-const HEAD: usize = 7;
+const HEAD: usize = 10;
 /// The first word says what guides the case. It is 0 while there is none.
 const RANDOM: u64 = 1;
 const TREE: u64 = 2;
@@ -63,6 +63,7 @@ impl BlackBox {
         };
         let (is_tree, example) =
             (matches!(keep, Keep::Tree), example.map_or(0, |it| it as u64 + 1));
+        store(&head[HEAD - 3..], &seed.pace.to_words());
         store(
             head,
             &[tag, len as u64, seed.run, seed.index, seed.size as u64, is_tree.into(), example],
@@ -71,7 +72,7 @@ impl BlackBox {
 
     pub fn request(&self) -> Option<Request> {
         let word = |at: usize| self.0[at].load(Relaxed);
-        let [tag, len, run, index, size, is_tree, example] =
+        let [tag, len, run, index, size, is_tree, example, pace @ ..] =
             std::array::from_fn::<_, HEAD, _>(word);
         let nodes = (HEAD..).step_by(3).take(len as usize).map(|at| {
             let [shape, low, high] = [at, at + 1, at + 2].map(word);
@@ -87,7 +88,10 @@ impl BlackBox {
         };
         let example = example.checked_sub(1).map(|it| Origin::Example(it as usize));
         Some(Request::new(
-            Input { guide, seed: CaseSeed { run, index, size: size as usize } },
+            Input {
+                guide,
+                seed: CaseSeed { run, index, size: size as usize, pace: Pace::from_words(pace) },
+            },
             if is_tree == 1 { Keep::Tree } else { Keep::Log },
             Purpose::Search(example.unwrap_or(Origin::Generated(Way::Guided))),
         ))

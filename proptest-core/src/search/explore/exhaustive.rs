@@ -113,7 +113,11 @@ fn refusal(name: &str, obstacle: Obstacle, run: &Run) -> Abort {
             "it depends on the size hint, which has no end. Draw a size from a range instead"
         }
         Obstacle::Threads => {
-            "how its threads interleave is no choice of the test. Give it more `cases` instead"
+            "how its threads interleave is no choice of the test. Use `concurrent::run_scheduled`, or give it more `cases`"
+        }
+        Obstacle::Spinning => {
+            "a task goes on and on while another is ready, so its schedules have no end. Have a thread that \
+             spins call `shuttle::hint::spin_loop`, and a future wait for a channel or a lock"
         }
         Obstacle::Recursion => {
             "it is recursive, so its values have no end. Give it a strategy of bounded depth"

@@ -3,7 +3,7 @@
 use crate::execute::{Purpose, Request};
 use crate::report::{Origin, Way};
 use crate::search::plan::Plan;
-use crate::source::{Fork, Input, Keep, Trail, next_path};
+use crate::source::{Fork, Input, Keep, Reach, Trail, next_path};
 
 /// The largest domain that is enumerated, unless `cases` is larger.
 const MOST_CASES: u64 = 100_000_000;
@@ -16,7 +16,8 @@ pub(super) fn limit(plan: &Plan) -> u64 {
 
 /// A request that leaves a trail.
 pub(super) fn walk(plan: &Plan, input: impl Into<Input>, purpose: Purpose) -> Request {
-    Request::new(input, Keep::Trail(limit(plan)), purpose)
+    let reach = Reach { cases: limit(plan), preemptions: plan.preemptions };
+    Request::new(input, Keep::Trail(reach), purpose)
 }
 
 /// The same first choices led to other forks than before.

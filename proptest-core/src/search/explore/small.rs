@@ -70,8 +70,7 @@ impl Explorer for FewArguments {
             _ if run.plan.time.is_some() => Next::Done,
             (Stage::Abandoned, ..) => Next::Done,
             (_, Some(own), _) => {
-                let input =
-                    Input { guide: Guide::Prefix(own.clone()), seed: run.plan.case(run.index) };
+                let input = Input { guide: Guide::Prefix(own.clone()), seed: run.seed() };
                 walk(&run.plan, input, ENUMERATED).into()
             }
             (_, None, Some(path)) => {

@@ -16,7 +16,7 @@ use std::rc::Rc;
 use super::{Explorer, Next};
 use crate::case::Depth;
 use crate::execute::{Execution, Purpose, Request};
-use crate::random::{CaseSeed, Dictionary, Rng};
+use crate::random::{CaseSeed, Dictionary, Pace, Rng};
 use crate::recording::{Node, Recording};
 use crate::report::{Origin, Way};
 use crate::search::run::{Abort, Run};
@@ -38,6 +38,7 @@ pub(crate) struct Guided {
     sites: Sites,
     focus: Option<Focus>,
     editor: Editor,
+    pace: Pace,
     scouts: u64,
     /// The work that random cases are owed.
     credit: i64,
@@ -74,6 +75,7 @@ impl Guided {
             sites: Sites::default(),
             focus: None,
             editor: Editor::new(Rng::new(seed, u64::MAX), dictionary),
+            pace: Pace::UNKNOWN,
             credit: 0,
             step: Step::Replay,
             sequel: None,
@@ -117,7 +119,10 @@ impl Guided {
     fn replay(&mut self, nodes: Vec<Node>, depth: Depth) -> Request {
         // The first cases of a run are small, and so will be what fills the holes.
         let (run, index) = (self.editor.rng.bits(), self.editor.rng.below(16) as u64);
-        let input = Input { guide: Guide::Tree(nodes), seed: CaseSeed { run, index, size: 10 } };
+        let input = Input {
+            guide: Guide::Tree(nodes),
+            seed: CaseSeed { run, index, size: 10, pace: self.pace },
+        };
         request(input, Keep::Tree, depth)
     }
 }
@@ -129,6 +134,7 @@ fn request(input: Input, keep: Keep, depth: Depth) -> Request {
 
 impl Explorer for Guided {
     fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
+        self.pace = run.pace;
         let (step, request) = self.sequel.take().unwrap_or_else(|| self.choose(run));
         self.step = step;
         Ok(request.into())

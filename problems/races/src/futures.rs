@@ -1,0 +1,117 @@
+//! Futures on tokio's locks, channels and paused clock. A `yield_now` stands for input or output.
+
+use std::cell::{Cell, RefCell};
+use std::time::Duration;
+
+use proptest_core::concurrent::{cancellable, interleave};
+use proptest_core::prelude::*;
+use tokio::sync::{Mutex, Notify, mpsc};
+use tokio::task::yield_now;
+use tokio::time::{sleep, timeout};
+
+use crate::Version::{self, Racy, Sound};
+
+fn run(test: impl Future<Output = ()>) {
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
+    let ending = runtime.unwrap().block_on(async { timeout(Duration::from_secs(60), test).await });
+    ending.expect("all wait for each other");
+}
+
+/// The lock is let go while the payment is approved.
+pub fn overdraft(version: Version) {
+    let (amounts, balance) = (draw(vec(1..100, 0..4)), Mutex::new(100));
+    let pay = async |amount: i32| {
+        let mut guard = Some(balance.lock().await).filter(|it| **it >= amount)?;
+        if version == Racy {
+            drop(guard);
+            yield_now().await;
+            guard = balance.lock().await;
+        }
+        yield_now().await;
+        *guard -= amount;
+        Some(())
+    };
+    run(async { drop(interleave(amounts.iter().map(|&it| pay(it))).await) });
+    assert!(balance.into_inner() >= 0);
+}
+
+pub fn async_lock_order(version: Version) {
+    let tables = [(); 2].map(Mutex::new);
+    let join = async |outer: usize| {
+        let first = if version == Racy { outer } else { 0 };
+        yield_now().await;
+        let _first = tables[first].lock().await;
+        yield_now().await;
+        drop(tables[1 - first].lock().await);
+    };
+    run(async { drop(interleave([join(0), join(1)]).await) });
+}
+
+/// The waiter looks, and only then listens.
+pub fn missed_notice(version: Version) {
+    let (is_done, notify) = (Cell::new(false), Notify::new());
+    let wait = async {
+        let early = (version == Sound).then(|| notify.notified());
+        if !is_done.get() {
+            yield_now().await;
+            early.unwrap_or_else(|| notify.notified()).await;
+        }
+    };
+    let finish = async {
+        yield_now().await;
+        is_done.set(true);
+        notify.notify_waiters();
+    };
+    run(async { _ = interleave((wait, finish)).await });
+}
+
+/// A frame is written in parts, and the next write does not mend what a cancelled one left.
+pub fn cancelled_write(version: Version) {
+    let (frames, wire) = (draw(vec(vec(any::<u8>(), 0..6), 0..4)), RefCell::new(Vec::<u8>::new()));
+    let write = async |frame: &[u8]| {
+        let whole = [&[frame.len() as u8], frame].concat();
+        for part in whole.chunks(if version == Racy { 4 } else { whole.len() }) {
+            sleep(Duration::from_millis(1)).await;
+            wire.borrow_mut().extend(part);
+        }
+    };
+    run(async {
+        for frame in &frames {
+            cancellable(write(frame)).await;
+        }
+    });
+    let wire = wire.into_inner();
+    let mut rest = &wire[..];
+    while let [len, tail @ ..] = rest {
+        rest = tail.get(usize::from(*len)..).expect("the frame is cut short");
+    }
+}
+
+/// A job is taken from the queue before there is room to work on it.
+pub fn cancelled_receive(version: Version) {
+    let ((sender, mut jobs), room) = (mpsc::unbounded_channel(), Mutex::new(0));
+    let feed = async {
+        for _ in 0..3 {
+            let _guard = room.lock().await;
+            sender.send(()).unwrap();
+            yield_now().await;
+        }
+    };
+    let work = async {
+        for _ in 0..3 {
+            let take = async {
+                if version == Sound {
+                    let mut done = room.lock().await;
+                    *done += usize::from(jobs.try_recv().is_ok());
+                } else if jobs.try_recv().is_ok() {
+                    *room.lock().await += 1;
+                }
+            };
+            cancellable(take).await;
+            sleep(Duration::from_millis(1)).await;
+        }
+    };
+    run(async { _ = interleave((feed, work)).await });
+    assert_eq!(room.into_inner() + jobs.len(), 3);
+}
