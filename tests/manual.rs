@@ -3,7 +3,8 @@
 #![cfg(all(doctest, feature = "regex"))]
 
 macro_rules! pages {
-    ($($name:ident: $path:literal,)*) => {$(
+    ($($(#[$cfg:meta])* $name:ident: $path:literal,)*) => {$(
+        $(#[$cfg])*
         #[doc = include_str!($path)]
         mod $name {}
     )*};
@@ -17,6 +18,8 @@ pages! {
     failures: "../docs/failures.md",
     coverage: "../docs/coverage.md",
     state_machines: "../docs/state-machines.md",
+    #[cfg(feature = "shuttle")]
+    concurrency: "../docs/concurrency.md",
     translating: "../docs/translating.md",
     fuzzing: "../docs/fuzzing.md",
 }

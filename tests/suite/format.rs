@@ -205,3 +205,85 @@ fn threads() {
         format!("{:?}", made.into_inner().unwrap())
     });
 }
+
+/// Its steps are its text too.
+struct Ledger<'a> {
+    accounts: proptest_core::stateful::Bundle<u8>,
+    lines: &'a mut Vec<String>,
+}
+
+#[state_machine(max_steps = 12)]
+impl Ledger<'_> {
+    #[rule(into = accounts)]
+    fn open(&mut self, name: u8) -> u8 {
+        name
+    }
+
+    #[rule]
+    fn merge(&mut self, #[from(accounts)] from: u8, sum: u8, #[from(accounts)] to: &u8) {
+        self.lines.push(format!("{sum} from {from} to {to}"));
+    }
+}
+
+#[test]
+fn bundles() {
+    replays_as_recorded("bundles", &|| {
+        let mut lines = vec![];
+        proptest_core::stateful::run(Ledger { accounts: Default::default(), lines: &mut lines });
+        format!("{lines:?}")
+    });
+}
+
+#[test]
+fn interleavings() {
+    use proptest_core::concurrent::{cancellable, interleave};
+    replays_as_recorded("interleavings", &|| {
+        let (text, lock) = (RefCell::new(String::new()), tokio::sync::Mutex::new(()));
+        let write = async |letter| {
+            for nth in 0..6 {
+                let _guard = if nth == 3 { Some(lock.lock().await) } else { None };
+                tokio::task::yield_now().await;
+                text.borrow_mut().push(letter);
+            }
+        };
+        crate::support::block_on(interleave((write('a'), write('b'), cancellable(write('c')))));
+        let text = text.into_inner();
+        format!("{text} {:?}", "abc".chars().map(|it| text.rfind(it)).collect::<Vec<_>>())
+    });
+}
+
+#[cfg(feature = "shuttle")]
+#[test]
+fn schedules() {
+    #[derive(Clone, PartialEq, Eq, Hash)]
+    struct Echo;
+
+    impl proptest_core::concurrent::Model for Echo {
+        type Call = u16;
+        type Output = ();
+
+        const THREADS: usize = 3;
+        const FOLLOW_UPS: Option<proptest_core::concurrent::FollowUps<Self>> =
+            Some(|call, ()| vec![call + 100, call + 1000]);
+
+        fn calls(&self) -> impl Strategy<Value = u16> {
+            0..100
+        }
+
+        fn apply(&mut self, _: &u16) {}
+    }
+
+    replays_as_recorded("schedules", &|| {
+        let made = Arc::new(Mutex::new(Vec::new()));
+        let shared = made.clone();
+        proptest_core::concurrent::run_scheduled(
+            Echo,
+            shuttle::sync::Mutex::<()>::default,
+            move |lock, &call| {
+                let _guard = lock.lock();
+                shared.lock().unwrap().push(call);
+            },
+        );
+        format!("{:?}", made.lock().unwrap())
+    });
+}

@@ -73,3 +73,9 @@ pub fn panic_message<T>(f: impl FnOnce() -> T) -> String {
     let literal = payload.downcast_ref::<&str>().map(ToString::to_string);
     literal.unwrap_or_else(|| *payload.downcast().expect("a message"))
 }
+
+/// On tokio, with its clock paused.
+pub fn block_on<T>(future: impl Future<Output = T>) -> T {
+    let mut builder = tokio::runtime::Builder::new_current_thread();
+    builder.enable_time().start_paused(true).build().unwrap().block_on(future)
+}

@@ -246,6 +246,53 @@ fn histories() {
     concurrent::run(Count(1), || 1, |system: &u8, call| system + call);
 }
 
+#[derive(Default)]
+struct Sieve {
+    items: stateful::Bundle<u8>,
+}
+
+#[state_machine]
+impl Sieve {
+    #[rule(into = items)]
+    async fn put(&mut self, item: u8) -> u8 {
+        item
+    }
+
+    #[rule]
+    fn sift(&mut self, #[from(items)] most: u8) {
+        self.items.retain(|item: &mut u8| *item <= most);
+        assert_eq!(self.items.iter().count(), self.items.len());
+        self.items.clear();
+        assert!(self.items.is_empty());
+    }
+}
+
+#[property(cases = 5, seed = 1, preemptions = 1)]
+#[tokio::test]
+async fn futures() {
+    async fn run(machine: impl stateful::AsyncStateMachine) {
+        stateful::run_async(machine).await;
+    }
+    async fn all<Shape, F: concurrent::Futures<Shape>>(futures: F) -> F::Outputs {
+        concurrent::interleave(futures).await
+    }
+    run(Sieve::default()).await;
+    run(Count(0)).await;
+    assert_eq!(all([concurrent::cancellable(async { 1 })]).await, vec![Some(1)]);
+    assert_eq!(all((async { 1 }, async { 'a' })).await, (1, 'a'));
+}
+
+#[cfg(feature = "shuttle")]
+#[test]
+fn schedules() {
+    let _: Option<concurrent::FollowUps<Count>> = Count::FOLLOW_UPS;
+    let report = Runner::new().cases(5).preemptions(1).run(|| {
+        concurrent::scheduled(|| true);
+        concurrent::run_scheduled(Count(1), || 1, |system: &u8, call| system + call);
+    });
+    report.assert_passed();
+}
+
 #[test]
 fn ext() {
     use proptest_core::ext::{self, Chooser, Harness, Supply, Trial, Verdict};

@@ -75,8 +75,31 @@ impl K {
     fn go(&self) {}
 }
 
+struct M(u8);
+struct N {
+    items: stateful::Bundle<u8>,
+}
+
+#[state_machine]
+impl M {
+    #[rule]
+    fn go(&self, #[from(items)] #[strategy(0..5)] x: u8) {}
+}
+
+#[state_machine]
+impl N {
+    #[rule(into = items)]
+    fn give(&self) -> char {
+        'a'
+    }
+
+    #[rule]
+    fn take(&self, #[from(items)] item: char) {}
+}
+
 fn main() {
     stateful::run(L);
+    stateful::run(F);
     target!("high");
     target!();
 }

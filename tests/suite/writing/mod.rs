@@ -1,9 +1,13 @@
 //! The ways to write a property.
 
 mod asynchronous;
+mod bundles;
 mod concurrent;
 mod forall;
 mod hygiene;
+mod interleave;
 mod laws;
 mod property;
+#[cfg(feature = "shuttle")]
+mod scheduled;
 mod stateful;

@@ -1,0 +1,40 @@
+//! Each race is found at the default budget and shrinks to its fewest preemptions, and no sound version fails.
+
+use forall_races::{Version, races};
+use proptest_core::Runner;
+
+const SEEDS: u64 = 4;
+
+#[test]
+fn each_race_is_found_and_shrunk() {
+    let mut executions = 0;
+    for race in races() {
+        for seed in 0..SEEDS {
+            let find = race.find(&Runner::new().seed(seed));
+            let find = find.unwrap_or_else(|| panic!("seed {seed} misses `{}`", race.name));
+            assert_eq!(find.preemptions, race.fewest, "`{}`, seed {seed}", race.name);
+            executions += find.executions;
+        }
+    }
+    assert!(executions <= 6000, "finding them took {executions} executions");
+}
+
+#[test]
+fn no_sound_version_fails() {
+    for race in races() {
+        let report = race.run(&Runner::new().seed(1).cases(200), Version::Sound);
+        assert_eq!(report.to_string(), "OK, passed 200 cases", "`{}`", race.name);
+    }
+}
+
+#[test]
+fn none_can_do_with_fewer_preemptions() {
+    let is_small = |name: &str| {
+        !["one_of_ten", "many_rounds", "overdraft", "check_then_act"].contains(&name)
+            && !name.starts_with("aba")
+    };
+    for race in races().iter().filter(|it| it.fewest > 0 && is_small(it.name)) {
+        race.run(&Runner::new().exhaustive().preemptions(race.fewest - 1), Version::Racy)
+            .assert_passed();
+    }
+}
