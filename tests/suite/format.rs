@@ -252,6 +252,28 @@ fn interleavings() {
     });
 }
 
+/// These are not recorded, as random cases seldom have these forms.
+#[test]
+fn hasty_and_enumerated_schedules() {
+    let mut all = Vec::new();
+    let report = Runner::new().seed(1).cases(1).persist("format_1::turns").run(|| {
+        let text = RefCell::new(String::new());
+        let write = async |letter| {
+            for _ in 0..120 {
+                text.borrow_mut().push(letter);
+                tokio::task::yield_now().await;
+            }
+        };
+        crate::support::block_on(proptest_core::concurrent::interleave([write('a'), write('b')]));
+        let text = text.into_inner().into_bytes();
+        all.push(Vec::from_iter(text.chunk_by(u8::eq).map(|run| (char::from(run[0]), run.len()))));
+    });
+    report.assert_passed();
+    all[..2].sort();
+    assert_eq!(all[0], [('a', 101), ('b', 101), ('a', 19), ('b', 19)]);
+    assert_eq!(all[1], [('b', 2), ('a', 120), ('b', 118)]);
+}
+
 #[cfg(feature = "shuttle")]
 #[test]
 fn schedules() {

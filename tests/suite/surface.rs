@@ -267,7 +267,7 @@ impl Sieve {
     }
 }
 
-#[property(cases = 5, seed = 1, preemptions = 1)]
+#[property(cases = 5, seed = 1)]
 #[tokio::test]
 async fn futures() {
     async fn run(machine: impl stateful::AsyncStateMachine) {
@@ -282,11 +282,14 @@ async fn futures() {
     assert_eq!(all((async { 1 }, async { 'a' })).await, (1, 'a'));
 }
 
+#[property(exhaustive, preemptions = 1)]
+fn bounded(_: bool) {}
+
 #[cfg(feature = "shuttle")]
 #[test]
 fn schedules() {
     let _: Option<concurrent::FollowUps<Count>> = Count::FOLLOW_UPS;
-    let report = Runner::new().cases(5).preemptions(1).run(|| {
+    let report = Runner::new().cases(5).run(|| {
         concurrent::scheduled(|| true);
         concurrent::run_scheduled(Count(1), || 1, |system: &u8, call| system + call);
     });

@@ -115,3 +115,26 @@ pub fn cancelled_receive(version: Version) {
     run(async { _ = interleave((feed, work)).await });
     assert_eq!(room.into_inner() + jobs.len(), 3);
 }
+
+/// In each round, two workers are sent a job, and the same one is taken to answer first.
+pub fn overtaken(version: Version) {
+    let (numbers, [(to_a, a), (to_b, b)]) =
+        (RefCell::new(Vec::new()), [(); 2].map(|()| mpsc::unbounded_channel()));
+    let deal = async move {
+        for round in 0..4 {
+            [&to_a, &to_b].iter().for_each(|it| it.send(round).unwrap());
+            sleep(Duration::from_millis(1)).await;
+        }
+    };
+    let work = async |worker, mut jobs: mpsc::UnboundedReceiver<u32>| {
+        while let Some(round) = jobs.recv().await {
+            numbers.borrow_mut().push((round, worker));
+        }
+    };
+    run(async { _ = interleave((deal, work(0, a), work(1, b))).await });
+    let mut numbers = numbers.into_inner();
+    if version == Sound {
+        numbers.sort_unstable();
+    }
+    assert_eq!(numbers[4].1, numbers[6].1, "the leader has changed");
+}

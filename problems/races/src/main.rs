@@ -42,9 +42,7 @@ fn compare(all: &[Race], seeds: u64) {
         let ours = Vec::from_iter((0..seeds).map(|seed| race.find(&Runner::new().seed(seed))));
         let fewest = ours.iter().flatten().filter(|it| it.preemptions <= race.fewest).count();
         let mut row = vec![fewest.to_string(), cell(&ours)];
-        if let Body::Threads(body) = race.body
-            && std::env::var("NOPEERS").is_err()
-        {
+        if let Body::Threads(body) = race.body {
             let peer =
                 |find: &dyn Fn(u64) -> Option<Find>| cell(&Vec::from_iter((0..seeds).map(find)));
             row.push(peer(&|seed| peers::find(RandomScheduler::new_from_seed(seed, BUDGET), body)));

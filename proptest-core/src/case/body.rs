@@ -5,6 +5,7 @@ use std::fmt::{self, Debug};
 use std::panic::Location;
 use std::rc::Rc;
 
+use super::marks::Threads;
 use super::stray::case_for;
 use super::{Case, Name, Outcome};
 use crate::arbitrary::{Arbitrary, any};
@@ -188,15 +189,14 @@ pub(crate) fn reject(reject: Reject) -> ! {
 #[track_caller]
 pub(crate) fn begin_race(what: &'static str) -> bool {
     let case = running(what);
-    case.mark(|marks| marks.is_race = true);
+    case.mark(|marks| marks.add_threads(Threads::Apart));
     case.source().cut(Obstacle::Threads);
     case.end_draw(Name::Pattern(what));
     case.is_suspect.get()
 }
 
-/// Says that two calls of a race were under way at once.
-pub(crate) fn overlap() {
-    running("concurrent::run").mark(|marks| marks.has_overlap = true);
+pub(crate) fn mark_threads(threads: Threads) {
+    running("concurrent::run").mark(|marks| marks.add_threads(threads));
 }
 
 #[track_caller]

@@ -17,17 +17,36 @@ pub(crate) struct Marks {
     pub classes: Vec<Mark>,
     /// For each run of a state machine.
     pub rules: Vec<Rules>,
-    /// Whether it ran threads, and so may pass after it has failed.
-    pub is_race: bool,
-    /// Whether it ran threads under a schedule.
-    pub is_scheduled: bool,
-    /// Whether threads of either kind met.
-    pub has_overlap: bool,
+    pub threads: Threads,
     /// Of all its schedules.
     pub pace: Pace,
     pub preemptions: u64,
     /// The first panic that its own code caught.
     pub caught: Option<Panic>,
+}
+
+/// What a case has done with threads.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Threads {
+    #[default]
+    None,
+    /// These two are under a schedule.
+    NeverPreempted,
+    Scheduled,
+    /// These two are real.
+    Apart,
+    Overlapped,
+}
+
+impl Marks {
+    pub fn add_threads(&mut self, threads: Threads) {
+        self.threads = self.threads.max(threads);
+    }
+
+    /// Whether it may pass after it has failed.
+    pub fn is_race(&self) -> bool {
+        self.threads >= Threads::Apart
+    }
 }
 
 /// A fixed label is listed even if no case has it.

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll, Wake, Waker};
 
-use super::scheduler::{Point, Scheduler, Stop};
-use super::story::Cast;
+use super::scheduler::{Point, Scheduler};
+use super::story::{Cast, Stop};
 use crate::case::body::running;
 use sealed::{Slot, Slots};
 
@@ -15,21 +15,16 @@ use sealed::{Slot, Slots};
 /// case. It gives their outputs in their own order: a `Vec` for a collection, and a tuple for a tuple.
 ///
 /// ```
-/// use proptest_core::{concurrent::interleave, prelude::*};
-/// use std::cell::RefCell;
+/// use proptest_core::concurrent::interleave;
 ///
-/// let report = Runner::new().run(|| {
-///     let log = RefCell::new(String::new());
-///     let write = async |letter| log.borrow_mut().push(letter);
-///     let mut both = std::pin::pin!(interleave("ab".chars().map(|letter| write(letter))));
-///     # let context = &mut std::task::Context::from_waker(std::task::Waker::noop());
-///     # let mut block_on = |mut it: std::pin::Pin<&mut dyn Future<Output = _>>| while it.as_mut().poll(context).is_pending() {};
-///     block_on(both.as_mut());
-///     *log.borrow() == "ab"
-/// });
-/// assert!(!report.passed());
+/// # async fn withdraw(amount: u32) -> bool { true }
+/// # async fn in_an_async_property() {
+/// let paid = interleave([withdraw(70), withdraw(50)]).await;
+/// assert_ne!(paid, [true, true]);
+/// # }
 /// ```
 ///
+/// Await it in the property's own future, and not in a task that you spawn.
 /// Another future can only come between where one is really pending, and not at a lock that is free.
 /// If all wait for each other, so does this: put a timeout around it.
 ///
@@ -152,8 +147,8 @@ struct Driver {
     /// Those of the futures that have not ended, with their indices.
     bells: Vec<(usize, Arc<Bell>)>,
     executor: Arc<Mutex<Waker>>,
-    /// The future that was polled last.
-    last: Option<usize>,
+    /// The future that was polled last. It passes, unless it is seen to wait or to end.
+    last: Option<(usize, Stop)>,
 }
 
 /// The waker of one future.
@@ -188,18 +183,25 @@ impl Driver {
         self.executor.lock().unwrap_or_else(PoisonError::into_inner).clone_from(context.waker());
         let woken = self.bells.iter().filter(|(_, bell)| bell.has_rung.load(SeqCst));
         let ready = Vec::from_iter(woken.map(|&(nth, _)| nth));
+        if let Some((nth, stop @ Stop::Passes)) = &mut self.last
+            && !ready.contains(nth)
+        {
+            *stop = Stop::Waits;
+        }
         if !ready.is_empty() {
             let nth = self.choose(&ready);
             let at = self.bells.partition_point(|it| it.0 < nth);
             let bell = self.bells[at].1.clone();
             bell.has_rung.store(false, SeqCst);
-            (self.last, self.scheduler.story.ending) = (Some(nth), Some((nth, "fails")));
-            match poll(nth, &mut Context::from_waker(&bell.into())) {
-                Poll::Ready(()) => drop(self.bells.remove(at)),
-                Poll::Pending => self.scheduler.story.count_await(nth),
-            }
-            let has_ended = self.stop(nth, &[]) == Stop::Ends;
-            self.scheduler.story.ending = Some((nth, if has_ended { "ends" } else { "waits" }));
+            self.scheduler.story.ending = Some((nth, None));
+            let stop = if poll(nth, &mut Context::from_waker(&bell.into())).is_ready() {
+                self.bells.remove(at);
+                Stop::Ends
+            } else {
+                self.scheduler.story.count_await(nth);
+                Stop::Passes
+            };
+            (self.last, self.scheduler.story.ending) = (Some((nth, stop)), Some((nth, Some(stop))));
         }
         if self.bells.is_empty() {
             return Poll::Ready(());
@@ -209,19 +211,10 @@ impl Driver {
         Poll::Pending
     }
 
-    fn stop(&self, nth: usize, ready: &[usize]) -> Stop {
-        match self.bells.binary_search_by_key(&nth, |it| it.0) {
-            Err(_) => Stop::Ends,
-            Ok(_) if ready.contains(&nth) => Stop::Passes,
-            Ok(_) => Stop::Waits,
-        }
-    }
-
     fn choose(&mut self, ready: &[usize]) -> usize {
-        let last = self.last.map(|nth| (nth, self.stop(nth, ready)));
-        self.scheduler.next(&Point { last, ready, dozing: &[] }).unwrap_or_else(|| {
-            let (case, (manner, panic)) =
-                (running("concurrent::interleave"), self.scheduler.livelock());
+        let case = running("concurrent::interleave");
+        self.scheduler.next(&Point { last: self.last, ready, dozing: &[] }).unwrap_or_else(|| {
+            let (manner, panic) = self.scheduler.livelock();
             case.fail_by(manner, panic);
             case.unwind()
         })

@@ -62,7 +62,8 @@ mod threads;
 use std::panic::Location;
 use std::time::{Duration, Instant};
 
-use crate::case::body::{begin_race, fail_at, overlap};
+use crate::case::body::{begin_race, fail_at, mark_threads};
+use crate::case::marks::Threads;
 pub use cancel::cancellable;
 pub use interleave::{Futures, interleave};
 pub use model::{FollowUps, Model};
@@ -112,7 +113,7 @@ pub fn run<M: Model, S: Sync>(
         let history = race::run(&program, &new(), &perform, round);
         contested += usize::from(history.has_overlap());
         if contested > 0 {
-            overlap();
+            mark_threads(Threads::Overlapped);
         }
         if let Some(panic) = history.panic() {
             let message = format!("a call panicked: {}\n{history}", panic.message);

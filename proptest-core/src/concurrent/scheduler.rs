@@ -2,12 +2,13 @@
 //!
 //! The tasks stand in a line. One runs until it waits, and then the first that is ready. One that is
 //! preempted or yields goes to the back, and so is held up for as long as any other can go on.
+//! These rules, `PATIENCE` and the count of steps give a saved schedule its meaning, and so cannot change.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::panic::Location;
+use std::{fmt, mem};
 
-use super::story::{Cast, Story};
+use super::story::{Cast, Stop, Story};
 use crate::case::body::running;
 use crate::case::{Case, Name};
 use crate::panics::Panic;
@@ -22,17 +23,6 @@ pub(super) const MOST_STEPS: usize = 1_000_000;
 /// How many steps a task that is ready may be kept waiting: at first, and in haste or once one has been.
 const PATIENCE: [usize; 2] = [10_000, 100];
 const NAME: Name = Name::Pattern("schedule");
-
-/// Why a task has come to the end of a step.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stop {
-    /// It could go on.
-    Passes,
-    #[cfg_attr(not(feature = "shuttle"), expect(dead_code))]
-    Yields,
-    Waits,
-    Ends,
-}
 
 /// The moment between two steps.
 pub(super) struct Point<'a> {
@@ -65,10 +55,12 @@ struct Task {
     rank: isize,
     /// From the first at which another task could have gone on, so that what it does alone does not count.
     steps: usize,
-    /// Up to the last at which it could have been preempted.
+    /// Up to the last at which a switch is worth trying.
     open_steps: usize,
     /// What that was before its latest step.
     earlier_open_steps: usize,
+    has_waited: bool,
+    could_be_preempted: bool,
     /// From when to when it has last been ready without running.
     kept: (usize, usize),
 }
@@ -121,14 +113,14 @@ impl Scheduler {
         };
         let has_choice = point.ready.len() + point.dozing.len() > 1;
         let is_free = !matches!(point.last, Some((_, Stop::Passes | Stop::Yields)));
-        let step = point.last.map(|(task, _)| (task, self.tasks[task].step(has_choice, is_free)));
+        let step = point.last.map(|(task, stop)| (task, self.tasks[task].step(has_choice, stop)));
         let next = match &self.switches {
             _ if !has_choice => usual,
             None => self.drawn(point, usual, is_free),
             Some(switches) => match step.and_then(|step| switches.get(&step)) {
                 Some(&Some(to)) if point.ready.contains(&to) || point.dozing.contains(&to) => to,
-                Some(_) if !is_free => self.foremost(point.ready, Some(usual)).unwrap_or(usual),
-                _ => usual,
+                Some(_) => self.foremost(point.ready, Some(usual)).unwrap_or(usual),
+                None => usual,
             },
         };
         let is_preemption = next != usual && !(is_free && point.ready.contains(&next));
@@ -196,6 +188,7 @@ impl Scheduler {
         };
         let case = running("a schedule");
         let way = case.source().turn(count, !is_free);
+        case.end_draw(NAME);
         let mut others = ready.iter().chain(*dozing).copied().filter(|&it| it != usual);
         let other = way.checked_sub(1).and_then(|nth| others.nth(nth));
         // So that a parent knows of it, should this process die.
@@ -205,24 +198,32 @@ impl Scheduler {
     /// Whether any but the first task could ever have been preempted.
     #[cfg(feature = "shuttle")]
     pub fn has_contest(&self) -> bool {
-        self.tasks.iter().skip(1).any(|task| task.open_steps > 0)
+        self.tasks.iter().skip(1).any(|task| task.could_be_preempted)
     }
 
     pub fn livelock(&self) -> (Manner, Panic) {
-        let message =
-            format!("livelock: after {MOST_STEPS} steps under a fair schedule, it has not ended");
-        (Manner::Hang, Panic::new(message, Some(self.place.into())))
+        let message = format!(
+            "livelock: after {MOST_STEPS} steps under a fair schedule, it has not ended. If it only has that much to do, give it less"
+        );
+        (Manner::Livelock, Panic::new(message, Some(self.place.into())))
     }
 }
 
 impl Task {
     /// Counts one, and gives its number.
-    fn step(&mut self, has_choice: bool, is_free: bool) -> usize {
+    fn step(&mut self, has_choice: bool, stop: Stop) -> usize {
         let step = self.steps;
         self.steps += usize::from(has_choice || step > 0);
         self.earlier_open_steps = self.open_steps;
-        if has_choice && !is_free {
+        // Who follows its first wait, or its end, is up to the line.
+        let is_open = match stop {
+            Stop::Passes | Stop::Yields => true,
+            Stop::Waits => mem::replace(&mut self.has_waited, true),
+            Stop::Ends => false,
+        };
+        if has_choice && is_open {
             self.open_steps = self.steps;
+            self.could_be_preempted |= stop != Stop::Waits;
         }
         step
     }

@@ -2,7 +2,6 @@
 
 use std::backtrace::Backtrace;
 
-use super::scheduler::Stop;
 use crate::case::Case;
 use crate::report::Count;
 
@@ -11,6 +10,17 @@ const SHORT: usize = 16;
 const MOST_LINES: usize = 60;
 /// Of so many turns, the line of source is sought.
 const MOST_PLACES: usize = 2000;
+
+/// Why a task has come to the end of a step.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stop {
+    /// It could go on.
+    Passes,
+    #[cfg_attr(not(feature = "shuttle"), expect(dead_code))]
+    Yields,
+    Waits,
+    Ends,
+}
 
 /// What the tasks are.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,8 +47,8 @@ pub(super) struct Story {
     turns: Vec<Turn>,
     /// For each future, how often it has been pending.
     awaits: Vec<usize>,
-    /// The task that was running when all ended early, and what it did.
-    pub ending: Option<(usize, &'static str)>,
+    /// The task that was running at the end, and how it stopped, unless it failed.
+    pub ending: Option<(usize, Option<Stop>)>,
 }
 
 struct Turn {
@@ -101,7 +111,8 @@ impl Story {
                 (text, told) = (text + &self.line(&self.turns[at]), at + 1);
             }
         }
-        if let Some((task, deed)) = self.ending {
+        if let Some((task, stop)) = self.ending {
+            let deed = stop.map_or("fails", |it| if it == Stop::Ends { "ends" } else { "waits" });
             text += &format!("\n    {} {deed}", self.cast.name(task));
         }
         case.retell(binding, text);

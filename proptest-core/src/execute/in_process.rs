@@ -37,7 +37,7 @@ impl<'a> InProcess<'a> {
 
     /// A body that draws can be known for a repeat only when it has run. A race is never one.
     fn remember(&self, Execution { verdict, marks, .. }: &mut Execution) {
-        let has_passed = matches!(verdict, Verdict::Passed) && !marks.is_race;
+        let has_passed = matches!(verdict, Verdict::Passed) && !marks.is_race();
         if has_passed && !self.case.source.borrow_mut().remember() && self.case.skips_repeats.get()
         {
             *verdict = Verdict::Skipped;

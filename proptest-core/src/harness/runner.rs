@@ -17,7 +17,6 @@ use crate::source::Guide;
 use crate::strategy::{ShrinkTree, Strategy};
 use crate::triage::Policy;
 
-const DEFAULT_PREEMPTIONS: usize = 2;
 const DEFAULT_CASES: u64 = 256;
 
 /// Runs properties from code, and gives the result as a [`Report`].
@@ -82,7 +81,7 @@ impl Runner {
     }
 
     /// How many preemptions each [schedule](crate::concurrent) may have under [`exhaustive`](Self::exhaustive);
-    /// 2 by default. Other searches have no such bound.
+    /// 2 by default. Without `exhaustive`, it is an error.
     pub fn preemptions(mut self, most: usize) -> Self {
         self.preemptions = Some(most);
         self
@@ -199,7 +198,7 @@ impl Runner {
             covers: &[],
             time: self.time,
             is_exhaustive: self.is_exhaustive,
-            preemptions: self.preemptions.unwrap_or(DEFAULT_PREEMPTIONS),
+            preemptions: self.preemptions,
             rejections: self.rejections,
             shard: Shard::WHOLE,
             fuzzed: None,

@@ -8,12 +8,14 @@ use crate::sort::sort_by_key;
 const TOLD_APART: usize = 8;
 /// A crowded schedule has about so many switches at most.
 const MOST_SWITCHES: usize = 4096;
+/// A task that takes so many steps, even where none is kept waiting, does not spin but has much to do.
+const LONG_WORK: u16 = 5000;
 
 /// The most that any execution has had.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Pace {
     pub tasks: u16,
-    /// For each task, the steps up to the last at which it could have been preempted.
+    /// For each task, the steps up to the last at which a switch is worth trying.
     pub steps: [u16; TOLD_APART],
     /// The moments at which a future could have been cancelled.
     pub moments: u16,
@@ -82,7 +84,8 @@ impl Random {
         };
         // That is about the order of time, so a run of them can go and leave the rest in step.
         sort_by_key(&mut switches, |it| it.step);
-        Schedule { is_hasty: self.pace.spins && self.below(16) > 0, first, switches }
+        let spins = pace.spins && longest < LONG_WORK;
+        Schedule { is_hasty: spins && self.below(16) > 0, first, switches }
     }
 
     /// So many switches, each from the task that the one before it has gone to.
@@ -147,7 +150,7 @@ impl Random {
 
     /// The moment at which a future is cancelled, if it is. Futures of one run may differ much in length.
     pub fn moment(&mut self) -> Option<usize> {
-        let most = usize::from(self.pace.moments).max(2);
+        let most = usize::from(self.pace.moments).max(3);
         let most =
             if self.below(2) == 0 { most } else { most >> self.below(most.ilog2() as usize) };
         (self.below(4) > 0).then(|| self.below(most))

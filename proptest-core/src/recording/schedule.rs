@@ -9,7 +9,7 @@ use super::{Domain, Kind, Lengths, Recording};
 pub(crate) const TASKS: Domain = Domain::up_to(Kind::Unsigned, u16::MAX as usize);
 pub(crate) const STEPS: Domain = Domain::up_to(Kind::Unsigned, u32::MAX as usize);
 pub(crate) const FIRST: Lengths = Lengths { min: 0, max: u16::MAX as usize };
-/// No other list is likely to have this bound.
+/// No other list is likely to have this bound, so it serves as a label.
 pub(crate) const SWITCHES: Lengths = Lengths { min: 0, max: 99_991 };
 
 /// Each task runs until it waits, except as this says.

@@ -30,6 +30,9 @@ pub(crate) enum Manner {
     /// The process ended, in the way that this says.
     Crash(String),
     Hang,
+    /// These two are found by a scheduler.
+    Deadlock,
+    Livelock,
 }
 
 /// How we learnt that state has outlived a case, after which no run can be trusted.

@@ -107,6 +107,7 @@ impl Report {
                     Manner::Panic => "panicked",
                     Manner::Crash(_) => "crashed",
                     Manner::Hang => "timed out",
+                    Manner::Deadlock | Manner::Livelock => "was stuck",
                 }
             )?,
             FailureKind::Uncovered => writeln!(f, " failed {when}: its coverage is insufficient.")?,

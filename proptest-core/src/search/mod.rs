@@ -12,6 +12,7 @@ mod vacuity;
 use std::mem;
 
 use crate::case::Verdict;
+use crate::case::marks::Threads;
 use crate::execute::{Execution, Executor, Purpose, Repeats, Request, Sample};
 use crate::report::{Extent, Failure, FailureKind, Origin, Report, Way};
 use crate::source::Cause;
@@ -20,7 +21,7 @@ use budget::Budget;
 use explore::{Explorer, Next, Until};
 pub(crate) use plan::{Plan, Shard};
 use run::{Abort, Run};
-use vacuity::{Threads, check_dead_end, check_rejections, give_up};
+use vacuity::{check_dead_end, check_rejections, give_up};
 
 pub(crate) struct Search<'a> {
     executor: &'a mut dyn Executor,
@@ -75,6 +76,11 @@ impl<'a> Search<'a> {
             return Err(Failure::misuse(format!(
                 "`{option}` is 0, which would test nothing; ask for 1 or more"
             )));
+        }
+        if self.run.plan.preemptions.is_some() && !self.run.plan.is_exhaustive {
+            return Err(Failure::misuse(
+                "`preemptions` bounds an enumeration; add `exhaustive`, or remove it",
+            ));
         }
         for (mut explorer, until) in explore::lineup(&self.run.plan) {
             self.explore(&mut *explorer, until)?;
@@ -155,13 +161,13 @@ impl<'a> Search<'a> {
     fn count(&mut self, mut execution: Execution, origin: Origin) -> Result<(), Abort> {
         let Run { plan, report, corpus, pace, .. } = &mut self.run;
         pace.add(&execution.marks.pace);
-        if execution.marks.is_scheduled {
+        if let Threads::NeverPreempted | Threads::Scheduled = execution.marks.threads {
             self.budget.allow_for_threads(plan, pace);
         }
         if let (None, Some(panic)) = (execution.fault(), &execution.marks.caught) {
             report.count_caught(panic);
         }
-        self.threads.add(&execution.marks);
+        self.threads = self.threads.max(execution.marks.threads);
         let rules = execution.marks.rules.iter().cloned();
         match (&execution.verdict, &origin) {
             (Verdict::Rejected(reject), _) if reject.cause() == Cause::Misuse => {
@@ -210,7 +216,7 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         (report.extent, report.preemptions) =
-            (extent, (pace.tasks > 0).then_some(plan.preemptions));
+            (extent, (pace.tasks > 0).then_some(plan.most_preemptions()));
         self.budget.exhaust(plan);
         if self.findings.is_empty() { explore::cover::judge_exactly(report) } else { Ok(()) }
     }

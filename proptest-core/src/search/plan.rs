@@ -17,8 +17,7 @@ pub(crate) struct Plan {
     /// If there is one, it ends the run, and `cases` only says how fast sizes grow.
     pub time: Option<Duration>,
     pub is_exhaustive: bool,
-    /// The most that an enumerated schedule has.
-    pub preemptions: usize,
+    pub preemptions: Option<usize>,
     /// So many cases may be rejected, however few are valid.
     pub rejections: u64,
     pub shard: Shard,
@@ -47,6 +46,11 @@ impl Shard {
 }
 
 impl Plan {
+    /// Of an enumerated schedule.
+    pub fn most_preemptions(&self) -> usize {
+        self.preemptions.unwrap_or(2)
+    }
+
     /// Sizes grow over the planned cases, and start again if the run goes on.
     #[inline(always)]
     pub fn case(&self, index: u64) -> CaseSeed {

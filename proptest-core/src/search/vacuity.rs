@@ -1,7 +1,7 @@
 //! The rules by which nothing passes on nothing.
 
 use super::run::Abort;
-use crate::case::marks::Marks;
+use crate::case::marks::Threads;
 use crate::report::{Failure, FailureKind, Report};
 use crate::source::DeadEnd;
 
@@ -48,28 +48,7 @@ pub(super) fn give_up(report: &Report, problem: &str) -> Abort {
     Failure::new(FailureKind::GaveUp, message)
 }
 
-/// What the cases of a run have done with threads.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Threads {
-    #[default]
-    None,
-    NeverPreempted,
-    Scheduled,
-    Apart,
-    Overlapped,
-}
-
 impl Threads {
-    pub fn add(&mut self, marks: &Marks) {
-        *self = (*self).max(match (marks.is_race, marks.is_scheduled, marks.has_overlap) {
-            (false, false, _) => Self::None,
-            (false, true, false) => Self::NeverPreempted,
-            (false, true, true) => Self::Scheduled,
-            (true, _, false) => Self::Apart,
-            (true, _, true) => Self::Overlapped,
-        });
-    }
-
     /// Of a run that has passed.
     pub fn warn(self, report: &mut Report) {
         let problem = match self {

@@ -2,7 +2,7 @@
 //!
 //! They are made before anything runs, except in an enumeration. That cannot know the forks until it meets them.
 
-use super::{Obstacle, Source};
+use super::{End, Obstacle, Source};
 use crate::recording::schedule::{FIRST, STEPS, SWITCHES, Schedule, Switch, TASKS};
 use crate::recording::{Domain, Kind, Lengths};
 
@@ -45,13 +45,23 @@ impl Source {
     /// One of so many ways on, of which the first is the usual one. The others are `bounded` by the number
     /// of preemptions, or else multiply the cases as any choice does.
     pub(crate) fn turn(&mut self, ways: usize, is_bounded: bool) -> usize {
+        let is_walking = self.walker.is_some();
         let way = self.number(&Domain::up_to(Kind::Unsigned, ways - 1), 0);
-        if let Some([.., before, last]) = self.walker.as_mut().map(|it| &mut it.forks[..])
-            && is_bounded
-        {
-            last.product = before.product;
+        match (self.walker.as_mut().map(|it| &mut it.forks[..]), &mut self.trail) {
+            (Some([.., before, last]), _) if is_bounded => last.product = before.product,
+            (None, Some(trail)) if is_walking => trail.end = End::Cut(Obstacle::Turns),
+            _ => {}
         }
         way
+    }
+
+    /// A place in a list whose length is yet unknown, to be counted round and round.
+    #[cfg(feature = "shuttle")]
+    pub(crate) fn place_to_come(&mut self) -> usize {
+        self.cut(Obstacle::FollowUps);
+        let most = [6, 6, 1 << 16][self.random.below(3)];
+        let rolled = self.random.below(most);
+        self.number(&TASKS, rolled)
     }
 
     /// Opens an alternative, whose `stepwise` form is the last. No walk but an enumeration goes on from here.

@@ -46,10 +46,13 @@ pub(crate) enum Obstacle {
     Recursion,
     /// Random tries were refused and forgotten, so the trail leads nowhere.
     Refusals,
-    /// Threads take part, and their schedule is no choice of ours.
+    /// Real threads take part, or a schedule does where the walk is no enumeration.
     Threads,
     /// A task went on and on while another was ready, so its schedules have no end.
     Spinning,
+    /// Its tasks have too many orders, even with no preemption.
+    Turns,
+    FollowUps,
 }
 
 /// The path after the one that took `values`, as an odometer turns, if one has the same `fixed` first.

@@ -37,7 +37,7 @@ use std::fmt::{self, Debug};
 /// ```
 ///
 /// An argument that is a reference borrows its value, which is out of the bundle for that step. Any other uses it up.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Bundle<T> {
     /// Oldest first.
     entries: Vec<(Handle, T)>,
@@ -94,7 +94,10 @@ impl<T> Bundle<T> {
     }
 
     fn place(&self, handle: Handle) -> usize {
-        self.entries.partition_point(|(other, _)| other.name.1 < handle.name.1)
+        self.entries
+            .iter()
+            .position(|(it, _)| it.tag == handle.tag)
+            .expect("it was drawn from here")
     }
 
     #[doc(hidden)]
@@ -109,7 +112,8 @@ impl<T> Bundle<T> {
 
     #[doc(hidden)]
     pub fn __put(&mut self, handle: Handle, value: T) {
-        self.entries.insert(self.place(handle), (handle, value));
+        let place = self.entries.partition_point(|(other, _)| other.name.1 < handle.name.1);
+        self.entries.insert(place, (handle, value));
     }
 }
 

@@ -26,8 +26,7 @@ pub struct Trace {
     /// Which of the case's runs of a machine this is, and how many are under way with it.
     nth: usize,
     depth: usize,
-    /// The tags that steps have given, and the letters of their names.
-    given: RefCell<(Vec<usize>, Vec<char>)>,
+    given: RefCell<Vec<Handle>>,
 }
 
 impl Trace {
@@ -123,9 +122,14 @@ impl Trace {
 
     /// Draws the name of what the step is to give to the bundle whose field begins with `letter`.
     pub fn gift(&self, letter: char) -> Result<Handle, Reject> {
-        let (tags, letters) = &*self.given.borrow();
-        let tag = self.case.draw(self.name(), None, &from_fn(|source| Ok(source.new_tag(tags))))?;
-        Ok(Handle { tag, name: (letter, letters.iter().filter(|&&it| it == letter).count() + 1) })
+        let given = self.given.borrow();
+        let tags = Vec::from_iter(given.iter().map(|it| it.tag));
+        let tag =
+            self.case.draw(self.name(), None, &from_fn(|source| Ok(source.new_tag(&tags))))?;
+        Ok(Handle {
+            tag,
+            name: (letter, given.iter().filter(|it| it.name.0 == letter).count() + 1),
+        })
     }
 
     /// Draws an argument from `bundle`, other than those that are `taken`.
@@ -158,11 +162,7 @@ impl Trace {
 
     /// Shows the step in the report. Its rule is about to run.
     pub fn call(&self, gift: Option<Handle>, arguments: &[(&str, &dyn Debug)]) {
-        if let Some(Handle { tag, name: (letter, _) }) = gift {
-            let (tags, letters) = &mut *self.given.borrow_mut();
-            tags.push(tag);
-            letters.push(letter);
-        }
+        self.given.borrow_mut().extend(gift);
         self.count(|rule| (rule.tried, rule.ran) = (rule.tried + 1, rule.ran + 1));
         self.case.describe(self.name(), &Call(gift, self.names[self.rule], arguments));
         self.case.enter();

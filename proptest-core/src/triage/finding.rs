@@ -140,7 +140,7 @@ impl Finding {
             && !minimum.shrunk.was_cut_short
             && self.recurs == Recurs::Always
             && !is_race
-            && self.suspect.fault.manner != Manner::Hang;
+            && !matches!(self.suspect.fault.manner, Manner::Hang | Manner::Livelock);
         let free = if explains {
             free_values(lab, &self.suspect, &minimum.shrunk.recording)
         } else {

@@ -36,7 +36,7 @@ pub(super) struct Suspect {
 
 impl Suspect {
     pub fn new(fault: Fault, origin: Origin, marks: &Marks) -> Self {
-        Self { fault, origin, is_race: marks.is_race, pace: marks.pace }
+        Self { fault, origin, is_race: marks.is_race(), pace: marks.pace }
     }
 
     pub fn request(&self, input: impl Into<Input>, purpose: Purpose) -> Request {

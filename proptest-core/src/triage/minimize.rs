@@ -20,6 +20,8 @@ use crate::source::{Guide, Input};
 const MORE_TRACES: usize = 4;
 const MORE_CASES: u64 = 600;
 const FEW_STEPS: u64 = 3;
+/// Each run of a livelock takes seconds.
+const LIVELOCK_BUDGET: u64 = 30;
 
 pub(super) struct Minimum {
     pub shrunk: Shrunk,
@@ -41,22 +43,22 @@ impl Minimum {
     /// A case that may fail alike in another way, if there may be a much simpler one.
     fn another(&self, suspect: &Suspect, run: u64, index: u64) -> Option<Input> {
         let seed = CaseSeed { run, index, size: MAX_SIZE, pace: suspect.pace };
-        if self.preemptions == 0 || index % 4 == 3 {
+        let (tree, lists) = (&self.shrunk.recording, switch_lists(&self.shrunk.recording));
+        if self.preemptions == 0 || lists.is_empty() || index % 4 == 3 {
             return (self.trace > FEW_STEPS || self.preemptions > 0).then(|| seed.into());
         }
-        let mut nodes = self.shrunk.recording.nodes.clone();
-        let lists = switch_lists(&self.shrunk.recording).into_iter();
-        lists
-            .filter_map(|list| self.shrunk.recording.parent(list))
-            .for_each(|at| nodes[at].make_hole());
+        let mut nodes = tree.nodes.clone();
+        lists.into_iter().filter_map(|list| tree.parent(list)).for_each(|at| nodes[at].make_hole());
         Some(Input { guide: Guide::Tree(nodes), seed: CaseSeed { pace: self.pace, ..seed } })
     }
 }
 
 pub(super) fn minimize(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution) -> Minimum {
-    let mut best = descend(lab, suspect, start, lab.policy.shrink_budget);
+    let most = if suspect.fault.manner == Manner::Livelock { LIVELOCK_BUDGET } else { u64::MAX };
+    let mut best = descend(lab, suspect, start, lab.policy.shrink_budget.min(most));
     let (mut budget, mut traces) = (best.shrunk.budget_left, 0);
-    let is_cheap = suspect.fault.manner == Manner::Panic && !suspect.is_race;
+    let is_cheap =
+        matches!(suspect.fault.manner, Manner::Panic | Manner::Deadlock) && !suspect.is_race;
     for index in 0..MORE_CASES {
         let input = best.another(suspect, lab.report.seed.rotate_left(32) ^ 1, index);
         let goes_on = is_cheap && budget > 0 && (traces < MORE_TRACES || best.preemptions > 0);

@@ -75,7 +75,7 @@ pub fn step(krate: &TokenStream, rule @ Rule { method, into, .. }: &Rule) -> Tok
     work(
         krate,
         method.is_async,
-        &quote!(#naming #draws #trace.call(#name, &[#shown]); #takings #run; #returns),
+        &quote!(#draws #naming #trace.call(#name, &[#shown]); #takings #run; #returns),
     )
 }
 

@@ -33,6 +33,7 @@ fn a_race_is_reported_once_with_its_lines_and_replays() {
     project.write("Cargo.toml", &format!("{manifest}shuttle = \"0.9\"\n"));
     for (test, line) in [
         ("lost_update", "thread 1 is preempted at tests/it.rs:"),
+        ("enumerated", "schedule = 1 preemption"),
         ("panic_in_a_thread", "thread 2 fails\n"),
         ("isolated_crash", "schedule = [from thread 1 at step 2]"),
         ("deadlock", "deadlock: no thread can go on\n    main waits at tests/it.rs:"),
@@ -222,6 +223,21 @@ fn short_executions_get_more_cases_unless_a_number_is_given() {
 }
 
 #[test]
+fn a_parked_thread_may_wake_for_no_reason() {
+    let case = || {
+        let is_ready = AtomicBool::new(false);
+        scope(|scope| {
+            let sleeper = scope.spawn(|| (thread::park(), assert!(is_ready.load(SeqCst))));
+            is_ready.store(true, SeqCst);
+            sleeper.thread().unpark();
+        });
+    };
+    for runner in [runner(), runner().exhaustive()] {
+        assert_contains(failure(&runner.run(|| scheduled(case)), Falsified).message(), "is_ready");
+    }
+}
+
+#[test]
 fn one_within_another_is_refused() {
     let report = runner().run(|| scheduled(|| scheduled(|| ())));
     assert_contains(failure(&report, Misuse).message(), "within another execution");
@@ -275,6 +291,9 @@ fn follow_ups_use_what_calls_gave_once_each() {
     assert_contains(&failure(&report, Falsified).to_string(), "Return(0) ");
     assert_contains(&report.to_string(), "schedule = 1 preemption");
 
+    let report =
+        runner().exhaustive().run(|| run_scheduled(Numbers::default(), Mutex::default, sound));
+    assert_contains(failure(&report, Misuse).message(), "which follow-ups there are");
     let report = runner().run(|| concurrent::run(Numbers::default(), || (), |(), _| None));
     assert_contains(failure(&report, Misuse).message(), "run_scheduled");
 }
@@ -289,5 +308,4 @@ fn a_deadlock_shows_the_calls_that_did_not_return() {
     let report = runner().run(|| run_scheduled(Numbers::default(), Default::default, perform));
     assert_contains(failure(&report, Falsified).message(), "deadlock");
     assert_contains(&report.to_string(), "Return(0) did not return");
-    println!("{report}");
 }

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use super::execute;
 use super::steps::{self, Offers, Step};
-use crate::case::body::{note, overlap};
+use crate::case::body::{mark_threads, note};
+use crate::case::marks::Threads;
 use crate::concurrent::history::{Event, History};
 use crate::concurrent::program::Program;
 use crate::concurrent::{Model, orders};
@@ -50,7 +51,7 @@ pub fn run_scheduled<M, S: Sync>(
     let history =
         History(lanes.iter_mut().map(|lane| lane.iter_mut().map(Entry::event).collect()).collect());
     if history.has_overlap() {
-        overlap();
+        mark_threads(Threads::Scheduled);
     }
     match run.ending {
         Some(ending) => {
@@ -97,7 +98,7 @@ impl<M: Model> Book<M> {
     ) {
         for (nth, step) in steps.into_iter().enumerate() {
             if nth > 0 {
-                // Or no call of another thread could fall between two of this one.
+                // Or no call of another thread could fall between two of this one. Saved schedules count this step.
                 shuttle::thread::sleep(Duration::ZERO);
             }
             let Some(call) = self.open().begin(lane, step) else { continue };

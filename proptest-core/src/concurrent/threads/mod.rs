@@ -14,10 +14,11 @@ use std::thread::panicking;
 use shuttle::scheduler::{RoundRobinScheduler, Schedule, Task, TaskId};
 use shuttle::{Config, FailurePersistence, MaxSteps};
 
-use super::scheduler::{MOST_STEPS, Point, Scheduler, Stop};
-use super::story::Cast;
+use super::scheduler::{MOST_STEPS, Point, Scheduler};
+use super::story::{Cast, Stop};
 use crate::arbitrary::any;
-use crate::case::body::{judge_at, running};
+use crate::case::body::{judge_at, mark_threads, running};
+use crate::case::marks::Threads;
 use crate::case::{Name, Outcome};
 use crate::panics::{self, Panic};
 use crate::recording::absorb;
@@ -57,7 +58,9 @@ const LOOKOUT: usize = 1;
 pub fn scheduled<T: Outcome>(body: impl FnOnce() -> T + 'static) {
     let place = Location::caller();
     let run = execute("concurrent::scheduled", Box::new(move || judge_at(body(), place)));
-    running("concurrent::scheduled").mark(|marks| marks.has_overlap |= run.has_contest);
+    if run.has_contest {
+        mark_threads(Threads::Scheduled);
+    }
     run.ending.into_iter().for_each(Ending::raise);
 }
 
@@ -115,7 +118,7 @@ fn execute(what: &'static str, body: Box<dyn FnOnce()>) -> Run {
         "`{what}` cannot run, as an earlier thread is stuck while it unwinds. Use `isolate`"
     );
     spend_shuttles_hook();
-    case.mark(|marks| marks.is_scheduled = true);
+    mark_threads(Threads::NeverPreempted);
     let scheduler = Scheduler::draw(what, Cast::Threads);
     let state = Rc::new(RefCell::new(State {
         scheduler,
@@ -132,14 +135,14 @@ fn execute(what: &'static str, body: Box<dyn FnOnce()>) -> Run {
         if let (Err(payload), Some(state)) =
             (catch_unwind(AssertUnwindSafe(body)), shared.upgrade())
         {
-            state.borrow_mut().end(0, "fails", Ending::Unwound(payload));
+            state.borrow_mut().end(0, Ending::Unwound(payload));
         }
     })));
     let runner = shuttle::Runner::new(Adapter(state.clone()), config());
     let outcome = hush::quietly(|| runner.run(|| MAIN.take().into_iter().for_each(|main| main())));
     let mut state = state.borrow_mut();
     if let Err((task, ending)) = outcome {
-        state.end(task.map_or(0, number), "fails", ending);
+        state.end(task.map_or(0, number), ending);
     }
     Run { ending: state.ending.take(), has_contest: state.scheduler.has_contest() }
 }
@@ -165,9 +168,9 @@ fn number(task: TaskId) -> usize {
 }
 
 impl State {
-    fn end(&mut self, task: usize, deed: &'static str, ending: Ending) {
+    fn end(&mut self, task: usize, ending: Ending) {
         if self.ending.is_none() {
-            (self.scheduler.story.ending, self.ending) = (Some((task, deed)), Some(ending));
+            (self.scheduler.story.ending, self.ending) = (Some((task, None)), Some(ending));
         }
     }
 
@@ -176,7 +179,7 @@ impl State {
             self.scheduler.story.add(task, stop, false);
             let message = format!("deadlock: no thread can go on{}", self.scheduler.story.waits());
             let deadlock = Ending::Stuck(
-                Manner::Panic,
+                Manner::Deadlock,
                 Panic::new(message, Some(self.scheduler.place.into())),
             );
             self.ending = Some(hush::unwinding().map_or(deadlock, |(_, ending)| ending));

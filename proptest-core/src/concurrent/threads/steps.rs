@@ -10,10 +10,6 @@ use crate::random::Odds;
 use crate::source::{Cause, Reject, Source};
 use crate::strategy::from_fn;
 
-/// Among how many offers, and how many calls of one, a follow-up can choose.
-const OFFERS: usize = 6;
-const CALLS: usize = 60;
-
 pub(super) enum Step<C> {
     Call(C),
     /// Which of the offers that are open then, and which of its calls, each counted round and round.
@@ -79,7 +75,7 @@ fn lane<M: Model>(name: &'static str, length: Length, start: &M) -> (Vec<Step<M:
 fn step<M: Model>(source: &mut Source, state: &M) -> Result<Step<M::Call>, Reject> {
     source.alternative(Odds::Weighted(&[3, 2]), |source, arm| match arm {
         0 => source.draw(&state.calls()).map(Step::Call),
-        _ => Ok(Step::FollowUp { offer: source.index(OFFERS), call: source.index(CALLS) }),
+        _ => Ok(Step::FollowUp { offer: source.place_to_come(), call: source.place_to_come() }),
     })
 }
 

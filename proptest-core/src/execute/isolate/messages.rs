@@ -1,7 +1,7 @@
 //! What crosses between the processes: an order on each line to the child, and messages back.
 
 use super::wire::{Wire, wire};
-use crate::case::marks::Marks;
+use crate::case::marks::{Marks, Threads};
 use crate::case::{Depth, Description, Fault, Feedback, Phase, Verdict};
 use crate::execute::{Detail, Execution, Purpose, Repeats, Request};
 use crate::panics::{Panic, Place};
@@ -40,7 +40,7 @@ wire! {
     struct Reach { cases, preemptions }
     struct Bar { best, goal }
     struct Execution { verdict, values, recording, description, marks, feedback, trail, cut_by, has_arguments }
-    struct Marks { classes, rules, is_race, is_scheduled, has_overlap, pace, preemptions, caught }
+    struct Marks { classes, rules, threads, pace, preemptions, caught }
     struct Rules { machine, counts }
     struct RuleCount { name, tried, ran }
     struct Mark { table, label, holds, cover }
@@ -70,9 +70,10 @@ wire! {
     enum Repeats { 'r' Run, 's' Skip }
     enum End { 'l' Leaf, 'p' Pruned, 'c' Cut(obstacle) }
     enum Rest { 'v' Valid, 'f' Filtered, 'r' Refused }
-    enum Obstacle { 'w' TooWide, 's' SizeHint, 'r' Recursion, 'f' Refusals, 't' Threads, 'p' Spinning }
+    enum Obstacle { 'w' TooWide, 's' SizeHint, 'r' Recursion, 'f' Refusals, 't' Threads, 'p' Spinning, 'u' Turns, 'o' FollowUps }
     enum Verdict { 'p' Passed, 'r' Rejected(reject), 'f' Failed(fault), 's' Skipped }
-    enum Manner { 'p' Panic, 'c' Crash(how), 'h' Hang }
+    enum Manner { 'p' Panic, 'c' Crash(how), 'h' Hang, 'd' Deadlock, 'l' Livelock }
+    enum Threads { 'n' None, 'p' NeverPreempted, 's' Scheduled, 'a' Apart, 'o' Overlapped }
     enum Phase { 'b' Body, 'd' Draw(name), 'a' Arguments, 'i' Idle }
     enum Cause { 'i' Invalid, 'a' Assumed, 'm' Misuse }
     enum Precision { 's' Single, 'd' Double }

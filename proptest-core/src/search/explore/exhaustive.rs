@@ -115,6 +115,13 @@ fn refusal(name: &str, obstacle: Obstacle, run: &Run) -> Abort {
         Obstacle::Threads => {
             "how its threads interleave is no choice of the test. Use `concurrent::run_scheduled`, or give it more `cases`"
         }
+        Obstacle::Turns => &format!(
+            "its tasks have over {} orders, even with no preemption. Start fewer, or have them wait less often",
+            limit(&run.plan)
+        ),
+        Obstacle::FollowUps => {
+            "which follow-ups there are is known only as it runs. Give it more `cases` instead"
+        }
         Obstacle::Spinning => {
             "a task goes on and on while another is ready, so its schedules have no end. Have a thread that \
              spins call `shuttle::hint::spin_loop`, and a future wait for a channel or a lock"

@@ -16,7 +16,7 @@ pub(super) fn limit(plan: &Plan) -> u64 {
 
 /// A request that leaves a trail.
 pub(super) fn walk(plan: &Plan, input: impl Into<Input>, purpose: Purpose) -> Request {
-    let reach = Reach { cases: limit(plan), preemptions: plan.preemptions };
+    let reach = Reach { cases: limit(plan), preemptions: plan.most_preemptions() };
     Request::new(input, Keep::Trail(reach), purpose)
 }
 
