@@ -37,7 +37,7 @@ pub fn races() -> Vec<Race> {
     }
     list! {
         Threads threads: lost_update 1 lost_wake_up 1 lock_order 1 double_init 1 early_flag 1 stale_cache 1
-            torn_read 2 one_of_ten 1 late_start 0 long_run_up 1 rare_flush 1 many_rounds 3;
+            torn_read 2 one_of_ten 1 late_start 0 long_run_up 1 rare_flush 1 many_rounds 3 two_rare_paths 2;
         Property models: check_then_act 1 aba 1 aba_by_follow_ups 1;
         Property futures: overdraft 1 async_lock_order 1 missed_notice 1 overtaken 0 cancelled_write 0 cancelled_receive 1;
     }

@@ -1,4 +1,4 @@
-//! Threads with fixed work. The last four are long.
+//! Threads with fixed work. The last five are long.
 
 use shuttle::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use shuttle::sync::{Condvar, Mutex, MutexGuard};
@@ -180,4 +180,23 @@ pub fn many_rounds(version: Version) {
     };
     let work = || (0..50).for_each(|_| assert!(add()));
     at_once(&[&work, &work]);
+}
+
+/// Each takes a rare path in the middle of its work, on which it looks at a claim and only then makes it.
+pub fn two_rare_paths(version: Version) {
+    let [work, claim, inside] = [0; 3].map(AtomicU32::new);
+    let run = |rare_round| {
+        for round in 0..100 {
+            work.fetch_add(1, SeqCst);
+            if round == rare_round
+                && claim.load(SeqCst) == 0
+                && (claim.swap(1, SeqCst) == 0 || version == Racy)
+            {
+                assert_eq!(inside.fetch_add(1, SeqCst), 0);
+                inside.fetch_sub(1, SeqCst);
+                claim.store(0, SeqCst);
+            }
+        }
+    };
+    at_once(&[&|| run(37), &|| run(61)]);
 }

@@ -30,7 +30,8 @@ fn no_sound_version_fails() {
 #[test]
 fn none_can_do_with_fewer_preemptions() {
     let is_small = |name: &str| {
-        !["one_of_ten", "many_rounds", "overdraft", "check_then_act"].contains(&name)
+        !["one_of_ten", "many_rounds", "two_rare_paths", "overdraft", "check_then_act"]
+            .contains(&name)
             && !name.starts_with("aba")
     };
     for race in races().iter().filter(|it| it.fewest > 0 && is_small(it.name)) {

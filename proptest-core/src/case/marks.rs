@@ -30,9 +30,13 @@ pub(crate) struct Marks {
 pub(crate) enum Threads {
     #[default]
     None,
-    /// These two are under a schedule.
+    /// These four are under a schedule.
     NeverPreempted,
     Scheduled,
+    /// One could not be preempted, as it was unwinding.
+    Unwound,
+    /// Others ran while one was unwinding. That may leave this thread unfit for another case.
+    Entangled,
     /// These two are real.
     Apart,
     Overlapped,

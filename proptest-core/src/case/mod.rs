@@ -374,6 +374,12 @@ impl Case {
         self.is_opening.take() && self.verdict.borrow_mut().take_if(is_assumed).is_some()
     }
 
+    /// Whether it can end with no unwinding: nothing of ours waits to catch that, or holds the source.
+    #[cfg(feature = "shuttle")]
+    pub fn may_be_abandoned(&self) -> bool {
+        !self.is_opening.get() && self.source.try_borrow_mut().is_ok()
+    }
+
     fn is_unwinding(&self) -> bool {
         thread::panicking() && !self.began_panicking
     }

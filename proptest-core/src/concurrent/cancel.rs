@@ -9,6 +9,8 @@ use crate::case::body::running;
 use crate::source::Cancel;
 use crate::strategy::from_fn;
 
+const NAME: Name = Name::Pattern("cancelled");
+
 /// Runs `future`, and in some cases drops it at an await, as a timeout or a `select!` would. It then gives
 /// `None`. That may be as it begins to wait, after others have had a turn, or once it has been woken and before
 /// it goes on.
@@ -54,8 +56,7 @@ impl Fate {
     #[track_caller]
     fn draw() -> Self {
         let case = running("concurrent::cancellable");
-        let Drawn(cancel) =
-            case.bind(Name::Pattern("cancelled"), &from_fn(|source| Ok(Drawn(source.cancel()))));
+        let Drawn(cancel) = case.bind(NAME, &from_fn(|source| Ok(Drawn(source.cancel()))));
         let binding = case.shown_binding();
         binding.into_iter().for_each(|binding| case.retell(binding, "never".to_owned()));
         case.enter();
@@ -75,6 +76,7 @@ impl Fate {
             Cancel::At(it) => it == moment,
             Cancel::Stepwise => case.source().turn(2, true) == 1,
         };
+        case.end_draw(NAME);
         let moments = self.moments.try_into().unwrap_or(u16::MAX);
         case.mark(|marks| marks.pace.moments = marks.pace.moments.max(moments));
         if strikes {

@@ -60,6 +60,7 @@ struct Task {
     /// What that was before its latest step.
     earlier_open_steps: usize,
     has_waited: bool,
+    has_ended: bool,
     could_be_preempted: bool,
     /// From when to when it has last been ready without running.
     kept: (usize, usize),
@@ -195,6 +196,11 @@ impl Scheduler {
         other.inspect(|_| case.enter()).unwrap_or(usual)
     }
 
+    #[cfg(feature = "shuttle")]
+    pub fn living(&self) -> usize {
+        self.tasks.iter().filter(|task| !task.has_ended).count()
+    }
+
     /// Whether any but the first task could ever have been preempted.
     #[cfg(feature = "shuttle")]
     pub fn has_contest(&self) -> bool {
@@ -214,7 +220,7 @@ impl Task {
     fn step(&mut self, has_choice: bool, stop: Stop) -> usize {
         let step = self.steps;
         self.steps += usize::from(has_choice || step > 0);
-        self.earlier_open_steps = self.open_steps;
+        (self.earlier_open_steps, self.has_ended) = (self.open_steps, stop == Stop::Ends);
         // Who follows its first wait, or its end, is up to the line.
         let is_open = match stop {
             Stop::Passes | Stop::Yields => true,

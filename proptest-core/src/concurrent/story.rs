@@ -141,13 +141,14 @@ impl Story {
     }
 }
 
-/// The innermost place on a thread's own stack that is neither in Rust's library, in shuttle nor here.
+/// The innermost place on a thread's own stack that is neither in Rust's library, in a dependency nor here.
 fn users_line(backtrace: &str) -> Option<String> {
     let own = backtrace.lines().take_while(|line| !line.contains("corosensei"));
     let places = own.filter_map(|line| line.trim_start().strip_prefix("at "));
     let is_foreign = |place: &str| {
         let place = place.replace('\\', "/");
-        let folders = ["/rustc/", "/rustlib/", "/shuttle-0.", "/shuttle-engine-", "/shuttle-std-"];
+        let folders =
+            ["/rustc/", "/rustlib/", "/registry/src/", "vendor/shuttle", "vendor/scoped-tls"];
         folders.iter().any(|it| place.contains(it))
             || place.contains("proptest-core") && place.contains("/src/concurrent/")
     };

@@ -73,14 +73,19 @@ impl Random {
         let mut first = Vec::from_iter(0..usize::from(pace.tasks));
         (1..first.len()).for_each(|at| first.swap(at, self.below(at + 1)));
         let longest = pace.steps.into_iter().max().unwrap_or(0).max(4);
+        // In a long execution, a few switches seldom all fall in the right places.
+        let crowds = if longest > 32 { 8 } else { 4 };
         let mut switches = match self.below(16) {
-            0 => Vec::new(),
-            1..3 => self.crowd(2),
-            3..5 => {
+            15 => Vec::new(),
+            row if row >= crowds => {
+                let count = [1, 1, 1, 1, 1, 2, 2, 2, 3, 3, 5][self.below(11)];
+                self.relay(&mut first, count)
+            }
+            0 | 1 | 4..7 => self.crowd(2),
+            _ => {
                 let doublings = self.below(longest.ilog2() as usize - 1);
                 self.crowd(4 << doublings)
             }
-            row => self.relay(&mut first, [1, 1, 1, 1, 1, 2, 2, 2, 3, 3, 5][row - 5]),
         };
         // That is about the order of time, so a run of them can go and leave the rest in step.
         sort_by_key(&mut switches, |it| it.step);

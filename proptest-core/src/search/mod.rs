@@ -161,7 +161,7 @@ impl<'a> Search<'a> {
     fn count(&mut self, mut execution: Execution, origin: Origin) -> Result<(), Abort> {
         let Run { plan, report, corpus, pace, .. } = &mut self.run;
         pace.add(&execution.marks.pace);
-        if let Threads::NeverPreempted | Threads::Scheduled = execution.marks.threads {
+        if execution.marks.threads != Threads::None && !execution.marks.is_race() {
             self.budget.allow_for_threads(plan, pace);
         }
         if let (None, Some(panic)) = (execution.fault(), &execution.marks.caught) {

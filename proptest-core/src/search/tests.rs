@@ -50,6 +50,7 @@ pub(super) fn plan(cases: u64) -> Plan {
         time,
         rejections: 0,
         is_exhaustive: false,
+        preemptions: None,
         shard,
         seed: 1,
         examples: 0,

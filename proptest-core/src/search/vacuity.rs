@@ -53,6 +53,10 @@ impl Threads {
     pub fn warn(self, report: &mut Report) {
         let problem = match self {
             Self::None | Self::Scheduled => return,
+            Self::Unwound | Self::Entangled => {
+                let text = "a thread caught a panic. No race in the destructors that this ran was looked for";
+                return report.warn(text.to_owned());
+            }
             Self::NeverPreempted if report.is_replay => return,
             Self::NeverPreempted => {
                 "its threads never met within an operation. Have the code under test use `shuttle::sync` and \

@@ -1,4 +1,4 @@
-//! Takes away work that comes before a switch of a schedule, and moves the switch up to where it was.
+//! Edits of a schedule that need two changes at once, such as taking away work and moving a later switch up.
 
 use std::iter::successors;
 
@@ -28,10 +28,34 @@ pub(super) fn retime(shrinker: &mut Shrinker<'_>, at: usize) {
     if at > 0 || switch_lists(&shrinker.best).is_empty() {
         return;
     }
+    while switch_lists(&shrinker.best).into_iter().any(|list| start_later(shrinker, list)) {}
     let mut at = 1;
     while at < shrinker.best.len() && !shrinker.was_cut_short {
         at += usize::from(!retime_at(shrinker, at));
     }
+}
+
+/// Deletes a switch, and has another task go first instead, or an earlier switch go to another.
+fn start_later(shrinker: &mut Shrinker<'_>, list: usize) -> bool {
+    let base = shrinker.snapshot();
+    let switches = Vec::from_iter(base.children(list).filter(|&it| base[it].descendants == 3));
+    let first = base.parent(list).and_then(|schedule| base.children(schedule).nth(1));
+    let Some(first) = first.filter(|&it| it < list && switches.len() <= MOST_SWITCHES) else {
+        return false;
+    };
+    let tasks = Vec::from_iter(switches.iter().map(|&it| base[it + 1]));
+    switches.iter().any(|&gone| {
+        let starts = tasks
+            .iter()
+            .map(|&task| Draft::of(&base).replace(gone, &[]).with_children(first, &[&[task]]));
+        let turns = switches
+            .iter()
+            .filter(|&&it| it != gone)
+            .flat_map(|&it| tasks.iter().map(move |task| (it, task)));
+        let turns =
+            turns.map(|(it, task)| Draft::of(&base).set(it + 3, task.value + 1).replace(gone, &[]));
+        starts.chain(turns).any(|draft| shrinker.accepts_lighter(draft))
+    })
 }
 
 fn retime_at(shrinker: &mut Shrinker<'_>, at: usize) -> bool {

@@ -42,13 +42,15 @@ impl Source {
         cancel
     }
 
-    /// One of so many ways on, of which the first is the usual one. The others are `bounded` by the number
-    /// of preemptions, or else multiply the cases as any choice does.
+    /// One of so many ways on, of which the first is the usual one. Where the others are seldom taken, as they
+    /// are `bounded` or end the task, the usual one does not count as a fork that multiplies the cases.
     pub(crate) fn turn(&mut self, ways: usize, is_bounded: bool) -> usize {
         let is_walking = self.walker.is_some();
         let way = self.number(&Domain::up_to(Kind::Unsigned, ways - 1), 0);
         match (self.walker.as_mut().map(|it| &mut it.forks[..]), &mut self.trail) {
-            (Some([.., before, last]), _) if is_bounded => last.product = before.product,
+            (Some([.., before, last]), _) if is_bounded && way == 0 => {
+                last.product = before.product
+            }
             (None, Some(trail)) if is_walking => trail.end = End::Cut(Obstacle::Turns),
             _ => {}
         }

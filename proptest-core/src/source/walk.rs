@@ -50,7 +50,7 @@ pub(crate) enum Obstacle {
     Threads,
     /// A task went on and on while another was ready, so its schedules have no end.
     Spinning,
-    /// Its tasks have too many orders, even with no preemption.
+    /// Its tasks have too many orders, or are cancelled too often.
     Turns,
     FollowUps,
 }

@@ -63,7 +63,7 @@ impl Finding {
         let request = self.suspect.request(guide, Purpose::Confirm).described();
         if !self.is_whole {
             // Before the body runs on it again, since this process may not live through that.
-            self.adopt(lab.executor.run(Request { purpose: Purpose::Probe, ..request.clone() }));
+            self.adopt(lab.run(Request { purpose: Purpose::Probe, ..request.clone() }));
             self.save_early(lab);
         }
         let again;
@@ -95,7 +95,7 @@ impl Finding {
     fn rerun(&self, lab: &mut Lab<'_>, request: &Request) -> (Execution, Recurs) {
         let (mut tries, mut has_passed) = (1, false);
         loop {
-            let execution = lab.executor.run(request.clone());
+            let execution = lab.run(request.clone());
             has_passed |= execution.fault().is_none();
             let recurs = match execution.fault() {
                 Some(fault) if fault.is_like(&self.suspect.fault) && has_passed => {

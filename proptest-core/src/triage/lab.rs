@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::case::marks::Marks;
+use crate::case::marks::{Marks, Threads};
 use crate::case::{Fault, Verdict};
 use crate::execute::isolate::{Assignment, Isolated};
 use crate::execute::{Execution, Executor, Purpose, Request};
@@ -53,6 +53,8 @@ pub(super) struct Clues {
     pub control: Option<Request>,
     /// Whether one has passed since the last that failed as its suspect does.
     pub has_passed: bool,
+    /// Whether each case needs a process of its own, for what scheduled threads leave behind.
+    pub is_entangled: bool,
 }
 
 impl Clues {
@@ -69,6 +71,15 @@ pub(super) struct Lab<'a> {
 }
 
 impl Lab<'_> {
+    pub fn run(&mut self, request: Request) -> Execution {
+        let execution = match self.policy.fresh.as_ref().filter(|_| self.clues.is_entangled) {
+            Some(assignment) => Isolated::once(assignment, request),
+            None => self.executor.run(request),
+        };
+        self.clues.is_entangled |= execution.marks.threads == Threads::Entangled;
+        execution
+    }
+
     /// Runs a case near a suspect, and keeps it if it fails in a new way.
     pub fn try_near(
         &mut self,
@@ -77,7 +88,7 @@ impl Lab<'_> {
         purpose: Purpose,
     ) -> Execution {
         let is_probe = matches!(&purpose, Purpose::Shrink(bar, _) if bar.goal == Goal::Probe);
-        let execution = self.executor.run(suspect.request(input, purpose));
+        let execution = self.run(suspect.request(input, purpose));
         let clues = &mut *self.clues;
         let is_met = |fault| {
             clues.met.iter().any(|(met, _)| met.fault().is_some_and(|it| it.is_like(fault)))
@@ -102,7 +113,7 @@ impl Lab<'_> {
     /// Whether a case that has passed fails now, if any has passed.
     pub fn control_fails(&mut self) -> Option<bool> {
         let control = Request { purpose: Purpose::Confirm, ..self.clues.control.clone()? };
-        Some(self.executor.run(control).fault().is_some())
+        Some(self.run(control).fault().is_some())
     }
 
     /// Whether a case fails in a new process too, if one can tell.

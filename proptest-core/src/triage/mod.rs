@@ -5,6 +5,7 @@ mod finding;
 mod lab;
 mod minimize;
 
+use crate::case::marks::Threads;
 use crate::execute::{Execution, Executor, Request};
 use crate::panics::LastWords;
 use crate::report::{Origin, Report};
@@ -34,7 +35,9 @@ impl Findings {
 
     /// Whether to look no further. Once state has outlived a case, what fails next says nothing.
     pub fn are_enough(&self) -> bool {
-        self.all.len() >= self.policy.max_failures || self.all.iter().any(Finding::has_leaked)
+        self.all.len() >= self.policy.max_failures
+            || self.clues.is_entangled
+            || self.all.iter().any(Finding::has_leaked)
     }
 
     /// Takes a case that has passed, to tell later whether anything still does.
@@ -57,6 +60,7 @@ impl Findings {
             return;
         };
         let suspect = Suspect::new(fault, origin, &first.marks);
+        self.clues.is_entangled |= first.marks.threads == Threads::Entangled;
         let lab = &mut Lab { executor, report, policy: &self.policy, clues: &mut self.clues };
         if let Some(last) = self.all.last_mut().filter(|_| !suspect.is_race && !first.is_blank()) {
             let is_own = lab.recurs_afresh(&suspect, Guide::Values(first.values.clone()));

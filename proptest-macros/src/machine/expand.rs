@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 use syn::ItemImpl;
 use syn::ext::IdentExt;
 
-use super::ast::{Machine, Method, Options, Rule};
+use super::ast::{Machine, Method, Options, Rule, cfgs_of};
 use super::step::{judged, step, work};
 use crate::tokens::{at, hidden};
 
@@ -70,14 +70,18 @@ fn methods(krate: &TokenStream, rule: &Rule) -> TokenStream {
 fn weight(
     Rule { method: Method { receiver, .. }, when, weight, arguments, .. }: &Rule,
 ) -> TokenStream {
-    let fields = Vec::from_iter(arguments.iter().filter_map(|it| it.from.as_ref()));
-    let stocks = fields.iter().map(|field| {
-        let needed = fields.iter().filter(|it| *it == field).count();
-        quote!(#receiver.#field.len() >= #needed)
-    });
     let weight = weight.as_ref().map_or(quote!(1), |weight| quote!(#weight));
     let holds = hidden("holds");
-    stocks.chain(when.iter().map(|when| quote!(#when))).rfold(weight, |weight, condition| {
-        quote!(let #holds: ::core::primitive::bool = #condition; if #holds { #weight } else { 0 })
-    })
+    let weight = when.iter().fold(weight, |weight, when| {
+        quote!(let #holds: ::core::primitive::bool = #when; if #holds { #weight } else { 0 })
+    });
+    let stocks = arguments.iter().filter_map(|it| {
+        let (cfgs, field) = (cfgs_of(&it.binding.attrs), it.from.as_ref()?);
+        let users = arguments
+            .iter()
+            .filter(|other| other.from == it.from)
+            .map(|it| cfgs_of(&it.binding.attrs));
+        Some(quote!(#cfgs if #receiver.#field.len() < [#(#users ()),*].len() { return 0; }))
+    });
+    quote!(#(#stocks)* #weight)
 }

@@ -230,7 +230,12 @@ fn what_cannot_be_enumerated_is_refused() {
     let report = runner().exhaustive().run(|| drop(order("abcdefghijklm", 1)));
     assert_contains(
         failure(&report, Misuse).message(),
-        "`schedule`: its tasks have over 100000000 orders",
+        "`schedule`: it may go on in over 100000000 ways",
+    );
+    let retry = || block_on(async { while cancellable(yield_now()).await.is_none() {} });
+    assert_contains(
+        failure(&runner().exhaustive().run(retry), Misuse).message(),
+        "`cancelled`: it may go on",
     );
     assert_contains(
         failure(&runner().preemptions(1).run(|| ()), Misuse).message(),

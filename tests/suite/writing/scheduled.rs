@@ -30,9 +30,11 @@ fn a_race_is_reported_once_with_its_lines_and_replays() {
     let manifest = project
         .read("Cargo.toml")
         .replace("default-features = false,", "features = [\"shuttle\"],");
+    let manifest = manifest.replace("package.\"*\".debug = false\n", "");
     project.write("Cargo.toml", &format!("{manifest}shuttle = \"0.9\"\n"));
     for (test, line) in [
         ("lost_update", "thread 1 is preempted at tests/it.rs:"),
+        ("fails_with_a_pool", "    x = 10\n"),
         ("enumerated", "schedule = 1 preemption"),
         ("panic_in_a_thread", "thread 2 fails\n"),
         ("isolated_crash", "schedule = [from thread 1 at step 2]"),
@@ -52,6 +54,7 @@ fn a_race_is_reported_once_with_its_lines_and_replays() {
             .test(&format!("{test} --exact"), &[("FORALL_REPLAY", token)])
             .fails_with("on the replayed case");
     }
+    project.test("assumes_with_a_pool", &[]).passes_with("1 passed");
     project
         .test("own_shuttle_test lost_update --test-threads=1", &[])
         .fails_with("failing schedule");
@@ -144,6 +147,7 @@ fn a_panic_that_a_thread_catches_fails_nothing() {
         });
     });
     report.assert_passed();
+    assert_contains(&report.to_string(), "No race in the destructors");
 }
 
 #[test]

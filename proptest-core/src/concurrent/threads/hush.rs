@@ -16,6 +16,7 @@ use tracing_core::span::{Attributes, Current, Id, Record};
 use tracing_core::{Event, LevelFilter, Metadata, Subscriber};
 
 use super::Ending;
+use crate::case::body::note;
 use crate::panics::LISTENER;
 
 thread_local!(static PANIC: RefCell<Option<Unwinding>> = const { RefCell::new(None) });
@@ -42,12 +43,19 @@ struct Sprung(Option<TaskId>, Ending);
 
 /// Runs an execution. If that fails, gives the thread that did, if it is known, and how.
 pub(super) fn quietly(execution: impl FnOnce() -> usize) -> Result<(), (Option<TaskId>, Ending)> {
-    LISTENER.set(Some(set_trap));
+    LISTENER.set(Some(before_unwinding));
     let outcome = catch_unwind(AssertUnwindSafe(execution));
+    let first = unwinding().filter(|_| panicking());
     drop((Lookout, PANIC.take()));
+    if first.is_some() {
+        note(format_args!(
+            "A thread never got to the end of its destructors. While it waited in one, the others seemed to panic \
+             too, which poisons their locks. If its panic was to be caught, shuttle cannot model this case."
+        ));
+    }
     outcome.map(drop).map_err(|payload| match payload.downcast::<Sprung>() {
         Ok(sprung) => (sprung.0, sprung.1),
-        Err(payload) => (None, Ending::Unwound(payload)),
+        Err(payload) => first.unwrap_or((None, Ending::Unwound(payload))),
     })
 }
 
@@ -82,6 +90,16 @@ impl Drop for Survivor {
 }
 
 shuttle::thread_local!(static SURVIVOR: Survivor = Survivor);
+
+fn before_unwinding(message: Option<&str>) {
+    if message.is_none() && !panicking() {
+        super::leave_early();
+    }
+    // One that waits while it unwinds may make others panic, and it stays the cause.
+    if unwinding().is_none_or(|(task, _)| task == try_get_current_task()) {
+        set_trap(message);
+    }
+}
 
 fn set_trap(message: Option<&str>) {
     static TRAP: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(Trap));

@@ -10,6 +10,7 @@ use std::panic::{AssertUnwindSafe, Location, catch_unwind, resume_unwind};
 use std::rc::Rc;
 use std::sync::Once;
 use std::thread::panicking;
+use std::time::Duration;
 
 use shuttle::scheduler::{RoundRobinScheduler, Schedule, Task, TaskId};
 use shuttle::{Config, FailurePersistence, MaxSteps};
@@ -19,7 +20,7 @@ use super::story::{Cast, Stop};
 use crate::arbitrary::any;
 use crate::case::body::{judge_at, mark_threads, running};
 use crate::case::marks::Threads;
-use crate::case::{Name, Outcome};
+use crate::case::{Case, Name, Outcome};
 use crate::panics::{self, Panic};
 use crate::recording::absorb;
 use crate::report::Manner;
@@ -103,6 +104,20 @@ struct State {
 thread_local! {
     /// The first thread of the execution under way. shuttle could not take it, as it need not be `Send`.
     static MAIN: Cell<Option<Box<dyn FnOnce()>>> = const { Cell::new(None) };
+    /// Whether the running thread is about to leave the case, which has its verdict.
+    static IS_LEAVING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Ends the execution on the spot if other threads live. A destructor might wait for them, and while one thread
+/// unwinds, all seem to, and poison the locks that they hold.
+fn leave_early() {
+    if Case::current().is_some_and(|it| it.may_be_abandoned())
+        && shuttle::current::try_get_current_task().is_some()
+    {
+        IS_LEAVING.set(true);
+        shuttle::thread::sleep(Duration::ZERO);
+        IS_LEAVING.set(false);
+    }
 }
 
 #[track_caller]
@@ -115,7 +130,7 @@ fn execute(what: &'static str, body: Box<dyn FnOnce()>) -> Run {
     }
     assert!(
         !panicking(),
-        "`{what}` cannot run, as an earlier thread is stuck while it unwinds. Use `isolate`"
+        "`{what}` cannot run, as a thread of an earlier case is stuck in a destructor"
     );
     spend_shuttles_hook();
     mark_threads(Threads::NeverPreempted);
@@ -217,14 +232,26 @@ impl shuttle::scheduler::Scheduler for Adapter {
                 .filter(move |it| it.runnable() == is_ready && usize::from(it.id()) != LOOKOUT)
                 .map(|it| it.id())
         };
-        // While one unwinds, all seem to, and so would poison their locks.
-        let unwinding = hush::unwinding().and_then(|(task, _)| task).filter(|_| !is_yielding);
+        let [ready, dozing] = [true, false].map(|it| Vec::from_iter(theirs(it).map(number)));
+        if let Some(task) = last.filter(|_| IS_LEAVING.take()) {
+            if ready.len() == 1 && state.scheduler.living() <= 1 {
+                return Some(task);
+            }
+            state.end(number(task), Ending::Left);
+        }
         if state.ending.is_some() {
             return None;
-        } else if let Some(task) = theirs(true).find(|&it| Some(it) == unwinding) {
-            return Some(task);
         }
-        let [ready, dozing] = [true, false].map(|it| Vec::from_iter(theirs(it).map(number)));
+        // Others run only if they must while one unwinds, as they would poison their locks.
+        if let Some((Some(task), _)) = hush::unwinding() {
+            let goes_on = ready.contains(&number(task)) && !is_yielding;
+            if !goes_on || ready.len() > 1 {
+                mark_threads(if goes_on { Threads::Unwound } else { Threads::Entangled });
+            }
+            if goes_on {
+                return Some(task);
+            }
+        }
         let stop = |task| match (ready.contains(&task), is_yielding) {
             (true, false) => Stop::Passes,
             (true, true) => Stop::Yields,

@@ -73,7 +73,7 @@ wire! {
     enum Obstacle { 'w' TooWide, 's' SizeHint, 'r' Recursion, 'f' Refusals, 't' Threads, 'p' Spinning, 'u' Turns, 'o' FollowUps }
     enum Verdict { 'p' Passed, 'r' Rejected(reject), 'f' Failed(fault), 's' Skipped }
     enum Manner { 'p' Panic, 'c' Crash(how), 'h' Hang, 'd' Deadlock, 'l' Livelock }
-    enum Threads { 'n' None, 'p' NeverPreempted, 's' Scheduled, 'a' Apart, 'o' Overlapped }
+    enum Threads { 'n' None, 'p' NeverPreempted, 's' Scheduled, 'u' Unwound, 'e' Entangled, 'a' Apart, 'o' Overlapped }
     enum Phase { 'b' Body, 'd' Draw(name), 'a' Arguments, 'i' Idle }
     enum Cause { 'i' Invalid, 'a' Assumed, 'm' Misuse }
     enum Precision { 's' Single, 'd' Double }

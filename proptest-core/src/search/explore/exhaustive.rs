@@ -116,7 +116,7 @@ fn refusal(name: &str, obstacle: Obstacle, run: &Run) -> Abort {
             "how its threads interleave is no choice of the test. Use `concurrent::run_scheduled`, or give it more `cases`"
         }
         Obstacle::Turns => &format!(
-            "its tasks have over {} orders, even with no preemption. Start fewer, or have them wait less often",
+            "it may go on in over {} ways. Start fewer tasks, have them wait less often, and bound any retries",
             limit(&run.plan)
         ),
         Obstacle::FollowUps => {
