@@ -1,6 +1,5 @@
 //! The command line.
 
-use std::env;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -29,12 +28,6 @@ pub enum Command {
     Report(Report),
 }
 
-/// Cargo passes the name of the subcommand first.
-pub fn parse() -> Command {
-    let arguments = env::args_os().enumerate().filter(|(at, it)| !(*at == 1 && it == "forall"));
-    Command::parse_from(arguments.map(|(_, argument)| argument))
-}
-
 #[derive(Args)]
 pub struct Mutate {
     /// Lists the mutants, and builds nothing
@@ -46,6 +39,15 @@ pub struct Mutate {
     /// Tries survivors again, with FACTOR times the cases in each property [default: 100]
     #[arg(long, value_name = "FACTOR", num_args = 0..=1, default_missing_value = "100")]
     pub more_cases: Option<NonZeroU32>,
+    /// Reuses no verdict of an earlier run
+    #[arg(long)]
+    pub fresh: bool,
+    /// Where verdicts are kept from run to run [default: target/forall/record]
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Leaves out the settings in Cargo.toml
+    #[arg(long)]
+    pub no_settings: bool,
     #[command(flatten)]
     pub outputs: Outputs,
     #[command(flatten)]
@@ -112,6 +114,12 @@ pub struct Outputs {
     /// Exits with 1 if under N percent of the mutants are killed
     #[arg(long, value_name = "N", value_parser = percentage)]
     pub min_score: Option<f64>,
+    /// Leaves the survivors that this lists out of the score. Copy its lines from survivors.txt
+    #[arg(long, value_name = "FILE")]
+    pub accepted: Option<PathBuf>,
+    /// Annotates survivors in GitHub Actions, and adds summary.md to the summary of the job
+    #[arg(long)]
+    pub github: bool,
     /// Where to write the reports [default: target/forall]
     #[arg(short, long, value_name = "FOLDER")]
     pub output: Option<PathBuf>,
@@ -126,6 +134,15 @@ pub struct Mutants {
     /// Not in these files
     #[arg(short, long, value_name = "GLOB", num_args = 1..)]
     pub exclude: Vec<Pattern>,
+    /// Only in these functions or types, such as push, Stack or Stack::*_mut
+    #[arg(long, value_name = "GLOB", value_delimiter = ',')]
+    pub function: Vec<Pattern>,
+    /// Not in these functions or types
+    #[arg(long, value_name = "GLOB", value_delimiter = ',')]
+    pub skip_function: Vec<Pattern>,
+    /// Not calls of these functions, methods or macros, nor their arguments. Logging and capacity hints never get mutants
+    #[arg(long, value_name = "GLOB", value_delimiter = ',')]
+    pub skip_call: Vec<Pattern>,
     /// Only on lines changed since you branched from this git revision, uncommitted and new files included
     #[arg(long, value_name = "REF")]
     pub since: Option<String>,
@@ -164,6 +181,15 @@ pub struct Tests {
     /// How long a test may run before a mutant counts as endless [default: by the test's usual cost]
     #[arg(long, value_name = "SECONDS")]
     pub timeout: Option<NonZeroU32>,
+    /// Multiplies the time and the steps that a test gets by its usual cost
+    #[arg(long, value_name = "N", default_value = "1", conflicts_with = "timeout")]
+    pub timeout_factor: NonZeroU32,
+    /// How long the build of one mutant may take [default: by the usual build]
+    #[arg(long, value_name = "SECONDS")]
+    pub build_timeout: Option<NonZeroU32>,
+    /// For the tests, as in `cargo test -- --include-ignored`
+    #[arg(last = true, value_name = "ARGUMENTS")]
+    pub test_args: Vec<String>,
 }
 
 #[derive(Args)]
@@ -202,6 +228,9 @@ pub struct Packages {
     /// Does not use the network
     #[arg(long)]
     pub offline: bool,
+    /// Fails if Cargo.lock is missing or out of date
+    #[arg(long)]
+    pub locked: bool,
     /// The path of Cargo.toml
     #[arg(long, value_name = "PATH")]
     pub manifest_path: Option<PathBuf>,

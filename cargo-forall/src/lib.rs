@@ -8,6 +8,7 @@ mod files;
 mod find;
 mod fuzz;
 mod git;
+mod hash;
 mod mutate;
 mod mutator;
 mod observe;
@@ -16,9 +17,11 @@ mod plan;
 mod process;
 mod progress;
 mod project;
+mod record;
 mod results;
 mod scratch;
 mod sensor;
+mod settings;
 mod shard;
 mod suite;
 mod switch;
@@ -48,7 +51,7 @@ fn run() -> Result<ExitCode> {
     if let Some(status) = role.or_else(|| process::warden::stand_in().map(Ok)) {
         return status;
     }
-    match cli::parse() {
+    match settings::command()? {
         Command::Mutate(options) => mutate::run(&options),
         Command::Merge(options) => mutate::merge(&options),
         Command::Fuzz(options) => fuzz::run(&options),

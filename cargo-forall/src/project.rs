@@ -23,11 +23,14 @@ pub struct Project {
 
 /// Resolves nothing, so it writes no `Cargo.lock`.
 pub fn metadata(manifest: Option<&Path>) -> Result<Metadata> {
-    let mut command = MetadataCommand::new();
+    ask(MetadataCommand::new().no_deps(), manifest)
+}
+
+fn ask(command: &mut MetadataCommand, manifest: Option<&Path>) -> Result<Metadata> {
     if let Some(manifest) = manifest {
         command.manifest_path(manifest);
     }
-    command.no_deps().exec().map_err(|error| match error {
+    command.exec().map_err(|error| match error {
         cargo_metadata::Error::CargoMetadata { stderr } => {
             anyhow!("{}", stderr.trim().trim_start_matches("error: "))
         }
@@ -46,6 +49,14 @@ impl Project {
             path.canonicalize().with_context(|| format!("cannot find {}", path.display()))
         };
         let manifest = options.manifest_path.as_ref().map(real).transpose()?;
+        // Our own builds cannot pass the flag on, as a copy has dependencies of ours.
+        if options.locked {
+            let flags = ["--locked"].into_iter().chain(options.offline.then_some("--offline"));
+            ask(
+                MetadataCommand::new().other_options(Vec::from_iter(flags.map(String::from))),
+                manifest.as_deref(),
+            )?;
+        }
         let mut project = Self { metadata: metadata(manifest.as_deref())?, selected: Vec::new() };
         let selected = match &options.package[..] {
             [] if options.workspace => project.metadata.workspace_packages(),
@@ -88,6 +99,24 @@ impl Project {
             })
         };
         names.iter().map(find).collect()
+    }
+
+    /// The names of a member, and of those that it or its tests may use.
+    pub fn used_by(&self, package: &Package) -> BTreeSet<&str> {
+        let (mut used, mut pending) = (BTreeSet::new(), vec![package.name.as_str()]);
+        while let Some(name) = pending.pop() {
+            let Some(member) =
+                self.members().iter().find(|it| *it.name == name && used.insert(it.name.as_str()))
+            else {
+                continue;
+            };
+            let all = member
+                .dependencies
+                .iter()
+                .filter(|it| member == package || it.kind != DependencyKind::Development);
+            pending.extend(all.map(|it| it.name.as_str()));
+        }
+        used
     }
 
     /// The selected packages, and the members whose tests can run their code.

@@ -70,7 +70,7 @@ fn forall(tool: &Path, root: &Path) -> Result<Run> {
     mutate(tool, root, &["--shard=1/1000000", "--no-rebuild"])?;
     fs::remove_dir_all(root.join("target/forall/mutate/switch"))?;
     let (mutants, time) =
-        system::cpu_time(UsageWho::RUSAGE_CHILDREN, || mutate(tool, root, &["--no-rebuild"]))?;
+        system::cpu_time(UsageWho::RUSAGE_CHILDREN, || mutate(tool, root, &["--no-rebuild", "--fresh"]))?;
     let mut mutants = mutants?;
     mutants.retain(|it| it.verdict != Verdict::Unviable);
     let kill = |Mutant { file, verdict, json }: &Mutant| {

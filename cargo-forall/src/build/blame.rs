@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
+use serde::{Deserialize, Serialize};
 
 use super::cargo::Log;
 use super::constants;
@@ -25,6 +26,7 @@ const TYPE_ERRORS: [&str; 8] =
 const MISMATCH: &str = "E0308";
 
 /// Why a hook is taken out.
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Refusal {
     /// With the compiler's message.
     Unviable(String),

@@ -5,6 +5,7 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use cargo_config2::{Flags, ResolveOptions, Walk};
@@ -23,6 +24,8 @@ const PATHS: [&[&str]; 5] = [
 ];
 
 pub struct Config {
+    /// Its tables that bear on what is built and how it runs.
+    pub text: String,
     pub triple: String,
     /// The program and the arguments that come before each test's own.
     pub runner: Vec<OsString>,
@@ -38,6 +41,12 @@ pub struct Config {
 impl Config {
     pub fn load(supervisor: &Supervisor) -> Result<Self> {
         Self::read(&supervisor.folder().join("config")).context("cannot read cargo's configuration")
+    }
+
+    /// What the compiler says of its version.
+    pub fn toolchain(&self) -> Result<Vec<u8>> {
+        let output = Command::new(&self.rustc).arg("-vV").output();
+        Ok(output.with_context(|| format!("cannot run {}", self.rustc.display()))?.stdout)
     }
 
     /// `folder` is a temporary one.
@@ -61,7 +70,9 @@ impl Config {
                 patches.extend(path.map(|it| (format!("patch.{registry:?}.{name:?}.path"), it)));
             }
         }
+        merged.retain(|key, _| ["build", "env", "patch", "profile", "target"].contains(&key));
         Ok(Self {
+            text: merged.to_string(),
             triple: target.triple().to_owned(),
             runner: runner.flat_map(|it| [vec![it.path.into()], it.args].concat()).collect(),
             rustdocflags: config.rustdocflags(target)?.unwrap_or_default(),

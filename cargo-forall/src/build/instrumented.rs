@@ -1,9 +1,7 @@
 //! The tests of the workspace itself, optimised and instrumented, in a target folder of their own.
 
 use std::fs::{self, File};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
@@ -12,6 +10,7 @@ use super::cargo::{self, Log};
 use super::config::Config;
 use super::{Program, instrument, programs, wrapper};
 use crate::cli::Fuzz;
+use crate::hash::hash;
 use crate::process::{Limits, Supervisor};
 use crate::project::{LIBRARIES, Project};
 use crate::{files, progress, sensor};
@@ -96,12 +95,10 @@ pub fn build<'a>(
 
 /// One in `home` that is named for all else that cargo does not see. Any other is deleted.
 fn fresh_folder(home: &Path, config: &Config) -> Result<PathBuf> {
-    let rustc = Command::new(&config.rustc).arg("-vV").output();
-    let rustc = rustc.with_context(|| format!("cannot run {}", config.rustc.display()))?.stdout;
+    let rustc = config.toolchain()?;
     let unseen =
         (rustc, &config.triple, sensor::SOURCES, instrument::FLAGS, env!("CARGO_PKG_VERSION"));
-    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(unseen);
-    let folder = home.join(format!("{hash:016x}"));
+    let folder = home.join(format!("{:016x}", hash(unseen)));
     for other in fs::read_dir(home)?.flatten().map(|it| it.path()).filter(|it| *it != folder) {
         let _ = fs::remove_dir_all(other);
     }

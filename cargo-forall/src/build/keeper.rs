@@ -50,12 +50,16 @@ impl Invocation {
         command
     }
 
-    /// The names of the tests that libtest runs unless it is told otherwise.
-    pub fn tests(&self, supervisor: &Supervisor) -> Result<BTreeSet<String>> {
+    /// The names of the tests that libtest runs, given these `arguments`.
+    pub fn tests(&self, arguments: &[String], supervisor: &Supervisor) -> Result<BTreeSet<String>> {
         let names = |more: &[&str]| {
             let (mut command, log) = (self.command(), supervisor.folder().join("answer"));
             command.current_dir(&self.folder).env_clear().envs(self.variables.clone());
-            command.args(["--list", "--format=terse"]).args(more).stdin(Stdio::null());
+            command
+                .args(["--list", "--format=terse"])
+                .args(arguments)
+                .args(more)
+                .stdin(Stdio::null());
             command.env(PROFILE, "/dev/null");
             let ending = supervisor.run_logged(&mut command, &log, Limits::default())?;
             let (answer, program) = (fs::read(log)?, self.program.display());
@@ -66,6 +70,9 @@ impl Invocation {
             };
             Ok(BTreeSet::from_iter(answer.lines().filter_map(name)))
         };
+        if arguments.iter().any(|it| it == "--ignored" || it == "--include-ignored") {
+            return names(&[]);
+        }
         Ok(&names(&[])? - &names(&["--ignored"])?)
     }
 }

@@ -3,7 +3,7 @@
 
 mod blame;
 pub mod cargo;
-mod config;
+pub mod config;
 mod constants;
 mod doctests;
 pub mod features;
@@ -16,6 +16,8 @@ mod weave;
 mod woven;
 pub mod wrapper;
 
+use std::process::Command;
+
 use anyhow::{Result, ensure};
 use cargo_metadata::Package;
 
@@ -25,17 +27,24 @@ pub use programs::{Harness, Program};
 pub use woven::Hooks;
 
 use crate::plan::Plan;
+use crate::process::Limits;
 use crate::project::Project;
-use cargo::Cargo;
+use cargo::{Cargo, Log};
 
 pub struct Builder<'a> {
     pub project: &'a Project,
     pub plan: &'a Plan,
     pub cargo: &'a Cargo<'a>,
     pub tested: Vec<&'a Package>,
+    pub test_args: &'a [String],
 }
 
 impl Builder<'_> {
+    /// Rustdoc chooses its tests by the arguments.
+    fn run_keeping(&self, cargo: &mut Command, limits: Limits) -> Result<Log> {
+        self.cargo.run_within(cargo.arg("--").args(self.test_args), limits)
+    }
+
     /// Makes the copy as the user's code is.
     pub fn restore(&self) -> Result<()> {
         let scratch = self.cargo.scratch;
@@ -48,7 +57,7 @@ impl Builder<'_> {
         self.restore()?;
         let skips = Vec::from_iter(without.map(|name| format!("--skip={name}")));
         let mut test = self.cargo.test(&self.tested);
-        test.arg("--").args(skips.first().map(|_| "--exact")).args(&skips);
+        test.arg("--").args(self.test_args).args(skips.first().map(|_| "--exact")).args(&skips);
         Ok(self.cargo.run(&mut test)?.is_success())
     }
 

@@ -29,7 +29,10 @@ pub enum Built {
 impl Builder<'_> {
     pub fn original(&self) -> Result<Vec<Program>> {
         self.restore()?;
-        let log = self.cargo.run(&mut self.cargo.keep_tests(&self.tested, Version::Original)?)?;
+        let log = self.run_keeping(
+            &mut self.cargo.keep_tests(&self.tested, Version::Original)?,
+            Limits::default(),
+        )?;
         if !log.is_built {
             self.ensure_builds()?;
             bail!("cargo forall cannot build the tests. Try --no-rebuild\n\n{}", log.errors());
@@ -42,7 +45,9 @@ impl Builder<'_> {
         let mut command = self.cargo.keep_tests(&self.tested, Version::Edited)?;
         let log = self.cargo.run_within(command.arg("--no-run"), limits)?;
         match log.ending {
-            Ending::OutOfTime => bail!("a build with no mutant takes too long. Give a --timeout"),
+            Ending::OutOfTime => {
+                bail!("a build with no mutant takes too long. Give a --build-timeout")
+            }
             Ending::OutOfMemory => bail!("a build with no mutant needs more --memory"),
             Ending::Exited(_) if log.is_built => Ok(()),
             Ending::Exited(_) => {
@@ -73,7 +78,7 @@ impl Builder<'_> {
     pub fn edited(&self, site: Site, targets: Targets, limits: Limits) -> Result<Built> {
         let mut command = self.cargo.keep_tests(&self.tested, Version::Edited)?;
         command.args((targets == Targets::Tests).then_some("--tests"));
-        let log = self.cargo.run_within(&mut command, limits)?;
+        let log = self.run_keeping(&mut command, limits)?;
         let (death, message) = match log.ending {
             Ending::OutOfTime => (Death::OutOfTime, String::new()),
             Ending::OutOfMemory => (Death::OutOfMemory, String::new()),

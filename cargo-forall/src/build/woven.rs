@@ -9,7 +9,9 @@ use super::blame::Weaving;
 use super::cargo::{Log, Version};
 use super::weave::{Woven, weave};
 use super::{Builder, Harness, Program, Refusal, constants, programs};
+use crate::process::Limits;
 use crate::progress;
+use crate::scratch::Dates;
 use crate::switch::{Reach, Setting, Trace};
 
 /// What the build tells of the hooks.
@@ -24,15 +26,17 @@ pub struct Hooks {
 }
 
 impl Builder<'_> {
-    pub fn woven(&self) -> Result<(Vec<Program>, Hooks)> {
+    /// What was `refused` before is left out from the start.
+    pub fn woven(&self, refused: HashMap<usize, Refusal>) -> Result<(Vec<Program>, Hooks)> {
         let _spinner = progress::spinner()?;
         let (plan, scratch) = (self.plan, self.cargo.scratch);
         scratch.link_switch(self.project)?;
-        let (mut hooks, mut round) = (Hooks::default(), 0);
+        let (mut hooks, mut round) = (Hooks { refused, ..Hooks::default() }, 0);
+        let dates = scratch.dates(&Vec::from_iter(plan.woven().map(|source| &*source.path)))?;
         loop {
             let is_wanted = |hook: usize| plan.wanted[hook] && !hooks.refused.contains_key(&hook);
             let files: Vec<_> = plan.woven().map(|source| weave(source, is_wanted)).collect();
-            let log = self.traced(&files, &mut hooks.reached)?;
+            let log = self.traced(&files, &dates, &mut hooks.reached)?;
             let weaving = Weaving::new(&files, scratch);
             let mut unwoven = weaving.in_constants(&log);
             if log.is_built {
@@ -45,6 +49,10 @@ impl Builder<'_> {
                 if unwoven.is_empty() {
                     hooks.woven = files.iter().flat_map(Woven::hooks).map(|(id, _)| id).collect();
                     hooks.absent = weaving.absent(&log);
+                    // What the build runs would not be seen if cargo skipped it.
+                    if hooks.reached.is_empty() {
+                        dates.keep()?;
+                    }
                     return Ok((programs, hooks));
                 }
             } else if unwoven.is_empty() {
@@ -60,16 +68,21 @@ impl Builder<'_> {
     }
 
     /// Builds, and notes what the build itself runs.
-    fn traced(&self, files: &[Woven], reached: &mut HashMap<usize, Reach>) -> Result<Log> {
+    fn traced(
+        &self,
+        files: &[Woven],
+        dates: &Dates,
+        reached: &mut HashMap<usize, Reach>,
+    ) -> Result<Log> {
         for Woven { source, text, .. } in files {
             // What a compiler cache has seen before, it would not run.
-            let text = format!("{text}\n// {}\n", process::id());
-            self.cargo.scratch.write(&source.path, &text)?;
+            let salt = self.cargo.config.wrapper.as_ref().map_or(0, |_| process::id());
+            dates.write(&source.path, &format!("{text}\n// {salt}\n"))?;
         }
         let switch = self.cargo.supervisor.folder().join("switch");
         let mut command = self.cargo.keep_tests(&self.tested, Version::Woven)?;
         Setting::TRACING.apply(&mut command, &switch, self.plan.wanted.len())?;
-        let log = self.cargo.run(&mut command)?;
+        let log = self.run_keeping(&mut command, Limits::default())?;
         for (hook, reach) in Trace::read(&switch)?.reached() {
             reached.entry(hook).and_modify(|it| *it = reach.max(*it)).or_insert(reach);
         }

@@ -1,12 +1,13 @@
 //! Calls, and the methods that have kin.
 
+use proc_macro2::extra::DelimSpan;
 use syn::visit::Visit;
 use syn::{Expr, ExprCall, ExprMethodCall};
 
 use super::finder::Finder;
 use super::order::has_call;
 use super::tokens::{self, range};
-use super::{Role, template};
+use super::{Call, Role, template};
 use crate::mutator::Mutator;
 
 /// How a method can be given a receiver that is already evaluated.
@@ -54,7 +55,14 @@ const KIN: [([&str; 2], Receiver); 29] = [
 const HINTS: [&str; 3] = ["with_capacity", "reserve", "reserve_exact"];
 
 impl Finder<'_> {
+    pub(super) fn note_call(&mut self, name: String, brackets: &DelimSpan) {
+        self.found.calls.push(Call { name, arguments: brackets.join().byte_range() });
+    }
+
     pub(super) fn call(&mut self, call: &ExprCall) {
+        if let Expr::Path(callee) = &*call.func {
+            self.note_call(tokens::name(&callee.path), &call.paren_token.span);
+        }
         if !matches!(&*call.func, Expr::Path(it) if HINTS.contains(&&*tokens::name(&it.path))) {
             self.visit_expr_call(call);
         }
@@ -62,6 +70,7 @@ impl Finder<'_> {
 
     pub(super) fn method_call(&mut self, call: &ExprMethodCall) {
         let old = call.method.to_string();
+        self.note_call(old.clone(), &call.paren_token.span);
         if HINTS.contains(&&*old) {
             return self.visit_expr(&call.receiver);
         }

@@ -173,6 +173,7 @@ impl<'a> Finder<'a> {
             range,
             replacement,
             description,
+            function: name.clone(),
             way,
             ends_block: false,
             may_free_a_capture: false,

@@ -26,6 +26,7 @@ impl Finder<'_> {
         let (start, end) = (inside.start..inside.start, inside.end..inside.end);
         let mark = self.begin_scope(inside.clone());
         self.edit(mark, start.clone(), template::MARK);
+        self.insert(Role::Entry, inside.start, " @entry(#); ");
         if self.can_have_twin(signature, body) {
             self.context.twin = self.hook(Role::Twin, inside.clone());
         }

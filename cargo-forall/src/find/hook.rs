@@ -25,6 +25,8 @@ pub struct Hook {
 #[derive(Debug)]
 pub enum Role {
     Line,
+    /// Tells that its function has run, whichever mutant is on.
+    Entry,
     /// Counts a step.
     Tick,
     /// Tells that its scope is compiled.
@@ -48,6 +50,8 @@ pub struct Mutation {
     pub range: Range<usize>,
     pub replacement: String,
     pub description: String,
+    /// Such as `Stack::push`.
+    pub function: String,
     pub way: Way,
     /// It removes the last statement of a block, whose type may depend on that never returning.
     pub ends_block: bool,
@@ -73,6 +77,8 @@ pub enum Skip {
     TooDeep,
     NoRebuild,
     Flaky,
+    Interrupted,
+    Accepted,
 }
 
 impl fmt::Display for Skip {
@@ -83,6 +89,8 @@ impl fmt::Display for Skip {
             Self::TooDeep => "inside more than 64 other operators",
             Self::NoRebuild => "it needs a build of its own, and --no-rebuild is given",
             Self::Flaky => "only a test that later proved flaky failed",
+            Self::Interrupted => "the run was interrupted before its turn",
+            Self::Accepted => "it survives, and is on the list of accepted ones",
         })
     }
 }

@@ -3,6 +3,7 @@
 mod attributes;
 mod calls;
 mod definitions;
+mod digest;
 mod expressions;
 mod finder;
 mod functions;
@@ -25,10 +26,12 @@ mod tests;
 mod tokens;
 
 use std::ops::Range;
+use std::{panic, thread};
 
 use anyhow::{Result, anyhow};
 use syn::visit::Visit;
 
+pub use digest::{Digest, Part};
 pub use hook::{Edit, Hook, Mutation, Role, Skip, Way};
 pub use modules::Module;
 pub use surroundings::{Form, Surroundings};
@@ -45,6 +48,23 @@ pub struct Found {
     pub macros: Vec<(String, Range<usize>)>,
     /// The stretches of macros with code that we cannot parse.
     pub unread: Vec<Range<usize>>,
+    /// Each call of a function, a method or a macro.
+    pub calls: Vec<Call>,
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub name: String,
+    /// Its arguments, with their brackets.
+    pub arguments: Range<usize>,
+}
+
+/// Parsing recurses once for each operator of a chain, however long that is.
+pub fn on_a_deep_stack<T: Send>(parse: impl FnOnce() -> T + Send) -> Result<T> {
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().stack_size(1 << 30).spawn_scoped(scope, parse)?;
+        Ok(thread.join().unwrap_or_else(|it| panic::resume_unwind(it)))
+    })
 }
 
 /// The error starts with a line and a column.

@@ -49,7 +49,7 @@ pub fn properties(mut programs: Vec<Program>, filter: &str, workshop: &Workshop)
     for Program { file, harness } in programs {
         let (names, invocation) = match harness {
             Harness::Libtest(it) => {
-                let names = it.tests(workshop.supervisor)?.into_iter();
+                let names = it.tests(&[], workshop.supervisor)?.into_iter();
                 (names.filter(|name| name.contains(filter)).map(Some).collect(), Arc::new(it))
             }
             Harness::Whole { name, invocation, .. } if name.contains(filter) => {

@@ -1,76 +1,127 @@
-//! The steps of a run, from the copy to the last trial.
+//! The steps of a run, from the build to the last trial.
+
+use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 
 use super::Findings;
 use super::failures::ensure_none_fail;
 use super::rebuilds::Rebuilds;
-use crate::build::cargo::Cargo;
-use crate::build::{Builder, features};
+use crate::build::Builder;
 use crate::cli::Mutate;
-use crate::plan::Plan;
-use crate::process::Supervisor;
+use crate::find::Skip;
 use crate::progress;
-use crate::project::Project;
-use crate::scratch::Scratch;
-use crate::suite::{Baseline, Court, Lab, Listing, Stop};
+use crate::record::{Digests, Grounds, Keys, Record};
+use crate::results::Verdict;
+use crate::suite::{Baseline, Court, Lab, Listing, Memory, Stop, Test};
 use crate::text::count;
 
-pub fn examine(project: &Project, plan: &Plan, options: &Mutate) -> Result<Findings> {
-    let named = project.named(&options.tests.test_package)?;
-    let supervisor = Supervisor::start()?;
-    let scratch = Scratch::create(project, "mutate")?;
-    let cargo = &Cargo::new(&options.packages, &scratch, &supervisor)?;
-    let tested = if named.is_empty() { features::tested(project, cargo)? } else { named };
-    let builder = &Builder { project, plan, cargo, tested };
-    progress::stage("Building", &format!("{} in one copy", count(plan.sites().count(), "mutant")));
-    let (programs, hooks) = builder.woven()?;
+pub struct Examination<'a> {
+    pub builder: &'a Builder<'a>,
+    pub options: &'a Mutate,
+    pub digests: &'a Digests<'a>,
+    pub keys: Keys,
+    /// It gains what is found, even if the run ends in an error.
+    pub record: &'a mut Record,
+}
 
-    let lab = &Lab::new(&supervisor, &options.tests, plan.wanted.len())?;
-    let Listing { tests, broken, left_out } = Listing::of(programs, &options.tests, lab)?;
-    ensure!(
-        tests.len() + broken.len() + left_out.len() > 0,
-        "there are no tests, so nothing could kill a mutant. Write one, or turn on the features \
-         that your tests need"
-    );
-    ensure_none_fail(&broken, &left_out, builder)?;
-    ensure!(!tests.is_empty(), "--only-test and --skip-test leave no tests to run");
-    progress::stage("Running", &format!("{} with no mutant on", count(tests.len(), "test")));
-    let baseline = Baseline::run(lab, &Vec::from_iter(tests.iter().enumerate()), 1)?;
-    ensure_none_fail(&baseline.failures, &left_out, builder)?;
-    let mut findings = Findings::new(hooks, &baseline);
+impl Examination<'_> {
+    pub fn run(&mut self) -> Result<Findings> {
+        let Self { builder: builder @ Builder { plan, cargo, .. }, options, digests, .. } = *self;
+        progress::stage(
+            "Building",
+            &format!("{} in one copy", count(plan.sites().count(), "mutant")),
+        );
+        let (programs, hooks) = builder.woven(self.record.refusals(&self.keys, digests.types()))?;
+        self.record.add_refusals(&self.keys, digests.types(), &hooks.refused);
 
-    let court = &Court::new(lab, tests.len());
-    let stop = if options.matrix { Stop::AfterAllTests } else { Stop::AtFirstKill };
-    let woven: Vec<_> =
-        plan.sites().map(|it| it.id).filter(|&it| findings.is_switchable(it)).collect();
-    progress::stage("Trying", &count(woven.len(), "mutant"));
-    findings.add_trials(court.try_woven(&baseline, &woven, stop)?);
+        let lab = &Lab::new(cargo.supervisor, &options.tests, plan.wanted.len())?;
+        let Listing { tests, broken, left_out } = Listing::of(programs, &options.tests, lab)?;
+        ensure!(
+            tests.len() + broken.len() + left_out.len() > 0,
+            "there are no tests, so nothing could kill a mutant. Write one, or turn on the features \
+             that your tests need"
+        );
+        ensure_none_fail(&broken, &left_out, builder)?;
+        ensure!(!tests.is_empty(), "--only-test and --skip-test leave no tests to run");
+        progress::stage("Running", &format!("{} with no mutant on", count(tests.len(), "test")));
+        let baseline = Baseline::run(lab, &Vec::from_iter(tests.iter().enumerate()), 1)?;
+        ensure_none_fail(&baseline.failures, &left_out, builder)?;
 
-    let survivors = findings.survivors();
-    if let Some(factor) = options.more_cases.filter(|_| !survivors.is_empty()) {
+        let memory =
+            Memory::new(digests.code(plan, &hooks, &tests), self.record.hearings(&self.keys));
+        let (court, mut findings) = (&Court::new(lab, memory), Findings::new(hooks, &baseline));
+        cargo.supervisor.await_interruption();
+        let outcome = self
+            .switch(court, &baseline, &mut findings)
+            .and_then(|()| self.rebuild(court, &baseline, &tests, &mut findings));
+        self.record.add_hearings(&self.keys, court.memory.hearings(|test| court.trusts(test)));
+        self.record.prune(&self.keys);
+        (0..)
+            .zip(&mut findings.tests)
+            .for_each(|(number, test)| test.is_flaky = court.is_flaky(number));
+        outcome.map(|()| findings)
+    }
+
+    fn stop(&self) -> Stop {
+        if self.options.matrix { Stop::AfterAllTests } else { Stop::AtFirstKill }
+    }
+
+    fn switch(&self, court: &Court, baseline: &Baseline, findings: &mut Findings) -> Result<()> {
+        let sites = self.builder.plan.sites().map(|it| it.id);
+        let woven = Vec::from_iter(sites.filter(|&it| findings.is_switchable(it)));
+        progress::stage("Trying", &count(woven.len(), "mutant"));
+        findings.add_trials(court.try_woven(baseline, &woven, self.stop())?);
+
+        let survivors = findings.survivors();
+        let goes_on = !survivors.is_empty() && !court.lab.supervisor.is_interrupted();
+        let Some(factor) = self.options.more_cases.filter(|_| goes_on) else { return Ok(()) };
         if findings.tests.iter().any(|test| test.is_property) {
             let what = count(survivors.len(), "survivor");
             progress::stage("Retrying", &format!("{what} with {factor} times the cases"));
-            let baseline = baseline.of_properties(lab, factor.get())?;
+            let baseline = baseline.of_properties(court.lab, factor.get())?;
             findings.retrials = court.try_woven(&baseline, &survivors, Stop::AtFirstKill)?;
         } else {
             eprintln!("warning: --more-cases has no effect, since no test is a forall property");
         }
+        Ok(())
     }
 
-    let rest: Vec<_> = plan.sites().filter(|&site| findings.is_open(site, plan)).collect();
-    if !rest.is_empty() && !options.mutants.no_rebuild {
-        let what = count(rest.len(), "mutant");
-        progress::stage(
-            "Rebuilding",
-            &format!("for {what}, one at a time (--no-rebuild skips this)"),
-        );
-        let rebuilds = Rebuilds { builder, court, options: &options.tests, stop };
-        findings.add_rebuilt(rebuilds.try_all(&rest, &tests)?);
+    fn rebuild(
+        &mut self,
+        court: &Court,
+        baseline: &Baseline,
+        tests: &[Test],
+        findings: &mut Findings,
+    ) -> Result<()> {
+        let Self { builder: builder @ Builder { plan, .. }, options, digests, .. } = *self;
+        let grounds = &Grounds::new(digests.types(), &court.memory.code, baseline);
+        let (mut trials, mut rest) = (BTreeMap::new(), Vec::new());
+        for site in
+            plan.sites().filter(|&site| !options.mutants.no_rebuild && findings.is_open(site, plan))
+        {
+            let known = self.record.rebuilt(self.keys.of(site.id), grounds);
+            match known.filter(|it| it.killed_by.iter().all(|&test| court.trusts(test))) {
+                Some(trial) => drop(trials.insert(site.id, trial)),
+                None if court.lab.supervisor.is_interrupted() => {
+                    drop(trials.insert(site.id, Verdict::Skipped(Skip::Interrupted).into()))
+                }
+                None => rest.push(site),
+            }
+        }
+        if !rest.is_empty() {
+            let what = count(rest.len(), "mutant");
+            progress::stage(
+                "Rebuilding",
+                &format!("for {what}, one at a time (--no-rebuild skips this)"),
+            );
+            let rebuilds = Rebuilds { builder, court, options: &options.tests, stop: self.stop() };
+            for (id, trial) in rebuilds.try_all(&rest, tests)? {
+                self.record.add_rebuilt(self.keys.of(id), &trial, grounds, options.matrix);
+                trials.insert(id, trial);
+            }
+        }
+        findings.add_rebuilt(trials);
+        Ok(())
     }
-    (0..)
-        .zip(&mut findings.tests)
-        .for_each(|(number, test)| test.is_flaky = court.is_flaky(number));
-    Ok(findings)
 }

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::build::{Hooks, Refusal};
+use crate::cli::Mutate;
 use crate::find::{Role, Skip, Way};
 use crate::plan::{Plan, Site, Source};
-use crate::results::{Diagnosis, File, Mutant, Retry, Test, Verdict};
+use crate::project::Project;
+use crate::results::{Diagnosis, File, Mutant, Results, Retry, Scope, Test, Verdict};
 use crate::suite::{Baseline, Trial};
 use crate::switch::Reach;
 
@@ -90,7 +92,28 @@ impl Findings {
         }
     }
 
-    pub fn take_file(&mut self, plan: &Plan, source: &Source, unread: Vec<usize>) -> File {
+    pub fn into_results(mut self, project: &Project, plan: &Plan, options: &Mutate) -> Results {
+        let scope = Scope {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            mutators: plan.mutators.clone(),
+            mutants: plan.total,
+            has_matrix: options.matrix,
+            more_cases: options.more_cases,
+        };
+        let reused = self.trials.values().filter(|it| it.is_reused).count();
+        let files =
+            plan.reported().map(|(source, unread)| self.take_file(plan, source, unread)).collect();
+        Results {
+            title: project.title(),
+            scope,
+            shard: options.mutants.shard,
+            tests: self.tests,
+            files,
+            reused,
+        }
+    }
+
+    fn take_file(&mut self, plan: &Plan, source: &Source, unread: Vec<usize>) -> File {
         let mut lines = BTreeMap::new();
         for (id, hook) in plan.hooks(source) {
             if matches!(hook.role, Role::Line) && self.is_woven(id) {
@@ -107,7 +130,7 @@ impl Findings {
     fn take_mutant(&mut self, site: Site) -> Mutant {
         let Site { id, source, mutation } = site;
         let untried = self.untried(site).unwrap_or(Verdict::Skipped(Skip::NoRebuild));
-        let Trial { mut verdict, reached_by, mut killed_by } =
+        let Trial { mut verdict, reached_by, mut killed_by, .. } =
             self.trials.remove(&id).unwrap_or(untried.into());
         if let Verdict::Survived(_, retry) = &mut verdict {
             *retry = self.retrials.remove(&id).and_then(|it| match it.verdict {

@@ -4,17 +4,20 @@ mod examination;
 mod failures;
 mod findings;
 mod rebuilds;
+mod session;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
 use crate::cli::{Merge, Mutate, Outputs};
-use crate::output;
+use crate::output::{self, github};
 use crate::plan::Plan;
+use crate::process::Supervisor;
 use crate::project::{self, Project};
-use crate::results::{self, Results, Scope, Tally};
-use examination::examine;
+use crate::results::accepted::Accepted;
+use crate::results::{self, Results, Tally};
 use findings::Findings;
 
 pub fn run(options: &Mutate) -> Result<ExitCode> {
@@ -24,35 +27,40 @@ pub fn run(options: &Mutate) -> Result<ExitCode> {
         output::list(&plan)?;
         return Ok(ExitCode::SUCCESS);
     }
+    let accepted = options.outputs.accepted.as_deref().map(Accepted::read).transpose()?;
     // Of a file that we cannot parse, the compiler may have more to say.
-    let has_work = plan.sites().next().is_some() || !plan.is_complete;
-    let mut findings =
-        if has_work { examine(&project, &plan, options)? } else { Findings::default() };
-    let scope = Scope {
-        version: env!("CARGO_PKG_VERSION").to_owned(),
-        mutators: plan.mutators.clone(),
-        mutants: plan.total,
-        has_matrix: options.matrix,
-        more_cases: options.more_cases,
+    let results = match plan.sites().next().is_some() || !plan.is_complete {
+        true => session::results(&project, &plan, options, &Supervisor::start()?)?,
+        false => Findings::default().into_results(&project, &plan, options),
     };
-    let files =
-        plan.reported().map(|(source, unread)| findings.take_file(&plan, source, unread)).collect();
-    let (title, shard) = (project.title(), options.mutants.shard);
-    let results = Results { title, scope, shard, tests: findings.tests, files };
-    output::publish(&results, options.outputs.output.as_ref().unwrap_or(&project.home()))?;
-    Ok(judge(&results, &options.outputs))
+    conclude(results, accepted, &options.outputs, &project.home(), Some(project.root()))
 }
 
 pub fn merge(options: &Merge) -> Result<ExitCode> {
     let results = results::merge(&options.shards)?;
-    let folder = match &options.outputs.output {
-        Some(folder) => folder.clone(),
-        None => {
-            project::home(&project::metadata(None).context("outside a workspace, give --output")?)
-        }
+    let accepted = options.outputs.accepted.as_deref().map(Accepted::read).transpose()?;
+    let (home, root) = match (project::metadata(None), &options.outputs.output) {
+        (Ok(metadata), _) => (project::home(&metadata), Some(metadata.workspace_root)),
+        (Err(_), Some(folder)) => (folder.clone(), None),
+        (Err(error), None) => return Err(error).context("outside a workspace, give --output"),
     };
-    output::publish(&results, &folder)?;
-    Ok(judge(&results, &options.outputs))
+    conclude(results, accepted, &options.outputs, &home, root.as_ref().map(|it| it.as_std_path()))
+}
+
+/// Reports go to `home` unless the options say otherwise. `root` is that of the workspace, if there is one.
+fn conclude(
+    mut results: Results,
+    accepted: Option<Accepted>,
+    options: &Outputs,
+    home: &Path,
+    root: Option<&Path>,
+) -> Result<ExitCode> {
+    accepted.iter().for_each(|it| it.apply(&mut results));
+    output::publish(&results, options.output.as_deref().unwrap_or(home))?;
+    if options.github {
+        github::tell(&results, root)?;
+    }
+    Ok(if results.untried() > 0 { crate::COULD_NOT_RUN.into() } else { judge(&results, options) })
 }
 
 fn judge(results: &Results, options: &Outputs) -> ExitCode {

@@ -1,6 +1,7 @@
 //! The mutants that cannot be switched on. Each is made as a real edit, built and tested.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::num::NonZeroU32;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -9,6 +10,7 @@ use anyhow::Result;
 use super::failures::ensure_none_fail;
 use crate::build::{Builder, Built, Targets};
 use crate::cli::Tests;
+use crate::find::Skip;
 use crate::plan::Site;
 use crate::process::Limits;
 use crate::progress;
@@ -29,8 +31,11 @@ impl Rebuilds<'_> {
         let Listing { tests, broken, left_out } =
             Listing::of(self.builder.original()?, self.options, lab)?;
         // A mutant of a procedural macro may never end. Cargo runs a compiler on each core.
+        let seconds = |it: NonZeroU32| Duration::from_secs(it.get().into());
+        let usual =
+            start.elapsed() * 5 + self.options.timeout.map_or(Duration::from_secs(20), seconds);
         let limits = Limits {
-            time: Some(start.elapsed() * 5 + lab.timeout.unwrap_or(Duration::from_secs(20))),
+            time: Some(self.options.build_timeout.map_or(usual, seconds)),
             memory: Some(lab.memory * (thread::available_parallelism()?.get() as u64 + 1)),
         };
         ensure_none_fail(&broken, &left_out, self.builder)?;
@@ -44,6 +49,9 @@ impl Rebuilds<'_> {
         self.court.settle(&baseline, &ids, |ids| {
             let sites = Vec::from_iter(sites.iter().filter(|site| ids.contains(&site.id)));
             let trials = progress::parallel(1, &sites, |_, &&site| {
+                if lab.supervisor.is_interrupted() {
+                    return Ok((site.id, Verdict::Skipped(Skip::Interrupted).into()));
+                }
                 let attempt =
                     || self.builder.with_edit(site, || self.try_one(site, &baseline, limits));
                 let mut trial = attempt()?;
@@ -54,7 +62,9 @@ impl Rebuilds<'_> {
                 }
                 Ok((site.id, trial))
             })?;
-            self.builder.refresh(Limits::default())?;
+            if !lab.supervisor.is_interrupted() {
+                self.builder.refresh(Limits::default())?;
+            }
             Ok(trials)
         })
     }

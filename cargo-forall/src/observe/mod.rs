@@ -30,6 +30,7 @@ pub fn run(options: &Report) -> Result<ExitCode> {
     let packages: Vec<_> = project.selected.iter().collect();
     let supervisor = Supervisor::start()?;
     let scratch = Scratch::create(&project, "report")?;
+    scratch.complete(&project)?;
     let cargo = Cargo::new(&options.packages, &scratch, &supervisor)?;
     turn_observation_on(&project, &cargo)?;
     let observations = project.home().join(OBSERVATIONS);

@@ -1,5 +1,6 @@
 //! The reports of a mutation run.
 
+pub mod github;
 mod matrix;
 mod page;
 mod stryker;
@@ -12,7 +13,7 @@ use anyhow::Result;
 
 use crate::find::Way;
 use crate::plan::{Plan, Site};
-use crate::results::Results;
+use crate::results::{Results, accepted};
 use crate::text::count;
 use crate::{files, progress, terminal};
 
@@ -21,6 +22,8 @@ pub fn publish(results: &Results, folder: &Path) -> Result<()> {
     let mut reports = vec![
         ("mutation.json".to_owned(), stryker::report(results).to_string()),
         ("index.html".to_owned(), page::render(results)?),
+        ("summary.md".to_owned(), github::markdown(results)),
+        ("survivors.txt".to_owned(), accepted::candidates(results)),
     ];
     if let Some(shard) = results.shard {
         reports.push((shard.file_name(), serde_json::to_string(results)?));
@@ -30,6 +33,13 @@ pub fn publish(results: &Results, folder: &Path) -> Result<()> {
     terminal::print(&summary::Summary(results).to_string())?;
     reports.iter().for_each(|(name, _)| progress::wrote(&folder.join(name)));
     Ok(())
+}
+
+/// Whether a run may have written it.
+pub fn is_report(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    ["mutation.json", "index.html", "summary.md", "survivors.txt"].contains(&&*name)
+        || name.starts_with("shard-")
 }
 
 pub fn list(plan: &Plan) -> Result<()> {

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::words;
-use crate::results::{File, Mutant, Results, Status};
+use crate::find::Skip;
+use crate::results::{File, Mutant, Results, Status, Verdict};
 use crate::text::{Position, Text};
 
 pub fn report(results: &Results) -> Value {
@@ -27,6 +28,8 @@ pub fn report(results: &Results) -> Value {
             "mutators": results.scope.mutators,
             "matrix": results.scope.has_matrix,
             "moreCases": results.scope.more_cases,
+            "reused": results.reused,
+            "partial": results.untried() > 0,
             "shard": results.shard.map(|shard| shard.to_string()),
         },
         "files": files,
@@ -43,7 +46,7 @@ fn mutant(results: &Results, file: &File, mutant: &Mutant) -> Value {
         "description": mutant.description,
         "location": { "start": start, "end": end },
         "replacement": mutant.replacement,
-        "status": status(mutant.status()),
+        "status": status(&mutant.verdict),
         "statusReason": words::reason(results, mutant),
         "coveredBy": ids(&mutant.reached_by),
         "killedBy": ids(&mutant.killed_by),
@@ -61,8 +64,9 @@ fn test_id(number: usize) -> String {
     (number + 1).to_string()
 }
 
-fn status(status: Status) -> &'static str {
-    match status {
+fn status(verdict: &Verdict) -> &'static str {
+    match verdict.status() {
+        _ if matches!(verdict, Verdict::Skipped(Skip::Interrupted)) => "Pending",
         Status::Unreached => "NoCoverage",
         Status::Untriggered | Status::Unnoticed => "Survived",
         Status::Killed => "Killed",

@@ -144,7 +144,15 @@ impl Summary<'_> {
         writeln!(f, "Mutation coverage {score:>6}  ({} of {}{shard})", score.part, score.whole)?;
         ungraded.iter().try_for_each(|(why, number)| {
             writeln!(f, "Not graded        {}", words::ungraded(why, number))
-        })
+        })?;
+        if self.0.reused > 0 {
+            writeln!(
+                f,
+                "Reused            {}, blind to the environment and to files that no code names. --fresh tries all again",
+                count(self.0.reused, "verdict")
+            )?;
+        }
+        words::partiality(self.0).iter().try_for_each(|it| writeln!(f, "\n{it}"))
     }
 }
 

@@ -30,6 +30,15 @@ pub fn ungraded(reason: &Ungraded, number: &usize) -> String {
     }
 }
 
+/// If the run was interrupted.
+pub fn partiality(results: &Results) -> Option<String> {
+    let untried = Some(results.untried()).filter(|&it| it > 0)?;
+    Some(format!(
+        "This report is partial: {} yet to be tried. Run the command again to go on.",
+        count(untried, "mutant")
+    ))
+}
+
 /// Starts with the status, and may have several lines.
 pub fn reason(results: &Results, mutant: &Mutant) -> String {
     let status = mutant.status();

@@ -1,6 +1,7 @@
 //! Which mutants there are, and which of them this run tries.
 
 mod changes;
+mod names;
 mod patterns;
 mod sources;
 
@@ -16,6 +17,7 @@ use crate::find::{Hook, Mutation, Role};
 use crate::mutator::Mutator;
 use crate::project::Project;
 use changes::Changes;
+use names::Names;
 
 pub struct Plan {
     pub sources: Vec<Source>,
@@ -51,6 +53,7 @@ impl Plan {
         let since = options.since.as_ref().map(|revision| Changes::since(revision, project.root()));
         let changes = since.transpose()?;
         let sources = discover(project, &Vec::from_iter(&project.selected))?;
+        names::check(&sources, options)?;
         let chosen = patterns::choose(&sources, options)?;
 
         let (mut wanted, mut total, mut is_complete) = (Vec::new(), 0, true);
@@ -66,12 +69,16 @@ impl Plan {
                 eprintln!("warning: {problem}. This file and its modules get no mutants");
                 is_complete = false;
             }
+            let names = Names::new(source, options);
+            wanted.resize(source.first, false);
             wanted.extend(source.found.hooks.iter().map(|hook| match &hook.role {
                 Role::Tick | Role::Demotion { .. } => true,
+                Role::Entry => is_chosen,
                 Role::Line | Role::Mark | Role::Twin | Role::Frame => is_reported,
-                Role::Mutant(Mutation { mutator, range, .. }) => {
+                Role::Mutant(mutation @ Mutation { mutator, range, .. }) => {
                     let [first, last] = [range.start, range.end].map(|at| source.text.line_of(at));
-                    let is_one = mutators.contains(mutator) && touches(first, last);
+                    let is_one =
+                        mutators.contains(mutator) && touches(first, last) && names.admit(mutation);
                     total += usize::from(is_one);
                     is_one && options.shard.is_none_or(|shard| shard.has(total - 1))
                 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{panic, thread};
 
 use anyhow::Result;
 use cargo_metadata::{Edition, Package, Target};
@@ -11,9 +10,6 @@ use crate::files;
 use crate::find::{self, Found, Hook, Surroundings};
 use crate::project::{self, Project};
 use crate::text::Text;
-
-/// Parsing recurses once for each operator of a chain, however long that is.
-const STACK: usize = 1 << 30;
 
 pub struct Source {
     /// With no link in it.
@@ -61,16 +57,12 @@ impl Source {
 
 /// Those of `packages`, in the order of their paths.
 pub fn discover(project: &Project, packages: &[&Package]) -> Result<Vec<Source>> {
-    let mut sources = thread::scope(|scope| {
-        let thread = thread::Builder::new()
-            .stack_size(STACK)
-            .spawn_scoped(scope, || walk(project, packages));
-        thread.map(|thread| thread.join().unwrap_or_else(|it| panic::resume_unwind(it)))
-    })?;
+    let mut sources = find::on_a_deep_stack(|| walk(project, packages))?;
     let mut hooks = 0;
     for source in &mut sources {
         source.first = hooks;
-        hooks += source.found.hooks.len();
+        // With room to spare, an edit seldom changes the woven text of the files after it.
+        hooks += source.found.hooks.len().next_power_of_two().max(128);
     }
     Ok(sources)
 }

@@ -85,6 +85,7 @@ fn names(results: &Results) -> impl Iterator<Item = &TestName> {
 
 impl Results {
     fn absorb(&mut self, other: Self) {
+        self.reused += other.reused;
         if self.tests.is_empty() {
             self.tests = other.tests;
         } else {

@@ -1,5 +1,6 @@
 //! What a run found out. A shard's file is this, as JSON.
 
+pub mod accepted;
 mod diff;
 mod merge;
 mod tally;
@@ -16,11 +17,12 @@ pub use merge::merge;
 pub use tally::{Ratio, Tally, TestTally, Ungraded};
 pub use verdict::{Counterexample, Death, Diagnosis, Kill, Retry, Status, Verdict};
 
+use crate::find::Skip;
 use crate::mutator::Mutator;
 use crate::shard::Shard;
 use crate::text::{Position, Text};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Results {
     pub title: String,
     pub scope: Scope,
@@ -28,10 +30,12 @@ pub struct Results {
     /// In the order of their names. Elsewhere, a test is given by its place here.
     pub tests: Vec<Test>,
     pub files: Vec<File>,
+    /// How many verdicts were taken from the record of an earlier run.
+    pub reused: usize,
 }
 
 /// What all shards of one run have in common.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Scope {
     pub version: String,
     pub mutators: Vec<Mutator>,
@@ -40,7 +44,7 @@ pub struct Scope {
     pub more_cases: Option<NonZeroU32>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Test {
     pub name: TestName,
     pub is_property: bool,
@@ -55,13 +59,19 @@ pub struct TestName {
     pub name: String,
 }
 
+impl TestName {
+    pub fn is_doctest(&self) -> bool {
+        self.name.starts_with("doctest ")
+    }
+}
+
 impl fmt::Display for TestName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.file, self.name)
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct File {
     pub name: String,
     pub text: Text,
@@ -73,7 +83,7 @@ pub struct File {
     pub mutants: Vec<Mutant>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Mutant {
     pub id: usize,
     pub mutator: Mutator,
@@ -88,6 +98,13 @@ pub struct Mutant {
 }
 
 impl Results {
+    /// How many mutants an interruption has left untried.
+    pub fn untried(&self) -> usize {
+        self.mutants()
+            .filter(|it| matches!(it.1.verdict, Verdict::Skipped(Skip::Interrupted)))
+            .count()
+    }
+
     pub fn mutants(&self) -> impl Iterator<Item = (&File, &Mutant)> {
         self.files.iter().flat_map(|file| file.mutants.iter().map(move |mutant| (file, mutant)))
     }

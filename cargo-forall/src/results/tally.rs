@@ -79,7 +79,10 @@ impl Tally {
     /// Whether nothing was graded, though there is code that the user has not marked to be skipped.
     pub fn is_hollow(&self) -> bool {
         self.score.whole == 0
-            && self.ungraded.keys().any(|it| *it != Ungraded::Skipped(Skip::Marked))
+            && self
+                .ungraded
+                .keys()
+                .any(|it| !matches!(it, Ungraded::Skipped(Skip::Marked | Skip::Accepted)))
     }
 }
 

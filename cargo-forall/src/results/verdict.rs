@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::find::Skip;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Verdict {
     Killed(Kill),
     Survived(Diagnosis, Option<Retry>),
@@ -16,7 +16,7 @@ pub enum Verdict {
     Skipped(Skip),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Kill {
     /// None if it was the build that failed.
     pub test: Option<usize>,
@@ -40,7 +40,7 @@ pub enum Death {
     OutOfTime,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Counterexample {
     /// Such as `after 18 cases`.
     pub found: String,
@@ -62,7 +62,7 @@ pub enum Diagnosis {
 }
 
 /// What the properties made of a survivor, given more cases.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Retry {
     Killed(Kill),
     Survived(Diagnosis),

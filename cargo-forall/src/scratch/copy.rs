@@ -1,4 +1,4 @@
-//! Copies the workspace with its ignored files, and what it needs from outside.
+//! Copies the workspace, with most of its ignored files, and what it needs from outside.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use walkdir::{DirEntry, WalkDir};
 
 use super::manifests::PathDependency;
-use super::{PREVIOUS, Scratch};
+use super::{PREVIOUS, Scratch, bulk};
 use crate::files;
 use crate::project::Project;
 
@@ -20,22 +20,36 @@ struct Copier<'a> {
     target: PathBuf,
     pending: Vec<PathBuf>,
     done: HashSet<PathBuf>,
+    /// These are copied only if some code names them.
+    in_doubt: Vec<PathBuf>,
 }
 
-pub fn everything(
+/// Gives what it has left out.
+pub fn what_is_needed(
     project: &Project,
     dependencies: &[PathDependency],
     scratch: &Scratch,
-) -> Result<()> {
+) -> Result<Vec<PathBuf>> {
     let members = project.members().iter().map(|it| it.manifest_path.with_file_name("").into());
     let outside = dependencies.iter().flat_map(|it| [it.folder.clone(), it.workspace.clone()]);
-    let pending = outside.chain(members).chain([project.root().to_owned()]).collect();
+    let pending = Vec::from_iter(outside.chain(members).chain([project.root().to_owned()]));
+    let mut in_doubt = bulk::ignored(project.root(), project.target());
+    in_doubt.retain(|path| !pending.iter().any(|it| it.starts_with(path)));
+    these(project, pending, in_doubt, scratch)
+}
+
+pub fn these(
+    project: &Project,
+    pending: Vec<PathBuf>,
+    in_doubt: Vec<PathBuf>,
+    scratch: &Scratch,
+) -> Result<Vec<PathBuf>> {
     let (root, target) = (project.root(), project.target().canonicalize()?);
-    let mut copier = Copier { scratch, root, target, pending, done: HashSet::new() };
+    let mut copier = Copier { scratch, root, target, pending, done: HashSet::new(), in_doubt };
     while let Some(path) = copier.pending.pop() {
         copier.tree(&path)?;
     }
-    Ok(())
+    Ok(copier.in_doubt.into_iter().filter(|it| !scratch.copy_of(it).exists()).collect())
 }
 
 impl Copier<'_> {
@@ -66,10 +80,11 @@ impl Copier<'_> {
         Ok(())
     }
 
-    /// History and caches, cargo's among them.
+    /// History and caches, cargo's among them, and bulk.
     fn is_left_out(&self, entry: &DirEntry) -> bool {
         let path = entry.path();
         [".git", ".hg", ".jj", ".svn"].iter().any(|name| entry.file_name() == *name)
+            || self.in_doubt.iter().any(|it| it == path)
             || !entry.file_type().is_file()
                 && (path.join("CACHEDIR.TAG").exists()
                     || path.canonicalize().is_ok_and(|path| path == self.target))
@@ -98,11 +113,12 @@ impl Copier<'_> {
         Ok(())
     }
 
-    /// Cargo goes by dates. Code that is as the last build saw it keeps the date that it had
-    /// then, and any other file is new, so no build is stale and an unchanged crate is not built.
+    /// Cargo goes by dates. A file that is as the last build saw it keeps the date that it had
+    /// then, and any other is new, so no build is stale and an unchanged crate is not built.
     fn date(&self, original: &Path, copy: &Path) -> Result<()> {
         let previous = self.scratch.within(PREVIOUS, original);
-        let is_same = is_code(original) && fs::read(&previous).ok() == Some(fs::read(copy)?);
+        let is_same = copy.metadata()?.len() < bulk::LARGE
+            && fs::read(&previous).ok() == Some(fs::read(copy)?);
         let date = if is_same { previous.metadata()?.modified()? } else { SystemTime::now() };
         Ok(File::open(copy)?.set_modified(date)?)
     }
@@ -124,6 +140,13 @@ impl Copier<'_> {
     /// at the file or at its package.
     fn follow_literals(&mut self, file: &Path) {
         let Some(text) = is_code(file).then(|| files::read(file).ok()).flatten() else { return };
+        let words = text.split('"').skip(1).step_by(2).flat_map(|literal| literal.split('/'));
+        let words = HashSet::<&str>::from_iter(words.filter(|_| !self.in_doubt.is_empty()));
+        let is_named = |path: &mut PathBuf| {
+            let parts = path.strip_prefix(self.root).into_iter().flat_map(Path::iter);
+            parts.filter_map(|it| it.to_str()).any(|it| words.contains(it))
+        };
+        self.pending.extend(self.in_doubt.extract_if(.., is_named));
         let package = file.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
         let literals = text.split('"').map(|literal| literal.trim_start_matches('/'));
         for literal in literals.filter(|it| it.starts_with("../")) {

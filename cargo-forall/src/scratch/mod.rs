@@ -2,7 +2,9 @@
 //!
 //! It repeats whole absolute paths, so that relative ones which leave the workspace still work.
 
+mod bulk;
 mod copy;
+mod dates;
 mod manifests;
 mod repository;
 
@@ -11,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+pub use dates::Dates;
 pub use manifests::is_harnessed;
 
 use crate::files;
@@ -24,6 +27,10 @@ pub struct Scratch {
     folder: PathBuf,
     /// The copy of the workspace's root.
     pub root: PathBuf,
+    /// The folders of the packages that are found by their paths, and are no members.
+    pub dependencies: Vec<PathBuf>,
+    /// What git ignores, is large, and is named by no code.
+    pub left_out: Vec<PathBuf>,
     _lock: File,
 }
 
@@ -32,18 +39,36 @@ impl Scratch {
     pub fn create(project: &Project, purpose: &str) -> Result<Self> {
         let folder = project.home().join(purpose);
         let (lock, folder) = (files::lock(&folder)?, folder.canonicalize()?);
-        let mut scratch = Self { folder, root: PathBuf::new(), _lock: lock };
+        let mut scratch = Self {
+            folder,
+            root: PathBuf::new(),
+            dependencies: Vec::new(),
+            left_out: Vec::new(),
+            _lock: lock,
+        };
+        bulk::sweep(&scratch.target())?;
         scratch.root = scratch.copy_of(project.root());
         let (copy, previous) = (scratch.folder.join(COPY), scratch.folder.join(PREVIOUS));
         files::empty_folder(&previous)?;
         files::create_folder(&copy)?;
         fs::rename(&copy, &previous)?;
         let dependencies = manifests::path_dependencies(project)?;
-        copy::everything(project, &dependencies, &scratch)?;
+        scratch.left_out = copy::what_is_needed(project, &dependencies, &scratch)?;
         files::empty_folder(&previous)?;
         manifests::detach(project, &dependencies, &scratch)?;
         repository::copy(project.root(), &scratch);
+        scratch.dependencies = dependencies.into_iter().map(|it| it.folder).collect();
         Ok(scratch)
+    }
+
+    /// Copies what was left out.
+    pub fn complete(&self, project: &Project) -> Result<()> {
+        copy::these(project, self.left_out.clone(), Vec::new(), self).map(drop)
+    }
+
+    /// The folder that holds all copies, each under its whole path.
+    pub fn copies(&self) -> PathBuf {
+        self.folder.join(COPY)
     }
 
     /// `original` is absolute.

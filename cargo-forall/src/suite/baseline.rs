@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Test;
-use super::lab::{Conditions, Lab, Outcome};
+use super::lab::{Conditions, Lab, Outcome, Timeout};
 use super::listing::Failure;
 use crate::progress;
 use crate::switch::{Mode, Reach, Setting};
@@ -34,6 +34,8 @@ pub struct Record<'a> {
     conditions: Conditions,
     steps: u64,
     reached: Vec<(usize, Reach)>,
+    /// The entries of the functions that it ran, in order.
+    pub(super) entered: Vec<usize>,
 }
 
 /// How long a test may go on.
@@ -64,6 +66,7 @@ impl<'a> Baseline<'a> {
                     conditions,
                     steps,
                     reached,
+                    entered: trace.entered(),
                 }),
                 Some(death) => Err(Failure { name: test.name.clone(), death, output }),
             })
@@ -116,20 +119,19 @@ impl<'a> Baseline<'a> {
 }
 
 impl Record<'_> {
-    /// A `timeout` of the user's stands in for the long limits.
-    pub fn conditions(
-        &self,
-        mode: Mode,
-        patience: Patience,
-        timeout: Option<Duration>,
-    ) -> Conditions {
+    pub(super) fn scale(&self) -> u32 {
+        self.conditions.scale
+    }
+
+    pub fn conditions(&self, mode: Mode, patience: Patience, timeout: Timeout) -> Conditions {
         let steps = |more| self.steps.saturating_mul(20).saturating_add(more);
         let (steps, time) = match (patience, timeout) {
             (Patience::Short, _) => (steps(1_000_000), self.elapsed * 5 + Duration::from_secs(1)),
-            (Patience::Long, None) => {
-                (steps(50_000_000), self.elapsed * 10 + Duration::from_secs(5))
+            (Patience::Long, Timeout::Usual(factor)) => {
+                let time = self.elapsed * 10 + Duration::from_secs(5);
+                (steps(50_000_000).saturating_mul(factor.into()), time.saturating_mul(factor))
             }
-            (Patience::Long, Some(timeout)) => (u64::MAX, timeout.max(self.elapsed * 2)),
+            (Patience::Long, Timeout::Fixed(timeout)) => (u64::MAX, timeout.max(self.elapsed * 2)),
         };
         let setting = Setting { mode, steps, ..self.conditions.setting };
         Conditions { setting, time: Some(time), ..self.conditions }

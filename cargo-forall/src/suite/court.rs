@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::baseline::{Patience, Record};
 use super::lab::{Conditions, Outcome};
-use super::{Baseline, Lab, Test, Trial};
+use super::{Baseline, Lab, Memory, Test, Trial};
 use crate::progress;
 use crate::results::Death;
 use crate::switch::Mode;
@@ -23,6 +23,7 @@ const MOST_CLEAN_RUNS: usize = 60;
 
 pub struct Court<'a> {
     pub lab: &'a Lab<'a>,
+    pub memory: Memory,
     /// By the numbers of the tests.
     witnesses: Vec<Witness>,
     room: RwLock<()>,
@@ -88,13 +89,24 @@ pub struct Summons<'a> {
 }
 
 impl<'a> Court<'a> {
-    pub fn new(lab: &'a Lab<'a>, tests: usize) -> Self {
-        let witnesses = (0..tests).map(|_| Witness::default()).collect();
-        Self { lab, witnesses, room: RwLock::default() }
+    pub fn new(lab: &'a Lab<'a>, memory: Memory) -> Self {
+        let witnesses = memory.code.tests.iter().map(|_| Witness::default()).collect();
+        Self { lab, memory, witnesses, room: RwLock::default() }
     }
 
     pub fn is_flaky(&self, test: usize) -> bool {
         self.standing(test).trust == Trust::Flaky
+    }
+
+    /// Whether it has given no cause for doubt.
+    pub fn trusts(&self, test: usize) -> bool {
+        self.standing(test).trust == Trust::Usual
+    }
+
+    /// So it is to run again with no mutant on.
+    pub(super) fn note_kill(&self, test: usize) {
+        let mut standing = self.standing(test);
+        (standing.has_killed, standing.is_due) = (true, true);
     }
 
     /// Has `try_all` try the mutants, and again those whose killers have lost trust meanwhile.
@@ -133,8 +145,7 @@ impl<'a> Court<'a> {
             outcome = self.refutation(job, summons)?.unwrap_or(outcome);
         }
         if outcome.death.is_some() {
-            let mut standing = self.standing(summons.record.number);
-            (standing.has_killed, standing.is_due) = (true, true);
+            self.note_kill(summons.record.number);
         }
         Ok(outcome)
     }
@@ -172,6 +183,9 @@ impl<'a> Court<'a> {
 
     /// Runs the killers side by side with no mutant, and then the suspects alone.
     fn vet(&self, baseline: &Baseline) -> Result<()> {
+        if self.lab.supervisor.is_interrupted() {
+            return Ok(());
+        }
         let take_due = |trust| {
             Vec::from_iter(
                 baseline.records.iter().filter(|it| self.standing(it.number).take_due(trust)),

@@ -61,8 +61,15 @@ pub struct Lab<'a> {
     pub hooks: usize,
     /// In bytes, for each test.
     pub memory: u64,
-    /// How long the user would wait for a test.
-    pub timeout: Option<Duration>,
+    pub timeout: Timeout,
+}
+
+/// How long the user would wait for a test.
+#[derive(Clone, Copy)]
+pub enum Timeout {
+    /// So many times as long as its usual cost makes likely.
+    Usual(u32),
+    Fixed(Duration),
 }
 
 /// How a test is to be run.
@@ -88,7 +95,9 @@ impl<'a> Lab<'a> {
     pub fn new(supervisor: &'a Supervisor, options: &Tests, hooks: usize) -> Result<Self> {
         supervisor.adopt_strays();
         let jobs = options.jobs.map_or_else(thread::available_parallelism, Ok)?.get();
-        let timeout = options.timeout.map(|it| Duration::from_secs(it.get().into()));
+        let timeout =
+            options.timeout.map(|it| Timeout::Fixed(Duration::from_secs(it.get().into())));
+        let timeout = timeout.unwrap_or(Timeout::Usual(options.timeout_factor.get()));
         Ok(Self { supervisor, jobs, hooks, memory: u64::from(options.memory.get()) << 20, timeout })
     }
 

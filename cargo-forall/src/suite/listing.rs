@@ -48,16 +48,24 @@ impl Listing {
                 }
                 Harness::Whole { name, invocation, should_panic } => {
                     let (name, invocation) = (named(name), Arc::new(invocation));
-                    tests.push(Test { name, invocation, arguments: Vec::new(), should_panic });
+                    let arguments =
+                        if name.is_doctest() { Vec::new() } else { options.test_args.clone() };
+                    tests.push(Test { name, invocation, arguments, should_panic });
                 }
                 Harness::Libtest(invocation) => {
                     let invocation = Arc::new(invocation);
-                    tests.extend(invocation.tests(lab.supervisor)?.iter().map(|name| Test {
-                        name: named(name.clone()),
-                        invocation: invocation.clone(),
-                        arguments: ["--exact", name, "--show-output"].map(String::from).into(),
-                        should_panic: false,
-                    }));
+                    tests.extend(invocation.tests(&options.test_args, lab.supervisor)?.iter().map(
+                        |name| {
+                            Test {
+                                name: named(name.clone()),
+                                invocation: invocation.clone(),
+                                arguments: ["--exact", name, "--show-output", "--include-ignored"]
+                                    .map(String::from)
+                                    .into(),
+                                should_panic: false,
+                            }
+                        },
+                    ));
                 }
             }
         }

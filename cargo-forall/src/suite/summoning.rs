@@ -8,8 +8,9 @@ use anyhow::Result;
 
 use super::baseline::Patience;
 use super::court::{Company, Summons};
-use super::lab::Outcome;
-use super::{Baseline, Court, Stop, Test, Trial, property};
+use super::lab::{Outcome, Timeout};
+use super::{Baseline, Court, Hearing, Stop, Test, Trial, property};
+use crate::find::Skip;
 use crate::progress;
 use crate::results::{Counterexample, Death, Diagnosis, Kill, Verdict};
 use crate::switch::{Mode, Reach, Runaway};
@@ -22,28 +23,34 @@ impl Court<'_> {
         mutants: &[usize],
         stop: Stop,
     ) -> Result<BTreeMap<usize, Trial>> {
+        let prints = Vec::from_iter(baseline.records.iter().map(|it| self.memory.code.print(it)));
         self.settle(baseline, mutants, |mutants| {
             // Neighbours share their tests and their cost. Scattered, they meet less often, and the
             // time left is a fair guess.
             let mut order: Vec<_> = mutants.iter().enumerate().collect();
             order.sort_by_key(|(index, _)| index.reverse_bits());
             progress::parallel(self.lab.jobs, &order, |job, &(_, &mutant)| {
-                Ok((mutant, self.switch_on(job, baseline, mutant, stop)?))
+                Ok((mutant, self.switch_on(job, (baseline, &prints), mutant, stop)?))
             })
         })
     }
 
+    /// `prints` are those of the records of `baseline`.
     fn switch_on(
         &self,
         job: usize,
-        baseline: &Baseline,
+        (baseline, prints): (&Baseline, &[u64]),
         mutant: usize,
         stop: Stop,
     ) -> Result<Trial> {
-        let reach =
-            baseline.reach[mutant].iter().map(|&(at, reach)| (&baseline.records[at], reach));
-        let (mut furthest, mut deaths) = (Reach::Never, Vec::new());
-        for (record, reach) in reach.clone() {
+        let (memory, mut reach) = (self.memory.of(mutant), baseline.reach[mutant].clone());
+        let recall = |at: usize| {
+            memory.get(&prints[at]).filter(|_| self.trusts(baseline.records[at].number))
+        };
+        reach.sort_by_key(|&(at, _)| recall(at).is_none_or(|it| it.kill.is_none()));
+        let (mut furthest, mut hearings, mut is_reused) = (Reach::Never, Vec::new(), None);
+        for &(at, reach) in &reach {
+            let record = &baseline.records[at];
             furthest = furthest.max(reach);
             // Where the mutant gave the same value every time, the test would run just as it did.
             if reach == Reach::Same {
@@ -54,12 +61,20 @@ impl Court<'_> {
                 continue;
             }
             let summons = Summons { record, test: record.test, mode: Mode::Mutant(mutant) };
-            let outcome = self.hear(job, summons)?;
-            if reach == Reach::Unsure {
-                furthest = furthest.max(outcome.trace.reach(mutant));
+            is_reused = Some(is_reused.unwrap_or(true) && recall(at).is_some());
+            let hearing = match recall(at) {
+                Some(&hearing) => hearing.clone(),
+                None if self.lab.supervisor.is_interrupted() => {
+                    return Ok(Verdict::Skipped(Skip::Interrupted).into());
+                }
+                None => self.hearing(summons, prints[at], &self.hear(job, summons)?),
+            };
+            if reach == Reach::Unsure && hearing.differed {
+                furthest = Reach::Different;
             }
-            deaths.extend(outcome.death.map(|_| (summons, outcome)));
-            if stop == Stop::AtFirstKill && !deaths.is_empty() {
+            let is_over = stop == Stop::AtFirstKill && hearing.kill.is_some();
+            hearings.push((summons, hearing));
+            if is_over {
                 break;
             }
         }
@@ -67,10 +82,43 @@ impl Court<'_> {
             Reach::Never => Diagnosis::Unreached,
             Reach::Same | Reach::Unsure => Diagnosis::Untriggered,
             Reach::Unmeasured => Diagnosis::Unmeasured,
-            Reach::Different => Diagnosis::Unnoticed,
+            Reach::Different | Reach::Entered => Diagnosis::Unnoticed,
         };
-        let reached_by = sorted(reach.map(|(record, _)| record.number));
-        Ok(Trial { reached_by, ..self.conclude(job, deaths, diagnosis)? })
+        let is_reused = is_reused.unwrap_or(false);
+        let trial = self.conclude(job, &mut hearings, diagnosis, is_reused)?;
+        self.memory.keep(
+            mutant,
+            hearings.into_iter().map(|(it, hearing)| (it.record.number, hearing)).collect(),
+        );
+        let reached_by = sorted(reach.iter().map(|&(at, _)| baseline.records[at].number));
+        Ok(Trial { reached_by, ..trial })
+    }
+
+    fn hearing(
+        &self,
+        Summons { record, mode, .. }: Summons,
+        test: u64,
+        outcome: &Outcome,
+    ) -> Hearing {
+        let detours = outcome
+            .trace
+            .entered()
+            .into_iter()
+            .filter(|it| record.entered.binary_search(it).is_err());
+        let message = || property::panic_message(&outcome.output);
+        Hearing {
+            test,
+            detours: detours
+                .filter_map(|it| self.memory.code.functions.get(&it).copied())
+                .collect(),
+            differed: matches!(mode, Mode::Mutant(it) if outcome.trace.reach(it) == Reach::Different),
+            kill: outcome.death.map(|death| Kill {
+                test: None,
+                death,
+                message: message(),
+                counterexample: None,
+            }),
+        }
     }
 
     /// Runs `tests`, which were built with a mutant in their source. `baseline` has their namesakes.
@@ -88,43 +136,46 @@ impl Court<'_> {
                 }
                 let outcome = Some(self.hear(job, summons)?).filter(|it| it.death.is_some());
                 is_over.fetch_or(stop == Stop::AtFirstKill && outcome.is_some(), Relaxed);
-                Ok(outcome.map(|outcome| (summons, outcome)))
+                Ok(outcome.map(|outcome| (summons, self.hearing(summons, 0, &outcome))))
             })?;
         let most = if stop == Stop::AtFirstKill { 1 } else { usize::MAX };
-        let deaths = deaths.into_iter().flatten().take(most).collect();
-        let trial = self.conclude(0, deaths, Diagnosis::Untraced)?;
+        let mut deaths = Vec::from_iter(deaths.into_iter().flatten().take(most));
+        let trial = self.conclude(0, &mut deaths, Diagnosis::Untraced, false)?;
         Ok(Trial { reached_by: trial.killed_by.clone(), ..trial })
     }
 
-    /// Of the tests that died, a property tells most.
+    /// Of the tests that died, a property tells most. Its hearing gains the case.
     fn conclude(
         &self,
         job: usize,
-        deaths: Vec<(Summons, Outcome)>,
+        hearings: &mut [(Summons, Hearing)],
         diagnosis: Diagnosis,
+        is_reused: bool,
     ) -> Result<Trial> {
+        let deaths = Vec::from_iter(
+            hearings.iter_mut().filter_map(|(it, hearing)| Some((*it, hearing.kill.as_mut()?))),
+        );
         let killed_by = sorted(deaths.iter().map(|(it, _)| it.record.number));
-        let Some((summons, Outcome { death: Some(death), output, .. })) =
-            deaths.into_iter().min_by_key(|(it, _)| !it.record.is_property)
+        killed_by.iter().for_each(|&test| self.note_kill(test));
+        let Some((summons, kill)) = deaths.into_iter().min_by_key(|(it, _)| !it.record.is_property)
         else {
-            return Ok(Verdict::Survived(diagnosis, None).into());
+            return Ok(Trial { is_reused, ..Verdict::Survived(diagnosis, None).into() });
         };
-        let has_case = matches!(death, Death::Failed | Death::OutOfSteps);
-        let counterexample = match summons.record.is_property && has_case {
-            true => self.counterexample(job, summons)?,
-            false => None,
-        };
-        let (test, message) = (Some(summons.record.number), property::panic_message(&output));
-        let verdict = Verdict::Killed(Kill { test, death, message, counterexample });
-        Ok(Trial { killed_by, ..verdict.into() })
+        let has_case =
+            summons.record.is_property && matches!(kill.death, Death::Failed | Death::OutOfSteps);
+        if has_case && !is_reused {
+            kill.counterexample = self.counterexample(job, summons)?;
+        }
+        let verdict = Verdict::Killed(Kill { test: Some(summons.record.number), ..kill.clone() });
+        Ok(Trial { killed_by, is_reused, ..verdict.into() })
     }
 
     /// Runs a property again, to shrink its case. If that crashes or takes too long, the first case
     /// that failed will do.
     fn counterexample(&self, job: usize, summons: Summons) -> Result<Option<Counterexample>> {
         let Summons { record, mode, .. } = summons;
-        let mut conditions = record.conditions(mode, Patience::Short, None);
-        conditions.time = record.conditions(mode, Patience::Long, None).time;
+        let mut conditions = record.conditions(mode, Patience::Short, Timeout::Usual(1));
+        conditions.time = record.conditions(mode, Patience::Long, Timeout::Usual(1)).time;
         conditions.setting.runaway = Runaway::Panics;
         for shrinks in [true, false] {
             conditions.shrinks = shrinks;

@@ -13,10 +13,12 @@ pub struct Trial {
     pub verdict: Verdict,
     pub reached_by: Vec<usize>,
     pub killed_by: Vec<usize>,
+    /// Whether it rests on an earlier run alone.
+    pub is_reused: bool,
 }
 
 impl From<Verdict> for Trial {
     fn from(verdict: Verdict) -> Self {
-        Self { verdict, reached_by: Vec::new(), killed_by: Vec::new() }
+        Self { verdict, reached_by: Vec::new(), killed_by: Vec::new(), is_reused: false }
     }
 }

@@ -42,4 +42,6 @@ pub enum Reach {
     Unmeasured,
     /// The mutant gives another value.
     Different,
+    /// It is the entry of a function, which has run.
+    Entered,
 }

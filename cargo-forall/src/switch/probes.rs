@@ -32,6 +32,11 @@ pub fn enter(first: u32, end: u32) -> bool {
     shared.word(Word::Traces) != 0 || u64::from(first) < active && active <= u64::from(end)
 }
 
+/// A function runs.
+pub fn entry(hook: u32) {
+    Shared::get().mark(hook, Reach::Entered);
+}
+
 /// A statement runs.
 pub fn line(hook: u32) {
     Shared::get().mark(hook, Reach::Same);

@@ -49,7 +49,7 @@ impl Setting {
         let mut bytes = vec![0; WORDS * WORD + hooks];
         let mut active = 0;
         if let Mode::Mutant(mutant) = self.mode {
-            // The other hooks then have nothing to find out.
+            // The other hooks, but for entries, then have nothing to find out.
             bytes[WORDS * WORD..].fill(Reach::Different as u8);
             bytes[WORDS * WORD + mutant] = Reach::Never as u8;
             active = mutant as u64 + 1;
@@ -99,6 +99,12 @@ impl Trace {
     pub fn reached(&self) -> impl Iterator<Item = (usize, Reach)> {
         let all = (0..self.0.len() - WORDS * WORD).map(|hook| (hook, self.reach(hook)));
         all.filter(|&(_, reach)| reach != Reach::Never)
+    }
+
+    /// The entries of the functions that ran, in order.
+    pub fn entered(&self) -> Vec<usize> {
+        let marks = self.0[WORDS * WORD..].iter().enumerate();
+        marks.filter(|(_, mark)| **mark == Reach::Entered as u8).map(|(hook, _)| hook).collect()
     }
 
     fn word(&self, word: Word) -> u64 {

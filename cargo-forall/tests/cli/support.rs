@@ -128,7 +128,13 @@ impl Project {
     /// With a folder of its own for the reports.
     pub fn run(&self, words: &str) -> Run {
         let reports = TempDir::new().unwrap();
-        let run = Run::of(self.tool(words).arg("--output").arg(reports.path()));
+        let (name, rest) = words.split_once(' ').unwrap_or((words, ""));
+        let mut tool = self.tool(name);
+        // Some projects share a target folder.
+        if name == "mutate" && !rest.contains("--record") {
+            tool.arg("--record").arg(self.folder.path().join("record"));
+        }
+        let run = Run::of(tool.arg("--output").arg(reports.path()).args(rest.split_whitespace()));
         Run { reports, ..run }
     }
 }

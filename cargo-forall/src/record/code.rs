@@ -1,0 +1,237 @@
+//! What each test depends on. A function counts for the tests that run it, and a test's function for that test. All
+//! else in a package counts for all tests that can use it, and so does any file that some code names.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use cargo_metadata::{Package, Target};
+
+use super::Tree;
+use crate::build::Hooks;
+use crate::files;
+use crate::find::{self, Digest, Part, Role};
+use crate::hash::{self, hash};
+use crate::plan::Plan;
+use crate::suite::{Code, Test};
+
+/// Parts of the paths of files that tests read unasked.
+const SAVED: [&str; 3] = ["forall-regressions", "proptest-regressions", ".snap"];
+
+pub struct Digests<'a> {
+    tree: &'a Tree<'a>,
+    /// Of the members.
+    files: BTreeMap<&'a Path, File<'a>>,
+    /// Of all other code.
+    shared: u64,
+}
+
+struct File<'a> {
+    package: &'a Package,
+    digest: Digest,
+}
+
+/// What the tests of one program have in common.
+#[derive(Default)]
+struct Program<'a> {
+    frame: u64,
+    literals: u64,
+    tests: HashMap<&'a str, u64>,
+}
+
+impl<'a> Digests<'a> {
+    pub fn read(tree: &'a Tree<'a>, plan: &Plan) -> Result<Self> {
+        let texts =
+            HashMap::<&Path, &str>::from_iter(plan.sources.iter().map(|it| (&*it.path, &*it.text)));
+        let is_code =
+            |path: &Path| path.extension().is_some_and(|it| it == "rs") || texts.contains_key(path);
+        let read = |path: &'a PathBuf| {
+            let package = owner(tree, path).filter(|_| is_code(path))?;
+            let digest = match texts.get(&**path) {
+                Some(text) => Digest::of(text),
+                None => files::read(&tree.scratch.copy_of(path)).map_or_else(
+                    |_| Digest::of(&tree.files[path].to_string()),
+                    |it| Digest::of(&it),
+                ),
+            };
+            Some((&**path, File { package, digest }))
+        };
+        let files =
+            find::on_a_deep_stack(|| BTreeMap::from_iter(tree.files.keys().filter_map(read)))?;
+        let shared = tree.print(|path| is_code(path) && !files.contains_key(path));
+        Ok(Self { tree, files, shared })
+    }
+
+    /// Of all that decides whether a mutant compiles, but for its own function.
+    pub fn types(&self) -> u64 {
+        let files = self.files.iter().filter(|(path, it)| !is_in_tests(path, it.package));
+        let frames = files.map(|(_, File { digest, .. })| (digest.frame.print, digest.signatures));
+        hash((self.shared, Vec::from_iter(frames)))
+    }
+
+    pub fn code(&self, plan: &Plan, hooks: &Hooks, tests: &[Test]) -> Code {
+        let (mut code, mut followed) = (Code::default(), HashSet::new());
+        for source in &plan.sources {
+            let Some(file) = self.files.get(&*source.path) else { continue };
+            let is_entry = |(id, hook): &(usize, &find::Hook)| {
+                matches!(hook.role, Role::Entry)
+                    && hooks.woven.contains(id)
+                    && !hooks.reached.contains_key(id)
+            };
+            let entries = HashMap::<_, _>::from_iter(
+                source.hooks().filter(is_entry).map(|(id, it)| (it.function.end, id)),
+            );
+            let mut counts = HashMap::new();
+            for (end, part) in &file.digest.functions {
+                let Some(&entry) = entries.get(end) else { continue };
+                let print = self.print(part, &source.path);
+                let nth = *counts.entry(print).and_modify(|it| *it += 1).or_insert(0);
+                code.functions.insert(entry, hash((&source.name, print, nth)));
+                followed.insert((&*source.path, *end));
+            }
+        }
+        let names = HashSet::from_iter(tests.iter().flat_map(|it| it.name.name.split("::")));
+        let (mut programs, mut counts) = (HashMap::new(), HashMap::new());
+        for Test { name, invocation, .. } in tests {
+            let root = self.tree.project.root().join(&name.file);
+            let folder = invocation
+                .variables
+                .iter()
+                .find(|it| it.0 == "CARGO_MANIFEST_DIR")
+                .map(|it| Path::new(&it.1));
+            let package = self
+                .tree
+                .project
+                .members()
+                .iter()
+                .find(|it| Some(&*self.tree.scratch.copy_of(folder_of(it))) == folder);
+            let own = (!name.is_doctest()).then_some(root.clone());
+            let program = programs
+                .entry((folder, own.clone()))
+                .or_insert_with(|| self.program(package, own.as_deref(), &followed, &names));
+            let (label, own) = match name.name.rsplit_once("(line ").filter(|_| name.is_doctest()) {
+                Some((label, _)) => (label, self.docs(package)),
+                None => (
+                    &*name.name,
+                    hash(Vec::from_iter(name.name.split("::").map(|it| program.tests.get(it)))),
+                ),
+            };
+            let nth = *counts.entry((&name.file, label)).and_modify(|it| *it += 1).or_insert(0);
+            let print = hash((self.shared, program.frame, &name.file, label, nth, own));
+            code.tests.push([print, hash((print, program.literals))]);
+        }
+        code
+    }
+
+    /// Of a part of the file at `path`, with the files that it names.
+    fn print(&self, Part { print, paths }: &Part, path: &Path) -> u64 {
+        let package = self.files[path].package;
+        let folders = [path.parent().unwrap_or(path), folder_of(package)];
+        let named = paths
+            .iter()
+            .flat_map(|text| folders.into_iter().flat_map(|it| self.tree.named(it, text)));
+        let is_known = |other: &Path| {
+            self.files.get(other).is_some_and(|it| {
+                it.package == package && is_in_tests(other, package) == is_in_tests(path, package)
+            })
+        };
+        hash((print, Vec::from_iter(named.filter(|it| !is_known(it.0)).map(|it| it.1))))
+    }
+
+    fn docs(&self, package: Option<&Package>) -> u64 {
+        let files = self.files.iter().filter(|(path, it)| {
+            package.is_none_or(|own| it.package == own && !is_in_tests(path, own))
+        });
+        hash(Vec::from_iter(files.map(|(path, it)| self.print(&it.digest.docs, path))))
+    }
+
+    /// A doctest has no `root`. One of no known `package` may use any.
+    fn program(
+        &self,
+        package: Option<&Package>,
+        root: Option<&Path>,
+        followed: &HashSet<(&Path, usize)>,
+        names: &HashSet<&str>,
+    ) -> Program<'_> {
+        let used = package.map(|it| self.tree.project.used_by(it));
+        let root_is_apart = root.zip(package).is_some_and(|(root, it)| is_in_tests(root, it));
+        let is_own = |path: &Path, it: &File| {
+            root.is_some()
+                && package
+                    .is_none_or(|own| it.package == own && is_in_tests(path, own) == root_is_apart)
+        };
+        let words = BTreeSet::from_iter(
+            self.files
+                .iter()
+                .filter(|(path, it)| is_own(path, it))
+                .flat_map(|it| &it.1.digest.words),
+        );
+        let is_another_root = |path: &Path, it: &File| {
+            let is_its = |it: &Target| (it.is_test() || it.is_bench()) && it.src_path == path;
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            Some(path) != root
+                && it.package.targets.iter().any(is_its)
+                && !words.contains(&stem)
+                && path.file_name() != Some("mod.rs".as_ref())
+        };
+        let mut program = Program::default();
+        for (&path, file @ File { digest, .. }) in &self.files {
+            let is_own = is_own(path, file);
+            let is_used = used.as_ref().is_none_or(|it| it.contains(&file.package.name.as_str()))
+                && !is_in_tests(path, file.package);
+            if !(is_used || is_own && !is_another_root(path, file)) {
+                continue;
+            }
+            let unfollowed = digest
+                .functions
+                .iter()
+                .filter(|it| !followed.contains(&(path, it.0)))
+                .map(|it| &it.1);
+            let parts =
+                unfollowed.chain([&digest.frame]).chain(is_own.then_some(&digest.test_frame));
+            hash::add(
+                &mut program.frame,
+                (self.tree.name(path), Vec::from_iter(parts.map(|it| self.print(it, path)))),
+            );
+            hash::add(&mut program.literals, digest.literals);
+            for (name, part) in digest.tests.iter().filter(|_| is_own) {
+                let is_alone = names.contains(&**name) && !words.contains(name);
+                hash::add(
+                    if is_alone {
+                        program.tests.entry(name).or_default()
+                    } else {
+                        &mut program.frame
+                    },
+                    self.print(part, path),
+                );
+            }
+        }
+        let is_saved = |path: &Path| SAVED.iter().any(|it| self.tree.name(path).contains(it));
+        hash::add(
+            &mut program.frame,
+            self.tree.print(|path| {
+                is_saved(path) && package.is_none_or(|it| path.starts_with(folder_of(it)))
+            }),
+        );
+        program
+    }
+}
+
+fn folder_of(package: &Package) -> &Path {
+    package.manifest_path.parent().map_or(Path::new("/"), |it| it.as_std_path())
+}
+
+/// The member whose folder is the innermost around `path`, unless that of another package is.
+fn owner<'a>(tree: &Tree<'a>, path: &Path) -> Option<&'a Package> {
+    let member = |folder: &Path| tree.project.members().iter().find(|it| folder_of(it) == folder);
+    let is_foreign = |folder: &Path| tree.scratch.dependencies.iter().any(|it| it == folder);
+    member(path.ancestors().find(|it| is_foreign(it) || member(it).is_some())?)
+}
+
+/// Whether it lies in a folder that has the roots of tests or benchmarks, and no other.
+fn is_in_tests(path: &Path, package: &Package) -> bool {
+    let top = path.strip_prefix(folder_of(package)).ok().and_then(|it| it.iter().next());
+    let top = folder_of(package).join(top.unwrap_or_default());
+    let mut targets = package.targets.iter().filter(|it| it.src_path.starts_with(&top)).peekable();
+    targets.peek().is_some() && top != path && targets.all(|it| it.is_test() || it.is_bench())
+}

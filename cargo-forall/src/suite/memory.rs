@@ -1,0 +1,83 @@
+//! What tests made of mutants in earlier runs, for as long as the same code would run again.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::baseline::Record;
+use crate::hash::hash;
+use crate::results::Kill;
+
+/// Prints of the code of this run.
+#[derive(Default)]
+pub struct Code {
+    /// For each test, that of all it depends on but for `functions`: in any test, and in a property.
+    pub tests: Vec<[u64; 2]>,
+    /// Of those that tell when they run, by the hooks of their entries.
+    pub functions: HashMap<usize, u64>,
+}
+
+impl Code {
+    /// Of a test, with all that it ran with no mutant on.
+    pub fn print(&self, record: &Record) -> u64 {
+        let mut ran = Vec::from_iter(record.entered.iter().filter_map(|it| self.functions.get(it)));
+        ran.sort_unstable();
+        hash((self.tests[record.number][usize::from(record.is_property)], record.scale(), ran))
+    }
+}
+
+/// What one test made of one mutant.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Hearing {
+    /// The print of the test, and those of the functions that only the mutant led it to.
+    pub test: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub detours: Vec<u64>,
+    /// Whether the mutant was seen to give another value, where only a hearing could tell.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub differed: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kill: Option<Kill>,
+}
+
+pub struct Memory {
+    pub code: Code,
+    /// By the numbers of the mutants. They all still hold, if their tests are the same.
+    old: HashMap<usize, Vec<Hearing>>,
+    /// Those that this run has held or used, each with the number of its test.
+    new: Mutex<HashMap<usize, Vec<(usize, Hearing)>>>,
+}
+
+impl Memory {
+    pub fn new(code: Code, mut old: HashMap<usize, Vec<Hearing>>) -> Self {
+        let functions = HashSet::<&u64>::from_iter(code.functions.values());
+        for hearings in old.values_mut() {
+            hearings.retain(|it| it.detours.iter().all(|it| functions.contains(it)));
+        }
+        Self { code, old, new: Mutex::default() }
+    }
+
+    /// By the prints of their tests.
+    pub(super) fn of(&self, mutant: usize) -> HashMap<u64, &Hearing> {
+        self.old.get(&mutant).into_iter().flatten().map(|it| (it.test, it)).collect()
+    }
+
+    pub(super) fn keep(&self, mutant: usize, hearings: Vec<(usize, Hearing)>) {
+        self.new
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(mutant)
+            .or_default()
+            .extend(hearings);
+    }
+
+    /// For each mutant that was tried, its hearings by tests that are `trusted`.
+    pub fn hearings(&self, trusted: impl Fn(usize) -> bool) -> Vec<(usize, Vec<Hearing>)> {
+        let all = self.new.lock().unwrap_or_else(PoisonError::into_inner);
+        let sound = |it: &[(usize, Hearing)]| {
+            it.iter().filter(|it| trusted(it.0)).map(|it| it.1.clone()).collect()
+        };
+        all.iter().map(|(&mutant, hearings)| (mutant, sound(hearings))).collect()
+    }
+}

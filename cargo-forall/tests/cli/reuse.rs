@@ -1,0 +1,219 @@
+//! A second run tries only what has changed, and says what a fresh one would.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::process::Stdio;
+
+use crate::support::{Project, Run, soon, text};
+
+const LIBRARY: &str = r#"const MOST: u32 = 100;
+pub fn price(count: u32) -> u32 { if count > 10 { bulk(count) } else { count * 3 } }
+fn bulk(count: u32) -> u32 { count * 2 + 9 }
+pub fn capped(count: u32) -> u32 { count.min(MOST) }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    fn check(count: u32, wanted: u32) { assert_eq!(capped(count), wanted); }
+    #[test] fn few() { assert_eq!(price(4), 12); }
+    #[test] fn many() { check(500, 100); }
+}
+"#;
+const OUTER: &str = "mod common;\n#[test] fn outer() { assert_eq!(it::price(1), common::WANTED.trim().parse().unwrap()); }\n";
+
+fn project() -> Project {
+    let project = Project::new(LIBRARY);
+    project.write("tests/outer.rs", OUTER);
+    project.write("tests/common/mod.rs", r#"pub const WANTED: &str = include_str!("wanted.txt");"#);
+    project.write("tests/common/wanted.txt", "3");
+    project
+}
+
+fn statuses(run: &Run) -> BTreeMap<String, String> {
+    let mutants = run.mutants("src/lib.rs").into_iter();
+    mutants
+        .map(|it| {
+            (format!("{} {}", it["location"], it["description"]), text(&it["status"]).to_owned())
+        })
+        .collect()
+}
+
+fn reused(run: &Run) -> u64 {
+    run.json()["config"]["reused"].as_u64().unwrap()
+}
+
+#[test]
+fn after_each_edit_the_verdicts_are_those_of_a_fresh_run() {
+    let project = project();
+    let first = project.run("mutate").exits(0);
+    let second = project.run("mutate").says("Reusing the last run").says("--fresh tries all again");
+    assert_eq!((reused(&first), statuses(&first)), (0, statuses(&second)));
+    let mut last = statuses(&first);
+    for (file, old, new, changes_a_verdict, is_partly_reused) in [
+        ("src/lib.rs", "pub fn capped", "// Moved\n\npub fn capped", true, true),
+        // Only a mutant leads a test to this function.
+        ("src/lib.rs", "count * 2 + 9", "count * 3", true, true),
+        ("src/lib.rs", "{ check(500, 100); }", "{ capped(500); }", true, true),
+        ("src/lib.rs", "{ capped(500); }", "{ check(500, 100); }", true, true),
+        (
+            "src/lib.rs",
+            "assert_eq!(capped(count), wanted);",
+            "let _ = (capped(count), wanted);",
+            true,
+            false,
+        ),
+        ("src/lib.rs", "assert_eq!(price(4), 12);", "", false, true),
+        ("tests/outer.rs", "assert_eq!(", "drop((", true, true),
+        ("src/lib.rs", "= 100", "= 99", true, false),
+    ] {
+        let edited = project.read(file).replace(old, new);
+        project.write(
+            file,
+            if new == "drop((" {
+                edited.replace(")); }", "))); }").replace("parse()", "parse::<u32>()")
+            } else {
+                edited
+            },
+        );
+        let (run, fresh) = (
+            project.run("mutate").exits(0),
+            project.run("mutate --record target/other --fresh").exits(0),
+        );
+        assert_eq!(statuses(&run), statuses(&fresh), "{new}");
+        assert_eq!((reused(&run) > 0, reused(&fresh)), (is_partly_reused, 0), "{new}");
+        assert!(!changes_a_verdict || last != statuses(&run), "{new}");
+        last = statuses(&run);
+    }
+}
+
+#[test]
+fn a_file_that_a_test_includes_is_part_of_it() {
+    let project = Project::new("pub fn double(n: u32) -> u32 { n * 2 }");
+    let test = r#"#[test] fn all() { for n in 0..include_str!("cases.txt").len() as u32 { assert_eq!(it::double(n), n + n); } }"#;
+    project.write("tests/all.rs", test);
+    project.write("tests/cases.txt", "...");
+    project.run("mutate").finds("src/lib.rs", "body with `0`", "Killed");
+    project.write("tests/cases.txt", ".");
+    project.run("mutate").finds("src/lib.rs", "body with `0`", "Survived");
+}
+
+#[test]
+fn a_weakened_doctest_is_noticed() {
+    let library = "/// ```\n/// assert_eq!(it::three(), 3);\n/// ```\npub fn three() -> u32 { 3 }";
+    let project = Project::new(library);
+    project.write("Cargo.toml", project.read("Cargo.toml").replace("doctest = false", ""));
+    project.run("mutate").finds("src/lib.rs", "body with `0`", "Killed");
+    project.write("src/lib.rs", format!("\n\n{library}"));
+    assert!(reused(&project.run("mutate")) > 0);
+    project.write("src/lib.rs", library.replace("assert_eq!(it::three(), 3)", "it::three()"));
+    project.run("mutate").finds("src/lib.rs", "body with `0`", "Survived");
+}
+
+#[test]
+fn a_record_that_does_not_fit_is_ignored_with_a_note() {
+    let (project, mutate) = (project(), "mutate --no-rebuild --record kept/record");
+    project.run(mutate).exits(0);
+    assert_eq!(
+        reused(&project.run(&format!("{mutate} --release")).says("from a run with other flags")),
+        0
+    );
+    let whole = project.read("kept/record");
+    for damaged in [whole[..whole.len() / 2].to_owned(), whole.replace("Killed", "Kissed")] {
+        project.write("kept/record", damaged);
+        assert_eq!(reused(&project.run(mutate).exits(0).says("kept/record is damaged")), 0);
+    }
+    project.run(mutate).says("Reusing the last run");
+    let manifest = project.read("Cargo.toml");
+    project
+        .run("mutate --no-rebuild --record Cargo.toml")
+        .exits(0)
+        .says("Cargo.toml is not overwritten");
+    assert_eq!(project.read("Cargo.toml"), manifest);
+}
+
+#[test]
+fn an_interrupted_run_reports_so_far_and_the_next_goes_on() {
+    let functions = (0..8).map(|n| format!("pub fn f{n}(x: u32) -> u32 {{ x + {n} }}\n"));
+    let project = Project::new(&functions.collect::<String>());
+    let mark = project.folder.path().join("runs");
+    let calls = (0..8).map(|n| format!("assert_eq!(it::f{n}(5), 5 + {n});")).collect::<String>();
+    let count = format!(
+        "std::io::Write::write_all(&mut std::fs::File::options().append(true).open({mark:?}).unwrap(), b\".\")"
+    );
+    let nap = "std::thread::sleep(std::time::Duration::from_millis(30))";
+    project.write(
+        "tests/slow.rs",
+        format!("#[test] fn slow() {{ {count}.unwrap(); {nap}; {calls} }}"),
+    );
+    File::create(&mark).unwrap();
+    let child = project
+        .tool("mutate --jobs 1")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    assert!(soon(|| mark.metadata().unwrap().len() > 12));
+    assert!(project.command("kill", &format!("-INT {}", child.id())).status().unwrap().success());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("This report is partial"));
+    for report in ["index.html", "summary.md"] {
+        assert!(
+            project.read(&format!("target/forall/{report}")).contains("This report is partial")
+        );
+    }
+    let rest = project.run("mutate --record target/forall/record").exits(0);
+    assert!(reused(&rest) >= 3 && !rest.text.contains("partial"), "{}", rest.text);
+    assert_eq!(statuses(&rest), statuses(&project.run("mutate")));
+}
+
+#[test]
+fn only_the_crates_that_have_changed_are_built_again() {
+    let library = "pub struct Total(pub u32);\npub fn total(n: u32) -> Total { Total(n + 1) }\npub fn twice(n: u32) -> u32 { n * 2 }\n\
+        #[test] fn works() { assert_eq!(total(twice(2)).0, 5); }\n";
+    let [b, c] = ["a", "b"]
+        .map(|it| format!("[lib]\ndoctest = false\n[dependencies]\n{it}.path = '../{it}'"));
+    let project = Project::workspace(&[
+        ["a", "[lib]\ndoctest = false", library],
+        ["b", &b, library],
+        ["c", &c, library],
+    ]);
+    let log = project.folder.path().join("compiled");
+    project.write(
+        "count",
+        format!("#!/bin/sh\necho $CARGO_PKG_NAME >> '{}'\nexec \"$@\"\n", log.display()),
+    );
+    assert!(project.command("chmod", "+x count").status().unwrap().success());
+    project.write(".cargo/config.toml", "build.rustc-workspace-wrapper = './count'");
+    project.write(".gitignore", "target");
+    project.git(&["init -q", "add .", "commit -qm start"]);
+    let compiled = |factor: &str| {
+        project.write("c/src/lib.rs", library.replace("n * 2", factor));
+        fs::write(&log, "").unwrap();
+        project.run("mutate --workspace --since HEAD").exits(0);
+        let names = fs::read_to_string(&log).unwrap();
+        Vec::from_iter(names.split_whitespace().filter(|it| it.len() == 1)).join(" ")
+    };
+    assert!(compiled("2 * n").contains('a'));
+    assert_eq!(compiled("n + n"), "c");
+    assert_eq!(compiled("n + n"), "");
+}
+
+#[test]
+fn a_large_ignored_file_is_copied_only_if_it_is_needed() {
+    let project =
+        Project::new("pub fn one() -> u32 { 1 }\n#[test] fn is_one() { assert_eq!(one(), 1); }");
+    project.write(".gitignore", "target\n*.bin");
+    project.git(&["init -q"]);
+    File::create(project.root.join("bulk.bin")).unwrap().set_len(20 << 20).unwrap();
+    project.run("mutate").exits(0).says("Leaving bulk.bin out of the copy");
+    let needs = |name: &str| {
+        project.write(
+            "tests/needs.rs",
+            format!("#[test] fn needs() {{ std::fs::metadata({name}).unwrap(); }}"),
+        )
+    };
+    needs(r#""bulk.bin""#);
+    assert!(!project.run("mutate").exits(0).text.contains("bulk.bin"));
+    needs(r#"["bulk", "bin"].join(".")"#);
+    project.run("mutate").exits(0).says("Copying bulk.bin after all");
+}
