@@ -39,6 +39,13 @@ pub struct Mutate {
     /// Tries survivors again, with FACTOR times the cases in each property [default: 100]
     #[arg(long, value_name = "FACTOR", num_args = 0..=1, default_missing_value = "100")]
     pub more_cases: Option<NonZeroU32>,
+    /// Searches for the inputs that kill survivors, for TIME in all. Builds do not count [default: 1m]
+    #[arg(long, value_name = "TIME", num_args = 0..=1, default_missing_value = "1m")]
+    #[arg(value_parser = time, conflicts_with = "more_cases")]
+    pub hunt: Option<Duration>,
+    /// Adds those inputs to forall-regressions/, where `cargo test` replays them
+    #[arg(long, requires = "hunt")]
+    pub save: bool,
     /// Reuses no verdict of an earlier run
     #[arg(long)]
     pub fresh: bool,

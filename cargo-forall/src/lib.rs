@@ -9,6 +9,7 @@ mod find;
 mod fuzz;
 mod git;
 mod hash;
+mod hunt;
 mod mutate;
 mod mutator;
 mod observe;

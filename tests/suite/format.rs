@@ -270,7 +270,7 @@ fn hasty_and_enumerated_schedules() {
     });
     report.assert_passed();
     all[..2].sort();
-    assert_eq!(all[0], [('a', 101), ('b', 101), ('a', 19), ('b', 19)]);
+    assert_eq!(all[0], [('a', 101), ('b', 100), ('a', 19), ('b', 20)]);
     assert_eq!(all[1], [('b', 2), ('a', 120), ('b', 118)]);
 }
 

@@ -173,8 +173,12 @@ pub fn build_tests_in(cargo: &mut Command, folder: &Path, options: &Packages) {
     cargo.args(options.lib.then_some("--lib"));
     cargo.args(options.test.iter().map(|name| format!("--test={name}")));
     cargo.arg(format!("--config=profile.{}.debug=false", options.profile()));
-    cargo.env("CARGO_TARGET_DIR", folder).env("CARGO_BUILD_BUILD_DIR", folder);
     cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_TERM_QUIET", "false");
+    build_in(cargo, folder);
+}
+
+pub fn build_in(cargo: &mut Command, folder: &Path) {
+    cargo.env("CARGO_TARGET_DIR", folder).env("CARGO_BUILD_BUILD_DIR", folder);
 }
 
 /// Fills `folder` with this program under the names of its roles. Gives the variables with which cargo

@@ -1,7 +1,10 @@
-//! The tests of the workspace itself, optimised and instrumented, in a target folder of their own.
+//! The tests, optimised and instrumented, in a target folder of their own.
 
+use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
@@ -9,7 +12,7 @@ use cargo_metadata::Package;
 use super::cargo::{self, Log};
 use super::config::Config;
 use super::{Program, instrument, programs, wrapper};
-use crate::cli::Fuzz;
+use crate::cli::{Fuzz, Packages};
 use crate::hash::hash;
 use crate::process::{Limits, Supervisor};
 use crate::project::{LIBRARIES, Project};
@@ -42,9 +45,7 @@ pub fn build<'a>(
     let cargo =
         |subcommand| cargo::command(subcommand, project.root(), &selected, &options.packages);
     let built = cargo::packages(cargo("tree"), supervisor)?;
-    let is_ours = |name: &str| LIBRARIES.as_flattened().contains(&name);
-    let is_subject = |it: &&Package| built.contains(&*it.name) && !is_ours(&it.name);
-    let subjects = Vec::from_iter(project.members().iter().filter(is_subject));
+    let subjects = subjects(project, &built);
     let counted = Vec::from_iter(subjects.iter().map(|it| it.name.as_str()));
     let mut guides = counted.clone();
     for name in &options.instrument {
@@ -61,36 +62,70 @@ pub fn build<'a>(
         guides.push(found);
     }
 
-    let config = Config::load(supervisor)?;
-    let home = project.home().join("fuzz");
-    let lock = files::lock(&home)?;
-    let (folder, kept) = (fresh_folder(&home, &config)?, supervisor.folder().join("kept"));
-    sensor::install(&folder.join("sensor"), &config.rustc, &config.triple)?;
-    files::create_folder(&kept)?;
-    let mut own = cargo::stand_ins(&folder.join("bin"), &config, &kept)?;
-    own.extend([
-        ("RUSTC_WRAPPER".into(), folder.join("bin").join(instrument::NAME).into()),
-        (instrument::SENSOR.into(), folder.join("sensor").into()),
-        (instrument::GUIDES.into(), guides.join(" ").into()),
-        (instrument::COUNTED.into(), counted.join(" ").into()),
-    ]);
-    own.extend(config.wrapper.clone().map(|it| (wrapper::INNER.into(), it.into())));
+    let (config, home) = (Config::load(supervisor)?, project.home().join("fuzz"));
+    let (lock, mut test) = (files::lock(&home)?, cargo("test"));
+    cargo::build_tests_in(&mut test, &home, &options.packages);
+    let more = Vec::from_iter(config.wrapper.clone().map(|it| (wrapper::INNER.into(), it.into())));
+    let recipe =
+        Recipe { test, root: project.root(), options: &options.packages, guides, counted, more };
+    Ok(Instrumented { programs: recipe.build(&home, &config, supervisor)?, subjects, _lock: lock })
+}
 
-    let (mut test, profile) = (cargo("test"), options.packages.profile());
-    cargo::build_tests_in(&mut test, &folder.join("build"), &options.packages);
-    test.args(options.packages.has_all_targets().then_some("--tests")).envs(own.clone());
-    test.args(["--message-format=json-render-diagnostics", "--target", &config.triple]);
-    test.args(PROFILE.map(|setting| format!("--config=profile.{profile}.{setting}")));
-    test.args(
-        guides.iter().map(|name| format!("--config=profile.{profile}.package.{name:?}.{MARK}")),
-    );
-    progress::stage("Building", "the tests, optimised and instrumented");
-    let _spinner = progress::spinner()?;
-    let log = Log::of(&mut test, supervisor, Limits::default())?;
-    ensure!(log.is_success(), "the code does not build\n\n{}", log.errors());
-    let programs =
-        programs::compiled(&log, &mut programs::kept(&kept, &config, &own)?, project.root())?;
-    Ok(Instrumented { programs, subjects, _lock: lock })
+fn is_ours(name: &str) -> bool {
+    LIBRARIES.as_flattened().contains(&name)
+}
+
+/// The members that guide a search, of those that are `built`.
+pub(super) fn subjects<'a>(project: &'a Project, built: &BTreeSet<String>) -> Vec<&'a Package> {
+    project.members().iter().filter(|it| built.contains(&*it.name) && !is_ours(&it.name)).collect()
+}
+
+pub(super) struct Recipe<'a> {
+    /// `cargo test` on the workspace at `root`.
+    pub test: Command,
+    pub root: &'a Path,
+    pub options: &'a Packages,
+    /// The packages that guide the search, and those whose lines are counted.
+    pub guides: Vec<&'a str>,
+    pub counted: Vec<&'a str>,
+    /// Variables for the build alone.
+    pub more: Vec<(String, OsString)>,
+}
+
+impl Recipe<'_> {
+    pub fn build(
+        self,
+        home: &Path,
+        config: &Config,
+        supervisor: &Supervisor,
+    ) -> Result<Vec<Program>> {
+        let Self { mut test, root, options, guides, counted, more } = self;
+        let (folder, kept) = (fresh_folder(home, config)?, supervisor.folder().join("kept"));
+        sensor::install(&folder.join("sensor"), &config.rustc, &config.triple)?;
+        files::empty_folder(&kept)?;
+        let mut own = cargo::stand_ins(&folder.join("bin"), config, &kept)?;
+        own.extend(more);
+        own.extend([
+            ("RUSTC_WRAPPER".into(), folder.join("bin").join(instrument::NAME).into()),
+            (instrument::SENSOR.into(), folder.join("sensor").into()),
+            (instrument::GUIDES.into(), guides.join(" ").into()),
+            (instrument::COUNTED.into(), counted.join(" ").into()),
+        ]);
+
+        let profile = options.profile();
+        cargo::build_in(&mut test, &folder.join("build"));
+        test.args(options.has_all_targets().then_some("--tests")).envs(own.clone());
+        test.args(["--message-format=json-render-diagnostics", "--target", &config.triple]);
+        test.args(PROFILE.map(|setting| format!("--config=profile.{profile}.{setting}")));
+        test.args(
+            guides.iter().map(|name| format!("--config=profile.{profile}.package.{name:?}.{MARK}")),
+        );
+        progress::stage("Building", "the tests, optimised and instrumented");
+        let _spinner = progress::spinner()?;
+        let log = Log::of(&mut test, supervisor, Limits::default())?;
+        ensure!(log.is_success(), "the code does not build\n\n{}", log.errors());
+        programs::compiled(&log, &mut programs::kept(&kept, config, &own)?, root)
+    }
 }
 
 /// One in `home` that is named for all else that cargo does not see. Any other is deleted.

@@ -7,6 +7,7 @@ pub mod config;
 mod constants;
 mod doctests;
 pub mod features;
+mod hunted;
 pub mod instrument;
 pub mod instrumented;
 pub mod keeper;

@@ -1,5 +1,6 @@
 //! Writes hooks into the text of a file. No line changes its number.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use cargo_metadata::Edition;
@@ -24,8 +25,13 @@ struct Piece {
     replaces: Range<usize>,
 }
 
-/// A hook is woven if it `is_wanted`, and so is all that it needs.
-pub fn weave(source: &Source, is_wanted: impl Fn(usize) -> bool) -> Woven<'_> {
+/// A hook is woven if it `is_wanted`, and so is all that it needs. One that `tells` has its value told, if it is an
+/// expression.
+pub fn weave(
+    source: &Source,
+    is_wanted: impl Fn(usize) -> bool,
+    tells: impl Fn(&Hook) -> bool,
+) -> Woven<'_> {
     let mut is_woven = Vec::new();
     for (id, hook) in source.hooks() {
         is_woven.push(is_wanted(id) && hook.needs.is_none_or(|it| is_woven[it]));
@@ -34,13 +40,27 @@ pub fn weave(source: &Source, is_wanted: impl Fn(usize) -> bool) -> Woven<'_> {
     let root = if source.edition == Edition::E2015 { "" } else { "::" };
     let path = &format!("{root}{}::", switch::CRATE);
     let (mut text, mut pieces, mut done) = (String::new(), Vec::new(), 0);
-    for edit in source.found.edits.iter().filter(|edit| is_woven[edit.hook]) {
+    let edits = Vec::from_iter(source.found.edits.iter().filter(|edit| is_woven[edit.hook]));
+    let mut ends = HashMap::new();
+    for (nth, edit) in edits.iter().enumerate().filter(|it| tells(&source.found.hooks[it.1.hook])) {
+        ends.entry(edit.hook).or_insert([nth; 2])[1] = nth;
+    }
+    ends.retain(|_, it| {
+        edits[it[0]].template.starts_with('(') && edits[it[1]].template.ends_with(')')
+    });
+    for (nth, edit) in edits.iter().enumerate() {
+        let is_end = |side: usize| ends.get(&edit.hook).is_some_and(|it| it[side] == nth);
+        let (before, after) =
+            (if is_end(0) { "(@tell(#, " } else { "" }, if is_end(1) { "))" } else { "" });
         let has_twin = source.found.hooks[edit.hook].twin.is_some_and(|it| is_woven[it]);
         let (hook, is_live) = (source.first + edit.hook, if has_twin { "__W" } else { "true" });
         text += &source.text[done..edit.replaces.start];
         let start = text.len();
-        let own =
-            template::fill(&edit.template, &template::Values { path, hook, is_live }, &mut text);
+        let own = template::fill(
+            &[before, &edit.template, after].concat(),
+            &template::Values { path, hook, is_live },
+            &mut text,
+        );
         pieces.push(Piece { hook, at: start..text.len(), own, replaces: edit.replaces.clone() });
         done = edit.replaces.end;
     }

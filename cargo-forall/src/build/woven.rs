@@ -35,7 +35,8 @@ impl Builder<'_> {
         let dates = scratch.dates(&Vec::from_iter(plan.woven().map(|source| &*source.path)))?;
         loop {
             let is_wanted = |hook: usize| plan.wanted[hook] && !hooks.refused.contains_key(&hook);
-            let files: Vec<_> = plan.woven().map(|source| weave(source, is_wanted)).collect();
+            let files: Vec<_> =
+                plan.woven().map(|source| weave(source, is_wanted, |_| false)).collect();
             let log = self.traced(&files, &dates, &mut hooks.reached)?;
             let weaving = Weaving::new(&files, scratch);
             let mut unwoven = weaving.in_constants(&log);

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit::{self, Visit};
-use syn::{Block, ImplItemFn, Item, ItemFn, Lit, Signature, TraitItemFn};
+use syn::{Block, ImplItem, ImplItemFn, Item, ItemFn, Lit, Signature, TraitItemFn};
 
 use super::attributes;
 use super::tokens::{self, Outline, mentions};
@@ -21,8 +21,8 @@ pub struct Digest {
     pub frame: Part,
     /// The same, of the code that only tests use.
     pub test_frame: Part,
-    /// Those that do nothing unless they run, by where they end.
-    pub functions: Vec<(usize, Part)>,
+    /// Those that do nothing unless they run.
+    pub functions: Vec<Function>,
     pub tests: Vec<(String, Part)>,
     /// The text of doc comments, and so the doctests.
     pub docs: Part,
@@ -40,6 +40,14 @@ pub struct Part {
     pub paths: Vec<String>,
 }
 
+pub struct Function {
+    pub name: String,
+    pub end: usize,
+    /// The print of the headings of the items around it.
+    pub home: u64,
+    pub text: Part,
+}
+
 #[derive(Clone, Copy)]
 enum Owner {
     Frame,
@@ -54,6 +62,7 @@ struct Reader {
     /// In the order of their starts. One may lie within another.
     stretches: Vec<(Range<usize>, Owner)>,
     is_in_tests: bool,
+    home: u64,
     /// Where the names of tests stand.
     names: HashSet<usize>,
 }
@@ -92,7 +101,13 @@ impl Reader {
             self.digest.tests.push((signature.ident.to_string(), Part::default()));
         } else if !self.is_in_tests && !outline.has(attributes::may_be_macro) {
             self.claim(node, Owner::Function(self.digest.functions.len()));
-            self.digest.functions.push((outline.code.end, Part::default()));
+            let (name, end) = (signature.ident.to_string(), outline.code.end);
+            self.digest.functions.push(Function {
+                name,
+                end,
+                home: self.home,
+                text: Part::default(),
+            });
         }
     }
 
@@ -111,6 +126,9 @@ impl Reader {
                     self.digest.docs.add_all(group.stream());
                 }
                 TokenTree::Group(group) => {
+                    if is_attribute(&group, "cfg_attr") {
+                        self.digest.docs.add_all(group.stream());
+                    }
                     hash::add(&mut self.part(owner).print, group.delimiter() as u8);
                     self.read(group.stream(), owner);
                     hash::add(&mut self.part(owner).print, ')');
@@ -137,18 +155,21 @@ impl Reader {
         match owner {
             Owner::Frame => &mut self.digest.frame,
             Owner::TestFrame => &mut self.digest.test_frame,
-            Owner::Function(nth) => &mut self.digest.functions[nth].1,
+            Owner::Function(nth) => &mut self.digest.functions[nth].text,
             Owner::Test(nth) => &mut self.digest.tests[nth].1,
         }
     }
 }
 
-fn is_doc(group: &proc_macro2::Group) -> bool {
+fn is_doc(group: &Group) -> bool {
+    is_attribute(group, "doc")
+        && group.stream().into_iter().nth(1).is_some_and(|it| it.to_string() == "=")
+}
+
+fn is_attribute(group: &Group, name: &str) -> bool {
     let first = group.stream().into_iter().next();
-    let is_text = group.stream().into_iter().nth(1).is_some_and(|it| it.to_string() == "=");
     group.delimiter() == Delimiter::Bracket
-        && is_text
-        && first.is_some_and(|it| it.to_string() == "doc")
+        && matches!(first, Some(TokenTree::Ident(it)) if it == name)
 }
 
 /// Such as an `impl`, which holds whether or not the function around it runs.
@@ -188,13 +209,30 @@ impl Part {
 
 impl Visit<'_> for Reader {
     fn visit_item(&mut self, item: &Item) {
-        let was_in_tests = self.is_in_tests;
+        let (was_in_tests, home) = (self.is_in_tests, self.home);
         if !was_in_tests && Outline::of(item).has(attributes::is_test) {
             self.claim(item, Owner::TestFrame);
             self.is_in_tests = true;
         }
+        let heading = match item {
+            Item::Mod(it) => it.ident.to_string(),
+            Item::Trait(it) => it.ident.to_string(),
+            Item::Impl(it) => {
+                // A new method of a trait takes the place of one that we may never have seen run.
+                for item in it.items.iter().filter(|_| it.trait_.is_some() && !self.is_in_tests) {
+                    if let ImplItem::Fn(method) = item {
+                        hash::add(&mut self.digest.frame.print, method.sig.ident.to_string());
+                    }
+                }
+                let mut heading = it.self_ty.to_token_stream();
+                it.trait_.iter().for_each(|(path, _)| path.to_tokens(&mut heading));
+                heading.to_string()
+            }
+            _ => String::new(),
+        };
+        hash::add(&mut self.home, heading);
         visit::visit_item(self, item);
-        self.is_in_tests = was_in_tests;
+        (self.is_in_tests, self.home) = (was_in_tests, home);
     }
 
     fn visit_item_fn(&mut self, item: &ItemFn) {
@@ -223,7 +261,7 @@ mod tests {
     fn changed(old: &str, new: &str) -> String {
         let prints = |text: &str| {
             let it = Digest::of(text);
-            [&it.frame, &it.test_frame, &it.functions[0].1, &it.tests[0].1, &it.docs]
+            [&it.frame, &it.test_frame, &it.functions[0].text, &it.tests[0].1, &it.docs]
                 .map(|it| it.print)
         };
         let (before, after) = (prints(TEXT), prints(&TEXT.replace(old, new)));

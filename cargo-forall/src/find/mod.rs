@@ -31,7 +31,7 @@ use std::{panic, thread};
 use anyhow::{Result, anyhow};
 use syn::visit::Visit;
 
-pub use digest::{Digest, Part};
+pub use digest::{Digest, Function, Part};
 pub use hook::{Edit, Hook, Mutation, Role, Skip, Way};
 pub use modules::Module;
 pub use surroundings::{Form, Surroundings};

@@ -49,7 +49,8 @@ pub fn lock(board: &Mutex<Board>) -> MutexGuard<'_, Board> {
 impl Job<'_> {
     /// Time that goes into a failure, or into waiting for a case that hangs, is not taken from the others.
     pub fn work(&self, mut left: Duration) -> Result<()> {
-        while !self.workshop.supervisor.is_interrupted() {
+        let Workshop { supervisor, rider, .. } = self.workshop;
+        while !supervisor.is_interrupted() && !rider.is_content() {
             let Some(turn) = lock(self.board).next_turn(left) else { break };
             let mut runs_others = self.properties[turn.row].follows_others;
             let (mut story, mut ending) = self.follow(turn, Task::Search, runs_others)?;
@@ -63,6 +64,7 @@ impl Job<'_> {
                 story.searched
             });
             let state = self.judge(turn, story, ending, runs_others)?;
+            let state = rider.review(&self.workshop.folder(self.number), turn.row, state)?;
             let mut board = lock(self.board);
             let row = board.end(turn);
             if state != State::Holding && !matches!(row.searched.state, State::Failed(_)) {
@@ -81,6 +83,7 @@ impl Job<'_> {
         let ending = self.workshop.run(self.number, test, orders, |events| {
             let row = &mut lock(self.board).rows[turn.row];
             for event in events {
+                self.workshop.rider.hear(turn.row, &event);
                 match event {
                     Event::Began => story.has_begun = true,
                     Event::Status(status) => {
@@ -97,11 +100,15 @@ impl Job<'_> {
                     Event::Passed => story.verdict = Some(State::Holding),
                     Event::Failed(text) => story.verdict = Some(State::Failed(text)),
                     Event::Refused(text) => story.verdict = Some(State::Unsearched(text)),
-                    Event::Block(..) | Event::Falsified(..) => {}
+                    Event::Block(..)
+                    | Event::Falsified(..)
+                    | Event::Sign(..)
+                    | Event::Witness(_) => {}
                 }
             }
-            let is_needless =
-                !row.is_open() && task == Task::Search && story.first_failure.is_none();
+            let is_needless = (!row.is_open() || self.workshop.rider.is_content())
+                && task == Task::Search
+                && story.first_failure.is_none();
             if is_needless || self.workshop.supervisor.is_interrupted() {
                 protocol::withdraw(&self.workshop.folder(self.number));
                 withdrawn.get_or_insert_with(Instant::now);

@@ -9,6 +9,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use crate::results::Evidence;
+use crate::switch::Reach;
+
 /// An outermost block.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Block {
@@ -26,6 +29,8 @@ pub enum Task {
     Search,
     /// To look into the case that the job's last search did not live through.
     Autopsy,
+    /// To find the smallest case on which a mutant differs.
+    Witness,
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +68,9 @@ pub enum Event {
     /// The first failure, which is yet to be shrunk.
     Failing(String),
     Overdrawn(Excess),
+    /// A hunt has come so far with a mutant.
+    Sign(usize, Reach),
+    Witness(Evidence),
     /// These end a task, the last two with a report.
     Passed,
     Failed(String),
@@ -101,6 +109,7 @@ impl Orders {
             Task::Survey => "survey",
             Task::Search => "search",
             Task::Autopsy => "autopsy",
+            Task::Witness => "witness",
         };
         let (others, nth) = (u8::from(runs_others), stint.nth);
         let [length, longest, timeout] = [stint.length, stint.longest, allowance.time]
@@ -170,6 +179,18 @@ impl Event {
             "failing" => Self::Failing(rest.to_owned()),
             "hang" => Self::Overdrawn(Excess::Time),
             "memory" => Self::Overdrawn(Excess::Memory),
+            "sign" => {
+                let signs = [Reach::Same, Reach::Unmeasured, Reach::Different];
+                Self::Sign(next()? as usize, *signs.get(next()? as usize)?)
+            }
+            "witness" => {
+                let (values, lines) = rest.split_once('\n')?;
+                let lines = lines.lines().map(|it| it.strip_prefix("    ").unwrap_or(it));
+                Self::Witness(Evidence {
+                    bindings: Vec::from_iter(lines).join("\n"),
+                    values: values.split_once(' ').map(|(old, new)| [old.into(), new.into()]),
+                })
+            }
             "passed" => Self::Passed,
             "failed" => Self::Failed(rest.to_owned()),
             "refused" => Self::Refused(rest.to_owned()),

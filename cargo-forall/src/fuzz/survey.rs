@@ -43,16 +43,21 @@ struct Sighting {
 /// How long a test may run with its blocks.
 const USUAL: Duration = Duration::from_secs(10);
 
-pub fn properties(mut programs: Vec<Program>, filter: &str, workshop: &Workshop) -> Result<Survey> {
+/// Of the tests that are `wanted`, by their files and names.
+pub fn properties(
+    mut programs: Vec<Program>,
+    wanted: impl Fn(&str, &str) -> bool,
+    workshop: &Workshop,
+) -> Result<Survey> {
     programs.sort_by(|a, b| a.file.cmp(&b.file));
     let mut tests = Vec::new();
     for Program { file, harness } in programs {
         let (names, invocation) = match harness {
             Harness::Libtest(it) => {
                 let names = it.tests(&[], workshop.supervisor)?.into_iter();
-                (names.filter(|name| name.contains(filter)).map(Some).collect(), Arc::new(it))
+                (names.filter(|name| wanted(&file, name)).map(Some).collect(), Arc::new(it))
             }
-            Harness::Whole { name, invocation, .. } if name.contains(filter) => {
+            Harness::Whole { name, invocation, .. } if wanted(&file, &name) => {
                 (vec![None], Arc::new(invocation))
             }
             _ => continue,

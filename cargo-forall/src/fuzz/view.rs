@@ -22,6 +22,7 @@ pub struct View {
     panel: ProgressBar,
     start: Instant,
     warnings: Mutex<HashSet<String>>,
+    announces: bool,
 }
 
 #[derive(Default)]
@@ -33,12 +34,26 @@ pub struct Log {
 
 impl View {
     pub fn new() -> Result<Self> {
-        Ok(Self { panel: progress::panel()?, start: Instant::now(), warnings: Mutex::default() })
+        Ok(Self {
+            panel: progress::panel()?,
+            start: Instant::now(),
+            warnings: Mutex::default(),
+            announces: true,
+        })
+    }
+
+    /// One that leaves it to the caller to tell of failures.
+    pub fn discreet() -> Result<Self> {
+        Ok(Self { announces: false, ..Self::new()? })
     }
 
     pub fn announce(&self, state: &State) -> Result<()> {
         let text = state.text().unwrap_or_default().trim_end();
-        progress::above(|| terminal::print(&format!("\n{text}\n\n")))
+        if self.announces {
+            progress::above(|| terminal::print(&format!("\n{text}\n\n")))
+        } else {
+            Ok(())
+        }
     }
 
     /// Unless it has been said.

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -10,6 +10,7 @@ use anyhow::Result;
 use super::protocol::{Allowance, Event, Orders, Task};
 use crate::build::keeper::{self, Invocation};
 use crate::files;
+use crate::observe::record::State;
 use crate::process::{Ending, Supervisor};
 
 /// These would have a test run other cases than those of the search.
@@ -24,11 +25,33 @@ pub struct Test {
     pub invocation: Arc<Invocation>,
 }
 
+/// What a hunt adds to a search. A `job` is given by its folder, and a property by its `row`.
+pub trait Rider: Sync {
+    fn prepare(&self, _job: &Path, _: Task, _: &mut Command) -> Result<()> {
+        Ok(())
+    }
+
+    fn hear(&self, _row: usize, _: &Event) {}
+
+    /// What a turn that has ended so means for its property.
+    fn review(&self, _job: &Path, _row: usize, state: State) -> Result<State> {
+        Ok(state)
+    }
+
+    fn is_content(&self) -> bool {
+        false
+    }
+}
+
+impl Rider for () {}
+
+#[derive(Clone)]
 pub struct Workshop<'a> {
     pub supervisor: &'a Supervisor,
     pub jobs: usize,
     pub allowance: Allowance,
     pub corpus: PathBuf,
+    pub rider: &'a dyn Rider,
 }
 
 impl Workshop<'_> {
@@ -62,7 +85,7 @@ impl Workshop<'_> {
         command.env("TMPDIR", folder.join("tmp"));
         match orders.task {
             Task::Survey => command.env(keeper::PROFILE, "/dev/null").env("FORALL_PERSIST", "0"),
-            Task::Search | Task::Autopsy => {
+            Task::Search | Task::Autopsy | Task::Witness => {
                 command.env(keeper::PROFILE, self.counts(&invocation.program).join("%m"))
             }
         };
@@ -70,6 +93,7 @@ impl Workshop<'_> {
         let corpus = self.corpus.join(package.map_or("".as_ref(), |(_, name)| name.as_os_str()));
         let name = test.name.as_deref().unwrap_or("main");
         let mut events = orders.give(&mut command, name, self.allowance, &folder, &corpus)?;
+        self.rider.prepare(&folder, orders.task, &mut command)?;
         let ending = self.supervisor.watch(&mut command, || hear(events.news()))?;
         let _ = hear(events.news());
         Ok(ending)

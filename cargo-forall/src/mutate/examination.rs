@@ -10,9 +10,10 @@ use super::rebuilds::Rebuilds;
 use crate::build::Builder;
 use crate::cli::Mutate;
 use crate::find::Skip;
+use crate::hunt::Hunt;
 use crate::progress;
 use crate::record::{Digests, Grounds, Keys, Record};
-use crate::results::Verdict;
+use crate::results::{Retry, Verdict};
 use crate::suite::{Baseline, Court, Lab, Listing, Memory, Stop, Test};
 use crate::text::count;
 
@@ -75,14 +76,28 @@ impl Examination<'_> {
 
         let survivors = findings.survivors();
         let goes_on = !survivors.is_empty() && !court.lab.supervisor.is_interrupted();
-        let Some(factor) = self.options.more_cases.filter(|_| goes_on) else { return Ok(()) };
-        if findings.tests.iter().any(|test| test.is_property) {
-            let what = count(survivors.len(), "survivor");
+        let Mutate { more_cases, hunt, .. } = *self.options;
+        if !goes_on || more_cases.is_none() && hunt.is_none() {
+            return Ok(());
+        }
+        let what = count(survivors.len(), "survivor");
+        if !findings.tests.iter().any(|test| test.is_property) {
+            let flag = if hunt.is_some() { "--hunt" } else { "--more-cases" };
+            eprintln!("warning: {flag} has no effect, since no test is a forall property");
+        } else if let Some(time) = hunt {
+            progress::stage("Hunting", &what);
+            let hunt = Hunt { builder: self.builder, court, baseline, saves: self.options.save };
+            (findings.retries, findings.failures) = hunt.run(&findings.hooks, &survivors, time)?;
+        } else if let Some(factor) = more_cases {
             progress::stage("Retrying", &format!("{what} with {factor} times the cases"));
             let baseline = baseline.of_properties(court.lab, factor.get())?;
-            findings.retrials = court.try_woven(&baseline, &survivors, Stop::AtFirstKill)?;
-        } else {
-            eprintln!("warning: --more-cases has no effect, since no test is a forall property");
+            for (id, trial) in court.try_woven(&baseline, &survivors, Stop::AtFirstKill)? {
+                findings.retries.extend(match trial.verdict {
+                    Verdict::Killed(kill) => Some((id, Retry::Killed(kill))),
+                    Verdict::Survived(diagnosis, _) => Some((id, Retry::Survived(diagnosis))),
+                    _ => None,
+                });
+            }
         }
         Ok(())
     }

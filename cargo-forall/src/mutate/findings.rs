@@ -15,9 +15,9 @@ use crate::switch::Reach;
 pub struct Findings {
     pub tests: Vec<Test>,
     pub trials: BTreeMap<usize, Trial>,
-    /// Those of survivors, with more cases.
-    pub retrials: BTreeMap<usize, Trial>,
-    hooks: Hooks,
+    pub retries: BTreeMap<usize, Retry>,
+    pub failures: Vec<String>,
+    pub hooks: Hooks,
     reached: HashSet<usize>,
 }
 
@@ -110,6 +110,7 @@ impl Findings {
             tests: self.tests,
             files,
             reused,
+            failures: self.failures,
         }
     }
 
@@ -133,11 +134,7 @@ impl Findings {
         let Trial { mut verdict, reached_by, mut killed_by, .. } =
             self.trials.remove(&id).unwrap_or(untried.into());
         if let Verdict::Survived(_, retry) = &mut verdict {
-            *retry = self.retrials.remove(&id).and_then(|it| match it.verdict {
-                Verdict::Killed(kill) => Some(Retry::Killed(kill)),
-                Verdict::Survived(diagnosis, _) => Some(Retry::Survived(diagnosis)),
-                _ => None,
-            });
+            *retry = self.retries.remove(&id);
         }
         if !killed_by.is_empty() && killed_by.iter().all(|&test| self.tests[test].is_flaky) {
             (verdict, killed_by) = (Verdict::Skipped(Skip::Flaky), Vec::new());

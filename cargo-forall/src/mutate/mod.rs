@@ -64,6 +64,10 @@ fn conclude(
 }
 
 fn judge(results: &Results, options: &Outputs) -> ExitCode {
+    if !results.failures.is_empty() {
+        eprintln!("error: the hunt has found that the real code fails. Its report is above");
+        return ExitCode::FAILURE;
+    }
     let (tally, Some(least)) = (Tally::of(&results.files), options.min_score) else {
         return ExitCode::SUCCESS;
     };

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::examination::Examination;
 use crate::build::cargo::Cargo;
 use crate::build::{Builder, features};
-use crate::cli::{Mutate, Tests};
+use crate::cli::{Mutate, Outputs, Tests};
 use crate::hash::hash;
 use crate::plan::Plan;
 use crate::process::Supervisor;
@@ -33,7 +33,9 @@ pub fn results(
 
     let path = options.record.clone().unwrap_or_else(|| project.home().join("record"));
     let place = Place { path, is_ours: options.record.is_none() };
-    let outputs = [Some(&place.path), options.outputs.output.as_ref()].map(|it| absolute(it?).ok());
+    let Outputs { output, accepted, .. } = &options.outputs;
+    let outputs =
+        [Some(&place.path), output.as_ref(), accepted.as_ref()].map(|it| absolute(it?).ok());
     let is_output = |path: &Path| {
         outputs
             .iter()
@@ -57,7 +59,9 @@ pub fn results(
         options.mutants.no_rebuild,
         project.title(),
     ));
-    if let Some((_, mut results)) = record.last.take().filter(|it| it.0 == whole) {
+    if let Some((_, mut results)) =
+        record.last.take().filter(|it| it.0 == whole && options.hunt.is_none())
+    {
         progress::stage("Reusing", "the last run, as no file has changed");
         results.reused = results.mutants().filter(|it| it.1.status().is_graded()).count();
         return Ok(results);
@@ -83,7 +87,9 @@ pub fn results(
     let results = findings
         .map(|it| it.into_results(project, plan, options))
         .inspect_err(|_| place.save(&record))?;
-    let is_settled = !supervisor.is_interrupted() && results.tests.iter().all(|it| !it.is_flaky);
+    let is_settled = options.hunt.is_none()
+        && !supervisor.is_interrupted()
+        && results.tests.iter().all(|it| !it.is_flaky);
     record.last = is_settled.then(|| (whole, results.clone()));
     place.save(&record);
     Ok(results)

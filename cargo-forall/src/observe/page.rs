@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use askama::Template;
 
-use super::property::Property;
+use super::property::{Outcome, Property};
 use super::record::Record;
 use crate::{files, progress};
 

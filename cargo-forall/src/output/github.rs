@@ -23,6 +23,10 @@ pub fn markdown(results: &Results) -> String {
         score.whole
     );
     text.extend(words::partiality(results).map(|it| format!("**{it}**\n\n")));
+    if !results.failures.is_empty() {
+        text += "**The hunt has found that the real code fails.** The log has the case.\n\n";
+    }
+    text.extend(words::bag(results).map(|it| format!("{it}\n\n")));
     text += "| Status | Mutants |\n|---|---:|\n";
     text.extend(
         statuses

@@ -1,5 +1,7 @@
-//! `index.html`. It has no script: links, check boxes and style rules do all the work.
+//! `index.html`. Links, check boxes and style rules do the work, so it can be read where scripts are off.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::slice;
 
 use askama::Template;
@@ -20,6 +22,8 @@ struct Page<'a> {
     tally: Tally,
     files: Vec<Listing<'a>>,
     tests: Vec<TestTally<'a>>,
+    /// The survivors before and after each survivor, by their ids.
+    neighbours: HashMap<usize, Vec<(&'static str, usize)>>,
 }
 
 struct Listing<'a> {
@@ -40,10 +44,27 @@ pub fn render(results: &Results) -> askama::Result<String> {
     let has_code = |file: &&File| !file.mutants.is_empty() || !file.lines.is_empty();
     let files = results.files.iter().filter(has_code).map(|file| Listing::new(results, file));
     let (tally, tests) = (Tally::of(&results.files), TestTally::of_each(results));
-    Page { results, tally, files: files.collect(), tests }.render()
+    Page { results, tally, files: files.collect(), tests, neighbours: neighbours(results) }.render()
+}
+
+fn neighbours(results: &Results) -> HashMap<usize, Vec<(&'static str, usize)>> {
+    let survivors = results.mutants().filter(|it| it.1.status().is_survivor());
+    let mut all = HashMap::<_, Vec<_>>::new();
+    for pair in Vec::from_iter(survivors.map(|it| it.1.id)).windows(2) {
+        all.entry(pair[0]).or_default().push(("Next", pair[1]));
+        all.entry(pair[1]).or_default().push(("Previous", pair[0]));
+    }
+    all
 }
 
 impl Page<'_> {
+    /// With their numbers. The weakest has the most survivors.
+    fn weakest_first(&self) -> Vec<(usize, &Listing<'_>)> {
+        let mut files = Vec::from_iter((1..).zip(&self.files));
+        files.sort_by_key(|(_, it)| Reverse(it.tally.score.whole - it.tally.score.part));
+        files
+    }
+
     fn score_of(&self, mutator: &Mutator) -> Ratio {
         let own = self.results.mutants().filter(|(_, mutant)| mutant.mutator == *mutator);
         own.map(|(_, it)| it.status()).filter(|it| it.is_graded()).map(Status::is_kill).collect()
@@ -66,6 +87,14 @@ impl<'a> Listing<'a> {
             lines: (1..).zip(file.text.lines()).map(line).collect(),
             matrix: matrix.filter(|matrix| !matrix.rows.is_empty()),
         }
+    }
+
+    fn first(&self, status: &Status) -> Option<&Mutant> {
+        self.file.mutants.iter().find(|it| it.status() == *status)
+    }
+
+    fn first_survivor(&self) -> Option<&Mutant> {
+        self.file.mutants.iter().find(|it| it.status().is_survivor())
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::matrix::{Cell, Matrix};
 use super::words;
-use crate::results::{Diff, File, Mutant, Results, Retry, Tally, TestTally, Verdict};
+use crate::results::{Diff, File, Mutant, Results, Tally, TestTally, Verdict};
 use crate::text::count;
 
 /// Up to this many survivors have their diffs shown. More get a line each.
@@ -27,6 +27,7 @@ impl Display for Summary<'_> {
             )?;
             return self.doubts(f);
         }
+        self.0.failures.iter().try_for_each(|it| writeln!(f, "\nThe real code fails.\n{it}"))?;
         self.counterexamples(f)?;
         self.survivors(f)?;
         if self.0.scope.has_matrix {
@@ -60,11 +61,8 @@ impl Summary<'_> {
             if is_detailed || index == 0 {
                 writeln!(f)?;
             }
-            let retry = match mutant.verdict {
-                Verdict::Survived(_, Some(Retry::Killed(_))) => " (too few cases)",
-                Verdict::Survived(_, Some(Retry::Survived(_))) => " (too weak)",
-                _ => "",
-            };
+            let retry =
+                words::fate(&mutant.verdict).map(|it| format!(" ({it})")).unwrap_or_default();
             let (place, status) = (place(file, mutant), mutant.status());
             writeln!(f, "{place}: {status}: {}{retry}", mutant.description)?;
             if is_detailed {
@@ -148,11 +146,14 @@ impl Summary<'_> {
         if self.0.reused > 0 {
             writeln!(
                 f,
-                "Reused            {}, blind to the environment and to files that no code names. --fresh tries all again",
+                "Reused            {}, blind to the environment and to files outside the workspace. --fresh tries all again",
                 count(self.0.reused, "verdict")
             )?;
         }
-        words::partiality(self.0).iter().try_for_each(|it| writeln!(f, "\n{it}"))
+        [words::bag(self.0), words::partiality(self.0)]
+            .iter()
+            .flatten()
+            .try_for_each(|it| writeln!(f, "\n{it}"))
     }
 }
 

@@ -1,7 +1,9 @@
 //! A verdict in words, which are the same in every report. They claim only what was measured.
 
 use crate::mutator::Mutator;
-use crate::results::{Death, Diagnosis, Kill, Mutant, Results, Retry, Status, Ungraded, Verdict};
+use crate::results::{
+    Death, Diagnosis, Evidence, Kill, Mutant, Results, Retry, Status, Ungraded, Verdict,
+};
 use crate::text::count;
 
 pub fn meaning(status: Status) -> &'static str {
@@ -15,7 +17,7 @@ pub fn meaning(status: Status) -> &'static str {
         Status::NotCompiled => {
             "a `cfg` leaves this code out of the build, or no macro call makes it"
         }
-        Status::Skipped => "it was not tried",
+        Status::Skipped => "it is left out of the score",
     }
 }
 
@@ -52,7 +54,7 @@ pub fn reason(results: &Results, mutant: &Mutant) -> String {
                 Diagnosis::Unreached | Diagnosis::Untriggered => meaning(status),
             };
             let advice = match retry {
-                Some(Retry::Killed(_)) => String::new(),
+                Some(Retry::Killed(_) | Retry::Caught(..)) => String::new(),
                 _ => format!(" {}.", advice(results, mutant, *diagnosis)),
             };
             let retry = retry.as_ref().map(|it| format!("\n{}", retrial(results, it)));
@@ -99,13 +101,64 @@ fn advice(results: &Results, mutant: &Mutant, diagnosis: Diagnosis) -> String {
 
 fn retrial(results: &Results, retry: &Retry) -> String {
     let more = format!("with {} times the cases", results.scope.more_cases.map_or(1, Into::into));
-    let weak = match retry {
-        Retry::Killed(kill) => return format!("too few cases: {more}, {}", killing(results, kill)),
-        Retry::Survived(Diagnosis::Unreached) => "no generator reaches it",
-        Retry::Survived(Diagnosis::Untriggered) => "no generator triggers it",
-        Retry::Survived(_) => "no property notices it",
+    let weak = |diagnosis| match diagnosis {
+        Diagnosis::Unreached => "no generator reaches it",
+        Diagnosis::Untriggered => "no generator triggers it",
+        _ => "no property notices it",
     };
-    format!("too weak: even {more}, {weak}.")
+    match retry {
+        Retry::Killed(kill) => format!("too few cases: {more}, {}", killing(results, kill)),
+        Retry::Survived(diagnosis) => format!("too weak: even {more}, {}.", weak(*diagnosis)),
+        Retry::Caught(kill, file) => {
+            let next = file.as_ref().map_or("--save keeps this case".to_owned(), |it| {
+                format!("The case is now in {it}")
+            });
+            format!("caught: {}\n{next}.", killing(results, kill))
+        }
+        Retry::Escaped(diagnosis, None) => {
+            format!("escaped: even in the hunt, {}.", weak(*diagnosis))
+        }
+        Retry::Escaped(_, Some(Evidence { bindings, values })) => {
+            let seen = values.as_ref().map_or("it differs".to_owned(), |[old, new]| {
+                format!("it gives {new} in place of {old}")
+            });
+            let lines = String::from_iter(bindings.lines().map(|it| format!("\n    {it}")));
+            format!("escaped: no property notices that {seen} on this case:{lines}")
+        }
+    }
+}
+
+/// One word or two for what became of a survivor.
+pub fn fate(verdict: &Verdict) -> Option<&'static str> {
+    let Verdict::Survived(_, retry) = verdict else { return None };
+    Some(match retry.as_ref()? {
+        Retry::Killed(_) => "too few cases",
+        Retry::Survived(_) => "too weak",
+        Retry::Caught(..) => "caught",
+        Retry::Escaped(..) => "escaped",
+    })
+}
+
+/// If there was a hunt.
+pub fn bag(results: &Results) -> Option<String> {
+    let (mut hunted, mut caught, mut saved) = (0, 0, 0);
+    for (_, mutant) in results.mutants() {
+        match &mutant.verdict {
+            Verdict::Survived(_, Some(Retry::Escaped(..))) => hunted += 1,
+            Verdict::Survived(_, Some(Retry::Caught(_, file))) => {
+                (hunted, caught, saved) =
+                    (hunted + 1, caught + 1, saved + usize::from(file.is_some()))
+            }
+            _ => {}
+        }
+    }
+    let next = match (caught, saved) {
+        (0, _) => "",
+        (_, 0) => " With --save, your tests kill those from then on.",
+        _ => " Their cases are saved, so your tests kill them from now on.",
+    };
+    (hunted > 0)
+        .then(|| format!("The hunt caught {caught} of {}.{next}", count(hunted, "survivor")))
 }
 
 fn killing(results: &Results, kill: &Kill) -> String {

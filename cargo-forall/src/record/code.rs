@@ -1,5 +1,5 @@
 //! What each test depends on. A function counts for the tests that run it, and a test's function for that test. All
-//! else in a package counts for all tests that can use it, and so does any file that some code names.
+//! else in a package counts for all tests that can use it, data files included. Prose counts only where code names it.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -10,20 +10,21 @@ use cargo_metadata::{Package, Target};
 use super::Tree;
 use crate::build::Hooks;
 use crate::files;
-use crate::find::{self, Digest, Part, Role};
+use crate::find::{self, Digest, Function, Part, Role};
 use crate::hash::{self, hash};
 use crate::plan::Plan;
 use crate::suite::{Code, Test};
-
-/// Parts of the paths of files that tests read unasked.
-const SAVED: [&str; 3] = ["forall-regressions", "proptest-regressions", ".snap"];
 
 pub struct Digests<'a> {
     tree: &'a Tree<'a>,
     /// Of the members.
     files: BTreeMap<&'a Path, File<'a>>,
-    /// Of all other code.
+    /// Of all other code, and of the data that no one member has to itself.
     shared: u64,
+    /// Of the other data, by its package.
+    data: BTreeMap<&'a str, u64>,
+    /// For each name, the print of where functions have it. One may come to be called in place of another.
+    namesakes: HashMap<String, u64>,
 }
 
 struct File<'a> {
@@ -35,6 +36,7 @@ struct File<'a> {
 #[derive(Default)]
 struct Program<'a> {
     frame: u64,
+    functions: u64,
     literals: u64,
     tests: HashMap<&'a str, u64>,
 }
@@ -58,8 +60,23 @@ impl<'a> Digests<'a> {
         };
         let files =
             find::on_a_deep_stack(|| BTreeMap::from_iter(tree.files.keys().filter_map(read)))?;
-        let shared = tree.print(|path| is_code(path) && !files.contains_key(path));
-        Ok(Self { tree, files, shared })
+        let (mut shared, mut data, mut namesakes) = (0, BTreeMap::new(), HashMap::new());
+        for (path, print) in tree.files.iter().filter(|it| !files.contains_key(&**it.0)) {
+            let package = owner(tree, path);
+            let folder = package.map_or(tree.project.root(), folder_of);
+            let sum = match package.filter(|_| folder != tree.project.root()) {
+                _ if !is_code(path) && path.strip_prefix(folder).is_ok_and(is_prose) => continue,
+                Some(package) => data.entry(package.name.as_str()).or_default(),
+                None => &mut shared,
+            };
+            hash::add(sum, (tree.name(path), print));
+        }
+        for (path, file) in &files {
+            for Function { name, home, .. } in &file.digest.functions {
+                hash::add(namesakes.entry(name.clone()).or_default(), (tree.name(path), home));
+            }
+        }
+        Ok(Self { tree, files, shared, data, namesakes })
     }
 
     /// Of all that decides whether a mutant compiles, but for its own function.
@@ -82,9 +99,9 @@ impl<'a> Digests<'a> {
                 source.hooks().filter(is_entry).map(|(id, it)| (it.function.end, id)),
             );
             let mut counts = HashMap::new();
-            for (end, part) in &file.digest.functions {
+            for Function { name, end, home, text } in &file.digest.functions {
                 let Some(&entry) = entries.get(end) else { continue };
-                let print = self.print(part, &source.path);
+                let print = hash((self.print(text, &source.path), home, self.namesakes[name]));
                 let nth = *counts.entry(print).and_modify(|it| *it += 1).or_insert(0);
                 code.functions.insert(entry, hash((&source.name, print, nth)));
                 followed.insert((&*source.path, *end));
@@ -119,6 +136,7 @@ impl<'a> Digests<'a> {
             let nth = *counts.entry((&name.file, label)).and_modify(|it| *it += 1).or_insert(0);
             let print = hash((self.shared, program.frame, &name.file, label, nth, own));
             code.tests.push([print, hash((print, program.literals))]);
+            code.within_reach.push(program.functions);
         }
         code
     }
@@ -135,7 +153,15 @@ impl<'a> Digests<'a> {
                 it.package == package && is_in_tests(other, package) == is_in_tests(path, package)
             })
         };
-        hash((print, Vec::from_iter(named.filter(|it| !is_known(it.0)).map(|it| it.1))))
+        let mut print = *print;
+        for (other, own) in named.filter(|it| !is_known(it.0)) {
+            hash::add(&mut print, own);
+            // It may have modules of its own.
+            if let Some(folder) = other.parent().filter(|_| self.files.contains_key(&**other)) {
+                hash::add(&mut print, self.tree.print(|it| it.starts_with(folder)));
+            }
+        }
+        print
     }
 
     fn docs(&self, package: Option<&Package>) -> u64 {
@@ -160,18 +186,17 @@ impl<'a> Digests<'a> {
                 && package
                     .is_none_or(|own| it.package == own && is_in_tests(path, own) == root_is_apart)
         };
-        let words = BTreeSet::from_iter(
-            self.files
-                .iter()
-                .filter(|(path, it)| is_own(path, it))
-                .flat_map(|it| &it.1.digest.words),
-        );
+        let own = || self.files.iter().filter(|(path, it)| is_own(path, it)).map(|it| &it.1.digest);
+        let words = BTreeSet::from_iter(own().flat_map(|it| &it.words));
+        let paths = own().flat_map(|it| it.frame.paths.iter().chain(&it.test_frame.paths));
+        let included = BTreeSet::from_iter(paths.map(|it| Path::new(it).file_name()));
         let is_another_root = |path: &Path, it: &File| {
             let is_its = |it: &Target| (it.is_test() || it.is_bench()) && it.src_path == path;
             let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             Some(path) != root
                 && it.package.targets.iter().any(is_its)
                 && !words.contains(&stem)
+                && !included.contains(&path.file_name())
                 && path.file_name() != Some("mod.rs".as_ref())
         };
         let mut program = Program::default();
@@ -185,8 +210,11 @@ impl<'a> Digests<'a> {
             let unfollowed = digest
                 .functions
                 .iter()
-                .filter(|it| !followed.contains(&(path, it.0)))
-                .map(|it| &it.1);
+                .filter(|it| !followed.contains(&(path, it.end)))
+                .map(|it| &it.text);
+            for Function { home, text, .. } in &digest.functions {
+                hash::add(&mut program.functions, (home, self.print(text, path)));
+            }
             let parts =
                 unfollowed.chain([&digest.frame]).chain(is_own.then_some(&digest.test_frame));
             hash::add(
@@ -206,15 +234,18 @@ impl<'a> Digests<'a> {
                 );
             }
         }
-        let is_saved = |path: &Path| SAVED.iter().any(|it| self.tree.name(path).contains(it));
-        hash::add(
-            &mut program.frame,
-            self.tree.print(|path| {
-                is_saved(path) && package.is_none_or(|it| path.starts_with(folder_of(it)))
-            }),
-        );
+        let is_used = |name: &str| used.as_ref().is_none_or(|it| it.contains(&name));
+        hash::add(&mut program.frame, Vec::from_iter(self.data.iter().filter(|it| is_used(it.0))));
         program
     }
+}
+
+/// Whether a file at this path from its package is for people, or for other tools.
+fn is_prose(path: &Path) -> bool {
+    let top = path.iter().next().unwrap_or_default().to_string_lossy();
+    let is_at_top = path.iter().count() == 1;
+    let is_text = path.extension().is_some_and(|it| it == "md") || top.starts_with("LICEN");
+    is_text && (is_at_top || top == "docs") || top.starts_with('.') && !is_at_top
 }
 
 fn folder_of(package: &Package) -> &Path {

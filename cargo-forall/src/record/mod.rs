@@ -44,18 +44,21 @@ struct Rebuilt {
 
 /// What the verdict on a rebuilt mutant may rest on.
 pub struct Grounds {
-    /// Whether it compiles rests on frames and signatures, a kill on its test, and all else on all tests.
-    types: u64,
+    /// Its build does not tell what runs. So a kill rests on all that its test might run, and all else on all tests.
     tests: Vec<(u64, usize)>,
     all: u64,
 }
 
 impl Grounds {
     pub fn new(types: u64, code: &Code, baseline: &Baseline) -> Self {
-        let mut tests =
-            Vec::from_iter(baseline.records.iter().map(|it| (code.print(it), it.number)));
+        let mut tests = Vec::from_iter(
+            baseline
+                .records
+                .iter()
+                .map(|it| (hash((code.print(it), code.within_reach[it.number])), it.number)),
+        );
         tests.sort_unstable();
-        Self { types, all: hash((types, Vec::from_iter(tests.iter().map(|it| it.0)))), tests }
+        Self { all: hash((types, Vec::from_iter(tests.iter().map(|it| it.0)))), tests }
     }
 
     fn test(&self, print: u64) -> Option<usize> {
@@ -89,8 +92,7 @@ impl Record {
         if let Verdict::Killed(kill) = &mut trial.verdict {
             kill.test = killed_by.first().copied();
         }
-        let holds =
-            [grounds.types, grounds.all].contains(ground) || grounds.test(*ground).is_some();
+        let holds = grounds.all == *ground || grounds.test(*ground).is_some();
         holds.then_some(Trial { killed_by, ..trial })
     }
 
@@ -101,7 +103,6 @@ impl Record {
         let killers = Vec::from_iter(first.iter().chain(others).filter_map(print));
         let ground = match (&trial.verdict, killers.first()) {
             (Verdict::Skipped(_), _) => return,
-            (Verdict::Unviable(_), _) => grounds.types,
             (_, Some(&killer)) if !has_matrix => killer,
             _ => grounds.all,
         };

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use diff::Diff;
 pub use merge::merge;
 pub use tally::{Ratio, Tally, TestTally, Ungraded};
-pub use verdict::{Counterexample, Death, Diagnosis, Kill, Retry, Status, Verdict};
+pub use verdict::{Counterexample, Death, Diagnosis, Evidence, Kill, Retry, Status, Verdict};
 
 use crate::find::Skip;
 use crate::mutator::Mutator;
@@ -32,6 +32,8 @@ pub struct Results {
     pub files: Vec<File>,
     /// How many verdicts were taken from the record of an earlier run.
     pub reused: usize,
+    /// The reports of the properties that a hunt has made fail on the real code.
+    pub failures: Vec<String>,
 }
 
 /// What all shards of one run have in common.

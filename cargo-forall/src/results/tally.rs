@@ -16,6 +16,14 @@ impl Ratio {
     pub fn percent(self) -> Option<f64> {
         (self.whole > 0).then(|| 100.0 * self.part as f64 / self.whole as f64)
     }
+
+    /// As the library shows a share of cases: with enough digits that some look like neither none nor all.
+    pub fn rounded(self) -> String {
+        let Some(percent) = self.percent() else { return self.to_string() };
+        let least = percent.min(100.0 - percent);
+        let digits = (1..9).find(|&it| least == 0.0 || least * 10f64.powi(it) > 0.5).unwrap_or(9);
+        format!("{percent:.*}%", digits as usize)
+    }
 }
 
 impl FromIterator<bool> for Ratio {

@@ -61,11 +61,23 @@ pub enum Diagnosis {
     Untraced,
 }
 
-/// What the properties made of a survivor, given more cases.
+/// What the properties made of a survivor, given more cases or in a hunt.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Retry {
     Killed(Kill),
     Survived(Diagnosis),
+    /// With the file that its case was saved in, if it was.
+    Caught(Kill, Option<String>),
+    Escaped(Diagnosis, Option<Evidence>),
+}
+
+/// The smallest case that was found on which a mutant differs.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Evidence {
+    /// A line `name = value` for each.
+    pub bindings: String,
+    /// Those of the original and of the mutant at its site, if they are numbers or flags.
+    pub values: Option<[String; 2]>,
 }
 
 /// A verdict without its details.
@@ -99,7 +111,8 @@ impl Verdict {
 
     pub fn kill(&self) -> Option<&Kill> {
         match self {
-            Self::Killed(kill) | Self::Survived(_, Some(Retry::Killed(kill))) => Some(kill),
+            Self::Killed(kill)
+            | Self::Survived(_, Some(Retry::Killed(kill) | Retry::Caught(kill, _))) => Some(kill),
             _ => None,
         }
     }

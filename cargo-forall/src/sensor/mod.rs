@@ -1,4 +1,4 @@
-//! The crates that instrumented code is linked with. `probe.rs` and `silence.rs` are their sources.
+//! The crates that instrumented code is linked with. `probe.rs` and `silence.rs` are their roots.
 
 use std::path::Path;
 use std::process::Command;
@@ -10,15 +10,21 @@ use crate::files;
 pub const PROBE: &str = "forall_sensor";
 pub const SILENCE: &str = "forall_silence";
 
-pub const SOURCES: [(&str, &str); 2] =
-    [(PROBE, include_str!("probe.rs")), (SILENCE, include_str!("silence.rs"))];
+pub const SOURCES: [(&str, &str); 4] = [
+    ("sensor/forall_sensor.rs", include_str!("probe.rs")),
+    ("sensor/forall_silence.rs", include_str!("silence.rs")),
+    ("sensor/quarry.rs", include_str!("quarry.rs")),
+    ("switch/layout.rs", include_str!("../switch/layout.rs")),
+];
 
 /// Compiles them into `folder`, unless they are there.
 pub fn install(folder: &Path, rustc: &Path, triple: &str) -> Result<()> {
-    files::create_folder(folder)?;
-    for (name, text) in SOURCES.iter().filter(|(name, _)| !library(folder, name).exists()) {
-        let source = folder.join(name).with_extension("rs");
-        files::update(&source, text)?;
+    for (name, text) in SOURCES {
+        files::create_folder(&folder.join(name).with_file_name(""))?;
+        files::update(&folder.join(name), text)?;
+    }
+    for name in [PROBE, SILENCE].into_iter().filter(|name| !library(folder, name).exists()) {
+        let source = folder.join("sensor").join(name).with_extension("rs");
         let mut command = Command::new(rustc);
         command.args(["--edition=2024", "--crate-type=rlib", "-Copt-level=3", "-Ccodegen-units=1"]);
         command.args(["--cap-lints=allow", "--target", triple]).arg(source);

@@ -4,12 +4,19 @@
 // Or the compiler could turn our `memcmp` into a call of itself.
 #![no_builtins]
 
+#[allow(dead_code)]
+#[path = "../switch/layout.rs"]
+mod layout;
+mod quarry;
+
 use std::ffi::{c_int, c_long, c_void};
 use std::fs::File;
 use std::os::fd::AsRawFd;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicU32, AtomicU64, AtomicUsize};
 use std::{io, ptr, slice};
+
+pub use quarry::{Quarry, Sign};
 
 /// How many comparisons of one case are kept, and how many at one site. Past that, the latest takes the last place of its site.
 const MOST_NUMBERS: usize = 2048;
@@ -105,6 +112,10 @@ pub fn close() -> (impl Iterator<Item = Numbers>, impl Iterator<Item = Texts>) {
         (reset(head as u16), sides.each_ref().map(read))
     });
     (numbers, texts)
+}
+
+pub fn edges() -> u32 {
+    EDGES.load(Relaxed) as u32
 }
 
 pub fn clear_edges() {

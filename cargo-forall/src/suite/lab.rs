@@ -1,5 +1,6 @@
 //! One run of one test, in a process of its own.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
@@ -44,6 +45,7 @@ const SET: [(&str, &str); 5] = [
     ("RUST_BACKTRACE", "0"),
     ("RUST_TEST_THREADS", "1"),
 ];
+const OFF: [&str; 2] = ["0", "false"];
 /// Unless the user says otherwise. Woven functions have larger frames.
 const DEFAULTS: [(&str, &str); 3] =
     [("FORALL_SEED", "1"), ("PROPTEST_RNG_SEED", "1"), ("RUST_MIN_STACK", "16777216")];
@@ -137,13 +139,23 @@ impl<'a> Lab<'a> {
 
 fn command(invocation: &Invocation) -> Command {
     let mut command = invocation.command();
-    let variables = invocation.variables.iter().filter(|(name, value)| {
+    command.current_dir(&invocation.folder).env_clear().envs(variables(invocation));
+    command
+}
+
+/// Those of a test. Of two with one name, the later holds.
+pub fn variables(invocation: &Invocation) -> Vec<(OsString, OsString)> {
+    let own = invocation.variables.iter().filter(|(name, value)| {
         let wants_default = value.is_empty() && DEFAULTS.iter().any(|(default, _)| name == default);
         !wants_default && !UNSET.iter().any(|unset| name == unset)
     });
-    command.current_dir(&invocation.folder).env_clear().envs(DEFAULTS);
-    command.envs(variables.map(|(name, value)| (name, value))).envs(SET);
-    command
+    let persists = own.clone().all(|(name, value)| {
+        name != "PROPTEST_DISABLE_FAILURE_PERSISTENCE"
+            && (name != "FORALL_PERSIST" || !OFF.iter().any(|it| value.eq_ignore_ascii_case(it)))
+    });
+    let set = SET.into_iter().chain(persists.then_some(("__FORALL_REPLAYS", "1")));
+    let owned = |(name, value): (&str, &str)| (name.into(), value.into());
+    DEFAULTS.map(owned).into_iter().chain(own.cloned()).chain(set.map(owned)).collect()
 }
 
 fn start_of(log: &Path) -> Result<String> {

@@ -14,6 +14,8 @@ use crate::results::Kill;
 pub struct Code {
     /// For each test, that of all it depends on but for `functions`: in any test, and in a property.
     pub tests: Vec<[u64; 2]>,
+    /// For each test, that of all functions that it might run.
+    pub within_reach: Vec<u64>,
     /// Of those that tell when they run, by the hooks of their entries.
     pub functions: HashMap<usize, u64>,
 }

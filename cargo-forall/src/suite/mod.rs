@@ -9,9 +9,9 @@ mod property;
 mod summoning;
 mod trial;
 
-pub use baseline::Baseline;
+pub use baseline::{Baseline, Record};
 pub use court::Court;
-pub use lab::{Lab, Test};
+pub use lab::{Lab, Test, variables};
 pub use listing::{Failure, Listing};
 pub use memory::{Code, Hearing, Memory};
 pub use trial::{Stop, Trial};

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::baseline::Patience;
 use super::court::{Company, Summons};
 use super::lab::{Outcome, Timeout};
-use super::{Baseline, Court, Hearing, Stop, Test, Trial, property};
+use super::{Baseline, Court, Hearing, Record, Stop, Test, Trial, property};
 use crate::find::Skip;
 use crate::progress;
 use crate::results::{Counterexample, Death, Diagnosis, Kill, Verdict};
@@ -142,6 +142,14 @@ impl Court<'_> {
         let mut deaths = Vec::from_iter(deaths.into_iter().flatten().take(most));
         let trial = self.conclude(0, &mut deaths, Diagnosis::Untraced, false)?;
         Ok(Trial { reached_by: trial.killed_by.clone(), ..trial })
+    }
+
+    /// How one test dies, if it does.
+    pub fn try_test(&self, record: &Record, mode: Mode) -> Result<Option<Kill>> {
+        let summons = Summons { record, test: record.test, mode };
+        let hearing = self.hearing(summons, 0, &self.hear(0, summons)?);
+        let trial = self.conclude(0, &mut [(summons, hearing)], Diagnosis::Untraced, false)?;
+        Ok(trial.verdict.kill().cloned())
     }
 
     /// Of the tests that died, a property tells most. Its hearing gains the case.

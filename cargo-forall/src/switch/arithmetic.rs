@@ -1,11 +1,12 @@
-//! Tells whether swapping an arithmetic operator changes the value.
+//! Tells whether swapping an arithmetic operator changes the value, and what a number is.
 
 use core::any::TypeId;
 use core::marker::PhantomData;
 use core::{mem, ptr};
 
-use super::layout::Reach;
-use super::probes::{curious, reach, visit};
+use super::layout::{Form, Reach};
+use super::probes::{curious, is_watched, reach, visit};
+use super::shared::Shared;
 
 /// Whether the mutant is on. `operators` are the first characters of the original and the new one.
 ///
@@ -18,6 +19,15 @@ pub fn operands<L, R>(hook: u32, operators: &[u8; 2], left: &L, right: &R) -> bo
     }
     let (left, right) = (Operand::of(left), Operand::of(right));
     visit(hook, difference(operators, &left, &right))
+}
+
+/// The value at the site of a mutant, which a hunt learns if it is a number or a flag.
+#[cfg_attr(test, allow(dead_code))]
+pub fn tell<T>(hook: u32, value: T) -> T {
+    if is_watched(hook) {
+        Operand::of(&value).tell();
+    }
+    value
 }
 
 /// A value of any type.
@@ -70,6 +80,16 @@ impl<'a> Operand<'a> {
                 None
             }
         }
+    }
+
+    fn tell(&self) {
+        let (form, bits) = match self.number() {
+            Some(Number::Integer(bits)) if self.read::<bool>().is_some() => (Form::Flag, bits),
+            Some(Number::Integer(bits)) => (Form::Integer, bits),
+            Some(Number::Float(value)) => (Form::Float, value.to_bits().into()),
+            None => return,
+        };
+        Shared::get().tell(form, bits);
     }
 
     fn number(&self) -> Option<Number> {

@@ -26,9 +26,22 @@ pub enum Word {
     Unwinds,
     /// How many steps were taken.
     Steps,
+    /// The number of the mutant whose values a hunt wants told, plus one, and how many have been.
+    Watched,
+    Told,
 }
 
-pub const WORDS: usize = Word::Steps as usize + 1;
+/// After those come so many values, each a [`Form`] and then its low and its high bits.
+pub const VALUES: usize = 40;
+pub const FIRST_VALUE: usize = Word::Told as usize + 1;
+pub const WORDS: usize = FIRST_VALUE + 3 * VALUES;
+
+#[derive(Clone, Copy)]
+pub enum Form {
+    Flag,
+    Integer,
+    Float,
+}
 
 /// The most that is known to have happened at a hook.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

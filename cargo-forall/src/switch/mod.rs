@@ -5,6 +5,7 @@
 
 #[cfg(test)]
 mod arithmetic;
+#[allow(dead_code)]
 mod layout;
 #[cfg(test)]
 #[allow(dead_code)]

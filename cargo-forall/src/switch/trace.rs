@@ -46,17 +46,34 @@ impl Setting {
 
     /// Makes `command` use this, by way of `file`.
     pub fn apply(&self, command: &mut Command, file: &Path, hooks: usize) -> Result<()> {
-        let mut bytes = vec![0; WORDS * WORD + hooks];
-        let mut active = 0;
+        let mut marks = vec![Reach::Never; hooks];
         if let Mode::Mutant(mutant) = self.mode {
             // The other hooks, but for entries, then have nothing to find out.
-            bytes[WORDS * WORD..].fill(Reach::Different as u8);
-            bytes[WORDS * WORD + mutant] = Reach::Never as u8;
-            active = mutant as u64 + 1;
+            marks.fill(Reach::Different);
+            marks[mutant] = Reach::Never;
         }
+        self.write(command, file, &marks)
+    }
+
+    /// The same for a hunt, which turns the mutants of the `quarry` on and off itself, and reads whole words.
+    pub fn apply_to(
+        command: &mut Command,
+        file: &Path,
+        hooks: usize,
+        quarry: &[usize],
+    ) -> Result<()> {
+        let mut marks = vec![Reach::Entered; hooks.next_multiple_of(WORD)];
+        quarry.iter().for_each(|&mutant| marks[mutant] = Reach::Never);
+        Self::TRACING.write(command, file, &marks)
+    }
+
+    fn write(&self, command: &mut Command, file: &Path, marks: &[Reach]) -> Result<()> {
+        let mut bytes = vec![0; WORDS * WORD];
+        bytes.extend(marks.iter().map(|&it| it as u8));
+        let active = if let Mode::Mutant(mutant) = self.mode { mutant as u64 + 1 } else { 0 };
         for (word, value) in [
             (Word::Magic, MAGIC),
-            (Word::Hooks, hooks as u64),
+            (Word::Hooks, marks.len() as u64),
             (Word::Active, active),
             (Word::Traces, matches!(self.mode, Mode::Tracing { .. }).into()),
             (Word::Compares, (self.mode == Self::TRACING.mode).into()),
@@ -84,6 +101,11 @@ impl Trace {
 
     pub fn steps(&self) -> u64 {
         self.word(Word::Steps)
+    }
+
+    /// The mutant that was on at its end.
+    pub fn active(&self) -> Option<usize> {
+        (self.word(Word::Active) as usize).checked_sub(1)
     }
 
     pub fn ran_away(&self) -> bool {

@@ -5,6 +5,7 @@
 mod configuration;
 mod constants;
 mod fuzz;
+mod hunt;
 mod layers;
 mod macros;
 mod mutate;

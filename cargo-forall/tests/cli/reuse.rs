@@ -217,3 +217,59 @@ fn a_large_ignored_file_is_copied_only_if_it_is_needed() {
     needs(r#"["bulk", "bin"].join(".")"#);
     project.run("mutate").exits(0).says("Copying bulk.bin after all");
 }
+
+/// Each edit, which is of the last file, leaves a mutant alive that was killed or did not compile.
+#[test]
+fn no_kill_outlives_what_it_rested_on() {
+    const BIG: (&str, &str) = ("src/lib.rs", "pub fn big(x: u32) -> bool { x > 10 }");
+    const CHECK: &str = "pub fn check(it: bool) { assert!(!it); }";
+    const CALLER: &str = "pub fn f(x: u32) -> u32 { if x > 10 { A.slow(x) } else { x } }
+        #[test] fn t() { assert_eq!(f(10), 10); } pub struct A; pub struct B;";
+    let weaker = ("assert!(!it)", "let _ = it");
+    let library = |more: &str| format!("{CALLER} {more}");
+    let overridden = library("trait P { fn slow(&self, _: u32) -> u32 { 0 } } impl P for A {}");
+    let twins = library(
+        "impl A { fn slow(&self, x: u32) -> u32 { 0 } } impl B { fn slow(&self, x: u32) -> u32 { 0 } }",
+    );
+    let reader = r#"#[test] fn t() { let name = format!("{}/tests/cases", env!("CARGO_MANIFEST_DIR"));
+        assert!(!it::big(std::fs::read_to_string(name).unwrap().parse().unwrap())); }"#;
+    let by_path = r#"#[path = "helpers.rs"] mod h; #[test] fn t() { h::check(it::big(10)); }"#;
+    let nested = r#"pub fn big(x: u32) -> bool { x > 10 } #[test] fn t() { common::a::check(big(10)); }
+        #[cfg(test)] #[path = "../tests/common/mod.rs"] mod common;"#;
+    let constant = "const LIMIT: u32 = 10; fn slow(x: u32) -> u32 { 0 } #[test] fn t() { assert_eq!(f(10), 10); }
+        pub fn f(x: u32) -> u32 { if x != LIMIT { slow(x) } else { x } }";
+    let length = "const N: usize = 10; pub fn f() -> u8 { let x: [u8; N] = [1; 10]; x[0] }
+        #[test] fn t() { f(); }";
+    for (files, (old, new), change) in [
+        (&[BIG, ("tests/t.rs", by_path), ("tests/helpers.rs", CHECK)][..], weaker, "`>` with `>=`"),
+        (
+            &[
+                ("src/lib.rs", nested),
+                ("tests/common/mod.rs", "pub mod a;"),
+                ("tests/common/a.rs", CHECK),
+            ],
+            weaker,
+            "`>` with `>=`",
+        ),
+        (&[BIG, ("tests/t.rs", reader), ("tests/cases", "10")], ("10", "3"), "`>` with `>=`"),
+        (
+            &[("src/lib.rs", &overridden)],
+            ("for A {}", "for A { fn slow(&self, x: u32) -> u32 { x } }"),
+            "`>` with `>=`",
+        ),
+        (&[("src/lib.rs", &twins)], ("{ 0 } } impl B", "{ x } } impl B"), "`>` with `>=`"),
+        (&[("src/lib.rs", constant)], ("{ 0 }", "{ x }"), "`10` with `9`"),
+        (&[("src/lib.rs", length)], ("[1; 10]", "[1; N]"), "`10` with `9`"),
+    ] {
+        let project = Project::new("");
+        files.iter().for_each(|(name, text)| project.write(name, text));
+        let is_alive = || {
+            let all = statuses(&project.run("mutate -m boundary,off-by-one").exits(0));
+            all.iter().find(|it| it.0.contains(change)).unwrap().1 == "Survived"
+        };
+        assert!(!is_alive(), "{files:?}");
+        let (name, text) = files[files.len() - 1];
+        project.write(name, text.replace(old, new));
+        assert!(is_alive(), "{files:?}");
+    }
+}

@@ -1,63 +1,24 @@
-// Opens both pages in Chromium, offline, and checks mutation.json against the published schema.
-// The browser is `chromium` on the PATH, or else what CHROMIUM names. Screenshots are left beside
-// the pages, in target/pages.
+// Opens both pages in Chromium, and checks mutation.json against the published schema.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { before, test } from "node:test";
 
 import Ajv from "ajv";
 import addFormats from "ajv-formats";
 import { schema } from "mutation-testing-report-schema";
-import { chromium } from "playwright-core";
 
-const root = fileURLToPath(new URL("../../..", import.meta.url));
-const output = join(root, "target/pages");
-let browser;
+import { follow, output, root, run, shoot, shown, open } from "./support.js";
 
-/** Runs the tool on a fixture, and gives the folder with its reports. */
-function forall(fixture, words) {
-  const folder = join(output, fixture);
-  const cwd = join(root, "cargo-forall/tests/fixtures", fixture);
-  const env = { ...process.env, CARGO_TARGET_DIR: join(root, "target/tmp", fixture), FORALL_SEED: "1" };
-  const tool = join(root, "target/debug/cargo-forall");
-  execFileSync(tool, [...words.split(" "), "--offline", "--output", folder], { cwd, env });
-  return folder;
-}
+const forall = (fixture, words) => run(join(root, "cargo-forall/tests/fixtures", fixture), fixture, words);
+const visit = (name, use) => open(join("intervals", name), 1100, use);
 
-/** Fails if the page asks for anything else, logs anything, or has an element from user's text. */
-async function visit(name, use) {
-  const page = await browser.newPage({ offline: true, viewport: { width: 1100, height: 800 } });
-  const address = pathToFileURL(join(output, "intervals", name)).href;
-  const problems = [];
-  page.on("request", (it) => it.url().startsWith(address) || problems.push(it.url()));
-  page.on("console", (it) => problems.push(it.text()));
-  page.setDefaultTimeout(10_000);
-  await page.goto(address);
-  await use(page);
-  assert.equal(await page.locator("script, img, main h1").count(), 0);
-  assert.deepEqual(problems, []);
-  await page.close();
-}
-
-const follow = (page, name) => page.getByRole("link", { name, exact: true }).first().click();
-const shown = (page, selector) => page.locator(`${selector} >> visible=true`).allInnerTexts();
-const shoot = (page, name) => page.screenshot({ path: join(output, `${name}.png`) });
-
-before(async () => {
-  execFileSync("cargo", ["build", "--package=cargo-forall", "--target-dir=target"], { cwd: root });
+before(() => {
   forall("intervals", "mutate --matrix --more-cases 20 --skip-test wrong --skip-test oracle");
   forall("intervals", "fuzz digits_are_counted --time 300ms");
   forall("intervals", "report");
-  const executablePath =
-    process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  browser = await chromium.launch({ executablePath });
 });
-
-after(() => browser?.close());
 
 test("mutation.json fits the schema, with every status", () => {
   const validate = addFormats(new Ajv()).compile(schema);
@@ -76,7 +37,7 @@ test("the overview has both kinds of coverage for the crate and each file, and t
   visit("index.html", async (page) => {
     assert.deepEqual(await shown(page, "#line-coverage small"), ["8/10"]);
     assert.match((await shown(page, "#mutation-coverage b"))[0], /^\d+(\.\d)?%$/);
-    assert.deepEqual(await shown(page, "#files a"), ["src/lib.rs", "src/page.rs", "src/price.rs"]);
+    assert.deepEqual((await shown(page, "#files td:first-child")).sort(), ["src/lib.rs", "src/page.rs", "src/price.rs"]);
     assert.deepEqual(await shown(page, "#files tr:has-text('src/lib.rs') b"), ["33.3%", "38.4%"]);
     assert.equal((await shown(page, "#mutators td:first-child")).length, 19);
     assert.deepEqual(await shown(page, ".line"), []);
@@ -142,11 +103,13 @@ test("a property shows its counts, distributions and samples, as text", () =>
     assert.match((await shown(page, "tr:has-text('footers') small"))[0], /^100\/1\d\d$/);
     await shoot(page, "properties");
     await follow(page, "footers");
-    const titles = await shown(page, "section > h3");
+    const titles = await shown(page, "section > h3, summary");
     const distributions = ["Labels", "n % 3", "Size of a case", "Why cases were rejected"];
     assert.deepEqual(titles, [...distributions, "Sample inputs", "Report"]);
     const rows = await shown(page, ".distribution td:first-child");
     assert.deepEqual(rows.slice(0, 3), ["<i>small</i>", "1", "2"]);
+    const [share] = await shown(page, ".distribution b");
+    assert.ok((await shown(page, "section > pre"))[0].includes(share), share);
     assert.match((await shown(page, ".samples")).join(), /text = "<\/script><b>"/);
     await shoot(page, "property");
   }));
@@ -156,6 +119,9 @@ test("a failing property shows its counterexample", () =>
     await follow(page, "wrong");
     assert.deepEqual(await shown(page, ".counterexample"), ['text = "<h1>"\nn = 10']);
     assert.deepEqual(await shown(page, "del"), ["<h1> is too much"]);
+    assert.deepEqual((await shown(page, "section > h3")).slice(0, 2), ["Counterexample", "Report"]);
+    assert.deepEqual(await shown(page, ".samples"), []);
+    await shoot(page, "failure");
   }));
 
 test("the last search shows its coverage over time, and the lines that it did not reach", () =>

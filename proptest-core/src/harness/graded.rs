@@ -18,6 +18,11 @@ pub(super) fn seed() -> Option<u64> {
     env::var_os(VARIABLE).map(|_| RUNS.replace(RUNS.get() + 1) + 1)
 }
 
+/// Whether saved cases are to run, though none is to be saved.
+pub(super) fn replays() -> bool {
+    env::var_os("__FORALL_REPLAYS").is_some()
+}
+
 /// A counterexample that `is_expected` kills no mutant.
 pub(super) fn record(report: &Report, is_expected: bool) {
     let Some(path) = env::var_os(VARIABLE) else { return };

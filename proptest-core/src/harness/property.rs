@@ -181,9 +181,10 @@ impl Property {
             covers: self.site.covers,
             ..environment.plan(&self.options)
         };
-        if environment.persists && self.expectation == Expectation::Pass {
-            plan.fuzzed = Some(self.site.fuzzed_store(in_function));
-            plan.triage.store = if is_fuzzed { plan.fuzzed.take() } else { Some(test.store()) };
+        if self.expectation == Expectation::Pass && (environment.persists || graded::replays()) {
+            plan.other_stores.push(self.site.fuzzed_store(in_function));
+            plan.other_stores.extend((!is_fuzzed).then(|| test.store()));
+            plan.triage.store = plan.other_stores.pop_if(|_| environment.persists);
         }
         // A child runs the test from its start, which must do nothing else.
         let is_whole_test = self.is_whole(test);

@@ -201,7 +201,7 @@ impl Runner {
             preemptions: self.preemptions,
             rejections: self.rejections,
             shard: Shard::WHOLE,
-            fuzzed: None,
+            other_stores: Vec::new(),
             triage: Policy {
                 shrink_budget: self.max_shrink_iters.unwrap_or(shrink::BUDGET),
                 shrink_time: self.shrink_time,

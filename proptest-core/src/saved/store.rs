@@ -50,6 +50,11 @@ impl Store {
         Self { path: root.join(&shown), shown, block }
     }
 
+    #[cfg(forall_fuzz = "1")]
+    pub fn moved_to(self, root: &Path) -> Self {
+        Self { path: root.join(&self.shown), ..self }
+    }
+
     /// That of the stores whose names begin with `part`.
     pub fn folder(root: &Path, part: &str) -> PathBuf {
         root.join(FOLDER).join(file_name(part))

@@ -24,8 +24,8 @@ pub(crate) struct Plan {
     pub seed: u64,
     pub examples: usize,
     pub covers: &'static [Cover],
-    /// Where a fuzzer saves the failures of this property, which are replayed too.
-    pub fuzzed: Option<Store>,
+    /// Those whose cases are replayed too, and that gain none, such as a fuzzer's.
+    pub other_stores: Vec<Store>,
     pub triage: Policy,
 }
 

@@ -43,7 +43,7 @@ pub(super) fn plan(cases: u64) -> Plan {
         store: None,
         fresh: None,
     };
-    let (name, time, fuzzed, shard) = (None, None, None, Shard::WHOLE);
+    let (name, time, shard) = (None, None, Shard::WHOLE);
     Plan {
         name,
         cases,
@@ -56,7 +56,7 @@ pub(super) fn plan(cases: u64) -> Plan {
         examples: 0,
         is_count_given: true,
         covers: &[],
-        fuzzed,
+        other_stores: Vec::new(),
         triage,
     }
 }

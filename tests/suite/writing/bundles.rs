@@ -36,7 +36,7 @@ impl Files {
     fn merge(
         &mut self,
         #[from(files)] a: Vec<u8>,
-        #[from(files)] b: &Vec<u8>,
+        #[from(files)] b: &[u8],
         #[from(forks)] fork: usize,
     ) -> bool {
         !(a.len() > fork && b.is_empty())

@@ -27,7 +27,7 @@ fn order(letters: &str, each: usize) -> String {
             text.borrow_mut().push(letter);
         }
     };
-    block_on(interleave(letters.chars().map(|letter| write(letter))));
+    block_on(interleave(letters.chars().map(write)));
     text.into_inner()
 }
 

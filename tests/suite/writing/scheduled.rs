@@ -34,7 +34,6 @@ fn a_race_is_reported_once_with_its_lines_and_replays() {
     project.write("Cargo.toml", &format!("{manifest}shuttle = \"0.9\"\n"));
     for (test, line) in [
         ("lost_update", "thread 1 is preempted at tests/it.rs:"),
-        ("fails_with_a_pool", "    x = 10\n"),
         ("enumerated", "schedule = 1 preemption"),
         ("panic_in_a_thread", "thread 2 fails\n"),
         ("isolated_crash", "schedule = [from thread 1 at step 2]"),
@@ -54,6 +53,7 @@ fn a_race_is_reported_once_with_its_lines_and_replays() {
             .test(&format!("{test} --exact"), &[("FORALL_REPLAY", token)])
             .fails_with("on the replayed case");
     }
+    project.test("fails_with_a_pool", &[]).fails_with("    x = 10\n").fails_with("failed: x < 10");
     project.test("assumes_with_a_pool", &[]).passes_with("1 passed");
     project
         .test("own_shuttle_test lost_update --test-threads=1", &[])

@@ -168,6 +168,8 @@ impl Config {
                 self.rng_algorithm = text.parse().map_err(|()| "it takes xs or cc")?
             }
             "RNG_SEED" => self.rng_seed = text.parse().map_err(|()| NUMBER)?,
+            // `cargo forall mutate` means it for the real proptest.
+            "DISABLE_FAILURE_PERSISTENCE" if env::var_os("__FORALL_REPLAYS").is_some() => {}
             "DISABLE_FAILURE_PERSISTENCE" => self.failure_persistence = None,
             _ => return Err("there is no such option"),
         }

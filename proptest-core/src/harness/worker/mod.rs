@@ -1,7 +1,8 @@
-//! What a test does for `cargo forall fuzz`. Only the tool's own build has this.
+//! What a test does for `cargo forall fuzz`, and for a hunt. Only the tool's own build has this.
 
 mod autopsy;
 mod black_box;
+mod hunt;
 mod orders;
 mod shelf;
 mod turn;
@@ -13,21 +14,27 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use forall_sensor::Quarry;
+
 use super::env::Environment;
 use super::property::{Expectation, Property};
 use super::runner::fresh_seed;
 use super::site::Identity;
-use crate::execute::InProcess;
+use crate::case::coverage::Coverage;
 use crate::execute::isolate::{Assignment, Isolated};
+use crate::execute::{Executor, InProcess};
 use crate::recording::scramble;
 use crate::report::{Failure, FailureKind, Manner, Origin, Report};
 use crate::search::Plan;
 use black_box::BlackBox;
+use hunt::{Hunter, Witness};
 use orders::{Block, Orders, Task};
 use turn::Watched;
 
 /// Instrumented code is slow, and a step may take a process. `cargo test` shrinks a saved case further.
 const SHRINK_TIME: Duration = Duration::from_secs(30);
+/// A hunt may have hundreds of cases to shrink.
+const HASTY_SHRINK_TIME: Duration = Duration::from_secs(1);
 
 thread_local! {
     /// The last that this thread has come to.
@@ -89,17 +96,32 @@ fn work(
     let timeout = property.timeout.unwrap_or(orders.timeout);
     let black_box =
         BlackBox::open(&orders.folder).map_err(|it| format!("no file can be mapped: {it}"))?;
+    let quarry = Quarry::open();
+    let is_hunt = quarry.is_some();
     let plan = || {
         let mut plan = property.plan(&environment, test, in_function, false);
         plan.triage.fresh = plan.triage.fresh.filter(|_| orders.task == Task::Search);
         plan.triage.shrink_time.get_or_insert(SHRINK_TIME);
+        if is_hunt {
+            let triage = &mut plan.triage;
+            (triage.fresh, triage.explains, triage.max_failures) = (None, false, 1);
+            triage.shrink_time = Some(HASTY_SHRINK_TIME);
+            triage.store = Some(test.store().moved_to(&orders.folder.join("catch")));
+        }
         let seed = environment.seed.unwrap_or_else(fresh_seed) ^ scramble(orders.turns);
         // Sizes are to grow as in a usual run, and the shares of classes mean nothing here.
         Plan { name: Some(test.name.clone()), seed, cases: 256, covers: &[], ..plan }
     };
-    if orders.task == Task::Search {
+    if orders.task != Task::Autopsy {
         watchdog::check_room(orders)?;
         watchdog::start(orders);
+        drop(executor.case.signal::<Coverage>());
+        let isolates = isolates && orders.task == Task::Search;
+        let executor: Box<dyn Executor> = match quarry {
+            Some(quarry) if orders.task == Task::Witness => Box::new(Witness { executor, quarry }),
+            Some(quarry) => Box::new(Hunter::new(executor, quarry, orders)),
+            None => Box::new(executor),
+        };
         let watched = Watched { executor, orders, black_box, timeout, isolates, has_failed: false };
         let twins = Some(orders.block.twins).filter(|&it| it > 0);
         let twins = twins.map_or(String::new(), |it| format!("-{it}"));
@@ -121,6 +143,16 @@ fn work(
 }
 
 fn conclude(orders: &Orders, property: &Property, test: &Identity, mut report: Report) {
+    if let Some(failure) = report
+        .failure()
+        .filter(|it| orders.task == Task::Witness && it.kind == FailureKind::Falsified)
+    {
+        orders.say(&format!("witness {}\n{}", failure.panic.message, failure.values()));
+    }
+    // What a hunt saves is for the tool.
+    if Quarry::open().is_some() {
+        report.failures.iter_mut().for_each(|failure| failure.saved_to = None);
+    }
     property.sign(&mut report, test);
     let is_unsaved =
         |it: &Failure| it.saved_to.is_none() && matches!(it.origin, Origin::Generated(_));

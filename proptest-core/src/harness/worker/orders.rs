@@ -52,6 +52,8 @@ pub(super) enum Task {
     Search,
     /// To look into the case that a search did not live through.
     Autopsy,
+    /// To find the smallest case on which a mutant differs.
+    Witness,
 }
 
 impl Orders {
@@ -67,6 +69,7 @@ impl Orders {
             "survey" => Task::Survey,
             "search" => Task::Search,
             "autopsy" => Task::Autopsy,
+            "witness" => Task::Witness,
             _ => return None,
         };
         let mut number = || words.next()?.parse::<u64>().ok();

@@ -5,11 +5,10 @@ use std::time::{Duration, Instant};
 use std::{io, process, thread};
 
 use super::black_box::BlackBox;
-use super::orders::Orders;
+use super::orders::{Orders, Task};
 use super::shelf::Shelf;
 use super::watchdog;
-use crate::case::coverage::Coverage;
-use crate::execute::{Execution, Executor, InProcess, Purpose, Request};
+use crate::execute::{Execution, Executor, Purpose, Request};
 use crate::random::Dictionary;
 use crate::report::{Failure, Report};
 use crate::search::explore::guided::{Guided, Progress};
@@ -24,7 +23,7 @@ const STORING: Duration = Duration::from_millis(500);
 
 /// Leaves word of each case before it runs.
 pub(super) struct Watched<'a> {
-    pub executor: InProcess<'a>,
+    pub executor: Box<dyn Executor + 'a>,
     pub orders: &'static Orders,
     pub black_box: BlackBox,
     pub timeout: Duration,
@@ -98,7 +97,6 @@ pub(super) fn search(
         valid: 0,
         old_finds: None,
     };
-    drop(watched.executor.case.signal::<Coverage>());
     Search::new(&mut watched, plan).given_and(&mut turn)
 }
 
@@ -122,7 +120,8 @@ impl Turn {
 
     /// A property that rejects all for now is not to lose its corpus.
     fn store(&mut self) -> Result<(), Abort> {
-        let cases = self.guided.cases().filter(|_| self.valid > 0);
+        let cases =
+            self.guided.cases().filter(|_| self.valid > 0 && self.orders.task == Task::Search);
         let stored = cases.map_or(Ok(()), |cases| self.shelf.store(cases));
         stored.map_err(|error| Failure::misuse(unusable(&self.folder, &error)))
     }

@@ -55,7 +55,7 @@ enum Stage {
 
 impl Saved {
     pub fn new(plan: &Plan) -> Self {
-        let stores = [&plan.fuzzed, &plan.triage.store].into_iter().flatten().cloned().collect();
+        let stores = plan.other_stores.iter().chain(&plan.triage.store).cloned().collect();
         Self { stores, cases: Vec::new(), block: 0, running: None }
     }
 

@@ -1,0 +1,162 @@
+//! `--hunt`: a guided search for the cases that kill survivors. The search only makes claims. Each is believed once
+//! the usual build passes on its saved case, and fails with the mutant on.
+
+mod case;
+mod chase;
+mod evidence;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::build::{Builder, Harness, Hooks, Program};
+use crate::fuzz::protocol::Allowance;
+use crate::fuzz::survey::{self, Property, Survey};
+use crate::fuzz::workshop::Workshop;
+use crate::fuzz::{self, View};
+use crate::observe::record::State;
+use crate::progress;
+use crate::results::{Diagnosis, Kill, Retry};
+use crate::suite::{self, Baseline, Court, Record};
+use crate::switch::{Mode, Reach};
+use crate::text::count;
+use case::Case;
+use chase::{Chase, Claim};
+
+/// How long one case may run, on the real code and its mutants together.
+const TIMEOUT: Duration = Duration::from_secs(5);
+
+pub struct Hunt<'a> {
+    pub builder: &'a Builder<'a>,
+    pub court: &'a Court<'a>,
+    pub baseline: &'a Baseline<'a>,
+    pub saves: bool,
+}
+
+/// What the usual build makes of a claim.
+enum Ruling {
+    RealFailure,
+    Kill(Kill),
+    Unproven,
+}
+
+impl Hunt<'_> {
+    /// Gives what became of each survivor, and the reports of failures of the real code. `hooks` are those of the
+    /// woven build.
+    pub fn run(
+        &self,
+        hooks: &Hooks,
+        survivors: &[usize],
+        time: Duration,
+    ) -> Result<(BTreeMap<usize, Retry>, Vec<String>)> {
+        let (lab, chase) = (self.court.lab, &Chase::new(survivors, self.court.lab.hooks));
+        let workshop = &Workshop {
+            supervisor: lab.supervisor,
+            jobs: lab.jobs,
+            allowance: Allowance { time: TIMEOUT, mebibytes: (lab.memory >> 20) as u32 },
+            corpus: self.builder.project.home().join("hunt/corpus"),
+            rider: chase,
+        };
+        let properties = match self.properties(hooks, survivors, workshop) {
+            Ok(properties) => properties,
+            Err(error) => {
+                eprintln!("warning: there is no hunt, as {error:#}");
+                return Ok(Default::default());
+            }
+        };
+        for searched in fuzz::search(&properties, Some(time), workshop, &View::discreet()?)? {
+            if let State::Unsearched(why) = searched.state {
+                eprintln!("warning: {why}");
+            }
+        }
+
+        let (claims, signs) = chase.take();
+        progress::stage("Checking", &format!("{} in the usual build", count(claims.len(), "case")));
+        let (mut retries, mut failures) = (BTreeMap::new(), Vec::new());
+        for Claim { row, mutant, case, report } in claims {
+            let test = &properties[row].test;
+            let record = self.record(&test.file, test.name.as_deref());
+            let case =
+                case.zip(record).map(|(it, record)| (it.of(&record.test.invocation), record));
+            let ruling =
+                case.as_ref().map_or(Ok(Ruling::Unproven), |it| self.rule(&it.0, it.1, mutant))?;
+            match (ruling, mutant.zip(case)) {
+                (Ruling::RealFailure, _) => failures.push(report),
+                (Ruling::Kill(kill), Some((mutant, (case, _)))) => {
+                    let file = self.saves.then(|| case.save(self.builder)).transpose()?;
+                    retries.insert(mutant, Retry::Caught(kill, file));
+                }
+                _ if mutant.is_some() => eprintln!(
+                    "warning: `{}` failed under a mutant in the hunt, and does not on that case alone. It may keep state \
+                     from case to case, or not replay saved ones",
+                    properties[row].name
+                ),
+                _ => eprintln!(
+                    "warning: a property failed in the hunt with no mutant on, and the usual build does not repeat that. \
+                     An earlier mutant may have left something behind; `cargo forall fuzz` can tell\n\n{report}\n"
+                ),
+            }
+        }
+
+        let escaped = Vec::from_iter(survivors.iter().filter(|it| !retries.contains_key(it)));
+        progress::stage("Shrinking", "the cases on which the others differ");
+        let escapes = progress::parallel(lab.jobs, &escaped, |job, &&mutant| {
+            let (diagnosis, evidence) = match signs.get(&mutant) {
+                None => (Diagnosis::Unreached, None),
+                Some((Reach::Same, _)) => (Diagnosis::Untriggered, None),
+                Some(&(Reach::Different, row)) => (
+                    Diagnosis::Unnoticed,
+                    evidence::find(mutant, lab.hooks, &properties[row], job, workshop)?,
+                ),
+                Some(_) => (Diagnosis::Unmeasured, None),
+            };
+            Ok((mutant, Retry::Escaped(diagnosis, evidence)))
+        })?;
+        retries.extend(escapes);
+        Ok((retries, failures))
+    }
+
+    fn properties(
+        &self,
+        hooks: &Hooks,
+        survivors: &[usize],
+        workshop: &Workshop,
+    ) -> Result<Vec<Property>> {
+        let mut programs = self.builder.hunted(hooks, survivors)?;
+        for Program { harness, .. } in &mut programs {
+            if let Harness::Libtest(invocation) | Harness::Whole { invocation, .. } = harness {
+                invocation.variables = suite::variables(invocation);
+            }
+        }
+        let is_wanted = |file: &str, name: &str| self.record(file, Some(name)).is_some();
+        let Survey { properties, gaps } = survey::properties(programs, is_wanted, workshop)?;
+        gaps.iter().filter_map(|it| it.state.text()).for_each(|it| eprintln!("warning: {it}"));
+        anyhow::ensure!(!properties.is_empty(), "no property can be searched");
+        Ok(properties)
+    }
+
+    /// That of a property that has given no cause for doubt. One with a harness of its own has no `name`.
+    fn record(&self, file: &str, name: Option<&str>) -> Option<&Record<'_>> {
+        self.baseline.records.iter().find(|it| {
+            it.test.name.file == file
+                && name.is_none_or(|name| it.test.name.name == name)
+                && it.is_property
+                && self.court.trusts(it.number)
+        })
+    }
+
+    fn rule(&self, case: &Case, record: &Record, mutant: Option<usize>) -> Result<Ruling> {
+        case.while_saved(|| {
+            if self.court.try_test(record, Mode::Idle)?.is_some() {
+                return Ok(Ruling::RealFailure);
+            }
+            let Some(mutant) = mutant else { return Ok(Ruling::Unproven) };
+            let kill = self.court.try_test(record, Mode::Mutant(mutant))?;
+            Ok(kill.map_or(Ruling::Unproven, |mut kill| {
+                kill.counterexample.iter_mut().for_each(|it| it.found = "in the hunt".to_owned());
+                Ruling::Kill(kill)
+            }))
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! `mutate --hunt`. A hunt ends once all are caught, so a generous time costs nothing there.
+
+use crate::support::{Project, Run, tree};
+
+fn project(code: &str, tests: &str) -> Project {
+    Project::with_library(&format!("{code}\n#[cfg(test)] mod tests {{ use super::*; {tests} }}"))
+}
+
+const FEE: &str = "pub fn fee(cents: u64) -> u64 { if cents > std::hint::black_box(917_503) * 13 { 0 } else { 5 } }";
+
+#[test]
+fn a_saved_case_kills_its_mutant_from_then_on() {
+    let native = "#[proptest_core::property] fn free(n: u64) { assert_eq!(fee(n) == 0, n / 13 + (n % 13).min(1) > 917_503); }";
+    let proptest = "proptest::proptest! { #[test] fn free(n: u64) { assert_eq!(fee(n) == 0, n / 13 + (n % 13).min(1) > 917_503); } }";
+    let quickcheck = "quickcheck::quickcheck! { fn free(n: u64) -> bool { (fee(n) == 0) == (n / 13 + (n % 13).min(1) > 917_503) } }";
+    for tests in [native, proptest, quickcheck] {
+        let project = project(FEE, tests);
+        project.run("mutate -m boundary").finds("src/lib.rs", "`>` with `>=`", "Survived");
+        let before = tree(&project.root);
+        let hunt = project.run("mutate -m boundary --hunt 1m").exits(0);
+        hunt.says("caught: killed by tests::free").says("11927539").says("With --save");
+        assert_eq!(tree(&project.root), before);
+
+        project
+            .run("mutate -m boundary --hunt --save")
+            .says("is now in forall-regressions/it/tests/free.txt");
+        assert_eq!(tree(&project.root).len(), before.len() + 1);
+        let saved = tree(&project.root);
+        project.run("mutate -m boundary").finds("src/lib.rs", "`>` with `>=`", "Killed");
+        assert_eq!(tree(&project.root), saved);
+        let mut without = project.tool("mutate -m boundary --fresh --record record --output out");
+        Run::of(without.env("FORALL_PERSIST", "0")).says("not triggered: replace `>`");
+    }
+}
+
+#[test]
+fn one_that_escapes_comes_with_its_smallest_case_and_both_values() {
+    let code = "pub fn total(a: u32, b: u32) -> u32 { if a > 6 { a + b } else { 0 } }
+        pub fn unused(a: u8) -> bool { a < 3 }";
+    let tests = "#[proptest_core::property] fn runs(a: u8, b: u8) { proptest_core::assume!(a >= b); total(a.into(), b.into()); }";
+    let run = project(code, tests).run("mutate -m arithmetic,boundary --hunt 500ms").exits(0);
+    let run = run.says("gives 6 in place of 8 on this case:\n        a = 7\n        b = 1\n");
+    let run =
+        run.says("gives true in place of false on this case:\n        a = 6\n        b = 0\n");
+    run.says("even in the hunt, no generator reaches it").says("The hunt caught 0 of 3 survivors.");
+}
+
+#[test]
+fn a_failure_of_the_real_code_comes_first_and_is_not_saved() {
+    let tests = "#[proptest_core::property] fn wrong(n: u64) { fee(n); assert_ne!(n, std::hint::black_box(55_667_788) * 3); }";
+    let project = project(FEE, tests);
+    let run = project.run("mutate -m boundary --hunt --save").exits(1);
+    let run =
+        run.says("The real code fails.\nProperty `tests::wrong` failed").says("n = 167003364");
+    assert!(run.file("index.html").contains("The real code fails"));
+    assert!(!project.root.join("forall-regressions").exists());
+}
+
+#[test]
+fn mutants_that_crash_or_never_end_are_caught_too() {
+    let code = "fn edge() -> u64 { std::hint::black_box(917_503) * 13 }
+        pub fn aborts(n: u64) { if n == edge() && std::hint::black_box(n) > edge() { std::process::abort() } }
+        pub fn spins(n: u64) { while n == edge() * 2 && std::hint::black_box(n) < edge() * 2 { std::hint::spin_loop() } }";
+    let tests = "#[proptest_core::property] fn ends(n: u64) { aborts(n); spins(n); }";
+    project(code, tests).run("mutate -m boundary --hunt").exits(0).says("The hunt caught 2 of 2");
+}
+
+#[test]
+fn a_failure_that_needs_an_earlier_case_kills_nothing() {
+    let tests = "static SEEN: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
+        #[proptest_core::property] fn tired(n: u64) {
+            let is_odd = fee(n) == 0 && n <= std::hint::black_box(917_503) * 13;
+            assert!(!is_odd || SEEN.fetch_add(1, std::sync::atomic::Ordering::Relaxed) < 1);
+        }";
+    let run = project(FEE, tests).run("mutate -m boundary --hunt").exits(0);
+    run.says("does not on that case alone").says("The hunt caught 0 of 1");
+}

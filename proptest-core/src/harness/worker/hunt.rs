@@ -1,0 +1,158 @@
+//! The executors of `cargo forall mutate --hunt`. Mutants are turned on and off between the runs of one case, so
+//! that one search serves all of them.
+
+use std::collections::HashMap;
+
+use forall_sensor::{self as sensor, Quarry, Sign};
+
+use super::orders::Orders;
+use crate::case::trace::Edge;
+use crate::case::{Depth, Fault, Verdict};
+use crate::execute::{Execution, Executor, InProcess, Purpose, Request};
+use crate::panics::Panic;
+use crate::report::Manner;
+use crate::source::DeadEnd;
+
+/// A case that does nothing new is tried on so many of the mutants that it triggers: those that have had the fewest.
+const SUSPECTS: usize = 3;
+/// A mutant may take so many times the steps of the real code, and so many more.
+const PATIENCE: (u64, u64) = (20, 2_000_000);
+
+/// Runs each case on the real code, and then on mutants that it may have triggered. To reach a mutant, and to make it
+/// differ, count as edges.
+pub(super) struct Hunter<'a> {
+    executor: InProcess<'a>,
+    quarry: Quarry,
+    orders: &'static Orders,
+    mutants: HashMap<u32, Mutant>,
+    /// For each edge, a bit for each power of two that its hits have been near.
+    known: Vec<u8>,
+    /// Once a case has failed: the mutant that was on, and the steps that it was given.
+    culprit: Option<(Option<u32>, u64)>,
+}
+
+#[derive(Default)]
+struct Mutant {
+    best: Option<Sign>,
+    tries: u64,
+}
+
+impl<'a> Hunter<'a> {
+    pub fn new(executor: InProcess<'a>, quarry: Quarry, orders: &'static Orders) -> Self {
+        Self { executor, quarry, orders, mutants: HashMap::new(), known: Vec::new(), culprit: None }
+    }
+
+    fn run_with(&mut self, mutant: Option<u32>, steps: u64, request: Request) -> Execution {
+        self.quarry.begin(mutant, steps);
+        let execution = self.executor.run(request);
+        if execution.fault().is_some() {
+            self.culprit = Some((mutant, steps));
+        }
+        execution
+    }
+
+    /// Of the last run, for the mutants that pass `test`. They become edges of `execution`.
+    fn signs(&mut self, execution: &mut Execution, test: impl Fn(u32) -> bool) -> Vec<u32> {
+        let mut triggered = Vec::new();
+        self.quarry.signs(|mutant, sign| {
+            if !test(mutant) {
+                return;
+            }
+            let index = sensor::edges() + 3 * mutant + sign as u32;
+            execution.feedback.trace.edges.push(Edge { index, hits: 1 });
+            triggered.extend((sign != Sign::Same).then_some(mutant));
+            let known = self.mutants.entry(mutant).or_default();
+            if known.best < Some(sign) {
+                known.best = Some(sign);
+                self.orders.say(&format!("sign {mutant} {}", sign as u8));
+            }
+        });
+        triggered
+    }
+
+    fn is_novel(&mut self, edges: &[Edge]) -> bool {
+        let mut is_novel = false;
+        for &Edge { index, hits } in edges {
+            self.known.resize(self.known.len().max(index as usize + 1), 0);
+            let (known, bit) = (&mut self.known[index as usize], 1 << hits.max(1).ilog2());
+            is_novel |= *known & bit == 0;
+            *known |= bit;
+        }
+        is_novel
+    }
+}
+
+impl Executor for Hunter<'_> {
+    fn run(&mut self, request: Request) -> Execution {
+        if let Some((mutant, steps)) = self.culprit {
+            return self.run_with(mutant, steps, request);
+        }
+        let mut execution = self.run_with(None, u64::MAX, request.clone());
+        if !matches!(execution.verdict, Verdict::Passed) {
+            return execution;
+        }
+        let steps = self.quarry.steps().saturating_mul(PATIENCE.0).saturating_add(PATIENCE.1);
+        let mut suspects = self.signs(&mut execution, |_| true);
+        if !self.is_novel(&execution.feedback.trace.edges) && suspects.len() > SUSPECTS {
+            suspects.select_nth_unstable_by_key(SUSPECTS, |it| self.mutants[it].tries);
+            suspects.truncate(SUSPECTS);
+        }
+        for mutant in suspects {
+            self.mutants.entry(mutant).or_default().tries += 1;
+            let again = Request { depth: Depth::Edges, ..request.clone() };
+            let trial = self.run_with(Some(mutant), steps, again);
+            if trial.fault().is_some() {
+                return trial;
+            }
+            self.signs(&mut execution, |it| it == mutant);
+        }
+        // The rest of the test runs on the real code.
+        self.quarry.begin(None, u64::MAX);
+        execution
+    }
+
+    fn dead_end(&self) -> Option<DeadEnd> {
+        self.executor.dead_end()
+    }
+}
+
+/// Fails the cases on which one mutant differs, so that the smallest is found. The message has both values, if
+/// they are known.
+pub(super) struct Witness<'a> {
+    pub executor: InProcess<'a>,
+    pub quarry: Quarry,
+}
+
+impl Executor for Witness<'_> {
+    fn run(&mut self, request: Request) -> Execution {
+        let (mutant, mut differs) = (self.quarry.first(), false);
+        mutant.inspect(|&it| self.quarry.watch(it));
+        let mut run = |mutant, steps, request| {
+            self.quarry.begin(mutant, steps);
+            let execution = self.executor.run(request);
+            self.quarry.signs(|_, sign| differs |= sign == Sign::Different);
+            (execution, self.quarry.values())
+        };
+        // The shrinker has no body run twice on the same choices.
+        let (_, new) = run(
+            mutant,
+            PATIENCE.0 * PATIENCE.1,
+            Request { purpose: Purpose::Confirm, ..request.clone() },
+        );
+        let (mut execution, old) = run(None, u64::MAX, request.described());
+        let values = old.iter().zip(&new).find(|(old, new)| old != new);
+        execution.verdict = match execution.verdict {
+            Verdict::Passed if differs || values.is_some() => {
+                let message = values.map_or(String::new(), |(old, new)| format!("{old} {new}"));
+                Verdict::Failed(Fault::new(Manner::Panic, Panic::new(message, None)))
+            }
+            Verdict::Failed(_) => Verdict::Skipped,
+            other => other,
+        };
+        execution
+    }
+
+    fn dead_end(&self) -> Option<DeadEnd> {
+        self.executor.dead_end()
+    }
+}
