@@ -37,6 +37,7 @@ fn run() -> Result {
         "guided" => tables::guided::deep,
         "guided-real" => tables::guided::real,
         "guided-cost" => tables::guided::cost,
+        "hunting" => tables::hunting::print,
         "edits" => tables::edits::print,
         "weaving" => tables::weaving::print,
         "mutation" => tables::mutation::print,

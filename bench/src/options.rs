@@ -18,6 +18,7 @@ tables:
   guided-real seconds for `cargo forall fuzz` to find the real bugs
   guided-cost time for each guided case, beside a blind one
   mutation    CPU time for each mutant beside cargo-mutants, and whether the verdicts agree
+  hunting     survivors that a minute of hunting kills, beside a minute of more cases
   edits       verdicts on mutants, beside `cargo test` on the same edits
   weaving     CPU time of a tight loop with mutants woven in, and none on
 

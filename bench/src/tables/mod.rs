@@ -4,6 +4,7 @@ pub mod bugs;
 pub mod build;
 pub mod edits;
 pub mod guided;
+pub mod hunting;
 pub mod mutation;
 pub mod scale;
 pub mod shrinking;

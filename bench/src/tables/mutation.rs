@@ -69,8 +69,9 @@ fn forall(tool: &Path, root: &Path) -> Result<Run> {
     // One mutant, to build the dependencies. The switch is the tool's own, so it is built again.
     mutate(tool, root, &["--shard=1/1000000", "--no-rebuild"])?;
     fs::remove_dir_all(root.join("target/forall/mutate/switch"))?;
-    let (mutants, time) =
-        system::cpu_time(UsageWho::RUSAGE_CHILDREN, || mutate(tool, root, &["--no-rebuild", "--fresh"]))?;
+    let (mutants, time) = system::cpu_time(UsageWho::RUSAGE_CHILDREN, || {
+        mutate(tool, root, &["--no-rebuild", "--fresh"])
+    })?;
     let mut mutants = mutants?;
     mutants.retain(|it| it.verdict != Verdict::Unviable);
     let kill = |Mutant { file, verdict, json }: &Mutant| {

@@ -1,0 +1,106 @@
+//! The survivors that a minute of `--hunt` kills, beside a minute of `--more-cases`.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use forall_problems::table::Table;
+
+use crate::Result;
+use crate::options::Options;
+use crate::published::{build_tool, cargo, items, json, unpack};
+
+const SECONDS: f64 = 60.0;
+/// A short run with this factor tells which one takes a minute.
+const TRIAL: f64 = 4.0;
+
+/// Each with its library, the dependencies that its chosen tests do not need, and those tests.
+const CRATES: [[&str; 5]; 5] = [
+    ["smol_str", "0.3.7", "proptest", "criterion rand", "--test=test"],
+    ["version-ranges", "0.1.3", "proptest", "ron", "--lib"],
+    ["jsonptr", "0.8.2", "quickcheck", "", "--lib"],
+    ["crc32fast", "1.5.6", "quickcheck", "criterion rand", "--lib"],
+    ["indexmap", "2.15.0", "quickcheck", "serde", "--test=quick"],
+];
+
+pub fn print(options: &Options) -> Result {
+    let (tool, ours) = (build_tool()?, Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    let columns = ["survivors", "hunt", "seconds", "more cases", "factor", "seconds"];
+    let table = Table::start("Crate", columns);
+    for [name, version, library, needless, tests] in
+        CRATES.into_iter().filter(|it| options.wants(it[0]))
+    {
+        let folder = tempfile::tempdir()?;
+        let root = unpack(folder.path(), name, version)?;
+        if !needless.is_empty() {
+            cargo(&root, &format!("remove --dev {needless}"))?;
+        }
+        let (manifest, facade) =
+            (root.join("Cargo.toml"), ours.join("compat/facades").join(library));
+        let patch = format!("\n[patch.crates-io]\n{library}.path = {facade:?}\n");
+        fs::write(&manifest, fs::read_to_string(&manifest)? + &patch)?;
+        let _ = fs::remove_file(root.join("Cargo.lock"));
+
+        let run = |flag: &str, stage| {
+            let mut command = Command::new(&tool);
+            command
+                .args(["mutate", "--no-rebuild", "--output=target", tests, flag])
+                .current_dir(&root);
+            command.env("CARGO_TARGET_DIR", ours.join("target/hunting").join(library));
+            Run::of(command, stage, &root.join("target/mutation.json"))
+        };
+        let hunt = run(&format!("--hunt={SECONDS}s"), "Searching")?;
+        let trial = run(&format!("--more-cases={TRIAL}"), "Retrying")?;
+        let factor = (TRIAL * SECONDS / trial.seconds).ceil();
+        let more = if factor > TRIAL {
+            run(&format!("--more-cases={factor}"), "Retrying")?
+        } else {
+            trial
+        };
+        let cells = [
+            hunt.survivors as f64,
+            hunt.kills as f64,
+            hunt.seconds,
+            more.kills as f64,
+            factor.max(TRIAL),
+            more.seconds,
+        ];
+        table.row(&format!("{name} {version}"), cells.map(|it| format!("{it:.0}")));
+    }
+    Ok(())
+}
+
+struct Run {
+    survivors: usize,
+    kills: usize,
+    /// By the clock, from the start of a stage to the end.
+    seconds: f64,
+}
+
+impl Run {
+    fn of(mut command: Command, stage: &str, report: &Path) -> Result<Self> {
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+        let (mut start, mut log) = (None, String::new());
+        for line in BufReader::new(child.stderr.take().ok_or("it has no output")?).lines() {
+            let line = line?;
+            start = start.or(line.trim_start().starts_with(stage).then(Instant::now));
+            if line.starts_with("warning: ") {
+                eprintln!("{line}");
+            }
+            log += &(line + "\n");
+        }
+        let start = start.filter(|_| child.wait().is_ok_and(|it| it.success())).ok_or(log)?;
+        let (seconds, report) = (start.elapsed().as_secs_f64(), json(report)?);
+        let files = report["files"].as_object().into_iter().flatten();
+        let mutants = files.flat_map(|(_, file)| items(&file["mutants"]));
+        let survivors =
+            mutants.filter(|it| it["status"] == "Survived" || it["status"] == "NoCoverage");
+        let reasons = Vec::from_iter(survivors.filter_map(|it| it["statusReason"].as_str()));
+        let kills = reasons
+            .iter()
+            .filter(|it| it.contains("\ncaught: ") || it.contains("\ntoo few cases: "));
+        Ok(Self { survivors: reasons.len(), kills: kills.count(), seconds })
+    }
+}
