@@ -1,5 +1,6 @@
 //! The command line, with what `Cargo.toml` adds to that of `mutate`. Each key there is a flag.
 
+use std::collections::HashSet;
 use std::env;
 use std::ffi::OsString;
 use std::path::Path;
@@ -9,7 +10,7 @@ use clap::parser::ValueSource;
 use clap::{Arg, CommandFactory, Parser};
 use serde_json::Value;
 
-use crate::cli::Command;
+use crate::cli::{Command, Packages};
 use crate::project;
 
 /// These only make sense for one run.
@@ -22,30 +23,38 @@ pub fn command() -> Result<Command> {
     let given = env::args_os().enumerate().filter(|(at, it)| !(*at == 1 && it == "forall"));
     let mut words = Vec::from_iter(given.map(|(_, word)| word));
     let command = Command::parse_from(&words);
-    let manifest = match &command {
-        Command::Mutate(options) if !options.no_settings => {
-            options.packages.manifest_path.as_deref()
-        }
-        _ => return Ok(command),
-    };
+    let Command::Mutate(options) = &command else { return Ok(command) };
+    let Packages { manifest_path, package: named, .. } = &options.packages;
+    if options.no_settings {
+        return Ok(command);
+    }
     // The command itself says what is wrong with the workspace.
-    let Ok(metadata) = project::metadata(manifest) else { return Ok(command) };
-    let package = match &metadata.workspace_default_packages()[..] {
-        [package] => Some(("package", &package.metadata, package.manifest_path.clone())),
-        _ => metadata.root_package().map(|it| ("package", &it.metadata, it.manifest_path.clone())),
+    let Ok(metadata) = project::metadata(manifest_path.as_deref()) else { return Ok(command) };
+    let package = match (&named[..], &metadata.workspace_default_packages()[..]) {
+        ([name], _) => metadata.workspace_packages().into_iter().find(|it| *it.name == *name),
+        ([], [package]) => Some(*package),
+        ([], _) => metadata.root_package(),
+        _ => None,
     };
+    let package = package.map(|it| ("package", &it.metadata, it.manifest_path.clone()));
+    let mut settled = HashSet::new();
     let workspace =
         ("workspace", &metadata.workspace_metadata, metadata.workspace_root.join("Cargo.toml"));
     for (kind, table, manifest) in package.into_iter().chain([workspace]) {
         let Some(table) = table.pointer("/forall/mutate") else { continue };
-        add(table, manifest.as_std_path(), &mut words)
+        add(table, manifest.as_std_path(), &mut words, &mut settled)
             .with_context(|| format!("in [{kind}.metadata.forall.mutate] of {manifest}"))?;
     }
     Ok(Command::parse_from(words))
 }
 
-/// What `words` say already stands.
-fn add(table: &Value, manifest: &Path, words: &mut Vec<OsString>) -> Result<()> {
+/// What `words` say already stands, and so do the keys that another table has `settled`.
+fn add(
+    table: &Value,
+    manifest: &Path,
+    words: &mut Vec<OsString>,
+    settled: &mut HashSet<String>,
+) -> Result<()> {
     let mut program = Command::command();
     program.build();
     let matches = program.clone().get_matches_from(&*words);
@@ -63,7 +72,9 @@ fn add(table: &Value, manifest: &Path, words: &mut Vec<OsString>) -> Result<()> 
             )
         })?;
         let clash = |a: &Arg, b: &Arg| mutate.get_arg_conflicts_with(a).contains(&b);
-        if settings().any(|it| is_given(it) && (it == arg || clash(it, arg) || clash(arg, it))) {
+        if !settled.insert(name(arg))
+            || settings().any(|it| is_given(it) && (it == arg || clash(it, arg) || clash(arg, it)))
+        {
             continue;
         }
         let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);

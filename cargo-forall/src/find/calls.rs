@@ -61,7 +61,7 @@ impl Finder<'_> {
 
     pub(super) fn call(&mut self, call: &ExprCall) {
         if let Expr::Path(callee) = &*call.func {
-            self.note_call(tokens::name(&callee.path), &call.paren_token.span);
+            self.note_call(tokens::written(&callee.path), &call.paren_token.span);
         }
         if !matches!(&*call.func, Expr::Path(it) if HINTS.contains(&&*tokens::name(&it.path))) {
             self.visit_expr_call(call);

@@ -31,6 +31,7 @@ pub struct Digest {
     pub literals: u64,
     /// The words outside `functions`, other than the names of `tests` where they are defined.
     pub words: HashSet<String>,
+    pub words_in_functions: HashSet<String>,
 }
 
 #[derive(Default)]
@@ -112,7 +113,8 @@ impl Reader {
     }
 
     fn read(&mut self, tokens: TokenStream, outer: Owner) {
-        for token in tokens {
+        let mut tokens = tokens.into_iter().peekable();
+        while let Some(token) = tokens.next() {
             let start = token.span().byte_range().start;
             let latest =
                 self.stretches[..self.stretches.partition_point(|it| it.0.start <= start)].last();
@@ -133,7 +135,8 @@ impl Reader {
                     self.read(group.stream(), owner);
                     hash::add(&mut self.part(owner).print, ')');
                 }
-                TokenTree::Punct(it) if it.as_char() == '#' => {}
+                TokenTree::Punct(_) if matches!(tokens.peek(), Some(TokenTree::Group(it)) if is_doc(it)) =>
+                    {}
                 token => self.leaf(&token, owner),
             }
         }
@@ -142,7 +145,9 @@ impl Reader {
     fn leaf(&mut self, token: &TokenTree, owner: Owner) {
         match (token, owner) {
             (TokenTree::Literal(it), _) => hash::add(&mut self.digest.literals, it.to_string()),
-            (_, Owner::Function(_)) => {}
+            (TokenTree::Ident(it), Owner::Function(_)) => {
+                self.digest.words_in_functions.insert(it.to_string());
+            }
             (TokenTree::Ident(it), _) if !self.names.contains(&it.span().byte_range().start) => {
                 self.digest.words.insert(it.to_string());
             }
@@ -192,9 +197,7 @@ impl Part {
         if let TokenTree::Literal(literal) = token
             && let Lit::Str(text) = Lit::new(literal.clone())
         {
-            let is_path = |it: &String| {
-                it.len() < 200 && it.contains(['.', '/']) && !it.contains([' ', '\n'])
-            };
+            let is_path = |it: &String| it.len() < 200 && !it.contains('\n');
             self.paths.extend(Some(text.value()).filter(is_path));
         }
     }

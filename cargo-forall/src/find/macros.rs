@@ -59,7 +59,7 @@ pub fn is_unknown(call: &Macro) -> bool {
 impl Finder<'_> {
     /// One that stands for an expression or a statement.
     pub(super) fn code_macro(&mut self, call: &Macro) {
-        self.note_call(tokens::name(&call.path), call.delimiter.span());
+        self.note_call(tokens::written(&call.path), call.delimiter.span());
         let list = || call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated).ok();
         match Kind::of(call) {
             Kind::Format => list().iter().flatten().for_each(|argument| match argument {

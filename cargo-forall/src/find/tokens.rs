@@ -81,3 +81,8 @@ pub fn range(node: &impl ToTokens) -> Range<usize> {
 pub fn name(path: &Path) -> String {
     path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default()
 }
+
+/// With `::` between its names, and without their arguments.
+pub fn written(path: &Path) -> String {
+    Vec::from_iter(path.segments.iter().map(|it| it.ident.to_string())).join("::")
+}

@@ -5,7 +5,7 @@ mod case;
 mod chase;
 mod evidence;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -65,14 +65,20 @@ impl Hunt<'_> {
                 return Ok(Default::default());
             }
         };
-        for searched in fuzz::search(&properties, Some(time), workshop, &View::discreet()?)? {
-            if let State::Unsearched(why) = searched.state {
-                eprintln!("warning: {why}");
+        let searched = fuzz::search(&properties, Some(time), workshop, &View::discreet()?)?;
+        for (property, searched) in properties.iter().zip(searched) {
+            match (&property.failure, searched.state) {
+                (Some(report), _) => {
+                    eprintln!("warning: in an optimised build, with no mutant on:\n\n{report}\n")
+                }
+                (_, State::Unsearched(why)) => eprintln!("warning: {why}"),
+                _ => {}
             }
         }
 
         let (claims, signs) = chase.take();
         progress::stage("Checking", &format!("{} in the usual build", count(claims.len(), "case")));
+        let claimed = BTreeSet::from_iter(claims.iter().filter_map(|it| it.mutant));
         let (mut retries, mut failures) = (BTreeMap::new(), Vec::new());
         for Claim { row, mutant, case, report } in claims {
             let test = &properties[row].test;
@@ -84,7 +90,9 @@ impl Hunt<'_> {
             match (ruling, mutant.zip(case)) {
                 (Ruling::RealFailure, _) => failures.push(report),
                 (Ruling::Kill(kill), Some((mutant, (case, _)))) => {
-                    let file = self.saves.then(|| case.save(self.builder)).transpose()?;
+                    let saved = self.saves.then(|| case.save(self.builder));
+                    let file =
+                        saved.and_then(|it| it.inspect_err(|it| eprintln!("warning: {it:#}")).ok());
                     retries.insert(mutant, Retry::Caught(kill, file));
                 }
                 _ if mutant.is_some() => eprintln!(
@@ -93,13 +101,13 @@ impl Hunt<'_> {
                     properties[row].name
                 ),
                 _ => eprintln!(
-                    "warning: a property failed in the hunt with no mutant on, and the usual build does not repeat that. \
+                    "warning: a property failed in the hunt with no mutant on, and we could not repeat that in the usual build. \
                      An earlier mutant may have left something behind; `cargo forall fuzz` can tell\n\n{report}\n"
                 ),
             }
         }
 
-        let escaped = Vec::from_iter(survivors.iter().filter(|it| !retries.contains_key(it)));
+        let escaped = Vec::from_iter(survivors.iter().filter(|it| !claimed.contains(it)));
         progress::stage("Shrinking", "the cases on which the others differ");
         let escapes = progress::parallel(lab.jobs, &escaped, |job, &&mutant| {
             let (diagnosis, evidence) = match signs.get(&mutant) {

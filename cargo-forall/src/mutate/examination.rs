@@ -61,6 +61,9 @@ impl Examination<'_> {
         (0..)
             .zip(&mut findings.tests)
             .for_each(|(number, test)| test.is_flaky = court.is_flaky(number));
+        if outcome.is_err() {
+            findings.failures.iter().for_each(|it| eprintln!("\nThe real code fails.\n{it}\n"));
+        }
         outcome.map(|()| findings)
     }
 
@@ -75,9 +78,12 @@ impl Examination<'_> {
         findings.add_trials(court.try_woven(baseline, &woven, self.stop())?);
 
         let survivors = findings.survivors();
-        let goes_on = !survivors.is_empty() && !court.lab.supervisor.is_interrupted();
         let Mutate { more_cases, hunt, .. } = *self.options;
-        if !goes_on || more_cases.is_none() && hunt.is_none() {
+        if survivors.is_empty() || more_cases.is_none() && hunt.is_none() {
+            return Ok(());
+        }
+        if court.lab.supervisor.is_interrupted() {
+            findings.is_cut_short = true;
             return Ok(());
         }
         let what = count(survivors.len(), "survivor");
@@ -99,6 +105,7 @@ impl Examination<'_> {
                 });
             }
         }
+        findings.is_cut_short = court.lab.supervisor.is_interrupted();
         Ok(())
     }
 
@@ -132,7 +139,15 @@ impl Examination<'_> {
             );
             let rebuilds = Rebuilds { builder, court, options: &options.tests, stop: self.stop() };
             for (id, trial) in rebuilds.try_all(&rest, tests)? {
-                self.record.add_rebuilt(self.keys.of(id), &trial, grounds, options.matrix);
+                let is_witness =
+                    |test: &usize| trial.killed_by.is_empty() || trial.killed_by.contains(test);
+                if baseline
+                    .records
+                    .iter()
+                    .all(|it| court.trusts(it.number) || !is_witness(&it.number))
+                {
+                    self.record.add_rebuilt(self.keys.of(id), &trial, grounds, options.matrix);
+                }
                 trials.insert(id, trial);
             }
         }

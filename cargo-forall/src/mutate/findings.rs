@@ -17,6 +17,7 @@ pub struct Findings {
     pub trials: BTreeMap<usize, Trial>,
     pub retries: BTreeMap<usize, Retry>,
     pub failures: Vec<String>,
+    pub is_cut_short: bool,
     pub hooks: Hooks,
     reached: HashSet<usize>,
 }
@@ -111,6 +112,7 @@ impl Findings {
             files,
             reused,
             failures: self.failures,
+            is_cut_short: self.is_cut_short,
         }
     }
 

@@ -60,7 +60,11 @@ fn conclude(
     if options.github {
         github::tell(&results, root)?;
     }
-    Ok(if results.untried() > 0 { crate::COULD_NOT_RUN.into() } else { judge(&results, options) })
+    Ok(if results.is_partial() && results.failures.is_empty() {
+        crate::COULD_NOT_RUN.into()
+    } else {
+        judge(&results, options)
+    })
 }
 
 fn judge(results: &Results, options: &Outputs) -> ExitCode {

@@ -78,11 +78,15 @@ pub fn results(
             &format!("{names} out of the copy: it is large, git ignores it, and no code names it"),
         );
     }
-    let mut findings = examination.run();
+    let findings = examination.run();
     if findings.is_err() && !names.is_empty() && !supervisor.is_interrupted() {
         progress::stage("Copying", &format!("{names} after all, as the code fails without it"));
         scratch.complete(project)?;
-        findings = examination.run();
+        // The record knows nothing of those files.
+        let record = &mut Record::default();
+        return Examination { record, ..examination }
+            .run()
+            .map(|it| it.into_results(project, plan, options));
     }
     let results = findings
         .map(|it| it.into_results(project, plan, options))

@@ -17,14 +17,17 @@ use crate::results::{Results, accepted};
 use crate::text::count;
 use crate::{files, progress, terminal};
 
+const NAMES: [&str; 4] = ["mutation.json", "index.html", "summary.md", "survivors.txt"];
+
 /// Writes the reports into `folder`, and prints the summary.
 pub fn publish(results: &Results, folder: &Path) -> Result<()> {
-    let mut reports = vec![
-        ("mutation.json".to_owned(), stryker::report(results).to_string()),
-        ("index.html".to_owned(), page::render(results)?),
-        ("summary.md".to_owned(), github::markdown(results)),
-        ("survivors.txt".to_owned(), accepted::candidates(results)),
+    let texts = [
+        stryker::report(results).to_string(),
+        page::render(results)?,
+        github::markdown(results),
+        accepted::candidates(results),
     ];
+    let mut reports = Vec::from_iter(NAMES.map(String::from).into_iter().zip(texts));
     if let Some(shard) = results.shard {
         reports.push((shard.file_name(), serde_json::to_string(results)?));
     }
@@ -38,8 +41,7 @@ pub fn publish(results: &Results, folder: &Path) -> Result<()> {
 /// Whether a run may have written it.
 pub fn is_report(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    ["mutation.json", "index.html", "summary.md", "survivors.txt"].contains(&&*name)
-        || name.starts_with("shard-")
+    NAMES.contains(&&*name) || name.starts_with("shard-")
 }
 
 pub fn list(plan: &Plan) -> Result<()> {

@@ -29,7 +29,7 @@ pub fn report(results: &Results) -> Value {
             "matrix": results.scope.has_matrix,
             "moreCases": results.scope.more_cases,
             "reused": results.reused,
-            "partial": results.untried() > 0,
+            "partial": results.is_partial(),
             "shard": results.shard.map(|shard| shard.to_string()),
         },
         "files": files,

@@ -34,11 +34,13 @@ pub fn ungraded(reason: &Ungraded, number: &usize) -> String {
 
 /// If the run was interrupted.
 pub fn partiality(results: &Results) -> Option<String> {
-    let untried = Some(results.untried()).filter(|&it| it > 0)?;
-    Some(format!(
-        "This report is partial: {} yet to be tried. Run the command again to go on.",
-        count(untried, "mutant")
-    ))
+    let rest = match results.untried() {
+        0 => "the survivors have not had all their time".to_owned(),
+        untried => format!("{} yet to be tried", count(untried, "mutant")),
+    };
+    results
+        .is_partial()
+        .then(|| format!("This report is partial: {rest}. Run the command again to go on."))
 }
 
 /// Starts with the status, and may have several lines.

@@ -31,13 +31,9 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn new(source: &'a Source, options: &'a Mutants) -> Self {
-        let is_skipped = |name: &str| {
-            let is_it = |it: &Pattern| {
-                let last =
-                    it.as_str().trim_end_matches('!').rsplit("::").next().unwrap_or_default();
-                Pattern::new(last).is_ok_and(|it| it.matches(name))
-            };
-            HINTS.contains(&name) || options.skip_call.iter().any(is_it)
+        let is_skipped = |path: &str| {
+            let name = path.rsplit("::").next().unwrap_or(path);
+            HINTS.contains(&name) || options.skip_call.iter().any(|it| is_call_of(it, path))
         };
         let calls = source.found.calls.iter().filter(|call| is_skipped(&call.name));
         Self { options, source, skipped: calls.map(|call| call.arguments.clone()).collect() }
@@ -60,6 +56,13 @@ impl<'a> Names<'a> {
                 .iter()
                 .any(|it| it.start < range.start && range.end < it.end || removes(it))
     }
+}
+
+/// A callee that is written with no `path` may have been imported, or be a method.
+fn is_call_of(pattern: &Pattern, path: &str) -> bool {
+    let whole = pattern.as_str().trim_end_matches('!');
+    let last = whole.rsplit("::").next().filter(|it| *it != "*" && !path.contains("::"));
+    [whole].into_iter().chain(last).flat_map(Pattern::new).any(|it| matches(&it, path))
 }
 
 /// The whole name, such as `Stack::push`, or its start or end.

@@ -13,7 +13,7 @@ use crate::files;
 use crate::find::{self, Digest, Function, Part, Role};
 use crate::hash::{self, hash};
 use crate::plan::Plan;
-use crate::suite::{Code, Test};
+use crate::suite::{Code, Prints, Test};
 
 pub struct Digests<'a> {
     tree: &'a Tree<'a>,
@@ -82,8 +82,13 @@ impl<'a> Digests<'a> {
     /// Of all that decides whether a mutant compiles, but for its own function.
     pub fn types(&self) -> u64 {
         let files = self.files.iter().filter(|(path, it)| !is_in_tests(path, it.package));
-        let frames = files.map(|(_, File { digest, .. })| (digest.frame.print, digest.signatures));
-        hash((self.shared, Vec::from_iter(frames)))
+        let frame = |(path, File { package, digest }): (&&Path, &File)| {
+            let makes_code =
+                |it: &Target| it.is_proc_macro() || it.is_custom_build() && it.src_path == **path;
+            let bodies = digest.functions.iter().filter(|_| package.targets.iter().any(makes_code));
+            (digest.frame.print, digest.signatures, Vec::from_iter(bodies.map(|it| it.text.print)))
+        };
+        hash((self.shared, &self.data, Vec::from_iter(files.map(frame))))
     }
 
     pub fn code(&self, plan: &Plan, hooks: &Hooks, tests: &[Test]) -> Code {
@@ -135,8 +140,8 @@ impl<'a> Digests<'a> {
             };
             let nth = *counts.entry((&name.file, label)).and_modify(|it| *it += 1).or_insert(0);
             let print = hash((self.shared, program.frame, &name.file, label, nth, own));
-            code.tests.push([print, hash((print, program.literals))]);
-            code.within_reach.push(program.functions);
+            let property = hash((print, program.literals));
+            code.tests.push(Prints { plain: print, property, within_reach: program.functions });
         }
         code
     }
@@ -187,7 +192,8 @@ impl<'a> Digests<'a> {
                     .is_none_or(|own| it.package == own && is_in_tests(path, own) == root_is_apart)
         };
         let own = || self.files.iter().filter(|(path, it)| is_own(path, it)).map(|it| &it.1.digest);
-        let words = BTreeSet::from_iter(own().flat_map(|it| &it.words));
+        let called = own().filter(|_| root_is_apart).flat_map(|it| &it.words_in_functions);
+        let words = BTreeSet::from_iter(own().flat_map(|it| &it.words).chain(called));
         let paths = own().flat_map(|it| it.frame.paths.iter().chain(&it.test_frame.paths));
         let included = BTreeSet::from_iter(paths.map(|it| Path::new(it).file_name()));
         let is_another_root = |path: &Path, it: &File| {

@@ -55,7 +55,7 @@ impl Grounds {
             baseline
                 .records
                 .iter()
-                .map(|it| (hash((code.print(it), code.within_reach[it.number])), it.number)),
+                .map(|it| (hash((code.print(it), code.tests[it.number].within_reach)), it.number)),
         );
         tests.sort_unstable();
         Self { all: hash((types, Vec::from_iter(tests.iter().map(|it| it.0)))), tests }

@@ -25,7 +25,13 @@ fn names(file: &File) -> Vec<String> {
             &file.text[code.start..column],
             &file.text[column..code.end.max(column)]
         );
-        let text = plain(&text);
+        // A shard may lack the mutants of the like lines before it.
+        let (own, before) = (file.text[code.clone()].trim(), file.text[..code.start].lines().rev());
+        let in_function = before.take_while(|it| !it.contains("fn ") && !own.contains("fn "));
+        let text = match in_function.filter(|it| it.trim() == own).count() {
+            0 => plain(&text),
+            twins => format!("{} | line {}", plain(&text), twins + 1),
+        };
         match *counts.entry(text.clone()).and_modify(|it| *it += 1).or_insert(1) {
             1 => text,
             nth => format!("{text} | {nth}"),

@@ -86,6 +86,7 @@ fn names(results: &Results) -> impl Iterator<Item = &TestName> {
 impl Results {
     fn absorb(&mut self, other: Self) {
         self.reused += other.reused;
+        self.is_cut_short |= other.is_cut_short;
         self.failures.extend(other.failures);
         if self.tests.is_empty() {
             self.tests = other.tests;

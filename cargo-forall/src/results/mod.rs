@@ -34,6 +34,8 @@ pub struct Results {
     pub reused: usize,
     /// The reports of the properties that a hunt has made fail on the real code.
     pub failures: Vec<String>,
+    /// Whether an interruption has ended the second try of the survivors.
+    pub is_cut_short: bool,
 }
 
 /// What all shards of one run have in common.
@@ -100,6 +102,10 @@ pub struct Mutant {
 }
 
 impl Results {
+    pub fn is_partial(&self) -> bool {
+        self.is_cut_short || self.untried() > 0
+    }
+
     /// How many mutants an interruption has left untried.
     pub fn untried(&self) -> usize {
         self.mutants()

@@ -12,12 +12,17 @@ use crate::results::Kill;
 /// Prints of the code of this run.
 #[derive(Default)]
 pub struct Code {
-    /// For each test, that of all it depends on but for `functions`: in any test, and in a property.
-    pub tests: Vec<[u64; 2]>,
-    /// For each test, that of all functions that it might run.
-    pub within_reach: Vec<u64>,
+    pub tests: Vec<Prints>,
     /// Of those that tell when they run, by the hooks of their entries.
     pub functions: HashMap<usize, u64>,
+}
+
+pub struct Prints {
+    /// Of all that a test depends on but for the functions that it runs, and the same with the literals that a property draws.
+    pub plain: u64,
+    pub property: u64,
+    /// Of all functions that it might run.
+    pub within_reach: u64,
 }
 
 impl Code {
@@ -25,7 +30,8 @@ impl Code {
     pub fn print(&self, record: &Record) -> u64 {
         let mut ran = Vec::from_iter(record.entered.iter().filter_map(|it| self.functions.get(it)));
         ran.sort_unstable();
-        hash((self.tests[record.number][usize::from(record.is_property)], record.scale(), ran))
+        let Prints { plain, property, .. } = self.tests[record.number];
+        hash((if record.is_property { property } else { plain }, record.scale(), ran))
     }
 }
 

@@ -13,5 +13,5 @@ pub use baseline::{Baseline, Record};
 pub use court::Court;
 pub use lab::{Lab, Test, variables};
 pub use listing::{Failure, Listing};
-pub use memory::{Code, Hearing, Memory};
+pub use memory::{Code, Hearing, Memory, Prints};
 pub use trial::{Stop, Trial};

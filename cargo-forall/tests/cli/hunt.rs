@@ -73,5 +73,6 @@ fn a_failure_that_needs_an_earlier_case_kills_nothing() {
             assert!(!is_odd || SEEN.fetch_add(1, std::sync::atomic::Ordering::Relaxed) < 1);
         }";
     let run = project(FEE, tests).run("mutate -m boundary --hunt").exits(0);
-    run.says("does not on that case alone").says("The hunt caught 0 of 1");
+    let run = run.says("does not on that case alone");
+    assert!(!run.text.contains("caught") && !run.text.contains("escaped"), "{}", run.text);
 }

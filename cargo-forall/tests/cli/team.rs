@@ -29,6 +29,7 @@ fn mutants_are_chosen_by_function_and_by_callee() {
     };
     assert_eq!(has(""), [false, true, true, true, true]);
     assert_eq!(has("--skip-call log::aud*"), [false, false, false, true, true]);
+    assert_eq!(has("--skip-call metrics::*"), has(""));
     assert_eq!(has("--function Stack::is_*"), [false, false, false, false, true]);
     assert_eq!(has("--function Stack --skip-function is_big"), [false, true, true, true, false]);
     project.run("mutate --function pop").exits(2).says("--function `pop` matches no function");
@@ -52,6 +53,8 @@ fn settings_in_the_manifest_yield_to_the_command_line() {
     );
     assert!(!listed(&project, "--function push").contains("is_big"));
     assert!(listed(&project, "--no-settings").contains("push"));
+    set("function = []\n[workspace.metadata.forall.mutate]\nfunction = 'push'");
+    assert!(listed(&project, "").contains("is_big"));
     set("min-scor = 1");
     project
         .run("mutate")

@@ -64,12 +64,17 @@ for (const width of [1280, 390]) {
     await follow(page, "src/air.rs");
     await follow(page, "First survivor");
     const seen = new Set();
-    const next = page.locator(":target a:text('Next survivor')");
+    const next = () => {
+      const link = document.querySelector(":target nav a:last-child");
+      return link.text === "Next survivor" && (link.click(), true);
+    };
     do {
-      seen.add(page.url());
-      assert.ok(await page.locator(":target summary").evaluate(isInView), page.url());
-      assert.ok(await page.locator("div:has(> :target) > .line").evaluate(isInView), page.url());
-    } while ((await next.count()) && (await next.evaluate((it) => (it.click(), true))));
+      seen.add(await page.evaluate(() => location.hash));
+      for (const selector of [":target summary", "div:has(> :target) > .line"]) {
+        const element = await page.evaluateHandle((it) => document.querySelector(it), selector);
+        assert.ok(await element.evaluate(isInView), page.url());
+      }
+    } while (await page.evaluate(next));
     await shoot(page, `large-${width}-survivor`);
     assert.ok(seen.size > 60);
     assert.equal(seen.size, await page.locator("details[open]").count());
