@@ -13,8 +13,9 @@ use crate::options::Options;
 use crate::published::{build_tool, cargo, items, json, unpack};
 
 const SECONDS: f64 = 60.0;
-/// A short run with this factor tells which one takes a minute.
+/// The factor of cases starts here, and grows until a run takes about a minute.
 const TRIAL: f64 = 4.0;
+const MOST: f64 = 1e6;
 
 /// Each with its library, the dependencies that its chosen tests do not need, and those tests.
 const CRATES: [[&str; 5]; 5] = [
@@ -52,19 +53,17 @@ pub fn print(options: &Options) -> Result {
             Run::of(command, stage, &root.join("target/mutation.json"))
         };
         let hunt = run(&format!("--hunt={SECONDS}s"), "Searching")?;
-        let trial = run(&format!("--more-cases={TRIAL}"), "Retrying")?;
-        let factor = (TRIAL * SECONDS / trial.seconds).ceil();
-        let more = if factor > TRIAL {
-            run(&format!("--more-cases={factor}"), "Retrying")?
-        } else {
-            trial
-        };
+        let (mut factor, mut more) = (TRIAL, run(&format!("--more-cases={TRIAL}"), "Retrying")?);
+        while more.seconds < 0.9 * SECONDS && factor < MOST {
+            factor = (factor * SECONDS / more.seconds).ceil().min(MOST);
+            more = run(&format!("--more-cases={factor}"), "Retrying")?;
+        }
         let cells = [
             hunt.survivors as f64,
             hunt.kills as f64,
             hunt.seconds,
             more.kills as f64,
-            factor.max(TRIAL),
+            factor,
             more.seconds,
         ];
         table.row(&format!("{name} {version}"), cells.map(|it| format!("{it:.0}")));
