@@ -83,7 +83,7 @@ impl Job<'_> {
         let ending = self.workshop.run(self.number, test, orders, |events| {
             let row = &mut lock(self.board).rows[turn.row];
             for event in events {
-                self.workshop.rider.hear(turn.row, &event);
+                self.workshop.rider.hear(&self.workshop.folder(self.number), turn.row, &event);
                 match event {
                     Event::Began => story.has_begun = true,
                     Event::Status(status) => {
@@ -103,6 +103,7 @@ impl Job<'_> {
                     Event::Block(..)
                     | Event::Falsified(..)
                     | Event::Sign(..)
+                    | Event::Tainted
                     | Event::Witness(_) => {}
                 }
             }

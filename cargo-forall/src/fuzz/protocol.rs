@@ -70,6 +70,8 @@ pub enum Event {
     Overdrawn(Excess),
     /// A hunt has come so far with a mutant.
     Sign(usize, Reach),
+    /// This process is about to run its first mutant.
+    Tainted,
     Witness(Evidence),
     /// These end a task, the last two with a report.
     Passed,
@@ -183,6 +185,7 @@ impl Event {
                 let signs = [Reach::Same, Reach::Unmeasured, Reach::Different];
                 Self::Sign(next()? as usize, *signs.get(next()? as usize)?)
             }
+            "tainted" => Self::Tainted,
             "witness" => {
                 let (values, lines) = rest.split_once('\n')?;
                 let lines = lines.lines().map(|it| it.strip_prefix("    ").unwrap_or(it));

@@ -31,7 +31,7 @@ pub trait Rider: Sync {
         Ok(())
     }
 
-    fn hear(&self, _row: usize, _: &Event) {}
+    fn hear(&self, _job: &Path, _row: usize, _: &Event) {}
 
     /// What a turn that has ended so means for its property.
     fn review(&self, _job: &Path, _row: usize, state: State) -> Result<State> {

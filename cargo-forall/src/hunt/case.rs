@@ -36,6 +36,12 @@ impl Case {
         Self { file: test.folder.join(self.file), ..self }
     }
 
+    /// It is not if a link leads from there to the user's own folder.
+    pub fn is_in_copy(&self, builder: &Builder) -> bool {
+        let folder = self.file.ancestors().skip(1).find_map(|it| it.canonicalize().ok());
+        folder.is_some_and(|it| it.starts_with(builder.cargo.scratch.copies()))
+    }
+
     /// Has it in the copy during `work`.
     pub fn while_saved<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let old = read(&self.file)?;

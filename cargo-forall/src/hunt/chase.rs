@@ -1,10 +1,11 @@
 //! Rides along with the search: tells each process which mutants are left, and takes what it has caught.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::mem;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -15,9 +16,12 @@ use crate::observe::record::State;
 use crate::switch::{Mode, Reach, Setting, Trace};
 
 pub const SWITCH: &str = "switch";
+const GRACE: Duration = Duration::from_secs(20);
 
 pub struct Chase {
     hooks: usize,
+    /// By the clock. Failures and hangs take time that the search does not count.
+    longest: Duration,
     notes: Mutex<Notes>,
 }
 
@@ -26,6 +30,9 @@ struct Notes {
     quarry: Vec<usize>,
     claims: Vec<Claim>,
     signs: Signs,
+    /// The jobs whose turns have run a mutant.
+    tainted: HashSet<PathBuf>,
+    start: Option<Instant>,
 }
 
 /// How far the search has come with each mutant, and the row of the property that came so far.
@@ -35,13 +42,19 @@ pub type Signs = BTreeMap<usize, (Reach, usize)>;
 pub struct Claim {
     pub row: usize,
     pub mutant: Option<usize>,
+    /// Whether any mutant had run in its process.
+    pub is_tainted: bool,
     pub case: Option<Case>,
     pub report: String,
 }
 
 impl Chase {
-    pub fn new(quarry: &[usize], hooks: usize) -> Self {
-        Self { hooks, notes: Mutex::new(Notes { quarry: quarry.to_vec(), ..Notes::default() }) }
+    pub fn new(quarry: &[usize], hooks: usize, time: Duration) -> Self {
+        Self {
+            hooks,
+            longest: 2 * time + GRACE,
+            notes: Mutex::new(Notes { quarry: quarry.to_vec(), ..Notes::default() }),
+        }
     }
 
     pub fn take(&self) -> (Vec<Claim>, Signs) {
@@ -67,7 +80,10 @@ impl Rider for Chase {
         }
     }
 
-    fn hear(&self, row: usize, event: &Event) {
+    fn hear(&self, job: &Path, row: usize, event: &Event) {
+        if let Event::Tainted = event {
+            self.notes().tainted.insert(job.to_owned());
+        }
         if let Event::Sign(mutant, reach) = *event {
             let signs = &mut self.notes().signs;
             let known = signs.entry(mutant).or_insert((reach, row));
@@ -80,16 +96,19 @@ impl Rider for Chase {
     /// A property that a mutant has made fail goes on with the others.
     fn review(&self, job: &Path, row: usize, state: State) -> Result<State> {
         let case = Case::take(&job.join("catch"))?;
+        let is_tainted = self.notes().tainted.remove(job);
         let State::Failed(report) = &state else { return Ok(state) };
         let (mutant, notes) = (Trace::read(&job.join(SWITCH))?.active(), &mut *self.notes());
         if mutant.is_none_or(|it| notes.quarry.contains(&it)) {
             notes.quarry.retain(|&it| Some(it) != mutant);
-            notes.claims.push(Claim { row, mutant, case, report: report.clone() });
+            notes.claims.push(Claim { row, mutant, is_tainted, case, report: report.clone() });
         }
         Ok(if mutant.is_some() { State::Holding } else { state })
     }
 
     fn is_content(&self) -> bool {
-        self.notes().quarry.is_empty()
+        let mut notes = self.notes();
+        notes.quarry.is_empty()
+            || notes.start.get_or_insert_with(Instant::now).elapsed() > self.longest
     }
 }

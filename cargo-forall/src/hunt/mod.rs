@@ -36,7 +36,8 @@ pub struct Hunt<'a> {
 
 /// What the usual build makes of a claim.
 enum Ruling {
-    RealFailure,
+    /// With its report, unless the claim has that.
+    RealFailure(Option<String>),
     Kill(Kill),
     Unproven,
 }
@@ -50,7 +51,7 @@ impl Hunt<'_> {
         survivors: &[usize],
         time: Duration,
     ) -> Result<(BTreeMap<usize, Retry>, Vec<String>)> {
-        let (lab, chase) = (self.court.lab, &Chase::new(survivors, self.court.lab.hooks));
+        let (lab, chase) = (self.court.lab, &Chase::new(survivors, self.court.lab.hooks, time));
         let workshop = &Workshop {
             supervisor: lab.supervisor,
             jobs: lab.jobs,
@@ -80,15 +81,20 @@ impl Hunt<'_> {
         progress::stage("Checking", &format!("{} in the usual build", count(claims.len(), "case")));
         let claimed = BTreeSet::from_iter(claims.iter().filter_map(|it| it.mutant));
         let (mut retries, mut failures) = (BTreeMap::new(), Vec::new());
-        for Claim { row, mutant, case, report } in claims {
+        for Claim { row, mutant, is_tainted, case, report } in claims {
             let test = &properties[row].test;
             let record = self.record(&test.file, test.name.as_deref());
             let case =
                 case.zip(record).map(|(it, record)| (it.of(&record.test.invocation), record));
-            let ruling =
-                case.as_ref().map_or(Ok(Ruling::Unproven), |it| self.rule(&it.0, it.1, mutant))?;
+            let ruling = match &case {
+                _ if !is_tainted => Ruling::RealFailure(None),
+                Some((case, record)) if case.is_in_copy(self.builder) => {
+                    case.while_saved(|| self.rule(record, mutant))?
+                }
+                _ => Ruling::Unproven,
+            };
             match (ruling, mutant.zip(case)) {
-                (Ruling::RealFailure, _) => failures.push(report),
+                (Ruling::RealFailure(own), _) => failures.push(own.unwrap_or(report)),
                 (Ruling::Kill(kill), Some((mutant, (case, _)))) => {
                     let saved = self.saves.then(|| case.save(self.builder));
                     let file =
@@ -96,8 +102,8 @@ impl Hunt<'_> {
                     retries.insert(mutant, Retry::Caught(kill, file));
                 }
                 _ if mutant.is_some() => eprintln!(
-                    "warning: `{}` failed under a mutant in the hunt, and does not on that case alone. It may keep state \
-                     from case to case, or not replay saved ones",
+                    "warning: `{}` failed under a mutant in the hunt, and that case alone does not kill it. It may keep state \
+                     from case to case or not replay saved ones, or forall-regressions may be a link",
                     properties[row].name
                 ),
                 _ => eprintln!(
@@ -154,17 +160,24 @@ impl Hunt<'_> {
         })
     }
 
-    fn rule(&self, case: &Case, record: &Record, mutant: Option<usize>) -> Result<Ruling> {
-        case.while_saved(|| {
-            if self.court.try_test(record, Mode::Idle)?.is_some() {
-                return Ok(Ruling::RealFailure);
+    /// With the case of a claim in place.
+    fn rule(&self, record: &Record, mutant: Option<usize>) -> Result<Ruling> {
+        let Some(mutant) = mutant else {
+            let fails = self.court.ever_fails(record)?;
+            return Ok(if fails { Ruling::RealFailure(None) } else { Ruling::Unproven });
+        };
+        let death = |mode| {
+            let mut kill = self.court.try_test(record, mode)?;
+            let case = kill.as_mut().and_then(|it| it.counterexample.as_mut());
+            case.into_iter().for_each(|it| it.found = "in the hunt".to_owned());
+            anyhow::Ok(kill)
+        };
+        Ok(match death(Mode::Idle)?.map(|it| it.counterexample) {
+            Some(Some(case)) => {
+                Ruling::RealFailure(Some(format!("`{}` failed {case}", record.test.name.name)))
             }
-            let Some(mutant) = mutant else { return Ok(Ruling::Unproven) };
-            let kill = self.court.try_test(record, Mode::Mutant(mutant))?;
-            Ok(kill.map_or(Ruling::Unproven, |mut kill| {
-                kill.counterexample.iter_mut().for_each(|it| it.found = "in the hunt".to_owned());
-                Ruling::Kill(kill)
-            }))
+            Some(None) => Ruling::Unproven,
+            None => death(Mode::Mutant(mutant))?.map_or(Ruling::Unproven, Ruling::Kill),
         })
     }
 }

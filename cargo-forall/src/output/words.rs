@@ -117,15 +117,19 @@ fn retrial(results: &Results, retry: &Retry) -> String {
             });
             format!("caught: {}\n{next}.", killing(results, kill))
         }
-        Retry::Escaped(diagnosis, None) => {
-            format!("escaped: even in the hunt, {}.", weak(*diagnosis))
+        Retry::Escaped(Diagnosis::Unreached, None) => {
+            "escaped: the hunt never reached it.".to_owned()
         }
+        Retry::Escaped(Diagnosis::Untriggered, None) => {
+            "escaped: the hunt never made it differ.".to_owned()
+        }
+        Retry::Escaped(_, None) => "escaped: the hunt ran it, and no property failed.".to_owned(),
         Retry::Escaped(_, Some(Evidence { bindings, values })) => {
             let seen = values.as_ref().map_or("it differs".to_owned(), |[old, new]| {
                 format!("it gives {new} in place of {old}")
             });
             let lines = String::from_iter(bindings.lines().map(|it| format!("\n    {it}")));
-            format!("escaped: no property notices that {seen} on this case:{lines}")
+            format!("escaped: no property failed in the hunt, though {seen} on this case:{lines}")
         }
     }
 }

@@ -86,6 +86,7 @@ impl Quarry {
                 _ if form == Form::Integer as u64 => {
                     (i128::from(high) << 64 | i128::from(low)).to_string()
                 }
+                _ if form == Form::Single as u64 => format!("{:?}", f64::from_bits(low) as f32),
                 _ => format!("{:?}", f64::from_bits(low)),
             }
         };

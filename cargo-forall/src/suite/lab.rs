@@ -45,6 +45,8 @@ const SET: [(&str, &str); 5] = [
     ("RUST_BACKTRACE", "0"),
     ("RUST_TEST_THREADS", "1"),
 ];
+/// Has the library replay saved cases, though it saves none.
+pub(super) const REPLAYS: &str = "__FORALL_REPLAYS";
 const OFF: [&str; 2] = ["0", "false"];
 /// Unless the user says otherwise. Woven functions have larger frames.
 const DEFAULTS: [(&str, &str); 3] =
@@ -153,7 +155,7 @@ pub fn variables(invocation: &Invocation) -> Vec<(OsString, OsString)> {
         name != "PROPTEST_DISABLE_FAILURE_PERSISTENCE"
             && (name != "FORALL_PERSIST" || !OFF.iter().any(|it| value.eq_ignore_ascii_case(it)))
     });
-    let set = SET.into_iter().chain(persists.then_some(("__FORALL_REPLAYS", "1")));
+    let set = SET.into_iter().chain(persists.then_some((REPLAYS, "1")));
     let owned = |(name, value): (&str, &str)| (name.into(), value.into());
     DEFAULTS.map(owned).into_iter().chain(own.cloned()).chain(set.map(owned)).collect()
 }

@@ -8,12 +8,16 @@ use anyhow::Result;
 
 use super::baseline::Patience;
 use super::court::{Company, Summons};
-use super::lab::{Outcome, Timeout};
+use super::lab::{self, Outcome, Timeout};
 use super::{Baseline, Court, Hearing, Record, Stop, Test, Trial, property};
+use crate::build::keeper::Invocation;
 use crate::find::Skip;
 use crate::progress;
 use crate::results::{Counterexample, Death, Diagnosis, Kill, Verdict};
 use crate::switch::{Mode, Reach, Runaway};
+
+/// Enough for a failure that shows half of the time.
+const RERUNS: usize = 8;
 
 impl Court<'_> {
     /// Switches each of the mutants on in turn.
@@ -142,6 +146,23 @@ impl Court<'_> {
         let mut deaths = Vec::from_iter(deaths.into_iter().flatten().take(most));
         let trial = self.conclude(0, &mut deaths, Diagnosis::Untraced, false)?;
         Ok(Trial { reached_by: trial.killed_by.clone(), ..trial })
+    }
+
+    /// Whether a test fails in any of a few runs with no mutant on, and with its saved cases whatever the user says.
+    pub fn ever_fails(&self, record: &Record) -> Result<bool> {
+        let Test { name, invocation, arguments, should_panic } = record.test;
+        let mut invocation = Invocation::clone(invocation);
+        invocation.variables.push((lab::REPLAYS.into(), "1".into()));
+        let (name, arguments) = (name.clone(), arguments.clone());
+        let test =
+            &Test { name, invocation: invocation.into(), arguments, should_panic: *should_panic };
+        let conditions = record.conditions(Mode::Idle, Patience::Long, self.lab.timeout);
+        for _ in 0..RERUNS {
+            if self.lab.run(0, test, conditions)?.death.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// How one test dies, if it does.

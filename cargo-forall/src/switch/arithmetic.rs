@@ -86,7 +86,10 @@ impl<'a> Operand<'a> {
         let (form, bits) = match self.number() {
             Some(Number::Integer(bits)) if self.read::<bool>().is_some() => (Form::Flag, bits),
             Some(Number::Integer(bits)) => (Form::Integer, bits),
-            Some(Number::Float(value)) => (Form::Float, value.to_bits().into()),
+            Some(Number::Float(value)) if self.read::<f32>().is_some() => {
+                (Form::Single, value.to_bits().into())
+            }
+            Some(Number::Float(value)) => (Form::Double, value.to_bits().into()),
             None => return,
         };
         Shared::get().tell(form, bits);

@@ -40,7 +40,8 @@ pub const WORDS: usize = FIRST_VALUE + 3 * VALUES;
 pub enum Form {
     Flag,
     Integer,
-    Float,
+    Single,
+    Double,
 }
 
 /// The most that is known to have happened at a hook.

@@ -9,6 +9,7 @@ fn project(code: &str, tests: &str) -> Project {
 const FEE: &str = "pub fn fee(cents: u64) -> u64 { if cents > std::hint::black_box(917_503) * 13 { 0 } else { 5 } }";
 
 #[test]
+#[ignore = "builds the library, optimised"]
 fn a_saved_case_kills_its_mutant_from_then_on() {
     let native = "#[proptest_core::property] fn free(n: u64) { assert_eq!(fee(n) == 0, n / 13 + (n % 13).min(1) > 917_503); }";
     let proptest = "proptest::proptest! { #[test] fn free(n: u64) { assert_eq!(fee(n) == 0, n / 13 + (n % 13).min(1) > 917_503); } }";
@@ -34,6 +35,7 @@ fn a_saved_case_kills_its_mutant_from_then_on() {
 }
 
 #[test]
+#[ignore = "builds the library, optimised"]
 fn one_that_escapes_comes_with_its_smallest_case_and_both_values() {
     let code = "pub fn total(a: u32, b: u32) -> u32 { if a > 6 { a + b } else { 0 } }
         pub fn unused(a: u8) -> bool { a < 3 }";
@@ -42,10 +44,11 @@ fn one_that_escapes_comes_with_its_smallest_case_and_both_values() {
     let run = run.says("gives 6 in place of 8 on this case:\n        a = 7\n        b = 1\n");
     let run =
         run.says("gives true in place of false on this case:\n        a = 6\n        b = 0\n");
-    run.says("even in the hunt, no generator reaches it").says("The hunt caught 0 of 3 survivors.");
+    run.says("the hunt never reached it").says("The hunt caught 0 of 3 survivors.");
 }
 
 #[test]
+#[ignore = "builds the library, optimised"]
 fn a_failure_of_the_real_code_comes_first_and_is_not_saved() {
     let tests = "#[proptest_core::property] fn wrong(n: u64) { fee(n); assert_ne!(n, std::hint::black_box(55_667_788) * 3); }";
     let project = project(FEE, tests);
@@ -54,9 +57,12 @@ fn a_failure_of_the_real_code_comes_first_and_is_not_saved() {
         run.says("The real code fails.\nProperty `tests::wrong` failed").says("n = 167003364");
     assert!(run.file("index.html").contains("The real code fails"));
     assert!(!project.root.join("forall-regressions").exists());
+    let mut without = project.tool("mutate -m boundary --hunt --record record --output out");
+    Run::of(without.env("FORALL_PERSIST", "0")).exits(1).says("n = 167003364");
 }
 
 #[test]
+#[ignore = "builds the library, optimised"]
 fn mutants_that_crash_or_never_end_are_caught_too() {
     let code = "fn edge() -> u64 { std::hint::black_box(917_503) * 13 }
         pub fn aborts(n: u64) { if n == edge() && std::hint::black_box(n) > edge() { std::process::abort() } }
@@ -66,6 +72,7 @@ fn mutants_that_crash_or_never_end_are_caught_too() {
 }
 
 #[test]
+#[ignore = "builds the library, optimised"]
 fn a_failure_that_needs_an_earlier_case_kills_nothing() {
     let tests = "static SEEN: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
         #[proptest_core::property] fn tired(n: u64) {
@@ -73,6 +80,17 @@ fn a_failure_that_needs_an_earlier_case_kills_nothing() {
             assert!(!is_odd || SEEN.fetch_add(1, std::sync::atomic::Ordering::Relaxed) < 1);
         }";
     let run = project(FEE, tests).run("mutate -m boundary --hunt").exits(0);
-    let run = run.says("does not on that case alone");
+    let run = run.says("that case alone does not kill it");
     assert!(!run.text.contains("caught") && !run.text.contains("escaped"), "{}", run.text);
+}
+
+#[test]
+#[ignore = "builds the library, optimised"]
+fn a_saved_case_names_what_the_real_code_generates() {
+    let tests = "use proptest_core::prelude::*; #[property] fn priced(#[strategy(any::<u64>().prop_map(|n| (n, fee(n))))] order: (u64, u64)) {
+        assert_eq!(order.1 == 0, order.0 / 13 + (order.0 % 13).min(1) > 917_503); }";
+    let project = project(FEE, tests);
+    project.run("mutate -m boundary --hunt --save").says("The hunt caught 1 of 1");
+    let saved = project.read("forall-regressions/it/tests/priced.txt");
+    assert!(saved.contains("order = (11927539, 5)"), "{saved}");
 }

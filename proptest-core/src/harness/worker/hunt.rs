@@ -2,13 +2,14 @@
 //! that one search serves all of them.
 
 use std::collections::HashMap;
+use std::mem;
 
 use forall_sensor::{self as sensor, Quarry, Sign};
 
 use super::orders::Orders;
 use crate::case::trace::Edge;
 use crate::case::{Depth, Fault, Verdict};
-use crate::execute::{Execution, Executor, InProcess, Purpose, Request};
+use crate::execute::{Detail, Execution, Executor, InProcess, Purpose, Request};
 use crate::panics::Panic;
 use crate::report::Manner;
 use crate::source::DeadEnd;
@@ -27,6 +28,8 @@ pub(super) struct Hunter<'a> {
     mutants: HashMap<u32, Mutant>,
     /// For each edge, a bit for each power of two that its hits have been near.
     known: Vec<u8>,
+    /// Whether any mutant has run, and so may have left something behind.
+    is_tainted: bool,
     /// Once a case has failed: the mutant that was on, and the steps that it was given.
     culprit: Option<(Option<u32>, u64)>,
 }
@@ -39,7 +42,15 @@ struct Mutant {
 
 impl<'a> Hunter<'a> {
     pub fn new(executor: InProcess<'a>, quarry: Quarry, orders: &'static Orders) -> Self {
-        Self { executor, quarry, orders, mutants: HashMap::new(), known: Vec::new(), culprit: None }
+        Self {
+            executor,
+            quarry,
+            orders,
+            mutants: HashMap::new(),
+            known: Vec::new(),
+            is_tainted: false,
+            culprit: None,
+        }
     }
 
     fn run_with(&mut self, mutant: Option<u32>, steps: u64, request: Request) -> Execution {
@@ -47,6 +58,20 @@ impl<'a> Hunter<'a> {
         let execution = self.executor.run(request);
         if execution.fault().is_some() {
             self.culprit = Some((mutant, steps));
+        }
+        execution
+    }
+
+    /// A generator may call the mutant, and a saved case has to name the values that the real code gives.
+    fn described_as_real(&mut self, mut execution: Execution, mut request: Request) -> Execution {
+        let is_described = !matches!(request.detail, Detail::Bare);
+        if let Some((mutant @ Some(_), steps)) = self.culprit.filter(|_| is_described) {
+            if !matches!(request.purpose, Purpose::Probe) {
+                request.purpose = Purpose::Confirm;
+            }
+            self.quarry.begin(None, u64::MAX);
+            execution.description = self.executor.run(request).description;
+            self.quarry.begin(mutant, steps);
         }
         execution
     }
@@ -85,7 +110,8 @@ impl<'a> Hunter<'a> {
 impl Executor for Hunter<'_> {
     fn run(&mut self, request: Request) -> Execution {
         if let Some((mutant, steps)) = self.culprit {
-            return self.run_with(mutant, steps, request);
+            let execution = self.run_with(mutant, steps, request.clone());
+            return self.described_as_real(execution, request);
         }
         let mut execution = self.run_with(None, u64::MAX, request.clone());
         if !matches!(execution.verdict, Verdict::Passed) {
@@ -98,11 +124,14 @@ impl Executor for Hunter<'_> {
             suspects.truncate(SUSPECTS);
         }
         for mutant in suspects {
+            if !mem::replace(&mut self.is_tainted, true) {
+                self.orders.say("tainted");
+            }
             self.mutants.entry(mutant).or_default().tries += 1;
             let again = Request { depth: Depth::Edges, ..request.clone() };
             let trial = self.run_with(Some(mutant), steps, again);
             if trial.fault().is_some() {
-                return trial;
+                return self.described_as_real(trial, request);
             }
             self.signs(&mut execution, |it| it == mutant);
         }
@@ -134,15 +163,13 @@ impl Executor for Witness<'_> {
             (execution, self.quarry.values())
         };
         // The shrinker has no body run twice on the same choices.
-        let (_, new) = run(
-            mutant,
-            PATIENCE.0 * PATIENCE.1,
-            Request { purpose: Purpose::Confirm, ..request.clone() },
-        );
+        let check = Request { purpose: Purpose::Confirm, ..request.clone() };
+        let (_, first) = run(None, u64::MAX, check.clone());
+        let (_, new) = run(mutant, PATIENCE.0 * PATIENCE.1, check);
         let (mut execution, old) = run(None, u64::MAX, request.described());
-        let values = old.iter().zip(&new).find(|(old, new)| old != new);
+        let values = old.iter().zip(&new).find(|(old, new)| old != new).filter(|_| old == first);
         execution.verdict = match execution.verdict {
-            Verdict::Passed if differs || values.is_some() => {
+            Verdict::Passed if differs => {
                 let message = values.map_or(String::new(), |(old, new)| format!("{old} {new}"));
                 Verdict::Failed(Fault::new(Manner::Panic, Panic::new(message, None)))
             }
