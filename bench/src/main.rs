@@ -38,6 +38,7 @@ fn run() -> Result {
         "guided-real" => tables::guided::real,
         "guided-cost" => tables::guided::cost,
         "hunting" => tables::hunting::print,
+        "reuse" => tables::reuse::print,
         "edits" => tables::edits::print,
         "weaving" => tables::weaving::print,
         "mutation" => tables::mutation::print,

@@ -19,6 +19,7 @@ tables:
   guided-cost time for each guided case, beside a blind one
   mutation    CPU time for each mutant beside cargo-mutants, and whether the verdicts agree
   hunting     survivors that a minute of hunting kills, beside a minute of more cases
+  reuse       CPU time of a second run of the mutants, and its verdicts beside a fresh one
   edits       verdicts on mutants, beside `cargo test` on the same edits
   weaving     CPU time of a tight loop with mutants woven in, and none on
 

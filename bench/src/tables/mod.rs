@@ -6,6 +6,7 @@ pub mod edits;
 pub mod guided;
 pub mod hunting;
 pub mod mutation;
+pub mod reuse;
 pub mod scale;
 pub mod shrinking;
 pub mod speed;

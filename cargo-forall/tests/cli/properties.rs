@@ -52,7 +52,8 @@ fn the_oracle_kills_it_with_touching_intervals_and_the_matrix_says_that_no_other
     assert_eq!(killers("`true` in `Interval::overlaps`"), ["never_touching", "oracle"]);
     assert_eq!(run.text.matches("kills nothing").count(), 1);
     let page = run.file("index.html");
-    assert!(page.contains("document.title") && !page.contains("<script") && !page.contains("<img"));
+    assert!(page.contains("document.title") && !page.contains("<img"));
+    assert_eq!(page.find("<script"), page.find("</main>\n<script>").map(|at| at + 8));
     run.says("symmetry  <- kills nothing").says("\n           .   X       .  src/lib.rs:16:37");
 }
 

@@ -19,8 +19,9 @@ fn every_kind_of_member_and_of_test_takes_part() {
 
     let before = tree(project.folder.path());
     let (app, bare) = ("app/src/lib.rs", "bare/src/lib.rs");
+    let records = tempfile::tempdir().unwrap();
     let run = project
-        .run("mutate")
+        .run(&format!("mutate --record {}", records.path().join("record").display()))
         .exits(0)
         .finds(app, "`0` in `total`", "Killed, killed by doctest total (line 8)")
         .finds(app, "`()` in `check`", "Killed, killed by doctest check (line 15)")
