@@ -62,7 +62,7 @@ impl Case {
 
     /// Adds it to the user's own file, and gives the name of that.
     pub fn save(&self, Builder { project, cargo, .. }: &Builder) -> Result<String> {
-        let path = Path::new("/").join(self.file.strip_prefix(cargo.scratch.copies())?);
+        let path = cargo.scratch.original_of(&self.file)?;
         append(&path, self.addition(&read(&path)?).as_bytes())?;
         Ok(project::relative(&path, project.root()))
     }

@@ -33,8 +33,9 @@ impl Examination<'_> {
             "Building",
             &format!("{} in one copy", count(plan.sites().count(), "mutant")),
         );
-        let (programs, hooks) = builder.woven(self.record.refusals(&self.keys, digests.types()))?;
-        self.record.add_refusals(&self.keys, digests.types(), &hooks.refused);
+        let types = digests.types();
+        let (programs, hooks) = builder.woven(self.record.refusals(&self.keys, types))?;
+        self.record.add_refusals(&self.keys, types, &hooks.refused);
 
         let lab = &Lab::new(cargo.supervisor, &options.tests, plan.wanted.len())?;
         let Listing { tests, broken, left_out } = Listing::of(programs, &options.tests, lab)?;

@@ -26,9 +26,9 @@ impl<'a> Tree<'a> {
         is_output: impl Fn(&Path) -> bool,
     ) -> Result<Self> {
         let (top, mut files) = (scratch.copies(), BTreeMap::new());
-        for entry in WalkDir::new(&top).into_iter().filter_entry(|it| it.file_name() != ".git") {
+        for entry in WalkDir::new(top).into_iter().filter_entry(|it| it.file_name() != ".git") {
             let copy = entry?.into_path();
-            let path = Path::new("/").join(copy.strip_prefix(&top)?);
+            let path = scratch.original_of(&copy)?;
             if copy.is_file() && !is_output(&path) {
                 files.insert(path, hash(fs::read(copy).unwrap_or_default()));
             }

@@ -76,6 +76,11 @@ impl Scratch {
         self.within(COPY, original)
     }
 
+    /// The reverse of [`Self::copy_of`].
+    pub fn original_of(&self, copy: &Path) -> Result<PathBuf> {
+        Ok(Path::new("/").join(copy.strip_prefix(self.copies())?))
+    }
+
     fn within(&self, folder: &str, original: &Path) -> PathBuf {
         self.folder.join(folder).join(original.strip_prefix("/").unwrap_or(original))
     }

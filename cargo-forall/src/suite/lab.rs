@@ -52,6 +52,7 @@ const OFF: [&str; 2] = ["0", "false"];
 const DEFAULTS: [(&str, &str); 3] =
     [("FORALL_SEED", "1"), ("PROPTEST_RNG_SEED", "1"), ("RUST_MIN_STACK", "16777216")];
 
+#[derive(Clone)]
 pub struct Test {
     pub name: TestName,
     pub invocation: Arc<Invocation>,

@@ -1,6 +1,7 @@
 //! Tries a mutant against the tests that may kill it.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -10,7 +11,6 @@ use super::baseline::Patience;
 use super::court::{Company, Summons};
 use super::lab::{self, Outcome, Timeout};
 use super::{Baseline, Court, Hearing, Record, Stop, Test, Trial, property};
-use crate::build::keeper::Invocation;
 use crate::find::Skip;
 use crate::progress;
 use crate::results::{Counterexample, Death, Diagnosis, Kill, Verdict};
@@ -150,15 +150,11 @@ impl Court<'_> {
 
     /// Whether a test fails in any of a few runs with no mutant on, and with its saved cases whatever the user says.
     pub fn ever_fails(&self, record: &Record) -> Result<bool> {
-        let Test { name, invocation, arguments, should_panic } = record.test;
-        let mut invocation = Invocation::clone(invocation);
-        invocation.variables.push((lab::REPLAYS.into(), "1".into()));
-        let (name, arguments) = (name.clone(), arguments.clone());
-        let test =
-            &Test { name, invocation: invocation.into(), arguments, should_panic: *should_panic };
+        let mut test = record.test.clone();
+        Arc::make_mut(&mut test.invocation).variables.push((lab::REPLAYS.into(), "1".into()));
         let conditions = record.conditions(Mode::Idle, Patience::Long, self.lab.timeout);
         for _ in 0..RERUNS {
-            if self.lab.run(0, test, conditions)?.death.is_some() {
+            if self.lab.run(0, &test, conditions)?.death.is_some() {
                 return Ok(true);
             }
         }
