@@ -2,6 +2,9 @@
 
 #![cfg(unix)]
 
+#[macro_use]
+mod terminal;
+
 mod build;
 mod cli;
 mod files;
@@ -21,12 +24,12 @@ mod project;
 mod record;
 mod results;
 mod scratch;
+mod search;
 mod sensor;
 mod settings;
 mod shard;
 mod suite;
 mod switch;
-mod terminal;
 mod text;
 
 use std::process::ExitCode;

@@ -13,9 +13,14 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Mutants are dealt in turn, so that each shard gets some of the slow ones.
-    pub fn has(self, index: usize) -> bool {
-        index % self.count == self.nth - 1
+    /// Whether it has the mutant at `index` among those of a function. They are dealt in turn, so that each shard gets some
+    /// of the slow ones. The names say where that starts, so that an edit moves no mutant of another function away from its record.
+    pub fn has(self, file: &str, function: &str, index: usize) -> bool {
+        let start = file
+            .bytes()
+            .chain(function.bytes())
+            .fold(0, |sum, byte| (31 * sum + usize::from(byte)) % 65_521);
+        (start + index) % self.count == self.nth - 1
     }
 
     pub fn file_name(self) -> String {

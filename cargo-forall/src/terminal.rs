@@ -1,8 +1,16 @@
-//! Standard output.
+//! Standard output and standard error.
 
 use std::io::{self, ErrorKind, Write};
 
 use anyhow::{Context, Result};
+
+/// In place of the usual one, which panics once nobody reads. Ctrl-C also ends a `| tee`, and the report is yet to be written.
+macro_rules! eprintln {
+    ($($text:tt)*) => {{
+        use std::io::Write;
+        let _ = writeln!(std::io::stderr(), $($text)*);
+    }};
+}
 
 /// Control characters in the user's text are shown, not obeyed. A reader may leave early.
 pub fn print(text: &str) -> Result<()> {

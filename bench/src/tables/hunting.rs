@@ -16,14 +16,26 @@ const SECONDS: f64 = 60.0;
 /// The factor of cases starts here, and grows until a run takes about a minute.
 const TRIAL: f64 = 4.0;
 const MOST: f64 = 1e6;
+/// Some of the time does not grow with the factor, and more cases are rather to get too much.
+const MARGIN: f64 = 1.3;
 
-/// Each with its library, the dependencies that its chosen tests do not need, and those tests.
-const CRATES: [[&str; 5]; 5] = [
-    ["smol_str", "0.3.7", "proptest", "criterion rand", "--test=test"],
-    ["version-ranges", "0.1.3", "proptest", "ron", "--lib"],
-    ["jsonptr", "0.8.2", "quickcheck", "", "--lib"],
-    ["crc32fast", "1.5.6", "quickcheck", "criterion rand", "--lib"],
+/// Each with its library, the dependencies that it can do without, and the flags that choose its properties.
+const CRATES: [[&str; 5]; 9] = [
+    ["btoi", "0.5.0", "quickcheck", "bencher", "--lib --only-test=_identity --only-test=_std"],
+    ["half", "2.7.1", "quickcheck", "criterion rand", "--lib --only-test=qc_"],
+    ["bytecount", "0.6.9", "quickcheck", "criterion", "--test=check --only-test=_correct"],
+    ["jsonptr", "0.8.2", "quickcheck", "", "--lib --only-test=qc_ --only-test=encode_decode"],
+    ["memchr", "2.8.4", "quickcheck", "", "--lib --only-test=qc_"],
     ["indexmap", "2.15.0", "quickcheck", "serde", "--test=quick"],
+    ["crc32fast", "1.5.6", "quickcheck", "criterion rand", "--lib"],
+    [
+        "smol_str",
+        "0.3.7",
+        "proptest",
+        "criterion rand",
+        "--test=test --only-test=roundtrip --only-test=from_str",
+    ],
+    ["version-ranges", "0.1.3", "proptest", "ron", "--lib"],
 ];
 
 pub fn print(options: &Options) -> Result {
@@ -43,19 +55,19 @@ pub fn print(options: &Options) -> Result {
         let patch = format!("\n[patch.crates-io]\n{library}.path = {facade:?}\n");
         fs::write(&manifest, fs::read_to_string(&manifest)? + &patch)?;
         let _ = fs::remove_file(root.join("Cargo.lock"));
+        let target = ours.join("target/hunting").join(library);
+        let _ = fs::remove_dir_all(target.join("forall/hunt/corpus"));
 
         let run = |flag: &str, stage| {
             let mut command = Command::new(&tool);
-            command
-                .args(["mutate", "--no-rebuild", "--output=target", tests, flag])
-                .current_dir(&root);
-            command.env("CARGO_TARGET_DIR", ours.join("target/hunting").join(library));
+            command.args(["mutate", "--no-rebuild", "--jobs=1", "--output=target", flag]);
+            command.args(tests.split(' ')).current_dir(&root).env("CARGO_TARGET_DIR", &target);
             Run::of(command, stage, &root.join("target/mutation.json"))
         };
         let hunt = run(&format!("--hunt={SECONDS}s"), "Searching")?;
         let (mut factor, mut more) = (TRIAL, run(&format!("--more-cases={TRIAL}"), "Retrying")?);
         while more.seconds < 0.9 * SECONDS && factor < MOST {
-            factor = (factor * SECONDS / more.seconds).ceil().min(MOST);
+            factor = (MARGIN * factor * SECONDS / more.seconds).ceil().min(MOST);
             more = run(&format!("--more-cases={factor}"), "Retrying")?;
         }
         let cells = [

@@ -1,7 +1,11 @@
 //! What attributes say of the code under them.
 
+use std::ops::Range;
+
 use syn::punctuated::Punctuated;
 use syn::{Expr, ExprLit, Lit, Meta, Token};
+
+use super::tokens::range;
 
 /// A test, or code that only tests can use.
 pub fn is_test(meta: &Meta) -> bool {
@@ -49,6 +53,16 @@ pub fn paths(meta: &Meta) -> Vec<String> {
         return vec![path.value()];
     }
     conditional(meta).iter().flat_map(paths).collect()
+}
+
+/// Where each `inline(always)` is, whatever its conditions.
+pub fn forced_inlines(meta: &Meta) -> Vec<Range<usize>> {
+    if meta.path().is_ident("inline")
+        && arguments(meta).iter().any(|it| it.path().is_ident("always"))
+    {
+        return vec![range(meta)];
+    }
+    conditional(meta).iter().flat_map(forced_inlines).collect()
 }
 
 /// The attributes in a `cfg_attr`.

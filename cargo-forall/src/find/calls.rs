@@ -51,9 +51,6 @@ const KIN: [([&str; 2], Receiver); 29] = [
     (["find", "rfind"], Receiver::Mutable),
 ];
 
-/// No test is meant to notice what these are given.
-const HINTS: [&str; 3] = ["with_capacity", "reserve", "reserve_exact"];
-
 impl Finder<'_> {
     pub(super) fn note_call(&mut self, name: String, brackets: &DelimSpan) {
         self.found.calls.push(Call { name, arguments: brackets.join().byte_range() });
@@ -63,17 +60,12 @@ impl Finder<'_> {
         if let Expr::Path(callee) = &*call.func {
             self.note_call(tokens::written(&callee.path), &call.paren_token.span);
         }
-        if !matches!(&*call.func, Expr::Path(it) if HINTS.contains(&&*tokens::name(&it.path))) {
-            self.visit_expr_call(call);
-        }
+        self.visit_expr_call(call);
     }
 
     pub(super) fn method_call(&mut self, call: &ExprMethodCall) {
         let old = call.method.to_string();
         self.note_call(old.clone(), &call.paren_token.span);
-        if HINTS.contains(&&*old) {
-            return self.visit_expr(&call.receiver);
-        }
         if old == "as_ptr" {
             return self.pointee(&call.receiver);
         }

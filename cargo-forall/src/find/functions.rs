@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::{mem, ptr};
 
-use syn::{Block, Signature};
+use syn::{Attribute, Block, Signature};
 
+use super::attributes::forced_inlines;
 use super::finder::Finder;
 use super::surroundings::Stage;
 use super::tokens::{Outline, mentions, range};
@@ -12,7 +13,12 @@ use super::{Role, returns, template};
 use crate::mutator::Mutator;
 
 impl Finder<'_> {
-    pub(super) fn function(&mut self, signature: &Signature, body: &Block) {
+    pub(super) fn function(
+        &mut self,
+        attributes: &[Attribute],
+        signature: &Signature,
+        body: &Block,
+    ) {
         let Some(inside) = self.inside(body) else { return };
         let extent = signature.fn_token.span.byte_range().start..inside.end + 1;
         let owner = self.context.name.clone();
@@ -32,6 +38,10 @@ impl Finder<'_> {
         }
         let twin = self.context.twin;
         self.edit(twin, start, " @twice!({ ");
+        // Each link of a chain of such calls would double the code.
+        for forced in attributes.iter().flat_map(|it| forced_inlines(&it.meta)) {
+            self.edit(twin.filter(|_| !self.text[forced.clone()].contains('\n')), forced, "inline");
+        }
 
         self.replace_body(signature, body, inside);
         if returns::is_signed(&signature.output) {

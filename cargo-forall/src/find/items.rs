@@ -16,7 +16,7 @@ impl<'ast> Visit<'ast> for Finder<'_> {
     fn visit_item(&mut self, item: &'ast Item) {
         let outline = Outline::of(item);
         self.enter(&outline, |this| match item {
-            Item::Fn(item) => this.function(&item.sig, &item.block),
+            Item::Fn(item) => this.function(&item.attrs, &item.sig, &item.block),
             Item::Const(item) => this.constant(&item.ident, &item.expr),
             Item::Static(item) => this.constant(&item.ident, &item.expr),
             Item::Impl(item) => {
@@ -49,7 +49,7 @@ impl<'ast> Visit<'ast> for Finder<'_> {
 
     fn visit_impl_item(&mut self, item: &'ast ImplItem) {
         self.enter(&Outline::of(item), |this| match item {
-            ImplItem::Fn(item) => this.function(&item.sig, &item.block),
+            ImplItem::Fn(item) => this.function(&item.attrs, &item.sig, &item.block),
             ImplItem::Const(item) => this.constant(&item.ident, &item.expr),
             ImplItem::Macro(item) => this.item_macro(&item.mac),
             _ => {}
@@ -58,7 +58,9 @@ impl<'ast> Visit<'ast> for Finder<'_> {
 
     fn visit_trait_item(&mut self, item: &'ast TraitItem) {
         self.enter(&Outline::of(item), |this| match item {
-            TraitItem::Fn(item) => item.default.iter().for_each(|it| this.function(&item.sig, it)),
+            TraitItem::Fn(item) => {
+                item.default.iter().for_each(|it| this.function(&item.attrs, &item.sig, it))
+            }
             TraitItem::Const(item) => {
                 item.default.iter().for_each(|(_, value)| this.constant(&item.ident, value));
             }

@@ -80,14 +80,14 @@ fn no_body_is_replaced_with_itself() {
 }
 
 #[test]
-fn tests_types_logs_and_hints_have_no_mutants() {
+fn tests_types_and_logs_have_no_mutants() {
     for code in [
         "#[test] fn f() { 1 + 1; }",
         "#[tokio::test] async fn f() { 1 + 1; }",
         "#[cfg(all(test, unix))] mod m { fn f() { 1 + 1; } }",
         "#![cfg(test)] fn f() { 1 + 1; }",
         "fn f(a: [u8; 1 + 1]) { assert!(1 + 1 == 2); debug_assert!(1 + 1 > 2); }",
-        "fn f() { log::debug!(\"{}\", 1 + 1); Vec::with_capacity(1 + 1); }",
+        "fn f() { log::debug!(\"{}\", 1 + 1); }",
         "macro_rules! m { ($n:ident) => { #[test] fn $n() { 1 + 1; } } }",
     ] {
         assert_eq!(ways(code), [], "{code}");
@@ -171,4 +171,12 @@ fn weaving_adds_no_line() {
     let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
     assert!(found.edits.iter().any(|it| it.template.contains(r#""x\ny""#)));
     assert!(found.edits.iter().all(|it| !it.template.contains('\n')));
+}
+
+#[test]
+fn a_function_with_two_bodies_is_not_forced_inline() {
+    let code = "#[inline(always)] fn f() { g() } #[cfg_attr(unix, inline(always))] fn g() { h() } #[inline(never)] fn h() { 1 }";
+    let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
+    let eased = found.edits.iter().filter(|it| it.template == "inline");
+    assert_eq!(Vec::from_iter(eased.map(|it| &code[it.replaces.clone()])), ["inline(always)"; 2]);
 }

@@ -1,14 +1,6 @@
-//! The command `fuzz`: builds the tests with instrumentation, finds their properties, and shares out the
-//! time. The search itself is the library's, and runs in the tests.
+//! The command `fuzz`: builds the tests with instrumentation, searches their properties, and tells what they reached.
 
-mod board;
-mod job;
 mod lines;
-pub mod protocol;
-mod search;
-pub mod survey;
-mod view;
-pub mod workshop;
 
 use std::process::ExitCode;
 use std::time::SystemTime;
@@ -16,19 +8,17 @@ use std::{mem, path, thread};
 
 use anyhow::{Result, ensure};
 
-pub use search::search;
-pub use view::View;
-
 use crate::build::instrumented;
 use crate::cli::Fuzz;
 use crate::observe::record::{Record, State};
 use crate::observe::{self, page};
 use crate::process::Supervisor;
 use crate::project::Project;
-use crate::{files, plan, progress, terminal};
-use protocol::Allowance;
-use survey::Survey;
-use workshop::Workshop;
+use crate::search::protocol::Allowance;
+use crate::search::survey::{self, Survey};
+use crate::search::view::{self, View};
+use crate::search::workshop::Workshop;
+use crate::{files, plan, progress, search, terminal};
 
 pub fn run(options: &Fuzz) -> Result<ExitCode> {
     let project = Project::load(&options.packages)?;
@@ -64,7 +54,8 @@ pub fn run(options: &Fuzz) -> Result<ExitCode> {
          of the same release as this tool. A plain `Runner`, a doctest, an ignored test and a property that is \
          meant to fail are not searched"
     );
-    let searched = [search(&properties, options.time, &workshop, &View::new()?)?, gaps].concat();
+    let searched =
+        [search::run(&properties, options.time, &workshop, &View::new()?)?, gaps].concat();
 
     let programs = properties.iter().map(|it| it.test.invocation.program.as_path());
     let files = lines::reach(&sources, programs.map(|it| (it, workshop.counts(it))).collect());

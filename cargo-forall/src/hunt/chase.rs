@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::Case;
-use crate::fuzz::protocol::{Event, Task};
-use crate::fuzz::workshop::Rider;
 use crate::observe::record::State;
+use crate::search::protocol::{Event, Task};
+use crate::search::workshop::Rider;
 use crate::switch::{Mode, Reach, Setting, Trace};
 
 pub const SWITCH: &str = "switch";

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::chase::SWITCH;
-use crate::fuzz::protocol::{Event, Orders, Stint, Task};
-use crate::fuzz::survey::Property;
-use crate::fuzz::workshop::{Rider, Workshop};
 use crate::results::Evidence;
+use crate::search::protocol::{Event, Orders, Stint, Task};
+use crate::search::survey::Property;
+use crate::search::workshop::{Rider, Workshop};
 use crate::switch::Setting;
 
 /// How long it may take to come to such a case, which the corpus has, and to do it all.

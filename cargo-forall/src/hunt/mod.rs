@@ -5,22 +5,22 @@ mod case;
 mod chase;
 mod evidence;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::build::{Builder, Harness, Hooks, Program};
-use crate::fuzz::protocol::Allowance;
-use crate::fuzz::survey::{self, Property, Survey};
-use crate::fuzz::workshop::Workshop;
-use crate::fuzz::{self, View};
 use crate::observe::record::State;
-use crate::progress;
 use crate::results::{Diagnosis, Kill, Retry};
+use crate::search::protocol::Allowance;
+use crate::search::survey::{self, Property, Survey};
+use crate::search::view::View;
+use crate::search::workshop::Workshop;
 use crate::suite::{self, Baseline, Court, Record};
 use crate::switch::{Mode, Reach};
 use crate::text::count;
+use crate::{progress, search};
 use case::Case;
 use chase::{Chase, Claim};
 
@@ -34,6 +34,15 @@ pub struct Hunt<'a> {
     pub saves: bool,
 }
 
+/// What a hunt brings home.
+#[derive(Default)]
+pub struct Bag {
+    /// What became of each survivor.
+    pub retries: BTreeMap<usize, Retry>,
+    /// The reports of failures of the real code.
+    pub failures: Vec<String>,
+}
+
 /// What the usual build makes of a claim.
 enum Ruling {
     /// With its report, unless the claim has that.
@@ -43,14 +52,8 @@ enum Ruling {
 }
 
 impl Hunt<'_> {
-    /// Gives what became of each survivor, and the reports of failures of the real code. `hooks` are those of the
-    /// woven build.
-    pub fn run(
-        &self,
-        hooks: &Hooks,
-        survivors: &[usize],
-        time: Duration,
-    ) -> Result<(BTreeMap<usize, Retry>, Vec<String>)> {
+    /// `hooks` are those of the woven build.
+    pub fn run(&self, hooks: &Hooks, survivors: &[usize], time: Duration) -> Result<Bag> {
         let (lab, chase) = (self.court.lab, &Chase::new(survivors, self.court.lab.hooks, time));
         let workshop = &Workshop {
             supervisor: lab.supervisor,
@@ -63,10 +66,10 @@ impl Hunt<'_> {
             Ok(properties) => properties,
             Err(error) => {
                 eprintln!("warning: there is no hunt, as {error:#}");
-                return Ok(Default::default());
+                return Ok(Bag::default());
             }
         };
-        let searched = fuzz::search(&properties, Some(time), workshop, &View::discreet()?)?;
+        let searched = search::run(&properties, Some(time), workshop, &View::discreet()?)?;
         for (property, searched) in properties.iter().zip(searched) {
             match (&property.failure, searched.state) {
                 (Some(report), _) => {
@@ -78,44 +81,15 @@ impl Hunt<'_> {
         }
 
         let (claims, signs) = chase.take();
+        let is_claimed = |mutant: usize| claims.iter().any(|it| it.mutant == Some(mutant));
+        let escaped = Vec::from_iter(survivors.iter().copied().filter(|&it| !is_claimed(it)));
+        let mut bag = Bag::default();
         progress::stage("Checking", &format!("{} in the usual build", count(claims.len(), "case")));
-        let claimed = BTreeSet::from_iter(claims.iter().filter_map(|it| it.mutant));
-        let (mut retries, mut failures) = (BTreeMap::new(), Vec::new());
-        for Claim { row, mutant, is_tainted, case, report } in claims {
-            let test = &properties[row].test;
-            let record = self.record(&test.file, test.name.as_deref());
-            let case =
-                case.zip(record).map(|(it, record)| (it.of(&record.test.invocation), record));
-            let ruling = match &case {
-                _ if !is_tainted => Ruling::RealFailure(None),
-                Some((case, record)) if case.is_in_copy(self.builder) => {
-                    case.while_saved(|| self.rule(record, mutant))?
-                }
-                _ => Ruling::Unproven,
-            };
-            match (ruling, mutant.zip(case)) {
-                (Ruling::RealFailure(own), _) => failures.push(own.unwrap_or(report)),
-                (Ruling::Kill(kill), Some((mutant, (case, _)))) => {
-                    let saved = self.saves.then(|| case.save(self.builder));
-                    let file =
-                        saved.and_then(|it| it.inspect_err(|it| eprintln!("warning: {it:#}")).ok());
-                    retries.insert(mutant, Retry::Caught(kill, file));
-                }
-                _ if mutant.is_some() => eprintln!(
-                    "warning: `{}` failed under a mutant in the hunt, and that case alone does not kill it. It may keep state \
-                     from case to case or not replay saved ones, or forall-regressions may be a link",
-                    properties[row].name
-                ),
-                _ => eprintln!(
-                    "warning: a property failed in the hunt with no mutant on, and we could not repeat that in the usual build. \
-                     An earlier mutant may have left something behind; `cargo forall fuzz` can tell\n\n{report}\n"
-                ),
-            }
+        for claim in claims {
+            self.check(&properties[claim.row], claim, &mut bag)?;
         }
-
-        let escaped = Vec::from_iter(survivors.iter().filter(|it| !claimed.contains(it)));
         progress::stage("Shrinking", "the cases on which the others differ");
-        let escapes = progress::parallel(lab.jobs, &escaped, |job, &&mutant| {
+        bag.retries.extend(progress::parallel(lab.jobs, &escaped, |job, &mutant| {
             let (diagnosis, evidence) = match signs.get(&mutant) {
                 None => (Diagnosis::Unreached, None),
                 Some((Reach::Same, _)) => (Diagnosis::Untriggered, None),
@@ -126,9 +100,45 @@ impl Hunt<'_> {
                 Some(_) => (Diagnosis::Unmeasured, None),
             };
             Ok((mutant, Retry::Escaped(diagnosis, evidence)))
-        })?;
-        retries.extend(escapes);
-        Ok((retries, failures))
+        })?);
+        Ok(bag)
+    }
+
+    /// Puts what is true of a claim into the bag.
+    fn check(
+        &self,
+        Property { test, name, .. }: &Property,
+        claim: Claim,
+        bag: &mut Bag,
+    ) -> Result<()> {
+        let Claim { mutant, is_tainted, case, report, .. } = claim;
+        let record = self.record(&test.file, test.name.as_deref());
+        let case = case.zip(record).map(|(it, record)| (it.of(&record.test.invocation), record));
+        let ruling = match &case {
+            _ if !is_tainted => Ruling::RealFailure(None),
+            Some((case, record)) if case.is_in_copy(self.builder) => {
+                case.while_saved(|| self.rule(record, mutant))?
+            }
+            _ => Ruling::Unproven,
+        };
+        match (ruling, mutant.zip(case)) {
+            (Ruling::RealFailure(own), _) => bag.failures.push(own.unwrap_or(report)),
+            (Ruling::Kill(kill), Some((mutant, (case, _)))) => {
+                let saved = self.saves.then(|| case.save(self.builder));
+                let file =
+                    saved.and_then(|it| it.inspect_err(|it| eprintln!("warning: {it:#}")).ok());
+                bag.retries.insert(mutant, Retry::Caught(kill, file));
+            }
+            _ if mutant.is_some() => eprintln!(
+                "warning: `{name}` failed under a mutant in the hunt, and that case alone does not kill it. It may keep state \
+                 from case to case or not replay saved ones, or forall-regressions may be a link"
+            ),
+            _ => eprintln!(
+                "warning: a property failed in the hunt with no mutant on, and we could not repeat that in the usual build. \
+                 An earlier mutant may have left something behind; `cargo forall fuzz` can tell\n\n{report}\n"
+            ),
+        }
+        Ok(())
     }
 
     fn properties(

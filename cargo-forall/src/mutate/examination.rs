@@ -10,9 +10,9 @@ use super::rebuilds::Rebuilds;
 use crate::build::Builder;
 use crate::cli::Mutate;
 use crate::find::Skip;
-use crate::hunt::Hunt;
+use crate::hunt::{Bag, Hunt};
 use crate::progress;
-use crate::record::{Digests, Grounds, Keys, Record};
+use crate::record::{Digests, Grounds, Keys, Place, Record};
 use crate::results::{Retry, Verdict};
 use crate::suite::{Baseline, Court, Lab, Listing, Memory, Stop, Test};
 use crate::text::count;
@@ -24,6 +24,8 @@ pub struct Examination<'a> {
     pub keys: Keys,
     /// It gains what is found, even if the run ends in an error.
     pub record: &'a mut Record,
+    /// Where that is kept, if it is.
+    pub place: Option<&'a Place>,
 }
 
 impl Examination<'_> {
@@ -36,6 +38,8 @@ impl Examination<'_> {
         let types = digests.types();
         let (programs, hooks) = builder.woven(self.record.refusals(&self.keys, types))?;
         self.record.add_refusals(&self.keys, types, &hooks.refused);
+        // Those took several builds to learn, and Ctrl-C does not wait for us yet.
+        self.place.inspect(|it| it.save(self.record));
 
         let lab = &Lab::new(cargo.supervisor, &options.tests, plan.wanted.len())?;
         let Listing { tests, broken, left_out } = Listing::of(programs, &options.tests, lab)?;
@@ -94,7 +98,8 @@ impl Examination<'_> {
         } else if let Some(time) = hunt {
             progress::stage("Hunting", &what);
             let hunt = Hunt { builder: self.builder, court, baseline, saves: self.options.save };
-            (findings.retries, findings.failures) = hunt.run(&findings.hooks, &survivors, time)?;
+            let Bag { retries, failures } = hunt.run(&findings.hooks, &survivors, time)?;
+            (findings.retries, findings.failures) = (retries, failures);
         } else if let Some(factor) = more_cases {
             progress::stage("Retrying", &format!("{what} with {factor} times the cases"));
             let baseline = baseline.of_properties(court.lab, factor.get())?;

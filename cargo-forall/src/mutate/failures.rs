@@ -20,6 +20,7 @@ pub(super) fn ensure_none_fail(
     if failures.is_empty() {
         return Ok(());
     }
+    failures.iter().take(SHOWN).for_each(|it| progress::stage("Failing", &it.name.to_string()));
     progress::stage("Checking", "whether a plain `cargo test` fails too");
     let outputs: String = failures.iter().take(SHOWN).map(|it| format!("\n{it}")).collect();
     let names: String = failures.iter().map(|it| format!("    {}\n", it.name)).collect();

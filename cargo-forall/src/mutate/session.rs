@@ -68,7 +68,8 @@ pub fn results(
     }
 
     let (digests, keys) = (&Digests::read(tree, plan)?, Keys::new(plan));
-    let mut examination = Examination { builder, options, digests, keys, record: &mut record };
+    let mut examination =
+        Examination { builder, options, digests, keys, record: &mut record, place: Some(&place) };
     let names =
         Vec::from_iter(scratch.left_out.iter().map(|it| project::relative(it, project.root())))
             .join(", ");
@@ -84,7 +85,7 @@ pub fn results(
         scratch.complete(project)?;
         // The record knows nothing of those files.
         let record = &mut Record::default();
-        return Examination { record, ..examination }
+        return Examination { record, place: None, ..examination }
             .run()
             .map(|it| it.into_results(project, plan, options));
     }

@@ -5,6 +5,7 @@ mod names;
 mod patterns;
 mod sources;
 
+use std::collections::HashMap;
 use std::iter;
 
 use anyhow::{Result, ensure};
@@ -69,18 +70,23 @@ impl Plan {
                 eprintln!("warning: {problem}. This file and its modules get no mutants");
                 is_complete = false;
             }
-            let names = Names::new(source, options);
+            let (names, mut counts) = (Names::new(source, options), HashMap::new());
             wanted.resize(source.first, false);
             wanted.extend(source.found.hooks.iter().map(|hook| match &hook.role {
                 Role::Tick | Role::Demotion { .. } => true,
                 Role::Entry => is_chosen,
                 Role::Line | Role::Mark | Role::Twin | Role::Frame => is_reported,
-                Role::Mutant(mutation @ Mutation { mutator, range, .. }) => {
+                Role::Mutant(mutation @ Mutation { mutator, range, function, .. }) => {
                     let [first, last] = [range.start, range.end].map(|at| source.text.line_of(at));
                     let is_one =
                         mutators.contains(mutator) && touches(first, last) && names.admit(mutation);
                     total += usize::from(is_one);
-                    is_one && options.shard.is_none_or(|shard| shard.has(total - 1))
+                    is_one
+                        && options.shard.is_none_or(|shard| {
+                            let index =
+                                counts.entry(function).and_modify(|it| *it += 1).or_default();
+                            shard.has(&source.name, function, *index)
+                        })
                 }
             }));
         }

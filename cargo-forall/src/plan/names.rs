@@ -11,13 +11,14 @@ use crate::find::Mutation;
 use crate::mutator::Mutator;
 
 /// No test is meant to notice these. The macros of logging get no mutants in the first place.
-const HINTS: [&str; 7] = [
+const HINTS: [&str; 8] = [
     "reserve",
     "reserve_exact",
     "shrink_to",
     "shrink_to_fit",
     "try_reserve",
     "try_reserve_exact",
+    "with_capacity",
     "with_capacity_and_hasher",
 ];
 

@@ -145,13 +145,15 @@ fn an_interrupted_run_reports_so_far_and_the_next_goes_on() {
         format!("#[test] fn slow() {{ {count}.unwrap(); {nap}; {calls} }}"),
     );
     File::create(&mark).unwrap();
-    let child = project
+    let mut child = project
         .tool("mutate --jobs 1")
         .stdout(Stdio::piped())
-        .stderr(Stdio::null())
+        .stderr(Stdio::piped())
         .spawn()
         .unwrap();
     assert!(soon(|| mark.metadata().unwrap().len() > 12));
+    // As a `| tee` does, which the same Ctrl-C ends.
+    drop(child.stderr.take());
     assert!(project.command("kill", &format!("-INT {}", child.id())).status().unwrap().success());
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(2));

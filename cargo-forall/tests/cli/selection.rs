@@ -29,8 +29,23 @@ fn files_are_picked_by_path_folder_name_or_glob() {
     assert_eq!(list("--file src/*.rs --exclude a.rs"), [lib]);
     assert_eq!(list("--file b/mod.rs"), [b]);
     assert_eq!(list("--exclude **/mod.rs"), [a1, a2, lib]);
-    assert_eq!(list("--shard 2/2"), [a2, lib]);
     assert!(!project.root.join("target").exists() && !project.root.join("Cargo.lock").exists());
+}
+
+#[test]
+fn each_mutant_has_one_shard_and_an_edit_of_another_function_does_not_move_it() {
+    let project = three_files();
+    let shards = || [1, 2, 3].map(|nth| list(&project, &format!("--shard {nth}/3")));
+    let (before, mut all) = (shards(), list(&project, ""));
+    let mut dealt = before.concat();
+    [&mut dealt, &mut all].into_iter().for_each(|it| it.sort());
+    assert_eq!(dealt, all);
+    assert!(before.iter().all(|it| it.len() >= 3), "{before:?}");
+
+    project.write("src/a.rs", "fn f(n: u8) -> u8 { !n }");
+    let elsewhere =
+        |it: Vec<String>| Vec::from_iter(it.into_iter().filter(|it| !it.starts_with("src/a.rs")));
+    assert_eq!(shards().map(elsewhere), before.map(elsewhere));
 }
 
 #[test]

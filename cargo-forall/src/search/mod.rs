@@ -1,4 +1,12 @@
-//! Shares out the time among the properties, while the view is kept up to date.
+//! Guided search, for `fuzz` and for a hunt: finds the properties, and shares out the time among them. The search
+//! itself is the library's, and runs in the tests.
+
+mod board;
+mod job;
+pub mod protocol;
+pub mod survey;
+pub mod view;
+pub mod workshop;
 
 use std::sync::Mutex;
 use std::time::Duration;
@@ -6,18 +14,18 @@ use std::{panic, thread};
 
 use anyhow::Result;
 
-use super::board::Board;
-use super::job::{self, Job};
-use super::survey::Property;
-use super::view::{self, Log, View};
-use super::workshop::Workshop;
 use crate::observe::record::{Searched, State};
 use crate::progress;
+use board::Board;
+use job::Job;
+use survey::Property;
+use view::{Log, View};
+use workshop::Workshop;
 
 /// How often the view is brought up to date.
 const FRAME: Duration = Duration::from_millis(50);
 
-pub fn search(
+pub fn run(
     properties: &[Property],
     time: Option<Duration>,
     workshop: &Workshop,
