@@ -20,7 +20,7 @@ const MOST: f64 = 1e6;
 const MARGIN: f64 = 1.3;
 
 /// Each with its library, the dependencies that it can do without, and the flags that choose its properties.
-const CRATES: [[&str; 5]; 9] = [
+const CRATES: [[&str; 5]; 10] = [
     ["btoi", "0.5.0", "quickcheck", "bencher", "--lib --only-test=_identity --only-test=_std"],
     ["half", "2.7.1", "quickcheck", "criterion rand", "--lib --only-test=qc_"],
     ["bytecount", "0.6.9", "quickcheck", "criterion", "--test=check --only-test=_correct"],
@@ -36,6 +36,13 @@ const CRATES: [[&str; 5]; 9] = [
         "--test=test --only-test=roundtrip --only-test=from_str",
     ],
     ["version-ranges", "0.1.3", "proptest", "ron", "--lib"],
+    [
+        "unicode-segmentation",
+        "1.14.0",
+        "proptest",
+        "criterion quickcheck",
+        "--lib --only-test=proptest",
+    ],
 ];
 
 pub fn print(options: &Options) -> Result {

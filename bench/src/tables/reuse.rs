@@ -2,16 +2,18 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use forall_problems::table::Table;
 use nix::sys::resource::UsageWho;
 
 use crate::options::Options;
-use crate::published::{build_tool, json, mutate, unpack};
+use crate::published::{build_tool, cargo, json, mutate, unpack};
 use crate::{Result, system};
 
-/// The files of each take the places of those before, one at a time.
-const RELEASES: [&str; 2] = ["1.0.20", "1.0.26"];
+/// The changes from one release to the other are made one by one.
+const SERIES: [[&str; 3]; 2] = [["semver", "1.0.20", "1.0.26"], ["strsim", "0.10.0", "0.11.1"]];
+const MOST_STEPS: usize = 10;
 const EDIT: [&str; 3] = [
     "src/ast/parse.rs",
     "fn parse_octal(&self) -> ast::Literal {",
@@ -23,8 +25,12 @@ pub fn print(options: &Options) -> Result {
     if options.wants("regex-syntax") {
         cost(tool)?;
     }
-    if options.wants("semver") {
-        series(tool)?;
+    let table = Table::start("Series", ["steps", "with reuse", "verdicts", "reused", "agree"]);
+    for releases @ [name, from, to] in SERIES.into_iter().filter(|it| options.wants(it[0])) {
+        table.row(
+            &format!("{name} {from} to {to}"),
+            series(tool, releases)?.map(|it| it.to_string()),
+        );
     }
     Ok(())
 }
@@ -35,13 +41,16 @@ fn cost(tool: &Path) -> Result {
     let table = Table::start("regex-syntax 0.8.6", ["CPU seconds", "share", "reused"]);
     let mut first = None;
     let mut row = |name| -> Result {
-        let (run, time) =
-            system::cpu_time(UsageWho::RUSAGE_CHILDREN, || mutate(tool, root, &["--no-rebuild"]))?;
+        let (run, time) = system::cpu_time(UsageWho::RUSAGE_CHILDREN, || mutate(tool, root, &[]))?;
         run?;
         let share = 100.0 * time.div_duration_f64(*first.get_or_insert(time));
         table.row(
             name,
-            [format!("{:.1}", time.as_secs_f64()), format!("{share:.1}%"), reused(root)?],
+            [
+                format!("{:.1}", time.as_secs_f64()),
+                format!("{share:.1}%"),
+                reused(root)?.to_string(),
+            ],
         );
         Ok(())
     };
@@ -52,45 +61,56 @@ fn cost(tool: &Path) -> Result {
     row("one function changed")
 }
 
-fn series(tool: &Path) -> Result {
-    let folder = tempfile::tempdir()?;
-    let root = &unpack(folder.path(), "semver", RELEASES[0])?;
-    let table = Table::start("semver", ["mutants", "reused", "agree"]);
+/// The verdicts are those of the steps that reuse any, each beside that of a fresh run.
+fn series(tool: &Path, [name, from, to]: [&str; 3]) -> Result<[usize; 5]> {
+    let folders = [tempfile::tempdir()?, tempfile::tempdir()?];
+    let (root, goal) =
+        (&unpack(folders[0].path(), name, from)?, unpack(folders[1].path(), name, to)?);
+    let mut files =
+        Vec::from_iter(fs::read_dir(root.join("src"))?.flatten().map(|it| it.file_name()));
+    files.sort();
+    let [mut steps, mut with_reuse, mut verdicts, mut all_reused, mut agree] = [0; 5];
     mutate(tool, root, &[])?;
-    for version in &RELEASES[1..] {
-        let folder = tempfile::tempdir()?;
-        let release = unpack(folder.path(), "semver", version)?;
-        let mut files =
-            Vec::from_iter(fs::read_dir(release.join("src"))?.flatten().map(|it| it.file_name()));
-        files.sort();
-        for file in files.iter().map(|it| Path::new("src").join(it)) {
-            let text = fs::read(release.join(&file))?;
-            if fs::read(root.join(&file))? == text {
+    for file in files.iter().map(|it| Path::new("src").join(it)) {
+        while steps < MOST_STEPS && make_first_change(&root.join(&file), &goal.join(&file))? {
+            // One that does not pass alone is a part of the next step.
+            if cargo(root, "test").is_err() {
                 continue;
             }
-            fs::write(root.join(&file), text)?;
             let (again, count) = (mutate(tool, root, &[])?, reused(root)?);
-            let fresh = if count == "0" {
-                None
-            } else {
-                Some(mutate(tool, root, &["--fresh", "--record=target/fresh"])?)
-            };
-            let agree = fresh.map_or(String::new(), |fresh| {
+            steps += 1;
+            if count > 0 {
+                let fresh = mutate(tool, root, &["--fresh", "--record=target/fresh"])?;
                 let pairs = again.iter().zip(&fresh);
-                pairs
+                agree += pairs
                     .filter(|(a, b)| a.json["id"] == b.json["id"] && a.verdict == b.verdict)
-                    .count()
-                    .to_string()
-            });
-            table.row(
-                &format!("{version}, {}", file.display()),
-                [again.len().to_string(), count, agree],
-            );
+                    .count();
+                (with_reuse, verdicts, all_reused) =
+                    (with_reuse + 1, verdicts + fresh.len(), all_reused + count);
+            }
         }
     }
-    Ok(())
+    Ok([steps, with_reuse, verdicts, all_reused, agree])
 }
 
-fn reused(root: &Path) -> Result<String> {
-    Ok(json(&root.join("target/forall/mutation.json"))?["config"]["reused"].to_string())
+/// Applies the first hunk of the difference, if there is one.
+fn make_first_change(file: &Path, goal: &Path) -> Result<bool> {
+    let diff =
+        String::from_utf8(Command::new("diff").arg("-U1").args([file, goal]).output()?.stdout)?;
+    let Some(heading) = diff.lines().find(|it| it.starts_with("@@")) else { return Ok(false) };
+    let end = |side| -> Result<usize> {
+        let span = &heading.split(' ').nth(side).ok_or("a hunk has two sides")?[1..];
+        let (first, count) = span.split_once(',').unwrap_or((span, "1"));
+        Ok(first.parse::<usize>()? + count.parse::<usize>()? - 1)
+    };
+    let (old, new) = (fs::read_to_string(file)?, fs::read_to_string(goal)?);
+    let lines =
+        new.split_inclusive('\n').take(end(2)?).chain(old.split_inclusive('\n').skip(end(1)?));
+    fs::write(file, String::from_iter(lines))?;
+    Ok(true)
+}
+
+fn reused(root: &Path) -> Result<usize> {
+    let count = json(&root.join("target/forall/mutation.json"))?["config"]["reused"].as_u64();
+    Ok(count.ok_or("the report does not say what it reused")? as usize)
 }

@@ -96,11 +96,9 @@ impl<'a> Cargo<'a> {
     pub fn keep_tests(&self, packages: &[&Package], version: Version) -> Result<Command> {
         files::empty_folder(&self.kept(version))?;
         let mut cargo = self.test(packages);
-        if version == Version::Woven {
-            for setting in ["opt-level=3", "debug-assertions=false", "overflow-checks=false"] {
-                let (profile, package) = (self.options.profile(), switch::PACKAGE);
-                cargo.arg(format!("--config=profile.{profile}.package.{package}.{setting}"));
-            }
+        for setting in ["opt-level=3", "debug-assertions=false", "overflow-checks=false"] {
+            let (profile, package) = (self.options.profile(), switch::PACKAGE);
+            cargo.arg(format!("--config=profile.{profile}.package.{package}.{setting}"));
         }
         cargo.arg("--message-format=json-diagnostic-short").envs(self.own_variables(version)?);
         Ok(cargo)

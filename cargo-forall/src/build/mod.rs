@@ -23,7 +23,7 @@ use anyhow::{Result, ensure};
 use cargo_metadata::Package;
 
 pub use blame::Refusal;
-pub use plain::{Built, Targets};
+pub use plain::{Built, Plain, Targets};
 pub use programs::{Harness, Program};
 pub use woven::Hooks;
 

@@ -1,12 +1,15 @@
-//! Builds with no weaving: of the user's code, and of that with one real edit.
+//! Builds with no switched mutants: of the user's code, and of that with one real edit.
+
+use std::collections::HashSet;
 
 use anyhow::{Result, bail};
 use cargo_metadata::CompilerMessage;
 
 use super::blame::code;
 use super::cargo::{Log, Version};
+use super::weave::{Woven, weave};
 use super::{Builder, Program, programs};
-use crate::plan::Site;
+use crate::plan::{Site, Source};
 use crate::process::{Ending, Limits};
 use crate::results::{Death, Kill, Verdict};
 
@@ -26,24 +29,49 @@ pub enum Built {
     Verdict(Verdict),
 }
 
-impl Builder<'_> {
-    pub fn original(&self) -> Result<Vec<Program>> {
-        self.restore()?;
-        let log = self.run_keeping(
-            &mut self.cargo.keep_tests(&self.tested, Version::Original)?,
+pub struct Plain<'a> {
+    builder: &'a Builder<'a>,
+    /// The only hooks that are woven in. They tell a later run which functions a verdict rests on.
+    pub entries: HashSet<usize>,
+}
+
+impl<'a> Plain<'a> {
+    /// Lints are in force here. If one objects to the `entries`, it does without.
+    pub fn build(
+        builder: &'a Builder<'a>,
+        entries: HashSet<usize>,
+    ) -> Result<(Self, Vec<Program>)> {
+        let (plain, cargo) = (Self { builder, entries }, builder.cargo);
+        builder.restore()?;
+        if !plain.entries.is_empty() {
+            cargo.scratch.link_switch(builder.project)?;
+            builder
+                .plan
+                .woven()
+                .try_for_each(|it| cargo.scratch.write(&it.path, &plain.woven(it).text))?;
+        }
+        let log = builder.run_keeping(
+            &mut cargo.keep_tests(&builder.tested, Version::Original)?,
             Limits::default(),
         )?;
-        if !log.is_built {
-            self.ensure_builds()?;
-            bail!("cargo forall cannot build the tests. Try --no-rebuild\n\n{}", log.errors());
+        if log.is_built {
+            return Ok((plain, programs::collect(&log, cargo, Version::Original)?));
         }
-        programs::collect(&log, self.cargo, Version::Original)
+        if !plain.entries.is_empty() {
+            return Self::build(builder, HashSet::new());
+        }
+        builder.ensure_builds()?;
+        bail!("cargo forall cannot build the tests. Try --no-rebuild\n\n{}", log.errors())
     }
 
-    /// Builds the original again, for the programs that `original` gave.
+    fn woven<'s>(&self, source: &'s Source) -> Woven<'s> {
+        weave(source, |id| self.entries.contains(&id), |_| false)
+    }
+
+    /// Builds the original again, for the programs that `build` gave.
     pub fn refresh(&self, limits: Limits) -> Result<()> {
-        let mut command = self.cargo.keep_tests(&self.tested, Version::Edited)?;
-        let log = self.cargo.run_within(command.arg("--no-run"), limits)?;
+        let mut command = self.builder.cargo.keep_tests(&self.builder.tested, Version::Edited)?;
+        let log = self.builder.cargo.run_within(command.arg("--no-run"), limits)?;
         match log.ending {
             Ending::OutOfTime => {
                 bail!("a build with no mutant takes too long. Give a --build-timeout")
@@ -58,8 +86,9 @@ impl Builder<'_> {
 
     /// In the order in which they are worth building. A test may run an example, which only all include.
     pub fn targets(&self) -> &'static [Targets] {
-        let has_example = self.tested.iter().flat_map(|it| &it.targets).any(|it| it.is_example());
-        if self.cargo.options.has_all_targets() && !has_example {
+        let has_example =
+            self.builder.tested.iter().flat_map(|it| &it.targets).any(|it| it.is_example());
+        if self.builder.cargo.options.has_all_targets() && !has_example {
             &[Targets::Tests, Targets::All]
         } else {
             &[Targets::All]
@@ -68,22 +97,24 @@ impl Builder<'_> {
 
     /// Does `work` while the copy has the edit of `site`.
     pub fn with_edit<T>(&self, site: Site, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let (scratch, source) = (self.cargo.scratch, site.source);
-        scratch.write(&source.path, &site.mutation.apply(&source.text))?;
+        let (scratch, path, woven) =
+            (self.builder.cargo.scratch, &site.source.path, self.woven(site.source));
+        scratch.write(path, &woven.edited(site.mutation))?;
         let result = work();
-        scratch.write(&source.path, &source.text)?;
+        scratch.write(path, &woven.text)?;
         result
     }
 
     pub fn edited(&self, site: Site, targets: Targets, limits: Limits) -> Result<Built> {
-        let mut command = self.cargo.keep_tests(&self.tested, Version::Edited)?;
+        let mut command = self.builder.cargo.keep_tests(&self.builder.tested, Version::Edited)?;
         command.args((targets == Targets::Tests).then_some("--tests"));
-        let log = self.run_keeping(&mut command, limits)?;
+        let log = self.builder.run_keeping(&mut command, limits)?;
         let (death, message) = match log.ending {
             Ending::OutOfTime => (Death::OutOfTime, String::new()),
             Ending::OutOfMemory => (Death::OutOfMemory, String::new()),
             Ending::Exited(_) if log.is_built => {
-                return programs::collect(&log, self.cargo, Version::Edited).map(Built::Programs);
+                return programs::collect(&log, self.builder.cargo, Version::Edited)
+                    .map(Built::Programs);
             }
             Ending::Exited(_) => {
                 match log.compiler_errors().find(|it| self.is_unviable(site, it)) {
@@ -100,12 +131,12 @@ impl Builder<'_> {
     /// An error in the mutated crate means that the edit makes no sense. One in a crate that uses it, or
     /// in a constant that uses it, is a check that has caught the edit.
     fn is_unviable(&self, Site { id, source, .. }: Site, error: &CompilerMessage) -> bool {
-        let scratch = self.cargo.scratch;
+        let scratch = self.builder.cargo.scratch;
         let function = &source.found.hooks[id - source.first].function;
         let is_own_value = error.message.spans.iter().any(|span| {
             span.is_primary
                 && scratch.root.join(&span.file_name) == scratch.copy_of(&source.path)
-                && function.contains(&(span.byte_start as usize))
+                && function.contains(&self.woven(source).original(span.byte_start as usize))
         });
         error.target.src_path == scratch.copy_of(&source.root)
             && (code(&error.message) != EVALUATION || is_own_value)

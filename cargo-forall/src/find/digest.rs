@@ -10,6 +10,7 @@ use syn::{Block, ImplItem, ImplItemFn, Item, ItemFn, Lit, Signature, TraitItemFn
 
 use super::attributes;
 use super::tokens::{self, Outline, mentions};
+use super::uses::Uses;
 use crate::hash::{self, hash};
 
 /// These mark a function that is one test, or a module of tests of its name.
@@ -32,6 +33,7 @@ pub struct Digest {
     /// The words outside `functions`, other than the names of `tests` where they are defined.
     pub words: HashSet<String>,
     pub words_in_functions: HashSet<String>,
+    pub uses: Uses,
 }
 
 #[derive(Default)]
@@ -74,7 +76,9 @@ impl Digest {
         let mut reader = Reader::default();
         match tokens::lex(text).and_then(|it| tokens::literals(it.clone()).map(|_| it)) {
             Ok(tokens) => {
-                syn::parse2(tokens.clone()).iter().for_each(|file| reader.visit_file(file));
+                let file = syn::parse2(tokens.clone()).ok();
+                file.iter().for_each(|file| reader.visit_file(file));
+                reader.digest.uses = Uses::of(file.as_ref(), tokens.clone());
                 reader.read(tokens, Owner::Frame);
             }
             Err(_) => reader.digest.frame.print = hash(text),

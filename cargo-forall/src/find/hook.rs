@@ -112,13 +112,3 @@ impl Hook {
         }
     }
 }
-
-impl Mutation {
-    /// `text` with this edit. No line changes its number, since doctests are named by theirs.
-    pub fn apply(&self, text: &str) -> String {
-        let breaks = |text: &str| text.matches('\n').count();
-        let lost = breaks(&text[self.range.clone()]).saturating_sub(breaks(&self.replacement));
-        let (before, after) = (&text[..self.range.start], &text[self.range.end..]);
-        [before, &self.replacement, &"\n".repeat(lost), after].concat()
-    }
-}

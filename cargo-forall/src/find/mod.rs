@@ -24,6 +24,7 @@ pub mod template;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod uses;
 
 use std::ops::Range;
 use std::{panic, thread};
@@ -35,6 +36,7 @@ pub use digest::{Digest, Function, Part};
 pub use hook::{Edit, Hook, Mutation, Role, Skip, Way};
 pub use modules::Module;
 pub use surroundings::{Form, Surroundings};
+pub use uses::Spot;
 
 use crate::text::Text;
 

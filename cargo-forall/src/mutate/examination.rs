@@ -123,12 +123,12 @@ impl Examination<'_> {
         findings: &mut Findings,
     ) -> Result<()> {
         let Self { builder: builder @ Builder { plan, .. }, options, digests, .. } = *self;
-        let grounds = &Grounds::new(digests.types(), &court.memory.code, baseline);
+        let grounds = &Grounds::new(digests, plan, &court.memory.code, baseline);
         let (mut trials, mut rest) = (BTreeMap::new(), Vec::new());
         for site in
             plan.sites().filter(|&site| !options.mutants.no_rebuild && findings.is_open(site, plan))
         {
-            let known = self.record.rebuilt(self.keys.of(site.id), grounds);
+            let known = self.record.rebuilt(&self.keys, site, grounds);
             match known.filter(|it| it.killed_by.iter().all(|&test| court.trusts(test))) {
                 Some(trial) => drop(trials.insert(site.id, trial)),
                 None if court.lab.supervisor.is_interrupted() => {
@@ -144,7 +144,9 @@ impl Examination<'_> {
                 &format!("for {what}, one at a time (--no-rebuild skips this)"),
             );
             let rebuilds = Rebuilds { builder, court, options: &options.tests, stop: self.stop() };
-            for (id, trial) in rebuilds.try_all(&rest, tests)? {
+            let mut tried = rebuilds.try_all(&rest, tests, grounds.entries())?;
+            for (site, trial) in rest.into_iter().filter_map(|it| Some((it, tried.remove(&it.id)?)))
+            {
                 let is_witness =
                     |test: &usize| trial.killed_by.is_empty() || trial.killed_by.contains(test);
                 if baseline
@@ -152,9 +154,9 @@ impl Examination<'_> {
                     .iter()
                     .all(|it| court.trusts(it.number) || !is_witness(&it.number))
                 {
-                    self.record.add_rebuilt(self.keys.of(id), &trial, grounds, options.matrix);
+                    self.record.add_rebuilt(&self.keys, site, &trial, grounds, self.stop());
                 }
-                trials.insert(id, trial);
+                trials.insert(site.id, trial);
             }
         }
         findings.add_rebuilt(trials);

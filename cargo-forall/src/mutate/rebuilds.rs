@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::num::NonZeroU32;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{mem, thread};
 
 use anyhow::Result;
 
 use super::failures::ensure_none_fail;
-use crate::build::{Builder, Built, Targets};
+use crate::build::{Builder, Built, Plain, Targets};
 use crate::cli::Tests;
 use crate::find::Skip;
 use crate::plan::Site;
@@ -25,11 +25,17 @@ pub struct Rebuilds<'a> {
 }
 
 impl Rebuilds<'_> {
-    /// `woven` are the tests of the woven build, which give their namesakes their numbers.
-    pub fn try_all(&self, sites: &[Site], woven: &[Test]) -> Result<BTreeMap<usize, Trial>> {
+    /// `woven` are the tests of the woven build, which give their namesakes their numbers. The functions with these
+    /// `entries` are to tell when they run.
+    pub fn try_all(
+        &self,
+        sites: &[Site],
+        woven: &[Test],
+        entries: HashSet<usize>,
+    ) -> Result<BTreeMap<usize, Trial>> {
         let (lab, start) = (self.court.lab, Instant::now());
-        let Listing { tests, broken, left_out } =
-            Listing::of(self.builder.original()?, self.options, lab)?;
+        let (plain, programs) = Plain::build(self.builder, entries)?;
+        let Listing { tests, broken, left_out } = Listing::of(programs, self.options, lab)?;
         // A mutant of a procedural macro may never end. Cargo runs a compiler on each core.
         let seconds = |it: NonZeroU32| Duration::from_secs(it.get().into());
         let usual =
@@ -45,6 +51,9 @@ impl Rebuilds<'_> {
         let baseline = Baseline::run(lab, &Vec::from_iter(tests), 1)?;
         ensure_none_fail(&baseline.failures, &left_out, self.builder)?;
 
+        let functions = self.court.memory.code.functions.iter();
+        let untold =
+            Vec::from_iter(functions.filter(|it| !plain.entries.contains(it.0)).map(|it| *it.1));
         let ids = Vec::from_iter(sites.iter().map(|site| site.id));
         self.court.settle(&baseline, &ids, |ids| {
             let sites = Vec::from_iter(sites.iter().filter(|site| ids.contains(&site.id)));
@@ -53,29 +62,37 @@ impl Rebuilds<'_> {
                     return Ok((site.id, Verdict::Skipped(Skip::Interrupted).into()));
                 }
                 let attempt =
-                    || self.builder.with_edit(site, || self.try_one(site, &baseline, limits));
+                    || plain.with_edit(site, || self.try_one(&plain, site, &baseline, limits));
                 let mut trial = attempt()?;
                 // A failed build has to repeat too, and the original has to build.
                 if trial.verdict.kill().is_some_and(|kill| kill.test.is_none()) {
-                    self.builder.refresh(limits)?;
+                    plain.refresh(limits)?;
                     trial = attempt()?;
                 }
+                trial.detours.extend(&untold);
+                trial.detours.sort_unstable();
+                trial.detours.dedup();
                 Ok((site.id, trial))
             })?;
             if !lab.supervisor.is_interrupted() {
-                self.builder.refresh(Limits::default())?;
+                plain.refresh(Limits::default())?;
             }
             Ok(trials)
         })
     }
 
-    fn try_one(&self, site: Site, baseline: &Baseline, limits: Limits) -> Result<Trial> {
+    fn try_one(
+        &self,
+        plain: &Plain,
+        site: Site,
+        baseline: &Baseline,
+        limits: Limits,
+    ) -> Result<Trial> {
         let (mut trial, mut done) =
             (Trial::from(Verdict::Survived(Diagnosis::Untraced, None)), HashSet::new());
-        let all =
-            if self.stop == Stop::AtFirstKill { self.builder.targets() } else { &[Targets::All] };
+        let all = if self.stop == Stop::AtFirstKill { plain.targets() } else { &[Targets::All] };
         for &targets in all {
-            let programs = match self.builder.edited(site, targets, limits)? {
+            let programs = match plain.edited(site, targets, limits)? {
                 Built::Programs(programs) => programs,
                 Built::Verdict(verdict) => return Ok(verdict.into()),
             };
@@ -87,10 +104,12 @@ impl Rebuilds<'_> {
                 return Ok(Verdict::Killed(kill).into());
             }
             tests.retain(|test| done.insert(test.name.clone()));
-            trial = self.court.try_built(baseline, &tests, self.stop)?;
+            let earlier =
+                mem::replace(&mut trial, self.court.try_built(baseline, &tests, self.stop)?);
             if trial.verdict.status().is_kill() {
                 break;
             }
+            trial.detours.extend(earlier.detours);
         }
         Ok(trial)
     }

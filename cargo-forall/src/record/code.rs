@@ -10,7 +10,7 @@ use cargo_metadata::{Package, Target};
 use super::Tree;
 use crate::build::Hooks;
 use crate::files;
-use crate::find::{self, Digest, Function, Part, Role};
+use crate::find::{self, Digest, Function, Part, Role, Spot};
 use crate::hash::{self, hash};
 use crate::plan::Plan;
 use crate::suite::{Code, Prints, Test};
@@ -89,6 +89,20 @@ impl<'a> Digests<'a> {
             (digest.frame.print, digest.signatures, Vec::from_iter(bodies.map(|it| it.text.print)))
         };
         hash((self.shared, &self.data, Vec::from_iter(files.map(frame))))
+    }
+
+    /// Where a name stands in the code of the members. All of a folder of tests counts as tests.
+    pub(super) fn spots(&self, name: &str) -> impl Iterator<Item = (&Path, &Spot)> {
+        self.files.iter().flat_map(move |(&path, file)| {
+            let spots = file.digest.uses.spots(name);
+            spots.map(move |it| {
+                (path, if is_in_tests(path, file.package) { &Spot::Tests } else { it })
+            })
+        })
+    }
+
+    pub(super) fn spot_at(&self, path: &Path, offset: usize) -> &Spot {
+        self.files.get(path).map_or(&Spot::Elsewhere, |it| it.digest.uses.at(offset))
     }
 
     pub fn code(&self, plan: &Plan, hooks: &Hooks, tests: &[Test]) -> Code {

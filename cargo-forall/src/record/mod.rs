@@ -3,6 +3,7 @@
 mod circumstances;
 mod code;
 mod file;
+mod grounds;
 mod keys;
 mod tree;
 
@@ -13,13 +14,14 @@ use serde::{Deserialize, Serialize};
 pub use circumstances::Circumstances;
 pub use code::Digests;
 pub use file::Place;
+pub use grounds::Grounds;
 pub use keys::Keys;
 pub use tree::Tree;
 
 use crate::build::Refusal;
-use crate::hash::hash;
+use crate::plan::Site;
 use crate::results::{Results, Verdict};
-use crate::suite::{Baseline, Code, Hearing, Trial};
+use crate::suite::{Hearing, Stop, Trial};
 
 /// Hooks go by their [`Keys`].
 #[derive(Default, Serialize, Deserialize)]
@@ -37,33 +39,12 @@ pub struct Record {
 #[derive(Serialize, Deserialize)]
 struct Rebuilt {
     verdict: Verdict,
-    /// One of the [`Grounds`], and the prints of the tests that killed it.
+    /// The print of its [`Grounds`], those of the tests that killed it, and those of the functions that only it led them to.
     ground: u64,
     killers: Vec<u64>,
-}
-
-/// What the verdict on a rebuilt mutant may rest on.
-pub struct Grounds {
-    /// Its build does not tell what runs. So a kill rests on all that its test might run, and all else on all tests.
-    tests: Vec<(u64, usize)>,
-    all: u64,
-}
-
-impl Grounds {
-    pub fn new(types: u64, code: &Code, baseline: &Baseline) -> Self {
-        let mut tests = Vec::from_iter(
-            baseline
-                .records
-                .iter()
-                .map(|it| (hash((code.print(it), code.tests[it.number].within_reach)), it.number)),
-        );
-        tests.sort_unstable();
-        Self { all: hash((types, Vec::from_iter(tests.iter().map(|it| it.0)))), tests }
-    }
-
-    fn test(&self, print: u64) -> Option<usize> {
-        self.tests.binary_search_by_key(&print, |it| it.0).ok().map(|at| self.tests[at].1)
-    }
+    detours: Vec<u64>,
+    /// Whether all tests had their say.
+    is_of_all_tests: bool,
 }
 
 impl Record {
@@ -84,29 +65,47 @@ impl Record {
         self.hearings.extend(hearings.into_iter().map(|(mutant, it)| (keys.of(mutant), it)));
     }
 
-    pub fn rebuilt(&self, key: u64, grounds: &Grounds) -> Option<Trial> {
-        let Rebuilt { verdict, ground, killers } = self.rebuilt.get(&key)?;
-        let killed_by = killers.iter().map(|&it| grounds.test(it)).collect::<Option<Vec<_>>>()?;
-        let mut trial =
-            Trial { reached_by: killed_by.clone(), is_reused: true, ..verdict.clone().into() };
-        if let Verdict::Killed(kill) = &mut trial.verdict {
-            kill.test = killed_by.first().copied();
+    pub fn rebuilt(&self, keys: &Keys, site: Site, grounds: &Grounds) -> Option<Trial> {
+        let Rebuilt { verdict, ground, killers, detours, is_of_all_tests } =
+            self.rebuilt.get(&keys.of(site.id))?;
+        let killed_by =
+            killers.iter().map(|&it| grounds.test_with(it)).collect::<Option<Vec<_>>>()?;
+        let (first, mut verdict) = (killed_by.first().copied(), verdict.clone());
+        if let Verdict::Killed(kill) = &mut verdict {
+            kill.test = first;
         }
-        let holds = grounds.all == *ground || grounds.test(*ground).is_some();
-        holds.then_some(Trial { killed_by, ..trial })
+        let holds = grounds.print(site, first.filter(|_| !is_of_all_tests)) == *ground
+            && grounds.has_functions(detours);
+        holds.then(|| Trial {
+            reached_by: killed_by.clone(),
+            killed_by,
+            is_reused: true,
+            ..verdict.into()
+        })
     }
 
-    pub fn add_rebuilt(&mut self, key: u64, trial: &Trial, grounds: &Grounds, has_matrix: bool) {
-        let print = |test: &usize| grounds.tests.iter().find(|it| it.1 == *test).map(|it| it.0);
-        let first = trial.verdict.kill().and_then(|it| it.test);
+    pub fn add_rebuilt(
+        &mut self,
+        keys: &Keys,
+        site: Site,
+        trial: &Trial,
+        grounds: &Grounds,
+        stop: Stop,
+    ) {
+        if matches!(trial.verdict, Verdict::Skipped(_)) {
+            return;
+        }
+        let (first, is_of_all_tests) =
+            (trial.verdict.kill().and_then(|it| it.test), stop == Stop::AfterAllTests);
         let others = trial.killed_by.iter().filter(|&&it| Some(it) != first);
-        let killers = Vec::from_iter(first.iter().chain(others).filter_map(print));
-        let ground = match (&trial.verdict, killers.first()) {
-            (Verdict::Skipped(_), _) => return,
-            (_, Some(&killer)) if !has_matrix => killer,
-            _ => grounds.all,
+        let rebuilt = Rebuilt {
+            verdict: trial.verdict.clone(),
+            ground: grounds.print(site, first.filter(|_| !is_of_all_tests)),
+            killers: first.iter().chain(others).filter_map(|&it| grounds.print_of(it)).collect(),
+            detours: trial.detours.clone(),
+            is_of_all_tests,
         };
-        self.rebuilt.insert(key, Rebuilt { verdict: trial.verdict.clone(), ground, killers });
+        self.rebuilt.insert(keys.of(site.id), rebuilt);
     }
 
     /// Forgets the mutants that are gone.

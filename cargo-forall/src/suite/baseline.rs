@@ -119,6 +119,10 @@ impl<'a> Baseline<'a> {
 }
 
 impl Record<'_> {
+    pub fn has_entered(&self, function: usize) -> bool {
+        self.entered.binary_search(&function).is_ok()
+    }
+
     pub(super) fn scale(&self) -> u32 {
         self.conditions.scale
     }

@@ -104,11 +104,7 @@ impl Court<'_> {
         test: u64,
         outcome: &Outcome,
     ) -> Hearing {
-        let detours = outcome
-            .trace
-            .entered()
-            .into_iter()
-            .filter(|it| record.entered.binary_search(it).is_err());
+        let detours = outcome.trace.entered().into_iter().filter(|&it| !record.has_entered(it));
         let message = || property::panic_message(&outcome.output);
         Hearing {
             test,
@@ -133,19 +129,24 @@ impl Court<'_> {
             Some(Summons { record, test: tests.get(&record.test.name)?, mode: Mode::Idle })
         });
         let is_over = AtomicBool::new(false);
-        let deaths =
+        let hearings =
             progress::quietly(self.lab.jobs, &Vec::from_iter(summons), |job, &summons| {
                 if is_over.load(Relaxed) {
                     return Ok(None);
                 }
-                let outcome = Some(self.hear(job, summons)?).filter(|it| it.death.is_some());
-                is_over.fetch_or(stop == Stop::AtFirstKill && outcome.is_some(), Relaxed);
-                Ok(outcome.map(|outcome| (summons, self.hearing(summons, 0, &outcome))))
+                let hearing = self.hearing(summons, 0, &self.hear(job, summons)?);
+                is_over.fetch_or(stop == Stop::AtFirstKill && hearing.kill.is_some(), Relaxed);
+                Ok(Some((summons, hearing)))
             })?;
-        let most = if stop == Stop::AtFirstKill { 1 } else { usize::MAX };
-        let mut deaths = Vec::from_iter(deaths.into_iter().flatten().take(most));
-        let trial = self.conclude(0, &mut deaths, Diagnosis::Untraced, false)?;
-        Ok(Trial { reached_by: trial.killed_by.clone(), ..trial })
+        let mut hearings = Vec::from_iter(hearings.into_iter().flatten());
+        if let Some(first) =
+            hearings.iter().position(|it| it.1.kill.is_some() && stop == Stop::AtFirstKill)
+        {
+            hearings = vec![hearings.swap_remove(first)];
+        }
+        let trial = self.conclude(0, &mut hearings, Diagnosis::Untraced, false)?;
+        let detours = hearings.into_iter().flat_map(|it| it.1.detours).collect();
+        Ok(Trial { reached_by: trial.killed_by.clone(), detours, ..trial })
     }
 
     /// Whether a test fails in any of a few runs with no mutant on, and with its saved cases whatever the user says.

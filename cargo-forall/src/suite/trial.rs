@@ -13,12 +13,20 @@ pub struct Trial {
     pub verdict: Verdict,
     pub reached_by: Vec<usize>,
     pub killed_by: Vec<usize>,
+    /// Of one with a build of its own: the prints of the functions that it may have led tests to.
+    pub detours: Vec<u64>,
     /// Whether it rests on an earlier run alone.
     pub is_reused: bool,
 }
 
 impl From<Verdict> for Trial {
     fn from(verdict: Verdict) -> Self {
-        Self { verdict, reached_by: Vec::new(), killed_by: Vec::new(), is_reused: false }
+        Self {
+            verdict,
+            reached_by: Vec::new(),
+            killed_by: Vec::new(),
+            detours: Vec::new(),
+            is_reused: false,
+        }
     }
 }

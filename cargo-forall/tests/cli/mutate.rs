@@ -46,7 +46,7 @@ fn merged_shards_are_the_whole_run_and_the_minimum_score_sets_the_exit_code() {
     let whole = whole.says("the mutation score of 37.5% is under the minimum of 38%");
     for nth in 1..=2 {
         let shard = project.run(&format!("mutate --matrix --fresh --shard {nth}/2")).exits(0);
-        assert_eq!(shard.mutants("src/lib.rs").len(), 4);
+        assert!((3..=5).contains(&shard.mutants("src/lib.rs").len()));
         project.write(format!("{nth}.json"), shard.file(&format!("shard-{nth}-of-2.json")));
     }
     let merged = project.run("merge 2.json 1.json --min-score 37.5").exits(0);

@@ -275,3 +275,44 @@ fn no_kill_outlives_what_it_rested_on() {
         assert!(is_alive(), "{files:?}");
     }
 }
+
+#[test]
+fn a_constant_is_rebuilt_only_for_a_change_that_could_meet_it() {
+    let library = "const LIMIT: u32 = 10; const TWICE: u32 = LIMIT + LIMIT; const SPARE: u32 = 7;
+        pub fn f(x: u32) -> u32 { if x != TWICE { slow(x) } else { x } }
+        fn slow(x: u32) -> u32 { x - x }
+        pub fn spare(x: u32) -> u32 { x.min(SPARE) }
+        pub fn other(x: u32) -> u32 { x }
+        #[test] fn a() { assert_eq!(f(20), 20); }
+        #[test] fn b() { assert!(spare(9) > other(2) / 2); }
+        #[test] fn c() { apart(); }
+        pub fn apart() -> bool { true }";
+    let project = Project::new(library);
+    let mutate = "mutate -m off-by-one --function LIMIT,SPARE";
+    project.run(mutate).says("Rebuilding for 2 mutants");
+    for (old, new, rebuilds, killed) in [
+        ("{ true }", "{ false }", 0, 1),
+        ("{ x - x }", "{ x }", 1, 0),
+        (
+            "pub fn other(x: u32) -> u32 { x }",
+            "pub fn other(x: u32) -> u32 { x + x + x + x + x + x }",
+            1,
+            1,
+        ),
+        ("{ false }", "{ assert!(SPARE > TWICE / 3); false }", 2, 1),
+    ] {
+        project.write("src/lib.rs", project.read("src/lib.rs").replace(old, new));
+        let run = project.run(mutate).exits(0).says(&format!("({killed} of 2)"));
+        assert_eq!(reused(&run), 2 - rebuilds, "{new}");
+    }
+}
+
+#[test]
+fn a_lint_that_objects_to_our_hooks_stops_no_rebuild() {
+    let project = Project::new("pub const N: u32 = 3; pub fn n() -> u32 { N }");
+    project.write(
+        "tests/t.rs",
+        "#![deny(unused_crate_dependencies)] #[test] fn t() { assert_eq!(it::n(), 3); }",
+    );
+    project.run("mutate -m off-by-one").exits(0).says("(1 of 1)");
+}
