@@ -20,12 +20,11 @@ const MOST: f64 = 1e6;
 const MARGIN: f64 = 1.3;
 
 /// Each with its library, the dependencies that it can do without, and the flags that choose its properties.
-const CRATES: [[&str; 5]; 10] = [
+const CRATES: [[&str; 5]; 9] = [
     ["btoi", "0.5.0", "quickcheck", "bencher", "--lib --only-test=_identity --only-test=_std"],
     ["half", "2.7.1", "quickcheck", "criterion rand", "--lib --only-test=qc_"],
     ["bytecount", "0.6.9", "quickcheck", "criterion", "--test=check --only-test=_correct"],
     ["jsonptr", "0.8.2", "quickcheck", "", "--lib --only-test=qc_ --only-test=encode_decode"],
-    ["memchr", "2.8.4", "quickcheck", "", "--lib --only-test=qc_"],
     ["indexmap", "2.15.0", "quickcheck", "serde", "--test=quick"],
     ["crc32fast", "1.5.6", "quickcheck", "criterion rand", "--lib"],
     [
