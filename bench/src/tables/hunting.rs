@@ -14,7 +14,7 @@ use crate::published::{build_tool, cargo, items, json, unpack};
 
 const SECONDS: f64 = 60.0;
 /// The factor of cases starts here, and grows until a run takes about a minute.
-const TRIAL: f64 = 4.0;
+const TRIAL: f64 = 2.0;
 const MOST: f64 = 1e6;
 /// Some of the time does not grow with the factor, and more cases are rather to get too much.
 const MARGIN: f64 = 1.3;

@@ -30,6 +30,8 @@ struct Notes {
     quarry: Vec<usize>,
     claims: Vec<Claim>,
     signs: Signs,
+    /// For each mutant that is left, the rows of the properties that may have triggered it.
+    triggers: BTreeMap<usize, HashSet<usize>>,
     /// The jobs whose turns have run a mutant.
     tainted: HashSet<PathBuf>,
     start: Option<Instant>,
@@ -85,7 +87,10 @@ impl Rider for Chase {
             self.notes().tainted.insert(job.to_owned());
         }
         if let Event::Sign(mutant, reach) = *event {
-            let signs = &mut self.notes().signs;
+            let Notes { signs, triggers, .. } = &mut *self.notes();
+            if reach != Reach::Same {
+                triggers.entry(mutant).or_default().insert(row);
+            }
             let known = signs.entry(mutant).or_insert((reach, row));
             if known.0 < reach {
                 *known = (reach, row);
@@ -101,9 +106,17 @@ impl Rider for Chase {
         let (mutant, notes) = (Trace::read(&job.join(SWITCH))?.active(), &mut *self.notes());
         if mutant.is_none_or(|it| notes.quarry.contains(&it)) {
             notes.quarry.retain(|&it| Some(it) != mutant);
+            notes.triggers.retain(|&it, _| Some(it) != mutant);
             notes.claims.push(Claim { row, mutant, is_tainted, case, report: report.clone() });
         }
         Ok(if mutant.is_some() { State::Holding } else { state })
+    }
+
+    /// Each mutant adds the same, which its properties share. One that triggers none may yet find a way.
+    fn worth(&self, row: usize) -> f64 {
+        let notes = self.notes();
+        let own = notes.triggers.values().filter(|rows| rows.contains(&row));
+        1.0 + own.map(|rows| 1.0 / rows.len() as f64).sum::<f64>()
     }
 
     fn is_content(&self) -> bool {

@@ -68,12 +68,13 @@ impl Board {
     }
 
     /// For a job with so much time `left`. Each property has one turn, even if there is none.
-    pub fn next_turn(&mut self, left: Duration) -> Option<Turn> {
+    pub fn next_turn(&mut self, left: Duration, worth: impl Fn(usize) -> f64) -> Option<Turn> {
         let open = || self.rows.iter().enumerate().filter(|(_, row)| row.is_open());
         let share = self.budget.unwrap_or(Duration::MAX) / open().count().max(1) as u32;
         let is_due = |(_, row): &(_, &Row)| row.turns == 0 || left >= FIRST_TURN[0];
-        let (index, _) =
-            open().filter(is_due).min_by_key(|(_, row)| (row.turns > 0, row.debt()))?;
+        let (index, _) = open()
+            .filter(is_due)
+            .min_by_key(|&(index, row)| (row.turns > 0, row.debt().div_f64(worth(index))))?;
         let row = &mut self.rows[index];
         let first = (share / 4).clamp(FIRST_TURN[0], FIRST_TURN[1]);
         let length = (2 * row.searched.time).min(share).clamp(first, LONGEST_TURN);
@@ -103,7 +104,7 @@ mod tests {
     fn shares(fruitful: &[bool], budget: Duration) -> Vec<Duration> {
         let mut board = Board::new(fruitful.iter().map(|_| Searched::default()), Some(budget));
         let mut left = budget;
-        while let Some(turn) = board.next_turn(left) {
+        while let Some(turn) = board.next_turn(left, |_| 1.0) {
             let status = Status { finds: fruitful[turn.row].into(), ..Status::default() };
             board.end(turn).advance(Status::default(), status, turn.stint.length);
             left = left.saturating_sub(turn.stint.length);

@@ -51,7 +51,9 @@ impl Job<'_> {
     pub fn work(&self, mut left: Duration) -> Result<()> {
         let Workshop { supervisor, rider, .. } = self.workshop;
         while !supervisor.is_interrupted() && !rider.is_content() {
-            let Some(turn) = lock(self.board).next_turn(left) else { break };
+            let Some(turn) = lock(self.board).next_turn(left, |row| rider.worth(row)) else {
+                break;
+            };
             let mut runs_others = self.properties[turn.row].follows_others;
             let (mut story, mut ending) = self.follow(turn, Task::Search, runs_others)?;
             // An earlier block may have come to fail.

@@ -38,6 +38,11 @@ pub trait Rider: Sync {
         Ok(state)
     }
 
+    /// How much time a property deserves beside the others. The usual is 1.
+    fn worth(&self, _row: usize) -> f64 {
+        1.0
+    }
+
     fn is_content(&self) -> bool {
         false
     }

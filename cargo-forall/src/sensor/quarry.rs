@@ -36,6 +36,11 @@ impl Quarry {
         Some(Self { words, marks: marks.map(|it| (it.0, u64::from_ne_bytes(it.1))).collect() })
     }
 
+    /// More than the number of any of them.
+    pub fn hooks(&self) -> usize {
+        8 * (self.words.len() - WORDS)
+    }
+
     /// The first of them.
     pub fn first(&self) -> Option<u32> {
         let &(at, marks) = self.marks.first()?;

@@ -2,7 +2,9 @@
 //! that one search serves all of them.
 
 use std::collections::HashMap;
-use std::mem;
+use std::fs::File;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::{io, mem};
 
 use forall_sensor::{self as sensor, Quarry, Sign};
 
@@ -14,8 +16,11 @@ use crate::panics::Panic;
 use crate::report::Manner;
 use crate::source::DeadEnd;
 
-/// A case that does nothing new is tried on so many of the mutants that it triggers: those that have had the fewest.
-const SUSPECTS: usize = 3;
+/// A case that does nothing new is tried on a few of the mutants that it triggers: so many that have had the fewest tries in
+/// the whole hunt, which favours those that no other property gets at, and the one that has had the fewest here.
+const NEGLECTED: usize = 3;
+/// So many hundredths of the work go to random cases. To be noticed, a mutant often needs more than the shortest case that triggers it.
+pub(super) const RANDOM_SHARE: i64 = 50;
 /// A mutant may take so many times the steps of the real code, and so many more.
 const PATIENCE: (u64, u64) = (20, 2_000_000);
 
@@ -26,6 +31,8 @@ pub(super) struct Hunter<'a> {
     quarry: Quarry,
     orders: &'static Orders,
     mutants: HashMap<u32, Mutant>,
+    /// For each mutant, its tries in all processes.
+    tries: &'static [AtomicU64],
     /// For each edge, a bit for each power of two that its hits have been near.
     known: Vec<u8>,
     /// Whether any mutant has run, and so may have left something behind.
@@ -41,16 +48,27 @@ struct Mutant {
 }
 
 impl<'a> Hunter<'a> {
-    pub fn new(executor: InProcess<'a>, quarry: Quarry, orders: &'static Orders) -> Self {
-        Self {
+    pub fn new(
+        executor: InProcess<'a>,
+        quarry: Quarry,
+        orders: &'static Orders,
+    ) -> io::Result<Self> {
+        let file = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(orders.folder.with_file_name("tries"))?;
+        Ok(Self {
             executor,
+            tries: sensor::map(&file, quarry.hooks())?,
             quarry,
             orders,
             mutants: HashMap::new(),
             known: Vec::new(),
             is_tainted: false,
             culprit: None,
-        }
+        })
     }
 
     fn run_with(&mut self, mutant: Option<u32>, steps: u64, request: Request) -> Execution {
@@ -95,6 +113,13 @@ impl<'a> Hunter<'a> {
         triggered
     }
 
+    fn thin_out(&self, suspects: &mut Vec<u32>) {
+        // Other processes count meanwhile.
+        suspects.sort_by_cached_key(|&it| self.tries[it as usize].load(Relaxed));
+        let others = suspects.split_off(NEGLECTED.min(suspects.len()));
+        suspects.extend(others.into_iter().min_by_key(|it| self.mutants[it].tries));
+    }
+
     fn is_novel(&mut self, edges: &[Edge]) -> bool {
         let mut is_novel = false;
         for &Edge { index, hits } in edges {
@@ -119,15 +144,15 @@ impl Executor for Hunter<'_> {
         }
         let steps = self.quarry.steps().saturating_mul(PATIENCE.0).saturating_add(PATIENCE.1);
         let mut suspects = self.signs(&mut execution, |_| true);
-        if !self.is_novel(&execution.feedback.trace.edges) && suspects.len() > SUSPECTS {
-            suspects.select_nth_unstable_by_key(SUSPECTS, |it| self.mutants[it].tries);
-            suspects.truncate(SUSPECTS);
+        if !self.is_novel(&execution.feedback.trace.edges) {
+            self.thin_out(&mut suspects);
         }
         for mutant in suspects {
             if !mem::replace(&mut self.is_tainted, true) {
                 self.orders.say("tainted");
             }
             self.mutants.entry(mutant).or_default().tries += 1;
+            self.tries[mutant as usize].fetch_add(1, Relaxed);
             let again = Request { depth: Depth::Edges, ..request.clone() };
             let trial = self.run_with(Some(mutant), steps, again);
             if trial.fault().is_some() {

@@ -26,6 +26,7 @@ use crate::execute::{Executor, InProcess};
 use crate::recording::scramble;
 use crate::report::{Failure, FailureKind, Manner, Origin, Report};
 use crate::search::Plan;
+use crate::search::explore::guided::{Guided, RANDOM_SHARE};
 use black_box::BlackBox;
 use hunt::{Hunter, Witness};
 use orders::{Block, Orders, Task};
@@ -94,8 +95,8 @@ fn work(
 ) -> Result<Report, String> {
     let (environment, isolates) = (Environment::read()?, property.isolates());
     let timeout = property.timeout.unwrap_or(orders.timeout);
-    let black_box =
-        BlackBox::open(&orders.folder).map_err(|it| format!("no file can be mapped: {it}"))?;
+    let unmapped = |error| format!("no file can be mapped: {error}");
+    let black_box = BlackBox::open(&orders.folder).map_err(unmapped)?;
     let quarry = Quarry::open();
     let is_hunt = quarry.is_some();
     let plan = || {
@@ -119,14 +120,16 @@ fn work(
         let isolates = isolates && orders.task == Task::Search;
         let executor: Box<dyn Executor> = match quarry {
             Some(quarry) if orders.task == Task::Witness => Box::new(Witness { executor, quarry }),
-            Some(quarry) => Box::new(Hunter::new(executor, quarry, orders)),
+            Some(quarry) => Box::new(Hunter::new(executor, quarry, orders).map_err(unmapped)?),
             None => Box::new(executor),
         };
         let watched = Watched { executor, orders, black_box, timeout, isolates, has_failed: false };
         let twins = Some(orders.block.twins).filter(|&it| it > 0);
         let twins = twins.map_or(String::new(), |it| format!("-{it}"));
         let corpus = orders.corpus.join(format!("{}.{}{twins}", test.file_stem(), test.block));
-        return Ok(turn::search(watched, plan(), property.site.dictionary(test), corpus));
+        let share = if is_hunt { hunt::RANDOM_SHARE } else { RANDOM_SHARE };
+        let guided = |seed, cases| Guided::new(seed, property.site.dictionary(test), cases, share);
+        return Ok(turn::search(watched, plan(), guided, corpus));
     }
     let assignment = Assignment { test: orders.test.clone(), ..test.assignment() };
     let isolated = Isolated::new(assignment, Some(timeout));

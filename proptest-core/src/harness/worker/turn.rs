@@ -9,7 +9,7 @@ use super::orders::{Orders, Task};
 use super::shelf::Shelf;
 use super::watchdog;
 use crate::execute::{Execution, Executor, Purpose, Request};
-use crate::random::Dictionary;
+use crate::recording::Node;
 use crate::report::{Failure, Report};
 use crate::search::explore::guided::{Guided, Progress};
 use crate::search::explore::{Explorer, Next};
@@ -71,10 +71,11 @@ struct Turn {
     old_finds: Option<u64>,
 }
 
+/// `guided` is given the seed, and the stored cases.
 pub(super) fn search(
     mut watched: Watched<'_>,
     plan: Plan,
-    dictionary: &'static Dictionary,
+    guided: impl FnOnce(u64, Vec<Vec<Node>>) -> Guided,
     folder: PathBuf,
 ) -> Report {
     let orders = watched.orders;
@@ -85,7 +86,7 @@ pub(super) fn search(
         };
     let mut turn = Turn {
         stored: cases.len() as u64,
-        guided: Guided::new(plan.seed, dictionary, cases),
+        guided: guided(plan.seed, cases),
         shelf,
         orders,
         folder,

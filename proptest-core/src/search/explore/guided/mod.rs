@@ -28,8 +28,8 @@ use sites::Sites;
 
 /// A search with no stored case begins with so many random ones, as `cargo test` does.
 const SCOUTS: u64 = 256;
-/// After those, random cases get so many hundredths of the work.
-const RANDOM_SHARE: i64 = 15;
+/// After those, random cases usually get so many hundredths of the work.
+pub(crate) const RANDOM_SHARE: i64 = 15;
 
 pub(crate) struct Guided {
     /// Those that have yet to run, last first.
@@ -40,6 +40,7 @@ pub(crate) struct Guided {
     editor: Editor,
     pace: Pace,
     scouts: u64,
+    random_share: i64,
     /// The work that random cases are owed.
     credit: i64,
     /// What the running case is, and what is to follow it.
@@ -66,7 +67,12 @@ pub(crate) struct Progress {
 
 impl Guided {
     /// Of `stored` cases that do the same and are as long, the first is kept.
-    pub fn new(seed: u64, dictionary: &'static Dictionary, mut stored: Vec<Vec<Node>>) -> Self {
+    pub fn new(
+        seed: u64,
+        dictionary: &'static Dictionary,
+        mut stored: Vec<Vec<Node>>,
+        random_share: i64,
+    ) -> Self {
         stored.reverse();
         Self {
             scouts: if stored.is_empty() { SCOUTS } else { 0 },
@@ -76,6 +82,7 @@ impl Guided {
             focus: None,
             editor: Editor::new(Rng::new(seed, u64::MAX), dictionary),
             pace: Pace::UNKNOWN,
+            random_share,
             credit: 0,
             step: Step::Replay,
             sequel: None,
@@ -149,12 +156,12 @@ impl Explorer for Guided {
                     self.sequel = Some((Step::Replay, request(input, Keep::Tree, Depth::Edges)));
                 }
                 match self.scouts {
-                    0 => self.credit -= work as i64 * (100 - RANDOM_SHARE),
+                    0 => self.credit -= work as i64 * (100 - self.random_share),
                     _ => self.scouts -= 1,
                 }
             }
             (Step::Edit(edit), Some(focus)) => {
-                self.credit += work as i64 * RANDOM_SHARE;
+                self.credit += work as i64 * self.random_share;
                 self.pool.offer(execution, work);
                 let has_feature = focus.charge(&mut self.pool, work);
                 let (editor, sites) = (&mut self.editor, &mut self.sites);

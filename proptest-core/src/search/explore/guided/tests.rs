@@ -73,7 +73,7 @@ impl Explorer for Limited<'_> {
 }
 
 fn guided(seed: u64, stored: Vec<Vec<Node>>) -> Guided {
-    Guided::new(seed, Box::leak(Box::default()), stored)
+    Guided::new(seed, Box::leak(Box::default()), stored, RANDOM_SHARE)
 }
 
 fn search(guided: &mut Guided, cases: u32, mut holds: impl FnMut() -> bool) -> Report {
