@@ -16,6 +16,7 @@ impl Shard {
     /// Whether it has the mutant at `index` among those of a function. They are dealt in turn, so that each shard gets some
     /// of the slow ones. The names say where that starts, so that an edit moves no mutant of another function away from its record.
     pub fn has(self, file: &str, function: &str, index: usize) -> bool {
+        // All shards have to agree, even if they were built by different compilers.
         let start = file
             .bytes()
             .chain(function.bytes())

@@ -18,6 +18,8 @@ use std::{cmp, fs, net, ops};
 use proptest_core::prelude::*;
 use proptest_core::{Fun, option, result, sample, string};
 
+use crate::support::Scratch;
+
 /// How many cases a group has, and how long their text may be.
 const CASES: usize = 8;
 const LONGEST: usize = 2500;
@@ -36,14 +38,13 @@ macro_rules! group {
 }
 
 fn replays_as_recorded(group: &str, case: &dyn Fn() -> String) {
-    let name = format!("format_1::{group}");
     let path = Path::new("forall-regressions/format_1").join(group).with_extension("values");
     if !path.exists() {
-        fs::write(&path, record(&name, case).join("\n\n")).unwrap();
+        fs::write(&path, record(&format!("format_1::{group}"), case).join("\n\n")).unwrap();
         panic!("recorded {path:?} and its cases; commit them");
     }
-    let mut replayed = Vec::new();
-    let report = Runner::new().seed(1).cases(1).persist(name).run(|| replayed.push(case()));
+    let (mut replayed, file) = (Vec::new(), Scratch::copy_of(&format!("format_1/{group}")));
+    let report = Runner::new().seed(1).cases(1).persist(&file.name).run(|| replayed.push(case()));
     let text = report.to_string();
     assert!(text.starts_with(&format!("OK, passed 1 case, and {CASES} saved cases")), "{text}");
     assert!(!text.contains("stale"), "{text}");

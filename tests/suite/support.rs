@@ -1,6 +1,8 @@
 //! Seeded runs that many tests need.
 
 use std::ops::Range;
+use std::path::PathBuf;
+use std::{fs, process};
 
 use proptest_core::prelude::*;
 use proptest_core::{Failure, FailureKind, Outcome, Report};
@@ -78,4 +80,38 @@ pub fn panic_message<T>(f: impl FnOnce() -> T) -> String {
 pub fn block_on<T>(future: impl Future<Output = T>) -> T {
     let mut builder = tokio::runtime::Builder::new_current_thread();
     builder.enable_time().start_paused(true).build().unwrap().block_on(future)
+}
+
+/// A file in `forall-regressions/` that no other run has, and that goes with this.
+pub struct Scratch {
+    pub name: String,
+    path: PathBuf,
+}
+
+impl Scratch {
+    pub fn new(stem: &str, text: &str) -> Self {
+        let stem = format!("{stem}_{}", process::id());
+        let path = format!("forall-regressions/scratch/{stem}.txt").into();
+        fs::create_dir_all("forall-regressions/scratch").unwrap();
+        fs::write(&path, text).unwrap();
+        Self { name: format!("scratch::{stem}"), path }
+    }
+
+    /// So that a run which fails cannot add to the original.
+    pub fn copy_of(path: &str) -> Self {
+        Self::new(
+            &path.replace('/', "_"),
+            &fs::read_to_string(format!("forall-regressions/{path}.txt")).unwrap(),
+        )
+    }
+
+    pub fn text(&self) -> String {
+        fs::read_to_string(&self.path).unwrap()
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
 }

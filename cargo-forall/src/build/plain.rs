@@ -29,6 +29,7 @@ pub enum Built {
     Verdict(Verdict),
 }
 
+/// The copy, once it has been built as the user would build it.
 pub struct Plain<'a> {
     builder: &'a Builder<'a>,
     /// The only hooks that are woven in. They tell a later run which functions a verdict rests on.
@@ -105,7 +106,7 @@ impl<'a> Plain<'a> {
         result
     }
 
-    pub fn edited(&self, site: Site, targets: Targets, limits: Limits) -> Result<Built> {
+    pub fn build_edited(&self, site: Site, targets: Targets, limits: Limits) -> Result<Built> {
         let mut command = self.builder.cargo.keep_tests(&self.builder.tested, Version::Edited)?;
         command.args((targets == Targets::Tests).then_some("--tests"));
         let log = self.builder.run_keeping(&mut command, limits)?;

@@ -1,9 +1,11 @@
 //! Where the names of constants stand in a file, which tells who can see a mutant of one.
 
 use std::collections::{HashMap, HashSet};
+use std::mem;
 use std::ops::Range;
 
 use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Block, Expr, Ident, ImplItem, Item, Visibility};
 
@@ -63,6 +65,8 @@ impl Uses {
             // A doc comment has the span of its own text, and uses nothing.
             let is_comment = || token.span().source_text().is_some_and(|it| it.starts_with('/'));
             let words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
+            // As in the format `{:0WIDTH$}`.
+            let words = words.map(|it| it.trim_start_matches(|it: char| it.is_ascii_digit()));
             for word in words.filter(|it| is_in_capitals(it) && !is_comment()) {
                 let spot = self.at(start).clone();
                 self.spots.entry(word.to_owned()).or_default().insert(spot);
@@ -94,6 +98,16 @@ fn is_in_capitals(word: &str) -> bool {
         && !word.contains(char::is_lowercase)
 }
 
+/// The compiler evaluates one for each use of a generic function, whether or not that runs.
+fn has_const_block(tokens: TokenStream) -> bool {
+    let mut follows_const = false;
+    tokens.into_iter().any(|token| {
+        let is_const = matches!(&token, TokenTree::Ident(it) if it == "const");
+        let follows_const = mem::replace(&mut follows_const, is_const);
+        matches!(token, TokenTree::Group(it) if follows_const || has_const_block(it.stream()))
+    })
+}
+
 impl Visit<'_> for Uses {
     fn visit_item(&mut self, item: &Item) {
         match item {
@@ -105,8 +119,8 @@ impl Visit<'_> for Uses {
             }
             Item::Const(it) => self.constant(&it.attrs, &it.vis, &it.ident, &it.expr),
             Item::Static(it) => self.constant(&it.attrs, &it.vis, &it.ident, &it.expr),
-            // The constants of a trait may be used by code that we never see.
-            Item::Impl(block) if block.trait_.is_none() => {
+            // The constants of a trait may be used by code that we never see, and those of a generic type are evaluated for each use.
+            Item::Impl(block) if block.trait_.is_none() && block.generics.params.is_empty() => {
                 block.items.iter().for_each(|item| match item {
                     ImplItem::Const(it) => self.constant(&it.attrs, &it.vis, &it.ident, &it.expr),
                     _ => self.visit_impl_item(item),
@@ -118,7 +132,9 @@ impl Visit<'_> for Uses {
 
     fn visit_block(&mut self, body: &Block) {
         let extent = body.brace_token.span.join().byte_range();
-        self.stretches.push((extent.clone(), Spot::Body(extent.end)));
+        if !has_const_block(body.to_token_stream()) {
+            self.stretches.push((extent.clone(), Spot::Body(extent.end)));
+        }
     }
 
     fn visit_expr(&mut self, _: &Expr) {}
@@ -135,6 +151,9 @@ fn each_use_of_a_name_has_its_spot() {
         ("/// Is `N`.\npub const N: u8 = 1; use a::N;", None),
         ("fn f() { N }", Some(Spot::Body(12))),
         ("fn f() { \"{N}\" }", Some(Spot::Body(16))),
+        ("fn f() { \"{:0N$}\" }", Some(Spot::Body(19))),
+        ("fn f() { (const { N }) }", Some(Spot::Elsewhere)),
+        ("impl<T> A<T> { const M: u8 = N; }", Some(Spot::Elsewhere)),
         ("pub(crate) static M: u8 = N;", Some(value(false))),
         ("impl A { pub const M: u8 = N; }", Some(value(true))),
         ("#[cfg(test)] mod tests { fn f() { N } }", Some(Spot::Tests)),

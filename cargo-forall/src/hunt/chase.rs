@@ -30,7 +30,7 @@ struct Notes {
     quarry: Vec<usize>,
     claims: Vec<Claim>,
     signs: Signs,
-    /// For each mutant that is left, the rows of the properties that may have triggered it.
+    /// For each mutant, the rows of the properties that may have triggered it.
     triggers: BTreeMap<usize, HashSet<usize>>,
     /// The jobs whose turns have run a mutant.
     tainted: HashSet<PathBuf>,
@@ -106,7 +106,6 @@ impl Rider for Chase {
         let (mutant, notes) = (Trace::read(&job.join(SWITCH))?.active(), &mut *self.notes());
         if mutant.is_none_or(|it| notes.quarry.contains(&it)) {
             notes.quarry.retain(|&it| Some(it) != mutant);
-            notes.triggers.retain(|&it, _| Some(it) != mutant);
             notes.claims.push(Claim { row, mutant, is_tainted, case, report: report.clone() });
         }
         Ok(if mutant.is_some() { State::Holding } else { state })
@@ -115,7 +114,11 @@ impl Rider for Chase {
     /// Each mutant adds the same, which its properties share. One that triggers none may yet find a way.
     fn worth(&self, row: usize) -> f64 {
         let notes = self.notes();
-        let own = notes.triggers.values().filter(|rows| rows.contains(&row));
+        let own = notes
+            .quarry
+            .iter()
+            .filter_map(|it| notes.triggers.get(it))
+            .filter(|rows| rows.contains(&row));
         1.0 + own.map(|rows| 1.0 / rows.len() as f64).sum::<f64>()
     }
 

@@ -36,10 +36,15 @@ impl Examination<'_> {
             &format!("{} in one copy", count(plan.sites().count(), "mutant")),
         );
         let types = digests.types();
-        let (programs, hooks) = builder.woven(self.record.refusals(&self.keys, types))?;
+        let known = self.record.refusals(&self.keys, types);
+        let (programs, hooks) = builder.woven(known.clone())?;
         self.record.add_refusals(&self.keys, types, &hooks.refused);
         // Those took several builds to learn, and Ctrl-C does not wait for us yet.
-        self.place.inspect(|it| it.save(self.record));
+        if let Some(place) =
+            self.place.filter(|it| hooks.refused.len() > known.len() && !it.path.exists())
+        {
+            place.save(self.record);
+        }
 
         let lab = &Lab::new(cargo.supervisor, &options.tests, plan.wanted.len())?;
         let Listing { tests, broken, left_out } = Listing::of(programs, &options.tests, lab)?;
@@ -123,7 +128,7 @@ impl Examination<'_> {
         findings: &mut Findings,
     ) -> Result<()> {
         let Self { builder: builder @ Builder { plan, .. }, options, digests, .. } = *self;
-        let grounds = &Grounds::new(digests, plan, &court.memory.code, baseline);
+        let grounds = &Grounds::new(digests, plan, &court.memory.code, baseline, self.stop());
         let (mut trials, mut rest) = (BTreeMap::new(), Vec::new());
         for site in
             plan.sites().filter(|&site| !options.mutants.no_rebuild && findings.is_open(site, plan))
@@ -154,7 +159,7 @@ impl Examination<'_> {
                     .iter()
                     .all(|it| court.trusts(it.number) || !is_witness(&it.number))
                 {
-                    self.record.add_rebuilt(&self.keys, site, &trial, grounds, self.stop());
+                    self.record.add_rebuilt(&self.keys, site, &trial, grounds);
                 }
                 trials.insert(site.id, trial);
             }

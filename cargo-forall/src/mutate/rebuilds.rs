@@ -51,9 +51,9 @@ impl Rebuilds<'_> {
         let baseline = Baseline::run(lab, &Vec::from_iter(tests), 1)?;
         ensure_none_fail(&baseline.failures, &left_out, self.builder)?;
 
-        let functions = self.court.memory.code.functions.iter();
-        let untold =
-            Vec::from_iter(functions.filter(|it| !plain.entries.contains(it.0)).map(|it| *it.1));
+        // In a build that traces nothing, a mutant may lead a test anywhere.
+        let anywhere =
+            self.court.memory.code.functions.values().filter(|_| plain.entries.is_empty());
         let ids = Vec::from_iter(sites.iter().map(|site| site.id));
         self.court.settle(&baseline, &ids, |ids| {
             let sites = Vec::from_iter(sites.iter().filter(|site| ids.contains(&site.id)));
@@ -69,7 +69,7 @@ impl Rebuilds<'_> {
                     plain.refresh(limits)?;
                     trial = attempt()?;
                 }
-                trial.detours.extend(&untold);
+                trial.detours.extend(anywhere.clone());
                 trial.detours.sort_unstable();
                 trial.detours.dedup();
                 Ok((site.id, trial))
@@ -92,7 +92,7 @@ impl Rebuilds<'_> {
             (Trial::from(Verdict::Survived(Diagnosis::Untraced, None)), HashSet::new());
         let all = if self.stop == Stop::AtFirstKill { plain.targets() } else { &[Targets::All] };
         for &targets in all {
-            let programs = match plain.edited(site, targets, limits)? {
+            let programs = match plain.build_edited(site, targets, limits)? {
                 Built::Programs(programs) => programs,
                 Built::Verdict(verdict) => return Ok(verdict.into()),
             };

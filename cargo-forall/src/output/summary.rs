@@ -118,7 +118,7 @@ impl Summary<'_> {
     fn doubts(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let flaky = self.0.tests.iter().filter(|test| test.is_flaky).map(|test| {
             format!(
-                "{} is flaky: it fails now and then with no mutant on, so it kills none",
+                "{} is flaky: it has failed with no mutant on, so it kills none. A mutant may have changed a file that it reads",
                 test.name
             )
         });

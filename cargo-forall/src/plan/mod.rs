@@ -84,7 +84,7 @@ impl Plan {
                     is_one
                         && options.shard.is_none_or(|shard| {
                             let index =
-                                counts.entry(function).and_modify(|it| *it += 1).or_default();
+                                counts.entry(&hook.function).and_modify(|it| *it += 1).or_default();
                             shard.has(&source.name, function, *index)
                         })
                 }

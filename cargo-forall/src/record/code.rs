@@ -91,6 +91,27 @@ impl<'a> Digests<'a> {
         hash((self.shared, &self.data, Vec::from_iter(files.map(frame))))
     }
 
+    /// Of the functions outside the folders of tests that are not traced, by their files and ends.
+    pub(super) fn untraced(&self, is_traced: impl Fn(&Path, usize) -> bool) -> u64 {
+        let mut print = 0;
+        for (path, file) in self.files.iter().filter(|(path, it)| !is_in_tests(path, it.package)) {
+            let functions = file.digest.functions.iter().filter(|it| !is_traced(path, it.end));
+            functions.for_each(|it| hash::add(&mut print, self.print(&it.text, path)));
+        }
+        print
+    }
+
+    /// Of all tests and doctests, even those that are only compiled.
+    pub(super) fn tests(&self) -> u64 {
+        let mut print = self.docs(None);
+        for (path, File { package, digest }) in &self.files {
+            let whole = is_in_tests(path, package).then(|| self.tree.files[*path]);
+            let tests = Vec::from_iter(digest.tests.iter().map(|it| it.1.print));
+            hash::add(&mut print, (whole, digest.test_frame.print, tests));
+        }
+        print
+    }
+
     /// Where a name stands in the code of the members. All of a folder of tests counts as tests.
     pub(super) fn spots(&self, name: &str) -> impl Iterator<Item = (&Path, &Spot)> {
         self.files.iter().flat_map(move |(&path, file)| {

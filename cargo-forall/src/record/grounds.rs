@@ -10,13 +10,18 @@ use super::Digests;
 use crate::find::{Role, Spot};
 use crate::hash::hash;
 use crate::plan::{Plan, Site};
-use crate::suite::{Baseline, Code};
+use crate::results::{Kill, Verdict};
+use crate::suite::{Baseline, Code, Stop};
 
 pub struct Grounds<'a> {
     digests: &'a Digests<'a>,
     code: &'a Code,
     baseline: &'a Baseline<'a>,
+    stop: Stop,
+    /// The prints of [`Digests::types`], [`Digests::untraced`] and [`Digests::tests`].
     types: u64,
+    untraced: u64,
+    test_code: u64,
     /// The hooks of the functions that can tell that they run in such a build, by their files and ends. A `const fn` cannot.
     entries: HashMap<(&'a Path, usize), usize>,
     /// The prints of the tests, by their numbers.
@@ -36,6 +41,7 @@ impl<'a> Grounds<'a> {
         plan: &'a Plan,
         code: &'a Code,
         baseline: &'a Baseline,
+        stop: Stop,
     ) -> Self {
         let mut entries = HashMap::new();
         for source in &plan.sources {
@@ -46,7 +52,9 @@ impl<'a> Grounds<'a> {
             }
         }
         let tests = baseline.records.iter().map(|it| (it.number, code.print(it))).collect();
-        Self { digests, code, baseline, types: digests.types(), entries, tests }
+        let untraced = digests.untraced(|path, end| entries.contains_key(&(path, end)));
+        let (types, test_code) = (digests.types(), digests.tests());
+        Self { digests, code, baseline, stop, types, untraced, test_code, entries, tests }
     }
 
     pub fn entries(&self) -> HashSet<usize> {
@@ -66,26 +74,46 @@ impl<'a> Grounds<'a> {
         prints.iter().all(|it| all.contains(it))
     }
 
-    /// Of what a verdict rests on, but for the code that its killers and its detours ran. One `killer` is enough for a kill.
-    pub(super) fn print(&self, site: Site, killer: Option<usize>) -> u64 {
-        let doors = self.doors(site);
-        let functions = |test: usize| match &doors {
-            Some(doors) => {
-                hash(Vec::from_iter(doors.entries.iter().map(|it| self.code.functions[it])))
-            }
-            None => self.code.tests[test].within_reach,
+    /// Of what a verdict rests on, but for the code that its killers and its detours ran.
+    pub(super) fn print(&self, site: Site, verdict: &Verdict) -> u64 {
+        let doors = match verdict {
+            // The compiler looks at all code, whether or not it runs.
+            Verdict::Unviable(_) | Verdict::Killed(Kill { test: None, .. }) => None,
+            _ => self.doors(site),
         };
-        if let Some(killer) = killer {
-            return functions(killer);
+        let killer =
+            verdict.kill().and_then(|it| it.test).filter(|_| self.stop == Stop::AtFirstKill);
+        let records = || self.baseline.records.iter();
+        match (doors, killer) {
+            (None, Some(killer)) => self.code.tests[killer].within_reach,
+            (Some(doors), Some(_)) => self.behind(&doors),
+            (None, None) => {
+                let tests = records()
+                    .map(|it| (self.tests[&it.number], self.code.tests[it.number].within_reach));
+                hash((self.types, self.untraced, self.test_code, BTreeSet::from_iter(tests)))
+            }
+            (Some(doors), None) => {
+                let Doors { entries, is_open_to_tests } = &doors;
+                let witnesses = records().filter(|test| {
+                    *is_open_to_tests || entries.iter().any(|&it| test.has_entered(it))
+                });
+                let witnesses = BTreeSet::from_iter(witnesses.map(|it| self.tests[&it.number]));
+                hash((
+                    self.types,
+                    self.behind(&doors),
+                    is_open_to_tests.then_some(self.test_code),
+                    witnesses,
+                ))
+            }
         }
-        let witnesses = self.baseline.records.iter().filter(|test| {
-            doors.as_ref().is_none_or(|it| {
-                it.is_open_to_tests || it.entries.iter().any(|&it| test.has_entered(it))
-            })
-        });
-        let witnesses =
-            BTreeSet::from_iter(witnesses.map(|it| (self.tests[&it.number], functions(it.number))));
-        hash((self.types, doors.is_some().then(|| functions(0)), witnesses))
+    }
+
+    /// The print of the doors, and of the functions that might run unseen.
+    fn behind(&self, doors: &Doors) -> u64 {
+        hash((
+            self.untraced,
+            Vec::from_iter(doors.entries.iter().map(|it| self.code.functions[it])),
+        ))
     }
 
     fn doors(&self, Site { source, mutation, .. }: Site) -> Option<Doors> {
@@ -95,6 +123,10 @@ impl<'a> Grounds<'a> {
         while let Some((path, spot)) = pending.pop() {
             match spot {
                 Spot::Body(end) => drop(doors.entries.insert(*self.entries.get(&(path, *end))?)),
+                // What a build script writes may name it.
+                Spot::Value { .. } if self.digests.spots("OUT_DIR").next().is_some() => {
+                    return None;
+                }
                 Spot::Value { name, is_public } => {
                     doors.is_open_to_tests |= is_public;
                     if name != "_" && names.insert(name) {

@@ -21,7 +21,7 @@ pub use tree::Tree;
 use crate::build::Refusal;
 use crate::plan::Site;
 use crate::results::{Results, Verdict};
-use crate::suite::{Hearing, Stop, Trial};
+use crate::suite::{Hearing, Trial};
 
 /// Hooks go by their [`Keys`].
 #[derive(Default, Serialize, Deserialize)]
@@ -43,8 +43,6 @@ struct Rebuilt {
     ground: u64,
     killers: Vec<u64>,
     detours: Vec<u64>,
-    /// Whether all tests had their say.
-    is_of_all_tests: bool,
 }
 
 impl Record {
@@ -66,16 +64,14 @@ impl Record {
     }
 
     pub fn rebuilt(&self, keys: &Keys, site: Site, grounds: &Grounds) -> Option<Trial> {
-        let Rebuilt { verdict, ground, killers, detours, is_of_all_tests } =
-            self.rebuilt.get(&keys.of(site.id))?;
+        let Rebuilt { verdict, ground, killers, detours } = self.rebuilt.get(&keys.of(site.id))?;
         let killed_by =
             killers.iter().map(|&it| grounds.test_with(it)).collect::<Option<Vec<_>>>()?;
-        let (first, mut verdict) = (killed_by.first().copied(), verdict.clone());
+        let mut verdict = verdict.clone();
         if let Verdict::Killed(kill) = &mut verdict {
-            kill.test = first;
+            kill.test = killed_by.first().copied();
         }
-        let holds = grounds.print(site, first.filter(|_| !is_of_all_tests)) == *ground
-            && grounds.has_functions(detours);
+        let holds = grounds.print(site, &verdict) == *ground && grounds.has_functions(detours);
         holds.then(|| Trial {
             reached_by: killed_by.clone(),
             killed_by,
@@ -84,26 +80,18 @@ impl Record {
         })
     }
 
-    pub fn add_rebuilt(
-        &mut self,
-        keys: &Keys,
-        site: Site,
-        trial: &Trial,
-        grounds: &Grounds,
-        stop: Stop,
-    ) {
-        if matches!(trial.verdict, Verdict::Skipped(_)) {
+    pub fn add_rebuilt(&mut self, keys: &Keys, site: Site, trial: &Trial, grounds: &Grounds) {
+        let Trial { verdict, killed_by, detours, .. } = trial;
+        if matches!(verdict, Verdict::Skipped(_)) {
             return;
         }
-        let (first, is_of_all_tests) =
-            (trial.verdict.kill().and_then(|it| it.test), stop == Stop::AfterAllTests);
-        let others = trial.killed_by.iter().filter(|&&it| Some(it) != first);
+        let first = verdict.kill().and_then(|it| it.test);
+        let others = killed_by.iter().filter(|&&it| Some(it) != first);
         let rebuilt = Rebuilt {
-            verdict: trial.verdict.clone(),
-            ground: grounds.print(site, first.filter(|_| !is_of_all_tests)),
+            verdict: verdict.clone(),
+            ground: grounds.print(site, verdict),
             killers: first.iter().chain(others).filter_map(|&it| grounds.print_of(it)).collect(),
-            detours: trial.detours.clone(),
-            is_of_all_tests,
+            detours: detours.clone(),
         };
         self.rebuilt.insert(keys.of(site.id), rebuilt);
     }

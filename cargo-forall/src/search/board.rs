@@ -101,10 +101,10 @@ mod tests {
     use super::*;
 
     /// The time that each property gets, if those that are `fruitful` find something in every turn.
-    fn shares(fruitful: &[bool], budget: Duration) -> Vec<Duration> {
+    fn shares(fruitful: &[bool], budget: Duration, worth: fn(usize) -> f64) -> Vec<Duration> {
         let mut board = Board::new(fruitful.iter().map(|_| Searched::default()), Some(budget));
         let mut left = budget;
-        while let Some(turn) = board.next_turn(left, |_| 1.0) {
+        while let Some(turn) = board.next_turn(left, worth) {
             let status = Status { finds: fruitful[turn.row].into(), ..Status::default() };
             board.end(turn).advance(Status::default(), status, turn.stint.length);
             left = left.saturating_sub(turn.stint.length);
@@ -117,7 +117,7 @@ mod tests {
         let inputs = (vec(any::<bool>(), 1..40), 1..600_000u64);
         let report = Runner::new().seed(1).check(inputs, |(fruitful, millis)| {
             let budget = Duration::from_millis(millis);
-            let shares = shares(&fruitful, budget);
+            let shares = shares(&fruitful, budget, |_| 1.0);
             assert!(shares.iter().all(|share| !share.is_zero()));
             shares.iter().sum::<Duration>().abs_diff(budget) <= FIRST_TURN[0] * shares.len() as u32
         });
@@ -125,8 +125,14 @@ mod tests {
     }
 
     #[test]
+    fn time_is_shared_by_worth() {
+        let shares = shares(&[false; 2], Duration::from_secs(3600), |row| [1.0, 3.0][row]);
+        assert!((2.7..3.3).contains(&shares[1].div_duration_f64(shares[0])), "{shares:?}");
+    }
+
+    #[test]
     fn time_goes_to_those_that_make_progress() {
-        let shares = shares(&[false, true, false, false], Duration::from_secs(600));
+        let shares = shares(&[false, true, false, false], Duration::from_secs(600), |_| 1.0);
         assert!(shares[1] > 4 * shares[0] && shares[0] > Duration::from_secs(10), "{shares:?}");
     }
 }

@@ -316,3 +316,45 @@ fn a_lint_that_objects_to_our_hooks_stops_no_rebuild() {
     );
     project.run("mutate -m off-by-one").exits(0).says("(1 of 1)");
 }
+
+/// Each edit, which is of the last file, changes the fate of the one mutant of `N`.
+#[test]
+fn a_constant_is_rebuilt_for_what_only_the_compiler_sees() {
+    const PRIVATE: &str = "const N: usize = 4; #[test] fn t() {}";
+    let library = |more: &str| ("src/lib.rs", format!("{PRIVATE} {more}"));
+    let file = |name, text: &str| (name, text.to_owned());
+    let generic = "fn make<const K: usize>() { const { assert!(K <= N) } } pub fn user() { make::<4>() } #[test] fn u() { let _: fn() = std::hint::black_box(user); }";
+    let script = r#"fn main() { std::fs::copy("made.in", std::env::var("OUT_DIR").unwrap() + "/made.rs").unwrap(); }"#;
+    let made =
+        r#"include!(concat!(env!("OUT_DIR"), "/made.rs")); #[test] fn u() { assert!(f() > 0); }"#;
+    for (files, old, new) in [
+        (
+            vec![library(
+                "const fn fits(n: usize) -> bool { n > 0 } const _: () = assert!(fits(N));",
+            )],
+            "n > 0",
+            "n > 3",
+        ),
+        (
+            vec![
+                file("src/lib.rs", &format!("pub {PRIVATE}")),
+                file("tests/x.rs", "const _: () = assert!(it::N > 0);"),
+            ],
+            "> 0",
+            "> 3",
+        ),
+        (vec![library(generic)], "make::<4>", "make::<2>"),
+        (
+            vec![file("build.rs", script), file("made.in", "fn f() -> usize { N }"), library(made)],
+            "> 0",
+            "> 3",
+        ),
+    ] {
+        let project = Project::new("");
+        files.iter().for_each(|(name, text)| project.write(name, text));
+        let fate = || statuses(&project.run("mutate -m off-by-one --function N").exits(0));
+        let (before, (name, text)) = (fate(), &files[files.len() - 1]);
+        project.write(name, text.replace(old, new));
+        assert_ne!(before, fate(), "{files:?}");
+    }
+}

@@ -49,6 +49,14 @@ fn each_mutant_has_one_shard_and_an_edit_of_another_function_does_not_move_it() 
 }
 
 #[test]
+fn a_hint_of_capacity_has_no_mutants() {
+    let project = Project::new(
+        "fn f(n: usize) { let mut list = Vec::with_capacity(n + 1); list.reserve(n * 2); n - 3; }",
+    );
+    assert_eq!(list(&project, "-m arithmetic,remove-call").len(), 1);
+}
+
+#[test]
 fn mutators_are_picked_by_name() {
     let project = three_files();
     assert_eq!(list(&project, "").len(), 14);

@@ -117,3 +117,14 @@ fn adding_an_entry_to_a_damaged_file_loses_nothing() {
 fn the_hash_is_fnv_1a() {
     assert_eq!(stable_hash("foobar"), 0xBF9C_F968);
 }
+
+#[test]
+fn a_token_of_the_first_release_is_read_and_written_the_same() {
+    let text = "1.13a5d001.1.L0J_L1J.64f9";
+    let token = Token::parse(text).unwrap();
+    assert_eq!(
+        (token.test, token.block, token.choices.text()),
+        (0x13a5_d001, 1, "[0] [1]".to_owned())
+    );
+    assert_eq!(token.text(), text);
+}

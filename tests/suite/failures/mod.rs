@@ -5,6 +5,7 @@ mod advice;
 #[cfg(feature = "regex")]
 mod edits;
 mod explain;
+mod files;
 #[cfg(unix)]
 mod isolate;
 mod report;

@@ -1,5 +1,6 @@
 //! The text of a report.
 
+use proptest_core::FailureKind;
 use proptest_core::prelude::*;
 
 use crate::support::*;
@@ -92,4 +93,13 @@ fn a_debug_impl_that_panics_does_not_hide_the_failure() {
         &["_ = <its `Debug` panicked: no peeking>", "n = 7"],
         || forall!(_ in Just(Shy), n: u32 => n < 7),
     );
+}
+
+#[test]
+fn a_failure_keeps_the_values_that_were_first_found() {
+    let mut first = None;
+    let report = runner().check(any::<u64>(), |n| n < 1000 || *first.get_or_insert(n) == 0);
+    let failure = failure(&report, FailureKind::Falsified);
+    assert_eq!(failure.original()[0].value(), first.unwrap().to_string());
+    assert_eq!(failure.shrunk()[0].value(), "1000");
 }

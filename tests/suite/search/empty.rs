@@ -4,7 +4,7 @@ use proptest_core::FailureKind;
 use proptest_core::prelude::*;
 
 use crate::project::Project;
-use crate::support::{assert_contains, assert_refused, panic_message, runner};
+use crate::support::{assert_contains, assert_refused, failure, panic_message, runner};
 
 #[test]
 fn what_was_never_tested_fails_the_test() {
@@ -103,4 +103,63 @@ fn a_machine_that_takes_no_step_fails() {
         proptest_core::stateful::run(Stuck);
     }
     assert_contains(&panic_message(runs::<()>), "`Stuck` took no step");
+}
+
+#[test]
+fn whatever_never_gives_a_value_fails_the_run() {
+    let none = || any::<u64>().prop_filter("is none", |_| false);
+    assert_refused(
+        (any::<u64>(), proptest_core::option::of(none())),
+        FailureKind::GaveUp,
+        "is none",
+    );
+
+    let [three, empty] = [3, 0].map(|end| 0..end);
+    let enumerated = runner().exhaustive().check(one_of![three, empty.clone()], |_| ());
+    assert_contains(failure(&enumerated, FailureKind::GaveUp).message(), "`0..0` is empty");
+
+    let drawn = runner().check(any::<(bool, u64)>(), |(draws, _)| {
+        if draws {
+            draw(empty.clone());
+        }
+    });
+    assert_contains(failure(&drawn, FailureKind::GaveUp).message(), "`0..0` is empty");
+}
+
+#[test]
+fn a_run_that_gives_up_names_the_commonest_reason() {
+    let report = runner().check(any::<u64>(), |n| {
+        assume!(n % 16 != 1);
+        assume!(n % 16 == 1);
+    });
+    assert_contains(
+        failure(&report, FailureKind::GaveUp).message(),
+        "most often by: assume!(n % 16 == 1)",
+    );
+}
+
+#[test]
+fn an_option_that_would_test_nothing_is_named() {
+    for (runner, option) in
+        [(runner().cases(0), "`cases` is 0"), (runner().max_failures(0), "`max_failures` is 0")]
+    {
+        assert_contains(
+            failure(&runner.check(0..9, |_| ()), FailureKind::Misuse).message(),
+            option,
+        );
+    }
+}
+
+#[test]
+fn a_machine_whose_only_rule_never_gets_through_fails_a_runner() {
+    struct Stuck;
+    #[state_machine(max_steps = 2)]
+    impl Stuck {
+        #[rule]
+        fn never(&mut self, n: u64) {
+            assume!(n.count_ones() > 64);
+        }
+    }
+    let report = runner().cases(150).run(|| proptest_core::stateful::run(Stuck));
+    assert_contains(failure(&report, FailureKind::GaveUp).message(), "`Stuck` took no step");
 }

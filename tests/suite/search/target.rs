@@ -62,3 +62,11 @@ fn a_nan_is_no_score_and_a_case_without_choices_is_no_start() {
     assert_eq!(report.to_string(), "OK, passed 256 cases");
     runner().time(std::time::Duration::from_millis(5)).run(|| target!(1)).assert_passed();
 }
+
+#[test]
+fn a_case_scores_the_highest_of_its_scores() {
+    let report = runner()
+        .exhaustive()
+        .check(0..5, |n| [1, 10 * n, 2].iter().for_each(|score| target!(score)));
+    assert_contains(&report.to_string(), "40");
+}

@@ -45,3 +45,31 @@ fn a_drawn_generator_shrinks_in_each_version_of_rand_and_is_not_shown() {
     let digits = from_fn(|source| Ok(rand_010::RngExt::random_range(source, 0..10)));
     assert_eq!(Runner::new().seed(1).find(digits, |&digit| digit > 6), Some(7));
 }
+
+#[test]
+#[cfg(feature = "rand")]
+fn a_drawn_generator_gives_long_words_and_bytes_in_each_version_of_rand() {
+    use proptest_core::bridges::DrawnRng;
+
+    fn filled(fill: fn(&mut [u8])) -> u64 {
+        let mut bytes = [0; 8];
+        fill(&mut bytes);
+        u64::from_be_bytes(bytes)
+    }
+    let words: [fn() -> u64; 7] = [
+        || rand_08::RngCore::next_u64(&mut DrawnRng),
+        || rand_09::RngCore::next_u64(&mut DrawnRng),
+        || rand_010::Rng::next_u64(&mut DrawnRng),
+        || filled(|it| rand_08::RngCore::fill_bytes(&mut DrawnRng, it)),
+        || filled(|it| rand_08::RngCore::try_fill_bytes(&mut DrawnRng, it).unwrap()),
+        || filled(|it| rand_09::RngCore::fill_bytes(&mut DrawnRng, it)),
+        || filled(|it| rand_010::Rng::fill_bytes(&mut DrawnRng, it)),
+    ];
+    for word in words {
+        let report = Runner::new().seed(1).run(|| {
+            let word = word();
+            assert!(word < 1 << 56, "{word:x}");
+        });
+        assert_eq!(report.failure().unwrap().message(), "100000000000000");
+    }
+}

@@ -285,3 +285,20 @@ fn strategies_say_what_they_are() {
         assert_eq!(shown(&(regex("a+"), bytes_regex("b*"))), r#"(regex("a+"), bytes_regex("b*"))"#);
     }
 }
+
+#[test]
+fn a_map_has_as_many_keys_as_it_is_asked_for() {
+    use proptest_core::collection::btree_map;
+
+    for (keys, len, cases) in [(6, 5, 30), (900, 300, 3)] {
+        let maps = samples(btree_map(0..keys, any::<bool>(), len), cases);
+        assert!(maps.iter().all(|map| map.len() == len));
+    }
+}
+
+#[test]
+fn a_range_of_characters_ends_before_the_surrogates() {
+    let mut all = Vec::new();
+    runner().exhaustive().check('\u{D7FE}'..'\u{E000}', |it| all.push(it)).assert_passed();
+    assert_eq!(all, ['\u{D7FE}', '\u{D7FF}']);
+}

@@ -7,7 +7,9 @@ use proptest_core::prelude::*;
 use proptest_core::stateful::{self, Bundle};
 use tokio::task::yield_now;
 
-use crate::support::{SEEDS, assert_contains, assert_shrinks_to, block_on, failure, runner};
+use crate::support::{
+    SEEDS, Scratch, assert_contains, assert_shrinks_to, block_on, failure, runner,
+};
 
 #[derive(Default)]
 struct Files {
@@ -109,8 +111,8 @@ impl Labels<'_> {
 /// The file has a trace, and then the same without each of the steps that make a label.
 #[test]
 fn a_handle_keeps_its_meaning_when_other_steps_are_deleted() {
-    let mut all = Vec::new();
-    let report = runner().cases(1).persist("handles").run(|| {
+    let (mut all, file) = (Vec::new(), Scratch::copy_of("handles"));
+    let report = runner().cases(1).persist(&file.name).run(|| {
         let mut read = String::new();
         stateful::run(Labels { labels: Bundle::default(), read: &mut read });
         all.push(read);
@@ -207,4 +209,41 @@ fn two_machines_at_once_are_refused() {
     let machine = || stateful::run_async(Sessions::default());
     let report = runner().run(|| block_on(async { _ = tokio::join!(machine(), machine()) }));
     assert_contains(failure(&report, Misuse).message(), "two state machines cannot run at once");
+}
+
+#[test]
+fn a_rule_may_give_a_result_and_a_bundle_may_be_sifted() {
+    struct Sieve<'a> {
+        numbers: Bundle<u8>,
+        seen: &'a mut Vec<u8>,
+    }
+    #[state_machine(max_steps = 3)]
+    impl Sieve<'_> {
+        #[rule(into = numbers)]
+        fn one(&mut self) -> Result<u8, ()> {
+            Ok(1)
+        }
+        #[rule(into = numbers)]
+        fn two(&mut self) -> Result<Option<u8>, ()> {
+            Ok(Some(2))
+        }
+        #[rule]
+        fn sift(&mut self) {
+            self.numbers.retain(|it| std::mem::replace(it, 20) == 2);
+            assert!(self.numbers.iter().all(|it| *it == 20));
+            self.seen.push(100 + self.numbers.iter().count() as u8);
+        }
+        #[rule]
+        fn read(&mut self, #[from(numbers)] number: &u8) {
+            self.seen.push(*number);
+        }
+    }
+    let mut seen = Vec::new();
+    runner()
+        .exhaustive()
+        .run(|| stateful::run(Sieve { numbers: Bundle::default(), seen: &mut seen }))
+        .assert_passed();
+    seen.sort();
+    seen.dedup();
+    assert_eq!(seen, [1, 2, 20, 100, 101, 102]);
 }

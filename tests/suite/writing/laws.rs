@@ -85,3 +85,68 @@ fn traits_that_disagree_are_caught() {
     assert_broken(|| laws::consistent_ord(any::<Near>()), &["x.partial_cmp(y): Some(Less)"]);
     assert_broken(|| laws::consistent_hash(any::<Near>()), &["x hashes: [[0]]", "y hashes: [[1]]"]);
 }
+
+#[test]
+fn each_clause_of_eq_and_ord_is_checked() {
+    /// It is a number, but for the one method that it gets wrong.
+    #[derive(Debug, Eq)]
+    struct Flawed(u8, &'static str);
+    impl Flawed {
+        fn says(&self, method: &str, truth: bool) -> bool {
+            truth != (self.1 == method)
+        }
+    }
+    #[allow(clippy::partialeq_ne_impl)]
+    impl PartialEq for Flawed {
+        fn eq(&self, other: &Self) -> bool {
+            if self.1 == "one way" { self.0 <= other.0 } else { self.says("eq", self.0 == other.0) }
+        }
+        fn ne(&self, other: &Self) -> bool {
+            self.says("ne", !self.eq(other))
+        }
+    }
+    impl Ord for Flawed {
+        fn cmp(&self, other: &Self) -> Ordering {
+            match self.1 {
+                "greater" => Ordering::Greater,
+                "circle" => [Ordering::Equal, Ordering::Less, Ordering::Greater]
+                    [usize::from(3 + other.0 - self.0) % 3],
+                _ => self.0.cmp(&other.0),
+            }
+        }
+    }
+    impl PartialOrd for Flawed {
+        fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+            Some(self.cmp(other))
+        }
+        fn lt(&self, other: &Self) -> bool {
+            self.says("lt", self.cmp(other).is_lt())
+        }
+        fn le(&self, other: &Self) -> bool {
+            self.says("le", self.cmp(other).is_le())
+        }
+        fn gt(&self, other: &Self) -> bool {
+            self.says("gt", self.cmp(other).is_gt())
+        }
+        fn ge(&self, other: &Self) -> bool {
+            self.says("ge", self.cmp(other).is_ge())
+        }
+    }
+    let flawed = |flaw| (0..3u8).prop_map(move |n| Flawed(n, flaw));
+    for (flaw, clause) in
+        [("eq", "(x == x): false"), ("one way", "(y == x): "), ("ne", "(x != y): ")]
+    {
+        assert_broken(|| laws::consistent_eq(flawed(flaw)), &[clause]);
+    }
+    for (flaw, clause) in [
+        ("greater", "y.cmp(x).reverse(): Less"),
+        ("eq", "x.cmp(y).is_eq(): true"),
+        ("lt", "(x < y): true"),
+        ("le", "(x <= y): false"),
+        ("gt", "(x > y): true"),
+        ("ge", "(x >= y): false"),
+        ("circle", "x <= y and y <= z imply x <= z"),
+    ] {
+        assert_broken(|| laws::consistent_ord(flawed(flaw)), &[clause]);
+    }
+}
