@@ -48,6 +48,8 @@ pub struct Function {
     pub end: usize,
     /// The print of the headings of the items around it.
     pub home: u64,
+    /// Whether a new function of its name could be called in its place. None can for the likes of `Stack::new`.
+    pub can_be_displaced: bool,
     pub text: Part,
 }
 
@@ -65,6 +67,8 @@ struct Reader {
     /// In the order of their starts. One may lie within another.
     stretches: Vec<(Range<usize>, Owner)>,
     is_in_tests: bool,
+    /// Whether it is in an `impl` of no trait.
+    is_inherent: bool,
     home: u64,
     /// Where the names of tests stand.
     names: HashSet<usize>,
@@ -111,6 +115,7 @@ impl Reader {
                 name,
                 end,
                 home: self.home,
+                can_be_displaced: !self.is_inherent || signature.receiver().is_some(),
                 text: Part::default(),
             });
         }
@@ -238,6 +243,7 @@ impl Visit<'_> for Reader {
             _ => String::new(),
         };
         hash::add(&mut self.home, heading);
+        self.is_inherent = matches!(item, Item::Impl(it) if it.trait_.is_none());
         visit::visit_item(self, item);
         (self.is_in_tests, self.home) = (was_in_tests, home);
     }

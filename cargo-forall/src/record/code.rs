@@ -71,7 +71,8 @@ impl<'a> Digests<'a> {
             };
             hash::add(sum, (tree.name(path), print));
         }
-        for (path, file) in &files {
+        // Those in a folder of tests are a part of every test that could call them.
+        for (path, file) in files.iter().filter(|(path, it)| !is_in_tests(path, it.package)) {
             for Function { name, home, .. } in &file.digest.functions {
                 hash::add(namesakes.entry(name.clone()).or_default(), (tree.name(path), home));
             }
@@ -139,9 +140,10 @@ impl<'a> Digests<'a> {
                 source.hooks().filter(is_entry).map(|(id, it)| (it.function.end, id)),
             );
             let mut counts = HashMap::new();
-            for Function { name, end, home, text } in &file.digest.functions {
+            for Function { name, end, home, can_be_displaced, text } in &file.digest.functions {
                 let Some(&entry) = entries.get(end) else { continue };
-                let print = hash((self.print(text, &source.path), home, self.namesakes[name]));
+                let namesakes = self.namesakes.get(name).filter(|_| *can_be_displaced);
+                let print = hash((self.print(text, &source.path), home, namesakes));
                 let nth = *counts.entry(print).and_modify(|it| *it += 1).or_insert(0);
                 code.functions.insert(entry, hash((&source.name, print, nth)));
                 followed.insert((&*source.path, *end));

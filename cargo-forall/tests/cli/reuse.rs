@@ -358,3 +358,15 @@ fn a_constant_is_rebuilt_for_what_only_the_compiler_sees() {
         assert_ne!(before, fate(), "{files:?}");
     }
 }
+
+#[test]
+fn a_namesake_that_no_call_could_mean_costs_no_verdict() {
+    let library = "pub struct A(u32); pub struct B; impl A { fn new() -> A { A(2 + 3) } fn get(&self) -> u32 { self.0 } } impl B { }
+        #[test] fn t() { assert_eq!(A::new().get(), 5); }";
+    let project = Project::new(library);
+    project.write("tests/t.rs", "");
+    project.run("mutate -m arithmetic").says("(1 of 1)");
+    project.write("src/lib.rs", library.replace("impl B { }", "impl B { fn new() {} }"));
+    project.write("tests/t.rs", "fn get() {}");
+    assert_eq!(reused(&project.run("mutate -m arithmetic")), 1);
+}
