@@ -16,8 +16,8 @@ use crate::panics::Panic;
 use crate::report::Manner;
 use crate::source::DeadEnd;
 
-/// A case that does nothing new is tried on a few of the mutants that it triggers: so many that have had the fewest tries in
-/// the whole hunt, which favours those that no other property gets at, and the one that has had the fewest here.
+/// A case that does nothing new is tried on so many of the mutants that it triggers: those with the fewest tries in the whole
+/// hunt, which few other properties get at. One more is that with the fewest in this process.
 const NEGLECTED: usize = 3;
 /// So many hundredths of the work go to random cases. To be noticed, a mutant often needs more than the shortest case that triggers it.
 pub(super) const RANDOM_SHARE: i64 = 50;

@@ -1,4 +1,4 @@
-//! What `cargo forall fuzz` tells a test to do, and how the test answers. The tool's `fuzz/protocol.rs`
+//! What `cargo forall fuzz` tells a test to do, and how the test answers. The tool's `search/protocol.rs`
 //! is the other end.
 
 use std::fs::{self, File};
