@@ -44,9 +44,9 @@ fn merged_shards_are_the_whole_run_and_the_minimum_score_sets_the_exit_code() {
     let project = Project::new(HALF_CHECKED);
     let whole = project.run("mutate --matrix --min-score 38").exits(1);
     let whole = whole.says("the mutation score of 37.5% is under the minimum of 38%");
-    for nth in 1..=2 {
+    for (nth, size) in [(1, 3), (2, 5)] {
         let shard = project.run(&format!("mutate --matrix --fresh --shard {nth}/2")).exits(0);
-        assert!((3..=5).contains(&shard.mutants("src/lib.rs").len()));
+        assert_eq!(shard.mutants("src/lib.rs").len(), size);
         project.write(format!("{nth}.json"), shard.file(&format!("shard-{nth}-of-2.json")));
     }
     let merged = project.run("merge 2.json 1.json --min-score 37.5").exits(0);
