@@ -125,9 +125,7 @@ impl Reader {
         let mut tokens = tokens.into_iter().peekable();
         while let Some(token) = tokens.next() {
             let start = token.span().byte_range().start;
-            let latest =
-                self.stretches[..self.stretches.partition_point(|it| it.0.start <= start)].last();
-            let owner = latest.filter(|it| it.0.contains(&start)).map_or(outer, |it| it.1);
+            let owner = *tokens::at(&self.stretches, start).unwrap_or(&outer);
             match token {
                 TokenTree::Group(group) if is_doc(&group) => {
                     // A derive may read those of a type.

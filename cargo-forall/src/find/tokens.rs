@@ -77,6 +77,12 @@ pub fn range(node: &impl ToTokens) -> Range<usize> {
     Outline::of(node).code
 }
 
+/// What belongs to the last of the `stretches` that starts by `offset`, if that reaches so far. They are in the order of their starts.
+pub fn at<T>(stretches: &[(Range<usize>, T)], offset: usize) -> Option<&T> {
+    let latest = stretches[..stretches.partition_point(|it| it.0.start <= offset)].last();
+    latest.filter(|it| it.0.contains(&offset)).map(|it| &it.1)
+}
+
 /// The last word of a path.
 pub fn name(path: &Path) -> String {
     path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default()

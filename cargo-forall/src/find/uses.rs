@@ -10,7 +10,7 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, Block, Expr, Ident, ImplItem, Item, Visibility};
 
 use super::attributes;
-use super::tokens::{Outline, mentions, range};
+use super::tokens::{self, Outline, mentions, range};
 
 #[derive(Default)]
 pub struct Uses {
@@ -46,9 +46,7 @@ impl Uses {
     }
 
     pub fn at(&self, offset: usize) -> &Spot {
-        let latest =
-            self.stretches[..self.stretches.partition_point(|it| it.0.start <= offset)].last();
-        latest.filter(|it| it.0.contains(&offset)).map_or(&Spot::Elsewhere, |it| &it.1)
+        tokens::at(&self.stretches, offset).unwrap_or(&Spot::Elsewhere)
     }
 
     pub fn spots(&self, name: &str) -> impl Iterator<Item = &Spot> {

@@ -128,12 +128,14 @@ impl Examination<'_> {
         findings: &mut Findings,
     ) -> Result<()> {
         let Self { builder: builder @ Builder { plan, .. }, options, digests, .. } = *self;
+        let open = Vec::from_iter(plan.sites().filter(|&site| findings.is_open(site, plan)));
+        if options.mutants.no_rebuild || open.is_empty() {
+            return Ok(());
+        }
         let grounds = &Grounds::new(digests, plan, &court.memory.code, baseline, self.stop());
         let (mut trials, mut rest) = (BTreeMap::new(), Vec::new());
-        for site in
-            plan.sites().filter(|&site| !options.mutants.no_rebuild && findings.is_open(site, plan))
-        {
-            let known = self.record.rebuilt(&self.keys, site, grounds);
+        for site in open {
+            let known = self.record.rebuilt(&self.keys, site, grounds, &court.memory);
             match known.filter(|it| it.killed_by.iter().all(|&test| court.trusts(test))) {
                 Some(trial) => drop(trials.insert(site.id, trial)),
                 None if court.lab.supervisor.is_interrupted() => {

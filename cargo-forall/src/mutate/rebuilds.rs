@@ -70,8 +70,6 @@ impl Rebuilds<'_> {
                     trial = attempt()?;
                 }
                 trial.detours.extend(anywhere.clone());
-                trial.detours.sort_unstable();
-                trial.detours.dedup();
                 Ok((site.id, trial))
             })?;
             if !lab.supervisor.is_interrupted() {

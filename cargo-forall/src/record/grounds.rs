@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use super::Digests;
-use crate::find::{Role, Spot};
+use crate::find::Spot;
 use crate::hash::hash;
 use crate::plan::{Plan, Site};
 use crate::results::{Kill, Verdict};
@@ -45,8 +45,8 @@ impl<'a> Grounds<'a> {
     ) -> Self {
         let mut entries = HashMap::new();
         for source in &plan.sources {
-            for (id, hook) in source.hooks().filter(|it| code.functions.contains_key(&it.0)) {
-                if matches!(hook.role, Role::Entry) && hook.needs.is_none() {
+            for (id, hook) in source.hooks() {
+                if code.functions.contains_key(&id) && hook.needs.is_none() {
                     entries.insert((&*source.path, hook.function.end), id);
                 }
             }
@@ -67,11 +67,6 @@ impl<'a> Grounds<'a> {
 
     pub(super) fn test_with(&self, print: u64) -> Option<usize> {
         self.tests.iter().find(|it| *it.1 == print).map(|it| *it.0)
-    }
-
-    pub(super) fn has_functions(&self, prints: &[u64]) -> bool {
-        let all = HashSet::<&u64>::from_iter(self.code.functions.values());
-        prints.iter().all(|it| all.contains(it))
     }
 
     /// Of what a verdict rests on, but for the code that its killers and its detours ran.

@@ -7,7 +7,7 @@ mod grounds;
 mod keys;
 mod tree;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ pub use tree::Tree;
 use crate::build::Refusal;
 use crate::plan::Site;
 use crate::results::{Results, Verdict};
-use crate::suite::{Hearing, Trial};
+use crate::suite::{Hearing, Memory, Trial};
 
 /// Hooks go by their [`Keys`].
 #[derive(Default, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ struct Rebuilt {
     /// The print of its [`Grounds`], those of the tests that killed it, and those of the functions that only it led them to.
     ground: u64,
     killers: Vec<u64>,
-    detours: Vec<u64>,
+    detours: BTreeSet<u64>,
 }
 
 impl Record {
@@ -63,7 +63,13 @@ impl Record {
         self.hearings.extend(hearings.into_iter().map(|(mutant, it)| (keys.of(mutant), it)));
     }
 
-    pub fn rebuilt(&self, keys: &Keys, site: Site, grounds: &Grounds) -> Option<Trial> {
+    pub fn rebuilt(
+        &self,
+        keys: &Keys,
+        site: Site,
+        grounds: &Grounds,
+        memory: &Memory,
+    ) -> Option<Trial> {
         let Rebuilt { verdict, ground, killers, detours } = self.rebuilt.get(&keys.of(site.id))?;
         let killed_by =
             killers.iter().map(|&it| grounds.test_with(it)).collect::<Option<Vec<_>>>()?;
@@ -71,7 +77,7 @@ impl Record {
         if let Verdict::Killed(kill) = &mut verdict {
             kill.test = killed_by.first().copied();
         }
-        let holds = grounds.print(site, &verdict) == *ground && grounds.has_functions(detours);
+        let holds = grounds.print(site, &verdict) == *ground && memory.has_functions(detours);
         holds.then(|| Trial {
             reached_by: killed_by.clone(),
             killed_by,

@@ -51,6 +51,8 @@ pub struct Hearing {
 
 pub struct Memory {
     pub code: Code,
+    /// The prints of its functions.
+    functions: HashSet<u64>,
     /// By the numbers of the mutants. They all still hold, if their tests are the same.
     old: HashMap<usize, Vec<Hearing>>,
     /// Those that this run has held or used, each with the number of its test.
@@ -59,11 +61,17 @@ pub struct Memory {
 
 impl Memory {
     pub fn new(code: Code, mut old: HashMap<usize, Vec<Hearing>>) -> Self {
-        let functions = HashSet::<&u64>::from_iter(code.functions.values());
+        let functions = code.functions.values().copied().collect();
+        let memory = Self { code, functions, old: HashMap::new(), new: Mutex::default() };
         for hearings in old.values_mut() {
-            hearings.retain(|it| it.detours.iter().all(|it| functions.contains(it)));
+            hearings.retain(|it| memory.has_functions(&it.detours));
         }
-        Self { code, old, new: Mutex::default() }
+        Self { old, ..memory }
+    }
+
+    /// Whether those of these prints are all as they were.
+    pub fn has_functions<'a>(&self, prints: impl IntoIterator<Item = &'a u64>) -> bool {
+        prints.into_iter().all(|it| self.functions.contains(it))
     }
 
     /// By the prints of their tests.

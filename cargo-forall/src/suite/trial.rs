@@ -1,5 +1,7 @@
 //! What the tests made of one mutant.
 
+use std::collections::BTreeSet;
+
 use crate::results::Verdict;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,7 +16,7 @@ pub struct Trial {
     pub reached_by: Vec<usize>,
     pub killed_by: Vec<usize>,
     /// Of one with a build of its own: the prints of the functions that it may have led tests to.
-    pub detours: Vec<u64>,
+    pub detours: BTreeSet<u64>,
     /// Whether it rests on an earlier run alone.
     pub is_reused: bool,
 }
@@ -25,7 +27,7 @@ impl From<Verdict> for Trial {
             verdict,
             reached_by: Vec::new(),
             killed_by: Vec::new(),
-            detours: Vec::new(),
+            detours: BTreeSet::new(),
             is_reused: false,
         }
     }

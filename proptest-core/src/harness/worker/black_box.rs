@@ -31,14 +31,18 @@ const KINDS: [Kind; 9] = [
     Kind::Float(Precision::Double),
 ];
 
+/// The words of a file that other processes see too. Those that it has already are kept.
+pub(super) fn mapped(path: &Path, words: usize) -> io::Result<&'static [AtomicU64]> {
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    forall_sensor::map(&file, words)
+}
+
 /// A head, and then three words for each node or value.
 pub(super) struct BlackBox(&'static [AtomicU64]);
 
 impl BlackBox {
     pub fn open(folder: &Path) -> io::Result<Self> {
-        let mut options = File::options();
-        let file = options.read(true).write(true).create(true).open(folder.join("case"))?;
-        forall_sensor::map(&file, WORDS).map(Self)
+        mapped(&folder.join("case"), WORDS).map(Self)
     }
 
     pub fn record(&self, Request { input: Input { guide, seed }, keep, example, .. }: &Request) {

@@ -2,12 +2,12 @@
 //! that one search serves all of them.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::{io, mem};
 
 use forall_sensor::{self as sensor, Quarry, Sign};
 
+use super::black_box::mapped;
 use super::orders::Orders;
 use crate::case::trace::Edge;
 use crate::case::{Depth, Fault, Verdict};
@@ -53,15 +53,9 @@ impl<'a> Hunter<'a> {
         quarry: Quarry,
         orders: &'static Orders,
     ) -> io::Result<Self> {
-        let file = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(orders.folder.with_file_name("tries"))?;
         Ok(Self {
             executor,
-            tries: sensor::map(&file, quarry.hooks())?,
+            tries: mapped(&orders.folder.with_file_name("tries"), quarry.hooks())?,
             quarry,
             orders,
             mutants: HashMap::new(),
