@@ -9,8 +9,6 @@ pub(crate) mod run;
 mod tests;
 mod vacuity;
 
-use std::mem;
-
 use crate::case::Verdict;
 use crate::case::marks::Threads;
 use crate::execute::{Execution, Executor, Purpose, Repeats, Request, Sample};
@@ -82,8 +80,8 @@ impl<'a> Search<'a> {
                 "`preemptions` bounds an enumeration; add `exhaustive`, or remove it",
             ));
         }
-        for (mut explorer, until) in explore::lineup(&self.run.plan) {
-            self.explore(&mut *explorer, until)?;
+        for (explorer, until) in &mut explore::lineup(&self.run.plan) {
+            self.explore(&mut **explorer, *until)?;
         }
         if self.findings.is_empty() {
             vacuity::check_steps(&self.run.report)?;
@@ -158,7 +156,7 @@ impl<'a> Search<'a> {
         Ok(false)
     }
 
-    fn count(&mut self, mut execution: Execution, origin: Origin) -> Result<(), Abort> {
+    fn count(&mut self, execution: Execution, origin: Origin) -> Result<(), Abort> {
         let Run { plan, report, corpus, pace, .. } = &mut self.run;
         pace.add(&execution.marks.pace);
         if execution.marks.threads != Threads::None && !execution.marks.is_race() {
@@ -168,14 +166,15 @@ impl<'a> Search<'a> {
             report.count_caught(panic);
         }
         self.threads = self.threads.max(execution.marks.threads);
-        let rules = execution.marks.rules.iter().cloned();
         match (&execution.verdict, &origin) {
             (Verdict::Rejected(reject), _) if reject.cause() == Cause::Misuse => {
                 return Err(Failure::misuse(reject.reason()));
             }
             (Verdict::Rejected(reject), Origin::Generated(way)) => {
                 report.rejections.add(reject.reason());
-                rules.for_each(|rules| report.count_rules(rules.in_vain()));
+                for rules in &execution.marks.rules {
+                    report.count_rules(rules.clone().in_vain());
+                }
                 if !matches!(way, Way::Enumerated | Way::Guided) {
                     check_rejections(report, self.budget.repeat_count, plan.rejections)?;
                     return check_dead_end(self.executor.dead_end().as_ref(), vacuity::HOPELESS);
@@ -184,9 +183,10 @@ impl<'a> Search<'a> {
             (Verdict::Skipped | Verdict::Rejected(_), _) => {}
             (_, Origin::Generated(way)) => {
                 report.cases += 1;
-                rules.for_each(|rules| report.count_rules(rules));
-                let marks = mem::take(&mut execution.marks.classes);
-                report.classes.add(report.cases, marks, *way == Way::Random);
+                for rules in &execution.marks.rules {
+                    report.count_rules(rules.clone());
+                }
+                report.classes.add(report.cases, &execution.marks.classes, *way == Way::Random);
                 corpus.offer(&execution);
                 if report.classes.is_required {
                     self.budget.repeats = Repeats::Run;
@@ -223,8 +223,9 @@ impl<'a> Search<'a> {
 
     fn finish(self, ending: Result<(), Abort>) -> Report {
         let Run { mut report, corpus, .. } = self.run;
-        report.scores =
-            corpus.0.into_iter().map(|feature| (feature.name, feature.highest)).collect();
+        for feature in &corpus.0 {
+            report.scores.push((feature.name.clone(), feature.highest));
+        }
         match ending {
             Ok(()) if self.findings.is_empty() => self.threads.warn(&mut report),
             Ok(()) => {}

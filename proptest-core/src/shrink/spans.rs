@@ -1,8 +1,8 @@
 //! Replaces a whole span: by its simplest value, by a part of itself, or by another alternative.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
-use super::{Shrinker, cost};
+use super::{Shrinker, cost, first};
 use crate::recording::draft::{Draft, are_alike, boundaries};
 use crate::recording::{Domain, Kind, Node, Recording};
 
@@ -52,7 +52,8 @@ pub(super) fn reset_runs(shrinker: &mut Shrinker<'_>, at: usize) {
             starts = boundaries(&base, at);
         } else if run.len() > 1 {
             let middle = run.start + run.len() / 2;
-            runs.extend([middle..run.end, run.start..middle]);
+            runs.push(middle..run.end);
+            runs.push(run.start..middle);
         }
     }
 }
@@ -76,7 +77,9 @@ fn likes(recording: &Recording, at: usize, depth: Depth) -> Vec<usize> {
     let (mut found, mut other) = (Vec::new(), at + 1);
     while other < recording.end(at) && found.len() < MOST {
         let is_like = are_alike(recording, at, other);
-        found.extend(is_like.then_some(other));
+        if is_like {
+            found.push(other);
+        }
         other = if is_like && depth == Depth::Topmost { recording.end(other) } else { other + 1 };
     }
     found
@@ -119,9 +122,9 @@ pub(super) fn hoist_deep(shrinker: &mut Shrinker<'_>, at: usize) {
 }
 
 /// The values to try for the choice before a span, which may say what type of thing the span is.
-fn tags(node: &Node) -> RangeInclusive<i128> {
+fn tags(node: &Node) -> Range<i128> {
     let is_tag = node.kind() == Kind::Pick && node.descendants == 0 && node.domain.max < 4;
-    if is_tag { 0..=node.domain.max } else { node.value..=node.value }
+    if is_tag { 0..node.domain.max + 1 } else { node.value..node.value.saturating_add(1) }
 }
 
 /// In a huge recording, moves a span to an earlier alternative as it is, before work goes into what
@@ -130,7 +133,8 @@ pub(super) fn leave_arm(shrinker: &mut Shrinker<'_>, at: usize) {
     let node = shrinker.best[at];
     if node.kind() == Kind::Pick && node.descendants > 0 && cost(shrinker.best.len()) > 1 {
         let base = shrinker.snapshot();
-        (0..node.value).take(MOST).any(|index| shrinker.accepts(Draft::of(&base).set(at, index)));
+        (0..node.value.min(MOST as i128))
+            .any(|index| shrinker.accepts(Draft::of(&base).set(at, index)));
     }
 }
 
@@ -144,19 +148,18 @@ pub(super) fn switch_alternative(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     let mut fillings = vec![&base[..0], &base[at + 1..base.end(at)]];
     let holder = if node.descendants > 0 && base[at + 1].is_group() { at + 1 } else { at };
-    fillings.extend(base.children(holder).take(4).map(|child| base.subtree(child)));
+    fillings.append(&mut base.subtrees(first(&base.children(holder), 4)));
     // Another kind of branch may hold the same subtrees, alone or in a list.
-    let subtrees: Vec<_> =
-        likes(&base, at, Depth::Topmost).into_iter().map(|like| base.subtree(like)).collect();
-    let subtrees = subtrees.concat();
+    let subtrees = base.subtrees(&likes(&base, at, Depth::Topmost)).concat();
     let list =
         Node { descendants: subtrees.len(), ..Node::new(Domain::up_to(Kind::Sequence, 0), 0) };
     let list = [&[list], &subtrees[..]].concat();
     if !subtrees.is_empty() {
-        fillings.extend([&subtrees[..], &list]);
+        fillings.extend_from_slice(&[&subtrees, &list]);
     }
     let last = if node.descendants == 0 { node.value } else { node.domain.max };
-    for index in (0..=last).filter(|&index| index != node.value).take(MOST) {
+    for nth in 0..last.min(MOST as i128) {
+        let index = nth + i128::from(nth >= node.value);
         for filling in &fillings {
             if shrinker.accepts(Draft::of(&base).set(at, index).with_children(at, &[filling])) {
                 return;

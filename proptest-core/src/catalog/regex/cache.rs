@@ -1,7 +1,6 @@
 //! Keeps compiled patterns, since the expression that names a strategy runs for every case.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Compiled, Output};
@@ -9,22 +8,25 @@ use super::{Compiled, Output};
 /// How many patterns a thread keeps for each output. A full cache starts afresh.
 const CAPACITY: usize = 256;
 
+/// In the order of the patterns.
+type Cache = Vec<(String, Arc<Compiled>)>;
+
 thread_local! {
-    static CACHES: RefCell<[HashMap<String, Arc<Compiled>>; 2]> = RefCell::default();
+    static CACHES: RefCell<[Cache; 2]> = const { RefCell::new([Vec::new(), Vec::new()]) };
 }
 
 pub(super) fn compiled(pattern: &str, output: Output) -> Arc<Compiled> {
     CACHES.with_borrow_mut(|caches| {
         let cache = &mut caches[output as usize];
-        if let Some(known) = cache.get(pattern) {
-            return Arc::clone(known);
-        }
+        let mut at = match cache.binary_search_by(|known| known.0.as_str().cmp(pattern)) {
+            Ok(at) => return Arc::clone(&cache[at].1),
+            Err(at) => at,
+        };
         if cache.len() == CAPACITY {
-            cache.clear();
+            (*cache, at) = (Vec::new(), 0);
         }
-        let new = Arc::new(Compiled::new(pattern, output));
-        cache.insert(pattern.to_owned(), Arc::clone(&new));
-        new
+        cache.insert(at, (pattern.to_owned(), Arc::new(Compiled::new(pattern, output))));
+        Arc::clone(&cache[at].1)
     })
 }
 
