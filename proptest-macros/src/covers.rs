@@ -3,10 +3,9 @@
 use std::ops::ControlFlow;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
-use syn::parse::{ParseStream, Parser};
-use syn::{Expr, Lit, Token};
+use quote::quote;
 
+use crate::syntax::{Input, literal};
 use crate::tokens::{macro_name, mentions};
 
 /// As the runtime's `Cover`s. Those of a body that has a `Runner` may belong to that.
@@ -47,7 +46,7 @@ fn collect(stream: TokenStream, found: &mut Vec<(Option<f64>, TokenStream)>) -> 
             TokenTree::Group(group)
                 if macro_name(&tokens[..index]).is_some_and(|it| it == "cover") =>
             {
-                found.extend(arguments.parse2(group.stream()));
+                found.extend(arguments(Input::inside(group)));
             }
             TokenTree::Group(group) => collect(group.stream(), found)?,
             TokenTree::Literal(_) => {}
@@ -57,14 +56,9 @@ fn collect(stream: TokenStream, found: &mut Vec<(Option<f64>, TokenStream)>) -> 
 }
 
 /// The percentage, if it is a literal, and the label.
-fn arguments(input: ParseStream<'_>) -> syn::Result<(Option<f64>, TokenStream)> {
-    let percent = match syn::parse2(input.parse::<Expr>()?.into_token_stream()) {
-        Ok(Lit::Int(number)) => number.base10_parse().ok(),
-        Ok(Lit::Float(number)) => number.base10_parse().ok(),
-        _ => None,
-    };
-    input.parse::<Token![,]>()?;
-    input.parse::<Expr>()?;
-    input.parse::<Token![,]>()?;
-    Ok((percent, input.parse()?))
+fn arguments(mut input: Input) -> Option<(Option<f64>, TokenStream)> {
+    let mut first = Input::new(&input.expression());
+    let percent = first.literal().filter(|_| first.is_empty()).and_then(|it| literal::float(&it));
+    (input.eat(",") && !input.expression().is_empty() && input.eat(","))
+        .then(|| (percent, input.rest()))
 }

@@ -1,13 +1,12 @@
 //! `forall!(bindings => body)`.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::parse::{Parse, ParseStream};
-use syn::{Error, Expr, Pat, Result, Token};
 
 use crate::binding::{Binding, Origin};
 use crate::case::Body;
 use crate::nesting::{Setting, awaits};
+use crate::syntax::{Error, Input, Result};
 use crate::tokens::{at, hidden, located};
 
 const USAGE: &str = "as in `forall!(xs: Vec<u8>, i in 0..=xs.len() => { .. })`";
@@ -20,9 +19,9 @@ struct Forall {
 }
 
 pub fn expand(input: TokenStream) -> TokenStream {
-    let Forall { krate, setting, bindings, body } = match syn::parse2(input) {
+    let Forall { krate, setting, bindings, body } = match Forall::read(Input::new(&input)) {
         Ok(forall) => forall,
-        Err(error) => return error.into_compile_error(),
+        Err(error) => return error.into_token_stream(),
     };
     let draws = |call: &dyn ToTokens| -> TokenStream {
         bindings.iter().map(|binding| binding.bind(&krate, call)).collect()
@@ -43,80 +42,71 @@ pub fn expand(input: TokenStream) -> TokenStream {
     quote_spanned!(at(body.span)=> #krate::__private::Property::block(|| #site, &mut |#call| #case))
 }
 
-impl Parse for Forall {
-    fn parse(input: ParseStream<'_>) -> Result<Self> {
-        let krate = TokenStream::from(input.parse::<TokenTree>()?);
-        let setting = match input.parse::<Option<Token![@]>>()? {
-            Some(_) => Setting::of(&input.parse()?),
-            None => Setting::Outermost,
-        };
-        if input.is_empty() || input.peek(Token![=>]) || input.peek(Token![|]) {
-            return Err(input.error(format!("expected a binding, {USAGE}")));
+impl Forall {
+    fn read(mut input: Input) -> Result<Self> {
+        let krate = input.peek().to_token_stream();
+        input.skip();
+        let mark = if input.eat("@") { input.word() } else { None };
+        let setting = mark.map_or(Setting::Outermost, |it| Setting::of(&it));
+        if input.is_empty() || input.is("=>") || input.is("|") {
+            return Err(input.error(&format!("expected a binding, {USAGE}")));
         }
         let mut bindings = Vec::new();
-        let arrow: Token![=>] = loop {
-            let start = input.span();
-            bindings.push(parse_binding(input)?);
-            let has_comma = input.parse::<Option<Token![,]>>()?.is_some();
-            if input.peek(Token![=>]) {
-                break input.parse()?;
-            } else if input.is_empty() || !has_comma {
-                let message = format!("expected `=>` and a body after the bindings, {USAGE}");
-                return Err(Error::new(
-                    if input.is_empty() { start } else { input.span() },
-                    message,
+        while !input.is("=>") {
+            let start = input.clone();
+            bindings.push(read_binding(&mut input)?);
+            if !(input.eat(",") && !input.is_empty() || input.is("=>")) {
+                // In `x in 0..n { .. }` the braces are a body that lacks its `=>`.
+                let place = match input.since(&start).into_iter().last() {
+                    _ if !input.is_empty() => input.span(),
+                    Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Brace => {
+                        it.span_open()
+                    }
+                    _ => start.span(),
+                };
+                return Err(Error::at(
+                    place,
+                    &format!("expected `=>` and a body after the bindings, {USAGE}"),
                 ));
             }
-        };
-        let (span, tokens) = (input.span(), parse_body(input, arrow.spans[0])?);
+        }
+        let arrow = input.span();
+        input.skip();
+        let (span, tokens) = (input.span(), read_body(&input, arrow)?);
         let body = Body { output: TokenStream::new(), tokens, span };
         Ok(Self { krate, setting, bindings, body })
     }
 }
 
-fn parse_binding(input: ParseStream<'_>) -> Result<Binding> {
-    let pattern = Pat::parse_single(input)?;
-    let ty = match input.parse::<Option<Token![:]>>()? {
-        Some(_) => Some(input.parse()?),
-        None => None,
-    };
-    let origin = match (ty, input.parse::<Option<Token![in]>>()?) {
-        (_, Some(keyword))
-            if input.is_empty() || input.peek(Token![=>]) || input.peek(Token![,]) =>
-        {
-            return Err(Error::new_spanned(
-                keyword,
-                "expected a strategy after `in`, such as `0..10`",
-            ));
+fn read_binding(input: &mut Input) -> Result<Binding> {
+    let pattern = input.pattern();
+    if pattern.is_empty() {
+        return Err(input.error(&format!("expected a binding, {USAGE}")));
+    }
+    let ty = input.eat(":").then(|| input.ty()).filter(|it| !it.is_empty());
+    let keyword = input.span();
+    let origin = match (ty, input.eat("in").then(|| input.expression())) {
+        (_, Some(strategy)) if strategy.is_empty() => {
+            return Err(Error::at(keyword, "expected a strategy after `in`, such as `0..10`"));
         }
-        (ty, Some(_)) => Origin::Strategy(ty, parse_strategy(input)?),
+        (ty, Some(strategy)) => Origin::Strategy(ty, strategy),
         (Some(ty), None) => Origin::Type(ty),
         (None, None) => {
             let name = crate::binding::name_of(&pattern);
             let message =
                 format!("`{name}` needs a type or a strategy: `{name}: u8` or `{name} in 0..10`");
-            return Err(Error::new_spanned(pattern, message));
+            return Err(Error::on(&pattern, &message));
         }
     };
     Ok(Binding { attrs: Vec::new(), pattern, origin })
 }
 
-/// In `x in 0..n { .. }` the braces are a body that lacks its `=>`, not the fields of a struct `n`.
-fn parse_strategy(input: ParseStream<'_>) -> Result<Expr> {
-    let ahead = input.fork();
-    if ahead.parse::<Expr>().is_ok() && !ahead.is_empty() {
-        input.parse()
-    } else {
-        Expr::parse_without_eager_brace(input)
-    }
-}
-
 /// The body stays unparsed, so that rustc reports its errors, and an editor can complete in it.
-fn parse_body(input: ParseStream<'_>, arrow: Span) -> Result<TokenStream> {
-    let mut tokens: Vec<_> = input.parse::<TokenStream>()?.into_iter().collect();
+fn read_body(input: &Input, arrow: Span) -> Result<TokenStream> {
+    let mut tokens: Vec<_> = input.rest().into_iter().collect();
     tokens.pop_if(|last| matches!(last, TokenTree::Punct(p) if p.as_char() == ','));
     if tokens.is_empty() {
-        return Err(Error::new(
+        return Err(Error::at(
             arrow,
             "expected a body after `=>`: a condition, or a block with assertions",
         ));

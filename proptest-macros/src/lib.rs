@@ -9,9 +9,9 @@ mod derive;
 mod features;
 mod forall;
 mod machine;
-mod meta;
 mod nesting;
 mod property;
+mod syntax;
 mod tokens;
 
 use proc_macro::TokenStream;

@@ -1,9 +1,9 @@
 //! What a `forall!` must know of its surroundings: whether it is nested, and whether it awaits.
 
-use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
-use crate::tokens::{macro_name, mentions};
+use crate::tokens::{macro_name, mentions, refill};
 
 /// Where a `forall!` is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,10 +108,4 @@ fn awaits_unseen(name: &Ident, arguments: TokenStream) -> bool {
     let has = |start: &str| signs.iter().any(|sign| sign.starts_with(start));
     let binds = signs.iter().any(|sign| ["=", "=&", "=*"].contains(&sign.as_str()));
     binds && has("=>") && !has("->")
-}
-
-fn refill(group: &mut Group, stream: TokenStream) {
-    let span = group.span();
-    *group = Group::new(group.delimiter(), stream);
-    group.set_span(span);
 }

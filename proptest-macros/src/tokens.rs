@@ -1,8 +1,9 @@
 //! Looks through token streams that are otherwise passed on unparsed.
 
-use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::Lit;
+
+use crate::syntax::literal;
 
 /// How many literals of a body are offered to the generators.
 const MOST_LITERALS: usize = 64;
@@ -104,18 +105,28 @@ fn collect_literals(stream: TokenStream, found: &mut Vec<TokenStream>) {
 
 /// 0, 1 and 2 are common enough as it is.
 fn runtime_literal(literal: &Literal) -> Option<TokenStream> {
-    let integer = |value: u128| (value > 2).then(|| quote!(Integer(#value)));
-    let text =
-        |text: String| (text.len() <= 40 && !text.contains('{')).then(|| quote!(Text(#text)));
-    match Lit::new(literal.clone()) {
-        Lit::Int(int) => integer(int.base10_parse().ok()?),
-        Lit::Byte(byte) => integer(byte.value().into()),
-        Lit::Char(c) => text(c.value().into()),
-        Lit::Str(string) => text(string.value()),
-        Lit::Float(float) => {
-            let bits = float.base10_parse::<f64>().ok()?.to_bits().into_token_stream();
-            Some(quote!(Float(::core::primitive::f64::from_bits(#bits))))
-        }
-        _ => None,
+    let text = literal.to_string();
+    if let Some(value) = literal::integer(literal) {
+        (value > 2).then(|| quote!(Integer(#value)))
+    } else if let Some(bits) = literal::float(literal).map(f64::to_bits) {
+        Some(quote!(Float(::core::primitive::f64::from_bits(#bits))))
+    } else if text.starts_with("b'") && text.ends_with('\'') {
+        Some(quote!(Integer(#literal as ::core::primitive::u128)))
+    } else {
+        let is_char = text.starts_with('\'') && text.ends_with('\'');
+        let is_short = is_char || literal::string(literal)?.len() <= 40;
+        let is_format = text.replace("\\u{", "").contains('{');
+        (is_short && !is_format).then(|| quote!(Text(::core::concat!(#literal))))
     }
+}
+
+/// A name without its `r#`.
+pub fn unraw(name: &Ident) -> String {
+    name.to_string().trim_start_matches("r#").to_owned()
+}
+
+pub fn refill(group: &mut Group, stream: TokenStream) {
+    let span = group.span();
+    *group = Group::new(group.delimiter(), stream);
+    group.set_span(span);
 }

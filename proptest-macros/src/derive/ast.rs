@@ -1,11 +1,11 @@
 //! The type under `derive(Arbitrary)`, parsed and checked.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
-use syn::{Data, DeriveInput, Error, Expr, Fields, Generics, Ident, Member, Result, Type};
 
-use super::attr::{self, Attrs, Position};
+use super::attr::{Attrs, Position};
 use crate::binding::take_strategy;
+use crate::syntax::{self, Data, Error, Generics, Result};
 use crate::tokens::{mentions, reads};
 
 pub struct Item {
@@ -25,89 +25,83 @@ pub struct Variant {
 }
 
 pub struct Field {
-    pub member: Member,
-    pub ty: Type,
+    /// Its name or its index.
+    pub member: TokenStream,
+    /// The name by which later strategies see it.
+    pub local: Ident,
+    pub ty: TokenStream,
     pub origin: Origin,
 }
 
 pub enum Origin {
     Arbitrary,
     Default,
-    Strategy(Box<Expr>),
+    Strategy(TokenStream),
 }
 
 impl Item {
-    pub fn new(input: DeriveInput) -> Result<Self> {
-        let name = input.ident;
-        let attrs = attr::parse(&input.attrs, Position::Type)?;
-        let is_enum = matches!(input.data, Data::Enum(_));
+    pub fn new(Data { attrs, keyword, name, generics, shapes }: Data) -> Result<Self> {
+        let (attrs, is_enum) = (Attrs::parse(&attrs, Position::Type)?, keyword == "enum");
+        if keyword == "union" {
+            let message = "`Arbitrary` cannot be derived for a union; implement it, and draw the field to set";
+            return Err(Error::on(&keyword, message));
+        }
         let mut variants = Vec::new();
-        match input.data {
-            Data::Struct(data) => variants.push(Variant::new(quote!(Self), 1, data.fields)?),
-            Data::Enum(data) => {
-                for variant in data.variants {
-                    let (name, attrs) =
-                        (variant.ident, attr::parse(&variant.attrs, Position::Variant)?);
-                    let weight = if attrs.skip { 0 } else { attrs.weight.unwrap_or(1) };
-                    variants.push(Variant::new(quote!(Self::#name), weight, variant.fields)?);
-                }
-            }
-            Data::Union(data) => {
-                let message = "`Arbitrary` cannot be derived for a union; implement it, and draw the field to set";
-                return Err(Error::new_spanned(data.union_token, message));
-            }
+        for syntax::Shape { attrs, name, fields } in shapes {
+            let attrs = Attrs::parse(&attrs, Position::Variant)?;
+            let weight = if attrs.skip { 0 } else { attrs.weight.unwrap_or(1) };
+            let fields = fields.into_iter().enumerate().map(Field::new).collect::<Result<_>>()?;
+            variants.push(Variant {
+                path: if is_enum { quote!(Self::#name) } else { quote!(Self) },
+                weight,
+                fields,
+            });
         }
         variants.retain(|variant| variant.weight > 0);
         if variants.is_empty() {
             let message =
                 "this enum has no variant to generate; it needs one without `skip` or `weight = 0`";
-            return Err(Error::new_spanned(name, message));
+            return Err(Error::on(&name, message));
         }
-        variants.sort_by_cached_key(|variant| variant.is_recursive(&name));
-        Ok(Self { name, generics: input.generics, attrs, is_enum, variants })
+        let recursive = Vec::from_iter(variants.extract_if(.., |it| it.is_recursive(&name)));
+        variants.extend(recursive);
+        Ok(Self { name, generics, attrs, is_enum, variants })
     }
 }
 
 impl Variant {
-    fn new(path: TokenStream, weight: u32, fields: Fields) -> Result<Self> {
-        let fields = fields.into_iter().enumerate().map(Field::new).collect::<Result<_>>()?;
-        Ok(Self { path, weight, fields })
-    }
-
     /// As far as syntax can tell. The runtime deals with aliases and mutual recursion.
     fn is_recursive(&self, name: &Ident) -> bool {
-        let mut types = self.fields.iter().map(|field| field.ty.to_token_stream());
-        types.any(|ty| mentions(ty, &|ident| ident == name || ident == "Self"))
+        self.fields
+            .iter()
+            .any(|field| mentions(field.ty.clone(), &|ident| ident == name || ident == "Self"))
     }
 }
 
 impl Field {
-    fn new((index, mut field): (usize, syn::Field)) -> Result<Self> {
+    fn new((index, mut field): (usize, syntax::Field)) -> Result<Self> {
         let strategy = take_strategy(&mut field.attrs)?;
-        let origin = match (strategy, attr::parse(&field.attrs, Position::Field)?.default) {
+        let origin = match (strategy, Attrs::parse(&field.attrs, Position::Field)?.default) {
             (Some(strategy), true) => {
                 let message =
                     "a `default` field draws nothing; keep `#[strategy]` or `#[generate(default)]`";
-                return Err(Error::new_spanned(strategy, message));
+                return Err(Error::on(&strategy, message));
             }
-            (Some(strategy), false) => Origin::Strategy(Box::new(strategy)),
+            (Some(strategy), false) => Origin::Strategy(strategy),
             (None, true) => Origin::Default,
             (None, false) => Origin::Arbitrary,
         };
-        let member = field.ident.map_or(index.into(), Member::Named);
-        Ok(Self { member, ty: field.ty, origin })
+        let (member, local) = match field.name {
+            Some(name) => (name.to_token_stream(), name),
+            None => {
+                (Literal::usize_unsuffixed(index).into_token_stream(), format_ident!("_{index}"))
+            }
+        };
+        Ok(Self { member, local, ty: field.ty, origin })
     }
 
     /// Whether the field's strategy uses `name` as a value. A call of it is some function's.
     pub fn reads(&self, name: &Ident) -> bool {
-        matches!(&self.origin, Origin::Strategy(strategy) if reads(strategy.to_token_stream(), name))
-    }
-
-    /// The name by which later strategies see the field.
-    pub fn local(&self) -> Ident {
-        match &self.member {
-            Member::Named(name) => name.clone(),
-            Member::Unnamed(index) => format_ident!("_{}", index.index),
-        }
+        matches!(&self.origin, Origin::Strategy(strategy) if reads(strategy.clone(), name))
     }
 }

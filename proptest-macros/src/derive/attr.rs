@@ -1,9 +1,9 @@
 //! `#[generate(..)]` on a type, a variant or a field.
 
-use syn::punctuated::Punctuated;
-use syn::{Attribute, Error, Expr, LitInt, LitStr, Meta, Path, Result, Token, WherePredicate};
+use proc_macro2::{Literal, Span, TokenStream, TokenTree};
 
-use crate::meta::{flag, name, value};
+use crate::syntax::{Attribute, Error, Input, Result, literal, settings, span};
+use crate::tokens::refill;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Position {
@@ -44,51 +44,78 @@ impl Position {
 
 #[derive(Default)]
 pub struct Attrs {
-    pub filter: Option<Expr>,
-    pub bound: Option<Punctuated<WherePredicate, Token![,]>>,
-    pub krate: Option<Path>,
+    pub filter: Option<TokenStream>,
+    pub bound: Option<TokenStream>,
+    pub krate: Option<TokenStream>,
     pub weight: Option<u32>,
     pub skip: bool,
     pub default: bool,
 }
 
-pub fn parse(attrs: &[Attribute], position: Position) -> Result<Attrs> {
-    let (mut parsed, mut seen) = (Attrs::default(), Vec::new());
-    if let Some(attr) = attrs.iter().find(|attr| attr.path().is_ident("strategy")) {
-        let message = "`#[strategy]` goes on a field; to use a strategy for the whole type, implement `Arbitrary`";
-        return Err(Error::new_spanned(attr, message));
+impl Attrs {
+    pub fn parse(attrs: &[Attribute], position: Position) -> Result<Self> {
+        let mut parsed = Self::default();
+        parsed.read(attrs, position).map(|()| parsed)
     }
-    for attr in attrs.iter().filter(|attr| attr.path().is_ident("generate")) {
-        if !matches!(attr.meta, Meta::List(_)) {
-            return Err(Error::new_spanned(attr, position.usage()));
-        }
-        attr.parse_nested_meta(|meta| {
-            let name = name(&meta, &mut seen)?;
-            match name.as_str() {
-                name if !position.options().contains(&name) => {
-                    return Err(meta.error(position.refusal(name)));
+
+    /// Those before a mistake are kept.
+    pub fn read(&mut self, attrs: &[Attribute], position: Position) -> Result<()> {
+        let mut seen = Vec::new();
+        for attr in attrs.iter().filter(|attr| attr.is("generate")) {
+            let list = attr.arguments().ok_or_else(|| Error::on(attr, &position.usage()))?;
+            settings(list, &mut seen, &mut |name, setting| {
+                match name {
+                    _ if !position.options().contains(&name) => {
+                        return Err(setting.error(&position.refusal(name)));
+                    }
+                    "filter" => self.filter = Some(setting.expression("|value| value.is_valid()")?),
+                    "bound" => {
+                        self.bound = Some(
+                            setting
+                                .value("\"T: Arbitrary + Ord\"", |it| code_in(&it.literal()?))?,
+                        )
+                    }
+                    "crate" => self.krate = Some(setting.path("my_name")?),
+                    "weight" => self.weight = Some(weight(&setting.expression("3")?)?),
+                    "skip" => self.skip = setting.flag()?,
+                    _ => self.default = setting.flag()?,
                 }
-                "filter" => parsed.filter = Some(value(&meta, "|value| value.is_valid()")?),
-                "bound" => {
-                    let bound: LitStr = value(&meta, "\"T: Arbitrary + Ord\"")?;
-                    parsed.bound = Some(bound.parse_with(Punctuated::parse_terminated)?);
-                }
-                "crate" => parsed.krate = Some(value(&meta, "my_name")?),
-                "weight" => {
-                    let weight: LitInt = value(&meta, "3")?;
-                    let message = "a weight is a whole number from 0 to `u32::MAX`";
-                    parsed.weight = Some(
-                        weight.base10_parse().map_err(|_| Error::new(weight.span(), message))?,
+                if self.skip && self.weight.is_some() {
+                    return Err(
+                        setting.error("a skipped variant has no weight; keep `skip` or `weight`")
                     );
                 }
-                "skip" => parsed.skip = flag(&meta)?,
-                _ => parsed.default = flag(&meta)?,
-            }
-            if parsed.skip && parsed.weight.is_some() {
-                return Err(meta.error("a skipped variant has no weight; keep `skip` or `weight`"));
-            }
-            Ok(())
-        })?;
+                Ok(())
+            })?;
+        }
+        let message = "`#[strategy]` goes on a field; to use a strategy for the whole type, implement `Arbitrary`";
+        attrs
+            .iter()
+            .find(|attr| attr.is("strategy"))
+            .map_or(Ok(()), |attr| Err(Error::on(attr, message)))
     }
-    Ok(parsed)
+}
+
+fn weight(tokens: &TokenStream) -> Result<u32> {
+    let mut input = Input::new(tokens);
+    let number = input.literal().filter(|_| input.is_empty()).and_then(|it| literal::integer(&it));
+    let message = "a weight is a whole number from 0 to `u32::MAX`";
+    number.and_then(|it| it.try_into().ok()).ok_or_else(|| Error::at(span(tokens), message))
+}
+
+/// The tokens in a string, as if they were written in its place.
+fn code_in(string: &Literal) -> Option<TokenStream> {
+    let text = literal::string(string)?.replace("\\n", " ").replace("\\t", " ").replace('\\', "");
+    Some(respanned(text.parse().ok()?, string.span()))
+}
+
+fn respanned(tokens: TokenStream, span: Span) -> TokenStream {
+    let respan = |mut token: TokenTree| {
+        if let TokenTree::Group(group) = &mut token {
+            refill(group, respanned(group.stream(), span));
+        }
+        token.set_span(span);
+        token
+    };
+    tokens.into_iter().map(respan).collect()
 }

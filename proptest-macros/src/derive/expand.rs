@@ -1,25 +1,24 @@
 //! The impl that `derive(Arbitrary)` writes.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
-use syn::parse_quote;
-use syn::spanned::Spanned;
+use quote::{quote, quote_spanned};
 
 use super::ast::{Field, Item, Origin, Variant};
 use super::{bounds, implement};
+use crate::syntax::{Input, span};
 use crate::tokens::{at, call, default_crate, hidden};
 
 pub fn expand(mut item: Item) -> TokenStream {
-    let krate = item.attrs.krate.as_ref().map_or_else(default_crate, ToTokens::to_token_stream);
-    let bounds = match item.attrs.bound.take() {
-        Some(bounds) => bounds.into_iter().collect(),
-        None => bounds::infer(&item, &krate),
-    };
-    let is_generic = item.generics.type_params().next().is_some();
-    let predicates = &mut item.generics.make_where_clause().predicates;
-    predicates.extend(bounds);
-    if is_generic {
-        predicates.push(parse_quote!(Self: ::core::fmt::Debug));
+    let krate = item.attrs.krate.take().unwrap_or_else(default_crate);
+    match &item.attrs.bound {
+        Some(bounds) => item.generics.read_predicates(&mut Input::new(bounds)),
+        None => {
+            let inferred = bounds::infer(&item, &krate);
+            item.generics.predicates.extend(inferred);
+        }
+    }
+    if !item.generics.types.is_empty() {
+        item.generics.predicates.push(quote!(Self: ::core::fmt::Debug));
     }
     implement(&krate, &item.name, &item.generics, &body(&item, &krate))
 }
@@ -42,7 +41,7 @@ fn body(item: &Item, krate: &TokenStream) -> TokenStream {
     let Some(filter) = &item.attrs.filter else {
         return value;
     };
-    let reason = format!("the filter of {}: {}", item.name, filter.to_token_stream());
+    let reason = format!("the filter of {}: {filter}", item.name);
     quote!(#krate::__private::filtered::<Self>(#source, #reason, #filter, |#source| #value))
 }
 
@@ -54,7 +53,7 @@ fn build(variant: &Variant, krate: &TokenStream) -> TokenStream {
     for (index, field) in variant.fields.iter().enumerate() {
         // Only a field that a later strategy names gets its own name, so that the others cannot
         // shadow a function such as `vec`, or clash with a constant.
-        let name = field.local();
+        let name = field.local.clone();
         let is_named = variant.fields[index + 1..].iter().any(|later| later.reads(&name));
         let local = if is_named { name } else { hidden(&format!("field{index}")) };
         let (member, ty, value) = (&field.member, &field.ty, value(field, krate));
@@ -66,20 +65,20 @@ fn build(variant: &Variant, krate: &TokenStream) -> TokenStream {
 
 fn value(field: &Field, krate: &TokenStream) -> TokenStream {
     let (source, reject, ty) = (hidden("_source"), hidden("reject"), &field.ty);
-    let (function, arguments, span) = match &field.origin {
+    let (function, arguments, place) = match &field.origin {
         Origin::Default => {
-            return quote_spanned!(at(ty.span())=> ::core::default::Default::default());
+            return quote_spanned!(at(span(ty))=> ::core::default::Default::default());
         }
-        Origin::Arbitrary => (quote!(field_any::<#ty>), quote!(#source), ty.span()),
+        Origin::Arbitrary => (quote!(field_any::<#ty>), quote!(#source), span(ty)),
         Origin::Strategy(strategy) => (
             quote!(field::<#ty>),
-            quote_spanned!(at(strategy.span())=> #source, &(#strategy)),
-            strategy.span(),
+            quote_spanned!(at(span(strategy))=> #source, &(#strategy)),
+            span(strategy),
         ),
     };
-    let (draw, value) = (call(krate, span, &function, &arguments), hidden("value"));
+    let (draw, value) = (call(krate, place, &function, &arguments), hidden("value"));
     // As `?` would, without the calls that it costs in unoptimised builds.
-    quote_spanned! {at(span)=>
+    quote_spanned! {at(place)=>
         match #draw {
             ::core::result::Result::Ok(#value) => #value,
             ::core::result::Result::Err(#reject) => return ::core::result::Result::Err(#reject),

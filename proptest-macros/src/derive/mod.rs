@@ -5,43 +5,37 @@ mod attr;
 mod bounds;
 mod expand;
 
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
-use syn::{DeriveInput, Generics, Ident, Path, parse_quote};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
 
+use crate::syntax::{Data, Generics, Input};
 use crate::tokens::default_crate;
 use ast::Item;
+use attr::{Attrs, Position};
 
 pub fn expand(tokens: TokenStream) -> TokenStream {
-    let parse = || syn::parse2::<DeriveInput>(tokens.clone());
-    match parse().and_then(Item::new) {
-        Ok(item) => expand::expand(item),
-        Err(error) => {
-            let fallback = parse().ok().map(fallback);
-            let error = error.into_compile_error();
+    let read = || Data::read(&mut Input::new(&tokens)).expect("rustc has checked the type");
+    Item::new(read()).map_or_else(
+        |error| {
+            let fallback = fallback(read());
             quote!(#error #fallback)
-        }
-    }
+        },
+        expand::expand,
+    )
 }
 
 /// An impl that stands in for the real one, so that the uses of the type give no further errors.
-fn fallback(input: DeriveInput) -> TokenStream {
-    let mut krate = default_crate();
-    for attr in input.attrs.iter().filter(|attr| attr.path().is_ident("generate")) {
-        let _ = attr.parse_nested_meta(|meta| {
-            if meta.path.is_ident("crate") {
-                krate = meta.value()?.parse::<Path>()?.into_token_stream();
-            }
-            Ok(())
-        });
-    }
-    let mut generics = input.generics;
+fn fallback(Data { attrs, name, mut generics, .. }: Data) -> TokenStream {
+    let mut options = Attrs::default();
+    let _ = options.read(&attrs, Position::Type);
     // The binder keeps a bound that does not hold from being an error.
-    generics
-        .make_where_clause()
-        .predicates
-        .push(parse_quote!(for<'__any> Self: ::core::fmt::Debug));
-    implement(&krate, &input.ident, &generics, &quote!(::core::unreachable!()))
+    generics.predicates.push(quote!(for<'__any> Self: ::core::fmt::Debug));
+    implement(
+        &options.krate.unwrap_or_else(default_crate),
+        &name,
+        &generics,
+        &quote!(::core::unreachable!()),
+    )
 }
 
 fn implement(
@@ -50,7 +44,7 @@ fn implement(
     generics: &Generics,
     body: &TokenStream,
 ) -> TokenStream {
-    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    let [impl_generics, type_generics, where_clause] = generics.split();
     let source = crate::tokens::hidden("_source");
     quote! {
         #[automatically_derived]

@@ -1,16 +1,10 @@
 //! The `impl` under `#[state_machine]`, parsed and checked.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Group, Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::parse::Parser;
-use syn::spanned::Spanned;
-use syn::{
-    Attribute, Error, Expr, FnArg, GenericParam, Ident, ImplItem, ImplItemFn, ItemImpl, Meta, Path,
-};
-use syn::{Block, PatType, Result, ReturnType, Safety, Signature, Stmt, StmtMacro};
 
 use crate::binding::{Binding, Origin};
-use crate::meta;
+use crate::syntax::{Attribute, Error, Function, Impl, Input, Parameter, Result, settings};
 use crate::tokens::default_crate;
 
 pub struct Options {
@@ -20,24 +14,18 @@ pub struct Options {
 
 impl Options {
     /// Those before a mistake are kept.
-    pub fn parse(tokens: TokenStream) -> (Self, Result<()>) {
-        let (mut options, mut seen) =
-            (Self { krate: default_crate(), max_steps: quote!(100) }, Vec::new());
-        let parser = syn::meta::parser(|item| {
-            match meta::name(&item, &mut seen)?.as_str() {
-                "max_steps" => {
-                    options.max_steps = meta::value::<Expr>(&item, "500")?.into_token_stream()
-                }
-                "crate" => {
-                    options.krate = meta::value::<Path>(&item, "my_forall")?.into_token_stream()
-                }
-                _ => return Err(item.error(
+    pub fn parse(tokens: &TokenStream) -> (Self, Result<()>) {
+        let mut options = Self { krate: default_crate(), max_steps: quote!(100) };
+        let result = settings(Input::new(tokens), &mut Vec::new(), &mut |name, setting| {
+            match name {
+                "max_steps" => options.max_steps = setting.expression("500")?,
+                "crate" => options.krate = setting.path("my_forall")?,
+                _ => return Err(setting.error(
                     "unknown option; `#[state_machine]` takes `max_steps = 500` and `crate = path`",
                 )),
             }
             Ok(())
         });
-        let result = parser.parse2(tokens);
         (options, result)
     }
 }
@@ -59,8 +47,8 @@ pub struct Method {
 
 pub struct Rule {
     pub method: Method,
-    pub when: Option<Expr>,
-    pub weight: Option<Expr>,
+    pub when: Option<TokenStream>,
+    pub weight: Option<TokenStream>,
     /// The field whose bundle takes what it gives.
     pub into: Option<Ident>,
     pub arguments: Vec<Argument>,
@@ -75,19 +63,18 @@ pub struct Argument {
 }
 
 impl Argument {
-    fn new(mut argument: PatType) -> Result<Self> {
-        let ours = Vec::from_iter(argument.attrs.extract_if(.., |it| it.path().is_ident("from")));
-        let binding = Binding::of(argument, "a rule")?;
+    fn new(mut parameter: Parameter) -> Result<Self> {
+        let ours = Attribute::take(&mut parameter.attrs, "from");
+        let binding = Binding::of(parameter, "a rule")?;
         let from = match (&ours[..], &binding.origin) {
             ([], _) => None,
-            ([attr], Origin::Type(_)) => Some(attr.parse_args().map_err(|_| {
-                Error::new_spanned(
-                    attr,
-                    "expected the field that holds a `Bundle`, as in `#[from(files)]`",
-                )
-            })?),
+            ([attr], Origin::Type(_)) => {
+                let field = attr.arguments().and_then(|mut it| it.word().filter(|_| it.is_empty()));
+                let message = "expected the field that holds a `Bundle`, as in `#[from(files)]`";
+                Some(field.ok_or_else(|| Error::on(attr, message))?)
+            }
             ([.., attr], _) => {
-                return Err(Error::new_spanned(
+                return Err(Error::on(
                     attr,
                     "an argument comes from one bundle or one strategy; remove this",
                 ));
@@ -102,63 +89,63 @@ impl Machine {
         self.rules.iter().map(|rule| &rule.method).chain(&self.invariants).any(|it| it.is_async)
     }
 
-    pub fn new(item: ItemImpl) -> Result<Self> {
-        if let Some((path, _)) = &item.trait_ {
+    pub fn new(mut item: Impl) -> Result<Self> {
+        if let Some(path) = &item.of_trait {
             let message =
                 "`#[state_machine]` goes on the type's own `impl`, not on that of a trait";
-            return Err(Error::new_spanned(path, message));
+            return Err(Error::on(path, message));
         }
         let mut machine = Self::default();
-        for item in item.items {
-            if let ImplItem::Fn(function) = item {
-                machine.add(function)?;
-            }
+        for method in item.methods() {
+            machine.add(method)?;
         }
         if machine.rules.is_empty() {
             let message =
                 "a state machine needs a rule; put `#[rule]` on a method that takes `&mut self`";
-            return Err(Error::new_spanned(&item.self_ty, message));
+            return Err(Error::on(&item.ty, message));
         }
         Ok(machine)
     }
 
-    fn add(&mut self, ImplItemFn { attrs, mut sig, block, .. }: ImplItemFn) -> Result<()> {
-        let error = |tokens: &dyn ToTokens, message| Err(Error::new_spanned(tokens, message));
-        let mut ours =
-            attrs.iter().filter(|it| it.path().is_ident("rule") || it.path().is_ident("invariant"));
+    fn add(&mut self, function: &Function) -> Result<()> {
+        let Function { attrs, parameters, body, .. } = function;
+        let mut arguments = parameters.iter().filter(|it| it.receiver.is_none());
+        let error = |tokens: &dyn ToTokens, message| Err(Error::on(tokens, message));
+        let mut ours = attrs.iter().filter(|it| it.is("rule") || it.is("invariant"));
         let (attr, is_rule) = match (ours.next(), ours.next()) {
             (_, Some(second)) => {
                 return error(second, "a method is one rule or one invariant; remove this");
             }
-            (Some(attr), None) => (attr, attr.path().is_ident("rule")),
+            (Some(attr), None) => (attr, attr.is("rule")),
             (None, None) => {
-                let mut attrs = arguments(&mut sig).flat_map(|argument| argument.attrs);
-                return attrs
-                    .find(|attr| attr.path().is_ident("strategy") || attr.path().is_ident("from"))
-                    .map_or(Ok(()), |attr| {
+                let mut attrs = arguments.flat_map(|argument| &argument.attrs);
+                return attrs.find(|attr| attr.is("strategy") || attr.is("from")).map_or(
+                    Ok(()),
+                    |attr| {
                         error(
                             &attr,
                             "only a rule draws its arguments; put `#[rule]` on this method",
                         )
-                    });
+                    },
+                );
             }
         };
-        let method = Method::new(&attrs, &sig, if is_rule { "a rule" } else { "an invariant" })?;
+        let method = Method::new(function, if is_rule { "a rule" } else { "an invariant" })?;
         if is_rule {
-            let arguments = arguments(&mut sig).map(Argument::new).collect::<Result<_>>()?;
+            let arguments = arguments.cloned().map(Argument::new).collect::<Result<_>>()?;
             let mut rule = Rule {
                 method,
                 when: None,
                 weight: None,
                 into: None,
                 arguments,
-                has_opening: opening(&block) > 0,
+                has_opening: opening(body).is_some(),
             };
             rule.parse_options(attr)?;
             self.rules.push(rule);
-        } else if !matches!(attr.meta, Meta::Path(_)) {
+        } else if !attr.rest.is_empty() {
             return error(attr, "`#[invariant]` takes no options; it is checked after every step");
-        } else if let Some(argument) = arguments(&mut sig).next() {
+        } else if let Some(argument) = arguments.next() {
             return error(
                 &argument,
                 "an invariant takes only `&self`; to draw a value, make it a `#[rule]`",
@@ -170,84 +157,73 @@ impl Machine {
     }
 }
 
-/// How many `assume!`s a body begins with.
-pub fn opening(body: &Block) -> usize {
-    body.stmts.iter().take_while(|it| is_assumption(it)).count()
-}
-
-fn is_assumption(statement: &Stmt) -> bool {
-    let Stmt::Macro(StmtMacro { mac, semi_token: Some(_), .. }) = statement else { return false };
-    mac.path.segments.last().is_some_and(|it| it.ident == "assume")
-}
-
-fn arguments(sig: &mut Signature) -> impl Iterator<Item = PatType> {
-    std::mem::take(&mut sig.inputs).into_iter().filter_map(|argument| match argument {
-        FnArg::Typed(argument) => Some(argument),
-        FnArg::Receiver(_) => None,
-    })
+/// The `assume!`s that a body begins with, if it has any, and the rest of it.
+pub fn opening(body: &Group) -> Option<[TokenStream; 2]> {
+    let (start, mut ahead, mut end) = (Input::inside(body), Input::inside(body), None);
+    ahead.skip_inner_attributes();
+    loop {
+        ahead.attributes();
+        let is_assumption = ahead.path().last().is_some_and(|it| it == "assume") && ahead.eat("!");
+        ahead.skip();
+        if !(is_assumption && ahead.eat(";")) {
+            return end.map(|end: Input| [end.since(&start), end.rest()]);
+        }
+        end = Some(ahead.clone());
+    }
 }
 
 impl Rule {
     fn parse_options(&mut self, attr: &Attribute) -> Result<()> {
-        if let Meta::Path(_) = attr.meta {
-            return Ok(());
-        }
-        let mut seen = Vec::new();
-        attr.parse_nested_meta(|item| {
-            match meta::name(&item, &mut seen)?.as_str() {
-                "when" => self.when = Some(meta::value(&item, "!self.model.is_empty()")?),
-                "weight" => self.weight = Some(meta::value(&item, "3")?),
-                "into" => self.into = Some(meta::value(&item, "files")?),
-                _ => {
-                    return Err(item.error(
+        settings(
+            attr.arguments().unwrap_or_else(|| attr.rest.clone()),
+            &mut Vec::new(),
+            &mut |name, setting| {
+                match name {
+                    "when" => self.when = Some(setting.expression("!self.model.is_empty()")?),
+                    "weight" => self.weight = Some(setting.expression("3")?),
+                    "into" => self.into = Some(setting.value("files", Input::word)?),
+                    _ => {
+                        return Err(setting.error(
                         "unknown option; `#[rule]` takes `when = condition`, `weight = 3` and `into = field`",
                     ));
+                    }
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            },
+        )
     }
 }
 
 impl Method {
-    fn new(attrs: &[Attribute], sig: &Signature, what: &str) -> Result<Self> {
-        let error = |tokens: &dyn ToTokens, problem| {
-            Err(Error::new_spanned(tokens, format!("{what} {problem}")))
-        };
-        if let Safety::Unsafe(keyword) = &sig.safety {
+    fn new(function: &Function, what: &str) -> Result<Self> {
+        let error =
+            |tokens: &dyn ToTokens, problem| Err(Error::on(tokens, &format!("{what} {problem}")));
+        if let Some(keyword) = function.qualifier("unsafe") {
             return error(keyword, "cannot be `unsafe`; use an `unsafe` block in its body");
         }
-        if let Some(param) =
-            sig.generics.params.iter().find(|it| !matches!(it, GenericParam::Lifetime(_)))
-        {
-            return error(param, "cannot be generic; put the parameter on the `impl`");
+        if let Some(parameter) = function.generics.first_generic() {
+            return error(parameter, "cannot be generic; put the parameter on the `impl`");
         }
-        let receiver = match sig.receiver() {
-            Some(receiver) if receiver.to_token_stream().to_string().contains('&') => {
-                receiver.self_token.to_token_stream()
-            }
-            Some(receiver) => {
-                return error(
-                    receiver,
-                    "must leave the machine for the next step; take `&mut self` or `&self`",
-                );
-            }
-            None => return error(&sig.ident, "is a method; give it `&mut self` or `&self`"),
+        let Some(first @ Parameter { receiver: Some(receiver), .. }) = function.parameters.first()
+        else {
+            return error(&function.name, "is a method; give it `&mut self` or `&self`");
         };
-        let output = match &sig.output {
-            ReturnType::Type(_, ty) => ty.span(),
-            ReturnType::Default => sig.ident.span(),
-        };
+        if !first.to_token_stream().to_string().contains('&') {
+            return error(
+                first,
+                "must leave the machine for the next step; take `&mut self` or `&self`",
+            );
+        }
         Ok(Self {
-            name: sig.ident.clone(),
-            cfgs: cfgs_of(attrs),
-            receiver,
-            output,
-            is_async: sig.asyncness.is_some(),
+            name: function.name.clone(),
+            cfgs: cfgs_of(&function.attrs),
+            receiver: receiver.to_token_stream(),
+            output: function.output_span(),
+            is_async: function.qualifier("async").is_some(),
         })
     }
 }
 
 pub fn cfgs_of(attrs: &[Attribute]) -> TokenStream {
-    attrs.iter().filter(|attr| attr.path().is_ident("cfg")).map(ToTokens::to_token_stream).collect()
+    attrs.iter().filter(|attr| attr.is("cfg")).map(ToTokens::to_token_stream).collect()
 }

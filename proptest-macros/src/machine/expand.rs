@@ -2,18 +2,17 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use syn::ItemImpl;
-use syn::ext::IdentExt;
 
 use super::ast::{Machine, Method, Options, Rule, cfgs_of};
 use super::step::{judged, step, work};
-use crate::tokens::{at, hidden};
+use crate::syntax::Impl;
+use crate::tokens::{at, hidden, unraw};
 
-pub fn expand(options: &Options, item: &ItemImpl, machine: &Machine) -> TokenStream {
+pub fn expand(options: &Options, item: &Impl, machine: &Machine) -> TokenStream {
     let Options { krate, max_steps } = options;
     let (this, trace) = (hidden("_this"), hidden("_trace"));
     let rules = machine.rules.iter().map(|Rule { method, .. }| {
-        let (cfgs, name, [weight, step]) = (&method.cfgs, method.name.unraw().to_string(), helpers(method));
+        let (cfgs, name, [weight, step]) = (&method.cfgs, unraw(&method.name), helpers(method));
         quote!(#cfgs #krate::__private::Rule { name: #name, weight: Self::#weight, step: Self::#step })
     });
     let checks = machine.invariants.iter().map(|method| {
@@ -27,7 +26,7 @@ pub fn expand(options: &Options, item: &ItemImpl, machine: &Machine) -> TokenStr
         check: |#this, #trace| #check,
     });
     let methods = machine.rules.iter().map(|rule| methods(krate, rule));
-    let (ty, (generics, _, bounds)) = (&item.self_ty, item.generics.split_for_impl());
+    let (ty, [generics, _, bounds]) = (&item.ty, item.generics.split());
     let name = if machine.is_async() { quote!(AsyncStateMachine) } else { quote!(StateMachine) };
     let implementation = implement(options, item, &name, &table);
     quote!(#item #[automatically_derived] impl #generics #ty #bounds { #(#methods)* } #implementation)
@@ -36,19 +35,20 @@ pub fn expand(options: &Options, item: &ItemImpl, machine: &Machine) -> TokenStr
 /// The trait of this `name`.
 pub fn implement(
     Options { krate, .. }: &Options,
-    item: &ItemImpl,
+    item: &Impl,
     name: &TokenStream,
     table: &TokenStream,
 ) -> TokenStream {
-    let (ty, (generics, _, bounds)) = (&item.self_ty, item.generics.split_for_impl());
+    let (ty, [generics, _, bounds]) = (&item.ty, item.generics.split());
     quote!(#[automatically_derived] impl #generics #krate::stateful::#name for #ty #bounds {
         fn __machine() -> #krate::__private::Machine<Self> { #table }
     })
 }
 
 fn helpers(method: &Method) -> [Ident; 2] {
-    let name = method.name.unraw();
-    ["weight", "step"].map(|what| format_ident!("__{what}_of_{name}", span = at(name.span())))
+    let name = unraw(&method.name);
+    ["weight", "step"]
+        .map(|what| format_ident!("__{what}_of_{name}", span = at(method.name.span())))
 }
 
 fn methods(krate: &TokenStream, rule: &Rule) -> TokenStream {

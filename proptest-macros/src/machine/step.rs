@@ -2,13 +2,11 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::Pat;
-use syn::ext::IdentExt;
-use syn::spanned::Spanned;
 
 use super::ast::{Argument, Method, Rule, cfgs_of};
 use crate::binding::{Binding, Origin, owned};
-use crate::tokens::{at, call, hidden};
+use crate::syntax::span;
+use crate::tokens::{at, call, hidden, unraw};
 
 /// A `Work` of these statements.
 pub fn work(krate: &TokenStream, is_async: bool, statements: &TokenStream) -> TokenStream {
@@ -24,7 +22,7 @@ fn called(
     kind: &str,
     arguments: &TokenStream,
 ) -> TokenStream {
-    let (what, wait) = (format!("the {kind} `{}`", name.unraw()), is_async.then(|| quote!(.await)));
+    let (what, wait) = (format!("the {kind} `{}`", unraw(name)), is_async.then(|| quote!(.await)));
     quote_spanned!(*output=> #what, Self::#name(#arguments) #wait)
 }
 
@@ -55,8 +53,7 @@ pub fn step(krate: &TokenStream, rule @ Rule { method, into, .. }: &Rule) -> Tok
             (quote!(), quote!(::core::option::Option::None), judged(method, "rule", &arguments))
         }
         Some(field) => {
-            let letter =
-                field.unraw().to_string().chars().find(|it| it.is_alphabetic()).unwrap_or('v');
+            let letter = unraw(field).chars().find(|it| it.is_alphabetic()).unwrap_or('v');
             let called = called(method, "rule", &arguments);
             let run =
                 quote_spanned!(method.output=> #trace.give(#called, &mut #receiver.#field, #gift));
@@ -84,10 +81,7 @@ impl Parts {
         let Argument { binding, from } = &arguments[nth];
         let (cfgs, name, receiver) = (cfgs_of(&binding.attrs), binding.name(), &method.receiver);
         // Later strategies see an argument that has a name.
-        let local = match &binding.pattern {
-            Pat::Ident(pattern) => pattern.ident.clone(),
-            _ => hidden(&format!("argument_{nth}")),
-        };
+        let local = binding.variable().unwrap_or_else(|| hidden(&format!("argument_{nth}")));
         let Some(field) = from else {
             let ty = match &binding.origin {
                 Origin::Type(ty) | Origin::Strategy(Some(ty), _) => quote!(#ty),
@@ -111,7 +105,7 @@ impl Parts {
             #cfgs #[allow(unused_variables)] let #local = #receiver.#field.__get(#handle);
         });
         self.shown.extend(quote!(#cfgs (#name, &#handle),));
-        let mutability = binding.loan().and_then(|it| it.mutability.as_ref());
+        let mutability = binding.loan().and_then(|it| it.mutability);
         self.takings
             .extend(quote!(#cfgs let #mutability #value = #receiver.#field.__take(#handle);));
         let loan = binding.loan().map(|_| quote!(&#mutability));
@@ -125,12 +119,12 @@ fn draw(krate: &TokenStream, argument: &Binding) -> TokenStream {
     match &argument.origin {
         Origin::Type(ty) => {
             let owned = owned(ty);
-            call(krate, ty.span(), &quote!(argument_any::<#owned>), &quote!(#trace, #name))
+            call(krate, span(ty), &quote!(argument_any::<#owned>), &quote!(#trace, #name))
         }
         Origin::Strategy(ty, strategy) => {
-            let arguments = quote_spanned!(at(strategy.span())=> #trace, #name, &(#strategy));
+            let arguments = quote_spanned!(at(span(strategy))=> #trace, #name, &(#strategy));
             let ty = ty.as_ref().filter(|_| argument.loan().is_none());
-            call(krate, strategy.span(), &quote!(argument::<#ty>), &arguments)
+            call(krate, span(strategy), &quote!(argument::<#ty>), &arguments)
         }
     }
 }

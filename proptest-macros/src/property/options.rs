@@ -1,11 +1,9 @@
 //! The options in `#[property(..)]`.
 
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
-use syn::parse::Parser;
-use syn::{Expr, LitStr, Path, Result};
+use proc_macro2::{Literal, TokenStream};
+use quote::{quote, quote_spanned};
 
-use crate::meta::{flag, name, value};
+use crate::syntax::{Input, Result, literal, settings};
 use crate::tokens::{at, default_crate, located};
 
 const KNOWN: &str = "`cases`, `seed`, `time`, `exhaustive`, `preemptions`, `max_shrink_iters`, \
@@ -18,42 +16,42 @@ pub struct Options {
     pub krate: TokenStream,
     /// Calls of `Runner` methods.
     runner: TokenStream,
-    time: Option<LitStr>,
-    timeout: Option<LitStr>,
+    time: Option<Literal>,
+    timeout: Option<Literal>,
     is_isolated: bool,
     pub should_fail: bool,
     /// A function that runs a future to its end.
-    pub executor: Option<Expr>,
+    pub executor: Option<TokenStream>,
     pub is_deferred: bool,
 }
 
-pub fn parse(tokens: TokenStream) -> Result<Options> {
+pub fn parse(tokens: &TokenStream) -> Result<Options> {
     let mut options = Options { krate: default_crate(), ..Options::default() };
-    let mut seen = Vec::new();
-    let parser = syn::meta::parser(|meta| {
-        let name = name(&meta, &mut seen)?;
-        match name.as_str() {
+    let string = |input: &mut Input| input.literal().filter(|it| literal::string(it).is_some());
+    settings(Input::new(tokens), &mut Vec::new(), &mut |name, setting| {
+        match name {
             "cases" | "seed" | "preemptions" | "max_shrink_iters" | "max_failures" => {
-                let (method, value) = (&meta.path, value::<Expr>(&meta, "1000")?);
+                let (value, method) = (setting.expression("1000")?, &setting.name);
                 options.runner.extend(quote!(.#method(#value)));
             }
-            "exhaustive" => options.runner.extend(flag(&meta)?.then(|| quote!(.exhaustive()))),
-            "time" => options.time = Some(value(&meta, "\"2s\"")?),
-            "timeout" => options.timeout = Some(value(&meta, "\"500ms\"")?),
-            "isolate" => options.is_isolated = flag(&meta)?,
-            "should_fail" => options.should_fail = flag(&meta)?,
-            "executor" => options.executor = Some(value(&meta, "futures::executor::block_on")?),
-            "crate" => options.krate = value::<Path>(&meta, "my_name")?.into_token_stream(),
+            "exhaustive" => options.runner.extend(setting.flag()?.then(|| quote!(.exhaustive()))),
+            "time" => options.time = Some(setting.value("\"2s\"", string)?),
+            "timeout" => options.timeout = Some(setting.value("\"500ms\"", string)?),
+            "isolate" => options.is_isolated = setting.flag()?,
+            "should_fail" => options.should_fail = setting.flag()?,
+            "executor" => {
+                options.executor = Some(setting.expression("futures::executor::block_on")?)
+            }
+            "crate" => options.krate = setting.path("my_name")?,
             DEFERRED => options.is_deferred = true,
             _ => {
                 return Err(
-                    meta.error(format!("unknown option `{name}`; `#[property]` takes {KNOWN}"))
+                    setting.error(&format!("unknown option `{name}`; `#[property]` takes {KNOWN}"))
                 );
             }
         }
         Ok(())
-    });
-    parser.parse2(tokens)?;
+    })?;
     Ok(options)
 }
 
@@ -71,7 +69,7 @@ impl Options {
     }
 
     /// The runtime's parser reads it, as the test is compiled.
-    fn duration(&self, text: &LitStr) -> TokenStream {
+    fn duration(&self, text: &Literal) -> TokenStream {
         let krate = located(&self.krate, text.span());
         quote_spanned! {at(text.span())=> {
             const TIME: ::core::time::Duration = #krate::__private::duration(#text)
