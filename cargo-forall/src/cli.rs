@@ -2,6 +2,7 @@
 
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
+use std::thread;
 use std::time::Duration;
 
 use clap::{Args, Parser};
@@ -52,15 +53,20 @@ pub struct Mutate {
     /// Where verdicts are kept from run to run [default: target/forall/record]
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// Leaves out the settings in Cargo.toml
-    #[arg(long)]
-    pub no_settings: bool,
+    /// How long the build of one mutant may take [default: by the usual build]
+    #[arg(long, value_name = "TIME", value_parser = timeout)]
+    pub build_timeout: Option<Duration>,
+    /// Only the tests of this package [default: the mutated ones, and members that use them]
+    #[arg(long, value_name = "NAME")]
+    pub test_package: Vec<String>,
     #[command(flatten)]
     pub outputs: Outputs,
     #[command(flatten)]
     pub mutants: Mutants,
     #[command(flatten)]
     pub tests: Tests,
+    #[command(flatten)]
+    pub allowance: Allowance,
     #[command(flatten)]
     pub packages: Packages,
 }
@@ -76,42 +82,33 @@ pub struct Merge {
 
 #[derive(Args)]
 pub struct Fuzz {
-    /// Only the tests whose names contain this
-    #[arg(value_name = "TESTNAME")]
-    pub filter: Option<String>,
     /// How long to search in all, such as 30s or 1h30m. Builds do not count [default: until Ctrl-C]
-    #[arg(short, long, value_parser = time)]
+    #[arg(long, value_parser = time)]
     pub time: Option<Duration>,
-    /// How many searches run at once [default: one for each core]
-    #[arg(short, long, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
     /// Where cases are kept from run to run [default: target/forall/corpus]
     #[arg(long, value_name = "FOLDER")]
     pub corpus: Option<PathBuf>,
     /// Dependencies whose code guides the search too, as that of the workspace does
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub instrument: Vec<String>,
-    /// How long one case may run before it fails, unless its property has a timeout
-    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds)]
-    pub timeout: Duration,
-    /// How much memory a process may hold before its case fails
-    #[arg(long, value_name = "MIB", default_value = "2048")]
-    pub memory: NonZeroU32,
     /// Where to write the page [default: target/forall]
     #[arg(short, long, value_name = "FOLDER")]
     pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub tests: Tests,
+    #[command(flatten)]
+    pub allowance: Allowance,
     #[command(flatten)]
     pub packages: Packages,
 }
 
 #[derive(Args)]
 pub struct Report {
-    /// Only the tests whose names contain this
-    #[arg(value_name = "TESTNAME")]
-    pub filter: Option<String>,
     /// Where to write the page [default: target/forall]
     #[arg(short, long, value_name = "FOLDER")]
     pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub tests: Tests,
     #[command(flatten)]
     pub packages: Packages,
 }
@@ -170,11 +167,11 @@ pub struct Mutants {
 #[derive(Args)]
 #[command(next_help_heading = "Which tests, and how")]
 pub struct Tests {
-    /// Only the tests of this package [default: the mutated ones, and members that use them]
-    #[arg(long, value_name = "NAME")]
-    pub test_package: Vec<String>,
-    /// Only the tests whose file or name contains this
-    #[arg(long, value_name = "TEXT")]
+    /// Only the tests whose names contain this
+    #[arg(value_name = "TESTNAME")]
+    pub filter: Option<String>,
+    /// The first release had this in place of TESTNAME. It matches the file too
+    #[arg(long, value_name = "TEXT", hide = true)]
     pub only_test: Vec<String>,
     /// Not the tests whose file or name contains this
     #[arg(long, value_name = "TEXT")]
@@ -182,21 +179,40 @@ pub struct Tests {
     /// How many tests run at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
+    /// For the tests, as in `cargo test -- --include-ignored`
+    #[arg(last = true, value_name = "ARGUMENTS")]
+    test_args: Vec<String>,
+}
+
+impl Tests {
+    /// Those that `cargo test` would give to each test program.
+    pub fn arguments(&self) -> Vec<String> {
+        [self.filter.as_slice(), &self.test_args].concat()
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.jobs.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+}
+
+#[derive(Args, Clone, Copy, Hash)]
+pub struct Allowance {
+    /// When a run counts as endless [default: 5s for a searched case; for a mutant, by its test's usual cost]
+    #[arg(long, value_name = "TIME", value_parser = timeout)]
+    pub timeout: Option<Duration>,
     /// How much memory a test may take
     #[arg(long, value_name = "MIB", default_value = "2048")]
     pub memory: NonZeroU32,
-    /// How long a test may run before a mutant counts as endless [default: by the test's usual cost]
-    #[arg(long, value_name = "SECONDS")]
-    pub timeout: Option<NonZeroU32>,
-    /// Multiplies the time and the steps that a test gets by its usual cost
-    #[arg(long, value_name = "N", default_value = "1", conflicts_with = "timeout")]
-    pub timeout_factor: NonZeroU32,
-    /// How long the build of one mutant may take [default: by the usual build]
-    #[arg(long, value_name = "SECONDS")]
-    pub build_timeout: Option<NonZeroU32>,
-    /// For the tests, as in `cargo test -- --include-ignored`
-    #[arg(last = true, value_name = "ARGUMENTS")]
-    pub test_args: Vec<String>,
+}
+
+impl Allowance {
+    pub fn time_of_case(self) -> Duration {
+        self.timeout.unwrap_or(Duration::from_secs(5))
+    }
+
+    pub fn bytes(self) -> u64 {
+        u64::from(self.memory.get()) << 20
+    }
 }
 
 #[derive(Args)]
@@ -241,6 +257,9 @@ pub struct Packages {
     /// The path of Cargo.toml
     #[arg(long, value_name = "PATH")]
     pub manifest_path: Option<PathBuf>,
+    /// Leaves out the settings in Cargo.toml
+    #[arg(long, help_heading = None)]
+    pub no_settings: bool,
 }
 
 impl Packages {
@@ -267,6 +286,7 @@ fn time(text: &str) -> Result<Duration, &'static str> {
     Ok(time.min(LONGEST))
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+/// A bare number is of seconds, as other tools have it.
+fn timeout(text: &str) -> Result<Duration, &'static str> {
     time(text).or_else(|_| time(&format!("{text}s")))
 }

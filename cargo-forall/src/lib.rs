@@ -13,6 +13,7 @@ mod fuzz;
 mod git;
 mod hash;
 mod hunt;
+mod listing;
 mod mutate;
 mod mutator;
 mod observe;

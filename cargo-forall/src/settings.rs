@@ -1,4 +1,4 @@
-//! The command line, with what `Cargo.toml` adds to that of `mutate`. Each key there is a flag.
+//! The command line, with what `Cargo.toml` adds to it. Each key there is a flag.
 
 use std::collections::HashSet;
 use std::env;
@@ -16,18 +16,23 @@ use crate::project;
 /// These only make sense for one run.
 const NO_SETTINGS: [&str; 4] = ["help", "list", "manifest-path", "no-settings"];
 /// These are paths from the manifest.
-const PATHS: [&str; 3] = ["accepted", "output", "record"];
+const PATHS: [&str; 4] = ["accepted", "corpus", "output", "record"];
 
 pub fn command() -> Result<Command> {
     // Cargo passes the name of the subcommand first.
     let given = env::args_os().enumerate().filter(|(at, it)| !(*at == 1 && it == "forall"));
     let mut words = Vec::from_iter(given.map(|(_, word)| word));
     let command = Command::parse_from(&words);
-    let Command::Mutate(options) = &command else { return Ok(command) };
-    let Packages { manifest_path, package: named, .. } = &options.packages;
-    if options.no_settings {
+    let (subcommand, Packages { manifest_path, package: named, no_settings: false, .. }) =
+        (match &command {
+            Command::Mutate(options) => ("mutate", &options.packages),
+            Command::Fuzz(options) => ("fuzz", &options.packages),
+            Command::Report(options) => ("report", &options.packages),
+            Command::Merge(_) => return Ok(command),
+        })
+    else {
         return Ok(command);
-    }
+    };
     // The command itself says what is wrong with the workspace.
     let Ok(metadata) = project::metadata(manifest_path.as_deref()) else { return Ok(command) };
     let package = match (&named[..], &metadata.workspace_default_packages()[..]) {
@@ -41,9 +46,9 @@ pub fn command() -> Result<Command> {
     let workspace =
         ("workspace", &metadata.workspace_metadata, metadata.workspace_root.join("Cargo.toml"));
     for (kind, table, manifest) in package.into_iter().chain([workspace]) {
-        let Some(table) = table.pointer("/forall/mutate") else { continue };
+        let Some(table) = table.pointer(&format!("/forall/{subcommand}")) else { continue };
         add(table, manifest.as_std_path(), &mut words, &mut settled)
-            .with_context(|| format!("in [{kind}.metadata.forall.mutate] of {manifest}"))?;
+            .with_context(|| format!("in [{kind}.metadata.forall.{subcommand}] of {manifest}"))?;
     }
     Ok(Command::parse_from(words))
 }
@@ -58,20 +63,22 @@ fn add(
     let mut program = Command::command();
     program.build();
     let matches = program.clone().get_matches_from(&*words);
-    let (mutate, given) = (program.find_subcommand("mutate"), matches.subcommand_matches("mutate"));
-    let (mutate, given) = mutate.zip(given).context("it is not `mutate`")?;
+    let (subcommand, given) = matches.subcommand().context("there is no command")?;
+    let subcommand = program.find_subcommand(subcommand).context("there is no such command")?;
     let is_given =
         |arg: &Arg| given.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
     let name = |arg: &Arg| arg.get_long().unwrap_or("test-args").to_owned();
-    let settings = || mutate.get_arguments().filter(|it| !NO_SETTINGS.contains(&&*name(it)));
+    let is_setting =
+        |arg: &&Arg| arg.get_long().map_or(arg.is_last_set(), |it| !NO_SETTINGS.contains(&it));
+    let settings = || subcommand.get_arguments().filter(is_setting);
     for (key, value) in table.as_object().context("it has to be a table")? {
         let arg = settings().find(|it| name(it) == key.replace('_', "-")).with_context(|| {
             format!(
                 "`{key}` is no setting. There are {}",
-                Vec::from_iter(settings().map(name)).join(", ")
+                Vec::from_iter(settings().filter(|it| !it.is_hide_set()).map(name)).join(", ")
             )
         })?;
-        let clash = |a: &Arg, b: &Arg| mutate.get_arg_conflicts_with(a).contains(&b);
+        let clash = |a: &Arg, b: &Arg| subcommand.get_arg_conflicts_with(a).contains(&b);
         if !settled.insert(name(arg))
             || settings().any(|it| is_given(it) && (it == arg || clash(it, arg) || clash(arg, it)))
         {

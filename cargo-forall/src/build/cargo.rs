@@ -16,7 +16,7 @@ use cargo_metadata::{Artifact, CompilerMessage, Message, Package};
 
 use super::config::Config;
 use super::{instrument, keeper, wrapper};
-use crate::cli::Packages;
+use crate::cli::{Packages, Tests};
 use crate::process::{Ending, Limits, Supervisor};
 use crate::project::LIBRARIES;
 use crate::scratch::Scratch;
@@ -26,6 +26,7 @@ pub struct Cargo<'a> {
     pub scratch: &'a Scratch,
     pub supervisor: &'a Supervisor,
     pub options: &'a Packages,
+    pub tests: &'a Tests,
     pub config: Config,
 }
 
@@ -52,11 +53,12 @@ pub struct Log {
 impl<'a> Cargo<'a> {
     pub fn new(
         options: &'a Packages,
+        tests: &'a Tests,
         scratch: &'a Scratch,
         supervisor: &'a Supervisor,
     ) -> Result<Self> {
         let config = Config::load(supervisor)?;
-        Ok(Self { scratch, supervisor, options, config })
+        Ok(Self { scratch, supervisor, options, tests, config })
     }
 
     /// With the options that choose packages and features.
@@ -124,6 +126,18 @@ impl<'a> Cargo<'a> {
 
     pub fn run(&self, cargo: &mut Command) -> Result<Log> {
         self.run_within(cargo, Limits::default())
+    }
+
+    /// For a command of `keep_tests`. Rustdoc chooses its tests by the arguments.
+    pub fn run_keeping(&self, cargo: &mut Command, limits: Limits) -> Result<Log> {
+        self.run_within(cargo.arg("--").args(self.tests.arguments()), limits)
+    }
+
+    /// Fails with the compiler's own words, after the `advice`.
+    pub fn ensure_builds(&self, packages: &[&Package], advice: &str) -> Result<()> {
+        let log = self.run(self.test(packages).args(["--no-run", "--quiet"]))?;
+        ensure!(log.is_success(), "the code does not build{advice}\n\n{}", log.errors());
+        Ok(())
     }
 
     pub fn run_within(&self, cargo: &mut Command, limits: Limits) -> Result<Log> {

@@ -40,13 +40,11 @@ pub struct Invocation {
 }
 
 impl Invocation {
-    /// Without the folder and the variables.
     pub fn command(&self) -> Command {
-        let Some((runner, arguments)) = self.runner.split_first() else {
-            return Command::new(&self.program);
-        };
-        let mut command = Command::new(runner);
-        command.args(arguments).arg(&self.program);
+        let mut words = self.runner.iter().map(AsRef::as_ref).chain([self.program.as_os_str()]);
+        let mut command = Command::new(words.next().unwrap_or_default());
+        command.args(words).current_dir(&self.folder).env_clear().envs(self.variables.clone());
+        command.stdin(Stdio::null());
         command
     }
 
@@ -54,12 +52,7 @@ impl Invocation {
     pub fn tests(&self, arguments: &[String], supervisor: &Supervisor) -> Result<BTreeSet<String>> {
         let names = |more: &[&str]| {
             let (mut command, log) = (self.command(), supervisor.folder().join("answer"));
-            command.current_dir(&self.folder).env_clear().envs(self.variables.clone());
-            command
-                .args(["--list", "--format=terse"])
-                .args(arguments)
-                .args(more)
-                .stdin(Stdio::null());
+            command.args(["--list", "--format=terse"]).args(arguments).args(more);
             command.env(PROFILE, "/dev/null");
             let ending = supervisor.run_logged(&mut command, &log, Limits::default())?;
             let (answer, program) = (fs::read(log)?, self.program.display());

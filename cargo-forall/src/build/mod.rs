@@ -12,14 +12,12 @@ pub mod instrument;
 pub mod instrumented;
 pub mod keeper;
 mod plain;
-mod programs;
+pub mod programs;
 mod weave;
 mod woven;
 pub mod wrapper;
 
-use std::process::Command;
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use cargo_metadata::Package;
 
 pub use blame::Refusal;
@@ -28,24 +26,17 @@ pub use programs::{Harness, Program};
 pub use woven::Hooks;
 
 use crate::plan::Plan;
-use crate::process::Limits;
 use crate::project::Project;
-use cargo::{Cargo, Log};
+use cargo::Cargo;
 
 pub struct Builder<'a> {
     pub project: &'a Project,
     pub plan: &'a Plan,
     pub cargo: &'a Cargo<'a>,
     pub tested: Vec<&'a Package>,
-    pub test_args: &'a [String],
 }
 
 impl Builder<'_> {
-    /// Rustdoc chooses its tests by the arguments.
-    fn run_keeping(&self, cargo: &mut Command, limits: Limits) -> Result<Log> {
-        self.cargo.run_within(cargo.arg("--").args(self.test_args), limits)
-    }
-
     /// Makes the copy as the user's code is.
     pub fn restore(&self) -> Result<()> {
         let scratch = self.cargo.scratch;
@@ -58,23 +49,20 @@ impl Builder<'_> {
         self.restore()?;
         let skips = Vec::from_iter(without.map(|name| format!("--skip={name}")));
         let mut test = self.cargo.test(&self.tested);
-        test.arg("--").args(self.test_args).args(skips.first().map(|_| "--exact")).args(&skips);
+        test.arg("--")
+            .args(self.cargo.tests.arguments())
+            .args(skips.first().map(|_| "--exact"))
+            .args(&skips);
         Ok(self.cargo.run(&mut test)?.is_success())
     }
 
     /// Fails with the compiler's own words about the restored copy.
     fn ensure_builds(&self) -> Result<()> {
         self.restore()?;
-        let log = self.cargo.run(self.cargo.test(&self.tested).args(["--no-run", "--quiet"]))?;
         let way_out = match self.tested[..] {
             [_] => "",
             _ => ". To leave out the tests of a package, name the others with --test-package",
         };
-        let errors = log.errors();
-        ensure!(
-            log.is_success(),
-            "the code does not build, even with no mutant{way_out}\n\n{errors}"
-        );
-        Ok(())
+        self.cargo.ensure_builds(&self.tested, &format!(", even with no mutant{way_out}"))
     }
 }

@@ -51,7 +51,7 @@ impl<'a> Plain<'a> {
                 .woven()
                 .try_for_each(|it| cargo.scratch.write(&it.path, &plain.woven(it).text))?;
         }
-        let log = builder.run_keeping(
+        let log = builder.cargo.run_keeping(
             &mut cargo.keep_tests(&builder.tested, Version::Original)?,
             Limits::default(),
         )?;
@@ -109,7 +109,7 @@ impl<'a> Plain<'a> {
     pub fn build_edited(&self, site: Site, targets: Targets, limits: Limits) -> Result<Built> {
         let mut command = self.builder.cargo.keep_tests(&self.builder.tested, Version::Edited)?;
         command.args((targets == Targets::Tests).then_some("--tests"));
-        let log = self.builder.run_keeping(&mut command, limits)?;
+        let log = self.builder.cargo.run_keeping(&mut command, limits)?;
         let (death, message) = match log.ending {
             Ending::OutOfTime => (Death::OutOfTime, String::new()),
             Ending::OutOfMemory => (Death::OutOfMemory, String::new()),

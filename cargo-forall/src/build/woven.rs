@@ -83,7 +83,7 @@ impl Builder<'_> {
         let switch = self.cargo.supervisor.folder().join("switch");
         let mut command = self.cargo.keep_tests(&self.tested, Version::Woven)?;
         Setting::TRACING.apply(&mut command, &switch, self.plan.wanted.len())?;
-        let log = self.run_keeping(&mut command, Limits::default())?;
+        let log = self.cargo.run_keeping(&mut command, Limits::default())?;
         for (hook, reach) in Trace::read(&switch)?.reached() {
             reached.entry(hook).and_modify(|it| *it = reach.max(*it)).or_insert(reach);
         }

@@ -4,17 +4,17 @@ mod lines;
 
 use std::process::ExitCode;
 use std::time::SystemTime;
-use std::{mem, path, thread};
+use std::{mem, path};
 
 use anyhow::{Result, ensure};
 
 use crate::build::instrumented;
 use crate::cli::Fuzz;
+use crate::listing::Listing;
 use crate::observe::record::{Record, State};
 use crate::observe::{self, page};
 use crate::process::Supervisor;
 use crate::project::Project;
-use crate::search::protocol::Allowance;
 use crate::search::survey::{self, Survey};
 use crate::search::view::{self, View};
 use crate::search::workshop::Workshop;
@@ -32,19 +32,16 @@ pub fn run(options: &Fuzz) -> Result<ExitCode> {
     supervisor.adopt_strays();
     let workshop = Workshop {
         supervisor: &supervisor,
-        jobs: options.jobs.map_or_else(thread::available_parallelism, Ok)?.get(),
-        allowance: Allowance { time: options.timeout, mebibytes: options.memory.get() },
+        jobs: options.tests.jobs(),
+        allowance: options.allowance,
         corpus,
         rider: &(),
     };
 
     progress::stage("Running", "the tests, to find their properties");
-    let filter = options.filter.as_deref().unwrap_or_default();
-    let Survey { properties, gaps } = survey::properties(
-        mem::take(&mut build.programs),
-        |_, name| name.contains(filter),
-        &workshop,
-    )?;
+    let listing = Listing::of(mem::take(&mut build.programs), &options.tests, &supervisor)?;
+    listing.ensure_any(&options.tests)?;
+    let Survey { properties, gaps } = survey::properties(&listing.tests, &workshop)?;
     for text in gaps.iter().filter_map(|it| it.state.text()) {
         eprintln!("warning: {text}");
     }

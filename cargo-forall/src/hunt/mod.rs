@@ -11,9 +11,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::build::{Builder, Harness, Hooks, Program};
+use crate::listing::{Listing, Test};
 use crate::observe::record::State;
 use crate::results::{Diagnosis, Kill, Retry};
-use crate::search::protocol::Allowance;
 use crate::search::survey::{self, Property, Survey};
 use crate::search::view::View;
 use crate::search::workshop::Workshop;
@@ -23,9 +23,6 @@ use crate::text::count;
 use crate::{progress, search};
 use case::Case;
 use chase::{Chase, Claim};
-
-/// How long one case may run, on the real code and its mutants together.
-const TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct Hunt<'a> {
     pub builder: &'a Builder<'a>,
@@ -58,7 +55,7 @@ impl Hunt<'_> {
         let workshop = &Workshop {
             supervisor: lab.supervisor,
             jobs: lab.jobs,
-            allowance: Allowance { time: TIMEOUT, mebibytes: (lab.memory >> 20) as u32 },
+            allowance: lab.allowance,
             corpus: self.builder.project.home().join("hunt/corpus"),
             rider: chase,
         };
@@ -112,7 +109,7 @@ impl Hunt<'_> {
         bag: &mut Bag,
     ) -> Result<()> {
         let Claim { mutant, is_tainted, case, report, .. } = claim;
-        let record = self.record(&test.file, test.name.as_deref());
+        let record = self.record(test);
         let case = case.zip(record).map(|(it, record)| (it.of(&record.test.invocation), record));
         let ruling = match &case {
             _ if !is_tainted => Ruling::RealFailure(None),
@@ -153,21 +150,19 @@ impl Hunt<'_> {
                 invocation.variables = suite::variables(invocation);
             }
         }
-        let is_wanted = |file: &str, name: &str| self.record(file, Some(name)).is_some();
-        let Survey { properties, gaps } = survey::properties(programs, is_wanted, workshop)?;
+        let mut tests = Listing::of(programs, self.builder.cargo.tests, workshop.supervisor)?.tests;
+        tests.retain(|test| self.record(test).is_some());
+        let Survey { properties, gaps } = survey::properties(&tests, workshop)?;
         gaps.iter().filter_map(|it| it.state.text()).for_each(|it| eprintln!("warning: {it}"));
         anyhow::ensure!(!properties.is_empty(), "no property can be searched");
         Ok(properties)
     }
 
-    /// That of a property that has given no cause for doubt. One with a harness of its own has no `name`.
-    fn record(&self, file: &str, name: Option<&str>) -> Option<&Record<'_>> {
-        self.baseline.records.iter().find(|it| {
-            it.test.name.file == file
-                && name.is_none_or(|name| it.test.name.name == name)
-                && it.is_property
-                && self.court.trusts(it.number)
-        })
+    /// That of its namesake in the usual build, if that is a property and has given no cause for doubt.
+    fn record(&self, test: &Test) -> Option<&Record<'_>> {
+        let mut records = self.baseline.records.iter();
+        records
+            .find(|it| it.test.name == test.name && it.is_property && self.court.trusts(it.number))
     }
 
     /// With the case of a claim in place.

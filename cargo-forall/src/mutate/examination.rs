@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::Findings;
 use super::failures::ensure_none_fail;
@@ -11,10 +11,11 @@ use crate::build::Builder;
 use crate::cli::Mutate;
 use crate::find::Skip;
 use crate::hunt::{Bag, Hunt};
+use crate::listing::{Listing, Test};
 use crate::progress;
 use crate::record::{Digests, Grounds, Keys, Place, Record};
 use crate::results::{Retry, Verdict};
-use crate::suite::{Baseline, Court, Lab, Listing, Memory, Stop, Test};
+use crate::suite::{Baseline, Court, Lab, Memory, Stop};
 use crate::text::count;
 
 pub struct Examination<'a> {
@@ -46,15 +47,11 @@ impl Examination<'_> {
             place.save(self.record);
         }
 
-        let lab = &Lab::new(cargo.supervisor, &options.tests, plan.wanted.len())?;
-        let Listing { tests, broken, left_out } = Listing::of(programs, &options.tests, lab)?;
-        ensure!(
-            tests.len() + broken.len() + left_out.len() > 0,
-            "there are no tests, so nothing could kill a mutant. Write one, or turn on the features \
-             that your tests need"
-        );
+        let lab = &Lab::new(cargo.supervisor, options, plan.wanted.len());
+        let listing = Listing::of(programs, &options.tests, cargo.supervisor)?;
+        listing.ensure_any(&options.tests)?;
+        let Listing { tests, broken, left_out } = listing;
         ensure_none_fail(&broken, &left_out, builder)?;
-        ensure!(!tests.is_empty(), "--only-test and --skip-test leave no tests to run");
         progress::stage("Running", &format!("{} with no mutant on", count(tests.len(), "test")));
         let baseline = Baseline::run(lab, &Vec::from_iter(tests.iter().enumerate()), 1)?;
         ensure_none_fail(&baseline.failures, &left_out, builder)?;
@@ -150,7 +147,7 @@ impl Examination<'_> {
                 "Rebuilding",
                 &format!("for {what}, one at a time (--no-rebuild skips this)"),
             );
-            let rebuilds = Rebuilds { builder, court, options: &options.tests, stop: self.stop() };
+            let rebuilds = Rebuilds { builder, court, options, stop: self.stop() };
             let mut tried = rebuilds.try_all(&rest, tests, grounds.entries())?;
             for (site, trial) in rest.into_iter().filter_map(|it| Some((it, tried.remove(&it.id)?)))
             {

@@ -3,9 +3,9 @@
 use anyhow::{Result, bail};
 
 use crate::build::Builder;
+use crate::listing::Failure;
 use crate::progress;
 use crate::results::TestName;
-use crate::suite::Failure;
 use crate::text::count;
 
 /// How many failing tests have their output shown.

@@ -1,7 +1,6 @@
 //! The mutants that cannot be switched on. Each is made as a real edit, built and tested.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
@@ -9,18 +8,19 @@ use anyhow::Result;
 
 use super::failures::ensure_none_fail;
 use crate::build::{Builder, Built, Plain, Targets};
-use crate::cli::Tests;
+use crate::cli::Mutate;
 use crate::find::Skip;
+use crate::listing::{Listing, Test};
 use crate::plan::Site;
 use crate::process::Limits;
 use crate::progress;
 use crate::results::{Death, Diagnosis, Kill, Verdict};
-use crate::suite::{Baseline, Court, Listing, Stop, Test, Trial};
+use crate::suite::{Baseline, Court, Stop, Trial};
 
 pub struct Rebuilds<'a> {
     pub builder: &'a Builder<'a>,
     pub court: &'a Court<'a>,
-    pub options: &'a Tests,
+    pub options: &'a Mutate,
     pub stop: Stop,
 }
 
@@ -35,14 +35,15 @@ impl Rebuilds<'_> {
     ) -> Result<BTreeMap<usize, Trial>> {
         let (lab, start) = (self.court.lab, Instant::now());
         let (plain, programs) = Plain::build(self.builder, entries)?;
-        let Listing { tests, broken, left_out } = Listing::of(programs, self.options, lab)?;
+        let Listing { tests, broken, left_out } =
+            Listing::of(programs, &self.options.tests, lab.supervisor)?;
         // A mutant of a procedural macro may never end. Cargo runs a compiler on each core.
-        let seconds = |it: NonZeroU32| Duration::from_secs(it.get().into());
-        let usual =
-            start.elapsed() * 5 + self.options.timeout.map_or(Duration::from_secs(20), seconds);
+        let usual = start.elapsed() * 5 + lab.allowance.timeout.unwrap_or(Duration::from_secs(20));
         let limits = Limits {
-            time: Some(self.options.build_timeout.map_or(usual, seconds)),
-            memory: Some(lab.memory * (thread::available_parallelism()?.get() as u64 + 1)),
+            time: Some(self.options.build_timeout.unwrap_or(usual)),
+            memory: Some(
+                lab.allowance.bytes() * (thread::available_parallelism()?.get() as u64 + 1),
+            ),
         };
         ensure_none_fail(&broken, &left_out, self.builder)?;
         let numbers: HashMap<_, _> = woven.iter().map(|it| &it.name).zip(0..).collect();
@@ -95,7 +96,7 @@ impl Rebuilds<'_> {
                 Built::Verdict(verdict) => return Ok(verdict.into()),
             };
             let Listing { mut tests, broken, .. } =
-                Listing::of(programs, self.options, self.court.lab)?;
+                Listing::of(programs, &self.options.tests, self.court.lab.supervisor)?;
             if let Some(doctest) = broken.first() {
                 let error = doctest.output.lines().find(|it| !it.is_empty()).unwrap_or_default();
                 let kill = Kill::by_build(Death::Failed, format!("{}: {error}", doctest.name));

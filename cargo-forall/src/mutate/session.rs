@@ -23,11 +23,11 @@ pub fn results(
     options: &Mutate,
     supervisor: &Supervisor,
 ) -> Result<Results> {
-    let named = project.named(&options.tests.test_package)?;
+    let named = project.named(&options.test_package)?;
     let scratch = &Scratch::create(project, "mutate")?;
-    let cargo = &Cargo::new(&options.packages, scratch, supervisor)?;
+    let cargo = &Cargo::new(&options.packages, &options.tests, scratch, supervisor)?;
     let tested = if named.is_empty() { features::tested(project, cargo)? } else { named };
-    let builder = &Builder { project, plan, cargo, tested, test_args: &options.tests.test_args };
+    let builder = &Builder { project, plan, cargo, tested };
     // This settles the versions of the dependencies, where no Cargo.lock has.
     cargo.run(cargo.command("tree", &builder.tested).arg("--depth=0"))?;
 

@@ -8,17 +8,22 @@ pub mod page;
 mod property;
 pub mod record;
 
+use std::fs;
+use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use crate::build::cargo::{self, Cargo};
+use crate::build::cargo::{self, Cargo, Version};
+use crate::build::programs;
 use crate::cli::Report;
-use crate::process::Supervisor;
+use crate::listing::{Listing, SHOWN_LINES, Test};
+use crate::process::{Limits, Supervisor};
 use crate::project::{LIBRARIES, Project, relative};
 use crate::scratch::Scratch;
+use crate::text::abridged;
 use crate::{files, progress, terminal};
-use orphans::Saved;
 use property::{Outcome, Property};
 use record::Record;
 
@@ -31,28 +36,26 @@ pub fn run(options: &Report) -> Result<ExitCode> {
     let supervisor = Supervisor::start()?;
     let scratch = Scratch::create(&project, "report")?;
     scratch.complete(&project)?;
-    let cargo = Cargo::new(&options.packages, &scratch, &supervisor)?;
+    let cargo = Cargo::new(&options.packages, &options.tests, &scratch, &supervisor)?;
     turn_observation_on(&project, &cargo)?;
     let observations = project.home().join(OBSERVATIONS);
     files::empty_folder(&observations)?;
 
     progress::stage("Building", "the tests");
     let spinner = progress::spinner()?;
-    let log = cargo.run(cargo.test(&packages).args(["--no-run", "--quiet"]))?;
-    ensure!(log.is_success(), "the code does not build\n\n{}", log.errors());
-    progress::stage("Running", "the tests");
-    supervisor.adopt_strays();
-    let mut tests = cargo.test(&packages);
-    // A failure would be saved in the copy, where nobody finds it.
-    tests.env("FORALL_OBSERVE", &observations).env("FORALL_PERSIST", "0");
-    let log = cargo.run(tests.arg("--").args(&options.filter))?;
-    let mut saved: Vec<_> = packages.iter().flat_map(|it| Saved::all_in(it)).collect();
-    if !saved.is_empty() {
-        let listing = cargo.run(cargo.test(&packages).args(["--", "--list"]))?.lines;
-        saved.retain(|it| it.is_orphan(&listing));
+    let mut build = cargo.keep_tests(&packages, Version::Original)?;
+    let log = cargo.run_keeping(&mut build, Limits::default())?;
+    if !log.is_built {
+        cargo.ensure_builds(&packages, "")?;
     }
+    let programs = programs::collect(&log, &cargo, Version::Original)?;
+    let saved = orphans::among(&packages, &programs, &supervisor)?;
+    let listing = Listing::of(programs, &options.tests, &supervisor)?;
+    listing.ensure_any(&options.tests)?;
+    progress::stage("Running", "the tests");
+    let failure = run_observed(&listing, &cargo, &observations)?;
     drop(spinner);
-    for Saved { file, .. } in saved {
+    for file in saved {
         eprintln!(
             "warning: {} is stale: its test no longer exists, so its cases never run. Rename it \
              after its test, or delete it",
@@ -65,15 +68,38 @@ pub fn run(options: &Report) -> Result<ExitCode> {
         !properties.is_empty(),
         "no property ran. A plain `Runner` is not observed. Check TESTNAME, the \
          packages and the features\n\n{}",
-        if log.is_success() { "" } else { log.errors() }
+        failure.as_deref().unwrap_or_default()
     );
-    if !log.is_success() && properties.iter().all(|it| it.outcome() == Outcome::Passed) {
+    if failure.is_some() && properties.iter().all(|it| it.outcome() == Outcome::Passed) {
         eprintln!("warning: a test failed, but no property did. `cargo test` shows which");
     }
     let folder = options.output.clone().unwrap_or(project.home());
     terminal::print(&summary(&properties))?;
     page::write(&folder, &project.title(), &properties, Record::read(&folder).as_ref())?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The tests of a program share a process, as under `cargo test`. Gives the output of one that failed.
+fn run_observed(listing: &Listing, cargo: &Cargo, observations: &Path) -> Result<Option<String>> {
+    let (supervisor, mut failure) =
+        (cargo.supervisor, listing.broken.first().map(|it| it.to_string()));
+    let log = supervisor.folder().join("log");
+    supervisor.adopt_strays();
+    for tests in listing.tests.chunk_by(|a, b| Arc::ptr_eq(&a.invocation, &b.invocation)) {
+        let mut command =
+            tests[0].command(&Vec::from_iter(tests[1..].iter().filter_map(Test::part)));
+        if listing.left_out.is_empty() && tests[0].part().is_some() {
+            command = tests[0].invocation.command();
+            command.args(cargo.tests.arguments());
+        }
+        // A failure would be saved in the copy, where nobody finds it.
+        command.env("FORALL_OBSERVE", observations).env("FORALL_PERSIST", "0");
+        command.envs(cargo.tests.jobs.map(|jobs| ("RUST_TEST_THREADS", jobs.to_string())));
+        if !tests[0].passes_with(supervisor.run_logged(&mut command, &log, Limits::default())?) {
+            failure = Some(abridged(&String::from_utf8_lossy(&fs::read(&log)?), SHOWN_LINES));
+        }
+    }
+    Ok(failure)
 }
 
 /// What the last `report` saw, if there was one.

@@ -6,16 +6,36 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use cargo_metadata::Package;
 use walkdir::WalkDir;
+
+use crate::build::{Harness, Program};
+use crate::process::Supervisor;
 
 const FOLDER: &str = "forall-regressions";
 /// Their files are not named after tests.
 const NOT_TARGETS: [&str; 2] = ["doctests", "fuzz"];
 
+/// Those of `packages`, whose tests are in these `programs`.
+pub fn among(
+    packages: &[&Package],
+    programs: &[Program],
+    supervisor: &Supervisor,
+) -> Result<Vec<PathBuf>> {
+    let (saved, mut tests) =
+        (Vec::from_iter(packages.iter().flat_map(|it| Saved::all_in(it))), Vec::new());
+    for program in programs.iter().filter(|_| !saved.is_empty()) {
+        if let Harness::Libtest(invocation) = &program.harness {
+            tests.extend(invocation.tests(&["--include-ignored".into()], supervisor)?);
+        }
+    }
+    Ok(saved.into_iter().filter(|it| it.is_orphan(&tests)).map(|it| it.file).collect())
+}
+
 /// A file whose path tells its test.
-pub struct Saved<'a> {
-    pub file: PathBuf,
+struct Saved<'a> {
+    file: PathBuf,
     package: &'a Package,
     target: String,
     /// As `cargo test` knows it.
@@ -23,7 +43,7 @@ pub struct Saved<'a> {
 }
 
 impl<'a> Saved<'a> {
-    pub fn all_in(package: &'a Package) -> Vec<Self> {
+    fn all_in(package: &'a Package) -> Vec<Self> {
         let folder = package.manifest_path.with_file_name(FOLDER).into_std_path_buf();
         files(&folder, "txt").filter_map(|file| Self::new(package, &folder, file)).collect()
     }
@@ -38,11 +58,11 @@ impl<'a> Saved<'a> {
         is_test.then_some(Self { file, package, target, test })
     }
 
-    /// `listing` is what the tests print for `--list`. A test that only another feature or platform
+    /// `listing` has the names of the tests. One that only another feature or platform
     /// builds is not in it, so one that is in the text of its package is taken to exist.
-    pub fn is_orphan(&self, listing: &[String]) -> bool {
+    fn is_orphan(&self, listing: &[String]) -> bool {
         let Self { package, target, test, .. } = self;
-        let listed = || listing.iter().filter_map(|line| line.strip_suffix(": test"));
+        let listed = || listing.iter();
         let name = function(test);
         let has_target = package.targets.iter().any(|it| it.name.replace('-', "_") == *target);
         let has_test = || {
@@ -79,7 +99,7 @@ fn files(folder: &Path, extension: &str) -> impl Iterator<Item = PathBuf> {
 fn a_file_is_an_orphan_unless_something_may_still_read_it() {
     let metadata = cargo_metadata::MetadataCommand::new().no_deps().exec().unwrap();
     let package = metadata.packages.iter().find(|it| it.name == env!("CARGO_PKG_NAME")).unwrap();
-    let listing = ["a::listed: test".to_owned(), "b::files: test".to_owned()];
+    let listing = ["a::listed".to_owned(), "b::files".to_owned()];
     let is_orphan = |file: &str| {
         Saved::new(package, Path::new(""), file.into()).is_some_and(|it| it.is_orphan(&listing))
     };

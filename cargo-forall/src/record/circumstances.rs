@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Tree;
 use crate::build::Builder;
-use crate::cli::{Mutate, Packages, Tests};
+use crate::cli::{Mutate, Packages};
 use crate::hash::hash;
 
 /// Raise it when a change of ours could change a verdict.
@@ -47,8 +47,7 @@ impl Circumstances {
         variables.sort();
         let Packages { features, all_features, no_default_features, tests, lib, test, .. } =
             &options.packages;
-        let Tests { memory, timeout, timeout_factor, build_timeout, test_args, .. } =
-            &options.tests;
+        let limits = (options.allowance, options.build_timeout);
         let tested = Vec::from_iter(builder.tested.iter().map(|it| it.name.as_str()));
         let build = (
             tested,
@@ -66,15 +65,7 @@ impl Circumstances {
             hash(config.toolchain()?),
             tree.manifests(),
             hash((&config.text, variables)),
-            hash((
-                build,
-                options.matrix,
-                memory,
-                timeout,
-                timeout_factor,
-                build_timeout,
-                test_args,
-            )),
+            hash((build, options.matrix, limits, options.tests.arguments())),
         ]))
     }
 

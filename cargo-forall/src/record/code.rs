@@ -12,8 +12,9 @@ use crate::build::Hooks;
 use crate::files;
 use crate::find::{self, Digest, Function, Part, Role, Spot};
 use crate::hash::{self, hash};
+use crate::listing::Test;
 use crate::plan::Plan;
-use crate::suite::{Code, Prints, Test};
+use crate::suite::{Code, Prints};
 
 pub struct Digests<'a> {
     tree: &'a Tree<'a>,

@@ -120,7 +120,8 @@ impl Job<'_> {
             if story.verdict.is_some() {
                 ended.get_or_insert_with(Instant::now);
             }
-            let is_late = ended.is_some_and(|it| it.elapsed() > self.workshop.allowance.time)
+            let is_late = ended
+                .is_some_and(|it| it.elapsed() > self.workshop.allowance.time_of_case())
                 || withdrawn.is_some_and(|it| it.elapsed() > GRACE)
                 || !story.has_begun && start.elapsed() > 2 * survey::patience(self.workshop);
             if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -151,7 +152,7 @@ impl Job<'_> {
             _ if story.first_failure.is_some() => None,
             Some(Excess::Time) => Some("ran out of time".to_owned()),
             Some(Excess::Memory) => {
-                Some(format!("held over {} MiB", self.workshop.allowance.mebibytes))
+                Some(format!("held over {} MiB", self.workshop.allowance.memory))
             }
             None => (status.signal() == Some(Signal::KILL.as_raw())).then(|| "was killed".into()),
         };

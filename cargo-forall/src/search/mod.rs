@@ -41,7 +41,7 @@ pub fn run(
     );
     let blank = |it: &Property| Searched {
         name: it.name.clone(),
-        file: it.test.file.clone(),
+        file: it.test.name.file.clone(),
         ..Searched::default()
     };
     let budget = time.map(|it| it * workshop.jobs as u32);

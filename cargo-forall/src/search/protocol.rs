@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use crate::cli::Allowance;
 use crate::results::Evidence;
 use crate::switch::Reach;
 
@@ -49,13 +50,6 @@ pub struct Stint {
     /// How long this one is, and how long it may get if the corpus is slow.
     pub length: Duration,
     pub longest: Duration,
-}
-
-/// What one case may take.
-#[derive(Clone, Copy)]
-pub struct Allowance {
-    pub time: Duration,
-    pub mebibytes: u32,
 }
 
 pub enum Event {
@@ -114,11 +108,11 @@ impl Orders {
             Task::Witness => "witness",
         };
         let (others, nth) = (u8::from(runs_others), stint.nth);
-        let [length, longest, timeout] = [stint.length, stint.longest, allowance.time]
+        let [length, longest, timeout] = [stint.length, stint.longest, allowance.time_of_case()]
             .map(|it| it.as_micros().min(u64::MAX.into()));
         let text = format!(
             "{task} {hash} {number} {twins} {others} {nth} {length} {longest} {timeout} {} {test}",
-            allowance.mebibytes
+            allowance.memory
         );
         command
             .env("__FORALL_ORDERS", text)

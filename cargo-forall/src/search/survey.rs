@@ -3,21 +3,20 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::protocol::{Block, Event, Orders, Stint, Task};
-use super::workshop::{Test, Workshop};
-use crate::build::{Harness, Program};
+use super::workshop::Workshop;
+use crate::listing::Test;
 use crate::observe::record::{Searched, State};
 use crate::process::Ending;
 use crate::progress;
 
 /// One outermost block of a test.
 pub struct Property {
-    pub test: Arc<Test>,
+    pub test: Test,
     pub name: String,
     pub block: Block,
     /// Whether its test gets to it when the blocks before it run.
@@ -43,38 +42,16 @@ struct Sighting {
 /// How long a test may run with its blocks.
 const USUAL: Duration = Duration::from_secs(10);
 
-/// Of the tests that are `wanted`, by their files and names.
-pub fn properties(
-    mut programs: Vec<Program>,
-    wanted: impl Fn(&str, &str) -> bool,
-    workshop: &Workshop,
-) -> Result<Survey> {
-    programs.sort_by(|a, b| a.file.cmp(&b.file));
-    let mut tests = Vec::new();
-    for Program { file, harness } in programs {
-        let (names, invocation) = match harness {
-            Harness::Libtest(it) => {
-                let names = it.tests(&[], workshop.supervisor)?.into_iter();
-                (names.filter(|name| wanted(&file, name)).map(Some).collect(), Arc::new(it))
-            }
-            Harness::Whole { name, invocation, .. } if wanted(&file, &name) => {
-                (vec![None], Arc::new(invocation))
-            }
-            _ => continue,
-        };
-        let test =
-            |name| Arc::new(Test { file: file.clone(), name, invocation: invocation.clone() });
-        tests.extend(names.into_iter().map(test));
-    }
+pub fn properties(tests: &[Test], workshop: &Workshop) -> Result<Survey> {
     let mut all = Survey::default();
-    for one in progress::parallel(workshop.jobs, &tests, |job, test| survey(test, job, workshop))? {
+    for one in progress::parallel(workshop.jobs, tests, |job, test| survey(test, job, workshop))? {
         all.properties.extend(one.properties);
         all.gaps.extend(one.gaps);
     }
     Ok(all)
 }
 
-fn survey(test: &Arc<Test>, job: usize, workshop: &Workshop) -> Result<Survey> {
+fn survey(test: &Test, job: usize, workshop: &Workshop) -> Result<Survey> {
     let Sighting { mut blocks, ending, .. } = look(test, false, job, workshop)?;
     let mut usual = match blocks.is_empty() {
         true => Sighting { blocks: BTreeMap::new(), falsified: BTreeMap::new(), ending },
@@ -86,7 +63,7 @@ fn survey(test: &Arc<Test>, job: usize, workshop: &Workshop) -> Result<Survey> {
         blocks.clear();
     }
     blocks.extend(usual.blocks.clone());
-    let label = test.name.as_ref().unwrap_or(&test.file);
+    let label = test.part().unwrap_or(&test.name.file);
     let problem = match ending {
         _ if ending.is_success() || usual.ending.is_success() || !usual.falsified.is_empty() => {
             None
@@ -98,8 +75,8 @@ fn survey(test: &Arc<Test>, job: usize, workshop: &Workshop) -> Result<Survey> {
         _ => Some("fails outside a property. `cargo test` shows how".to_owned()),
     };
     let gap = |problem| Searched {
-        name: label.clone(),
-        file: test.file.clone(),
+        name: label.to_owned(),
+        file: test.name.file.clone(),
         state: State::Unsearched(format!(
             "Test `{label}` may have a property that was not searched, as it {problem}"
         )),
@@ -107,7 +84,7 @@ fn survey(test: &Arc<Test>, job: usize, workshop: &Workshop) -> Result<Survey> {
     };
     let property = |(block, name): (Block, String)| {
         let mut name =
-            if name == *label || test.name.is_none() { name } else { format!("{label}: {name}") };
+            if name == label || test.part().is_none() { name } else { format!("{label}: {name}") };
         for (word, nth) in [("block", block.number), ("thread", block.twins + 1)] {
             name.extend((nth > 1).then(|| format!(" ({word} {nth})")));
         }
@@ -123,7 +100,7 @@ fn survey(test: &Arc<Test>, job: usize, workshop: &Workshop) -> Result<Survey> {
 
 /// How long a test may take to come to a property.
 pub fn patience(workshop: &Workshop) -> Duration {
-    (2 * workshop.allowance.time).max(Duration::from_secs(60))
+    (2 * workshop.allowance.time_of_case()).max(Duration::from_secs(60))
 }
 
 fn look(test: &Test, runs_others: bool, job: usize, workshop: &Workshop) -> Result<Sighting> {

@@ -3,27 +3,16 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::protocol::{Allowance, Event, Orders, Task};
-use crate::build::keeper::{self, Invocation};
+use super::protocol::{Event, Orders, Task};
+use crate::build::keeper;
+use crate::cli::Allowance;
 use crate::files;
+use crate::listing::{STEERING, Test};
 use crate::observe::record::State;
 use crate::process::{Ending, Supervisor};
-
-/// These would have a test run other cases than those of the search.
-const UNSET: [&str; 5] =
-    ["FORALL_OBSERVE", "FORALL_REPLAY", "FORALL_SHARD", "FORALL_TIME", "FORALL_VERBOSE"];
-
-pub struct Test {
-    /// The root of its crate.
-    pub file: String,
-    /// There is none if the program has a harness of its own, and so is one test.
-    pub name: Option<String>,
-    pub invocation: Arc<Invocation>,
-}
 
 /// What a hunt adds to a search. A `job` is given by its folder, and a property by its `row`.
 pub trait Rider: Sync {
@@ -80,13 +69,10 @@ impl Workshop<'_> {
     ) -> Result<Ending> {
         let (folder, invocation) = (self.folder(job), &test.invocation);
         files::empty_folder(&folder.join("tmp"))?;
-        let mut command = invocation.command();
-        command.args(test.name.iter().flat_map(|name| [name, "--exact", "--nocapture"]));
-        let variables =
-            invocation.variables.iter().filter(|(name, _)| !UNSET.iter().any(|it| name == it));
-        command.current_dir(&invocation.folder).env_clear().envs(variables.cloned());
+        let mut command = test.command(&["--nocapture"]);
+        STEERING.iter().for_each(|name| _ = command.env_remove(name));
         // A body that prints would fill any disk.
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        command.stdout(Stdio::null()).stderr(Stdio::null());
         command.env("TMPDIR", folder.join("tmp"));
         match orders.task {
             Task::Survey => command.env(keeper::PROFILE, "/dev/null").env("FORALL_PERSIST", "0"),
@@ -96,7 +82,7 @@ impl Workshop<'_> {
         };
         let package = invocation.variables.iter().find(|(name, _)| name == "CARGO_PKG_NAME");
         let corpus = self.corpus.join(package.map_or("".as_ref(), |(_, name)| name.as_os_str()));
-        let name = test.name.as_deref().unwrap_or("main");
+        let name = test.part().unwrap_or("main");
         let mut events = orders.give(&mut command, name, self.allowance, &folder, &corpus)?;
         self.rider.prepare(&folder, orders.task, &mut command)?;
         let ending = self.supervisor.watch(&mut command, || hear(events.news()))?;

@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::Test;
-use super::lab::{Conditions, Lab, Outcome, Timeout};
-use super::listing::Failure;
+use super::lab::{Conditions, Lab, Outcome};
+use crate::listing::{Failure, Test};
 use crate::progress;
 use crate::switch::{Mode, Reach, Setting};
 
@@ -127,15 +126,19 @@ impl Record<'_> {
         self.conditions.scale
     }
 
-    pub fn conditions(&self, mode: Mode, patience: Patience, timeout: Timeout) -> Conditions {
+    pub fn conditions(
+        &self,
+        mode: Mode,
+        patience: Patience,
+        timeout: Option<Duration>,
+    ) -> Conditions {
         let steps = |more| self.steps.saturating_mul(20).saturating_add(more);
         let (steps, time) = match (patience, timeout) {
             (Patience::Short, _) => (steps(1_000_000), self.elapsed * 5 + Duration::from_secs(1)),
-            (Patience::Long, Timeout::Usual(factor)) => {
-                let time = self.elapsed * 10 + Duration::from_secs(5);
-                (steps(50_000_000).saturating_mul(factor.into()), time.saturating_mul(factor))
+            (Patience::Long, None) => {
+                (steps(50_000_000), self.elapsed * 10 + Duration::from_secs(5))
             }
-            (Patience::Long, Timeout::Fixed(timeout)) => (u64::MAX, timeout.max(self.elapsed * 2)),
+            (Patience::Long, Some(timeout)) => (u64::MAX, timeout.max(self.elapsed * 2)),
         };
         let setting = Setting { mode, steps, ..self.conditions.setting };
         Conditions { setting, time: Some(time), ..self.conditions }

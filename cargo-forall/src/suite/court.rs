@@ -9,7 +9,8 @@ use anyhow::Result;
 
 use super::baseline::{Patience, Record};
 use super::lab::{Conditions, Outcome};
-use super::{Baseline, Lab, Memory, Test, Trial};
+use super::{Baseline, Lab, Memory, Trial};
+use crate::listing::Test;
 use crate::progress;
 use crate::results::Death;
 use crate::switch::Mode;
@@ -177,7 +178,8 @@ impl<'a> Court<'a> {
         company: Company,
         patience: Patience,
     ) -> Result<Outcome> {
-        let conditions = summons.record.conditions(summons.mode, patience, self.lab.timeout);
+        let conditions =
+            summons.record.conditions(summons.mode, patience, self.lab.allowance.timeout);
         self.run(job, summons, company, conditions)
     }
 

@@ -1,35 +1,29 @@
 //! One run of one test, in a process of its own.
 
+use std::env;
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::process::Command;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
 use anyhow::Result;
 
 use super::property::{self, Properties};
 use crate::build::keeper::Invocation;
-use crate::cli::Tests;
+use crate::cli::{Allowance, Mutate};
 use crate::files;
+use crate::listing::{STEERING, Test};
 use crate::process::{Ending, Limits, Supervisor};
-use crate::results::{Death, TestName};
+use crate::results::Death;
 use crate::switch::{Setting, Trace};
 
 /// How much of a test's output is read.
 const LONGEST_OUTPUT: u64 = 1 << 20;
 
 /// These would make runs differ, or have a snapshot tool rewrite what it is to check.
-const UNSET: [&str; 13] = [
+const UNSET: [&str; 8] = [
     "FORALL_MAX_FAILURES",
-    "FORALL_OBSERVE",
-    "FORALL_REPLAY",
-    "FORALL_SHARD",
-    "FORALL_TIME",
-    "FORALL_VERBOSE",
     "INSTA_FORCE_PASS",
     "INSTA_WORKSPACE_ROOT",
     "SNAPSHOTS",
@@ -52,29 +46,11 @@ const OFF: [&str; 2] = ["0", "false"];
 const DEFAULTS: [(&str, &str); 3] =
     [("FORALL_SEED", "1"), ("PROPTEST_RNG_SEED", "1"), ("RUST_MIN_STACK", "16777216")];
 
-#[derive(Clone)]
-pub struct Test {
-    pub name: TestName,
-    pub invocation: Arc<Invocation>,
-    pub arguments: Vec<String>,
-    pub should_panic: bool,
-}
-
 pub struct Lab<'a> {
     pub supervisor: &'a Supervisor,
     pub jobs: usize,
     pub hooks: usize,
-    /// In bytes, for each test.
-    pub memory: u64,
-    pub timeout: Timeout,
-}
-
-/// How long the user would wait for a test.
-#[derive(Clone, Copy)]
-pub enum Timeout {
-    /// So many times as long as its usual cost makes likely.
-    Usual(u32),
-    Fixed(Duration),
+    pub allowance: Allowance,
 }
 
 /// How a test is to be run.
@@ -97,13 +73,9 @@ pub struct Outcome {
 }
 
 impl<'a> Lab<'a> {
-    pub fn new(supervisor: &'a Supervisor, options: &Tests, hooks: usize) -> Result<Self> {
+    pub fn new(supervisor: &'a Supervisor, options: &Mutate, hooks: usize) -> Self {
         supervisor.adopt_strays();
-        let jobs = options.jobs.map_or_else(thread::available_parallelism, Ok)?.get();
-        let timeout =
-            options.timeout.map(|it| Timeout::Fixed(Duration::from_secs(it.get().into())));
-        let timeout = timeout.unwrap_or(Timeout::Usual(options.timeout_factor.get()));
-        Ok(Self { supervisor, jobs, hooks, memory: u64::from(options.memory.get()) << 20, timeout })
+        Self { supervisor, jobs: options.tests.jobs(), hooks, allowance: options.allowance }
     }
 
     /// No two runs at one time may have the same `job`.
@@ -111,11 +83,12 @@ impl<'a> Lab<'a> {
         let Conditions { setting, shrinks, scale, time } = conditions;
         let [switch, log, results, temporary] = ["switch", "log", "results", "tmp"]
             .map(|it| self.supervisor.folder().join(format!("{it}{job}")));
-        if !fs::read_dir(&temporary).is_ok_and(|mut entries| entries.next().is_none()) {
+        if !temporary.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
             files::empty_folder(&temporary)?;
         }
-        let mut command = command(&test.invocation);
-        command.args(&test.arguments).env("TMPDIR", temporary).env(property::VARIABLE, &results);
+        let mut command = test.command(&["--show-output"]);
+        command.env_clear().envs(variables(&test.invocation));
+        command.env("TMPDIR", temporary).env(property::VARIABLE, &results);
         if !shrinks {
             command.env("FORALL_MAX_SHRINK_ITERS", "0").env("PROPTEST_MAX_SHRINK_ITERS", "0");
         }
@@ -126,31 +99,25 @@ impl<'a> Lab<'a> {
         setting.apply(&mut command, &switch, self.hooks)?;
 
         let start = Instant::now();
-        let limits = Limits { time, memory: Some(self.memory) };
+        let limits = Limits { time, memory: Some(self.allowance.bytes()) };
         let ending = self.supervisor.run_logged(&mut command, &log, limits)?;
         let (elapsed, trace, output) = (start.elapsed(), Trace::read(&switch)?, start_of(&log)?);
         let death = match ending {
             Ending::OutOfTime => Some(Death::OutOfTime),
             Ending::OutOfMemory => Some(Death::OutOfMemory),
             _ if trace.ran_away() => Some(Death::OutOfSteps),
-            Ending::Exited(status) if status.success() != test.should_panic => None,
+            _ if test.passes_with(ending) => None,
             _ => Some(Death::Failed),
         };
         Ok(Outcome { death, output, properties: Properties::take(&results), trace, elapsed })
     }
 }
 
-fn command(invocation: &Invocation) -> Command {
-    let mut command = invocation.command();
-    command.current_dir(&invocation.folder).env_clear().envs(variables(invocation));
-    command
-}
-
 /// Those of a test. Of two with one name, the later holds.
 pub fn variables(invocation: &Invocation) -> Vec<(OsString, OsString)> {
     let own = invocation.variables.iter().filter(|(name, value)| {
         let wants_default = value.is_empty() && DEFAULTS.iter().any(|(default, _)| name == default);
-        !wants_default && !UNSET.iter().any(|unset| name == unset)
+        !wants_default && !UNSET.iter().chain(&STEERING).any(|unset| name == unset)
     });
     let persists = own.clone().all(|(name, value)| {
         name != "PROPTEST_DISABLE_FAILURE_PERSISTENCE"

@@ -3,7 +3,6 @@
 mod baseline;
 mod court;
 mod lab;
-mod listing;
 mod memory;
 mod property;
 mod summoning;
@@ -11,7 +10,6 @@ mod trial;
 
 pub use baseline::{Baseline, Record};
 pub use court::Court;
-pub use lab::{Lab, Test, variables};
-pub use listing::{Failure, Listing};
+pub use lab::{Lab, variables};
 pub use memory::{Code, Hearing, Memory, Prints};
 pub use trial::{Stop, Trial};

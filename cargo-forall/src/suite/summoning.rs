@@ -9,9 +9,10 @@ use anyhow::Result;
 
 use super::baseline::Patience;
 use super::court::{Company, Summons};
-use super::lab::{self, Outcome, Timeout};
-use super::{Baseline, Court, Hearing, Record, Stop, Test, Trial, property};
+use super::lab::{self, Outcome};
+use super::{Baseline, Court, Hearing, Record, Stop, Trial, property};
 use crate::find::Skip;
+use crate::listing::Test;
 use crate::progress;
 use crate::results::{Counterexample, Death, Diagnosis, Kill, Verdict};
 use crate::switch::{Mode, Reach, Runaway};
@@ -153,7 +154,7 @@ impl Court<'_> {
     pub fn ever_fails(&self, record: &Record) -> Result<bool> {
         let mut test = record.test.clone();
         Arc::make_mut(&mut test.invocation).variables.push((lab::REPLAYS.into(), "1".into()));
-        let conditions = record.conditions(Mode::Idle, Patience::Long, self.lab.timeout);
+        let conditions = record.conditions(Mode::Idle, Patience::Long, self.lab.allowance.timeout);
         for _ in 0..RERUNS {
             if self.lab.run(0, &test, conditions)?.death.is_some() {
                 return Ok(true);
@@ -200,8 +201,8 @@ impl Court<'_> {
     /// that failed will do.
     fn counterexample(&self, job: usize, summons: Summons) -> Result<Option<Counterexample>> {
         let Summons { record, mode, .. } = summons;
-        let mut conditions = record.conditions(mode, Patience::Short, Timeout::Usual(1));
-        conditions.time = record.conditions(mode, Patience::Long, Timeout::Usual(1)).time;
+        let mut conditions = record.conditions(mode, Patience::Short, None);
+        conditions.time = record.conditions(mode, Patience::Long, None).time;
         conditions.setting.runaway = Runaway::Panics;
         for shrinks in [true, false] {
             conditions.shrinks = shrinks;

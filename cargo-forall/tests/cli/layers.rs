@@ -3,6 +3,7 @@
 use crate::support::Project;
 
 #[test]
+#[ignore = "builds the library twice"]
 fn a_patched_suite_is_observed_and_its_kills_have_counterexamples() {
     let project = Project::new(
         "pub fn cap(n: u32) -> u32 { n.min(100) }

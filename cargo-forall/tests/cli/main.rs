@@ -15,6 +15,7 @@ mod reuse;
 mod safety;
 mod selection;
 mod support;
+mod surface;
 mod team;
 mod verdicts;
 mod weaving;

@@ -11,7 +11,7 @@ fn mutate(words: &str) -> Run {
 
 #[test]
 fn a_generator_that_never_makes_touching_intervals_does_not_trigger_the_boundary() {
-    mutate("--only-test never_touching --file lib.rs")
+    mutate("never_touching --file lib.rs")
         .finds(LIBRARY, BOUNDARY, "Survived, not triggered")
         .finds(LIBRARY, "`&&` with `||` in `Interval::contains`", "NoCoverage, not reached")
         .says("src/lib.rs:16:37: not triggered: replace `<` with `<=`")
@@ -76,5 +76,12 @@ fn the_report_turns_observation_on_under_a_renamed_dependency() {
     }
     assert!(page.contains("<h3>Steps by rule</h3>") && page.contains("step 2 = add(n = 1)</pre>"));
     assert!(!page.contains("</script") && !page.contains("<i>small"));
-    Project::intervals().run("report no_such_test").exits(2).says("no property ran");
+    Project::intervals().run("report no_such_test").exits(2).says("leave no tests to run");
+    for words in ["o --skip-test wrong", "-- o --skip wrong --test-threads 1"] {
+        let text = Project::intervals().run(&format!("report {words}")).exits(0).text;
+        assert!(
+            text.contains("oracle") && !text.contains("wrong") && !text.contains("symmetry"),
+            "{text}"
+        );
+    }
 }

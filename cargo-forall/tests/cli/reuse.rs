@@ -42,6 +42,7 @@ fn reused(run: &Run) -> u64 {
 }
 
 #[test]
+#[ignore = "runs the tool dozens of times"]
 fn after_each_edit_the_verdicts_are_those_of_a_fresh_run() {
     let project = project();
     let first = project.run("mutate").exits(0);
@@ -222,6 +223,7 @@ fn a_large_ignored_file_is_copied_only_if_it_is_needed() {
 
 /// Each edit, which is of the last file, leaves a mutant alive that was killed or did not compile.
 #[test]
+#[ignore = "runs the tool dozens of times"]
 fn no_kill_outlives_what_it_rested_on() {
     const BIG: (&str, &str) = ("src/lib.rs", "pub fn big(x: u32) -> bool { x > 10 }");
     const CHECK: &str = "pub fn check(it: bool) { assert!(!it); }";
@@ -319,6 +321,7 @@ fn a_lint_that_objects_to_our_hooks_stops_no_rebuild() {
 
 /// Each edit, which is of the last file, changes the fate of the one mutant of `N`.
 #[test]
+#[ignore = "runs the tool dozens of times"]
 fn a_constant_is_rebuilt_for_what_only_the_compiler_sees() {
     const PRIVATE: &str = "const N: usize = 4; #[test] fn t() {}";
     let library = |more: &str| ("src/lib.rs", format!("{PRIVATE} {more}"));

@@ -166,7 +166,7 @@ fn conclude(orders: &Orders, property: &Property, test: &Identity, mut report: R
     }
     report.classes = Default::default();
     if report.passed() {
-        report.warnings().for_each(|warning| orders.say(&format!("warning {warning}")));
+        report.warnings().iter().for_each(|warning| orders.say(&format!("warning {warning}")));
     }
     orders.say(&match report.failure().map(|failure| failure.kind()) {
         None => "passed".to_owned(),

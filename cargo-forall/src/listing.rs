@@ -1,0 +1,123 @@
+//! The single tests in the programs of a build, as the options choose them, and how each is started.
+
+use std::fmt;
+use std::process::Command;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use crate::build::keeper::Invocation;
+use crate::build::{Harness, Program};
+use crate::cli::Tests;
+use crate::process::{Ending, Supervisor};
+use crate::results::{Death, TestName};
+use crate::text::abridged;
+
+/// These would have a test run other cases than we ask for, or do more than we ask.
+pub const STEERING: [&str; 5] =
+    ["FORALL_OBSERVE", "FORALL_REPLAY", "FORALL_SHARD", "FORALL_TIME", "FORALL_VERBOSE"];
+/// How much of a failing test's output is shown.
+pub const SHOWN_LINES: usize = 60;
+
+/// The tests that `cargo test` would run and the options leave.
+pub struct Listing {
+    /// In the order of their names.
+    pub tests: Vec<Test>,
+    /// The doctests that fail without being run.
+    pub broken: Vec<Failure>,
+    /// Those that the options leave out.
+    pub left_out: Vec<TestName>,
+}
+
+#[derive(Clone)]
+pub struct Test {
+    pub name: TestName,
+    pub invocation: Arc<Invocation>,
+    /// If it is all that its program does: the arguments of that.
+    whole: Option<Vec<String>>,
+    should_panic: bool,
+}
+
+pub struct Failure {
+    pub name: TestName,
+    pub death: Death,
+    pub output: String,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cause = if self.death == Death::OutOfMemory { " needs more --memory" } else { "" };
+        writeln!(f, "--- {}{cause}\n{}", self.name, abridged(&self.output, SHOWN_LINES))
+    }
+}
+
+impl Listing {
+    pub fn of(programs: Vec<Program>, options: &Tests, supervisor: &Supervisor) -> Result<Self> {
+        let (mut tests, mut broken, arguments) = (Vec::new(), Vec::new(), options.arguments());
+        for Program { file, harness } in programs {
+            let named = |name| TestName { file: file.clone(), name };
+            match harness {
+                Harness::Broken { name, output } => {
+                    broken.push(Failure { name: named(name), death: Death::Failed, output })
+                }
+                Harness::Whole { name, invocation, should_panic } => {
+                    let (name, invocation) = (named(name), Arc::new(invocation));
+                    let whole =
+                        Some(if name.is_doctest() { Vec::new() } else { arguments.clone() });
+                    tests.push(Test { name, invocation, whole, should_panic });
+                }
+                Harness::Libtest(invocation) => {
+                    let invocation = Arc::new(invocation);
+                    for name in invocation.tests(&arguments, supervisor)? {
+                        let (name, invocation) = (named(name), invocation.clone());
+                        tests.push(Test { name, invocation, whole: None, should_panic: false });
+                    }
+                }
+            }
+        }
+        let is_chosen = |test: &TestName| {
+            let matches =
+                |texts: &[String]| texts.iter().any(|text| test.to_string().contains(text));
+            (options.only_test.is_empty() || matches(&options.only_test))
+                && !matches(&options.skip_test)
+        };
+        let all = tests.iter().map(|it| &it.name).chain(broken.iter().map(|it| &it.name));
+        let left_out = all.filter(|name| !is_chosen(name)).cloned().collect();
+        broken.retain(|failure| is_chosen(&failure.name));
+        tests.retain(|test| is_chosen(&test.name));
+        tests.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(Self { tests, broken, left_out })
+    }
+
+    /// Fails unless it has a test, and says whether the `options` are to blame.
+    pub fn ensure_any(&self, options: &Tests) -> Result<()> {
+        let is_any = self.tests.len() + self.broken.len() > 0;
+        ensure!(
+            is_any || !self.left_out.is_empty() || !options.arguments().is_empty(),
+            "there are no tests. Write one, or turn on the features that your tests need"
+        );
+        ensure!(is_any, "TESTNAME, --skip-test and the arguments leave no tests to run");
+        Ok(())
+    }
+}
+
+impl Test {
+    /// Its name, if it is one among others of libtest's.
+    pub fn part(&self) -> Option<&str> {
+        self.whole.is_none().then_some(&self.name.name)
+    }
+
+    /// Runs it, with `more` arguments if libtest is to read them.
+    pub fn command(&self, more: &[&str]) -> Command {
+        let mut command = self.invocation.command();
+        match &self.whole {
+            Some(arguments) => command.args(arguments),
+            None => command.args(["--exact", &self.name.name, "--include-ignored"]).args(more),
+        };
+        command
+    }
+
+    pub fn passes_with(&self, ending: Ending) -> bool {
+        matches!(ending, Ending::Exited(status) if status.success() != self.should_panic)
+    }
+}
