@@ -142,6 +142,16 @@ group! { #[cfg(all(feature = "bytes", feature = "indexmap", feature = "serde_jso
     serde_json::Value, serde_json::Number, serde_json::Map<String, serde_json::Value>;
 }
 
+group! { #[cfg(all(feature = "arbitrary", feature = "rand"))] bridges: ;
+    proptest_core::bridges::from_arbitrary::<(u32, bool)>(), proptest_core::bridges::from_arbitrary::<Vec<u16>>(),
+    from_fn(|source| {
+        let mut bytes = [0; 3];
+        rand_08::RngCore::fill_bytes(source, &mut bytes);
+        Ok((bytes, rand_09::RngCore::next_u32(source), rand_010::Rng::next_u64(source)))
+    }),
+    any::<proptest_core::bridges::DrawnRng>(),
+}
+
 group! { #[cfg(feature = "chrono")] chrono_crate:
     chrono::NaiveDate, chrono::NaiveTime, chrono::NaiveDateTime, chrono::DateTime<chrono::Utc>, chrono::Utc,
     chrono::DateTime<chrono::FixedOffset>, chrono::FixedOffset, chrono::TimeDelta, chrono::Days, chrono::Months,

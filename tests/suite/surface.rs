@@ -93,6 +93,7 @@ fn runners_and_reports() {
         .persist("name")
         .max_shrink_iters(1u64)
         .max_failures(2usize)
+        .preemptions(2usize)
         .clone();
     let report: Report = Runner::new().cases(9u64).seed(7u64).exhaustive().check(0..5, |n| {
         cover!(10, n == 0, "zero");
@@ -294,6 +295,19 @@ fn schedules() {
         concurrent::run_scheduled(Count(1), || 1, |system: &u8, call| system + call);
     });
     report.assert_passed();
+}
+
+#[cfg(all(feature = "arbitrary", feature = "rand"))]
+#[test]
+fn bridges() {
+    use proptest_core::bridges::{DrawnRng, FromArbitrary, from_arbitrary};
+    fn words(rng: &mut (impl rand_08::RngCore + rand_09::RngCore + rand_010::Rng)) -> u32 {
+        rand_08::RngCore::next_u32(rng)
+    }
+    let bytes: FromArbitrary<u8> = from_arbitrary().clone();
+    assert_eq!(Runner::new().seed(1).find(bytes, |&it| it > 0), Some(1));
+    let odd = from_fn(|source: &mut Source| Ok(words(source) | 1));
+    Runner::new().seed(1).check(odd, |it| it | words(&mut DrawnRng) > 0).assert_passed();
 }
 
 #[test]

@@ -21,27 +21,15 @@ const MARGIN: f64 = 1.3;
 
 /// Each with its library, the dependencies that it can do without, and the flags that choose its properties.
 const CRATES: [[&str; 5]; 9] = [
-    ["btoi", "0.5.0", "quickcheck", "bencher", "--lib --only-test=_identity --only-test=_std"],
-    ["half", "2.7.1", "quickcheck", "criterion rand", "--lib --only-test=qc_"],
-    ["bytecount", "0.6.9", "quickcheck", "criterion", "--test=check --only-test=_correct"],
-    ["jsonptr", "0.8.2", "quickcheck", "", "--lib --only-test=qc_ --only-test=encode_decode"],
+    ["btoi", "0.5.0", "quickcheck", "bencher", "--lib -- _identity _std"],
+    ["half", "2.7.1", "quickcheck", "criterion rand", "--lib qc_"],
+    ["bytecount", "0.6.9", "quickcheck", "criterion", "--test=check _correct"],
+    ["jsonptr", "0.8.2", "quickcheck", "", "--lib -- qc_ encode_decode"],
     ["indexmap", "2.15.0", "quickcheck", "serde", "--test=quick"],
     ["crc32fast", "1.5.6", "quickcheck", "criterion rand", "--lib"],
-    [
-        "smol_str",
-        "0.3.7",
-        "proptest",
-        "criterion rand",
-        "--test=test --only-test=roundtrip --only-test=from_str",
-    ],
+    ["smol_str", "0.3.7", "proptest", "criterion rand", "--test=test -- roundtrip from_str"],
     ["version-ranges", "0.1.3", "proptest", "ron", "--lib"],
-    [
-        "unicode-segmentation",
-        "1.14.0",
-        "proptest",
-        "criterion quickcheck",
-        "--lib --only-test=proptest",
-    ],
+    ["unicode-segmentation", "1.14.0", "proptest", "criterion quickcheck", "--lib proptest"],
 ];
 
 pub fn print(options: &Options) -> Result {

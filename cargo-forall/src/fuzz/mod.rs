@@ -48,7 +48,7 @@ pub fn run(options: &Fuzz) -> Result<ExitCode> {
     ensure!(
         !properties.is_empty(),
         "found no property to search. Check TESTNAME, the packages and the features, and that proptest-core is \
-         of the same release as this tool. A plain `Runner`, a doctest, an ignored test and a property that is \
+         of the same release as this tool. A plain `Runner`, a doctest and a property that is \
          meant to fail are not searched"
     );
     let searched =
