@@ -170,6 +170,9 @@ fn respaced(mut input: Input) -> TokenStream {
             }
             TokenTree::Punct(_) if input.is("::") => quote!(::),
             TokenTree::Punct(_) if input.is("..=") => quote!(..=),
+            TokenTree::Punct(it) if input.is("-") || input.is("'") => {
+                Punct::new(it.as_char(), Spacing::Joint).into_token_stream()
+            }
             TokenTree::Punct(it) if !input.spells("..") => {
                 Punct::new(it.as_char(), Spacing::Alone).into_token_stream()
             }

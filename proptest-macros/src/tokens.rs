@@ -105,18 +105,13 @@ fn collect_literals(stream: TokenStream, found: &mut Vec<TokenStream>) {
 
 /// 0, 1 and 2 are common enough as it is.
 fn runtime_literal(literal: &Literal) -> Option<TokenStream> {
-    let text = literal.to_string();
-    if let Some(value) = literal::integer(literal) {
+    if let Some(value) = literal::integer(literal).or(literal::byte(literal).map(u128::from)) {
         (value > 2).then(|| quote!(Integer(#value)))
     } else if let Some(bits) = literal::float(literal).map(f64::to_bits) {
         Some(quote!(Float(::core::primitive::f64::from_bits(#bits))))
-    } else if text.starts_with("b'") && text.ends_with('\'') {
-        Some(quote!(Integer(#literal as ::core::primitive::u128)))
     } else {
-        let is_char = text.starts_with('\'') && text.ends_with('\'');
-        let is_short = is_char || literal::string(literal)?.len() <= 40;
-        let is_format = text.replace("\\u{", "").contains('{');
-        (is_short && !is_format).then(|| quote!(Text(::core::concat!(#literal))))
+        let text = literal::string(literal).or(literal::character(literal).map(String::from))?;
+        (text.len() <= 40 && !text.contains('{')).then(|| quote!(Text(#text)))
     }
 }
 

@@ -113,7 +113,7 @@ pub(super) fn hoist_deep(shrinker: &mut Shrinker<'_>, at: usize) {
         if shrinker.accepts_lighter(draft()) {
             return;
         }
-        for tag in tags(&base[at - 1]) {
+        for &tag in &tags(&base[at - 1]) {
             if shrinker.accepts_lighter(draft().set(at - 1, tag).elastic()) {
                 return;
             }
@@ -122,9 +122,9 @@ pub(super) fn hoist_deep(shrinker: &mut Shrinker<'_>, at: usize) {
 }
 
 /// The values to try for the choice before a span, which may say what type of thing the span is.
-fn tags(node: &Node) -> Range<i128> {
+fn tags(node: &Node) -> Vec<i128> {
     let is_tag = node.kind() == Kind::Pick && node.descendants == 0 && node.domain.max < 4;
-    if is_tag { 0..node.domain.max + 1 } else { node.value..node.value.saturating_add(1) }
+    if is_tag { Vec::from_iter(0..node.domain.max + 1) } else { vec![node.value] }
 }
 
 /// In a huge recording, moves a span to an earlier alternative as it is, before work goes into what

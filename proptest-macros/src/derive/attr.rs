@@ -105,8 +105,7 @@ fn weight(tokens: &TokenStream) -> Result<u32> {
 
 /// The tokens in a string, as if they were written in its place.
 fn code_in(string: &Literal) -> Option<TokenStream> {
-    let text = literal::string(string)?.replace("\\n", " ").replace("\\t", " ").replace('\\', "");
-    Some(respanned(text.parse().ok()?, string.span()))
+    Some(respanned(literal::string(string)?.parse().ok()?, string.span()))
 }
 
 fn respanned(tokens: TokenStream, span: Span) -> TokenStream {

@@ -29,7 +29,8 @@ impl Input {
 
     fn is_macro(&self) -> bool {
         let mut ahead = self.clone();
-        ahead.word().is_some()
+        ahead.skip();
+        matches!(self.peek(), Some(TokenTree::Ident(_)))
             && ahead.eat("!")
             && matches!(ahead.peek(), Some(TokenTree::Group(_)))
     }
@@ -64,9 +65,10 @@ impl Input {
         self.since(&start)
     }
 
-    /// The names of a path that has no generic arguments.
+    /// The names of a path, up to its first generic arguments.
     pub fn path(&mut self) -> Vec<Ident> {
         let mut names = Vec::new();
+        self.angles();
         self.eat("::");
         while let Some(name) = self.word() {
             names.push(name);

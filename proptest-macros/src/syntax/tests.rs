@@ -8,7 +8,7 @@ use proptest_core::prelude::*;
 use quote::{ToTokens, quote};
 use syn::visit::{self, Visit};
 
-use super::{Data, Function, Impl, Input};
+use super::{Data, Function, Impl, Input, literal};
 
 #[track_caller]
 fn assert_same(ours: &dyn ToTokens, theirs: &dyn ToTokens) {
@@ -23,17 +23,36 @@ fn assert_reads(read: fn(&mut Input) -> TokenStream, piece: &dyn ToTokens) {
     assert_same(&read(&mut Input::new(&quote!(#piece, a > b | c))), piece);
 }
 
+/// As a `macro_rules!` passes it on.
+fn fragment(piece: &dyn ToTokens) -> Group {
+    Group::new(Delimiter::None, piece.to_token_stream())
+}
+
 struct Comparison;
 
 impl Visit<'_> for Comparison {
     fn visit_expr(&mut self, it: &syn::Expr) {
         assert_reads(Input::expression, it);
+        assert_reads(Input::expression, &fragment(it));
         visit::visit_expr(self, it);
     }
 
     fn visit_type(&mut self, it: &syn::Type) {
         assert_reads(Input::ty, it);
+        assert_reads(Input::ty, &fragment(it));
         visit::visit_type(self, it);
+    }
+
+    fn visit_lit(&mut self, it: &syn::Lit) {
+        let Some(ours) = &Input::new(it).literal() else { return };
+        match it {
+            syn::Lit::Str(it) => assert_eq!(literal::string(ours), Some(it.value())),
+            syn::Lit::Char(it) => assert_eq!(literal::character(ours), Some(it.value())),
+            syn::Lit::Byte(it) => assert_eq!(literal::byte(ours), Some(it.value())),
+            syn::Lit::Int(it) => assert_eq!(literal::integer(ours), it.base10_parse().ok()),
+            syn::Lit::Float(it) => assert_eq!(literal::float(ours), it.base10_parse().ok()),
+            _ => {}
+        }
     }
 
     fn visit_pat_type(&mut self, it: &syn::PatType) {
@@ -169,18 +188,32 @@ fn any_expression_ends_where_syn_ends_it() {
     let report = Runner::new().seed(1).cases(2000).run(|| {
         let text = code(&EXPRESSIONS, draw(1..4));
         assume!(syn::parse_str::<syn::Expr>(&text).is_ok());
-        assert_reads(Input::expression, &text.parse::<TokenStream>().unwrap());
+        let tokens: TokenStream = text.parse().unwrap();
+        assert_reads(Input::expression, &tokens);
+        assert_reads(Input::expression, &fragment(&tokens));
     });
     report.assert_passed();
 }
 
 #[test]
 fn fragments_of_a_macro_are_looked_into_and_kept_whole() {
-    let [nothing, meta, ty, body] = [quote!(), quote!(inline), quote!(dyn A + B), quote!({ 1 })]
-        .map(|it| Group::new(Delimiter::None, it));
+    let [nothing, meta, ty, body] =
+        [quote!(), quote!(inline), quote!(dyn A + B), quote!({ 1 })].map(|it| fragment(&it));
     let item = quote!(#[#meta] #nothing fn f(a: &#ty) -> #ty where #ty: C #body);
     let function = Function::read(&mut Input::new(&item)).unwrap().unwrap();
     assert!(function.attrs[0].is("inline") && function.vis.is_empty());
     assert_eq!(function.parameters[0].ty.clone().into_iter().count(), 2);
     assert_same(&function.body, &quote!({ 1 }));
+}
+
+#[test]
+fn literals_have_the_values_that_syn_gives_them() {
+    let odd = r##"(0x1f32, 0b1_0u8, 0o17, 7f64, 1e3, 2.5f32, b'\xff', b'\'', r#"a\"#, "\x41\u{1_F600}\0\
+        b")"##;
+    Comparison.visit_expr(&syn::parse_str(odd).unwrap());
+    let agrees = |(text, c, n, x): (String, char, u128, f64)| {
+        let text = format!("({text:?}, {c:?}, {n:#x}, {n}, {:?})", x.abs());
+        Comparison.visit_expr(&syn::parse_str(&text).unwrap());
+    };
+    Runner::new().seed(1).check(any(), agrees).assert_passed();
 }

@@ -148,3 +148,54 @@ mod linted {
         forall!(n: u8, m in one_of![2 => 0..=n, 1 => Just(0)] => m <= n);
     }
 }
+
+/// What a `macro_rules!` passes on as one fragment stays one, whatever it begins with.
+mod fragments {
+    use proptest_core::prelude::*;
+
+    static WORD: String = String::new();
+
+    trait Lists {
+        type Of<T>;
+    }
+
+    impl Lists for u8 {
+        type Of<T> = Vec<T>;
+    }
+
+    #[derive(Debug, Arbitrary)]
+    #[generate(bound = "T: Arbitrary,\r\n")]
+    struct Bounded<T>(T);
+
+    #[derive(Debug, Arbitrary)]
+    struct Qualified<T>(<u8 as Lists>::Of<T>);
+
+    macro_rules! bit {
+        ($n:expr) => {
+            1 << $n
+        };
+    }
+
+    macro_rules! items {
+        ($vis:vis, $($variant:ident = $value:expr),*; $strategy:expr, $word:expr) => {
+            #[derive(Debug, PartialEq, Arbitrary)]
+            $vis enum Flag { $($variant = $value),* }
+
+            #[property(seed = 1)]
+            #[example(word = $word, n = 2)]
+            fn an_example_is_lent(word: &String, #[strategy($strategy)] n: u8) {
+                forall!(m in $strategy => m > 0 && n > 0 && word.len() < 1 << 20);
+            }
+        };
+    }
+
+    items!(, First = bit!(0), Second = bit!(1); one_of![1..3, 5..7], &WORD);
+
+    #[test]
+    fn no_variant_or_bound_is_lost() {
+        let is_wanted = |it: &(Flag, Bounded<bool>, Qualified<u8>)| {
+            it.0 != Flag::First && it.1.0 && it.2.0.len() == 1
+        };
+        assert_eq!(Runner::new().seed(1).find(any(), is_wanted).unwrap().0, Flag::Second);
+    }
+}
