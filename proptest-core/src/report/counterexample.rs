@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::words::{Count, write_indented};
-use super::{Binding, Failure, FailureKind};
+use super::{Binding, Cutoff, Failure, FailureKind};
 
 /// How much of a case is shown.
 struct Limit {
@@ -27,11 +27,12 @@ impl Display for Failure {
             }
             write_bindings(f, &self.shrunk, if self.leak.is_some() { &UNSHRUNK } else { &SHRUNK })?;
         }
-        if self.was_cut_short {
-            writeln!(
-                f,
-                "\nShrinking was cut short, so a simpler one may exist. Raise `max_shrink_iters` to go on."
-            )?;
+        if let Some(limit) = self.cut_by {
+            let advice = match limit {
+                Cutoff::Candidates => "Raise `max_shrink_iters` to go on",
+                Cutoff::Time => "Its time was up. A run of the saved case goes on from here",
+            };
+            writeln!(f, "\nShrinking was cut short, so a simpler one may exist. {advice}.")?;
         }
         if !self.notes.is_empty() {
             writeln!(f, "\nNotes:")?;

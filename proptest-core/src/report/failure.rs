@@ -94,7 +94,14 @@ pub struct Failure {
     pub(crate) saved_to: Option<String>,
     pub(crate) replay_hint: Option<String>,
     pub(crate) steps: u64,
-    pub(crate) was_cut_short: bool,
+    pub(crate) cut_by: Option<Cutoff>,
+}
+
+/// What may end shrinking before it is done.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Cutoff {
+    Candidates,
+    Time,
 }
 
 impl Failure {
@@ -114,7 +121,7 @@ impl Failure {
             saved_to: None,
             replay_hint: None,
             steps: 0,
-            was_cut_short: false,
+            cut_by: None,
         })
     }
 

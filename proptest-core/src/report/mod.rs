@@ -22,8 +22,8 @@ use tally::Tally;
 pub use binding::Binding;
 pub use classes::{Class, Cover};
 pub(crate) use classes::{Hits, Mark};
+pub(crate) use failure::{Cutoff, Leak, Manner, Origin, Way};
 pub use failure::{Failure, FailureKind};
-pub(crate) use failure::{Leak, Manner, Origin, Way};
 pub(crate) use rules::{RuleCount, Rules};
 pub(crate) use words::{Count, short};
 

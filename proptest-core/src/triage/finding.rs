@@ -137,7 +137,7 @@ impl Finding {
             return;
         }
         let explains = lab.policy.explains
-            && !minimum.shrunk.was_cut_short
+            && minimum.cut_by.is_none()
             && self.recurs == Recurs::Always
             && !is_race
             && !matches!(self.suspect.fault.manner, Manner::Hang | Manner::Livelock);
@@ -194,7 +194,7 @@ impl Finding {
     }
 
     fn as_shrunk(&mut self, lab: &mut Lab<'_>, nth: Option<usize>) -> Option<Failure> {
-        let (Minimum { shrunk, fault: seen, .. }, free) = self.minimum.take()?;
+        let (Minimum { shrunk, fault: seen, cut_by, .. }, free) = self.minimum.take()?;
         let guide = Guide::Tree(shrunk.recording.nodes.clone());
         let (last, recurs) =
             self.rerun(lab, &self.suspect.request(guide, Purpose::Show(nth)).described());
@@ -208,7 +208,7 @@ impl Finding {
             binding.is_free = node.is_some_and(|node| free.contains(&node));
         }
         failure.original = self.first.description.bindings.clone();
-        Some(Failure { steps: shrunk.steps, was_cut_short: shrunk.was_cut_short, ..failure })
+        Some(Failure { steps: shrunk.steps, cut_by, ..failure })
     }
 
     /// The failure that shows `case` as it is.

@@ -9,7 +9,7 @@ use crate::case::{Fault, Verdict};
 use crate::execute::{Execution, Purpose};
 use crate::random::{CaseSeed, MAX_SIZE, Pace};
 use crate::recording::schedule::switch_lists;
-use crate::report::{Manner, Rules};
+use crate::report::{Cutoff, Manner, Rules};
 use crate::shrink::{self, Candidate, Shrunk, Trial};
 use crate::source::{Guide, Input};
 
@@ -27,6 +27,7 @@ pub(super) struct Minimum {
     pub shrunk: Shrunk,
     /// How it failed, unless it is where shrinking began.
     pub fault: Option<Fault>,
+    pub cut_by: Option<Cutoff>,
     /// How many steps its state machines take.
     trace: u64,
     /// Of its schedules.
@@ -100,10 +101,12 @@ fn descend(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution, budget: u64)
                 Verdict::Failed(_) | Verdict::Rejected(_) => Trial::Invalid,
             }
         });
+    let mut cut_by = shrunk.was_cut_short.then_some(Cutoff::Candidates);
     if is_late() {
-        (shrunk.budget_left, shrunk.was_cut_short) = (0, true);
+        (shrunk.budget_left, cut_by) = (0, Some(Cutoff::Time));
     }
     let Marks { ref rules, pace, preemptions, .. } = last.as_ref().unwrap_or(start).marks;
     let trace = rules.iter().map(Rules::steps).sum();
-    Minimum { shrunk, fault: last.and_then(|last| last.fault().cloned()), trace, pace, preemptions }
+    let fault = last.and_then(|last| last.fault().cloned());
+    Minimum { shrunk, fault, cut_by, trace, pace, preemptions }
 }

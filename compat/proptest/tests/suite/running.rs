@@ -135,3 +135,14 @@ fn shrinking_ends_when_its_time_is_up() {
     });
     assert!(matches!(result, Err(TestError::Fail(_, n)) if n > 1_234_567));
 }
+
+#[test]
+fn the_report_says_that_time_has_ended_the_shrinking() {
+    says(&folder("late"), "is_late", &[], &["Its time was up"]);
+}
+
+#[test]
+#[ignore]
+fn is_late() {
+    shrinking_ends_when_its_time_is_up();
+}

@@ -38,7 +38,7 @@ pub(super) fn examine(
             (plan.triage.explains, plan.triage.shrink_budget) = (false, 0);
             let first = absent.run(request.described());
             let mut report = Search::new(&mut absent, plan).after(first, origin);
-            report.failures.iter_mut().for_each(|failure| failure.was_cut_short = false);
+            report.failures.iter_mut().for_each(|failure| failure.cut_by = None);
             return report;
         }
         _ => {}
