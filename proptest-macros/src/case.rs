@@ -6,7 +6,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use crate::binding::Binding;
 use crate::covers::covers;
 use crate::features;
-use crate::nesting::{Setting, mark_nested};
+use crate::nesting::{Place, mark_nested};
 use crate::tokens::{at, literals, located, mentions};
 
 /// A body, with the return type that it declares.
@@ -26,14 +26,14 @@ impl Body {
     }
 
     fn closure(&self) -> TokenStream {
-        let (output, tokens) = (&self.output, mark_nested(self.tokens.clone(), Setting::Plain));
+        let (output, tokens) = (&self.output, mark_nested(self.tokens.clone(), Place::Plain));
         quote_spanned!(self.span=> || #output #tokens)
     }
 
     /// Like [`run`](Self::run), for a body that awaits.
     pub fn run_async(&self, krate: &TokenStream) -> TokenStream {
         let (tokens, krate) =
-            (mark_nested(self.tokens.clone(), Setting::Async), located(krate, self.span));
+            (mark_nested(self.tokens.clone(), Place::Async), located(krate, self.span));
         let body = quote_spanned!(at(self.span)=> async { #tokens }.await);
         quote_spanned!(self.span=> #krate::__private::enter(); #krate::__private::judge(#body);)
     }

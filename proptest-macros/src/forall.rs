@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 
 use crate::binding::{Binding, Origin};
 use crate::case::Body;
-use crate::nesting::{Setting, awaits};
+use crate::nesting::{Place, awaits};
 use crate::syntax::{Error, Input, Result};
 use crate::tokens::{at, hidden, located};
 
@@ -13,13 +13,13 @@ const USAGE: &str = "as in `forall!(xs: Vec<u8>, i in 0..=xs.len() => { .. })`";
 
 struct Forall {
     krate: TokenStream,
-    setting: Setting,
+    place: Place,
     bindings: Vec<Binding>,
     body: Body,
 }
 
 pub fn expand(input: TokenStream) -> TokenStream {
-    let Forall { krate, setting, bindings, body } = match Forall::read(Input::new(&input)) {
+    let Forall { krate, place, bindings, body } = match Forall::read(Input::new(&input)) {
         Ok(forall) => forall,
         Err(error) => return error.into_token_stream(),
     };
@@ -27,11 +27,11 @@ pub fn expand(input: TokenStream) -> TokenStream {
         bindings.iter().map(|binding| binding.bind(&krate, call)).collect()
     };
     let inline = quote!(#krate::__private::Call::INLINE);
-    if awaits(body.tokens.clone(), setting) {
+    if awaits(body.tokens.clone(), place) {
         let (draws, run) = (draws(&inline), body.run_async(&krate));
         return quote!({ #krate::__private::enter_async(); #draws #run });
     }
-    if setting != Setting::Outermost {
+    if place != Place::Outermost {
         let (draws, run) = (draws(&inline), body.run(&krate, &inline));
         return quote!({ #draws #run });
     }
@@ -47,7 +47,7 @@ impl Forall {
         let krate = input.peek().to_token_stream();
         input.skip();
         let mark = if input.eat("@") { input.word() } else { None };
-        let setting = mark.map_or(Setting::Outermost, |it| Setting::of(&it));
+        let place = mark.map_or(Place::Outermost, |it| Place::of(&it));
         if input.is_empty() || input.is("=>") || input.is("|") {
             return Err(input.error(&format!("expected a binding, {USAGE}")));
         }
@@ -74,7 +74,7 @@ impl Forall {
         input.skip();
         let (span, tokens) = (input.span(), read_body(&input, arrow)?);
         let body = Body { output: TokenStream::new(), tokens, span };
-        Ok(Self { krate, setting, bindings, body })
+        Ok(Self { krate, place, bindings, body })
     }
 }
 

@@ -7,7 +7,7 @@ use crate::tokens::{macro_name, mentions, refill};
 
 /// Where a `forall!` is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Setting {
+pub enum Place {
     /// In a function of which we know nothing.
     Outermost,
     /// In the body of another, or of a `#[property]`, where nothing can await.
@@ -16,7 +16,7 @@ pub enum Setting {
     Async,
 }
 
-impl Setting {
+impl Place {
     /// What follows the `@` that marks a nested block.
     pub fn of(mark: &Ident) -> Self {
         if mark == "plain" { Self::Plain } else { Self::Async }
@@ -29,17 +29,17 @@ impl Setting {
 
 /// Marks each `forall!` in a body as nested, so that its block may consume outer values.
 /// One in an inner function is left alone, as that may be called from anywhere.
-pub fn mark_nested(body: TokenStream, mut setting: Setting) -> TokenStream {
+pub fn mark_nested(body: TokenStream, mut place: Place) -> TokenStream {
     let mut tokens: Vec<TokenTree> = Vec::new();
-    let (outer, mut is_in_signature) = (setting, false);
+    let (outer, mut is_in_signature) = (place, false);
     for mut token in body {
         match &mut token {
             TokenTree::Ident(_) if matches!(tokens.last(), Some(TokenTree::Ident(last)) if last == "fn") =>
             {
                 is_in_signature = true;
             }
-            TokenTree::Ident(word) if word == "async" => setting = Setting::Async,
-            TokenTree::Punct(punct) if punct.as_char() == ';' => setting = outer,
+            TokenTree::Ident(word) if word == "async" => place = Place::Async,
+            TokenTree::Punct(punct) if punct.as_char() == ';' => place = outer,
             TokenTree::Group(group) if is_in_signature => {
                 is_in_signature = group.delimiter() != Delimiter::Brace;
             }
@@ -48,14 +48,14 @@ pub fn mark_nested(body: TokenStream, mut setting: Setting) -> TokenStream {
                 if name.is_some_and(|name| name == "forall") {
                     if !matches!(stream.clone().into_iter().next(), Some(TokenTree::Punct(p)) if p.as_char() == '@')
                     {
-                        let mark = setting.mark();
+                        let mark = place.mark();
                         refill(group, quote!(@#mark #stream));
                     }
                 } else if mentions(stream.clone(), &|ident| ident == "forall") {
                     // Another macro may put it in a future.
                     refill(
                         group,
-                        mark_nested(stream, if name.is_some() { Setting::Async } else { setting }),
+                        mark_nested(stream, if name.is_some() { Place::Async } else { place }),
                     );
                 }
             }
@@ -67,7 +67,7 @@ pub fn mark_nested(body: TokenStream, mut setting: Setting) -> TokenStream {
 }
 
 /// Whether a body awaits, other than inside an `async` block, closure or function of its own.
-pub fn awaits(body: TokenStream, setting: Setting) -> bool {
+pub fn awaits(body: TokenStream, place: Place) -> bool {
     let tokens: Vec<_> = body.into_iter().collect();
     let mut is_after_async = false;
     tokens.iter().enumerate().any(|(index, token)| match token {
@@ -80,9 +80,9 @@ pub fn awaits(body: TokenStream, setting: Setting) -> bool {
             false
         }
         TokenTree::Group(group) => {
-            let name = macro_name(&tokens[..index]).filter(|_| setting != Setting::Plain);
+            let name = macro_name(&tokens[..index]).filter(|_| place != Place::Plain);
             name.is_some_and(|name| awaits_unseen(name, group.stream()))
-                || awaits(group.stream(), setting)
+                || awaits(group.stream(), place)
         }
         TokenTree::Punct(punct) => {
             is_after_async &= punct.as_char() != ';';

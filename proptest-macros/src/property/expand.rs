@@ -76,7 +76,11 @@ fn bind(property: &Property, index: usize, argument: &Binding) -> TokenStream {
 /// What follows the `&` of a `value` that is only a reference.
 fn referent(value: &TokenStream) -> Option<TokenStream> {
     let mut input = Input::new(value);
-    (input.text() == "&").then(|| input.eat("&") && input.eat("mut"))?;
+    if input.text() != "&" {
+        return None;
+    }
+    input.eat("&");
+    input.eat("mut");
     let (mut inner, whole) = (input.clone(), input.rest());
     input.operand();
     // Those of `&(a + b)` would be needless without the `&`, and rustc would warn of them.

@@ -8,7 +8,7 @@ mod options;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use crate::nesting::{Setting, mark_nested};
+use crate::nesting::{Place, mark_nested};
 use crate::syntax::{Function, Input, Result};
 use crate::tokens::refill;
 use ast::Property;
@@ -51,7 +51,7 @@ fn fallback(mut function: Function) -> TokenStream {
     for parameter in &mut function.parameters {
         parameter.attrs.retain(|attr| attr.is("cfg"));
     }
-    let body = mark_nested(function.body.stream(), Setting::Async);
+    let body = mark_nested(function.body.stream(), Place::Async);
     refill(&mut function.body, body);
     quote!(#[allow(warnings)] #function)
 }

@@ -1,7 +1,7 @@
 //! As much of Rust's syntax as the macros need: the outlines of items, and where a type, a pattern or an
 //! expression ends. Those stay tokens, for rustc to check.
 //!
-//! `syn` would add a third to every user's first build. The tests compare the two.
+//! `syn` would add seconds to every user's first build. The tests compare the two.
 
 mod attribute;
 mod error;
