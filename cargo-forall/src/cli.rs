@@ -54,7 +54,7 @@ pub struct Mutate {
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
     /// How long the build of one mutant may take [default: by the usual build]
-    #[arg(long, value_name = "TIME", value_parser = timeout)]
+    #[arg(long, value_name = "TIME", value_parser = time)]
     pub build_timeout: Option<Duration>,
     /// Only the tests of this package [default: the mutated ones, and members that use them]
     #[arg(long, value_name = "NAME")]
@@ -170,7 +170,7 @@ pub struct Tests {
     /// Only the tests whose names contain this
     #[arg(value_name = "TESTNAME")]
     pub filter: Option<String>,
-    /// The first release had this in place of TESTNAME. It matches the file too
+    /// Only the tests whose file or name contains this. Kept for the scripts that use it
     #[arg(long, value_name = "TEXT", hide = true)]
     pub only_test: Vec<String>,
     /// Not the tests whose file or name contains this
@@ -185,9 +185,20 @@ pub struct Tests {
 }
 
 impl Tests {
-    /// Those that `cargo test` would give to each test program.
+    /// Those that `cargo test` would give to each test program. As we read what it prints, those
+    /// that only change that are left out.
     pub fn arguments(&self) -> Vec<String> {
-        [self.filter.as_slice(), &self.test_args].concat()
+        let (mut arguments, mut given) =
+            (Vec::from_iter(self.filter.clone()), self.test_args.iter());
+        while let Some(word) = given.next() {
+            match word.split_once('=').map_or((&**word, false), |(flag, _)| (flag, true)) {
+                ("--format" | "--color", false) => _ = given.next(),
+                ("--format" | "--color" | "--quiet" | "-q", _) => {}
+                ("--nocapture" | "--no-capture" | "--show-output", _) => {}
+                _ => arguments.push(word.clone()),
+            }
+        }
+        arguments
     }
 
     pub fn jobs(&self) -> usize {
@@ -197,8 +208,8 @@ impl Tests {
 
 #[derive(Args, Clone, Copy, Hash)]
 pub struct Allowance {
-    /// When a run counts as endless [default: 5s for a searched case; for a mutant, by its test's usual cost]
-    #[arg(long, value_name = "TIME", value_parser = timeout)]
+    /// When a searched case counts as endless [default: 5s]. A mutant's test gets at least this long
+    #[arg(long, value_name = "TIME", value_parser = time)]
     pub timeout: Option<Duration>,
     /// How much memory a test may take
     #[arg(long, value_name = "MIB", default_value = "2048")]
@@ -284,9 +295,4 @@ fn time(text: &str) -> Result<Duration, &'static str> {
     let time =
         time.ok_or("it takes a time above 0 with its unit, such as 500ms, 30s, 5m or 1h30m")?;
     Ok(time.min(LONGEST))
-}
-
-/// A bare number is of seconds, as other tools have it.
-fn timeout(text: &str) -> Result<Duration, &'static str> {
-    time(text).or_else(|_| time(&format!("{text}s")))
 }

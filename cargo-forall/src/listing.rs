@@ -16,6 +16,8 @@ use crate::text::abridged;
 /// These would have a test run other cases than we ask for, or do more than we ask.
 pub const STEERING: [&str; 5] =
     ["FORALL_OBSERVE", "FORALL_REPLAY", "FORALL_SHARD", "FORALL_TIME", "FORALL_VERBOSE"];
+/// Has the library replay saved cases, though it saves none.
+pub const REPLAYS: &str = "__FORALL_REPLAYS";
 /// How much of a failing test's output is shown.
 pub const SHOWN_LINES: usize = 60;
 
@@ -120,4 +122,14 @@ impl Test {
     pub fn passes_with(&self, ending: Ending) -> bool {
         matches!(ending, Ending::Exited(status) if status.success() != self.should_panic)
     }
+}
+
+/// The variables with which a test saves no failure, and still replays those that it would have.
+pub fn unsaved(invocation: &Invocation) -> impl Iterator<Item = (&'static str, &'static str)> {
+    const OURS: &str = "FORALL_PERSIST";
+    const THEIRS: &str = "PROPTEST_DISABLE_FAILURE_PERSISTENCE";
+    let is_off = invocation.variables.iter().any(|(name, value)| {
+        name == THEIRS || name == OURS && (value == "0" || value.eq_ignore_ascii_case("false"))
+    });
+    [(OURS, "0"), (THEIRS, "1")].into_iter().chain((!is_off).then_some((REPLAYS, "1")))
 }

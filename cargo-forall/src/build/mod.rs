@@ -44,15 +44,12 @@ impl Builder<'_> {
         self.plan.woven().try_for_each(|source| scratch.write(&source.path, &source.text))
     }
 
-    /// Whether a plain `cargo test` passes on the restored copy, without the tests of these names.
+    /// Whether a plain `cargo test` passes on the restored copy, without the tests whose names contain these.
     pub fn passes<'n>(&self, without: impl Iterator<Item = &'n str>) -> Result<bool> {
         self.restore()?;
-        let skips = Vec::from_iter(without.map(|name| format!("--skip={name}")));
         let mut test = self.cargo.test(&self.tested);
-        test.arg("--")
-            .args(self.cargo.tests.arguments())
-            .args(skips.first().map(|_| "--exact"))
-            .args(&skips);
+        test.arg("--").args(self.cargo.tests.arguments());
+        test.args(without.map(|name| format!("--skip={name}")));
         Ok(self.cargo.run(&mut test)?.is_success())
     }
 

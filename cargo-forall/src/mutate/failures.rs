@@ -25,7 +25,9 @@ pub(super) fn ensure_none_fail(
     let outputs: String = failures.iter().take(SHOWN).map(|it| format!("\n{it}")).collect();
     let names: String = failures.iter().map(|it| format!("    {}\n", it.name)).collect();
     let tests = count(failures.len(), "test");
-    if builder.passes(left_out.iter().map(|it| &*it.name).filter(|it| !it.contains(' ')))? {
+    // Rustdoc splits an argument at its spaces, and no test that fails may be skipped with the others.
+    let can_skip = |name: &&str| !name.contains(' ') && !names.contains(name);
+    if builder.passes(left_out.iter().map(|it| &*it.name).filter(can_skip))? {
         bail!(
             "cargo forall cannot run {tests} that `cargo test` can\n{outputs}\nFailing:\n{names}\n\
              This is our limit, and no fault of the tests: we run each in a process of its own, on sources \

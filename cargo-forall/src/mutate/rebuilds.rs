@@ -38,7 +38,7 @@ impl Rebuilds<'_> {
         let Listing { tests, broken, left_out } =
             Listing::of(programs, &self.options.tests, lab.supervisor)?;
         // A mutant of a procedural macro may never end. Cargo runs a compiler on each core.
-        let usual = start.elapsed() * 5 + lab.allowance.timeout.unwrap_or(Duration::from_secs(20));
+        let usual = start.elapsed() * 5 + Duration::from_secs(20);
         let limits = Limits {
             time: Some(self.options.build_timeout.unwrap_or(usual)),
             memory: Some(

@@ -13,12 +13,12 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::build::cargo::{self, Cargo, Version};
 use crate::build::programs;
 use crate::cli::Report;
-use crate::listing::{Listing, SHOWN_LINES, Test};
+use crate::listing::{Listing, SHOWN_LINES, Test, unsaved};
 use crate::process::{Limits, Supervisor};
 use crate::project::{LIBRARIES, Project, relative};
 use crate::scratch::Scratch;
@@ -47,6 +47,7 @@ pub fn run(options: &Report) -> Result<ExitCode> {
     let log = cargo.run_keeping(&mut build, Limits::default())?;
     if !log.is_built {
         cargo.ensure_builds(&packages, "")?;
+        bail!("cargo forall cannot build the tests\n\n{}", log.errors());
     }
     let programs = programs::collect(&log, &cargo, Version::Original)?;
     let saved = orphans::among(&packages, &programs, &supervisor)?;
@@ -85,7 +86,9 @@ fn run_observed(listing: &Listing, cargo: &Cargo, observations: &Path) -> Result
         (cargo.supervisor, listing.broken.first().map(|it| it.to_string()));
     let log = supervisor.folder().join("log");
     supervisor.adopt_strays();
-    for tests in listing.tests.chunk_by(|a, b| Arc::ptr_eq(&a.invocation, &b.invocation)) {
+    let mut tests = listing.tests.clone();
+    tests.sort_by(|a, b| a.invocation.program.cmp(&b.invocation.program));
+    for tests in tests.chunk_by(|a, b| Arc::ptr_eq(&a.invocation, &b.invocation)) {
         let mut command =
             tests[0].command(&Vec::from_iter(tests[1..].iter().filter_map(Test::part)));
         if listing.left_out.is_empty() && tests[0].part().is_some() {
@@ -93,7 +96,7 @@ fn run_observed(listing: &Listing, cargo: &Cargo, observations: &Path) -> Result
             command.args(cargo.tests.arguments());
         }
         // A failure would be saved in the copy, where nobody finds it.
-        command.env("FORALL_OBSERVE", observations).env("FORALL_PERSIST", "0");
+        command.env("FORALL_OBSERVE", observations).envs(unsaved(&tests[0].invocation));
         command.envs(cargo.tests.jobs.map(|jobs| ("RUST_TEST_THREADS", jobs.to_string())));
         if !tests[0].passes_with(supervisor.run_logged(&mut command, &log, Limits::default())?) {
             failure = Some(abridged(&String::from_utf8_lossy(&fs::read(&log)?), SHOWN_LINES));

@@ -62,12 +62,11 @@ impl<'a> Saved<'a> {
     /// builds is not in it, so one that is in the text of its package is taken to exist.
     fn is_orphan(&self, listing: &[String]) -> bool {
         let Self { package, target, test, .. } = self;
-        let listed = || listing.iter();
         let name = function(test);
         let has_target = package.targets.iter().any(|it| it.name.replace('-', "_") == *target);
         let has_test = || {
-            listed().any(|it| it == test)
-                || !listed().any(|it| function(it) == name)
+            listing.iter().any(|it| it == test)
+                || !listing.iter().any(|it| function(it) == name)
                     && is_written(package, &[format!("fn {name}("), format!("fn {name}<")])
         };
         // `Runner::persist` takes any name.

@@ -1,4 +1,4 @@
-//! One run of one test, in a process of its own.
+//! One turn of a search: a test that runs as a worker, in a process of its own.
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};

@@ -133,12 +133,11 @@ impl Record<'_> {
         timeout: Option<Duration>,
     ) -> Conditions {
         let steps = |more| self.steps.saturating_mul(20).saturating_add(more);
+        let long = self.elapsed * 10 + Duration::from_secs(5);
         let (steps, time) = match (patience, timeout) {
             (Patience::Short, _) => (steps(1_000_000), self.elapsed * 5 + Duration::from_secs(1)),
-            (Patience::Long, None) => {
-                (steps(50_000_000), self.elapsed * 10 + Duration::from_secs(5))
-            }
-            (Patience::Long, Some(timeout)) => (u64::MAX, timeout.max(self.elapsed * 2)),
+            (Patience::Long, None) => (steps(50_000_000), long),
+            (Patience::Long, Some(timeout)) => (u64::MAX, timeout.max(long)),
         };
         let setting = Setting { mode, steps, ..self.conditions.setting };
         Conditions { setting, time: Some(time), ..self.conditions }

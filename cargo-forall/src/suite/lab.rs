@@ -1,4 +1,4 @@
-//! One run of one test, in a process of its own.
+//! One run of one test, with a mutant on or none, in a process of its own.
 
 use std::env;
 use std::ffi::OsString;
@@ -13,7 +13,7 @@ use super::property::{self, Properties};
 use crate::build::keeper::Invocation;
 use crate::cli::{Allowance, Mutate};
 use crate::files;
-use crate::listing::{STEERING, Test};
+use crate::listing::{STEERING, Test, unsaved};
 use crate::process::{Ending, Limits, Supervisor};
 use crate::results::Death;
 use crate::switch::{Setting, Trace};
@@ -32,16 +32,8 @@ const UNSET: [&str; 8] = [
     "UPDATE_EXPECT",
     "UPDATE_GOLDENFILES",
 ];
-const SET: [(&str, &str); 5] = [
-    ("FORALL_PERSIST", "0"),
-    ("INSTA_UPDATE", "no"),
-    ("PROPTEST_DISABLE_FAILURE_PERSISTENCE", "1"),
-    ("RUST_BACKTRACE", "0"),
-    ("RUST_TEST_THREADS", "1"),
-];
-/// Has the library replay saved cases, though it saves none.
-pub(super) const REPLAYS: &str = "__FORALL_REPLAYS";
-const OFF: [&str; 2] = ["0", "false"];
+const SET: [(&str, &str); 3] =
+    [("INSTA_UPDATE", "no"), ("RUST_BACKTRACE", "0"), ("RUST_TEST_THREADS", "1")];
 /// Unless the user says otherwise. Woven functions have larger frames.
 const DEFAULTS: [(&str, &str); 3] =
     [("FORALL_SEED", "1"), ("PROPTEST_RNG_SEED", "1"), ("RUST_MIN_STACK", "16777216")];
@@ -119,11 +111,7 @@ pub fn variables(invocation: &Invocation) -> Vec<(OsString, OsString)> {
         let wants_default = value.is_empty() && DEFAULTS.iter().any(|(default, _)| name == default);
         !wants_default && !UNSET.iter().chain(&STEERING).any(|unset| name == unset)
     });
-    let persists = own.clone().all(|(name, value)| {
-        name != "PROPTEST_DISABLE_FAILURE_PERSISTENCE"
-            && (name != "FORALL_PERSIST" || !OFF.iter().any(|it| value.eq_ignore_ascii_case(it)))
-    });
-    let set = SET.into_iter().chain(persists.then_some((REPLAYS, "1")));
+    let set = SET.into_iter().chain(unsaved(invocation));
     let owned = |(name, value): (&str, &str)| (name.into(), value.into());
     DEFAULTS.map(owned).into_iter().chain(own.cloned()).chain(set.map(owned)).collect()
 }

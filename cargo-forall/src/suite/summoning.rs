@@ -9,10 +9,10 @@ use anyhow::Result;
 
 use super::baseline::Patience;
 use super::court::{Company, Summons};
-use super::lab::{self, Outcome};
+use super::lab::Outcome;
 use super::{Baseline, Court, Hearing, Record, Stop, Trial, property};
 use crate::find::Skip;
-use crate::listing::Test;
+use crate::listing::{REPLAYS, Test};
 use crate::progress;
 use crate::results::{Counterexample, Death, Diagnosis, Kill, Verdict};
 use crate::switch::{Mode, Reach, Runaway};
@@ -153,7 +153,7 @@ impl Court<'_> {
     /// Whether a test fails in any of a few runs with no mutant on, and with its saved cases whatever the user says.
     pub fn ever_fails(&self, record: &Record) -> Result<bool> {
         let mut test = record.test.clone();
-        Arc::make_mut(&mut test.invocation).variables.push((lab::REPLAYS.into(), "1".into()));
+        Arc::make_mut(&mut test.invocation).variables.push((REPLAYS.into(), "1".into()));
         let conditions = record.conditions(Mode::Idle, Patience::Long, self.lab.allowance.timeout);
         for _ in 0..RERUNS {
             if self.lab.run(0, &test, conditions)?.death.is_some() {

@@ -146,7 +146,7 @@ fn crashes_hangs_and_runaway_memory_are_failures() {
             if CASES.fetch_add(1, std::sync::atomic::Ordering::Relaxed) > 0 && is_magic(n) { std::process::abort() }
         }",
     );
-    search(&project, "--time 5m --timeout 2 --memory 200").exits(1).says("_other = []");
+    search(&project, "--time 5m --timeout 2s --memory 200").exits(1).says("_other = []");
     let wanted = [
         ("aborts", "SIGABRT"),
         ("exits", "exit"),

@@ -85,3 +85,30 @@ fn the_report_turns_observation_on_under_a_renamed_dependency() {
         );
     }
 }
+
+#[test]
+fn the_report_runs_each_property_once_among_doctests() {
+    let project = Project::with_library(
+        "/// ```\n/// it::nothing();\n/// ```\npub fn nothing() {}
+        #[cfg(test)] #[proptest_core::property] fn before(_flag: bool) {}
+        #[cfg(test)] #[proptest_core::property] fn later(_flag: bool) {}",
+    );
+    project.write("Cargo.toml", project.read("Cargo.toml").replace("doctest = false", ""));
+    let text = project.run("report").exits(0).text;
+    assert_eq!(
+        (text.matches(": before").count(), text.matches(": later").count()),
+        (1, 1),
+        "{text}"
+    );
+}
+
+#[test]
+fn the_report_fails_a_property_that_only_its_saved_case_fails() {
+    let library = |bad: &str| {
+        format!("#[cfg(test)] #[proptest_core::property] fn rare(n: u64) -> bool {{ {bad} }}")
+    };
+    let project = Project::with_library(&library("n < 1234 * 5678"));
+    Run::of(project.command("cargo", "test").env("FORALL_SEED", "1")).exits(101);
+    project.write("src/lib.rs", library("n != 1234 * 5678"));
+    project.run("report").exits(0).says("\nfailed ");
+}

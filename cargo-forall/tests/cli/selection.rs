@@ -98,3 +98,23 @@ fn since_leaves_out_what_only_the_other_branch_changed() {
         );
     }
 }
+
+#[test]
+fn a_test_that_really_fails_is_blamed_whichever_others_are_left_out() {
+    let project = Project::new(
+        "pub fn less(a: u8, b: u8) -> bool { a < b }
+        #[test] fn parse_slow() { panic!() }
+        #[test] fn parse_less() { assert!(less(1, 0)) }",
+    );
+    project.run("mutate parse --skip-test slow").exits(2).says("`cargo test` fails too");
+}
+
+#[test]
+fn arguments_that_only_change_what_tests_print_change_no_verdict() {
+    let project = Project::new(
+        "/// ```\n/// assert!(!it::less(1, 1));\n/// ```\npub fn less(a: u8, b: u8) -> bool { a < b }",
+    );
+    project.write("Cargo.toml", project.read("Cargo.toml").replace("doctest = false", ""));
+    let run = project.run("mutate -m boundary -- --nocapture -q --color always --format=terse");
+    run.exits(0).finds("src/lib.rs", "`<=`", "Killed");
+}

@@ -67,11 +67,20 @@ fn a_mutant_that_is_only_slower_survives() {
 #[test]
 fn a_timeout_gives_a_much_slower_mutant_its_time() {
     let project = Project::new(
-        "pub fn wait(n: u64) { std::thread::sleep(std::time::Duration::from_millis(n - 1000)) }
-        #[test] fn waits() { wait(1000) }",
+        "pub fn spin(n: u64) { for _ in 0..n - 3_000_000 {} }
+        #[test] fn spins() { spin(3_000_000) }",
     );
-    project.run("mutate -m arithmetic --timeout 1").exits(0).finds(LIBRARY, "`+`", "Timeout");
-    project.run("mutate -m arithmetic --timeout 60").exits(0).finds(LIBRARY, "`+`", "Survived");
+    project.run("mutate -m arithmetic").exits(0).finds(LIBRARY, "`+`", "Timeout");
+    project.run("mutate -m arithmetic --timeout 60s").exits(0).finds(LIBRARY, "`+`", "Survived");
+}
+
+#[test]
+fn a_short_timeout_kills_no_mutant() {
+    let project = Project::new(
+        "pub fn wait(n: u64) { std::thread::sleep(std::time::Duration::from_millis(n - 200)) }
+        #[test] fn waits() { wait(200) }",
+    );
+    project.run("mutate -m arithmetic --timeout 50ms").exits(0).finds(LIBRARY, "`+`", "Survived");
 }
 
 #[test]
