@@ -66,8 +66,8 @@ impl Run {
 
 /// All that it does is timed, and only the mutants in the score are counted.
 fn forall(tool: &Path, root: &Path) -> Result<Run> {
-    // One mutant, to build the dependencies. The switch is the tool's own, so it is built again.
-    mutate(tool, root, &["--shard=1/1000000", "--no-rebuild"])?;
+    // A few mutants, to build the dependencies. The switch is the tool's own, so it is built again.
+    mutate(tool, root, &["--mutator=logical", "--no-rebuild"])?;
     fs::remove_dir_all(root.join("target/forall/mutate/switch"))?;
     let (mutants, time) = system::cpu_time(UsageWho::RUSAGE_CHILDREN, || {
         mutate(tool, root, &["--no-rebuild", "--fresh"])
