@@ -41,7 +41,7 @@ pub(crate) use tuple::for_each_tuple;
     message = "`{Self}` is not a strategy",
     label = "expected a strategy",
     note = "use a range, `any::<T>()`, `Just(value)` for one value, or `select(values)` for several",
-    note = "for text that matches a pattern, use `string::regex(pattern)`"
+    note = "for text that matches a pattern, use `proptest_core::string::regex(pattern)`"
 )]
 pub trait Strategy {
     /// What the strategy generates.
