@@ -9,6 +9,7 @@ use super::finder::Finder;
 use super::tokens::range;
 use super::{Role, Skip, order, template};
 use crate::mutator::Mutator;
+use crate::text::excerpt;
 
 /// How many operators may be woven inside one another. The compiler pays for each level.
 const DEEPEST: usize = 64;
@@ -175,7 +176,12 @@ impl Finder<'_> {
         let (replaced, replacement) = self
             .regrouped(binary, &code, &new, position)
             .map_or((operator.clone(), new.clone()), |text| (code.clone(), text));
-        let change = format!("replace `{old}` with `{new}`");
+        let mut change = format!("replace `{old}` with `{new}`");
+        // In a chain, several such edits start at one place.
+        let is_chain = matches!(&*binary.left, Expr::Binary(it) if symbol(&it.op) == old);
+        if is_chain && replaced != operator {
+            change += &format!(" before `{}`", excerpt(&self.text[operator.end..code.end], 20));
+        }
         let mutant = self.mutant(mutator, replaced, replacement, change);
         let [mut open, mut middle, mut close] = form(mutator, &old, &new);
         if mutator == Mutator::CompoundAssignment && order::may_matter(binary) {

@@ -180,3 +180,14 @@ fn a_function_with_two_bodies_is_not_forced_inline() {
     let eased = found.edits.iter().filter(|it| it.template == "inline");
     assert_eq!(Vec::from_iter(eased.map(|it| &code[it.replaces.clone()])), ["inline(always)"; 2]);
 }
+
+#[test]
+fn the_mutants_of_a_chain_can_be_told_apart() {
+    let code = Text::from("fn f() { a | b | c | d; }".to_owned());
+    let found = find(&code, Surroundings::default()).unwrap();
+    let mutations = found.hooks.iter().filter_map(Hook::mutation);
+    let swaps = mutations.filter(|it| it.mutator == Mutator::Bitwise);
+    let wanted =
+        [" before `d`", " before `c`", ""].map(|it| format!("replace `|` with `&`{it} in `f`"));
+    assert!(swaps.map(|it| &it.description).eq(&wanted));
+}
