@@ -29,6 +29,21 @@ pub enum Command {
     Report(Report),
 }
 
+impl Command {
+    /// Adds what its options imply under `cargo test`.
+    pub fn completed(mut self) -> Self {
+        let (tests, packages) = match &mut self {
+            Self::Mutate(it) => (&mut it.tests, &mut it.packages),
+            Self::Fuzz(it) => (&mut it.tests, &mut it.packages),
+            Self::Report(it) => (&mut it.tests, &mut it.packages),
+            Self::Merge(_) => return self,
+        };
+        packages.tests |= tests.filter.is_some() && packages.has_all_targets();
+        tests.jobs = tests.jobs.or(tests.threads());
+        self
+    }
+}
+
 #[derive(Args)]
 pub struct Mutate {
     /// Lists the mutants, and builds nothing
@@ -199,6 +214,11 @@ impl Tests {
             }
         }
         arguments
+    }
+
+    fn threads(&self) -> Option<NonZeroUsize> {
+        let words = self.test_args.iter().flat_map(|it| it.split('='));
+        words.skip_while(|it| *it != "--test-threads").nth(1)?.parse().ok()
     }
 
     pub fn jobs(&self) -> usize {

@@ -56,7 +56,7 @@ fn run() -> Result<ExitCode> {
     if let Some(status) = role.or_else(|| process::warden::stand_in().map(Ok)) {
         return status;
     }
-    match settings::command()? {
+    match settings::command()?.completed() {
         Command::Mutate(options) => mutate::run(&options),
         Command::Merge(options) => mutate::merge(&options),
         Command::Fuzz(options) => fuzz::run(&options),

@@ -83,6 +83,13 @@ impl Listing {
             (options.only_test.is_empty() || matches(&options.only_test))
                 && !matches(&options.skip_test)
         };
+        // Rustdoc shows nothing of these, so one may have got the name of another.
+        let nameless = || tests.iter().filter(|it| it.should_panic).map(|it| is_chosen(&it.name));
+        ensure!(
+            nameless().all(|it| it) || !nameless().any(|it| it),
+            "doctests with `should_panic` cannot be told apart by that text. Give --skip-test one word \
+             of a name, or a file"
+        );
         let all = tests.iter().map(|it| &it.name).chain(broken.iter().map(|it| &it.name));
         let left_out = all.filter(|name| !is_chosen(name)).cloned().collect();
         broken.retain(|failure| is_chosen(&failure.name));
@@ -95,7 +102,7 @@ impl Listing {
     pub fn ensure_any(&self, options: &Tests) -> Result<()> {
         let is_any = self.tests.len() + self.broken.len() > 0;
         ensure!(
-            is_any || !self.left_out.is_empty() || !options.arguments().is_empty(),
+            is_any || self.left_out.len() + options.skip_test.len() + options.arguments().len() > 0,
             "there are no tests. Write one, or turn on the features that your tests need"
         );
         ensure!(is_any, "TESTNAME, --skip-test and the arguments leave no tests to run");

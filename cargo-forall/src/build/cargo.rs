@@ -128,9 +128,11 @@ impl<'a> Cargo<'a> {
         self.run_within(cargo, Limits::default())
     }
 
-    /// For a command of `keep_tests`. Rustdoc chooses its tests by the arguments.
+    /// For a command of `keep_tests`. Rustdoc chooses its tests by the arguments, which it splits at spaces.
     pub fn run_keeping(&self, cargo: &mut Command, limits: Limits) -> Result<Log> {
-        self.run_within(cargo.arg("--").args(self.tests.arguments()), limits)
+        let words = self.tests.skip_test.iter().filter(|it| *it != "-" && !it.contains(' '));
+        cargo.arg("--").args(self.tests.arguments()).args(words.map(|it| format!("--skip={it}")));
+        self.run_within(cargo, limits)
     }
 
     /// Fails with the compiler's own words, after the `advice`.

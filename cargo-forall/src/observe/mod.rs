@@ -98,8 +98,17 @@ fn run_observed(listing: &Listing, cargo: &Cargo, observations: &Path) -> Result
         // A failure would be saved in the copy, where nobody finds it.
         command.env("FORALL_OBSERVE", observations).envs(unsaved(&tests[0].invocation));
         command.envs(cargo.tests.jobs.map(|jobs| ("RUST_TEST_THREADS", jobs.to_string())));
-        if !tests[0].passes_with(supervisor.run_logged(&mut command, &log, Limits::default())?) {
-            failure = Some(abridged(&String::from_utf8_lossy(&fs::read(&log)?), SHOWN_LINES));
+        let ending = supervisor.run_logged(&mut command, &log, Limits::default())?;
+        let output = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
+        if !tests[0].passes_with(ending) {
+            failure = Some(abridged(&output, SHOWN_LINES));
+        }
+        if tests[0].part().is_some() && !output.contains("test result: ") {
+            eprintln!(
+                "warning: the tests of {} died before their end, so properties may be missing. \
+                 `cargo test` shows why, and --skip-test leaves a test out",
+                tests[0].name.file
+            );
         }
     }
     Ok(failure)

@@ -41,6 +41,8 @@ struct Sighting {
 
 /// How long a test may run with its blocks.
 const USUAL: Duration = Duration::from_secs(10);
+/// What a test program exits with after a panic.
+const PANICKED: i32 = 101;
 
 pub fn properties(tests: &[Test], workshop: &Workshop) -> Result<Survey> {
     let mut all = Survey::default();
@@ -64,10 +66,11 @@ fn survey(test: &Test, job: usize, workshop: &Workshop) -> Result<Survey> {
     }
     blocks.extend(usual.blocks.clone());
     let label = test.part().unwrap_or(&test.name.file);
+    // If the usual run has crashed or hung, the search of that block will tell.
+    let has_panicked = matches!(usual.ending, Ending::Exited(it) if it.code() == Some(PANICKED));
     let problem = match ending {
-        _ if ending.is_success() || usual.ending.is_success() || !usual.falsified.is_empty() => {
-            None
-        }
+        _ if usual.ending.is_success() || !usual.falsified.is_empty() => None,
+        _ if ending.is_success() && !has_panicked => None,
         Ending::OutOfTime => Some(format!(
             "was stopped after {} s. Raise --timeout to wait",
             patience(workshop).as_secs()

@@ -344,3 +344,16 @@ fn without_a_time_it_runs_until_ctrl_c_and_a_kill_leaves_the_corpus_whole() {
     child.wait().unwrap();
     assert!(!search(&project, "--time 100ms").exits(0).text.contains("warning"));
 }
+
+#[test]
+#[ignore = "builds the library, optimised"]
+fn a_test_that_fails_only_after_its_block_has_run_is_no_pass() {
+    let project = project(
+        "#[test] fn counts() {
+            let cases = std::cell::Cell::new(0);
+            forall!(_n: u8 => cases.set(cases.get() + 1));
+            assert_eq!(cases.get(), 0);
+        }",
+    );
+    search(&project, "--time 100ms").exits(2).says("fails outside a property");
+}

@@ -112,3 +112,24 @@ fn the_report_fails_a_property_that_only_its_saved_case_fails() {
     project.write("src/lib.rs", library("n != 1234 * 5678"));
     project.run("report").exits(0).says("\nfailed ");
 }
+
+#[test]
+fn the_report_has_the_verdicts_of_cargo_test() {
+    let project = Project::with_library(
+        "#![cfg(test)]
+        use proptest_core::property;
+        use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+        static IS_SPOILT: AtomicBool = AtomicBool::new(false);
+        #[test] fn a_spoils() { std::thread::sleep(std::time::Duration::from_millis(300)); IS_SPOILT.store(true, SeqCst) }
+        #[property] fn b_follows(_flag: bool) -> bool { !IS_SPOILT.load(SeqCst) }
+        #[property(should_fail)] fn fails(flag: bool) -> bool { flag }
+        #[property(should_fail)] fn holds(_flag: bool) {}
+        #[test] fn slow() {}
+        #[test] fn z_dies() { std::process::exit(0) }",
+    );
+    let run = project.run("report --skip-test slow -- --test-threads 1").exits(0);
+    let text = run.says("died before their end").text;
+    for (name, verdict) in [("b_follows", "failed"), ("fails", "passed"), ("holds", "failed")] {
+        assert!(text.lines().any(|it| it.starts_with(verdict) && it.ends_with(name)), "{text}");
+    }
+}

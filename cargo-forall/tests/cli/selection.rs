@@ -1,6 +1,6 @@
 //! Which mutants the options pick.
 
-use crate::support::Project;
+use crate::support::{Project, Run};
 
 /// The places in the list, which must not be refused.
 #[track_caller]
@@ -117,4 +117,29 @@ fn arguments_that_only_change_what_tests_print_change_no_verdict() {
     project.write("Cargo.toml", project.read("Cargo.toml").replace("doctest = false", ""));
     let run = project.run("mutate -m boundary -- --nocapture -q --color always --format=terse");
     run.exits(0).finds("src/lib.rs", "`<=`", "Killed");
+}
+
+#[test]
+fn a_name_leaves_the_doctests_out_as_under_cargo_test() {
+    let project = Project::new(
+        "/// ```\n/// assert!(!it::less(1, 1));\n/// ```\npub fn less(a: u8, b: u8) -> bool { a < b }
+        #[test] fn less_runs() { less(1, 1); }",
+    );
+    project.write("Cargo.toml", project.read("Cargo.toml").replace("doctest = false", ""));
+    project.run("mutate less -m boundary").exits(0).finds("src/lib.rs", "`<=`", "Survived");
+}
+
+#[test]
+fn a_doctest_that_should_panic_is_left_out_and_no_other() {
+    let function = |name| {
+        format!(
+            "/// ```should_panic\n/// assert!(!it::{name}());\n/// ```\npub fn {name}() -> bool {{ true }}\n"
+        )
+    };
+    let project = Project::new(&["aa", "bb", "cc"].map(function).concat());
+    project.write("Cargo.toml", project.read("Cargo.toml").replace("doctest = false", ""));
+    let run = project.run("mutate -m flip-bool,replace-return --skip-test bb").exits(0);
+    run.finds("src/lib.rs", "in `aa`", "Killed").finds("src/lib.rs", "in `bb`", "NoCoverage");
+    let mut tool = project.tool("mutate --skip-test");
+    Run::of(tool.arg("doctest bb")).exits(2).says("cannot be told apart");
 }

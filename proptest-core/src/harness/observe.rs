@@ -65,13 +65,13 @@ impl Observer {
         self.write(line);
     }
 
-    /// Adds the shrunk cases, and the report.
-    pub fn finish(mut self, report: &Report) -> Result<(), String> {
+    /// Adds the shrunk cases, and the report, which is an alert unless the test `passes` with it.
+    pub fn finish(mut self, report: &Report, passes: bool) -> Result<(), String> {
         for failure in report.failures().iter().filter(|it| it.kind() == FailureKind::Falsified) {
             let how = "minimal failing example";
             self.write(self.case_line("failed", failure.message(), how, failure.shrunk()));
         }
-        let kind = if report.passed() { "info" } else { "alert" };
+        let kind = if passes { "info" } else { "alert" };
         self.write(json!({ "type": kind, "title": "Report", "content": report.to_string() }));
         self.error.map_or(Ok(()), |error| Err(problem(&self.path, &error)))
     }

@@ -35,6 +35,15 @@ pub enum Expectation {
     Panic,
 }
 
+impl Expectation {
+    fn is_met_by(self, report: &Report) -> bool {
+        match self {
+            Self::Pass => report.passed(),
+            _ => report.failures().iter().any(|it| it.kind() == FailureKind::Falsified),
+        }
+    }
+}
+
 /// The case of a fuzzer's bytes.
 enum Fuzzed {
     Waiting(Request),
@@ -235,7 +244,8 @@ impl Property {
             orphans::after_block(is_usual.then(|| test.store()), mem::take(&mut report.adopted));
             orphans::check_files(&test.folder(), &test.root);
         }
-        if let Some(Err(problem)) = narrator.observer.map(|observer| observer.finish(&report)) {
+        let passes = self.expectation.is_met_by(&report);
+        if let Some(Err(problem)) = narrator.observer.map(|it| it.finish(&report, passes)) {
             if report.passed() {
                 report.abort(*Failure::misuse(problem))
             } else {

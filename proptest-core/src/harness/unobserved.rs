@@ -19,7 +19,7 @@ impl Observer {
         match *self {}
     }
 
-    pub fn finish(self, _: &Report) -> Result<(), String> {
+    pub fn finish(self, _: &Report, _: bool) -> Result<(), String> {
         match self {}
     }
 }
