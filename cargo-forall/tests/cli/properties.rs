@@ -93,7 +93,7 @@ fn the_report_runs_each_property_once_among_doctests() {
         #[cfg(test)] #[proptest_core::property] fn before(_flag: bool) {}
         #[cfg(test)] #[proptest_core::property] fn later(_flag: bool) {}",
     );
-    project.write("Cargo.toml", project.read("Cargo.toml").replace("doctest = false", ""));
+    project.turn_doctests_on();
     let text = project.run("report").exits(0).text;
     assert_eq!(
         (text.matches(": before").count(), text.matches(": later").count()),

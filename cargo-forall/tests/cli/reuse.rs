@@ -101,7 +101,7 @@ fn a_file_that_a_test_includes_is_part_of_it() {
 fn a_weakened_doctest_is_noticed() {
     let library = "/// ```\n/// assert_eq!(it::three(), 3);\n/// ```\npub fn three() -> u32 { 3 }";
     let project = Project::new(library);
-    project.write("Cargo.toml", project.read("Cargo.toml").replace("doctest = false", ""));
+    project.turn_doctests_on();
     project.run("mutate").finds("src/lib.rs", "body with `0`", "Killed");
     project.write("src/lib.rs", format!("\n\n{library}"));
     assert!(reused(&project.run("mutate")) > 0);

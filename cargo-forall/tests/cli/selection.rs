@@ -114,7 +114,7 @@ fn arguments_that_only_change_what_tests_print_change_no_verdict() {
     let project = Project::new(
         "/// ```\n/// assert!(!it::less(1, 1));\n/// ```\npub fn less(a: u8, b: u8) -> bool { a < b }",
     );
-    project.write("Cargo.toml", project.read("Cargo.toml").replace("doctest = false", ""));
+    project.turn_doctests_on();
     let run = project.run("mutate -m boundary -- --nocapture -q --color always --format=terse");
     run.exits(0).finds("src/lib.rs", "`<=`", "Killed");
 }
@@ -125,7 +125,7 @@ fn a_name_leaves_the_doctests_out_as_under_cargo_test() {
         "/// ```\n/// assert!(!it::less(1, 1));\n/// ```\npub fn less(a: u8, b: u8) -> bool { a < b }
         #[test] fn less_runs() { less(1, 1); }",
     );
-    project.write("Cargo.toml", project.read("Cargo.toml").replace("doctest = false", ""));
+    project.turn_doctests_on();
     project.run("mutate less -m boundary").exits(0).finds("src/lib.rs", "`<=`", "Survived");
 }
 
@@ -137,7 +137,7 @@ fn a_doctest_that_should_panic_is_left_out_and_no_other() {
         )
     };
     let project = Project::new(&["aa", "bb", "cc"].map(function).concat());
-    project.write("Cargo.toml", project.read("Cargo.toml").replace("doctest = false", ""));
+    project.turn_doctests_on();
     let run = project.run("mutate -m flip-bool,replace-return --skip-test bb").exits(0);
     run.finds("src/lib.rs", "in `aa`", "Killed").finds("src/lib.rs", "in `bb`", "NoCoverage");
     let mut tool = project.tool("mutate --skip-test");

@@ -87,6 +87,10 @@ impl Project {
         project
     }
 
+    pub fn turn_doctests_on(&self) {
+        self.write("Cargo.toml", self.read("Cargo.toml").replace("doctest = false", ""));
+    }
+
     pub fn write(&self, path: impl AsRef<Path>, text: impl AsRef<[u8]>) {
         let path = self.root.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
