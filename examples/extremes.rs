@@ -14,7 +14,8 @@ fn farthest(edges: &[(usize, usize)]) -> usize {
         neighbours[a].push(b);
         neighbours[b].push(a);
     }
-    let (mut distances, mut queue) = ([None; NODES], VecDeque::from([(0, 0)]));
+    let mut distances = [None; NODES];
+    let mut queue = VecDeque::from([(0, 0)]);
     while let Some((node, distance)) = queue.pop_front() {
         if distances[node].is_none() {
             distances[node] = Some(distance);

@@ -203,8 +203,8 @@ impl Tests {
     /// Those that `cargo test` would give to each test program. As we read what it prints, those
     /// that only change that are left out.
     pub fn arguments(&self) -> Vec<String> {
-        let (mut arguments, mut given) =
-            (Vec::from_iter(self.filter.clone()), self.test_args.iter());
+        let mut arguments = Vec::from_iter(self.filter.clone());
+        let mut given = self.test_args.iter();
         while let Some(word) = given.next() {
             match word.split_once('=').map_or((&**word, false), |(flag, _)| (flag, true)) {
                 ("--format" | "--color", false) => _ = given.next(),

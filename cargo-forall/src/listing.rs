@@ -55,7 +55,9 @@ impl fmt::Display for Failure {
 
 impl Listing {
     pub fn of(programs: Vec<Program>, options: &Tests, supervisor: &Supervisor) -> Result<Self> {
-        let (mut tests, mut broken, arguments) = (Vec::new(), Vec::new(), options.arguments());
+        let mut tests = Vec::new();
+        let mut broken = Vec::new();
+        let arguments = options.arguments();
         for Program { file, harness } in programs {
             let named = |name| TestName { file: file.clone(), name };
             match harness {
@@ -63,7 +65,8 @@ impl Listing {
                     broken.push(Failure { name: named(name), death: Death::Failed, output })
                 }
                 Harness::Whole { name, invocation, should_panic } => {
-                    let (name, invocation) = (named(name), Arc::new(invocation));
+                    let name = named(name);
+                    let invocation = Arc::new(invocation);
                     let whole =
                         Some(if name.is_doctest() { Vec::new() } else { arguments.clone() });
                     tests.push(Test { name, invocation, whole, should_panic });
@@ -71,7 +74,8 @@ impl Listing {
                 Harness::Libtest(invocation) => {
                     let invocation = Arc::new(invocation);
                     for name in invocation.tests(&arguments, supervisor)? {
-                        let (name, invocation) = (named(name), invocation.clone());
+                        let name = named(name);
+                        let invocation = invocation.clone();
                         tests.push(Test { name, invocation, whole: None, should_panic: false });
                     }
                 }

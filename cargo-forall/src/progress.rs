@@ -62,7 +62,9 @@ fn shown(bar: ProgressBar, template: &str) -> Result<ProgressBar> {
 
 /// A log, as of CI, shows no bar, and gets a line each minute. `minutes` is when it got the last.
 fn log_now_and_then(bar: &ProgressBar, minutes: &AtomicU64) {
-    let (elapsed, done, all) = (bar.elapsed(), bar.position(), bar.length().unwrap_or(0));
+    let elapsed = bar.elapsed();
+    let done = bar.position();
+    let all = bar.length().unwrap_or(0);
     let now = elapsed.as_secs() / 60;
     if bar.is_hidden() && minutes.fetch_max(now, Relaxed) < now {
         let left = HumanDuration(elapsed.mul_f64((all - done) as f64 / done as f64));

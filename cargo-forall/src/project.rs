@@ -103,7 +103,8 @@ impl Project {
 
     /// The names of a member, and of those that it or its tests may use.
     pub fn used_by(&self, package: &Package) -> BTreeSet<&str> {
-        let (mut used, mut pending) = (BTreeSet::new(), vec![package.name.as_str()]);
+        let mut used = BTreeSet::new();
+        let mut pending = vec![package.name.as_str()];
         while let Some(name) = pending.pop() {
             let Some(member) =
                 self.members().iter().find(|it| *it.name == name && used.insert(it.name.as_str()))

@@ -86,10 +86,8 @@ fn add(
         }
         let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         for value in values {
-            let (flag, text) = (
-                format!("--{}", name(arg)),
-                value.as_str().map_or(value.to_string(), str::to_owned),
-            );
+            let flag = format!("--{}", name(arg));
+            let text = value.as_str().map_or(value.to_string(), str::to_owned);
             let mut word = OsString::from(format!("{flag}="));
             match value {
                 Value::Object(_) | Value::Array(_) => {

@@ -118,7 +118,8 @@ mod tests {
         #[strategy(vec(select(["a", "é", "🦀", "\n", "\r\n"]), ..))] parts: Vec<&str>,
         #[strategy(0..=parts.len())] before: usize,
     ) {
-        let (text, offset) = (Text::from(parts.concat()), parts[..before].concat().len());
+        let text = Text::from(parts.concat());
+        let offset = parts[..before].concat().len();
         let position = text.position(offset);
         let on_the_line = parts[..before].iter().rev().take_while(|it| !it.ends_with('\n'));
         assert_eq!(position.column, on_the_line.count() + 1);

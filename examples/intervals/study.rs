@@ -59,7 +59,8 @@ fn biased() -> impl Strategy<Value = (Span, Span)> {
 }
 
 fn classify(a: &Span, b: &Span) {
-    let (gap_start, gap_end) = (a.end.min(b.end), a.start.max(b.start));
+    let gap_start = a.end.min(b.end);
+    let gap_end = a.start.max(b.start);
     let is_nested = a.start <= b.start && b.end <= a.end || b.start <= a.start && a.end <= b.end;
     classify!(gap_start < gap_end, "apart");
     classify!(gap_start == gap_end, "touching");

@@ -46,7 +46,8 @@ pub struct Transaction {
 
 impl Store {
     pub async fn recover(disk: Disk, bug: Option<Bug>) -> Self {
-        let (mut table, mut open) = (Table::new(), Table::new());
+        let mut table = Table::new();
+        let mut open = Table::new();
         for record in disk.0.lock().await.iter() {
             match *record {
                 Record::Begin if bug == Some(Bug::TornCommit) => {}

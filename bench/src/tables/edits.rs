@@ -24,13 +24,16 @@ const CRATES: [(&str, &str); 8] = [
 ];
 
 pub fn print(options: &Options) -> Result {
-    let (tool, size) = (build_tool()?, options.sample.unwrap_or(40));
+    let tool = build_tool()?;
+    let size = options.sample.unwrap_or(40);
     let table = Table::start("Crate", ["edits", "killed", "survived", "unviable", "agree"]);
-    let (mut totals, mut disputes) = ([0; 5], Vec::new());
+    let mut totals = [0; 5];
+    let mut disputes = Vec::new();
     for (name, version) in CRATES.into_iter().filter(|(name, _)| options.wants(name)) {
         let folder = tempfile::tempdir()?;
         let root = unpack(folder.path(), name, version)?;
-        let (mutants, mut agreed) = (sample(&tool, &root, size, options.seed)?, 0);
+        let mutants = sample(&tool, &root, size, options.seed)?;
+        let mut agreed = 0;
         cargo(&root, "test --no-run")?;
         test(&root)?;
         for mutant @ Mutant { file, verdict, json } in &mutants {

@@ -28,8 +28,10 @@ struct Outcome {
 
 /// Seeds that find each small bug, beside libFuzzer.
 pub fn deep(options: &Options) -> Result {
-    let (tool, tests) = (build_tool()?, names("deep", "finds::")?);
-    let (bytes, ours) = (fuzz_target("arbitrary")?, fuzz_target("forall")?);
+    let tool = build_tool()?;
+    let tests = names("deep", "finds::")?;
+    let bytes = fuzz_target("arbitrary")?;
+    let ours = fuzz_target("forall")?;
     let searches: [(&str, Search); 5] = [
         ("forall fuzz", &|name, seed| {
             Ok(guided(&tool, &["-p", "deep", &format!("finds::{name}")], SECONDS, seed)?.has_failed)
@@ -39,7 +41,8 @@ pub fn deep(options: &Options) -> Result {
         ("value profile", &|name, seed| libfuzzer(&bytes, "-use_value_profile=1", name, seed)),
         ("forall under it", &|name, seed| libfuzzer(&ours, "-use_value_profile=0", name, seed)),
     ];
-    let (table, mut totals) = (Table::start("Problem", searches.map(|it| it.0)), [0; 5]);
+    let table = Table::start("Problem", searches.map(|it| it.0));
+    let mut totals = [0; 5];
     for name in tests.iter().filter(|name| options.wants(name)) {
         let mut row = [0; 5];
         for seed in 1..=options.seeds.unwrap_or(5) {
@@ -56,7 +59,8 @@ pub fn deep(options: &Options) -> Result {
 
 /// Seeds that find each real bug within a second, and the longest that one took.
 pub fn real(options: &Options) -> Result {
-    let (tool, table) = (build_tool()?, Table::start("Bug", ["found", "most seconds"]));
+    let tool = build_tool()?;
+    let table = Table::start("Bug", ["found", "most seconds"]);
     for name in names("real", "")?.iter().filter(|name| options.wants(name)) {
         let words = ["-p", "real", name, "--instrument", REAL_CRATES];
         let runs = (1..=options.seeds.unwrap_or(5)).map(|seed| guided(&tool, &words, 1, seed));
@@ -70,7 +74,8 @@ pub fn real(options: &Options) -> Result {
 
 /// What a guided case costs beside a blind one. Problems that panic end too soon to tell.
 pub fn cost(options: &Options) -> Result {
-    let (tool, mut ratios) = (build_tool()?, Vec::new());
+    let tool = build_tool()?;
+    let mut ratios = Vec::new();
     let table = Table::start("Problem", ["blind, ns", "guided, ns", "ratio"]);
     for name in names("deep", "lasts::")?.iter().filter(|name| options.wants(name)) {
         let test = format!("lasts::{name}");
@@ -107,7 +112,8 @@ fn seeded(program: impl AsRef<Path>, seed: u64) -> Command {
 
 /// With one job and an empty corpus.
 fn guided(tool: &Path, words: &[&str], seconds: u64, seed: u64) -> Result<Outcome> {
-    let (folder, mut command) = (tempfile::tempdir()?, seeded(tool, seed));
+    let folder = tempfile::tempdir()?;
+    let mut command = seeded(tool, seed);
     command.args(["fuzz", "--jobs=1", &format!("--time={seconds}s")]).args(words);
     let run = command.arg("--corpus").arg(folder.path()).arg("-o").arg(folder.path()).output()?;
     let Some(code @ (0 | 1)) = run.status.code() else {
@@ -153,7 +159,8 @@ fn fuzz_target(name: &str) -> Result<PathBuf> {
 }
 
 fn libfuzzer(target: &Path, mode: &str, problem: &str, seed: u64) -> Result<bool> {
-    let (folder, mut command) = (tempfile::tempdir()?, seeded("sh", seed));
+    let folder = tempfile::tempdir()?;
+    let mut command = seeded("sh", seed);
     command.args(["-c", &format!("ulimit -t {SECONDS}; exec \"$0\" \"$@\"")]).arg(target);
     command.args([mode, &format!("-seed={seed}")]).env("PROBLEM", problem);
     let status =

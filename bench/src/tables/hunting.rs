@@ -33,7 +33,8 @@ const CRATES: [[&str; 5]; 9] = [
 ];
 
 pub fn print(options: &Options) -> Result {
-    let (tool, ours) = (build_tool()?, Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    let tool = build_tool()?;
+    let ours = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let columns = ["survivors", "hunt", "seconds", "more cases", "factor", "seconds"];
     let table = Table::start("Crate", columns);
     for [name, version, library, needless, tests] in
@@ -44,8 +45,8 @@ pub fn print(options: &Options) -> Result {
         if !needless.is_empty() {
             cargo(&root, &format!("remove --dev {needless}"))?;
         }
-        let (manifest, facade) =
-            (root.join("Cargo.toml"), ours.join("compat/facades").join(library));
+        let manifest = root.join("Cargo.toml");
+        let facade = ours.join("compat/facades").join(library);
         let patch = format!("\n[patch.crates-io]\n{library}.path = {facade:?}\n");
         fs::write(&manifest, fs::read_to_string(&manifest)? + &patch)?;
         let _ = fs::remove_file(root.join("Cargo.lock"));
@@ -59,7 +60,8 @@ pub fn print(options: &Options) -> Result {
             Run::of(command, stage, &root.join("target/mutation.json"))
         };
         let hunt = run(&format!("--hunt={SECONDS}s"), "Searching")?;
-        let (mut factor, mut more) = (TRIAL, run(&format!("--more-cases={TRIAL}"), "Retrying")?);
+        let mut factor = TRIAL;
+        let mut more = run(&format!("--more-cases={TRIAL}"), "Retrying")?;
         while more.seconds < 0.9 * SECONDS && factor < MOST {
             factor = (MARGIN * factor * SECONDS / more.seconds).ceil().min(MOST);
             more = run(&format!("--more-cases={factor}"), "Retrying")?;
@@ -87,7 +89,8 @@ struct Run {
 impl Run {
     fn of(mut command: Command, stage: &str, report: &Path) -> Result<Self> {
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
-        let (mut start, mut log) = (None, String::new());
+        let mut start = None;
+        let mut log = String::new();
         for line in BufReader::new(child.stderr.take().ok_or("it has no output")?).lines() {
             let line = line?;
             start = start.or(line.trim_start().starts_with(stage).then(Instant::now));
@@ -97,7 +100,8 @@ impl Run {
             log += &(line + "\n");
         }
         let start = start.filter(|_| child.wait().is_ok_and(|it| it.success())).ok_or(log)?;
-        let (seconds, report) = (start.elapsed().as_secs_f64(), json(report)?);
+        let seconds = start.elapsed().as_secs_f64();
+        let report = json(report)?;
         let files = report["files"].as_object().into_iter().flatten();
         let mutants = files.flat_map(|(_, file)| items(&file["mutants"]));
         let survivors =

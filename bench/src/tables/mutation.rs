@@ -29,8 +29,8 @@ pub fn print(options: &Options) -> Result {
     for (name, version) in CRATES.into_iter().filter(|(name, _)| options.wants(name)) {
         let folder = tempfile::tempdir()?;
         let root = unpack(folder.path(), name, version)?;
-        let (ours, theirs) =
-            (forall(&tool, &root)?, cargo_mutants(&root, options.sample.unwrap_or(80))?);
+        let ours = forall(&tool, &root)?;
+        let theirs = cargo_mutants(&root, options.sample.unwrap_or(80))?;
         let shared = theirs.kills.iter().filter(|(edit, _)| ours.kills.contains_key(*edit));
         let (same, different): (Vec<_>, Vec<_>) = shared.partition(|it| ours.kills[it.0] == *it.1);
         let cells = [

@@ -64,8 +64,8 @@ fn cost(tool: &Path) -> Result {
 /// The verdicts are those of the steps that reuse any, each beside that of a fresh run.
 fn series(tool: &Path, [name, from, to]: [&str; 3]) -> Result<[usize; 5]> {
     let folders = [tempfile::tempdir()?, tempfile::tempdir()?];
-    let (root, goal) =
-        (&unpack(folders[0].path(), name, from)?, unpack(folders[1].path(), name, to)?);
+    let root = &unpack(folders[0].path(), name, from)?;
+    let goal = unpack(folders[1].path(), name, to)?;
     let mut files =
         Vec::from_iter(fs::read_dir(root.join("src"))?.flatten().map(|it| it.file_name()));
     files.sort();
@@ -77,7 +77,8 @@ fn series(tool: &Path, [name, from, to]: [&str; 3]) -> Result<[usize; 5]> {
             if cargo(root, "test").is_err() {
                 continue;
             }
-            let (again, count) = (mutate(tool, root, &[])?, reused(root)?);
+            let again = mutate(tool, root, &[])?;
+            let count = reused(root)?;
             steps += 1;
             if count > 0 {
                 let fresh = mutate(tool, root, &["--fresh", "--record=target/fresh"])?;
@@ -103,7 +104,8 @@ fn make_first_change(file: &Path, goal: &Path) -> Result<bool> {
         let (first, count) = span.split_once(',').unwrap_or((span, "1"));
         Ok(first.parse::<usize>()? + count.parse::<usize>()? - 1)
     };
-    let (old, new) = (fs::read_to_string(file)?, fs::read_to_string(goal)?);
+    let old = fs::read_to_string(file)?;
+    let new = fs::read_to_string(goal)?;
     let lines =
         new.split_inclusive('\n').take(end(2)?).chain(old.split_inclusive('\n').skip(end(1)?));
     fs::write(file, String::from_iter(lines))?;

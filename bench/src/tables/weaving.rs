@@ -14,7 +14,8 @@ use crate::{Result, system};
 const MANIFEST: &str = "[package]\nname = 'hot'\nedition = '2024'\n[lib]\npath = 'lib.rs'";
 const LIBRARY: &str = "
 pub fn mix(n: u64) -> u64 {
-    let (mut h, mut i) = (1u64, 0);
+    let mut h = 1u64;
+    let mut i = 0;
     while i < n {
         h = (h ^ i).wrapping_mul(31) + (h >> 63 & 0);
         if h % 7 == 0 { h ^= 5; }
@@ -26,7 +27,8 @@ pub fn mix(n: u64) -> u64 {
 #[test] #[ignore] fn long() { std::hint::black_box(mix(std::hint::black_box(50_000_000))); }";
 
 pub fn print(options: &Options) -> Result {
-    let (tool, folder) = (build_tool()?, tempfile::tempdir()?);
+    let tool = build_tool()?;
+    let folder = tempfile::tempdir()?;
     let root = folder.path();
     fs::write(root.join("Cargo.toml"), MANIFEST)?;
     fs::write(root.join("lib.rs"), LIBRARY)?;
@@ -39,7 +41,8 @@ pub fn print(options: &Options) -> Result {
             let runs = (0..options.seeds.unwrap_or(5)).map(|_| seconds_of_test(&folder));
             runs.collect::<Result<_>>().map(super::median)
         };
-        let (plain, woven) = (seconds("target")?, seconds("target/forall/mutate/build")?);
+        let plain = seconds("target")?;
+        let woven = seconds("target/forall/mutate/build")?;
         table.row(profile, [plain, woven, woven / plain].map(|it| format!("{it:.2}")));
     }
     Ok(())

@@ -87,7 +87,9 @@ impl<'a> Weaving<'a> {
     /// The hooks to take out. While an error of a function is in a hook's own text, its others wait,
     /// since they often only follow from that.
     pub fn culprits(&self, log: &Log, round: usize) -> HashMap<usize, Refusal> {
-        let (mut culprits, mut settled, mut others) = (HashMap::new(), HashSet::new(), Vec::new());
+        let mut culprits = HashMap::new();
+        let mut settled = HashSet::new();
+        let mut others = Vec::new();
         for error in log.compiler_errors().map(|it| &it.message) {
             let places = self.places(error);
             let Some((place, (id, hook))) = places.iter().find_map(|it| Some((it, owner(it)?)))
@@ -166,8 +168,10 @@ fn is_edit(hook: &Hook) -> bool {
 
 /// The likeliest causes of an error at `place`, in ever wider circles.
 fn close_circles(place: &Place) -> [Vec<usize>; 5] {
-    let (file, text) = (place.file, &place.file.source.text);
-    let (start, end) = (file.original(place.bytes.start), file.original(place.bytes.end));
+    let file = place.file;
+    let text = &place.file.source.text;
+    let start = file.original(place.bytes.start);
+    let end = file.original(place.bytes.end);
     let edits = |test: &dyn Fn(&Hook) -> bool| place.hooks(|it| is_edit(it) && test(it));
     let last = |ids: Vec<usize>| Vec::from_iter(ids.last().copied());
     let is_inside = |hook: &Hook| start <= hook.range.start && hook.range.end <= end;

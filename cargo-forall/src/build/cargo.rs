@@ -99,7 +99,8 @@ impl<'a> Cargo<'a> {
         files::empty_folder(&self.kept(version))?;
         let mut cargo = self.test(packages);
         for setting in ["opt-level=3", "debug-assertions=false", "overflow-checks=false"] {
-            let (profile, package) = (self.options.profile(), switch::PACKAGE);
+            let profile = self.options.profile();
+            let package = switch::PACKAGE;
             cargo.arg(format!("--config=profile.{profile}.package.{package}.{setting}"));
         }
         cargo.arg("--message-format=json-diagnostic-short").envs(self.own_variables(version)?);
@@ -221,8 +222,10 @@ impl Log {
         cargo.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
         let ending = supervisor.run(cargo, limits)?;
         let read = |path| fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        let (mut is_built, mut messages, mut artifacts, mut lines) =
-            (false, vec![], vec![], vec![]);
+        let mut is_built = false;
+        let mut messages = vec![];
+        let mut artifacts = vec![];
+        let mut lines = vec![];
         for message in Message::parse_stream(read(stdout)?.as_bytes()) {
             match message? {
                 Message::CompilerMessage(it) => messages.push(it),

@@ -11,7 +11,8 @@ use crate::project::Project;
 
 /// The selected packages, and those of their users that leave their features as `cargo test` has them.
 pub fn tested<'a>(project: &'a Project, cargo: &Cargo) -> Result<Vec<&'a Package>> {
-    let (selected, users) = (Vec::from_iter(&project.selected), project.users());
+    let selected = Vec::from_iter(&project.selected);
+    let users = project.users();
     if users.len() == selected.len() {
         return Ok(users);
     }

@@ -25,7 +25,8 @@ const TELLING: [Mutator; 9] = [
 impl Builder<'_> {
     /// `hooks` are those of the woven build, and the `quarry` is in order.
     pub fn hunted(&self, hooks: &Hooks, quarry: &[usize]) -> Result<Vec<Program>> {
-        let (cargo, scratch) = (self.cargo, self.cargo.scratch);
+        let cargo = self.cargo;
+        let scratch = self.cargo.scratch;
         for source in self.plan.woven() {
             let is_wanted = |id: usize| match source.found.hooks[id - source.first].role {
                 Role::Line | Role::Entry | Role::Mark => false,

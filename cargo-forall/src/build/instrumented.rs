@@ -62,8 +62,10 @@ pub fn build<'a>(
         guides.push(found);
     }
 
-    let (config, home) = (Config::load(supervisor)?, project.home().join("fuzz"));
-    let (lock, mut test) = (files::lock(&home)?, cargo("test"));
+    let config = Config::load(supervisor)?;
+    let home = project.home().join("fuzz");
+    let lock = files::lock(&home)?;
+    let mut test = cargo("test");
     cargo::build_tests_in(&mut test, &home, &options.packages);
     let more = Vec::from_iter(config.wrapper.clone().map(|it| (wrapper::INNER.into(), it.into())));
     let recipe =
@@ -100,7 +102,8 @@ impl Recipe<'_> {
         supervisor: &Supervisor,
     ) -> Result<Vec<Program>> {
         let Self { mut test, root, options, guides, counted, more } = self;
-        let (folder, kept) = (fresh_folder(home, config)?, supervisor.folder().join("kept"));
+        let folder = fresh_folder(home, config)?;
+        let kept = supervisor.folder().join("kept");
         sensor::install(&folder.join("sensor"), &config.rustc, &config.triple)?;
         files::empty_folder(&kept)?;
         let mut own = cargo::stand_ins(&folder.join("bin"), config, &kept)?;

@@ -51,11 +51,13 @@ impl Invocation {
     /// The names of the tests that libtest runs, given these `arguments`.
     pub fn tests(&self, arguments: &[String], supervisor: &Supervisor) -> Result<BTreeSet<String>> {
         let names = |more: &[&str]| {
-            let (mut command, log) = (self.command(), supervisor.folder().join("answer"));
+            let mut command = self.command();
+            let log = supervisor.folder().join("answer");
             command.args(["--list", "--format=terse"]).args(arguments).args(more);
             command.env(PROFILE, "/dev/null");
             let ending = supervisor.run_logged(&mut command, &log, Limits::default())?;
-            let (answer, program) = (fs::read(log)?, self.program.display());
+            let answer = fs::read(log)?;
+            let program = self.program.display();
             let answer = String::from_utf8_lossy(&answer);
             ensure!(ending.is_success(), "{program} cannot list its tests\n\n{answer}");
             let name = |line: &str| {

@@ -42,7 +42,8 @@ impl<'a> Plain<'a> {
         builder: &'a Builder<'a>,
         entries: HashSet<usize>,
     ) -> Result<(Self, Vec<Program>)> {
-        let (plain, cargo) = (Self { builder, entries }, builder.cargo);
+        let plain = Self { builder, entries };
+        let cargo = builder.cargo;
         builder.restore()?;
         if !plain.entries.is_empty() {
             cargo.scratch.link_switch(builder.project)?;
@@ -98,8 +99,9 @@ impl<'a> Plain<'a> {
 
     /// Does `work` while the copy has the edit of `site`.
     pub fn with_edit<T>(&self, site: Site, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let (scratch, path, woven) =
-            (self.builder.cargo.scratch, &site.source.path, self.woven(site.source));
+        let scratch = self.builder.cargo.scratch;
+        let path = &site.source.path;
+        let woven = self.woven(site.source);
         scratch.write(path, &woven.edited(site.mutation))?;
         let result = work();
         scratch.write(path, &woven.text)?;

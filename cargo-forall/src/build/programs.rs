@@ -85,7 +85,8 @@ pub fn collect(log: &Log, cargo: &Cargo, version: Version) -> Result<Vec<Program
     fates.sort_by_key(|(_, fate)| *fate == Fate::ShouldPanic);
     for (label, fate) in fates {
         let (file, name) = label.split_once(" - ").unwrap_or((&label, &label));
-        let (file, name) = (file.to_owned(), format!("doctest {}", name.trim()));
+        let file = file.to_owned();
+        let name = format!("doctest {}", name.trim());
         let should_panic = fate == Fate::ShouldPanic;
         let invocation = match fate {
             Fate::Kept(key) => kept.remove(&key),

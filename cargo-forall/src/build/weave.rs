@@ -39,7 +39,9 @@ pub fn weave(
     // In that edition, a leading `::` means the crate's own root.
     let root = if source.edition == Edition::E2015 { "" } else { "::" };
     let path = &format!("{root}{}::", switch::CRATE);
-    let (mut text, mut pieces, mut done) = (String::new(), Vec::new(), 0);
+    let mut text = String::new();
+    let mut pieces = Vec::new();
+    let mut done = 0;
     let edits = Vec::from_iter(source.found.edits.iter().filter(|edit| is_woven[edit.hook]));
     let mut ends = HashMap::new();
     for (nth, edit) in edits.iter().enumerate().filter(|it| tells(&source.found.hooks[it.1.hook])) {
@@ -50,10 +52,11 @@ pub fn weave(
     });
     for (nth, edit) in edits.iter().enumerate() {
         let is_end = |side: usize| ends.get(&edit.hook).is_some_and(|it| it[side] == nth);
-        let (before, after) =
-            (if is_end(0) { "(@tell(#, " } else { "" }, if is_end(1) { "))" } else { "" });
+        let before = if is_end(0) { "(@tell(#, " } else { "" };
+        let after = if is_end(1) { "))" } else { "" };
         let has_twin = source.found.hooks[edit.hook].twin.is_some_and(|it| is_woven[it]);
-        let (hook, is_live) = (source.first + edit.hook, if has_twin { "__W" } else { "true" });
+        let hook = source.first + edit.hook;
+        let is_live = if has_twin { "__W" } else { "true" };
         text += &source.text[done..edit.replaces.start];
         let start = text.len();
         let own = template::fill(
@@ -111,8 +114,8 @@ impl<'a> Woven<'a> {
                 .map(|it| it.at.len())
                 .sum()
         };
-        let (start, end) =
-            (range.start + added(range.start), range.end + added(range.start.max(range.end - 1)));
+        let start = range.start + added(range.start);
+        let end = range.end + added(range.start.max(range.end - 1));
         let breaks = |text: &str| text.matches('\n').count();
         let lost = breaks(&self.text[start..end]).saturating_sub(breaks(replacement));
         [&self.text[..start], replacement, &"\n".repeat(lost), &self.text[end..]].concat()

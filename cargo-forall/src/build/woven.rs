@@ -29,9 +29,11 @@ impl Builder<'_> {
     /// What was `refused` before is left out from the start.
     pub fn woven(&self, refused: HashMap<usize, Refusal>) -> Result<(Vec<Program>, Hooks)> {
         let _spinner = progress::spinner()?;
-        let (plan, scratch) = (self.plan, self.cargo.scratch);
+        let plan = self.plan;
+        let scratch = self.cargo.scratch;
         scratch.link_switch(self.project)?;
-        let (mut hooks, mut round) = (Hooks { refused, ..Hooks::default() }, 0);
+        let mut hooks = Hooks { refused, ..Hooks::default() };
+        let mut round = 0;
         let dates = scratch.dates(&Vec::from_iter(plan.woven().map(|source| &*source.path)))?;
         loop {
             let is_wanted = |hook: usize| plan.wanted[hook] && !hooks.refused.contains_key(&hook);

@@ -17,7 +17,8 @@ pub fn is_test(meta: &Meta) -> bool {
 }
 
 fn needs_test(predicate: &Meta) -> bool {
-    let (name, parts) = (predicate.path(), arguments(predicate));
+    let name = predicate.path();
+    let parts = arguments(predicate);
     name.is_ident("test")
         || name.is_ident("all") && parts.iter().any(needs_test)
         || name.is_ident("any") && !parts.is_empty() && parts.iter().all(needs_test)

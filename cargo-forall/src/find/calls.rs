@@ -79,7 +79,8 @@ impl Finder<'_> {
 
     /// Only one mutant is on at a time, so a copy of some code needs no hooks of its own.
     fn swap(&mut self, call: &ExprMethodCall, new: &str, receiver: Receiver) {
-        let (old, name) = (&call.method, range(&call.method));
+        let old = &call.method;
+        let name = range(&call.method);
         let code = self.extent(call, &name);
         let change = format!("replace `{old}` with `{new}`");
         let role =
@@ -97,8 +98,8 @@ impl Finder<'_> {
             Receiver::Shared => ["&", "(*__r)"],
             Receiver::Mutable => ["&mut ", "(*__r)"],
         };
-        let (dot, parentheses) =
-            (range(&call.dot_token), call.paren_token.span.join().byte_range());
+        let dot = range(&call.dot_token);
+        let parentheses = call.paren_token.span.join().byte_range();
         let hook = self.hook(role, code.clone());
         self.edit(hook, code.start..code.start, &format!("(match ({borrow}("));
         self.visit_expr(&call.receiver);

@@ -39,7 +39,8 @@ impl Finder<'_> {
             _ => None,
         });
         for [matcher, body] in Vec::from_iter(groups).as_chunks().0 {
-            let (mut kinds, outer) = (Kinds::new(), self.repetitions.clone());
+            let mut kinds = Kinds::new();
+            let outer = self.repetitions.clone();
             read_kinds(matcher.stream(), &mut kinds);
             let tokens = self.expanded(body.stream(), &kinds);
             self.context.function = body.span().byte_range();
@@ -73,7 +74,8 @@ impl Finder<'_> {
     }
 
     fn expanded(&mut self, tokens: TokenStream, kinds: &Kinds) -> TokenStream {
-        let (mut rest, mut output) = (&Vec::from_iter(tokens)[..], TokenStream::new());
+        let mut rest = &Vec::from_iter(tokens)[..];
+        let mut output = TokenStream::new();
         while let [first, after @ ..] = rest {
             rest = after;
             let up_to = |last: &TokenTree| first.span().join(last.span()).unwrap_or(last.span());

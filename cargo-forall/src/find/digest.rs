@@ -110,7 +110,8 @@ impl Reader {
             self.digest.tests.push((signature.ident.to_string(), Part::default()));
         } else if !self.is_in_tests && !outline.has(attributes::may_be_macro) {
             self.claim(node, Owner::Function(self.digest.functions.len()));
-            let (name, end) = (signature.ident.to_string(), outline.code.end);
+            let name = signature.ident.to_string();
+            let end = outline.code.end;
             self.digest.functions.push(Function {
                 name,
                 end,
@@ -219,7 +220,8 @@ impl Part {
 
 impl Visit<'_> for Reader {
     fn visit_item(&mut self, item: &Item) {
-        let (was_in_tests, home) = (self.is_in_tests, self.home);
+        let was_in_tests = self.is_in_tests;
+        let home = self.home;
         if !was_in_tests && Outline::of(item).has(attributes::is_test) {
             self.claim(item, Owner::TestFrame);
             self.is_in_tests = true;
@@ -275,7 +277,8 @@ mod tests {
             [&it.frame, &it.test_frame, &it.functions[0].text, &it.tests[0].1, &it.docs]
                 .map(|it| it.print)
         };
-        let (before, after) = (prints(TEXT), prints(&TEXT.replace(old, new)));
+        let before = prints(TEXT);
+        let after = prints(&TEXT.replace(old, new));
         let names = ["frame", "test_frame", "function", "test", "docs"].into_iter().enumerate();
         Vec::from_iter(names.filter(|&(nth, _)| before[nth] != after[nth]).map(|it| it.1)).join(" ")
     }

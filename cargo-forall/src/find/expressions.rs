@@ -177,7 +177,8 @@ impl Finder<'_> {
         };
         let operator = range(&unary.op);
         self.deeper(|this| {
-            let (code, change) = (this.extent(unary, &operator), format!("remove `{sign}`"));
+            let code = this.extent(unary, &operator);
+            let change = format!("remove `{sign}`");
             let mutant = this.mutant(mutator, operator.clone(), String::new(), change);
             let hook = this.hook(Role::Mutant(mutant), code.clone());
             // Bound to a name first, the digits of `i64::MIN` would be out of range.

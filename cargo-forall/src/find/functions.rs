@@ -29,7 +29,8 @@ impl Finder<'_> {
             self.edit(demotion, keyword, "");
             self.context.needs = demotion;
         }
-        let (start, end) = (inside.start..inside.start, inside.end..inside.end);
+        let start = inside.start..inside.start;
+        let end = inside.end..inside.end;
         let mark = self.begin_scope(inside.clone());
         self.edit(mark, start.clone(), template::MARK);
         self.insert(Role::Entry, inside.start, " @entry(#); ");

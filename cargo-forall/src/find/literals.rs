@@ -16,7 +16,8 @@ pub enum Use {
 impl Finder<'_> {
     pub(super) fn literal(&mut self, literal: &Lit, used: Use) {
         let Some(mutant) = self.literal_mutant(literal, used) else { return };
-        let (code, form) = (mutant.range.clone(), template::either("on", &mutant.replacement));
+        let code = mutant.range.clone();
+        let form = template::either("on", &mutant.replacement);
         self.wrap(Role::Mutant(mutant), code, form, |_, _| {});
     }
 

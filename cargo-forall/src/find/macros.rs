@@ -130,7 +130,8 @@ impl Finder<'_> {
         let end = range(&tokens).end;
         let scan = |input: ParseStream| {
             // Set by an attribute, until the end of what that stands on.
-            let (mut is_test, mut is_told) = (false, false);
+            let mut is_test = false;
+            let mut is_told = false;
             while !input.is_empty() {
                 let ahead = input.fork();
                 if !is_test && let Ok(item) = ahead.parse::<Item>() {

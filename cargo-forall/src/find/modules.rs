@@ -48,7 +48,8 @@ impl Module {
                 return vec![(file.clone(), beside(&file))];
             }
         };
-        let (mut folder, mut base_of_paths) = (folder.to_owned(), beside(file));
+        let mut folder = folder.to_owned();
+        let mut base_of_paths = beside(file);
         for Name { name, paths } in within {
             folder = paths.first().map_or(folder.join(name), |path| base_of_paths.join(path));
             base_of_paths.clone_from(&folder);

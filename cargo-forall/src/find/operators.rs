@@ -162,7 +162,8 @@ impl Finder<'_> {
     }
 
     fn swapped(&mut self, binary: &ExprBinary, code: Range<usize>, position: Position) {
-        let (old, operator) = (symbol(&binary.op), range(&binary.op));
+        let old = symbol(&binary.op);
+        let operator = range(&binary.op);
         let Some((mutator, new)) = swap(&old) else { return };
         let [left, right] = Position::beside(&old);
         let walk = |this: &mut Self, hook, middle: &str| {

@@ -50,7 +50,8 @@ impl Finder<'_> {
         guard: Option<&Expr>,
         removal: Option<Mutation>,
     ) {
-        let (code, mut narrowings) = (range(pattern), self.narrowings(pattern).found);
+        let code = range(pattern);
+        let mut narrowings = self.narrowings(pattern).found;
         sample(narrowings.iter_mut().collect());
         if narrowings.is_empty() && removal.is_none() {
             return guard.into_iter().for_each(|guard| self.condition(guard));

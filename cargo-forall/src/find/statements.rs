@@ -29,8 +29,8 @@ impl Finder<'_> {
 
     fn line(&mut self, statement: &Stmt, ends_block: bool) {
         let outline = Outline::of(statement);
-        let (before, conditions) =
-            (outline.start..outline.start, template::conditions(&outline, self.text));
+        let before = outline.start..outline.start;
+        let conditions = template::conditions(&outline, self.text);
         self.enter(&outline, |this| {
             if outline.has(attributes::is_conditional) {
                 let mark = this.begin_scope(outline.code.clone());

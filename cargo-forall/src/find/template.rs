@@ -73,7 +73,8 @@ pub(super) fn either(probe: &str, other: &str) -> [String; 2] {
 
 /// Adds to `text`, and gives the bytes of it that are between `«` and `»`.
 pub fn fill(template: &str, values: &Values, text: &mut String) -> Range<usize> {
-    let (mut signs, mut own) = (template.chars().peekable(), 0..0);
+    let mut signs = template.chars().peekable();
+    let mut own = 0..0;
     while let Some(sign) = signs.next() {
         match sign {
             _ if !SIGNS.contains(&sign) || signs.next_if_eq(&sign).is_some() => text.push(sign),

@@ -19,7 +19,8 @@ pub fn lex(text: &str) -> syn::Result<TokenStream> {
 
 /// Where the literals and doc comments are, in order. Refuses brackets that nest too deep.
 pub fn literals(tokens: TokenStream) -> syn::Result<Vec<Range<usize>>> {
-    let (mut open, mut literals) = (vec![tokens.into_iter()], Vec::new());
+    let mut open = vec![tokens.into_iter()];
+    let mut literals = Vec::new();
     while let Some(innermost) = open.last_mut() {
         match innermost.next() {
             Some(TokenTree::Group(group)) if open.len() > DEEPEST => {
@@ -46,7 +47,8 @@ pub struct Outline {
 impl Outline {
     pub fn of(node: &impl ToTokens) -> Self {
         let tokens: Vec<_> = node.to_token_stream().into_iter().collect();
-        let (mut attributes, mut code) = (Vec::new(), &tokens[..]);
+        let mut attributes = Vec::new();
+        let mut code = &tokens[..];
         while let [TokenTree::Punct(hash), TokenTree::Group(meta), rest @ ..] = code
             && hash.as_char() == '#'
         {

@@ -59,7 +59,8 @@ impl Uses {
                 self.read(group.stream());
                 continue;
             }
-            let (text, start) = (token.to_string(), token.span().byte_range().start);
+            let text = token.to_string();
+            let start = token.span().byte_range().start;
             // A doc comment has the span of its own text, and uses nothing.
             let is_comment = || token.span().source_text().is_some_and(|it| it.starts_with('/'));
             let words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
@@ -79,7 +80,8 @@ impl Uses {
         ident: &Ident,
         value: &Expr,
     ) {
-        let (name, is_public) = (ident.to_string(), matches!(visibility, Visibility::Public(_)));
+        let name = ident.to_string();
+        let is_public = matches!(visibility, Visibility::Public(_));
         let is_plain =
             !all.iter().any(|it| attributes::may_be_macro(&it.meta)) && !mentions(value, &["impl"]);
         if is_plain && is_in_capitals(&name) {

@@ -26,7 +26,8 @@ pub fn reach(sources: &[Source], programs: BTreeSet<(&Path, PathBuf)>) -> Result
         if counts.is_empty() {
             continue;
         }
-        let (program, counts) = ([program.to_owned()], merge_profiles(&counts)?);
+        let program = [program.to_owned()];
+        let counts = merge_profiles(&counts)?;
         for (path, file) in CoverageMapping::new(&program, &counts, false)?.generate_report()?.files
         {
             let regions = files.entry(path.canonicalize().unwrap_or(path)).or_default();

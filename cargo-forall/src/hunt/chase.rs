@@ -103,7 +103,8 @@ impl Rider for Chase {
         let case = Case::take(&job.join("catch"))?;
         let is_tainted = self.notes().tainted.remove(job);
         let State::Failed(report) = &state else { return Ok(state) };
-        let (mutant, notes) = (Trace::read(&job.join(SWITCH))?.active(), &mut *self.notes());
+        let mutant = Trace::read(&job.join(SWITCH))?.active();
+        let notes = &mut *self.notes();
         if mutant.is_none_or(|it| notes.quarry.contains(&it)) {
             notes.quarry.retain(|&it| Some(it) != mutant);
             notes.claims.push(Claim { row, mutant, is_tainted, case, report: report.clone() });

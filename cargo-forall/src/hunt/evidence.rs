@@ -47,7 +47,8 @@ pub fn find(
         runs_others: property.follows_others,
         stint,
     };
-    let (mut evidence, start) = (None, Instant::now());
+    let mut evidence = None;
+    let start = Instant::now();
     workshop.run(job, &property.test, orders, |events| {
         for event in events {
             if let Event::Witness(it) = event {

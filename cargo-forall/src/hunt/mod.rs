@@ -51,7 +51,8 @@ enum Ruling {
 impl Hunt<'_> {
     /// `hooks` are those of the woven build.
     pub fn run(&self, hooks: &Hooks, survivors: &[usize], time: Duration) -> Result<Bag> {
-        let (lab, chase) = (self.court.lab, &Chase::new(survivors, self.court.lab.hooks, time));
+        let lab = self.court.lab;
+        let chase = &Chase::new(survivors, self.court.lab.hooks, time);
         let workshop = &Workshop {
             supervisor: lab.supervisor,
             jobs: lab.jobs,

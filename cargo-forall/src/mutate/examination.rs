@@ -58,7 +58,8 @@ impl Examination<'_> {
 
         let memory =
             Memory::new(digests.code(plan, &hooks, &tests), self.record.hearings(&self.keys));
-        let (court, mut findings) = (&Court::new(lab, memory), Findings::new(hooks, &baseline));
+        let court = &Court::new(lab, memory);
+        let mut findings = Findings::new(hooks, &baseline);
         cargo.supervisor.await_interruption();
         let outcome = self
             .switch(court, &baseline, &mut findings)
@@ -130,7 +131,8 @@ impl Examination<'_> {
             return Ok(());
         }
         let grounds = &Grounds::new(digests, plan, &court.memory.code, baseline, self.stop());
-        let (mut trials, mut rest) = (BTreeMap::new(), Vec::new());
+        let mut trials = BTreeMap::new();
+        let mut rest = Vec::new();
         for site in open {
             let known = self.record.rebuilt(&self.keys, site, grounds, &court.memory);
             match known.filter(|it| it.killed_by.iter().all(|&test| court.trusts(test))) {

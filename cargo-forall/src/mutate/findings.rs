@@ -126,7 +126,8 @@ impl Findings {
         }
         let mutants =
             plan.sites_in(source).into_iter().map(|site| self.take_mutant(site)).collect();
-        let (name, text) = (source.name.clone(), source.text.clone());
+        let name = source.name.clone();
+        let text = source.text.clone();
         File { name, text, lines, unread, mutants }
     }
 

@@ -33,7 +33,8 @@ impl Rebuilds<'_> {
         woven: &[Test],
         entries: HashSet<usize>,
     ) -> Result<BTreeMap<usize, Trial>> {
-        let (lab, start) = (self.court.lab, Instant::now());
+        let lab = self.court.lab;
+        let start = Instant::now();
         let (plain, programs) = Plain::build(self.builder, entries)?;
         let Listing { tests, broken, left_out } =
             Listing::of(programs, &self.options.tests, lab.supervisor)?;
@@ -87,8 +88,8 @@ impl Rebuilds<'_> {
         baseline: &Baseline,
         limits: Limits,
     ) -> Result<Trial> {
-        let (mut trial, mut done) =
-            (Trial::from(Verdict::Survived(Diagnosis::Untraced, None)), HashSet::new());
+        let mut trial = Trial::from(Verdict::Survived(Diagnosis::Untraced, None));
+        let mut done = HashSet::new();
         let all = if self.stop == Stop::AtFirstKill { plain.targets() } else { &[Targets::All] };
         for &targets in all {
             let programs = match plain.build_edited(site, targets, limits)? {

@@ -67,7 +67,8 @@ pub fn results(
         return Ok(results);
     }
 
-    let (digests, keys) = (&Digests::read(tree, plan)?, Keys::new(plan));
+    let digests = &Digests::read(tree, plan)?;
+    let keys = Keys::new(plan);
     let mut examination =
         Examination { builder, options, digests, keys, record: &mut record, place: Some(&place) };
     let names =

@@ -24,7 +24,8 @@ pub fn read(folder: &Path) -> Result<Vec<Property>> {
     let mut properties = BTreeMap::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+        let path = entry.path();
+        let name = entry.file_name().to_string_lossy().into_owned();
         let target = name.split('.').next().unwrap_or_default();
         let file = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
         for (number, line) in (1..).zip(BufReader::new(file).split(b'\n')) {

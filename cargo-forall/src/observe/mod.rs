@@ -82,8 +82,8 @@ pub fn run(options: &Report) -> Result<ExitCode> {
 
 /// The tests of a program share a process, as under `cargo test`. Gives the output of one that failed.
 fn run_observed(listing: &Listing, cargo: &Cargo, observations: &Path) -> Result<Option<String>> {
-    let (supervisor, mut failure) =
-        (cargo.supervisor, listing.broken.first().map(|it| it.to_string()));
+    let supervisor = cargo.supervisor;
+    let mut failure = listing.broken.first().map(|it| it.to_string());
     let log = supervisor.folder().join("log");
     supervisor.adopt_strays();
     let mut tests = listing.tests.clone();
@@ -128,7 +128,8 @@ fn turn_observation_on(project: &Project, cargo: &Cargo) -> Result<()> {
 
 fn summary(properties: &[Property]) -> String {
     let line = |it: &Property| {
-        let (outcome, Property { valid, rejected, target, name, .. }) = (it.outcome(), it);
+        let outcome = it.outcome();
+        let Property { valid, rejected, target, name, .. } = it;
         format!("{outcome:<10} {valid:>8} {rejected:>8}  {target}: {name}\n")
     };
     let lines: String = properties.iter().map(line).collect();

@@ -23,8 +23,8 @@ pub fn among(
     programs: &[Program],
     supervisor: &Supervisor,
 ) -> Result<Vec<PathBuf>> {
-    let (saved, mut tests) =
-        (Vec::from_iter(packages.iter().flat_map(|it| Saved::all_in(it))), Vec::new());
+    let saved = Vec::from_iter(packages.iter().flat_map(|it| Saved::all_in(it)));
+    let mut tests = Vec::new();
     for program in programs.iter().filter(|_| !saved.is_empty()) {
         if let Harness::Libtest(invocation) = &program.harness {
             tests.extend(invocation.tests(&["--include-ignored".into()], supervisor)?);
@@ -52,7 +52,8 @@ impl<'a> Saved<'a> {
         let stem = file.strip_prefix(folder).ok()?.with_extension("");
         let parts: Vec<_> = stem.iter().map(|it| it.to_string_lossy()).collect();
         let (target, path) = parts.split_first()?;
-        let (target, test) = (target.split('-').next()?.to_owned(), path.join("::"));
+        let target = target.split('-').next()?.to_owned();
+        let test = path.join("::");
         // A name with a dash was made fit for a file, and cannot be read back.
         let is_test = !test.is_empty() && !test.contains('-') && !NOT_TARGETS.contains(&&*target);
         is_test.then_some(Self { file, package, target, test })

@@ -127,7 +127,8 @@ impl Property {
 
     pub fn distributions(&self) -> Vec<Distribution> {
         let size = |(&digits, &part): (&u32, _)| {
-            let (least, most) = (1u128 << digits >> 1, (1u128 << digits) - 1);
+            let least = 1u128 << digits >> 1;
+            let most = (1u128 << digits) - 1;
             let name = if least == most { most.to_string() } else { format!("{least} to {most}") };
             (name, Ratio { part, whole: self.valid })
         };

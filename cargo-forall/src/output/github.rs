@@ -84,10 +84,11 @@ pub fn tell(results: &Results, root: Option<&Path>) -> Result<()> {
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let survivors = results.mutants().filter(|it| it.1.status().is_survivor()).take(LISTED);
     let lines = survivors.map(|(file, it)| {
-        let (file, title) =
-            (property(&folder.join(&file.name).to_string_lossy()), property(&it.description));
-        let (line, column, message) =
-            (it.start.line, it.start.column, data(&words::reason(results, it)));
+        let file = property(&folder.join(&file.name).to_string_lossy());
+        let title = property(&it.description);
+        let line = it.start.line;
+        let column = it.start.column;
+        let message = data(&words::reason(results, it));
         format!("::warning file={file},line={line},col={column},title={title}::{message}\n")
     });
     terminal::print(&lines.collect::<String>())?;

@@ -46,7 +46,8 @@ pub fn is_report(path: &Path) -> bool {
 
 pub fn list(plan: &Plan) -> Result<()> {
     let line = |Site { source, mutation, .. }| {
-        let (file, position) = (&source.name, source.text.position(mutation.range.start));
+        let file = &source.name;
+        let position = source.text.position(mutation.range.start);
         let way = match mutation.way {
             Way::Switch => String::new(),
             Way::Rebuild => " (needs a build of its own)".to_owned(),

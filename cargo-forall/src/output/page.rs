@@ -43,7 +43,8 @@ struct Line<'a> {
 pub fn render(results: &Results) -> askama::Result<String> {
     let has_code = |file: &&File| !file.mutants.is_empty() || !file.lines.is_empty();
     let files = results.files.iter().filter(has_code).map(|file| Listing::new(results, file));
-    let (tally, tests) = (Tally::of(&results.files), TestTally::of_each(results));
+    let tally = Tally::of(&results.files);
+    let tests = TestTally::of_each(results);
     Page { results, tally, files: files.collect(), tests, neighbours: neighbours(results) }.render()
 }
 

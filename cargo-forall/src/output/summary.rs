@@ -63,7 +63,8 @@ impl Summary<'_> {
             }
             let retry =
                 words::fate(&mutant.verdict).map(|it| format!(" ({it})")).unwrap_or_default();
-            let (place, status) = (place(file, mutant), mutant.status());
+            let place = place(file, mutant);
+            let status = mutant.status();
             writeln!(f, "{place}: {status}: {}{retry}", mutant.description)?;
             if is_detailed {
                 let Diff { removed, added } = Diff::new(file, mutant);

@@ -147,7 +147,9 @@ pub fn fate(verdict: &Verdict) -> Option<&'static str> {
 
 /// If there was a hunt.
 pub fn bag(results: &Results) -> Option<String> {
-    let (mut hunted, mut caught, mut saved) = (0, 0, 0);
+    let mut hunted = 0;
+    let mut caught = 0;
+    let mut saved = 0;
     for (_, mutant) in results.mutants() {
         match &mutant.verdict {
             Verdict::Survived(_, Some(Retry::Escaped(..))) => hunted += 1,

@@ -57,7 +57,9 @@ impl Plan {
         names::check(&sources, options)?;
         let chosen = patterns::choose(&sources, options)?;
 
-        let (mut wanted, mut total, mut is_complete) = (Vec::new(), 0, true);
+        let mut wanted = Vec::new();
+        let mut total = 0;
+        let mut is_complete = true;
         let mut reported = Vec::new();
         for (source, is_chosen) in sources.iter().zip(chosen) {
             let touches = |first, last| {
@@ -70,7 +72,8 @@ impl Plan {
                 eprintln!("warning: {problem}. This file and its modules get no mutants");
                 is_complete = false;
             }
-            let (names, mut counts) = (Names::new(source, options), HashMap::new());
+            let names = Names::new(source, options);
+            let mut counts = HashMap::new();
             wanted.resize(source.first, false);
             wanted.extend(source.found.hooks.iter().map(|hook| match &hook.role {
                 Role::Tick | Role::Demotion { .. } => true,

@@ -41,7 +41,8 @@ impl Source {
 
     fn read(path: &Path, project: &Project, target: &Target, surroundings: Surroundings) -> Self {
         let name = project::relative(path, project.root());
-        let (root, edition) = (target.src_path.clone().into(), target.edition);
+        let root = target.src_path.clone().into();
+        let edition = target.edition;
         let (text, unread) = match files::read(path) {
             Ok(text) => (Text::from(text), None),
             Err(error) => (Text::from(String::new()), Some(format!("{error:#}"))),

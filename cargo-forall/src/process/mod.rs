@@ -77,7 +77,8 @@ impl Supervisor {
         let (groups, is_patient, is_interrupted) = Default::default();
         let warden = Warden::start(&folder)?;
         let state = Arc::new(State { groups, warden, folder, is_patient, is_interrupted });
-        let (interrupted, watched) = (state.clone(), state.clone());
+        let interrupted = state.clone();
+        let watched = state.clone();
         ctrlc::set_handler(move || {
             if interrupted.is_patient.swap(false, Relaxed) {
                 return interrupted.is_interrupted.store(true, Relaxed);
@@ -138,7 +139,8 @@ impl Supervisor {
         command: &mut Command,
         mut look: impl FnMut() -> ControlFlow<()>,
     ) -> Result<Ending> {
-        let (start, mut is_late) = (Instant::now(), false);
+        let start = Instant::now();
+        let mut is_late = false;
         let ending = self.run_with(command, Limits::default(), |child| {
             let is_running =
                 || matches!(waitid(WaitId::Pid(child), UNREAPED | WaitIdOptions::NOHANG), Ok(None));

@@ -61,7 +61,9 @@ impl<'a> Digests<'a> {
         };
         let files =
             find::on_a_deep_stack(|| BTreeMap::from_iter(tree.files.keys().filter_map(read)))?;
-        let (mut shared, mut data, mut namesakes) = (0, BTreeMap::new(), HashMap::new());
+        let mut shared = 0;
+        let mut data = BTreeMap::new();
+        let mut namesakes = HashMap::new();
         for (path, print) in tree.files.iter().filter(|it| !files.contains_key(&**it.0)) {
             let package = owner(tree, path);
             let folder = package.map_or(tree.project.root(), folder_of);
@@ -129,7 +131,8 @@ impl<'a> Digests<'a> {
     }
 
     pub fn code(&self, plan: &Plan, hooks: &Hooks, tests: &[Test]) -> Code {
-        let (mut code, mut followed) = (Code::default(), HashSet::new());
+        let mut code = Code::default();
+        let mut followed = HashSet::new();
         for source in &plan.sources {
             let Some(file) = self.files.get(&*source.path) else { continue };
             let is_entry = |(id, hook): &(usize, &find::Hook)| {
@@ -151,7 +154,8 @@ impl<'a> Digests<'a> {
             }
         }
         let names = HashSet::from_iter(tests.iter().flat_map(|it| it.name.name.split("::")));
-        let (mut programs, mut counts) = (HashMap::new(), HashMap::new());
+        let mut programs = HashMap::new();
+        let mut counts = HashMap::new();
         for Test { name, invocation, .. } in tests {
             let root = self.tree.project.root().join(&name.file);
             let folder = invocation

@@ -65,8 +65,8 @@ fn parse(bytes: &[u8]) -> Option<Record> {
 
 /// Whole or not at all.
 fn write(path: &Path, record: &Record) -> Result<()> {
-    let (json, folder) =
-        (serde_json::to_string(record)?, std::path::absolute(path)?.with_file_name(""));
+    let json = serde_json::to_string(record)?;
+    let folder = std::path::absolute(path)?.with_file_name("");
     files::create_folder(&folder)?;
     let replace = || {
         let mut file = NamedTempFile::new_in(&folder)?;

@@ -53,7 +53,8 @@ impl<'a> Grounds<'a> {
         }
         let tests = baseline.records.iter().map(|it| (it.number, code.print(it))).collect();
         let untraced = digests.untraced(|path, end| entries.contains_key(&(path, end)));
-        let (types, test_code) = (digests.types(), digests.tests());
+        let types = digests.types();
+        let test_code = digests.tests();
         Self { digests, code, baseline, stop, types, untraced, test_code, entries, tests }
     }
 
@@ -112,7 +113,8 @@ impl<'a> Grounds<'a> {
     }
 
     fn doors(&self, Site { source, mutation, .. }: Site) -> Option<Doors> {
-        let (mut doors, mut names) = (Doors::default(), HashSet::new());
+        let mut doors = Doors::default();
+        let mut names = HashSet::new();
         let mut pending =
             vec![(&*source.path, self.digests.spot_at(&source.path, mutation.range.start))];
         while let Some((path, spot)) = pending.pop() {

@@ -14,9 +14,11 @@ pub struct Keys {
 
 impl Keys {
     pub fn new(plan: &Plan) -> Self {
-        let (mut keys, mut numbers) = (HashMap::new(), HashMap::new());
+        let mut keys = HashMap::new();
+        let mut numbers = HashMap::new();
         for source in &plan.sources {
-            let (mut functions, mut counts) = (HashMap::new(), HashMap::new());
+            let mut functions = HashMap::new();
+            let mut counts = HashMap::new();
             for (id, hook) in source.hooks() {
                 let function = *functions
                     .entry(&hook.function)

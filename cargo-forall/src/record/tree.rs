@@ -25,7 +25,8 @@ impl<'a> Tree<'a> {
         scratch: &'a Scratch,
         is_output: impl Fn(&Path) -> bool,
     ) -> Result<Self> {
-        let (top, mut files) = (scratch.copies(), BTreeMap::new());
+        let top = scratch.copies();
+        let mut files = BTreeMap::new();
         for entry in WalkDir::new(top).into_iter().filter_entry(|it| it.file_name() != ".git") {
             let copy = entry?.into_path();
             let path = scratch.original_of(&copy)?;

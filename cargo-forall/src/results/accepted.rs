@@ -17,7 +17,8 @@ const HEADING: &str =
 fn names(file: &File) -> Vec<String> {
     let mut counts = HashMap::new();
     let names = file.mutants.iter().map(|mutant| {
-        let (code, column) = (file.text.line(mutant.start.line), file.text.offset(mutant.start));
+        let code = file.text.line(mutant.start.line);
+        let column = file.text.offset(mutant.start);
         let text = format!(
             "{}: {} | {} ^ {}",
             file.name,
@@ -26,7 +27,8 @@ fn names(file: &File) -> Vec<String> {
             &file.text[column..code.end.max(column)]
         );
         // A shard may lack the mutants of the like lines before it.
-        let (own, before) = (file.text[code.clone()].trim(), file.text[..code.start].lines().rev());
+        let own = file.text[code.clone()].trim();
+        let before = file.text[..code.start].lines().rev();
         let in_function = before.take_while(|it| !it.contains("fn ") && !own.contains("fn "));
         let text = match in_function.filter(|it| it.trim() == own).count() {
             0 => plain(&text),

@@ -16,7 +16,8 @@ pub struct Diff {
 impl Diff {
     pub fn new(file: &File, mutant: &Mutant) -> Self {
         let text = &file.text;
-        let (start, end) = (text.offset(mutant.start), text.offset(mutant.end));
+        let start = text.offset(mutant.start);
+        let end = text.offset(mutant.end);
         let line = &text[text.line(mutant.start.line).start..start];
         let (indent, before) = line.split_at(line.len() - line.trim_start().len());
         let after = &text[end..text.line(mutant.end.line).end];

@@ -16,7 +16,8 @@ const NAMED: usize = 10;
 pub fn merge(paths: &[PathBuf]) -> Result<Results> {
     let (first, others) = paths.split_first().context("name the file of each shard")?;
     let (shard, mut whole) = read(first)?;
-    let (count, mut seen) = (shard.count, BTreeMap::from([(shard.nth, first)]));
+    let count = shard.count;
+    let mut seen = BTreeMap::from([(shard.nth, first)]);
     for path in others {
         let (shard, part) = read(path)?;
         if let Some(what) = difference(&whole, &part) {

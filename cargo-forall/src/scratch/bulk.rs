@@ -34,7 +34,8 @@ pub fn ignored(root: &Path, target: &Path) -> Vec<PathBuf> {
 
 /// Cargo keeps what it has built with other flags, dependencies and compilers for ever.
 pub fn sweep(build: &Path) -> Result<()> {
-    let (note, size) = (build.join("first-size"), sizes(build).sum::<u64>());
+    let note = build.join("first-size");
+    let size = sizes(build).sum::<u64>();
     match fs::read_to_string(&note).ok().and_then(|it| it.parse::<u64>().ok()) {
         Some(first) if size > (first * GROWTH.0).max(first + GROWTH.1) => {
             files::empty_folder(build)

@@ -44,7 +44,8 @@ pub fn these(
     in_doubt: Vec<PathBuf>,
     scratch: &Scratch,
 ) -> Result<Vec<PathBuf>> {
-    let (root, target) = (project.root(), project.target().canonicalize()?);
+    let root = project.root();
+    let target = project.target().canonicalize()?;
     let mut copier = Copier { scratch, root, target, pending, done: HashSet::new(), in_doubt };
     while let Some(path) = copier.pending.pop() {
         copier.tree(&path)?;
@@ -91,7 +92,8 @@ impl Copier<'_> {
     }
 
     fn entry(&mut self, entry: &DirEntry) -> Result<()> {
-        let (path, copy) = (entry.path(), self.scratch.copy_of(entry.path()));
+        let path = entry.path();
+        let copy = self.scratch.copy_of(entry.path());
         if entry.path_is_symlink() && entry.depth() > 0 {
             symlink(self.destination(path)?, copy)?;
         } else if path.is_dir() {

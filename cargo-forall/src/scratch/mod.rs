@@ -38,7 +38,8 @@ impl Scratch {
     /// Each `purpose` has its own copy, and its own build, which is kept for its dependencies.
     pub fn create(project: &Project, purpose: &str) -> Result<Self> {
         let folder = project.home().join(purpose);
-        let (lock, folder) = (files::lock(&folder)?, folder.canonicalize()?);
+        let lock = files::lock(&folder)?;
+        let folder = folder.canonicalize()?;
         let mut scratch = Self {
             folder,
             root: PathBuf::new(),
@@ -48,7 +49,8 @@ impl Scratch {
         };
         bulk::sweep(&scratch.target())?;
         scratch.root = scratch.copy_of(project.root());
-        let (copy, previous) = (scratch.folder.join(COPY), scratch.folder.join(PREVIOUS));
+        let copy = scratch.folder.join(COPY);
+        let previous = scratch.folder.join(PREVIOUS);
         files::empty_folder(&previous)?;
         files::create_folder(&copy)?;
         fs::rename(&copy, &previous)?;

@@ -80,8 +80,10 @@ impl Job<'_> {
     fn follow(&self, turn: Turn, task: Task, runs_others: bool) -> Result<(Story, Ending)> {
         let Property { test, block, .. } = &self.properties[turn.row];
         let orders = Orders { task, block: *block, runs_others, stint: turn.stint };
-        let (mut story, start) = (Story::default(), Instant::now());
-        let (mut withdrawn, mut ended) = (None, None);
+        let mut story = Story::default();
+        let start = Instant::now();
+        let mut withdrawn = None;
+        let mut ended = None;
         let ending = self.workshop.run(self.number, test, orders, |events| {
             let row = &mut lock(self.board).rows[turn.row];
             for event in events {

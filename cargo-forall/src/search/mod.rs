@@ -52,7 +52,8 @@ pub fn run(
         let start = |number| {
             scope.spawn(move || work(number).inspect_err(|_| workshop.supervisor.interrupt()))
         };
-        let (jobs, mut log) = (Vec::from_iter((0..workshop.jobs).map(start)), Log::default());
+        let jobs = Vec::from_iter((0..workshop.jobs).map(start));
+        let mut log = Log::default();
         while !jobs.iter().all(|job| job.is_finished()) {
             thread::sleep(FRAME);
             view.show(&job::lock(board), &mut log);

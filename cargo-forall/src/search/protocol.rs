@@ -107,7 +107,8 @@ impl Orders {
             Task::Autopsy => "autopsy",
             Task::Witness => "witness",
         };
-        let (others, nth) = (u8::from(runs_others), stint.nth);
+        let others = u8::from(runs_others);
+        let nth = stint.nth;
         let [length, longest, timeout] = [stint.length, stint.longest, allowance.time_of_case()]
             .map(|it| it.as_micros().min(u64::MAX.into()));
         let text = format!(

@@ -91,8 +91,8 @@ fn survey(test: &Test, job: usize, workshop: &Workshop) -> Result<Survey> {
         for (word, nth) in [("block", block.number), ("thread", block.twins + 1)] {
             name.extend((nth > 1).then(|| format!(" ({word} {nth})")));
         }
-        let (follows_others, failure) =
-            (usual.blocks.contains_key(&block), usual.falsified.remove(&block));
+        let follows_others = usual.blocks.contains_key(&block);
+        let failure = usual.falsified.remove(&block);
         Property { test: test.clone(), name, block, follows_others, failure }
     };
     Ok(Survey {
@@ -113,7 +113,9 @@ fn look(test: &Test, runs_others: bool, job: usize, workshop: &Workshop) -> Resu
         runs_others,
         stint: Stint::default(),
     };
-    let (mut blocks, mut falsified, start) = (BTreeMap::new(), BTreeMap::new(), Instant::now());
+    let mut blocks = BTreeMap::new();
+    let mut falsified = BTreeMap::new();
+    let start = Instant::now();
     let limit = if runs_others { USUAL } else { patience(workshop) };
     let ending = workshop.run(job, test, orders, |events| {
         for event in events {

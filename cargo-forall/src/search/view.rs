@@ -85,7 +85,9 @@ impl View {
             cases.resize(board.rows.len(), 0);
             for (Row { searched: it, .. }, cases) in board.rows.iter().zip(cases) {
                 if std::mem::replace(cases, it.cases) < it.cases && it.state == State::Holding {
-                    let (speed, edges, stall) = (it.speed(), it.edges(), stall(it).as_secs_f64());
+                    let speed = it.speed();
+                    let edges = it.edges();
+                    let stall = stall(it).as_secs_f64();
                     let text = format!(
                         "{}: {speed} cases/s, {edges} edges, last find {stall:.1}s ago",
                         it.name
@@ -112,7 +114,9 @@ fn activity(row: &Row) -> String {
 }
 
 fn line(state: &str, it: &Searched) -> String {
-    let (speed, edges, stall) = (it.speed(), it.edges(), stall(it).as_secs_f64());
+    let speed = it.speed();
+    let edges = it.edges();
+    let stall = stall(it).as_secs_f64();
     format!(
         "{state:<10} {speed:>11} {edges:>8} {:>8} {stall:>9.1}s  {}\n",
         it.kept,

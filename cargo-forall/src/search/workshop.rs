@@ -67,7 +67,8 @@ impl Workshop<'_> {
         orders: Orders,
         mut hear: impl FnMut(Vec<Event>) -> ControlFlow<()>,
     ) -> Result<Ending> {
-        let (folder, invocation) = (self.folder(job), &test.invocation);
+        let folder = self.folder(job);
+        let invocation = &test.invocation;
         files::empty_folder(&folder.join("tmp"))?;
         let mut command = test.command(&["--nocapture"]);
         STEERING.iter().for_each(|name| _ = command.env_remove(name));

@@ -55,8 +55,10 @@ impl<T, const N: usize> Notes<T, N> {
     /// Where to note a comparison at `site`, if there is room.
     #[inline(always)]
     fn next(&self, site: u16) -> Option<&T> {
-        let (state, len) = (&SITES[usize::from(site)], self.0.load(Relaxed));
-        let (count, last) = (state.load(Relaxed) & 0xFFFF, state.load(Relaxed) >> 16);
+        let state = &SITES[usize::from(site)];
+        let len = self.0.load(Relaxed);
+        let count = state.load(Relaxed) & 0xFFFF;
+        let last = state.load(Relaxed) >> 16;
         if count == MOST_AT_A_SITE {
             return self.1.get(last as usize);
         }
@@ -101,7 +103,8 @@ pub fn close() -> (impl Iterator<Item = Numbers>, impl Iterator<Item = Texts>) {
         site
     };
     let numbers = NUMBERS.take().iter().map(move |[head, left, right]| {
-        let (head, operands) = (head.load(Relaxed), [left.load(Relaxed), right.load(Relaxed)]);
+        let head = head.load(Relaxed);
+        let operands = [left.load(Relaxed), right.load(Relaxed)];
         (reset(head as u16), ((head >> 16) as u8).max(1), head >> 24 == 1, operands)
     });
     let texts = TEXTS.take().iter().map(move |(head, sides)| {
@@ -127,7 +130,8 @@ pub fn clear_edges() {
 /// Gives `visit` the index of each edge that was taken, and how often, up to a multiple of 256.
 #[inline]
 pub fn each_edge(mut visit: impl FnMut(u32, u8)) {
-    let (start, len) = (COUNTERS.load(Relaxed), EDGES.load(Relaxed));
+    let start = COUNTERS.load(Relaxed);
+    let len = EDGES.load(Relaxed);
     let mut visit_word = |at: usize, mut word: u64| {
         while word != 0 {
             let nth = word.trailing_zeros() / 8;
@@ -222,7 +226,8 @@ comparisons! {
 hook!(__sanitizer_cov_trace_switch(value: u64, table: *const u64, _unused: usize), caller => {
     // SAFETY: the table holds the number of arms, their width in bits, and then the value of each.
     unsafe {
-        let (arms, bits) = (table.read() as usize, table.add(1).read());
+        let arms = table.read() as usize;
+        let bits = table.add(1).read();
         let first = if arms > MOST_ARMS { ROUND.load(Relaxed) as usize / 32 * MOST_ARMS } else { 0 };
         for nth in (first..first + arms.min(MOST_ARMS)).map(|nth| nth % arms) {
             note(site(caller, nth), bits, true, table.add(2 + nth).read(), value);
@@ -255,7 +260,8 @@ unsafe fn compare(left: *const u8, right: *const u8, len: usize, caller: usize) 
         if at == len {
             return 0;
         }
-        let (site, kept) = (site(caller, len.min(LONGEST)), len.min(LONGEST));
+        let site = site(caller, len.min(LONGEST));
+        let kept = len.min(LONGEST);
         if IS_LISTENING.load(Relaxed)
             && at < kept
             && let Some((head, sides)) = TEXTS.next(site)

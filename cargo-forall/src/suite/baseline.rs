@@ -53,7 +53,8 @@ impl<'a> Baseline<'a> {
         let attempt = |job, (number, test): (_, &'a Test), conditions, has_wavered| {
             let Outcome { death, output, properties, trace, elapsed } =
                 lab.run(job, test, conditions)?;
-            let (steps, reached) = (trace.steps(), trace.reached().collect());
+            let steps = trace.steps();
+            let reached = trace.reached().collect();
             let is_property = properties.has_run;
             anyhow::Ok(match death {
                 None => Ok(Record {
@@ -78,7 +79,8 @@ impl<'a> Baseline<'a> {
         // A test may count comparisons, look at a shrunk case, need a file to itself, or be flaky.
         let setting = Setting { mode: Mode::Tracing { compares: false }, ..usual.setting };
         let plain = Conditions { setting, shrinks: true, ..usual };
-        let (mut records, mut failures) = (Vec::new(), Vec::new());
+        let mut records = Vec::new();
+        let mut failures = Vec::new();
         for (&test, mut outcome) in tests.iter().zip(attempts) {
             for _ in 0..if failures.is_empty() { RETRIES } else { 1 } {
                 outcome = if outcome.is_ok() { break } else { attempt(0, test, plain, true)? };

@@ -120,7 +120,8 @@ impl<'a> Court<'a> {
         let waverers = baseline.records.iter().filter(|record| record.has_wavered);
         waverers.for_each(|record| self.doubt(record.number, Trust::Suspect));
         self.vet(baseline)?;
-        let (mut trials, mut pending) = (BTreeMap::new(), mutants.to_vec());
+        let mut trials = BTreeMap::new();
+        let mut pending = mutants.to_vec();
         while !pending.is_empty() {
             let trust = |test| self.standing(test).trust;
             let before: Vec<_> = (0..self.witnesses.len()).map(trust).collect();
@@ -153,7 +154,9 @@ impl<'a> Court<'a> {
 
     /// Repeats a test that has failed. Gives a pass, if there are enough of those before enough failures.
     fn refutation(&self, job: usize, summons: Summons) -> Result<Option<Outcome>> {
-        let (test, mut failures, mut passes) = (summons.record.number, 1, 0);
+        let test = summons.record.number;
+        let mut failures = 1;
+        let mut passes = 0;
         loop {
             let standing = *self.standing(test);
             if failures >= standing.burden() {
@@ -204,8 +207,8 @@ impl<'a> Court<'a> {
             Ok(())
         })?;
         for record in take_due(Trust::Suspect) {
-            let (start, least) =
-                (Instant::now(), CLEAN_RUNS_FOR_DOUBT * self.standing(record.number).doubts);
+            let start = Instant::now();
+            let least = CLEAN_RUNS_FOR_DOUBT * self.standing(record.number).doubts;
             for _ in (0..MOST_CLEAN_RUNS).take_while(|&run| run < least || start.elapsed() < QUICK)
             {
                 if !passes(0, record, Company::None)? {

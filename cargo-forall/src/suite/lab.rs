@@ -93,7 +93,9 @@ impl<'a> Lab<'a> {
         let start = Instant::now();
         let limits = Limits { time, memory: Some(self.allowance.bytes()) };
         let ending = self.supervisor.run_logged(&mut command, &log, limits)?;
-        let (elapsed, trace, output) = (start.elapsed(), Trace::read(&switch)?, start_of(&log)?);
+        let elapsed = start.elapsed();
+        let trace = Trace::read(&switch)?;
+        let output = start_of(&log)?;
         let death = match ending {
             Ending::OutOfTime => Some(Death::OutOfTime),
             Ending::OutOfMemory => Some(Death::OutOfMemory),

@@ -27,7 +27,8 @@ impl Properties {
         let lines: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("1\t")).collect();
         let counterexample = lines.iter().rev().find_map(|line| {
             let (found, bindings) = line.strip_prefix("falsified\t")?.split_once('\t')?;
-            let (found, bindings) = (found.to_owned(), bindings.replace('\t', "\n"));
+            let found = found.to_owned();
+            let bindings = bindings.replace('\t', "\n");
             Some(Counterexample { found, bindings, is_shrunk: true })
         });
         Self { has_run: !lines.is_empty(), counterexample }

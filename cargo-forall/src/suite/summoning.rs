@@ -48,12 +48,15 @@ impl Court<'_> {
         mutant: usize,
         stop: Stop,
     ) -> Result<Trial> {
-        let (memory, mut reach) = (self.memory.of(mutant), baseline.reach[mutant].clone());
+        let memory = self.memory.of(mutant);
+        let mut reach = baseline.reach[mutant].clone();
         let recall = |at: usize| {
             memory.get(&prints[at]).filter(|_| self.trusts(baseline.records[at].number))
         };
         reach.sort_by_key(|&(at, _)| recall(at).is_none_or(|it| it.kill.is_none()));
-        let (mut furthest, mut hearings, mut is_reused) = (Reach::Never, Vec::new(), None);
+        let mut furthest = Reach::Never;
+        let mut hearings = Vec::new();
+        let mut is_reused = None;
         for &(at, reach) in &reach {
             let record = &baseline.records[at];
             furthest = furthest.max(reach);

@@ -17,7 +17,8 @@ pub fn operands<L, R>(hook: u32, operators: &[u8; 2], left: &L, right: &R) -> bo
     if !curious(hook) {
         return visit(hook, Reach::Same);
     }
-    let (left, right) = (Operand::of(left), Operand::of(right));
+    let left = Operand::of(left);
+    let right = Operand::of(right);
     visit(hook, difference(operators, &left, &right))
 }
 
@@ -160,7 +161,8 @@ mod tests {
 
     #[property(seed = 1)]
     fn integers_are_the_same_exactly_when_both_operators_agree(l: i8, r: i8) {
-        let (a, b) = (i32::from(l), i32::from(r));
+        let a = i32::from(l);
+        let b = i32::from(r);
         assert_eq!(same(b"+-", l, r), a + b == a - b);
         assert_eq!(same(b"*/", &l, &r), Some(a * b) == a.checked_div(b));
         assert_eq!(same(b"%/", l, r), b != 0 && a % b == a / b);

@@ -75,10 +75,8 @@ fn after_each_edit_the_verdicts_are_those_of_a_fresh_run() {
                 edited
             },
         );
-        let (run, fresh) = (
-            project.run("mutate").exits(0),
-            project.run("mutate --record target/other --fresh").exits(0),
-        );
+        let run = project.run("mutate").exits(0);
+        let fresh = project.run("mutate --record target/other --fresh").exits(0);
         assert_eq!(statuses(&run), statuses(&fresh), "{new}");
         assert_eq!((reused(&run) > 0, reused(&fresh)), (is_partly_reused, 0), "{new}");
         assert!(!changes_a_verdict || last != statuses(&run), "{new}");
@@ -111,7 +109,8 @@ fn a_weakened_doctest_is_noticed() {
 
 #[test]
 fn a_record_that_does_not_fit_is_ignored_with_a_note() {
-    let (project, mutate) = (project(), "mutate --no-rebuild --record kept/record");
+    let project = project();
+    let mutate = "mutate --no-rebuild --record kept/record";
     project.run(mutate).exits(0);
     assert_eq!(
         reused(&project.run(&format!("{mutate} --release")).says("from a run with other flags")),
@@ -356,7 +355,8 @@ fn a_constant_is_rebuilt_for_what_only_the_compiler_sees() {
         let project = Project::new("");
         files.iter().for_each(|(name, text)| project.write(name, text));
         let fate = || statuses(&project.run("mutate -m off-by-one --function N").exits(0));
-        let (before, (name, text)) = (fate(), &files[files.len() - 1]);
+        let before = fate();
+        let (name, text) = &files[files.len() - 1];
         project.write(name, text.replace(old, new));
         assert_ne!(before, fate(), "{files:?}");
     }

@@ -89,7 +89,8 @@ fn stopped_by(signal: Signal) -> Option<i32> {
     let project = Project::new("pub fn next(n: u8) -> u8 { n + 1 }");
     let ids = project.folder.path().join("ids");
     leaving_a_process(&project, &ids, "loop { std::thread::park() }");
-    let (before, temporary) = (tree(&project.root), project.folder.path().join("tmp"));
+    let before = tree(&project.root);
+    let temporary = project.folder.path().join("tmp");
     fs::create_dir(&temporary).unwrap();
     let mut tool = project.tool("mutate");
     let mut tool = tool.env("TMPDIR", &temporary).stderr(Stdio::null()).spawn().unwrap();

@@ -36,7 +36,8 @@ fn files_are_picked_by_path_folder_name_or_glob() {
 fn each_mutant_has_one_shard_and_an_edit_of_another_function_does_not_move_it() {
     let project = three_files();
     let shards = || [1, 2, 3].map(|nth| list(&project, &format!("--shard {nth}/3")));
-    let (before, mut all) = (shards(), list(&project, ""));
+    let before = shards();
+    let mut all = list(&project, "");
     let mut dealt = before.concat();
     [&mut dealt, &mut all].into_iter().for_each(|it| it.sort());
     assert_eq!(dealt, all);

@@ -47,7 +47,8 @@ impl Project {
 
     /// A workspace of members, each with its name, more of its manifest, and its `src/lib.rs`.
     pub fn workspace(members: &[[&str; 3]]) -> Self {
-        let (project, names) = (Self::empty(), Vec::from_iter(members.iter().map(|it| it[0])));
+        let project = Self::empty();
+        let names = Vec::from_iter(members.iter().map(|it| it[0]));
         project.write("Cargo.toml", format!("[workspace]\nresolver = '2'\nmembers = {names:?}"));
         for [name, more, library] in members {
             let package =

@@ -8,7 +8,8 @@ use crate::support::{Project, text};
 
 /// What each of these versions of `forms.rs` does, when it is compiled as it stands.
 fn behaviours(project: &Project, versions: &[String]) -> Vec<String> {
-    let (mut modules, mut calls) = (String::new(), String::new());
+    let mut modules = String::new();
+    let mut calls = String::new();
     let behaviour = project.read("src/behaviour.rs");
     for (n, forms) in versions.iter().enumerate() {
         modules +=

@@ -18,7 +18,8 @@ fn every_kind_of_member_and_of_test_takes_part() {
     assert_eq!(project.run("mutate --list").text, clean);
 
     let before = tree(project.folder.path());
-    let (app, bare) = ("app/src/lib.rs", "bare/src/lib.rs");
+    let app = "app/src/lib.rs";
+    let bare = "bare/src/lib.rs";
     let records = tempfile::tempdir().unwrap();
     let run = project
         .run(&format!("mutate --record {}", records.path().join("record").display()))

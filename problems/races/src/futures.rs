@@ -20,7 +20,8 @@ fn run(test: impl Future<Output = ()>) {
 
 /// The lock is let go while the payment is approved.
 pub fn overdraft(version: Version) {
-    let (amounts, balance) = (draw(vec(1..100, 0..4)), Mutex::new(100));
+    let amounts = draw(vec(1..100, 0..4));
+    let balance = Mutex::new(100);
     let pay = async |amount: i32| {
         let mut guard = Some(balance.lock().await).filter(|it| **it >= amount)?;
         if version == Racy {
@@ -50,7 +51,8 @@ pub fn async_lock_order(version: Version) {
 
 /// The waiter looks, and only then listens.
 pub fn missed_notice(version: Version) {
-    let (is_done, notify) = (Cell::new(false), Notify::new());
+    let is_done = Cell::new(false);
+    let notify = Notify::new();
     let wait = async {
         let early = (version == Sound).then(|| notify.notified());
         if !is_done.get() {
@@ -68,7 +70,8 @@ pub fn missed_notice(version: Version) {
 
 /// A frame is written in parts, and the next write does not mend what a cancelled one left.
 pub fn cancelled_write(version: Version) {
-    let (frames, wire) = (draw(vec(vec(any::<u8>(), 0..6), 0..4)), RefCell::new(Vec::<u8>::new()));
+    let frames = draw(vec(vec(any::<u8>(), 0..6), 0..4));
+    let wire = RefCell::new(Vec::<u8>::new());
     let write = async |frame: &[u8]| {
         let whole = [&[frame.len() as u8], frame].concat();
         for part in whole.chunks(if version == Racy { 4 } else { whole.len() }) {
@@ -90,7 +93,8 @@ pub fn cancelled_write(version: Version) {
 
 /// A job is taken from the queue before there is room to work on it.
 pub fn cancelled_receive(version: Version) {
-    let ((sender, mut jobs), room) = (mpsc::unbounded_channel(), Mutex::new(0));
+    let (sender, mut jobs) = mpsc::unbounded_channel();
+    let room = Mutex::new(0);
     let feed = async {
         for _ in 0..3 {
             let _guard = room.lock().await;
@@ -118,8 +122,8 @@ pub fn cancelled_receive(version: Version) {
 
 /// In each round, two workers are sent a job, and the same one is taken to answer first.
 pub fn overtaken(version: Version) {
-    let (numbers, [(to_a, a), (to_b, b)]) =
-        (RefCell::new(Vec::new()), [(); 2].map(|()| mpsc::unbounded_channel()));
+    let numbers = RefCell::new(Vec::new());
+    let [(to_a, a), (to_b, b)] = [(); 2].map(|()| mpsc::unbounded_channel());
     let deal = async move {
         for round in 0..4 {
             [&to_a, &to_b].iter().for_each(|it| it.send(round).unwrap());

@@ -11,7 +11,9 @@ use shuttle::scheduler::{PctScheduler, RandomScheduler};
 const BUDGET: usize = 2048;
 
 fn main() {
-    let (mut all, mut seeds, mut is_sound) = (races(), 100, false);
+    let mut all = races();
+    let mut seeds = 100;
+    let mut is_sound = false;
     for argument in std::env::args().skip(1) {
         match argument.parse() {
             Ok(count) => seeds = count,

@@ -24,7 +24,8 @@ impl<S: Scheduler> Scheduler for Counted<S> {
         last: Option<TaskId>,
         is_yielding: bool,
     ) -> Option<TaskId> {
-        let (next, find) = (self.0.next_task(tasks, last, is_yielding), &mut *self.1.borrow_mut());
+        let next = self.0.next_task(tasks, last, is_yielding);
+        let find = &mut *self.1.borrow_mut();
         if last.is_some() && next != last && !std::thread::panicking() {
             find.switches += 1;
             find.preemptions +=

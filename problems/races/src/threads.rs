@@ -30,7 +30,9 @@ pub fn lost_update(version: Version) {
 
 /// The flag is set without the lock, so the signal may come between the check and the wait.
 pub fn lost_wake_up(version: Version) {
-    let (is_ready, mutex, signal) = (AtomicBool::new(false), Mutex::new(()), Condvar::new());
+    let is_ready = AtomicBool::new(false);
+    let mutex = Mutex::new(());
+    let signal = Condvar::new();
     let wait = || drop(signal.wait_while(lock(&mutex), |()| !is_ready.load(SeqCst)));
     let wake = || {
         let _guard = (version == Sound).then(|| lock(&mutex));
@@ -52,7 +54,8 @@ pub fn lock_order(version: Version) {
 
 /// The flag is not checked again under the lock.
 pub fn double_init(version: Version) {
-    let (is_made, makings) = (AtomicBool::new(false), Mutex::new(0));
+    let is_made = AtomicBool::new(false);
+    let makings = Mutex::new(0);
     let get = || {
         if !is_made.load(SeqCst) {
             let mut makings = lock(&makings);
@@ -66,7 +69,8 @@ pub fn double_init(version: Version) {
 
 /// The length is published before the last element.
 pub fn early_flag(version: Version) {
-    let (len, items) = (AtomicU32::new(0), [0; 4].map(AtomicU32::new));
+    let len = AtomicU32::new(0);
+    let items = [0; 4].map(AtomicU32::new);
     let write = || {
         for (nth, item) in (1..).zip(&items) {
             let is_early = version == Racy && nth == 4;
@@ -80,7 +84,8 @@ pub fn early_flag(version: Version) {
 
 /// A reader fills the cache with what it read before a writer emptied it.
 pub fn stale_cache(version: Version) {
-    let (store, cache) = (Mutex::new(1), Mutex::new(None));
+    let store = Mutex::new(1);
+    let cache = Mutex::new(None);
     let read = || {
         if lock(&cache).is_none() {
             let guard = lock(&store);
@@ -141,7 +146,8 @@ pub fn late_start(version: Version) {
 
 /// One thread has much to do before it comes to the count that both raise.
 pub fn long_run_up(version: Version) {
-    let (log, count) = (Mutex::new(0), AtomicU32::new(0));
+    let log = Mutex::new(0);
+    let count = AtomicU32::new(0);
     let busy = || {
         (0..200).for_each(|_| *lock(&log) += 1);
         increment(&count, version);

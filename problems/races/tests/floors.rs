@@ -7,7 +7,8 @@ const SEEDS: u64 = 4;
 
 #[test]
 fn each_race_is_found_and_shrunk() {
-    let (mut executions, mut misses) = (0, Vec::new());
+    let mut executions = 0;
+    let mut misses = Vec::new();
     for race in races() {
         for seed in 0..SEEDS {
             let Some(find) = race.find(&Runner::new().seed(seed)) else {

@@ -65,8 +65,10 @@ pub fn bigint_to_f64() -> Bug<u128> {
 /// `f16::min` should agree with `f32::min`.
 pub fn half_min() -> Bug<(f32, f32)> {
     Bug::new("half 2.6.0, min", |(a, b)| {
-        let (a, b) = (f16::from_f32(a), f16::from_f32(b));
-        let (actual, expected) = (a.min(b).to_f32(), a.to_f32().min(b.to_f32()));
+        let a = f16::from_f32(a);
+        let b = f16::from_f32(b);
+        let actual = a.min(b).to_f32();
+        let expected = a.to_f32().min(b.to_f32());
         actual != expected && !(actual.is_nan() && expected.is_nan())
     })
 }

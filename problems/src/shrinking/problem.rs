@@ -54,7 +54,8 @@ impl<T: Debug + 'static> Problem<T> {
         let evaluations = Rc::new(Cell::new(0));
         let last_failure = Rc::new(RefCell::new(None));
         drive(Rc::new({
-            let (evaluations, last_failure) = (evaluations.clone(), last_failure.clone());
+            let evaluations = evaluations.clone();
+            let last_failure = last_failure.clone();
             let fails = self.fails;
             move |input| {
                 if last_failure.borrow().is_some() {

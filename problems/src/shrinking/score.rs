@@ -51,7 +51,8 @@ impl Score {
 
     /// A `seed: result` line for each run that did not end on the minimum itself, ties last.
     pub fn misses(&self) -> Vec<String> {
-        let (mut misses, mut ties) = (Vec::new(), Vec::new());
+        let mut misses = Vec::new();
+        let mut ties = Vec::new();
         for (seed, outcome) in self.outcomes.iter().enumerate() {
             match &outcome.ending {
                 Ending::Minimum => {}

@@ -26,7 +26,8 @@ pub fn check<T: Clone + Debug + 'static>(
     shrink: impl Fn(&T) -> Shrinks<T> + 'static,
     body: Body<T>,
 ) {
-    let (generate, shrink) = (Box::new(generate), Box::new(shrink));
+    let generate = Box::new(generate);
+    let shrink = Box::new(shrink);
     CURRENT.set(Rc::new(Property { generate, shrink, body }));
     let test: fn(Input<T>) -> bool = |input| (current().body)(input.0);
     let _ = runner(run).quicktest(test);

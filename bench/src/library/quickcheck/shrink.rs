@@ -56,7 +56,8 @@ fn either<T: Clone + 'static>(
     right: T,
     shrink: impl Fn(&T) -> Shrinks<T>,
 ) -> Shrinks<(T, T)> {
-    let (lefts, rights) = (shrink(&left), shrink(&right));
+    let lefts = shrink(&left);
+    let rights = shrink(&right);
     let lefts = lefts.map(move |left| (left, right.clone()));
     Box::new(lefts.chain(rights.map(move |right| (left.clone(), right))))
 }

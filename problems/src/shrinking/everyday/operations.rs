@@ -52,7 +52,8 @@ fn stale_cache() -> Row {
         (0..KEYS).prop_map(Delete),
     ];
     Problem::new("operations, stale cache", vec![Put(0, 0), Get(0), Delete(0), Get(0)], |steps| {
-        let (mut stored, mut cached) = ([None; KEYS], [None; KEYS]);
+        let mut stored = [None; KEYS];
+        let mut cached = [None; KEYS];
         for step in steps {
             match *step {
                 Put(key, value) => (stored[key], cached[key]) = (Some(value), None),
