@@ -23,9 +23,7 @@ fn places(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> 
     let mut order = Vec::from_iter(0..len);
     order.sort_by(|&a, &b| compare(a, b));
     let mut places = vec![0; len];
-    for (place, &item) in order.iter().enumerate() {
-        places[item] = place;
-    }
+    order.into_iter().enumerate().for_each(|(place, item)| places[item] = place);
     places
 }
 

@@ -31,10 +31,10 @@ pub struct Fun<A: ?Sized, B> {
 
 /// The text of each argument, and how many distinct ones came before it.
 #[derive(Default)]
-struct Calls(Mutex<HashMap<String, u64>>);
+struct Calls(Mutex<HashMap<String, usize>>);
 
 impl Calls {
-    fn lock(&self) -> MutexGuard<'_, HashMap<String, u64>> {
+    fn lock(&self) -> MutexGuard<'_, HashMap<String, usize>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -42,16 +42,10 @@ impl Calls {
     fn table(&self, outputs: &[String]) -> String {
         let calls = self.lock();
         let mut arguments = std::vec![""; calls.len()];
-        for (argument, &nth) in calls.iter() {
-            arguments[nth as usize] = argument;
-        }
-        let mut rows = String::new();
-        for (nth, argument) in arguments.iter().enumerate() {
-            let output = &outputs[nth % outputs.len()];
-            if *output != outputs[0] {
-                rows += &format!("{argument} => {output}, ");
-            }
-        }
+        calls.iter().for_each(|(argument, &nth)| arguments[nth] = argument);
+        let rows = arguments.iter().zip(outputs.iter().cycle()).filter(|row| *row.1 != outputs[0]);
+        let rows: String =
+            rows.map(|(argument, output)| format!("{argument} => {output}, ")).collect();
         format!("{{{rows}_ => {}}}", outputs[0])
     }
 }
@@ -61,8 +55,8 @@ impl<A: Debug + ?Sized, B: Clone> Fun<A, B> {
     pub fn call(&self, argument: &A) -> B {
         let text = format!("{argument:?}");
         let mut calls = self.calls.lock();
-        let next = calls.len() as u64;
-        self.outputs[*calls.entry(text).or_insert(next) as usize % self.outputs.len()].clone()
+        let next = calls.len();
+        self.outputs[*calls.entry(text).or_insert(next) % self.outputs.len()].clone()
     }
 }
 

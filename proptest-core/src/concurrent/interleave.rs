@@ -168,11 +168,9 @@ impl Wake for Bell {
 impl Driver {
     fn new(scheduler: Scheduler, len: usize) -> Self {
         let executor = Arc::new(Mutex::new(Waker::noop().clone()));
-        let mut bells = Vec::new();
-        for nth in 0..len {
-            bells.push((nth, Arc::new(Bell { has_rung: true.into(), executor: executor.clone() })));
-        }
-        Self { scheduler, bells, executor, last: None }
+        let bell =
+            |nth| (nth, Arc::new(Bell { has_rung: true.into(), executor: executor.clone() }));
+        Self { scheduler, bells: (0..len).map(bell).collect(), executor, last: None }
     }
 
     /// Takes one step, and then gives way. An executor may hold back a wake-up until then, as tokio does
@@ -183,12 +181,8 @@ impl Driver {
         poll: &mut dyn FnMut(usize, &mut Context<'_>) -> Poll<()>,
     ) -> Poll<()> {
         self.executor.lock().unwrap_or_else(PoisonError::into_inner).clone_from(context.waker());
-        let mut ready = Vec::new();
-        for (nth, bell) in &self.bells {
-            if bell.has_rung.load(SeqCst) {
-                ready.push(*nth);
-            }
-        }
+        let woken = self.bells.iter().filter(|(_, bell)| bell.has_rung.load(SeqCst));
+        let ready = Vec::from_iter(woken.map(|&(nth, _)| nth));
         if let Some((nth, stop @ Stop::Passes)) = &mut self.last
             && !ready.contains(nth)
         {

@@ -4,6 +4,7 @@
 //! preempted or yields goes to the back, and so is held up for as long as any other can go on.
 //! These rules, `PATIENCE` and the count of steps give a saved schedule its meaning, and so cannot change.
 
+use std::collections::HashMap;
 use std::panic::Location;
 use std::{fmt, mem};
 
@@ -14,7 +15,6 @@ use crate::panics::Panic;
 use crate::random::Pace;
 use crate::recording::schedule::Switch;
 use crate::report::Manner;
-use crate::sort::sort_by_key;
 use crate::source::{Obstacle, Turns};
 use crate::strategy::from_fn;
 
@@ -35,8 +35,8 @@ pub(super) struct Point<'a> {
 }
 
 pub(super) struct Scheduler {
-    /// By task and step. If there is no list, each turn is drawn.
-    switches: Option<Vec<Switch>>,
+    /// To which task, at a step of a task. If there is no list, each turn is drawn.
+    switches: Option<HashMap<(usize, usize), Option<usize>>>,
     preemptions: usize,
     most_preemptions: usize,
     tasks: Vec<Task>,
@@ -87,9 +87,9 @@ impl Scheduler {
         };
         match turns {
             Turns::Stepwise(most) => all.most_preemptions = most,
-            Turns::Listed(mut it) => {
-                sort_by_key(&mut it.switches, |it| (it.task, it.step));
-                all.switches = Some(it.switches);
+            Turns::Listed(it) => {
+                all.switches =
+                    Some(it.switches.iter().map(|it| ((it.task, it.step), it.to)).collect());
                 (all.first, all.patience) = (it.first, PATIENCE[usize::from(it.is_hasty)]);
             }
         }
@@ -118,12 +118,8 @@ impl Scheduler {
         let next = match &self.switches {
             _ if !has_choice => usual,
             None => self.drawn(point, usual, is_free),
-            Some(switches) => match step.and_then(|step| switch_at(switches, step)) {
-                Some(Switch { to: Some(to), .. })
-                    if point.ready.contains(&to) || point.dozing.contains(&to) =>
-                {
-                    to
-                }
+            Some(switches) => match step.and_then(|step| switches.get(&step)) {
+                Some(&Some(to)) if point.ready.contains(&to) || point.dozing.contains(&to) => to,
                 Some(_) => self.foremost(point.ready, Some(usual)).unwrap_or(usual),
                 None => usual,
             },
@@ -143,8 +139,9 @@ impl Scheduler {
     }
 
     fn meet(&mut self, Point { last, ready, dozing }: &Point<'_>) {
-        let highest = ready.last().max(dozing.last()).copied().max(last.map(|it| it.0));
-        for task in self.tasks.len()..highest.unwrap_or(0) + 1 {
+        let known =
+            [ready.last(), dozing.last(), last.as_ref().map(|it| &it.0)].into_iter().flatten();
+        for task in self.tasks.len()..=known.copied().max().unwrap_or(0) {
             let place = self.first.iter().position(|&it| it == task);
             let rank =
                 place.map_or(task as isize, |place| place as isize - self.first.len() as isize);
@@ -163,7 +160,7 @@ impl Scheduler {
 
     /// A fair system would have run it by now. Others may spin for want of it.
     fn starved(&mut self, ready: &[usize]) -> Option<usize> {
-        let task = least(ready, &|task| Some(self.tasks[task].kept.0 as isize))?;
+        let task = ready.iter().copied().min_by_key(|&task| self.tasks[task].kept.0)?;
         if self.clock - self.tasks[task].kept.0 <= self.patience {
             return None;
         }
@@ -177,7 +174,7 @@ impl Scheduler {
     }
 
     fn foremost(&self, ready: &[usize], except: Option<usize>) -> Option<usize> {
-        least(ready, &|task| (Some(task) != except).then_some(self.tasks[task].rank))
+        ready.iter().copied().filter(|&it| Some(it) != except).min_by_key(|&it| self.tasks[it].rank)
     }
 
     fn send_back(&mut self, task: usize) {
@@ -193,9 +190,8 @@ impl Scheduler {
         let case = running("a schedule");
         let way = case.source().turn(count, !is_free);
         case.end_draw(NAME);
-        let mut others = [*ready, *dozing].concat();
-        others.retain(|&it| it != usual);
-        let other = way.checked_sub(1).and_then(|nth| others.get(nth).copied());
+        let mut others = ready.iter().chain(*dozing).copied().filter(|&it| it != usual);
+        let other = way.checked_sub(1).and_then(|nth| others.nth(nth));
         // So that a parent knows of it, should this process die.
         other.inspect(|_| case.enter()).unwrap_or(usual)
     }
@@ -217,17 +213,6 @@ impl Scheduler {
         );
         (Manner::Livelock, Panic::new(message, Some(self.place.into())))
     }
-}
-
-/// The first of the tasks with the lowest key, among those that have one.
-fn least(tasks: &[usize], key: &dyn Fn(usize) -> Option<isize>) -> Option<usize> {
-    tasks.iter().filter_map(|&task| Some((key(task)?, task))).min().map(|it| it.1)
-}
-
-/// Of several at one step of a task, the last counts.
-fn switch_at(switches: &[Switch], place: (usize, usize)) -> Option<Switch> {
-    let last = switches[..switches.partition_point(|it| (it.task, it.step) <= place)].last()?;
-    ((last.task, last.step) == place).then_some(*last)
 }
 
 impl Task {

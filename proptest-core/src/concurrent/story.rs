@@ -99,16 +99,16 @@ impl Story {
     pub fn tell(&self, case: &Case, preemptions: usize) {
         let Some(binding) = self.binding else { return };
         let len = self.turns.len();
-        let (mut text, mut told, mut lines) =
-            (Count(preemptions as u64, "preemption").to_string(), 0, 0);
-        for (at, turn) in self.turns.iter().enumerate() {
-            let is_near = turn.is_preemption || self.turns[at.saturating_sub(1)].is_preemption;
-            if (len <= SHORT || is_near) && lines < MOST_LINES || at + 3 >= len {
-                if at > told {
-                    text += &format!("\n    ... {}", Count((at - told) as u64, "other turn"));
-                }
-                text += &self.line(turn);
-                (told, lines) = (at + 1, lines + 1);
+        let is_near =
+            |at: usize| self.turns[at.saturating_sub(1)..=at].iter().any(|it| it.is_preemption);
+        let shown = (0..len).filter(|&at| len <= SHORT || is_near(at)).take(MOST_LINES);
+        let (mut text, mut told) = (Count(preemptions as u64, "preemption").to_string(), 0);
+        for at in shown.chain(len.saturating_sub(3)..len) {
+            if at > told {
+                text += &format!("\n    ... {}", Count((at - told) as u64, "other turn"));
+            }
+            if at >= told {
+                (text, told) = (text + &self.line(&self.turns[at]), at + 1);
             }
         }
         if let Some((task, stop)) = self.ending {
@@ -143,18 +143,16 @@ impl Story {
 
 /// The innermost place on a thread's own stack that is neither in Rust's library, in a dependency nor here.
 fn users_line(backtrace: &str) -> Option<String> {
-    const FOREIGN: [&str; 5] =
-        ["/rustc/", "/rustlib/", "/registry/src/", "vendor/shuttle", "vendor/scoped-tls"];
-    for line in backtrace.lines() {
-        let path = line.replace('\\', "/");
-        let is_ours = path.contains("proptest-core") && path.contains("/src/concurrent/");
-        if line.contains("corosensei") {
-            break;
-        } else if let Some(place) = line.trim_start().strip_prefix("at ")
-            && !(is_ours || FOREIGN.iter().any(|it| path.contains(it)))
-        {
-            return Some(place.trim_start_matches("./").to_owned());
-        }
-    }
-    None
+    let own = backtrace.lines().take_while(|line| !line.contains("corosensei"));
+    let places = own.filter_map(|line| line.trim_start().strip_prefix("at "));
+    let is_foreign = |place: &str| {
+        let place = place.replace('\\', "/");
+        let folders =
+            ["/rustc/", "/rustlib/", "/registry/src/", "vendor/shuttle", "vendor/scoped-tls"];
+        folders.iter().any(|it| place.contains(it))
+            || place.contains("proptest-core") && place.contains("/src/concurrent/")
+    };
+    { places }
+        .find(|place| !is_foreign(place))
+        .map(|place| place.trim_start_matches("./").to_owned())
 }

@@ -19,17 +19,16 @@ pub(super) const NAMES: [&str; 11] = [
 
 /// A line for each.
 pub(super) fn warnings() -> String {
-    let mut warnings = String::new();
-    for (name, value) in env::vars_os() {
-        if let (Some(name), false) = (name.to_str(), value.is_empty())
-            && let Some(meant) = meant_by(name)
-        {
-            warnings += &format!(
-                "warning: {name} is not a variable of forall, and is ignored. The nearest is {meant}\n"
-            );
-        }
-    }
-    warnings
+    let names = env::vars_os()
+        .filter(|(_, value)| !value.is_empty())
+        .filter_map(|(name, _)| name.into_string().ok());
+    let warning = |name: String| {
+        let meant = meant_by(&name)?;
+        Some(format!(
+            "warning: {name} is not a variable of forall, and is ignored. The nearest is {meant}\n"
+        ))
+    };
+    names.filter_map(warning).collect()
 }
 
 fn meant_by(name: &str) -> Option<&'static str> {
@@ -44,17 +43,17 @@ fn meant_by(name: &str) -> Option<&'static str> {
             || capitals.starts_with(it)
             || it.ends_with(capitals.trim_start_matches("FORALL"))
     };
-    let nearest = *NAMES.iter().min_by_key(|it| (!is_part(it), distance(&capitals, it)))?;
+    let nearest = NAMES.into_iter().min_by_key(|it| (!is_part(it), distance(&capitals, it)))?;
     (capitals.starts_with(PREFIX) || distance(&capitals, nearest) <= 2).then_some(nearest)
 }
 
 /// How many letters must be added, removed or replaced to turn one into the other.
 fn distance(from: &str, to: &str) -> usize {
-    let mut row = Vec::from_iter(0..to.len() + 1);
-    for old in from.as_bytes() {
+    let mut row = Vec::from_iter(0..=to.len());
+    for old in from.bytes() {
         let mut diagonal = row[0];
         row[0] += 1;
-        for (at, new) in to.as_bytes().iter().enumerate() {
+        for (at, new) in to.bytes().enumerate() {
             let best = (diagonal + usize::from(old != new)).min(row[at].min(row[at + 1]) + 1);
             diagonal = std::mem::replace(&mut row[at + 1], best);
         }

@@ -49,8 +49,8 @@ fn original(package: &Path) -> PathBuf {
 
 fn constants_in(folder: &Path) -> Constants {
     let (mut constants, mut left) = (Constants::default(), MOST_BYTES);
-    for file in &files(folder, "rs") {
-        if fs::metadata(file).is_ok_and(|it| it.len() <= left as u64) {
+    for file in files(folder, "rs") {
+        if fs::metadata(&file).is_ok_and(|it| it.len() <= left as u64) {
             let text = fs::read_to_string(file).unwrap_or_default();
             left = left.saturating_sub(text.len());
             constants.read(&text);
@@ -59,30 +59,29 @@ fn constants_in(folder: &Path) -> Constants {
     constants
 }
 
-/// Drops those of `tests` for whose name the package has a function, or a string that ends with it.
-pub(super) fn drop_mentioned(package: &Path, tests: &mut Vec<String>) {
-    for folder in &["src", "tests", "examples", "benches"] {
-        for file in &files(&package.join(folder), "rs") {
+/// Those of `tests` for whose name the package has no function, and no string that ends with it.
+pub(super) fn unmentioned<T>(package: &Path, mut tests: Vec<(String, T)>) -> Vec<(String, T)> {
+    for folder in ["src", "tests", "examples", "benches"] {
+        for file in files(&package.join(folder), "rs") {
             if tests.is_empty() {
-                return;
+                return tests;
             }
             let text = fs::read_to_string(file).unwrap_or_default();
-            tests.retain(|test| {
-                let name = &test[test.rfind(':').map_or(0, |at| at + 1)..];
+            tests.retain(|(test, _)| {
+                let name = test.rsplit("::").next().unwrap_or_default();
                 let signs = [format!("fn {name}("), format!("fn {name}<"), format!("{name}\"")];
-                !signs.iter().any(|it| text.contains(it.as_str()))
+                !signs.iter().any(|it| text.contains(it))
             });
         }
     }
+    tests
 }
 
 /// In an order that is the same on every machine. No link to a folder is followed.
 pub(super) fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
     while let Some(folder) = folders.pop() {
-        let Ok(entries) = fs::read_dir(folder) else { continue };
-        for entry in entries {
-            let Ok(entry) = entry else { continue };
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             if entry.file_type().is_ok_and(|it| it.is_dir()) {
                 folders.push(entry.path());
             } else if entry.path().extension().is_some_and(|it| it == extension) {

@@ -93,9 +93,7 @@ fn holds(count: usize, info: &PanicHookInfo<'_>) -> bool {
     let aborts = cfg!(panic = "abort") || format!("{info:?}").contains("can_unwind: false");
     let mut panic = Panic::new(panic::message(info.payload()), info.location().map(Place::from));
     panic.backtrace = WANTS_BACKTRACE.get().then(panic::frames).flatten();
-    if let Some(tell) = LISTENER.get() {
-        tell(Some(&panic.message));
-    }
+    LISTENER.get().into_iter().for_each(|tell| tell(Some(&panic.message)));
     HELD.with_borrow_mut(|held| {
         let start = held.len() - count;
         if count >= MOST_HELD {
@@ -104,8 +102,7 @@ fn holds(count: usize, info: &PanicHookInfo<'_>) -> bool {
         held.push(panic);
         COUNT.set(Some(held.len() - start));
         let reason = if aborts { REASON.take() } else { None };
-        let mut all = reason.as_slice().to_vec();
-        all.extend_from_slice(&held[start..]);
+        let all = [reason.as_slice(), &held[start..]].concat();
         match PARENT.get() {
             Some(tell) => tell(&all),
             None if aborts => last_words::say(&all[..all.len() - 1]),
@@ -156,7 +153,7 @@ fn release(count: usize, payload: Option<Box<dyn Any + Send>>) -> Box<Panics> {
         let is_unseen = !IS_INSTALLED.load(Ordering::Acquire);
         at.map_or_else(|| Panic { is_unseen, ..Panic::new(message, None) }, |at| held.remove(at))
     });
-    Box::new(Panics { uncaught, caught: held.first().cloned() })
+    Box::new(Panics { uncaught, caught: held.into_iter().next() })
 }
 
 pub(crate) fn catch<T>(f: impl FnOnce() -> T) -> Result<T, Panic> {
@@ -174,9 +171,7 @@ struct Unwinding;
 /// Unwinds to the nearest [`watch`] without a panic. The `reason` is told if the process dies of that.
 pub(crate) fn unwind(reason: Panic) -> ! {
     REASON.set(Some(reason));
-    if let Some(tell) = LISTENER.get() {
-        tell(None);
-    }
+    LISTENER.get().into_iter().for_each(|tell| tell(None));
     resume_unwind(Box::new(Unwinding))
 }
 

@@ -41,7 +41,7 @@ impl Panic {
 impl fmt::Display for Panic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)?;
-        self.place.as_ref().map_or(Ok(()), |place| write!(f, "\n  at {place}"))
+        self.place.iter().try_for_each(|place| write!(f, "\n  at {place}"))
     }
 }
 
@@ -57,15 +57,11 @@ pub(super) fn frames() -> Option<String> {
     let text = Some(Backtrace::capture())
         .filter(|it| it.status() == BacktraceStatus::Captured)?
         .to_string();
-    let mut below =
-        text.split_once("__rust_end_short_backtrace").map_or(&*text, |it| after_line(it.1));
-    while below.trim_start().starts_with("at ") {
-        below = after_line(below);
-    }
-    let end = below.find("proptest_core::execute::in_process").unwrap_or(below.len());
-    Some(below[..below[..end].rfind('\n').unwrap_or(0)].to_owned())
-}
-
-fn after_line(text: &str) -> &str {
-    text.split_once('\n').unwrap_or_default().1
+    let lines: Vec<_> = text.lines().collect();
+    let hook = lines.iter().position(|line| line.contains("__rust_end_short_backtrace"));
+    let below = lines[hook.map_or(0, |at| at + 1)..].iter().copied();
+    let frames = below
+        .skip_while(|line| line.trim_start().starts_with("at "))
+        .take_while(|line| !line.contains("proptest_core::execute::in_process"));
+    Some(frames.collect::<Vec<_>>().join("\n"))
 }

@@ -15,7 +15,7 @@ const SCRIPT: &str = r#"trap '' INT TERM; exec 3<&0; (printf %b "$(tail -n 1 <&3
 
 static INPUT: LazyLock<Option<ChildStdin>> = LazyLock::new(|| {
     let mut shell = Command::new("sh");
-    shell.arg("-c").arg(SCRIPT).stdin(Stdio::piped()).stdout(Stdio::null());
+    shell.args(["-c", SCRIPT]).stdin(Stdio::piped()).stdout(Stdio::null());
     let mut shell = cfg!(all(unix, not(miri))).then(|| shell.spawn())?.ok()?;
     shell.stdin.take().filter(|_| shell.wait().is_ok())
 });
@@ -25,12 +25,12 @@ pub(super) fn leave(words: &str) {
     static ALL: Mutex<Vec<(ThreadId, String)>> = Mutex::new(Vec::new());
     let (mut all, own) =
         (ALL.lock().unwrap_or_else(PoisonError::into_inner), thread::current().id());
-    let earlier = all.iter().position(|it| it.0 == own).map(|at| all.remove(at));
+    let earlier = all.extract_if(.., |(thread, _)| *thread == own).count();
     if !words.is_empty() {
         all.push((own, words.replace('\\', r"\\").replace('\n', r"\n").replace('\0', " ")));
-    } else if earlier.is_none() {
+    } else if earlier == 0 {
         return;
     }
-    let line = all.iter().fold(String::new(), |line, (_, words)| line + words) + "\n";
+    let line: String = all.iter().map(|(_, words)| words.as_str()).chain(["\n"]).collect();
     let _ = INPUT.as_ref().map(|mut input| input.write_all(line.as_bytes()));
 }

@@ -29,9 +29,7 @@ impl Pace {
 
     pub fn add(&mut self, other: &Self) {
         (self.tasks, self.moments) = (self.tasks.max(other.tasks), self.moments.max(other.moments));
-        for task in 0..TOLD_APART {
-            self.steps[task] = self.steps[task].max(other.steps[task]);
-        }
+        self.steps = std::array::from_fn(|task| self.steps[task].max(other.steps[task]));
         self.spins |= other.spins;
     }
 
@@ -73,10 +71,8 @@ impl Random {
     pub fn schedule(&mut self) -> Schedule {
         let pace = self.known_pace();
         let mut first = Vec::from_iter(0..usize::from(pace.tasks));
-        for at in 1..first.len() {
-            first.swap(at, self.below(at + 1));
-        }
-        let longest = pace.steps.iter().fold(4, |most, &steps| steps.max(most));
+        (1..first.len()).for_each(|at| first.swap(at, self.below(at + 1)));
+        let longest = pace.steps.into_iter().max().unwrap_or(0).max(4);
         // In a long execution, a few switches seldom all fall in the right places.
         let crowds = if longest > 32 { 8 } else { 4 };
         let mut switches = match self.below(16) {
@@ -105,8 +101,8 @@ impl Random {
         let place = if self.below(4) == 0 { self.below(at.max(1)) } else { 0 };
         first.swap(at, place);
         for last in 0..count - 1 {
-            let other = |_| Some(self.switch()).filter(|it| it.task != switches[last].task);
-            let Some(next) = (0..8).find_map(other) else { break };
+            let others = std::iter::repeat_with(|| self.switch()).take(8);
+            let Some(next) = { others }.find(|it| it.task != switches[last].task) else { break };
             switches[last].to = Some(next.task);
             switches.push(next);
         }

@@ -119,18 +119,15 @@ impl Domain {
             Kind::Signed => {
                 let offset = value - origin;
                 let (across, onward) = if offset > 0 { (-offset, 1) } else { (1 - offset, -1) };
-                let is_inside = |it: &i128| (self.min..=self.max).contains(it);
-                origin
-                    .checked_add(across)
-                    .filter(is_inside)
-                    .or(value.checked_add(onward).filter(is_inside))
+                let next = [origin.checked_add(across), value.checked_add(onward)];
+                next.into_iter().flatten().find(|it| (self.min..=self.max).contains(it))
             }
-            Kind::Char => (alphabet::position(value) + 1..self.max.max(127) + 1)
+            Kind::Char => (alphabet::position(value) + 1..=self.max.max(127))
                 .map(alphabet::at)
                 .find(is_member),
             Kind::Float(_) => {
                 let start = if value == origin { self.min } else { value + 1 };
-                (start..self.max + 1).find(|it| is_member(it) && *it != origin)
+                (start..=self.max).filter(is_member).find(|&it| it != origin)
             }
             _ => (value != self.max).then(|| value.wrapping_add(1)),
         }
@@ -157,17 +154,12 @@ impl Domain {
     }
 
     /// The values among the `steps` points to either side of the simplest one, simplest first.
-    pub(crate) fn first_values(self, steps: usize) -> Vec<i128> {
-        let mut values = Vec::new();
-        let Some(origin) = self.point(self.simplest()) else { return values };
-        for nth in 1..2 * steps as i128 {
-            let value =
-                self.value_at(origin.wrapping_add(if nth % 2 == 0 { nth / 2 } else { -(nth / 2) }));
-            if self.contains(value) {
-                values.push(value);
-            }
-        }
-        values
+    pub(crate) fn first_values(self, steps: usize) -> impl Iterator<Item = i128> {
+        let origin = self.point(self.simplest());
+        (0..steps as i128)
+            .flat_map(|step| [step, -step].into_iter().skip(usize::from(step == 0)))
+            .filter_map(move |step| Some(self.value_at(origin?.wrapping_add(step))))
+            .filter(move |&value| self.contains(value))
     }
 }
 
@@ -186,7 +178,7 @@ mod tests {
     #[test]
     fn integers_alternate_around_zero_until_one_side_ends() {
         let domain = signed(-2, 4);
-        let values = domain.first_values(10);
+        let values: Vec<_> = domain.first_values(10).collect();
         assert_eq!(values, [0, 1, -1, 2, -2, 3, 4]);
         assert!(values.iter().map(|&value| domain.rank(value)).eq(0..7));
     }

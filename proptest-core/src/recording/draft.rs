@@ -15,14 +15,14 @@ impl Draft {
     /// A copy without `runs`, each of whole siblings. They are in order and do not overlap.
     pub fn without(nodes: &[Node], runs: &[Range<usize>]) -> Self {
         let mut removed = vec![0];
-        for run in runs {
-            removed.push(removed[removed.len() - 1] + run.len());
-        }
+        removed.extend(runs.iter().scan(0, |sum, run| {
+            *sum += run.len();
+            Some(*sum)
+        }));
         let removed_before = |at: usize| removed[runs.partition_point(|run| run.start < at)];
         let mut kept = Vec::with_capacity(nodes.len() - removed_before(nodes.len()));
         let mut start = 0;
-        for nth in 0..runs.len() + 1 {
-            let run = runs.get(nth).cloned().unwrap_or(nodes.len()..nodes.len());
+        for run in runs.iter().chain([&(nodes.len()..nodes.len())]) {
             let (offset, mut at) = (kept.len(), start);
             kept.extend_from_slice(&nodes[start..run.start]);
             while at < run.start {
@@ -48,13 +48,13 @@ impl Draft {
         self
     }
 
+    /// Moves the number at `at` to `point`.
     /// Has replay add and drop alternatives to make a part fit that comes from another depth.
     pub fn elastic(mut self) -> Self {
         self.0[0].value = Node::ELASTIC;
         self
     }
 
-    /// Moves the number at `at` to `point`.
     pub fn set_point(self, at: usize, point: i128) -> Self {
         let value = self.0[at].domain.value_at(point);
         self.set(at, value)
@@ -72,7 +72,8 @@ impl Draft {
                 at += 1 + node.descendants;
             }
         }
-        Self([&self.0[..run.start], nodes, &self.0[run.end..]].concat())
+        self.0.splice(run, nodes.iter().copied());
+        self
     }
 
     pub fn replace(self, at: usize, nodes: &[Node]) -> Self {
@@ -83,7 +84,7 @@ impl Draft {
     /// Gives `at` other children, from pieces that are runs of whole subtrees.
     pub fn with_children(self, at: usize, pieces: &[&[Node]]) -> Self {
         let mut subtree = vec![self.0[at]];
-        subtree.append(&mut pieces.concat());
+        pieces.iter().for_each(|piece| subtree.extend_from_slice(piece));
         subtree[0].descendants = subtree.len() - 1;
         self.replace(at, &subtree)
     }
@@ -91,9 +92,7 @@ impl Draft {
 
 /// Where each child of `at` starts, and then where the last one ends.
 pub(crate) fn boundaries(recording: &Recording, at: usize) -> Vec<usize> {
-    let mut starts = recording.children(at);
-    starts.push(recording.end(at));
-    starts
+    recording.children(at).chain([recording.end(at)]).collect()
 }
 
 /// Whether two subtrees look as if one strategy could have made both.
@@ -123,8 +122,8 @@ pub(crate) fn are_comparable(a: &Node, b: &Node) -> bool {
 }
 
 /// The numbers that follow `at` and are of its sort, among the next few hundred nodes.
-pub(crate) fn partners(recording: &Recording, at: usize) -> Vec<usize> {
-    recording.places(at + 1..at + 300, &|_, node| {
-        are_comparable(&recording[at], node) && node.point().is_some()
-    })
+pub(crate) fn partners(recording: &Recording, at: usize) -> impl Iterator<Item = (usize, i128)> {
+    (at + 1..recording.len().min(at + 300))
+        .filter(move |&other| are_comparable(&recording[at], &recording[other]))
+        .filter_map(|other| Some((other, recording[other].point()?)))
 }

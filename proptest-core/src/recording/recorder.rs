@@ -52,7 +52,7 @@ impl Recorder {
         }
         recording.nodes[start].descendants = recording.nodes.len() - start - 1;
         if let Kind::Sequence = kind {
-            let elements = recording.children(start).len();
+            let elements = recording.children(start).count();
             recording.nodes[start].value = elements as i128;
             recording.weight += elements;
         }

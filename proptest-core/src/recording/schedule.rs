@@ -31,5 +31,6 @@ pub(crate) struct Switch {
 
 /// The node of each list of switches that has any. Its parent is the schedule.
 pub(crate) fn switch_lists(tree: &Recording) -> Vec<usize> {
-    tree.places(0..tree.len(), &|_, node| node.domain == SWITCHES.domain() && node.descendants > 0)
+    let is_list = |&at: &usize| tree[at].domain == SWITCHES.domain() && tree[at].descendants > 0;
+    (0..tree.len()).filter(is_list).collect()
 }

@@ -52,10 +52,10 @@ impl Node {
         self.domain.point(self.value)
     }
 
-    /// Compares the ranks of their choices, from the left.
-    pub fn order(these: &[Self], those: &[Self]) -> Ordering {
-        let rank = |node: &Self| (!node.is_group()).then(|| node.domain.rank(node.value));
-        these.iter().filter_map(rank).cmp(those.iter().filter_map(rank))
+    /// The ranks of the choices among `nodes`, to be compared from the left.
+    pub fn ranks(nodes: &[Self]) -> impl Iterator<Item = u128> {
+        let choices = nodes.iter().filter(|node| !node.is_group());
+        choices.map(|node| node.domain.rank(node.value))
     }
 }
 
@@ -70,7 +70,7 @@ pub(crate) struct Recording {
 impl Recording {
     /// Less weight first, then lower ranks from the left. No chain of simpler ones is endless.
     pub fn simplicity(&self, other: &Self) -> Ordering {
-        self.weight.cmp(&other.weight).then_with(|| Node::order(self, other))
+        self.weight.cmp(&other.weight).then_with(|| Node::ranks(self).cmp(Node::ranks(other)))
     }
 
     pub fn is_simpler_than(&self, other: &Self) -> bool {
@@ -91,32 +91,10 @@ impl Recording {
         &self.nodes[self.span(at)]
     }
 
-    pub fn children(&self, at: usize) -> Vec<usize> {
-        let (mut children, mut child) = (Vec::new(), at + 1);
-        while child < self.end(at) {
-            children.push(child);
-            child = self.end(child);
-        }
-        children
-    }
-
-    /// Those of `range` at which there is a node that `is_wanted`.
-    pub fn places(
-        &self,
-        range: Range<usize>,
-        is_wanted: &dyn Fn(usize, &Node) -> bool,
-    ) -> Vec<usize> {
-        let mut places = Vec::new();
-        for at in range.start..range.end.min(self.len()) {
-            if is_wanted(at, &self[at]) {
-                places.push(at);
-            }
-        }
-        places
-    }
-
-    pub fn subtrees(&self, places: &[usize]) -> Vec<&[Node]> {
-        places.iter().map(|&at| self.subtree(at)).collect()
+    pub fn children(&self, at: usize) -> impl Iterator<Item = usize> {
+        let end = self.end(at);
+        let inside = move |child: usize| (child < end).then_some(child);
+        std::iter::successors(inside(at + 1), move |&child| inside(self.end(child)))
     }
 
     pub fn parent(&self, at: usize) -> Option<usize> {

@@ -17,20 +17,15 @@ impl Report {
 
 fn table(classes: &[Class<'_>], cases: u64) -> String {
     let mut text = format!("{}:", classes[0].table().unwrap_or("Classes"));
-    let mut hidden = 0;
-    for (nth, class) in classes.iter().enumerate() {
-        if nth >= MOST_ROWS && class.required().is_none() {
-            hidden += 1;
-            continue;
-        }
+    let (first, rest) = classes.split_at(classes.len().min(MOST_ROWS));
+    let (required, hidden): (Vec<_>, Vec<_>) = rest.iter().partition(|it| it.required().is_some());
+    for class in first.iter().chain(required) {
         text +=
             &row(&class.rounded_percent(), class.percent(), (class.count(), cases), class.label());
-        if let Some(required) = class.required() {
-            text += &format!(" (needs {required}%)");
-        }
+        text.extend(class.required().map(|required| format!(" (needs {required}%)")));
     }
-    if hidden > 0 {
-        text += &format!("\n    ... and {hidden} more");
+    if !hidden.is_empty() {
+        text += &format!("\n    ... and {} more", hidden.len());
     }
     text
 }

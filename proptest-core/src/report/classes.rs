@@ -1,6 +1,7 @@
 //! How many cases fell into each class that `classify!`, `collect!` and `cover!` name.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use super::tally::{MOST_LABELS, OTHERS};
 use crate::sort::sort_by_key;
@@ -42,21 +43,14 @@ impl Cover {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Classes {
-    /// In the order of their tables, and then of their labels.
-    rows: Vec<Row>,
+    /// In the order of their names.
+    tables: Vec<(Option<String>, HashMap<String, Hits>)>,
     /// How many cases were not independent draws, and so say nothing of the odds.
     pub steered_cases: u64,
     /// The written ones that no valid case has reached.
     pub unreached: Vec<Cover>,
     /// Whether any `cover!` has been reached.
     pub is_required: bool,
-}
-
-#[derive(Clone, Debug)]
-struct Row {
-    table: Option<String>,
-    label: String,
-    hits: Hits,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,16 +72,23 @@ pub struct Class<'a> {
 
 impl Classes {
     /// Counts the `nth` case, from 1. It is in a class once, however often it names that.
-    pub fn add(&mut self, nth: u64, marks: &[Mark], is_random: bool) {
+    pub fn add(&mut self, nth: u64, marks: Vec<Mark>, is_random: bool) {
         self.steered_cases += u64::from(!is_random);
         for Mark { table, label, holds, cover } in marks {
             let required = cover.map(|(_, percent)| percent);
-            if let Some((key, _)) = *cover {
+            if let Some((key, _)) = cover {
                 self.is_required = true;
                 self.unreached.retain(|cover| Cover::key(cover.label) != key);
             }
-            let hits = self.hits(table.as_deref(), label, required.is_some());
-            if *holds && hits.last_case != nth {
+            let at = self.tables.partition_point(|(name, _)| *name < table);
+            if self.tables.get(at).is_none_or(|(name, _)| *name != table) {
+                self.tables.insert(at, (table, HashMap::new()));
+            }
+            let table = &mut self.tables[at].1;
+            let fits =
+                table.len() < MOST_LABELS || required.is_some() || table.contains_key(&label);
+            let hits = table.entry(if fits { label } else { OTHERS.to_owned() }).or_default();
+            if holds && hits.last_case != nth {
                 hits.last_case = nth;
                 hits.all += 1;
                 hits.random += u64::from(is_random);
@@ -98,31 +99,19 @@ impl Classes {
         }
     }
 
-    /// A new label of a full table is among the others, unless it `needs_row`.
-    fn hits(&mut self, table: Option<&str>, label: &str, needs_row: bool) -> &mut Hits {
-        let place = |label| {
-            self.rows.partition_point(|it| (it.table.as_deref(), &*it.label) < (table, label))
-        };
-        let at = place(label);
-        if self.rows.get(at).is_none_or(|it| it.table.as_deref() != table || it.label != label) {
-            let last = self.rows.get(place("") + MOST_LABELS - 1);
-            if !needs_row && last.is_some_and(|it| it.table.as_deref() == table) {
-                return self.hits(table, OTHERS, true);
-            }
-            let (table, label) = (table.map(str::to_owned), label.to_owned());
-            self.rows.insert(at, Row { table, label, hits: Hits::default() });
-        }
-        &mut self.rows[at].hits
-    }
-
     /// Table by table, the most common first.
     pub fn among(&self, cases: u64) -> Vec<Class<'_>> {
         let mut classes = Vec::new();
-        for Row { table, label, hits } in &self.rows {
-            classes.push(Class { table: table.as_deref(), label, hits: *hits, cases });
+        for (table, labels) in &self.tables {
+            let (table, start) = (table.as_deref(), classes.len());
+            for (label, &hits) in labels {
+                classes.push(Class { table, label, hits, cases });
+            }
+            // By length first, which puts whole numbers in order.
+            sort_by_key(&mut classes[start..], |it| {
+                (Reverse(it.count()), it.label.len(), it.label)
+            });
         }
-        // By length too, which puts whole numbers in order.
-        sort_by_key(&mut classes, |it| (it.table, Reverse(it.count()), it.label.len()));
         classes
     }
 }
@@ -160,13 +149,11 @@ impl<'a> Class<'a> {
     /// With enough digits that a miss looks like neither nothing nor a hit.
     pub(crate) fn rounded_percent(&self) -> String {
         let (percent, required) = (self.percent(), self.required().unwrap_or(100.0));
-        for digits in 1..9 {
-            let text = format!("{percent:.digits$}");
-            let shown = text.parse().unwrap_or(percent);
-            if (shown == 0.0) == (percent == 0.0) && (shown < required) == (percent < required) {
-                return text;
-            }
-        }
-        percent.to_string()
+        let is_clear = |text: &String| {
+            let shown: f64 = text.parse().unwrap_or(percent);
+            (shown == 0.0) == (percent == 0.0) && (shown < required) == (percent < required)
+        };
+        let mut texts = (1..9).map(|digits| format!("{percent:.digits$}"));
+        texts.find(is_clear).unwrap_or_else(|| percent.to_string())
     }
 }

@@ -31,14 +31,11 @@ impl Gaps {
         if self.0.is_empty() {
             return;
         }
-        let mut filled = String::new();
-        for (nth, part) in text.split(GAP).enumerate() {
-            match part.parse::<usize>() {
-                Ok(index) if nth % 2 == 1 && index < self.0.len() => filled += &self.0[index](),
-                _ => filled += part,
-            }
-        }
-        *text = filled;
+        let parts = text.split(GAP).enumerate().map(|(nth, part)| {
+            let filler = part.parse().ok().and_then(|index: usize| self.0.get(index));
+            filler.filter(|_| nth % 2 == 1).map_or_else(|| part.to_owned(), |filler| filler())
+        });
+        *text = parts.collect();
     }
 }
 

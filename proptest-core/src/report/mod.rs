@@ -153,9 +153,7 @@ impl Report {
 
     /// Prints the warnings past libtest's capture. The report then no longer shows them.
     pub(crate) fn print_warnings(&mut self) {
-        for warning in &self.warnings() {
-            warn_once(warning);
-        }
+        self.warnings().for_each(|warning| warn_once(&warning));
         (self.warnings, self.more_warnings) = Default::default();
     }
 
@@ -226,7 +224,7 @@ pub(crate) fn print_uncaptured(text: &str) {
 pub(crate) fn warn_once(warning: &str) {
     static SAID: Mutex<Vec<String>> = Mutex::new(Vec::new());
     let mut said = SAID.lock().unwrap_or_else(PoisonError::into_inner);
-    if !said.contains(&warning.to_owned()) {
+    if !said.iter().any(|known| known == warning) {
         said.push(warning.to_owned());
         print_uncaptured(&format!("warning: {warning}\n"));
     }

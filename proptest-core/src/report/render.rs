@@ -12,13 +12,10 @@ const REASONS: usize = 8;
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if self.passed() { self.write_pass(f) } else { self.write_failures(f) }?;
-        write_each(f, "\nwarning: ", &self.warnings())?;
-        write_each(f, "\nwarning: ", self.caught_warning().as_slice())
+        self.warnings()
+            .chain(self.caught_warning())
+            .try_for_each(|warning| write!(f, "\nwarning: {warning}"))
     }
-}
-
-fn write_each(f: &mut Formatter<'_>, before: &str, texts: &[String]) -> fmt::Result {
-    texts.iter().try_for_each(|text| write!(f, "{before}{text}"))
 }
 
 impl Report {
@@ -46,8 +43,10 @@ impl Report {
         for (target, score) in &self.scores {
             write!(f, "\nThe highest `{target}` was {score:?}")?;
         }
-        write_each(f, "\n\n", &self.class_tables())?;
-        write_each(f, "\n\n", &self.rule_tables())
+        [self.class_tables(), self.rule_tables()]
+            .concat()
+            .iter()
+            .try_for_each(|table| write!(f, "\n\n{table}"))
     }
 
     fn write_failures(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -55,8 +54,7 @@ impl Report {
         if !is_alone {
             write!(f, "{} has {count} distinct failures, simplest first.", self.subject())?;
         }
-        for nth in 1..count + 1 {
-            let failure = &self.failures[nth - 1];
+        for (nth, failure) in (1..).zip(&self.failures) {
             if !is_alone {
                 write!(f, "\n\n== Failure {nth} of {count} ==\n\n")?;
             }
@@ -65,12 +63,10 @@ impl Report {
                 return Ok(());
             } else if nth == count {
                 self.write_unshrunk(f)?;
-                for table in &self.class_tables() {
-                    writeln!(f, "\n{table}")?;
-                }
+                self.class_tables().iter().try_for_each(|table| writeln!(f, "\n{table}"))?;
             }
-            write_each(f, "\nSaved to ", failure.saved_to.as_slice())?;
-            write_each(f, "\n", failure.replay_hint.as_slice())?;
+            failure.saved_to.iter().try_for_each(|path| write!(f, "\nSaved to {path}"))?;
+            failure.replay_hint.iter().try_for_each(|hint| write!(f, "\n{hint}"))?;
         }
         let is_given = |it: &Failure| {
             matches!(
@@ -121,7 +117,7 @@ impl Report {
         if failure.kind == FailureKind::GaveUp {
             self.write_rejections(f)?;
         }
-        failure.leak.as_ref().map_or(Ok(()), |leak| self.write_leak(f, leak, failure))
+        failure.leak.iter().try_for_each(|leak| self.write_leak(f, leak, failure))
     }
 
     fn write_leak(&self, f: &mut Formatter<'_>, leak: &Leak, failure: &Failure) -> fmt::Result {
@@ -182,24 +178,22 @@ impl Report {
         ))
     }
 
-    pub(crate) fn warnings(&self) -> Vec<String> {
-        let mut warnings = self.warnings.clone();
-        warnings.retain(|warning| self.failure().is_none_or(|it| it.message() != warning));
-        if self.more_warnings > 0 {
-            warnings.push(format!("and {} more", self.more_warnings));
-        }
-        warnings
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        let more = (self.more_warnings > 0).then(|| format!("and {} more", self.more_warnings));
+        let is_news = |warning: &&String| self.failure().is_none_or(|it| it.message() != *warning);
+        self.warnings.iter().filter(is_news).cloned().chain(more)
     }
 
     fn write_rejections(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let reasons = self.rejections.by_count();
         writeln!(f, "\nRejected:")?;
-        let mut rest = self.rejected();
-        for (reason, count) in &reasons[..reasons.len().min(REASONS)] {
+        for (reason, count) in reasons.iter().take(REASONS) {
             writeln!(f, "{count:>8}  {reason}")?;
-            rest -= count;
         }
-        if rest == 0 { Ok(()) } else { writeln!(f, "{rest:>8}  for other reasons") }
+        match reasons.iter().skip(REASONS).map(|reason| reason.1).sum() {
+            0u64 => Ok(()),
+            rest => writeln!(f, "{rest:>8}  for other reasons"),
+        }
     }
 }
 

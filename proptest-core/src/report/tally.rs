@@ -32,10 +32,8 @@ impl Tally {
 
     /// The most frequent first.
     pub fn by_count(&self) -> Vec<(&str, u64)> {
-        let mut counts = Vec::new();
-        for (label, &count) in &self.counts {
-            counts.push((label.as_str(), count));
-        }
+        let mut counts: Vec<_> =
+            self.counts.iter().map(|(label, &count)| (label.as_str(), count)).collect();
         sort_by_key(&mut counts, |&(label, count)| (Reverse(count), label));
         counts
     }

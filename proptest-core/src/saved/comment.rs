@@ -11,13 +11,14 @@ const LONGEST: usize = 400;
 const ADDRESS: RangeInclusive<usize> = 9..=12;
 
 pub(crate) fn describe(bindings: &[Binding]) -> String {
-    let text = plain(&Vec::from_iter(bindings.iter().map(ToString::to_string)).join(", "));
-    let start = format!("{text:.LONGEST$}");
-    if start.len() < text.len() { start + " ..." } else { start }
+    let text = Vec::from_iter(bindings.iter().map(ToString::to_string)).join(", ");
+    let mut chars = text.chars().map(plain);
+    let start: String = chars.by_ref().take(LONGEST).collect();
+    if chars.next().is_some() { start + " ..." } else { start }
 }
 
-fn plain(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() || c.is_whitespace() { ' ' } else { c }).collect()
+fn plain(c: char) -> char {
+    if c.is_control() || c.is_whitespace() { ' ' } else { c }
 }
 
 /// The values that a comment names, up to the first that is not as we wrote it.
@@ -52,8 +53,8 @@ impl Comment {
         };
         let (items, is_balanced) = split(text, ", ");
         let mut olds = Vec::new();
-        for (nth, item) in items.iter().enumerate() {
-            let is_cut = nth + 1 == items.len() && (is_cut || !is_balanced);
+        for (nth, item) in (1..).zip(&items) {
+            let is_cut = nth == items.len() && (is_cut || !is_balanced);
             let mut parts = split(item, " = ").0;
             if parts.len() == 3 && item.starts_with("step ") {
                 parts.remove(1);
@@ -81,16 +82,23 @@ impl Comment {
         self.0.iter().all(|old| bindings.iter().any(|new| key(new.name()) == old.name))
     }
 
+    /// A value is matched by its name, or if that is gone, by its place.
     pub fn likeness(&self, bindings: &[Binding]) -> Likeness {
         let mut likeness = Likeness::default();
         for (at, old) in self.0.iter().enumerate() {
-            let Some(new) = self.counterpart(at, bindings) else {
+            let earlier = self.0[..at].iter().filter(|it| it.name == old.name).count();
+            let is_renamed = |new: &&Binding| self.0.iter().all(|it| it.name != key(new.name()));
+            let namesake = bindings.iter().filter(|new| key(new.name()) == old.name).nth(earlier);
+            let Some(new) = namesake.or(bindings.get(at).filter(is_renamed)) else {
                 likeness.missing += 1;
                 continue;
             };
             // A step may begin with the name of what it gives.
             let value = split(new.value(), " = ").0.pop().filter(|_| new.step.is_some());
-            let value = canonical(&plain(value.unwrap_or(new.value())), old.is_cut);
+            let value = canonical(
+                &value.unwrap_or(new.value()).chars().map(plain).collect::<String>(),
+                old.is_cut,
+            );
             // Words are a user's, unless the type writes such, as in `5 EUR`.
             if !is_debug(&old.value) && is_debug(&value) {
                 break;
@@ -99,10 +107,8 @@ impl Comment {
                 likeness.same += 1;
             } else {
                 if likeness.changed == 0 {
-                    let (new, old) = (value.as_bytes(), old.value.as_bytes());
-                    let len = new.len().min(old.len());
-                    likeness.agreement =
-                        (at, (0..len).find(|&it| new[it] != old[it]).unwrap_or(len));
+                    let common = value.bytes().zip(old.value.bytes()).take_while(|(a, b)| a == b);
+                    likeness.agreement = (at, common.count());
                 }
                 likeness.changed += 1;
             }
@@ -111,20 +117,6 @@ impl Comment {
             likeness.agreement = (likeness.same, 0);
         }
         likeness
-    }
-
-    /// A value is matched by its name, or if that is gone, by its place.
-    fn counterpart<'a>(&self, at: usize, bindings: &'a [Binding]) -> Option<&'a Binding> {
-        let name = &self.0[at].name;
-        let mut earlier = self.0[..at].iter().filter(|it| it.name == *name).count();
-        for new in bindings {
-            match (key(new.name()) == name, earlier) {
-                (true, 0) => return Some(new),
-                (true, _) => earlier -= 1,
-                (false, _) => {}
-            }
-        }
-        bindings.get(at).filter(|new| self.0.iter().all(|it| it.name != key(new.name())))
     }
 }
 
@@ -197,8 +189,7 @@ fn canonical(value: &str, is_cut: bool) -> String {
         open[depth - 1] += &value[copied..at];
         copied = at + 1;
         if is_address {
-            copied = value.len()
-                - value[at + 2..].trim_start_matches(|c: char| c.is_ascii_hexdigit()).len();
+            copied = at + 2 + value[at + 2..].bytes().take_while(u8::is_ascii_hexdigit).count();
             let is_unknown =
                 ADDRESS.contains(&(copied - at - 2)) || is_cut && copied == value.len();
             open[depth - 1] += if is_unknown { "0x" } else { &value[at..copied] };

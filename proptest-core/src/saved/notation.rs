@@ -31,11 +31,10 @@ impl Choices {
     /// Whether a replay that drew `arguments` values before its body began took these choices as
     /// they are. The body may draw more, as it gets further once it no longer fails.
     pub fn were_followed(&self, replay: &Recording, arguments: usize) -> bool {
-        let (len, mut starts) = (self.0.len(), replay.children(0));
-        starts.truncate(arguments);
+        let len = self.0.len();
         len <= replay.len()
             && are_alike(&self.0[1..], &replay[1..len])
-            && starts.last() < Some(&len)
+            && replay.children(0).take(arguments).all(|argument| argument < len)
     }
 
     pub fn text(&self) -> String {
@@ -82,15 +81,14 @@ impl Choices {
                     let (start, copies) = last.take().zip(copies).ok_or_else(|| unknown(word))?;
                     let item = start..nodes.len();
                     check_size(item.len().saturating_mul(copies).saturating_add(start))?;
-                    let more = nodes[item].repeat(copies - 1);
-                    nodes.extend_from_slice(&more);
+                    (1..copies).for_each(|_| nodes.extend_from_within(item.clone()));
                 }
                 _ => {
                     last = Some(nodes.len());
                     nodes.push(node(word).ok_or_else(|| unknown(word))?);
                     check_size(nodes.len())?;
                     if word.ends_with(['(', '[']) {
-                        open.extend_from_slice(last.take().as_slice());
+                        open.extend(last.take());
                     }
                     if open.len() > MOST_DEPTH {
                         return Err(format!("it is nested more than {MOST_DEPTH} levels deep"));

@@ -9,6 +9,8 @@ pub(crate) mod run;
 mod tests;
 mod vacuity;
 
+use std::mem;
+
 use crate::case::Verdict;
 use crate::case::marks::Threads;
 use crate::execute::{Execution, Executor, Purpose, Repeats, Request, Sample};
@@ -80,8 +82,8 @@ impl<'a> Search<'a> {
                 "`preemptions` bounds an enumeration; add `exhaustive`, or remove it",
             ));
         }
-        for (explorer, until) in &mut explore::lineup(&self.run.plan) {
-            self.explore(&mut **explorer, *until)?;
+        for (mut explorer, until) in explore::lineup(&self.run.plan) {
+            self.explore(&mut *explorer, until)?;
         }
         if self.findings.is_empty() {
             vacuity::check_steps(&self.run.report)?;
@@ -156,7 +158,7 @@ impl<'a> Search<'a> {
         Ok(false)
     }
 
-    fn count(&mut self, execution: Execution, origin: Origin) -> Result<(), Abort> {
+    fn count(&mut self, mut execution: Execution, origin: Origin) -> Result<(), Abort> {
         let Run { plan, report, corpus, pace, .. } = &mut self.run;
         pace.add(&execution.marks.pace);
         if execution.marks.threads != Threads::None && !execution.marks.is_race() {
@@ -166,15 +168,14 @@ impl<'a> Search<'a> {
             report.count_caught(panic);
         }
         self.threads = self.threads.max(execution.marks.threads);
+        let rules = execution.marks.rules.iter().cloned();
         match (&execution.verdict, &origin) {
             (Verdict::Rejected(reject), _) if reject.cause() == Cause::Misuse => {
                 return Err(Failure::misuse(reject.reason()));
             }
             (Verdict::Rejected(reject), Origin::Generated(way)) => {
                 report.rejections.add(reject.reason());
-                for rules in &execution.marks.rules {
-                    report.count_rules(rules.clone().in_vain());
-                }
+                rules.for_each(|rules| report.count_rules(rules.in_vain()));
                 if !matches!(way, Way::Enumerated | Way::Guided) {
                     check_rejections(report, self.budget.repeat_count, plan.rejections)?;
                     return check_dead_end(self.executor.dead_end().as_ref(), vacuity::HOPELESS);
@@ -183,10 +184,9 @@ impl<'a> Search<'a> {
             (Verdict::Skipped | Verdict::Rejected(_), _) => {}
             (_, Origin::Generated(way)) => {
                 report.cases += 1;
-                for rules in &execution.marks.rules {
-                    report.count_rules(rules.clone());
-                }
-                report.classes.add(report.cases, &execution.marks.classes, *way == Way::Random);
+                rules.for_each(|rules| report.count_rules(rules));
+                let marks = mem::take(&mut execution.marks.classes);
+                report.classes.add(report.cases, marks, *way == Way::Random);
                 corpus.offer(&execution);
                 if report.classes.is_required {
                     self.budget.repeats = Repeats::Run;
@@ -223,9 +223,8 @@ impl<'a> Search<'a> {
 
     fn finish(self, ending: Result<(), Abort>) -> Report {
         let Run { mut report, corpus, .. } = self.run;
-        for feature in &corpus.0 {
-            report.scores.push((feature.name.clone(), feature.highest));
-        }
+        report.scores =
+            corpus.0.into_iter().map(|feature| (feature.name, feature.highest)).collect();
         match ending {
             Ok(()) if self.findings.is_empty() => self.threads.warn(&mut report),
             Ok(()) => {}

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::layout::Layout;
-use super::{Answer, Goal, Shrinker, first};
+use super::{Answer, Goal, Shrinker};
+use crate::recording::Kind;
 use crate::recording::draft::{Draft, is_integer, is_number};
-use crate::recording::{Kind, Node};
 
 /// The longest sequence for which passes that try every element in several ways are worth it.
 const SHORT: usize = 64;
@@ -99,41 +99,37 @@ pub(super) fn reindex(shrinker: &mut Shrinker<'_>, at: usize) {
     if node.kind() != Kind::Sequence || node.value <= node.domain.min {
         return;
     }
-    let elements = base.children(at);
-    let elements = first(&elements, SHORT);
-    let mut lowers = |gone: usize, range: Range<usize>, above: usize| {
-        let is_index = |_, node: &Node| {
-            node.descendants == 0
-                && node.kind() != Kind::Sequence
-                && (is_integer(node) || !is_number(node))
-                && node.value > above as i128
+    let elements: Vec<_> = base.children(at).take(SHORT).collect();
+    let lowered = |places: Range<usize>, above: i128| {
+        let is_index = |&at: &usize| {
+            base[at].descendants == 0
+                && base[at].kind() != Kind::Sequence
+                && (is_integer(&base[at]) || !is_number(&base[at]))
+                && base[at].value > above
         };
-        let (places, mut draft) = (base.places(range, &is_index), Draft::of(&base));
-        for &at in &places {
-            draft = draft.set(at, base[at].value - 1);
-        }
-        !places.is_empty() && shrinker.accepts_lighter(draft.replace(gone, &[]))
+        let places: Vec<_> = places.filter(is_index).collect();
+        (!places.is_empty()).then(|| {
+            places.into_iter().fold(Draft::of(&base), |draft, at| draft.set(at, base[at].value - 1))
+        })
     };
-    for (index, &gone) in elements.iter().enumerate() {
-        if lowers(gone, base.span(at), index)
-            || lowers(gone, base.end(at)..base.len(), index)
-            || lowers(gone, 0..at, index)
-            || lowers(gone, base.end(gone)..base.len(), 0)
-            || lowers(gone, base.end(gone)..base.len(), 1)
-        {
-            return;
-        }
-    }
-    if node.value - 2 < node.domain.min {
-        return;
-    }
-    let reach = if elements.len() <= 12 { 12 } else { 1 };
-    for (index, &one) in elements.iter().enumerate() {
-        for &other in first(&elements[index + 1..], reach) {
-            if shrinker.accepts_lighter(Draft::without(&base, &[base.span(one), base.span(other)]))
-            {
+    for (index, &element) in elements.iter().enumerate() {
+        let (inside, after, later) =
+            (base.span(at), base.end(at)..base.len(), base.end(element)..base.len());
+        let index = index as i128;
+        let guesses =
+            [(inside, index), (after, index), (0..at, index), (later.clone(), 0), (later, 1)];
+        for draft in guesses.into_iter().filter_map(|(places, above)| lowered(places, above)) {
+            if shrinker.accepts_lighter(draft.replace(element, &[])) {
                 return;
             }
         }
+    }
+    if node.value - 2 >= node.domain.min {
+        let reach = if elements.len() <= 12 { 12 } else { 1 };
+        let pairs = (0..elements.len())
+            .flat_map(|i| elements[i + 1..].iter().take(reach).map(move |&b| (i, b)));
+        { pairs }.any(|(i, b)| {
+            shrinker.accepts_lighter(Draft::without(&base, &[base.span(elements[i]), base.span(b)]))
+        });
     }
 }

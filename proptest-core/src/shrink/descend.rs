@@ -9,29 +9,25 @@ const DETOUR: u128 = 12;
 
 /// Searches below `high` for the least number that `ask` accepts, as if it accepted every number
 /// above that one. If the simplest and the nearest are refused, it spends no more.
-pub(super) fn descend(high: u128, ask: &mut dyn FnMut(u128) -> Answer) {
-    for small in 0..high.min(3) {
-        if ask(small) == Answer::Accepted {
-            return;
-        }
+pub(super) fn descend(high: u128, mut ask: impl FnMut(u128) -> Answer) {
+    if (0..high.min(3)).any(|small| ask(small) == Answer::Accepted) || high <= 3 {
+        return;
     }
+    let nearest = |ask: &mut dyn FnMut(u128) -> Answer| {
+        let below = (3..high).rev().take(DETOUR as usize).map(|n| (n, ask(n)));
+        let mut valid = below.filter(|&(_, answer)| answer != Answer::Invalid).take(2);
+        valid.find(|&(_, answer)| answer == Answer::Accepted)
+    };
     let half = high / 2;
     if half > 4 && ask(half) == Answer::Accepted {
-        return bisect(2, half, ask);
-    }
-    let mut refusals = 0;
-    for near in (high.saturating_sub(DETOUR).max(3)..high).rev() {
-        match ask(near) {
-            Answer::Accepted => return bisect(half.max(2), near, ask),
-            Answer::Refused if refusals > 0 => return,
-            Answer::Refused => refusals += 1,
-            Answer::Invalid => {}
-        }
+        bisect(2, half, ask);
+    } else if let Some((near, _)) = nearest(&mut ask) {
+        bisect(half.max(2), near, ask);
     }
 }
 
 /// Narrows down from a refused `low` and an accepted `high`, first by the number of digits.
-pub(super) fn bisect(mut low: u128, mut high: u128, ask: &mut dyn FnMut(u128) -> Answer) {
+pub(super) fn bisect(mut low: u128, mut high: u128, mut ask: impl FnMut(u128) -> Answer) {
     while low + 1 < high {
         let (low_digits, high_digits) = ((low + 1).ilog2(), (high - 1).ilog2());
         let middle = if low_digits < high_digits {
@@ -42,15 +38,11 @@ pub(super) fn bisect(mut low: u128, mut high: u128, ask: &mut dyn FnMut(u128) ->
         } else {
             low + (high - low) / 2
         };
-        let (mut n, mut answer) = (middle, ask(middle));
-        while answer == Answer::Invalid && n + 1 < high.min(middle.saturating_add(DETOUR)) {
-            n += 1;
-            answer = ask(n);
-        }
-        match answer {
-            Answer::Accepted => high = n,
-            Answer::Refused => low = n,
-            Answer::Invalid => low = middle,
+        let detour = (middle..high).take(DETOUR as usize).map(|n| (n, ask(n)));
+        match { detour }.find(|&(_, answer)| answer != Answer::Invalid) {
+            Some((n, Answer::Accepted)) => high = n,
+            Some((n, _)) => low = n,
+            None => low = middle,
         }
     }
 }
@@ -82,17 +74,8 @@ impl Target<'_> {
         shrinker.ask(self.with(value), Goal::Probe) == Answer::Accepted
     }
 
-    /// Whether one of `values` is accepted. It stops at the first.
-    pub fn accepts_any(&self, shrinker: &mut Shrinker<'_>, values: &[i128]) -> bool {
-        values.iter().any(|&value| self.accepts(shrinker, value))
-    }
-
     fn with(&self, value: i128) -> Draft {
-        let mut draft = Draft::of(self.base);
-        for &at in self.places {
-            draft = draft.set(at, value);
-        }
-        draft
+        self.places.iter().fold(Draft::of(self.base), |draft, &at| draft.set(at, value))
     }
 
     pub fn ask_point(&self, shrinker: &mut Shrinker<'_>, point: i128) -> Answer {

@@ -11,25 +11,26 @@ pub(super) fn lower(shrinker: &mut Shrinker<'_>, target: &Target<'_>, precision:
         vec![node.domain.simplest(), precision.key(1.0), precision.key(-1.0), !node.value];
     if !value.is_finite() {
         let infinity = precision.key(f64::INFINITY);
-        landmarks.extend_from_slice(&[infinity - 1, !(infinity - 1), infinity, !infinity]);
+        landmarks.extend([infinity - 1, !(infinity - 1), infinity, !infinity]);
     }
-    if target.accepts_any(shrinker, &landmarks) || !value.is_finite() {
+    if landmarks.into_iter().any(|key| target.accepts(shrinker, key)) || !value.is_finite() {
         return;
     }
     let steps = shrinker.steps;
     let digits = fraction_digits(value);
-    descend(digits.into(), &mut |digits| {
-        let near = |round| precision.key(snap(value, digits as u32, round));
-        let is_accepted = target.accepts_any(shrinker, &[near(f64::trunc), near(away_from_zero)]);
+    descend(digits.into(), |digits| {
+        let near = [f64::trunc, away_from_zero].map(|round| snap(value, digits as u32, round));
+        let is_accepted =
+            near.into_iter().any(|value| target.accepts(shrinker, precision.key(value)));
         if is_accepted { Answer::Accepted } else { Answer::Refused }
     });
     let grid = Grid { precision, digits };
     let is_across_zero = node.domain.contains(0);
     let nearest_zero = precision.value(0.clamp(node.domain.min, node.domain.max));
     let first = grid.index(nearest_zero.abs());
-    for &sign in &[value, -value][..1 + usize::from(is_across_zero)] {
+    for sign in [value, -value].into_iter().take(1 + usize::from(is_across_zero)) {
         if shrinker.steps == steps {
-            descend(grid.index(value.abs()) - first, &mut |index| {
+            descend(grid.index(value.abs()) - first, |index| {
                 target.ask(shrinker, precision.key(grid.value(first + index).copysign(sign)))
             });
         }

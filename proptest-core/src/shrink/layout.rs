@@ -29,7 +29,7 @@ pub(super) struct Layout {
 /// A run of siblings, and which of them belong to each unit.
 #[derive(Clone)]
 struct Lane {
-    starts: Vec<usize>,
+    starts: Rc<[usize]>,
     /// How many siblings in a row belong to one unit. If there are more than all units need, the
     /// pattern repeats, as the columns of a grid do.
     run: usize,
@@ -41,29 +41,23 @@ impl Layout {
         let Some(node) = base.get(at).filter(|node| node.value > node.domain.min.max(0)) else {
             return Vec::new();
         };
-        let (count, mut readings) = match node.kind() {
-            Kind::Sequence => (None, vec![vec![Lane { starts: boundaries(base, at), run: 1 }]]),
+        let (count, readings) = match node.kind() {
+            Kind::Sequence => (None, vec![vec![Lane::new(boundaries(base, at), 1)]]),
             _ if may_count(base, at) => (Some(at), counted(base, at)),
             _ => return Vec::new(),
         };
         let units = node.value as usize;
         let indices = indices(base, at, node.value);
-        let spare = units - node.domain.min.max(0) as usize;
-        if readings.is_empty() && indices.len() > 1 {
-            readings.push(Vec::new());
-        }
-        let mut layouts = Vec::new();
-        for lanes in readings {
-            layouts.push(Self {
-                base: Rc::clone(base),
-                units,
-                spare,
-                count,
-                lanes,
-                indices: indices.clone(),
-            });
-        }
-        layouts
+        let layout = |lanes| Self {
+            base: Rc::clone(base),
+            units,
+            spare: units - node.domain.min.max(0) as usize,
+            count,
+            lanes,
+            indices: indices.clone(),
+        };
+        let only_indices = (readings.is_empty() && indices.len() > 1).then(Vec::new);
+        readings.into_iter().chain(only_indices).map(layout).collect()
     }
 
     /// The nodes of `units`, in order.
@@ -85,12 +79,8 @@ impl Layout {
         let Some(start) = units.start.checked_sub(units.len()) else {
             return false;
         };
-        if !self.indices.is_empty() {
-            return false;
-        }
-        let (those, these) = (self.nodes(&(start..units.start)), self.nodes(units));
-        let is_same = |nth: usize| self.base[those[nth].clone()] == self.base[these[nth].clone()];
-        those.len() == these.len() && (0..these.len()).all(is_same)
+        let contents = |units| self.nodes(units).into_iter().map(|run| &self.base[run]);
+        self.indices.is_empty() && contents(&(start..units.start)).eq(contents(units))
     }
 
     pub fn is_plain(&self) -> bool {
@@ -101,15 +91,13 @@ impl Layout {
         let runs = self.nodes(&units);
         let mut draft = Draft::without(&self.base, &runs);
         let (start, len) = (units.start as i128, units.len() as i128);
-        let (mut runs, mut removed) = (&runs[..], 0);
+        let (mut runs, mut removed) = (runs.iter().peekable(), 0);
         for &at in &self.indices {
-            while let [run, later @ ..] = runs
-                && run.end <= at
-            {
-                (runs, removed) = (later, removed + run.len());
+            while let Some(run) = runs.next_if(|run| run.end <= at) {
+                removed += run.len();
             }
             let index = self.base[at].value;
-            if index > start && runs.first().is_none_or(|run| run.start > at) {
+            if index > start && runs.peek().is_none_or(|run| run.start > at) {
                 draft = draft.set(at - removed, (index - len).max(start));
             }
         }
@@ -117,6 +105,13 @@ impl Layout {
             Some(at) => draft.set(at, self.base[at].value - len),
             None => draft,
         }
+    }
+}
+
+impl Lane {
+    fn new(starts: Vec<usize>, run: usize) -> Self {
+        let starts = starts.into();
+        Self { starts, run }
     }
 }
 
@@ -142,36 +137,31 @@ fn counted(base: &Recording, at: usize) -> Vec<Vec<Lane>> {
         node.kind() == Kind::Sequence && node.value > 0 && node.value == node.domain.min
     };
     let mut readings = Vec::new();
-    let is_first = |_, node: &Node| is_pinned(node) && (node.value as usize).is_multiple_of(count);
-    if let [first, ..] = base.places(at + 1..at + 1 + REACH, &is_first)[..] {
+    let near = (at + 1..base.len()).take(REACH);
+    if let Some(first) = { near }.find(|&other| {
+        is_pinned(&base[other]) && (base[other].value as usize).is_multiple_of(count)
+    }) {
         let len = base[first].value as usize;
-        let (mut lanes, mut columns) = (Vec::new(), Vec::new());
-        for other in
-            base.places(first..base.len(), &|_, it| is_pinned(it) && it.value == len as i128)
-        {
-            lanes.push(Lane { starts: boundaries(base, other), run: len / count });
-            if len > count {
-                columns.push(Lane { starts: boundaries(base, other), run: 1 });
-            }
-        }
+        let sequences = (first..base.len())
+            .filter(|&other| is_pinned(&base[other]) && base[other].value == len as i128);
+        let lanes: Vec<_> =
+            sequences.map(|other| Lane::new(boundaries(base, other), len / count)).collect();
         if len > count {
-            readings.push(columns);
+            let columns = lanes.iter().map(|lane| Lane { run: 1, ..lane.clone() });
+            readings.push(columns.collect());
         }
         // The sequences may be the rows of a grid, which has as many columns only by chance.
         if lanes.len() > 1 {
-            readings.push(lanes[..1].to_vec());
-            readings.push(lanes[1..].to_vec());
+            readings.extend([lanes[..1].to_vec(), lanes[1..].to_vec()]);
         }
         readings.insert(0, lanes);
     }
     // A loop that draws so many times leaves its draws as siblings of the count.
     if let Some(parent) = loop_parent(base, at) {
-        let mut siblings = boundaries(base, parent);
-        siblings.retain(|&start| start > at);
-        for run in 1..LONGEST_ROUND + 1 {
-            if run * count < siblings.len() {
-                readings.push(vec![Lane { starts: siblings[..run * count + 1].to_vec(), run }]);
-            }
+        let siblings: Vec<_> =
+            boundaries(base, parent).into_iter().filter(|&start| start > at).collect();
+        for run in (1..=LONGEST_ROUND).filter(|run| run * count < siblings.len()) {
+            readings.push(vec![Lane::new(siblings[..=run * count].to_vec(), run)]);
         }
     }
     readings
@@ -179,18 +169,17 @@ fn counted(base: &Recording, at: usize) -> Vec<Vec<Lane>> {
 
 /// The group that `at` is in, if it is among the first few parts of it.
 fn loop_parent(base: &Recording, at: usize) -> Option<usize> {
-    let parent =
-        base.places(at.saturating_sub(REACH)..at, &|earlier, _| base.end(earlier) > at).pop()?;
+    let parent = (0..at).rev().take(REACH).find(|&earlier| base.end(earlier) > at)?;
     (base[parent].kind() != Kind::Sequence).then_some(parent)
 }
 
 /// The later numbers whose range ends with `len`, as that of an index would.
 fn indices(base: &Recording, at: usize, len: i128) -> Vec<usize> {
-    let is_index = |_, node: &Node| {
+    let is_index = |node: &Node| {
         (is_integer(node) || node.kind() == Kind::Pick && node.descendants == 0)
             && node.domain.min >= 0
             && (len - 1..=len).contains(&node.domain.max)
     };
     let first = if base[at].kind() == Kind::Sequence { base.end(at) } else { at + 1 };
-    base.places(first..first + 16 * REACH, &is_index)
+    (first..base.len()).take(16 * REACH).filter(|&other| is_index(&base[other])).collect()
 }

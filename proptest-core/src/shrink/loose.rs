@@ -1,7 +1,7 @@
 //! Edits draws that code made side by side, such as a loop or a recursive function that is handed
 //! the source. No span shows their structure, so these passes guess at it.
 
-use super::{Shrinker, first};
+use super::Shrinker;
 use crate::recording::draft::{Draft, boundaries};
 use crate::recording::{Kind, Node, Recording};
 
@@ -17,36 +17,27 @@ fn loose_parts(recording: &Recording, at: usize) -> Option<Vec<usize>> {
 /// Deletes a run of draws, such as one round of a loop that a drawn `bool` keeps going, or all
 /// of a recursive function's tree before some subtree.
 pub(super) fn delete_run(shrinker: &mut Shrinker<'_>, at: usize) {
-    let mut nth = 0;
+    let mut first = 0;
     while at < shrinker.best.len() && !shrinker.was_cut_short {
         let base = shrinker.snapshot();
         let Some(starts) = loose_parts(&base, at) else {
             return;
         };
-        let starts = &starts[..starts.len() - 1];
-        loop {
-            let Some([start, ends @ ..]) = starts.get(nth..) else { return };
-            if decides(&base, *start) && cuts(shrinker, &base, *start, first(ends, 4 * SHORT)) {
-                break;
-            }
-            nth += 1;
+        let mut cut = |first: usize| {
+            // What comes to stand in the place of the first must be a choice of the same kind.
+            let fits = |&&end: &&usize| base[starts[first]].domain == base[end].domain;
+            let ends = starts[first + 1..starts.len() - 1].iter().take(4 * SHORT).filter(fits);
+            let mut runs = ends.take(12).map(|&end| starts[first]..end);
+            runs.any(|run| {
+                decides(&base, run.start)
+                    && shrinker.accepts_lighter(Draft::without_run(&base, run))
+            })
+        };
+        match (first..starts.len().saturating_sub(2)).find(|&first| cut(first)) {
+            Some(cut_at) => first = cut_at,
+            None => return,
         }
     }
-}
-
-/// Whether the draws from `start` to one of `ends` can go.
-fn cuts(shrinker: &mut Shrinker<'_>, base: &Recording, start: usize, ends: &[usize]) -> bool {
-    let mut tries = 0;
-    for &end in ends {
-        // What comes to stand in the place of the first must be a choice of the same kind.
-        if tries < 12 && base[start].domain == base[end].domain {
-            tries += 1;
-            if shrinker.accepts_lighter(Draft::without_run(base, start..end)) {
-                return true;
-            }
-        }
-    }
-    false
 }
 
 /// Whether `at` is a choice among so few values that code may branch on it.
@@ -62,8 +53,8 @@ pub(super) fn lower_and_delete(shrinker: &mut Shrinker<'_>, at: usize) {
         return;
     };
     let len = starts.len() - 1;
-    for nth in 0..len.min(4 * SHORT) {
-        let (choice, node) = (starts[nth], &base[starts[nth]]);
+    for (nth, &choice) in starts[..len].iter().enumerate().take(4 * SHORT) {
+        let node = &base[choice];
         if node.descendants > 0
             || !decides(&base, choice)
             || node.is_simplest()
@@ -71,13 +62,10 @@ pub(super) fn lower_and_delete(shrinker: &mut Shrinker<'_>, at: usize) {
         {
             continue;
         }
-        let mut simpler = node.domain.first_values(4);
-        simpler.push(node.value - 1);
-        for value in simpler {
-            if node.domain.rank(value) >= node.domain.rank(node.value) {
-                continue;
-            }
-            for end in nth + 2..(len + 1).min(nth + 10) {
+        let simpler = node.domain.first_values(4).chain([node.value - 1]);
+        for value in simpler.filter(|&value| node.domain.rank(value) < node.domain.rank(node.value))
+        {
+            for end in (nth + 2..=len).take(8) {
                 let run = starts[nth + 1]..starts[end];
                 let blanks = vec![Node::GROUP; end - nth - 1];
                 if shrinker
@@ -99,21 +87,16 @@ pub(super) fn delete_two_runs(shrinker: &mut Shrinker<'_>, at: usize) {
     else {
         return;
     };
-    let mut runs = Vec::new();
-    for nth in 0..starts.len() - 1 {
-        if decides(&base, starts[nth]) {
-            for &end in first(&starts[nth + 1..], 3) {
-                runs.push(starts[nth]..end);
-            }
-        }
-    }
-    for one in &runs {
-        for other in &runs {
-            if other.start > one.end
-                && base[other.start].domain == base[one.start].domain
-                && !base[one.start].is_simplest()
-                && shrinker.accepts_lighter(Draft::without(&base, &[one.clone(), other.clone()]))
-            {
+    let runs = || {
+        let runs =
+            (0..starts.len() - 1).flat_map(|i| (i + 1..starts.len()).take(3).map(move |j| (i, j)));
+        runs.map(|(i, j)| starts[i]..starts[j]).filter(|run| decides(&base, run.start))
+    };
+    for first in runs().filter(|run| !base[run.start].is_simplest()) {
+        for second in runs().filter(|run| {
+            run.start > first.end && base[run.start].domain == base[first.start].domain
+        }) {
+            if shrinker.accepts_lighter(Draft::without(&base, &[first.clone(), second])) {
                 return;
             }
         }
@@ -125,13 +108,12 @@ pub(super) fn delete_two_runs(shrinker: &mut Shrinker<'_>, at: usize) {
 pub(super) fn delete_and_pad(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     for cuts in cut_points(&base, at) {
-        for end in 1..cuts.len() {
-            for gap in end + 1..cuts.len() - 1 {
-                let mut accepts = |blanks: &[Node]| {
-                    let padded = [&base[cuts[end]..cuts[gap]], blanks].concat();
-                    shrinker.accepts_lighter(Draft::of(&base).splice(cuts[0]..cuts[gap], &padded))
-                };
-                if accepts(&[Node::GROUP; 2]) || accepts(&[Node::GROUP]) {
+        for (end, gap) in
+            (1..cuts.len()).flat_map(|end| (end + 1..cuts.len() - 1).map(move |gap| (end, gap)))
+        {
+            for blanks in [&[Node::GROUP; 2][..], &[Node::GROUP]] {
+                let padded = [&base[cuts[end]..cuts[gap]], blanks].concat();
+                if shrinker.accepts_lighter(Draft::of(&base).splice(cuts[0]..cuts[gap], &padded)) {
                     return;
                 }
             }
@@ -142,39 +124,39 @@ pub(super) fn delete_and_pad(shrinker: &mut Shrinker<'_>, at: usize) {
 /// For each branching draw of a short group that is not simplest: where it starts, where each later
 /// one of its domain does, and where the group ends. Any subtree lies between two of those.
 fn cut_points(recording: &Recording, at: usize) -> Vec<Vec<usize>> {
-    let (starts, mut all) = (loose_parts(recording, at).unwrap_or_default(), Vec::new());
-    if !(5..SHORT / 2).contains(&starts.len()) {
-        return all;
-    }
-    for &first in &starts[..starts.len() - 1] {
-        if decides(recording, first) && !recording[first].is_simplest() {
-            let mut cuts = starts.clone();
-            cuts.retain(|&cut| {
-                cut == recording.end(at)
-                    || cut >= first && recording[cut].domain == recording[first].domain
-            });
-            all.push(cuts);
-        }
-    }
-    all
+    let starts = loose_parts(recording, at).filter(|starts| (5..SHORT / 2).contains(&starts.len()));
+    let Some((&end, starts)) = starts.as_ref().and_then(|starts| starts.split_last()) else {
+        return Vec::new();
+    };
+    let firsts = starts
+        .iter()
+        .filter(|&&first| decides(recording, first) && !recording[first].is_simplest());
+    let cuts = |&first: &usize| {
+        let is_cut =
+            |&cut: &usize| cut >= first && recording[cut].domain == recording[first].domain;
+        starts.iter().copied().filter(is_cut).chain([end]).collect()
+    };
+    firsts.map(cuts).collect()
 }
 
 /// Exchanges two runs of draws, which may be subtrees, if the later one is simpler.
 pub(super) fn exchange_runs(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     for cuts in cut_points(&base, at) {
-        for middle in 1..cuts.len() {
-            for later in middle..cuts.len() {
-                for &d in &cuts[later + 1..] {
-                    let (a, b, c) = (cuts[0], cuts[middle], cuts[later]);
-                    let exchanged = [&base[c..d], &base[b..c], &base[a..b]].concat();
-                    if Node::order(&exchanged, &base[a..d]).is_lt()
-                        && shrinker.accepts(Draft::of(&base).splice(a..d, &exchanged))
-                    {
-                        return;
-                    }
-                }
+        let a = cuts[0];
+        for (b, c, d) in triples(&cuts[1..]) {
+            let exchanged = [&base[c..d], &base[b..c], &base[a..b]].concat();
+            if Node::ranks(&exchanged).lt(Node::ranks(&base[a..d]))
+                && shrinker.accepts(Draft::of(&base).splice(a..d, &exchanged))
+            {
+                return;
             }
         }
     }
+}
+
+/// Each `b <= c < d` of `cuts`.
+fn triples(cuts: &[usize]) -> impl Iterator<Item = (usize, usize, usize)> {
+    let pairs = (0..cuts.len()).flat_map(|b| (b..cuts.len()).map(move |c| (b, c)));
+    pairs.flat_map(move |(b, c)| cuts[c + 1..].iter().map(move |&d| (cuts[b], cuts[c], d)))
 }

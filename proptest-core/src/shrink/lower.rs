@@ -1,5 +1,7 @@
 //! Lowers a number, or several equal ones, by search.
 
+use std::collections::HashMap;
+
 use super::descend::{Target, descend};
 use super::{Answer, Shrinker, float};
 use crate::recording::draft::{are_comparable, is_number};
@@ -59,7 +61,7 @@ impl Target<'_> {
         };
         let landmarks: &[i128] = match node.kind() {
             Kind::Pick if node.value <= FEW_ALTERNATIVES => {
-                self.accepts_any(shrinker, &Vec::from_iter(0..node.value));
+                (0..node.value).any(|index| self.accepts(shrinker, index));
                 return;
             }
             // The first letters, and the first of each other class.
@@ -77,7 +79,7 @@ impl Target<'_> {
     }
 
     fn search(&self, shrinker: &mut Shrinker<'_>, ray: Ray) {
-        descend(ray.length, &mut |distance| self.ask_point(shrinker, ray.point(distance)));
+        descend(ray.length, |distance| self.ask_point(shrinker, ray.point(distance)));
     }
 
     /// Tries the other sign.
@@ -127,17 +129,16 @@ pub(super) fn equal_values(shrinker: &mut Shrinker<'_>, at: usize) {
 
 /// The places of each number that occurs more than once, in the order of their first ones.
 pub(super) fn equal_places(recording: &Recording) -> Vec<Vec<usize>> {
-    let mut numbers =
-        recording.places(0..recording.len(), &|_, node| node.value != 0 && is_number(node));
-    sort_by_key(&mut numbers, |&at| recording[at].value);
-    let mut groups = Vec::new();
-    for equal in numbers.chunk_by(|&a, &b| recording[a].value == recording[b].value) {
-        let mut places = equal.to_vec();
-        places.retain(|&at| are_comparable(&recording[equal[0]], &recording[at]));
-        if places.len() > 1 {
-            groups.push(places);
+    let mut by_value: HashMap<i128, Vec<usize>> = HashMap::new();
+    for (at, node) in recording.iter().enumerate() {
+        if node.value != 0 && is_number(node) {
+            let places = by_value.entry(node.value).or_default();
+            if places.first().is_none_or(|&first| are_comparable(&recording[first], node)) {
+                places.push(at);
+            }
         }
     }
+    let mut groups: Vec<_> = by_value.into_values().filter(|places| places.len() > 1).collect();
     sort_by_key(&mut groups, |places| places[0]);
     groups
 }

@@ -154,11 +154,6 @@ pub(crate) fn candidates(start: Rc<Recording>) -> impl Iterator<Item = Candidate
     })
 }
 
-/// So many of `items`, or all if there are fewer.
-fn first<T>(items: &[T], most: usize) -> &[T] {
-    &items[..items.len().min(most)]
-}
-
 fn cost(nodes: usize) -> u64 {
     1 + (nodes / NODES_PER_TRY) as u64
 }

@@ -2,7 +2,7 @@
 
 use super::descend::descend;
 use super::lower::Ray;
-use super::{Answer, Goal, Shrinker, first};
+use super::{Answer, Goal, Shrinker};
 use crate::recording::draft::{Draft, are_comparable, boundaries, is_number, partners};
 use crate::recording::{Kind, Node, Recording};
 
@@ -19,7 +19,7 @@ fn ray_at(recording: &Recording, at: usize) -> Option<Ray> {
 fn lower_with(
     shrinker: &mut Shrinker<'_>,
     at: usize,
-    adjust: &dyn Fn(Draft, i128) -> Draft,
+    adjust: impl Fn(Draft, i128) -> Draft,
 ) -> bool {
     let (base, steps) = (shrinker.snapshot(), shrinker.steps);
     let Some(ray) = ray_at(&base, at) else {
@@ -30,7 +30,7 @@ fn lower_with(
         shrinker.ask(adjust(draft, ray.change(distance)), Goal::Simpler)
     };
     if ask(0) != Answer::Accepted && ask(ray.length - 1) == Answer::Accepted {
-        descend(ray.length - 1, &mut ask);
+        descend(ray.length - 1, ask);
     }
     shrinker.steps > steps
 }
@@ -41,28 +41,20 @@ pub(super) fn shift(shrinker: &mut Shrinker<'_>, at: usize) {
     if ray_at(&base, at).is_none() {
         return;
     }
-    let point = |at: usize| base[at].point().unwrap_or(0);
-    let (all, mut others, mut close) = (partners(&base, at), Vec::new(), Vec::new());
-    for &other in &all {
-        if point(other) != 0 {
-            others.push(other);
-        }
-        if point(other).abs_diff(point(at)) <= point(at).unsigned_abs() / 2 {
-            close.push(other);
-        }
-    }
-    let mut shifts = |set: &[usize]| {
-        !set.is_empty()
-            && lower_with(shrinker, at, &|mut draft, change| {
-                for &other in set {
-                    draft = draft.set_point(other, point(other).wrapping_add(change));
-                }
-                draft
-            })
+    let own = base[at].point().unwrap_or(0);
+    let those = |keep: &dyn Fn(i128) -> bool| -> Vec<_> {
+        partners(&base, at).filter(|&(_, point)| keep(point)).collect()
     };
-    if !(shifts(&others) || shifts(&close) || shifts(&all)) {
-        first(&others, PARTNERS).iter().any(|&other| shifts(&[other]));
-    }
+    let (all, others) = (those(&|_| true), those(&|point| point != 0));
+    let close = those(&|point| point.abs_diff(own) <= own.unsigned_abs() / 2);
+    let sets = [&others[..], &close, &all].into_iter().filter(|set| !set.is_empty());
+    sets.chain(others.chunks(1).take(PARTNERS)).any(|set| {
+        lower_with(shrinker, at, |draft, change| {
+            set.iter().fold(draft, |draft, &(other, point)| {
+                draft.set_point(other, point.wrapping_add(change))
+            })
+        })
+    });
 }
 
 /// Moves an amount into a later number, keeping a sum, even one that wraps.
@@ -70,11 +62,10 @@ pub(super) fn transfer(shrinker: &mut Shrinker<'_>, at: usize) {
     let mut nth = 0;
     while nth < PARTNERS && ray_at(&shrinker.best, at).is_some() {
         let base = shrinker.snapshot();
-        let Some(&other) = partners(&base, at).get(nth) else {
+        let Some((other, point)) = partners(&base, at).nth(nth) else {
             return;
         };
-        let point = base[other].point().unwrap_or(0);
-        lower_with(shrinker, at, &|draft, change| {
+        lower_with(shrinker, at, |draft, change| {
             draft.set_point(other, wrapped(&base[other], point.wrapping_sub(change)))
         });
         nth += 1;
@@ -101,37 +92,24 @@ pub(super) fn absorb(shrinker: &mut Shrinker<'_>, at: usize) {
         return;
     }
     let starts = boundaries(&base, at);
-    for nth in 1..(starts.len() - 1).min(33) {
-        let (left, right) = (starts[nth - 1], starts[nth]);
-        if merges(shrinker, &base, left, right) || merges(shrinker, &base, right, left) {
-            return;
-        }
-    }
-}
-
-fn merges(shrinker: &mut Shrinker<'_>, base: &Recording, gone: usize, kept: usize) -> bool {
-    let numbers = |element| base.places(base.span(element), &|_, node| is_number(node));
-    let (sources, targets) = (numbers(gone), numbers(kept));
-    for nth in 0..sources.len().min(targets.len()).min(4) {
-        let (to, node) = (targets[nth], &base[targets[nth]]);
-        let (Some(a), Some(b)) = (base[sources[nth]].point(), node.point()) else {
-            continue;
-        };
-        let merged = |point| node.domain.value_at(wrapped(node, point));
-        for &value in &[
-            merged(a.wrapping_add(b)),
-            merged(a.wrapping_mul(b)),
-            node.domain.max,
-            node.domain.min,
-        ] {
-            if value != node.value
-                && shrinker.accepts_lighter(Draft::of(base).set(to, value).replace(gone, &[]))
-            {
-                return true;
+    let numbers = |element: usize| base.span(element).filter(|&at| is_number(&base[at])).take(4);
+    let pairs = starts.windows(3).flat_map(|w| [(w[0], w[1]), (w[1], w[0])]);
+    for (gone, kept) in pairs.take(64) {
+        for (from, to) in numbers(gone).zip(numbers(kept)) {
+            let (Some(a), Some(b)) = (base[from].point(), base[to].point()) else {
+                continue;
+            };
+            let domain = base[to].domain;
+            let merged = [a.wrapping_add(b), a.wrapping_mul(b)]
+                .map(|point| domain.value_at(wrapped(&base[to], point)));
+            for value in merged.into_iter().chain([domain.max, domain.min]) {
+                let draft = Draft::of(&base).set(to, value).replace(gone, &[]);
+                if value != base[to].value && shrinker.accepts_lighter(draft) {
+                    return;
+                }
             }
         }
     }
-    false
 }
 
 /// Lowers one choice, and tries other values for a later one, which may well be less simple.
@@ -141,33 +119,30 @@ pub(super) fn trade(shrinker: &mut Shrinker<'_>, at: usize) {
     let Some(ray) = Some(node).filter(|node| !node.is_simplest()).and_then(Ray::to) else {
         return;
     };
-    let later = base.places(at + 1..at + 301, &|_, node| node.point().is_some());
-    for &other in first(&later, 4) {
-        for &distance in first(&[0, 1, ray.length - 1], if ray.length > 1 { 3 } else { 1 }) {
+    let own = ray.point(ray.length);
+    let later =
+        (at + 1..base.len()).take(300).filter_map(|other| Some((other, base[other].point()?)));
+    for (other, point) in later.take(4) {
+        for distance in [0, 1, ray.length - 1].into_iter().filter(|&distance| distance < ray.length)
+        {
             let lowered = ray.point(distance);
-            for &value in &offers(node, lowered, &base[other]) {
+            let domain = base[other].domain;
+            let mut points =
+                vec![point.saturating_add(1), point.saturating_sub(1), point.wrapping_neg()];
+            if are_comparable(node, &base[other]) && is_number(node) {
+                points.extend([own, point.saturating_mul(2), point ^ own ^ lowered]);
+                points.extend(point.saturating_mul(own).checked_div(lowered));
+            }
+            let values = points.into_iter().map(|point| domain.value_at(point));
+            let values =
+                values.chain([domain.max, domain.min]).chain(domain.first_values(4).take(4));
+            for value in
+                values.filter(|&value| value != base[other].value && domain.contains(value))
+            {
                 if shrinker.accepts(Draft::of(&base).set_point(at, lowered).set(other, value)) {
                     return;
                 }
             }
         }
     }
-}
-
-/// The values by which `other` may make up for `node`, if that is `lowered`.
-fn offers(node: &Node, lowered: i128, other: &Node) -> Vec<i128> {
-    let (own, point, domain) =
-        (node.point().unwrap_or(0), other.point().unwrap_or(0), other.domain);
-    let mut values = vec![point.saturating_add(1), point.saturating_sub(1), point.wrapping_neg()];
-    if are_comparable(node, other) && is_number(node) {
-        values.extend_from_slice(&[own, point.saturating_mul(2), point ^ own ^ lowered]);
-        values.extend_from_slice(point.saturating_mul(own).checked_div(lowered).as_slice());
-    }
-    for value in &mut values {
-        *value = domain.value_at(*value);
-    }
-    values.extend_from_slice(&[domain.max, domain.min]);
-    values.extend_from_slice(first(&domain.first_values(4), 4));
-    values.retain(|&value| value != other.value && domain.contains(value));
-    values
 }

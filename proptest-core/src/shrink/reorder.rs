@@ -1,6 +1,6 @@
 //! Rearranges what is there, so that the simpler parts come first.
 
-use super::{Shrinker, first};
+use super::Shrinker;
 use crate::recording::draft::{Draft, are_alike, are_comparable, boundaries, is_number};
 use crate::recording::{Kind, Node, Recording};
 use crate::sort::{sort_by, sort_by_key};
@@ -11,16 +11,9 @@ const PARTNERS: usize = 10;
 const REACH: usize = 400;
 
 /// The later spans, outside `at`, that are like it.
-fn later_likes(recording: &Recording, at: usize) -> Vec<usize> {
-    let (mut likes, start) = (Vec::new(), recording.end(at));
-    for other in start..recording.len().min(start + REACH) {
-        if likes.len() == PARTNERS {
-            break;
-        } else if are_alike(recording, at, other) {
-            likes.push(other);
-        }
-    }
-    likes
+fn later_likes(recording: &Recording, at: usize) -> impl Iterator<Item = usize> {
+    let later = (recording.end(at)..recording.len()).take(REACH);
+    later.filter(move |&other| are_alike(recording, at, other)).take(PARTNERS)
 }
 
 /// Sorts the elements of a sequence, or the parts of a group if they are alike.
@@ -30,14 +23,14 @@ pub(super) fn sort(shrinker: &mut Shrinker<'_>, at: usize) {
     }
     let base = shrinker.snapshot();
     let is_sequence = base[at].kind() == Kind::Sequence;
-    let children = base.children(at);
-    if !is_sequence && !children.iter().all(|&child| are_alike(&base, at + 1, child)) {
+    if !is_sequence && !base.children(at).all(|child| are_alike(&base, at + 1, child)) {
         return;
     }
-    let mut sorted = children.clone();
-    sort_by(&mut sorted, |&a, &b| Node::order(base.subtree(a), base.subtree(b)));
-    if sorted != children {
-        shrinker.accepts(Draft::of(&base).with_children(at, &base.subtrees(&sorted)));
+    let mut children: Vec<_> = base.children(at).map(|child| base.subtree(child)).collect();
+    let order = |a: &&[Node], b: &&[Node]| Node::ranks(a).cmp(Node::ranks(b));
+    if !children.is_sorted_by(|a, b| order(a, b).is_le()) {
+        sort_by(&mut children, order);
+        shrinker.accepts(Draft::of(&base).with_children(at, &children));
     }
 }
 
@@ -48,10 +41,10 @@ pub(super) fn swap(shrinker: &mut Shrinker<'_>, at: usize) {
     if this.iter().all(Node::is_simplest) {
         return;
     }
-    later_likes(&base, at).iter().any(|&other| {
+    later_likes(&base, at).any(|other| {
         let that = base.subtree(other);
         let is_sibling = || base.parent(at) == base.parent(other) && base.end(at) < other;
-        Node::order(that, this).is_lt()
+        Node::ranks(that).lt(Node::ranks(this))
             && (shrinker.accepts(Draft::of(&base).replace(other, this).replace(at, that))
                 || is_sibling()
                     && shrinker.accepts(
@@ -68,7 +61,7 @@ pub(super) fn move_elements(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     let starts = boundaries(&base, at);
     let (len, spare) = (starts.len() - 1, (base[at].value - base[at].domain.min) as usize);
-    for &other in first(&later_likes(&base, at), 4) {
+    for other in later_likes(&base, at).take(4) {
         let space = (base[other].domain.max - base[other].value).min(len as i128) as usize;
         let with_last = |count: usize| {
             let moved = starts[len - count]..starts[len];
@@ -94,13 +87,9 @@ pub(super) fn rename(shrinker: &mut Shrinker<'_>, at: usize) {
     if node.is_simplest() || node.descendants > 0 || base.len() > REACH {
         return;
     }
-    let places = base.places(at..base.len(), &|_, other| are_comparable(node, other));
     let renamed = |rename: &dyn Fn(i128) -> i128| {
-        let mut draft = Draft::of(&base);
-        for &other in &places {
-            draft = draft.set(other, rename(base[other].value));
-        }
-        draft
+        let places = (at..base.len()).filter(|&other| are_comparable(node, &base[other]));
+        places.fold(Draft::of(&base), |draft, other| draft.set(other, rename(base[other].value)))
     };
     let negate = |value: i128| match node.kind() {
         Kind::Float(_) if value != 0 => !value,
@@ -114,16 +103,15 @@ pub(super) fn rename(shrinker: &mut Shrinker<'_>, at: usize) {
     if count <= 16 && !matches!(node.kind(), Kind::Float(_)) && shrinker.accepts(renamed(&rotate)) {
         return;
     }
-    let mut values = Vec::new();
-    for &other in &places {
-        let value = base[other].value;
-        if node.domain.contains(value) && node.domain.rank(value) < node.domain.rank(node.value) {
-            values.push(value);
-        }
-    }
+    let later =
+        base[at..].iter().filter(|other| are_comparable(node, other)).map(|other| other.value);
+    let is_simpler = |&value: &i128| {
+        node.domain.contains(value) && node.domain.rank(value) < node.domain.rank(node.value)
+    };
+    let mut values: Vec<_> = later.filter(is_simpler).collect();
     sort_by_key(&mut values, |&value| node.domain.rank(value));
     values.dedup();
-    first(&values, 4).iter().any(|&simpler| {
+    values.into_iter().take(4).any(|simpler| {
         shrinker.accepts(renamed(&|value| match value {
             _ if value == simpler => node.value,
             _ if value == node.value => simpler,

@@ -1,5 +1,7 @@
 //! Edits of a schedule that need two changes at once, such as taking away work and moving a later switch up.
 
+use std::iter::successors;
+
 use super::Shrinker;
 use crate::recording::draft::{Draft, is_integer};
 use crate::recording::schedule::switch_lists;
@@ -12,21 +14,13 @@ const MOST_SWITCHES: usize = 6;
 
 /// The first node of each switch of the schedules after `at`: its task, which its step and its target follow.
 fn switches_after(tree: &Recording, at: usize) -> Vec<usize> {
-    let mut all = Vec::new();
-    for list in switch_lists(tree) {
-        if tree.parent(list) > Some(at) {
-            for switch in switches_in(tree, list) {
-                all.push(switch + 1);
-            }
-        }
-    }
-    all
-}
-
-fn switches_in(tree: &Recording, list: usize) -> Vec<usize> {
-    let mut switches = tree.children(list);
-    switches.retain(|&it| tree[it].descendants == 3);
-    switches
+    let is_later = |&list: &usize| tree.parent(list).is_some_and(|schedule| schedule > at);
+    let lists = switch_lists(tree).into_iter().filter(is_later);
+    lists
+        .flat_map(|list| tree.children(list))
+        .filter(|&it| tree[it].descendants == 3)
+        .map(|it| it + 1)
+        .collect()
 }
 
 pub(super) fn retime(shrinker: &mut Shrinker<'_>, at: usize) {
@@ -44,29 +38,24 @@ pub(super) fn retime(shrinker: &mut Shrinker<'_>, at: usize) {
 /// Deletes a switch, and has another task go first instead, or an earlier switch go to another.
 fn start_later(shrinker: &mut Shrinker<'_>, list: usize) -> bool {
     let base = shrinker.snapshot();
-    let switches = switches_in(&base, list);
-    let first = base.parent(list).and_then(|schedule| base.children(schedule).get(1).copied());
+    let switches = Vec::from_iter(base.children(list).filter(|&it| base[it].descendants == 3));
+    let first = base.parent(list).and_then(|schedule| base.children(schedule).nth(1));
     let Some(first) = first.filter(|&it| it < list && switches.len() <= MOST_SWITCHES) else {
         return false;
     };
-    for &gone in &switches {
-        for &it in &switches {
-            let draft =
-                Draft::of(&base).replace(gone, &[]).with_children(first, &[&[base[it + 1]]]);
-            if shrinker.accepts_lighter(draft) {
-                return true;
-            }
-        }
-        for &kept in &switches {
-            for &it in &switches {
-                let draft = Draft::of(&base).set(kept + 3, base[it + 1].value + 1);
-                if kept != gone && shrinker.accepts_lighter(draft.replace(gone, &[])) {
-                    return true;
-                }
-            }
-        }
-    }
-    false
+    let tasks = Vec::from_iter(switches.iter().map(|&it| base[it + 1]));
+    switches.iter().any(|&gone| {
+        let starts = tasks
+            .iter()
+            .map(|&task| Draft::of(&base).replace(gone, &[]).with_children(first, &[&[task]]));
+        let turns = switches
+            .iter()
+            .filter(|&&it| it != gone)
+            .flat_map(|&it| tasks.iter().map(move |task| (it, task)));
+        let turns =
+            turns.map(|(it, task)| Draft::of(&base).set(it + 3, task.value + 1).replace(gone, &[]));
+        starts.chain(turns).any(|draft| shrinker.accepts_lighter(draft))
+    })
 }
 
 fn retime_at(shrinker: &mut Shrinker<'_>, at: usize) -> bool {
@@ -75,52 +64,45 @@ fn retime_at(shrinker: &mut Shrinker<'_>, at: usize) -> bool {
     if switches.len() > MOST_SWITCHES {
         return false;
     }
-    let is_element = base.parent(at).is_some_and(|it| {
-        base[it].kind() == Kind::Sequence && base[it].value > base[it].domain.min
-    });
-    let room =
-        if is_integer(&node) { node.value.saturating_sub(node.domain.simplest()) } else { 0 };
-    for &first in &switches {
-        let steps = base[first + 1].value;
-        for by in 1..MOST_STEPS.min(steps) + 1 {
-            let moved = |rounds| earlier(&base, &switches, first, by * rounds);
-            if is_element && shrinker.accepts_lighter(moved(1).replace(at, &[])) {
-                return true;
-            }
-            let mut accepts = |rounds| shrinker.accepts(moved(rounds).set(at, node.value - rounds));
-            if !is_element && room > 0 && accepts(1) {
-                let mut rounds = room.min(steps / by);
-                while rounds > 1 && !accepts(rounds) {
-                    rounds /= 2;
-                }
-                return true;
-            }
+    // Of the task of one switch, from that switch on.
+    let earlier = |first: usize, by: i128| {
+        let moves = |&&it: &&usize| {
+            base[it].value == base[first].value && base[it + 1].value >= base[first + 1].value
+        };
+        let draft = Draft::of(&base);
+        switches
+            .iter()
+            .filter(moves)
+            .fold(draft, |draft, &it| draft.set(it + 1, base[it + 1].value - by))
+    };
+    let shifts = switches
+        .iter()
+        .flat_map(|&it| (1..=MOST_STEPS.min(base[it + 1].value)).map(move |by| (it, by)));
+    if base
+        .parent(at)
+        .is_some_and(|it| base[it].kind() == Kind::Sequence && base[it].value > base[it].domain.min)
+    {
+        let shifted = shifts.map(|(first, by)| earlier(first, by));
+        let mut drafts =
+            shifted.chain(switches.iter().map(|&it| renumbered(&base, &switches, base[it].value)));
+        return drafts.any(|draft| shrinker.accepts_lighter(draft.replace(at, &[])));
+    }
+    let room = node.value.saturating_sub(node.domain.simplest());
+    for (first, by) in shifts.filter(|_| is_integer(&node) && room > 0) {
+        let mut accepts =
+            |rounds| shrinker.accepts(earlier(first, by * rounds).set(at, node.value - rounds));
+        if accepts(1) {
+            let most = room.min(base[first + 1].value / by);
+            successors(Some(most), |it| Some(it / 2)).take_while(|&it| it > 1).any(accepts);
+            return true;
         }
     }
-    let without_task = |it: usize| renumbered(&base, &switches, base[it].value).replace(at, &[]);
-    is_element && switches.iter().any(|&it| shrinker.accepts_lighter(without_task(it)))
-}
-
-/// Moves the switches of one task up, from the `first` on.
-fn earlier(base: &Recording, switches: &[usize], first: usize, by: i128) -> Draft {
-    let mut draft = Draft::of(base);
-    for &it in switches {
-        if base[it].value == base[first].value && base[it + 1].value >= base[first + 1].value {
-            draft = draft.set(it + 1, base[it + 1].value - by);
-        }
-    }
-    draft
+    false
 }
 
 /// For when a task before `task` is gone.
 fn renumbered(base: &Recording, switches: &[usize], task: i128) -> Draft {
-    let mut draft = Draft::of(base);
-    for &it in switches {
-        for &(at, least) in &[(it, task), (it + 2, task + 1)] {
-            if base[at].value >= least {
-                draft = draft.set(at, base[at].value - 1);
-            }
-        }
-    }
-    draft
+    let places = switches.iter().flat_map(|&it| [(it, task), (it + 2, task + 1)]);
+    let later = places.filter(|&(at, least)| base[at].value >= least);
+    later.fold(Draft::of(base), |draft, (at, _)| draft.set(at, base[at].value - 1))
 }

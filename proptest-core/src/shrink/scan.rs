@@ -4,8 +4,8 @@
 use super::descend::{Target, bisect};
 use super::lower::{Ray, equal_places};
 use super::{Answer, Shrinker, cost};
+use crate::recording::Kind;
 use crate::recording::draft::is_integer;
-use crate::recording::{Kind, Node};
 
 /// How many values are scanned in all. The numbers that are far from simplest share them.
 const VALUES: usize = 640;
@@ -18,16 +18,14 @@ pub(super) fn scan(shrinker: &mut Shrinker<'_>, at: usize) {
         return;
     }
     let base = shrinker.snapshot();
-    let is_far =
-        |node: &Node| !node.is_simplest() && Ray::to(node).is_none_or(|ray| ray.length > 1);
-    let far = base.places(0..base.len(), &|_, node| node.kind() != Kind::Sequence && is_far(node));
+    let is_far = |&at: &usize| {
+        !base[at].is_simplest() && Ray::to(&base[at]).is_none_or(|ray| ray.length > 1)
+    };
+    let far: Vec<_> =
+        (0..base.len()).filter(|&at| base[at].kind() != Kind::Sequence).filter(is_far).collect();
     let effort = (VALUES / far.len().max(1) / cost(base.len()) as usize).clamp(8, MOST_FOR_ONE);
-    let mut targets = equal_places(&base);
-    targets.retain(|places| is_far(&base[places[0]]));
-    for at in far {
-        targets.push(vec![at]);
-    }
-    for places in targets {
+    let equal = equal_places(&base).into_iter().filter(|places| is_far(&places[0]));
+    for places in equal.chain(far.iter().map(|&at| vec![at])) {
         let base = shrinker.snapshot();
         let is_number = |&at: &usize| {
             base.get(at).is_some_and(|node| !node.is_group() && node.kind() != Kind::Sequence)
@@ -52,7 +50,7 @@ fn is_threshold(shrinker: &mut Shrinker<'_>, target: &Target<'_>) -> bool {
     if !node.domain.contains(ray.point(power_of_two)) {
         return false;
     }
-    for &distance in &[length + 1, length + 2, length * 3 / 2, power_of_ten, power_of_two] {
+    for distance in [length + 1, length + 2, length * 3 / 2, power_of_ten, power_of_two] {
         let value = ray.point(distance);
         if node.domain.contains(value) && !target.fails_with(shrinker, value) {
             return false;
@@ -65,9 +63,8 @@ fn scan_one(shrinker: &mut Shrinker<'_>, target: &Target<'_>, effort: usize) {
     let node = target.node();
     let is_threshold = effort > FEW && is_threshold(shrinker, target);
     let effort = if is_threshold { FEW } else { effort };
-    let mut values = node.domain.first_values(effort);
-    values.truncate(effort);
-    if target.accepts_any(shrinker, &values) || is_threshold {
+    let values = node.domain.first_values(effort).take(effort);
+    if { values }.any(|value| target.accepts(shrinker, value)) || is_threshold {
         return;
     }
     let Some(ray) = Ray::to(node).filter(|ray| ray.length > effort as u128 / 2) else {
@@ -75,49 +72,31 @@ fn scan_one(shrinker: &mut Shrinker<'_>, target: &Target<'_>, effort: usize) {
     };
     let length = ray.length;
     let mut ask = |distance| target.ask_point(shrinker, ray.point(distance));
-    for &distance in &jumps(target, length, effort) {
-        if ask(distance) == Answer::Accepted {
-            return;
-        }
+    let powers = |base: u128| {
+        (1..=effort as u32).map_while(move |n| base.checked_pow(n).filter(|&power| power <= length))
+    };
+    let lengths =
+        target.base.iter().filter(|other| other.kind() == Kind::Sequence && is_integer(node));
+    let moduli = lengths.take(4).map(|other| other.value.max(1) as u128).chain(powers(10));
+    // Lower one digit, and raise all those after it as far as they go.
+    let is_set = |power: u128, base: u128| !(length / power).is_multiple_of(base);
+    let borrowed = [10, 2].map(|base| powers(base).filter(move |&power| is_set(power, base)));
+    let borrowed = borrowed.into_iter().flatten().map(|power| length - length % power - 1);
+    let rounded = powers(10).chain(powers(2)).chain(borrowed);
+    let shortened = [3, 5, 7, 10].into_iter().map(|divisor| length / divisor);
+    let mut jumps = moduli.map(|modulus| length % modulus).chain(shortened).chain(rounded);
+    if jumps.any(|distance| ask(distance) == Answer::Accepted) {
+        return;
     }
     // If one stride down still fails, so may many.
-    let small = Vec::from_iter(2..length.min(effort as u128 / 4) + 1);
-    for &stride in &[small, powers(10, length, effort), powers(2, length, effort)].concat() {
+    let strides = (2..=effort as u128 / 4).chain(powers(10)).chain(powers(2));
+    for stride in strides.filter(|&stride| stride <= length) {
         if ask(length - stride) == Answer::Accepted {
             let mut ask_strides = |count| ask(length % stride + count * stride);
             if length / stride > 1 && ask_strides(0) != Answer::Accepted {
-                bisect(0, length / stride - 1, &mut ask_strides);
+                bisect(0, length / stride - 1, ask_strides);
             }
             return;
         }
     }
-}
-
-/// Distances below `length` that share something with it: a remainder, its first digits, or its roundness.
-fn jumps(target: &Target<'_>, length: u128, effort: usize) -> Vec<u128> {
-    let (tens, twos) = (powers(10, length, effort), powers(2, length, effort));
-    let mut jumps = Vec::new();
-    for other in target.base.iter() {
-        if other.kind() == Kind::Sequence && is_integer(target.node()) && jumps.len() < 4 {
-            jumps.push(length % other.value.max(1) as u128);
-        }
-    }
-    for power in &tens {
-        jumps.push(length % power);
-    }
-    jumps = [&jumps, &[length / 3, length / 5, length / 7, length / 10][..], &tens, &twos].concat();
-    // Lower one digit, and raise all those after it as far as they go.
-    for (base, powers) in &[(10, tens), (2, twos)] {
-        for power in powers {
-            if !(length / power).is_multiple_of(*base) {
-                jumps.push(length - length % power - 1);
-            }
-        }
-    }
-    jumps
-}
-
-/// So many powers of `base`, from itself on, and none over `limit`.
-fn powers(base: u128, limit: u128, most: usize) -> Vec<u128> {
-    (1..limit.ilog(base).min(most as u32) + 1).map(|n| base.pow(n)).collect()
 }

@@ -1,8 +1,8 @@
 //! Replaces a whole span: by its simplest value, by a part of itself, or by another alternative.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use super::{Shrinker, cost, first};
+use super::{Shrinker, cost};
 use crate::recording::draft::{Draft, are_alike, boundaries};
 use crate::recording::{Domain, Kind, Node, Recording};
 
@@ -52,8 +52,7 @@ pub(super) fn reset_runs(shrinker: &mut Shrinker<'_>, at: usize) {
             starts = boundaries(&base, at);
         } else if run.len() > 1 {
             let middle = run.start + run.len() / 2;
-            runs.push(middle..run.end);
-            runs.push(run.start..middle);
+            runs.extend([middle..run.end, run.start..middle]);
         }
     }
 }
@@ -77,9 +76,7 @@ fn likes(recording: &Recording, at: usize, depth: Depth) -> Vec<usize> {
     let (mut found, mut other) = (Vec::new(), at + 1);
     while other < recording.end(at) && found.len() < MOST {
         let is_like = are_alike(recording, at, other);
-        if is_like {
-            found.push(other);
-        }
+        found.extend(is_like.then_some(other));
         other = if is_like && depth == Depth::Topmost { recording.end(other) } else { other + 1 };
     }
     found
@@ -113,7 +110,7 @@ pub(super) fn hoist_deep(shrinker: &mut Shrinker<'_>, at: usize) {
         if shrinker.accepts_lighter(draft()) {
             return;
         }
-        for &tag in &tags(&base[at - 1]) {
+        for tag in tags(&base[at - 1]) {
             if shrinker.accepts_lighter(draft().set(at - 1, tag).elastic()) {
                 return;
             }
@@ -122,9 +119,9 @@ pub(super) fn hoist_deep(shrinker: &mut Shrinker<'_>, at: usize) {
 }
 
 /// The values to try for the choice before a span, which may say what type of thing the span is.
-fn tags(node: &Node) -> Vec<i128> {
+fn tags(node: &Node) -> RangeInclusive<i128> {
     let is_tag = node.kind() == Kind::Pick && node.descendants == 0 && node.domain.max < 4;
-    if is_tag { Vec::from_iter(0..node.domain.max + 1) } else { vec![node.value] }
+    if is_tag { 0..=node.domain.max } else { node.value..=node.value }
 }
 
 /// In a huge recording, moves a span to an earlier alternative as it is, before work goes into what
@@ -133,8 +130,7 @@ pub(super) fn leave_arm(shrinker: &mut Shrinker<'_>, at: usize) {
     let node = shrinker.best[at];
     if node.kind() == Kind::Pick && node.descendants > 0 && cost(shrinker.best.len()) > 1 {
         let base = shrinker.snapshot();
-        (0..node.value.min(MOST as i128))
-            .any(|index| shrinker.accepts(Draft::of(&base).set(at, index)));
+        (0..node.value).take(MOST).any(|index| shrinker.accepts(Draft::of(&base).set(at, index)));
     }
 }
 
@@ -148,18 +144,19 @@ pub(super) fn switch_alternative(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     let mut fillings = vec![&base[..0], &base[at + 1..base.end(at)]];
     let holder = if node.descendants > 0 && base[at + 1].is_group() { at + 1 } else { at };
-    fillings.append(&mut base.subtrees(first(&base.children(holder), 4)));
+    fillings.extend(base.children(holder).take(4).map(|child| base.subtree(child)));
     // Another kind of branch may hold the same subtrees, alone or in a list.
-    let subtrees = base.subtrees(&likes(&base, at, Depth::Topmost)).concat();
+    let subtrees: Vec<_> =
+        likes(&base, at, Depth::Topmost).into_iter().map(|like| base.subtree(like)).collect();
+    let subtrees = subtrees.concat();
     let list =
         Node { descendants: subtrees.len(), ..Node::new(Domain::up_to(Kind::Sequence, 0), 0) };
     let list = [&[list], &subtrees[..]].concat();
     if !subtrees.is_empty() {
-        fillings.extend_from_slice(&[&subtrees, &list]);
+        fillings.extend([&subtrees[..], &list]);
     }
     let last = if node.descendants == 0 { node.value } else { node.domain.max };
-    for nth in 0..last.min(MOST as i128) {
-        let index = nth + i128::from(nth >= node.value);
+    for index in (0..=last).filter(|&index| index != node.value).take(MOST) {
         for filling in &fillings {
             if shrinker.accepts(Draft::of(&base).set(at, index).with_children(at, &[filling])) {
                 return;

@@ -14,18 +14,15 @@ pub(super) fn simplify(shrinker: &mut Shrinker<'_>, at: usize) {
     if !is_span || base.len() > MOST || span.iter().all(Node::is_simplest) {
         return;
     }
-    let twins = base.places(1..base.len(), &|other, _| base.subtree(other) == span);
+    let twins: Vec<_> = (1..base.len()).filter(|&other| base.subtree(other) == span).collect();
     if twins.len() < 2 || twins[0] != at {
         return;
     }
     let mut edit = |part: usize, nodes: &[Node]| {
-        let mut draft = Draft::of(&base);
-        for twin in twins.iter().rev() {
-            draft = draft.replace(twin + part - at, nodes);
-        }
-        shrinker.accepts(draft)
+        let edit = |draft: Draft, &twin: &usize| draft.replace(twin + part - at, nodes);
+        shrinker.accepts(twins.iter().rev().fold(Draft::of(&base), edit))
     };
     if !edit(at, &[Node::GROUP]) && base[at].kind() == Kind::Sequence {
-        base.children(at).iter().any(|&element| edit(element, &[]));
+        base.children(at).any(|element| edit(element, &[]));
     }
 }

@@ -1,4 +1,4 @@
-//! The choice of a character from a set.
+//! The choice of a character from a set with fallback.
 //!
 //! What is recorded is the character, never its place in the set, which a new version of Unicode
 //! would move.
@@ -23,22 +23,18 @@ pub(crate) struct Class {
 impl Class {
     /// `runs` are in order and apart, and include both their ends. `None` if there are none.
     pub fn new(runs: &[(char, char)]) -> Option<Self> {
-        let domain =
-            Domain { kind: Kind::Char, min: runs.first()?.0 as i128, max: runs.last()?.1 as i128 };
-        let (mut ascii, mut others) = (Vec::new(), Vec::new());
-        for &(first, last) in runs {
-            let (first, last) = (first as i128, last as i128);
-            ascii.extend(first..last.min(127) + 1);
-            if last > 127 {
-                others.push((first.max(128), last));
-            }
-        }
+        let (min, max) = (runs.first()?.0 as i128, runs.last()?.1 as i128);
+        let runs = runs.iter().map(|&(first, last)| (first as i128, last as i128));
+        let mut ascii: Vec<_> =
+            runs.clone().flat_map(|(first, last)| first..=last.min(127)).collect();
         sort_by_key(&mut ascii, |&code| alphabet::position(code));
-        let simplest = ascii.first().copied().unwrap_or(domain.min);
-        let &(min, max) = runs.iter().find(|run| run.1 as i128 >= simplest)?;
-        let run = Domain { min: min as i128, max: max as i128, ..domain };
-        let floor = (simplest != domain.simplest()).then_some((simplest, run));
-        Some(Self { domain, floor, ascii, runs: others })
+        let domain = Domain { kind: Kind::Char, min, max };
+        let simplest = ascii.first().copied().unwrap_or(min);
+        let (min, max) = runs.clone().find(|run| run.1 >= simplest)?;
+        let floor =
+            (simplest != domain.simplest()).then_some((simplest, Domain { min, max, ..domain }));
+        let runs = runs.filter(|run| run.1 > 127).map(|(first, last)| (first.max(128), last));
+        Some(Self { domain, floor, ascii, runs: runs.collect() })
     }
 
     pub fn has(&self, code: i128) -> bool {

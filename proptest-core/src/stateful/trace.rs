@@ -33,10 +33,10 @@ impl Trace {
     pub(crate) fn begin(machine: &str, names: Vec<&'static str>, max_steps: usize) -> Self {
         let case = running("stateful::run");
         let steps = case.source().begin_steps(max_steps, names.len());
-        let mut counts = Vec::new();
-        for &name in &names {
-            counts.push(RuleCount { name: name.to_owned(), tried: 0, ran: 0 });
-        }
+        let counts = names
+            .iter()
+            .map(|&name| RuleCount { name: name.to_owned(), tried: 0, ran: 0 })
+            .collect();
         let mut nth = 0;
         case.mark(|marks| {
             nth = marks.rules.len();
@@ -123,14 +123,13 @@ impl Trace {
     /// Draws the name of what the step is to give to the bundle whose field begins with `letter`.
     pub fn gift(&self, letter: char) -> Result<Handle, Reject> {
         let given = self.given.borrow();
-        let (mut tags, mut nth) = (Vec::new(), 1);
-        for handle in given.iter() {
-            tags.push(handle.tag);
-            nth += usize::from(handle.name.0 == letter);
-        }
+        let tags = Vec::from_iter(given.iter().map(|it| it.tag));
         let tag =
             self.case.draw(self.name(), None, &from_fn(|source| Ok(source.new_tag(&tags))))?;
-        Ok(Handle { tag, name: (letter, nth) })
+        Ok(Handle {
+            tag,
+            name: (letter, given.iter().filter(|it| it.name.0 == letter).count() + 1),
+        })
     }
 
     /// Draws an argument from `bundle`, other than those that are `taken`.
@@ -140,37 +139,30 @@ impl Trace {
         bundle: &Bundle<T>,
         taken: &[Handle],
     ) -> Result<Handle, Reject> {
-        self.handle_among(name, &Vec::from_iter(bundle.handles()), taken)
+        self.handle_among(name, bundle.handles().collect(), taken)
     }
 
     fn handle_among(
         &self,
         name: &'static str,
-        all: &[Handle],
+        mut all: Vec<Handle>,
         taken: &[Handle],
     ) -> Result<Handle, Reject> {
-        let mut tags = Vec::new();
-        for handle in all {
-            if taken.iter().all(|it| it.tag != handle.tag) {
-                tags.push(handle.tag);
-            }
-        }
+        all.retain(|handle| taken.iter().all(|it| it.tag != handle.tag));
+        let tags = Vec::from_iter(all.iter().map(|it| it.tag));
         let tag = self.case.draw(
             Name::Pattern(name),
             None,
             &from_fn(|source| Ok(source.known_tag(&tags))),
         )?;
-        all.iter()
+        all.into_iter()
             .find(|it| Some(it.tag) == tag)
-            .copied()
             .ok_or_else(|| Reject::new("its value is gone"))
     }
 
     /// Shows the step in the report. Its rule is about to run.
     pub fn call(&self, gift: Option<Handle>, arguments: &[(&str, &dyn Debug)]) {
-        if let Some(gift) = gift {
-            self.given.borrow_mut().push(gift);
-        }
+        self.given.borrow_mut().extend(gift);
         self.count(|rule| (rule.tried, rule.ran) = (rule.tried + 1, rule.ran + 1));
         self.case.describe(self.name(), &Call(gift, self.names[self.rule], arguments));
         self.case.enter();
@@ -224,9 +216,7 @@ struct Call<'a>(Option<Handle>, &'a str, &'a [(&'a str, &'a dyn Debug)]);
 
 impl Debug for Call<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(gift) = self.0 {
-            write!(f, "{gift:?} = ")?;
-        }
+        self.0.iter().try_for_each(|gift| write!(f, "{gift:?} = "))?;
         write!(f, "{}(", self.1)?;
         for (nth, (name, value)) in self.2.iter().enumerate() {
             write!(f, "{}{name} = ", if nth == 0 { "" } else { ", " })?;

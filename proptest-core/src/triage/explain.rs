@@ -14,12 +14,10 @@ const MOST_VALUES: usize = 12;
 /// The top-level nodes of `shrunk` that can be drawn afresh, all at once, and it still fails alike.
 /// One that did not shrink all the way is known to matter.
 pub(super) fn free_values(lab: &mut Lab<'_>, suspect: &Suspect, shrunk: &Recording) -> Vec<usize> {
-    let mut all = shrunk.children(0);
-    all.retain(|&at| {
-        let nodes = shrunk.subtree(at);
-        nodes.iter().all(Node::is_simplest) && nodes.iter().any(|it| it.domain.width() > 0)
-    });
-    all.truncate(MOST_VALUES);
+    let is_simplest = |&node: &usize| shrunk.subtree(node).iter().all(Node::is_simplest);
+    let chooses = |&node: &usize| shrunk.subtree(node).iter().any(|it| it.domain.width() > 0);
+    let all: Vec<_> =
+        shrunk.children(0).filter(is_simplest).filter(chooses).take(MOST_VALUES).collect();
     if all.len() > 1 && always_fails(lab, suspect, shrunk, &all) {
         return all;
     }
@@ -34,15 +32,14 @@ pub(super) fn free_values(lab: &mut Lab<'_>, suspect: &Suspect, shrunk: &Recordi
 }
 
 fn always_fails(lab: &mut Lab<'_>, suspect: &Suspect, shrunk: &Recording, free: &[usize]) -> bool {
-    let (mut nodes, simplest, mut unvaried) =
-        (shrunk.nodes.clone(), shrunk.children(0), Vec::new());
-    for (nth, at) in simplest.iter().enumerate() {
-        if free.contains(at) {
-            nodes[*at].make_hole();
-            unvaried.push(nth);
-        }
-    }
-    for index in 0..TRIALS {
+    let mut nodes = shrunk.nodes.clone();
+    free.iter().for_each(|&node| nodes[node].make_hole());
+    let values = |case: &Recording| -> Vec<_> {
+        case.children(0).map(|node| fingerprint(case.subtree(node))).collect()
+    };
+    let places = shrunk.children(0).enumerate().filter(|(_, node)| free.contains(node));
+    let (mut unvaried, simplest): (Vec<_>, _) = (places.map(|it| it.0).collect(), values(shrunk));
+    let fails = (0..TRIALS).all(|index| {
         // Large sizes come first: they are likeliest to differ in a way that matters.
         let size = MAX_SIZE - (index as usize * 37) % MAX_SIZE;
         let seed = CaseSeed {
@@ -53,14 +50,9 @@ fn always_fails(lab: &mut Lab<'_>, suspect: &Suspect, shrunk: &Recording, free: 
         };
         let input = Input { guide: Guide::Tree(nodes.clone()), seed };
         let execution = lab.try_near(suspect, input, Purpose::Vary);
-        if !execution.fails_like(&suspect.fault) {
-            return false;
-        }
-        let values = execution.recording.subtrees(&execution.recording.children(0));
-        unvaried.retain(|&nth| {
-            nth < values.len()
-                && fingerprint(values[nth]) == fingerprint(shrunk.subtree(simplest[nth]))
-        });
-    }
-    unvaried.is_empty()
+        let values = values(&execution.recording);
+        unvaried.retain(|&nth| values.get(nth) == Some(&simplest[nth]));
+        execution.fails_like(&suspect.fault)
+    });
+    fails && unvaried.is_empty()
 }

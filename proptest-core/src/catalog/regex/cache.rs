@@ -1,6 +1,7 @@
 //! Keeps compiled patterns, since the expression that names a strategy runs for every case.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Compiled, Output};
@@ -8,25 +9,22 @@ use super::{Compiled, Output};
 /// How many patterns a thread keeps for each output. A full cache starts afresh.
 const CAPACITY: usize = 256;
 
-/// In the order of the patterns.
-type Cache = Vec<(String, Arc<Compiled>)>;
-
 thread_local! {
-    static CACHES: RefCell<[Cache; 2]> = const { RefCell::new([Vec::new(), Vec::new()]) };
+    static CACHES: RefCell<[HashMap<String, Arc<Compiled>>; 2]> = RefCell::default();
 }
 
 pub(super) fn compiled(pattern: &str, output: Output) -> Arc<Compiled> {
     CACHES.with_borrow_mut(|caches| {
         let cache = &mut caches[output as usize];
-        let mut at = match cache.binary_search_by(|known| known.0.as_str().cmp(pattern)) {
-            Ok(at) => return Arc::clone(&cache[at].1),
-            Err(at) => at,
-        };
-        if cache.len() == CAPACITY {
-            (*cache, at) = (Vec::new(), 0);
+        if let Some(known) = cache.get(pattern) {
+            return Arc::clone(known);
         }
-        cache.insert(at, (pattern.to_owned(), Arc::new(Compiled::new(pattern, output))));
-        Arc::clone(&cache[at].1)
+        if cache.len() == CAPACITY {
+            cache.clear();
+        }
+        let new = Arc::new(Compiled::new(pattern, output));
+        cache.insert(pattern.to_owned(), Arc::clone(&new));
+        new
     })
 }
 

@@ -1,12 +1,13 @@
 //! The side that runs the cases.
 
 use std::cell::Cell;
-use std::io::{self, Write};
+use std::io::{self, BufRead, Write};
 use std::rc::Rc;
-use std::{env, process};
+use std::sync::mpsc;
+use std::{env, process, thread};
 
 use super::messages::{MARKER, Message, Order};
-use super::{lines, wire};
+use super::wire;
 use crate::execute::in_process::conclude;
 use crate::execute::{Executor, InProcess};
 use crate::panics;
@@ -34,8 +35,13 @@ impl Assignment {
 }
 
 pub(crate) fn serve(mut executor: InProcess<'_>) -> ! {
+    let (sender, lines) = mpsc::channel();
     // The input ends when the parent does, however that happens, and even while a case hangs.
-    let lines = lines::read(Box::new(io::stdin()), || process::exit(0));
+    thread::spawn(move || {
+        let mut lines = io::stdin().lock().split(b'\n').map_while(Result::ok);
+        let _ = lines.try_for_each(|line| sender.send(line));
+        process::exit(0);
+    });
     let ticks_left = Rc::new(Cell::new(None));
     let left = Rc::clone(&ticks_left);
     let _ = executor.case.follower.set(Box::new(move |case, draw| {
@@ -48,9 +54,8 @@ pub(crate) fn serve(mut executor: InProcess<'_>) -> ! {
     }));
     let _ = panics::PARENT.set(|panics| send(&Message::Panics(panics.to_vec())));
     send(&Message::Ready);
-    while let Ok(line) = lines.recv()
-        && let Some(Order { request, last_tick }) = wire::decode(&String::from_utf8_lossy(&line))
-    {
+    for order in lines.iter().map_while(|line| wire::decode(str::from_utf8(&line).ok()?)) {
+        let Order { request, last_tick } = order;
         ticks_left.set(last_tick);
         let execution = executor.run(request);
         send(&Message::Done(Box::new(execution), executor.dead_end()));

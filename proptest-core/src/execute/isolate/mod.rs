@@ -5,7 +5,6 @@
 //! runs the same case up to the last tick, which tells us the choices and values without the crash.
 
 mod child;
-mod lines;
 mod messages;
 mod process;
 mod wire;

@@ -1,14 +1,15 @@
 //! One child process, as its parent sees it.
 
-use std::io::{self, Write};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use super::child::Assignment;
 use super::messages::{MARKER, Message, Order};
-use super::{lines, wire};
+use super::wire;
 use crate::case::{Fault, Phase};
 use crate::execute::{Detail, Execution, Purpose};
 use crate::panics::Panic;
@@ -27,7 +28,7 @@ pub(super) struct Process {
     child: Child,
     lines: Receiver<Vec<u8>>,
     /// Of the running case.
-    last_lines: Vec<String>,
+    last_lines: VecDeque<String>,
     /// What passes on the output of the running case, if anything.
     print: Option<fn(&str)>,
 }
@@ -61,16 +62,19 @@ impl Process {
 
     fn spawn(assignment: &Assignment) -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
-        let (variable, value) = assignment.variable();
         let child = Command::new(env::current_exe()?)
             .args([&assignment.test, "--exact", "--nocapture", "--include-ignored"])
-            .env(variable, value)
+            .envs([assignment.variable()])
             .stdin(Stdio::piped())
             .stdout(writer.try_clone()?)
             .stderr(writer)
             .spawn()?;
-        let lines = lines::read(Box::new(reader), || {});
-        Ok(Self { child, lines, last_lines: Vec::new(), print: None })
+        let (sender, lines) = mpsc::sync_channel(256);
+        thread::spawn(move || {
+            let mut lines = BufReader::new(reader).split(b'\n').map_while(Result::ok);
+            lines.try_for_each(|line| sender.send(line))
+        });
+        Ok(Self { child, lines, last_lines: VecDeque::new(), print: None })
     }
 
     pub fn ask(
@@ -117,11 +121,9 @@ impl Process {
             }
         };
         // The first is most often the bug, and the rest follow from it.
-        panics.push(Panic::new(message, None));
-        let mut panic = panics.remove(0);
-        for later in &panics {
-            panic.message += &format!("\nThen: {}", later.message);
-        }
+        let mut story = panics.into_iter().chain([Panic::new(message, None)]);
+        let mut panic = story.next().expect("the end is part of it");
+        panic.message.extend(story.map(|it| format!("\nThen: {}", it.message)));
         Ok(Err(Death { ticks, fault: Box::new(Fault { manner, phase, panic }) }))
     }
 
@@ -160,10 +162,8 @@ impl Process {
             print(&format!("{text}{}", if message.is_none() { "\n" } else { "" }));
         }
         if !text.trim().is_empty() {
-            if self.last_lines.len() == LAST_LINES {
-                self.last_lines.remove(0);
-            }
-            self.last_lines.push(format!("\n    {text:.300}"));
+            self.last_lines.push_back(text.chars().take(300).collect());
+            self.last_lines.drain(..self.last_lines.len().saturating_sub(LAST_LINES));
         }
         let garbled = "another program wrote into the middle of its answer";
         Ok(message.map(|message| wire::decode(message).ok_or(garbled)).transpose()?)
@@ -179,7 +179,7 @@ impl Process {
     }
 
     fn last_words(&self) -> String {
-        let lines = self.last_lines.concat();
+        let lines: String = self.last_lines.iter().map(|line| format!("\n    {line}")).collect();
         if lines.is_empty() { lines } else { format!(", after printing:{lines}") }
     }
 }

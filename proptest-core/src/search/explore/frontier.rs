@@ -23,7 +23,7 @@ pub(super) struct Frontier {
 
 struct OpenFork {
     /// A path through it.
-    path: Rc<Vec<i128>>,
+    path: Rc<[i128]>,
     depth: usize,
     domain: Domain,
     /// The offset of the branch that was last taken, and the step to the next.
@@ -42,22 +42,30 @@ impl Frontier {
             return false;
         }
         let first = self.last.map_or(0, |(depth, _)| depth + 1);
-        let new = first..trail.forks.len();
-        for depth in new.clone() {
-            self.untaken += trail.forks[depth].domain.width() as u64;
-        }
+        let new = trail
+            .forks
+            .iter()
+            .map(|fork| fork.domain)
+            .enumerate()
+            .skip(first)
+            .filter(|(_, it)| it.width() > 0);
+        self.untaken += new.clone().map(|(_, domain)| domain.width() as u64).sum::<u64>();
         if self.untaken > room || self.forks.len() > MOST_FORKS {
             return false;
         }
-        let path = Rc::new(trail.values.clone());
-        for depth in new {
-            let (domain, path) = (trail.forks[depth].domain, Rc::clone(&path));
-            if let untaken @ 1.. = domain.width() as u64 {
-                let (offset, stride) =
-                    (path[depth].wrapping_sub(domain.min) as u64, stride(untaken + 1));
-                self.forks.push_back(OpenFork { path, depth, domain, offset, stride, untaken });
+        let path = Rc::<[i128]>::from(trail.values.as_slice());
+        self.forks.extend(new.map(|(depth, domain)| {
+            let (offset, untaken) =
+                (path[depth].wrapping_sub(domain.min) as u64, domain.width() as u64);
+            OpenFork {
+                path: Rc::clone(&path),
+                depth,
+                domain,
+                offset,
+                stride: stride(untaken + 1),
+                untaken,
             }
-        }
+        }));
         true
     }
 

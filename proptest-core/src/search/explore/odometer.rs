@@ -47,15 +47,15 @@ impl Odometer {
     /// Turns past the path that left `trail`, which has itself gone past any that were refused.
     pub fn advance(&mut self, Trail { forks, values, .. }: &Trail) -> Result<(), Drift> {
         let path = self.path.take().unwrap_or_default();
-        for (depth, asked) in path.iter().enumerate() {
-            if depth >= forks.len() || forks[depth].domain != self.forks[depth].domain {
-                return Err(Drift);
-            } else if values.get(depth) != Some(asked) {
-                break;
-            }
+        let followed = path.iter().zip(values).take_while(|(asked, taken)| asked == taken).count();
+        let known = &self.forks[..path.len().min(followed + 1)];
+        if known.len() > forks.len()
+            || known.iter().zip(forks).any(|(old, new)| old.domain != new.domain)
+        {
+            return Err(Drift);
         }
         self.path = next_path(forks, values, self.fixed);
-        self.forks = forks.to_vec();
+        self.forks.clone_from(forks);
         Ok(())
     }
 }

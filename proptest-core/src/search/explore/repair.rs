@@ -1,7 +1,7 @@
 //! Looks for the small edits of a stale case that give its old values again: after a variant was
 //! added, say, or two fields were swapped. It mends the first difference, and then the next.
 
-use crate::recording::draft::Draft;
+use crate::recording::draft::{Draft, boundaries};
 use crate::recording::{Kind, Node, Recording};
 use crate::saved::Choices;
 use crate::saved::comment::Likeness;
@@ -65,24 +65,22 @@ impl Repair {
 fn edits(tree: &Recording, at: usize) -> Vec<Draft> {
     let (mut edits, node) = (Vec::new(), tree[at]);
     if node.kind() == Kind::Pick {
-        for by in 1..FARTHEST + 1 {
-            edits.push(Draft::of(tree).set(at, node.value + by));
-            if by <= node.value {
-                edits.push(Draft::of(tree).set(at, node.value - by));
-            }
+        for index in
+            (1..=FARTHEST).flat_map(|by| [node.value + by, node.value - by]).filter(|&it| it >= 0)
+        {
+            edits.push(Draft::of(tree).set(at, index));
         }
     }
-    let children = tree.subtrees(&tree.children(at));
-    if node.kind() != Kind::Sequence && children.len() <= MOST_SIBLINGS {
+    let starts = boundaries(tree, at);
+    if node.kind() != Kind::Sequence && starts.len() <= MOST_SIBLINGS + 1 {
+        let children: Vec<_> = starts.windows(2).map(|run| &tree[run[0]..run[1]]).collect();
         let mut add = |edit: &dyn Fn(&mut Vec<&[Node]>)| {
             let mut children = children.clone();
             edit(&mut children);
             edits.push(Draft::of(tree).with_children(at, &children));
         };
         for first in 0..children.len() {
-            for second in first + 1..children.len() {
-                add(&|it| it.swap(first, second));
-            }
+            (first + 1..children.len()).for_each(|second| add(&|it| it.swap(first, second)));
             add(&|it| it.insert(first, &[Node::GROUP]));
             add(&|it| _ = it.remove(first));
         }

@@ -73,14 +73,13 @@ impl Varier {
 
     /// Rearranges the nearest sequence that holds `at`, and says whether there is one.
     fn rearrange_around(&mut self, case: &mut Recording, at: usize) -> bool {
-        let sequence = case
-            .places(0..at, &|outer, it| it.kind() == Kind::Sequence && case.end(outer) > at)
-            .pop();
+        let mut outer = std::iter::successors(case.parent(at), |&inner| case.parent(inner));
+        let sequence = outer.find(|&outer| case[outer].kind() == Kind::Sequence);
         sequence.map(|sequence| case.nodes = self.rearrange(case, sequence).0).is_some()
     }
 
     fn rearrange(&mut self, case: &Recording, at: usize) -> Draft {
-        let mut elements = case.subtrees(&case.children(at));
+        let mut elements: Vec<_> = case.children(at).map(|child| case.subtree(child)).collect();
         let (len, domain, fresh) = (elements.len(), case[at].domain, [Node::HOLE]);
         let may_grow = (len as i128) < domain.max && case.len() < MOST_NODES;
         let (from, to) = (self.below(len.max(1)), self.below(len + 1));
@@ -132,11 +131,8 @@ impl Nudge {
         let moved = moved(&nodes[self.at], self.by);
         nodes[self.at].value = moved;
         if self.takes_equals {
-            for node in nodes {
-                if node.domain == domain && node.value == value {
-                    node.value = moved;
-                }
-            }
+            let equals = nodes.iter_mut().filter(|it| (it.domain, it.value) == (domain, value));
+            equals.for_each(|node| node.value = moved);
         }
     }
 }

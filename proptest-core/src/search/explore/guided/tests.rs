@@ -217,8 +217,7 @@ fn edits_keep_a_tree_whole() {
         editor.vary(pool);
         editor.cut();
         let case = &editor.case;
-        let fills =
-            |at| case.children(at).into_iter().map(|it| case.subtree(it).len()).sum::<usize>();
+        let fills = |at| case.children(at).map(|it| case.subtree(it).len()).sum::<usize>();
         case.end(0) == case.len() && (0..case.len()).all(|at| fills(at) == case[at].descendants)
     });
     report.assert_passed();
