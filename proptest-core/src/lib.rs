@@ -51,7 +51,6 @@ mod report;
 mod saved;
 mod search;
 mod shrink;
-mod sort;
 mod source;
 pub mod stateful;
 pub mod strategy;

@@ -206,13 +206,3 @@ macro_rules! one_of {
         ::core::compile_error!("give every arm of `one_of!` a weight, or none: `one_of![3 => a, 1 => b]` or `one_of![a, b]`")
     };
 }
-
-/// `?` without the calls that it costs in unoptimised builds.
-macro_rules! attempt {
-    ($result:expr) => {
-        match $result {
-            Ok(value) => value,
-            Err(error) => return Err(error),
-        }
-    };
-}

@@ -33,8 +33,10 @@ where
 
     /// The start of a shuffle, of which only the places that have changed are kept.
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        let (len, (least, most)) = (self.0.len(), self.1.inclusive().into_inner());
-        let (mut moved, mut taken) = (HashMap::new(), 0);
+        let len = self.0.len();
+        let (least, most) = self.1.inclusive().into_inner();
+        let mut moved = HashMap::new();
+        let mut taken = 0;
         let places = runner.list(least..=most.min(len), |runner| {
             let place = runner.draw(&(taken..len))?;
             let first = moved.get(&taken).copied().unwrap_or(taken);

@@ -151,7 +151,8 @@ fn bounded(expr: &Hir) -> Hir {
     match expr.kind() {
         HirKind::Repetition(Repetition { min, max, sub, .. }) => {
             let usual = if *min < 2 { MOST_REPEATS } else { min.saturating_mul(2) - 1 };
-            let (max, sub) = (max.or(Some(usual)), Box::new(bounded(sub)));
+            let max = max.or(Some(usual));
+            let sub = Box::new(bounded(sub));
             Hir::repetition(Repetition { min: *min, max, greedy: true, sub })
         }
         HirKind::Capture(group) => bounded(&group.sub),

@@ -29,7 +29,8 @@ pub fn check<A: Arguments>(
     arguments: &A,
     test: impl FnMut(A::Values) -> TestCaseResult,
 ) {
-    let (mut config, mut may_be_expected) = (contextualize_config(config), true);
+    let mut config = contextualize_config(config);
+    let mut may_be_expected = true;
     match form {
         Form::Function { name, attributes } => {
             (config.test_name, may_be_expected) = (Some(name), attributes.contains("should_panic"));

@@ -107,7 +107,9 @@ impl<T> Leaf<T> {
     where
         T: Copy,
     {
-        let (mut leaves, values, mut at) = (Vec::with_capacity(values.len()), &*values, 0);
+        let mut leaves = Vec::with_capacity(values.len());
+        let values = &*values;
+        let mut at = 0;
         while at < values.len() {
             leaves.push(Self(values[at]));
             at += 1;

@@ -53,7 +53,7 @@ pub trait Arbitrary: Debug + Sized {
     #[doc(hidden)]
     #[inline(always)]
     fn __boxed(source: &mut Source) -> Result<Box<Self>, Reject> {
-        Ok(Box::new(attempt!(Self::arbitrary(source))))
+        Ok(Box::new(Self::arbitrary(source)?))
     }
 
     /// Not public API: as for a strategy.

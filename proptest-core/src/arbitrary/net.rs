@@ -65,7 +65,8 @@ fn usual_v6(dice: &mut Dice<'_>) -> Ipv6Addr {
         1 => Ipv6Addr::from_bits(1 << 125 | dice.bits() >> 3),
         // Runs of zero segments, which the text form abbreviates.
         2 => {
-            let (bits, kept) = (dice.bits(), dice.below(256));
+            let bits = dice.bits();
+            let kept = dice.below(256);
             let segments = Ipv6Addr::from_bits(bits).segments();
             std::array::from_fn::<u16, 8, _>(|at| segments[at] * (kept >> at & 1) as u16).into()
         }
@@ -99,7 +100,8 @@ impl Arbitrary for Ipv6Addr {
 impl Arbitrary for SocketAddrV6 {
     #[inline]
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
-        let (ip, port) = (source.draw(&any())?, source.draw(&any())?);
+        let ip = source.draw(&any())?;
+        let port = source.draw(&any())?;
         let [flow, scope] = [(); 2].map(|()| {
             source.choose_usually(&BITS_32, &|dice| (!dice.one_in(8)).then_some(0)) as u32
         });

@@ -19,7 +19,7 @@ macro_rules! pointers {
         impl<T: Arbitrary> Arbitrary for $pointer<T> {
             #[inline]
             fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
-                Ok(Self::from(attempt!(source.deeper(T::__boxed))))
+                Ok(Self::from(source.deeper(T::__boxed)?))
             }
         }
 

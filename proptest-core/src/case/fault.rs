@@ -41,7 +41,8 @@ impl Fault {
 
     /// Whether they count as one bug. Shrinking keeps to one, lest a rare bug slip into a common one.
     pub fn is_like(&self, other: &Self) -> bool {
-        let (own, others) = (&self.panic, &other.panic);
+        let own = &self.panic;
+        let others = &other.panic;
         (own.place == others.place || own.is_unseen || others.is_unseen)
             && self.manner == other.manner
     }

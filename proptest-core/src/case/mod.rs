@@ -293,7 +293,8 @@ impl Case {
     }
 
     fn passes_gate(&self) -> bool {
-        let (source, mut inspection) = (self.source(), self.inspection.borrow_mut());
+        let source = self.source();
+        let mut inspection = self.inspection.borrow_mut();
         inspection.has_arguments = !source.values().is_empty() && !self.is_fragile.get();
         let verdict = match source.walk_end() {
             End::Pruned if !self.is_fragile.get() => Some(Verdict::Skipped),
@@ -415,7 +416,8 @@ impl Case {
         let failed = uncaught
             .map(|panic| Verdict::Failed(Fault { manner: Manner::Panic, phase, panic }.into()));
         let verdict = self.verdict.take().or(failed).or(self.late_verdict.take());
-        let (mut inspection, gaps) = (self.inspection.take(), self.gaps.take());
+        let mut inspection = self.inspection.take();
+        let gaps = self.gaps.take();
         if let Some(description) = &mut inspection.description {
             description.bindings.iter_mut().for_each(|binding| binding.fill(&gaps));
         }

@@ -42,12 +42,13 @@ impl<S: Strategy, C: Collect<Element = S::Value> + Debug> Strategy for Collectio
     type Value = C;
 
     fn generate(&self, source: &mut Source) -> Result<C, Reject> {
-        let lengths = attempt!(self.size.lengths(C::NAME, usize::MAX));
+        let lengths = self.size.lengths(C::NAME, usize::MAX)?;
         if C::IS_LIST
             && let Some(single) = self.element.__single()
             && let Some(keys) = source.list(lengths, &single.domain)
         {
-            let (len, mut at) = (keys.len(), 0);
+            let len = keys.len();
+            let mut at = 0;
             let mut list = C::with_room(len);
             while at < len {
                 C::add(&mut list, (single.value)(keys[at]));
@@ -61,9 +62,9 @@ impl<S: Strategy, C: Collect<Element = S::Value> + Debug> Strategy for Collectio
                 Spot { what: "an element of the collection", place: self.place, part: 0 },
                 &result,
             );
-            Ok(C::add(builder, attempt!(result)))
+            Ok(C::add(builder, result?))
         };
-        Ok(C::finish(attempt!(source.sequence(lengths, C::with_room, add))))
+        Ok(C::finish(source.sequence(lengths, C::with_room, add)?))
     }
 }
 

@@ -35,7 +35,7 @@ impl<S: Strategy> Strategy for OptionOf<S> {
                     Spot { what: "the `Some` of the option", place: self.1, part: 0 },
                     &result,
                 );
-                Ok(Some(attempt!(result)))
+                Ok(Some(result?))
             }
         })
     }

@@ -20,7 +20,8 @@ pub fn subsequence<T: Clone + Debug>(
     values: impl Into<Vec<T>>,
     size: impl Into<SizeRange>,
 ) -> Subsequence<T> {
-    let (values, size) = (values.into(), size.into());
+    let values = values.into();
+    let size = size.into();
     Subsequence { values, size }
 }
 

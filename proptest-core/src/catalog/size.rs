@@ -52,7 +52,8 @@ impl SizeRange {
 impl From<usize> for SizeRange {
     #[inline]
     fn from(size: usize) -> Self {
-        let (min, end) = (size, size as u128 + 1);
+        let min = size;
+        let end = size as u128 + 1;
         Self { min, end }
     }
 }

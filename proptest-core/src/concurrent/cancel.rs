@@ -23,7 +23,8 @@ const NAME: Name = Name::Pattern("cancelled");
 /// If no case is running on this thread.
 #[track_caller]
 pub fn cancellable<F: IntoFuture>(future: F) -> impl Future<Output = Option<F::Output>> {
-    let (mut fate, mut future) = (Fate::draw(), Some(Box::pin(future.into_future())));
+    let mut fate = Fate::draw();
+    let mut future = Some(Box::pin(future.into_future()));
     poll_fn(move |context| {
         let running = future.as_mut().expect("`cancellable` was polled after its end");
         let output = match fate.lets_it_go_on().then(|| running.as_mut().poll(context)) {
@@ -69,7 +70,8 @@ impl Fate {
 
     /// Whether the next moment is the one.
     fn strikes(&mut self) -> bool {
-        let (case, moment) = (running("concurrent::cancellable"), self.moments);
+        let case = running("concurrent::cancellable");
+        let moment = self.moments;
         self.moments += 1;
         let strikes = match self.cancel {
             Cancel::Never => false,

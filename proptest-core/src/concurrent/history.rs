@@ -40,8 +40,8 @@ impl<C: Debug, O: Debug> Display for History<'_, C, O> {
         for (name, events) in names.zip(&self.0) {
             for (nth, Event { call, result, time }) in events.iter().enumerate() {
                 let end = result.as_ref().map_or(String::new(), |_| time.end.to_string());
-                let (name, time) =
-                    (if nth == 0 { name } else { "" }, format!("{}-{end}", time.start));
+                let name = if nth == 0 { name } else { "" };
+                let time = format!("{}-{end}", time.start);
                 write!(f, "\n    {name:<8}  {time:>6}  {call:?} ")?;
                 match result {
                     Some(Ok(output)) => write!(f, "-> {output:?}")?,

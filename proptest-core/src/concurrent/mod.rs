@@ -105,7 +105,8 @@ pub fn run<M: Model, S: Sync>(
         _ if is_suspect => MOST_ROUNDS,
         _ => ROUNDS,
     };
-    let (start, mut contested) = (Instant::now(), 0);
+    let start = Instant::now();
+    let mut contested = 0;
     for round in 0..rounds {
         if contested >= LEAST_CONTESTED && start.elapsed() > PATIENCE {
             break;

@@ -95,7 +95,8 @@ fn explain<M: Model>(model: &M, History(lanes): &History<'_, M::Call, M::Output>
 pub(super) fn all_allow<M: Model>(start: &M, branches: &[&[M::Call]], suffix: &[M::Call]) -> bool {
     let Some(allows) = M::PRECONDITION else { return true };
     let lanes = [branches, &[suffix]].concat();
-    let (lens, last) = (Vec::from_iter(lanes.iter().map(|calls| calls.len())), branches.len());
+    let lens = Vec::from_iter(lanes.iter().map(|calls| calls.len()));
+    let last = branches.len();
     let breach = search(start, &lens, MOST_POINTS_TO_ALLOW, |done, state, lane| {
         let call = &lanes[lane][done[lane]];
         if lane == last && done[..last] != lens[..last] {

@@ -58,7 +58,8 @@ impl<C: std::fmt::Debug> Program<C> {
             };
             branches.push(calls(name, length(M::MAX_CALLS), &state, &fits));
         }
-        let (mut last, all) = (state.clone(), Vec::from_iter(branches.iter().map(Vec::as_slice)));
+        let mut last = state.clone();
+        let all = Vec::from_iter(branches.iter().map(Vec::as_slice));
         all.iter().for_each(|calls| advance(&mut last, calls));
         let suffix = calls("suffix", length(SUFFIX), &last, &|suffix| {
             orders::all_allow(&state, &all, suffix)

@@ -29,7 +29,8 @@ pub(super) fn run<'a, C: Sync, O: Send, S: Sync>(
                 wait(nth);
                 perform(system, call)
             });
-            let (time, has_panicked) = (start..clock.fetch_add(1, SeqCst), result.is_err());
+            let time = start..clock.fetch_add(1, SeqCst);
+            let has_panicked = result.is_err();
             events.push(Event { call, result: Some(result), time });
             if has_panicked {
                 break;

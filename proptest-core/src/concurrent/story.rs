@@ -102,7 +102,8 @@ impl Story {
         let is_near =
             |at: usize| self.turns[at.saturating_sub(1)..=at].iter().any(|it| it.is_preemption);
         let shown = (0..len).filter(|&at| len <= SHORT || is_near(at)).take(MOST_LINES);
-        let (mut text, mut told) = (Count(preemptions as u64, "preemption").to_string(), 0);
+        let mut text = Count(preemptions as u64, "preemption").to_string();
+        let mut told = 0;
         for at in shown.chain(len.saturating_sub(3)..len) {
             if at > told {
                 text += &format!("\n    ... {}", Count((at - told) as u64, "other turn"));

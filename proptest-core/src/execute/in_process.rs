@@ -86,7 +86,8 @@ impl Executor for InProcess<'_> {
     }
 
     fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Sample {
-        let (case, body) = (&*self.case, &mut *self.body);
+        let case = &*self.case;
+        let body = &mut *self.body;
         let skips_repeats = matches!(repeats, Repeats::Skip);
         case.source.borrow_mut().start_random(seed);
         case.skips_repeats.set(skips_repeats);
@@ -128,7 +129,8 @@ pub(super) fn conclude(case: &Case, panics: Option<Box<Panics>>) -> Execution {
     if trail.end == End::Pruned && !has_failed && !is_misuse {
         verdict = Verdict::Skipped;
     }
-    let (recording, description) = (Rc::new(recording), description.unwrap_or_default());
+    let recording = Rc::new(recording);
+    let description = description.unwrap_or_default();
     Execution {
         verdict,
         values,

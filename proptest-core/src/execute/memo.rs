@@ -38,7 +38,9 @@ impl Memo {
 }
 
 fn hash(source: &Source, example: Option<usize>) -> u64 {
-    let (values, mut hash, mut at) = (source.values(), example.map_or(0, |it| !it as u64), 0);
+    let values = source.values();
+    let mut hash = example.map_or(0, |it| !it as u64);
+    let mut at = 0;
     while at < values.len() {
         (hash, at) = (absorb(hash, values[at]), at + 1);
     }

@@ -150,7 +150,7 @@ pub trait Chooser: Sized {
         size: RangeInclusive<usize>,
         mut element: impl FnMut(&mut Self) -> Result<T, Reject>,
     ) -> Result<Vec<T>, Reject> {
-        self.set(size, |this| Ok(Some(attempt!(element(this)))))
+        self.set(size, |this| Ok(Some(element(this)?)))
     }
 
     /// Like [`list`](Self::list), where `element` gives `None` for a duplicate.
@@ -160,10 +160,10 @@ pub trait Chooser: Sized {
         size: RangeInclusive<usize>,
         mut element: impl FnMut(&mut Self) -> Result<Option<T>, Reject>,
     ) -> Result<Vec<T>, Reject> {
-        let lengths = attempt!(SizeRange::from(size).lengths("a collection", usize::MAX));
+        let lengths = SizeRange::from(size).lengths("a collection", usize::MAX)?;
         looking_back(self, |this| {
             Source::sequence_in(this, lengths, Vec::with_capacity, |this, list| {
-                let Some(element) = attempt!(this.part(&mut element)) else { return Ok(false) };
+                let Some(element) = this.part(&mut element)? else { return Ok(false) };
                 list.push(element);
                 Ok(true)
             })
@@ -177,7 +177,8 @@ pub trait Chooser: Sized {
         weights: &[u32],
         mut arm: impl FnMut(&mut Self, usize) -> Result<T, Reject>,
     ) -> Result<T, Reject> {
-        let (mut live, mut positive) = (Vec::new(), Vec::new());
+        let mut live = Vec::new();
+        let mut positive = Vec::new();
         if weights.contains(&0) || weights.is_empty() {
             (live, positive) = weights.iter().enumerate().filter(|it| *it.1 > 0).unzip();
             if live.is_empty() {

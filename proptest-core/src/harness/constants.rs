@@ -32,7 +32,9 @@ pub(super) struct Constants {
 impl Constants {
     /// Written for speed in unoptimised builds.
     pub fn read(&mut self, text: &str) {
-        let (bytes, mut at, mut row) = (text.as_bytes(), 0, 0);
+        let bytes = text.as_bytes();
+        let mut at = 0;
+        let mut row = 0;
         while at < bytes.len() {
             let start = at;
             at += 1;
@@ -63,8 +65,8 @@ impl Constants {
     fn add(&mut self, before: &str, literal: &str) {
         let is_negative = before.ends_with('-');
         let prefix = before.trim_end_matches('#');
-        let (is_raw, is_bytes) =
-            (prefix.ends_with('r'), prefix.trim_end_matches('r').ends_with('b'));
+        let is_raw = prefix.ends_with('r');
+        let is_bytes = prefix.trim_end_matches('r').ends_with('b');
         if literal.len() > 4 * LONGEST_TEXT
             || literal.starts_with('"') && NO_INPUTS.iter().any(|it| before.ends_with(it))
             || !self.is_new(format!("{is_negative}{is_bytes}{literal}"))
@@ -128,7 +130,8 @@ fn end_of(text: &str, at: usize, end: &str) -> usize {
 
 /// Where the literal at `start` ends. The quote of a lifetime is taken alone.
 fn literal_end(text: &str, start: usize) -> usize {
-    let (bytes, mut at) = (text.as_bytes(), start + 1);
+    let bytes = text.as_bytes();
+    let mut at = start + 1;
     let prefix = text[..start].trim_end_matches('#');
     match bytes[start] {
         b'"' if prefix.ends_with('r') => {
@@ -170,7 +173,8 @@ fn float(literal: &str) -> Option<f64> {
 
 /// The code points of what stands between the quotes of a literal.
 fn decode(text: &str, is_raw: bool) -> Vec<i128> {
-    let (mut chars, mut codes) = (text.chars(), Vec::new());
+    let mut chars = text.chars();
+    let mut codes = Vec::new();
     while let Some(c) = chars.next() {
         let escape = if c == '\\' && !is_raw { chars.next() } else { None };
         let c = match escape {

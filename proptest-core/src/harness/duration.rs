@@ -16,7 +16,8 @@ const UNITS: [(&[&str], u128); 6] = [
 
 /// A `const fn`, so that the options of a macro are checked as it is compiled.
 pub const fn duration(text: &str) -> Option<Duration> {
-    let (mut rest, mut nanos) = (text.as_bytes().trim_ascii(), 0);
+    let mut rest = text.as_bytes().trim_ascii();
+    let mut nanos = 0;
     while !rest.is_empty() {
         let Some((billionths, after)) = number(rest) else { return None };
         let Some((unit, after)) = unit(after.trim_ascii()) else { return None };
@@ -31,7 +32,9 @@ pub const fn duration(text: &str) -> Option<Duration> {
 
 /// The number that `text` starts with, in billionths, and the rest.
 const fn number(mut text: &[u8]) -> Option<(u128, &[u8])> {
-    let (mut value, mut place, mut has_digit) = (0, None, false);
+    let mut value = 0;
+    let mut place = None;
+    let mut has_digit = false;
     while let [first, rest @ ..] = text {
         match (*first, place) {
             (b'0'..=b'9', None) => value = value * 10 + (*first - b'0') as u128 * SECOND,

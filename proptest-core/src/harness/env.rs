@@ -115,7 +115,8 @@ fn refusal(name: &str, value: &str, takes: &str) -> String {
 
 fn shard(text: &str) -> Option<Shard> {
     let (nth, count) = text.split_once('/')?;
-    let (nth, count) = (integer(nth.trim())?, integer(count.trim())?);
+    let nth = integer(nth.trim())?;
+    let count = integer(count.trim())?;
     (1..=count).contains(&nth).then(|| Shard { first: nth - 1, count })
 }
 

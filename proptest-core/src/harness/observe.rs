@@ -52,8 +52,8 @@ impl Observer {
             Origin::Example(_) => "explicit example",
             Origin::Saved(_) | Origin::Token => "replayed",
         };
-        let (bindings, (draws, whole)) =
-            (&execution.description.bindings, &execution.description.seconds);
+        let bindings = &execution.description.bindings;
+        let (draws, whole) = &execution.description.seconds;
         let mut line = self.case_line(status, reason, how, bindings);
         line["features"] = features(execution).into();
         line["metadata"] =

@@ -115,7 +115,8 @@ impl Property {
             },
             None => None,
         };
-        let (test, is_fuzzed) = (Identity::next(&self.site), fuzzed.is_some());
+        let test = Identity::next(&self.site);
+        let is_fuzzed = fuzzed.is_some();
         if !cfg!(miri) {
             executor.use_dictionary(self.site.dictionary(&test));
         }

@@ -61,7 +61,9 @@ impl Site {
     pub(super) fn of(item: &'static str, file: &'static str) -> Self {
         let (is_binary, is_async, features, bindings, literals, covers) = Default::default();
         let item = if item.contains("::") { item } else { "unknown::function::Item" };
-        let (closure, package, is_test) = ("", (None, None), running_test().is_some());
+        let closure = "";
+        let package = (None, None);
+        let is_test = running_test().is_some();
         Self {
             item,
             closure,
@@ -127,7 +129,8 @@ impl Identity {
     /// The identity of the block that begins now.
     pub fn next(site: &Site) -> Self {
         let path = site.path();
-        let (krate, function) = (path[0], path[1..].join("::"));
+        let krate = path[0];
+        let function = path[1..].join("::");
         let program = program().unwrap_or_else(|| krate.to_owned());
         let test = running_test();
         let is_libtest = test.is_some();

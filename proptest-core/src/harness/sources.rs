@@ -6,7 +6,6 @@ use std::{env, fs};
 
 use super::constants::Constants;
 use crate::random::Dictionary;
-use crate::sort::sort_by;
 
 /// How much of a crate is read for its constants, so that a huge one costs a test little.
 const MOST_BYTES: usize = 1 << 20;
@@ -48,7 +47,8 @@ fn original(package: &Path) -> PathBuf {
 }
 
 fn constants_in(folder: &Path) -> Constants {
-    let (mut constants, mut left) = (Constants::default(), MOST_BYTES);
+    let mut constants = Constants::default();
+    let mut left = MOST_BYTES;
     for file in files(folder, "rs") {
         if fs::metadata(&file).is_ok_and(|it| it.len() <= left as u64) {
             let text = fs::read_to_string(file).unwrap_or_default();
@@ -79,7 +79,8 @@ pub(super) fn unmentioned<T>(package: &Path, mut tests: Vec<(String, T)>) -> Vec
 
 /// In an order that is the same on every machine. No link to a folder is followed.
 pub(super) fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
+    let mut files = Vec::new();
+    let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             if entry.file_type().is_ok_and(|it| it.is_dir()) {
@@ -89,6 +90,6 @@ pub(super) fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
             }
         }
     }
-    sort_by(&mut files, Ord::cmp);
+    files.sort();
     files
 }

@@ -69,7 +69,8 @@ pub fn metamorphic<T: Debug, U: Debug, S: Strategy<Value = T>>(
 ) {
     let law = Law::new("metamorphic");
     forall!(input in &inputs, transformed in transform(&input) => {
-        let (before, after) = (f(input), f(transformed));
+        let before = f(input);
+        let after = f(transformed);
         if !relation(&before, &after) {
             let outputs: [(_, &dyn Debug); 2] = [("f(input)", &before), ("f(transformed)", &after)];
             law.fail("relation(f(input), f(transformed))", &outputs);

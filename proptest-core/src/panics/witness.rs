@@ -23,8 +23,8 @@ static INPUT: LazyLock<Option<ChildStdin>> = LazyLock::new(|| {
 /// Replaces the words of this thread.
 pub(super) fn leave(words: &str) {
     static ALL: Mutex<Vec<(ThreadId, String)>> = Mutex::new(Vec::new());
-    let (mut all, own) =
-        (ALL.lock().unwrap_or_else(PoisonError::into_inner), thread::current().id());
+    let mut all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
+    let own = thread::current().id();
     let earlier = all.extract_if(.., |(thread, _)| *thread == own).count();
     if !words.is_empty() {
         all.push((own, words.replace('\\', r"\\").replace('\n', r"\n").replace('\0', " ")));

@@ -15,9 +15,12 @@ pub(super) use fields;
 
 /// A table with each value as often as its count says, to choose from without a branch.
 pub(super) const fn spread<T: Copy, const N: usize>(counts: &[(T, usize)]) -> [T; N] {
-    let (mut table, mut row, mut at) = ([counts[0].0; N], 0, 0);
+    let mut table = [counts[0].0; N];
+    let mut row = 0;
+    let mut at = 0;
     while row < counts.len() {
-        let (value, end) = (counts[row].0, at + counts[row].1);
+        let value = counts[row].0;
+        let end = at + counts[row].1;
         while at < end {
             table[at] = value;
             at += 1;

@@ -32,7 +32,8 @@ impl<'a> Dice<'a> {
 
     /// Uniform bits.
     pub fn bits(&mut self) -> u128 {
-        let (high, low) = (self.random.variate(), self.random.variate());
+        let high = self.random.variate();
+        let low = self.random.variate();
         (scramble(high) as u128) << 64 | scramble(!low) as u128
     }
 

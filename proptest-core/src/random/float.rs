@@ -16,7 +16,8 @@ fields! {
 impl Random {
     pub(super) fn float(&mut self, precision: Precision, domain: &Domain) -> i128 {
         let bits = self.variate();
-        let (min, max) = (precision.value(domain.min), precision.value(domain.max));
+        let min = precision.value(domain.min);
+        let max = precision.value(domain.max);
         let is_bounded = min.is_finite() && max.is_finite();
         let mut key = self.shaped_float(precision, domain, bits);
         if !domain.contains(key) || (is_bounded && self.slot(self.evenness, bits) < 8) {

@@ -30,7 +30,8 @@ impl Random {
     pub fn fill(&mut self, domain: &Domain, log: &mut Log, len: usize) {
         log.reserve(len);
         let quoted = self.turn.enter_list();
-        let (start, end) = (log.len, log.len + len);
+        let start = log.len;
+        let end = log.len + len;
         let Background { first, count, gap } =
             if len > SHORT { self.background(domain) } else { NONE };
         let mut next_shaped = start + if gap == 0 { 0 } else { self.below(gap + 1) };
@@ -39,7 +40,8 @@ impl Random {
         let shaped_end = if pool == 0 || pool > len { end } else { start + pool };
         loop {
             let stop = if next_shaped < shaped_end { next_shaped } else { shaped_end };
-            let (values, mut at) = (&mut *log.buffer, log.len);
+            let values = &mut *log.buffer;
+            let mut at = log.len;
             while at < stop {
                 values[at] = first.wrapping_add(below(self.rng.bits(), count) as i128);
                 at += 1;

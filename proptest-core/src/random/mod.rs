@@ -247,7 +247,8 @@ impl Random {
             // The count is mixed in, or a pool would give every enum the same few indices.
             Odds::Even(count) => below(scramble(bits ^ count as u64), count as u64) as usize,
             Odds::Weighted(weights) => {
-                let (mut total, mut index) = (0, 0);
+                let mut total = 0;
+                let mut index = 0;
                 while index < weights.len() {
                     total += weights[index] as u64;
                     index += 1;

@@ -2,7 +2,6 @@
 
 use super::Random;
 use crate::recording::schedule::{Schedule, Switch};
-use crate::sort::sort_by_key;
 
 /// Tasks from the last of so many on are taken to be alike.
 const TOLD_APART: usize = 8;
@@ -88,7 +87,7 @@ impl Random {
             }
         };
         // That is about the order of time, so a run of them can go and leave the rest in step.
-        sort_by_key(&mut switches, |it| it.step);
+        switches.sort_by_key(|it| it.step);
         let spins = pace.spins && longest < LONG_WORK;
         Schedule { is_hasty: spins && self.below(16) > 0, first, switches }
     }
@@ -111,7 +110,8 @@ impl Random {
 
     /// About one in so many steps of each task.
     fn crowd(&mut self, spacing: usize) -> Vec<Switch> {
-        let (pace, mut switches) = (self.known_pace(), Vec::new());
+        let pace = self.known_pace();
+        let mut switches = Vec::new();
         let tasks = 0..usize::from(pace.tasks);
         let all_steps: usize = tasks.clone().map(|task| pace.steps_of(task)).sum();
         let spacing = spacing.max(all_steps / MOST_SWITCHES) as f64;

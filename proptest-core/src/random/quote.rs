@@ -96,8 +96,8 @@ impl Random {
 
     #[cold]
     pub(super) fn quote_length(&mut self, min: usize, max: usize) -> Option<usize> {
-        let (integers, lengths) =
-            (&self.dictionary?.integers, min as i128..=max.min(LONGEST_LENGTH) as i128);
+        let integers = &self.dictionary?.integers;
+        let lengths = min as i128..=max.min(LONGEST_LENGTH) as i128;
         self.quotes_length = false;
         self.find(integers.len(), &mut |at| {
             lengths.contains(&integers[at]).then_some(integers[at] as usize)

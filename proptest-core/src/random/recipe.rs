@@ -82,7 +82,8 @@ impl Recipes {
     fn new(bits: u32) -> Self {
         let mut rng = Rng::new(0, 0);
         let mut below = |end| rng.below(end as usize) as u32;
-        let (mut all, mut starts) = (Vec::new(), [None; 16]);
+        let mut all = Vec::new();
+        let mut starts = [None; 16];
         let mut later = SLOTS.map(|shape| {
             // No more than it needs, as the tables must stay in the cache.
             let count = match shape {
@@ -158,7 +159,8 @@ fn recipe(shape: Shape, nth: u32, bits: u32, below: &mut dyn FnMut(u32) -> u32) 
             let length = halfway
                 .filter(|&length| length < bits)
                 .unwrap_or_else(|| 1 + (below(bits) >> below(4)));
-            let (ends, zeros) = (1 | 1 << (length - 1), below(bits - length + 1));
+            let ends = 1 | 1 << (length - 1);
+            let zeros = below(bits - length + 1);
             Recipe { keep: (ones(length) & !ends) << zeros, add: ends << zeros, ..nudged }
         }
         Shape::Earlier => {

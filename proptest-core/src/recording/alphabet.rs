@@ -14,8 +14,10 @@ const ASCII_RUNS: [(u8, u8); 9] = [
 
 /// ASCII in order, and the position of each code in that order.
 static ASCII: ([u8; 128], [u8; 128]) = {
-    let (mut codes, mut positions) = ([0; 128], [0; 128]);
-    let (mut run, mut position) = (0, 0);
+    let mut codes = [0; 128];
+    let mut positions = [0; 128];
+    let mut run = 0;
+    let mut position = 0;
     while run < ASCII_RUNS.len() {
         let mut code = ASCII_RUNS[run].0;
         while code <= ASCII_RUNS[run].1 {

@@ -23,7 +23,8 @@ impl Draft {
         let mut kept = Vec::with_capacity(nodes.len() - removed_before(nodes.len()));
         let mut start = 0;
         for run in runs.iter().chain([&(nodes.len()..nodes.len())]) {
-            let (offset, mut at) = (kept.len(), start);
+            let offset = kept.len();
+            let mut at = start;
             kept.extend_from_slice(&nodes[start..run.start]);
             while at < run.start {
                 let end = at + 1 + nodes[at].descendants;
@@ -97,7 +98,8 @@ pub(crate) fn boundaries(recording: &Recording, at: usize) -> Vec<usize> {
 
 /// Whether two subtrees look as if one strategy could have made both.
 pub(crate) fn are_alike(recording: &Recording, a: usize, b: usize) -> bool {
-    let (x, y) = (&recording[a], &recording[b]);
+    let x = &recording[a];
+    let y = &recording[b];
     let same_kind = match (x.kind(), y.kind()) {
         (Kind::Pick, Kind::Pick) => x.domain == y.domain,
         (left, right) => left == right,

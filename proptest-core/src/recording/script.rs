@@ -123,7 +123,8 @@ impl Script {
     }
 
     fn count_children(&self) -> i128 {
-        let (mut child, mut count) = (self.at + 1, 0);
+        let mut child = self.at + 1;
+        let mut count = 0;
         while child < self.end {
             child += 1 + self.nodes[child].descendants;
             count += 1;

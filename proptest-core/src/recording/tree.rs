@@ -119,7 +119,8 @@ impl Deref for Recording {
 
 /// A hash of the shape and the values of `nodes`, which is all that replay looks at.
 pub(crate) fn fingerprint(nodes: &[Node]) -> u64 {
-    let (mut hash, mut at) = (0, 0);
+    let mut hash = 0;
+    let mut at = 0;
     while at < nodes.len() {
         let node = &nodes[at];
         hash = absorb(

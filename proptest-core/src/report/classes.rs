@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::tally::{MOST_LABELS, OTHERS};
-use crate::sort::sort_by_key;
 
 /// What one case says of a class.
 #[derive(Clone)]
@@ -30,7 +29,8 @@ pub struct Cover {
 impl Cover {
     /// Tells it by the source text of its label, however that is spaced.
     pub const fn key(label: &str) -> u64 {
-        let (mut bytes, mut key) = (label.as_bytes(), 0u64);
+        let mut bytes = label.as_bytes();
+        let mut key = 0u64;
         while let [byte, rest @ ..] = bytes {
             if !byte.is_ascii_whitespace() {
                 key = key.wrapping_mul(257).wrapping_add(*byte as u64);
@@ -103,14 +103,13 @@ impl Classes {
     pub fn among(&self, cases: u64) -> Vec<Class<'_>> {
         let mut classes = Vec::new();
         for (table, labels) in &self.tables {
-            let (table, start) = (table.as_deref(), classes.len());
+            let table = table.as_deref();
+            let start = classes.len();
             for (label, &hits) in labels {
                 classes.push(Class { table, label, hits, cases });
             }
             // By length first, which puts whole numbers in order.
-            sort_by_key(&mut classes[start..], |it| {
-                (Reverse(it.count()), it.label.len(), it.label)
-            });
+            classes[start..].sort_by_key(|it| (Reverse(it.count()), it.label.len(), it.label));
         }
         classes
     }
@@ -148,7 +147,8 @@ impl<'a> Class<'a> {
 
     /// With enough digits that a miss looks like neither nothing nor a hit.
     pub(crate) fn rounded_percent(&self) -> String {
-        let (percent, required) = (self.percent(), self.required().unwrap_or(100.0));
+        let percent = self.percent();
+        let required = self.required().unwrap_or(100.0);
         let is_clear = |text: &String| {
             let shown: f64 = text.parse().unwrap_or(percent);
             (shown == 0.0) == (percent == 0.0) && (shown < required) == (percent < required)

@@ -69,7 +69,8 @@ impl Failure {
 
 fn write_bindings(f: &mut Formatter<'_>, bindings: &[Binding], limit: &Limit) -> fmt::Result {
     for binding in bindings.iter().take(limit.bindings) {
-        let (name, value) = (binding.name(), binding.value());
+        let name = binding.name();
+        let value = binding.value();
         let text = match value.char_indices().nth(limit.chars) {
             Some((end, _)) => {
                 format!("{} ... ({} more characters)", &value[..end], value[end..].chars().count())

@@ -50,7 +50,8 @@ impl Report {
     }
 
     fn write_failures(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (count, is_alone) = (self.failures.len(), self.failures.len() == 1);
+        let count = self.failures.len();
+        let is_alone = self.failures.len() == 1;
         if !is_alone {
             write!(f, "{} has {count} distinct failures, simplest first.", self.subject())?;
         }
@@ -157,10 +158,8 @@ impl Report {
         } else {
             "`max_failures`"
         };
-        let (others, all) = (
-            Count(self.unshrunk.len() as u64, "other failure"),
-            self.unshrunk.len() + self.failures.len(),
-        );
+        let others = Count(self.unshrunk.len() as u64, "other failure");
+        let all = self.unshrunk.len() + self.failures.len();
         writeln!(f, "\nShrinking met {others}. To see each in full, raise {option} to {all}.")?;
         self.unshrunk.iter().try_for_each(|panic| {
             let message = format!("{:.200}", panic.message.lines().next().unwrap_or_default());

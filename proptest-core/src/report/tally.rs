@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::sort::sort_by_key;
-
 /// Labels past this many are counted together, so that memory stays flat.
 pub(super) const MOST_LABELS: usize = 1000;
 pub(super) const OTHERS: &str = "(others)";
@@ -34,7 +32,7 @@ impl Tally {
     pub fn by_count(&self) -> Vec<(&str, u64)> {
         let mut counts: Vec<_> =
             self.counts.iter().map(|(label, &count)| (label.as_str(), count)).collect();
-        sort_by_key(&mut counts, |&(label, count)| (Reverse(count), label));
+        counts.sort_by_key(|&(label, count)| (Reverse(count), label));
         counts
     }
 }

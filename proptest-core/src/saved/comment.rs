@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use crate::report::Binding;
-use crate::sort::sort_by;
 
 /// How many characters of a case's values are kept beside it.
 const LONGEST: usize = 400;
@@ -147,7 +146,9 @@ fn is_debug(text: &str) -> bool {
 
 /// Splits at `separator`, outside brackets and quotes. Also says whether all of those were closed.
 fn split<'a>(text: &'a str, separator: &str) -> (Vec<&'a str>, bool) {
-    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0);
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut depth = 0;
     let is_closed = scan(text, &mut |at, c| match c {
         '(' | '[' | '{' => depth += 1,
         ')' | ']' | '}' => depth -= 1,
@@ -163,7 +164,8 @@ fn split<'a>(text: &'a str, separator: &str) -> (Vec<&'a str>, bool) {
 
 /// Visits each character outside quotes, and says whether the last of those was closed.
 fn scan(text: &str, visit: &mut dyn FnMut(usize, char)) -> bool {
-    let (mut quote, mut is_escaped) = (None, false);
+    let mut quote = None;
+    let mut is_escaped = false;
     for (at, c) in text.char_indices() {
         match quote {
             Some(_) if is_escaped => is_escaped = false,
@@ -179,7 +181,9 @@ fn scan(text: &str, visit: &mut dyn FnMut(usize, char)) -> bool {
 /// `value` without what differs from run to run: addresses, and the order between braces. Of one that
 /// `is_cut`, only what comes before the first set or map can be compared.
 fn canonical(value: &str, is_cut: bool) -> String {
-    let (mut open, mut copied, mut is_over) = (vec![String::new()], 0, false);
+    let mut open = vec![String::new()];
+    let mut copied = 0;
+    let mut is_over = false;
     scan(value, &mut |at, c| {
         let is_address = value[at..].starts_with("0x") && at >= copied;
         if is_over || !(is_address || c == '{' || c == '}') {
@@ -201,7 +205,7 @@ fn canonical(value: &str, is_cut: bool) -> String {
         } else if depth > 1 {
             let inside = open.pop().unwrap_or_default();
             let mut items = split(inside.trim(), ", ").0;
-            sort_by(&mut items, Ord::cmp);
+            items.sort();
             open[depth - 2] += &format!("{{{}}}", items.join(", "));
         }
     });

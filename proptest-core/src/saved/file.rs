@@ -59,7 +59,8 @@ impl<'a> Line<'a> {
 
 /// Refuses a file that is not known to be in our format, with the number of the line to blame.
 pub(super) fn check_version(file: &[u8]) -> Result<(), (usize, String)> {
-    let (mut is_declared, mut first_content) = (false, None);
+    let mut is_declared = false;
+    let mut first_content = None;
     for (number, line) in lines(file) {
         match line {
             Line::Blank => {}

@@ -38,7 +38,8 @@ impl Choices {
     }
 
     pub fn text(&self) -> String {
-        let (nodes, mut text) = (&self.0, String::new());
+        let nodes = &self.0;
+        let mut text = String::new();
         // For each open item: where its first copy ends, how many there are, and where the last ends.
         let mut open = vec![(nodes.len(), "", 1, nodes.len())];
         let mut at = 1;
@@ -47,7 +48,8 @@ impl Choices {
                 if !(text.is_empty() || text.ends_with(['(', '['])) {
                     text.push(' ');
                 }
-                let (copies, len) = (copies_in_a_row(&nodes[at..end]), nodes[at].descendants + 1);
+                let copies = copies_in_a_row(&nodes[at..end]);
+                let len = nodes[at].descendants + 1;
                 open.push((at + len, begin(&mut text, &nodes[at]), copies, at + copies * len));
                 at += 1;
                 continue;
@@ -125,7 +127,8 @@ fn begin(text: &mut String, node: &Node) -> &'static str {
 }
 
 fn float(precision: Precision, key: i128) -> String {
-    let (sign, magnitude) = (if key < 0 { "-" } else { "" }, precision.value(key).abs());
+    let sign = if key < 0 { "-" } else { "" };
+    let magnitude = precision.value(key).abs();
     match precision {
         Precision::Single => format!("{sign}{:?}f32", magnitude as f32).to_lowercase(),
         Precision::Double => format!("{sign}{magnitude:?}").to_lowercase(),

@@ -7,7 +7,6 @@ use std::{env, process};
 
 use super::file::{self, Entry, Line};
 use super::{Choices, stable_hash};
-use crate::sort::sort_by_key;
 
 const FOLDER: &str = "forall-regressions";
 const MOST_MEBIBYTES: usize = 64;
@@ -61,7 +60,8 @@ impl Store {
     }
 
     pub fn load(&self) -> Result<Contents, String> {
-        let (mut contents, bytes) = (Contents::default(), self.read()?);
+        let mut contents = Contents::default();
+        let bytes = self.read()?;
         for ((number, line), comment) in file::lines(&bytes).zip(file::comments(&bytes)) {
             let place = || format!("{}:{number}", self.shown);
             match line {
@@ -75,7 +75,7 @@ impl Store {
                 _ => {}
             }
         }
-        sort_by_key(&mut contents.cases, |case| case.choices.len());
+        contents.cases.sort_by_key(|case| case.choices.len());
         Ok(contents)
     }
 
@@ -93,7 +93,8 @@ impl Store {
         Choices::parse(&text)?;
         // Without the lock a write is still whole, which is better than none.
         let _lock = self.lock();
-        let (old, block) = (self.read()?, self.block);
+        let old = self.read()?;
+        let block = self.block;
         let mut new = match &*added {
             Some(choices) => file::without(&old, Entry { block, choices }),
             None => old.clone(),
@@ -114,7 +115,8 @@ impl Store {
     }
 
     fn read(&self) -> Result<Vec<u8>, String> {
-        let (shown, mut bytes) = (&self.shown, Vec::new());
+        let shown = &self.shown;
+        let mut bytes = Vec::new();
         let most = MOST_MEBIBYTES << 20;
         match File::open(&self.path).and_then(|it| it.take(most as u64 + 1).read_to_end(&mut bytes))
         {

@@ -39,8 +39,8 @@ impl Feature {
     /// A case replaces one of the same score, so that the search drifts across a plateau. A longer
     /// one does not, as what it adds would dilute the edits.
     fn offer(&mut self, score: f64, recording: &Rc<Recording>) {
-        let (at, case) =
-            (self.cases.partition_point(|it| it.0 > score), (score, Rc::clone(recording)));
+        let at = self.cases.partition_point(|it| it.0 > score);
+        let case = (score, Rc::clone(recording));
         match self.cases.get_mut(at) {
             Some(tied) if tied.0 == score && recording.len() > tied.1.len() => {}
             Some(tied) if tied.0 == score => *tied = case,

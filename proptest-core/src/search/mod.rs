@@ -35,7 +35,8 @@ pub(crate) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(executor: &'a mut dyn Executor, plan: Plan) -> Self {
-        let (budget, run) = (Budget::new(&plan), Run::new(plan));
+        let budget = Budget::new(&plan);
+        let run = Run::new(plan);
         let findings = Findings::new(run.plan.triage.clone(), &run.report);
         Self { executor, run, budget, findings, threads: Threads::None, is_over: false }
     }
@@ -100,9 +101,10 @@ impl<'a> Search<'a> {
             {
                 break;
             }
-            let (mut execution, request) = match attempt!(explorer.next(&mut self.run)) {
+            let (mut execution, request) = match explorer.next(&mut self.run)? {
                 Next::Random => {
-                    let (seed, repeats) = (self.run.next_seed(), self.budget.repeats);
+                    let seed = self.run.next_seed();
+                    let repeats = self.budget.repeats;
                     match self.executor.sample(seed, repeats) {
                         Sample::Passed => {
                             self.run.report.cases += 1;

@@ -22,7 +22,8 @@ pub(crate) struct Run {
 
 impl Run {
     pub(super) fn new(plan: Plan) -> Self {
-        let (mut report, index) = (Report::new(plan.seed), plan.shard.first);
+        let mut report = Report::new(plan.seed);
+        let index = plan.shard.first;
         report.classes.unreached = plan.covers.to_vec();
         report.name = plan.name.clone();
         Self {

@@ -43,7 +43,9 @@ pub(super) fn plan(cases: u64) -> Plan {
         store: None,
         fresh: None,
     };
-    let (name, time, shard) = (None, None, Shard::WHOLE);
+    let name = None;
+    let time = None;
+    let shard = Shard::WHOLE;
     Plan {
         name,
         cases,

@@ -58,7 +58,8 @@ impl Cutter<'_, '_> {
 /// Keeps the shortest prefix that fails. Short ones come first, as they are cheap to run.
 pub(super) fn truncate(shrinker: &mut Shrinker<'_>, at: usize) {
     for_each_layout(shrinker, at, |cutter| {
-        let (mut too_few, mut keep) = (0, cutter.least());
+        let mut too_few = 0;
+        let mut keep = cutter.least();
         while keep < cutter.len() && !cutter.cut(keep..cutter.len()) {
             (too_few, keep) = (keep, (keep * 2).max(1));
         }
@@ -113,8 +114,9 @@ pub(super) fn reindex(shrinker: &mut Shrinker<'_>, at: usize) {
         })
     };
     for (index, &element) in elements.iter().enumerate() {
-        let (inside, after, later) =
-            (base.span(at), base.end(at)..base.len(), base.end(element)..base.len());
+        let inside = base.span(at);
+        let after = base.end(at)..base.len();
+        let later = base.end(element)..base.len();
         let index = index as i128;
         let guesses =
             [(inside, index), (after, index), (0..at, index), (later.clone(), 0), (later, 1)];

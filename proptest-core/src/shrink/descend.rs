@@ -29,7 +29,8 @@ pub(super) fn descend(high: u128, mut ask: impl FnMut(u128) -> Answer) {
 /// Narrows down from a refused `low` and an accepted `high`, first by the number of digits.
 pub(super) fn bisect(mut low: u128, mut high: u128, mut ask: impl FnMut(u128) -> Answer) {
     while low + 1 < high {
-        let (low_digits, high_digits) = ((low + 1).ilog2(), (high - 1).ilog2());
+        let low_digits = (low + 1).ilog2();
+        let high_digits = (high - 1).ilog2();
         let middle = if low_digits < high_digits {
             1 << (low_digits + high_digits).div_ceil(2).min(2 * low_digits + 1)
         } else if low.is_power_of_two() && high - low > 256 {

@@ -6,7 +6,6 @@ use std::rc::Rc;
 
 use crate::recording::draft::{Draft, boundaries, is_integer};
 use crate::recording::{Kind, Node, Recording};
-use crate::sort::sort_by_key;
 
 /// How many nodes after a count its elements may start.
 const REACH: usize = 64;
@@ -68,7 +67,7 @@ impl Layout {
                 runs.push(starts[offset + units.start * run]..starts[offset + units.end * run]);
             }
         }
-        sort_by_key(&mut runs, |run| run.start);
+        runs.sort_by_key(|run| run.start);
         // A row goes with the cells in it.
         runs.dedup_by(|inner, outer| inner.start < outer.end);
         runs
@@ -90,8 +89,10 @@ impl Layout {
     pub fn without(&self, units: Range<usize>) -> Draft {
         let runs = self.nodes(&units);
         let mut draft = Draft::without(&self.base, &runs);
-        let (start, len) = (units.start as i128, units.len() as i128);
-        let (mut runs, mut removed) = (runs.iter().peekable(), 0);
+        let start = units.start as i128;
+        let len = units.len() as i128;
+        let mut runs = runs.iter().peekable();
+        let mut removed = 0;
         for &at in &self.indices {
             while let Some(run) = runs.next_if(|run| run.end <= at) {
                 removed += run.len();

@@ -6,7 +6,6 @@ use super::descend::{Target, descend};
 use super::{Answer, Shrinker, float};
 use crate::recording::draft::{are_comparable, is_number};
 use crate::recording::{Kind, Node, Recording};
-use crate::sort::sort_by_key;
 
 /// Up to this many earlier alternatives are all tried, since their order means little.
 const FEW_ALTERNATIVES: i128 = 12;
@@ -84,7 +83,8 @@ impl Target<'_> {
 
     /// Tries the other sign.
     fn cross(&self, shrinker: &mut Shrinker<'_>, ray: Ray) {
-        let (ray, domain) = (ray.mirrored(), self.node().domain);
+        let ray = ray.mirrored();
+        let domain = self.node().domain;
         if domain.min < 0 && domain.max > 0 {
             self.search(shrinker, ray);
         }
@@ -139,6 +139,6 @@ pub(super) fn equal_places(recording: &Recording) -> Vec<Vec<usize>> {
         }
     }
     let mut groups: Vec<_> = by_value.into_values().filter(|places| places.len() > 1).collect();
-    sort_by_key(&mut groups, |places| places[0]);
+    groups.sort_by_key(|places| places[0]);
     groups
 }

@@ -21,7 +21,8 @@ fn lower_with(
     at: usize,
     adjust: impl Fn(Draft, i128) -> Draft,
 ) -> bool {
-    let (base, steps) = (shrinker.snapshot(), shrinker.steps);
+    let base = shrinker.snapshot();
+    let steps = shrinker.steps;
     let Some(ray) = ray_at(&base, at) else {
         return false;
     };
@@ -45,7 +46,8 @@ pub(super) fn shift(shrinker: &mut Shrinker<'_>, at: usize) {
     let those = |keep: &dyn Fn(i128) -> bool| -> Vec<_> {
         partners(&base, at).filter(|&(_, point)| keep(point)).collect()
     };
-    let (all, others) = (those(&|_| true), those(&|point| point != 0));
+    let all = those(&|_| true);
+    let others = those(&|point| point != 0);
     let close = those(&|point| point.abs_diff(own) <= own.unsigned_abs() / 2);
     let sets = [&others[..], &close, &all].into_iter().filter(|set| !set.is_empty());
     sets.chain(others.chunks(1).take(PARTNERS)).any(|set| {
@@ -74,7 +76,8 @@ pub(super) fn transfer(shrinker: &mut Shrinker<'_>, at: usize) {
 
 /// Wraps `point` as machine arithmetic would, if the node's domain is that of an integer type.
 fn wrapped(node: &Node, point: i128) -> i128 {
-    let (min, width) = (node.domain.min, node.domain.width());
+    let min = node.domain.min;
+    let width = node.domain.width();
     let is_type = width >= 255 && width & width.wrapping_add(1) == 0;
     match node.kind() {
         Kind::Signed | Kind::Unsigned if is_type => {

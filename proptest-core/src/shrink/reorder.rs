@@ -3,7 +3,6 @@
 use super::Shrinker;
 use crate::recording::draft::{Draft, are_alike, are_comparable, boundaries, is_number};
 use crate::recording::{Kind, Node, Recording};
-use crate::sort::{sort_by, sort_by_key};
 
 /// How many later spans each is paired with.
 const PARTNERS: usize = 10;
@@ -29,7 +28,7 @@ pub(super) fn sort(shrinker: &mut Shrinker<'_>, at: usize) {
     let mut children: Vec<_> = base.children(at).map(|child| base.subtree(child)).collect();
     let order = |a: &&[Node], b: &&[Node]| Node::ranks(a).cmp(Node::ranks(b));
     if !children.is_sorted_by(|a, b| order(a, b).is_le()) {
-        sort_by(&mut children, order);
+        children.sort_by(order);
         shrinker.accepts(Draft::of(&base).with_children(at, &children));
     }
 }
@@ -60,7 +59,8 @@ pub(super) fn move_elements(shrinker: &mut Shrinker<'_>, at: usize) {
     }
     let base = shrinker.snapshot();
     let starts = boundaries(&base, at);
-    let (len, spare) = (starts.len() - 1, (base[at].value - base[at].domain.min) as usize);
+    let len = starts.len() - 1;
+    let spare = (base[at].value - base[at].domain.min) as usize;
     for other in later_likes(&base, at).take(4) {
         let space = (base[other].domain.max - base[other].value).min(len as i128) as usize;
         let with_last = |count: usize| {
@@ -98,7 +98,8 @@ pub(super) fn rename(shrinker: &mut Shrinker<'_>, at: usize) {
     if is_number(node) && node.value < 0 && shrinker.accepts(renamed(&negate)) {
         return;
     }
-    let (min, count) = (node.domain.min, node.domain.width().saturating_add(1));
+    let min = node.domain.min;
+    let count = node.domain.width().saturating_add(1);
     let rotate = |value: i128| min + value.wrapping_sub(node.value).rem_euclid(count as i128);
     if count <= 16 && !matches!(node.kind(), Kind::Float(_)) && shrinker.accepts(renamed(&rotate)) {
         return;
@@ -109,7 +110,7 @@ pub(super) fn rename(shrinker: &mut Shrinker<'_>, at: usize) {
         node.domain.contains(value) && node.domain.rank(value) < node.domain.rank(node.value)
     };
     let mut values: Vec<_> = later.filter(is_simpler).collect();
-    sort_by_key(&mut values, |&value| node.domain.rank(value));
+    values.sort_by_key(|&value| node.domain.rank(value));
     values.dedup();
     values.into_iter().take(4).any(|simpler| {
         shrinker.accepts(renamed(&|value| match value {

@@ -60,7 +60,8 @@ fn start_later(shrinker: &mut Shrinker<'_>, list: usize) -> bool {
 
 fn retime_at(shrinker: &mut Shrinker<'_>, at: usize) -> bool {
     let base = shrinker.snapshot();
-    let (node, switches) = (base[at], switches_after(&base, at));
+    let node = base[at];
+    let switches = switches_after(&base, at);
     if switches.len() > MOST_SWITCHES {
         return false;
     }

@@ -45,7 +45,8 @@ fn is_threshold(shrinker: &mut Shrinker<'_>, target: &Target<'_>) -> bool {
     if !is_integer(node) || !(64..1 << 100).contains(&length) {
         return false;
     }
-    let (power_of_ten, power_of_two) = (10u128.pow(length.ilog10() + 1), 2 << length.ilog2());
+    let power_of_ten = 10u128.pow(length.ilog10() + 1);
+    let power_of_two = 2 << length.ilog2();
     // Near the end of a domain, too few values are left to tell.
     if !node.domain.contains(ray.point(power_of_two)) {
         return false;

@@ -33,7 +33,8 @@ pub(super) fn reset_runs(shrinker: &mut Shrinker<'_>, at: usize) {
     if shrinker.best[at].descendants < 2 {
         return;
     }
-    let (mut base, mut starts) = (shrinker.snapshot(), boundaries(&shrinker.best, at));
+    let mut base = shrinker.snapshot();
+    let mut starts = boundaries(&shrinker.best, at);
     let all = 0..starts.len() - 1;
     let mut runs = vec![all];
     while let Some(run) = runs.pop() {
@@ -73,7 +74,8 @@ enum Depth {
 }
 
 fn likes(recording: &Recording, at: usize, depth: Depth) -> Vec<usize> {
-    let (mut found, mut other) = (Vec::new(), at + 1);
+    let mut found = Vec::new();
+    let mut other = at + 1;
     while other < recording.end(at) && found.len() < MOST {
         let is_like = are_alike(recording, at, other);
         found.extend(is_like.then_some(other));

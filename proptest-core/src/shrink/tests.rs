@@ -142,7 +142,8 @@ fn prefixed(depth: u32) -> BoxedStrategy<String> {
 
 #[test]
 fn hoist_deep_fits_a_subtree_to_its_new_depth() {
-    let (start, negates_4) = ("@2(@2(@1(4)))", |text: &String| text.contains("-4"));
+    let start = "@2(@2(@1(4)))";
+    let negates_4 = |text: &String| text.contains("-4");
     assert_eq!(alone(spans::hoist, prefixed(3), start, negates_4), "!!-4");
     assert_eq!(alone(spans::hoist_deep, prefixed(3), start, negates_4), "-4");
 }
@@ -160,7 +161,8 @@ fn hoist_deep_changes_the_type_that_is_drawn_before_a_span() {
 fn leave_arm_moves_only_a_huge_span_to_the_first_alternative_that_fails() {
     let arm = |nth: u8| list().prop_map(move |xs| (nth, xs));
     let left = |len: usize| {
-        let (arms, start) = (one_of![arm(0), arm(1), arm(2)], format!("@2([7*{len}])"));
+        let arms = one_of![arm(0), arm(1), arm(2)];
+        let start = format!("@2([7*{len}])");
         alone(spans::leave_arm, arms, &start, |(nth, xs)| *nth > 0 && *xs == vec![7; len]).0
     };
     assert_eq!((left(NODES_PER_TRY), left(10)), (1, 2));

@@ -29,7 +29,8 @@ impl Source {
         let domain = Domain::up_to(Kind::Pick, count - 1);
         let mark = holder.source().mark();
         let picked = holder.source().open(&domain, |random| random.pick(odds) as i128);
-        let (mut index, mut untried) = (picked, 0);
+        let mut index = picked;
+        let mut untried = 0;
         loop {
             let result = arm(holder, index);
             holder.source().close();

@@ -38,7 +38,8 @@ impl Bytes {
             Kind::Float(it @ Precision::Double) => it.key(f64::from_bits(self.number(8) as u64)),
             _ => {
                 let len = width.ilog2() / 8 + 1;
-                let (bits, unused) = (self.number(len), 128 - 8 * len);
+                let bits = self.number(len);
+                let unused = 128 - 8 * len;
                 let is_signed = domain.kind == Kind::Signed && domain.min < 0;
                 if is_signed { (bits << unused) as i128 >> unused } else { bits as i128 }
             }

@@ -6,7 +6,6 @@
 use super::Source;
 use crate::random::Dice;
 use crate::recording::{Domain, Kind, alphabet};
-use crate::sort::sort_by_key;
 
 /// A set of code points that is not empty.
 pub(crate) struct Class {
@@ -23,11 +22,12 @@ pub(crate) struct Class {
 impl Class {
     /// `runs` are in order and apart, and include both their ends. `None` if there are none.
     pub fn new(runs: &[(char, char)]) -> Option<Self> {
-        let (min, max) = (runs.first()?.0 as i128, runs.last()?.1 as i128);
+        let min = runs.first()?.0 as i128;
+        let max = runs.last()?.1 as i128;
         let runs = runs.iter().map(|&(first, last)| (first as i128, last as i128));
         let mut ascii: Vec<_> =
             runs.clone().flat_map(|(first, last)| first..=last.min(127)).collect();
-        sort_by_key(&mut ascii, |&code| alphabet::position(code));
+        ascii.sort_by_key(|&code| alphabet::position(code));
         let domain = Domain { kind: Kind::Char, min, max };
         let simplest = ascii.first().copied().unwrap_or(min);
         let (min, max) = runs.clone().find(|run| run.1 >= simplest)?;

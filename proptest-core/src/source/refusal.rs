@@ -33,8 +33,9 @@ impl Source {
         reason: &Cow<'static, str>,
         mut attempt: impl FnMut(&mut H) -> Result<Option<T>, Reject>,
     ) -> Result<T, Reject> {
-        let (spot, fallback, mut misses) =
-            (Spot { what: "the filter", place, part: 0 }, holder.source().fallback, 0);
+        let spot = Spot { what: "the filter", place, part: 0 };
+        let fallback = holder.source().fallback;
+        let mut misses = 0;
         while misses < ATTEMPTS {
             let mark = holder.source().mark();
             if let Some(value) = attempt(holder)? {

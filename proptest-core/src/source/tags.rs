@@ -20,7 +20,8 @@ impl Source {
 
     /// One of `tags`, unless a script names another.
     pub(crate) fn known_tag(&mut self, tags: &[usize]) -> Option<usize> {
-        let (scripted, last) = (self.scripted_tag(), tags.len().checked_sub(1)?);
+        let scripted = self.scripted_tag();
+        let last = tags.len().checked_sub(1)?;
         let places = Domain::up_to(Kind::Unsigned, last);
         let roll = |random: &mut Random, _: &Log| match random.below(3) {
             0 => last as i128,

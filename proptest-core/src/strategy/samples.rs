@@ -9,7 +9,8 @@ use crate::random::{CaseSeed, MAX_SIZE};
 use crate::source::Source;
 
 pub(super) fn print<T: Debug>(strategy: &dyn Strategy<Value = T>, count: usize) {
-    let (mut source, run) = (Source::new(&[]), RandomState::new().hash_one(()));
+    let mut source = Source::new(&[]);
+    let run = RandomState::new().hash_one(());
     for index in 0..count {
         source.start_random(CaseSeed::new(run, index as u64, (index + 1) * MAX_SIZE / count));
         let line = match source.draw(strategy) {

@@ -65,7 +65,8 @@ impl<'a, T: Debug> ShrinkTree<'a, T> {
 
     /// Trees that are strictly simpler, each once, and generated only when they are asked for.
     pub fn children(&self) -> impl Iterator<Item = Self> + use<'a, T> {
-        let (strategy, parent) = (self.strategy, Rc::clone(&self.recording));
+        let strategy = self.strategy;
+        let parent = Rc::clone(&self.recording);
         let mut seen = HashSet::new();
         shrink::candidates(Rc::clone(&parent))
             .filter_map(move |candidate| Self::of(strategy, candidate))

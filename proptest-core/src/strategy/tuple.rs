@@ -26,7 +26,7 @@ macro_rules! tuple {
 
             #[inline]
             fn generate(&self, source: &mut Source) -> Result<Self::Value, Reject> {
-                Ok(($(attempt!(source.draw(&self.$index)),)*))
+                Ok(($(source.draw(&self.$index)?,)*))
             }
         }
     };

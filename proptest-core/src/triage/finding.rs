@@ -93,7 +93,8 @@ impl Finding {
 
     /// Runs a case until it fails alike, or we give up.
     fn rerun(&self, lab: &mut Lab<'_>, request: &Request) -> (Execution, Recurs) {
-        let (mut tries, mut has_passed) = (1, false);
+        let mut tries = 1;
+        let mut has_passed = false;
         loop {
             let execution = lab.run(request.clone());
             has_passed |= execution.fault().is_none();

@@ -44,7 +44,8 @@ impl Minimum {
     /// A case that may fail alike in another way, if there may be a much simpler one.
     fn another(&self, suspect: &Suspect, run: u64, index: u64) -> Option<Input> {
         let seed = CaseSeed { run, index, size: MAX_SIZE, pace: suspect.pace };
-        let (tree, lists) = (&self.shrunk.recording, switch_lists(&self.shrunk.recording));
+        let tree = &self.shrunk.recording;
+        let lists = switch_lists(&self.shrunk.recording);
         if self.preemptions == 0 || lists.is_empty() || index % 4 == 3 {
             return (self.trace > FEW_STEPS || self.preemptions > 0).then(|| seed.into());
         }
@@ -57,7 +58,8 @@ impl Minimum {
 pub(super) fn minimize(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution) -> Minimum {
     let most = if suspect.fault.manner == Manner::Livelock { LIVELOCK_BUDGET } else { u64::MAX };
     let mut best = descend(lab, suspect, start, lab.policy.shrink_budget.min(most));
-    let (mut budget, mut traces) = (best.shrunk.budget_left, 0);
+    let mut budget = best.shrunk.budget_left;
+    let mut traces = 0;
     let is_cheap =
         matches!(suspect.fault.manner, Manner::Panic | Manner::Deadlock) && !suspect.is_race;
     for index in 0..MORE_CASES {
@@ -80,8 +82,10 @@ pub(super) fn minimize(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution) 
 }
 
 fn descend(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution, budget: u64) -> Minimum {
-    let (mut steps, mut last) = (0, None);
-    let (began, time) = (Instant::now(), lab.policy.shrink_time);
+    let mut steps = 0;
+    let mut last = None;
+    let began = Instant::now();
+    let time = lab.policy.shrink_time;
     let is_late = || time.is_some_and(|time| began.elapsed() > time);
     let mut shrunk =
         shrink::shrink(Rc::clone(&start.recording), budget, &mut |Candidate { nodes, bar }| {

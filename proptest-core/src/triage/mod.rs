@@ -9,7 +9,6 @@ use crate::case::marks::Threads;
 use crate::execute::{Execution, Executor, Request};
 use crate::panics::LastWords;
 use crate::report::{Origin, Report};
-use crate::sort::sort_by;
 use crate::source::Guide;
 use finding::Finding;
 pub(crate) use lab::Policy;
@@ -90,7 +89,7 @@ impl Findings {
             }
         }
         let lab = &mut Lab { executor, report, policy: &self.policy, clues: &mut self.clues };
-        sort_by(&mut self.all, |a, b| a.simplest().simplicity(b.simplest()));
+        self.all.sort_by(|a, b| a.simplest().simplicity(b.simplest()));
         let count = self.all.len();
         for (nth, finding) in (1..).zip(self.all) {
             let failure = finding.show(lab, (count > 1).then_some(nth));

@@ -26,7 +26,8 @@ pub struct VecValueTree<T: ValueTree>(Vec<T>);
 
 // An iterator would cost more than the values do, in a build without optimisation.
 frozen!([T: ValueTree] VecValueTree<T> => Vec<T::Value>, |list| {
-    let (trees, mut at) = (&*list.0, 0);
+    let trees = &*list.0;
+    let mut at = 0;
     let mut values = Vec::with_capacity(trees.len());
     while at < trees.len() {
         values.push(trees[at].current());

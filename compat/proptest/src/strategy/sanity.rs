@@ -31,7 +31,8 @@ where
     S::Tree: Clone + Debug,
     S::Value: PartialEq,
 {
-    let (options, mut runner) = (options.unwrap_or_default(), TestRunner::default());
+    let options = options.unwrap_or_default();
+    let mut runner = TestRunner::default();
     for _ in 0..TREES {
         let Ok(mut tree) = strategy.new_tree(&mut runner) else {
             assert!(!options.error_on_local_rejects, "the strategy gave no value");

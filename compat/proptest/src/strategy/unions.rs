@@ -80,7 +80,8 @@ macro_rules! tuple_unions {
             type Value = A::Value;
 
             fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-                let (options, mut trees) = (&self.0, (None, $(None::<$name::Tree>),*));
+                let options = &self.0;
+                let mut trees = (None, $(None::<$name::Tree>),*);
                 runner.one_of(&[options.0.0, $(options.$index.0),*], |runner, at| {
                     match at {
                         $($index => trees.$index = Some(runner.tree(&*options.$index.1)?),)*

@@ -140,7 +140,8 @@ impl FileFailurePersistence {
     fn file(self, source_file: Option<&str>) -> Option<PathBuf> {
         // The path is from the root of the workspace, and tests run in that of their package.
         let source = || {
-            let (here, source) = (env::current_dir().ok()?, Path::new(source_file?));
+            let here = env::current_dir().ok()?;
+            let source = Path::new(source_file?);
             Some(
                 here.ancestors()
                     .map(|it| it.join(source))

@@ -83,7 +83,9 @@ impl TestRunner {
     ) -> Simplified {
         let length =
             |case: &V| ext::catch(|| format!("{:?}", case.current()).len()).unwrap_or(usize::MAX);
-        let (mut best, mut shortest, mut has_failed) = (Simplified::Not, length(case), true);
+        let mut best = Simplified::Not;
+        let mut shortest = length(case);
+        let mut has_failed = true;
         for _ in 0..self.config.max_shrink_iters() {
             let has_moved = if has_failed { case.simplify() } else { case.complicate() };
             let now = length(case);
@@ -119,7 +121,8 @@ impl TestRunner {
             return None;
         }
         // The trees of the latest case that failed.
-        let (mut failing, mut has_discarded) = (None, false);
+        let mut failing = None;
+        let mut has_discarded = false;
         let report = self.harness().run(body, &mut |trial| {
             self.local_rejects = self.config.max_local_rejects.min(LOCAL_REJECTS);
             let (trees, values) = arguments.bind(self, trial);
@@ -170,7 +173,8 @@ impl TestRunner {
     }
 
     fn harness(&mut self) -> Harness {
-        let (config, mut harness) = (&self.config, Harness::default());
+        let config = &self.config;
+        let mut harness = Harness::default();
         let milliseconds = |count: u32| (count > 0).then(|| Duration::from_millis(count.into()));
         harness.usual_cases = Some(USUAL_CASES.into());
         if config.cases != USUAL_CASES {

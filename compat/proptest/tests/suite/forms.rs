@@ -48,7 +48,8 @@ proptest! {
 
 #[test]
 fn a_closure_runs_as_many_cases_as_it_is_told_to() {
-    let (runs, config) = (Cell::new(0), ProptestConfig::with_cases(40));
+    let runs = Cell::new(0);
+    let config = ProptestConfig::with_cases(40);
     proptest!(&config, |(_: bool)| runs.set(runs.get() + 1));
     proptest!(config, |(_ in any::<u64>())| runs.set(runs.get() + 1));
     assert_eq!(runs.get(), 80);

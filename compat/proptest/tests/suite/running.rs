@@ -92,8 +92,8 @@ fn variables_are_obeyed_or_named() {
 
 #[test]
 fn proptests_seeds_are_left_alone_and_their_values_quoted() {
-    let (folder, seeds) =
-        (folder("seeds"), "\u{feff}# A heading.\r\ncc 12ab # shrinks to n = 7\r\n");
+    let folder = folder("seeds");
+    let seeds = "\u{feff}# A heading.\r\ncc 12ab # shrinks to n = 7\r\n";
     fs::write(folder.join("seeds.txt"), seeds).unwrap();
     says(
         &folder,

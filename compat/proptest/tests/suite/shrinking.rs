@@ -105,7 +105,8 @@ fn a_clone_of_the_generator_gives_new_values_in_each_case() {
 
 #[test]
 fn values_and_the_sides_of_an_assertion_may_hold_a_lock() {
-    let (lock, other) = (std::sync::Mutex::new(()), std::sync::Mutex::new(0));
+    let lock = std::sync::Mutex::new(());
+    let other = std::sync::Mutex::new(0);
     let held = (0..1000).prop_map(|n| (n, lock.try_lock().unwrap()));
     let result = runner().run(&held, |(n, _guard)| {
         prop_assert_eq!(*other.try_lock().unwrap(), *other.try_lock().unwrap());

@@ -18,7 +18,8 @@ impl<A: Arbitrary> Arbitrary for Vec<A> {
 
     /// Without ever shorter runs of its elements, and then with each element shrunk.
     fn shrink(&self) -> Shrinks<Self> {
-        let (list, len) = (self.clone(), self.len());
+        let list = self.clone();
+        let len = self.len();
         let widths =
             iter::successors(Some(len), |width| Some(width / 2)).take_while(|&width| width > 0);
         let gaps = widths
@@ -30,7 +31,8 @@ impl<A: Arbitrary> Arbitrary for Vec<A> {
 
 fn each_shrunk<A: Arbitrary, L: AsMut<[A]> + Clone>(mut list: L) -> impl Iterator<Item = L> {
     (0..list.as_mut().len()).flat_map(move |at| {
-        let (shrinks, list) = (list.as_mut()[at].shrink(), list.clone());
+        let shrinks = list.as_mut()[at].shrink();
+        let list = list.clone();
         shrinks.map(move |element| {
             let mut list = list.clone();
             list.as_mut()[at] = element;

@@ -42,7 +42,8 @@ scalars!(bool: |flag| flag.then_some(false).into_iter());
 scalars!(char: |c| u32::from(c).shrink().filter_map(char::from_u32));
 scalars!(u8 u16 u32 u64 u128 usize: |number| approach!(number));
 scalars!(i8 i16 i32 i64 i128 isize: |number| {
-    let (mut nearer, positive) = (approach!(number), number.checked_neg().filter(|&it| it > 0));
+    let mut nearer = approach!(number);
+    let positive = number.checked_neg().filter(|&it| it > 0);
     nearer.next().into_iter().chain(positive).chain(nearer)
 });
 scalars!(f32 f64: |number| (number as i64).shrink().map(|whole| whole as Self).filter(move |&it| it != number));

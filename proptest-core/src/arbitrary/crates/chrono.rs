@@ -23,7 +23,8 @@ fn date(day: i128) -> NaiveDate {
 
 /// The time so many nanoseconds after midnight, or now and then the leap second of its minute.
 fn time_or_leap(source: &mut Source, nanoseconds: i128) -> Result<NaiveTime, Reject> {
-    let (second, fraction) = ((nanoseconds / SECOND) as u32, (nanoseconds % SECOND) as u32);
+    let second = (nanoseconds / SECOND) as u32;
+    let fraction = (nanoseconds % SECOND) as u32;
     source.alternative(Odds::Weighted(&[31, 1]), |_, index| {
         let (second, fraction) = match index {
             0 => (second, fraction),

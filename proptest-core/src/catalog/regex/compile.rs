@@ -107,7 +107,8 @@ impl Compiler<'_> {
         node: fn(Vec<Node>) -> Node,
         combine: fn(Outline, Outline) -> Result<Outline, Refusal>,
     ) -> Result<Part, Refusal> {
-        let (mut nodes, mut outline) = (Vec::new(), Outline::default());
+        let mut nodes = Vec::new();
+        let mut outline = Outline::default();
         for ast in asts {
             let part = self.part(ast)?;
             outline = combine(outline, part.outline)?;
@@ -150,7 +151,8 @@ impl Compiler<'_> {
 }
 
 fn anchor(assertion: &ast::Assertion) -> Result<Part, Refusal> {
-    let (span, none) = (Some(assertion.span), Outline::default());
+    let span = Some(assertion.span);
+    let none = Outline::default();
     Ok(Part::empty(match assertion.kind {
         AssertionKind::StartLine | AssertionKind::StartText => Outline { start: span, ..none },
         AssertionKind::EndLine | AssertionKind::EndText => Outline { end: span, ..none },

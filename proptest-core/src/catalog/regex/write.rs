@@ -12,7 +12,7 @@ use crate::strategy::Strategy;
 impl Node {
     pub fn generate(&self, source: &mut Source) -> Result<Vec<u8>, Reject> {
         let mut writer = Writer { bytes: Vec::new(), spare: MAX_SIZE };
-        attempt!(writer.write_quoting(self, source));
+        writer.write_quoting(self, source)?;
         Ok(writer.bytes)
     }
 }
@@ -45,8 +45,8 @@ impl Writer {
             Node::Concat(parts) => {
                 for part in parts {
                     match part {
-                        Node::Repetition { .. } => attempt!(self.write_quoting(part, source)),
-                        _ => attempt!(self.write(part, source)),
+                        Node::Repetition { .. } => self.write_quoting(part, source)?,
+                        _ => self.write(part, source)?,
                     }
                 }
             }
@@ -64,10 +64,10 @@ impl Writer {
                         self.spare -= size;
                     }
                     *done += 1;
-                    attempt!(source.draw(&Round { body, writer: RefCell::new(self) }));
+                    source.draw(&Round { body, writer: RefCell::new(self) })?;
                     Ok(true)
                 };
-                attempt!(source.sequence(*rounds, |_| 0, round));
+                source.sequence(*rounds, |_| 0, round)?;
             }
         }
         Ok(())

@@ -36,7 +36,8 @@ pub fn run_scheduled<M, S: Sync>(
     let run = execute(
         "concurrent::run_scheduled",
         Box::new(move || {
-            let (system, last) = (new(), branches.len() + 1);
+            let system = new();
+            let last = branches.len() + 1;
             let lane = &|nth, steps| shared.fill(nth, steps, &|call| perform(&system, call));
             lane(0, prefix);
             shuttle::thread::scope(|scope| {

@@ -67,7 +67,8 @@ fn lane<M: Model>(name: &'static str, length: Length, start: &M) -> (Vec<Step<M:
             Ok(true)
         })
     });
-    let (steps, mut alone) = (bind(name, &list, Call::INLINE), Alone::new(start));
+    let steps = bind(name, &list, Call::INLINE);
+    let mut alone = Alone::new(start);
     steps.iter().for_each(|step| alone.take(step));
     (steps, alone.state)
 }

@@ -66,6 +66,7 @@ pub(crate) fn serve(mut executor: InProcess<'_>) -> ! {
 /// Both streams go into one pipe, so no other thread may write to either meanwhile.
 fn send(message: &Message) {
     let line = format!("{MARKER}{}\n", wire::encode(message));
-    let (mut output, _errors) = (io::stdout().lock(), io::stderr().lock());
+    let mut output = io::stdout().lock();
+    let _errors = io::stderr().lock();
     let _ = output.write_all(line.as_bytes()).and_then(|()| output.flush());
 }

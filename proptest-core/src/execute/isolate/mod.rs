@@ -43,7 +43,8 @@ impl Isolated {
     }
 
     fn survive(&mut self, request: Request) -> Result<Execution, String> {
-        let (was_running, order) = (self.process.is_some(), Order { request, last_tick: None });
+        let was_running = self.process.is_some();
+        let order = Order { request, last_tick: None };
         let Death { ticks, mut fault } = match self.ask(&order)? {
             Ok(execution) => return Ok(execution),
             Err(death) => death,

@@ -94,7 +94,9 @@ impl Process {
             let _ = input.write_all((wire::encode(order) + "\n").as_bytes());
         }
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        let (mut ticks, mut phase, mut panics) = (0, Phase::Arguments, Vec::new());
+        let mut ticks = 0;
+        let mut phase = Phase::Arguments;
+        let mut panics = Vec::new();
         let (manner, message) = loop {
             match self.next(deadline)? {
                 Event::Said(Message::Done(execution, filter)) => {

@@ -34,7 +34,8 @@ pub(super) fn examine(
         (Verdict::Rejected(it), charge) if it.cause() == Cause::Misuse => {
             let charge = charge.unwrap_or("it ran out of time or memory".to_owned());
             let charge = format!("{charge}\nOnly its arguments are known, as {}", it.reason());
-            let (mut absent, mut plan) = (Absent { own, charge }, plan());
+            let mut absent = Absent { own, charge };
+            let mut plan = plan();
             (plan.triage.explains, plan.triage.shrink_budget) = (false, 0);
             let first = absent.run(request.described());
             let mut report = Search::new(&mut absent, plan).after(first, origin);
@@ -58,7 +59,8 @@ pub(super) fn examine(
 }
 
 fn guilty(charge: String) -> Verdict {
-    let (manner, panic) = (Manner::Crash(charge.clone()), Panic::new(charge, None));
+    let manner = Manner::Crash(charge.clone());
+    let panic = Panic::new(charge, None);
     Verdict::Failed(Fault { manner, phase: Phase::Body, panic }.into())
 }
 

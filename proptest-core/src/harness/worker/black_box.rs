@@ -65,8 +65,8 @@ impl BlackBox {
             // A worker asks for no other guide.
             _ => (RANDOM, 0),
         };
-        let (is_tree, example) =
-            (matches!(keep, Keep::Tree), example.map_or(0, |it| it as u64 + 1));
+        let is_tree = matches!(keep, Keep::Tree);
+        let example = example.map_or(0, |it| it as u64 + 1);
         store(&head[HEAD - 3..], &seed.pace.to_words());
         store(
             head,

@@ -118,7 +118,8 @@ impl<'a> Hunter<'a> {
         let mut is_novel = false;
         for &Edge { index, hits } in edges {
             self.known.resize(self.known.len().max(index as usize + 1), 0);
-            let (known, bit) = (&mut self.known[index as usize], 1 << hits.max(1).ilog2());
+            let known = &mut self.known[index as usize];
+            let bit = 1 << hits.max(1).ilog2();
             is_novel |= *known & bit == 0;
             *known |= bit;
         }
@@ -173,7 +174,8 @@ pub(super) struct Witness<'a> {
 
 impl Executor for Witness<'_> {
     fn run(&mut self, request: Request) -> Execution {
-        let (mutant, mut differs) = (self.quarry.first(), false);
+        let mutant = self.quarry.first();
+        let mut differs = false;
         mutant.inspect(|&it| self.quarry.watch(it));
         let mut run = |mutant, steps, request| {
             self.quarry.begin(mutant, steps);

@@ -93,7 +93,8 @@ fn work(
     in_function: u64,
     executor: InProcess<'_>,
 ) -> Result<Report, String> {
-    let (environment, isolates) = (Environment::read()?, property.isolates());
+    let environment = Environment::read()?;
+    let isolates = property.isolates();
     let timeout = property.timeout.unwrap_or(orders.timeout);
     let unmapped = |error| format!("no file can be mapped: {error}");
     let black_box = BlackBox::open(&orders.folder).map_err(unmapped)?;

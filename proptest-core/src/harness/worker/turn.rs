@@ -113,8 +113,10 @@ impl Turn {
         if report.has_each_machine_stepped() {
             self.valid = report.cases();
         }
-        let (Progress { edges, finds }, cases) = (self.guided.progress(), self.cases);
-        let (valid, finds) = (self.valid, finds - self.old_finds.unwrap_or(finds));
+        let Progress { edges, finds } = self.guided.progress();
+        let cases = self.cases;
+        let valid = self.valid;
+        let finds = finds - self.old_finds.unwrap_or(finds);
         let kept = self.guided.cases().map_or(self.stored, |cases| cases.len() as u64);
         self.orders.say(&format!("status {cases} {valid} {edges} {finds} {kept}"));
     }

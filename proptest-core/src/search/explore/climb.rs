@@ -29,7 +29,8 @@ impl Explorer for Climb {
 impl Climb {
     #[inline(never)]
     fn steered(&mut self, run: &mut Run) -> Request {
-        let (seed, features) = (run.next_seed(), &run.corpus.0);
+        let seed = run.next_seed();
+        let features = &run.corpus.0;
         self.leads.resize(features.len(), None);
         if let Some((nudge, nth, score)) = self.last.take() {
             self.leads[nth] = (features[nth].cases[0].0 > score).then_some(nudge);

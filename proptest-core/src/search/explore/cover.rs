@@ -74,7 +74,8 @@ fn refuse(report: &Report, is_unmet: &dyn Fn(Hits, f64) -> bool) -> Result<(), A
     let mut lines = String::new();
     for class in report.classes() {
         if let Some(required) = class.required().filter(|&it| is_unmet(class.hits(), it)) {
-            let (label, seen) = (class.label(), class.rounded_percent());
+            let label = class.label();
+            let seen = class.rounded_percent();
             lines += &format!(
                 "`cover!` requires {required}% of the cases to be \"{label}\", and {seen}% were.\n"
             );

@@ -83,7 +83,8 @@ impl Explorer for Exhaustive {
             (Some((_, Purpose::Probe)), _) => {}
             (Some((path, _)), _) => self.early.push((path, trail)),
             (None, Some((arguments, leaves))) if self.cases.path.is_none() => {
-                let (Shard { first, count }, is_leaf) = (run.plan.shard, trail.end == End::Leaf);
+                let Shard { first, count } = run.plan.shard;
+                let is_leaf = trail.end == End::Leaf;
                 if is_leaf && *leaves % count == first {
                     self.cases = Odometer::below(&trail);
                 }

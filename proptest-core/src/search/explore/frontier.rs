@@ -55,8 +55,8 @@ impl Frontier {
         }
         let path = Rc::<[i128]>::from(trail.values.as_slice());
         self.forks.extend(new.map(|(depth, domain)| {
-            let (offset, untaken) =
-                (path[depth].wrapping_sub(domain.min) as u64, domain.width() as u64);
+            let offset = path[depth].wrapping_sub(domain.min) as u64;
+            let untaken = domain.width() as u64;
             OpenFork {
                 path: Rc::clone(&path),
                 depth,

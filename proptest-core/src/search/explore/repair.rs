@@ -63,7 +63,8 @@ impl Repair {
 }
 
 fn edits(tree: &Recording, at: usize) -> Vec<Draft> {
-    let (mut edits, node) = (Vec::new(), tree[at]);
+    let mut edits = Vec::new();
+    let node = tree[at];
     if node.kind() == Kind::Pick {
         for index in
             (1..=FARTHEST).flat_map(|by| [node.value + by, node.value - by]).filter(|&it| it >= 0)

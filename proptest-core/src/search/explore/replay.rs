@@ -23,8 +23,8 @@ impl Explorer for Examples {
         if self.index == plan.examples {
             return Ok(Next::Done);
         }
-        let (seed, origin) =
-            (plan.case(self.index as u64 + self.tries), Origin::Example(self.index));
+        let seed = plan.case(self.index as u64 + self.tries);
+        let origin = Origin::Example(self.index);
         Ok(Request::new(seed, Keep::Log, Purpose::Search(origin)).described().into())
     }
 

@@ -77,7 +77,8 @@ impl Saved {
     }
 
     fn begin(&mut self, case: Case, run: &mut Run) {
-        let (comment, is_own) = (Comment::parse(&case.comment), case.block == self.block);
+        let comment = Comment::parse(&case.comment);
+        let is_own = case.block == self.block;
         match Choices::parse(&case.choices) {
             Ok(choices) if is_own || !comment.is_empty() => {
                 let stage = if is_own { Stage::First } else { Stage::Arguments };

@@ -90,7 +90,8 @@ impl Explorer for FewArguments {
         Execution { trail, .. }: &mut Execution,
         run: &mut Run,
     ) -> Result<(), Abort> {
-        let (Shard { first, count }, cases) = (run.plan.shard, run.plan.cases);
+        let Shard { first, count } = run.plan.shard;
+        let cases = run.plan.cases;
         let is_leaf = trail.end == End::Leaf;
         let goes_on = match self.own.take() {
             Some(own) => is_leaf && trail.values == own,

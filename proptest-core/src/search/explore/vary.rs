@@ -53,7 +53,8 @@ impl Varier {
     }
 
     fn change(&mut self, case: &mut Recording, at: usize) -> Option<Nudge> {
-        let (node, other) = (case[at], case[self.below(case.len())]);
+        let node = case[at];
+        let other = case[self.below(case.len())];
         let towards = |value: i128| value.saturating_sub(node.value);
         let by = match self.below(10) {
             0 => {
@@ -80,9 +81,12 @@ impl Varier {
 
     fn rearrange(&mut self, case: &Recording, at: usize) -> Draft {
         let mut elements: Vec<_> = case.children(at).map(|child| case.subtree(child)).collect();
-        let (len, domain, fresh) = (elements.len(), case[at].domain, [Node::HOLE]);
+        let len = elements.len();
+        let domain = case[at].domain;
+        let fresh = [Node::HOLE];
         let may_grow = (len as i128) < domain.max && case.len() < MOST_NODES;
-        let (from, to) = (self.below(len.max(1)), self.below(len + 1));
+        let from = self.below(len.max(1));
+        let to = self.below(len + 1);
         match self.below(6) {
             0 | 1 if may_grow => elements.insert(to, &fresh),
             2 if may_grow => elements.push(&fresh),

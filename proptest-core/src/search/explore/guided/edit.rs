@@ -104,7 +104,8 @@ impl Editor {
     fn graft(&mut self, at: usize, pool: &Pool) -> Option<()> {
         let donor = if self.rng.below(2) == 0 { pool.donor(&mut self.rng) } else { &self.case };
         let from = like(&mut self.rng, donor, self.case.subtree(at))?;
-        let (scion, old) = (donor.subtree(from).to_vec(), self.case.subtree(at).to_vec());
+        let scion = donor.subtree(from).to_vec();
+        let old = self.case.subtree(at).to_vec();
         self.replace(at, &scion)?;
         // The old one may stay, as a part of the new.
         let inner = like(&mut self.rng, &Recording { nodes: scion, weight: 0 }, &old);
@@ -116,7 +117,8 @@ impl Editor {
 
     fn rearrange(&mut self, list: usize, pool: &Pool) -> Option<()> {
         let starts = boundaries(&self.case, list);
-        let (end, run) = (self.case.end(list), run(&mut self.rng, &starts));
+        let end = self.case.end(list);
+        let run = run(&mut self.rng, &starts);
         let to = if self.rng.below(3) == 0 { end } else { starts[self.rng.below(starts.len())] };
         match self.rng.below(11) {
             0..3 => {
@@ -159,10 +161,10 @@ impl Editor {
         pool: &Pool,
     ) -> Option<()> {
         let donor = pool.donor(&mut self.rng);
-        let (other, end) =
-            (like(&mut self.rng, donor, self.case.subtree(list))?, self.case.end(list));
-        let (all, some) =
-            (&donor.subtree(other)[1..], self::run(&mut self.rng, &boundaries(donor, other)));
+        let other = like(&mut self.rng, donor, self.case.subtree(list))?;
+        let end = self.case.end(list);
+        let all = &donor.subtree(other)[1..];
+        let some = self::run(&mut self.rng, &boundaries(donor, other));
         match self.rng.below(6) {
             0 => self.splice(list, to..end, &donor[some.start..donor.end(other)]),
             1 => self.splice(list, to..to, all),
@@ -183,7 +185,8 @@ impl Editor {
     /// Adds so many elements to a list, at its end or within it, or takes them away.
     pub fn resize(&mut self, list: usize, by: i128) -> Option<()> {
         let starts = boundaries(&self.case, list);
-        let (len, count) = (starts.len() - 1, usize::try_from(by.unsigned_abs()).ok()?);
+        let len = starts.len() - 1;
+        let count = usize::try_from(by.unsigned_abs()).ok()?;
         let last = if by < 0 { len.checked_sub(count)? } else { len };
         let nth = if self.rng.below(2) == 0 { last } else { self.rng.below(last + 1) };
         if by < 0 {
@@ -253,7 +256,8 @@ impl Editor {
 fn like(rng: &mut Rng, case: &Recording, model: &[Node]) -> Option<usize> {
     let start = rng.below(case.len());
     (start..case.len()).chain(0..start).find(|&at| {
-        let (node, is_pick) = (&case[at], model[0].kind() == Kind::Pick);
+        let node = &case[at];
+        let is_pick = model[0].kind() == Kind::Pick;
         let are_both_filled = node.descendants > 0 && model.len() > 1;
         node.domain == model[0].domain
             && (is_pick || !are_both_filled || case[at + 1].domain == model[1].domain)

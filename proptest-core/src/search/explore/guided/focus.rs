@@ -54,8 +54,8 @@ pub(super) enum Edit {
 impl Focus {
     pub fn new(pool: &Pool, rng: &mut Rng) -> Self {
         let feature = pool.choose(rng);
-        let (sort, case) =
-            (pool.features[feature].sort, pool.features[feature].holder.case.clone());
+        let sort = pool.features[feature].sort;
+        let case = pool.features[feature].holder.case.clone();
         Self { feature, sort, case, trace: Trace::default(), stage: Stage::Cutting, work: 0 }
     }
 
@@ -105,7 +105,8 @@ impl Focus {
         pool: &Pool,
         sites: &mut Sites,
     ) -> Option<Edit> {
-        let (trace, holder) = (&mut feedback.trace, &pool.features[self.feature].holder.case);
+        let trace = &mut feedback.trace;
+        let holder = &pool.features[self.feature].holder.case;
         let repairs = match edit {
             Edit::Cut | Edit::Look => MOST_REPAIRS,
             Edit::Change(guess) => {

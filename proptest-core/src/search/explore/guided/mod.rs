@@ -125,7 +125,8 @@ impl Guided {
 
     fn replay(&mut self, nodes: Vec<Node>, depth: Depth) -> Request {
         // The first cases of a run are small, and so will be what fills the holes.
-        let (run, index) = (self.editor.rng.bits(), self.editor.rng.below(16) as u64);
+        let run = self.editor.rng.bits();
+        let index = self.editor.rng.below(16) as u64;
         let input = Input {
             guide: Guide::Tree(nodes),
             seed: CaseSeed { run, index, size: 10, pace: self.pace },
@@ -164,7 +165,8 @@ impl Explorer for Guided {
                 self.credit += work as i64 * self.random_share;
                 self.pool.offer(execution, work);
                 let has_feature = focus.charge(&mut self.pool, work);
-                let (editor, sites) = (&mut self.editor, &mut self.sites);
+                let editor = &mut self.editor;
+                let sites = &mut self.sites;
                 let repair = focus.learn(edit, execution, has_feature, editor, &self.pool, sites);
                 self.sequel = repair.map(|repair| self.edited(repair, Depth::Operands));
             }

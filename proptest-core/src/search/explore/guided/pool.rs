@@ -111,8 +111,8 @@ fn each_feature(
     for numbers @ &Numbers { site, seen, other, .. } in &feedback.trace.numbers {
         // The compiler turns `a && b` into one branch, so `b` is pursued apart where `a` has been met.
         let is_after_a_hit = mem::replace(&mut is_hit, seen == other);
-        let (key, sort) =
-            (usize::from(site) * 6 + 3 * usize::from(is_after_a_hit), Sort::Miss(site));
+        let key = usize::from(site) * 6 + 3 * usize::from(is_after_a_hit);
+        let sort = Sort::Miss(site);
         visit(key, sort, numbers.gap().unsigned_abs() as u64);
         visit(key + 1, sort, (seen ^ other).count_ones().into());
         // A sum or a product can be met from its lowest bit up, as no bit of it depends on a higher one.

@@ -37,7 +37,8 @@ impl Sites {
         trace: &Trace,
         aim: Sort,
     ) -> Option<Option<Guess>> {
-        let (Trace { numbers, texts, .. }, rng) = (trace, &mut editor.rng);
+        let Trace { numbers, texts, .. } = trace;
+        let rng = &mut editor.rng;
         if !texts.is_empty() && (numbers.is_empty() || rng.below(3) == 0) {
             let texts = self.least_tried(texts, |it| it.site, rng)?;
             return editor.solve_texts(texts).map(|()| None);

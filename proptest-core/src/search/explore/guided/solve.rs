@@ -119,7 +119,8 @@ impl Editor {
     /// Writes a constant of the source into a text, or into some bytes of a wide number. Comparisons of
     /// 128 bits are not reported, nor is a search within a text.
     pub fn quote(&mut self, at: usize) -> Option<()> {
-        let (node, Dictionary { integers, texts, bytes, .. }) = (self.case[at], self.dictionary);
+        let node = self.case[at];
+        let Dictionary { integers, texts, bytes, .. } = self.dictionary;
         if is_symbol(&node) {
             let all = if node.kind() == Kind::Char { texts } else { bytes };
             let text = all.get(self.rng.below(all.len().max(1)))?;
@@ -159,7 +160,8 @@ impl Editor {
 
     /// Puts `symbols` in the place of up to `len` others from `at` on. Only in a list may they be more or fewer.
     fn write(&mut self, at: usize, len: usize, symbols: &[u32]) -> Option<()> {
-        let (parent, model) = (self.case.parent(at)?, self.case[at]);
+        let parent = self.case.parent(at)?;
+        let model = self.case[at];
         let node = |model: &Node, symbol: u32| {
             let is_negative = model.domain.min < 0 && !model.domain.contains(symbol.into());
             Node::new(model.domain, if is_negative { (symbol as i8).into() } else { symbol.into() })
@@ -186,7 +188,8 @@ fn is_symbol(node: &Node) -> bool {
 
 /// The value at which a node would give the other operand, if it looks like the source of the one that was seen.
 fn value_for(node: &Node, numbers @ Numbers { seen, other, .. }: Numbers) -> Option<i128> {
-    let (domain, mask) = (node.domain, numbers.mask());
+    let domain = node.domain;
+    let mask = numbers.mask();
     let old =
         if let Kind::Float(it) = domain.kind { it.value(node.value) as i128 } else { node.value };
     if old as u64 & mask != seen || node.is_group() {

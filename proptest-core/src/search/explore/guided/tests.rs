@@ -158,7 +158,8 @@ fn no_operand_takes_a_value_out_of_its_domain() {
     let report = search(&mut guided(1, Vec::new()), 20_000, || {
         let len = draw(2..6usize);
         let odd = (10..2000u32).prop_filter("even", |n| n % 2 == 1);
-        let (numbers, text) = (draw(vec(odd, len)), draw(vec('a'..='f', 1..=3)));
+        let numbers = draw(vec(odd, len));
+        let text = draw(vec('a'..='f', 1..=3));
         let text = String::from_iter(text);
         let outside = [(1, 0), (2, 500), (3, 2001), (4, u32::MAX)];
         let is_outside = |&n: &u32| outside.iter().any(|&(site, it)| is(site, n, it));
@@ -209,9 +210,11 @@ fn edits_keep_a_tree_whole() {
         true
     };
     search(&mut guided, 256, shapes).assert_passed();
-    let (pool, cases) = (&guided.pool, guided.cases().unwrap());
+    let pool = &guided.pool;
+    let cases = guided.cases().unwrap();
     let report = Runner::new().seed(1).cases(2000).check((0..cases.len(), any()), |(nth, seed)| {
-        let (case, rng) = ((*cases[nth]).clone(), Rng::new(seed, 0));
+        let case = (*cases[nth]).clone();
+        let rng = Rng::new(seed, 0);
         let mut editor = Editor::new(rng, guided.editor.dictionary);
         editor.open(&case);
         editor.vary(pool);
