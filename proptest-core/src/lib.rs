@@ -35,40 +35,35 @@
 #[macro_use]
 mod macros;
 
-mod arbitrary;
 pub mod bridges;
-mod case;
-mod catalog;
+mod choice;
 pub mod concurrent;
-mod execute;
+mod engine;
+mod entry;
 pub mod ext;
-mod harness;
+mod generate;
 pub mod laws;
 mod panics;
-mod random;
-mod recording;
+mod regressions;
 mod report;
-mod saved;
-mod search;
 mod shrink;
 mod source;
 pub mod stateful;
 pub mod strategy;
-mod triage;
 
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
 
-pub use arbitrary::{Any, Arbitrary, Fun, any};
-pub use case::Outcome;
-pub use case::body::draw;
-pub use catalog::{collection, option, result, sample, string};
-pub use harness::fuzz::fuzz;
-pub use harness::runner::Runner;
+pub use engine::case::Outcome;
+pub use engine::case::body::draw;
+pub use entry::fuzz::fuzz;
+pub use entry::runner::Runner;
 pub use proptest_macros::{Arbitrary, property, state_machine};
 pub use report::{Binding, Class, Failure, FailureKind, Report};
 pub use source::{Reject, Source};
+pub use strategy::arbitrary::{Any, Arbitrary, Fun, any};
+pub use strategy::catalog::{collection, option, result, sample, string};
 pub use strategy::{BoxedStrategy, Just, ShrinkTree, Strategy, from_fn, recursive, select, sized};
 
 /// What most test files need: `use proptest_core::prelude::*;`.

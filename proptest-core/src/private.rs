@@ -4,19 +4,19 @@ use std::any::type_name;
 use std::borrow::Cow;
 use std::panic::Location;
 
-use crate::arbitrary::{Arbitrary, any};
 use crate::source::{Reject, Source, Spot};
 use crate::strategy::Strategy;
+use crate::strategy::arbitrary::{Arbitrary, any};
 
-pub use crate::case::body::{
+pub use crate::engine::case::body::{
     Call, assume, bind, bind_any, enter, enter_async, given, judge, note, opened,
 };
-pub use crate::case::marks::{classify, collect, cover};
-pub use crate::case::target::{Score, target};
-pub use crate::harness::duration::duration;
-pub use crate::harness::property::{Expectation, Property};
-pub use crate::harness::site::Site;
-pub use crate::random::{Literal, Odds};
+pub use crate::engine::case::marks::{classify, collect, cover};
+pub use crate::engine::case::target::{Score, target};
+pub use crate::entry::duration::duration;
+pub use crate::entry::property::{Expectation, Property};
+pub use crate::entry::site::Site;
+pub use crate::generate::{Literal, Odds};
 pub use crate::report::Cover;
 pub use crate::stateful::table::{Machine, Rule, Work};
 pub use crate::stateful::trace::{Trace, argument, argument_any};

@@ -6,10 +6,10 @@ use std::marker::PhantomData;
 
 use ::arbitrary::{Arbitrary, Unstructured};
 
-use crate::arbitrary::any;
-use crate::catalog::collection::vec;
 use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
+use crate::strategy::arbitrary::any;
+use crate::strategy::catalog::collection::vec;
 
 /// Values of a type that implements `arbitrary::Arbitrary`. Needs the feature `arbitrary`.
 ///

@@ -1,8 +1,8 @@
 //! Generators for `rand`, whose every word is a choice.
 
-use crate::arbitrary::Arbitrary;
-use crate::case::body::running;
+use crate::engine::case::body::running;
 use crate::source::{Reject, Source};
+use crate::strategy::arbitrary::Arbitrary;
 
 /// A generator for code that takes one of `rand`. Its words are choices of the running case, so they
 /// replay, and shrink towards 0. They are not shown in the report.

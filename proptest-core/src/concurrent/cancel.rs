@@ -4,8 +4,8 @@ use std::fmt;
 use std::future::{IntoFuture, poll_fn};
 use std::task::Poll;
 
-use crate::case::Name;
-use crate::case::body::running;
+use crate::engine::case::Name;
+use crate::engine::case::body::running;
 use crate::source::Cancel;
 use crate::strategy::from_fn;
 

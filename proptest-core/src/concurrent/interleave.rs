@@ -8,7 +8,7 @@ use std::task::{Context, Poll, Wake, Waker};
 
 use super::scheduler::{Point, Scheduler};
 use super::story::{Cast, Stop};
-use crate::case::body::running;
+use crate::engine::case::body::running;
 use sealed::{Slot, Slots};
 
 /// Runs `futures` to their ends, polling those that are woken in an order that is drawn for the running

@@ -62,8 +62,8 @@ mod threads;
 use std::panic::Location;
 use std::time::{Duration, Instant};
 
-use crate::case::body::{begin_race, fail_at, mark_threads};
-use crate::case::marks::Threads;
+use crate::engine::case::body::{begin_race, fail_at, mark_threads};
+use crate::engine::case::marks::Threads;
 pub use cancel::cancellable;
 pub use interleave::{Futures, interleave};
 pub use model::{FollowUps, Model};

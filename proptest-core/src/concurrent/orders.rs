@@ -8,7 +8,7 @@ use std::panic::Location;
 
 use super::Model;
 use super::history::History;
-use crate::case::body::{fail_at, reject};
+use crate::engine::case::body::{fail_at, reject};
 use crate::source::Reject;
 
 const MOST_POINTS: usize = 100_000;

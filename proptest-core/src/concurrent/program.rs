@@ -2,8 +2,8 @@
 
 use super::history::THREADS;
 use super::{Model, orders};
-use crate::case::body::{Call, bind, enter, reject};
-use crate::recording::Lengths;
+use crate::choice::Lengths;
+use crate::engine::case::body::{Call, bind, enter, reject};
 use crate::source::{Cause, Reject, Source};
 use crate::strategy::from_fn;
 

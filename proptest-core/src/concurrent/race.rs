@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::history::{Event, History};
 use super::program::Program;
+use crate::choice::absorb;
 use crate::panics;
-use crate::recording::absorb;
 
 /// How long a thread spins for the others, which may have no core to run on.
 const WAIT: Duration = Duration::from_micros(300);

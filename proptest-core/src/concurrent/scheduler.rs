@@ -9,11 +9,11 @@ use std::panic::Location;
 use std::{fmt, mem};
 
 use super::story::{Cast, Stop, Story};
-use crate::case::body::running;
-use crate::case::{Case, Name};
+use crate::choice::schedule::Switch;
+use crate::engine::case::body::running;
+use crate::engine::case::{Case, Name};
+use crate::generate::Pace;
 use crate::panics::Panic;
-use crate::random::Pace;
-use crate::recording::schedule::Switch;
 use crate::report::Manner;
 use crate::source::{Obstacle, Turns};
 use crate::strategy::from_fn;

@@ -2,7 +2,7 @@
 
 use std::backtrace::Backtrace;
 
-use crate::case::Case;
+use crate::engine::case::Case;
 use crate::report::Count;
 
 /// A story of more turns shows only those around its preemptions and at its end.

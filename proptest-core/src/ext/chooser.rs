@@ -7,12 +7,12 @@ use std::mem;
 use std::ops::RangeInclusive;
 use std::panic::Location;
 
-use crate::catalog::collection::SizeRange;
-use crate::harness::runner::fresh_seed;
-use crate::random::{Odds, Rng};
+use crate::entry::runner::fresh_seed;
+use crate::generate::{Odds, Rng};
 use crate::report::Failure;
 use crate::source::{Guide, Holder, Keep, Reject, Source};
 use crate::strategy::Strategy;
+use crate::strategy::catalog::collection::SizeRange;
 
 /// After so many choices, alternatives get their written odds. A recursive generator may count on
 /// those to end, and the style of a case may keep to one alternative.

@@ -21,7 +21,7 @@ mod traits;
 use std::fmt::Debug;
 use std::panic::Location;
 
-use crate::case::body::fail_at;
+use crate::engine::case::body::fail_at;
 pub use algebra::{associative, commutative, distributive, identity, inverse};
 pub use functions::{equivalent, idempotent, metamorphic, round_trip};
 pub use traits::{consistent_eq, consistent_hash, consistent_ord};

@@ -9,8 +9,8 @@ use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 
 use super::Law;
-use crate::catalog::collection::vec;
 use crate::strategy::Strategy;
+use crate::strategy::catalog::collection::vec;
 
 /// `==` is reflexive, symmetric and transitive, and `!=` is its opposite.
 #[track_caller]

@@ -62,6 +62,6 @@ pub(super) fn frames() -> Option<String> {
     let below = lines[hook.map_or(0, |at| at + 1)..].iter().copied();
     let frames = below
         .skip_while(|line| line.trim_start().starts_with("at "))
-        .take_while(|line| !line.contains("proptest_core::execute::in_process"));
+        .take_while(|line| !line.contains("proptest_core::engine::execute::in_process"));
     Some(frames.collect::<Vec<_>>().join("\n"))
 }

@@ -1,8 +1,8 @@
 //! Why a run did not pass.
 
 use super::{Binding, Counts};
+use crate::choice::Recording;
 use crate::panics::{Panic, Place};
-use crate::recording::Recording;
 
 /// The ways in which a run can fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

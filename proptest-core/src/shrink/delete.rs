@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::layout::Layout;
 use super::{Answer, Goal, Shrinker};
-use crate::recording::Kind;
-use crate::recording::draft::{Draft, is_integer, is_number};
+use crate::choice::Kind;
+use crate::choice::draft::{Draft, is_integer, is_number};
 
 /// The longest sequence for which passes that try every element in several ways are worth it.
 const SHORT: usize = 64;

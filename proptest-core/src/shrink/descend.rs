@@ -1,8 +1,8 @@
 //! Searches for the least value of a choice that still fails.
 
 use super::{Answer, Goal, Shrinker};
-use crate::recording::draft::Draft;
-use crate::recording::{Node, Recording};
+use crate::choice::draft::Draft;
+use crate::choice::{Node, Recording};
 
 /// How many neighbours a search tries in place of a value that was rejected.
 const DETOUR: u128 = 12;

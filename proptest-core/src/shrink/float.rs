@@ -2,7 +2,7 @@
 
 use super::descend::{Target, descend};
 use super::{Answer, Shrinker};
-use crate::recording::float::{Precision, fraction_digits, halved, snap};
+use crate::choice::float::{Precision, fraction_digits, halved, snap};
 
 pub(super) fn lower(shrinker: &mut Shrinker<'_>, target: &Target<'_>, precision: Precision) {
     let node = target.node();

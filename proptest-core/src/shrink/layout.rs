@@ -4,8 +4,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::recording::draft::{Draft, boundaries, is_integer};
-use crate::recording::{Kind, Node, Recording};
+use crate::choice::draft::{Draft, boundaries, is_integer};
+use crate::choice::{Kind, Node, Recording};
 
 /// How many nodes after a count its elements may start.
 const REACH: usize = 64;

@@ -2,8 +2,8 @@
 //! the source. No span shows their structure, so these passes guess at it.
 
 use super::Shrinker;
-use crate::recording::draft::{Draft, boundaries};
-use crate::recording::{Kind, Node, Recording};
+use crate::choice::draft::{Draft, boundaries};
+use crate::choice::{Kind, Node, Recording};
 
 /// The most draws for which passes that try each in several ways are worth it.
 const SHORT: usize = 64;

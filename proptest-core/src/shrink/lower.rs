@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::descend::{Target, descend};
 use super::{Answer, Shrinker, float};
-use crate::recording::draft::{are_comparable, is_number};
-use crate::recording::{Kind, Node, Recording};
+use crate::choice::draft::{are_comparable, is_number};
+use crate::choice::{Kind, Node, Recording};
 
 /// Up to this many earlier alternatives are all tried, since their order means little.
 const FEW_ALTERNATIVES: i128 = 12;

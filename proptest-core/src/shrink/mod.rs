@@ -19,8 +19,8 @@ mod twins;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::recording::draft::Draft;
-use crate::recording::{Node, Recording, fingerprint};
+use crate::choice::draft::Draft;
+use crate::choice::{Node, Recording, fingerprint};
 
 /// How many candidates are tried by default.
 pub(crate) const BUDGET: u64 = 100_000;

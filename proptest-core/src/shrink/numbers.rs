@@ -3,8 +3,8 @@
 use super::descend::descend;
 use super::lower::Ray;
 use super::{Answer, Goal, Shrinker};
-use crate::recording::draft::{Draft, are_comparable, boundaries, is_number, partners};
-use crate::recording::{Kind, Node, Recording};
+use crate::choice::draft::{Draft, are_comparable, boundaries, is_number, partners};
+use crate::choice::{Kind, Node, Recording};
 
 /// How many of the following numbers each is paired with.
 const PARTNERS: usize = 6;

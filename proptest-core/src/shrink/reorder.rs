@@ -1,8 +1,8 @@
 //! Rearranges what is there, so that the simpler parts come first.
 
 use super::Shrinker;
-use crate::recording::draft::{Draft, are_alike, are_comparable, boundaries, is_number};
-use crate::recording::{Kind, Node, Recording};
+use crate::choice::draft::{Draft, are_alike, are_comparable, boundaries, is_number};
+use crate::choice::{Kind, Node, Recording};
 
 /// How many later spans each is paired with.
 const PARTNERS: usize = 10;

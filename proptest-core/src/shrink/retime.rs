@@ -3,9 +3,9 @@
 use std::iter::successors;
 
 use super::Shrinker;
-use crate::recording::draft::{Draft, is_integer};
-use crate::recording::schedule::switch_lists;
-use crate::recording::{Kind, Recording};
+use crate::choice::draft::{Draft, is_integer};
+use crate::choice::schedule::switch_lists;
+use crate::choice::{Kind, Recording};
 
 /// How many steps one element or one round of a loop may take.
 const MOST_STEPS: i128 = 12;

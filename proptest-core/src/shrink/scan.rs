@@ -4,8 +4,8 @@
 use super::descend::{Target, bisect};
 use super::lower::{Ray, equal_places};
 use super::{Answer, Shrinker, cost};
-use crate::recording::Kind;
-use crate::recording::draft::is_integer;
+use crate::choice::Kind;
+use crate::choice::draft::is_integer;
 
 /// How many values are scanned in all. The numbers that are far from simplest share them.
 const VALUES: usize = 640;

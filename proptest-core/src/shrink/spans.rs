@@ -3,8 +3,8 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::{Shrinker, cost};
-use crate::recording::draft::{Draft, are_alike, boundaries};
-use crate::recording::{Domain, Kind, Node, Recording};
+use crate::choice::draft::{Draft, are_alike, boundaries};
+use crate::choice::{Domain, Kind, Node, Recording};
 
 /// How many descendants or alternatives are tried for one span.
 const MOST: usize = 24;

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::prelude::*;
-use crate::saved::Choices;
+use crate::regressions::Choices;
 use crate::source::{Guide, Keep};
 
 /// Where `pass` alone takes the case `start`, which is written as in a saved failure.

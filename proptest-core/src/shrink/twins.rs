@@ -1,8 +1,8 @@
 //! Simplifies equal spans together, for failures that need them to stay equal: a name and its use.
 
 use super::Shrinker;
-use crate::recording::draft::Draft;
-use crate::recording::{Kind, Node};
+use crate::choice::draft::Draft;
+use crate::choice::{Kind, Node};
 
 /// The most nodes of a recording that is searched for twins.
 const MOST: usize = 500;

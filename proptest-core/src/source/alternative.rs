@@ -1,8 +1,8 @@
 //! The choice of one alternative among several.
 
 use super::{Holder, Reject, Source};
-use crate::random::Odds;
-use crate::recording::{Domain, Kind, Node};
+use crate::choice::{Domain, Kind, Node};
+use crate::generate::Odds;
 
 impl Source {
     /// Runs `arm` on the index of an alternative. Where that would make a recursive value endless,

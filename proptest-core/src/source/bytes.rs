@@ -6,8 +6,8 @@
 
 use std::ops::Range;
 
-use crate::recording::float::Precision;
-use crate::recording::{Domain, Kind};
+use crate::choice::float::Precision;
+use crate::choice::{Domain, Kind};
 
 /// A byte of a length from this one up has another byte to follow.
 const LONG: u128 = 0xE0;

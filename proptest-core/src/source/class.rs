@@ -4,8 +4,8 @@
 //! would move.
 
 use super::Source;
-use crate::random::Dice;
-use crate::recording::{Domain, Kind, alphabet};
+use crate::choice::{Domain, Kind, alphabet};
+use crate::generate::Dice;
 
 /// A set of code points that is not empty.
 pub(crate) struct Class {

@@ -2,7 +2,7 @@
 
 use super::bytes::Bytes;
 use super::input::Guide;
-use crate::recording::{Domain, Script};
+use crate::choice::{Domain, Script};
 
 pub(super) enum Feed {
     Random,

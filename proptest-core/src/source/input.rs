@@ -1,7 +1,7 @@
 //! What a case is to be made from, and how much of it is kept.
 
-use crate::random::CaseSeed;
-use crate::recording::Node;
+use crate::choice::Node;
+use crate::generate::CaseSeed;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Input {

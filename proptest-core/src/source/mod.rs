@@ -22,8 +22,8 @@ mod walk;
 
 use std::{fmt, mem};
 
-use crate::random::{CaseSeed, Dice, Dictionary, Literal, Random};
-use crate::recording::{Domain, Log, Node, Recorder, Recording, STRETCH};
+use crate::choice::{Domain, Log, Node, Recorder, Recording, STRETCH};
+use crate::generate::{CaseSeed, Dice, Dictionary, Literal, Random};
 #[cfg(feature = "regex")]
 pub(crate) use class::Class;
 use dead_ends::DeadEnds;

@@ -3,8 +3,8 @@
 //! They are made before anything runs, except in an enumeration. That cannot know the forks until it meets them.
 
 use super::{End, Obstacle, Source};
-use crate::recording::schedule::{FIRST, STEPS, SWITCHES, Schedule, Switch, TASKS};
-use crate::recording::{Domain, Kind, Lengths};
+use crate::choice::schedule::{FIRST, STEPS, SWITCHES, Schedule, Switch, TASKS};
+use crate::choice::{Domain, Kind, Lengths};
 
 pub(crate) enum Turns {
     Listed(Schedule),

@@ -1,6 +1,6 @@
 //! The short cases that have passed, so that they need not run again. A long one seldom repeats.
 
-use crate::recording::{Log, scramble};
+use crate::choice::{Log, scramble};
 
 const LONGEST: usize = 24;
 /// How many hashes are kept, at first and at most. A new one takes the place of any in its way.

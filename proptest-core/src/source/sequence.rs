@@ -3,8 +3,8 @@
 use super::feed::Fallback;
 use super::refusal::ATTEMPTS;
 use super::{Checkpoint, Holder, Obstacle, Reject, Source};
-use crate::random::{Random, Room};
-use crate::recording::{Domain, Lengths};
+use crate::choice::{Domain, Lengths};
+use crate::generate::{Random, Room};
 
 /// How often a set that is large enough draws again after a duplicate, before it stays smaller.
 const SPARE_ATTEMPTS: usize = 8;

@@ -5,8 +5,8 @@
 
 use super::sequence::Filling;
 use super::{Checkpoint, Group, Source};
-use crate::random::Habit;
-use crate::recording::{Domain, Kind, Lengths};
+use crate::choice::{Domain, Kind, Lengths};
+use crate::generate::Habit;
 
 pub(crate) struct Steps {
     filling: Filling,

@@ -1,8 +1,8 @@
 //! What only the strategies of other libraries need of a source.
 
 use super::Source;
-use crate::random::{CaseSeed, MAX_SIZE, Rng};
-use crate::recording::{Domain, Kind};
+use crate::choice::{Domain, Kind};
+use crate::generate::{CaseSeed, MAX_SIZE, Rng};
 
 impl Source {
     /// One that gives even odds from the bits of `rng`.

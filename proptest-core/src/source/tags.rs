@@ -4,8 +4,8 @@
 //! A log is never edited, and holds only the place among the values at hand, which can be enumerated.
 
 use super::Source;
-use crate::random::Random;
-use crate::recording::{Domain, Kind, Log, Node};
+use crate::choice::{Domain, Kind, Log, Node};
+use crate::generate::Random;
 
 const TAGS: Domain = Domain::up_to(Kind::Unsigned, u32::MAX as usize);
 

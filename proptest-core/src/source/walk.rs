@@ -1,7 +1,7 @@
 //! One path through the tree of all choices, and the forks on it, from which the tree is enumerated.
 
 use super::input::Reach;
-use crate::recording::{Domain, Kind};
+use crate::choice::{Domain, Kind};
 
 /// The choices of a walk, up to where it ended.
 #[derive(Clone, Debug, Default)]

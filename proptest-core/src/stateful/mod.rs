@@ -43,7 +43,7 @@ use std::any::type_name;
 use std::pin::pin;
 use std::task::{Context, Waker};
 
-use crate::case::body::running;
+use crate::engine::case::body::running;
 pub use bundle::Bundle;
 use table::Machine;
 use trace::Trace;

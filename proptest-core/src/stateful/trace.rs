@@ -9,11 +9,11 @@ use std::rc::Rc;
 use std::task::Poll;
 
 use super::bundle::{Bundle, Gift, Handle};
-use crate::arbitrary::{Arbitrary, any};
-use crate::case::body::running;
-use crate::case::{Case, Name, Outcome};
+use crate::engine::case::body::running;
+use crate::engine::case::{Case, Name, Outcome};
 use crate::report::{RuleCount, Rules};
 use crate::source::{Cause, Reject, Steps};
+use crate::strategy::arbitrary::{Arbitrary, any};
 use crate::strategy::{Strategy, from_fn};
 
 /// One run of a machine. A rule draws its arguments from it, and says when it is called.

@@ -5,7 +5,7 @@ use std::panic::Location;
 use std::rc::Rc;
 
 use super::Strategy;
-use crate::random::Odds;
+use crate::generate::Odds;
 use crate::source::{Reject, Source, Spot};
 
 /// One of `values`, which may be a `Vec`, an array or a slice. Earlier ones are simpler.

@@ -3,8 +3,8 @@
 use std::fmt::Debug;
 
 use super::Strategy;
-use crate::random::MAX_SIZE;
-use crate::recording::{Domain, Kind};
+use crate::choice::{Domain, Kind};
+use crate::generate::MAX_SIZE;
 use crate::source::{Reject, Source};
 
 /// Always this value.

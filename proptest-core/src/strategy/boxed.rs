@@ -7,7 +7,7 @@ use std::ptr;
 use std::rc::{Rc, Weak};
 
 use super::{Strategy, from_fn};
-use crate::random::Odds;
+use crate::generate::Odds;
 use crate::source::{Reject, Source, Spot};
 
 /// Any strategy for `T`; see [`Strategy::boxed`]. Cloning it is cheap.

@@ -3,8 +3,10 @@
 
 mod adapter;
 pub(crate) mod alternative;
+pub(crate) mod arbitrary;
 mod basic;
 mod boxed;
+pub(crate) mod catalog;
 mod range;
 mod samples;
 mod tree;

@@ -4,8 +4,8 @@ use std::fmt::Debug;
 use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 
 use super::Strategy;
-use crate::recording::float::Precision;
-use crate::recording::{Domain, Kind};
+use crate::choice::float::Precision;
+use crate::choice::{Domain, Kind};
 use crate::source::{Reject, Source};
 
 /// A type whose values are one choice. Ranges have one impl over this trait, not one for each type,

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 
 use super::Strategy;
-use crate::random::{CaseSeed, MAX_SIZE};
+use crate::generate::{CaseSeed, MAX_SIZE};
 use crate::source::Source;
 
 pub(super) fn print<T: Debug>(strategy: &dyn Strategy<Value = T>, count: usize) {

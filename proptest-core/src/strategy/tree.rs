@@ -5,9 +5,9 @@ use std::fmt::{self, Debug};
 use std::rc::Rc;
 
 use super::Strategy;
+use crate::choice::{Recording, fingerprint};
+use crate::generate::{CaseSeed, MAX_SIZE};
 use crate::panics;
-use crate::random::{CaseSeed, MAX_SIZE};
-use crate::recording::{Recording, fingerprint};
 use crate::shrink::{self, Candidate, Trial};
 use crate::source::{Cause, Guide, Input, Keep, Reject, Source};
 

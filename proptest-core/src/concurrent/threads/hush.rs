@@ -16,7 +16,7 @@ use tracing_core::span::{Attributes, Current, Id, Record};
 use tracing_core::{Event, LevelFilter, Metadata, Subscriber};
 
 use super::Ending;
-use crate::case::body::note;
+use crate::engine::case::body::note;
 use crate::panics::LISTENER;
 
 thread_local!(static PANIC: RefCell<Option<Unwinding>> = const { RefCell::new(None) });

@@ -17,14 +17,14 @@ use shuttle::{Config, FailurePersistence, MaxSteps};
 
 use super::scheduler::{MOST_STEPS, Point, Scheduler};
 use super::story::{Cast, Stop};
-use crate::arbitrary::any;
-use crate::case::body::{judge_at, mark_threads, running};
-use crate::case::marks::Threads;
-use crate::case::{Case, Name, Outcome};
+use crate::choice::absorb;
+use crate::engine::case::body::{judge_at, mark_threads, running};
+use crate::engine::case::marks::Threads;
+use crate::engine::case::{Case, Name, Outcome};
 use crate::panics::{self, Panic};
-use crate::recording::absorb;
 use crate::report::Manner;
 use crate::source::Reject;
+use crate::strategy::arbitrary::any;
 
 /// A task of ours that is always ready and never run. So we are asked about a deadlock, before shuttle prints one.
 const LOOKOUT: usize = 1;

@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Debug};
 
-use crate::case::body::{Call, bind, enter, reject};
 use crate::concurrent::Model;
 use crate::concurrent::history::THREADS;
 use crate::concurrent::program::{Length, Program, SUFFIX, check_sizes};
-use crate::random::Odds;
+use crate::engine::case::body::{Call, bind, enter, reject};
+use crate::generate::Odds;
 use crate::source::{Cause, Reject, Source};
 use crate::strategy::from_fn;
 

@@ -1,0 +1,157 @@
+//! Decides whether each class that `cover!` requires is as common as it asks.
+//!
+//! Among random cases that is a sequential test on the Chernoff bound: the chance that `n` cases show
+//! a share as far from the true one as `seen` is at most `exp(-n * divergence(seen, true))`. Each
+//! look gets half the risk of the one before, so that all of them add up to the stated one.
+
+use super::{Explorer, Next};
+use crate::engine::search::run::{Abort, Run};
+use crate::report::{Cover, Extent, Failure, FailureKind, Hits, Report};
+
+/// The chance that a class as common as required fails.
+const FALSE_ALARM: f64 = 1e-9;
+/// The chance that a class passes, though its share is below this part of the required one.
+const FALSE_PASS: f64 = 1e-6;
+const TOLERANCE: f64 = 0.9;
+
+#[derive(Debug, PartialEq)]
+enum Decision {
+    Met,
+    Unmet,
+    Open,
+}
+
+/// Assumed of one that no case has reached, and whose own is no literal.
+const UNKNOWN_PERCENT: f64 = 1.0;
+
+/// After an enumeration, which needs no more cases to tell.
+pub(in crate::engine::search) fn judge_exactly(report: &mut Report) -> Result<(), Abort> {
+    if report.extent != Extent::Part {
+        let cases = report.cases as f64;
+        return refuse(report, &|hits, required| 100.0 * hits.all as f64 / cases < required);
+    } else if report.classes.is_required || !report.classes.unreached.is_empty() {
+        report.warn("`cover!` is not judged in a shard of an enumeration".to_owned());
+    }
+    Ok(())
+}
+
+/// Samples on until it can tell. Sizes grow over each round of `cases`, so only whole rounds can show
+/// that a class is too rare.
+#[derive(Default)]
+pub(super) struct LikelyShares {
+    looks: i32,
+    /// The index of the case before which the next look comes.
+    goal: u64,
+}
+
+impl Explorer for LikelyShares {
+    fn next(&mut self, Run { plan, report, index, .. }: &mut Run) -> Result<Next, Abort> {
+        while *index >= self.goal {
+            self.looks += 1;
+            let trials = report.cases - report.classes.steered_cases;
+            let decide = |hits: Hits, required: f64| {
+                decision(hits.random, trials, required / 100.0, self.looks)
+            };
+            let is_met = |hits, required| decide(hits, required) == Decision::Met;
+            if report.extent != Extent::Sample
+                || refuse(report, &|hits, required| !is_met(hits, required)).is_ok()
+            {
+                return Ok(Next::Done);
+            } else if self.looks == 1 {
+                self.goal = index.next_multiple_of(plan.cases);
+            }
+            if *index >= self.goal {
+                refuse(report, &|hits, required| decide(hits, required) == Decision::Unmet)?;
+                self.goal = self.goal.saturating_mul(2);
+            }
+        }
+        Ok(Next::Random)
+    }
+}
+
+/// `is_unmet` is given the hits of a class, and the percentage that it needs.
+fn refuse(report: &Report, is_unmet: &dyn Fn(Hits, f64) -> bool) -> Result<(), Abort> {
+    let mut lines = String::new();
+    for class in report.classes() {
+        if let Some(required) = class.required().filter(|&it| is_unmet(class.hits(), it)) {
+            let label = class.label();
+            let seen = class.rounded_percent();
+            lines += &format!(
+                "`cover!` requires {required}% of the cases to be \"{label}\", and {seen}% were.\n"
+            );
+        }
+    }
+    for Cover { label, percent, .. } in &report.classes.unreached {
+        if is_unmet(Hits::default(), percent.unwrap_or(UNKNOWN_PERCENT)) {
+            let share = percent.map_or("a share".to_owned(), |percent| format!("{percent}%"));
+            lines += &format!(
+                "`cover!` requires {share} of the cases to be {label}, and 0% were: no valid case \
+                 reached it on its own thread.\n"
+            );
+        }
+    }
+    let advice = "Make the strategies give such cases more often, or see why the code never does.";
+    if lines.is_empty() {
+        Ok(())
+    } else {
+        Err(Failure::new(FailureKind::Uncovered, lines + advice))
+    }
+}
+
+/// `required` is a share of 1, and `look` counts from 1.
+fn decision(hits: u64, trials: u64, required: f64, look: i32) -> Decision {
+    let seen = hits as f64 / trials as f64;
+    let rules_out = |share: f64, risk: f64| {
+        trials as f64 * divergence(seen, share) > -(risk * 0.5f64.powi(look)).ln()
+    };
+    let tolerated = required * TOLERANCE;
+    if seen < required && rules_out(required, FALSE_ALARM) {
+        Decision::Unmet
+    } else if required == 0.0 || seen > tolerated && rules_out(tolerated, FALSE_PASS) {
+        Decision::Met
+    } else {
+        Decision::Open
+    }
+}
+
+/// The Kullback-Leibler divergence between two coins.
+fn divergence(seen: f64, share: f64) -> f64 {
+    let term = |seen: f64, share: f64| if seen == 0.0 { 0.0 } else { seen * (seen / share).ln() };
+    term(seen, share) + term(1.0 - seen, 1.0 - share)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The exact chance that a look at `trials` cases of a class with this `share` gives `wanted`.
+    fn chance(wanted: &Decision, share: f64, required: f64, trials: u64, look: i32) -> f64 {
+        let mut log_chance = trials as f64 * (1.0 - share).ln();
+        let chances = (0..=trials).map(|hits| {
+            let here = log_chance.exp();
+            log_chance += ((trials - hits) as f64 / (hits + 1) as f64 * share / (1.0 - share)).ln();
+            if decision(hits, trials, required, look) == *wanted { here } else { 0.0 }
+        });
+        chances.sum()
+    }
+
+    #[test]
+    fn the_risks_of_all_looks_stay_within_the_stated_ones() {
+        for required in [0.01, 0.1, 0.5, 0.99] {
+            let total = |wanted, share| -> f64 {
+                (1..=9).map(|look| chance(&wanted, share, required, 128 << look, look)).sum()
+            };
+            assert!(total(Decision::Unmet, required) < FALSE_ALARM);
+            assert!(total(Decision::Met, required * TOLERANCE) < FALSE_PASS);
+            assert!(total(Decision::Unmet, required / 2.0) > 0.999);
+        }
+    }
+
+    #[test]
+    fn the_extremes_are_decided_at_once() {
+        assert_eq!(decision(0, 0, 0.0, 1), Decision::Met);
+        assert_eq!(decision(0, 0, 0.5, 1), Decision::Open);
+        assert_eq!(decision(256, 256, 1.0, 1), Decision::Met);
+        assert_eq!(decision(255, 256, 1.0, 1), Decision::Unmet);
+    }
+}

@@ -1,0 +1,274 @@
+//! Random edits of a case that keep to its structure. They need not be valid: replay makes the best of them.
+
+use std::ops::Range;
+
+use super::pool::Pool;
+use crate::choice::draft::{are_comparable, boundaries};
+use crate::choice::{Kind, Node, Recording};
+use crate::engine::search::explore::vary::{moved, stride};
+use crate::generate::{Dictionary, Rng};
+
+/// A case of this many nodes grows no more.
+const MOST_NODES: usize = 10_000;
+/// One case in so many may far outgrow the one that it comes from. Long cases are slow, and seldom of use.
+const LEAPS: usize = 16;
+/// How many nodes are looked at for one of some sort.
+const LOOKS: usize = 12;
+/// How many values a new alternative gets at random. Any more are the simplest.
+const FIELDS: usize = 4;
+
+pub(super) struct Editor {
+    pub case: Recording,
+    pub rng: Rng,
+    pub dictionary: &'static Dictionary,
+    /// How many nodes the case may grow to.
+    room: usize,
+}
+
+impl Editor {
+    pub fn new(rng: Rng, dictionary: &'static Dictionary) -> Self {
+        Self { case: Recording::default(), rng, dictionary, room: 0 }
+    }
+
+    pub fn open(&mut self, case: &Recording) {
+        self.case.nodes.clone_from(&case.nodes);
+        let may_leap = self.rng.below(LEAPS) == 0;
+        self.room = if may_leap { MOST_NODES } else { MOST_NODES.min(2 * case.len() + 32) };
+    }
+
+    /// One edit or a few.
+    pub fn vary(&mut self, pool: &Pool) {
+        let mut edits = 1 << (self.rng.bits().trailing_zeros().min(3));
+        for _ in 0..4 * edits {
+            edits -= usize::from(self.edit(pool).is_some());
+            if edits == 0 {
+                break;
+            }
+        }
+    }
+
+    fn edit(&mut self, pool: &Pool) -> Option<()> {
+        let at = self.find(|node| !node.is_hole())?;
+        match (self.case[at].kind(), self.rng.below(10)) {
+            (Kind::Sequence, _) => self.rearrange(at, pool),
+            (_, 0..3) if self.list_around(at).is_some() => {
+                self.rearrange(self.list_around(at)?, pool)
+            }
+            (_, 3) => self.replace(at, &[Node::HOLE]),
+            (Kind::Pick, 4..7) => {
+                let count = self.case[at].domain.max as usize + 1;
+                let index = self.rng.below(count);
+                self.pick(at, index as i128)
+            }
+            (Kind::Pick | Kind::Group, _) => self.graft(at, pool),
+            (_, 4) => self.quote(at),
+            _ => self.renumber(at),
+        }
+    }
+
+    fn renumber(&mut self, at: usize) -> Option<()> {
+        let node = self.case[at];
+        let small = [1, -1][self.rng.below(2)] * (1 + self.rng.below(4).pow(2) as i128 / 2);
+        self.case.nodes[at].value = match self.rng.below(8) {
+            0 | 1 if node.kind() == Kind::Char => node.domain.fit(32 + self.rng.below(95) as i128),
+            0 => {
+                let bits = u128::from(self.rng.bits()) << 64 | u128::from(self.rng.bits());
+                let offset = node.domain.width().checked_add(1).map_or(bits, |it| bits % it);
+                node.domain.canonical(node.domain.min.wrapping_add(offset as i128))
+            }
+            1 => [node.domain.min, node.domain.max, node.domain.simplest()][self.rng.below(3)],
+            2 | 3 => moved(&node, small),
+            4 | 5 => {
+                let other = self.find(|other| are_comparable(&node, other))?;
+                let value = node.domain.fit(self.case[other].value);
+                moved(&Node { value, ..node }, small * self.rng.below(2) as i128)
+            }
+            6 if node.domain.width() > u16::MAX.into() => {
+                let bit = self.rng.below(node.domain.width().ilog2() as usize + 1);
+                node.domain.canonical(node.domain.fit(node.value ^ 1 << bit))
+            }
+            _ => moved(&node, stride(&mut self.rng, &node)?),
+        };
+        (self.case[at] != node).then_some(())
+    }
+
+    /// Takes another alternative, with the old one's values or with new ones.
+    pub fn pick(&mut self, at: usize, index: i128) -> Option<()> {
+        (self.case[at].value != index).then(|| self.case.nodes[at].value = index)?;
+        let end = self.case.end(at);
+        let start = if self.rng.below(3) == 0 { end } else { at + 1 };
+        self.splice(at, start..end, &[Node::HOLE; FIELDS])
+    }
+
+    /// Puts a like subtree in the place of one, from another case or from the case itself.
+    fn graft(&mut self, at: usize, pool: &Pool) -> Option<()> {
+        let donor = if self.rng.below(2) == 0 { pool.donor(&mut self.rng) } else { &self.case };
+        let from = like(&mut self.rng, donor, self.case.subtree(at))?;
+        let scion = donor.subtree(from).to_vec();
+        let old = self.case.subtree(at).to_vec();
+        self.replace(at, &scion)?;
+        // The old one may stay, as a part of the new.
+        let inner = like(&mut self.rng, &Recording { nodes: scion, weight: 0 }, &old);
+        if let Some(inner) = inner.filter(|&inner| inner > 0 && self.rng.below(3) == 0) {
+            self.replace(at + inner, &old);
+        }
+        Some(())
+    }
+
+    fn rearrange(&mut self, list: usize, pool: &Pool) -> Option<()> {
+        let starts = boundaries(&self.case, list);
+        let end = self.case.end(list);
+        let run = run(&mut self.rng, &starts);
+        let to = if self.rng.below(3) == 0 { end } else { starts[self.rng.below(starts.len())] };
+        match self.rng.below(11) {
+            0..3 => {
+                let count = 1 << self.rng.bits().trailing_zeros().min(4);
+                self.splice(list, to..to, &vec![Node::HOLE; count])
+            }
+            3 | 4 => {
+                let copies = 1 << (self.rng.bits().trailing_zeros() / 2).min(6);
+                let nodes =
+                    self.case[run.clone()].repeat(copies.min(MOST_NODES / run.len().max(1)));
+                let to = [to, run.end][self.rng.below(2)];
+                self.splice(list, to..to, &nodes)
+            }
+            5 => self.splice(list, run, &[]),
+            6 => {
+                let moved = self.case.nodes.get_mut(to.min(run.start)..to.max(run.end))?;
+                if to < run.start {
+                    moved.rotate_right(run.len())
+                } else {
+                    moved.rotate_left(run.len())
+                }
+                (!(run.start..=run.end).contains(&to)).then_some(())
+            }
+            // What is well formed often stays so inside itself.
+            7 => {
+                let all = self.case[list + 1..end].to_vec();
+                self.splice(list, to..to, &all)
+            }
+            _ => self.cross(list, &starts, run, to, pool),
+        }
+    }
+
+    /// Takes elements from a like list of another case, in the place of a `run` of our own, or to stand at `to`.
+    fn cross(
+        &mut self,
+        list: usize,
+        starts: &[usize],
+        run: Range<usize>,
+        to: usize,
+        pool: &Pool,
+    ) -> Option<()> {
+        let donor = pool.donor(&mut self.rng);
+        let other = like(&mut self.rng, donor, self.case.subtree(list))?;
+        let end = self.case.end(list);
+        let all = &donor.subtree(other)[1..];
+        let some = self::run(&mut self.rng, &boundaries(donor, other));
+        match self.rng.below(6) {
+            0 => self.splice(list, to..end, &donor[some.start..donor.end(other)]),
+            1 => self.splice(list, to..to, all),
+            2 => self.splice(list, run, &donor[some]),
+            3 => self.splice(list, to..to, &donor[some]),
+            // What each does after the start that they share.
+            _ => {
+                let shared =
+                    self.case[list + 1..end].iter().zip(all).take_while(|(a, b)| a == b).count();
+                let count = starts.partition_point(|&start| start <= list + 1 + shared) - 1;
+                let from = starts[count.saturating_sub(self.rng.below(3))];
+                let to = [from, end][self.rng.below(2)];
+                self.splice(list, to..to, &all[from - list - 1..])
+            }
+        }
+    }
+
+    /// Adds so many elements to a list, at its end or within it, or takes them away.
+    pub fn resize(&mut self, list: usize, by: i128) -> Option<()> {
+        let starts = boundaries(&self.case, list);
+        let len = starts.len() - 1;
+        let count = usize::try_from(by.unsigned_abs()).ok()?;
+        let last = if by < 0 { len.checked_sub(count)? } else { len };
+        let nth = if self.rng.below(2) == 0 { last } else { self.rng.below(last + 1) };
+        if by < 0 {
+            return self.splice(list, starts[nth]..starts[nth + count], &[]);
+        }
+        let is_copy = nth > 0 && self.rng.below(2) == 0;
+        let element =
+            if is_copy { &self.case[starts[nth - 1]..starts[nth]] } else { &[Node::HOLE] };
+        let nodes = (count < MOST_NODES / element.len()).then(|| element.repeat(count))?;
+        self.splice(list, starts[nth]..starts[nth], &nodes)
+    }
+
+    /// Takes a part away, and often a large one.
+    pub fn cut(&mut self) -> Option<()> {
+        let inner = self.find(|_| true)?;
+        let outer = std::iter::successors(Some(inner), |&at| self.case.parent(at));
+        let is_cut =
+            |&at: &usize| at > 0 && self.case[at].descendants > 0 && !self.case[at].is_group();
+        let spans = Vec::from_iter(outer.filter(is_cut));
+        let at = *spans.get(self.rng.below(spans.len().max(1)))?;
+        if self.case[at].kind() == Kind::Sequence {
+            let len = self.case[at].value;
+            let count = (len >> (1 + self.rng.bits().trailing_zeros())).max(1);
+            return self.resize(at, -count);
+        }
+        let part = Recording { nodes: self.case.subtree(at).to_vec(), weight: 0 };
+        match like(&mut self.rng, &part, &part).filter(|&inner| inner > 0 && self.rng.below(2) == 0)
+        {
+            Some(inner) => self.replace(at, part.subtree(inner)),
+            None => self.replace(at, &[Node::new(part[0].domain, 0)]),
+        }
+    }
+
+    /// Any node but the root.
+    pub fn find(&mut self, is_wanted: impl Fn(&Node) -> bool) -> Option<usize> {
+        let looks = (0..LOOKS).map(|_| 1 + self.rng.below(self.case.len() - 1));
+        looks.into_iter().find(|&at| self.case.get(at).is_some_and(&is_wanted))
+    }
+
+    fn list_around(&self, at: usize) -> Option<usize> {
+        (0..at).rev().find(|&it| self.case[it].kind() == Kind::Sequence && self.case.end(it) > at)
+    }
+
+    fn replace(&mut self, at: usize, nodes: &[Node]) -> Option<()> {
+        self.splice(self.case.parent(at)?, self.case.span(at), nodes)
+    }
+
+    /// Puts whole subtrees in the place of a `run` of the children of `parent`, which may be empty.
+    pub fn splice(&mut self, parent: usize, run: Range<usize>, nodes: &[Node]) -> Option<()> {
+        let grows = nodes.len() > run.len();
+        if run.is_empty() && !grows
+            || grows && self.case.len() + nodes.len() - run.len() > self.room
+        {
+            return None;
+        }
+        for (at, node) in self.case.nodes[..=parent].iter_mut().enumerate() {
+            if at + node.descendants >= parent {
+                node.descendants = node.descendants + nodes.len() - run.len();
+            }
+        }
+        self.case.nodes.splice(run, nodes.iter().copied());
+        Some(())
+    }
+}
+
+/// A node of `case` that looks as if the strategy of `model` could have made it.
+fn like(rng: &mut Rng, case: &Recording, model: &[Node]) -> Option<usize> {
+    let start = rng.below(case.len());
+    (start..case.len()).chain(0..start).find(|&at| {
+        let node = &case[at];
+        let is_pick = model[0].kind() == Kind::Pick;
+        let are_both_filled = node.descendants > 0 && model.len() > 1;
+        node.domain == model[0].domain
+            && (is_pick || !are_both_filled || case[at + 1].domain == model[1].domain)
+    })
+}
+
+/// Some elements in a row, and most often few. `starts` are the boundaries of all.
+fn run(rng: &mut Rng, starts: &[usize]) -> Range<usize> {
+    let len = starts.len() - 1;
+    let first = rng.below(len.max(1));
+    let most = 1 << rng.bits().trailing_zeros().min(8);
+    let count = if rng.below(4) == 0 { len } else { most };
+    starts[first]..starts[len.min(first + 1 + rng.below(count))]
+}

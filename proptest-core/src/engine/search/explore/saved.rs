@@ -1,0 +1,219 @@
+//! The failures that earlier runs saved. Each must still give the values that its comment names.
+
+use super::repair::Repair;
+use super::replay::{STALE, fits, replay};
+use super::{Explorer, Next};
+use crate::choice::Recording;
+use crate::engine::case::Verdict;
+use crate::engine::execute::{Execution, Purpose};
+use crate::engine::search::plan::Plan;
+use crate::engine::search::run::{Abort, Run};
+use crate::regressions::comment::{self, Comment, Likeness};
+use crate::regressions::{Case, Choices, Store};
+use crate::report::{Binding, Failure, Origin};
+
+/// How many edits of one case are tried on its arguments, and how many on its body.
+const MOST_PROBES: usize = 3000;
+const MOST_RUNS: usize = 300;
+
+pub(super) struct Saved {
+    /// Those that are still unread, and the cases of the open one. Both last first.
+    stores: Vec<Store>,
+    cases: Vec<Case>,
+    block: u64,
+    running: Option<Replay>,
+}
+
+/// One saved case on its way.
+struct Replay {
+    case: Case,
+    comment: Comment,
+    choices: Choices,
+    stage: Stage,
+    /// What its choices gave when they first ran.
+    first: Vec<Binding>,
+    mending: Option<Mending>,
+}
+
+struct Mending {
+    repair: Repair,
+    /// The one that is being tried, and how many have been.
+    edit: Recording,
+    tries: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// As it was saved, which is all that most need.
+    First,
+    /// Its arguments are mended, which needs no run of the body, and then what that draws.
+    Arguments,
+    Body,
+    /// Whatever it gives now is what runs.
+    Last,
+}
+
+impl Saved {
+    pub fn new(plan: &Plan) -> Self {
+        let stores = plan.other_stores.iter().chain(&plan.triage.store).cloned().collect();
+        Self { stores, cases: Vec::new(), block: 0, running: None }
+    }
+
+    fn open(&mut self, store: &Store, run: &mut Run) {
+        match store.load() {
+            Ok(contents) => {
+                for (place, problem) in contents.damage {
+                    run.report.warn(damaged(&place, problem));
+                }
+                (self.cases, self.block) = (contents.cases, store.block);
+                self.cases.reverse();
+            }
+            Err(problem) => {
+                let message = format!("its saved failures could not be replayed: {problem}");
+                run.report.warn(message.clone());
+                run.late_abort.get_or_insert(Failure::misuse(message));
+            }
+        }
+    }
+
+    fn begin(&mut self, case: Case, run: &mut Run) {
+        let comment = Comment::parse(&case.comment);
+        let is_own = case.block == self.block;
+        match Choices::parse(&case.choices) {
+            Ok(choices) if is_own || !comment.is_empty() => {
+                let stage = if is_own { Stage::First } else { Stage::Arguments };
+                self.running = Some(Replay {
+                    case,
+                    comment,
+                    choices,
+                    stage,
+                    first: Vec::new(),
+                    mending: None,
+                });
+            }
+            Err(problem) if is_own => run.report.warn(damaged(&case.place, &problem)),
+            _ => {}
+        }
+    }
+}
+
+impl Explorer for Saved {
+    fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
+        loop {
+            if let Some(Replay { case, choices, stage, mending, .. }) = &self.running {
+                let origin = Origin::Saved(case.place.clone());
+                let purpose = if *stage == Stage::Arguments {
+                    Purpose::Probe
+                } else {
+                    Purpose::Search(origin)
+                };
+                let edit = mending.as_ref().map(|it| Choices::of(&it.edit));
+                return Ok(replay(edit.as_ref().unwrap_or(choices), purpose));
+            } else if let Some(case) = self.cases.pop() {
+                self.begin(case, run);
+            } else if let Some(store) = self.stores.pop() {
+                self.open(&store, run);
+            } else {
+                return Ok(Next::Done);
+            }
+        }
+    }
+
+    fn learn(&mut self, execution: &mut Execution, run: &mut Run) -> Result<(), Abort> {
+        let Some(mut replay) = self.running.take() else { return Ok(()) };
+        let bindings = &execution.description.bindings;
+        let likeness = replay.comment.likeness(bindings);
+        let is_own = replay.case.block == self.block;
+        let has_drifted = execution.fault().is_none() && likeness.changed + likeness.missing > 0;
+        match replay.stage {
+            // Blocks are numbered as they run, so a case of another may be one of ours that has moved.
+            Stage::Arguments if !is_own => {
+                if likeness.changed > 0 || !replay.comment.has_names_of(bindings) {
+                    return Ok(());
+                }
+                run.report.adopted.push(replay.case.place.clone());
+                replay.stage = Stage::Last;
+            }
+            Stage::Arguments if replay.is_unsteady(bindings) => {
+                (replay.comment, replay.stage) = (Comment::parse(""), Stage::Last);
+            }
+            Stage::Arguments => {
+                let is_valid = !matches!(execution.verdict, Verdict::Rejected(_));
+                replay.mend(likeness, likeness.changed == 0 && is_valid);
+            }
+            Stage::First if has_drifted => {
+                (replay.first, replay.stage) = (bindings.clone(), Stage::Arguments);
+                execution.verdict = Verdict::Skipped;
+            }
+            Stage::Body if has_drifted => {
+                replay.mend(likeness, false);
+                execution.verdict = Verdict::Skipped;
+            }
+            Stage::First | Stage::Body | Stage::Last => {
+                if let Some(warning) = replay.staleness(execution, likeness).filter(|_| is_own) {
+                    run.report.warn(warning);
+                }
+                return Ok(());
+            }
+        }
+        self.running = Some(replay);
+        Ok(())
+    }
+}
+
+impl Replay {
+    /// Whether the same choices show other values each time, as those with a clock or a counter do.
+    fn is_unsteady(&self, again: &[Binding]) -> bool {
+        self.mending.is_none()
+            && Comment::parse(&comment::describe(&self.first)).likeness(again).changed > 0
+    }
+
+    /// Takes what came of the choices, and picks the next edit or else the next stage.
+    fn mend(&mut self, likeness: Likeness, is_mended: bool) {
+        let (mut repair, tries) = match self.mending.take() {
+            Some(Mending { mut repair, edit, tries }) => {
+                repair.offer(edit, likeness);
+                (repair, tries)
+            }
+            None => (Repair::new(&self.choices, likeness), 0),
+        };
+        let most = if self.stage == Stage::Arguments { MOST_PROBES } else { MOST_RUNS };
+        let is_mended = is_mended && repair.likeness == likeness;
+        if let Some(edit) = (!is_mended && tries < most).then(|| repair.next()).flatten() {
+            self.mending = Some(Mending { repair, edit, tries: tries + 1 });
+            return;
+        }
+        if is_mended || repair.has_mended_a_value() {
+            self.choices = Choices::of(&repair.best);
+        }
+        self.stage = if is_mended { Stage::Body } else { Stage::Last };
+    }
+
+    fn staleness(&self, execution: &Execution, likeness: Likeness) -> Option<String> {
+        let Case { place, comment: old, .. } = &self.case;
+        let is_whole = likeness.missing == 0 || execution.fault().is_some();
+        let is_valid = !matches!(execution.verdict, Verdict::Rejected(_));
+        let arguments = execution.description.arguments.unwrap_or(0);
+        let is_same = likeness.changed == 0 && is_whole;
+        if is_same
+            && (fits(&self.choices, execution) || is_valid && likeness.same >= arguments.max(1))
+        {
+            return None;
+        }
+        let new = comment::describe(&execution.description.bindings);
+        let change = match (self.comment.is_empty(), is_valid) {
+            (_, false) if old.is_empty() => "it is now rejected".to_owned(),
+            (_, false) => format!("it was `{old}`, and is now rejected"),
+            (true, true) => format!("{STALE}, so `{new}` was tried"),
+            (false, true) => format!("it was `{old}`, and now gives `{new}`"),
+        };
+        Some(format!(
+            "{place}: this saved case is stale: {change}. If the old case still matters, write it as an \
+             `#[example]`, or as a plain test that makes those calls. Then delete the line"
+        ))
+    }
+}
+
+fn damaged(place: &str, problem: &str) -> String {
+    format!("{place}: this line was skipped, as {problem}; mend or delete it")
+}

@@ -1,0 +1,115 @@
+//! The loop and its explorers, against an executor that has no property.
+
+use super::explore::{Explorer, Next};
+use super::run::{Abort, Run};
+use super::{Plan, Search, Shard};
+use crate::engine::case::{Fault, Verdict};
+use crate::engine::execute::{Execution, Executor, Purpose, Request};
+use crate::engine::triage::Policy;
+use crate::panics::{Panic, Place};
+use crate::report::{FailureKind, Manner, Origin, Report};
+use crate::source::{DeadEnd, End, Obstacle, Reject};
+
+/// Judges a case by the index of its seed, and a rerun as it judged the last case.
+struct Fake {
+    judge: fn(u64) -> Verdict,
+    searched: Vec<(u64, Origin)>,
+}
+
+impl Executor for Fake {
+    fn run(&mut self, request: Request) -> Execution {
+        if let Purpose::Search(origin) = request.purpose {
+            self.searched.push((request.input.seed.index, origin));
+        }
+        let mut execution = Execution {
+            verdict: (self.judge)(self.searched.last().unwrap().0),
+            ..Execution::default()
+        };
+        execution.trail.end = End::Cut(Obstacle::TooWide);
+        execution
+    }
+
+    fn dead_end(&self) -> Option<DeadEnd> {
+        None
+    }
+}
+
+pub(super) fn plan(cases: u64) -> Plan {
+    let triage = Policy {
+        max_failures: 1,
+        shrink_budget: 0,
+        shrink_time: None,
+        explains: false,
+        store: None,
+        fresh: None,
+    };
+    let name = None;
+    let time = None;
+    let shard = Shard::WHOLE;
+    Plan {
+        name,
+        cases,
+        time,
+        rejections: 0,
+        is_exhaustive: false,
+        preemptions: None,
+        shard,
+        seed: 1,
+        examples: 0,
+        is_count_given: true,
+        covers: &[],
+        other_stores: Vec::new(),
+        triage,
+    }
+}
+
+fn search(plan: Plan, judge: fn(u64) -> Verdict) -> (Report, Vec<(u64, Origin)>) {
+    let mut fake = Fake { judge, searched: Vec::new() };
+    (Search::new(&mut fake, plan).whole(), fake.searched)
+}
+
+#[test]
+fn examples_come_first_and_only_valid_generated_cases_spend_the_budget() {
+    let judge =
+        |index| if index == 1 { Verdict::Rejected(Reject::new("no")) } else { Verdict::Passed };
+    let (report, searched) = search(Plan { examples: 1, ..plan(3) }, judge);
+    let random = (0..4).map(|index| (index, Origin::RANDOM));
+    assert_eq!(searched, Vec::from_iter([(0, Origin::Example(0))].into_iter().chain(random)));
+    assert_eq!(report.to_string(), "OK, passed 3 cases (1 rejected)");
+}
+
+#[test]
+fn a_shard_takes_its_own_seeds() {
+    let (_, searched) = search(
+        Plan { shard: Shard { first: 1, count: 3 }, time: Some(Default::default()), ..plan(9) },
+        |_| Verdict::Passed,
+    );
+    assert_eq!(searched, [(1, Origin::RANDOM)]);
+}
+
+#[test]
+fn nothing_passes_on_nothing() {
+    let (report, _) = search(plan(5), |_| Verdict::Rejected(Reject::new("never")));
+    assert_eq!(report.failure().map(|it| it.kind()), Some(FailureKind::GaveUp));
+}
+
+#[test]
+fn a_failure_ends_the_turn_of_an_explorer_that_has_no_end() {
+    struct Endless;
+
+    impl Explorer for Endless {
+        fn next(&mut self, _: &mut Run) -> Result<Next, Abort> {
+            Ok(Next::Random)
+        }
+    }
+
+    let judge = |index| match index {
+        700 => Verdict::Failed(Fault::new(
+            Manner::Panic,
+            Panic::new("bug", Some(Place("here".into()))),
+        )),
+        _ => Verdict::Passed,
+    };
+    let report = Search::new(&mut Fake { judge, searched: Vec::new() }, plan(5)).only(&mut Endless);
+    assert_eq!((report.cases(), report.failures().len()), (701, 1));
+}

@@ -1,0 +1,236 @@
+//! Runs a property from code.
+
+use std::cell::Cell;
+use std::hash::{BuildHasher, RandomState};
+use std::panic::Location;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::graded;
+use crate::engine::case::{Case, Name, Outcome};
+use crate::engine::execute::InProcess;
+use crate::engine::search::{Plan, Search, Shard};
+use crate::engine::triage::Policy;
+use crate::regressions::Store;
+use crate::report::{FailureKind, Report};
+use crate::shrink;
+use crate::source::Guide;
+use crate::strategy::{ShrinkTree, Strategy};
+
+const DEFAULT_CASES: u64 = 256;
+
+/// Runs properties from code, and gives the result as a [`Report`].
+///
+/// A runner prints nothing, reads no `FORALL_*` variable and does not panic on a failing case. It
+/// may be used inside another property. The last run of a failing body is on the shrunk case.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// let report = Runner::new().cases(10_000).seed(7).check(any::<u32>(), |n| n < 1000);
+/// assert_eq!(report.failure().unwrap().shrunk()[0].value(), "1000");
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Runner {
+    pub(super) cases: Option<u64>,
+    pub(super) seed: Option<u64>,
+    pub(super) time: Option<Duration>,
+    pub(super) is_exhaustive: bool,
+    pub(super) preemptions: Option<usize>,
+    pub(super) max_shrink_iters: Option<u64>,
+    pub(super) max_failures: Option<usize>,
+    pub(super) persist: Option<String>,
+    /// These are set through [`Harness`](super::foreign::Harness).
+    pub(super) usual_cases: Option<u64>,
+    pub(super) rejections: u64,
+    pub(super) shrink_time: Option<Duration>,
+}
+
+impl Runner {
+    /// A runner for 256 cases, with a fresh seed for each run.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How many cases must pass. Rejected ones and repeats do not count. A domain with no more
+    /// cases than that is enumerated, and then sampled for the rest.
+    pub fn cases(mut self, cases: u64) -> Self {
+        self.cases = Some(cases);
+        self
+    }
+
+    /// Runs cases for this long, instead of a number of them. At least one runs, and none is cut off.
+    pub fn time(mut self, time: Duration) -> Self {
+        self.time = Some(time);
+        self
+    }
+
+    /// Runs every case of the domain once, simplest first. One that is endless, or has over
+    /// 100 million cases and more than [`cases`](Self::cases), fails the run and names the draw.
+    ///
+    /// ```
+    /// use proptest_core::prelude::*;
+    ///
+    /// let report = Runner::new().exhaustive().run(|| forall!(a: u8, b in 0..=a => a >= b));
+    /// assert_eq!(report.to_string(), "OK, passed all 32896 cases");
+    /// ```
+    pub fn exhaustive(mut self) -> Self {
+        self.is_exhaustive = true;
+        self
+    }
+
+    /// How many preemptions each [schedule](crate::concurrent) may have under [`exhaustive`](Self::exhaustive);
+    /// 2 by default. Without `exhaustive`, it is an error.
+    pub fn preemptions(mut self, most: usize) -> Self {
+        self.preemptions = Some(most);
+        self
+    }
+
+    /// Saves a failure to `forall-regressions/<name>.txt`, and replays saved ones first. The folder
+    /// is beside the manifest of the crate that cargo is running, or else in the working folder.
+    pub fn persist(mut self, name: impl Into<String>) -> Self {
+        self.persist = Some(name.into());
+        self
+    }
+
+    /// Fixes every case of the run, and so how it shrinks. A later release may generate other
+    /// cases from the same seed.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = Some(seed);
+        self
+    }
+
+    /// How many simpler candidates are tried after a failure: 100,000 by default, and 0 to turn
+    /// shrinking off. A huge candidate counts as several. The report says when they ran out.
+    pub fn max_shrink_iters(mut self, candidates: u64) -> Self {
+        self.max_shrink_iters = Some(candidates);
+        self
+    }
+
+    /// Goes on searching, within the budget, until so many distinct failures are found: 1 by default.
+    /// Two are distinct if they happen at different places in the source.
+    ///
+    /// ```
+    /// use proptest_core::prelude::*;
+    ///
+    /// let report = Runner::new().seed(1).max_failures(5).check(any::<i32>(), |n| {
+    ///     assert!(n < 1000, "too large");
+    ///     assert!(n > -10, "too small");
+    /// });
+    /// let shrunk: Vec<_> = report.failures().iter().map(|it| it.shrunk()[0].value()).collect();
+    /// assert_eq!(shrunk, ["-10", "1000"]);
+    /// ```
+    pub fn max_failures(mut self, failures: usize) -> Self {
+        self.max_failures = Some(failures);
+        self
+    }
+
+    /// Checks `property` on values of `strategy`. A failure has one binding, named `value`.
+    #[track_caller]
+    pub fn check<S: Strategy, T: Outcome>(
+        &self,
+        strategy: S,
+        property: impl FnMut(S::Value) -> T,
+    ) -> Report {
+        check(self.plan(), strategy, property)
+    }
+
+    /// Runs `case` once for each case. It draws its values with [`forall!`](crate::forall) or [`draw`](crate::draw).
+    ///
+    /// ```
+    /// use proptest_core::prelude::*;
+    ///
+    /// let report = Runner::new().run(|| forall!(a: u8, b in 0..=a => a - b < 10));
+    /// let shrunk = report.failure().unwrap().shrunk();
+    /// assert_eq!((shrunk[0].name(), shrunk[0].value()), ("a", "10"));
+    /// ```
+    #[track_caller]
+    pub fn run<T: Outcome>(&self, mut case: impl FnMut() -> T) -> Report {
+        let place = Location::caller();
+        search(self.plan(), &mut |running| {
+            if running.is_admitted() {
+                running.judge(case(), place);
+            }
+        })
+    }
+
+    /// The simplest value found that `wanted` accepts, or `None` if no case has one.
+    ///
+    /// # Panics
+    ///
+    /// With the report, if the strategy is misused, or if it or `wanted` panics.
+    #[track_caller]
+    pub fn find<S: Strategy>(
+        &self,
+        strategy: S,
+        mut wanted: impl FnMut(&S::Value) -> bool,
+    ) -> Option<S::Value> {
+        // False too if `wanted` panics.
+        let was_wanted = Cell::new(false);
+        let mut plan = self.plan();
+        (plan.triage.explains, plan.triage.max_failures) = (false, 1);
+        let report = check(plan, &strategy, |value| {
+            was_wanted.set(false);
+            was_wanted.set(wanted(&value));
+            !was_wanted.get()
+        });
+        let failure = report.failure()?;
+        match (failure.kind(), &failure.recording) {
+            (FailureKind::GaveUp, _) => None,
+            (FailureKind::Falsified, Some(recording)) if was_wanted.get() => {
+                ShrinkTree::grow(&strategy, Guide::Tree(recording.nodes.clone()))
+                    .ok()
+                    .map(ShrinkTree::into_value)
+            }
+            _ => panic!("{report}"),
+        }
+    }
+
+    pub(super) fn plan(&self) -> Plan {
+        let root = || PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+        Plan {
+            name: None,
+            cases: self.cases.or(self.usual_cases).unwrap_or(DEFAULT_CASES),
+            seed: self.seed.unwrap_or_else(fresh_seed),
+            is_count_given: self.cases.or(self.usual_cases).is_some(),
+            examples: 0,
+            covers: &[],
+            time: self.time,
+            is_exhaustive: self.is_exhaustive,
+            preemptions: self.preemptions,
+            rejections: self.rejections,
+            shard: Shard::WHOLE,
+            other_stores: Vec::new(),
+            triage: Policy {
+                shrink_budget: self.max_shrink_iters.unwrap_or(shrink::BUDGET),
+                shrink_time: self.shrink_time,
+                max_failures: self.max_failures.unwrap_or(1),
+                explains: true,
+                fresh: None,
+                store: self.persist.as_ref().map(|name| Store::new(&root(), name, 1)),
+            },
+        }
+    }
+}
+
+#[track_caller]
+fn check<S: Strategy, T: Outcome>(
+    plan: Plan,
+    strategy: S,
+    mut property: impl FnMut(S::Value) -> T,
+) -> Report {
+    let place = Location::caller();
+    search(plan, &mut |case| {
+        let value = case.bind(Name::Pattern("value"), &strategy);
+        case.run_body(|| property(value), place);
+    })
+}
+
+pub(crate) fn fresh_seed() -> u64 {
+    graded::seed().unwrap_or_else(|| RandomState::new().hash_one(()))
+}
+
+pub(super) fn search(plan: Plan, body: &mut dyn FnMut(&Case)) -> Report {
+    Search::new(&mut InProcess::new(body, &[]), plan).whole()
+}

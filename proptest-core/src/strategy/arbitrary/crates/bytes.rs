@@ -1,0 +1,10 @@
+//! The buffers of `bytes`.
+
+use bytes::{Bytes, BytesMut};
+
+use crate::strategy::arbitrary::by_conversion;
+
+by_conversion! {
+    [] Bytes: Vec<u8> => Self::from;
+    [] BytesMut: Vec<u8> => |bytes| Self::from(bytes.as_slice());
+}

@@ -1,0 +1,165 @@
+//! The default strategy of a type.
+//!
+//! `#[inline]` here leaves a function to be compiled by the few crates that use its type.
+
+mod cells;
+mod collections;
+mod crates;
+mod fun;
+mod net;
+mod num;
+mod ops;
+mod os;
+mod primitives;
+mod time;
+mod wrappers;
+
+use std::any::type_name;
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
+
+use crate::source::{Reject, Source};
+use crate::strategy::{Single, Strategy};
+pub use fun::Fun;
+
+/// A type with a default strategy, which [`any`] gives. Usually it is derived.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// #[derive(Debug)]
+/// struct Percent(u8);
+///
+/// impl Arbitrary for Percent {
+///     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
+///         Ok(Percent(source.draw(&(0..=100))?))
+///     }
+/// }
+///
+/// forall!(Percent(share): Percent => share <= 100);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no default strategy",
+    label = "`Arbitrary` is not implemented for this type",
+    note = "if the type is yours, add `#[derive(Debug, Arbitrary)]` to it",
+    note = "or name a strategy, such as `any::<u32>().prop_map(Type::new)`: `#[strategy(..)]` on an argument or field, `pattern in strategy` in `forall!`",
+    note = "only an argument itself can be a reference; within a type, use `String` for `&str` and `Vec<T>` for `&[T]`"
+)]
+pub trait Arbitrary: Debug + Sized {
+    /// Builds one value. It must depend on nothing but what it draws from `source`.
+    fn arbitrary(source: &mut Source) -> Result<Self, Reject>;
+
+    /// Not public API: the same value, which a large array makes without passing through the stack.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __boxed(source: &mut Source) -> Result<Box<Self>, Reject> {
+        Ok(Box::new(Self::arbitrary(source)?))
+    }
+
+    /// Not public API: as for a strategy.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __single() -> Option<Single<Self>> {
+        None
+    }
+}
+
+/// The whole of `T`: floats include NaN, infinities and `-0.0`, and text includes control characters.
+///
+/// ```
+/// use proptest_core::prelude::*;
+///
+/// let odd_one = Runner::new().cases(1000).find(any::<f64>(), |x| x != x);
+/// assert!(odd_one.is_some_and(f64::is_nan));
+/// ```
+#[inline(always)]
+pub const fn any<T: Arbitrary>() -> Any<T> {
+    Any(PhantomData)
+}
+
+/// See [`any`].
+#[must_use]
+pub struct Any<T>(PhantomData<fn() -> T>);
+
+impl<T: Arbitrary> Strategy for Any<T> {
+    type Value = T;
+
+    #[inline(always)]
+    fn generate(&self, source: &mut Source) -> Result<T, Reject> {
+        T::arbitrary(source)
+    }
+
+    #[inline(always)]
+    fn __single(&self) -> Option<Single<T>> {
+        T::__single()
+    }
+}
+
+impl<T> Clone for Any<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Any<T> {}
+
+impl<T> Debug for Any<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "any::<{}>()", type_name::<T>())
+    }
+}
+
+/// Implements `Arbitrary` by a strategy: `[generics] Type => strategy;`.
+macro_rules! by_strategy {
+    ($([$($generics:tt)*] $type:ty => $strategy:expr;)*) => {$(
+        impl<$($generics)*> $crate::strategy::arbitrary::Arbitrary for $type {
+            #[inline]
+            fn arbitrary(source: &mut $crate::source::Source) -> Result<Self, $crate::source::Reject> {
+                $crate::strategy::Strategy::generate(&$strategy, source)
+            }
+        }
+    )*};
+}
+
+/// Implements `Arbitrary` by a function of another type: `[generics] Type: Other => function;`.
+macro_rules! by_conversion {
+    ($([$($generics:tt)*] $type:ty: $other:ty => $convert:expr;)*) => {$(
+        impl<$($generics)*> $crate::strategy::arbitrary::Arbitrary for $type {
+            #[inline]
+            fn arbitrary(source: &mut $crate::source::Source) -> Result<Self, $crate::source::Reject> {
+                <$other as $crate::strategy::arbitrary::Arbitrary>::arbitrary(source).map($convert)
+            }
+        }
+    )*};
+}
+
+use {by_conversion, by_strategy};
+
+#[cfg(test)]
+mod tests {
+    use std::net::SocketAddr;
+    use std::num::NonZero;
+    use std::ops::{Bound, Range};
+    use std::path::PathBuf;
+    use std::time::{Duration, SystemTime};
+
+    use super::*;
+    use crate::source::Guide;
+    use crate::strategy::ShrinkTree;
+
+    fn replay<T: Arbitrary>(choices: &[i128]) -> T {
+        ShrinkTree::grow(&any(), Guide::Values(choices.to_vec())).unwrap().into_value()
+    }
+
+    #[test]
+    fn stored_choices_keep_their_meaning() {
+        let length = Duration::from_millis(1500);
+        assert_eq!(replay::<Duration>(&[1_500_000_000]), length);
+        assert_eq!(replay::<SystemTime>(&[-1_500_000_000]), SystemTime::UNIX_EPOCH - length);
+        assert_eq!(replay::<SocketAddr>(&[1, 1, 80, 0, 3]).to_string(), "[::1%3]:80");
+        assert_eq!(replay::<PathBuf>(&[0, 2, '/' as i128, 'a' as i128]), PathBuf::from("/a"));
+        assert_eq!(replay::<[NonZero<i8>; 2]>(&[4, -4]).map(NonZero::get), [5, -4]);
+        assert_eq!(replay::<Range<u8>>(&[7, 2, 0]), 2..7);
+        assert_eq!(replay::<Bound<u8>>(&[2, 7]), Bound::Excluded(7));
+    }
+}

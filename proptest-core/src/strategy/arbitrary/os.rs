@@ -1,0 +1,97 @@
+//! The strings of the operating system and of C. Their choices are the same on every platform.
+
+use std::ffi::{CString, OsString};
+use std::path::{MAIN_SEPARATOR, PathBuf};
+
+use super::Arbitrary;
+use crate::generate::{Dice, Odds};
+use crate::source::{Reject, Source};
+use crate::strategy::Strategy;
+use crate::strategy::catalog::string::string;
+
+/// Parts of paths. All are Latin-1, so that they can be bytes too, which then are not UTF-8.
+const NAMES: &[&str] = &[
+    "a", "a", "b", "A", "src", "dir", "dir", "0", "a.txt", "b.txt", "main.rs", "a.tar.gz", "a.",
+    ".hidden", "a b", "-a", "café", "é.txt", "..", "..", "..", ".", "...", "",
+];
+
+impl Arbitrary for OsString {
+    #[inline]
+    fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
+        os_string(source, |_| None)
+    }
+}
+
+impl Arbitrary for PathBuf {
+    #[inline]
+    fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
+        os_string(source, usual_path).map(Self::from)
+    }
+}
+
+impl Arbitrary for CString {
+    #[inline]
+    fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
+        Ok(Self::new(bytes_from('\x01', source)?).expect("no byte is zero"))
+    }
+}
+
+/// Each byte is chosen as the character of its number, so that bytes look like text and can shrink
+/// into it.
+#[inline]
+fn bytes_from(least: char, source: &mut Source) -> Result<Vec<u8>, Reject> {
+    Ok(string(least..='\u{FF}', ..).generate(source)?.chars().map(|c| c as u8).collect())
+}
+
+/// Text, or now and then bytes.
+#[inline]
+fn os_string(
+    source: &mut Source,
+    usual: fn(&mut Dice<'_>) -> Option<String>,
+) -> Result<OsString, Reject> {
+    source.alternative(Odds::Weighted(&[4, 1]), |source, index| {
+        source.text(
+            |random, log| random.plan_text(usual, log),
+            |source| match index {
+                0 => String::arbitrary(source).map(OsString::from),
+                _ => bytes_from('\0', source).map(from_bytes),
+            },
+        )
+    })
+}
+
+#[inline]
+fn usual_path(dice: &mut Dice<'_>) -> Option<String> {
+    if dice.one_in(4) {
+        return None;
+    }
+    let roots: &[&str] = if cfg!(windows) { &["C:\\", "C:", "\\", "\\\\?\\C:\\"] } else { &["/"] };
+    let mut path = String::from(if dice.one_in(3) { dice.one_of(roots) } else { "" });
+    for depth in 0..dice.one_of(&[0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 6, 12]) {
+        if depth > 0 {
+            path.push(MAIN_SEPARATOR);
+        }
+        path.push_str(dice.one_of(NAMES));
+    }
+    Some(path)
+}
+
+#[cfg(unix)]
+#[inline]
+fn from_bytes(bytes: Vec<u8>) -> OsString {
+    std::os::unix::ffi::OsStringExt::from_vec(bytes)
+}
+
+/// A byte outside ASCII becomes an unpaired surrogate.
+#[cfg(windows)]
+#[inline]
+fn from_bytes(bytes: Vec<u8>) -> OsString {
+    let widen = |byte: u8| u16::from(byte) + if byte.is_ascii() { 0 } else { 0xDC00 };
+    std::os::windows::ffi::OsStringExt::from_wide(&Vec::from_iter(bytes.into_iter().map(widen)))
+}
+
+#[cfg(not(any(unix, windows)))]
+#[inline]
+fn from_bytes(bytes: Vec<u8>) -> OsString {
+    String::from_utf8_lossy(&bytes).into_owned().into()
+}

@@ -1,0 +1,66 @@
+//! Numbers, `bool`, `char`, tuples and arrays.
+
+use super::{Arbitrary, any, by_strategy};
+use crate::choice::{Domain, Kind};
+use crate::source::{Reject, Source};
+use crate::strategy::catalog::sample::Index;
+use crate::strategy::{Just, Scalar, Single, Strategy, for_each_tuple};
+
+macro_rules! scalars {
+    ($($scalar:ty)*: $min:expr, $max:expr) => {$(
+        impl Arbitrary for $scalar {
+            #[inline]
+            fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
+                Ok(Single::<Self>::new($min, $max).choose(source))
+            }
+
+            #[inline(always)]
+            fn __single() -> Option<Single<Self>> {
+                Some(Single::new($min, $max))
+            }
+        }
+    )*};
+}
+
+scalars!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize char: Self::MIN.to_key(), Self::MAX.to_key());
+scalars!(f32 f64: !Self::NAN.abs().to_key(), Self::NAN.abs().to_key());
+
+impl Arbitrary for bool {
+    #[inline]
+    fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
+        Ok(source.choose(&Domain::up_to(Kind::Unsigned, 1)) == 1)
+    }
+}
+
+impl<T: Arbitrary, const N: usize> Arbitrary for [T; N] {
+    fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
+        Ok(elements(N, source)?.try_into().unwrap_or_else(|_| unreachable!("there are N")))
+    }
+
+    fn __boxed(source: &mut Source) -> Result<Box<Self>, Reject> {
+        Ok(elements(N, source)?.try_into().unwrap_or_else(|_| unreachable!("there are N")))
+    }
+}
+
+fn elements<T: Arbitrary>(len: usize, source: &mut Source) -> Result<Vec<T>, Reject> {
+    if let Some(Single { domain, value }) = T::__single()
+        && let Some(keys) = source.array(len, &domain)
+    {
+        return Ok(keys.iter().map(|&key| value(key)).collect());
+    }
+    (0..len).map(|_| source.draw(&any())).collect()
+}
+
+macro_rules! tuple {
+    ($($name:ident $index:tt)*) => {
+        by_strategy! { [$($name: Arbitrary),*] ($($name,)*) => ($(any::<$name>(),)*); }
+    };
+}
+
+for_each_tuple!(tuple);
+
+by_strategy! {
+    [] () => Just(());
+    // Short of the whole type, which is far less evenly drawn.
+    [] Index => (0..u32::MAX).prop_map(Index);
+}

@@ -1,0 +1,117 @@
+//! Durations and moments. Each is one choice, a number of nanoseconds, so that shorter is simpler
+//! across the turn of a second.
+
+use std::ops::RangeInclusive;
+use std::time::{Duration, SystemTime};
+
+use super::Arbitrary;
+use crate::choice::{Domain, Kind};
+use crate::generate::Dice;
+use crate::source::{Reject, Source};
+
+pub(super) const SECOND: i128 = 1_000_000_000;
+pub(super) const DAY: i128 = 86_400 * SECOND;
+const UNITS: [i128; 8] = [1, 1000, 1_000_000, SECOND, SECOND, 60 * SECOND, 3600 * SECOND, DAY];
+
+/// Seconds from 1970 to where clocks and formats end: the years 0, 1, 1601, 1900 and 10000, and the
+/// limits of 32-bit seconds and of 64-bit nanoseconds.
+const LIMITS: [i128; 11] = [
+    0,
+    -62_167_219_200,
+    -62_135_596_800,
+    -11_644_473_600,
+    -2_208_988_800,
+    253_402_300_800,
+    i32::MIN as i128,
+    i32::MAX as i128,
+    u32::MAX as i128,
+    i64::MIN as i128 / SECOND,
+    i64::MAX as i128 / SECOND,
+];
+
+/// An integer that is mostly what `usual` gives, and otherwise an end of `range` or any of it.
+#[inline]
+pub(super) fn number(
+    source: &mut Source,
+    range: RangeInclusive<i128>,
+    usual: impl Fn(&mut Dice<'_>) -> i128,
+) -> i128 {
+    let (min, max) = range.into_inner();
+    source.choose_usually(&Domain { kind: Kind::Signed, min, max }, &|dice| match dice.below(32) {
+        0 => Some(min),
+        1 => Some(max),
+        2..8 => None,
+        _ => Some(usual(dice)),
+    })
+}
+
+/// A length of time in nanoseconds: mostly up to a thousand of some unit.
+#[inline]
+pub(super) fn length(source: &mut Source, range: RangeInclusive<i128>) -> i128 {
+    let is_signed = *range.start() < 0;
+    number(source, range, |dice| {
+        let unit = dice.one_of(&UNITS);
+        let fraction = if dice.one_in(4) { dice.within(0..=unit - 1) } else { 0 };
+        let length = dice.within(0..=1000) * unit + fraction;
+        if is_signed && dice.one_in(3) { -length } else { length }
+    })
+}
+
+/// Nanoseconds since 1970.
+#[inline]
+pub(super) fn moment(source: &mut Source, range: RangeInclusive<i128>) -> i128 {
+    number(source, range, |dice| {
+        if dice.one_in(8) {
+            dice.one_of(&LIMITS) * SECOND + dice.one_of(&[0, 0, -1, 1, -SECOND, SECOND])
+        } else {
+            usual_day(dice) * DAY + usual_time_of_day(dice)
+        }
+    })
+}
+
+/// Days since 1970: of the years 1900 to 2099, often where February or the year ends.
+#[inline]
+pub(super) fn usual_day(dice: &mut Dice<'_>) -> i128 {
+    let leap_days_before = |year: i128| (year - 1) / 4 - (year - 1) / 100 + (year - 1) / 400;
+    let year = if dice.one_in(4) { dice.within(1900..=2099) } else { dice.within(1970..=2040) };
+    let day = if dice.one_in(5) { dice.one_of(&[-1, 0, 58, 59]) } else { dice.below(366) as i128 };
+    (year - 1970) * 365 + leap_days_before(year) - leap_days_before(1970) + day
+}
+
+/// Nanoseconds since midnight, in whole units.
+#[inline]
+pub(super) fn usual_time_of_day(dice: &mut Dice<'_>) -> i128 {
+    let unit = dice.one_of(&UNITS);
+    dice.within(0..=DAY / unit - 1) * unit
+}
+
+#[inline]
+fn duration(nanoseconds: i128) -> Duration {
+    Duration::new((nanoseconds / SECOND) as u64, (nanoseconds % SECOND) as u32)
+}
+
+impl Arbitrary for Duration {
+    #[inline]
+    fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
+        Ok(duration(length(source, 0..=Self::MAX.as_nanos() as i128)))
+    }
+}
+
+impl Arbitrary for SystemTime {
+    #[inline]
+    fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
+        // The range of Unix, which is the widest.
+        let range = i64::MIN as i128 * SECOND..=(i64::MAX as i128 + 1) * SECOND - 1;
+        let mut nanoseconds = moment(source, range);
+        loop {
+            let time = match nanoseconds {
+                0.. => Self::UNIX_EPOCH.checked_add(duration(nanoseconds)),
+                _ => Self::UNIX_EPOCH.checked_sub(duration(-nanoseconds)),
+            };
+            match time {
+                Some(time) => return Ok(time),
+                None => nanoseconds /= 2,
+            }
+        }
+    }
+}

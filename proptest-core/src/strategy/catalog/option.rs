@@ -1,0 +1,42 @@
+//! Strategies for `Option`.
+
+use std::panic::Location;
+
+use crate::generate::Odds;
+use crate::source::{Reject, Source, Spot};
+use crate::strategy::Strategy;
+
+/// `Some` of `inner` three times in four, and otherwise `None`, which is simpler.
+///
+/// ```
+/// use proptest_core::{option, prelude::*};
+///
+/// forall!(retries in option::of(1..5) => retries != Some(0));
+/// ```
+#[track_caller]
+pub fn of<S: Strategy>(inner: S) -> OptionOf<S> {
+    OptionOf(inner, Location::caller())
+}
+
+/// See [`of`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct OptionOf<S>(S, &'static Location<'static>);
+
+impl<S: Strategy> Strategy for OptionOf<S> {
+    type Value = Option<S::Value>;
+
+    fn generate(&self, source: &mut Source) -> Result<Self::Value, Reject> {
+        source.alternative(Odds::Weighted(&[1, 3]), |source, index| match index {
+            0 => Ok(None),
+            _ => {
+                let result = self.0.generate(source);
+                source.dead_ends.note(
+                    Spot { what: "the `Some` of the option", place: self.1, part: 0 },
+                    &result,
+                );
+                Ok(Some(result?))
+            }
+        })
+    }
+}

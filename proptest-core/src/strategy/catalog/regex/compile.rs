@@ -1,0 +1,173 @@
+//! Turns a pattern into a [`Node`].
+//!
+//! The structure comes from the syntax tree, and only single characters and classes go through the
+//! translator of `regex-syntax`. It rewrites alternations as each version sees fit, which would
+//! change the choices behind saved failures.
+
+use regex_syntax::ast::parse::ParserBuilder;
+use regex_syntax::ast::{self, AssertionKind, Ast, RepetitionKind, RepetitionRange, Span};
+use regex_syntax::hir::{self, HirKind};
+
+use super::Output;
+use super::flags::Flags;
+use super::node::{MAX_DEPTH, MAX_SIZE, Node};
+use super::refusal::{Problem, Refusal};
+use crate::choice::Lengths;
+use crate::source::Class;
+
+pub(super) fn compile(pattern: &str, output: Output) -> Result<Node, Refusal> {
+    let ast = ParserBuilder::new().nest_limit(MAX_DEPTH).build().parse(pattern)?;
+    Ok(Compiler { pattern, flags: Flags::new(output) }.part(&ast)?.node)
+}
+
+struct Compiler<'a> {
+    pattern: &'a str,
+    flags: Flags,
+}
+
+struct Part {
+    node: Node,
+    outline: Outline,
+}
+
+/// What the parts around a part need to know of it.
+#[derive(Clone, Copy, Default)]
+struct Outline {
+    /// How many characters it may need, with every repetition at its minimum.
+    size: usize,
+    /// Whether it can match anything but the empty string.
+    has_text: bool,
+    /// An anchor in it that allows no text before the part, and one that allows none after.
+    start: Option<Span>,
+    end: Option<Span>,
+}
+
+impl Outline {
+    const CHARACTER: Self = Self { size: 1, has_text: true, start: None, end: None };
+
+    fn or(self, other: Self) -> Self {
+        Self {
+            size: self.size.max(other.size),
+            has_text: self.has_text || other.has_text,
+            start: self.start.or(other.start),
+            end: self.end.or(other.end),
+        }
+    }
+
+    fn then(self, next: Self) -> Result<Self, Refusal> {
+        match next.start.filter(|_| self.has_text).or(self.end.filter(|_| next.has_text)) {
+            Some(anchor) => Err(Problem::InnerAnchor.at(&anchor)),
+            None => Ok(Self { size: self.size.saturating_add(next.size), ..self.or(next) }),
+        }
+    }
+}
+
+impl Part {
+    fn empty(outline: Outline) -> Self {
+        Self { node: Node::Literal(Vec::new()), outline }
+    }
+}
+
+impl Compiler<'_> {
+    fn part(&mut self, ast: &Ast) -> Result<Part, Refusal> {
+        let part = match ast {
+            Ast::Empty(_) => Ok(Part::empty(Outline::default())),
+            Ast::Flags(set) => {
+                self.flags.apply(&set.flags);
+                Ok(Part::empty(Outline::default()))
+            }
+            Ast::Assertion(assertion) => anchor(assertion),
+            Ast::Group(group) => self.group(group),
+            Ast::Concat(concat) => self.join(&concat.asts, Node::Concat, Outline::then),
+            Ast::Alternation(it) => self.join(&it.asts, Node::Alternation, |a, b| Ok(a.or(b))),
+            Ast::Repetition(repetition) => self.repetition(repetition),
+            Ast::Literal(_)
+            | Ast::Dot(_)
+            | Ast::ClassUnicode(_)
+            | Ast::ClassPerl(_)
+            | Ast::ClassBracketed(_) => self.character(ast),
+        }?;
+        if part.outline.size > MAX_SIZE { Err(Problem::TooLong.at(ast.span())) } else { Ok(part) }
+    }
+
+    /// Flags last to the end of the group that they are set in.
+    fn group(&mut self, group: &ast::Group) -> Result<Part, Refusal> {
+        let outer = self.flags.clone();
+        if let Some(flags) = group.flags() {
+            self.flags.apply(flags);
+        }
+        let part = self.part(&group.ast);
+        self.flags = outer;
+        part
+    }
+
+    fn join(
+        &mut self,
+        asts: &[Ast],
+        node: fn(Vec<Node>) -> Node,
+        combine: fn(Outline, Outline) -> Result<Outline, Refusal>,
+    ) -> Result<Part, Refusal> {
+        let mut nodes = Vec::new();
+        let mut outline = Outline::default();
+        for ast in asts {
+            let part = self.part(ast)?;
+            outline = combine(outline, part.outline)?;
+            nodes.push(part.node);
+        }
+        Ok(Part { node: node(nodes), outline })
+    }
+
+    fn repetition(&mut self, repetition: &ast::Repetition) -> Result<Part, Refusal> {
+        let Part { node, outline: body } = self.part(&repetition.ast)?;
+        let rounds = rounds(&repetition.op.kind);
+        if rounds.max == 0 {
+            return Ok(Part::empty(Outline::default()));
+        }
+        if rounds.max > 1 {
+            body.then(body)?;
+        }
+        // A round is work even if it adds no text.
+        let size = body.size.max(1);
+        let outline = Outline { size: size.saturating_mul(rounds.min), ..body };
+        Ok(Part { node: Node::Repetition { body: Box::new(node), rounds, size }, outline })
+    }
+
+    fn character(&self, ast: &Ast) -> Result<Part, Refusal> {
+        let node = match self.flags.translator().translate(self.pattern, ast)?.into_kind() {
+            HirKind::Literal(hir::Literal(bytes)) => Some(Node::Literal(bytes.into())),
+            HirKind::Class(hir::Class::Unicode(class)) => {
+                let runs = class.iter().map(|run| (run.start(), run.end()));
+                Class::new(&Vec::from_iter(runs)).map(Node::Char)
+            }
+            HirKind::Class(hir::Class::Bytes(class)) => {
+                let runs = class.iter().map(|run| (run.start().into(), run.end().into()));
+                Class::new(&Vec::from_iter(runs)).map(Node::Byte)
+            }
+            _ => unreachable!("one character translates to a literal or a class"),
+        };
+        let node = node.ok_or_else(|| Problem::EmptyClass.at(ast.span()))?;
+        Ok(Part { node, outline: Outline::CHARACTER })
+    }
+}
+
+fn anchor(assertion: &ast::Assertion) -> Result<Part, Refusal> {
+    let span = Some(assertion.span);
+    let none = Outline::default();
+    Ok(Part::empty(match assertion.kind {
+        AssertionKind::StartLine | AssertionKind::StartText => Outline { start: span, ..none },
+        AssertionKind::EndLine | AssertionKind::EndText => Outline { end: span, ..none },
+        _ => return Err(Problem::WordBoundary.at(&assertion.span)),
+    }))
+}
+
+fn rounds(kind: &RepetitionKind) -> Lengths {
+    let (min, max) = match *kind {
+        RepetitionKind::ZeroOrOne => (0, Some(1)),
+        RepetitionKind::ZeroOrMore => (0, None),
+        RepetitionKind::OneOrMore => (1, None),
+        RepetitionKind::Range(RepetitionRange::Exactly(count)) => (count, Some(count)),
+        RepetitionKind::Range(RepetitionRange::AtLeast(min)) => (min, None),
+        RepetitionKind::Range(RepetitionRange::Bounded(min, max)) => (min, Some(max)),
+    };
+    Lengths { min: min as usize, max: max.map_or(usize::MAX, |max| max as usize) }
+}

@@ -1,0 +1,95 @@
+//! The choices that make a match of a pattern: a pick for each `|`, a sequence for each repetition,
+//! and a character for each class.
+
+use std::cell::RefCell;
+
+use super::node::{MAX_SIZE, Node};
+use super::spell::spell;
+use crate::generate::Odds;
+use crate::source::{Reject, Source};
+use crate::strategy::Strategy;
+
+impl Node {
+    pub fn generate(&self, source: &mut Source) -> Result<Vec<u8>, Reject> {
+        let mut writer = Writer { bytes: Vec::new(), spare: MAX_SIZE };
+        writer.write_quoting(self, source)?;
+        Ok(writer.bytes)
+    }
+}
+
+struct Writer {
+    bytes: Vec<u8>,
+    /// The size that is left for optional rounds.
+    spare: usize,
+}
+
+impl Writer {
+    fn write_quoting(&mut self, node: &Node, source: &mut Source) -> Result<(), Reject> {
+        source.text(
+            |random, _| {
+                random.plan_quote(&|text| spell(node, text))
+                    || is_free_text(node) && random.plan_phrase()
+            },
+            |source| self.write(node, source),
+        )
+    }
+
+    fn write(&mut self, node: &Node, source: &mut Source) -> Result<(), Reject> {
+        match node {
+            Node::Literal(bytes) => self.bytes.extend_from_slice(bytes),
+            Node::Char(class) => match source.member(class) {
+                ascii @ ..='\x7F' => self.bytes.push(ascii as u8),
+                other => self.bytes.extend_from_slice(other.encode_utf8(&mut [0; 4]).as_bytes()),
+            },
+            Node::Byte(class) => self.bytes.push(source.member(class) as u8),
+            Node::Concat(parts) => {
+                for part in parts {
+                    match part {
+                        Node::Repetition { .. } => self.write_quoting(part, source)?,
+                        _ => self.write(part, source)?,
+                    }
+                }
+            }
+            Node::Alternation(arms) => {
+                let odds = Odds::Even(arms.len());
+                return source.alternative(odds, |source, index| self.write(&arms[index], source));
+            }
+            Node::Repetition { body, rounds, size } => {
+                let round = |source: &mut Source, done: &mut usize| {
+                    if *done >= rounds.min {
+                        if self.spare < *size {
+                            // The sequence takes this as a sign to end here.
+                            return Err(Reject::ENDLESS);
+                        }
+                        self.spare -= size;
+                    }
+                    *done += 1;
+                    source.draw(&Round { body, writer: RefCell::new(self) })?;
+                    Ok(true)
+                };
+                source.sequence(*rounds, |_| 0, round)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether it is a run of characters that could hold numbers, words and the signs between them.
+fn is_free_text(node: &Node) -> bool {
+    let Node::Repetition { body, .. } = node else { return false };
+    matches!(&**body, Node::Char(class) if class.has('1' as i128) && class.has('/' as i128))
+}
+
+/// One round of a repetition. Drawing it keeps its choices together, as one element of a sequence.
+struct Round<'a> {
+    body: &'a Node,
+    writer: RefCell<&'a mut Writer>,
+}
+
+impl Strategy for Round<'_> {
+    type Value = ();
+
+    fn generate(&self, source: &mut Source) -> Result<(), Reject> {
+        self.writer.borrow_mut().write(self.body, source)
+    }
+}

@@ -1,0 +1,43 @@
+//! Strategies for `Result`.
+
+use std::panic::Location;
+
+use crate::generate::Odds;
+use crate::source::{Reject, Source, Spot};
+use crate::strategy::Strategy;
+
+/// `Ok` of `ok` or `Err` of `err`, with even odds. `Ok` is simpler.
+///
+/// ```
+/// use proptest_core::{prelude::*, result};
+///
+/// forall!(reply in result::maybe_ok(200..300, Just("timeout")) => reply != Ok(404));
+/// ```
+#[track_caller]
+pub fn maybe_ok<T: Strategy, E: Strategy>(ok: T, err: E) -> MaybeOk<T, E> {
+    MaybeOk { ok, err, place: Location::caller() }
+}
+
+/// See [`maybe_ok`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct MaybeOk<T, E> {
+    ok: T,
+    err: E,
+    place: &'static Location<'static>,
+}
+
+impl<T: Strategy, E: Strategy> Strategy for MaybeOk<T, E> {
+    type Value = Result<T::Value, E::Value>;
+
+    fn generate(&self, source: &mut Source) -> Result<Self::Value, Reject> {
+        source.alternative(Odds::Even(2), |source, part| {
+            let (what, result) = match part {
+                0 => ("the `Ok` of the result", self.ok.generate(source).map(Ok)),
+                _ => ("the `Err` of the result", self.err.generate(source).map(Err)),
+            };
+            source.dead_ends.note(Spot { what, place: self.place, part }, &result);
+            result
+        })
+    }
+}
