@@ -3,41 +3,22 @@
 #![cfg(unix)]
 
 #[macro_use]
-mod terminal;
+mod util;
 
-mod build;
 mod cli;
-mod files;
-mod find;
+mod discover;
 mod fuzz;
-mod git;
-mod hash;
-mod hunt;
-mod listing;
 mod mutate;
-mod mutator;
-mod observe;
-mod output;
-mod plan;
-mod process;
-mod progress;
-mod project;
-mod record;
-mod results;
-mod scratch;
-mod search;
-mod sensor;
-mod settings;
-mod shard;
-mod suite;
-mod switch;
-mod text;
+mod report;
+mod testing;
+mod workspace;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 
 use cli::Command;
+use cli::role::Role;
 
 /// The exit status when the command could not do its work.
 const COULD_NOT_RUN: u8 = 2;
@@ -51,15 +32,20 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Result<ExitCode> {
-    let role = build::keeper::stand_in().or_else(build::wrapper::stand_in);
-    let role = role.or_else(build::instrument::stand_in);
-    if let Some(status) = role.or_else(|| process::warden::stand_in().map(Ok)) {
-        return status;
+    match Role::current() {
+        Role::Command => run_command(),
+        Role::RunnerShim => testing::runner_shim::run(),
+        Role::SchemataWrapper => testing::rustc_wrapper::run(),
+        Role::InstrumentingWrapper => fuzz::instrument::run(),
+        Role::Reaper => testing::process::reaper::run(),
     }
-    match settings::command()?.completed() {
+}
+
+fn run_command() -> Result<ExitCode> {
+    match cli::settings::command()?.completed() {
         Command::Mutate(options) => mutate::run(&options),
         Command::Merge(options) => mutate::merge(&options),
         Command::Fuzz(options) => fuzz::run(&options),
-        Command::Report(options) => observe::run(&options),
+        Command::Report(options) => report::properties::run(&options),
     }
 }

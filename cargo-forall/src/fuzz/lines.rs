@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use llvm_profparser::{CoverageMapping, merge_profiles};
 
-use crate::find::Role;
-use crate::observe::record::Reach;
-use crate::plan::Source;
+use crate::discover::{HookKind, Source};
+use crate::report::fuzzing::FileCoverage;
 
 /// A line and a column in bytes, both from 1.
 type Point = (usize, usize);
@@ -17,7 +16,10 @@ type Point = (usize, usize);
 type Regions = BTreeMap<[Point; 2], bool>;
 
 /// Each of the `programs` comes with the folder of its counts. Code that none of them has is left out.
-pub fn reach(sources: &[Source], programs: BTreeSet<(&Path, PathBuf)>) -> Result<Vec<Reach>> {
+pub fn reach(
+    sources: &[Source],
+    programs: BTreeSet<(&Path, PathBuf)>,
+) -> Result<Vec<FileCoverage>> {
     let mut files = HashMap::<PathBuf, Regions>::new();
     for (program, folder) in programs {
         let counts = Vec::from_iter(
@@ -45,10 +47,10 @@ pub fn reach(sources: &[Source], programs: BTreeSet<(&Path, PathBuf)>) -> Result
 }
 
 /// A line is reached if any statement that begins on it is. A statement is judged by its first region.
-fn reach_in(Source { name, text, found, .. }: &Source, regions: &Regions) -> Reach {
+fn reach_in(Source { name, text, found, .. }: &Source, regions: &Regions) -> FileCoverage {
     let point = |offset| (text.line_of(offset), offset - text.line(text.line_of(offset)).start + 1);
     let mut lines = BTreeMap::<usize, bool>::new();
-    for hook in found.hooks.iter().filter(|hook| matches!(hook.role, Role::Line)) {
+    for hook in found.hooks.iter().filter(|hook| matches!(hook.kind, HookKind::Line)) {
         let [start, end] = [hook.range.start, hook.range.end].map(point);
         let around =
             regions.range(..[start, start]).next_back().filter(|(span, _)| span[1] > start);
@@ -62,5 +64,5 @@ fn reach_in(Source { name, text, found, .. }: &Source, regions: &Regions) -> Rea
     let missed = lines.iter().filter(|(_, has_run)| !**has_run);
     let missed =
         missed.map(|(&line, _)| (line, text[text.line(line)].trim_end().to_owned())).collect();
-    Reach { name: name.clone(), lines: lines.len(), missed }
+    FileCoverage { name: name.clone(), lines: lines.len(), missed }
 }

@@ -1,6 +1,10 @@
 //! The command `fuzz`: builds the tests with instrumentation, searches their properties, and tells what they reached.
 
+pub mod build;
+pub mod instrument;
 mod lines;
+pub mod search;
+mod sensor;
 
 use std::process::ExitCode;
 use std::time::SystemTime;
@@ -8,17 +12,19 @@ use std::{mem, path};
 
 use anyhow::{Result, ensure};
 
-use crate::build::instrumented;
 use crate::cli::Fuzz;
-use crate::listing::Listing;
-use crate::observe::record::{Record, State};
-use crate::observe::{self, page};
-use crate::process::Supervisor;
-use crate::project::Project;
-use crate::search::survey::{self, Survey};
-use crate::search::view::{self, View};
-use crate::search::workshop::Workshop;
-use crate::{files, plan, progress, search, terminal};
+use crate::discover;
+use crate::report::fuzzing::{FuzzResults, State};
+use crate::report::properties;
+use crate::report::properties::page;
+use crate::testing::listing::Listing;
+use crate::testing::process::Supervisor;
+use crate::util::{files, progress, terminal};
+use crate::workspace::project::Project;
+use search::survey::Survey;
+use search::view::View;
+use search::worker::Workshop;
+use search::{survey, view};
 
 pub fn run(options: &Fuzz) -> Result<ExitCode> {
     let project = Project::load(&options.packages)?;
@@ -26,14 +32,14 @@ pub fn run(options: &Fuzz) -> Result<ExitCode> {
     let corpus = path::absolute(options.corpus.clone().unwrap_or(project.home().join("corpus")))?;
     [&folder, &corpus].into_iter().try_for_each(|it| files::create_folder(it))?;
     let supervisor = Supervisor::start()?;
-    let mut build = instrumented::build(&project, options, &supervisor)?;
+    let mut build = build::build(&project, options, &supervisor)?;
     // They may be edited while the search runs.
-    let sources = plan::discover(&project, &build.subjects)?;
-    supervisor.adopt_strays();
+    let sources = discover::discover(&project, &build.subjects)?;
+    supervisor.adopt_orphans();
     let workshop = Workshop {
         supervisor: &supervisor,
         jobs: options.tests.jobs(),
-        allowance: options.allowance,
+        test_limits: options.test_limits,
         corpus,
         rider: &(),
     };
@@ -59,7 +65,7 @@ pub fn run(options: &Fuzz) -> Result<ExitCode> {
     let files =
         files.inspect_err(|it| eprintln!("warning: cannot tell which lines were reached: {it:#}"));
     let date = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-    let record = Record { date, properties: searched, files: files.unwrap_or_default() };
+    let record = FuzzResults { date, properties: searched, files: files.unwrap_or_default() };
     terminal::print(&view::summary(&record.properties))?;
     let lines = record.lines();
     if lines.whole > 0 {
@@ -69,11 +75,11 @@ pub fn run(options: &Fuzz) -> Result<ExitCode> {
         ))?;
     }
     record.write(&folder)?;
-    page::write(&folder, &project.title(), &observe::last(&project), Some(&record))?;
+    page::write(&folder, &project.title(), &properties::last(&project), Some(&record))?;
     let states = || record.properties.iter().map(|it| &it.state);
     Ok(match states().any(|it| matches!(it, State::Failed(_))) {
         true => ExitCode::FAILURE,
-        false if states().all(|it| *it == State::Holding) => ExitCode::SUCCESS,
+        false if states().all(|it| *it == State::Passing) => ExitCode::SUCCESS,
         false => ExitCode::from(crate::COULD_NOT_RUN),
     })
 }

@@ -2,11 +2,11 @@
 
 use anyhow::{Result, bail};
 
-use crate::build::Builder;
-use crate::listing::Failure;
-use crate::progress;
-use crate::results::TestName;
-use crate::text::count;
+use super::build::Builder;
+use crate::testing::listing::Failure;
+use crate::testing::outcome::TestName;
+use crate::util::progress;
+use crate::util::text::count;
 
 /// How many failing tests have their output shown.
 const SHOWN: usize = 3;

@@ -2,28 +2,28 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::build::{Hooks, Refusal};
+use super::build::{Refusal, WovenHooks};
+use super::grading::{Baseline, MutantResult};
+use super::plan::{Plan, Site};
 use crate::cli::Mutate;
-use crate::find::{Role, Skip, Way};
-use crate::plan::{Plan, Site, Source};
-use crate::project::Project;
-use crate::results::{Diagnosis, File, Mutant, Results, Retry, Scope, Test, Verdict};
-use crate::suite::{Baseline, Trial};
-use crate::switch::Reach;
+use crate::discover::{HookKind, Skip, Source, Way};
+use crate::report::results::{Diagnosis, File, Mutant, Results, Retry, Scope, Test, Verdict};
+use crate::testing::switch::Reach;
+use crate::workspace::project::Project;
 
 #[derive(Default)]
 pub struct Findings {
     pub tests: Vec<Test>,
-    pub trials: BTreeMap<usize, Trial>,
+    pub trials: BTreeMap<usize, MutantResult>,
     pub retries: BTreeMap<usize, Retry>,
     pub failures: Vec<String>,
     pub is_cut_short: bool,
-    pub hooks: Hooks,
+    pub hooks: WovenHooks,
     reached: HashSet<usize>,
 }
 
 impl Findings {
-    pub fn new(hooks: Hooks, baseline: &Baseline) -> Self {
+    pub fn new(hooks: WovenHooks, baseline: &Baseline) -> Self {
         let reached = (0..baseline.reach.len()).filter(|&hook| !baseline.reach[hook].is_empty());
         let reached = reached.chain(hooks.reached.keys().copied()).collect();
         let mut records: Vec<_> = baseline.records.iter().collect();
@@ -58,7 +58,7 @@ impl Findings {
     }
 
     /// What only the build has reached, with no difference, is reached all the same.
-    pub fn add_trials(&mut self, trials: BTreeMap<usize, Trial>) {
+    pub fn add_trials(&mut self, trials: BTreeMap<usize, MutantResult>) {
         for (id, mut trial) in trials {
             if let Verdict::Survived(it @ Diagnosis::Unreached, _) = &mut trial.verdict
                 && self.hooks.reached.contains_key(&id)
@@ -70,7 +70,7 @@ impl Findings {
     }
 
     /// Of a mutant that has survived both, the switched trial tells more.
-    pub fn add_rebuilt(&mut self, mut trials: BTreeMap<usize, Trial>) {
+    pub fn add_rebuilt(&mut self, mut trials: BTreeMap<usize, MutantResult>) {
         trials
             .retain(|id, it| !(it.verdict.status().is_survivor() && self.trials.contains_key(id)));
         self.trials.extend(trials);
@@ -119,7 +119,7 @@ impl Findings {
     fn take_file(&mut self, plan: &Plan, source: &Source, unread: Vec<usize>) -> File {
         let mut lines = BTreeMap::new();
         for (id, hook) in plan.hooks(source) {
-            if matches!(hook.role, Role::Line) && self.is_woven(id) {
+            if matches!(hook.kind, HookKind::Line) && self.is_woven(id) {
                 let line = source.text.line_of(hook.range.start);
                 *lines.entry(line).or_default() |= self.reached.contains(&id);
             }
@@ -134,7 +134,7 @@ impl Findings {
     fn take_mutant(&mut self, site: Site) -> Mutant {
         let Site { id, source, mutation } = site;
         let untried = self.untried(site).unwrap_or(Verdict::Skipped(Skip::NoRebuild));
-        let Trial { mut verdict, reached_by, mut killed_by, .. } =
+        let MutantResult { mut verdict, reached_by, mut killed_by, .. } =
             self.trials.remove(&id).unwrap_or(untried.into());
         if let Verdict::Survived(_, retry) = &mut verdict {
             *retry = self.retries.remove(&id);

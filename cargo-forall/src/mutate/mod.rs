@@ -1,10 +1,15 @@
 //! The commands `mutate` and `merge`.
 
-mod examination;
+mod build;
+mod cache;
 mod failures;
 mod findings;
+mod grading;
+mod hunt;
+mod plan;
 mod rebuilds;
 mod session;
+mod stages;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -12,19 +17,24 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use crate::cli::{Merge, Mutate, Outputs};
-use crate::output::{self, github};
-use crate::plan::Plan;
-use crate::process::Supervisor;
-use crate::project::{self, Project};
-use crate::results::accepted::Accepted;
-use crate::results::{self, Results, Tally};
+use crate::discover::Way;
+use crate::report::mutation::github;
+use crate::report::results::accepted::Accepted;
+use crate::report::results::{Results, Tally};
+use crate::report::{mutation, results};
+use crate::testing::process::Supervisor;
+use crate::util::text::count;
+use crate::util::{progress, terminal};
+use crate::workspace::project;
+use crate::workspace::project::Project;
 use findings::Findings;
+use plan::{Plan, Site};
 
 pub fn run(options: &Mutate) -> Result<ExitCode> {
     let project = Project::load(&options.packages)?;
     let plan = Plan::new(&project, &options.mutants)?;
     if options.list {
-        output::list(&plan)?;
+        list(&plan)?;
         return Ok(ExitCode::SUCCESS);
     }
     let accepted = options.outputs.accepted.as_deref().map(Accepted::read).transpose()?;
@@ -56,7 +66,7 @@ fn conclude(
     root: Option<&Path>,
 ) -> Result<ExitCode> {
     accepted.iter().for_each(|it| it.apply(&mut results));
-    output::publish(&results, options.output.as_deref().unwrap_or(home))?;
+    mutation::publish(&results, options.output.as_deref().unwrap_or(home))?;
     if options.github {
         github::tell(&results, root)?;
     }
@@ -85,4 +95,20 @@ fn judge(results: &Results, options: &Outputs) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     ExitCode::FAILURE
+}
+
+fn list(plan: &Plan) -> Result<()> {
+    let line = |Site { source, mutation, .. }| {
+        let file = &source.name;
+        let position = source.text.position(mutation.range.start);
+        let way = match mutation.way {
+            Way::Switch => String::new(),
+            Way::Rebuild => " (needs a build of its own)".to_owned(),
+            Way::Skip(skip) => format!(" (skipped: {skip})"),
+        };
+        format!("{file}:{position}: {} [{}]{way}\n", mutation.description, mutation.mutator)
+    };
+    terminal::print(&plan.sites().map(line).collect::<String>())?;
+    progress::stage("Found", &count(plan.sites().count(), "mutant"));
+    Ok(())
 }

@@ -6,20 +6,21 @@ use std::{mem, thread};
 
 use anyhow::Result;
 
+use super::build::{Builder, Built, Plain, Targets};
 use super::failures::ensure_none_fail;
-use crate::build::{Builder, Built, Plain, Targets};
+use super::grading::{Baseline, Grader, MutantResult, Stop};
+use super::plan::Site;
 use crate::cli::Mutate;
-use crate::find::Skip;
-use crate::listing::{Listing, Test};
-use crate::plan::Site;
-use crate::process::Limits;
-use crate::progress;
-use crate::results::{Death, Diagnosis, Kill, Verdict};
-use crate::suite::{Baseline, Court, Stop, Trial};
+use crate::discover::Skip;
+use crate::report::results::{Diagnosis, Kill, Verdict};
+use crate::testing::listing::{Listing, Test};
+use crate::testing::outcome::FailureKind;
+use crate::testing::process::Limits;
+use crate::util::progress;
 
 pub struct Rebuilds<'a> {
     pub builder: &'a Builder<'a>,
-    pub court: &'a Court<'a>,
+    pub grader: &'a Grader<'a>,
     pub options: &'a Mutate,
     pub stop: Stop,
 }
@@ -32,35 +33,35 @@ impl Rebuilds<'_> {
         sites: &[Site],
         woven: &[Test],
         entries: HashSet<usize>,
-    ) -> Result<BTreeMap<usize, Trial>> {
-        let lab = self.court.lab;
+    ) -> Result<BTreeMap<usize, MutantResult>> {
+        let runner = self.grader.runner;
         let start = Instant::now();
         let (plain, programs) = Plain::build(self.builder, entries)?;
         let Listing { tests, broken, left_out } =
-            Listing::of(programs, &self.options.tests, lab.supervisor)?;
+            Listing::of(programs, &self.options.tests, runner.supervisor)?;
         // A mutant of a procedural macro may never end. Cargo runs a compiler on each core.
         let usual = start.elapsed() * 5 + Duration::from_secs(20);
         let limits = Limits {
             time: Some(self.options.build_timeout.unwrap_or(usual)),
             memory: Some(
-                lab.allowance.bytes() * (thread::available_parallelism()?.get() as u64 + 1),
+                runner.test_limits.bytes() * (thread::available_parallelism()?.get() as u64 + 1),
             ),
         };
         ensure_none_fail(&broken, &left_out, self.builder)?;
         let numbers: HashMap<_, _> = woven.iter().map(|it| &it.name).zip(0..).collect();
         let tests = tests.iter().filter_map(|test| Some((*numbers.get(&test.name)?, test)));
-        let tests = tests.filter(|&(number, _)| !self.court.is_flaky(number));
-        let baseline = Baseline::run(lab, &Vec::from_iter(tests), 1)?;
+        let tests = tests.filter(|&(number, _)| !self.grader.is_flaky(number));
+        let baseline = Baseline::run(runner, &Vec::from_iter(tests), 1)?;
         ensure_none_fail(&baseline.failures, &left_out, self.builder)?;
 
         // In a build that traces nothing, a mutant may lead a test anywhere.
         let anywhere =
-            self.court.memory.code.functions.values().filter(|_| plain.entries.is_empty());
+            self.grader.memory.code.functions.values().filter(|_| plain.entries.is_empty());
         let ids = Vec::from_iter(sites.iter().map(|site| site.id));
-        self.court.settle(&baseline, &ids, |ids| {
+        self.grader.settle(&baseline, &ids, |ids| {
             let sites = Vec::from_iter(sites.iter().filter(|site| ids.contains(&site.id)));
             let trials = progress::parallel(1, &sites, |_, &&site| {
-                if lab.supervisor.is_interrupted() {
+                if runner.supervisor.is_interrupted() {
                     return Ok((site.id, Verdict::Skipped(Skip::Interrupted).into()));
                 }
                 let attempt =
@@ -74,7 +75,7 @@ impl Rebuilds<'_> {
                 trial.detours.extend(anywhere.clone());
                 Ok((site.id, trial))
             })?;
-            if !lab.supervisor.is_interrupted() {
+            if !runner.supervisor.is_interrupted() {
                 plain.refresh(Limits::default())?;
             }
             Ok(trials)
@@ -87,8 +88,8 @@ impl Rebuilds<'_> {
         site: Site,
         baseline: &Baseline,
         limits: Limits,
-    ) -> Result<Trial> {
-        let mut trial = Trial::from(Verdict::Survived(Diagnosis::Untraced, None));
+    ) -> Result<MutantResult> {
+        let mut trial = MutantResult::from(Verdict::Survived(Diagnosis::Untraced, None));
         let mut done = HashSet::new();
         let all = if self.stop == Stop::AtFirstKill { plain.targets() } else { &[Targets::All] };
         for &targets in all {
@@ -97,15 +98,16 @@ impl Rebuilds<'_> {
                 Built::Verdict(verdict) => return Ok(verdict.into()),
             };
             let Listing { mut tests, broken, .. } =
-                Listing::of(programs, &self.options.tests, self.court.lab.supervisor)?;
+                Listing::of(programs, &self.options.tests, self.grader.runner.supervisor)?;
             if let Some(doctest) = broken.first() {
                 let error = doctest.output.lines().find(|it| !it.is_empty()).unwrap_or_default();
-                let kill = Kill::by_build(Death::Failed, format!("{}: {error}", doctest.name));
+                let kill =
+                    Kill::by_build(FailureKind::Failed, format!("{}: {error}", doctest.name));
                 return Ok(Verdict::Killed(kill).into());
             }
             tests.retain(|test| done.insert(test.name.clone()));
             let earlier =
-                mem::replace(&mut trial, self.court.try_built(baseline, &tests, self.stop)?);
+                mem::replace(&mut trial, self.grader.try_built(baseline, &tests, self.stop)?);
             if trial.verdict.status().is_kill() {
                 break;
             }

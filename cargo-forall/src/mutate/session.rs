@@ -4,18 +4,19 @@ use std::path::{Path, absolute};
 
 use anyhow::Result;
 
-use super::examination::Examination;
-use crate::build::cargo::Cargo;
-use crate::build::{Builder, features};
+use super::build::{Builder, features};
+use super::cache::{Circumstances, Digests, Keys, Place, Record, Tree};
+use super::plan::Plan;
+use super::stages::Stages;
 use crate::cli::{Mutate, Outputs, Tests};
-use crate::hash::hash;
-use crate::plan::Plan;
-use crate::process::Supervisor;
-use crate::progress;
-use crate::project::{self, Project};
-use crate::record::{Circumstances, Digests, Keys, Place, Record, Tree};
-use crate::results::Results;
-use crate::scratch::Scratch;
+use crate::report::results::Results;
+use crate::testing::cargo::Cargo;
+use crate::testing::process::Supervisor;
+use crate::util::hash::hash;
+use crate::util::progress;
+use crate::workspace::project;
+use crate::workspace::project::Project;
+use crate::workspace::scratch::Scratch;
 
 pub fn results(
     project: &Project,
@@ -37,10 +38,9 @@ pub fn results(
     let outputs =
         [Some(&place.path), output.as_ref(), accepted.as_ref()].map(|it| absolute(it?).ok());
     let is_output = |path: &Path| {
-        outputs
-            .iter()
-            .flatten()
-            .any(|it| path == it || path.parent() == Some(it) && crate::output::is_report(path))
+        outputs.iter().flatten().any(|it| {
+            path == it || path.parent() == Some(it) && crate::report::mutation::is_report(path)
+        })
     };
     let tree = &Tree::read(project, scratch, is_output)?;
     let circumstances = Circumstances::of(builder, options, tree)?;
@@ -70,7 +70,7 @@ pub fn results(
     let digests = &Digests::read(tree, plan)?;
     let keys = Keys::new(plan);
     let mut examination =
-        Examination { builder, options, digests, keys, record: &mut record, place: Some(&place) };
+        Stages { builder, options, digests, keys, record: &mut record, place: Some(&place) };
     let names =
         Vec::from_iter(scratch.left_out.iter().map(|it| project::relative(it, project.root())))
             .join(", ");
@@ -86,7 +86,7 @@ pub fn results(
         scratch.complete(project)?;
         // The record knows nothing of those files.
         let record = &mut Record::default();
-        return Examination { record, place: None, ..examination }
+        return Stages { record, place: None, ..examination }
             .run()
             .map(|it| it.into_results(project, plan, options));
     }

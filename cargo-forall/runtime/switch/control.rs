@@ -1,0 +1,134 @@
+//! A test process's view of the file. Being mapped, it outlives a crash and serves child processes.
+
+use core::ffi::{c_char, c_int, c_long};
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use core::sync::atomic::{AtomicPtr, AtomicU8, AtomicU64};
+use core::{ptr, slice};
+
+use super::layout::{FIRST_VALUE, Form, MAGIC, Reach, VARIABLE, WORDS, Word};
+use super::mmap::map_shared;
+
+unsafe extern "C" {
+    fn getenv(name: *const c_char) -> *const c_char;
+    fn open(path: *const c_char, flags: c_int, ...) -> c_int;
+    fn lseek(file: c_int, offset: c_long, from: c_int) -> c_long;
+    fn close(file: c_int) -> c_int;
+    fn setrlimit(resource: c_int, limits: *const [usize; 2]) -> c_int;
+    fn snprintf(text: *mut c_char, len: usize, format: *const c_char, ...) -> c_int;
+    safe fn getpgid(process: c_int) -> c_int;
+    safe fn getppid() -> c_int;
+    safe fn _exit(status: c_int) -> !;
+}
+
+// Linux and macOS agree on these.
+const O_RDWR: c_int = 2;
+const SEEK_END: c_int = 2;
+const RLIMIT_CORE: c_int = 4;
+
+type Words = [AtomicU64; WORDS];
+
+static START: AtomicPtr<Words> = AtomicPtr::new(ptr::null_mut());
+/// Stands in for the file where woven code runs without one.
+static INERT: Words = [const { AtomicU64::new(0) }; WORDS];
+
+pub struct Shared {
+    words: &'static Words,
+    marks: &'static [AtomicU8],
+}
+
+impl Shared {
+    #[inline]
+    pub fn get() -> Self {
+        let mut start = START.load(Acquire);
+        if start.is_null() {
+            start = attach();
+        }
+        // SAFETY: `start` points for good at the words, which say how many bytes follow them.
+        unsafe {
+            let hooks = (*start)[Word::Hooks as usize].load(Relaxed) as usize;
+            Self { words: &*start, marks: slice::from_raw_parts(start.add(1).cast(), hooks) }
+        }
+    }
+
+    pub fn word(&self, word: Word) -> u64 {
+        self.words[word as usize].load(Relaxed)
+    }
+
+    pub fn is_on(&self, hook: u32) -> bool {
+        self.word(Word::Active) == u64::from(hook) + 1
+    }
+
+    pub fn has(&self, hook: u32, reach: Reach) -> bool {
+        self.marks.get(hook as usize).is_none_or(|mark| mark.load(Relaxed) >= reach as u8)
+    }
+
+    pub fn mark(&self, hook: u32, reach: Reach) {
+        if !self.has(hook, reach) {
+            self.marks[hook as usize].fetch_max(reach as u8, Relaxed);
+        }
+    }
+
+    pub fn tell(&self, form: Form, bits: i128) {
+        let nth = self.words[Word::Told as usize].fetch_add(1, Relaxed) as usize;
+        if let Some(row) = self.words[FIRST_VALUE..].chunks(3).nth(nth) {
+            let words = [form as u64, bits as u64, (bits >> 64) as u64];
+            row.iter().zip(words).for_each(|(cell, word)| cell.store(word, Relaxed));
+        }
+    }
+
+    /// Threads may lose each other's steps, which is cheaper than counting them all.
+    pub fn step(&self, weight: u64) {
+        let steps = self.word(Word::Steps) + weight;
+        self.words[Word::Steps as usize].store(steps, Relaxed);
+        if steps > self.word(Word::Limit).wrapping_sub(1) {
+            self.stop();
+        }
+    }
+
+    #[cold]
+    fn stop(&self) {
+        if self.word(Word::Unwinds) == 0 {
+            _exit(1);
+        }
+        self.words[Word::Steps as usize].store(0, Relaxed);
+        panic!("the mutant does not come to an end");
+    }
+}
+
+/// Threads that race here each map the same file, which does no harm.
+#[cold]
+fn attach() -> *mut Words {
+    // SAFETY: the name ends with a zero, and so does a path that is found.
+    let named = unsafe { map(getenv(VARIABLE.as_ptr())) };
+    let found = named.or_else(|| input_of(getpgid(0))).or_else(|| input_of(getpgid(getppid())));
+    let start = found.unwrap_or(ptr::from_ref(&INERT).cast_mut());
+    START.store(start, Release);
+    start
+}
+
+/// A test leads its process group. Only Linux shows the files of another process.
+fn input_of(process: c_int) -> Option<*mut Words> {
+    let mut path = [0; 32];
+    // SAFETY: the text fits the buffer, and ends with a zero.
+    unsafe {
+        snprintf(path.as_mut_ptr(), path.len(), c"/proc/%d/fd/0".as_ptr(), process);
+        map(path.as_ptr())
+    }
+}
+
+/// `path` is null, or a C string.
+unsafe fn map(path: *const c_char) -> Option<*mut Words> {
+    // SAFETY: each call gets what its manual page asks for, and each result is checked before use.
+    unsafe {
+        let file = if path.is_null() { return None } else { open(path, O_RDWR) };
+        let len = usize::try_from(lseek(file, 0, SEEK_END)).unwrap_or(0);
+        let start = map_shared(file, len);
+        close(file);
+        let start = start?.cast::<Words>();
+        if len < size_of::<Words>() || (*start)[Word::Magic as usize].load(Relaxed) != MAGIC {
+            return None;
+        }
+        setrlimit(RLIMIT_CORE, &[0; 2]);
+        Some(start)
+    }
+}

@@ -1,0 +1,127 @@
+//! Calls, and the methods that have kin.
+
+use proc_macro2::extra::DelimSpan;
+use syn::visit::Visit;
+use syn::{Expr, ExprCall, ExprMethodCall};
+
+use super::finder::Finder;
+use super::order::has_call;
+use super::tokens::range;
+use super::{Call, HookKind, template, tokens};
+use crate::cli::mutator::Mutator;
+
+/// How a method can be given a receiver that is already evaluated.
+#[derive(Clone, Copy, PartialEq)]
+enum Receiver {
+    Value,
+    Shared,
+    Mutable,
+}
+
+/// In the standard library, each pair takes and gives the same types.
+const KIN: [([&str; 2], Receiver); 29] = [
+    (["min", "max"], Receiver::Value),
+    (["min_by", "max_by"], Receiver::Value),
+    (["min_by_key", "max_by_key"], Receiver::Value),
+    (["any", "all"], Receiver::Mutable),
+    (["first", "last"], Receiver::Shared),
+    (["first_mut", "last_mut"], Receiver::Mutable),
+    (["split_first", "split_last"], Receiver::Shared),
+    (["front", "back"], Receiver::Shared),
+    (["push_front", "push_back"], Receiver::Mutable),
+    (["pop_front", "pop_back"], Receiver::Mutable),
+    (["pop_first", "pop_last"], Receiver::Mutable),
+    (["starts_with", "ends_with"], Receiver::Shared),
+    (["strip_prefix", "strip_suffix"], Receiver::Shared),
+    (["trim_start", "trim_end"], Receiver::Shared),
+    (["trim_start_matches", "trim_end_matches"], Receiver::Shared),
+    (["split_once", "rsplit_once"], Receiver::Shared),
+    (["to_ascii_lowercase", "to_ascii_uppercase"], Receiver::Shared),
+    (["floor", "ceil"], Receiver::Shared),
+    (["checked_add", "checked_sub"], Receiver::Shared),
+    (["checked_mul", "checked_div"], Receiver::Shared),
+    (["saturating_add", "saturating_sub"], Receiver::Shared),
+    (["saturating_mul", "saturating_div"], Receiver::Shared),
+    (["wrapping_add", "wrapping_sub"], Receiver::Shared),
+    (["wrapping_mul", "wrapping_div"], Receiver::Shared),
+    (["overflowing_add", "overflowing_sub"], Receiver::Shared),
+    (["leading_zeros", "trailing_zeros"], Receiver::Shared),
+    (["rotate_left", "rotate_right"], Receiver::Mutable),
+    (["to_be_bytes", "to_le_bytes"], Receiver::Shared),
+    (["find", "rfind"], Receiver::Mutable),
+];
+
+impl Finder<'_> {
+    pub(super) fn note_call(&mut self, name: String, brackets: &DelimSpan) {
+        self.found.calls.push(Call { name, arguments: brackets.join().byte_range() });
+    }
+
+    pub(super) fn call(&mut self, call: &ExprCall) {
+        if let Expr::Path(callee) = &*call.func {
+            self.note_call(tokens::written(&callee.path), &call.paren_token.span);
+        }
+        self.visit_expr_call(call);
+    }
+
+    pub(super) fn method_call(&mut self, call: &ExprMethodCall) {
+        let old = call.method.to_string();
+        self.note_call(old.clone(), &call.paren_token.span);
+        if old == "as_ptr" {
+            return self.pointee(&call.receiver);
+        }
+        match KIN.iter().find(|(pair, _)| pair.contains(&&*old)) {
+            Some(&([one, other], receiver)) => {
+                self.deeper(|this| this.swap(call, if one == old { other } else { one }, receiver));
+            }
+            None => self.visit_expr_method_call(call),
+        }
+    }
+
+    /// Only one mutant is on at a time, so a copy of some code needs no hooks of its own.
+    fn swap(&mut self, call: &ExprMethodCall, new: &str, receiver: Receiver) {
+        let old = &call.method;
+        let name = range(&call.method);
+        let code = self.extent(call, &name);
+        let change = format!("replace `{old}` with `{new}`");
+        let kind = HookKind::Mutant(self.mutant(
+            Mutator::SwapMethod,
+            name.clone(),
+            new.to_owned(),
+            change,
+        ));
+        let argument =
+            call.args.first().filter(|it| has_call(it) && !matches!(it, Expr::Closure(_)));
+        if !(has_call(&call.receiver) || receiver == Receiver::Value && argument.is_some()) {
+            let form = template::either("blind", &self.text.spliced(&code, &name, new));
+            return self.wrap(kind, code, form, |this, _| this.visit_expr_method_call(call));
+        }
+
+        // A temporary, such as the guard of a lock, would end with a branch. So they are made first.
+        let [borrow, bound] = match receiver {
+            Receiver::Value => ["", "__r"],
+            Receiver::Shared => ["&", "(*__r)"],
+            Receiver::Mutable => ["&mut ", "(*__r)"],
+        };
+        let dot = range(&call.dot_token);
+        let parentheses = call.paren_token.span.join().byte_range();
+        let hook = self.hook(kind, code.clone());
+        self.edit(hook, code.start..code.start, &format!("(match ({borrow}("));
+        self.visit_expr(&call.receiver);
+        if argument.is_some() && call.args.len() == 1 && call.turbofish.is_none() {
+            self.edit(hook, dot, "),");
+            self.edit(hook, name, "");
+            call.args.iter().for_each(|it| self.visit_expr(it));
+            let [open, close] = template::either("blind", &format!("{bound}.{new}(__a)"));
+            let comma = call.args.pairs().filter_map(|it| Some(range(*it.punct()?))).next();
+            comma.into_iter().for_each(|comma| self.edit(hook, comma, ""));
+            let choice = format!(") {{ (__r, __a) => {open}{bound}.{old}(__a){close} }})");
+            self.edit(hook, parentheses.end..parentheses.end, &choice);
+        } else {
+            let rest = &self.text[name.end..parentheses.end];
+            let [open, close] = template::either("blind", &format!("{bound}.{new}{rest}"));
+            self.edit(hook, dot.start..dot.start, &format!(")) {{ __r => {open}{bound}"));
+            call.args.iter().for_each(|it| self.visit_expr(it));
+            self.edit(hook, code.end..code.end, &format!("{close} }})"));
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Match arms and patterns. A mutant that matches less is woven as a guard.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use syn::visit::{self, Visit};
+use syn::{Arm, Expr, ExprLit, ExprRange, Pat, PatIdent, PatOr, RangeLimits};
+
+use super::finder::{Finder, sample};
+use super::surroundings::Stage;
+use super::tokens::{Outline, range};
+use super::{
+    HookKind, Mutation, Way, attributes, definitions, literals, operators, template, tokens,
+};
+use crate::cli::mutator::Mutator;
+use crate::util::text::excerpt;
+
+impl Finder<'_> {
+    /// Without an arm that takes anything, one that matched less would not compile.
+    pub(super) fn arms(&mut self, arms: &[Arm]) {
+        let last = arms.iter().position(takes_anything);
+        for (index, arm) in arms.iter().enumerate() {
+            let outline = Outline::of(arm);
+            let rest =
+                last.filter(|&last| index < last).map(|last| &self.text[range(&arms[last].body)]);
+            let (pattern, guard) = match &arm.pat {
+                Pat::Guard(it) => (&*it.pat, Some(&*it.guard)),
+                pattern => (pattern, None),
+            };
+            self.enter(&outline, |this| {
+                let mark = outline
+                    .has(attributes::is_conditional)
+                    .then(|| this.begin_scope(range(&arm.body)));
+                if rest.is_some_and(|rest| *rest != this.text[range(&arm.body)]) {
+                    let whole = outline.start..outline.code.end;
+                    let change =
+                        format!("remove the arm `{}`", excerpt(&this.text[range(pattern)], 50));
+                    let removal = this.mutant(Mutator::RemoveArm, whole, String::new(), change);
+                    this.guarded(pattern, guard, guard.is_none().then_some(removal));
+                } else {
+                    guard.into_iter().for_each(|guard| this.condition(guard));
+                }
+                this.marked(mark.flatten(), range(&arm.body), |this| this.body(&arm.body));
+            });
+        }
+    }
+
+    /// That of an arm or of `matches!`, with the mutant that makes it match nothing.
+    pub(super) fn guarded(
+        &mut self,
+        pattern: &Pat,
+        guard: Option<&Expr>,
+        removal: Option<Mutation>,
+    ) {
+        let code = range(pattern);
+        let mut narrowings = self.narrowings(pattern).found;
+        sample(narrowings.iter_mut().collect());
+        if narrowings.is_empty() && removal.is_none() {
+            return guard.into_iter().for_each(|guard| self.condition(guard));
+        }
+        let guard_code = guard.map_or(code.end..code.end, range);
+        let [start, end, before, after] =
+            [code.start, code.end, guard_code.start, guard_code.end].map(|at| at..at);
+        let frame = self.hook(HookKind::Frame, code.start..guard_code.end);
+        self.nested(|this| {
+            this.context.needs = frame.or(this.context.needs);
+            let mut tests = Vec::new();
+            for mutant in narrowings {
+                let narrower = (mutant.way == Way::Switch).then(|| {
+                    template::quoted(&this.text.spliced(&code, &mutant.range, &mutant.replacement))
+                });
+                let hook = this.hook(HookKind::Mutant(mutant), code.start..guard_code.end);
+                this.edit(hook, start.clone(), "ref __a# @@ (");
+                let differs = format!(
+                    "match *__a# {{ {} => false, _ => true }}",
+                    narrower.unwrap_or_default()
+                );
+                tests.push((hook, format!("!(~ && @only_if(#, {differs})) && ")));
+            }
+            tests.iter().for_each(|(hook, _)| this.edit(*hook, end.clone(), ")"));
+            let hook = removal.and_then(|it| this.hook(HookKind::Mutant(it), code.clone()));
+            tests.push((hook, "!(~ && @blind(#)) && ".to_owned()));
+            this.edit(frame.filter(|_| guard.is_none()), end, " if ");
+            tests.into_iter().for_each(|(hook, test)| this.edit(hook, before.clone(), &test));
+        });
+        match guard {
+            None => self.edit(frame, after, "true"),
+            Some(guard) if operators::has_let(guard) => self.condition(guard),
+            Some(guard) => {
+                self.edit(frame, before, "(");
+                self.condition(guard);
+                self.edit(frame, after, ")");
+            }
+        }
+    }
+
+    /// That of an `if let` or a `while let`, which can have no guard.
+    pub(super) fn refutable(&mut self, pattern: &Pat) {
+        self.at_stage(Stage::Opaque, |this| {
+            let Narrowings { mut found, mut literals, .. } = this.narrowings(pattern);
+            sample(found.iter_mut().chain(&mut literals).collect());
+            for mutant in found.into_iter().chain(literals) {
+                this.hook(HookKind::Mutant(mutant), range(pattern));
+            }
+        });
+    }
+
+    fn narrowings<'f>(&'f self, pattern: &Pat) -> Narrowings<'f> {
+        let mut narrowings = Narrowings { finder: self, found: Vec::new(), literals: Vec::new() };
+        narrowings.visit_pat(pattern);
+        narrowings
+    }
+}
+
+fn takes_anything(arm: &Arm) -> bool {
+    let is_variable = |name: String| {
+        !name.starts_with(char::is_uppercase) && !name.starts_with(definitions::PLACEHOLDER)
+    };
+    arm.attrs.is_empty()
+        && match &arm.pat {
+            Pat::Ident(it) => it.subpat.is_none() && is_variable(it.ident.to_string()),
+            pattern => matches!(pattern, Pat::Wild(_)),
+        }
+}
+
+/// Whether there are variables, and one value might match two of the alternatives.
+fn may_bind_twice(or: &PatOr) -> bool {
+    struct Binds(bool);
+    impl Visit<'_> for Binds {
+        fn visit_pat_ident(&mut self, pattern: &PatIdent) {
+            self.0 |= !pattern.ident.to_string().starts_with(char::is_uppercase);
+        }
+    }
+    let mut binds = Binds(false);
+    or.cases.iter().take(1).for_each(|first| binds.visit_pat(first));
+    let variant = |case: &Pat| match case {
+        Pat::TupleStruct(it) => Some(tokens::name(&it.path)),
+        Pat::Struct(it) => Some(tokens::name(&it.path)),
+        _ => None,
+    };
+    binds.0 && HashSet::<_>::from_iter(or.cases.iter().filter_map(variant)).len() < or.cases.len()
+}
+
+/// Collects the edits that make a pattern match less, and those that make it match another value.
+struct Narrowings<'f> {
+    finder: &'f Finder<'f>,
+    found: Vec<Mutation>,
+    literals: Vec<Mutation>,
+}
+
+impl Narrowings<'_> {
+    fn add(&mut self, mutator: Mutator, code: Range<usize>, new: String, change: String) {
+        self.found.push(self.finder.mutant(mutator, code, new, change));
+    }
+}
+
+impl<'ast> Visit<'ast> for Narrowings<'_> {
+    fn visit_pat_or(&mut self, or: &'ast PatOr) {
+        let cases: Vec<_> = or.cases.iter().map(range).collect();
+        for (index, case) in cases.iter().enumerate().filter(|_| cases.len() > 1) {
+            let code = match cases.get(index + 1) {
+                Some(next) => case.start..next.start,
+                None => cases[index - 1].end..case.end,
+            };
+            let change = format!(
+                "remove the alternative `{}`",
+                excerpt(&self.finder.text[case.clone()], 50)
+            );
+            self.add(Mutator::RemoveAlternative, code, String::new(), change);
+            // A guard cannot have another alternative bind the variables.
+            let removal =
+                self.found.last_mut().filter(|it| it.way == Way::Switch && may_bind_twice(or));
+            removal.into_iter().for_each(|it| it.way = Way::Rebuild);
+        }
+        visit::visit_pat_or(self, or);
+    }
+
+    fn visit_expr_range(&mut self, pattern: &'ast ExprRange) {
+        let text = &self.finder.text[range(pattern)];
+        if let Some(Expr::Lit(start)) = pattern.start.as_deref()
+            && let Some(next) = literals::successor(&start.lit)
+        {
+            self.add(
+                Mutator::RangeEnd,
+                range(start),
+                next,
+                format!("leave the first out of `{text}`"),
+            );
+        }
+        if let RangeLimits::Closed(dots) = &pattern.limits {
+            self.add(
+                Mutator::RangeEnd,
+                range(dots),
+                "..".to_owned(),
+                format!("leave the last out of `{text}`"),
+            );
+        }
+    }
+
+    fn visit_expr_lit(&mut self, pattern: &'ast ExprLit) {
+        self.literals.extend(self.finder.literal_mutant(&pattern.lit, literals::Use::Value));
+    }
+
+    fn visit_type(&mut self, _: &'ast syn::Type) {}
+}

@@ -1,0 +1,193 @@
+use super::*;
+use crate::cli::mutator::Mutator;
+
+/// Each mutant that is not skipped, as `old => new`.
+fn edits(code: &str, mutator: Mutator) -> Vec<String> {
+    let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
+    let mutations = found.hooks.iter().filter_map(Hook::mutation);
+    let wanted = mutations.filter(|it| it.mutator == mutator && !matches!(it.way, Way::Skip(_)));
+    wanted.map(|it| format!("{} => {}", &code[it.range.clone()], it.replacement)).collect()
+}
+
+/// What becomes of each `+`.
+fn ways(code: &str) -> Vec<Way> {
+    let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
+    let mutations = found.hooks.iter().filter_map(Hook::mutation);
+    mutations.filter(|it| it.mutator == Mutator::Arithmetic).map(|it| it.way).collect()
+}
+
+#[test]
+fn each_mutator_makes_its_edits() {
+    let cases: [(_, _, &[&str]); 18] = [
+        (Mutator::Boundary, "a < b; a >= b", &["< => <=", ">= => >"]),
+        (
+            Mutator::NegateCondition,
+            "if a {} a == b; a < b",
+            &["a => !a", "== => !=", "a < b => !(a < b)"],
+        ),
+        (Mutator::Arithmetic, "a - b; a % b", &["- => +", "% => /"]),
+        (Mutator::Bitwise, "a ^ b; a >> b", &["^ => &", ">> => <<"]),
+        (Mutator::CompoundAssignment, "a *= b; a <<= b", &["*= => /=", "<<= => >>="]),
+        (Mutator::Logical, "a || b && c", &["a || b && c => a && (b && c)", "b && c => (b || c)"]),
+        (Mutator::RemoveNot, "!a", &["! => "]),
+        (Mutator::RemoveMinus, "-a; -1", &["- => ", "- => "]),
+        (Mutator::NegateReturn, "if a { return b } if c { 0 } else { d }", &["b => -b", "d => -d"]),
+        (Mutator::RemoveCall, "a(); b.c()?; let d = e(); g()", &["a(); => ", "b.c()?; => "]),
+        (Mutator::RemoveAssignment, "let a; a = b; c.d = e;", &["c.d = e; => "]),
+        (Mutator::RemoveArm, "match a { A => b, B => c, _ => c }", &["A => b, => "]),
+        (Mutator::RemoveAlternative, "matches!(a, A | B)", &["A |  => ", " | B => "]),
+        (
+            Mutator::OffByOne,
+            "f(0, 1, 0xF0u8, a[1])",
+            &["0 => 1", "1 => 2", "0xF0u8 => 0xEFu8", "1 => 0"],
+        ),
+        (Mutator::FlipBool, "f(true)", &["true => false"]),
+        (
+            Mutator::RangeEnd,
+            "a..b; matches!(c, 'a'..='z')",
+            &["a => a + 1", "b => b - 1", "'a' => 'b'", "..= => .."],
+        ),
+        (Mutator::LoopControl, "for a in b { continue } loop { break }", &["continue => break"]),
+        (Mutator::SwapMethod, "a.min(b).all(c)", &["all => any", "min => max"]),
+    ];
+    for (mutator, body, expected) in cases {
+        assert_eq!(edits(&format!("fn f() -> i8 {{ {body} }}"), mutator), expected);
+    }
+}
+
+#[test]
+fn a_body_is_replaced_with_simple_values_of_its_type() {
+    let values = |ty: &str| edits(&format!("fn f() -> {ty} {{ x }}"), Mutator::ReplaceReturn);
+    assert_eq!(values("Option<bool>"), ["x => None", "x => Some(true)", "x => Some(false)"]);
+    assert_eq!(values("io::Result<Vec<u8>>"), ["x => Ok(Vec::new())"]);
+    assert_eq!(values("usize"), ["x => 0", "x => 1"]);
+    assert_eq!(values("&'a str"), ["x => \"\"", "x => \"xyzzy\""]);
+    assert_eq!(values("Point"), ["x => Default::default()"]);
+    assert!(values("impl Fn()").is_empty() && values("!").is_empty());
+    assert_eq!(edits("fn f() -> bool { true }", Mutator::ReplaceReturn), ["true => false"]);
+}
+
+#[test]
+fn no_body_is_replaced_with_itself() {
+    for code in [
+        "fn f() -> Point { Point::default() }",
+        "fn f() -> Vec<u8> { vec![] }",
+        "fn f() -> Result<(), E> { Ok(()) }",
+        "impl Default for A { fn default() -> Self { Self { n: 3 } } }",
+    ] {
+        assert_eq!(edits(code, Mutator::ReplaceReturn), [""; 0], "{code}");
+    }
+}
+
+#[test]
+fn tests_types_and_logs_have_no_mutants() {
+    for code in [
+        "#[test] fn f() { 1 + 1; }",
+        "#[tokio::test] async fn f() { 1 + 1; }",
+        "#[cfg(all(test, unix))] mod m { fn f() { 1 + 1; } }",
+        "#![cfg(test)] fn f() { 1 + 1; }",
+        "fn f(a: [u8; 1 + 1]) { assert!(1 + 1 == 2); debug_assert!(1 + 1 > 2); }",
+        "fn f() { log::debug!(\"{}\", 1 + 1); }",
+        "macro_rules! m { ($n:ident) => { #[test] fn $n() { 1 + 1; } } }",
+    ] {
+        assert_eq!(ways(code), [], "{code}");
+    }
+    assert_eq!(ways("#[cfg(any(test, unix))] fn f() { 1 + 1; }"), [Way::Switch]);
+}
+
+#[test]
+fn an_assertion_gets_only_subtle_mutants() {
+    let code = "fn f() { assert!(a > b && !c); }";
+    assert_eq!(edits(code, Mutator::Boundary), ["> => >="]);
+    assert_eq!(edits(code, Mutator::Logical), ["&& => ||"]);
+    assert!(edits(code, Mutator::NegateCondition).is_empty());
+    assert!(edits(code, Mutator::RemoveNot).is_empty());
+}
+
+#[test]
+fn a_mark_covers_its_line_or_what_follows_it() {
+    let [marked, usual] = [Way::Skip(Skip::Marked), Way::Switch];
+    assert_eq!(ways("fn f() {\n1 + 1; // forall: skip\n2 + 2; }"), [marked, usual]);
+    let item = "// forall: skip, it only logs\n#[inline]\nfn f() {\n1 + 1; }\nfn g() { 2 + 2; }";
+    assert_eq!(ways(item), [marked, usual]);
+    assert_eq!(ways(&item.replace('\n', "\r\n")), [marked, usual]);
+    assert_eq!(ways("#[cfg_attr(test, mutants::skip)] impl A { fn f() { 1 + 1; } }"), [marked]);
+    assert_eq!(ways("fn f() { \"// forall: skip\"; 1 + 1; }"), [usual]);
+}
+
+#[test]
+fn only_what_cannot_call_the_switch_is_rebuilt() {
+    use Way::{Rebuild, Switch};
+    assert_eq!(ways("const fn f() { 1 + 1; } const C: u8 = 2 + 2;"), [Switch, Rebuild]);
+    assert_eq!(ways("static F: (u8, fn() -> u8) = (1 + 1, || 2 + 2);"), [Rebuild, Switch]);
+    assert_eq!(
+        ways("fn f() { vec![1 + 1]; format!(\"{}\", 2 + 2); own!(3 + 3) }"),
+        [Switch, Switch, Rebuild]
+    );
+    assert_eq!(ways("macro_rules! m { ($($t:ty)*) => { $(fn f(a: $t) { a + 1; })* } }"), [Switch]);
+}
+
+#[test]
+fn a_large_table_is_taken_by_sample() {
+    let entries = |n: u32| {
+        let list: Vec<_> = (10..10 + n).map(|it| it.to_string()).collect();
+        edits(&format!("const T: &[u8] = &[{}];", list.join(", ")), Mutator::OffByOne)
+    };
+    let odd = "fn f() { matches!(c, 1 | 3 | 5 | 7 | 9 | 11 | 13 | 15 | 17); }";
+    assert_eq!(edits(odd, Mutator::RemoveAlternative).len(), 9);
+    assert_eq!(entries(16).len(), 16);
+    assert_eq!(entries(100), ["10 => 9", "43 => 42", "76 => 75", "109 => 108"]);
+}
+
+#[test]
+fn code_in_a_macro_that_does_not_parse_is_counted() {
+    for (code, lost) in [
+        ("own! { pub fn f() ~> u8 { 1 + 1 } }", "fn f() ~> u8 { 1 + 1 }"),
+        ("fn f() { select! { v = rx => { if a < b {} } } }", "if a < b {}"),
+    ] {
+        let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
+        assert_eq!(Vec::from_iter(found.unread.into_iter().map(|it| &code[it])), [lost]);
+    }
+}
+
+#[test]
+fn deep_nesting_is_skipped_or_refused() {
+    let chain = ways(&format!("fn f() {{ a{} }}", " + a".repeat(66)));
+    assert_eq!(chain.iter().filter(|way| **way == Way::Skip(Skip::TooDeep)).count(), 2);
+    let nest = format!("fn f() {{ {}a{} }}", "(".repeat(300), ")".repeat(300));
+    let error = find(&Text::from(nest), Surroundings::default()).unwrap_err();
+    assert_eq!(error.to_string(), "1:265: brackets nest more than 256 deep");
+}
+
+#[test]
+fn a_variable_with_no_value_yet_is_forgotten_after_its_function() {
+    let code = "fn f() { let x; x = 1; } fn g(mut x: u8) { x = 2; }";
+    assert_eq!(edits(code, Mutator::RemoveAssignment), ["x = 2; => "]);
+}
+
+#[test]
+fn weaving_adds_no_line() {
+    let code = "fn f() { assert!(a.starts_with(\"x\ny\") && b.ends_with(br\"\n\")); c.ends_with(\"\n\"); }";
+    let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
+    assert!(found.edits.iter().any(|it| it.template.contains(r#""x\ny""#)));
+    assert!(found.edits.iter().all(|it| !it.template.contains('\n')));
+}
+
+#[test]
+fn a_function_with_two_bodies_is_not_forced_inline() {
+    let code = "#[inline(always)] fn f() { g() } #[cfg_attr(unix, inline(always))] fn g() { h() } #[inline(never)] fn h() { 1 }";
+    let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
+    let eased = found.edits.iter().filter(|it| it.template == "inline");
+    assert_eq!(Vec::from_iter(eased.map(|it| &code[it.replaces.clone()])), ["inline(always)"; 2]);
+}
+
+#[test]
+fn the_mutants_of_a_chain_can_be_told_apart() {
+    let code = Text::from("fn f() { a | b | c | d; }".to_owned());
+    let found = find(&code, Surroundings::default()).unwrap();
+    let mutations = found.hooks.iter().filter_map(Hook::mutation);
+    let swaps = mutations.filter(|it| it.mutator == Mutator::Bitwise);
+    let wanted =
+        [" before `d`", " before `c`", ""].map(|it| format!("replace `|` with `&`{it} in `f`"));
+    assert!(swaps.map(|it| &it.description).eq(&wanted));
+}

@@ -1,0 +1,42 @@
+//! The reports of a mutation run.
+
+pub mod github;
+mod matrix;
+mod page;
+mod stryker;
+mod summary;
+mod words;
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::results::{Results, accepted};
+use crate::util::{files, progress, terminal};
+
+const NAMES: [&str; 4] = ["mutation.json", "index.html", "summary.md", "survivors.txt"];
+
+/// Writes the reports into `folder`, and prints the summary.
+pub fn publish(results: &Results, folder: &Path) -> Result<()> {
+    let texts = [
+        stryker::report(results).to_string(),
+        page::render(results)?,
+        github::markdown(results),
+        accepted::candidates(results),
+    ];
+    let mut reports = Vec::from_iter(NAMES.map(String::from).into_iter().zip(texts));
+    if let Some(shard) = results.shard {
+        reports.push((shard.file_name(), serde_json::to_string(results)?));
+    }
+    files::create_folder(folder)?;
+    reports.iter().try_for_each(|(name, text)| files::update(&folder.join(name), text))?;
+    terminal::print(&summary::Summary(results).to_string())?;
+    reports.iter().for_each(|(name, _)| progress::wrote(&folder.join(name)));
+    Ok(())
+}
+
+/// Whether a run may have written it.
+pub fn is_report(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    NAMES.contains(&&*name) || name.starts_with("shard-")
+}

@@ -1,0 +1,136 @@
+//! The command `report`: runs the properties, and draws what they observed.
+
+mod distribution;
+mod event;
+mod lines;
+mod orphans;
+pub mod page;
+pub mod property;
+
+use std::fs;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::fuzzing::FuzzResults;
+use crate::cli::Report;
+use crate::testing::cargo::{Cargo, Version};
+use crate::testing::listing::{Listing, SHOWN_LINES, Test, unsaved};
+use crate::testing::process::{Limits, Supervisor};
+use crate::testing::{cargo, programs};
+use crate::util::text::abridged;
+use crate::util::{files, progress, terminal};
+use crate::workspace::project::{LIBRARIES, Project, relative};
+use crate::workspace::scratch::Scratch;
+use property::{Outcome, Property};
+
+const FEATURE: &str = "observe";
+const OBSERVATIONS: &str = "observations";
+
+pub fn run(options: &Report) -> Result<ExitCode> {
+    let project = Project::load(&options.packages)?;
+    let packages: Vec<_> = project.selected.iter().collect();
+    let supervisor = Supervisor::start()?;
+    let scratch = Scratch::create(&project, "report")?;
+    scratch.complete(&project)?;
+    let cargo = Cargo::new(&options.packages, &options.tests, &scratch, &supervisor)?;
+    turn_observation_on(&project, &cargo)?;
+    let observations = project.home().join(OBSERVATIONS);
+    files::empty_folder(&observations)?;
+
+    progress::stage("Building", "the tests");
+    let spinner = progress::spinner()?;
+    let mut build = cargo.keep_tests(&packages, Version::Original)?;
+    let log = cargo.run_keeping(&mut build, Limits::default())?;
+    if !log.is_built {
+        cargo.ensure_builds(&packages, "")?;
+        bail!("cargo forall cannot build the tests\n\n{}", log.errors());
+    }
+    let programs = programs::collect(&log, &cargo, Version::Original)?;
+    let saved = orphans::among(&packages, &programs, &supervisor)?;
+    let listing = Listing::of(programs, &options.tests, &supervisor)?;
+    listing.ensure_any(&options.tests)?;
+    progress::stage("Running", "the tests");
+    let failure = run_observed(&listing, &cargo, &observations)?;
+    drop(spinner);
+    for file in saved {
+        eprintln!(
+            "warning: {} is stale: its test no longer exists, so its cases never run. Rename it \
+             after its test, or delete it",
+            relative(&file, project.root())
+        );
+    }
+
+    let properties = lines::read(&observations)?;
+    ensure!(
+        !properties.is_empty(),
+        "no property ran. A plain `Runner` is not observed. Check TESTNAME, the \
+         packages and the features\n\n{}",
+        failure.as_deref().unwrap_or_default()
+    );
+    if failure.is_some() && properties.iter().all(|it| it.outcome() == Outcome::Passed) {
+        eprintln!("warning: a test failed, but no property did. `cargo test` shows which");
+    }
+    let folder = options.output.clone().unwrap_or(project.home());
+    terminal::print(&summary(&properties))?;
+    page::write(&folder, &project.title(), &properties, FuzzResults::read(&folder).as_ref())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The tests of a program share a process, as under `cargo test`. Gives the output of one that failed.
+fn run_observed(listing: &Listing, cargo: &Cargo, observations: &Path) -> Result<Option<String>> {
+    let supervisor = cargo.supervisor;
+    let mut failure = listing.broken.first().map(|it| it.to_string());
+    let log = supervisor.folder().join("log");
+    supervisor.adopt_orphans();
+    let mut tests = listing.tests.clone();
+    tests.sort_by(|a, b| a.invocation.program.cmp(&b.invocation.program));
+    for tests in tests.chunk_by(|a, b| Arc::ptr_eq(&a.invocation, &b.invocation)) {
+        let mut command =
+            tests[0].command(&Vec::from_iter(tests[1..].iter().filter_map(Test::libtest_name)));
+        if listing.left_out.is_empty() && tests[0].libtest_name().is_some() {
+            command = tests[0].invocation.command();
+            command.args(cargo.tests.arguments());
+        }
+        // A failure would be saved in the copy, where nobody finds it.
+        command.env("FORALL_OBSERVE", observations).envs(unsaved(&tests[0].invocation));
+        command.envs(cargo.tests.jobs.map(|jobs| ("RUST_TEST_THREADS", jobs.to_string())));
+        let ending = supervisor.run_logged(&mut command, &log, Limits::default())?;
+        let output = String::from_utf8_lossy(&fs::read(&log)?).into_owned();
+        if !tests[0].passes_with(ending) {
+            failure = Some(abridged(&output, SHOWN_LINES));
+        }
+        if tests[0].libtest_name().is_some() && !output.contains("test result: ") {
+            eprintln!(
+                "warning: the tests of {} died before their end, so properties may be missing. \
+                 `cargo test` shows why, and --skip-test leaves a test out",
+                tests[0].name.file
+            );
+        }
+    }
+    Ok(failure)
+}
+
+/// What the last `report` saw, if there was one.
+pub fn last(project: &Project) -> Vec<Property> {
+    lines::read(&project.home().join(OBSERVATIONS)).unwrap_or_default()
+}
+
+fn turn_observation_on(project: &Project, cargo: &Cargo) -> Result<()> {
+    let tree = cargo.command("tree", &Vec::from_iter(project.members()));
+    let built = cargo::packages(tree, cargo.supervisor)?;
+    let mut names = LIBRARIES.iter().filter(|[package, _]| built.contains(*package)).flatten();
+    names.try_for_each(|name| cargo.scratch.turn_on(project, name, FEATURE))
+}
+
+fn summary(properties: &[Property]) -> String {
+    let line = |it: &Property| {
+        let outcome = it.outcome();
+        let Property { valid, rejected, target, name, .. } = it;
+        format!("{outcome:<10} {valid:>8} {rejected:>8}  {target}: {name}\n")
+    };
+    let lines: String = properties.iter().map(line).collect();
+    format!("\n{:<10} {:>8} {:>8}  property\n{lines}", "", "valid", "rejected")
+}

@@ -1,0 +1,12 @@
+//! Builds the user's tests with cargo, lists them, and runs them as supervised child processes.
+//! The commands `mutate`, `fuzz` and `report` all run tests through this module.
+
+pub mod cargo;
+mod doctests;
+pub mod listing;
+pub mod outcome;
+pub mod process;
+pub mod programs;
+pub mod runner_shim;
+pub mod rustc_wrapper;
+pub mod switch;

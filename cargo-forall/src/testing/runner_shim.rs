@@ -1,0 +1,122 @@
+//! This program in its role as cargo's runner. It notes how a test was to be run, and keeps the
+//! programs of doctests, which rustdoc would delete.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{self, Command, ExitCode, Stdio};
+use std::time::SystemTime;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::process::{Limits, Supervisor};
+use crate::cli::role::Role;
+
+/// Holds the folder to keep things in.
+pub const FOLDER: &str = "__FORALL_KEEP";
+/// Comes before the key of a kept doctest in its output, beside which rustdoc prints its name.
+pub const MARKER: &str = "forall kept ";
+
+/// Says where a program that counts its lines writes the counts.
+pub const PROFILE: &str = "LLVM_PROFILE_FILE";
+
+/// Merged doctests are one program. For each test, it runs the program that this variable names.
+const MERGED_RUNNER: &str = "RUSTDOC_DOCTEST_BIN_PATH";
+/// Holds the path of that merged program.
+const MERGED_PROGRAM: &str = "__FORALL_MERGED";
+
+/// How cargo or rustdoc would have run a test.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Invocation {
+    /// The user's own, with its arguments.
+    pub runner: Vec<OsString>,
+    pub program: PathBuf,
+    pub folder: PathBuf,
+    pub variables: Vec<(OsString, OsString)>,
+}
+
+impl Invocation {
+    pub fn command(&self) -> Command {
+        let mut words = self.runner.iter().map(AsRef::as_ref).chain([self.program.as_os_str()]);
+        let mut command = Command::new(words.next().unwrap_or_default());
+        command.args(words).current_dir(&self.folder).env_clear().envs(self.variables.clone());
+        command.stdin(Stdio::null());
+        command
+    }
+
+    /// The names of the tests that libtest runs, given these `arguments`.
+    pub fn tests(&self, arguments: &[String], supervisor: &Supervisor) -> Result<BTreeSet<String>> {
+        let names = |more: &[&str]| {
+            let mut command = self.command();
+            let log = supervisor.folder().join("answer");
+            command.args(["--list", "--format=terse"]).args(arguments).args(more);
+            command.env(PROFILE, "/dev/null");
+            let ending = supervisor.run_logged(&mut command, &log, Limits::default())?;
+            let answer = fs::read(log)?;
+            let program = self.program.display();
+            let answer = String::from_utf8_lossy(&answer);
+            ensure!(ending.is_success(), "{program} cannot list its tests\n\n{answer}");
+            let name = |line: &str| {
+                line.strip_suffix(": test").or(line.strip_suffix(": benchmark")).map(Into::into)
+            };
+            Ok(BTreeSet::from_iter(answer.lines().filter_map(name)))
+        };
+        if arguments.iter().any(|it| it == "--ignored" || it == "--include-ignored") {
+            return names(&[]);
+        }
+        Ok(&names(&[])? - &names(&["--ignored"])?)
+    }
+}
+
+/// The entry point of [`Role::RunnerShim`].
+pub fn run() -> Result<ExitCode> {
+    let folder = &PathBuf::from(env::var_os(FOLDER).context("only cargo forall starts this")?);
+    let key = format!("{}-{}", SystemTime::UNIX_EPOCH.elapsed()?.as_nanos(), process::id());
+    let given = env::var_os(MERGED_PROGRAM).or_else(|| env::args_os().nth(1));
+    let mut program = PathBuf::from(given.context("no program to keep")?);
+    let is_doctest = program.ends_with("rust_out");
+    let is_merged = is_doctest && is_merged(&program)?;
+    if is_doctest && !program.starts_with(folder) {
+        let copy = folder.join(&key).join("rust_out");
+        fs::create_dir(folder.join(&key))?;
+        fs::copy(&program, &copy)?;
+        program = copy;
+    }
+    if is_merged {
+        let mut merged = Command::new(&program);
+        return Err(merged
+            .env(MERGED_RUNNER, Role::RunnerShim.name())
+            .env(MERGED_PROGRAM, &program)
+            .exec()
+            .into());
+    }
+    let variables = env::vars_os().filter(|(name, _)| name != MERGED_PROGRAM).collect();
+    let invocation =
+        Invocation { runner: Vec::new(), program, folder: env::current_dir()?, variables };
+    fs::write(folder.join(format!("{key}.json")), serde_json::to_vec(&invocation)?)?;
+    if is_doctest {
+        eprintln!("{MARKER}{key}");
+    }
+    Ok(if is_doctest { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// Rustdoc tells a runner nothing, but it leaves the source of a merged program beside it.
+fn is_merged(doctest: &Path) -> Result<bool> {
+    let mut files = fs::read_dir(doctest.with_file_name(""))?.flatten();
+    Ok(files.any(|file| file.file_name().to_string_lossy().starts_with("doctest_runner_")))
+}
+
+/// All that was kept, by key, which is the order of time.
+pub fn kept(folder: &Path) -> Result<BTreeMap<String, Invocation>> {
+    let mut kept = BTreeMap::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if let Some(key) = entry.file_name().to_string_lossy().strip_suffix(".json") {
+            kept.insert(key.to_owned(), serde_json::from_slice(&fs::read(entry.path())?)?);
+        }
+    }
+    Ok(kept)
+}
