@@ -3,6 +3,7 @@
 mod asynchronous;
 mod bundles;
 mod concurrent;
+mod doctests;
 mod forall;
 mod hygiene;
 mod interleave;
