@@ -5,7 +5,6 @@ use quote::{ToTokens, quote, quote_spanned};
 
 use crate::binding::Binding;
 use crate::covers::covers;
-use crate::features;
 use crate::nesting::{Place, mark_nested};
 use crate::tokens::{at, literals, located, mentions};
 
@@ -47,13 +46,11 @@ impl Body {
             ::core::any::type_name_of_val(&site)
         });
         let bindings: String = bindings.iter().map(Binding::text).collect();
-        let (features, is_async) =
-            (features::flags(), mentions(self.tokens.clone(), &|word| word == "async"));
+        let is_async = mentions(self.tokens.clone(), &|word| word == "async");
         quote!(#krate::__private::Site {
             item: #item,
             closure: ::core::any::type_name_of_val(&|| ()),
             is_test: ::core::cfg!(test),
-            features: #features,
             is_async: #is_async,
             package: (::core::option_env!("CARGO_PKG_NAME"), ::core::option_env!("CARGO_MANIFEST_DIR")),
             is_binary: ::core::option_env!("CARGO_BIN_NAME").is_some(),

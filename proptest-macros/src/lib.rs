@@ -6,7 +6,6 @@ mod binding;
 mod case;
 mod covers;
 mod derive;
-mod features;
 mod forall;
 mod machine;
 mod nesting;

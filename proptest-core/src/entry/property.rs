@@ -260,11 +260,13 @@ impl Property {
         let choices =
             Choices::of(failure.recording.as_ref().filter(|_| failure.origin.example().is_none())?);
         let token = Token { test: test.hash(), block: test.block, choices }.text();
-        Some(match test.command(&self.site) {
+        Some(match test.command() {
             _ if token.len() > LONGEST_TOKEN => {
                 "The case is too large for a replay token".to_owned()
             }
-            Some(command) => format!("Replay with FORALL_REPLAY={token} {command}"),
+            Some(command) => format!(
+                "Replay with FORALL_REPLAY={token} {command}\n  and the same features, if you chose any"
+            ),
             None => format!("Replay with the same command and FORALL_REPLAY={token}"),
         })
     }

@@ -42,8 +42,6 @@ pub struct Site {
     pub is_binary: bool,
     /// Whether the crate is built as a test.
     pub is_test: bool,
-    /// The flags of cargo that turn on its features.
-    pub features: &'static str,
     /// Whether the body makes futures, and so may spawn tasks.
     pub is_async: bool,
     /// The text of the bindings, which is all that tells one doctest from another.
@@ -59,7 +57,7 @@ pub struct Site {
 impl Site {
     /// What is known with no macro: the name of a type that is declared there, and the file.
     pub(super) fn of(item: &'static str, file: &'static str) -> Self {
-        let (is_binary, is_async, features, bindings, literals, covers) = Default::default();
+        let (is_binary, is_async, bindings, literals, covers) = Default::default();
         let item = if item.contains("::") { item } else { "unknown::function::Item" };
         let closure = "";
         let package = (None, None);
@@ -70,7 +68,6 @@ impl Site {
             package,
             is_binary,
             is_test,
-            features,
             is_async,
             bindings,
             literals,
@@ -173,21 +170,19 @@ impl Identity {
     }
 
     /// The command that runs this test, if we know it.
-    pub fn command(&self, site: &Site) -> Option<String> {
+    pub fn command(&self) -> Option<String> {
         let filter = match self.target.as_str() {
             DOCTESTS => "--doc",
             _ => self.is_libtest.then_some(&self.name)?,
         };
         let package = env::var("CARGO_PKG_NAME").ok();
-        // A helper from another crate knows only the features of that.
-        let features = if package.as_deref() == site.package.0 { site.features } else { "" };
         let package = package.map(|name| format!(" -p {name}")).unwrap_or_default();
         let is_release =
             env::current_exe().is_ok_and(|it| it.with_file_name("").ends_with("release/deps"));
         let release = if is_release { " --release" } else { "" };
         let is_ignored = env::args_os().any(|it| it == "--ignored" || it == "--include-ignored");
         let ignored = if is_ignored { " -- --include-ignored" } else { "" };
-        Some(format!("cargo test {filter}{package}{features}{release}{ignored}"))
+        Some(format!("cargo test {filter}{package}{release}{ignored}"))
     }
 }
 

@@ -22,7 +22,7 @@ fn the_output_of_the_shrunk_case_stands_apart() {
 }
 
 #[test]
-fn the_replay_line_has_the_features_that_are_not_the_default() {
+fn the_replay_line_works_with_the_same_features() {
     let project = Project::new("features", "several.rs");
     let features = "[features]\ndefault = [\"usual\"]\nusual = []\nextra = []\n";
     project.write("Cargo.toml", &(project.read("Cargo.toml") + features));
@@ -31,5 +31,7 @@ fn the_replay_line_has_the_features_that_are_not_the_default() {
     };
     assert!(shell("cargo test generic").after("Replay with ").ends_with("generic -p features"));
     let output = shell("cargo test --no-default-features -F extra needs_features");
-    shell(output.after("Replay with ")).fails_with("failed on the replayed case");
+    output.fails_with("\n  and the same features");
+    shell(&format!("{} --no-default-features -F extra", output.after("Replay with ")))
+        .fails_with("failed on the replayed case");
 }
