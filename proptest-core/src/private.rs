@@ -13,7 +13,6 @@ pub use crate::engine::case::body::{
 };
 pub use crate::engine::case::marks::{classify, collect, cover};
 pub use crate::engine::case::target::{Score, target};
-pub use crate::entry::duration::duration;
 pub use crate::entry::property::{Expectation, Property};
 pub use crate::entry::site::Site;
 pub use crate::generate::{Literal, Odds};
@@ -21,6 +20,7 @@ pub use crate::report::Cover;
 pub use crate::stateful::table::{Machine, Rule, Work};
 pub use crate::stateful::trace::{Trace, argument, argument_any};
 pub use crate::strategy::alternative::{arm, one_of};
+pub use forall_protocol::duration::parse as duration;
 pub use proptest_macros::forall;
 
 pub type Build<T> = fn(&mut Source) -> Result<T, Reject>;

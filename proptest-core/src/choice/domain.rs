@@ -1,5 +1,7 @@
 //! The values that one choice may take, and which of them are simpler.
 
+use forall_protocol::wire;
+
 use super::alphabet;
 use super::float::{self, Precision};
 
@@ -24,6 +26,19 @@ pub enum Kind {
     Group,
 }
 
+wire!(
+    enum Kind {
+        Signed,
+        Unsigned,
+        Float(precision),
+        Char,
+        Size,
+        Pick,
+        Sequence,
+        Group,
+    }
+);
+
 /// The values from `min` to `max`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Domain {
@@ -31,6 +46,8 @@ pub struct Domain {
     pub min: i128,
     pub max: i128,
 }
+
+wire!(struct Domain { kind, min, max });
 
 /// The lengths from `min` to `max`, both included.
 #[derive(Clone, Copy, Debug)]

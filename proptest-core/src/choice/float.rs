@@ -1,11 +1,20 @@
 //! Floats as ordered integer keys, and the order of simplicity among them: whole numbers, then
 //! fewer binary fraction digits, then magnitude, then sign; infinities and NaN come last.
 
+use forall_protocol::wire;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Precision {
     Single,
     Double,
 }
+
+wire!(
+    enum Precision {
+        Single,
+        Double,
+    }
+);
 
 impl Precision {
     /// Numbers the floats consecutively, from negative NaN through `-0.0` (-1) and `0.0` (0) to NaN.

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::{Deref, Range};
 
+use forall_protocol::wire;
+
 use super::{Domain, Kind, absorb};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +14,8 @@ pub(crate) struct Node {
     /// How many of the following nodes lie inside this one.
     pub descendants: usize,
 }
+
+wire!(struct Node { domain, value, descendants });
 
 impl Node {
     pub const GROUP: Self = Self::new(Domain::GROUP, 0);
@@ -66,6 +70,8 @@ pub(crate) struct Recording {
     /// The number of choices, plus the number of elements, since an element may need no choice.
     pub weight: usize,
 }
+
+wire!(struct Recording { nodes, weight });
 
 impl Recording {
     /// Less weight first, then lower ranks from the left. No chain of simpler ones is endless.

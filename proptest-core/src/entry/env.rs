@@ -1,20 +1,20 @@
-//! The `FORALL_*` variables.
+//! Reads the `FORALL_*` variables for a test, and combines them with the options in its code.
 
 use std::env;
 use std::path::PathBuf;
 use std::sync::Once;
 use std::time::Duration;
 
-use super::duration::{self, duration};
+use forall_protocol::shard::Shard;
+use forall_protocol::variables;
+
 use super::misspelt;
 use super::runner::Runner;
-use crate::engine::search::{Plan, Shard};
+use crate::engine::search::Plan;
 use crate::regressions::Token;
 use crate::report::print_uncaptured;
 
-/// How many characters of a wrong value are repeated.
-const LONGEST_SHOWN: usize = 100;
-
+/// The values of the `FORALL_*` variables. `forall_protocol::variables` says what each one means.
 pub(super) struct Environment {
     cases: Option<u64>,
     scale: Option<f64>,
@@ -30,47 +30,41 @@ pub(super) struct Environment {
 }
 
 impl Environment {
-    /// The error names the variable, its value, and what it takes.
+    /// Reads all the variables, and warns once about misspelt ones. The error names a variable with
+    /// an invalid value, and says what would be valid.
     pub fn read() -> Result<Self, String> {
         static CHECK: Once = Once::new();
         CHECK.call_once(|| print_uncaptured(&misspelt::warnings()));
-        let positive = |text: &str| integer(text).filter(|&count| count > 0);
-        let factor = |text: &str| number(text).filter(|&factor| factor > 0.0);
+        let parse_token = |text: String| {
+            Token::parse(&text)
+                .map_err(|problem| format!("{}, and {problem}", variables::REPLAY.invalid(&text)))
+        };
         Ok(Self {
-            cases: variable("FORALL_CASES", "a whole number above 0, such as 10_000", positive)?,
-            scale: variable("FORALL_SCALE", "a number above 0, such as 10 or 0.5", factor)?,
-            seed: variable("FORALL_SEED", "a 64-bit whole number, such as 42 or 0x2A", seed)?,
-            time: variable("FORALL_TIME", duration::TAKES, duration)?,
-            shard: variable("FORALL_SHARD", "k/n with k from 1 to n, such as 1/4", shard)?,
-            max_shrink_iters: variable(
-                "FORALL_MAX_SHRINK_ITERS",
-                "a whole number, or 0 for no shrinking",
-                integer,
-            )?,
-            max_failures: variable(
-                "FORALL_MAX_FAILURES",
-                "a whole number above 0, such as 5",
-                positive,
-            )?,
-            replay: explained("FORALL_REPLAY", |text| {
-                Token::parse(text).map_err(|problem| format!("a report's token, and {problem}"))
-            })?,
-            observations: variable("FORALL_OBSERVE", "a folder", |text| Some(text.into()))?,
-            persists: variable("FORALL_PERSIST", SWITCH, switch)?.unwrap_or(true),
-            is_verbose: variable("FORALL_VERBOSE", SWITCH, switch)?.unwrap_or(false),
+            cases: variables::CASES.read()?,
+            scale: variables::SCALE.read()?,
+            seed: variables::SEED.read()?,
+            time: variables::TIME.read()?,
+            shard: variables::SHARD.read()?,
+            max_shrink_iters: variables::MAX_SHRINK_ITERS.read()?,
+            max_failures: variables::MAX_FAILURES.read()?,
+            replay: variables::REPLAY.read()?.map(parse_token).transpose()?,
+            observations: variables::OBSERVE.read()?,
+            persists: variables::PERSIST.read()?.unwrap_or(true),
+            is_verbose: variables::VERBOSE.read()?.unwrap_or(false),
         })
     }
 
-    /// Fills in what the options in the code leave open.
+    /// Makes the plan of a run from the `options` in the code and from the variables. The code wins
+    /// for the number of cases, the seed and the number of failures. The variables win for the time
+    /// and the limit on shrinking.
     pub fn plan(&self, options: &Runner) -> Plan {
+        let max_failures = self.max_failures.map(|count| count.try_into().unwrap_or(usize::MAX));
         let mut plan = Runner {
             cases: options.cases.or(self.cases),
             seed: options.seed.or(self.seed),
             time: self.time.or(options.time),
             max_shrink_iters: self.max_shrink_iters.or(options.max_shrink_iters),
-            max_failures: options
-                .max_failures
-                .or(self.max_failures.map(|it| it.try_into().unwrap_or(usize::MAX))),
+            max_failures: options.max_failures.or(max_failures),
             ..options.clone()
         }
         .plan();
@@ -81,66 +75,8 @@ impl Environment {
     }
 }
 
-/// Far cheaper than [`Environment::read`].
+/// Whether `FORALL_VERBOSE` is set to anything. This is far cheaper than [`Environment::read`], which
+/// matters under libFuzzer, where it is asked for every case.
 pub(super) fn may_be_verbose() -> bool {
-    env::var_os("FORALL_VERBOSE").is_some()
-}
-
-fn variable<T>(
-    name: &str,
-    takes: &str,
-    parse: impl Fn(&str) -> Option<T>,
-) -> Result<Option<T>, String> {
-    explained(name, |text| parse(text).ok_or_else(|| takes.to_owned()))
-}
-
-/// The error of `parse` says what the variable takes.
-fn explained<T>(
-    name: &str,
-    parse: impl Fn(&str) -> Result<T, String>,
-) -> Result<Option<T>, String> {
-    debug_assert!(misspelt::NAMES.contains(&name));
-    let value = env::var_os(name).unwrap_or_default();
-    let value = value.to_string_lossy();
-    match value.trim() {
-        "" => Ok(None),
-        text => parse(text).map(Some).map_err(|takes| refusal(name, &value, &takes)),
-    }
-}
-
-fn refusal(name: &str, value: &str, takes: &str) -> String {
-    let more = if value.chars().nth(LONGEST_SHOWN).is_some() { "..." } else { "" };
-    format!("{name} is set to `{value:.LONGEST_SHOWN$}{more}`, but takes {takes}")
-}
-
-fn shard(text: &str) -> Option<Shard> {
-    let (nth, count) = text.split_once('/')?;
-    let nth = integer(nth.trim())?;
-    let count = integer(count.trim())?;
-    (1..=count).contains(&nth).then(|| Shard { first: nth - 1, count })
-}
-
-fn integer(text: &str) -> Option<u64> {
-    text.replace('_', "").parse().ok()
-}
-
-fn number(text: &str) -> Option<f64> {
-    text.replace('_', "").parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-fn seed(text: &str) -> Option<u64> {
-    match text.to_ascii_lowercase().strip_prefix("0x") {
-        Some(digits) => u64::from_str_radix(&digits.replace('_', ""), 16).ok(),
-        None => integer(text),
-    }
-}
-
-const SWITCH: &str = "1, 0, true or false";
-
-fn switch(text: &str) -> Option<bool> {
-    match text.to_ascii_lowercase().as_str() {
-        "1" | "true" => Some(true),
-        "0" | "false" => Some(false),
-        _ => None,
-    }
+    env::var_os(variables::VERBOSE.name).is_some()
 }

@@ -1,40 +1,38 @@
-//! What a property does for `cargo forall mutate`, which names a file of results in a variable.
-//!
-//! Each property adds a line to it, with tabs between the fields. The first is the version, 1. Then comes
-//! `ran`, or else `falsified`, when that was, and a field for each line of the counterexample.
+//! What a property does differently when `cargo forall` has started its test.
 
 use std::cell::Cell;
 use std::env;
-use std::fs::File;
-use std::io::Write;
+
+use forall_protocol::results::PropertyResult;
+use forall_protocol::variables::internal;
 
 use crate::report::{FailureKind, Report};
 
-const VARIABLE: &str = "__FORALL_RESULTS";
-
-/// The seed of a `Runner` that has none. Runs with and without a mutant have to try the same cases.
+/// Under `cargo forall mutate`, the seed for a `Runner` that was given none: 1 for the thread's first
+/// run, 2 for its second, and so on. Runs with and without a mutant must try the same cases.
 pub(super) fn seed() -> Option<u64> {
     thread_local!(static RUNS: Cell<u64> = const { Cell::new(0) });
-    env::var_os(VARIABLE).map(|_| RUNS.replace(RUNS.get() + 1) + 1)
+    env::var_os(internal::RESULTS).map(|_| RUNS.replace(RUNS.get() + 1) + 1)
 }
 
-/// Whether saved cases are to run, though none is to be saved.
+/// Whether the tool wants saved cases to be replayed, although it has turned saving off.
 pub(super) fn replays() -> bool {
-    env::var_os("__FORALL_REPLAYS").is_some()
+    env::var_os(internal::REPLAYS).is_some()
 }
 
-/// A counterexample that `is_expected` kills no mutant.
-pub(super) fn record(report: &Report, is_expected: bool) {
-    let Some(path) = env::var_os(VARIABLE) else { return };
-    let failure = report.failures().iter().find(|it| it.kind() == FailureKind::Falsified);
-    let line = match failure.filter(|_| !is_expected) {
+/// Under `cargo forall mutate`, tells the tool how a property ended. If the test `expects_failure`,
+/// its counterexample is left out, since that does not kill a mutant.
+pub(super) fn record(report: &Report, expects_failure: bool) {
+    let Some(path) = env::var_os(internal::RESULTS) else { return };
+    let failure = report.failures().iter().find(|failure| failure.kind() == FailureKind::Falsified);
+    let result = match failure.filter(|_| !expects_failure) {
         Some(failure) => {
-            let values = failure.values().replace('\t', " ");
+            let values = failure.values();
             let lines = values.lines().map(|line| line.strip_prefix("    ").unwrap_or(line));
-            format!("1\tfalsified\t{}\t{}\n", failure.when(), Vec::from_iter(lines).join("\t"))
+            let bindings = Vec::from_iter(lines).join("\n");
+            PropertyResult::Falsified { found: failure.when(), bindings }
         }
-        None => "1\tran\n".to_owned(),
+        None => PropertyResult::Ran,
     };
-    let file = File::options().create(true).append(true).open(path);
-    let _ = file.and_then(|mut file| file.write_all(line.as_bytes()));
+    let _ = result.append_to(path.as_ref());
 }

@@ -2,20 +2,9 @@
 
 use std::env;
 
+use forall_protocol::variables::PUBLIC_NAMES;
+
 const PREFIX: &str = "FORALL_";
-pub(super) const NAMES: [&str; 11] = [
-    "FORALL_CASES",
-    "FORALL_MAX_FAILURES",
-    "FORALL_MAX_SHRINK_ITERS",
-    "FORALL_OBSERVE",
-    "FORALL_PERSIST",
-    "FORALL_REPLAY",
-    "FORALL_SCALE",
-    "FORALL_SEED",
-    "FORALL_SHARD",
-    "FORALL_TIME",
-    "FORALL_VERBOSE",
-];
 
 /// A line for each.
 pub(super) fn warnings() -> String {
@@ -33,7 +22,7 @@ pub(super) fn warnings() -> String {
 
 fn meant_by(name: &str) -> Option<&'static str> {
     let capitals = name.to_ascii_uppercase();
-    let is_read = NAMES.contains(&if cfg!(windows) { &capitals } else { name });
+    let is_read = PUBLIC_NAMES.contains(&if cfg!(windows) { &capitals } else { name });
     if is_read || !capitals.starts_with('F') {
         return None;
     }
@@ -43,7 +32,8 @@ fn meant_by(name: &str) -> Option<&'static str> {
             || capitals.starts_with(it)
             || it.ends_with(capitals.trim_start_matches("FORALL"))
     };
-    let nearest = NAMES.into_iter().min_by_key(|it| (!is_part(it), distance(&capitals, it)))?;
+    let nearest =
+        PUBLIC_NAMES.into_iter().min_by_key(|it| (!is_part(it), distance(&capitals, it)))?;
     (capitals.starts_with(PREFIX) || distance(&capitals, nearest) <= 2).then_some(nearest)
 }
 

@@ -1,7 +1,6 @@
 //! Where a run begins and ends: `Runner`, the tests that the macros make, and their surroundings.
 
 mod constants;
-pub(crate) mod duration;
 mod env;
 pub(crate) mod foreign;
 pub(crate) mod fuzz;

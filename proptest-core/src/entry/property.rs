@@ -243,7 +243,7 @@ impl Property {
         if self.site.is_test && test.is_libtest && environment.persists && !cfg!(miri) {
             let is_usual = report.passed() && environment.replay.is_none();
             orphans::after_block(is_usual.then(|| test.store()), mem::take(&mut report.adopted));
-            orphans::check_files(&test.folder(), &test.root);
+            orphans::check_files(test);
         }
         let passes = self.expectation.is_met_by(&report);
         if let Some(Err(problem)) = narrator.observer.map(|it| it.finish(&report, passes)) {

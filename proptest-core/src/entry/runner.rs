@@ -6,10 +6,12 @@ use std::panic::Location;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use forall_protocol::shard::Shard;
+
 use super::graded;
 use crate::engine::case::{Case, Name, Outcome};
 use crate::engine::execute::InProcess;
-use crate::engine::search::{Plan, Search, Shard};
+use crate::engine::search::{Plan, Search};
 use crate::engine::triage::Policy;
 use crate::regressions::Store;
 use crate::report::{FailureKind, Report};

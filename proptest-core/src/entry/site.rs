@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use std::env;
 use std::path::PathBuf;
 
+use forall_protocol::regressions::{DOCTESTS, FUZZED, stable_hash};
+
 use super::sources;
 use crate::engine::case::stray::running_test;
 use crate::engine::execute::isolate::Assignment;
 use crate::generate::{Dictionary, Literal};
-use crate::regressions::{Store, stable_hash};
+use crate::regressions::Store;
 use crate::report::{Cover, short};
-
-const DOCTESTS: &str = "doctests";
 
 thread_local! {
     /// How many outermost blocks have begun, by the name of their test, and of their function.
@@ -107,13 +107,17 @@ impl Site {
 
     /// A fuzz target and a test have only the function in common, so its path names the file.
     pub(super) fn fuzzed_store(&self, block: u64) -> Store {
-        Store::new(&root(self, !self.is_law()), &format!("fuzz::{}", self.path().join("::")), block)
+        Store::new(
+            &root(self, !self.is_law()),
+            &format!("{FUZZED}::{}", self.path().join("::")),
+            block,
+        )
     }
 }
 
 /// One outermost block of a test, in terms that stay the same when lines move.
 pub(super) struct Identity {
-    target: String,
+    pub target: String,
     /// As `cargo test` knows it, or else the path of the function.
     pub name: String,
     /// Counts the test's outermost blocks from 1, as they run.
@@ -153,16 +157,15 @@ impl Identity {
 
     #[cfg(any(feature = "observe", forall_fuzz = "1"))]
     pub fn file_stem(&self) -> String {
-        self.path().split("::").map(crate::regressions::file_name).collect::<Vec<_>>().join(".")
+        self.path()
+            .split("::")
+            .map(forall_protocol::regressions::file_name)
+            .collect::<Vec<_>>()
+            .join(".")
     }
 
     pub fn assignment(&self) -> Assignment {
         Assignment { test: self.name.clone(), hash: self.hash(), block: self.block }
-    }
-
-    /// That of the files of all the tests of its program.
-    pub fn folder(&self) -> PathBuf {
-        Store::folder(&self.root, &self.target)
     }
 
     pub fn store(&self) -> Store {

@@ -17,6 +17,8 @@ mod recipe;
 mod rng;
 mod text;
 
+use forall_protocol::wire;
+
 use crate::choice::{Domain, Kind, Log, scramble};
 use bits::{below, fields, spread};
 pub(crate) use dice::Dice;
@@ -39,6 +41,8 @@ pub(crate) struct CaseSeed {
     pub size: usize,
     pub pace: Pace,
 }
+
+wire!(struct CaseSeed { run, index, size, pace });
 
 impl CaseSeed {
     /// For the gaps of a script.

@@ -1,5 +1,7 @@
 //! Random schedules, which are fitted to how long the earlier executions of the run were.
 
+use forall_protocol::wire::Wire;
+
 use super::Random;
 use crate::choice::schedule::{Schedule, Switch};
 
@@ -20,6 +22,16 @@ pub(crate) struct Pace {
     pub moments: u16,
     /// Whether a task ran until its turn was taken from it.
     pub spins: bool,
+}
+
+impl Wire for Pace {
+    fn put(&self, line: &mut String) {
+        self.to_words().to_vec().put(line);
+    }
+
+    fn take(line: &mut &str) -> Option<Self> {
+        Vec::take(line)?.try_into().ok().map(Self::from_words)
+    }
 }
 
 impl Pace {

@@ -5,9 +5,13 @@ use std::backtrace::{Backtrace, BacktraceStatus};
 use std::fmt;
 use std::panic::Location;
 
+use forall_protocol::wire;
+
 /// A place in source code.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Place(pub String);
+
+wire!(struct Place { 0 });
 
 impl From<&Location<'_>> for Place {
     fn from(location: &Location<'_>) -> Self {
@@ -30,6 +34,8 @@ pub(crate) struct Panic {
     /// Whether it went to a hook that the body had set, and so may have been at any place.
     pub is_unseen: bool,
 }
+
+wire!(struct Panic { message, place, backtrace, is_unseen });
 
 impl Panic {
     pub fn new(message: impl Into<String>, place: Option<Place>) -> Self {

@@ -1,8 +1,7 @@
 //! Properties of the formats: what is written reads back, and no damage causes a panic or a loss.
 
-use super::file::{self, Entry, Line};
 use super::token::checksum;
-use super::{Choices, Token, comment, stable_hash};
+use super::{Choices, Token, comment};
 use crate::choice::Recording;
 use crate::generate::CaseSeed;
 use crate::prelude::*;
@@ -96,26 +95,10 @@ fn what_is_too_deep_or_too_large_is_refused() {
 }
 
 #[test]
-fn adding_an_entry_to_a_damaged_file_loses_nothing() {
-    let text =
-        "\u{feff}# note\r\nversion 1\r\n\r\ncase 1: [0] 5  # xs\r\n<<<<<<< HEAD\r\ncase 2: 7";
-    let entry = Entry { block: 1, choices: "[3] 123456789" };
-    let keeps = |(old, comment): (Vec<u8>, String)| {
-        assume!(file::check_version(&old).is_ok());
-        let new = file::with(&old, entry, &comment::describe(&[Binding::new(comment, &0)]));
-        assert!(file::contains(&new, entry));
-        let rest = file::without(&new, entry);
-        assert!(rest.starts_with(&old) && rest[old.len()..].trim_ascii().is_empty());
-    };
-    runner().check((damaged(Just(text.to_owned())), any()), keeps).assert_passed();
-    let meanings: Vec<_> = file::lines(text.as_bytes()).map(|line| line.1).collect();
-    let first = Line::Entry(Entry { block: 1, choices: "[0] 5" });
-    assert_eq!(meanings[..4], [Line::Blank, Line::Version(1), Line::Blank, first]);
-}
-
-#[test]
-fn the_hash_is_fnv_1a() {
-    assert_eq!(stable_hash("foobar"), 0xBF9C_F968);
+fn a_comment_never_spans_lines() {
+    let is_one_line =
+        |name: String| !comment::describe(&[Binding::new(name, &0)]).contains(['\r', '\n']);
+    runner().check(any(), is_one_line).assert_passed();
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! A case as one word that every shell leaves alone: `version.test.block.choices.checksum`.
 
-use super::{Choices, VERSION, stable_hash};
+use forall_protocol::regressions::{VERSION, stable_hash};
+
+use super::Choices;
 
 /// The symbols of the notation, and what stands for each.
 const SPELLING: [(char, char); 10] = [

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Debug};
 
+use forall_protocol::wire;
+
 use super::late::Gaps;
 use super::pretty::{self, WIDTH};
 use crate::panics;
@@ -22,6 +24,8 @@ pub struct Binding {
     /// Whether it was drawn within the step before it.
     pub(crate) is_in_step: bool,
 }
+
+wire!(struct Binding { name, value, pretty, is_free, step, is_in_step });
 
 impl Binding {
     pub(crate) fn new(name: String, value: &dyn Debug) -> Self {

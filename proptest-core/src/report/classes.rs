@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use forall_protocol::wire;
+
 use super::tally::{MOST_LABELS, OTHERS};
 
 /// What one case says of a class.
@@ -15,6 +17,8 @@ pub(crate) struct Mark {
     /// The [key](Cover::key) of a `cover!`, and the percentage that it asks for.
     pub cover: Option<(u64, f64)>,
 }
+
+wire!(struct Mark { table, label, holds, cover });
 
 /// A `cover!` as it is written, which counts even if no case reaches it.
 #[doc(hidden)]

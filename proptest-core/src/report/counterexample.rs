@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::words::{Count, write_indented};
+use super::Count;
+use super::words::write_indented;
 use super::{Binding, Cutoff, Failure, FailureKind};
 
 /// How much of a case is shown.

@@ -1,5 +1,7 @@
 //! Why a run did not pass.
 
+use forall_protocol::wire;
+
 use super::{Binding, Counts};
 use crate::choice::Recording;
 use crate::panics::{Panic, Place};
@@ -35,6 +37,16 @@ pub(crate) enum Manner {
     Livelock,
 }
 
+wire!(
+    enum Manner {
+        Panic,
+        Crash(how),
+        Hang,
+        Deadlock,
+        Livelock,
+    }
+);
+
 /// How we learnt that state has outlived a case, after which no run can be trusted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Leak {
@@ -54,6 +66,15 @@ pub(crate) enum Origin {
     Token,
 }
 
+wire!(
+    enum Origin {
+        Generated(way),
+        Example(index),
+        Saved(place),
+        Token,
+    }
+);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Way {
     Random,
@@ -67,6 +88,17 @@ pub(crate) enum Way {
     /// While another failure was shrunk.
     Met,
 }
+
+wire!(
+    enum Way {
+        Random,
+        Enumerated,
+        Targeted,
+        Fuzzed,
+        Guided,
+        Met,
+    }
+);
 
 impl Origin {
     pub const RANDOM: Self = Self::Generated(Way::Random);

@@ -24,8 +24,9 @@ pub use classes::{Class, Cover};
 pub(crate) use classes::{Hits, Mark};
 pub(crate) use failure::{Cutoff, Leak, Manner, Origin, Way};
 pub use failure::{Failure, FailureKind};
+pub(crate) use forall_protocol::text::Count;
 pub(crate) use rules::{RuleCount, Rules};
-pub(crate) use words::{Count, short};
+pub(crate) use words::short;
 
 /// Warnings past this many are only counted.
 const MOST_WARNINGS: usize = 10;

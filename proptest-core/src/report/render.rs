@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::words::{Count, write_indented};
+use super::Count;
+use super::words::write_indented;
 use super::{Counts, Extent, Failure, FailureKind, Leak, Manner, Origin, Report, Way};
 use crate::panics::Panic;
 

@@ -1,5 +1,7 @@
 //! How often each rule of a state machine ran.
 
+use forall_protocol::wire;
+
 use super::Report;
 use super::chart::row;
 use super::words::short;
@@ -10,6 +12,8 @@ pub(crate) struct Rules {
     pub counts: Vec<RuleCount>,
 }
 
+wire!(struct Rules { machine, counts });
+
 #[derive(Clone, Debug)]
 pub(crate) struct RuleCount {
     pub name: String,
@@ -17,6 +21,8 @@ pub(crate) struct RuleCount {
     pub tried: u64,
     pub ran: u64,
 }
+
+wire!(struct RuleCount { name, tried, ran });
 
 /// A rule seldom gets through if it does so once in so many tries, or less.
 const SELDOM: u64 = 10;

@@ -1,16 +1,6 @@
 //! Small parts of the text of a report.
 
-use std::fmt::{self, Display, Formatter};
-
-/// A number and its noun.
-pub(crate) struct Count(pub u64, pub &'static str);
-
-impl Display for Count {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self(count, noun) = self;
-        write!(f, "{count} {noun}{}", if *count == 1 { "" } else { "s" })
-    }
-}
+use std::fmt::{self, Formatter};
 
 pub(super) fn write_indented(f: &mut Formatter<'_>, text: &str) -> fmt::Result {
     text.lines().try_for_each(|line| writeln!(f, "    {line}"))

@@ -19,6 +19,8 @@ mod twins;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use forall_protocol::wire;
+
 use crate::choice::draft::Draft;
 use crate::choice::{Node, Recording, fingerprint};
 
@@ -82,6 +84,8 @@ pub(crate) struct Bar {
     pub goal: Goal,
 }
 
+wire!(struct Bar { best, goal });
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Goal {
     /// An edit that was meant to remove choices is of no interest if it did not.
@@ -90,6 +94,14 @@ pub(crate) enum Goal {
     /// Only to learn whether the case fails.
     Probe,
 }
+
+wire!(
+    enum Goal {
+        Lighter,
+        Simpler,
+        Probe,
+    }
+);
 
 impl Bar {
     pub fn admits(&self, recording: &Recording) -> bool {

@@ -3,6 +3,8 @@
 use std::panic::Location;
 use std::ptr;
 
+use forall_protocol::wire;
+
 use super::Reject;
 
 /// A filter, an arm or a block, by its place. Its text may be formatted anew for every case.
@@ -20,6 +22,8 @@ pub(crate) struct DeadEnd {
     /// How many values were tried.
     pub tries: u64,
 }
+
+wire!(struct DeadEnd { message, tries });
 
 #[derive(Clone)]
 enum State {

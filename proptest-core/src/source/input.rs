@@ -1,5 +1,7 @@
 //! What a case is to be made from, and how much of it is kept.
 
+use forall_protocol::wire;
+
 use crate::choice::Node;
 use crate::generate::CaseSeed;
 
@@ -9,6 +11,8 @@ pub(crate) struct Input {
     /// For the choices that are left to chance.
     pub seed: CaseSeed,
 }
+
+wire!(struct Input { guide, seed });
 
 #[derive(Clone, Debug)]
 pub(crate) enum Guide {
@@ -23,6 +27,16 @@ pub(crate) enum Guide {
     Bytes(Vec<u8>),
 }
 
+wire!(
+    enum Guide {
+        None,
+        Values(values),
+        Prefix(values),
+        Tree(nodes),
+        Bytes(bytes),
+    }
+);
+
 /// The log of results is always kept. A tree changes what a seed gives, and a trail does not.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Keep {
@@ -31,6 +45,14 @@ pub(crate) enum Keep {
     Trail(Reach),
     Tree,
 }
+
+wire!(
+    enum Keep {
+        Log,
+        Trail(reach),
+        Tree,
+    }
+);
 
 /// How far a trail goes.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +63,8 @@ pub(crate) struct Reach {
     /// No schedule forks into more.
     pub preemptions: usize,
 }
+
+wire!(struct Reach { cases, preemptions });
 
 impl From<CaseSeed> for Input {
     fn from(seed: CaseSeed) -> Self {

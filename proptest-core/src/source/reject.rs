@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use forall_protocol::wire;
+use forall_protocol::wire::Wire;
+
 /// A strategy's refusal to give a value. The case is dropped and counted under the reason.
 ///
 /// ```
@@ -20,6 +23,16 @@ pub struct Reject {
     detail: Option<Box<(Cause, Cow<'static, str>)>>,
 }
 
+impl Wire for Reject {
+    fn put(&self, line: &mut String) {
+        (self.cause(), self.reason().to_owned()).put(line);
+    }
+
+    fn take(line: &mut &str) -> Option<Self> {
+        Some(Self::with(Cause::take(line)?, String::take(line)?.into()))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
     /// These choices give no value, but others may.
@@ -29,6 +42,14 @@ pub(crate) enum Cause {
     /// The strategy itself is wrong, so the run stops.
     Misuse,
 }
+
+wire!(
+    enum Cause {
+        Invalid,
+        Assumed,
+        Misuse,
+    }
+);
 
 impl Reject {
     /// A recursive value must end here. The nearest alternative or collection takes another way.

@@ -1,5 +1,7 @@
 //! One path through the tree of all choices, and the forks on it, from which the tree is enumerated.
 
+use forall_protocol::wire;
+
 use super::input::Reach;
 use crate::choice::{Domain, Kind};
 
@@ -11,6 +13,8 @@ pub(crate) struct Trail {
     pub end: End,
 }
 
+wire!(struct Trail { forks, values, end });
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fork {
     pub domain: Domain,
@@ -18,6 +22,8 @@ pub(crate) struct Fork {
     pub product: u64,
     pub rest: Rest,
 }
+
+wire!(struct Fork { domain, product, rest });
 
 /// What is known of the values that come after the one taken at a fork.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +33,14 @@ pub(crate) enum Rest {
     Filtered,
     Refused,
 }
+
+wire!(
+    enum Rest {
+        Valid,
+        Filtered,
+        Refused,
+    }
+);
 
 /// A walk that ends before its case does leaves the rest of that to chance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,6 +52,14 @@ pub(crate) enum End {
     /// The tree cannot be enumerated.
     Cut(Obstacle),
 }
+
+wire!(
+    enum End {
+        Leaf,
+        Pruned,
+        Cut(obstacle),
+    }
+);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Obstacle {
@@ -54,6 +76,19 @@ pub(crate) enum Obstacle {
     Turns,
     FollowUps,
 }
+
+wire!(
+    enum Obstacle {
+        TooWide,
+        SizeHint,
+        Recursion,
+        Refusals,
+        Threads,
+        Spinning,
+        Turns,
+        FollowUps,
+    }
+);
 
 /// The path after the one that took `values`, as an odometer turns, if one has the same `fixed` first.
 pub(crate) fn next_path(forks: &[Fork], values: &[i128], fixed: usize) -> Option<Vec<i128>> {

@@ -1,6 +1,7 @@
 //! Failures are saved and replayed, as seen through the real `cargo test` and `cargo nextest`.
 
 use std::fs;
+use std::process::Stdio;
 
 use crate::project::{Output, Project};
 use crate::support::assert_contains;
@@ -61,6 +62,26 @@ fn nextest_shares_the_files_and_loses_no_concurrent_write() {
         project.nextest("race_ --test-threads 4", &[]).passes_with("4 passed");
         assert_eq!(entries(&project.read("forall-regressions/shared.txt")).len(), 16);
         assert_eq!(fs::read_dir(project.root.join("forall-regressions")).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn processes_with_different_temporary_folders_lose_no_concurrent_write() {
+    let project = Project::new("racing", "saving.rs");
+    let built =
+        Output::of(project.command(env!("CARGO")).args(["test", "--test", "it", "--no-run"]));
+    let program = project.root.join(built.after("Executable tests/it.rs (").trim_end_matches(')'));
+    for _ in 0..5 {
+        let _ = fs::remove_dir_all(project.root.join("forall-regressions"));
+        let children = ["race_a", "race_b", "race_c", "race_d"].map(|test| {
+            let mut command = project.command(program.to_str().unwrap());
+            command.arg(test).env("CARGO_MANIFEST_DIR", &project.root).stdout(Stdio::null());
+            command.env("TMPDIR", project.root.join(test)).spawn().unwrap()
+        });
+        for mut child in children {
+            assert!(child.wait().unwrap().success());
+        }
+        assert_eq!(entries(&project.read("forall-regressions/shared.txt")).len(), 16);
     }
 }
 

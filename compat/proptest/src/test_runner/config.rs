@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 
 use proptest_core::ext;
 
+use forall_protocol::variables::internal;
+
 use super::cache::{noop_result_cache, ResultCache};
 use super::persistence::{FailurePersistence, FileFailurePersistence};
 use super::rng::RngAlgorithm;
@@ -169,7 +171,7 @@ impl Config {
             }
             "RNG_SEED" => self.rng_seed = text.parse().map_err(|()| NUMBER)?,
             // `cargo forall mutate` means it for the real proptest.
-            "DISABLE_FAILURE_PERSISTENCE" if env::var_os("__FORALL_REPLAYS").is_some() => {}
+            "DISABLE_FAILURE_PERSISTENCE" if env::var_os(internal::REPLAYS).is_some() => {}
             "DISABLE_FAILURE_PERSISTENCE" => self.failure_persistence = None,
             _ => return Err("there is no such option"),
         }

@@ -1,5 +1,7 @@
 //! How a case ended.
 
+use forall_protocol::wire;
+
 use crate::panics::Panic;
 use crate::report::Manner;
 use crate::source::Reject;
@@ -14,12 +16,23 @@ pub(crate) enum Verdict {
     Skipped,
 }
 
+wire!(
+    enum Verdict {
+        Passed,
+        Rejected(reject),
+        Failed(fault),
+        Skipped,
+    }
+);
+
 #[derive(Clone)]
 pub(crate) struct Fault {
     pub manner: Manner,
     pub phase: Phase,
     pub panic: Panic,
 }
+
+wire!(struct Fault { manner, phase, panic });
 
 /// What a case was doing when it failed.
 #[derive(Clone, PartialEq, Eq)]
@@ -33,6 +46,15 @@ pub(crate) enum Phase {
     /// Nothing: the process died before the case began.
     Idle,
 }
+
+wire!(
+    enum Phase {
+        Body,
+        Draw(name),
+        Arguments,
+        Idle,
+    }
+);
 
 impl Fault {
     pub fn new(manner: Manner, panic: Panic) -> Box<Self> {

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::time::Instant;
 
+use forall_protocol::wire;
+
 use super::fault::Verdict;
 use crate::report::{Binding, print_uncaptured};
 use crate::source::{End, Source};
@@ -39,6 +41,8 @@ pub(crate) struct Description {
     pub arguments: Option<usize>,
     pub notes: Vec<String>,
 }
+
+wire!(struct Description { bindings, nodes, seconds, arguments, notes });
 
 impl Inspection {
     pub(super) fn begin_draw(&mut self, source: &Source) {

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Debug, Write};
 
+use forall_protocol::wire;
+
 use super::stray::case_for;
 use super::{Case, Verdict};
 use crate::generate::Pace;
@@ -25,6 +27,8 @@ pub(crate) struct Marks {
     pub caught: Option<Panic>,
 }
 
+wire!(struct Marks { classes, rules, threads, pace, preemptions, caught });
+
 /// What a case has done with threads.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Threads {
@@ -41,6 +45,18 @@ pub(crate) enum Threads {
     Apart,
     Overlapped,
 }
+
+wire!(
+    enum Threads {
+        None,
+        NeverPreempted,
+        Scheduled,
+        Unwound,
+        Entangled,
+        Apart,
+        Overlapped,
+    }
+);
 
 impl Marks {
     pub fn add_threads(&mut self, threads: Threads) {

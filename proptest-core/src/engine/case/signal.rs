@@ -2,6 +2,8 @@
 
 use std::any::Any;
 
+use forall_protocol::wire;
+
 /// What the signals say of one case.
 #[derive(Clone, Default)]
 pub(crate) struct Feedback {
@@ -10,6 +12,20 @@ pub(crate) struct Feedback {
     /// It stays in the process that ran the case.
     #[cfg(any(test, forall_fuzz = "1"))]
     pub trace: super::trace::Trace,
+}
+
+impl wire::Wire for Feedback {
+    fn put(&self, line: &mut String) {
+        wire::Wire::put(&self.scores, line);
+    }
+
+    fn take(line: &mut &str) -> Option<Self> {
+        Some(Self {
+            scores: wire::Wire::take(line)?,
+            #[cfg(any(test, forall_fuzz = "1"))]
+            trace: Default::default(),
+        })
+    }
 }
 
 impl Feedback {
@@ -29,6 +45,13 @@ pub(crate) enum Depth {
     /// And what the code compares, which slows it down.
     Operands,
 }
+
+wire!(
+    enum Depth {
+        Edges,
+        Operands,
+    }
+);
 
 /// A measure of each case, taken in the process that runs it.
 pub(crate) trait Signal: Any {

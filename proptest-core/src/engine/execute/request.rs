@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use forall_protocol::wire;
+
 use crate::choice::Recording;
 use crate::engine::case::marks::Marks;
 use crate::engine::case::{Depth, Description, Fault, Feedback, Phase, Verdict};
@@ -22,12 +24,21 @@ pub(crate) struct Request {
     pub repeats: Repeats,
 }
 
+wire!(struct Request { input, keep, purpose, example, detail, depth, repeats });
+
 /// What becomes of a case whose choices have passed before.
 #[derive(Clone, Copy)]
 pub(crate) enum Repeats {
     Run,
     Skip,
 }
+
+wire!(
+    enum Repeats {
+        Run,
+        Skip,
+    }
+);
 
 #[derive(Clone)]
 pub(crate) enum Purpose {
@@ -46,6 +57,17 @@ pub(crate) enum Purpose {
     Show(Option<usize>),
 }
 
+wire!(
+    enum Purpose {
+        Search(origin),
+        Probe,
+        Confirm,
+        Shrink(bar, steps),
+        Vary,
+        Show(nth),
+    }
+);
+
 #[derive(Clone)]
 pub(crate) enum Detail {
     Bare,
@@ -53,6 +75,14 @@ pub(crate) enum Detail {
     /// And printed under this heading, before the user's code has it.
     Printed(String),
 }
+
+wire!(
+    enum Detail {
+        Bare,
+        Described,
+        Printed(heading),
+    }
+);
 
 impl Request {
     pub fn new(input: impl Into<Input>, keep: Keep, purpose: Purpose) -> Self {
@@ -99,6 +129,10 @@ pub(crate) struct Execution {
     /// Whether any choice came before the body, for values that a probe may drop.
     pub has_arguments: bool,
 }
+
+wire!(struct Execution {
+    verdict, values, recording, description, marks, feedback, trail, cut_by, has_arguments,
+});
 
 impl Execution {
     pub fn fault(&self) -> Option<&Fault> {

@@ -19,7 +19,7 @@ use crate::report::{Extent, Failure, FailureKind, Origin, Report, Way};
 use crate::source::Cause;
 use budget::Budget;
 use explore::{Explorer, Next, Until};
-pub(crate) use plan::{Plan, Shard};
+pub(crate) use plan::Plan;
 use run::{Abort, Run};
 use vacuity::{check_dead_end, check_rejections, give_up};
 

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use forall_protocol::shard::Shard;
+
 use crate::engine::triage::Policy;
 use crate::generate::{CaseSeed, MAX_SIZE};
 use crate::regressions::Store;
@@ -27,22 +29,6 @@ pub(crate) struct Plan {
     /// Those whose cases are replayed too, and that gain none, such as a fuzzer's.
     pub other_stores: Vec<Store>,
     pub triage: Policy,
-}
-
-/// The cases whose index leaves `first` when divided by `count`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shard {
-    pub first: u64,
-    pub count: u64,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { first: 0, count: 1 };
-
-    /// Its part of so many cases. A test never passes on nothing, so that is at least one.
-    pub fn share(self, cases: u64) -> u64 {
-        cases.saturating_sub(self.first).div_ceil(self.count).max(1)
-    }
 }
 
 impl Plan {

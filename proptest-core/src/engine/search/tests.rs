@@ -1,8 +1,10 @@
 //! The loop and its explorers, against an executor that has no property.
 
+use forall_protocol::shard::Shard;
+
 use super::explore::{Explorer, Next};
 use super::run::{Abort, Run};
-use super::{Plan, Search, Shard};
+use super::{Plan, Search};
 use crate::engine::case::{Fault, Verdict};
 use crate::engine::execute::{Execution, Executor, Purpose, Request};
 use crate::engine::triage::Policy;

@@ -267,6 +267,6 @@ impl Finding {
             &Choices::of(recording),
             &comment::describe(&failure.shrunk),
         )?;
-        Ok(Some(store.shown.clone()))
+        Ok(Some(store.file.relative_path.clone()))
     }
 }

@@ -108,7 +108,10 @@ fn work(
             let triage = &mut plan.triage;
             (triage.fresh, triage.explains, triage.max_failures) = (None, false, 1);
             triage.shrink_time = Some(HASTY_SHRINK_TIME);
-            triage.store = Some(test.store().moved_to(&orders.folder.join("catch")));
+            triage.store = Some(crate::regressions::Store {
+                file: test.store().file.moved_to(&orders.folder.join("catch")),
+                block: test.block,
+            });
         }
         let seed = environment.seed.unwrap_or_else(fresh_seed) ^ scramble(orders.turns);
         // Sizes are to grow as in a usual run, and the shares of classes mean nothing here.
@@ -167,7 +170,7 @@ fn conclude(orders: &Orders, property: &Property, test: &Identity, mut report: R
     }
     report.classes = Default::default();
     if report.passed() {
-        report.warnings().iter().for_each(|warning| orders.say(&format!("warning {warning}")));
+        report.warnings().for_each(|warning| orders.say(&format!("warning {warning}")));
     }
     orders.say(&match report.failure().map(|failure| failure.kind()) {
         None => "passed".to_owned(),

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use std::sync::mpsc;
 use std::{env, process, thread};
 
+use forall_protocol::variables::internal::CHILD;
+use forall_protocol::wire;
+
 use super::messages::{MARKER, Message, Order};
-use super::wire;
 use crate::engine::execute::in_process::conclude;
 use crate::engine::execute::{Executor, InProcess};
 use crate::panics;
-
-const VARIABLE: &str = "__FORALL_CHILD";
 
 /// The block that a child is to serve.
 #[derive(Clone)]
@@ -25,12 +25,12 @@ pub(crate) struct Assignment {
 
 impl Assignment {
     pub(super) fn variable(&self) -> (&str, String) {
-        (VARIABLE, format!("{} {}", self.hash, self.block))
+        (CHILD, format!("{} {}", self.hash, self.block))
     }
 
     /// The block to serve, if this process is a child for our test. Its earlier ones are to be skipped.
     pub fn given_block(&self) -> Option<u64> {
-        env::var(VARIABLE).ok()?.strip_prefix(&format!("{} ", self.hash))?.parse().ok()
+        env::var(CHILD).ok()?.strip_prefix(&format!("{} ", self.hash))?.parse().ok()
     }
 }
 

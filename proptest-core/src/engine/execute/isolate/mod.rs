@@ -7,7 +7,6 @@
 mod child;
 mod messages;
 mod process;
-mod wire;
 
 use std::time::Duration;
 

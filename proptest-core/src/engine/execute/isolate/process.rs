@@ -7,9 +7,10 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+use forall_protocol::wire;
+
 use super::child::Assignment;
 use super::messages::{MARKER, Message, Order};
-use super::wire;
 use crate::engine::case::{Fault, Phase};
 use crate::engine::execute::{Detail, Execution, Purpose};
 use crate::panics::Panic;

@@ -3,12 +3,13 @@
 
 use std::mem;
 
+use forall_protocol::shard::Shard;
+
 use super::odometer::{Drift, ENUMERATED, Odometer, limit, walk};
 use super::{Explorer, Next};
 use crate::choice::Kind;
 use crate::engine::case::Verdict;
 use crate::engine::execute::{Execution, Purpose};
-use crate::engine::search::plan::Shard;
 use crate::engine::search::run::{Abort, Run};
 use crate::report::{Extent, Failure};
 use crate::source::{End, Fork, Guide, Obstacle, Rest, Trail};

@@ -1,5 +1,7 @@
 //! The failures that earlier runs saved. Each must still give the values that its comment names.
 
+use forall_protocol::regressions::{DamagedLine, SavedCase};
+
 use super::repair::Repair;
 use super::replay::{STALE, fits, replay};
 use super::{Explorer, Next};
@@ -9,7 +11,7 @@ use crate::engine::execute::{Execution, Purpose};
 use crate::engine::search::plan::Plan;
 use crate::engine::search::run::{Abort, Run};
 use crate::regressions::comment::{self, Comment, Likeness};
-use crate::regressions::{Case, Choices, Store};
+use crate::regressions::{Choices, Store};
 use crate::report::{Binding, Failure, Origin};
 
 /// How many edits of one case are tried on its arguments, and how many on its body.
@@ -19,14 +21,14 @@ const MOST_RUNS: usize = 300;
 pub(super) struct Saved {
     /// Those that are still unread, and the cases of the open one. Both last first.
     stores: Vec<Store>,
-    cases: Vec<Case>,
+    cases: Vec<SavedCase>,
     block: u64,
     running: Option<Replay>,
 }
 
 /// One saved case on its way.
 struct Replay {
-    case: Case,
+    case: SavedCase,
     comment: Comment,
     choices: Choices,
     stage: Stage,
@@ -60,10 +62,10 @@ impl Saved {
     }
 
     fn open(&mut self, store: &Store, run: &mut Run) {
-        match store.load() {
+        match store.file.load() {
             Ok(contents) => {
-                for (place, problem) in contents.damage {
-                    run.report.warn(damaged(&place, problem));
+                for DamagedLine { location, problem } in contents.damaged {
+                    run.report.warn(damaged(&location, problem));
                 }
                 (self.cases, self.block) = (contents.cases, store.block);
                 self.cases.reverse();
@@ -76,7 +78,7 @@ impl Saved {
         }
     }
 
-    fn begin(&mut self, case: Case, run: &mut Run) {
+    fn begin(&mut self, case: SavedCase, run: &mut Run) {
         let comment = Comment::parse(&case.comment);
         let is_own = case.block == self.block;
         match Choices::parse(&case.choices) {
@@ -91,7 +93,7 @@ impl Saved {
                     mending: None,
                 });
             }
-            Err(problem) if is_own => run.report.warn(damaged(&case.place, &problem)),
+            Err(problem) if is_own => run.report.warn(damaged(&case.location, &problem)),
             _ => {}
         }
     }
@@ -101,7 +103,7 @@ impl Explorer for Saved {
     fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
         loop {
             if let Some(Replay { case, choices, stage, mending, .. }) = &self.running {
-                let origin = Origin::Saved(case.place.clone());
+                let origin = Origin::Saved(case.location.clone());
                 let purpose = if *stage == Stage::Arguments {
                     Purpose::Probe
                 } else {
@@ -131,7 +133,7 @@ impl Explorer for Saved {
                 if likeness.changed > 0 || !replay.comment.has_names_of(bindings) {
                     return Ok(());
                 }
-                run.report.adopted.push(replay.case.place.clone());
+                run.report.adopted.push(replay.case.location.clone());
                 replay.stage = Stage::Last;
             }
             Stage::Arguments if replay.is_unsteady(bindings) => {
@@ -190,7 +192,7 @@ impl Replay {
     }
 
     fn staleness(&self, execution: &Execution, likeness: Likeness) -> Option<String> {
-        let Case { place, comment: old, .. } = &self.case;
+        let SavedCase { location: place, comment: old, .. } = &self.case;
         let is_whole = likeness.missing == 0 || execution.fault().is_some();
         let is_valid = !matches!(execution.verdict, Verdict::Rejected(_));
         let arguments = execution.description.arguments.unwrap_or(0);

@@ -1,10 +1,11 @@
 //! Runs every case of a domain that turns out to fit the budget. They count towards it even if not.
 
+use forall_protocol::shard::Shard;
+
 use super::frontier::Frontier;
 use super::odometer::{ENUMERATED, Odometer, walk};
 use super::{Explorer, Next};
 use crate::engine::execute::{Execution, Purpose};
-use crate::engine::search::plan::Shard;
 use crate::engine::search::run::{Abort, Run};
 use crate::report::{Extent, Origin};
 use crate::source::{End, Guide, Input, Trail};

@@ -4,12 +4,13 @@ use std::cell::Cell;
 use std::mem;
 use std::rc::Rc;
 
+use forall_protocol::regressions::stable_hash;
+
 use crate::choice::Recording;
 use crate::engine::case::Verdict;
 use crate::engine::case::trace::{Edge, Numbers};
 use crate::engine::execute::Execution;
 use crate::generate::Rng;
-use crate::regressions::stable_hash;
 
 /// Keys below this are those of sites, each of which has three measures twice. Then come the scores, and then the edges.
 const SCORES: usize = 6 << u16::BITS;

@@ -1,0 +1,16 @@
+//! Reads the output of libtest, the test harness that `cargo test` uses by default.
+
+/// The argument that makes a test program list its tests instead of running them.
+pub const LIST: &str = "--list";
+
+/// The names of the tests in the output of a test program that was run with [`LIST`]. Benchmarks
+/// and any other lines are left out.
+pub fn listed_tests(output: &str) -> impl Iterator<Item = &str> {
+    output.lines().filter_map(|line| line.strip_suffix(": test"))
+}
+
+#[test]
+fn only_the_lines_of_tests_are_read() {
+    let output = "a::b: test\r\nc: benchmark\nd: test\n\n2 tests, 1 benchmark\n";
+    assert_eq!(Vec::from_iter(listed_tests(output)), ["a::b", "d"]);
+}
