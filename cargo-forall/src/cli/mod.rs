@@ -3,7 +3,6 @@
 pub mod mutator;
 pub mod role;
 pub mod settings;
-pub mod shard;
 
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
@@ -11,10 +10,18 @@ use std::thread;
 use std::time::Duration;
 
 use clap::{Args, Parser};
+use forall_protocol::duration;
+use forall_protocol::shard::Shard;
 use glob::Pattern;
 
 use mutator::Mutator;
-use shard::Shard;
+
+/// The factor of a bare `--more-cases`.
+const DEFAULT_MORE_CASES: &str = "100";
+/// The time of a bare `--hunt`.
+const DEFAULT_HUNT_TIME: &str = "1m";
+/// Longer times are cut to this, so that no sum of times overflows.
+const MAX_TIME: Duration = Duration::from_secs(u32::MAX as u64);
 
 /// Grades your tests by planting bugs, fuzzes your properties, and shows what they run on
 #[derive(Parser)]
@@ -58,11 +65,11 @@ pub struct Mutate {
     #[arg(long)]
     pub matrix: bool,
     /// Tries survivors again, with FACTOR times the cases in each property [default: 100]
-    #[arg(long, value_name = "FACTOR", num_args = 0..=1, default_missing_value = "100")]
+    #[arg(long, value_name = "FACTOR", num_args = 0..=1, default_missing_value = DEFAULT_MORE_CASES)]
     pub more_cases: Option<NonZeroU32>,
     /// Searches for the inputs that kill survivors, for TIME in all. Builds do not count [default: 1m]
-    #[arg(long, value_name = "TIME", num_args = 0..=1, default_missing_value = "1m")]
-    #[arg(value_parser = time, conflicts_with = "more_cases")]
+    #[arg(long, value_name = "TIME", num_args = 0..=1, default_missing_value = DEFAULT_HUNT_TIME)]
+    #[arg(value_parser = parse_time, conflicts_with = "more_cases")]
     pub hunt: Option<Duration>,
     /// Adds those inputs to forall-regressions/, where `cargo test` replays them
     #[arg(long, requires = "hunt")]
@@ -74,7 +81,7 @@ pub struct Mutate {
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
     /// How long the build of one mutant may take [default: by the usual build]
-    #[arg(long, value_name = "TIME", value_parser = time)]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub build_timeout: Option<Duration>,
     /// Only the tests of this package [default: the mutated ones, and members that use them]
     #[arg(long, value_name = "NAME")]
@@ -103,7 +110,7 @@ pub struct Merge {
 #[derive(Args)]
 pub struct Fuzz {
     /// How long to search in all, such as 30s or 1h30m. Builds do not count [default: until Ctrl-C]
-    #[arg(long, value_parser = time)]
+    #[arg(long, value_parser = parse_time)]
     pub time: Option<Duration>,
     /// Where cases are kept from run to run [default: target/forall/corpus]
     #[arg(long, value_name = "FOLDER")]
@@ -136,7 +143,7 @@ pub struct Report {
 #[derive(Args)]
 pub struct Outputs {
     /// Exits with 1 if under N percent of the mutants are killed
-    #[arg(long, value_name = "N", value_parser = percentage)]
+    #[arg(long, value_name = "N", value_parser = parse_percentage)]
     pub min_score: Option<f64>,
     /// Leaves the survivors that this lists out of the score. Copy its lines from survivors.txt
     #[arg(long, value_name = "FILE")]
@@ -190,9 +197,6 @@ pub struct Tests {
     /// Only the tests whose names contain this
     #[arg(value_name = "TESTNAME")]
     pub filter: Option<String>,
-    /// Only the tests whose file or name contains this. Kept for the scripts that use it
-    #[arg(long, value_name = "TEXT", hide = true)]
-    pub only_test: Vec<String>,
     /// Not the tests whose file or name contains this
     #[arg(long, value_name = "TEXT")]
     pub skip_test: Vec<String>,
@@ -234,7 +238,7 @@ impl Tests {
 #[derive(Args, Clone, Copy, Hash)]
 pub struct TestLimits {
     /// When a searched case counts as endless [default: 5s]. A mutant's test gets at least this long
-    #[arg(long, value_name = "TIME", value_parser = time)]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub timeout: Option<Duration>,
     /// How much memory a test may take
     #[arg(long, value_name = "MIB", default_value = "2048")]
@@ -309,15 +313,13 @@ impl Packages {
     }
 }
 
-fn percentage(text: &str) -> Result<f64, &'static str> {
+fn parse_percentage(text: &str) -> Result<f64, String> {
     let number = text.trim().trim_end_matches('%').parse().ok();
-    number.filter(|it| (0.0..=100.0).contains(it)).ok_or("it takes a number from 0 to 100")
+    let percentage = number.filter(|number| (0.0..=100.0).contains(number));
+    percentage.ok_or_else(|| "it takes a number from 0 to 100".to_owned())
 }
 
-fn time(text: &str) -> Result<Duration, &'static str> {
-    const LONGEST: Duration = Duration::from_secs(u32::MAX as u64);
-    let time = humantime::parse_duration(&text.to_lowercase()).ok().filter(|it| !it.is_zero());
-    let time =
-        time.ok_or("it takes a time above 0 with its unit, such as 500ms, 30s, 5m or 1h30m")?;
-    Ok(time.min(LONGEST))
+fn parse_time(text: &str) -> Result<Duration, String> {
+    let time = duration::parse(text).ok_or_else(|| format!("it takes {}", duration::EXPECTED))?;
+    Ok(time.min(MAX_TIME))
 }

@@ -9,7 +9,6 @@ use syn::visit::{self, Visit};
 use syn::{Block, ImplItem, ImplItemFn, Item, ItemFn, Lit, Signature, TraitItemFn};
 
 use super::tokens::{Outline, mentions};
-use super::uses::Uses;
 use super::{attributes, tokens};
 use crate::util::hash;
 use crate::util::hash::hash;
@@ -20,9 +19,9 @@ const TESTS: [&str; 5] = ["test", "property", "quickcheck", "rstest", "test_case
 #[derive(Default)]
 pub struct Digest {
     /// All that is in no other part: types, constants, macros and imports.
-    pub frame: Part,
+    pub declarations: Part,
     /// The same, of the code that only tests use.
-    pub test_frame: Part,
+    pub test_declarations: Part,
     /// Those that do nothing unless they run.
     pub functions: Vec<Function>,
     pub tests: Vec<(String, Part)>,
@@ -34,12 +33,11 @@ pub struct Digest {
     /// The words outside `functions`, other than the names of `tests` where they are defined.
     pub words: HashSet<String>,
     pub words_in_functions: HashSet<String>,
-    pub uses: Uses,
 }
 
 #[derive(Default)]
 pub struct Part {
-    pub print: u64,
+    pub fingerprint: u64,
     /// Its strings that may be paths.
     pub paths: Vec<String>,
 }
@@ -47,17 +45,17 @@ pub struct Part {
 pub struct Function {
     pub name: String,
     pub end: usize,
-    /// The print of the headings of the items around it.
-    pub home: u64,
+    /// The fingerprint of the headings of the items around it.
+    pub context: u64,
     /// Whether a new function of its name could be called in its place. None can for the likes of `Stack::new`.
-    pub can_be_displaced: bool,
+    pub can_be_shadowed: bool,
     pub text: Part,
 }
 
 #[derive(Clone, Copy)]
 enum Owner {
-    Frame,
-    TestFrame,
+    Declarations,
+    TestDeclarations,
     Function(usize),
     Test(usize),
 }
@@ -70,23 +68,33 @@ struct Reader {
     is_in_tests: bool,
     /// Whether it is in an `impl` of no trait.
     is_inherent: bool,
-    home: u64,
+    context: u64,
     /// Where the names of tests stand.
     names: HashSet<usize>,
 }
 
 impl Digest {
-    /// A file that is no list of items is all frame.
+    /// Every part of the file.
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        let functions = self.functions.iter().map(|function| &function.text);
+        let tests = self.tests.iter().map(|(_, test)| test);
+        [&self.declarations, &self.test_declarations, &self.docs]
+            .into_iter()
+            .chain(functions)
+            .chain(tests)
+    }
+
+    /// A file that is no list of items is all declarations.
     pub fn of(text: &str) -> Self {
         let mut reader = Reader::default();
         match tokens::lex(text).and_then(|it| tokens::literals(it.clone()).map(|_| it)) {
             Ok(tokens) => {
-                let file = syn::parse2(tokens.clone()).ok();
-                file.iter().for_each(|file| reader.visit_file(file));
-                reader.digest.uses = Uses::of(file.as_ref(), tokens.clone());
-                reader.read(tokens, Owner::Frame);
+                if let Ok(file) = syn::parse2(tokens.clone()) {
+                    reader.visit_file(&file);
+                }
+                reader.read(tokens, Owner::Declarations);
             }
-            Err(_) => reader.digest.frame.print = hash(text),
+            Err(_) => reader.digest.declarations.fingerprint = hash(text),
         }
         proc_macro2::extra::invalidate_current_thread_spans();
         reader.digest
@@ -116,8 +124,8 @@ impl Reader {
             self.digest.functions.push(Function {
                 name,
                 end,
-                home: self.home,
-                can_be_displaced: !self.is_inherent || signature.receiver().is_some(),
+                context: self.context,
+                can_be_shadowed: !self.is_inherent || signature.receiver().is_some(),
                 text: Part::default(),
             });
         }
@@ -131,8 +139,8 @@ impl Reader {
             match token {
                 TokenTree::Group(group) if is_doc(&group) => {
                     // A derive may read those of a type.
-                    if let Owner::Frame | Owner::TestFrame = owner {
-                        hash::add(&mut self.part(owner).print, group.to_string());
+                    if let Owner::Declarations | Owner::TestDeclarations = owner {
+                        hash::add(&mut self.part(owner).fingerprint, group.to_string());
                     }
                     self.digest.docs.add_all(group.stream());
                 }
@@ -140,9 +148,9 @@ impl Reader {
                     if is_attribute(&group, "cfg_attr") {
                         self.digest.docs.add_all(group.stream());
                     }
-                    hash::add(&mut self.part(owner).print, group.delimiter() as u8);
+                    hash::add(&mut self.part(owner).fingerprint, group.delimiter() as u8);
                     self.read(group.stream(), owner);
-                    hash::add(&mut self.part(owner).print, ')');
+                    hash::add(&mut self.part(owner).fingerprint, ')');
                 }
                 TokenTree::Punct(_) if matches!(tokens.peek(), Some(TokenTree::Group(it)) if is_doc(it)) =>
                     {}
@@ -167,8 +175,8 @@ impl Reader {
 
     fn part(&mut self, owner: Owner) -> &mut Part {
         match owner {
-            Owner::Frame => &mut self.digest.frame,
-            Owner::TestFrame => &mut self.digest.test_frame,
+            Owner::Declarations => &mut self.digest.declarations,
+            Owner::TestDeclarations => &mut self.digest.test_declarations,
             Owner::Function(nth) => &mut self.digest.functions[nth].text,
             Owner::Test(nth) => &mut self.digest.tests[nth].1,
         }
@@ -202,7 +210,7 @@ fn has_item(body: &Block) -> bool {
 impl Part {
     fn add(&mut self, token: &TokenTree) {
         let spacing = if let TokenTree::Punct(it) = token { it.spacing() as u8 } else { 0 };
-        hash::add(&mut self.print, (token.to_string(), spacing));
+        hash::add(&mut self.fingerprint, (token.to_string(), spacing));
         if let TokenTree::Literal(literal) = token
             && let Lit::Str(text) = Lit::new(literal.clone())
         {
@@ -222,9 +230,9 @@ impl Part {
 impl Visit<'_> for Reader {
     fn visit_item(&mut self, item: &Item) {
         let was_in_tests = self.is_in_tests;
-        let home = self.home;
+        let context = self.context;
         if !was_in_tests && Outline::of(item).has(attributes::is_test) {
-            self.claim(item, Owner::TestFrame);
+            self.claim(item, Owner::TestDeclarations);
             self.is_in_tests = true;
         }
         let heading = match item {
@@ -234,7 +242,10 @@ impl Visit<'_> for Reader {
                 // A new method of a trait takes the place of one that we may never have seen run.
                 for item in it.items.iter().filter(|_| it.trait_.is_some() && !self.is_in_tests) {
                     if let ImplItem::Fn(method) = item {
-                        hash::add(&mut self.digest.frame.print, method.sig.ident.to_string());
+                        hash::add(
+                            &mut self.digest.declarations.fingerprint,
+                            method.sig.ident.to_string(),
+                        );
                     }
                 }
                 let mut heading = it.self_ty.to_token_stream();
@@ -243,10 +254,10 @@ impl Visit<'_> for Reader {
             }
             _ => String::new(),
         };
-        hash::add(&mut self.home, heading);
+        hash::add(&mut self.context, heading);
         self.is_inherent = matches!(item, Item::Impl(it) if it.trait_.is_none());
         visit::visit_item(self, item);
-        (self.is_in_tests, self.home) = (was_in_tests, home);
+        (self.is_in_tests, self.context) = (was_in_tests, context);
     }
 
     fn visit_item_fn(&mut self, item: &ItemFn) {
@@ -273,28 +284,36 @@ mod tests {
 
     /// The parts that an edit changes.
     fn changed(old: &str, new: &str) -> String {
-        let prints = |text: &str| {
+        let fingerprints = |text: &str| {
             let it = Digest::of(text);
-            [&it.frame, &it.test_frame, &it.functions[0].text, &it.tests[0].1, &it.docs]
-                .map(|it| it.print)
+            [
+                &it.declarations,
+                &it.test_declarations,
+                &it.functions[0].text,
+                &it.tests[0].1,
+                &it.docs,
+            ]
+            .map(|it| it.fingerprint)
         };
-        let before = prints(TEXT);
-        let after = prints(&TEXT.replace(old, new));
-        let names = ["frame", "test_frame", "function", "test", "docs"].into_iter().enumerate();
+        let before = fingerprints(TEXT);
+        let after = fingerprints(&TEXT.replace(old, new));
+        let names = ["declarations", "test_declarations", "function", "test", "docs"]
+            .into_iter()
+            .enumerate();
         Vec::from_iter(names.filter(|&(nth, _)| before[nth] != after[nth]).map(|it| it.1)).join(" ")
     }
 
     #[test]
-    fn an_edit_changes_the_print_of_its_own_part_alone() {
+    fn an_edit_changes_the_fingerprint_of_its_own_part_alone() {
         for (old, new, part) in [
-            ("1", "9", "frame"),
+            ("1", "9", "declarations"),
             ("2", "9", "function"),
-            ("3", "9", "test_frame"),
+            ("3", "9", "test_declarations"),
             ("4", "9", "test"),
-            ("use x", "use y", "test_frame"),
+            ("use x", "use y", "test_declarations"),
             ("#[test]", "#[test] #[should_panic]", "test"),
             ("Doc", "More", "docs"),
-            ("for D", "for E", "frame"),
+            ("for D", "for E", "declarations"),
             ("{ 2 }", "{\n // Two\n 2 } fn new() {}", ""),
             ("use x;", "use x; #[test] fn new() {}", ""),
         ] {

@@ -25,7 +25,6 @@ pub mod template;
 #[cfg(test)]
 mod tests;
 mod tokens;
-mod uses;
 
 use std::ops::Range;
 use std::{panic, thread};
@@ -38,7 +37,6 @@ pub use hook::{Edit, Hook, HookKind, Mutation, Skip, Way};
 pub use modules::Module;
 pub use sources::{Source, discover};
 pub use surroundings::{Form, Surroundings};
-pub use uses::Spot;
 
 use crate::util::text::Text;
 

@@ -14,7 +14,7 @@ use crate::workspace::project::Project;
 #[derive(Default)]
 pub struct Findings {
     pub tests: Vec<Test>,
-    pub trials: BTreeMap<usize, MutantResult>,
+    pub results: BTreeMap<usize, MutantResult>,
     pub retries: BTreeMap<usize, Retry>,
     pub failures: Vec<String>,
     pub is_cut_short: bool,
@@ -24,9 +24,8 @@ pub struct Findings {
 
 impl Findings {
     pub fn new(hooks: WovenHooks, baseline: &Baseline) -> Self {
-        let reached = (0..baseline.reach.len()).filter(|&hook| !baseline.reach[hook].is_empty());
-        let reached = reached.chain(hooks.reached.keys().copied()).collect();
-        let mut records: Vec<_> = baseline.records.iter().collect();
+        let reached = baseline.reached_hooks().chain(hooks.reached.keys().copied()).collect();
+        let mut records: Vec<_> = baseline.passed.iter().collect();
         records.sort_by_key(|record| record.number);
         let tests = records.iter().map(|it| Test {
             name: it.test.name.clone(),
@@ -48,7 +47,7 @@ impl Findings {
 
     /// The mutants that were switched on, and lived.
     pub fn survivors(&self) -> Vec<usize> {
-        let survivors = self.trials.iter().filter(|(_, it)| it.verdict.status().is_survivor());
+        let survivors = self.results.iter().filter(|(_, it)| it.verdict.status().is_survivor());
         survivors.map(|(&id, _)| id).collect()
     }
 
@@ -58,33 +57,33 @@ impl Findings {
     }
 
     /// What only the build has reached, with no difference, is reached all the same.
-    pub fn add_trials(&mut self, trials: BTreeMap<usize, MutantResult>) {
-        for (id, mut trial) in trials {
-            if let Verdict::Survived(it @ Diagnosis::Unreached, _) = &mut trial.verdict
+    pub fn add_switched(&mut self, results: BTreeMap<usize, MutantResult>) {
+        for (id, mut result) in results {
+            if let Verdict::Survived(it @ Diagnosis::Unreached, _) = &mut result.verdict
                 && self.hooks.reached.contains_key(&id)
             {
                 *it = Diagnosis::Untriggered;
             }
-            self.trials.insert(id, trial);
+            self.results.insert(id, result);
         }
     }
 
-    /// Of a mutant that has survived both, the switched trial tells more.
-    pub fn add_rebuilt(&mut self, mut trials: BTreeMap<usize, MutantResult>) {
-        trials
-            .retain(|id, it| !(it.verdict.status().is_survivor() && self.trials.contains_key(id)));
-        self.trials.extend(trials);
+    /// Of a mutant that has survived both, the switched result tells more.
+    pub fn add_rebuilt(&mut self, mut results: BTreeMap<usize, MutantResult>) {
+        results
+            .retain(|id, it| !(it.verdict.status().is_survivor() && self.results.contains_key(id)));
+        self.results.extend(results);
     }
 
     /// Whether only a build of its own can settle it.
-    pub fn is_open(&self, site: Site, plan: &Plan) -> bool {
-        match self.trials.get(&site.id) {
-            Some(trial) => trial.verdict.status().is_survivor() && plan.may_do_more(site),
+    pub fn needs_rebuild(&self, site: Site, plan: &Plan) -> bool {
+        match self.results.get(&site.id) {
+            Some(result) => result.verdict.status().is_survivor() && plan.may_do_more(site),
             None => self.untried(site).is_none(),
         }
     }
 
-    /// The verdict on a mutant that has had no trial. None if it needs a build of its own.
+    /// The verdict on a mutant that has had no result. None if it needs a build of its own.
     pub fn untried(&self, Site { id, mutation, .. }: Site) -> Option<Verdict> {
         match (mutation.way, self.hooks.refused.get(&id)) {
             (Way::Skip(skip), _) => Some(Verdict::Skipped(skip)),
@@ -101,7 +100,7 @@ impl Findings {
             has_matrix: options.matrix,
             more_cases: options.more_cases,
         };
-        let reused = self.trials.values().filter(|it| it.is_reused).count();
+        let reused = self.results.values().filter(|it| it.is_reused).count();
         let files =
             plan.reported().map(|(source, unread)| self.take_file(plan, source, unread)).collect();
         Results {
@@ -135,7 +134,7 @@ impl Findings {
         let Site { id, source, mutation } = site;
         let untried = self.untried(site).unwrap_or(Verdict::Skipped(Skip::NoRebuild));
         let MutantResult { mut verdict, reached_by, mut killed_by, .. } =
-            self.trials.remove(&id).unwrap_or(untried.into());
+            self.results.remove(&id).unwrap_or(untried.into());
         if let Verdict::Survived(_, retry) = &mut verdict {
             *retry = self.retries.remove(&id);
         }
@@ -147,6 +146,7 @@ impl Findings {
             mutator: mutation.mutator,
             start: source.text.position(mutation.range.start),
             end: source.text.position(mutation.range.end),
+            function_line: source.text.line_of(site.hook().function.start),
             replacement: mutation.replacement.clone(),
             description: mutation.description.clone(),
             verdict,

@@ -1,12 +1,13 @@
-//! The mutants that cannot be switched on. Each is made as a real edit, built and tested.
+//! Grades the mutants that cannot be switched on, such as those of constants. Each is made as a real
+//! edit of the copy, built, and tested. This is the last of the stages.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{mem, thread};
 
 use anyhow::Result;
 
-use super::build::{Builder, Built, Plain, Targets};
+use super::build::{Builder, Built, PlainBuild, Targets};
 use super::failures::ensure_none_fail;
 use super::grading::{Baseline, Grader, MutantResult, Stop};
 use super::plan::Site;
@@ -18,6 +19,7 @@ use crate::testing::outcome::FailureKind;
 use crate::testing::process::Limits;
 use crate::util::progress;
 
+/// What is needed to grade mutants with a build each.
 pub struct Rebuilds<'a> {
     pub builder: &'a Builder<'a>,
     pub grader: &'a Grader<'a>,
@@ -26,73 +28,83 @@ pub struct Rebuilds<'a> {
 }
 
 impl Rebuilds<'_> {
-    /// `woven` are the tests of the woven build, which give their namesakes their numbers. The functions with these
-    /// `entries` are to tell when they run.
-    pub fn try_all(
+    /// Returns a result for each of `sites`, by its hook's number. `woven_tests` are the tests of the
+    /// woven build, whose numbers the tests of the same names get here.
+    pub fn grade_all(
         &self,
         sites: &[Site],
-        woven: &[Test],
-        entries: HashSet<usize>,
+        woven_tests: &[Test],
     ) -> Result<BTreeMap<usize, MutantResult>> {
         let runner = self.grader.runner;
         let start = Instant::now();
-        let (plain, programs) = Plain::build(self.builder, entries)?;
+        let (plain, programs) = PlainBuild::new(self.builder)?;
         let Listing { tests, broken, left_out } =
             Listing::of(programs, &self.options.tests, runner.supervisor)?;
-        // A mutant of a procedural macro may never end. Cargo runs a compiler on each core.
-        let usual = start.elapsed() * 5 + Duration::from_secs(20);
+        // Builds need limits too, since a mutant of a procedural macro may never end. Cargo runs a
+        // compiler on each core.
+        let default_time = start.elapsed() * 5 + Duration::from_secs(20);
+        let processes = thread::available_parallelism()?.get() as u64 + 1;
         let limits = Limits {
-            time: Some(self.options.build_timeout.unwrap_or(usual)),
-            memory: Some(
-                runner.test_limits.bytes() * (thread::available_parallelism()?.get() as u64 + 1),
-            ),
+            time: Some(self.options.build_timeout.unwrap_or(default_time)),
+            memory: Some(runner.test_limits.bytes() * processes),
         };
         ensure_none_fail(&broken, &left_out, self.builder)?;
-        let numbers: HashMap<_, _> = woven.iter().map(|it| &it.name).zip(0..).collect();
+        let numbers: HashMap<_, _> = woven_tests.iter().map(|test| &test.name).zip(0..).collect();
         let tests = tests.iter().filter_map(|test| Some((*numbers.get(&test.name)?, test)));
         let tests = tests.filter(|&(number, _)| !self.grader.is_flaky(number));
         let baseline = Baseline::run(runner, &Vec::from_iter(tests), 1)?;
         ensure_none_fail(&baseline.failures, &left_out, self.builder)?;
 
-        // In a build that traces nothing, a mutant may lead a test anywhere.
-        let anywhere =
-            self.grader.memory.code.functions.values().filter(|_| plain.entries.is_empty());
         let ids = Vec::from_iter(sites.iter().map(|site| site.id));
-        self.grader.settle(&baseline, &ids, |ids| {
-            let sites = Vec::from_iter(sites.iter().filter(|site| ids.contains(&site.id)));
-            let trials = progress::parallel(1, &sites, |_, &&site| {
-                if runner.supervisor.is_interrupted() {
-                    return Ok((site.id, Verdict::Skipped(Skip::Interrupted).into()));
-                }
-                let attempt =
-                    || plain.with_edit(site, || self.try_one(&plain, site, &baseline, limits));
-                let mut trial = attempt()?;
-                // A failed build has to repeat too, and the original has to build.
-                if trial.verdict.kill().is_some_and(|kill| kill.test.is_none()) {
-                    plain.refresh(limits)?;
-                    trial = attempt()?;
-                }
-                trial.detours.extend(anywhere.clone());
-                Ok((site.id, trial))
-            })?;
-            if !runner.supervisor.is_interrupted() {
-                plain.refresh(Limits::default())?;
+        self.grader.grade_until_stable(&baseline, &ids, |ids| {
+            let bar = progress::Bar::new(ids.len())?;
+            let mut results = Vec::new();
+            for &site in sites.iter().filter(|site| ids.contains(&site.id)) {
+                results.push((site.id, self.grade_one(&plain, site, &baseline, limits)?));
+                bar.advance();
             }
-            Ok(trials)
+            // The killers are about to be run again with no mutant.
+            if !runner.supervisor.is_interrupted() {
+                plain.rebuild_original(Limits::default())?;
+            }
+            Ok(results)
         })
     }
 
-    fn try_one(
+    /// Grades one mutant. A failed build counts as a kill only if the original still builds, and the
+    /// failure then repeats.
+    fn grade_one(
         &self,
-        plain: &Plain,
+        plain: &PlainBuild,
         site: Site,
         baseline: &Baseline,
         limits: Limits,
     ) -> Result<MutantResult> {
-        let mut trial = MutantResult::from(Verdict::Survived(Diagnosis::Untraced, None));
-        let mut done = HashSet::new();
-        let all = if self.stop == Stop::AtFirstKill { plain.targets() } else { &[Targets::All] };
-        for &targets in all {
+        if self.grader.runner.supervisor.is_interrupted() {
+            return Ok(Verdict::Skipped(Skip::Interrupted).into());
+        }
+        let attempt =
+            || plain.with_edit(site, || self.build_and_test(plain, site, baseline, limits));
+        let result = attempt()?;
+        if result.verdict.kill().is_some_and(|kill| kill.test.is_none()) {
+            plain.rebuild_original(limits)?;
+            return attempt();
+        }
+        Ok(result)
+    }
+
+    /// Builds and tests the copy, which has the edit of `site`. The targets that are slow to build are
+    /// tried only if the others leave the mutant alive.
+    fn build_and_test(
+        &self,
+        plain: &PlainBuild,
+        site: Site,
+        baseline: &Baseline,
+        limits: Limits,
+    ) -> Result<MutantResult> {
+        let mut tried = HashSet::new();
+        let rounds = if self.stop == Stop::AtFirstKill { plain.targets() } else { &[Targets::All] };
+        for &targets in rounds {
             let programs = match plain.build_edited(site, targets, limits)? {
                 Built::Programs(programs) => programs,
                 Built::Verdict(verdict) => return Ok(verdict.into()),
@@ -100,19 +112,19 @@ impl Rebuilds<'_> {
             let Listing { mut tests, broken, .. } =
                 Listing::of(programs, &self.options.tests, self.grader.runner.supervisor)?;
             if let Some(doctest) = broken.first() {
-                let error = doctest.output.lines().find(|it| !it.is_empty()).unwrap_or_default();
+                let error =
+                    doctest.output.lines().find(|line| !line.is_empty()).unwrap_or_default();
                 let kill =
                     Kill::by_build(FailureKind::Failed, format!("{}: {error}", doctest.name));
                 return Ok(Verdict::Killed(kill).into());
             }
-            tests.retain(|test| done.insert(test.name.clone()));
-            let earlier =
-                mem::replace(&mut trial, self.grader.try_built(baseline, &tests, self.stop)?);
-            if trial.verdict.status().is_kill() {
-                break;
+            tests.retain(|test| !tried.contains(&test.name));
+            tried.extend(tests.iter().map(|test| test.name.clone()));
+            let result = self.grader.grade_rebuilt(baseline, &tests, self.stop)?;
+            if result.verdict.status().is_kill() {
+                return Ok(result);
             }
-            trial.detours.extend(earlier.detours);
         }
-        Ok(trial)
+        Ok(Verdict::Survived(Diagnosis::Untraced, None).into())
     }
 }

@@ -1,23 +1,27 @@
-//! One run from its copy to its results, with what the record spares it.
+//! One run of `mutate`: copies the workspace, loads the verdict cache, runs the [`Stages`] unless the
+//! cache has the whole answer, and saves the cache.
 
 use std::path::{Path, absolute};
 
 use anyhow::Result;
 
 use super::build::{Builder, features};
-use super::cache::{Circumstances, Digests, Keys, Place, Record, Tree};
+use super::cache::{
+    Cache, CacheFile, EnvironmentKey, FileFingerprints, HookKeys, LastRun, WorkspaceDigest,
+};
 use super::plan::Plan;
 use super::stages::Stages;
-use crate::cli::{Mutate, Outputs, Tests};
+use crate::cli::{Mutate, Outputs};
+use crate::report::mutation::is_report;
 use crate::report::results::Results;
 use crate::testing::cargo::Cargo;
 use crate::testing::process::Supervisor;
 use crate::util::hash::hash;
 use crate::util::progress;
-use crate::workspace::project;
 use crate::workspace::project::Project;
 use crate::workspace::scratch::Scratch;
 
+/// Grades the mutants of `plan`.
 pub fn results(
     project: &Project,
     plan: &Plan,
@@ -29,74 +33,66 @@ pub fn results(
     let cargo = &Cargo::new(&options.packages, &options.tests, scratch, supervisor)?;
     let tested = if named.is_empty() { features::tested(project, cargo)? } else { named };
     let builder = &Builder { project, plan, cargo, tested };
-    // This settles the versions of the dependencies, where no Cargo.lock has.
+    // If the workspace has no Cargo.lock, this writes one in the copy, for the cache key to cover.
     cargo.run(cargo.command("tree", &builder.tested).arg("--depth=0"))?;
 
     let path = options.record.clone().unwrap_or_else(|| project.home().join("record"));
-    let place = Place { path, is_ours: options.record.is_none() };
-    let Outputs { output, accepted, .. } = &options.outputs;
-    let outputs =
-        [Some(&place.path), output.as_ref(), accepted.as_ref()].map(|it| absolute(it?).ok());
-    let is_output = |path: &Path| {
-        outputs.iter().flatten().any(|it| {
-            path == it || path.parent() == Some(it) && crate::report::mutation::is_report(path)
-        })
-    };
-    let tree = &Tree::read(project, scratch, is_output)?;
-    let circumstances = Circumstances::of(builder, options, tree)?;
-    let mut record =
-        if options.fresh { Record::new(circumstances) } else { place.load(circumstances) };
-
-    let Tests { only_test, skip_test, .. } = &options.tests;
-    let choice =
-        (&plan.wanted, &plan.mutators, plan.total, options.mutants.shard.map(|it| it.to_string()));
-    let whole = hash((
-        tree.print(|_| true),
-        choice,
-        only_test,
-        skip_test,
-        options.more_cases,
-        options.mutants.no_rebuild,
-        project.title(),
-    ));
-    if let Some((_, mut results)) =
-        record.last.take().filter(|it| it.0 == whole && options.hunt.is_none())
+    let cache_file = &CacheFile { path, is_default: options.record.is_none() };
+    let files = &fingerprint_inputs(builder, &options.outputs, cache_file)?;
+    let environment = EnvironmentKey::of(builder, options, files)?;
+    let mut cache =
+        if options.fresh { Cache::new(environment) } else { cache_file.load(environment) };
+    let key = whole_run_key(builder, options, files);
+    if let Some(LastRun { mut results, .. }) =
+        cache.last_run.take().filter(|last| last.key == key && options.hunt.is_none())
     {
         progress::stage("Reusing", "the last run, as no file has changed");
-        results.reused = results.mutants().filter(|it| it.1.status().is_graded()).count();
+        results.reused =
+            results.mutants().filter(|(_, mutant)| mutant.status().is_graded()).count();
         return Ok(results);
     }
 
-    let digests = &Digests::read(tree, plan)?;
-    let keys = Keys::new(plan);
-    let mut examination =
-        Stages { builder, options, digests, keys, record: &mut record, place: Some(&place) };
-    let names =
-        Vec::from_iter(scratch.left_out.iter().map(|it| project::relative(it, project.root())))
-            .join(", ");
-    if !names.is_empty() {
-        progress::stage(
-            "Leaving",
-            &format!("{names} out of the copy: it is large, git ignores it, and no code names it"),
-        );
-    }
-    let findings = examination.run();
-    if findings.is_err() && !names.is_empty() && !supervisor.is_interrupted() {
-        progress::stage("Copying", &format!("{names} after all, as the code fails without it"));
-        scratch.complete(project)?;
-        // The record knows nothing of those files.
-        let record = &mut Record::default();
-        return Stages { record, place: None, ..examination }
-            .run()
-            .map(|it| it.into_results(project, plan, options));
-    }
-    let results = findings
-        .map(|it| it.into_results(project, plan, options))
-        .inspect_err(|_| place.save(&record))?;
-    let is_settled = options.hunt.is_none()
+    let digest = &WorkspaceDigest::read(files, plan)?;
+    let hook_keys = &HookKeys::new(plan);
+    let findings =
+        Stages { builder, options, digest, hook_keys, cache: &mut cache, cache_file }.run();
+    let results = findings.map(|findings| findings.into_results(project, plan, options));
+    if let Ok(results) = &results
+        && options.hunt.is_none()
         && !supervisor.is_interrupted()
-        && results.tests.iter().all(|it| !it.is_flaky);
-    record.last = is_settled.then(|| (whole, results.clone()));
-    place.save(&record);
-    Ok(results)
+        && results.tests.iter().all(|test| !test.is_flaky)
+    {
+        cache.last_run = Some(LastRun { key, results: results.clone() });
+    }
+    cache_file.save(&cache);
+    results.map_err(|error| scratch.blame_left_out_files(error))
+}
+
+/// The fingerprints of the copy's files, without those that cannot change a verdict but do change from
+/// run to run: the cache itself, the reports, and the list of accepted survivors.
+fn fingerprint_inputs<'a>(
+    builder: &Builder<'a>,
+    outputs: &Outputs,
+    cache_file: &CacheFile,
+) -> Result<FileFingerprints<'a>> {
+    let outputs = [Some(&cache_file.path), outputs.output.as_ref(), outputs.accepted.as_ref()];
+    let outputs = Vec::from_iter(outputs.into_iter().flatten().flat_map(absolute));
+    let is_output = |path: &Path| {
+        outputs
+            .iter()
+            .any(|output| path == output || path.parent() == Some(output) && is_report(path))
+    };
+    FileFingerprints::read(builder.project, builder.cargo.scratch, is_output)
+}
+
+/// The cache key of a whole run: a hash of every file, and of the options that choose mutants and tests.
+fn whole_run_key(
+    Builder { project, plan, .. }: &Builder,
+    options: &Mutate,
+    files: &FileFingerprints,
+) -> u64 {
+    let shard = options.mutants.shard.map(|shard| shard.to_string());
+    let mutants = (&plan.wanted, &plan.mutators, plan.total, shard, options.mutants.no_rebuild);
+    let tests = (&options.tests.skip_test, options.more_cases);
+    hash((files.fingerprint(|_| true), mutants, tests, project.title()))
 }

@@ -1,51 +1,43 @@
-//! The steps of a run, from the build to the last trial.
+//! The stages of a run of `mutate`, in order: build the mutant schemata, make the baseline run, switch
+//! each mutant on, retry the survivors if asked to, and rebuild for the remaining mutants.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::Findings;
-use super::build::Builder;
-use super::cache::{Digests, Grounds, Keys, Place, Record};
+use super::build::{Builder, WovenHooks};
+use super::cache::{
+    Cache, CacheFile, CachedTester, HookKeys, RebuildKeys, TestKeys, WorkspaceDigest,
+};
 use super::failures::ensure_none_fail;
-use super::grading::{Baseline, Grader, Memory, Stop, TestRunner};
+use super::findings::Findings;
+use super::grading::{Baseline, Grader, Stop, TestRunner};
 use super::hunt::{Bag, Hunt};
 use super::rebuilds::Rebuilds;
 use crate::cli::Mutate;
 use crate::discover::Skip;
 use crate::report::results::{Retry, Verdict};
 use crate::testing::listing::{Listing, Test};
+use crate::testing::programs::Program;
 use crate::util::progress;
 use crate::util::text::count;
 
+/// What the stages of one run share.
 pub struct Stages<'a> {
     pub builder: &'a Builder<'a>,
     pub options: &'a Mutate,
-    pub digests: &'a Digests<'a>,
-    pub keys: Keys,
-    /// It gains what is found, even if the run ends in an error.
-    pub record: &'a mut Record,
-    /// Where that is kept, if it is.
-    pub place: Option<&'a Place>,
+    pub digest: &'a WorkspaceDigest<'a>,
+    pub hook_keys: &'a HookKeys,
+    /// The verdict cache, which gains the new results even if the run ends in an error.
+    pub cache: &'a mut Cache,
+    pub cache_file: &'a CacheFile,
 }
 
 impl Stages<'_> {
+    /// Runs all stages. After Ctrl-C the findings are partial, but not an error.
     pub fn run(&mut self) -> Result<Findings> {
-        let Self { builder: builder @ Builder { plan, cargo, .. }, options, digests, .. } = *self;
-        progress::stage(
-            "Building",
-            &format!("{} in one copy", count(plan.sites().count(), "mutant")),
-        );
-        let types = digests.types();
-        let known = self.record.refusals(&self.keys, types);
-        let (programs, hooks) = builder.woven(known.clone())?;
-        self.record.add_refusals(&self.keys, types, &hooks.refused);
-        // Those took several builds to learn, and Ctrl-C does not wait for us yet.
-        if let Some(place) =
-            self.place.filter(|it| hooks.refused.len() > known.len() && !it.path.exists())
-        {
-            place.save(self.record);
-        }
+        let Self { builder: builder @ Builder { plan, cargo, .. }, options, .. } = *self;
+        let (programs, hooks) = self.build_schemata()?;
 
         let runner = &TestRunner::new(cargo.supervisor, options, plan.wanted.len());
         let listing = Listing::of(programs, &options.tests, cargo.supervisor)?;
@@ -56,22 +48,25 @@ impl Stages<'_> {
         let baseline = Baseline::run(runner, &Vec::from_iter(tests.iter().enumerate()), 1)?;
         ensure_none_fail(&baseline.failures, &left_out, builder)?;
 
-        let memory =
-            Memory::new(digests.code(plan, &hooks, &tests), self.record.hearings(&self.keys));
-        let grader = &Grader::new(runner, memory);
+        let grader = &Grader::new(runner, tests.len());
+        let live = grader.live_tester();
+        let test_keys = TestKeys::new(self.digest, plan, &hooks, &tests);
+        let mut tester = CachedTester::new(&live, self.cache, self.hook_keys, &test_keys);
         let mut findings = Findings::new(hooks, &baseline);
         cargo.supervisor.defer_interruption();
         let outcome = self
-            .switch(grader, &baseline, &mut findings)
-            .and_then(|()| self.rebuild(grader, &baseline, &tests, &mut findings));
-        self.record
-            .add_hearings(&self.keys, grader.memory.hearings(|test| grader.is_reliable(test)));
-        self.record.prune(&self.keys);
-        (0..)
-            .zip(&mut findings.tests)
-            .for_each(|(number, test)| test.is_flaky = grader.is_flaky(number));
+            .grade_woven(grader, &mut tester, &baseline, &mut findings)
+            .and_then(|()| self.retry_survivors(grader, &mut tester, &baseline, &mut findings))
+            .and_then(|()| self.grade_rebuilt(grader, &tests, &mut findings));
+        tester.save(self.cache, self.hook_keys, |test| grader.is_reliable(test));
+        self.cache.prune(self.hook_keys);
+        for (number, test) in findings.tests.iter_mut().enumerate() {
+            test.is_flaky = grader.is_flaky(number);
+        }
         if outcome.is_err() {
-            findings.failures.iter().for_each(|it| eprintln!("\nThe real code fails.\n{it}\n"));
+            for report in &findings.failures {
+                eprintln!("\nThe real code fails.\n{report}\n");
+            }
         }
         outcome.map(|()| findings)
     }
@@ -80,12 +75,46 @@ impl Stages<'_> {
         if self.options.matrix { Stop::AfterAllTests } else { Stop::AtFirstKill }
     }
 
-    fn switch(&self, grader: &Grader, baseline: &Baseline, findings: &mut Findings) -> Result<()> {
-        let sites = self.builder.plan.sites().map(|it| it.id);
-        let woven = Vec::from_iter(sites.filter(|&it| findings.is_switchable(it)));
-        progress::stage("Trying", &count(woven.len(), "mutant"));
-        findings.add_trials(grader.try_woven(baseline, &woven, self.stop())?);
+    /// Builds the tests with all mutants woven in, except those that are cached as not compiling.
+    fn build_schemata(&mut self) -> Result<(Vec<Program>, WovenHooks)> {
+        let mutants = count(self.builder.plan.sites().count(), "mutant");
+        progress::stage("Building", &format!("{mutants} in one copy"));
+        let key = self.digest.types();
+        let known = self.cache.refusals(self.hook_keys, key);
+        let known_count = known.len();
+        let (programs, hooks) = self.builder.build_schemata(known)?;
+        self.cache.set_refusals(self.hook_keys, key, &hooks.refused);
+        // New refusals took several builds to learn, and until the baseline run is over, Ctrl-C ends the
+        // program without saving.
+        if hooks.refused.len() > known_count && !self.cache_file.path.exists() {
+            self.cache_file.save(self.cache);
+        }
+        Ok((programs, hooks))
+    }
 
+    fn grade_woven(
+        &self,
+        grader: &Grader,
+        tester: &mut CachedTester,
+        baseline: &Baseline,
+        findings: &mut Findings,
+    ) -> Result<()> {
+        let mutants = self.builder.plan.sites().map(|site| site.id);
+        let woven = Vec::from_iter(mutants.filter(|&mutant| findings.is_switchable(mutant)));
+        progress::stage("Trying", &count(woven.len(), "mutant"));
+        tester.add_tests(baseline);
+        findings.add_switched(grader.grade_woven(tester, baseline, &woven, self.stop())?);
+        Ok(())
+    }
+
+    /// Gives the properties a second try at the survivors, for `--hunt` or `--more-cases`.
+    fn retry_survivors(
+        &self,
+        grader: &Grader,
+        tester: &mut CachedTester,
+        baseline: &Baseline,
+        findings: &mut Findings,
+    ) -> Result<()> {
         let survivors = findings.survivors();
         let Mutate { more_cases, hunt, .. } = *self.options;
         if survivors.is_empty() || more_cases.is_none() && hunt.is_none() {
@@ -103,70 +132,76 @@ impl Stages<'_> {
             progress::stage("Hunting", &what);
             let hunt = Hunt { builder: self.builder, grader, baseline, saves: self.options.save };
             let Bag { retries, failures } = hunt.run(&findings.hooks, &survivors, time)?;
-            (findings.retries, findings.failures) = (retries, failures);
+            findings.retries = retries;
+            findings.failures = failures;
         } else if let Some(factor) = more_cases {
             progress::stage("Retrying", &format!("{what} with {factor} times the cases"));
             let baseline = baseline.of_properties(grader.runner, factor.get())?;
-            for (id, trial) in grader.try_woven(&baseline, &survivors, Stop::AtFirstKill)? {
-                findings.retries.extend(match trial.verdict {
-                    Verdict::Killed(kill) => Some((id, Retry::Killed(kill))),
-                    Verdict::Survived(diagnosis, _) => Some((id, Retry::Survived(diagnosis))),
-                    _ => None,
-                });
+            tester.add_tests(&baseline);
+            for (mutant, result) in
+                grader.grade_woven(tester, &baseline, &survivors, Stop::AtFirstKill)?
+            {
+                let retry = match result.verdict {
+                    Verdict::Killed(kill) => Retry::Killed(kill),
+                    Verdict::Survived(diagnosis, _) => Retry::Survived(diagnosis),
+                    _ => continue,
+                };
+                findings.retries.insert(mutant, retry);
             }
         }
         findings.is_cut_short = grader.runner.supervisor.is_interrupted();
         Ok(())
     }
 
-    fn rebuild(
+    /// Grades the mutants that need a build of their own. `tests` are those of the woven build.
+    fn grade_rebuilt(
         &mut self,
         grader: &Grader,
-        baseline: &Baseline,
         tests: &[Test],
         findings: &mut Findings,
     ) -> Result<()> {
-        let Self { builder: builder @ Builder { plan, .. }, options, digests, .. } = *self;
-        let open = Vec::from_iter(plan.sites().filter(|&site| findings.is_open(site, plan)));
-        if options.mutants.no_rebuild || open.is_empty() {
+        let Self { builder: builder @ Builder { plan, .. }, options, .. } = *self;
+        let sites = Vec::from_iter(plan.sites().filter(|&site| findings.needs_rebuild(site, plan)));
+        if options.mutants.no_rebuild || sites.is_empty() {
             return Ok(());
         }
-        let grounds = &Grounds::new(digests, plan, &grader.memory.code, baseline, self.stop());
-        let mut trials = BTreeMap::new();
-        let mut rest = Vec::new();
-        for site in open {
-            let known = self.record.rebuilt(&self.keys, site, grounds, &grader.memory);
-            match known.filter(|it| it.killed_by.iter().all(|&test| grader.is_reliable(test))) {
-                Some(trial) => drop(trials.insert(site.id, trial)),
-                None if grader.runner.supervisor.is_interrupted() => {
-                    drop(trials.insert(site.id, Verdict::Skipped(Skip::Interrupted).into()))
-                }
-                None => rest.push(site),
+        let keys = RebuildKeys::new(self.digest, self.hook_keys, &sites, tests);
+        let all_reliable = |tests: &[usize]| tests.iter().all(|&test| grader.is_reliable(test));
+        let mut results = BTreeMap::new();
+        let mut uncached = Vec::new();
+        for site in sites {
+            if let Some(result) =
+                keys.lookup(self.cache, site).filter(|result| all_reliable(&result.killed_by))
+            {
+                results.insert(site.id, result);
+            } else if grader.runner.supervisor.is_interrupted() {
+                results.insert(site.id, Verdict::Skipped(Skip::Interrupted).into());
+            } else {
+                uncached.push(site);
             }
         }
-        if !rest.is_empty() {
-            let what = count(rest.len(), "mutant");
+        if !uncached.is_empty() {
+            let what = count(uncached.len(), "mutant");
             progress::stage(
                 "Rebuilding",
                 &format!("for {what}, one at a time (--no-rebuild skips this)"),
             );
             let rebuilds = Rebuilds { builder, grader, options, stop: self.stop() };
-            let mut tried = rebuilds.try_all(&rest, tests, grounds.entries())?;
-            for (site, trial) in rest.into_iter().filter_map(|it| Some((it, tried.remove(&it.id)?)))
-            {
-                let is_witness =
-                    |test: &usize| trial.killed_by.is_empty() || trial.killed_by.contains(test);
-                if baseline
-                    .records
-                    .iter()
-                    .all(|it| grader.is_reliable(it.number) || !is_witness(&it.number))
-                {
-                    self.record.add_rebuilt(&self.keys, site, &trial, grounds);
-                }
-                trials.insert(site.id, trial);
+            results.extend(rebuilds.grade_all(&uncached, tests)?);
+        }
+        let all_tests = Vec::from_iter(0..tests.len());
+        for site in uncached {
+            // A kill rests on the tests that failed, and any other verdict on all tests.
+            let result = &results[&site.id];
+            if all_reliable(if result.killed_by.is_empty() {
+                &all_tests
+            } else {
+                &result.killed_by
+            }) {
+                keys.store(self.cache, site, result);
             }
         }
-        findings.add_rebuilt(trials);
+        findings.add_rebuilt(results);
         Ok(())
     }
 }

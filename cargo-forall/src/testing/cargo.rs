@@ -13,9 +13,9 @@ use std::{env, iter};
 use anyhow::{Result, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, CompilerMessage, Message, Package};
+use forall_protocol::variables::internal;
 
 use super::process::{Ending, Limits, Supervisor};
-use super::{runner_shim, rustc_wrapper};
 use crate::cli::role::Role;
 use crate::cli::{Packages, Tests};
 use crate::util::files;
@@ -81,7 +81,7 @@ impl<'a> Cargo<'a> {
         build_tests_in(&mut cargo, &self.scratch.target(), self.options);
         cargo.env_remove("RUST_TEST_NOCAPTURE");
         // So that the library reads its constants from the originals, which hold no mutants.
-        cargo.env("__FORALL_COPY", self.scratch.copy_of(Path::new("/")));
+        cargo.env(internal::COPY, self.scratch.copy_of(Path::new("/")));
         for (name, value) in &self.config.variables {
             let path = Path::new(value);
             if path.is_absolute() && self.scratch.copy_of(path).starts_with(&self.scratch.root) {
@@ -97,7 +97,7 @@ impl<'a> Cargo<'a> {
     }
 
     /// Builds the tests, and has cargo and rustdoc hand each to the keeper instead of running it.
-    pub fn keep_tests(&self, packages: &[&Package], version: Version) -> Result<Command> {
+    pub fn capture_tests(&self, packages: &[&Package], version: Version) -> Result<Command> {
         files::empty_folder(&self.kept(version))?;
         let mut cargo = self.test(packages);
         for setting in ["opt-level=3", "debug-assertions=false", "overflow-checks=false"] {
@@ -122,7 +122,7 @@ impl<'a> Cargo<'a> {
                 folder.join(Role::SchemataWrapper.name()).into(),
             ));
             let inner = self.config.workspace_wrapper.clone();
-            variables.extend(inner.map(|it| (rustc_wrapper::INNER.into(), it.into())));
+            variables.extend(inner.map(|it| (internal::WRAPPER.into(), it.into())));
         } else {
             variables.push(("CARGO_INCREMENTAL".into(), "1".into()));
         }
@@ -134,8 +134,8 @@ impl<'a> Cargo<'a> {
         self.run_within(cargo, Limits::default())
     }
 
-    /// For a command of `keep_tests`. Rustdoc chooses its tests by the arguments, which it splits at spaces.
-    pub fn run_keeping(&self, cargo: &mut Command, limits: Limits) -> Result<Log> {
+    /// For a command of `capture_tests`. Rustdoc chooses its tests by the arguments, which it splits at spaces.
+    pub fn run_capture(&self, cargo: &mut Command, limits: Limits) -> Result<Log> {
         let words = self.tests.skip_test.iter().filter(|it| *it != "-" && !it.contains(' '));
         cargo.arg("--").args(self.tests.arguments()).args(words.map(|it| format!("--skip={it}")));
         self.run_within(cargo, limits)
@@ -221,7 +221,7 @@ pub fn install_helpers(
     Ok(vec![
         (format!("CARGO_TARGET_{triple}_RUNNER"), Role::RunnerShim.name().into()),
         ("PATH".into(), path),
-        (runner_shim::FOLDER.into(), kept.into()),
+        (internal::KEEP.into(), kept.into()),
     ])
 }
 

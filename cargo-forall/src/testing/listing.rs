@@ -5,6 +5,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use forall_protocol::variables::{OBSERVE, PERSIST, REPLAY, SHARD, TIME, VERBOSE, internal};
 
 use super::outcome::{FailureKind, TestName};
 use super::process::{Ending, Supervisor};
@@ -15,9 +16,7 @@ use crate::util::text::abridged;
 
 /// These would have a test run other cases than we ask for, or do more than we ask.
 pub const OVERRIDING_VARIABLES: [&str; 5] =
-    ["FORALL_OBSERVE", "FORALL_REPLAY", "FORALL_SHARD", "FORALL_TIME", "FORALL_VERBOSE"];
-/// Has the library replay saved cases, though it saves none.
-pub const REPLAYS: &str = "__FORALL_REPLAYS";
+    [OBSERVE.name, REPLAY.name, SHARD.name, TIME.name, VERBOSE.name];
 /// How much of a failing test's output is shown.
 pub const SHOWN_LINES: usize = 60;
 
@@ -42,14 +41,13 @@ pub struct Test {
 
 pub struct Failure {
     pub name: TestName,
-    pub death: FailureKind,
+    pub kind: FailureKind,
     pub output: String,
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cause =
-            if self.death == FailureKind::OutOfMemory { " needs more --memory" } else { "" };
+        let cause = if self.kind == FailureKind::OutOfMemory { " needs more --memory" } else { "" };
         writeln!(f, "--- {}{cause}\n{}", self.name, abridged(&self.output, SHOWN_LINES))
     }
 }
@@ -63,7 +61,7 @@ impl Listing {
             let named = |name| TestName { file: file.clone(), name };
             match harness {
                 Harness::Broken { name, output } => {
-                    broken.push(Failure { name: named(name), death: FailureKind::Failed, output })
+                    broken.push(Failure { name: named(name), kind: FailureKind::Failed, output })
                 }
                 Harness::Whole { name, invocation, should_panic } => {
                     let name = named(name);
@@ -82,12 +80,8 @@ impl Listing {
                 }
             }
         }
-        let is_chosen = |test: &TestName| {
-            let matches =
-                |texts: &[String]| texts.iter().any(|text| test.to_string().contains(text));
-            (options.only_test.is_empty() || matches(&options.only_test))
-                && !matches(&options.skip_test)
-        };
+        let is_chosen =
+            |test: &TestName| !options.skip_test.iter().any(|text| test.to_string().contains(text));
         // Rustdoc shows nothing of these, so one may have got the name of another.
         let nameless = || tests.iter().filter(|it| it.should_panic).map(|it| is_chosen(&it.name));
         ensure!(
@@ -136,12 +130,14 @@ impl Test {
     }
 }
 
-/// The variables with which a test saves no failure, and still replays those that it would have.
-pub fn unsaved(invocation: &Invocation) -> impl Iterator<Item = (&'static str, &'static str)> {
-    const OURS: &str = "FORALL_PERSIST";
-    const THEIRS: &str = "PROPTEST_DISABLE_FAILURE_PERSISTENCE";
-    let is_off = invocation.variables.iter().any(|(name, value)| {
-        name == THEIRS || name == OURS && (value == "0" || value.eq_ignore_ascii_case("false"))
-    });
-    [(OURS, "0"), (THEIRS, "1")].into_iter().chain((!is_off).then_some((REPLAYS, "1")))
+/// The variables with which a test saves no new failure, but still replays its saved cases unless the
+/// user has turned persistence off.
+pub fn replay_only_variables(
+    invocation: &Invocation,
+) -> impl Iterator<Item = (&'static str, &'static str)> {
+    const PROPTEST_DISABLE: &str = "PROPTEST_DISABLE_FAILURE_PERSISTENCE";
+    let persists = PERSIST.parse(invocation.variable(PERSIST.name).unwrap_or_default());
+    let is_off = persists == Ok(Some(false)) || invocation.variable(PROPTEST_DISABLE).is_some();
+    let replays = (!is_off).then_some((internal::REPLAYS, "1"));
+    [(PERSIST.name, "0"), (PROPTEST_DISABLE, "1")].into_iter().chain(replays)
 }

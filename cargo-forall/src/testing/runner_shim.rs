@@ -2,7 +2,7 @@
 //! programs of doctests, which rustdoc would delete.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command, ExitCode, Stdio};
@@ -10,13 +10,13 @@ use std::time::SystemTime;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use forall_protocol::libtest;
+use forall_protocol::variables::internal;
 use serde::{Deserialize, Serialize};
 
 use super::process::{Limits, Supervisor};
 use crate::cli::role::Role;
 
-/// Holds the folder to keep things in.
-pub const FOLDER: &str = "__FORALL_KEEP";
 /// Comes before the key of a kept doctest in its output, beside which rustdoc prints its name.
 pub const MARKER: &str = "forall kept ";
 
@@ -25,8 +25,6 @@ pub const PROFILE: &str = "LLVM_PROFILE_FILE";
 
 /// Merged doctests are one program. For each test, it runs the program that this variable names.
 const MERGED_RUNNER: &str = "RUSTDOC_DOCTEST_BIN_PATH";
-/// Holds the path of that merged program.
-const MERGED_PROGRAM: &str = "__FORALL_MERGED";
 
 /// How cargo or rustdoc would have run a test.
 #[derive(Clone, Serialize, Deserialize)]
@@ -39,6 +37,11 @@ pub struct Invocation {
 }
 
 impl Invocation {
+    /// The value of an environment variable for the test, or `None` if it is not set.
+    pub fn variable(&self, name: &str) -> Option<&OsStr> {
+        self.variables.iter().rfind(|(other, _)| other == name).map(|(_, value)| value.as_os_str())
+    }
+
     pub fn command(&self) -> Command {
         let mut words = self.runner.iter().map(AsRef::as_ref).chain([self.program.as_os_str()]);
         let mut command = Command::new(words.next().unwrap_or_default());
@@ -52,17 +55,14 @@ impl Invocation {
         let names = |more: &[&str]| {
             let mut command = self.command();
             let log = supervisor.folder().join("answer");
-            command.args(["--list", "--format=terse"]).args(arguments).args(more);
+            command.args([libtest::LIST, "--format=terse"]).args(arguments).args(more);
             command.env(PROFILE, "/dev/null");
             let ending = supervisor.run_logged(&mut command, &log, Limits::default())?;
             let answer = fs::read(log)?;
             let program = self.program.display();
             let answer = String::from_utf8_lossy(&answer);
             ensure!(ending.is_success(), "{program} cannot list its tests\n\n{answer}");
-            let name = |line: &str| {
-                line.strip_suffix(": test").or(line.strip_suffix(": benchmark")).map(Into::into)
-            };
-            Ok(BTreeSet::from_iter(answer.lines().filter_map(name)))
+            Ok(BTreeSet::from_iter(libtest::listed_tests(&answer).map(str::to_owned)))
         };
         if arguments.iter().any(|it| it == "--ignored" || it == "--include-ignored") {
             return names(&[]);
@@ -73,9 +73,10 @@ impl Invocation {
 
 /// The entry point of [`Role::RunnerShim`].
 pub fn run() -> Result<ExitCode> {
-    let folder = &PathBuf::from(env::var_os(FOLDER).context("only cargo forall starts this")?);
+    let folder =
+        &PathBuf::from(env::var_os(internal::KEEP).context("only cargo forall starts this")?);
     let key = format!("{}-{}", SystemTime::UNIX_EPOCH.elapsed()?.as_nanos(), process::id());
-    let given = env::var_os(MERGED_PROGRAM).or_else(|| env::args_os().nth(1));
+    let given = env::var_os(internal::MERGED).or_else(|| env::args_os().nth(1));
     let mut program = PathBuf::from(given.context("no program to keep")?);
     let is_doctest = program.ends_with("rust_out");
     let is_merged = is_doctest && is_merged(&program)?;
@@ -89,11 +90,11 @@ pub fn run() -> Result<ExitCode> {
         let mut merged = Command::new(&program);
         return Err(merged
             .env(MERGED_RUNNER, Role::RunnerShim.name())
-            .env(MERGED_PROGRAM, &program)
+            .env(internal::MERGED, &program)
             .exec()
             .into());
     }
-    let variables = env::vars_os().filter(|(name, _)| name != MERGED_PROGRAM).collect();
+    let variables = env::vars_os().filter(|(name, _)| name != internal::MERGED).collect();
     let invocation =
         Invocation { runner: Vec::new(), program, folder: env::current_dir()?, variables };
     fs::write(folder.join(format!("{key}.json")), serde_json::to_vec(&invocation)?)?;

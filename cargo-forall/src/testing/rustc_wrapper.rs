@@ -9,7 +9,7 @@ use std::process::{Command, ExitCode};
 use anyhow::{Context, Result};
 
 /// Holds the user's own wrapper, if there is one.
-pub const INNER: &str = "__FORALL_WRAPPER";
+pub const INNER: &str = forall_protocol::variables::internal::WRAPPER;
 
 /// No lint can refuse woven code, and the one that tells what is compiled is always heard.
 const FLAGS: [&str; 2] = ["--cap-lints=allow", "--force-warn=deprecated"];

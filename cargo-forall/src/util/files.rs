@@ -4,6 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use forall_protocol::files::{Durability, write_atomically};
 
 use super::progress;
 
@@ -20,8 +21,8 @@ pub fn update(path: &Path, text: &str) -> Result<()> {
     if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
         return Ok(());
     }
-    let _ = fs::remove_file(path);
-    fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))
+    write_atomically(path, text.as_bytes(), Durability::Buffered)
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Creates the folder, without anything that was in it.

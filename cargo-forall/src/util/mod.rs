@@ -5,5 +5,6 @@ pub mod terminal;
 
 pub mod files;
 pub mod hash;
+pub mod parallel;
 pub mod progress;
 pub mod text;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use forall_protocol::text::Count;
 use serde::{Deserialize, Serialize};
 
 /// Both count from 1, and columns count characters.
@@ -79,7 +80,7 @@ impl Text {
 
 /// A number and its noun.
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    Count(number as u64, noun).to_string()
 }
 
 /// The start of `text`, on one line.

@@ -83,6 +83,12 @@ impl Project {
         &self.metadata.packages
     }
 
+    /// The `metadata` table of the workspace and of each member, each with the folder of its manifest.
+    pub fn metadata_tables(&self) -> impl Iterator<Item = (&Path, &serde_json::Value)> {
+        let of_members = self.members().iter().map(|member| (folder_of(member), &member.metadata));
+        of_members.chain([(self.root(), &self.metadata.workspace_metadata)])
+    }
+
     /// For the heading of a report.
     pub fn title(&self) -> String {
         match &self.selected[..] {
@@ -142,4 +148,9 @@ impl Project {
 pub fn relative(path: &Path, root: &Path) -> String {
     let from = |(ups, base)| Some("../".repeat(ups) + path.strip_prefix(base).ok()?.to_str()?);
     root.ancestors().enumerate().find_map(from).unwrap_or_else(|| path.display().to_string())
+}
+
+/// The folder that holds a package's manifest.
+pub fn folder_of(package: &Package) -> &Path {
+    package.manifest_path.parent().map_or(Path::new("/"), |folder| folder.as_std_path())
 }

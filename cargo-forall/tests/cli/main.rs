@@ -2,10 +2,12 @@
 
 #![cfg(unix)]
 
+mod accepted;
 mod configuration;
 mod constants;
 mod fuzz;
 mod hunt;
+mod ignored;
 mod layers;
 mod macros;
 mod mutate;

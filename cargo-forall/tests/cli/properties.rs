@@ -20,7 +20,7 @@ fn a_generator_that_never_makes_touching_intervals_does_not_trigger_the_boundary
 
 #[test]
 fn symmetry_alone_does_not_notice_it_and_more_cases_tell_weak_from_unlucky() {
-    let run = mutate("--only-test symmetry --only-test shipping --more-cases 20");
+    let run = mutate("--more-cases 20 -- symmetry shipping");
     let run = run.finds(LIBRARY, BOUNDARY, "Survived, not noticed");
     let weak = run.verdict(LIBRARY, BOUNDARY);
     assert!(weak.ends_with("too weak: even with 20 times the cases, no property notices it."));
@@ -132,4 +132,33 @@ fn the_report_has_the_verdicts_of_cargo_test() {
     for (name, verdict) in [("b_follows", "failed"), ("fails", "passed"), ("holds", "failed")] {
         assert!(text.lines().any(|it| it.starts_with(verdict) && it.ends_with(name)), "{text}");
     }
+}
+
+#[test]
+fn more_cases_multiplies_a_scale_in_any_notation_that_the_library_reads() {
+    let project = Project::with_library(
+        "pub fn double(n: u32) -> u32 { n * 2 }
+        #[cfg(test)] static CASES: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
+        #[cfg(test)] #[proptest_core::property(cases = 1)] fn late(_n: u64) -> bool {
+            let is_late = CASES.fetch_add(1, std::sync::atomic::Ordering::SeqCst) > 1_500;
+            double(3) == 6 || !is_late
+        }",
+    );
+    let mut tool = project.tool("mutate -m arithmetic --more-cases 2 --fresh --output");
+    tool.arg(project.folder.path().join("reports")).env("FORALL_SCALE", "1_000");
+    Run::of(&mut tool).exits(0).says("too few cases: with 2 times the cases, killed by late");
+}
+
+#[test]
+fn saved_cases_stay_off_in_any_notation_that_the_library_reads() {
+    let library = |check: &str| {
+        format!("#[cfg(test)] #[proptest_core::property] fn rare(n: u64) -> bool {{ {check} }}")
+    };
+    let project = Project::with_library(&library("n < 1234 * 5678"));
+    Run::of(project.command("cargo", "test").env("FORALL_SEED", "1")).exits(101);
+    project.write("src/lib.rs", library("n != 1234 * 5678"));
+    Run::of(project.command("cargo", "test").env("FORALL_PERSIST", " 0")).exits(0);
+    let mut tool = project.tool("report --output");
+    tool.arg(project.folder.path().join("reports")).env("FORALL_PERSIST", " 0");
+    Run::of(&mut tool).exits(0).says("\npassed ");
 }

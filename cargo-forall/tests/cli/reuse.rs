@@ -201,23 +201,19 @@ fn only_the_crates_that_have_changed_are_built_again() {
 }
 
 #[test]
-fn a_large_ignored_file_is_copied_only_if_it_is_needed() {
+fn another_build_of_the_tool_reuses_no_verdict() {
     let project =
-        Project::new("pub fn one() -> u32 { 1 }\n#[test] fn is_one() { assert_eq!(one(), 1); }");
-    project.write(".gitignore", "target\n*.bin");
-    project.git(&["init -q"]);
-    File::create(project.root.join("bulk.bin")).unwrap().set_len(20 << 20).unwrap();
-    project.run("mutate").exits(0).says("Leaving bulk.bin out of the copy");
-    let needs = |name: &str| {
-        project.write(
-            "tests/needs.rs",
-            format!("#[test] fn needs() {{ std::fs::metadata({name}).unwrap(); }}"),
-        )
-    };
-    needs(r#""bulk.bin""#);
-    assert!(!project.run("mutate").exits(0).text.contains("bulk.bin"));
-    needs(r#"["bulk", "bin"].join(".")"#);
-    project.run("mutate").exits(0).says("Copying bulk.bin after all");
+        Project::new("pub fn two() -> u32 { 1 + 1 } #[test] fn t() { assert_eq!(two(), 2) }");
+    let tool = project.folder.path().join("cargo-forall");
+    // Other processes do the writing. A file that one of our threads has open may not be run.
+    let mut copy = project.command("cp", "");
+    Run::of(copy.arg(env!("CARGO_BIN_EXE_cargo-forall")).arg(&tool)).exits(0);
+    let mutate = || Run::of(&mut project.command(&tool, "mutate -m arithmetic")).exits(0);
+    project.run("mutate -m arithmetic --record target/forall/record").exits(0);
+    mutate().says("Reusing the last run");
+    Run::of(project.command("sh", "-c").arg(r#"echo >> "$0""#).arg(&tool)).exits(0);
+    let run = mutate().says("from a run with another build of cargo forall");
+    assert!(!run.text.contains("Reus"), "{}", run.text);
 }
 
 /// Each edit, which is of the last file, leaves a mutant alive that was killed or did not compile.
@@ -278,33 +274,31 @@ fn no_kill_outlives_what_it_rested_on() {
 }
 
 #[test]
-fn a_constant_is_rebuilt_only_for_a_change_that_could_meet_it() {
-    let library = "const LIMIT: u32 = 10; const TWICE: u32 = LIMIT + LIMIT; const SPARE: u32 = 7;
-        pub fn f(x: u32) -> u32 { if x != TWICE { slow(x) } else { x } }
-        fn slow(x: u32) -> u32 { x - x }
-        pub fn spare(x: u32) -> u32 { x.min(SPARE) }
-        pub fn other(x: u32) -> u32 { x }
-        #[test] fn a() { assert_eq!(f(20), 20); }
-        #[test] fn b() { assert!(spare(9) > other(2) / 2); }
-        #[test] fn c() { apart(); }
-        pub fn apart() -> bool { true }";
-    let project = Project::new(library);
-    let mutate = "mutate -m off-by-one --function LIMIT,SPARE";
-    project.run(mutate).says("Rebuilding for 2 mutants");
-    for (old, new, rebuilds, killed) in [
-        ("{ true }", "{ false }", 0, 1),
-        ("{ x - x }", "{ x }", 1, 0),
-        (
-            "pub fn other(x: u32) -> u32 { x }",
-            "pub fn other(x: u32) -> u32 { x + x + x + x + x + x }",
-            1,
-            1,
-        ),
-        ("{ false }", "{ assert!(SPARE > TWICE / 3); false }", 2, 1),
+fn a_constant_is_rebuilt_after_a_change_to_its_package_or_to_what_can_test_it() {
+    let manifest = |more: &str| format!("[lib]\ndoctest = false\n[dependencies]\n{more}");
+    let project = Project::workspace(&[
+        ["base", &manifest(""), "pub const LIMIT: u32 = 10;"],
+        ["helper", &manifest(""), "pub fn least() -> u32 { 5 }"],
+        [
+            "user",
+            &manifest("base.path = '../base'\nhelper.path = '../helper'"),
+            "#[test] fn t() { assert!(base::LIMIT > helper::least()); }",
+        ],
+        ["other", &manifest(""), "pub fn apart() -> bool { true }"],
+    ]);
+    let mutate = "mutate --workspace -m off-by-one --function LIMIT";
+    project.run(mutate).says("Rebuilding for 1 mutant").says("(0 of 1)");
+    for (member, old, new, is_reused, killed) in [
+        ("other", "true", "false", true, 0),
+        ("helper", "5", "9", false, 1),
+        ("other", "false", "true", true, 1),
+        ("user", " > ", " >= ", false, 0),
+        ("base", "10;", "10; const _: () = assert!(LIMIT > 1);", false, 0),
     ] {
-        project.write("src/lib.rs", project.read("src/lib.rs").replace(old, new));
-        let run = project.run(mutate).exits(0).says(&format!("({killed} of 2)"));
-        assert_eq!(reused(&run), 2 - rebuilds, "{new}");
+        let file = format!("{member}/src/lib.rs");
+        project.write(&file, project.read(&file).replace(old, new));
+        let run = project.run(mutate).exits(0).says(&format!("({killed} of 1)"));
+        assert_eq!(reused(&run), u64::from(is_reused), "{new}");
     }
 }
 

@@ -144,3 +144,13 @@ fn a_doctest_that_should_panic_is_left_out_and_no_other() {
     let mut tool = project.tool("mutate --skip-test");
     Run::of(tool.arg("doctest bb")).exits(2).says("cannot be told apart");
 }
+
+#[test]
+fn since_reads_the_names_that_git_quotes() {
+    let project = Project::new(r#"#[path = "é\u{1}\"a.rs"] mod a;"#);
+    let name = "src/é\u{1}\"a.rs";
+    project.write(name, "fn f(n: u8) -> u8 { n + 1 }\n");
+    project.git(&["init", "add .", "commit -m first"]);
+    project.write(name, "fn f(n: u8) -> u8 { n + 2 }\n");
+    assert_eq!(list(&project, "-m arithmetic --since HEAD").len(), 1);
+}

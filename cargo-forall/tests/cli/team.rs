@@ -109,3 +109,37 @@ fn locked_needs_a_lock_file_that_is_up_to_date() {
     assert!(project.command(env!("CARGO"), "generate-lockfile").output().unwrap().status.success());
     project.run("mutate --locked --function is_big").exits(0);
 }
+
+#[test]
+fn a_setting_takes_each_form_that_its_flag_does() {
+    let project = Project::new(LIBRARY);
+    let manifest = project.read("Cargo.toml");
+    let set = |package: &str, workspace: &str| {
+        let package = format!("[package.metadata.forall.mutate]\n{package}");
+        let workspace = format!("[workspace.metadata.forall.mutate]\n{workspace}");
+        project.write("Cargo.toml", format!("{manifest}{package}\n{workspace}"));
+    };
+    set("mutator = 'boundary,arithmetic'\nmin-score = '80%'\njobs = '2'\nhunt = true", "");
+    let list = listed(&project, "--more-cases");
+    assert!(list.contains("[boundary]") && list.contains("[arithmetic]"), "{list}");
+    assert!(!list.contains("[remove-call]"), "{list}");
+
+    set("function = false\nrelease = true", "function = 'push'\nprofile = 'test'\nmemory = 99");
+    assert!(listed(&project, "").contains("is_big"));
+    set("accepted = 'lists/missing.txt'", "");
+    let run = Run::of(project.tool("mutate").current_dir(project.root.join("src")));
+    run.exits(2).says("a project/lists/missing.txt");
+
+    for (lines, complaint) in [
+        ("release = true\nprofile = 'test'", "cannot be used with"),
+        ("save = true", "`save`"),
+        ("fresh = 'yes'", "`fresh`"),
+        ("jobs = [1, 2]", "`jobs`"),
+        ("since = { branch = 'main' }", "`since`"),
+        ("timeout = 5", "with its unit"),
+        ("time = '5s'", "`time` is no setting"),
+    ] {
+        set(lines, "");
+        project.run("mutate --list").exits(2).says(complaint);
+    }
+}

@@ -4,13 +4,15 @@
 pub const LIST: &str = "--list";
 
 /// The names of the tests in the output of a test program that was run with [`LIST`]. Benchmarks
-/// and any other lines are left out.
+/// are included, since `cargo test` runs each of them once as a test.
 pub fn listed_tests(output: &str) -> impl Iterator<Item = &str> {
-    output.lines().filter_map(|line| line.strip_suffix(": test"))
+    output
+        .lines()
+        .filter_map(|line| line.strip_suffix(": test").or(line.strip_suffix(": benchmark")))
 }
 
 #[test]
 fn only_the_lines_of_tests_are_read() {
     let output = "a::b: test\r\nc: benchmark\nd: test\n\n2 tests, 1 benchmark\n";
-    assert_eq!(Vec::from_iter(listed_tests(output)), ["a::b", "d"]);
+    assert_eq!(Vec::from_iter(listed_tests(output)), ["a::b", "c", "d"]);
 }

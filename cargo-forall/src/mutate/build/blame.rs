@@ -72,8 +72,10 @@ impl<'a> Weaving<'a> {
 
     /// The hooks that keep a constant from being evaluated. Other errors often only follow from these.
     pub fn in_constants(&self, log: &Log) -> Vec<usize> {
-        let errors =
-            log.compiler_errors().map(|it| &it.message).filter(|it| code(it) == constants::CALL);
+        let errors = log
+            .compiler_errors()
+            .map(|it| &it.message)
+            .filter(|it| error_code(it) == constants::CALL);
         let suspects = |error: &Diagnostic| {
             let places = self.places(error);
             match places.first().filter(|it| it.file.owner(it.bytes.start).is_some()) {
@@ -138,10 +140,10 @@ impl<'a> Weaving<'a> {
 
 /// A woven mutant has to keep the type of the original, which only a replaced body has to in its real edit.
 fn is_own_fault(error: &Diagnostic, hook: &Hook) -> bool {
-    TYPE_ERRORS.contains(&code(error)) || code(error) == MISMATCH && !is_edit(hook)
+    TYPE_ERRORS.contains(&error_code(error)) || error_code(error) == MISMATCH && !is_edit(hook)
 }
 
-pub fn code(error: &Diagnostic) -> &str {
+pub fn error_code(error: &Diagnostic) -> &str {
     error.code.as_ref().map_or("", |it| &it.code)
 }
 

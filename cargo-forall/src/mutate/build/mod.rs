@@ -12,7 +12,7 @@ use anyhow::Result;
 use cargo_metadata::Package;
 
 pub use blame::Refusal;
-pub use plain::{Built, Plain, Targets};
+pub use plain::{Built, PlainBuild, Targets};
 pub use schemata::WovenHooks;
 
 use super::plan::Plan;

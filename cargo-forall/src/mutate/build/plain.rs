@@ -1,82 +1,62 @@
-//! Builds with no switched mutants: of the user's code, and of that with one real edit.
-
-use std::collections::HashSet;
+//! Builds of the copy with nothing woven in: of the user's code as it is, and of that code with one
+//! mutant made as a real edit. The rebuild stage uses them.
 
 use anyhow::{Result, bail};
 use cargo_metadata::CompilerMessage;
 
 use super::Builder;
-use super::blame::code;
-use super::weave::{Woven, weave};
-use crate::discover::Source;
+use super::blame::error_code;
+use crate::discover::Mutation;
 use crate::mutate::plan::Site;
 use crate::report::results::{Kill, Verdict};
 use crate::testing::cargo::{Log, Version};
 use crate::testing::outcome::FailureKind;
 use crate::testing::process::{Ending, Limits};
-use crate::testing::programs;
-use crate::testing::programs::Program;
+use crate::testing::programs::{self, Program};
 
-/// The error for a constant whose evaluation panics.
-const EVALUATION: &str = "E0080";
+/// The compiler's error code for a constant whose evaluation panics.
+const CONSTANT_PANICKED: &str = "E0080";
 
+/// Which of the test targets to build.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Targets {
-    /// Unit and integration tests, which are quick to build.
+    /// Only unit and integration tests, which are quick to build.
     Tests,
+    /// All that `cargo test` builds with the user's options, including doctests and examples.
     All,
 }
 
+/// The result of building a mutant.
 pub enum Built {
+    /// The build succeeded, and made these test programs.
     Programs(Vec<Program>),
-    /// The build has settled it.
+    /// The build failed, which makes the mutant unviable or killed.
     Verdict(Verdict),
 }
 
-/// The copy, once it has been built as the user would build it.
-pub struct Plain<'a> {
+/// The scratch copy, once it has been restored and built as the user would build it, with lints on.
+pub struct PlainBuild<'a> {
     builder: &'a Builder<'a>,
-    /// The only hooks that are woven in. They tell a later run which functions a verdict rests on.
-    pub entries: HashSet<usize>,
 }
 
-impl<'a> Plain<'a> {
-    /// Lints are in force here. If one objects to the `entries`, it does without.
-    pub fn build(
-        builder: &'a Builder<'a>,
-        entries: HashSet<usize>,
-    ) -> Result<(Self, Vec<Program>)> {
-        let plain = Self { builder, entries };
+impl<'a> PlainBuild<'a> {
+    /// Takes all hooks out of the copy, builds it, and returns its test programs too.
+    pub fn new(builder: &'a Builder<'a>) -> Result<(Self, Vec<Program>)> {
         let cargo = builder.cargo;
         builder.restore()?;
-        if !plain.entries.is_empty() {
-            cargo.scratch.link_switch(builder.project)?;
-            builder
-                .plan
-                .woven()
-                .try_for_each(|it| cargo.scratch.write(&it.path, &plain.woven(it).text))?;
-        }
-        let log = builder.cargo.run_keeping(
-            &mut cargo.keep_tests(&builder.tested, Version::Original)?,
-            Limits::default(),
-        )?;
+        let mut command = cargo.capture_tests(&builder.tested, Version::Original)?;
+        let log = cargo.run_capture(&mut command, Limits::default())?;
         if log.is_built {
-            return Ok((plain, programs::collect(&log, cargo, Version::Original)?));
-        }
-        if !plain.entries.is_empty() {
-            return Self::build(builder, HashSet::new());
+            return Ok((Self { builder }, programs::collect(&log, cargo, Version::Original)?));
         }
         builder.ensure_builds()?;
         bail!("cargo forall cannot build the tests. Try --no-rebuild\n\n{}", log.errors())
     }
 
-    fn woven<'s>(&self, source: &'s Source) -> Woven<'s> {
-        weave(source, |id| self.entries.contains(&id), |_| false)
-    }
-
-    /// Builds the original again, for the programs that `build` gave.
-    pub fn refresh(&self, limits: Limits) -> Result<()> {
-        let mut command = self.builder.cargo.keep_tests(&self.builder.tested, Version::Edited)?;
+    /// Builds the original code again, so that the programs from [`Self::new`] hold no mutant.
+    pub fn rebuild_original(&self, limits: Limits) -> Result<()> {
+        let mut command =
+            self.builder.cargo.capture_tests(&self.builder.tested, Version::Edited)?;
         let log = self.builder.cargo.run_within(command.arg("--no-run"), limits)?;
         match log.ending {
             Ending::OutOfTime => {
@@ -90,10 +70,11 @@ impl<'a> Plain<'a> {
         }
     }
 
-    /// In the order in which they are worth building. A test may run an example, which only all include.
+    /// The sets of targets to build for a mutant, in order, until one kills it. If there are examples,
+    /// all targets are built at once, since a test may run an example.
     pub fn targets(&self) -> &'static [Targets] {
-        let has_example =
-            self.builder.tested.iter().flat_map(|it| &it.targets).any(|it| it.is_example());
+        let mut targets = self.builder.tested.iter().flat_map(|package| &package.targets);
+        let has_example = targets.any(|target| target.is_example());
         if self.builder.cargo.options.has_all_targets() && !has_example {
             &[Targets::Tests, Targets::All]
         } else {
@@ -101,56 +82,60 @@ impl<'a> Plain<'a> {
         }
     }
 
-    /// Does `work` while the copy has the edit of `site`.
+    /// Makes the edit of `site` in the copy, runs `work`, and undoes the edit.
     pub fn with_edit<T>(&self, site: Site, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let scratch = self.builder.cargo.scratch;
-        let path = &site.source.path;
-        let woven = self.woven(site.source);
-        scratch.write(path, &woven.edited(site.mutation))?;
+        let source = site.source;
+        scratch.write(&source.path, &edited(&source.text, site.mutation))?;
         let result = work();
-        scratch.write(path, &woven.text)?;
+        scratch.write(&source.path, &source.text)?;
         result
     }
 
+    /// Builds the copy, which must have the edit of `site`.
     pub fn build_edited(&self, site: Site, targets: Targets, limits: Limits) -> Result<Built> {
-        let mut command = self.builder.cargo.keep_tests(&self.builder.tested, Version::Edited)?;
+        let cargo = self.builder.cargo;
+        let mut command = cargo.capture_tests(&self.builder.tested, Version::Edited)?;
         command.args((targets == Targets::Tests).then_some("--tests"));
-        let log = self.builder.cargo.run_keeping(&mut command, limits)?;
-        let (death, message) = match log.ending {
-            Ending::OutOfTime => (FailureKind::OutOfTime, String::new()),
-            Ending::OutOfMemory => (FailureKind::OutOfMemory, String::new()),
+        let log = cargo.run_capture(&mut command, limits)?;
+        let killed = |cause, message| Verdict::Killed(Kill::by_build(cause, message));
+        Ok(Built::Verdict(match log.ending {
+            Ending::OutOfTime => killed(FailureKind::OutOfTime, String::new()),
+            Ending::OutOfMemory => killed(FailureKind::OutOfMemory, String::new()),
             Ending::Exited(_) if log.is_built => {
-                return programs::collect(&log, self.builder.cargo, Version::Edited)
-                    .map(Built::Programs);
+                return programs::collect(&log, cargo, Version::Edited).map(Built::Programs);
             }
             Ending::Exited(_) => {
-                match log.compiler_errors().find(|it| self.is_unviable(site, it)) {
-                    Some(it) => {
-                        return Ok(Built::Verdict(Verdict::Unviable(it.message.message.clone())));
-                    }
-                    None => (FailureKind::Failed, first_error(&log)),
+                match log.compiler_errors().find(|error| self.is_unviable(site, error)) {
+                    Some(error) => Verdict::Unviable(error.message.message.clone()),
+                    None => killed(FailureKind::Failed, first_error(&log)),
                 }
             }
-        };
-        Ok(Built::Verdict(Verdict::Killed(Kill::by_build(death, message))))
+        }))
     }
 
-    /// An error in the mutated crate means that the edit makes no sense. One in a crate that uses it, or
-    /// in a constant that uses it, is a check that has caught the edit.
-    fn is_unviable(&self, Site { id, source, .. }: Site, error: &CompilerMessage) -> bool {
+    /// Whether a compiler error shows that the edit of `site` makes no sense. An error in the mutated
+    /// crate does. An error in a crate that uses it, or a panic in another constant, is a kill instead.
+    fn is_unviable(&self, site: Site, error: &CompilerMessage) -> bool {
         let scratch = self.builder.cargo.scratch;
-        let function = &source.found.hooks[id - source.first].function;
-        let is_own_value = error.message.spans.iter().any(|span| {
+        let is_in_mutated_item = error.message.spans.iter().any(|span| {
             span.is_primary
-                && scratch.root.join(&span.file_name) == scratch.copy_of(&source.path)
-                && function.contains(&self.woven(source).original(span.byte_start as usize))
+                && scratch.root.join(&span.file_name) == scratch.copy_of(&site.source.path)
+                && site.hook().function.contains(&(span.byte_start as usize))
         });
-        error.target.src_path == scratch.copy_of(&source.root)
-            && (code(&error.message) != EVALUATION || is_own_value)
+        error.target.src_path == scratch.copy_of(&site.source.root)
+            && (error_code(&error.message) != CONSTANT_PANICKED || is_in_mutated_item)
     }
 }
 
+/// `text` with a mutation applied. No line changes its number, since doctests are named by theirs.
+fn edited(text: &str, Mutation { range, replacement, .. }: &Mutation) -> String {
+    let line_breaks = |text: &str| text.matches('\n').count();
+    let lost = line_breaks(&text[range.clone()]).saturating_sub(line_breaks(replacement));
+    [&text[..range.start], replacement, &"\n".repeat(lost), &text[range.end..]].concat()
+}
+
 fn first_error(log: &Log) -> String {
-    let compilers = log.compiler_errors().find_map(|it| it.message.rendered.as_deref());
-    compilers.unwrap_or(log.errors()).lines().next().unwrap_or_default().to_owned()
+    let from_compiler = log.compiler_errors().find_map(|error| error.message.rendered.as_deref());
+    from_compiler.unwrap_or(log.errors()).lines().next().unwrap_or_default().to_owned()
 }

@@ -29,7 +29,10 @@ pub struct WovenHooks {
 
 impl Builder<'_> {
     /// What was `refused` before is left out from the start.
-    pub fn woven(&self, refused: HashMap<usize, Refusal>) -> Result<(Vec<Program>, WovenHooks)> {
+    pub fn build_schemata(
+        &self,
+        refused: HashMap<usize, Refusal>,
+    ) -> Result<(Vec<Program>, WovenHooks)> {
         let _spinner = progress::spinner()?;
         let plan = self.plan;
         let scratch = self.cargo.scratch;
@@ -85,9 +88,9 @@ impl Builder<'_> {
             dates.write(&source.path, &format!("{text}\n// {salt}\n"))?;
         }
         let switch = self.cargo.supervisor.folder().join("switch");
-        let mut command = self.cargo.keep_tests(&self.tested, Version::Woven)?;
+        let mut command = self.cargo.capture_tests(&self.tested, Version::Woven)?;
         Setting::TRACING.apply(&mut command, &switch, self.plan.wanted.len())?;
-        let log = self.cargo.run_keeping(&mut command, Limits::default())?;
+        let log = self.cargo.run_capture(&mut command, Limits::default())?;
         for (hook, reach) in Trace::read(&switch)?.reached() {
             reached.entry(hook).and_modify(|it| *it = reach.max(*it)).or_insert(reach);
         }

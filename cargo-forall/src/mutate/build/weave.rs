@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use cargo_metadata::Edition;
 
-use crate::discover::{Hook, Mutation, Source, template};
+use crate::discover::{Hook, Source, template};
 use crate::workspace::switch_crate;
 
 pub struct Woven<'a> {
@@ -101,23 +101,6 @@ impl<'a> Woven<'a> {
             Some(past) => piece.replaces.end + past,
             None => piece.replaces.start,
         })
-    }
-
-    /// The text with a real edit, if all of its hooks only add to it. No line changes its number, since doctests are named
-    /// by theirs.
-    pub fn edited(&self, Mutation { range, replacement, .. }: &Mutation) -> String {
-        let added = |up_to: usize| -> usize {
-            self.pieces
-                .iter()
-                .take_while(|it| it.replaces.start <= up_to)
-                .map(|it| it.at.len())
-                .sum()
-        };
-        let start = range.start + added(range.start);
-        let end = range.end + added(range.start.max(range.end - 1));
-        let breaks = |text: &str| text.matches('\n').count();
-        let lost = breaks(&self.text[start..end]).saturating_sub(breaks(replacement));
-        [&self.text[..start], replacement, &"\n".repeat(lost), &self.text[end..]].concat()
     }
 
     fn piece_up_to(&self, offset: usize) -> Option<&Piece> {

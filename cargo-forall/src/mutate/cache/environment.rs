@@ -1,54 +1,59 @@
-//! What every verdict of a record rests on.
+//! The part of the cache key that all entries share. If it differs, the whole cache is dropped.
 
 use std::env;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::Tree;
+use super::FileFingerprints;
 use crate::cli::{Mutate, Packages};
 use crate::mutate::build::Builder;
-use crate::util::hash::hash;
+use crate::util::hash::{self, hash};
 
-/// Raise it when a change of ours could change a verdict.
-const RULES: u32 = 1;
-/// The starts of the variables that bear on a build, or on the cases of a property.
-const VARIABLES: [&str; 9] = [
+/// The prefixes of the environment variables that affect a build, or the cases of a property.
+const VARIABLE_PREFIXES: [&str; 10] = [
     "CARGO_BUILD_RUSTFLAGS",
     "CARGO_BUILD_TARGET",
     "CARGO_ENCODED_",
     "CARGO_PROFILE_",
+    "CARGO_TARGET_",
     "FORALL_",
     "PROPTEST_",
     "QUICKCHECK_",
     "RUSTDOCFLAGS",
     "RUSTFLAGS",
 ];
-const DIFFERENCES: [&str; 5] = [
-    "another version of cargo forall",
-    "another toolchain",
-    "other manifests or dependencies",
-    "another configuration of cargo, or other variables",
-    "other flags",
-];
+/// Variables that have one of those prefixes, but only say where a build goes.
+const IRRELEVANT_VARIABLES: [&str; 2] = ["CARGO_BUILD_TARGET_DIR", "CARGO_TARGET_DIR"];
 
-/// A print for each of the `DIFFERENCES`.
+/// Fingerprints of everything, apart from the user's code, that can change a verdict. They are kept
+/// apart so that a message can say which one differs.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Circumstances([u64; DIFFERENCES.len()]);
+pub struct EnvironmentKey {
+    /// The fingerprint of this program's executable. Its version would not do, since every install
+    /// from git has the same one.
+    tool: u64,
+    toolchain: u64,
+    manifests: u64,
+    /// The fingerprint of cargo's configuration and of the relevant environment variables.
+    configuration: u64,
+    flags: u64,
+}
 
-impl Circumstances {
-    pub fn of(builder: &Builder, options: &Mutate, tree: &Tree) -> Result<Self> {
-        let is_telling = |name: &str| {
-            VARIABLES.iter().any(|it| name.starts_with(it)) && name != "CARGO_BUILD_TARGET_DIR"
-                || name.starts_with("CARGO_TARGET_") && name != "CARGO_TARGET_DIR"
+impl EnvironmentKey {
+    /// The key of the current run.
+    pub fn of(builder: &Builder, options: &Mutate, files: &FileFingerprints) -> Result<Self> {
+        let is_relevant = |name: &str| {
+            VARIABLE_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+                && !IRRELEVANT_VARIABLES.contains(&name)
         };
         let mut variables =
-            Vec::from_iter(env::vars_os().filter(|it| is_telling(&it.0.to_string_lossy())));
+            Vec::from_iter(env::vars_os().filter(|(name, _)| is_relevant(&name.to_string_lossy())));
         variables.sort();
         let Packages { features, all_features, no_default_features, tests, lib, test, .. } =
             &options.packages;
         let limits = (options.test_limits, options.build_timeout);
-        let tested = Vec::from_iter(builder.tested.iter().map(|it| it.name.as_str()));
+        let tested = Vec::from_iter(builder.tested.iter().map(|package| package.name.as_str()));
         let build = (
             tested,
             features,
@@ -60,16 +65,28 @@ impl Circumstances {
             options.packages.profile(),
         );
         let config = &builder.cargo.config;
-        Ok(Self([
-            hash((env!("CARGO_PKG_VERSION"), RULES)),
-            hash(config.toolchain()?),
-            tree.manifests(),
-            hash((&config.text, variables)),
-            hash((build, options.matrix, limits, options.tests.arguments())),
-        ]))
+        let tool = env::current_exe().and_then(|path| hash::of_file(&path));
+        Ok(Self {
+            tool: tool.context("cannot read the executable of cargo forall")?,
+            toolchain: hash(config.toolchain()?),
+            manifests: files.manifests(),
+            configuration: hash((&config.text, variables)),
+            flags: hash((build, options.matrix, limits, options.tests.arguments())),
+        })
     }
 
+    /// The first difference between two keys, worded to follow "a run with", or `None` if they are equal.
     pub(super) fn difference(&self, other: &Self) -> Option<&'static str> {
-        (0..DIFFERENCES.len()).find(|&nth| self.0[nth] != other.0[nth]).map(|nth| DIFFERENCES[nth])
+        let comparisons = [
+            (self.tool == other.tool, "another build of cargo forall"),
+            (self.toolchain == other.toolchain, "another toolchain"),
+            (self.manifests == other.manifests, "other manifests or dependencies"),
+            (
+                self.configuration == other.configuration,
+                "another configuration of cargo, or other variables",
+            ),
+            (self.flags == other.flags, "other flags"),
+        ];
+        comparisons.into_iter().find(|(is_same, _)| !is_same).map(|(_, difference)| difference)
     }
 }

@@ -1,116 +1,100 @@
-//! What one run leaves for the next: a verdict is reused while all that it rests on is the same.
+//! The verdict cache, with which a run of `mutate` skips the work that an earlier run has done. Users
+//! know it as the record, `target/forall/record`.
+//!
+//! # Invariants
+//!
+//! 1. **A cached answer is the one that a fresh run would give.** Each entry is stored under a cache
+//!    key, a hash of all that could change the answer. Nothing is ever invalidated: after an edit, the
+//!    key differs and the entry is not found. When in doubt a key covers too much, which only costs time.
+//! 2. **The environment covers everything.** The whole cache is dropped if the build of this program,
+//!    the toolchain, a manifest, cargo's configuration or a flag differs ([`EnvironmentKey`]).
+//! 3. **Only consistent results are kept.** Nothing is stored for a test that was unreliable in this
+//!    run, or for work that was interrupted. A test whose cached kill is reused has still passed with no
+//!    mutant on, since the baseline run is not cached.
+//! 4. **The cache decides nothing.** It answers questions that the grader would otherwise answer by
+//!    running a test or a build. Choosing tests, detecting flakiness and diagnosing survivors happen
+//!    outside it, in the same way with and without it.
+//!
+//! # What is stored
+//!
+//! | Entry | Its key covers | Code |
+//! |---|---|---|
+//! | one test's result on a woven mutant | the mutant's function, the test, each function that it ran, and all code outside functions that it can use | [`tester`], [`test_keys`] |
+//! | the verdict on a rebuilt mutant | each file of its package, of the members that use that, and of what those use | [`rebuilt`] |
+//! | a hook that does not compile | its function, and all declarations and signatures | [`WorkspaceDigest::types`] |
+//! | the results of the whole last run | every file and option | `mutate::session` |
+//!
+//! No key covers files outside the workspace and its path dependencies, the network, or most
+//! environment variables. `docs/mutation.md` lists these limits, and `--fresh` is the way round them.
 
-mod code;
+mod digests;
 mod environment;
-mod file;
-mod grounds;
-mod keys;
-mod tree;
+mod files;
+mod hook_keys;
+mod rebuilt;
+mod storage;
+mod test_keys;
+mod tester;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-pub use code::Digests;
-pub use environment::Circumstances;
-pub use file::Place;
-pub use grounds::Grounds;
-pub use keys::Keys;
-pub use tree::Tree;
+pub use digests::WorkspaceDigest;
+pub use environment::EnvironmentKey;
+pub use files::FileFingerprints;
+pub use hook_keys::HookKeys;
+pub use rebuilt::RebuildKeys;
+pub use storage::CacheFile;
+pub use test_keys::TestKeys;
+pub use tester::CachedTester;
 
 use super::build::Refusal;
-use super::grading::{Hearing, Memory, MutantResult};
-use super::plan::Site;
-use crate::report::results::{Results, Verdict};
+use crate::report::results::Results;
 
-/// Hooks go by their [`Keys`].
+/// Everything that one run leaves for the next. The maps are indexed by the keys of [`HookKeys`].
 #[derive(Default, Serialize, Deserialize)]
-pub struct Record {
-    circumstances: Circumstances,
-    /// The results of the last run, if it was whole, with the print of every file and option that it had.
-    pub last: Option<(u64, Results)>,
-    /// With the print of the frames and signatures that the compiler saw.
-    refusals: (u64, BTreeMap<u64, Refusal>),
-    hearings: BTreeMap<u64, Vec<Hearing>>,
-    rebuilt: BTreeMap<u64, Rebuilt>,
+pub struct Cache {
+    environment: EnvironmentKey,
+    /// The last run, unless it was interrupted, hunted, or met a flaky test.
+    pub last_run: Option<LastRun>,
+    /// The hooks that the compiler refused to build.
+    refusals: BTreeMap<u64, Refusal>,
+    /// The value of [`WorkspaceDigest::types`] for which `refusals` hold.
+    refusals_key: u64,
+    test_results: BTreeMap<u64, Vec<tester::CachedResult>>,
+    rebuilt: BTreeMap<u64, rebuilt::CachedVerdict>,
 }
 
-/// The verdict on a mutant that had a build of its own.
+/// The results of a whole run, which are reused if nothing at all has changed.
 #[derive(Serialize, Deserialize)]
-struct Rebuilt {
-    verdict: Verdict,
-    /// The print of its [`Grounds`], those of the tests that killed it, and those of the functions that only it led them to.
-    ground: u64,
-    killers: Vec<u64>,
-    detours: BTreeSet<u64>,
+pub struct LastRun {
+    /// A hash of every file, and of the options that choose mutants and tests.
+    pub key: u64,
+    pub results: Results,
 }
 
-impl Record {
-    pub fn refusals(&self, keys: &Keys, types: u64) -> HashMap<usize, Refusal> {
-        if self.refusals.0 == types { keys.numbered(&self.refusals.1) } else { HashMap::new() }
+impl Cache {
+    /// An empty cache for runs in this environment.
+    pub fn new(environment: EnvironmentKey) -> Self {
+        Self { environment, ..Self::default() }
     }
 
-    pub fn add_refusals(&mut self, keys: &Keys, types: u64, refusals: &HashMap<usize, Refusal>) {
+    /// The hooks that are known not to compile, by number. `key` is [`WorkspaceDigest::types`].
+    pub fn refusals(&self, hooks: &HookKeys, key: u64) -> HashMap<usize, Refusal> {
+        if self.refusals_key == key { hooks.by_number(&self.refusals) } else { HashMap::new() }
+    }
+
+    /// Replaces the hooks that are known not to compile. `key` is [`WorkspaceDigest::types`].
+    pub fn set_refusals(&mut self, hooks: &HookKeys, key: u64, refusals: &HashMap<usize, Refusal>) {
+        self.refusals_key = key;
         self.refusals =
-            (types, refusals.iter().map(|(&hook, it)| (keys.of(hook), it.clone())).collect());
+            refusals.iter().map(|(&hook, refusal)| (hooks.of(hook), refusal.clone())).collect();
     }
 
-    pub fn hearings(&self, keys: &Keys) -> HashMap<usize, Vec<Hearing>> {
-        keys.numbered(&self.hearings)
-    }
-
-    pub fn add_hearings(&mut self, keys: &Keys, hearings: Vec<(usize, Vec<Hearing>)>) {
-        self.hearings.extend(hearings.into_iter().map(|(mutant, it)| (keys.of(mutant), it)));
-    }
-
-    pub fn rebuilt(
-        &self,
-        keys: &Keys,
-        site: Site,
-        grounds: &Grounds,
-        memory: &Memory,
-    ) -> Option<MutantResult> {
-        let Rebuilt { verdict, ground, killers, detours } = self.rebuilt.get(&keys.of(site.id))?;
-        let killed_by =
-            killers.iter().map(|&it| grounds.test_with(it)).collect::<Option<Vec<_>>>()?;
-        let mut verdict = verdict.clone();
-        if let Verdict::Killed(kill) = &mut verdict {
-            kill.test = killed_by.first().copied();
-        }
-        let holds = grounds.print(site, &verdict) == *ground && memory.has_functions(detours);
-        holds.then(|| MutantResult {
-            reached_by: killed_by.clone(),
-            killed_by,
-            is_reused: true,
-            ..verdict.into()
-        })
-    }
-
-    pub fn add_rebuilt(
-        &mut self,
-        keys: &Keys,
-        site: Site,
-        trial: &MutantResult,
-        grounds: &Grounds,
-    ) {
-        let MutantResult { verdict, killed_by, detours, .. } = trial;
-        if matches!(verdict, Verdict::Skipped(_)) {
-            return;
-        }
-        let first = verdict.kill().and_then(|it| it.test);
-        let others = killed_by.iter().filter(|&&it| Some(it) != first);
-        let rebuilt = Rebuilt {
-            verdict: verdict.clone(),
-            ground: grounds.print(site, verdict),
-            killers: first.iter().chain(others).filter_map(|&it| grounds.print_of(it)).collect(),
-            detours: detours.clone(),
-        };
-        self.rebuilt.insert(keys.of(site.id), rebuilt);
-    }
-
-    /// Forgets the mutants that are gone.
-    pub fn prune(&mut self, keys: &Keys) {
-        self.hearings.retain(|&key, hearings| keys.has(key) && !hearings.is_empty());
-        self.rebuilt.retain(|&key, _| keys.has(key));
+    /// Drops the entries of mutants that are not in the code any more.
+    pub fn prune(&mut self, hooks: &HookKeys) {
+        self.test_results.retain(|&key, results| hooks.contains(key) && !results.is_empty());
+        self.rebuilt.retain(|&key, _| hooks.contains(key));
     }
 }

@@ -1,112 +1,104 @@
-//! The run of each test with no mutant on, which tells what it reaches and what it costs.
+//! The baseline run: each test runs with no mutant on, to show which hooks it reaches and how long it
+//! takes. The grader chooses the tests for a mutant, and their limits, from this run.
 
+use std::mem;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::runner::{Conditions, Outcome, TestRunner};
+use super::runner::{RunOptions, TestRunner};
 use crate::testing::listing::{Failure, Test};
 use crate::testing::switch::{Mode, Reach, Setting};
 use crate::util::progress;
 
-/// A test is named once it has run for this long, since it may never end.
+/// A test is reported as slow once it has run for this long, since it may never end.
 const SLOW: Duration = Duration::from_secs(3);
-/// How often a test that fails among others is tried alone.
+/// How many times a test that failed beside other tests is retried alone.
 const RETRIES: usize = 4;
 
+/// The results of the baseline run.
 pub struct Baseline<'a> {
     /// The tests that passed, the cheapest first.
-    pub records: Vec<BaselineTest<'a>>,
-    /// For each hook, the places in `records` of the tests that reach it, and how far.
-    pub reach: Vec<Vec<(usize, Reach)>>,
+    pub passed: Vec<BaselineTest<'a>>,
     pub failures: Vec<Failure>,
+    /// For each hook, the index in `passed` of each test that reaches it, and what happened there.
+    coverage: Vec<Vec<(usize, Reach)>>,
 }
 
+/// A test that passed with no mutant on, and what that run showed.
 pub struct BaselineTest<'a> {
-    /// Its place among all tests.
+    /// The test's index among all tests of the run, which are in the order of their names.
     pub number: usize,
     pub test: &'a Test,
     pub is_property: bool,
-    pub has_wavered: bool,
-    pub elapsed: Duration,
-    /// Those under which it passed.
-    conditions: Conditions,
+    /// Whether the test failed at first, and passed only when it was retried alone.
+    pub needed_retry: bool,
+    /// The entry hooks of the functions that the test called, in ascending order.
+    pub entered: Vec<usize>,
+    elapsed: Duration,
+    /// The options with which the test passed.
+    options: RunOptions,
     steps: u64,
+    /// The hooks that the test reached, until they are moved to [`Baseline::coverage`].
     reached: Vec<(usize, Reach)>,
-    /// The entries of the functions that it ran, in order.
-    pub(super) entered: Vec<usize>,
 }
 
-/// How long a test may go on.
+/// How many steps and how much time a test gets on a mutant, relative to its baseline run.
 #[derive(Clone, Copy)]
-pub enum Patience {
-    /// Enough for most mutants. To run out of it is no more than a suspicion.
+pub enum TimeLimit {
+    /// Enough for most mutants. A test that exceeds this limit is run again with the long one.
     Short,
-    /// Enough for one that is only much slower.
+    /// Enough for a mutant that is much slower than the original, but does end.
     Long,
 }
 
 impl<'a> Baseline<'a> {
-    /// `tests` come with their numbers, and run with `scale` times their cases.
+    /// Runs `tests`, each given with its number. Properties run `scale` times their usual cases.
     pub fn run(runner: &TestRunner, tests: &[(usize, &'a Test)], scale: u32) -> Result<Self> {
-        let usual = Conditions { setting: Setting::TRACING, shrinks: false, scale, time: None };
-        let attempt = |job, (number, test): (_, &'a Test), conditions, has_wavered| {
-            let Outcome { death, output, properties, trace, elapsed } =
-                runner.run(job, test, conditions)?;
-            let steps = trace.steps();
-            let reached = trace.reached().collect();
-            let is_property = properties.has_run;
-            anyhow::Ok(match death {
-                None => Ok(BaselineTest {
-                    number,
-                    test,
-                    is_property,
-                    has_wavered,
-                    elapsed,
-                    conditions,
-                    steps,
-                    reached,
-                    entered: trace.entered(),
-                }),
-                Some(death) => Err(Failure { name: test.name.clone(), death, output }),
+        let usual = RunOptions { setting: Setting::TRACING, shrinks: false, scale, time: None };
+        let first_attempts = progress::parallel(runner.jobs, tests, |job, &(number, test)| {
+            let hint = format!("{} (--skip-test leaves it out)", test.name);
+            progress::if_slower(SLOW * scale, &hint, || {
+                BaselineTest::run(runner, job, number, test, usual)
             })
-        };
-        let attempts = progress::parallel(runner.jobs, tests, |job, &it| {
-            let hint = format!("{} (--skip-test leaves it out)", it.1.name);
-            progress::if_slower(SLOW * scale, &hint, || attempt(job, it, usual, false))
         })?;
 
-        // A test may count comparisons, look at a shrunk case, need a file to itself, or be flaky.
+        // A test may fail because it counts comparisons, looks at a shrunk case, needs a file to
+        // itself, or is flaky. The retries rule out all but the last.
         let setting = Setting { mode: Mode::Tracing { compares: false }, ..usual.setting };
-        let plain = Conditions { setting, shrinks: true, ..usual };
-        let mut records = Vec::new();
+        let cautious = RunOptions { setting, shrinks: true, ..usual };
+        let mut passed = Vec::new();
         let mut failures = Vec::new();
-        for (&test, mut outcome) in tests.iter().zip(attempts) {
+        for (&(number, test), mut attempt) in tests.iter().zip(first_attempts) {
+            let needed_retry = attempt.is_err();
             for _ in 0..if failures.is_empty() { RETRIES } else { 1 } {
-                outcome = if outcome.is_ok() { break } else { attempt(0, test, plain, true)? };
+                if attempt.is_err() {
+                    attempt = BaselineTest::run(runner, 0, number, test, cautious)?;
+                }
             }
-            match outcome {
-                Ok(record) => records.push(record),
+            match attempt {
+                Ok(test) => passed.push(BaselineTest { needed_retry, ..test }),
                 Err(failure) => failures.push(failure),
             }
         }
         // Steps order the tests the same way in every run. Time only sets apart the slow ones.
-        records.sort_by_key(|it| {
-            ((it.elapsed.as_millis() / 100).checked_ilog2(), it.steps, it.number)
+        passed.sort_by_key(|test| {
+            ((test.elapsed.as_millis() / 100).checked_ilog2(), test.steps, test.number)
         });
-        let mut reach = vec![Vec::new(); runner.hooks];
-        for (index, record) in records.iter_mut().enumerate() {
-            for (hook, how_far) in std::mem::take(&mut record.reached) {
-                reach[hook].push((index, how_far));
+        let mut coverage = vec![Vec::new(); runner.hooks];
+        for (index, test) in passed.iter_mut().enumerate() {
+            for (hook, reach) in mem::take(&mut test.reached) {
+                coverage[hook].push((index, reach));
             }
         }
-        Ok(Self { records, reach, failures })
+        Ok(Self { passed, failures, coverage })
     }
 
-    /// That of the properties alone, with `scale` times their cases.
+    /// Makes a new baseline run of the properties alone, with `scale` times their cases. A property
+    /// that fails in it is left out, with a warning.
     pub fn of_properties(&self, runner: &TestRunner, scale: u32) -> Result<Self> {
-        let properties = self.records.iter().filter(|record| record.is_property);
-        let properties: Vec<_> = properties.map(|record| (record.number, record.test)).collect();
+        let properties = self.passed.iter().filter(|test| test.is_property);
+        let properties: Vec<_> = properties.map(|test| (test.number, test.test)).collect();
         let baseline = Self::run(runner, &properties, scale)?;
         for failure in &baseline.failures {
             eprintln!(
@@ -117,31 +109,65 @@ impl<'a> Baseline<'a> {
         }
         Ok(baseline)
     }
+
+    /// The tests that reach a hook, the cheapest first, each with what happened at the hook.
+    pub fn covering_tests(&self, hook: usize) -> impl Iterator<Item = (&BaselineTest<'a>, Reach)> {
+        self.coverage[hook].iter().map(|&(index, reach)| (&self.passed[index], reach))
+    }
+
+    /// The numbers of the hooks that any test reaches.
+    pub fn reached_hooks(&self) -> impl Iterator<Item = usize> {
+        (0..self.coverage.len()).filter(|&hook| !self.coverage[hook].is_empty())
+    }
 }
 
-impl BaselineTest<'_> {
+impl<'a> BaselineTest<'a> {
+    /// Runs a test once. The inner error is the test's own failure.
+    fn run(
+        runner: &TestRunner,
+        job: usize,
+        number: usize,
+        test: &'a Test,
+        options: RunOptions,
+    ) -> Result<Result<Self, Failure>> {
+        let outcome = runner.run(job, test, options)?;
+        if let Some(kind) = outcome.failure {
+            return Ok(Err(Failure { name: test.name.clone(), kind, output: outcome.output }));
+        }
+        Ok(Ok(Self {
+            number,
+            test,
+            is_property: outcome.ran_property,
+            needed_retry: false,
+            entered: outcome.trace.entered(),
+            elapsed: outcome.elapsed,
+            options,
+            steps: outcome.trace.steps(),
+            reached: outcome.trace.reached().collect(),
+        }))
+    }
+
+    /// Whether the test called the function whose entry hook has this number.
     pub fn has_entered(&self, function: usize) -> bool {
         self.entered.binary_search(&function).is_ok()
     }
 
-    pub(super) fn scale(&self) -> u32 {
-        self.conditions.scale
+    /// The factor by which the cases of the test's properties were multiplied.
+    pub fn scale(&self) -> u32 {
+        self.options.scale
     }
 
-    pub fn conditions(
-        &self,
-        mode: Mode,
-        patience: Patience,
-        timeout: Option<Duration>,
-    ) -> Conditions {
-        let steps = |more| self.steps.saturating_mul(20).saturating_add(more);
+    /// The options for another run of this test, with limits that follow from the baseline run. The
+    /// user's `timeout` can only extend the long limit, and lifts its limit on steps.
+    pub fn options(&self, mode: Mode, limit: TimeLimit, timeout: Option<Duration>) -> RunOptions {
+        let steps = |extra| self.steps.saturating_mul(20).saturating_add(extra);
         let long = self.elapsed * 10 + Duration::from_secs(5);
-        let (steps, time) = match (patience, timeout) {
-            (Patience::Short, _) => (steps(1_000_000), self.elapsed * 5 + Duration::from_secs(1)),
-            (Patience::Long, None) => (steps(50_000_000), long),
-            (Patience::Long, Some(timeout)) => (u64::MAX, timeout.max(long)),
+        let (steps, time) = match (limit, timeout) {
+            (TimeLimit::Short, _) => (steps(1_000_000), self.elapsed * 5 + Duration::from_secs(1)),
+            (TimeLimit::Long, None) => (steps(50_000_000), long),
+            (TimeLimit::Long, Some(timeout)) => (u64::MAX, timeout.max(long)),
         };
-        let setting = Setting { mode, steps, ..self.conditions.setting };
-        Conditions { setting, time: Some(time), ..self.conditions }
+        let setting = Setting { mode, steps, ..self.options.setting };
+        RunOptions { setting, time: Some(time), ..self.options }
     }
 }

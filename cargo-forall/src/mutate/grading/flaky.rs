@@ -1,219 +1,210 @@
-//! Which failures are believed. One has to repeat, and its test has to pass without the mutant.
+//! Keeps flaky tests from killing mutants. The grader runs every test through the [`FlakeDetector`].
+//!
+//! A failure counts as a kill only if it repeats, and if the test still passes with no mutant on. A
+//! test that has both passed and failed on the same code is trusted less from then on.
 
-use std::collections::BTreeMap;
 use std::mem;
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::baseline::{BaselineTest, Patience};
-use super::runner::{Conditions, Outcome};
-use super::{Baseline, Memory, MutantResult, TestRunner};
+use super::baseline::{Baseline, BaselineTest, TimeLimit};
+use super::runner::{Outcome, RunOptions, TestRunner};
 use crate::testing::listing::Test;
 use crate::testing::outcome::FailureKind;
 use crate::testing::switch::Mode;
-use crate::util::progress;
+use crate::util::parallel;
 
-/// After so many passes, a failure under the same mutant is put down to chance.
-const PASSES: usize = 3;
-/// How often a suspect is run with no mutant: this many times for each doubt, and on while it is quick.
-const CLEAN_RUNS_FOR_DOUBT: usize = 3;
-const QUICK: Duration = Duration::from_millis(500);
-const MOST_CLEAN_RUNS: usize = 60;
+/// A failure on a mutant is put down to chance once the test has passed this many times on that mutant.
+const PASSES_TO_DISMISS: usize = 3;
+/// A suspect test is run with no mutant on at least this many times for each inconsistent result.
+const CLEAN_RUNS_PER_INCONSISTENCY: usize = 3;
+/// A quick suspect test goes on being run with no mutant on for this long.
+const CLEAN_RUNS_TIME: Duration = Duration::from_millis(500);
+/// One check of a suspect test makes at most this many runs with no mutant on.
+const MAX_CLEAN_RUNS: usize = 60;
 
-pub struct Grader<'a> {
+/// Runs tests, and keeps track of how far each one's failures can be believed.
+pub struct FlakeDetector<'a> {
     pub runner: &'a TestRunner<'a>,
-    pub memory: Memory,
-    /// By the numbers of the tests.
-    witnesses: Vec<Witness>,
-    room: RwLock<()>,
+    /// The state of each test, by its number.
+    states: Vec<Mutex<TestState>>,
+    /// For each test, a lock that its runs hold: exclusively to keep other runs of that test out.
+    test_locks: Vec<RwLock<()>>,
+    /// The lock that all runs hold: exclusively to run alone.
+    global_lock: RwLock<()>,
 }
 
-#[derive(Default)]
-struct Witness {
-    standing: Mutex<Standing>,
-    turn: RwLock<()>,
-}
-
+/// What is known about the consistency of one test.
 #[derive(Clone, Copy, Default)]
-struct Standing {
+struct TestState {
     trust: Trust,
     has_killed: bool,
-    /// How often it has given cause for doubt.
-    doubts: usize,
-    /// Whether it has killed, or given such cause, since it last ran with no mutant.
-    is_due: bool,
+    /// How often the test has given a result that contradicts an earlier one.
+    inconsistencies: usize,
+    /// Whether the test has killed a mutant, or been inconsistent, since it last ran with no mutant on.
+    needs_recheck: bool,
 }
 
-impl Standing {
-    fn take_due(&mut self, trust: Trust) -> bool {
-        self.trust == trust && mem::take(&mut self.is_due)
-    }
-
-    /// How many of its failures make a kill.
-    fn burden(&self) -> usize {
+impl TestState {
+    /// How many times the test must fail on a mutant to kill it.
+    fn failures_needed(&self) -> usize {
         match self.trust {
-            Trust::Usual if self.has_killed => 2,
-            Trust::Usual => 4,
+            Trust::Reliable if self.has_killed => 2,
+            Trust::Reliable => 4,
             Trust::Suspect | Trust::Flaky => 6,
         }
     }
 }
 
+/// How far a test's failures are believed. A test only ever moves down this list.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Trust {
+pub enum Trust {
     #[default]
-    Usual,
-    /// It has both failed and passed on the same code. That may be the doing of a mutant or of another test.
+    Reliable,
+    /// The test has both failed and passed on the same code. A mutant or another test may be the cause.
     Suspect,
-    /// It has done so alone, and with no mutant.
+    /// The test has failed while it ran alone with no mutant on.
     Flaky,
 }
 
 /// What may run at the same time as a test.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Company {
-    Any,
-    /// As under `cargo test`, where a test never fights with itself over a file or a port.
-    OtherTests,
-    None,
+pub enum Exclusivity {
+    /// Any test may, even the same one on another mutant.
+    Shared,
+    /// Only other tests may, as under `cargo test`, where a test never competes with itself for a file
+    /// or a port.
+    NotWithItself,
+    Alone,
 }
 
-/// A test that is to run against a mutant.
+/// A test to run, and the mutant to switch on for it, if any.
 #[derive(Clone, Copy)]
-pub struct Summons<'a> {
-    pub record: &'a BaselineTest<'a>,
-    /// That of the record, or its namesake in another build.
+pub struct TestRun<'a> {
+    /// The test's baseline run, which gives its number and its limits.
+    pub baseline: &'a BaselineTest<'a>,
+    /// The test to start: the baseline's own, or the test of the same name in another build.
     pub test: &'a Test,
     pub mode: Mode,
 }
 
-impl<'a> Grader<'a> {
-    pub fn new(runner: &'a TestRunner<'a>, memory: Memory) -> Self {
-        let witnesses = memory.code.tests.iter().map(|_| Witness::default()).collect();
-        Self { runner, memory, witnesses, room: RwLock::default() }
+impl<'a> TestRun<'a> {
+    /// A run of the same build of the test that `baseline` ran.
+    pub fn new(baseline: &'a BaselineTest<'a>, mode: Mode) -> Self {
+        Self { baseline, test: baseline.test, mode }
+    }
+}
+
+impl<'a> FlakeDetector<'a> {
+    pub fn new(runner: &'a TestRunner<'a>, test_count: usize) -> Self {
+        let states = (0..test_count).map(|_| Mutex::default()).collect();
+        let test_locks = (0..test_count).map(|_| RwLock::default()).collect();
+        Self { runner, states, test_locks, global_lock: RwLock::default() }
     }
 
     pub fn is_flaky(&self, test: usize) -> bool {
-        self.standing(test).trust == Trust::Flaky
+        self.state(test).trust == Trust::Flaky
     }
 
-    /// Whether it has given no cause for doubt.
     pub fn is_reliable(&self, test: usize) -> bool {
-        self.standing(test).trust == Trust::Usual
+        self.state(test).trust == Trust::Reliable
     }
 
-    /// So it is to run again with no mutant on.
-    pub(super) fn note_kill(&self, test: usize) {
-        let mut standing = self.standing(test);
-        (standing.has_killed, standing.is_due) = (true, true);
+    /// The current trust in each test, by its number.
+    pub fn trust_levels(&self) -> Vec<Trust> {
+        (0..self.states.len()).map(|test| self.state(test).trust).collect()
     }
 
-    /// Has `try_all` try the mutants, and again those whose killers have lost trust meanwhile.
-    pub fn settle(
-        &self,
-        baseline: &Baseline,
-        mutants: &[usize],
-        mut try_all: impl FnMut(&[usize]) -> Result<Vec<(usize, MutantResult)>>,
-    ) -> Result<BTreeMap<usize, MutantResult>> {
-        let waverers = baseline.records.iter().filter(|record| record.has_wavered);
-        waverers.for_each(|record| self.doubt(record.number, Trust::Suspect));
-        self.vet(baseline)?;
-        let mut trials = BTreeMap::new();
-        let mut pending = mutants.to_vec();
-        while !pending.is_empty() {
-            let trust = |test| self.standing(test).trust;
-            let before: Vec<_> = (0..self.witnesses.len()).map(trust).collect();
-            trials.extend(try_all(&pending)?);
-            self.vet(baseline)?;
-            let is_void =
-                |it: &MutantResult| it.killed_by.iter().any(|&test| trust(test) != before[test]);
-            pending = trials.iter().filter(|(_, it)| is_void(it)).map(|(&id, _)| id).collect();
-        }
-        Ok(trials)
+    /// Records that a test has killed a mutant, so that the test is run again with no mutant on.
+    pub fn note_kill(&self, test: usize) {
+        let mut state = self.state(test);
+        state.has_killed = true;
+        state.needs_recheck = true;
     }
 
-    /// The outcome that is believed.
-    pub(super) fn hear(&self, job: usize, summons: Summons) -> Result<Outcome> {
-        let company = match self.standing(summons.record.number).trust {
-            Trust::Usual => Company::Any,
-            Trust::Suspect | Trust::Flaky => Company::None,
-        };
-        let mut outcome = self.ask(job, summons, company, Patience::Short)?;
-        if outcome.death.is_some_and(|death| death != FailureKind::Failed) {
-            outcome = self.ask(job, summons, Company::None, Patience::Long)?;
+    /// Runs a test as often as it takes to believe the result, and returns that result. A test that
+    /// exceeds a limit is run again alone with longer limits, and one that fails is repeated.
+    pub fn confirmed_run(&self, job: usize, run: TestRun) -> Result<Outcome> {
+        let is_reliable = self.is_reliable(run.baseline.number);
+        let exclusivity = if is_reliable { Exclusivity::Shared } else { Exclusivity::Alone };
+        let mut outcome = self.run_within(job, run, exclusivity, TimeLimit::Short)?;
+        if outcome.failure.is_some_and(|kind| kind != FailureKind::Failed) {
+            outcome = self.run_within(job, run, Exclusivity::Alone, TimeLimit::Long)?;
         }
-        if outcome.death == Some(FailureKind::Failed) {
-            outcome = self.refutation(job, summons)?.unwrap_or(outcome);
+        if outcome.failure == Some(FailureKind::Failed) {
+            outcome = self.repeat_failure(job, run)?.unwrap_or(outcome);
         }
-        if outcome.death.is_some() {
-            self.note_kill(summons.record.number);
+        if outcome.failure.is_some() {
+            self.note_kill(run.baseline.number);
         }
         Ok(outcome)
     }
 
-    /// Repeats a test that has failed. Gives a pass, if there are enough of those before enough failures.
-    fn refutation(&self, job: usize, summons: Summons) -> Result<Option<Outcome>> {
-        let test = summons.record.number;
+    /// Repeats a run that has failed once. Returns `None` if the test goes on to fail often enough
+    /// for a kill, and a passing outcome if it passes [`PASSES_TO_DISMISS`] times first.
+    fn repeat_failure(&self, job: usize, run: TestRun) -> Result<Option<Outcome>> {
+        let test = run.baseline.number;
         let mut failures = 1;
         let mut passes = 0;
-        loop {
-            let standing = *self.standing(test);
-            if failures >= standing.burden() {
-                return Ok(None);
+        while failures < self.state(test).failures_needed() {
+            let exclusivity = if self.is_reliable(test) {
+                Exclusivity::NotWithItself
+            } else {
+                Exclusivity::Alone
+            };
+            let outcome = self.run_within(job, run, exclusivity, TimeLimit::Long)?;
+            if outcome.failure.is_some() {
+                failures += 1;
+                continue;
             }
-            let company =
-                if standing.trust == Trust::Usual { Company::OtherTests } else { Company::None };
-            let outcome = self.ask(job, summons, company, Patience::Long)?;
-            *if outcome.death.is_some() { &mut failures } else { &mut passes } += 1;
-            match (outcome.death, passes) {
-                (None, 1) => self.doubt(test, Trust::Suspect),
-                (None, PASSES) => return Ok(Some(outcome)),
-                _ => {}
+            passes += 1;
+            if passes == 1 {
+                self.note_inconsistency(test, Trust::Suspect);
+            } else if passes == PASSES_TO_DISMISS {
+                return Ok(Some(outcome));
             }
         }
+        Ok(None)
     }
 
-    fn ask(
-        &self,
-        job: usize,
-        summons: Summons,
-        company: Company,
-        patience: Patience,
-    ) -> Result<Outcome> {
-        let conditions =
-            summons.record.conditions(summons.mode, patience, self.runner.test_limits.timeout);
-        self.run(job, summons, company, conditions)
+    /// Marks the tests that needed a retry in the baseline run as suspect, and checks them at once.
+    pub fn check_baseline(&self, baseline: &Baseline) -> Result<()> {
+        for test in baseline.passed.iter().filter(|test| test.needed_retry) {
+            self.note_inconsistency(test.number, Trust::Suspect);
+        }
+        self.recheck_without_mutant(baseline)
     }
 
-    /// Runs the killers side by side with no mutant, and then the suspects alone.
-    fn vet(&self, baseline: &Baseline) -> Result<()> {
+    /// Runs each test that has killed or been inconsistent since its last check, with no mutant on. A
+    /// reliable test that fails becomes suspect. A suspect one is run alone, and is flaky if it fails.
+    pub fn recheck_without_mutant(&self, baseline: &Baseline) -> Result<()> {
         if self.runner.supervisor.is_interrupted() {
             return Ok(());
         }
-        let take_due = |trust| {
-            Vec::from_iter(
-                baseline.records.iter().filter(|it| self.standing(it.number).take_due(trust)),
-            )
+        let passes = |job, test: &BaselineTest, exclusivity| {
+            let run = TestRun::new(test, Mode::Idle);
+            anyhow::Ok(self.run_within(job, run, exclusivity, TimeLimit::Long)?.failure.is_none())
         };
-        let passes = |job, record: &BaselineTest, company| {
-            let summons = Summons { record, test: record.test, mode: Mode::Idle };
-            anyhow::Ok(self.ask(job, summons, company, Patience::Long)?.death.is_none())
-        };
-        progress::quietly(self.runner.jobs, &take_due(Trust::Usual), |job, record| {
-            if !passes(job, record, Company::OtherTests)? {
-                self.doubt(record.number, Trust::Suspect);
-            }
-            Ok(())
-        })?;
-        for record in take_due(Trust::Suspect) {
+        parallel::map(
+            self.runner.jobs,
+            &self.take_rechecks(baseline, Trust::Reliable),
+            |job, test| {
+                if !passes(job, test, Exclusivity::NotWithItself)? {
+                    self.note_inconsistency(test.number, Trust::Suspect);
+                }
+                Ok(())
+            },
+        )?;
+        for test in self.take_rechecks(baseline, Trust::Suspect) {
             let start = Instant::now();
-            let least = CLEAN_RUNS_FOR_DOUBT * self.standing(record.number).doubts;
-            for _ in (0..MOST_CLEAN_RUNS).take_while(|&run| run < least || start.elapsed() < QUICK)
+            let min_runs = CLEAN_RUNS_PER_INCONSISTENCY * self.state(test.number).inconsistencies;
+            for _ in (0..MAX_CLEAN_RUNS)
+                .take_while(|&run| run < min_runs || start.elapsed() < CLEAN_RUNS_TIME)
             {
-                if !passes(0, record, Company::None)? {
-                    self.doubt(record.number, Trust::Flaky);
+                if !passes(0, test, Exclusivity::Alone)? {
+                    self.note_inconsistency(test.number, Trust::Flaky);
                     break;
                 }
             }
@@ -221,33 +212,65 @@ impl<'a> Grader<'a> {
         Ok(())
     }
 
-    pub(super) fn run(
+    /// The tests with this level of `trust` that need a recheck. Their need is cleared.
+    fn take_rechecks<'b>(&self, baseline: &'b Baseline, trust: Trust) -> Vec<&'b BaselineTest<'b>> {
+        let mut tests = Vec::new();
+        for test in &baseline.passed {
+            let mut state = self.state(test.number);
+            if state.trust == trust && mem::take(&mut state.needs_recheck) {
+                tests.push(test);
+            }
+        }
+        tests
+    }
+
+    fn run_within(
         &self,
         job: usize,
-        summons: Summons,
-        company: Company,
-        conditions: Conditions,
+        run: TestRun,
+        exclusivity: Exclusivity,
+        limit: TimeLimit,
     ) -> Result<Outcome> {
-        let turn = &self.witnesses[summons.record.number].turn;
-        holding(turn, company != Company::Any, || {
-            holding(&self.room, company == Company::None, || {
-                self.runner.run(job, summons.test, conditions)
+        let options = run.baseline.options(run.mode, limit, self.runner.test_limits.timeout);
+        self.run_once(job, run, exclusivity, options)
+    }
+
+    /// Runs a test once, after waiting for the runs that `exclusivity` rules out to end. The outcome
+    /// does not affect the trust in the test.
+    pub fn run_once(
+        &self,
+        job: usize,
+        run: TestRun,
+        exclusivity: Exclusivity,
+        options: RunOptions,
+    ) -> Result<Outcome> {
+        let test_lock = &self.test_locks[run.baseline.number];
+        with_lock(test_lock, exclusivity != Exclusivity::Shared, || {
+            with_lock(&self.global_lock, exclusivity == Exclusivity::Alone, || {
+                self.runner.run(job, run.test, options)
             })
         })
     }
 
-    fn doubt(&self, test: usize, trust: Trust) {
-        let mut standing = self.standing(test);
-        standing.trust = standing.trust.max(trust);
-        (standing.doubts, standing.is_due) = (standing.doubts + 1, true);
+    /// Records that a test has contradicted itself, and lowers the trust in it to `trust`.
+    fn note_inconsistency(&self, test: usize, trust: Trust) {
+        let mut state = self.state(test);
+        state.trust = state.trust.max(trust);
+        state.inconsistencies += 1;
+        state.needs_recheck = true;
     }
 
-    fn standing(&self, test: usize) -> MutexGuard<'_, Standing> {
-        self.witnesses[test].standing.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self, test: usize) -> MutexGuard<'_, TestState> {
+        self.states[test].lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn holding<T>(lock: &RwLock<()>, is_alone: bool, work: impl FnOnce() -> T) -> T {
-    let _guards = (is_alone.then(|| lock.write()), (!is_alone).then(|| lock.read()));
-    work()
+fn with_lock<T>(lock: &RwLock<()>, is_exclusive: bool, work: impl FnOnce() -> T) -> T {
+    if is_exclusive {
+        let _guard = lock.write();
+        work()
+    } else {
+        let _guard = lock.read();
+        work()
+    }
 }

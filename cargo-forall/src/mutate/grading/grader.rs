@@ -1,4 +1,4 @@
-//! Tries a mutant against the tests that may kill it.
+//! Chooses the tests to run against each mutant, and combines their results into a verdict.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -6,222 +6,225 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
+use forall_protocol::variables::internal::REPLAYS;
 
-use super::baseline::Patience;
-use super::flaky::{Company, Summons};
-use super::runner::Outcome;
-use super::{Baseline, BaselineTest, Grader, Hearing, MutantResult, Stop, output};
+use super::baseline::{Baseline, BaselineTest, TimeLimit};
+use super::flaky::{FlakeDetector, TestRun};
+use super::result::{MutantResult, Stop};
+use super::runner::TestRunner;
+use super::tester::{LiveTester, MutantTester, Request, kill_in};
 use crate::discover::Skip;
-use crate::report::results::{Counterexample, Diagnosis, Kill, Verdict};
-use crate::testing::listing::{REPLAYS, Test};
-use crate::testing::outcome::FailureKind;
-use crate::testing::switch::{Mode, Reach, Runaway};
-use crate::util::progress;
+use crate::report::results::{Diagnosis, Kill, Verdict};
+use crate::testing::listing::Test;
+use crate::testing::switch::{Mode, Reach};
+use crate::util::{parallel, progress};
 
-/// Enough for a failure that shows half of the time.
+/// How many runs [`Grader::ever_fails`] makes. That is enough to see a failure that shows in half of
+/// all runs.
 const RERUNS: usize = 8;
 
-impl Grader<'_> {
-    /// Switches each of the mutants on in turn.
-    pub fn try_woven(
+/// Grades mutants. One grader serves a whole run, and so remembers which tests are flaky.
+pub struct Grader<'a> {
+    pub runner: &'a TestRunner<'a>,
+    flakes: FlakeDetector<'a>,
+}
+
+impl<'a> Grader<'a> {
+    /// `test_count` is the number of tests in the run. Tests are numbered from 0.
+    pub fn new(runner: &'a TestRunner<'a>, test_count: usize) -> Self {
+        Self { runner, flakes: FlakeDetector::new(runner, test_count) }
+    }
+
+    /// Whether the test with this number has failed alone with no mutant on, and so kills nothing.
+    pub fn is_flaky(&self, test: usize) -> bool {
+        self.flakes.is_flaky(test)
+    }
+
+    /// Whether the test with this number has so far never both passed and failed on the same code.
+    pub fn is_reliable(&self, test: usize) -> bool {
+        self.flakes.is_reliable(test)
+    }
+
+    /// The tester that really runs tests, for the verdict cache to wrap.
+    pub fn live_tester(&self) -> impl MutantTester {
+        LiveTester(&self.flakes)
+    }
+
+    /// Grades woven mutants, given by their hooks' numbers, by switching each on in turn.
+    ///
+    /// `tester` answers for the reliable tests. Any other test is always really run.
+    pub fn grade_woven(
         &self,
+        tester: &dyn MutantTester,
         baseline: &Baseline,
         mutants: &[usize],
         stop: Stop,
     ) -> Result<BTreeMap<usize, MutantResult>> {
-        let prints = Vec::from_iter(baseline.records.iter().map(|it| self.memory.code.print(it)));
-        self.settle(baseline, mutants, |mutants| {
-            // Neighbours share their tests and their cost. Scattered, they meet less often, and the
-            // time left is a fair guess.
-            let mut order: Vec<_> = mutants.iter().enumerate().collect();
+        self.grade_until_stable(baseline, mutants, |mutants| {
+            // Neighbouring mutants share their tests and their cost. In a scattered order they wait
+            // for each other less often, and the estimate of the time left is fair.
+            let mut order: Vec<_> = mutants.iter().copied().enumerate().collect();
             order.sort_by_key(|(index, _)| index.reverse_bits());
-            progress::parallel(self.runner.jobs, &order, |job, &(_, &mutant)| {
-                Ok((mutant, self.switch_on(job, (baseline, &prints), mutant, stop)?))
+            progress::parallel(self.runner.jobs, &order, |job, &(_, mutant)| {
+                Ok((mutant, self.grade_one(tester, job, baseline, mutant, stop)?))
             })
         })
     }
 
-    /// `prints` are those of the records of `baseline`.
-    fn switch_on(
+    /// Calls `grade` for all `mutants`, and then again for each mutant that was killed by a test which
+    /// has since turned out to be unreliable.
+    pub fn grade_until_stable(
         &self,
+        baseline: &Baseline,
+        mutants: &[usize],
+        mut grade: impl FnMut(&[usize]) -> Result<Vec<(usize, MutantResult)>>,
+    ) -> Result<BTreeMap<usize, MutantResult>> {
+        self.flakes.check_baseline(baseline)?;
+        let mut results = BTreeMap::new();
+        let mut pending = mutants.to_vec();
+        while !pending.is_empty() {
+            let trust_before = self.flakes.trust_levels();
+            results.extend(grade(&pending)?);
+            self.flakes.recheck_without_mutant(baseline)?;
+            let trust_after = self.flakes.trust_levels();
+            let has_lost_trust = |&test: &usize| trust_after[test] != trust_before[test];
+            let doubtful =
+                results.iter().filter(|(_, result)| result.killed_by.iter().any(has_lost_trust));
+            pending = doubtful.map(|(&mutant, _)| mutant).collect();
+        }
+        Ok(results)
+    }
+
+    /// Tries the covering tests of one woven mutant: known killers first, and then the cheapest.
+    fn grade_one(
+        &self,
+        tester: &dyn MutantTester,
         job: usize,
-        (baseline, prints): (&Baseline, &[u64]),
+        baseline: &Baseline,
         mutant: usize,
         stop: Stop,
     ) -> Result<MutantResult> {
-        let memory = self.memory.of(mutant);
-        let mut reach = baseline.reach[mutant].clone();
-        let recall = |at: usize| {
-            memory.get(&prints[at]).filter(|_| self.is_reliable(baseline.records[at].number))
-        };
-        reach.sort_by_key(|&(at, _)| recall(at).is_none_or(|it| it.kill.is_none()));
+        let live: &dyn MutantTester = &LiveTester(&self.flakes);
+        let tester_for =
+            |test: &BaselineTest| if self.is_reliable(test.number) { tester } else { live };
+        let mut covering_tests = Vec::from_iter(baseline.covering_tests(mutant));
+        covering_tests
+            .sort_by_cached_key(|(test, _)| !tester_for(test).is_known_killer(test, mutant));
+
         let mut furthest = Reach::Never;
-        let mut hearings = Vec::new();
-        let mut is_reused = None;
-        for &(at, reach) in &reach {
-            let record = &baseline.records[at];
+        let mut kills: Vec<(&BaselineTest, Kill)> = Vec::new();
+        let mut reuses = Vec::new();
+        for &(test, reach) in &covering_tests {
             furthest = furthest.max(reach);
             // Where the mutant gave the same value every time, the test would run just as it did.
             if reach == Reach::Same {
                 continue;
             }
-            if self.is_flaky(record.number) {
+            if self.is_flaky(test.number) {
                 furthest = furthest.max(Reach::Unmeasured);
                 continue;
             }
-            let summons = Summons { record, test: record.test, mode: Mode::Mutant(mutant) };
-            is_reused = Some(is_reused.unwrap_or(true) && recall(at).is_some());
-            let hearing = match recall(at) {
-                Some(&hearing) => hearing.clone(),
-                None if self.runner.supervisor.is_interrupted() => {
-                    return Ok(Verdict::Skipped(Skip::Interrupted).into());
-                }
-                None => self.hearing(summons, prints[at], &self.hear(job, summons)?),
+            let wants_counterexample =
+                test.is_property && !kills.iter().any(|(killer, _)| killer.is_property);
+            let request = Request { test, mutant, wants_counterexample };
+            let Some(result) = tester_for(test).test(job, request)? else {
+                return Ok(Verdict::Skipped(Skip::Interrupted).into());
             };
-            if reach == Reach::Unsure && hearing.differed {
+            if reach == Reach::Unsure && result.differed {
                 furthest = Reach::Different;
             }
-            let is_over = stop == Stop::AtFirstKill && hearing.kill.is_some();
-            hearings.push((summons, hearing));
-            if is_over {
+            reuses.push(result.is_reused);
+            kills.extend(result.kill.map(|kill| (test, kill)));
+            if stop == Stop::AtFirstKill && !kills.is_empty() {
                 break;
             }
         }
-        let diagnosis = match furthest {
-            Reach::Never => Diagnosis::Unreached,
-            Reach::Same | Reach::Unsure => Diagnosis::Untriggered,
-            Reach::Unmeasured => Diagnosis::Unmeasured,
-            Reach::Different | Reach::Entered => Diagnosis::Unnoticed,
-        };
-        let is_reused = is_reused.unwrap_or(false);
-        let trial = self.conclude(job, &mut hearings, diagnosis, is_reused)?;
-        self.memory.keep(
-            mutant,
-            hearings.into_iter().map(|(it, hearing)| (it.record.number, hearing)).collect(),
-        );
-        let reached_by = sorted(reach.iter().map(|&(at, _)| baseline.records[at].number));
-        Ok(MutantResult { reached_by, ..trial })
+        Ok(MutantResult {
+            reached_by: sorted(covering_tests.iter().map(|(test, _)| test.number)),
+            is_reused: !reuses.is_empty() && !reuses.contains(&false),
+            ..self.combine(kills, diagnose(furthest))
+        })
     }
 
-    fn hearing(
-        &self,
-        Summons { record, mode, .. }: Summons,
-        test: u64,
-        outcome: &Outcome,
-    ) -> Hearing {
-        let detours = outcome.trace.entered().into_iter().filter(|&it| !record.has_entered(it));
-        let message = || output::panic_message(&outcome.output);
-        Hearing {
-            test,
-            detours: detours
-                .filter_map(|it| self.memory.code.functions.get(&it).copied())
-                .collect(),
-            differed: matches!(mode, Mode::Mutant(it) if outcome.trace.reach(it) == Reach::Different),
-            kill: outcome.death.map(|death| Kill {
-                test: None,
-                death,
-                message: message(),
-                counterexample: None,
-            }),
-        }
-    }
-
-    /// Runs `tests`, which were built with a mutant in their source. `baseline` has their namesakes.
-    pub fn try_built(
+    /// Grades a mutant that was built into `tests` as a real edit. `baseline` has the tests of the same
+    /// names from a build without the edit.
+    pub fn grade_rebuilt(
         &self,
         baseline: &Baseline,
         tests: &[Test],
         stop: Stop,
     ) -> Result<MutantResult> {
         let tests: HashMap<_, _> = tests.iter().map(|test| (&test.name, test)).collect();
-        let records = baseline.records.iter().filter(|record| !self.is_flaky(record.number));
-        let summons = records.filter_map(|record| {
-            Some(Summons { record, test: tests.get(&record.test.name)?, mode: Mode::Idle })
-        });
-        let is_over = AtomicBool::new(false);
-        let hearings =
-            progress::quietly(self.runner.jobs, &Vec::from_iter(summons), |job, &summons| {
-                if is_over.load(Relaxed) {
-                    return Ok(None);
-                }
-                let hearing = self.hearing(summons, 0, &self.hear(job, summons)?);
-                is_over.fetch_or(stop == Stop::AtFirstKill && hearing.kill.is_some(), Relaxed);
-                Ok(Some((summons, hearing)))
-            })?;
-        let mut hearings = Vec::from_iter(hearings.into_iter().flatten());
-        if let Some(first) =
-            hearings.iter().position(|it| it.1.kill.is_some() && stop == Stop::AtFirstKill)
-        {
-            hearings = vec![hearings.swap_remove(first)];
+        let steady = baseline.passed.iter().filter(|test| !self.is_flaky(test.number));
+        let runs = Vec::from_iter(steady.filter_map(|baseline| {
+            Some(TestRun { baseline, test: tests.get(&baseline.test.name)?, mode: Mode::Idle })
+        }));
+        let is_done = AtomicBool::new(false);
+        let kills = parallel::map(self.runner.jobs, &runs, |job, &run| {
+            if is_done.load(Relaxed) {
+                return Ok(None);
+            }
+            let kill = kill_in(&self.flakes.confirmed_run(job, run)?);
+            is_done.fetch_or(stop == Stop::AtFirstKill && kill.is_some(), Relaxed);
+            Ok(kill.map(|kill| (run, kill)))
+        })?;
+        let mut kills = Vec::from_iter(kills.into_iter().flatten());
+        if stop == Stop::AtFirstKill {
+            kills.truncate(1);
         }
-        let trial = self.conclude(0, &mut hearings, Diagnosis::Untraced, false)?;
-        let detours = hearings.into_iter().flat_map(|it| it.1.detours).collect();
-        Ok(MutantResult { reached_by: trial.killed_by.clone(), detours, ..trial })
+        if let Some((run, kill)) = kills.iter_mut().find(|(run, _)| run.baseline.is_property) {
+            LiveTester(&self.flakes).add_counterexample(0, *run, kill)?;
+        }
+        let kills = kills.into_iter().map(|(run, kill)| (run.baseline, kill)).collect();
+        let result = self.combine(kills, Diagnosis::Untraced);
+        Ok(MutantResult { reached_by: result.killed_by.clone(), ..result })
     }
 
-    /// Whether a test fails in any of a few runs with no mutant on, and with its saved cases whatever the user says.
-    pub fn ever_fails(&self, record: &BaselineTest) -> Result<bool> {
-        let mut test = record.test.clone();
+    /// Whether a test fails in any of a few runs with no mutant on. The test replays its saved cases,
+    /// even if the user has turned that off.
+    pub fn ever_fails(&self, baseline: &BaselineTest) -> Result<bool> {
+        let mut test = baseline.test.clone();
         Arc::make_mut(&mut test.invocation).variables.push((REPLAYS.into(), "1".into()));
-        let conditions =
-            record.conditions(Mode::Idle, Patience::Long, self.runner.test_limits.timeout);
+        let options =
+            baseline.options(Mode::Idle, TimeLimit::Long, self.runner.test_limits.timeout);
         for _ in 0..RERUNS {
-            if self.runner.run(0, &test, conditions)?.death.is_some() {
+            if self.runner.run(0, &test, options)?.failure.is_some() {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// How one test dies, if it does.
-    pub fn try_test(&self, record: &BaselineTest, mode: Mode) -> Result<Option<Kill>> {
-        let summons = Summons { record, test: record.test, mode };
-        let hearing = self.hearing(summons, 0, &self.hear(0, summons)?);
-        let trial = self.conclude(0, &mut [(summons, hearing)], Diagnosis::Untraced, false)?;
-        Ok(trial.verdict.kill().cloned())
+    /// Runs one test in this `mode`, as job 0. Returns how it failed, or `None` if it passed.
+    pub fn try_test(&self, test: &BaselineTest, mode: Mode) -> Result<Option<Kill>> {
+        let run = TestRun::new(test, mode);
+        let Some(mut kill) = kill_in(&self.flakes.confirmed_run(0, run)?) else { return Ok(None) };
+        LiveTester(&self.flakes).add_counterexample(0, run, &mut kill)?;
+        Ok(Some(Kill { test: Some(test.number), ..kill }))
     }
 
-    /// Of the tests that died, a property tells most. Its hearing gains the case.
-    fn conclude(
-        &self,
-        job: usize,
-        hearings: &mut [(Summons, Hearing)],
-        diagnosis: Diagnosis,
-        is_reused: bool,
-    ) -> Result<MutantResult> {
-        let deaths = Vec::from_iter(
-            hearings.iter_mut().filter_map(|(it, hearing)| Some((*it, hearing.kill.as_mut()?))),
-        );
-        let killed_by = sorted(deaths.iter().map(|(it, _)| it.record.number));
-        killed_by.iter().for_each(|&test| self.note_kill(test));
-        let Some((summons, kill)) = deaths.into_iter().min_by_key(|(it, _)| !it.record.is_property)
-        else {
-            return Ok(MutantResult { is_reused, ..Verdict::Survived(diagnosis, None).into() });
+    /// The result of a mutant with these `kills`, or with this `diagnosis` if there are none. The
+    /// verdict names the first property among the killers, since that has a counterexample to show.
+    fn combine(&self, kills: Vec<(&BaselineTest, Kill)>, diagnosis: Diagnosis) -> MutantResult {
+        let killed_by = sorted(kills.iter().map(|(test, _)| test.number));
+        for &test in &killed_by {
+            self.flakes.note_kill(test);
+        }
+        let verdict = match kills.into_iter().min_by_key(|(test, _)| !test.is_property) {
+            Some((test, kill)) => Verdict::Killed(Kill { test: Some(test.number), ..kill }),
+            None => Verdict::Survived(diagnosis, None),
         };
-        let has_case = summons.record.is_property
-            && matches!(kill.death, FailureKind::Failed | FailureKind::OutOfSteps);
-        if has_case && !is_reused {
-            kill.counterexample = self.counterexample(job, summons)?;
-        }
-        let verdict = Verdict::Killed(Kill { test: Some(summons.record.number), ..kill.clone() });
-        Ok(MutantResult { killed_by, is_reused, ..verdict.into() })
+        MutantResult { killed_by, ..verdict.into() }
     }
+}
 
-    /// Runs a property again, to shrink its case. If that crashes or takes too long, the first case
-    /// that failed will do.
-    fn counterexample(&self, job: usize, summons: Summons) -> Result<Option<Counterexample>> {
-        let Summons { record, mode, .. } = summons;
-        let mut conditions = record.conditions(mode, Patience::Short, None);
-        conditions.time = record.conditions(mode, Patience::Long, None).time;
-        conditions.setting.runaway = Runaway::Panics;
-        for shrinks in [true, false] {
-            conditions.shrinks = shrinks;
-            let outcome = self.run(job, summons, Company::Any, conditions)?;
-            if let Some(found) = outcome.properties.counterexample {
-                return Ok(Some(Counterexample { is_shrunk: shrinks, ..found }));
-            }
-        }
-        Ok(None)
+/// Why a mutant survived, given the most that any test did at its hook.
+fn diagnose(furthest: Reach) -> Diagnosis {
+    match furthest {
+        Reach::Never => Diagnosis::Unreached,
+        Reach::Same | Reach::Unsure => Diagnosis::Untriggered,
+        Reach::Unmeasured => Diagnosis::Unmeasured,
+        Reach::Different | Reach::Entered => Diagnosis::Unnoticed,
     }
 }
 

@@ -1,15 +1,23 @@
-//! Runs the tests: once as they are, and then against each mutant.
+//! Runs the tests against the mutants, and turns what they do into verdicts. `mutate` calls it once
+//! the mutants are built.
+//!
+//! Each layer uses only those before it:
+//!
+//! 1. [`TestRunner`] runs one test once, in a process of its own.
+//! 2. [`Baseline`] holds a run of each test with no mutant on, which tells what the test covers.
+//! 3. [`flaky::FlakeDetector`] repeats a failure until it can be believed.
+//! 4. [`MutantTester`] is "run this test on this mutant". The verdict cache wraps this layer.
+//! 5. [`Grader`] chooses the tests for a mutant, and combines their results.
 
 mod baseline;
 mod flaky;
 mod grader;
-mod output;
 mod result;
-mod reuse;
 mod runner;
+mod tester;
 
 pub use baseline::{Baseline, BaselineTest};
-pub use flaky::Grader;
+pub use grader::Grader;
 pub use result::{MutantResult, Stop};
-pub use reuse::{Code, Hearing, Memory, Prints};
 pub use runner::{TestRunner, variables};
+pub use tester::{MutantTester, Request, TestResult};

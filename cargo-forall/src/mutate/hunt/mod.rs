@@ -166,7 +166,7 @@ impl Hunt<'_> {
 
     /// That of its namesake in the usual build, if that is a property and has given no cause for doubt.
     fn record(&self, test: &Test) -> Option<&BaselineTest<'_>> {
-        let mut records = self.baseline.records.iter();
+        let mut records = self.baseline.passed.iter();
         records.find(|it| {
             it.test.name == test.name && it.is_property && self.grader.is_reliable(it.number)
         })

@@ -6,12 +6,27 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::workspace::git::git;
+use crate::workspace::git::{git, unquote};
 
 /// Overrides whatever the user's configuration says of the format, and keeps the index unwritten.
-const DIFF: &str = "-c diff.autoRefreshIndex=false -c core.quotePath=false diff --unified=0 \
-    --inter-hunk-context=0 --no-color --no-ext-diff --no-textconv --no-prefix --text \
-    --find-renames --ignore-cr-at-eol --submodule=diff --output-indicator-new=>";
+const DIFF: &[&str] = &[
+    "-c",
+    "diff.autoRefreshIndex=false",
+    "-c",
+    "core.quotePath=false",
+    "diff",
+    "--unified=0",
+    "--inter-hunk-context=0",
+    "--no-color",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--no-prefix",
+    "--text",
+    "--find-renames",
+    "--ignore-cr-at-eol",
+    "--submodule=diff",
+    "--output-indicator-new=>",
+];
 
 pub struct Changes {
     repository: PathBuf,
@@ -22,30 +37,30 @@ pub struct Changes {
 
 impl Changes {
     pub fn since(revision: &str, root: &Path) -> Result<Self> {
-        let top = git(root, "rev-parse --show-toplevel", &[]);
+        let top = git(root, &["rev-parse", "--show-toplevel"]);
         let repository = PathBuf::from(top.context("--since needs a git repository")?.trim_end());
         let ranges = ["...HEAD", "..HEAD", "...", ".."];
         let revision = ranges.iter().find_map(|it| revision.strip_suffix(it)).unwrap_or(revision);
         let commit = format!("{revision}^{{commit}}");
-        let commit =
-            git(root, "rev-parse --verify --end-of-options", &[&commit]).with_context(|| {
+        let commit = git(root, &["rev-parse", "--verify", "--end-of-options", &commit])
+            .with_context(|| {
                 format!(
                     "--since `{revision}` is no revision here. In a shallow clone, fetch it first"
                 )
             })?;
-        let commit = git(root, "merge-base HEAD", &[commit.trim()]).ok().with_context(|| {
+        let commit = git(root, &["merge-base", "HEAD", commit.trim()]).ok().with_context(|| {
             format!(
                 "--since `{revision}` shares no history with HEAD here. In a shallow clone, fetch more, \
                  as with `git fetch --unshallow`"
             )
         })?;
-        let tracked = git(&repository, "ls-files -z --recurse-submodules", &[])?;
+        let tracked = git(&repository, &["ls-files", "-z", "--recurse-submodules"])?;
         let tracked = tracked.split('\0').map(|name| repository.join(name)).collect();
 
         let (mut lines, mut file) = (HashMap::<_, Vec<_>>::new(), PathBuf::new());
-        for line in git(&repository, DIFF, &[commit.trim(), "--"])?.lines() {
+        for line in git(&repository, &[DIFF, &[commit.trim(), "--"]].concat())?.lines() {
             if let Some(name) = line.strip_prefix("+++ ") {
-                file = repository.join(unquoted(name.trim_end_matches('\t')));
+                file = repository.join(unquote(name.trim_end_matches('\t')));
             } else if let Some(added) = added_lines(line).filter(|it| !it.is_empty()) {
                 lines.entry(file.clone()).or_default().push(added);
             }
@@ -68,9 +83,4 @@ fn added_lines(line: &str) -> Option<Range<usize>> {
     let (start, count) = new.split_once(',').unwrap_or((new, "1"));
     let start = start.parse().ok()?;
     Some(start..start + count.parse::<usize>().ok()?)
-}
-
-/// Git writes a name with a quote, a backslash or a tab as a string literal.
-fn unquoted(name: &str) -> String {
-    serde_json::from_str(name).unwrap_or_else(|_| name.to_owned())
 }

@@ -39,6 +39,13 @@ pub struct Site<'a> {
     pub mutation: &'a Mutation,
 }
 
+impl<'a> Site<'a> {
+    /// The hook that carries this mutant.
+    pub fn hook(self) -> &'a Hook {
+        &self.source.found.hooks[self.id - self.source.first]
+    }
+}
+
 impl Plan {
     pub fn new(project: &Project, options: &Mutants) -> Result<Self> {
         let is_active = |mutator: &Mutator| {
@@ -70,7 +77,7 @@ impl Plan {
                 is_complete = false;
             }
             let names = Names::new(source, options);
-            let mut counts = HashMap::new();
+            let mut counts = HashMap::<_, u64>::new();
             wanted.resize(source.first, false);
             wanted.extend(source.found.hooks.iter().map(|hook| match &hook.kind {
                 HookKind::Tick | HookKind::Demotion { .. } => true,
@@ -85,7 +92,7 @@ impl Plan {
                         && options.shard.is_none_or(|shard| {
                             let index =
                                 counts.entry(&hook.function).and_modify(|it| *it += 1).or_default();
-                            shard.has(&source.name, function, *index)
+                            shard.contains(shard_offset(&source.name, function) + *index)
                         })
                 }
             }));
@@ -133,4 +140,12 @@ impl Plan {
     pub fn sites(&self) -> impl Iterator<Item = Site<'_>> {
         self.sources.iter().flat_map(|source| self.sites_in(source))
     }
+}
+
+/// The number that decides which shard gets the first mutant of a function. The others are dealt out
+/// in turn from there, so that each shard gets some of the slow ones. The number depends only on the
+/// names, so that editing one function moves no mutant of another away from its shard's cache.
+fn shard_offset(file: &str, function: &str) -> u64 {
+    // This formula is fixed, so that an upgrade leaves each mutant in its shard.
+    file.bytes().chain(function.bytes()).fold(0, |sum, byte| (31 * sum + u64::from(byte)) % 65_521)
 }

@@ -11,7 +11,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::results::{Results, accepted};
+use super::results::{Results, accepted, shard_file_name};
 use crate::util::{files, progress, terminal};
 
 const NAMES: [&str; 4] = ["mutation.json", "index.html", "summary.md", "survivors.txt"];
@@ -22,11 +22,11 @@ pub fn publish(results: &Results, folder: &Path) -> Result<()> {
         stryker::report(results).to_string(),
         page::render(results)?,
         github::markdown(results),
-        accepted::candidates(results),
+        accepted::survivor_list(results),
     ];
     let mut reports = Vec::from_iter(NAMES.map(String::from).into_iter().zip(texts));
     if let Some(shard) = results.shard {
-        reports.push((shard.file_name(), serde_json::to_string(results)?));
+        reports.push((shard_file_name(shard), serde_json::to_string(results)?));
     }
     files::create_folder(folder)?;
     reports.iter().try_for_each(|(name, text)| files::update(&folder.join(name), text))?;

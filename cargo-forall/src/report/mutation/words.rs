@@ -172,7 +172,7 @@ pub fn bag(results: &Results) -> Option<String> {
 
 fn killing(results: &Results, kill: &Kill) -> String {
     let test = kill.test.map_or("the build", |test| &results.tests[test].name.name);
-    let how = match kill.death {
+    let how = match kill.cause {
         FailureKind::Failed => format!("killed by {test}"),
         FailureKind::OutOfMemory => format!("killed by {test}, which ran out of memory"),
         FailureKind::OutOfSteps => format!("timed out in {test}, which took too many steps"),

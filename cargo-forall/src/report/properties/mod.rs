@@ -13,11 +13,12 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use forall_protocol::variables::OBSERVE;
 
 use super::fuzzing::FuzzResults;
 use crate::cli::Report;
 use crate::testing::cargo::{Cargo, Version};
-use crate::testing::listing::{Listing, SHOWN_LINES, Test, unsaved};
+use crate::testing::listing::{Listing, SHOWN_LINES, Test, replay_only_variables};
 use crate::testing::process::{Limits, Supervisor};
 use crate::testing::{cargo, programs};
 use crate::util::text::abridged;
@@ -31,26 +32,35 @@ const OBSERVATIONS: &str = "observations";
 
 pub fn run(options: &Report) -> Result<ExitCode> {
     let project = Project::load(&options.packages)?;
-    let packages: Vec<_> = project.selected.iter().collect();
     let supervisor = Supervisor::start()?;
     let scratch = Scratch::create(&project, "report")?;
-    scratch.complete(&project)?;
-    let cargo = Cargo::new(&options.packages, &options.tests, &scratch, &supervisor)?;
-    turn_observation_on(&project, &cargo)?;
+    report(&project, &scratch, options, &supervisor)
+        .map_err(|error| scratch.blame_left_out_files(error))
+}
+
+fn report(
+    project: &Project,
+    scratch: &Scratch,
+    options: &Report,
+    supervisor: &Supervisor,
+) -> Result<ExitCode> {
+    let packages: Vec<_> = project.selected.iter().collect();
+    let cargo = Cargo::new(&options.packages, &options.tests, scratch, supervisor)?;
+    turn_observation_on(project, &cargo)?;
     let observations = project.home().join(OBSERVATIONS);
     files::empty_folder(&observations)?;
 
     progress::stage("Building", "the tests");
     let spinner = progress::spinner()?;
-    let mut build = cargo.keep_tests(&packages, Version::Original)?;
-    let log = cargo.run_keeping(&mut build, Limits::default())?;
+    let mut build = cargo.capture_tests(&packages, Version::Original)?;
+    let log = cargo.run_capture(&mut build, Limits::default())?;
     if !log.is_built {
         cargo.ensure_builds(&packages, "")?;
         bail!("cargo forall cannot build the tests\n\n{}", log.errors());
     }
     let programs = programs::collect(&log, &cargo, Version::Original)?;
-    let saved = orphans::among(&packages, &programs, &supervisor)?;
-    let listing = Listing::of(programs, &options.tests, &supervisor)?;
+    let saved = orphans::find(&packages, &programs, supervisor)?;
+    let listing = Listing::of(programs, &options.tests, supervisor)?;
     listing.ensure_any(&options.tests)?;
     progress::stage("Running", "the tests");
     let failure = run_observed(&listing, &cargo, &observations)?;
@@ -95,7 +105,7 @@ fn run_observed(listing: &Listing, cargo: &Cargo, observations: &Path) -> Result
             command.args(cargo.tests.arguments());
         }
         // A failure would be saved in the copy, where nobody finds it.
-        command.env("FORALL_OBSERVE", observations).envs(unsaved(&tests[0].invocation));
+        command.env(OBSERVE.name, observations).envs(replay_only_variables(&tests[0].invocation));
         command.envs(cargo.tests.jobs.map(|jobs| ("RUST_TEST_THREADS", jobs.to_string())));
         let ending = supervisor.run_logged(&mut command, &log, Limits::default())?;
         let output = String::from_utf8_lossy(&fs::read(&log)?).into_owned();

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use serde_json::Value;
 
 use super::distribution::{Counts, Distribution};
 use super::event::{Case, Event, Status};
 use crate::report::results::Ratio;
+use crate::util::hash::hash;
 
 /// Up to twice as many cases are kept as samples.
 const SAMPLES: usize = 8;
@@ -94,7 +94,7 @@ impl Property {
             };
             *counts.entry(key).or_default() += 1;
         }
-        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&case.representation);
+        let hash = hash(&case.representation);
         if self.hashes.insert(hash) && (self.hashes.len() - 1).trailing_zeros() >= self.thinning {
             self.add_sample(&case.representation);
         }

@@ -1,5 +1,17 @@
-//! The list of survivors that a team has accepted. A line names a mutant by its file, its change and its
-//! line of code, and not by any number that an edit elsewhere would shift.
+//! Writes `survivors.txt`, and applies the list of accepted survivors that `--accepted` names.
+//!
+//! A line names a mutant by its file, its change and its line of code, and not by a line number,
+//! which any edit above it would shift. Suffixes tell identical mutants apart:
+//!
+//! | Suffix | Meaning |
+//! |---|---|
+//! | `\| line 2` | on the second of several identical lines of its function |
+//! | `\| 2` | the second mutant of its file that would otherwise have this name |
+//! | `\| exact` | the other suffixes count from the real start of the function |
+//!
+//! Users commit these lists, and the lists of version 0.1.0 count identical lines from the nearest
+//! line above that contains `fn `, which may be a comment. So each mutant has two [`Names`], and
+//! `| exact` is written only where one mutant's name could be taken for another's.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -13,74 +25,162 @@ use crate::util::files;
 const HEADING: &str =
     "# Copy the survivors that you accept to a file, and name that with --accepted.\n";
 
-/// The name of each mutant of a file.
-fn names(file: &File) -> Vec<String> {
-    let mut counts = HashMap::new();
-    let names = file.mutants.iter().map(|mutant| {
-        let code = file.text.line(mutant.start.line);
-        let column = file.text.offset(mutant.start);
-        let text = format!(
-            "{}: {} | {} ^ {}",
-            file.name,
-            mutant.description,
-            &file.text[code.start..column],
-            &file.text[column..code.end.max(column)]
-        );
-        // A shard may lack the mutants of the like lines before it.
-        let own = file.text[code.clone()].trim();
-        let before = file.text[..code.start].lines().rev();
-        let in_function = before.take_while(|it| !it.contains("fn ") && !own.contains("fn "));
-        let text = match in_function.filter(|it| it.trim() == own).count() {
-            0 => plain(&text),
-            twins => format!("{} | line {}", plain(&text), twins + 1),
-        };
-        match *counts.entry(text.clone()).and_modify(|it| *it += 1).or_insert(1) {
-            1 => text,
-            nth => format!("{text} | {nth}"),
-        }
-    });
-    names.collect()
+/// The names of one mutant. In most code the two are the same.
+struct Names {
+    /// The mutant's index in its file.
+    mutant: usize,
+    /// The name with identical lines counted from the start of the function.
+    exact: String,
+    /// The name with identical lines counted from the nearest line that contains `fn `.
+    textual: String,
 }
 
-fn plain(line: &str) -> String {
+impl Names {
+    /// The name that cannot be taken for a textual one.
+    fn marked(&self) -> String {
+        format!("{} | exact", self.exact)
+    }
+}
+
+/// The mutants of a file whose names differ only in their suffixes.
+#[derive(Default)]
+struct Lookalikes(Vec<Names>);
+
+impl Lookalikes {
+    /// Names the mutants of `file`, and groups them.
+    fn all_in(file: &File) -> Vec<Self> {
+        let mut groups = HashMap::<String, Self>::new();
+        let mut exact_uses = HashMap::new();
+        let mut textual_uses = HashMap::new();
+        for (index, mutant) in file.mutants.iter().enumerate() {
+            let line = file.text.line(mutant.start.line);
+            let column = file.text.offset(mutant.start);
+            let before = &file.text[line.start..column];
+            let after = &file.text[column..line.end.max(column)];
+            let stem = single_spaced(&format!(
+                "{}: {} | {before} ^ {after}",
+                file.name, mutant.description
+            ));
+
+            // Lines are counted rather than mutants, since a shard may lack the earlier mutants.
+            let code = file.text[line.clone()].trim();
+            let above = || file.text[..line.start].lines().rev().map(str::trim);
+            let in_function = above().take(mutant.start.line.saturating_sub(mutant.function_line));
+            let exact_copies = in_function.filter(|other| *other == code).count();
+            let since_fn =
+                above().take_while(|other| !other.contains("fn ") && !code.contains("fn "));
+            let textual_copies = since_fn.filter(|other| *other == code).count();
+
+            let exact = with_suffixes(&stem, exact_copies, &mut exact_uses);
+            let textual = with_suffixes(&stem, textual_copies, &mut textual_uses);
+            // A name with no suffix means the first copy, even if another shard has that one.
+            let textual = if textual == stem && exact_copies > 0 { exact.clone() } else { textual };
+            groups.entry(stem).or_default().0.push(Names { mutant: index, exact, textual });
+        }
+        groups.into_values().collect()
+    }
+
+    fn has_exact(&self, name: &str) -> bool {
+        self.0.iter().any(|names| names.exact == name)
+    }
+
+    fn has_textual(&self, name: &str) -> bool {
+        self.0.iter().any(|names| names.textual == name)
+    }
+
+    /// Each mutant's index, with the name under which `survivors.txt` lists it.
+    fn written(&self) -> impl Iterator<Item = (usize, String)> {
+        let differs = |names: &Names| names.exact != names.textual;
+        let is_ambiguous =
+            self.0.iter().any(|names| differs(names) && self.has_textual(&names.exact));
+        self.0.iter().map(move |names| {
+            let name =
+                if is_ambiguous && differs(names) { names.marked() } else { names.exact.clone() };
+            (names.mutant, name)
+        })
+    }
+
+    /// The mutants that `list` names. A name that fits two mutants is read as a textual one, unless
+    /// the list has another name of this group that can only be an exact one.
+    fn listed_in(&self, list: &HashSet<String>) -> impl Iterator<Item = &Names> {
+        let is_exact_list = self
+            .0
+            .iter()
+            .any(|names| list.contains(&names.exact) && !self.has_textual(&names.exact));
+        self.0.iter().filter(move |names| {
+            let means_another = is_exact_list && self.has_exact(&names.textual);
+            list.contains(&names.marked())
+                || is_exact_list && list.contains(&names.exact)
+                || !means_another && list.contains(&names.textual)
+        })
+    }
+}
+
+/// The name of a mutant whose line has `copies_above` identical lines before it. `uses` counts how
+/// often each name has been given out.
+fn with_suffixes(stem: &str, copies_above: usize, uses: &mut HashMap<String, usize>) -> String {
+    let name = match copies_above {
+        0 => stem.to_owned(),
+        copies => format!("{stem} | line {}", copies + 1),
+    };
+    let count = uses.entry(name.clone()).or_default();
+    *count += 1;
+    if *count == 1 { name } else { format!("{name} | {count}") }
+}
+
+fn single_spaced(line: &str) -> String {
     Vec::from_iter(line.split_whitespace()).join(" ")
 }
 
-/// A line for each survivor.
-pub fn candidates(results: &Results) -> String {
-    let named = results.files.iter().flat_map(|file| names(file).into_iter().zip(&file.mutants));
-    named
-        .filter(|(_, it)| it.status().is_survivor())
-        .fold(HEADING.to_owned(), |text, (name, _)| text + &name + "\n")
+/// The text of `survivors.txt`: a heading, and the name of each survivor on a line of its own.
+pub fn survivor_list(results: &Results) -> String {
+    let mut text = HEADING.to_owned();
+    for file in &results.files {
+        let groups = Lookalikes::all_in(file);
+        let mut names = Vec::from_iter(groups.iter().flat_map(Lookalikes::written));
+        names.retain(|(mutant, _)| file.mutants[*mutant].status().is_survivor());
+        names.sort();
+        text.extend(names.into_iter().map(|(_, name)| name + "\n"));
+    }
+    text
 }
 
+/// The names of the survivors that a team has accepted, and wants left out of the score.
 pub struct Accepted(HashSet<String>);
 
 impl Accepted {
+    /// Reads a list. Blank lines, comments and the amount of white space do not matter.
     pub fn read(path: &Path) -> Result<Self> {
         let text = files::read(path).context("--accepted names a list of survivors")?;
-        let lines = (1..)
-            .zip(text.lines().map(plain))
-            .filter(|(_, it)| !it.is_empty() && !it.starts_with('#'));
-        let check = |(number, line): (usize, String)| {
+        let mut names = HashSet::new();
+        for (number, line) in (1..).zip(text.lines().map(single_spaced)) {
+            if line.is_empty() || line.starts_with('#') {
+                continue;
+            }
             ensure!(
                 line.contains(": ") && line.contains(" | ") && line.contains(" ^"),
                 "{}:{number} names no mutant. Copy a whole line of survivors.txt, or start a comment with `#`",
                 path.display()
             );
-            Ok(line)
-        };
-        lines.map(check).collect::<Result<_>>().map(Self)
+            names.insert(line);
+        }
+        Ok(Self(names))
     }
 
+    /// Marks the listed survivors as skipped, and prints a note for each listed mutant that is killed.
     pub fn apply(&self, results: &mut Results) {
         for file in &mut results.files {
-            for (name, mutant) in
-                names(file).iter().zip(&mut file.mutants).filter(|it| self.0.contains(it.0))
-            {
+            let groups = Lookalikes::all_in(file);
+            let mut listed =
+                Vec::from_iter(groups.iter().flat_map(|group| group.listed_in(&self.0)));
+            listed.sort_by_key(|names| names.mutant);
+            for names in listed {
+                let mutant = &mut file.mutants[names.mutant];
                 if mutant.status().is_survivor() {
                     mutant.verdict = Verdict::Skipped(Skip::Accepted);
                 } else if mutant.status().is_kill() {
+                    let name =
+                        if self.0.contains(&names.textual) { &names.textual } else { &names.exact };
                     eprintln!("note: this accepted survivor is now killed: {name}");
                 }
             }

@@ -2,22 +2,22 @@
 
 pub mod accepted;
 mod diff;
-mod merge;
+mod shards;
 mod tally;
 mod verdict;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
+use forall_protocol::shard::Shard;
 use serde::{Deserialize, Serialize};
 
 pub use diff::Diff;
-pub use merge::merge;
+pub use shards::{merge, shard_file_name};
 pub use tally::{Ratio, Tally, TestTally, Ungraded};
 pub use verdict::{Counterexample, Diagnosis, Evidence, Kill, Retry, Status, Verdict};
 
 use crate::cli::mutator::Mutator;
-use crate::cli::shard::Shard;
 use crate::discover::Skip;
 use crate::testing::outcome::TestName;
 use crate::util::text::{Position, Text};
@@ -26,6 +26,7 @@ use crate::util::text::{Position, Text};
 pub struct Results {
     pub title: String,
     pub scope: Scope,
+    #[serde(with = "shards::as_text")]
     pub shard: Option<Shard>,
     /// In the order of their names. Elsewhere, a test is given by its place here.
     pub tests: Vec<Test>,
@@ -74,6 +75,8 @@ pub struct Mutant {
     pub mutator: Mutator,
     pub start: Position,
     pub end: Position,
+    /// The line on which the function or constant around the mutant starts.
+    pub function_line: usize,
     pub replacement: String,
     pub description: String,
     pub verdict: Verdict,

@@ -21,15 +21,15 @@ pub enum Verdict {
 pub struct Kill {
     /// None if it was the build that failed.
     pub test: Option<usize>,
-    pub death: FailureKind,
+    pub cause: FailureKind,
     /// That of the panic, if there was one.
     pub message: String,
     pub counterexample: Option<Counterexample>,
 }
 
 impl Kill {
-    pub fn by_build(death: FailureKind, message: String) -> Self {
-        Self { test: None, death, message, counterexample: None }
+    pub fn by_build(cause: FailureKind, message: String) -> Self {
+        Self { test: None, cause, message, counterexample: None }
     }
 }
 
@@ -89,7 +89,7 @@ pub enum Status {
 impl Verdict {
     pub fn status(&self) -> Status {
         match self {
-            Self::Killed(kill) => match kill.death {
+            Self::Killed(kill) => match kill.cause {
                 FailureKind::Failed | FailureKind::OutOfMemory => Status::Killed,
                 FailureKind::OutOfSteps | FailureKind::OutOfTime => Status::TimedOut,
             },

@@ -1,24 +1,36 @@
-//! How much memory processes hold. Only Linux tells.
+//! Measures the memory of process groups, so that the supervisor can enforce `--memory`.
 
 use std::collections::BTreeMap;
-use std::fs;
 
-/// The resident bytes of each process group. What is only reserved, as the stacks of threads mostly
-/// are, does not count.
-pub fn by_group() -> BTreeMap<i32, u64> {
-    let mut held = BTreeMap::new();
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    let processes = entries.filter(|it| it.file_name().as_encoded_bytes()[0].is_ascii_digit());
-    for stat in processes.flat_map(|it| fs::read_to_string(it.path().join("stat"))) {
-        if let Some((group, pages)) = group_and_pages(&stat) {
-            *held.entry(group).or_default() += pages * rustix::param::page_size() as u64;
-        }
+use nix::unistd::{Pid, getpgid};
+use rustix::process::{Resource, getrlimit, setrlimit};
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// Reads how much memory the processes of this machine hold.
+pub struct MemoryMeter(System);
+
+impl MemoryMeter {
+    /// Call this before any test is started. On first use `sysinfo` raises this process's limit of
+    /// open files, and the limit is put back here so that tests inherit the user's own.
+    pub fn new() -> Self {
+        let open_files = getrlimit(Resource::Nofile);
+        sysinfo::set_open_files_limit(0);
+        let _ = setrlimit(Resource::Nofile, open_files);
+        Self(System::new())
     }
-    held
-}
 
-/// They are fields 5 and 24 of proc_pid_stat(5). The second is a name in parentheses.
-fn group_and_pages(stat: &str) -> Option<(i32, u64)> {
-    let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
-    Some((fields.get(2)?.parse().ok()?, fields.get(21)?.parse().ok()?))
+    /// The resident bytes of each process group, by its ID. Memory that is reserved but untouched,
+    /// as most of a thread's stack is, does not count.
+    pub fn by_group(&mut self) -> BTreeMap<i32, u64> {
+        let only_memory = ProcessRefreshKind::nothing().with_memory().without_tasks();
+        self.0.refresh_processes_specifics(ProcessesToUpdate::All, true, only_memory);
+        let mut bytes = BTreeMap::new();
+        for (pid, process) in self.0.processes() {
+            // This call is `nix`'s, since `rustix` does not allow for the group 0 that system processes have.
+            if let Ok(group) = getpgid(Some(Pid::from_raw(pid.as_u32() as i32))) {
+                *bytes.entry(group.as_raw()).or_default() += process.memory();
+            }
+        }
+        bytes
+    }
 }

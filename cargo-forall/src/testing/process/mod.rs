@@ -19,6 +19,7 @@ use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 use rustix::process::{kill_process, kill_process_group, waitid, waitpgid, waitpid};
 
+use memory::MemoryMeter;
 use reaper::Reaper;
 
 /// How often limits are looked at.
@@ -87,10 +88,11 @@ impl Supervisor {
             eprintln!("\nerror: interrupted");
             process::exit(crate::COULD_NOT_RUN.into());
         })?;
+        let mut meter = MemoryMeter::new();
         thread::spawn(move || {
             loop {
                 thread::sleep(POLL);
-                watched.enforce_limits();
+                watched.enforce_limits(&mut meter);
             }
         });
         Ok(Self(state))
@@ -190,10 +192,10 @@ impl State {
         self.groups.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn enforce_limits(&self) {
+    fn enforce_limits(&self, meter: &mut MemoryMeter) {
         let is_watched = |it: &Group| it.limits.memory.is_some() && it.start.elapsed() > POLL / 2;
         let is_any = self.groups().values().any(is_watched);
-        let held = if is_any { memory::by_group() } else { BTreeMap::new() };
+        let held = if is_any { meter.by_group() } else { BTreeMap::new() };
         for (number, group) in self.groups().iter_mut() {
             if group.limits.time.is_some_and(|most| group.start.elapsed() > most) {
                 group.stop = Some(Ending::OutOfTime);

@@ -1,6 +1,6 @@
-//! Copies the workspace, with most of its ignored files, and what it needs from outside.
+//! Copies the files of the workspace, and those outside it that it needs, for [`Scratch::create`].
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
@@ -9,53 +9,56 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use walkdir::{DirEntry, WalkDir};
 
+use super::ignored::{Ignored, is_history_or_cache};
 use super::manifests::PathDependency;
-use super::{PREVIOUS, Scratch, bulk};
-use crate::util::files;
+use super::{PREVIOUS, Scratch};
+use crate::util::{files, hash};
 use crate::workspace::project::Project;
 
 struct Copier<'a> {
     scratch: &'a Scratch,
+    /// The root of the original workspace.
     root: &'a Path,
-    target: PathBuf,
+    /// The real path of the workspace's target folder.
+    target: &'a Path,
+    /// The ignored paths that are skipped when the folder around them is copied.
+    left_out: &'a BTreeSet<PathBuf>,
+    /// The files and folders that are yet to be copied. Copying one may add others.
     pending: Vec<PathBuf>,
     done: HashSet<PathBuf>,
-    /// These are copied only if some code names them.
-    in_doubt: Vec<PathBuf>,
 }
 
-/// Gives what it has left out.
-pub fn what_is_needed(
+/// Copies the workspace and its path dependencies. `target` is the real path of its target folder.
+pub fn workspace(
     project: &Project,
+    target: &Path,
     dependencies: &[PathDependency],
+    ignored: &Ignored,
     scratch: &Scratch,
-) -> Result<Vec<PathBuf>> {
-    let members = project.members().iter().map(|it| it.manifest_path.with_file_name("").into());
-    let outside = dependencies.iter().flat_map(|it| [it.folder.clone(), it.workspace.clone()]);
-    let pending = Vec::from_iter(outside.chain(members).chain([project.root().to_owned()]));
-    let mut in_doubt = bulk::ignored(project.root(), project.target());
-    in_doubt.retain(|path| !pending.iter().any(|it| it.starts_with(path)));
-    these(project, pending, in_doubt, scratch)
-}
-
-pub fn these(
-    project: &Project,
-    pending: Vec<PathBuf>,
-    in_doubt: Vec<PathBuf>,
-    scratch: &Scratch,
-) -> Result<Vec<PathBuf>> {
-    let root = project.root();
-    let target = project.target().canonicalize()?;
-    let mut copier = Copier { scratch, root, target, pending, done: HashSet::new(), in_doubt };
-    while let Some(path) = copier.pending.pop() {
-        copier.tree(&path)?;
+) -> Result<()> {
+    let mut pending = Vec::new();
+    for PathDependency { folder, workspace } in dependencies {
+        pending.extend([folder.clone(), workspace.clone()]);
     }
-    Ok(copier.in_doubt.into_iter().filter(|it| !scratch.copy_of(it).exists()).collect())
+    pending.extend(
+        project.members().iter().map(|member| member.manifest_path.with_file_name("").into()),
+    );
+    pending.extend(ignored.included.iter().cloned());
+    // Paths are taken from the end, so the root is copied first.
+    pending.push(project.root().to_owned());
+    let root = project.root();
+    let left_out = &ignored.left_out;
+    let mut copier = Copier { scratch, root, target, left_out, pending, done: HashSet::new() };
+    while let Some(path) = copier.pending.pop() {
+        copier.copy_tree(&path)?;
+    }
+    Ok(())
 }
 
 impl Copier<'_> {
-    fn tree(&mut self, top: &Path) -> Result<()> {
-        if top.ancestors().any(|it| self.done.contains(it)) && self.scratch.copy_of(top).exists() {
+    /// Copies the file or folder `top`, unless it is in the copy already.
+    fn copy_tree(&mut self, top: &Path) -> Result<()> {
+        if self.is_copied(top) {
             return Ok(());
         }
         files::create_folder(&self.scratch.copy_of(top.parent().unwrap_or(top)))?;
@@ -68,34 +71,36 @@ impl Copier<'_> {
                     continue;
                 }
             };
-            if self.done.contains(entry.path()) || entry.depth() > 0 && self.is_left_out(&entry) {
+            let path = entry.path();
+            let is_left_out =
+                self.left_out.contains(path) || is_history_or_cache(path, self.target);
+            if self.done.contains(path) || entry.depth() > 0 && is_left_out {
                 if entry.file_type().is_dir() {
                     entries.skip_current_dir();
                 }
                 continue;
             }
-            self.entry(&entry)
-                .with_context(|| format!("cannot copy {}", entry.path().display()))?;
+            self.copy_entry(&entry).with_context(|| format!("cannot copy {}", path.display()))?;
         }
         self.done.insert(top.to_owned());
         Ok(())
     }
 
-    /// History and caches, cargo's among them, and bulk.
-    fn is_left_out(&self, entry: &DirEntry) -> bool {
-        let path = entry.path();
-        [".git", ".hg", ".jj", ".svn"].iter().any(|name| entry.file_name() == *name)
-            || self.in_doubt.iter().any(|it| it == path)
-            || !entry.file_type().is_file()
-                && (path.join("CACHEDIR.TAG").exists()
-                    || path.canonicalize().is_ok_and(|path| path == self.target))
+    /// Whether `path` has been copied in full, by itself or as part of a folder.
+    fn is_copied(&self, path: &Path) -> bool {
+        // Copying a folder does not copy the ignored paths in it.
+        let decides = |outer: &&Path| self.done.contains(*outer) || self.left_out.contains(*outer);
+        let innermost = path.ancestors().find(decides);
+        innermost.is_some_and(|outer| self.done.contains(outer))
+            && self.scratch.copy_of(path).exists()
     }
 
-    fn entry(&mut self, entry: &DirEntry) -> Result<()> {
+    /// Copies one file or link, or creates one folder.
+    fn copy_entry(&mut self, entry: &DirEntry) -> Result<()> {
         let path = entry.path();
         let copy = self.scratch.copy_of(entry.path());
         if entry.path_is_symlink() && entry.depth() > 0 {
-            symlink(self.destination(path)?, copy)?;
+            symlink(self.link_destination(path)?, copy)?;
         } else if path.is_dir() {
             fs::create_dir_all(copy)?;
         } else if path.is_file() {
@@ -109,28 +114,28 @@ impl Copier<'_> {
                 }
                 copied => drop(copied?),
             }
-            self.date(path, &copy)?;
-            self.follow_literals(path);
+            self.set_modified(path, &copy)?;
+            self.queue_named_paths(path);
         }
         Ok(())
     }
 
-    /// Cargo goes by dates. A file that is as the last build saw it keeps the date that it had
-    /// then, and any other is new, so no build is stale and an unchanged crate is not built.
-    fn date(&self, original: &Path, copy: &Path) -> Result<()> {
+    /// Gives a copied file the modification time by which cargo decides what to rebuild. A file that
+    /// is the same as in the previous copy keeps its time from there, and any other counts as new.
+    fn set_modified(&self, original: &Path, copy: &Path) -> Result<()> {
         let previous = self.scratch.within(PREVIOUS, original);
-        let is_same = copy.metadata()?.len() < bulk::LARGE
-            && fs::read(&previous).ok() == Some(fs::read(copy)?);
-        let date = if is_same { previous.metadata()?.modified()? } else { SystemTime::now() };
-        Ok(File::open(copy)?.set_modified(date)?)
+        let is_same = hash::of_file(&previous).ok() == Some(hash::of_file(copy)?);
+        let time = if is_same { previous.metadata()?.modified()? } else { SystemTime::now() };
+        Ok(File::open(copy)?.set_modified(time)?)
     }
 
-    /// Where the copy of a link points: into the copy, unless it leads to data elsewhere.
-    fn destination(&mut self, link: &Path) -> Result<PathBuf> {
+    /// Where the copy of a link is to point. That is into the copy, and the link's destination is
+    /// queued for copying, unless the destination lies outside the workspace and holds no code.
+    fn link_destination(&mut self, link: &Path) -> Result<PathBuf> {
         let Ok(real) = link.canonicalize() else { return Ok(fs::read_link(link)?) };
         if !self.root.starts_with(&real) {
             let mut entries = WalkDir::new(&real).into_iter().flatten();
-            if !real.starts_with(self.root) && !entries.any(|it| is_code(it.path())) {
+            if !real.starts_with(self.root) && !entries.any(|entry| is_code(entry.path())) {
                 return Ok(real);
             }
             self.pending.push(real.clone());
@@ -138,25 +143,21 @@ impl Copier<'_> {
         Ok(self.scratch.copy_of(&real))
     }
 
-    /// Code names some of what it needs, as in `include_str!("../../README.md")`. Such a path starts
-    /// at the file or at its package.
-    fn follow_literals(&mut self, file: &Path) {
+    /// Queues the paths that a source file or manifest names with a leading `../`, as in
+    /// `include_str!("../../README.md")`, since they may lie outside the workspace. Such a path may
+    /// start at the file's folder or at its package's.
+    ///
+    /// Any text after a quote is tried, even in a comment, because a doctest may name a path too.
+    fn queue_named_paths(&mut self, file: &Path) {
         let Some(text) = is_code(file).then(|| files::read(file).ok()).flatten() else { return };
-        let words = text.split('"').skip(1).step_by(2).flat_map(|literal| literal.split('/'));
-        let words = HashSet::<&str>::from_iter(words.filter(|_| !self.in_doubt.is_empty()));
-        let is_named = |path: &mut PathBuf| {
-            let parts = path.strip_prefix(self.root).into_iter().flat_map(Path::iter);
-            parts.filter_map(|it| it.to_str()).any(|it| words.contains(it))
-        };
-        self.pending.extend(self.in_doubt.extract_if(.., is_named));
         let package = file.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
-        let literals = text.split('"').map(|literal| literal.trim_start_matches('/'));
-        for literal in literals.filter(|it| it.starts_with("../")) {
-            let paths = file.parent().into_iter().chain(package).map(|base| base.join(literal));
+        let quoted = text.split('"').map(|piece| piece.trim_start_matches('/'));
+        for named in quoted.filter(|piece| piece.starts_with("../")) {
+            let paths = file.parent().into_iter().chain(package).map(|base| base.join(named));
             let is_needed = |path: &PathBuf| {
                 !file.starts_with(path)
                     && !self.root.starts_with(path)
-                    && !path.starts_with(&self.target)
+                    && !path.starts_with(self.target)
                     && self.is_near(path)
             };
             let needed: Vec<_> = paths.flat_map(fs::canonicalize).filter(is_needed).collect();
@@ -164,7 +165,8 @@ impl Copier<'_> {
         }
     }
 
-    /// A path that climbs to the top of the file system is a test's input, and no part of a project.
+    /// Whether `path` is in the same top-level folder as the workspace. A path that climbs further,
+    /// to the root of the file system, is a test's input and not a part of the project.
     fn is_near(&self, path: &Path) -> bool {
         path.components().take(2).eq(self.root.components().take(2))
             || self.root.parent() == Some(Path::new("/"))
@@ -172,5 +174,5 @@ impl Copier<'_> {
 }
 
 fn is_code(file: &Path) -> bool {
-    file.extension().is_some_and(|it| it == "rs") || file.ends_with("Cargo.toml")
+    file.extension().is_some_and(|extension| extension == "rs") || file.ends_with("Cargo.toml")
 }

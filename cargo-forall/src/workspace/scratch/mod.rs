@@ -2,22 +2,24 @@
 //!
 //! It repeats whole absolute paths, so that relative ones which leave the workspace still work.
 
-mod bulk;
+mod build_folder;
 mod copy;
 mod dates;
+mod ignored;
 mod manifests;
 mod repository;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result, anyhow};
 
 pub use dates::Dates;
 pub use manifests::is_harnessed;
 
 use super::project::Project;
-use crate::util::files;
+use crate::util::{files, progress};
+use ignored::Ignored;
 
 const COPY: &str = "copy";
 /// Where the last run's copy is, while the new one is made.
@@ -29,8 +31,8 @@ pub struct Scratch {
     pub root: PathBuf,
     /// The folders of the packages that are found by their paths, and are no members.
     pub dependencies: Vec<PathBuf>,
-    /// What git ignores, is large, and is named by no code.
-    pub left_out: Vec<PathBuf>,
+    /// A sentence that names the ignored files which were not copied, or `None` if all were.
+    left_out_note: Option<String>,
     _lock: File,
 }
 
@@ -40,14 +42,16 @@ impl Scratch {
         let folder = project.home().join(purpose);
         let lock = files::lock(&folder)?;
         let folder = folder.canonicalize()?;
+        let target = project.target().canonicalize()?;
+        let ignored = Ignored::find(project, &target)?;
         let mut scratch = Self {
             folder,
             root: PathBuf::new(),
             dependencies: Vec::new(),
-            left_out: Vec::new(),
+            left_out_note: None,
             _lock: lock,
         };
-        bulk::sweep(&scratch.target())?;
+        build_folder::empty_if_overgrown(&scratch.target())?;
         scratch.root = scratch.copy_of(project.root());
         let copy = scratch.folder.join(COPY);
         let previous = scratch.folder.join(PREVIOUS);
@@ -55,7 +59,11 @@ impl Scratch {
         files::create_folder(&copy)?;
         fs::rename(&copy, &previous)?;
         let dependencies = manifests::path_dependencies(project)?;
-        scratch.left_out = copy::what_is_needed(project, &dependencies, &scratch)?;
+        copy::workspace(project, &target, &dependencies, &ignored, &scratch)?;
+        scratch.left_out_note = ignored.note(project);
+        if let Some(note) = &scratch.left_out_note {
+            progress::stage("Leaving", note);
+        }
         files::empty_folder(&previous)?;
         manifests::detach(project, &dependencies, &scratch)?;
         repository::copy(project.root(), &scratch);
@@ -63,9 +71,12 @@ impl Scratch {
         Ok(scratch)
     }
 
-    /// Copies what was left out.
-    pub fn complete(&self, project: &Project) -> Result<()> {
-        copy::these(project, self.left_out.clone(), Vec::new(), self).map(drop)
+    /// Adds to the error of a build or a test that ignored files are missing from the copy, if any are.
+    pub fn blame_left_out_files(&self, error: Error) -> Error {
+        match &self.left_out_note {
+            Some(note) => anyhow!("{error:#}\n\nnote: this run left {note}"),
+            None => error,
+        }
     }
 
     /// The folder that holds all copies, each under its whole path.

@@ -10,7 +10,7 @@ use crate::workspace::git::git;
 
 /// If `root` is in a repository. The new one borrows its objects, and never writes to it.
 pub fn copy(root: &Path, scratch: &Scratch) {
-    let Ok(top) = git(root, "rev-parse --show-toplevel", &[]) else { return };
+    let Ok(top) = git(root, &["rev-parse", "--show-toplevel"]) else { return };
     if let Err(error) = clone(&PathBuf::from(top.trim_end()), scratch) {
         eprintln!("warning: the workspace's copy has no git repository: {error:#}");
     }
@@ -20,13 +20,21 @@ fn clone(top: &Path, scratch: &Scratch) -> Result<()> {
     let folder = scratch.copy_of(top).join(".git");
     git(
         top,
-        "clone --quiet --mirror --shared --origin=origin --template= .",
-        &[&folder.to_string_lossy()],
+        &[
+            "clone",
+            "--quiet",
+            "--mirror",
+            "--shared",
+            "--origin=origin",
+            "--template=",
+            ".",
+            &folder.to_string_lossy(),
+        ],
     )?;
-    git(&folder, "config --file config core.bare false", &[])?;
+    git(&folder, &["config", "--file", "config", "core.bare", "false"])?;
     // Nothing is to be pushed to the original.
-    git(&folder, "config --file config --remove-section remote.origin", &[])?;
-    let index = top.join(git(top, "rev-parse --git-path index", &[])?.trim_end());
+    git(&folder, &["config", "--file", "config", "--remove-section", "remote.origin"])?;
+    let index = top.join(git(top, &["rev-parse", "--git-path", "index"])?.trim_end());
     if index.exists() {
         fs::copy(index, folder.join("index"))?;
     }

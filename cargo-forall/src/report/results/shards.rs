@@ -1,24 +1,29 @@
 //! Joins the results of shards into those of the whole run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use forall_protocol::shard::Shard;
 
 use super::{File, Mutant, Results};
-use crate::cli::shard::Shard;
 use crate::testing::outcome::TestName;
 use crate::util::files;
 
 /// How many missing shards are named.
 const NAMED: usize = 10;
 
+/// The name of the file to which a shard writes its results.
+pub fn shard_file_name(shard: Shard) -> String {
+    format!("shard-{}-of-{}.json", shard.first + 1, shard.count)
+}
+
 /// Each shard of one run has to be there, once.
 pub fn merge(paths: &[PathBuf]) -> Result<Results> {
     let (first, others) = paths.split_first().context("name the file of each shard")?;
     let (shard, mut whole) = read(first)?;
     let count = shard.count;
-    let mut seen = BTreeMap::from([(shard.nth, first)]);
+    let mut seen = BTreeMap::from([(shard.first, first)]);
     for path in others {
         let (shard, part) = read(path)?;
         if let Some(what) = difference(&whole, &part) {
@@ -29,17 +34,22 @@ pub fn merge(paths: &[PathBuf]) -> Result<Results> {
                 path.display()
             );
         }
-        if let Some(twin) = seen.insert(shard.nth, path) {
+        if let Some(twin) = seen.insert(shard.first, path) {
             bail!("shard {shard} is given twice: {} and {}", twin.display(), path.display());
         }
         whole.absorb(part);
     }
-    let missing = (1..=count).filter(|nth| !seen.contains_key(nth)).take(NAMED);
-    let missing: Vec<_> = missing.map(|nth| Shard { nth, count }.file_name()).collect();
+    let missing = (0..count).filter(|first| !seen.contains_key(first)).take(NAMED);
+    let missing: Vec<_> = missing.map(|first| shard_file_name(Shard { first, count })).collect();
     ensure!(
         missing.is_empty(),
         "a score needs all {count} shards. Missing: {}",
         missing.join(", ")
+    );
+    let distinct = BTreeSet::from_iter(whole.mutants().map(|(_, mutant)| mutant.id)).len();
+    ensure!(
+        distinct == whole.scope.mutants && distinct == whole.mutants().count(),
+        "the shards do not have each mutant once. Run all shards with the same build of cargo forall, and the same options"
     );
     Ok(Results { shard: None, ..whole })
 }
@@ -64,8 +74,7 @@ fn is_sound(results: &Results) -> bool {
         tests.all(|&test| test < results.tests.len())
             && file.text.offset(mutant.start) <= file.text.offset(mutant.end)
     };
-    results.shard.is_some_and(|it| (1..=it.count).contains(&it.nth))
-        && results.mutants().all(is_sound)
+    results.mutants().all(is_sound)
 }
 
 /// A shard with no mutants ran no tests.
@@ -105,5 +114,26 @@ impl Results {
             file.mutants.extend(more.mutants);
             file.mutants.sort_by_key(|mutant| (mutant.start, mutant.id));
         }
+    }
+}
+
+/// Stores a shard as the text `k/n`, for serde's attribute `with`.
+pub(super) mod as_text {
+    use forall_protocol::shard::Shard;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(
+        shard: &Option<Shard>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        shard.map(|shard| shard.to_string()).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Option<Shard>, D::Error> {
+        let text = Option::<String>::deserialize(deserializer)?;
+        text.map(|text| text.parse().map_err(D::Error::custom)).transpose()
     }
 }
