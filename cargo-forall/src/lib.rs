@@ -1,4 +1,16 @@
-//! The inside of `cargo forall`. It is a program, and this is not an API.
+//! The implementation of the program `cargo forall`. This is not an API, and any release may change
+//! it.
+//!
+//! Each top-level module imports only from those above it in this list:
+//!
+//! - `util`: files, hashes, text and progress bars.
+//! - `cli`: the options, the settings, and the roles in which the program runs.
+//! - `workspace`: the user's packages, and the scratch copy of them.
+//! - `discover`: parses Rust, and finds the mutants.
+//! - `testing`: builds, lists and runs tests.
+//! - `report`: the results, their reports, and the command `report`.
+//! - `fuzz`: the command `fuzz`.
+//! - `mutate`: the commands `mutate` and `merge`.
 
 #![cfg(unix)]
 
@@ -23,6 +35,7 @@ use cli::role::Role;
 /// The exit status when the command could not do its work.
 const COULD_NOT_RUN: u8 = 2;
 
+/// Runs the program in the role that it was started for, and prints any error.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
     run().unwrap_or_else(|error| {

@@ -1,4 +1,5 @@
-//! `cargo forall`: mutation testing, guided search, and a report of what properties were run on.
+//! `cargo forall`: mutation testing, coverage-guided fuzzing of properties, and a report of the
+//! cases that properties ran on. The code is in the library of this package.
 
 use std::process::ExitCode;
 

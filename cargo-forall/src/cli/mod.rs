@@ -1,4 +1,6 @@
-//! The command line.
+//! The commands and their options, as `clap` parses them. `main` gets them from
+//! [`settings::command`]. The doc comments of the variants and fields here are the text of
+//! `--help`.
 
 pub mod mutator;
 pub mod role;
@@ -20,7 +22,7 @@ use mutator::Mutator;
 const DEFAULT_MORE_CASES: &str = "100";
 /// The time of a bare `--hunt`.
 const DEFAULT_HUNT_TIME: &str = "1m";
-/// Longer times are cut to this, so that no sum of times overflows.
+/// A longer time on the command line is cut to this one, so that no sum of times overflows.
 const MAX_TIME: Duration = Duration::from_secs(u32::MAX as u64);
 
 /// Grades your tests by planting bugs, fuzzes your properties, and shows what they run on
@@ -42,12 +44,13 @@ pub enum Command {
 }
 
 impl Command {
-    /// Adds what its options imply under `cargo test`.
+    /// Adds the options that others imply, as `cargo test` does: a test name leaves the doctests
+    /// out, and `--test-threads` sets the number of jobs.
     pub fn completed(mut self) -> Self {
         let (tests, packages) = match &mut self {
-            Self::Mutate(it) => (&mut it.tests, &mut it.packages),
-            Self::Fuzz(it) => (&mut it.tests, &mut it.packages),
-            Self::Report(it) => (&mut it.tests, &mut it.packages),
+            Self::Mutate(options) => (&mut options.tests, &mut options.packages),
+            Self::Fuzz(options) => (&mut options.tests, &mut options.packages),
+            Self::Report(options) => (&mut options.tests, &mut options.packages),
             Self::Merge(_) => return self,
         };
         packages.tests |= tests.filter.is_some() && packages.has_all_targets();
@@ -56,6 +59,7 @@ impl Command {
     }
 }
 
+/// The options of `cargo forall mutate`.
 #[derive(Args)]
 pub struct Mutate {
     /// Lists the mutants, and builds nothing
@@ -98,6 +102,7 @@ pub struct Mutate {
     pub packages: Packages,
 }
 
+/// The options of `cargo forall merge`.
 #[derive(Args)]
 pub struct Merge {
     /// The file `shard-K-of-N.json` of each shard
@@ -107,6 +112,7 @@ pub struct Merge {
     pub outputs: Outputs,
 }
 
+/// The options of `cargo forall fuzz`.
 #[derive(Args)]
 pub struct Fuzz {
     /// How long to search in all, such as 30s or 1h30m. Builds do not count [default: until Ctrl-C]
@@ -129,6 +135,7 @@ pub struct Fuzz {
     pub packages: Packages,
 }
 
+/// The options of `cargo forall report`.
 #[derive(Args)]
 pub struct Report {
     /// Where to write the page [default: target/forall]
@@ -140,6 +147,7 @@ pub struct Report {
     pub packages: Packages,
 }
 
+/// The options for the reports and the exit status, which `mutate` and `merge` share.
 #[derive(Args)]
 pub struct Outputs {
     /// Exits with 1 if under N percent of the mutants are killed
@@ -156,6 +164,7 @@ pub struct Outputs {
     pub output: Option<PathBuf>,
 }
 
+/// The options that choose which mutants are tried.
 #[derive(Args)]
 #[command(next_help_heading = "Which mutants")]
 pub struct Mutants {
@@ -191,6 +200,7 @@ pub struct Mutants {
     pub skip_mutator: Vec<Mutator>,
 }
 
+/// The options that choose which tests run, and how.
 #[derive(Args)]
 #[command(next_help_heading = "Which tests, and how")]
 pub struct Tests {
@@ -209,8 +219,8 @@ pub struct Tests {
 }
 
 impl Tests {
-    /// Those that `cargo test` would give to each test program. As we read what it prints, those
-    /// that only change that are left out.
+    /// The arguments that `cargo test` would pass to each test program, except those that only
+    /// change what the program prints. The tool parses that output, and so needs its usual form.
     pub fn arguments(&self) -> Vec<String> {
         let mut arguments = Vec::from_iter(self.filter.clone());
         let mut given = self.test_args.iter();
@@ -225,16 +235,19 @@ impl Tests {
         arguments
     }
 
+    /// The value of `--test-threads` among the tests' arguments, if it is there.
     fn threads(&self) -> Option<NonZeroUsize> {
-        let words = self.test_args.iter().flat_map(|it| it.split('='));
-        words.skip_while(|it| *it != "--test-threads").nth(1)?.parse().ok()
+        let words = self.test_args.iter().flat_map(|argument| argument.split('='));
+        words.skip_while(|word| *word != "--test-threads").nth(1)?.parse().ok()
     }
 
+    /// How many tests may run at once.
     pub fn jobs(&self) -> usize {
         self.jobs.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }
 }
 
+/// The limits on the time and memory of a test, which `mutate` and `fuzz` share.
 #[derive(Args, Clone, Copy, Hash)]
 pub struct TestLimits {
     /// When a searched case counts as endless [default: 5s]. A mutant's test gets at least this long
@@ -246,15 +259,19 @@ pub struct TestLimits {
 }
 
 impl TestLimits {
+    /// How long one fuzzed case may run before it counts as a hang.
     pub fn case_timeout(self) -> Duration {
         self.timeout.unwrap_or(Duration::from_secs(5))
     }
 
+    /// The memory limit of a test, in bytes.
     pub fn bytes(self) -> u64 {
         u64::from(self.memory.get()) << 20
     }
 }
 
+/// The options that choose packages, targets and features, with the meanings that `cargo test`
+/// gives them.
 #[derive(Args)]
 #[command(next_help_heading = "As for cargo test")]
 pub struct Packages {
@@ -303,11 +320,13 @@ pub struct Packages {
 }
 
 impl Packages {
+    /// The name of the cargo profile to build with.
     pub fn profile(&self) -> &str {
         self.profile.as_deref().unwrap_or(if self.release { "release" } else { "test" })
     }
 
-    /// Whether they leave it to cargo which targets are tested, doctests among them.
+    /// Whether no option narrows the targets, so that cargo tests all its default ones, doctests
+    /// included.
     pub fn has_all_targets(&self) -> bool {
         !(self.tests || self.lib) && self.test.is_empty()
     }

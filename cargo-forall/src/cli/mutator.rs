@@ -1,10 +1,13 @@
-//! The kinds of planted bug.
+//! The list of mutators, for the options `--mutator` and `--skip-mutator` and for reports. The code
+//! that finds each one's mutants is in `crate::discover`.
 
 use std::fmt;
 
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+/// A kind of bug that `mutate` can plant. Each variant's doc comment is shown in `--help` and in
+/// the HTML report.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, ValueEnum, Serialize, Deserialize,
 )]
@@ -51,6 +54,7 @@ pub enum Mutator {
 }
 
 impl Mutator {
+    /// The mutator's one-line description, which is the doc comment of its variant.
     pub fn about(self) -> String {
         let help = self.to_possible_value().and_then(|value| value.get_help().cloned());
         help.unwrap_or_default().to_string()

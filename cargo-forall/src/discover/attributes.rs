@@ -1,4 +1,4 @@
-//! What attributes say of the code under them.
+//! Questions about attributes, which the finder and the digest ask of each item and statement.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use syn::{Expr, ExprLit, Lit, Meta, Token};
 
 use super::tokens::range;
 
-/// A test, or code that only tests can use.
+/// Whether an attribute marks a test, or code that is compiled only for tests.
 pub fn is_test(meta: &Meta) -> bool {
     const TESTS: [&str; 7] =
         ["test", "bench", "property", "state_machine", "rstest", "test_case", "quickcheck"];
@@ -16,6 +16,7 @@ pub fn is_test(meta: &Meta) -> bool {
         || meta.path().is_ident("cfg") && arguments(meta).iter().any(needs_test)
 }
 
+/// Whether a `cfg` predicate can be true only in a build of tests.
 fn needs_test(predicate: &Meta) -> bool {
     let name = predicate.path();
     let parts = arguments(predicate);
@@ -24,28 +25,30 @@ fn needs_test(predicate: &Meta) -> bool {
         || name.is_ident("any") && !parts.is_empty() && parts.iter().all(needs_test)
 }
 
-/// It may remove the code.
+/// Whether an attribute is a `cfg`, which may remove the code under it.
 pub fn is_conditional(meta: &Meta) -> bool {
     meta.path().is_ident("cfg")
 }
 
-/// It is none of the compiler's or of a known tool.
+/// Whether an attribute may be a macro that reads or rewrites the code under it. Any attribute may,
+/// except those that are known to be built in or to belong to a tool.
 pub fn may_be_macro(meta: &Meta) -> bool {
     const INERT: &str = "allow automatically_derived cfg cfg_attr clippy cold deny deprecated doc \
         expect forbid inline macro_export macro_use must_use mutants no_mangle rustfmt \
         target_feature track_caller warn";
     let first = meta.path().segments.first();
-    !first.is_some_and(|first| INERT.split(' ').any(|it| first.ident == it))
+    !first.is_some_and(|first| INERT.split(' ').any(|name| first.ident == name))
         || conditional(meta).iter().any(may_be_macro)
 }
 
-/// `#[mutants::skip]`, with which code is marked for cargo-mutants.
+/// Whether an attribute is `#[mutants::skip]`, with which cargo-mutants users mark code to be left
+/// alone.
 pub fn is_skip(meta: &Meta) -> bool {
     meta.path().segments.iter().map(|segment| &segment.ident).eq(["mutants", "skip"].iter())
         || conditional(meta).iter().any(is_skip)
 }
 
-/// The values of `#[path = ".."]`, whatever their conditions.
+/// The paths that an attribute gives with `path = ".."`, even inside a `cfg_attr`.
 pub fn paths(meta: &Meta) -> Vec<String> {
     if let Meta::NameValue(pair) = meta
         && let Expr::Lit(ExprLit { lit: Lit::Str(path), .. }) = &pair.value
@@ -56,22 +59,23 @@ pub fn paths(meta: &Meta) -> Vec<String> {
     conditional(meta).iter().flat_map(paths).collect()
 }
 
-/// Where each `inline(always)` is, whatever its conditions.
+/// The byte range of each `inline(always)` in an attribute, even inside a `cfg_attr`.
 pub fn forced_inlines(meta: &Meta) -> Vec<Range<usize>> {
     if meta.path().is_ident("inline")
-        && arguments(meta).iter().any(|it| it.path().is_ident("always"))
+        && arguments(meta).iter().any(|argument| argument.path().is_ident("always"))
     {
         return vec![range(meta)];
     }
     conditional(meta).iter().flat_map(forced_inlines).collect()
 }
 
-/// The attributes in a `cfg_attr`.
+/// The attributes that a `cfg_attr` applies. The list is empty for any other attribute.
 fn conditional(meta: &Meta) -> Vec<Meta> {
     let arguments = meta.path().is_ident("cfg_attr").then(|| arguments(meta));
     arguments.into_iter().flatten().skip(1).collect()
 }
 
+/// The comma-separated arguments of an attribute. The list is empty if they have another form.
 fn arguments(meta: &Meta) -> Vec<Meta> {
     let parser = Punctuated::<Meta, Token![,]>::parse_terminated;
     let list = meta.require_list().and_then(|list| list.parse_args_with(parser));

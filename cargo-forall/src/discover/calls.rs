@@ -1,4 +1,5 @@
-//! Calls, and the methods that have kin.
+//! The finder's visit of calls. It records each call for `--skip-call`, and makes the mutants of
+//! `swap-method`.
 
 use proc_macro2::extra::DelimSpan;
 use syn::visit::Visit;
@@ -10,7 +11,7 @@ use super::tokens::range;
 use super::{Call, HookKind, template, tokens};
 use crate::cli::mutator::Mutator;
 
-/// How a method can be given a receiver that is already evaluated.
+/// How a method takes its receiver, which decides how woven code binds the receiver to a variable.
 #[derive(Clone, Copy, PartialEq)]
 enum Receiver {
     Value,
@@ -18,8 +19,9 @@ enum Receiver {
     Mutable,
 }
 
-/// In the standard library, each pair takes and gives the same types.
-const KIN: [([&str; 2], Receiver); 29] = [
+/// The pairs of methods that `swap-method` exchanges. In the standard library, the two methods of a
+/// pair have the same signature.
+const SWAPPED_METHODS: [([&str; 2], Receiver); 29] = [
     (["min", "max"], Receiver::Value),
     (["min_by", "max_by"], Receiver::Value),
     (["min_by_key", "max_by_key"], Receiver::Value),
@@ -52,6 +54,7 @@ const KIN: [([&str; 2], Receiver); 29] = [
 ];
 
 impl Finder<'_> {
+    /// Records a call of `name`, whose arguments are in `brackets`.
     pub(super) fn note_call(&mut self, name: String, brackets: &DelimSpan) {
         self.found.calls.push(Call { name, arguments: brackets.join().byte_range() });
     }
@@ -69,7 +72,7 @@ impl Finder<'_> {
         if old == "as_ptr" {
             return self.pointee(&call.receiver);
         }
-        match KIN.iter().find(|(pair, _)| pair.contains(&&*old)) {
+        match SWAPPED_METHODS.iter().find(|(pair, _)| pair.contains(&&*old)) {
             Some(&([one, other], receiver)) => {
                 self.deeper(|this| this.swap(call, if one == old { other } else { one }, receiver));
             }
@@ -77,7 +80,8 @@ impl Finder<'_> {
         }
     }
 
-    /// Only one mutant is on at a time, so a copy of some code needs no hooks of its own.
+    /// Adds the mutant that calls the method `new` instead, and visits the receiver and the
+    /// arguments. The mutant's copy of those needs no hooks, since only one mutant is on at a time.
     fn swap(&mut self, call: &ExprMethodCall, new: &str, receiver: Receiver) {
         let old = &call.method;
         let name = range(&call.method);
@@ -89,14 +93,17 @@ impl Finder<'_> {
             new.to_owned(),
             change,
         ));
-        let argument =
-            call.args.first().filter(|it| has_call(it) && !matches!(it, Expr::Closure(_)));
+        let argument = call
+            .args
+            .first()
+            .filter(|argument| has_call(argument) && !matches!(argument, Expr::Closure(_)));
         if !(has_call(&call.receiver) || receiver == Receiver::Value && argument.is_some()) {
             let form = template::either("blind", &self.text.spliced(&code, &name, new));
             return self.wrap(kind, code, form, |this, _| this.visit_expr_method_call(call));
         }
 
-        // A temporary, such as the guard of a lock, would end with a branch. So they are made first.
+        // A temporary, such as a lock's guard, would be dropped at the end of a woven branch, which
+        // is too early. So the receiver, and a single argument, are evaluated before the branch.
         let [borrow, bound] = match receiver {
             Receiver::Value => ["", "__r"],
             Receiver::Shared => ["&", "(*__r)"],
@@ -110,17 +117,20 @@ impl Finder<'_> {
         if argument.is_some() && call.args.len() == 1 && call.turbofish.is_none() {
             self.edit(hook, dot, "),");
             self.edit(hook, name, "");
-            call.args.iter().for_each(|it| self.visit_expr(it));
+            self.visit_expr(&call.args[0]);
             let [open, close] = template::either("blind", &format!("{bound}.{new}(__a)"));
-            let comma = call.args.pairs().filter_map(|it| Some(range(*it.punct()?))).next();
-            comma.into_iter().for_each(|comma| self.edit(hook, comma, ""));
+            if let Some(comma) = call.args.pairs().find_map(|pair| Some(range(*pair.punct()?))) {
+                self.edit(hook, comma, "");
+            }
             let choice = format!(") {{ (__r, __a) => {open}{bound}.{old}(__a){close} }})");
             self.edit(hook, parentheses.end..parentheses.end, &choice);
         } else {
             let rest = &self.text[name.end..parentheses.end];
             let [open, close] = template::either("blind", &format!("{bound}.{new}{rest}"));
             self.edit(hook, dot.start..dot.start, &format!(")) {{ __r => {open}{bound}"));
-            call.args.iter().for_each(|it| self.visit_expr(it));
+            for argument in &call.args {
+                self.visit_expr(argument);
+            }
             self.edit(hook, code.end..code.end, &format!("{close} }})"));
         }
     }

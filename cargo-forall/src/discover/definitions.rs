@@ -1,5 +1,8 @@
-//! The bodies of `macro_rules!`. Each is parsed as if it were expanded once, with a stand-in for each
-//! `$name` that has the place of that in the text.
+//! The finder's visit of `macro_rules!` definitions.
+//!
+//! The body of each rule is parsed as if it were expanded once. Each `$name` is replaced with a
+//! placeholder that has the same span, so the hooks land in the right places of the definition's
+//! text.
 
 use std::collections::HashMap;
 
@@ -16,23 +19,26 @@ use super::template::MARK;
 use super::tokens::Outline;
 use super::{macros, template};
 
-/// How the name of a stand-in starts.
+/// The prefix of the identifier that replaces a `$name`.
 pub const PLACEHOLDER: &str = "__dollar_";
 
-/// The kind of fragment that each name stands for.
+/// The fragment specifier, such as `expr`, of each `$name` in a rule.
 type Kinds = HashMap<String, String>;
 
 impl Finder<'_> {
+    /// Visits the body of each rule of the macro `name`.
     pub(super) fn definition(&mut self, name: &Ident, rules: &Macro, outline: &Outline) {
         self.found.macros.push((name.to_string(), outline.code.clone()));
         let mark = self.begin_scope(outline.code.clone());
         let text = format!(" {}{MARK} ", template::conditions(outline, self.text));
         self.edit(mark, outline.start..outline.start, &text);
-        let is_exported = outline.has(|it| it.path().is_ident("macro_export"));
+        let is_exported = outline.has(|meta| meta.path().is_ident("macro_export"));
         let context = &mut self.context;
         context.definition =
             Some(if is_exported { Definition::Exported } else { Definition::Private });
-        (context.twin, context.returns_signed, context.is_in_bounded_loop) = (None, false, false);
+        context.twin = None;
+        context.returns_signed = false;
+        context.is_in_bounded_loop = false;
 
         let groups = rules.tokens.clone().into_iter().filter_map(|token| match token {
             TokenTree::Group(group) => Some(group),
@@ -49,22 +55,24 @@ impl Finder<'_> {
         }
     }
 
-    /// The macro may stand where only one expression can, so this has no probes for lines.
+    /// Visits the body of one rule. Its top-level statements get no line hooks, since the macro may
+    /// be called where only one expression is allowed.
     fn rule(&mut self, name: &Ident, tokens: TokenStream) {
         let Ok(statements) = Block::parse_within.parse2(tokens.clone()) else {
-            return self.items_among(tokens, macros::SIGNS_OF_CODE);
+            return self.items_among(tokens, macros::CODE_KEYWORDS);
         };
         for statement in &statements {
             let outline = Outline::of(statement);
             match statement {
                 Stmt::Item(item) => self.visit_item(item),
-                Stmt::Macro(it) if macros::is_unknown(&it.mac) => {
-                    self.enter(&outline, |this| this.item_macro(&it.mac));
+                Stmt::Macro(statement) if macros::is_unknown(&statement.mac) => {
+                    self.enter(&outline, |this| this.item_macro(&statement.mac));
                 }
                 _ => self.enter(&outline, |this| {
                     this.context.name = format!("{name}!");
-                    // A cast of the call would give the literal its type, but not through a hook.
-                    if matches!(statement, Stmt::Expr(it, None) if is_literal(it)) {
+                    // In `m!() as u8`, a literal takes its type from the cast. Inside a hook it
+                    // could not, so its mutant is rebuilt.
+                    if matches!(statement, Stmt::Expr(expr, None) if is_literal(expr)) {
                         this.context.stage = this.context.stage.max(Stage::Constant);
                     }
                     this.statement(statement, outline.code.clone(), false);
@@ -73,6 +81,8 @@ impl Finder<'_> {
         }
     }
 
+    /// The tokens of a rule's body, with a placeholder for each `$name` and one round of each
+    /// `$(..)`. The byte range of each repetition is recorded, since no hook may cross its edge.
     fn expanded(&mut self, tokens: TokenStream, kinds: &Kinds) -> TokenStream {
         let mut rest = &Vec::from_iter(tokens)[..];
         let mut output = TokenStream::new();
@@ -80,28 +90,32 @@ impl Finder<'_> {
             rest = after;
             let up_to = |last: &TokenTree| first.span().join(last.span()).unwrap_or(last.span());
             match (first, after) {
-                (dollar, [last @ TokenTree::Ident(name), after @ ..]) if is(dollar, "$") => {
-                    output.extend(stand_in(name, kinds, up_to(last)));
+                (dollar, [last @ TokenTree::Ident(name), after @ ..]) if is_punct(dollar, "$") => {
+                    output.extend(placeholder(name, kinds, up_to(last)));
                     rest = after;
                 }
-                (dollar, [TokenTree::Group(group), after @ ..]) if is(dollar, "$") => {
+                (dollar, [TokenTree::Group(group), after @ ..]) if is_punct(dollar, "$") => {
                     let is_end = |at: &usize| {
-                        is(&after[*at], "*+?")
-                            && (*at > 0 || !after.get(1).is_some_and(|it| is(it, "*+")))
+                        is_punct(&after[*at], "*+?")
+                            && (*at > 0 || !after.get(1).is_some_and(|token| is_punct(token, "*+")))
                     };
                     let Some(end) = (0..after.len()).find(is_end) else { break };
                     match &Vec::from_iter(group.stream())[..] {
                         [TokenTree::Punct(_)] => {}
-                        [dollar, TokenTree::Ident(name)] if is(dollar, "$") => {
-                            output.extend(stand_in(name, kinds, up_to(&after[end])));
+                        [dollar, TokenTree::Ident(name)] if is_punct(dollar, "$") => {
+                            output.extend(placeholder(name, kinds, up_to(&after[end])));
                         }
                         _ => {
                             let parentheses = group.span().byte_range();
                             self.repetitions.push(parentheses.start + 1..parentheses.end - 1);
                             output.extend(self.expanded(group.stream(), kinds));
-                            if !after.get(end + 1).is_some_and(|it| is(it, ",")) {
-                                output
-                                    .extend(after[..end].iter().filter(|it| is(it, ",;")).cloned());
+                            if !after.get(end + 1).is_some_and(|token| is_punct(token, ",")) {
+                                output.extend(
+                                    after[..end]
+                                        .iter()
+                                        .filter(|token| is_punct(token, ",;"))
+                                        .cloned(),
+                                );
                             }
                         }
                     }
@@ -120,16 +134,18 @@ impl Finder<'_> {
     }
 }
 
-fn is(token: &TokenTree, signs: &str) -> bool {
-    matches!(token, TokenTree::Punct(it) if signs.contains(it.as_char()))
+/// Whether a token is one of the punctuation characters in `signs`.
+fn is_punct(token: &TokenTree, signs: &str) -> bool {
+    matches!(token, TokenTree::Punct(punct) if signs.contains(punct.as_char()))
 }
 
+/// Adds the fragment specifier of each `$name` in a rule's matcher to `kinds`.
 fn read_kinds(matcher: TokenStream, kinds: &mut Kinds) {
     let tokens = Vec::from_iter(matcher);
     for at in 0..tokens.len() {
         match &tokens[at..] {
             [TokenTree::Group(group), ..] => read_kinds(group.stream(), kinds),
-            [dollar, name, colon, kind, ..] if is(dollar, "$") && is(colon, ":") => {
+            [dollar, name, colon, kind, ..] if is_punct(dollar, "$") && is_punct(colon, ":") => {
                 kinds.insert(name.to_string(), kind.to_string());
             }
             _ => {}
@@ -137,7 +153,8 @@ fn read_kinds(matcher: TokenStream, kinds: &mut Kinds) {
     }
 }
 
-fn stand_in(name: &Ident, kinds: &Kinds, span: Span) -> TokenStream {
+/// The tokens that replace `$name`. They parse wherever a fragment of its kind would.
+fn placeholder(name: &Ident, kinds: &Kinds, span: Span) -> TokenStream {
     let name = name.to_string();
     let word = Ident::new(&format!("{PLACEHOLDER}{}", name.trim_start_matches("r#")), span);
     match kinds.get(&name).map(String::as_str) {

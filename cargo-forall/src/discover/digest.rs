@@ -1,4 +1,5 @@
-//! Prints of the parts of a file, by which a later run knows what has changed. Spaces and comments do not count.
+//! Splits a Rust file into parts and takes a fingerprint of each, so that the verdict cache can
+//! tell which parts an edit has changed. White space and ordinary comments affect no fingerprint.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -13,45 +14,56 @@ use super::{attributes, tokens};
 use crate::util::hash;
 use crate::util::hash::hash;
 
-/// These mark a function that is one test, or a module of tests of its name.
-const TESTS: [&str; 5] = ["test", "property", "quickcheck", "rstest", "test_case"];
+/// The attributes that make a function a test, or a module of tests with the function's name.
+const TEST_ATTRIBUTES: [&str; 5] = ["test", "property", "quickcheck", "rstest", "test_case"];
 
+/// The fingerprints of the parts of one Rust file.
 #[derive(Default)]
 pub struct Digest {
-    /// All that is in no other part: types, constants, macros and imports.
+    /// All code that is in no other part, such as types, constants, macros and imports.
     pub declarations: Part,
-    /// The same, of the code that only tests use.
+    /// All code under `#[cfg(test)]` that is not a test function, including helper functions.
     pub test_declarations: Part,
-    /// Those that do nothing unless they run.
+    /// The functions outside tests that can have no effect unless they run.
     pub functions: Vec<Function>,
+    /// Each test function, with its name.
     pub tests: Vec<(String, Part)>,
-    /// The text of doc comments, and so the doctests.
+    /// The text of all doc comments, which includes the doctests.
     pub docs: Part,
+    /// One fingerprint of the signatures of all functions.
     pub signatures: u64,
-    /// Properties take values from these.
+    /// One fingerprint of all literals, from which properties take their dictionary.
     pub literals: u64,
-    /// The words outside `functions`, other than the names of `tests` where they are defined.
+    /// The identifiers outside `functions`, except for the name in the signature of each test.
     pub words: HashSet<String>,
+    /// The identifiers inside `functions`.
     pub words_in_functions: HashSet<String>,
 }
 
+/// A part of a file whose changes are tracked on their own.
 #[derive(Default)]
 pub struct Part {
     pub fingerprint: u64,
-    /// Its strings that may be paths.
+    /// The part's string literals that may be paths. A file that one of them names counts as used
+    /// by the part.
     pub paths: Vec<String>,
 }
 
+/// A function that is a part of its own.
 pub struct Function {
     pub name: String,
+    /// The byte offset at which the function ends, by which it is matched with its entry hook.
     pub end: usize,
-    /// The fingerprint of the headings of the items around it.
+    /// A fingerprint of the headings of the modules, traits and `impl` blocks around the function.
     pub context: u64,
-    /// Whether a new function of its name could be called in its place. None can for the likes of `Stack::new`.
+    /// Whether a new function of the same name could take over calls of this one, without any edit
+    /// to those calls. That cannot happen to an associated function such as `Stack::new`.
     pub can_be_shadowed: bool,
+    /// The function's attributes, signature and body.
     pub text: Part,
 }
 
+/// The part to which a token belongs. The numbers are indices into the lists of the [`Digest`].
 #[derive(Clone, Copy)]
 enum Owner {
     Declarations,
@@ -60,16 +72,18 @@ enum Owner {
     Test(usize),
 }
 
+/// Builds a [`Digest`] in two passes. It visits the syntax tree to learn which bytes belong to
+/// which part, and then adds each token to its part.
 #[derive(Default)]
 struct Reader {
     digest: Digest,
-    /// In the order of their starts. One may lie within another.
-    stretches: Vec<(Range<usize>, Owner)>,
+    /// The byte range of each part, in the order of their starts. One range may lie within another.
+    ranges: Vec<(Range<usize>, Owner)>,
     is_in_tests: bool,
-    /// Whether it is in an `impl` of no trait.
+    /// Whether the current item is an `impl` block with no trait.
     is_inherent: bool,
     context: u64,
-    /// Where the names of tests stand.
+    /// The byte offsets of the names in the signatures of tests.
     names: HashSet<usize>,
 }
 
@@ -84,10 +98,12 @@ impl Digest {
             .chain(tests)
     }
 
-    /// A file that is no list of items is all declarations.
+    /// The digest of a file's text. If the text is not a list of items, all of it counts as
+    /// declarations.
     pub fn of(text: &str) -> Self {
         let mut reader = Reader::default();
-        match tokens::lex(text).and_then(|it| tokens::literals(it.clone()).map(|_| it)) {
+        match tokens::lex(text).and_then(|tokens| tokens::literals(tokens.clone()).map(|_| tokens))
+        {
             Ok(tokens) => {
                 if let Ok(file) = syn::parse2(tokens.clone()) {
                     reader.visit_file(&file);
@@ -102,18 +118,25 @@ impl Digest {
 }
 
 impl Reader {
+    /// Assigns the bytes of `node`, attributes included, to the part `owner`.
     fn claim(&mut self, node: &impl ToTokens, owner: Owner) {
         let Outline { start, code, .. } = Outline::of(node);
-        self.stretches.push((start..code.end, owner));
+        self.ranges.push((start..code.end, owner));
     }
 
+    /// Makes a function a part of its own, unless it may have an effect without running. That is so
+    /// if an attribute macro reads it, or if its body holds an item that is visible from outside.
     fn function(&mut self, node: &impl ToTokens, signature: &Signature, body: &Block) {
         let outline = Outline::of(node);
         hash::add(&mut self.digest.signatures, signature.to_token_stream().to_string());
         if mentions(body, &["impl", "macro_export", "no_mangle", "export_name"]) && has_item(body) {
             return;
         }
-        if outline.attributes.iter().any(|it| TESTS.contains(&&*tokens::name(it.path()))) {
+        if outline
+            .attributes
+            .iter()
+            .any(|meta| TEST_ATTRIBUTES.contains(&&*tokens::name(meta.path())))
+        {
             self.claim(node, Owner::Test(self.digest.tests.len()));
             self.names.insert(signature.ident.span().byte_range().start);
             self.digest.tests.push((signature.ident.to_string(), Part::default()));
@@ -131,14 +154,16 @@ impl Reader {
         }
     }
 
+    /// Adds each token to the part that owns it, or to `outer` if no part has claimed it.
     fn read(&mut self, tokens: TokenStream, outer: Owner) {
         let mut tokens = tokens.into_iter().peekable();
         while let Some(token) = tokens.next() {
             let start = token.span().byte_range().start;
-            let owner = *tokens::at(&self.stretches, start).unwrap_or(&outer);
+            let owner = *tokens::at(&self.ranges, start).unwrap_or(&outer);
             match token {
                 TokenTree::Group(group) if is_doc(&group) => {
-                    // A derive may read those of a type.
+                    // A derive macro may read the doc comments of a type, so they are part of its
+                    // code too.
                     if let Owner::Declarations | Owner::TestDeclarations = owner {
                         hash::add(&mut self.part(owner).fingerprint, group.to_string());
                     }
@@ -152,7 +177,7 @@ impl Reader {
                     self.read(group.stream(), owner);
                     hash::add(&mut self.part(owner).fingerprint, ')');
                 }
-                TokenTree::Punct(_) if matches!(tokens.peek(), Some(TokenTree::Group(it)) if is_doc(it)) =>
+                TokenTree::Punct(_) if matches!(tokens.peek(), Some(TokenTree::Group(next)) if is_doc(next)) =>
                     {}
                 token => self.leaf(&token, owner),
             }
@@ -161,12 +186,16 @@ impl Reader {
 
     fn leaf(&mut self, token: &TokenTree, owner: Owner) {
         match (token, owner) {
-            (TokenTree::Literal(it), _) => hash::add(&mut self.digest.literals, it.to_string()),
-            (TokenTree::Ident(it), Owner::Function(_)) => {
-                self.digest.words_in_functions.insert(it.to_string());
+            (TokenTree::Literal(literal), _) => {
+                hash::add(&mut self.digest.literals, literal.to_string())
             }
-            (TokenTree::Ident(it), _) if !self.names.contains(&it.span().byte_range().start) => {
-                self.digest.words.insert(it.to_string());
+            (TokenTree::Ident(word), Owner::Function(_)) => {
+                self.digest.words_in_functions.insert(word.to_string());
+            }
+            (TokenTree::Ident(word), _)
+                if !self.names.contains(&word.span().byte_range().start) =>
+            {
+                self.digest.words.insert(word.to_string());
             }
             _ => {}
         }
@@ -185,16 +214,17 @@ impl Reader {
 
 fn is_doc(group: &Group) -> bool {
     is_attribute(group, "doc")
-        && group.stream().into_iter().nth(1).is_some_and(|it| it.to_string() == "=")
+        && group.stream().into_iter().nth(1).is_some_and(|token| token.to_string() == "=")
 }
 
 fn is_attribute(group: &Group, name: &str) -> bool {
     let first = group.stream().into_iter().next();
     group.delimiter() == Delimiter::Bracket
-        && matches!(first, Some(TokenTree::Ident(it)) if it == name)
+        && matches!(first, Some(TokenTree::Ident(word)) if word == name)
 }
 
-/// Such as an `impl`, which holds whether or not the function around it runs.
+/// Whether a function's body declares an item. An item such as an `impl` takes effect whether or
+/// not the function runs.
 fn has_item(body: &Block) -> bool {
     struct Search(bool);
     impl Visit<'_> for Search {
@@ -209,12 +239,12 @@ fn has_item(body: &Block) -> bool {
 
 impl Part {
     fn add(&mut self, token: &TokenTree) {
-        let spacing = if let TokenTree::Punct(it) = token { it.spacing() as u8 } else { 0 };
+        let spacing = if let TokenTree::Punct(punct) = token { punct.spacing() as u8 } else { 0 };
         hash::add(&mut self.fingerprint, (token.to_string(), spacing));
         if let TokenTree::Literal(literal) = token
             && let Lit::Str(text) = Lit::new(literal.clone())
         {
-            let is_path = |it: &String| it.len() < 200 && !it.contains('\n');
+            let is_path = |text: &String| text.len() < 200 && !text.contains('\n');
             self.paths.extend(Some(text.value()).filter(is_path));
         }
     }
@@ -236,11 +266,14 @@ impl Visit<'_> for Reader {
             self.is_in_tests = true;
         }
         let heading = match item {
-            Item::Mod(it) => it.ident.to_string(),
-            Item::Trait(it) => it.ident.to_string(),
-            Item::Impl(it) => {
-                // A new method of a trait takes the place of one that we may never have seen run.
-                for item in it.items.iter().filter(|_| it.trait_.is_some() && !self.is_in_tests) {
+            Item::Mod(module) => module.ident.to_string(),
+            Item::Trait(definition) => definition.ident.to_string(),
+            Item::Impl(block) => {
+                // A new method in a trait's `impl` replaces a default method, whose callers are
+                // unchanged. So the names of the methods count as declarations.
+                for item in
+                    block.items.iter().filter(|_| block.trait_.is_some() && !self.is_in_tests)
+                {
                     if let ImplItem::Fn(method) = item {
                         hash::add(
                             &mut self.digest.declarations.fingerprint,
@@ -248,16 +281,19 @@ impl Visit<'_> for Reader {
                         );
                     }
                 }
-                let mut heading = it.self_ty.to_token_stream();
-                it.trait_.iter().for_each(|(path, _)| path.to_tokens(&mut heading));
+                let mut heading = block.self_ty.to_token_stream();
+                if let Some((path, _)) = &block.trait_ {
+                    path.to_tokens(&mut heading);
+                }
                 heading.to_string()
             }
             _ => String::new(),
         };
         hash::add(&mut self.context, heading);
-        self.is_inherent = matches!(item, Item::Impl(it) if it.trait_.is_none());
+        self.is_inherent = matches!(item, Item::Impl(block) if block.trait_.is_none());
         visit::visit_item(self, item);
-        (self.is_in_tests, self.context) = (was_in_tests, context);
+        self.is_in_tests = was_in_tests;
+        self.context = context;
     }
 
     fn visit_item_fn(&mut self, item: &ItemFn) {
@@ -269,7 +305,9 @@ impl Visit<'_> for Reader {
     }
 
     fn visit_trait_item_fn(&mut self, item: &TraitItemFn) {
-        item.default.iter().for_each(|body| self.function(item, &item.sig, body));
+        if let Some(body) = &item.default {
+            self.function(item, &item.sig, body);
+        }
     }
 
     fn visit_expr(&mut self, _: &syn::Expr) {}
@@ -282,25 +320,27 @@ mod tests {
     const TEXT: &str = "const A: u8 = 1; /** Doc */ fn f() -> u8 { 2 } impl B { fn g() { impl C for D {} } } \
         #[cfg(test)] mod tests { fn helper() { 3; } #[test] fn t() { 4; } use x; }";
 
-    /// The parts that an edit changes.
+    /// The names of the parts of `TEXT` whose fingerprints change when `old` is replaced with
+    /// `new`.
     fn changed(old: &str, new: &str) -> String {
         let fingerprints = |text: &str| {
-            let it = Digest::of(text);
+            let digest = Digest::of(text);
             [
-                &it.declarations,
-                &it.test_declarations,
-                &it.functions[0].text,
-                &it.tests[0].1,
-                &it.docs,
+                &digest.declarations,
+                &digest.test_declarations,
+                &digest.functions[0].text,
+                &digest.tests[0].1,
+                &digest.docs,
             ]
-            .map(|it| it.fingerprint)
+            .map(|part| part.fingerprint)
         };
         let before = fingerprints(TEXT);
         let after = fingerprints(&TEXT.replace(old, new));
         let names = ["declarations", "test_declarations", "function", "test", "docs"]
             .into_iter()
             .enumerate();
-        Vec::from_iter(names.filter(|&(nth, _)| before[nth] != after[nth]).map(|it| it.1)).join(" ")
+        Vec::from_iter(names.filter(|&(nth, _)| before[nth] != after[nth]).map(|(_, name)| name))
+            .join(" ")
     }
 
     #[test]

@@ -1,4 +1,5 @@
-//! Expressions: conditions, negations, loops, and what is returned.
+//! The finder's visit of expressions. It dispatches on the kind of expression, and makes the
+//! mutants of conditions, unary operators, ranges, `break` and `continue`, and returned numbers.
 
 use std::ptr;
 
@@ -14,6 +15,8 @@ use super::{HookKind, operators, order, returns, template};
 use crate::cli::mutator::Mutator;
 
 impl Finder<'_> {
+    /// Visits an expression. `position` tells which operators could stand in its place without
+    /// parentheses.
     pub(super) fn expression(&mut self, expr: &Expr, position: Position) {
         if self.returned.remove(&ptr::from_ref(expr)) {
             if let Some(branches) = returns::branches(expr) {
@@ -26,7 +29,7 @@ impl Finder<'_> {
         match expr {
             Expr::Binary(binary) => self.binary(binary, position),
             Expr::Unary(unary) => self.unary(unary),
-            // The literal takes its type from the cast, which it could not do from inside a hook.
+            // A literal takes its type from a cast, which it could not do from inside a hook.
             Expr::Cast(cast) if is_literal(&cast.expr) => {}
             Expr::Cast(cast) if matches!(*cast.ty, Type::Ptr(_)) => self.pointee(&cast.expr),
             Expr::Lit(expr) => self.literal(&expr.lit, Use::Value),
@@ -41,8 +44,12 @@ impl Finder<'_> {
             Expr::Repeat(array) if is_literal(&array.expr) => {}
             Expr::Repeat(array) => self.visit_expr(&array.expr),
             Expr::Range(range) => {
-                range.start.iter().for_each(|start| self.bound(start, "+", "start"));
-                range.end.iter().for_each(|end| self.bound(end, "-", "end"));
+                if let Some(start) = &range.start {
+                    self.bound(start, "+", "start");
+                }
+                if let Some(end) = &range.end {
+                    self.bound(end, "-", "end");
+                }
             }
             Expr::Assign(assignment) => self.assignment(assignment),
             Expr::Call(call) => self.call(call),
@@ -60,7 +67,9 @@ impl Finder<'_> {
             Expr::If(expr) => {
                 self.condition(&expr.cond);
                 self.block(&expr.then_branch);
-                expr.else_branch.iter().for_each(|(_, branch)| self.visit_expr(branch));
+                if let Some((_, branch)) = &expr.else_branch {
+                    self.visit_expr(branch);
+                }
             }
             Expr::While(expr) => {
                 self.condition(&expr.cond);
@@ -84,13 +93,16 @@ impl Finder<'_> {
         }
     }
 
-    /// What a raw pointer is made of. A constant is there for good, and one with a hook in it would not be.
+    /// Visits an expression from which a raw pointer is made. If it could be a constant, its
+    /// mutants are rebuilt: the compiler gives a constant a static address, but a woven one would
+    /// be a temporary.
     pub(super) fn pointee(&mut self, expr: &Expr) {
         let stage = if order::has_call(expr) { Stage::Running } else { Stage::Constant };
         self.at_stage(stage, |this| this.visit_expr(expr));
     }
 
-    /// Code that runs when it is called or polled, even if it is written in a constant.
+    /// Visits a closure or an `async` block. Its code runs when it is called or polled, and so can
+    /// be woven even inside a constant.
     fn deferred(&mut self, capture: &Option<Token![move]>, walk: impl FnOnce(&mut Self)) {
         self.nested(|this| {
             if this.context.stage == Stage::Constant {
@@ -102,7 +114,9 @@ impl Finder<'_> {
         });
     }
 
-    /// In a `loop`, the other one would mostly just keep it from ending or compiling.
+    /// Adds the mutant that replaces a `break` or a `continue` with the `other` keyword. There is
+    /// none inside a `loop`, where the swap would mostly keep the loop from ending or from
+    /// compiling.
     fn jump(&mut self, jump: &Expr, other: &str) {
         if self.context.is_in_bounded_loop {
             let code = range(jump);
@@ -112,12 +126,14 @@ impl Finder<'_> {
         }
     }
 
-    /// Moves one `end` of a range inwards, unless a literal in it has a mutant that does as much.
+    /// Adds the mutant that moves one `end` of a range inwards, by applying `sign` and 1 to it.
+    /// There is none if the bound has a literal whose own mutant does the same.
     fn bound(&mut self, bound: &Expr, sign: &str, end: &str) {
         let code = range(bound);
         let replacement = match (bound, &self.text[code.clone()]) {
-            (Expr::Binary(it), _)
-                if matches!(it.op, BinOp::Add(_) | BinOp::Sub(_)) && is_literal(&it.right) =>
+            (Expr::Binary(binary), _)
+                if matches!(binary.op, BinOp::Add(_) | BinOp::Sub(_))
+                    && is_literal(&binary.right) =>
             {
                 return self.visit_expr(bound);
             }
@@ -135,14 +151,16 @@ impl Finder<'_> {
         });
     }
 
-    /// That of an `if`, a `while` or a guard. In a let-chain, each part without `let` is one.
+    /// Visits the condition of an `if`, a `while` or a guard, and adds the mutant that negates it.
+    /// In a let-chain, each part without `let` is a condition of its own.
     pub(super) fn condition(&mut self, condition: &Expr) {
         match condition {
             Expr::Binary(chain) if operators::has_let(condition) => {
                 self.condition(&chain.left);
                 self.condition(&chain.right);
             }
-            // These have a mutant of their own that gives the opposite.
+            // A comparison or a `!` already has a mutant that gives the opposite value, and a `let`
+            // cannot be negated.
             Expr::Binary(binary) if operators::is_comparison(&binary.op) => {
                 self.visit_expr(condition)
             }
@@ -153,6 +171,8 @@ impl Finder<'_> {
         }
     }
 
+    /// Adds the mutant that puts `-` before a returned number, or `!` before a condition, and
+    /// visits `expr`.
     fn negate(&mut self, expr: &Expr, mutator: Mutator, change: &str) {
         let (sign, form) = match mutator {
             Mutator::NegateReturn => {
@@ -169,6 +189,7 @@ impl Finder<'_> {
         self.wrap(HookKind::Mutant(mutant), code, form, |this, _| this.visit_expr(expr));
     }
 
+    /// Adds the mutant that removes a `!` or a `-`, and visits the operand.
     fn unary(&mut self, unary: &ExprUnary) {
         let (mutator, sign, probe) = match unary.op {
             UnOp::Not(_) => (Mutator::RemoveNot, '!', "on"),
@@ -181,7 +202,8 @@ impl Finder<'_> {
             let change = format!("remove `{sign}`");
             let mutant = this.mutant(mutator, operator.clone(), String::new(), change);
             let hook = this.hook(HookKind::Mutant(mutant), code.clone());
-            // Bound to a name first, the digits of `i64::MIN` would be out of range.
+            // A literal keeps its minus sign in the woven text, because the digits of `i64::MIN`
+            // alone are out of range.
             if let (Mutator::RemoveMinus, Expr::Lit(literal)) = (mutator, &*unary.expr) {
                 let [open, close] = template::either("on", &this.text[range(literal)]);
                 this.edit(hook, code.start..code.start, &open);

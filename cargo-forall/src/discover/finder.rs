@@ -1,4 +1,5 @@
-//! The state of the walk over a file, and how a hook is recorded.
+//! The [`Finder`], which walks the syntax tree of one file, and its methods for adding hooks. The
+//! methods that visit each kind of syntax are in the files beside this one.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -14,55 +15,70 @@ use super::{Edit, Found, Hook, HookKind, Mutation, Skip, Way, attributes};
 use crate::cli::mutator::Mutator;
 use crate::util::text::Text;
 
-/// With more mutants than this, a list of values is a table. `SAMPLE` of them are tried.
-const LARGEST_LIST: usize = 16;
-const SAMPLE: usize = 4;
+/// A list of values with more mutants than this counts as a table, of which only a sample is tried.
+const MAX_MUTANTS_IN_LIST: usize = 16;
+/// How many of the mutants of a table are tried.
+const SAMPLE_SIZE: usize = 4;
 
-/// What holds for the code that is being walked.
+/// What the finder knows about the code around the syntax that it is visiting.
 #[derive(Clone, Default)]
 pub struct Context {
-    /// Such as `Stack::push`, or `Stack` between its methods.
+    /// The name of the enclosing item, such as `Stack::push`, or `Stack` between the methods of
+    /// that type.
     pub name: String,
+    /// The byte range of the enclosing function, constant value or macro rule.
     pub function: Range<usize>,
+    /// The value of [`Hook::scope`] for new hooks.
     pub scope: usize,
+    /// The value of [`Hook::needs`] for new hooks.
     pub needs: Option<usize>,
+    /// The value of [`Hook::twin`] for new hooks.
     pub twin: Option<usize>,
+    /// The reason for which new mutants are skipped, if they are.
     pub skip: Option<Skip>,
     pub stage: Stage,
+    /// The kind of the enclosing `macro_rules!`, if there is one.
     pub definition: Option<Definition>,
-    /// An attribute macro may read it.
+    /// Whether an attribute macro may read the code.
     pub is_rewritten: bool,
+    /// Whether the code is the condition of an `assert!`.
     pub is_assertion: bool,
+    /// Whether the code is inside a `move` closure or block.
     pub is_in_move: bool,
-    /// What `return` gives is a signed number.
+    /// Whether a `return` here returns a signed number.
     pub returns_signed: bool,
-    /// The innermost loop can end without a `break`.
+    /// Whether the innermost loop is a `for` or a `while`, and so can end without a `break`.
     pub is_in_bounded_loop: bool,
-    /// How many operators are around it.
+    /// The number of operators that the code is an operand of, directly or not.
     pub depth: usize,
+    /// The inline modules around the code, outermost first.
     pub modules: Vec<Name>,
 }
 
-/// A kind of `macro_rules!`.
+/// The visibility of a `macro_rules!` definition.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Definition {
     Private,
-    /// It is part of the product even if no code here uses it.
+    /// The macro has `#[macro_export]`, and so counts as compiled even if its own crate never calls
+    /// it.
     Exported,
 }
 
+/// Walks the syntax tree of one file, and collects its hooks.
 pub struct Finder<'a> {
     pub text: &'a Text,
     pub context: Context,
     pub found: Found,
-    /// The expressions ahead whose value is returned, by address.
+    /// The addresses of the expressions, not yet visited, whose value the function returns.
     pub returned: HashSet<*const Expr>,
-    /// The variables that a `let` has left without a value.
+    /// The variables of the current function that a `let` has declared without a value.
     pub unset: HashSet<String>,
-    /// The insides of each `$(..)` of the macro that is being walked.
+    /// The byte range inside each `$(..)` of the macro rule that is being visited.
     pub repetitions: Vec<Range<usize>>,
+    /// The range and the replacement of each mutant so far, so that no edit is made twice.
     made: HashSet<(Range<usize>, String)>,
     marks: Marks,
+    /// The number of scopes so far.
     scopes: usize,
 }
 
@@ -82,27 +98,31 @@ impl<'a> Finder<'a> {
         }
     }
 
+    /// Returns what was found, without the edits that are not needed: those of mutants that are not
+    /// woven, and the markers of scopes that have no mutant and no line.
     pub fn finish(mut self) -> Found {
         let Found { hooks, edits, .. } = &mut self.found;
-        let is_told = |hook: &&Hook| matches!(hook.kind, HookKind::Line | HookKind::Mutant(_));
-        let scopes: HashSet<_> = hooks.iter().filter(is_told).map(|hook| hook.scope).collect();
+        let is_reported = |hook: &&Hook| matches!(hook.kind, HookKind::Line | HookKind::Mutant(_));
+        let scopes: HashSet<_> = hooks.iter().filter(is_reported).map(|hook| hook.scope).collect();
         edits.retain(|edit| match &hooks[edit.hook] {
             Hook { kind: HookKind::Mark, scope, .. } => scopes.contains(scope),
-            hook => hook.mutation().is_none_or(|it| it.way == Way::Switch),
+            hook => hook.mutation().is_none_or(|mutation| mutation.way == Way::Switch),
         });
-        // Edits at one point stay in the order of the walk, which is how they nest.
+        // The sort is stable, so edits at one offset stay in the order of the walk, which is how
+        // they nest.
         edits.sort_by_key(|edit| edit.replaces.start);
         self.found
     }
 
-    /// What `walk` changes of the context lasts only as long as it does.
+    /// Runs `walk`, and then undoes its changes to the context.
     pub fn nested(&mut self, walk: impl FnOnce(&mut Self)) {
         let outer = self.context.clone();
         walk(self);
         self.context = outer;
     }
 
-    /// Walks code that is at least as far from running as `stage`.
+    /// Runs `walk` on code that is evaluated as `stage` says, unless the surrounding code is more
+    /// restricted still.
     pub fn at_stage(&mut self, stage: Stage, walk: impl FnOnce(&mut Self)) {
         self.nested(|this| {
             this.context.stage = this.context.stage.max(stage);
@@ -110,7 +130,8 @@ impl<'a> Finder<'a> {
         });
     }
 
-    /// Walks something that may have attributes or a mark, unless it is test code.
+    /// Runs `walk` on an item, statement or arm, with its attributes and skip comments in force.
+    /// Test code is not walked at all.
     pub fn enter(&mut self, outline: &Outline, walk: impl FnOnce(&mut Self)) {
         if outline.has(attributes::is_test) {
             return;
@@ -125,7 +146,8 @@ impl<'a> Finder<'a> {
         });
     }
 
-    /// Begins a scope, and gives the hook for its mark.
+    /// Starts a new scope, which is code that a `cfg` may remove as a whole. Returns the hook for
+    /// the scope's marker, or `None` if no marker can be woven here.
     pub fn begin_scope(&mut self, range: Range<usize>) -> Option<usize> {
         let Context { stage, definition, .. } = self.context;
         if stage == Stage::Opaque || definition == Some(Definition::Exported) {
@@ -136,13 +158,14 @@ impl<'a> Finder<'a> {
         self.hook(HookKind::Mark, range)
     }
 
-    /// Walks an expression that is a scope.
+    /// Runs `walk` on the expression at `range`, as a scope of its own.
     pub fn scoped(&mut self, range: Range<usize>, walk: impl FnOnce(&mut Self)) {
         let mark = self.begin_scope(range.clone());
         self.marked(mark, range, walk);
     }
 
-    /// Walks the expression that holds the `mark` of its scope.
+    /// Runs `walk` on the expression at `range`, and wraps that in a block that holds the scope's
+    /// marker, if `mark` is one.
     pub fn marked(
         &mut self,
         mark: Option<usize>,
@@ -154,7 +177,9 @@ impl<'a> Finder<'a> {
         self.edit(mark, range.end..range.end, " }");
     }
 
-    /// `change` says what it does in words.
+    /// Describes the real edit that replaces `range` with `replacement`. `change` says what the
+    /// edit does, in words. The mutant is not added until it is passed to [`Self::hook`] or
+    /// [`Self::wrap`].
     pub fn mutant(
         &self,
         mutator: Mutator,
@@ -180,7 +205,8 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Adds a hook, and gives its number if it is to be woven.
+    /// Adds a hook for the code at `range`. Returns its index if it is to be woven, and `None` if
+    /// it is skipped, rebuilt, or cannot stand here. Either result can be passed to [`Self::edit`].
     pub fn hook(&mut self, mut kind: HookKind, range: Range<usize>) -> Option<usize> {
         let Context { function, scope, needs, twin, stage, .. } = self.context.clone();
         let fits = self.is_whole(&range);
@@ -201,7 +227,8 @@ impl<'a> Finder<'a> {
         is_woven.then_some(self.found.hooks.len() - 1)
     }
 
-    /// Most changes to an assertion only make it fail at once.
+    /// Whether a mutant is worth adding. A duplicate is not, nor is one that crosses the edge of a
+    /// macro's repetition, nor a change to an assertion that would only make it fail at once.
     fn admits(&mut self, Mutation { mutator, range, replacement, .. }: &Mutation) -> bool {
         let is_subtle = matches!(mutator, Mutator::Boundary | Mutator::Logical | Mutator::OffByOne);
         (is_subtle || !self.context.is_assertion)
@@ -209,24 +236,30 @@ impl<'a> Finder<'a> {
             && self.made.insert((range.clone(), replacement.clone()))
     }
 
-    /// Whether both ends are in the same repetitions of a macro.
+    /// Whether both ends of `range` lie in the same `$(..)` repetitions of a macro.
     fn is_whole(&self, range: &Range<usize>) -> bool {
-        let is_inside = |it: &Range<usize>, at| it.start <= at && at <= it.end;
-        self.repetitions.iter().all(|it| is_inside(it, range.start) == is_inside(it, range.end))
+        let is_inside =
+            |repetition: &Range<usize>, at| repetition.start <= at && at <= repetition.end;
+        self.repetitions.iter().all(|repetition| {
+            is_inside(repetition, range.start) == is_inside(repetition, range.end)
+        })
     }
 
+    /// Adds a piece of the woven text of `hook`, which replaces the bytes `replaces`. Does nothing
+    /// if `hook` is `None`. See [`super::template`] for the signs in `template`.
     pub fn edit(&mut self, hook: Option<usize>, replaces: Range<usize>, template: &str) {
         let edit = hook.map(|hook| Edit { hook, replaces, template: template.to_owned() });
         self.found.edits.extend(edit);
     }
 
-    /// Adds a hook that stands at one point.
+    /// Adds a hook whose woven text is inserted at the byte offset `at`.
     pub fn insert(&mut self, kind: HookKind, at: usize, template: &str) {
         let hook = self.hook(kind, at..at);
         self.edit(hook, at..at, template);
     }
 
-    /// Adds a hook around `range`, whose inside `walk` visits.
+    /// Adds a hook whose woven text goes before and after `range`. `walk` visits the code in
+    /// between, and is given the result of [`Self::hook`].
     pub fn wrap(
         &mut self,
         kind: HookKind,
@@ -240,29 +273,33 @@ impl<'a> Finder<'a> {
         self.edit(hook, range.end..range.end, close.as_ref());
     }
 
-    /// Walks what may be a table, and skips all but a sample of the mutants of its literals.
+    /// Runs `walk` on what may be a table of values. If that finds many mutants of literals, all
+    /// but a sample of them are skipped.
     pub fn table(&mut self, walk: impl FnOnce(&mut Self)) {
         let first = self.found.hooks.len();
         walk(self);
-        let entries =
-            self.found.hooks[first..].iter_mut().filter_map(|hook| match &mut hook.kind {
-                HookKind::Mutant(it) if !matches!(it.way, Way::Skip(_)) => matches!(
-                    it.mutator,
+        let mut of_literals = Vec::new();
+        for hook in &mut self.found.hooks[first..] {
+            if let HookKind::Mutant(mutation) = &mut hook.kind
+                && !matches!(mutation.way, Way::Skip(_))
+                && matches!(
+                    mutation.mutator,
                     Mutator::OffByOne | Mutator::FlipBool | Mutator::RemoveMinus
                 )
-                .then_some(it),
-                _ => None,
-            });
-        sample(entries.collect());
+            {
+                of_literals.push(mutation);
+            }
+        }
+        sample(of_literals);
     }
 }
 
-/// Skips all but a few, evenly spread, if they are many.
+/// If there are many `mutations`, marks all but a few evenly spread ones as skipped.
 pub fn sample(mutations: Vec<&mut Mutation>) {
     let count = mutations.len();
     for (nth, mutation) in mutations.into_iter().enumerate() {
-        let is_taken = (0..SAMPLE).any(|it| nth == it * (count - 1) / (SAMPLE - 1));
-        if count > LARGEST_LIST && !is_taken && !matches!(mutation.way, Way::Skip(_)) {
+        let is_taken = (0..SAMPLE_SIZE).any(|pick| nth == pick * (count - 1) / (SAMPLE_SIZE - 1));
+        if count > MAX_MUTANTS_IN_LIST && !is_taken && !matches!(mutation.way, Way::Skip(_)) {
             mutation.way = Way::Skip(Skip::Table);
         }
     }

@@ -1,4 +1,5 @@
-//! Functions: what is done to a body as a whole.
+//! The finder's visit of functions. It adds the hooks that concern a body as a whole, and the
+//! mutants of `replace-return`.
 
 use std::ops::Range;
 use std::{mem, ptr};
@@ -13,6 +14,7 @@ use super::{HookKind, returns, template};
 use crate::cli::mutator::Mutator;
 
 impl Finder<'_> {
+    /// Visits a function, a method, or the default body of a trait's method.
     pub(super) fn function(
         &mut self,
         attributes: &[Attribute],
@@ -39,8 +41,9 @@ impl Finder<'_> {
         }
         let twin = self.context.twin;
         self.edit(twin, start, " @twice!({ ");
-        // Each link of a chain of such calls would double the code.
-        for forced in attributes.iter().flat_map(|it| forced_inlines(&it.meta)) {
+        // A function with a fast path has two bodies, so each level of forced inlining would double
+        // the code.
+        for forced in attributes.iter().flat_map(|attribute| forced_inlines(&attribute.meta)) {
             self.edit(twin.filter(|_| !self.text[forced.clone()].contains('\n')), forced, "inline");
         }
 
@@ -56,8 +59,9 @@ impl Finder<'_> {
         self.edit(twin, end, &format!(" }}, #, (# + {hooks}))"));
     }
 
-    /// Two closures have two types, some items cannot be there twice, and an attribute macro would not
-    /// look inside ours.
+    /// Whether a function's body can be compiled twice, to give it a fast path. It cannot if it
+    /// returns `impl Trait`, as the closures of the two copies have different types. Nor can it if
+    /// it declares items, or if an attribute macro has to see it.
     fn can_have_twin(&self, signature: &Signature, body: &Block) -> bool {
         !(body.stmts.is_empty()
             || self.context.is_rewritten
@@ -65,6 +69,8 @@ impl Finder<'_> {
             || mentions(body, &["fn", "impl", "macro_rules", "mod", "static"]))
     }
 
+    /// Adds a mutant for each simple value that the function could return in place of running its
+    /// body.
     fn replace_body(&mut self, signature: &Signature, body: &Block, inside: Range<usize>) {
         let code = match body.stmts.last() {
             None => return,
@@ -83,12 +89,13 @@ impl Finder<'_> {
         }
     }
 
-    /// From where a statement can be put first, to the closing brace. A macro's `$block` has no such place.
+    /// The byte range of a block from where a statement can be inserted first to its closing brace.
+    /// It is `None` for a macro's `$block`, which has no braces in the text.
     pub(super) fn inside(&self, block: &Block) -> Option<Range<usize>> {
         let braces = block.brace_token.span.join().byte_range();
         let start = match (self.context.definition, block.stmts.first()) {
             (Some(_), _) => braces.start + 1,
-            (None, first) => first.map_or(braces.end - 1, |it| Outline::of(it).start),
+            (None, first) => first.map_or(braces.end - 1, |statement| Outline::of(statement).start),
         };
         self.text[braces.clone()].starts_with('{').then_some(start..braces.end - 1)
     }

@@ -1,4 +1,4 @@
-//! What the walk records.
+//! The types in which the finder records what it finds: hooks, mutations and edits.
 
 use std::fmt;
 use std::ops::Range;
@@ -7,69 +7,80 @@ use serde::{Deserialize, Serialize};
 
 use crate::cli::mutator::Mutator;
 
-/// One change that weaving makes. Other hooks are given by their places in the same file.
+/// One addition to the user's code, which can be woven in or left out. It refers to other hooks by
+/// their indices among the hooks of its file.
 #[derive(Debug)]
 pub struct Hook {
     pub kind: HookKind,
-    /// The code that it wraps or stands before.
+    /// The byte range of the code that the hook wraps, or stands before.
     pub range: Range<usize>,
+    /// The byte range of the function, constant value or macro rule around the hook.
     pub function: Range<usize>,
-    /// Hooks of one scope are all compiled, or all removed by a `cfg`.
+    /// The number of the hook's scope in its file. The hooks of one scope are either all compiled,
+    /// or all removed by a `cfg`.
     pub scope: usize,
-    /// It can be woven only if this one is.
+    /// The hook that has to be woven for this one to compile, if there is one.
     pub needs: Option<usize>,
-    /// The `Twin` of its function.
+    /// The [`HookKind::Twin`] of the hook's function, if that has one.
     pub twin: Option<usize>,
 }
 
+/// What a hook does.
 #[derive(Debug)]
 pub enum HookKind {
+    /// Records that a statement or a match arm has run, for line coverage.
     Line,
-    /// Tells that its function has run, whichever mutant is on.
+    /// Records that a function has run, whichever mutant is on, for the verdict cache.
     Entry,
-    /// Counts a step.
+    /// Counts a turn of a loop or a call of a closure, so that an endless mutant can be stopped.
     Tick,
-    /// Tells that its scope is compiled.
+    /// Makes the compiler print a warning, which shows that no `cfg` has removed the hook's scope.
     Mark,
-    /// Gives a function a second body, with no probes, for when they have nothing to do.
+    /// Gives a function a second copy of its body with all hooks off. The copy runs unless coverage
+    /// is being recorded or one of the function's own mutants is on.
     Twin,
-    /// Takes the `const` off a function, so that it can call the switch.
-    Demotion {
-        owner: String,
-        name: String,
-    },
-    /// Text that several mutants share.
+    /// Removes `const` from a function, so that it can call the switch. `owner` is the function's
+    /// type or trait, and is empty for a free function.
+    Demotion { owner: String, name: String },
+    /// Adds text that several mutants need, such as a guard on a match arm.
     Frame,
+    /// Makes a mutant, which the switch turns on at run time.
     Mutant(Mutation),
 }
 
-/// A planted bug, as an edit of the original text.
+/// A planted bug, described as an edit of the original text.
 #[derive(Debug)]
 pub struct Mutation {
     pub mutator: Mutator,
+    /// The byte range that the edit replaces.
     pub range: Range<usize>,
     pub replacement: String,
+    /// The edit in words, such as ``replace `<` with `<=` in `Stack::push` ``.
     pub description: String,
-    /// Such as `Stack::push`.
+    /// The name of the function around the edit, such as `Stack::push`.
     pub function: String,
     pub way: Way,
-    /// It removes the last statement of a block, whose type may depend on that never returning.
+    /// Whether the edit removes the last statement of a block. The block's type may depend on that
+    /// statement never returning.
     pub ends_block: bool,
-    /// It removes code from a closure that owns what it uses.
+    /// Whether the edit removes code from a `move` closure. The real edit may then change what the
+    /// closure captures, which the woven one does not.
     pub may_free_a_capture: bool,
 }
 
-/// How a mutant is tried.
+/// How a mutant is to be tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Way {
-    /// It is woven in, and turned on at run time. Should that prove impossible, it is rebuilt.
+    /// The mutant is woven in and switched on at run time. If the woven text does not compile, it
+    /// is rebuilt instead.
     Switch,
-    /// The edit is made, and built.
+    /// The mutant is made as a real edit, with a build of its own.
     Rebuild,
+    /// The mutant is not tried.
     Skip(Skip),
 }
 
-/// Why a mutant is not graded.
+/// The reason for which a mutant is left out of the score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Skip {
     Marked,
@@ -95,16 +106,19 @@ impl fmt::Display for Skip {
     }
 }
 
-/// A piece of a hook's woven text.
+/// One piece of a hook's woven text.
 #[derive(Debug)]
 pub struct Edit {
+    /// The index of the hook in its file.
     pub hook: usize,
+    /// The byte range of the original text that the piece replaces. It is empty for an insertion.
     pub replaces: Range<usize>,
-    /// See [`super::template`].
+    /// The text to put there, with the signs that [`super::template`] describes.
     pub template: String,
 }
 
 impl Hook {
+    /// The hook's mutation, or `None` if the hook is not a mutant.
     pub fn mutation(&self) -> Option<&Mutation> {
         match &self.kind {
             HookKind::Mutant(mutation) => Some(mutation),

@@ -1,4 +1,5 @@
-//! The walk over items, down to the bodies of functions.
+//! The finder's implementation of syn's visitor. It walks the items down to the bodies of functions
+//! and the values of constants, and hands those to the other files of this module.
 
 use std::ops::Range;
 
@@ -21,23 +22,33 @@ impl<'ast> Visit<'ast> for Finder<'_> {
             Item::Static(item) => this.constant(&item.ident, &item.expr),
             Item::Impl(item) => {
                 let name = match &*item.self_ty {
-                    Type::Path(ty) => ty.path.segments.last().map_or(0..0, |it| range(&it.ident)),
+                    Type::Path(ty) => {
+                        ty.path.segments.last().map_or(0..0, |segment| range(&segment.ident))
+                    }
                     ty => range(ty),
                 };
                 this.context.name = this.text[name].to_owned();
-                item.items.iter().for_each(|item| this.visit_impl_item(item));
+                for item in &item.items {
+                    this.visit_impl_item(item);
+                }
             }
             Item::Trait(item) => {
                 this.context.name = this.text[range(&item.ident)].to_owned();
-                item.items.iter().for_each(|item| this.visit_trait_item(item));
+                for item in &item.items {
+                    this.visit_trait_item(item);
+                }
             }
-            Item::Mod(item) if !item.attrs.iter().any(|it| attributes::is_test(&it.meta)) => {
+            Item::Mod(item)
+                if !item.attrs.iter().any(|attribute| attributes::is_test(&attribute.meta)) =>
+            {
                 let name = Name::new(&item.ident, &outline.attributes);
                 let Some((_, items)) = &item.content else {
                     return this.link(Link::Mod(this.context.modules.clone(), name), Form::Items);
                 };
                 this.context.modules.push(name);
-                items.iter().for_each(|item| this.visit_item(item));
+                for item in items {
+                    this.visit_item(item);
+                }
             }
             Item::Macro(item) => match &item.ident {
                 Some(name) => this.definition(name, &item.mac, &outline),
@@ -59,10 +70,14 @@ impl<'ast> Visit<'ast> for Finder<'_> {
     fn visit_trait_item(&mut self, item: &'ast TraitItem) {
         self.enter(&Outline::of(item), |this| match item {
             TraitItem::Fn(item) => {
-                item.default.iter().for_each(|it| this.function(&item.attrs, &item.sig, it))
+                if let Some(body) = &item.default {
+                    this.function(&item.attrs, &item.sig, body);
+                }
             }
             TraitItem::Const(item) => {
-                item.default.iter().for_each(|(_, value)| this.constant(&item.ident, value));
+                if let Some((_, value)) = &item.default {
+                    this.constant(&item.ident, value);
+                }
             }
             _ => {}
         });
@@ -91,7 +106,8 @@ impl<'ast> Visit<'ast> for Finder<'_> {
         });
     }
 
-    // The expressions in these are part of a type or a pattern, not code that runs.
+    // Expressions inside attributes, types and patterns are not code that runs, and so are not
+    // visited.
     fn visit_attribute(&mut self, _: &'ast syn::Attribute) {}
     fn visit_generic_argument(&mut self, _: &'ast syn::GenericArgument) {}
     fn visit_pat(&mut self, _: &'ast syn::Pat) {}
@@ -99,25 +115,32 @@ impl<'ast> Visit<'ast> for Finder<'_> {
 }
 
 impl Finder<'_> {
+    /// Records that the file continues in another one, through `mod name;` or `include!`.
     pub(super) fn link(&mut self, link: Link, form: Form) {
         let surroundings = Surroundings { skip: self.context.skip, form };
         self.found.modules.push(Module { link, surroundings });
     }
 
-    /// An item has nothing of the code around it, unless that is opaque.
+    /// Resets the context for a function or a constant with this name and byte range. An item
+    /// inherits nothing from the code around it, except that it stays opaque inside opaque code.
     pub(super) fn begin_item(&mut self, name: &Ident, extent: Range<usize>, stage: Stage) {
         let context = &mut self.context;
         let separator = if context.name.is_empty() { "" } else { "::" };
         context.name = format!("{}{separator}{}", context.name, &self.text[range(name)]);
         context.stage = if context.stage == Stage::Opaque { Stage::Opaque } else { stage };
-        (context.function, context.needs, context.twin) = (extent, None, None);
-        (context.returns_signed, context.is_in_bounded_loop) = (false, false);
+        context.function = extent;
+        context.needs = None;
+        context.twin = None;
+        context.returns_signed = false;
+        context.is_in_bounded_loop = false;
     }
 
+    /// Visits the value of a `const` or a `static`.
     fn constant(&mut self, name: &Ident, value: &Expr) {
         self.begin_item(name, range(value), Stage::Constant);
         let walk = |this: &mut Self| this.table(|this| this.visit_expr(value));
-        // `thread_local!` looks for the word `const`.
+        // `thread_local!` looks for the word `const` at the start of a value, so no marker may go
+        // before it.
         if matches!(value, Expr::Const(_)) { walk(self) } else { self.scoped(range(value), walk) }
     }
 }

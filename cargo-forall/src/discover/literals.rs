@@ -1,4 +1,4 @@
-//! Numbers and flags.
+//! The finder's visit of literals, which makes the mutants of `off-by-one` and `flip-bool`.
 
 use syn::{Expr, Lit, LitInt};
 
@@ -6,14 +6,17 @@ use super::finder::Finder;
 use super::{HookKind, Mutation, returns, template};
 use crate::cli::mutator::Mutator;
 
+/// What a literal is used for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Use {
     Value,
-    /// The compiler refuses one that is past the end of an array.
+    /// The literal is an index. It is never raised from 1, as the compiler refuses an index past
+    /// the end of an array.
     Index,
 }
 
 impl Finder<'_> {
+    /// Adds the mutant of a literal in an expression, if it has one.
     pub(super) fn literal(&mut self, literal: &Lit, used: Use) {
         let Some(mutant) = self.literal_mutant(literal, used) else { return };
         let code = mutant.range.clone();
@@ -21,7 +24,9 @@ impl Finder<'_> {
         self.wrap(HookKind::Mutant(mutant), code, form, |_, _| {});
     }
 
-    /// A number goes down, which cannot leave its type. 0 cannot, and 1 would often stop all progress.
+    /// The mutation of a whole number or a `bool`, or `None` for any other literal. A number is
+    /// lowered by one, which keeps it within its type. The exceptions are 0, and a value of 1,
+    /// since a step of 0 would often stop all progress.
     pub(super) fn literal_mutant(&self, literal: &Lit, used: Use) -> Option<Mutation> {
         let (mutator, new) = match literal {
             Lit::Bool(flag) => (Mutator::FlipBool, (!flag.value).to_string()),
@@ -41,17 +46,21 @@ impl Finder<'_> {
     }
 }
 
-/// The number, letter or digit after `literal`.
+/// The source text of the number or character that follows `literal`. It is `None` unless the
+/// literal is a whole number, or an ASCII letter or digit.
 pub fn successor(literal: &Lit) -> Option<String> {
-    let next = |it: u8| it.is_ascii_alphanumeric().then(|| (it + 1).escape_ascii());
+    let next = |byte: u8| byte.is_ascii_alphanumeric().then(|| (byte + 1).escape_ascii());
     match literal {
-        Lit::Int(it) => Some(written_like(it, it.base10_parse::<u128>().ok()?.checked_add(1)?)),
-        Lit::Byte(it) => Some(format!("b'{}'", next(it.value())?)),
-        Lit::Char(it) => Some(format!("'{}'", next(it.value().try_into().ok()?)?)),
+        Lit::Int(number) => {
+            Some(written_like(number, number.base10_parse::<u128>().ok()?.checked_add(1)?))
+        }
+        Lit::Byte(byte) => Some(format!("b'{}'", next(byte.value())?)),
+        Lit::Char(character) => Some(format!("'{}'", next(character.value().try_into().ok()?)?)),
         _ => None,
     }
 }
 
+/// The source text of the number `new`, in the same base and with the same suffix as `old`.
 fn written_like(old: &LitInt, new: u128) -> String {
     let text = old.to_string();
     let digits = match text.get(..2) {
@@ -64,6 +73,7 @@ fn written_like(old: &LitInt, new: u128) -> String {
     digits + old.suffix()
 }
 
+/// Whether an expression is only a literal, perhaps with a sign, parentheses or braces.
 pub fn is_literal(expr: &Expr) -> bool {
     match expr {
         Expr::Unary(expr) => is_literal(&expr.expr),

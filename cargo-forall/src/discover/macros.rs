@@ -1,4 +1,6 @@
-//! Calls of macros. What is done with their arguments depends on what we know of them.
+//! The finder's visit of macro calls. Mutants in the arguments of well-known macros are woven.
+//! Those in the arguments of any other macro are rebuilt, since the macro may depend on their exact
+//! text.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::parse::discouraged::Speculative;
@@ -14,17 +16,21 @@ use super::surroundings::{Form, Stage};
 use super::tokens::range;
 use super::{HookKind, attributes, template, tokens};
 
-pub const SIGNS_OF_CODE: &[&str] = &["fn", "if", "let", "match", "while"];
+/// The keywords that show that a macro's tokens hold code. If such tokens cannot be parsed, they
+/// are reported as not graded.
+pub const CODE_KEYWORDS: &[&str] = &["fn", "if", "let", "match", "while"];
 
+/// What is known about the arguments of a macro, going by its name.
 #[derive(PartialEq)]
 enum Kind {
-    /// Its arguments are plain expressions.
+    /// The macro's arguments are ordinary expressions, as those of `format!` are.
     Format,
     Vec,
     Matches,
     Assertion,
     Include,
-    /// No test is meant to notice its arguments, or they are not code.
+    /// The macro's arguments get no mutants, because they are not code or no test is meant to
+    /// notice them.
     Ignored,
     Unknown,
 }
@@ -42,38 +48,47 @@ impl Kind {
             "matches" => Self::Matches,
             "assert" => Self::Assertion,
             "include" => Self::Include,
-            name if IGNORED.split(' ').any(|it| it == name) => Self::Ignored,
+            name if IGNORED.split(' ').any(|ignored| ignored == name) => Self::Ignored,
             _ => Self::Unknown,
         }
     }
 }
 
+/// Whether a macro writes output, so that a statement that only calls it can be removed as a
+/// mutant.
 pub fn is_output(call: &Macro) -> bool {
     matches!(tokens::name(&call.path).as_str(), "write" | "writeln" | "print" | "println")
 }
 
+/// Whether nothing is known about what a macro does with its arguments.
 pub fn is_unknown(call: &Macro) -> bool {
     Kind::of(call) == Kind::Unknown
 }
 
 impl Finder<'_> {
-    /// One that stands for an expression or a statement.
+    /// Visits a call of a macro that stands for an expression or a statement.
     pub(super) fn code_macro(&mut self, call: &Macro) {
         self.note_call(tokens::written(&call.path), call.delimiter.span());
         let list = || call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated).ok();
         match Kind::of(call) {
-            Kind::Format => list().iter().flatten().for_each(|argument| match argument {
-                Expr::Assign(named) => self.visit_expr(&named.right),
-                _ => self.visit_expr(argument),
-            }),
+            Kind::Format => {
+                for argument in list().iter().flatten() {
+                    match argument {
+                        Expr::Assign(named) => self.visit_expr(&named.right),
+                        _ => self.visit_expr(argument),
+                    }
+                }
+            }
             Kind::Vec => match call.parse_body_with(repeat) {
                 Ok([value, count]) => {
-                    Some(&value).filter(|it| !is_literal(it)).inspect(|it| self.visit_expr(it));
+                    if !is_literal(&value) {
+                        self.visit_expr(&value);
+                    }
                     self.visit_expr(&count);
                 }
-                Err(_) => {
-                    self.table(|this| list().iter().flatten().for_each(|it| this.visit_expr(it)))
-                }
+                Err(_) => self.table(|this| {
+                    list().iter().flatten().for_each(|element| this.visit_expr(element))
+                }),
             },
             Kind::Matches => {
                 let Ok((value, pattern, guard)) = call.parse_body_with(matching) else { return };
@@ -81,30 +96,32 @@ impl Finder<'_> {
                 self.guarded(&pattern, guard.as_ref(), None);
             }
             Kind::Assertion => {
-                let Some(list) = list().filter(|it| !it.is_empty()) else { return };
+                let Some(list) = list().filter(|list| !list.is_empty()) else { return };
                 self.assertion(&list[0], list.len() > 1);
             }
             Kind::Include => self.include(call, Form::Expression(self.context.stage)),
             Kind::Ignored => {}
             Kind::Unknown => match list() {
                 Some(list) => self.at_stage(Stage::Opaque, |this| {
-                    this.table(|this| list.iter().for_each(|it| this.visit_expr(it)));
+                    this.table(|this| list.iter().for_each(|argument| this.visit_expr(argument)));
                 }),
-                None => self.items_among(call.tokens.clone(), SIGNS_OF_CODE),
+                None => self.items_among(call.tokens.clone(), CODE_KEYWORDS),
             },
         }
     }
 
-    /// With no message of its own, it would show the woven text, and a test may expect the original.
+    /// Visits the condition of an `assert!`. An assertion with no message would print its woven
+    /// text, so it is given the message that the original has, which a test may expect.
     fn assertion(&mut self, condition: &Expr, has_message: bool) {
         let code = range(condition);
         self.nested(|this| {
             this.context.is_assertion = true;
-            let frame = (!has_message).then(|| this.hook(HookKind::Frame, code.clone())).flatten();
+            let frame = if has_message { None } else { this.hook(HookKind::Frame, code.clone()) };
             this.context.needs = frame.or(this.context.needs);
             this.visit_expr(condition);
             let text = template::quoted(&this.text[code.clone()]);
-            // Only with no format is the payload a `&str`, but then braces would be taken for one.
+            // A panic's payload is a `&str` only if the message is not formatted. But braces in an
+            // unformatted message would be taken for placeholders.
             let format = if text.contains(['{', '}', '$']) { r#""{}", "# } else { "" };
             let message = format!(r#", {format}concat!("assertion failed: ", stringify!({text}))"#);
             this.edit(frame, code.end..code.end, &message);
@@ -113,10 +130,12 @@ impl Finder<'_> {
 
     fn include(&mut self, call: &Macro, form: Form) {
         let paths = call.parse_body_with(Punctuated::<LitStr, Token![,]>::parse_terminated);
-        paths.iter().flatten().for_each(|path| self.link(Link::Include(path.value()), form));
+        for path in paths.iter().flatten() {
+            self.link(Link::Include(path.value()), form);
+        }
     }
 
-    /// One that stands for items.
+    /// Visits a call of a macro that stands for items.
     pub(super) fn item_macro(&mut self, call: &Macro) {
         match Kind::of(call) {
             Kind::Include => self.include(call, Form::Items),
@@ -125,13 +144,15 @@ impl Finder<'_> {
         }
     }
 
-    /// Walks the items that can be made out in `tokens`. One of `signs` outside them is code that is lost.
-    pub(super) fn items_among(&mut self, tokens: TokenStream, signs: &[&str]) {
+    /// Visits whatever in `tokens` parses as an item. If one of `keywords` appears outside such
+    /// items, the tokens from there on are recorded as code that could not be parsed.
+    pub(super) fn items_among(&mut self, tokens: TokenStream, keywords: &[&str]) {
         let end = range(&tokens).end;
         let scan = |input: ParseStream| {
-            // Set by an attribute, until the end of what that stands on.
+            // An attribute such as `#[test]` sets `is_test` until the end of the code that it is
+            // on.
             let mut is_test = false;
-            let mut is_told = false;
+            let mut is_recorded = false;
             while !input.is_empty() {
                 let ahead = input.fork();
                 if !is_test && let Ok(item) = ahead.parse::<Item>() {
@@ -140,24 +161,29 @@ impl Finder<'_> {
                     continue;
                 }
                 match input.parse()? {
-                    TokenTree::Group(it) if it.delimiter() == Delimiter::Bracket => {
-                        is_test |= syn::parse2::<Meta>(it.stream())
-                            .is_ok_and(|it| attributes::is_test(&it));
+                    TokenTree::Group(group) if group.delimiter() == Delimiter::Bracket => {
+                        is_test |= syn::parse2::<Meta>(group.stream())
+                            .is_ok_and(|meta| attributes::is_test(&meta));
                     }
-                    TokenTree::Group(it) if it.delimiter() == Delimiter::Brace => {
+                    TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
                         if !std::mem::take(&mut is_test) {
-                            self.items_among(it.stream(), if is_told { &[] } else { signs });
+                            self.items_among(
+                                group.stream(),
+                                if is_recorded { &[] } else { keywords },
+                            );
                         }
-                        is_told = false;
+                        is_recorded = false;
                     }
-                    TokenTree::Punct(it) if it.as_char() == ';' => is_test = false,
+                    TokenTree::Punct(punct) if punct.as_char() == ';' => is_test = false,
                     TokenTree::Ident(word)
-                        if !is_test && !is_told && signs.iter().any(|it| word == it) =>
+                        if !is_test
+                            && !is_recorded
+                            && keywords.iter().any(|keyword| word == keyword) =>
                     {
-                        is_told = self.context.skip.is_none();
+                        is_recorded = self.context.skip.is_none();
                         self.found
                             .unread
-                            .extend(is_told.then_some(word.span().byte_range().start..end));
+                            .extend(is_recorded.then_some(word.span().byte_range().start..end));
                     }
                     _ => {}
                 }
@@ -168,14 +194,14 @@ impl Finder<'_> {
     }
 }
 
-/// `value; count`.
+/// Parses the arguments of `vec![value; count]`.
 fn repeat(input: ParseStream) -> syn::Result<[Expr; 2]> {
     let value = input.parse()?;
     input.parse::<Token![;]>()?;
     Ok([value, input.parse()?])
 }
 
-/// `value, pattern if guard`.
+/// Parses the arguments of `matches!(value, pattern if guard)`.
 fn matching(input: ParseStream) -> syn::Result<(Expr, Pat, Option<Expr>)> {
     let value = input.parse()?;
     input.parse::<Token![,]>()?;

@@ -1,4 +1,22 @@
-//! Finds the places in a file where we hook in: mutants, lines and loops.
+//! Parses the user's source files, and finds their mutants. `mutate` calls [`discover`] to make its
+//! plan, and `fuzz` calls it to learn which lines hold statements.
+//!
+//! Each mutant is found in two forms. A [`Mutation`] is the real edit, which reports show. Its
+//! [`Edit`]s are the text that *weaves* it into the original code, behind a call to the switch, so
+//! that one build holds all mutants. Both belong to a [`Hook`]. Other kinds of hook record coverage
+//! and count steps.
+//!
+//! # Adding a mutator
+//!
+//! 1. Add a variant to [`Mutator`](crate::cli::mutator::Mutator), with a one-line doc comment.
+//! 2. Find the method of `Finder` that visits the syntax: `expressions.rs` dispatches on
+//! expressions, `statements.rs` has statements, and `patterns.rs` has match arms.
+//! 3. There, describe the real edit with `Finder::mutant`, and weave it with `Finder::wrap`. The
+//! text from `template::either` suits any expression that is replaced by one of the same type.
+//! `Finder::jump` is a short example.
+//! 4. Add a row to `each_mutator_makes_its_edits` in `tests.rs`, and to the table in
+//! `docs/mutation.md`. Add the syntax to `tests/fixtures/forms`, where woven mutants are compared
+//! with their real edits.
 
 mod attributes;
 mod calls;
@@ -40,36 +58,42 @@ pub use surroundings::{Form, Surroundings};
 
 use crate::util::text::Text;
 
+/// Everything that was found in one source file.
 #[derive(Debug, Default)]
 pub struct Found {
     pub hooks: Vec<Hook>,
-    /// In the order of the text.
+    /// The edits that weave the hooks in, in the order of the text.
     pub edits: Vec<Edit>,
+    /// The modules and `include!`d files that this file declares.
     pub modules: Vec<Module>,
-    /// The name and the extent of each `macro_rules!`.
+    /// The name and the byte range of each `macro_rules!` definition.
     pub macros: Vec<(String, Range<usize>)>,
-    /// The stretches of macros with code that we cannot parse.
+    /// The byte ranges of code inside macros that could not be parsed, and so has no mutants.
     pub unread: Vec<Range<usize>>,
-    /// Each call of a function, a method or a macro.
+    /// Each call of a function, a method or a macro, for `--skip-call`.
     pub calls: Vec<Call>,
 }
 
+/// A call of a function, a method or a macro.
 #[derive(Debug)]
 pub struct Call {
+    /// The callee as it is written, such as `log::info` or `push`.
     pub name: String,
-    /// Its arguments, with their brackets.
+    /// The byte range of the arguments, including their brackets.
     pub arguments: Range<usize>,
 }
 
-/// Parsing recurses once for each operator of a chain, however long that is.
+/// Runs `parse` on a thread with a very large stack. Parsing recurses once for each operator in a
+/// chain such as `a + b + c`, however long the chain is.
 pub fn on_a_deep_stack<T: Send>(parse: impl FnOnce() -> T + Send) -> Result<T> {
     thread::scope(|scope| {
         let thread = thread::Builder::new().stack_size(1 << 30).spawn_scoped(scope, parse)?;
-        Ok(thread.join().unwrap_or_else(|it| panic::resume_unwind(it)))
+        Ok(thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
     })
 }
 
-/// The error starts with a line and a column.
+/// Parses one file, and finds its hooks. The message of a syntax error starts with its line and
+/// column.
 pub fn find(text: &Text, surroundings: Surroundings) -> Result<Found> {
     let located =
         |error: syn::Error| anyhow!("{}: {error}", text.position(error.span().byte_range().start));

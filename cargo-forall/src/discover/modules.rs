@@ -1,4 +1,5 @@
-//! `mod name;` and `include!`, and the files that they may mean.
+//! Works out which files a `mod name;` or an `include!` may refer to, so that [`super::sources`]
+//! can follow it.
 
 use std::path::{Path, PathBuf};
 
@@ -7,11 +8,12 @@ use syn::{Ident, Meta};
 
 use super::{Surroundings, attributes};
 
-/// The header of a module.
+/// The name of a module, as its declaration gives it.
 #[derive(Clone, Debug)]
 pub struct Name {
     name: String,
-    /// From `#[path]`.
+    /// The values of the module's `#[path]` attributes. There may be several, under different
+    /// `cfg_attr`s.
     paths: Vec<String>,
 }
 
@@ -22,23 +24,26 @@ impl Name {
     }
 }
 
-/// Code whose text is in another file.
+/// A reference from one file to code in another file.
 #[derive(Debug)]
 pub struct Module {
     pub(super) link: Link,
     pub surroundings: Surroundings,
 }
 
+/// The syntax that refers to another file.
 #[derive(Debug)]
 pub(super) enum Link {
-    /// After the inline modules around it, outermost first.
+    /// A `mod name;`, given as the inline modules around it, outermost first, and then its own
+    /// name.
     Mod(Vec<Name>, Name),
+    /// An `include!` of this path.
     Include(String),
 }
 
 impl Module {
-    /// The files that it may be in, each with the folder of its own modules.
-    /// It is declared in `file`, whose modules are in `folder`.
+    /// The files that may hold the code, each with the folder of its own submodules. `file` is the
+    /// file that refers to it, and `folder` holds the submodules of that file.
     pub fn candidates(&self, file: &Path, folder: &Path) -> Vec<(PathBuf, PathBuf)> {
         let beside = |file: &Path| file.parent().unwrap_or(file).to_owned();
         let (within, Name { name, paths }) = match &self.link {
@@ -59,7 +64,7 @@ impl Module {
         let given = paths.iter().map(|path| base_of_paths.join(path));
         given
             .map(|file| (file.clone(), beside(&file)))
-            .chain(usual.map(|it| (it, own.clone())))
+            .chain(usual.map(|file| (file, own.clone())))
             .collect()
     }
 }

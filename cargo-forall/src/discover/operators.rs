@@ -1,4 +1,8 @@
-//! Binary operators. Each operand appears once in the woven text, so nesting does not multiply it.
+//! The finder's visit of binary operators, which makes the mutants that swap one operator for
+//! another.
+//!
+//! Each operand appears only once in the woven text, so the text does not grow exponentially with
+//! nesting.
 
 use std::ops::Range;
 
@@ -11,24 +15,28 @@ use super::{HookKind, Skip, order, template};
 use crate::cli::mutator::Mutator;
 use crate::util::text::excerpt;
 
-/// How many operators may be woven inside one another. The compiler pays for each level.
-const DEEPEST: usize = 64;
+/// The mutants of operators that are nested deeper than this are skipped, as each woven level slows
+/// the compiler.
+const MAX_DEPTH: usize = 64;
 
-/// Around a condition that the mutant negates.
+/// The woven text before and after a condition, which negates the condition when the mutant is on.
 pub const FLIP: [&str; 2] = ["((", ") != (~ && @on(#)))"];
 
-/// The lowest precedence that an operator can have at some place without parentheses.
+/// The lowest precedence that an operator can have, at some place in an expression, without needing
+/// parentheses.
 #[derive(Clone, Copy)]
 pub struct Position(u8);
 
 impl Position {
+    /// A place where any operator can stand without parentheses.
     pub const FREE: Self = Self(0);
 
-    /// Of the operands of `operator`.
+    /// The lowest precedences allowed in the left and in the right operand of `operator`.
     fn beside(operator: &str) -> [Self; 2] {
         [Self(precedence(operator)), Self(precedence(operator) + 1)]
     }
 
+    /// Whether `operator` can stand here without parentheses.
     fn admits(self, operator: &str) -> bool {
         precedence(operator) >= self.0
     }
@@ -49,6 +57,8 @@ fn precedence(operator: &str) -> u8 {
     }
 }
 
+/// The mutator that applies to an operator, and the operator that replaces it, or `None` if there
+/// is none.
 fn swap(operator: &str) -> Option<(Mutator, String)> {
     let (mutator, new) = match operator {
         "<" => (Mutator::Boundary, "<="),
@@ -74,8 +84,9 @@ fn swap(operator: &str) -> Option<(Mutator, String)> {
     Some((mutator, new.to_owned()))
 }
 
-/// The text before the operands, in place of the operator, and after them.
-/// The original comes before the mutant, so that a type error points at the mutant.
+/// The woven text that swaps the operator `old` for `new`: what goes before the operands, between
+/// them, and after them. The original branch comes first, so that the compiler blames a type error
+/// on the mutant's.
 fn form(mutator: Mutator, old: &str, new: &str) -> [String; 3] {
     let pair = format!("b\"{}{}\"", &old[..1], &new[..1]);
     let choice = |l: &str| {
@@ -102,8 +113,9 @@ fn form(mutator: Mutator, old: &str, new: &str) -> [String; 3] {
                  else {{ *__l {new} *__r }} }})"
             ),
         ],
-        // The right side may read the left, so it runs first, as it does for primitive types.
-        // Assigning one `()` to another has that order, with the text left where it is.
+        // The right side may read the left, so it has to run first, as it does for primitive types.
+        // An assignment of one `()` to another has that order, and lets the operands stay where
+        // they are.
         Mutator::CompoundAssignment => [
             "({ let __r; *&mut match &mut (".into(),
             format!(") {{ __l => {} }} = (__r = ", choice("*__l")),
@@ -113,11 +125,12 @@ fn form(mutator: Mutator, old: &str, new: &str) -> [String; 3] {
     }
 }
 
-/// Whether the operator and its swap both leave the left side as it is.
+/// Whether the operator and its swap both leave the left operand unchanged, as in `x + 0`. No test
+/// could kill that mutant.
 fn is_neutral(operator: &str, right: &Expr) -> bool {
     let number = match right {
-        Expr::Lit(ExprLit { lit: Lit::Int(it), .. }) => it.base10_parse().ok(),
-        Expr::Lit(ExprLit { lit: Lit::Float(it), .. }) => it.base10_parse().ok(),
+        Expr::Lit(ExprLit { lit: Lit::Int(number), .. }) => number.base10_parse().ok(),
+        Expr::Lit(ExprLit { lit: Lit::Float(number), .. }) => number.base10_parse().ok(),
         _ => None,
     };
     match operator.trim_end_matches('=') {
@@ -135,7 +148,7 @@ pub fn is_comparison(operator: &BinOp) -> bool {
     precedence(&symbol(operator)) == precedence("==")
 }
 
-/// Whether it is a `let`, or a chain with one.
+/// Whether a condition is a `let`, or a chain of `&&` that has one.
 pub fn has_let(expr: &Expr) -> bool {
     match expr {
         Expr::Binary(ExprBinary { op: BinOp::And(_), left, right, .. }) => {
@@ -146,6 +159,8 @@ pub fn has_let(expr: &Expr) -> bool {
 }
 
 impl Finder<'_> {
+    /// Visits a binary expression. An ordering comparison gets a mutant that negates it, as well as
+    /// its swap.
     pub(super) fn binary(&mut self, binary: &ExprBinary, position: Position) {
         self.deeper(|this| {
             let code = this.extent(binary, &range(&binary.op));
@@ -161,6 +176,8 @@ impl Finder<'_> {
         });
     }
 
+    /// Adds the mutant that swaps the operator of `binary`, whose byte range is `code`, and visits
+    /// the operands.
     fn swapped(&mut self, binary: &ExprBinary, code: Range<usize>, position: Position) {
         let old = symbol(&binary.op);
         let operator = range(&binary.op);
@@ -178,8 +195,9 @@ impl Finder<'_> {
             .regrouped(binary, &code, &new, position)
             .map_or((operator.clone(), new.clone()), |text| (code.clone(), text));
         let mut change = format!("replace `{old}` with `{new}`");
-        // In a chain, several such edits start at one place.
-        let is_chain = matches!(&*binary.left, Expr::Binary(it) if symbol(&it.op) == old);
+        // In a chain such as `a | b | c`, several regrouped edits start at one place, and so need
+        // different descriptions.
+        let is_chain = matches!(&*binary.left, Expr::Binary(inner) if symbol(&inner.op) == old);
         if is_chain && replaced != operator {
             change += &format!(" before `{}`", excerpt(&self.text[operator.end..code.end], 20));
         }
@@ -194,7 +212,8 @@ impl Finder<'_> {
         });
     }
 
-    /// The whole of `binary` with the operator `new`, if that needs parentheses to keep its shape.
+    /// The text of `binary` with the operator `new`, and with the parentheses that keep its
+    /// grouping. It is `None` if none are needed, so that replacing the operator alone will do.
     fn regrouped(
         &self,
         binary: &ExprBinary,
@@ -204,13 +223,13 @@ impl Finder<'_> {
     ) -> Option<String> {
         let fits = |operand: &Expr, position: Position| match operand {
             Expr::Binary(inner) => position.admits(&symbol(&inner.op)),
-            // After a type, `<` would open its arguments.
+            // After the type of a cast, `<` would start generic arguments.
             _ => !(matches!(operand, Expr::Cast(_)) && matches!(new, "<" | "<<")),
         };
         let [left, right] = Position::beside(new);
         let is_cast = matches!(*binary.right, Expr::Cast(_));
         let bare = [fits(&binary.left, left), is_cast || fits(&binary.right, right)];
-        if bare == [true; 2] && position.admits(new) || self.context.depth > DEEPEST {
+        if bare == [true; 2] && position.admits(new) || self.context.depth > MAX_DEPTH {
             return None;
         }
         let group = |text: &str, is_bare| if is_bare { text.into() } else { format!("({text})") };
@@ -220,20 +239,22 @@ impl Finder<'_> {
         Some(group(&format!("{left} {new} {right}"), position.admits(new)))
     }
 
-    /// Walks an operator and its operands.
+    /// Runs `walk` on an operator and its operands, one level deeper. Past the limit of depth,
+    /// their mutants are skipped.
     pub(super) fn deeper(&mut self, walk: impl FnOnce(&mut Self)) {
         self.nested(|this| {
             this.context.depth += 1;
-            if this.context.depth > DEEPEST {
+            if this.context.depth > MAX_DEPTH {
                 this.context.skip.get_or_insert(Skip::TooDeep);
             }
             walk(this);
         });
     }
 
-    /// The bytes of `node`. Finding them takes time for all of it, so past the limit of depth, where
-    /// nothing is woven, its operator stands for it.
+    /// The byte range of `node`. Computing that takes time in proportion to the node's size. So
+    /// past the limit of depth, where nothing is woven, the range of its `operator` is returned
+    /// instead.
     pub(super) fn extent(&self, node: &impl ToTokens, operator: &Range<usize>) -> Range<usize> {
-        if self.context.depth > DEEPEST { operator.clone() } else { range(node) }
+        if self.context.depth > MAX_DEPTH { operator.clone() } else { range(node) }
     }
 }

@@ -1,4 +1,5 @@
-//! Match arms and patterns. A mutant that matches less is woven as a guard.
+//! The finder's visit of match arms and patterns. A mutant that makes a pattern match fewer values
+//! is woven as a guard that rejects the values which it no longer matches.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -16,7 +17,8 @@ use crate::cli::mutator::Mutator;
 use crate::util::text::excerpt;
 
 impl Finder<'_> {
-    /// Without an arm that takes anything, one that matched less would not compile.
+    /// Visits the arms of a `match`. An arm gets mutants that match less only if a later arm
+    /// matches anything, since otherwise they would not compile.
     pub(super) fn arms(&mut self, arms: &[Arm]) {
         let last = arms.iter().position(takes_anything);
         for (index, arm) in arms.iter().enumerate() {
@@ -24,28 +26,31 @@ impl Finder<'_> {
             let rest =
                 last.filter(|&last| index < last).map(|last| &self.text[range(&arms[last].body)]);
             let (pattern, guard) = match &arm.pat {
-                Pat::Guard(it) => (&*it.pat, Some(&*it.guard)),
+                Pat::Guard(guarded) => (&*guarded.pat, Some(&*guarded.guard)),
                 pattern => (pattern, None),
             };
             self.enter(&outline, |this| {
-                let mark = outline
-                    .has(attributes::is_conditional)
-                    .then(|| this.begin_scope(range(&arm.body)));
+                let mark = if outline.has(attributes::is_conditional) {
+                    this.begin_scope(range(&arm.body))
+                } else {
+                    None
+                };
                 if rest.is_some_and(|rest| *rest != this.text[range(&arm.body)]) {
                     let whole = outline.start..outline.code.end;
                     let change =
                         format!("remove the arm `{}`", excerpt(&this.text[range(pattern)], 50));
                     let removal = this.mutant(Mutator::RemoveArm, whole, String::new(), change);
                     this.guarded(pattern, guard, guard.is_none().then_some(removal));
-                } else {
-                    guard.into_iter().for_each(|guard| this.condition(guard));
+                } else if let Some(guard) = guard {
+                    this.condition(guard);
                 }
-                this.marked(mark.flatten(), range(&arm.body), |this| this.body(&arm.body));
+                this.marked(mark, range(&arm.body), |this| this.body(&arm.body));
             });
         }
     }
 
-    /// That of an arm or of `matches!`, with the mutant that makes it match nothing.
+    /// Visits the pattern and the guard of a match arm or of `matches!`. `removal` is the mutant
+    /// that removes the whole arm, if there is one.
     pub(super) fn guarded(
         &mut self,
         pattern: &Pat,
@@ -56,7 +61,10 @@ impl Finder<'_> {
         let mut narrowings = self.narrowings(pattern).found;
         sample(narrowings.iter_mut().collect());
         if narrowings.is_empty() && removal.is_none() {
-            return guard.into_iter().for_each(|guard| self.condition(guard));
+            if let Some(guard) = guard {
+                self.condition(guard);
+            }
+            return;
         }
         let guard_code = guard.map_or(code.end..code.end, range);
         let [start, end, before, after] =
@@ -77,11 +85,16 @@ impl Finder<'_> {
                 );
                 tests.push((hook, format!("!(~ && @only_if(#, {differs})) && ")));
             }
-            tests.iter().for_each(|(hook, _)| this.edit(*hook, end.clone(), ")"));
-            let hook = removal.and_then(|it| this.hook(HookKind::Mutant(it), code.clone()));
+            for (hook, _) in &tests {
+                this.edit(*hook, end.clone(), ")");
+            }
+            let hook =
+                removal.and_then(|removal| this.hook(HookKind::Mutant(removal), code.clone()));
             tests.push((hook, "!(~ && @blind(#)) && ".to_owned()));
             this.edit(frame.filter(|_| guard.is_none()), end, " if ");
-            tests.into_iter().for_each(|(hook, test)| this.edit(hook, before.clone(), &test));
+            for (hook, test) in tests {
+                this.edit(hook, before.clone(), &test);
+            }
         });
         match guard {
             None => self.edit(frame, after, "true"),
@@ -94,7 +107,8 @@ impl Finder<'_> {
         }
     }
 
-    /// That of an `if let` or a `while let`, which can have no guard.
+    /// Visits the pattern of an `if let` or a `while let`. It can have no guard, so its mutants are
+    /// rebuilt.
     pub(super) fn refutable(&mut self, pattern: &Pat) {
         self.at_stage(Stage::Opaque, |this| {
             let Narrowings { mut found, mut literals, .. } = this.narrowings(pattern);
@@ -112,18 +126,23 @@ impl Finder<'_> {
     }
 }
 
+/// Whether an arm matches every value: it is `_` or a plain variable, with no guard and no
+/// attribute.
 fn takes_anything(arm: &Arm) -> bool {
     let is_variable = |name: String| {
         !name.starts_with(char::is_uppercase) && !name.starts_with(definitions::PLACEHOLDER)
     };
     arm.attrs.is_empty()
         && match &arm.pat {
-            Pat::Ident(it) => it.subpat.is_none() && is_variable(it.ident.to_string()),
+            Pat::Ident(pattern) => {
+                pattern.subpat.is_none() && is_variable(pattern.ident.to_string())
+            }
             pattern => matches!(pattern, Pat::Wild(_)),
         }
 }
 
-/// Whether there are variables, and one value might match two of the alternatives.
+/// Whether the alternatives of a pattern bind variables, and one value might match two of them.
+/// Removing one could then change what is bound.
 fn may_bind_twice(or: &PatOr) -> bool {
     struct Binds(bool);
     impl Visit<'_> for Binds {
@@ -132,19 +151,23 @@ fn may_bind_twice(or: &PatOr) -> bool {
         }
     }
     let mut binds = Binds(false);
-    or.cases.iter().take(1).for_each(|first| binds.visit_pat(first));
+    if let Some(first) = or.cases.first() {
+        binds.visit_pat(first);
+    }
     let variant = |case: &Pat| match case {
-        Pat::TupleStruct(it) => Some(tokens::name(&it.path)),
-        Pat::Struct(it) => Some(tokens::name(&it.path)),
+        Pat::TupleStruct(pattern) => Some(tokens::name(&pattern.path)),
+        Pat::Struct(pattern) => Some(tokens::name(&pattern.path)),
         _ => None,
     };
     binds.0 && HashSet::<_>::from_iter(or.cases.iter().filter_map(variant)).len() < or.cases.len()
 }
 
-/// Collects the edits that make a pattern match less, and those that make it match another value.
+/// Collects the mutations of one pattern.
 struct Narrowings<'f> {
     finder: &'f Finder<'f>,
+    /// The mutations that make the pattern match fewer values.
     found: Vec<Mutation>,
+    /// The mutations that change a literal, and so make the pattern match another value.
     literals: Vec<Mutation>,
 }
 
@@ -167,10 +190,13 @@ impl<'ast> Visit<'ast> for Narrowings<'_> {
                 excerpt(&self.finder.text[case.clone()], 50)
             );
             self.add(Mutator::RemoveAlternative, code, String::new(), change);
-            // A guard cannot have another alternative bind the variables.
-            let removal =
-                self.found.last_mut().filter(|it| it.way == Way::Switch && may_bind_twice(or));
-            removal.into_iter().for_each(|it| it.way = Way::Rebuild);
+            // A guard cannot make another alternative bind the variables, so such a mutant is rebuilt.
+            if let Some(removal) = self.found.last_mut()
+                && removal.way == Way::Switch
+                && may_bind_twice(or)
+            {
+                removal.way = Way::Rebuild;
+            }
         }
         visit::visit_pat_or(self, or);
     }

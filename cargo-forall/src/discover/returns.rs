@@ -1,4 +1,5 @@
-//! What a function could return instead, and where it returns.
+//! Works out which simple values a function could return, for `replace-return`, and which
+//! expressions it returns, for `negate-return`.
 
 use syn::{Block, Expr, ExprLit, ExprUnary, GenericArgument, Lit, Path, PathArguments};
 use syn::{ReturnType, Signature, Stmt, Type, UnOp};
@@ -11,14 +12,15 @@ const UNSIGNED: [&str; 6] = ["u8", "u16", "u32", "u64", "u128", "usize"];
 const SIGNED: [&str; 6] = ["i8", "i16", "i32", "i64", "i128", "isize"];
 const FLOATS: [&str; 2] = ["f32", "f64"];
 
-/// Simple values that the result may have, going by how its type is written.
-/// The compiler weeds out the wrong guesses.
+/// The source text of the simple values that could replace a function's body. They are guessed from
+/// how its return type is written, and the compiler later rejects the wrong guesses.
 pub fn values(signature: &Signature, body: &Block) -> Vec<String> {
     let mut values = match &signature.output {
         ReturnType::Type(_, ty) => values_of(ty),
         ReturnType::Default => vec!["()".to_owned()],
     };
-    // For these the default is the same value, or a call of the function itself.
+    // In `new` or `default`, the default value is likely to be the same value, or a call of the
+    // function itself.
     let makes_default = signature.ident == "new" || signature.ident == "default";
     let is_const = |value: &str| !value.contains(DEFAULT) && !value.contains(".into()");
     let own = match &body.stmts[..] {
@@ -33,6 +35,7 @@ pub fn values(signature: &Signature, body: &Block) -> Vec<String> {
     values
 }
 
+/// The source text of some simple values of a type.
 fn values_of(ty: &Type) -> Vec<String> {
     let values: &[&str] = match ty {
         Type::Paren(ty) => return values_of(&ty.elem),
@@ -50,6 +53,8 @@ fn values_of(ty: &Type) -> Vec<String> {
     values.iter().map(|&value| value.to_owned()).collect()
 }
 
+/// The source text of some simple values of a type that is written as a path, going by its last
+/// name.
 fn values_named(path: &Path) -> Vec<String> {
     let wrapped = |variant: &str| {
         let inner = first_argument(path).map_or(vec![DEFAULT.to_owned()], values_of);
@@ -69,6 +74,7 @@ fn values_named(path: &Path) -> Vec<String> {
     values.iter().map(|&value| value.to_owned()).collect()
 }
 
+/// The first type argument of a path, such as `u8` in `Option<u8>`.
 fn first_argument(path: &Path) -> Option<&Type> {
     let PathArguments::AngleBracketed(list) = &path.segments.last()?.arguments else { return None };
     list.args.iter().find_map(|argument| match argument {
@@ -77,12 +83,14 @@ fn first_argument(path: &Path) -> Option<&Type> {
     })
 }
 
+/// Whether a return type is written as a primitive signed integer or float.
 pub fn is_signed(output: &ReturnType) -> bool {
     let ReturnType::Type(_, ty) = output else { return false };
-    matches!(&**ty, Type::Path(ty) if SIGNED.iter().chain(&FLOATS).any(|it| ty.path.is_ident(it)))
+    matches!(&**ty, Type::Path(ty) if SIGNED.iter().chain(&FLOATS).any(|name| ty.path.is_ident(name)))
 }
 
-/// The expression that gives a block its value.
+/// The last expression of a block, which gives the block its value, or `None` if the block ends in
+/// a statement.
 pub fn tail(block: &Block) -> Option<&Expr> {
     match block.stmts.last()? {
         Stmt::Expr(expr, None) => Some(expr),
@@ -90,7 +98,8 @@ pub fn tail(block: &Block) -> Option<&Expr> {
     }
 }
 
-/// The expressions from which `expr` takes its value, if it only chooses one.
+/// The expressions from which an `if`, a `match` or a block takes its value. It is `None` for any
+/// other expression.
 pub fn branches(expr: &Expr) -> Option<Vec<&Expr>> {
     Some(match expr {
         Expr::Block(expr) => tail(&expr.block).into_iter().collect(),
@@ -104,7 +113,8 @@ pub fn branches(expr: &Expr) -> Option<Vec<&Expr>> {
     })
 }
 
-/// Not zero, nor what has a minus to remove, nor what may never give a value.
+/// Whether negating a returned expression makes a useful mutant. It does not for zero, for an
+/// expression whose minus sign has a mutant already, or for one that may never give a value.
 pub fn is_worth_negating(expr: &Expr) -> bool {
     match expr {
         Expr::Lit(ExprLit { lit: Lit::Int(number), .. }) => number.base10_digits() != "0",

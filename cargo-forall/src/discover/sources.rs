@@ -1,6 +1,8 @@
-//! The files of libraries and programs, found by following their modules.
+//! Finds the source files of libraries and binaries by following their modules, and parses each
+//! one.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -12,44 +14,48 @@ use crate::util::text::Text;
 use crate::workspace::project;
 use crate::workspace::project::Project;
 
+/// A source file that may be mutated, and what was found in it.
 pub struct Source {
-    /// With no link in it.
+    /// The file's absolute path, with all links resolved.
     pub path: PathBuf,
-    /// From the root of the workspace.
+    /// The file's path from the root of the workspace, as reports show it.
     pub name: String,
-    /// The first file of its crate, and the edition of that.
+    /// The root file of the crate that the file belongs to.
     pub root: PathBuf,
     pub edition: Edition,
     pub text: Text,
     pub found: Found,
-    /// Why nothing was found in it.
+    /// The error that kept the file from being read or parsed, if there was one.
     pub problem: Option<String>,
-    /// The number of its first hook. They are counted through all files.
+    /// The number of the file's first hook. Hooks are numbered across all files, so a hook's number
+    /// is this plus its index.
     pub first: usize,
 }
 
 impl Source {
+    /// The hooks of the file, each with its number.
     pub fn hooks(&self) -> impl Iterator<Item = (usize, &Hook)> {
         (self.first..).zip(&self.found.hooks)
     }
 
-    /// The lines of each stretch of code that we cannot parse.
+    /// The first and the last line of each piece of the file that could not be parsed.
     pub fn unread(&self) -> impl Iterator<Item = [usize; 2]> {
         let whole = self.problem.as_ref().map(|_| [1, usize::MAX]);
-        let stretches = self.found.unread.iter();
-        stretches.map(|it| [it.start, it.end].map(|at| self.text.line_of(at))).chain(whole)
+        let lines =
+            |bytes: &Range<usize>| [bytes.start, bytes.end].map(|offset| self.text.line_of(offset));
+        self.found.unread.iter().map(lines).chain(whole)
     }
 
     fn read(path: &Path, project: &Project, target: &Target, surroundings: Surroundings) -> Self {
         let name = project::relative(path, project.root());
         let root = target.src_path.clone().into();
         let edition = target.edition;
-        let (text, unread) = match files::read(path) {
+        let (text, read_error) = match files::read(path) {
             Ok(text) => (Text::from(text), None),
             Err(error) => (Text::from(String::new()), Some(format!("{error:#}"))),
         };
         let (found, problem) = match super::find(&text, surroundings) {
-            Ok(found) => (found, unread),
+            Ok(found) => (found, read_error),
             Err(error) => (Found::default(), Some(format!("cannot parse {name}:{error}"))),
         };
         proc_macro2::extra::invalidate_current_thread_spans();
@@ -57,21 +63,24 @@ impl Source {
     }
 }
 
-/// Those of `packages`, in the order of their paths.
+/// The parsed source files of the libraries and binaries of `packages`, in the order of their
+/// paths.
 pub fn discover(project: &Project, packages: &[&Package]) -> Result<Vec<Source>> {
     let mut sources = super::on_a_deep_stack(|| walk(project, packages))?;
     let mut hooks = 0;
     for source in &mut sources {
         source.first = hooks;
-        // With room to spare, an edit seldom changes the woven text of the files after it.
+        // The numbers leave gaps, so that an edit seldom renumbers the hooks of later files and has
+        // their crates rebuilt.
         hooks += source.found.hooks.len().next_power_of_two().max(128);
     }
     Ok(sources)
 }
 
 fn walk<'a>(project: &Project, packages: &[&'a Package]) -> Vec<Source> {
-    let is_product =
-        |it: &&Target| !(it.is_test() || it.is_example() || it.is_bench() || it.is_custom_build());
+    let is_product = |target: &&Target| {
+        !(target.is_test() || target.is_example() || target.is_bench() || target.is_custom_build())
+    };
     let targets = packages.iter().flat_map(|package| &package.targets).filter(is_product);
     let start = |target: &'a Target| {
         let file = PathBuf::from(&target.src_path);
@@ -80,7 +89,7 @@ fn walk<'a>(project: &Project, packages: &[&'a Package]) -> Vec<Source> {
     let mut pending: Vec<_> = targets.map(start).collect();
     let mut sources = BTreeMap::new();
     while let Some((folder, file, target, surroundings)) = pending.pop() {
-        let Some(path) = file.canonicalize().ok().filter(|it| !sources.contains_key(it)) else {
+        let Some(path) = file.canonicalize().ok().filter(|path| !sources.contains_key(path)) else {
             continue;
         };
         let source = Source::read(&path, project, target, surroundings);

@@ -1,4 +1,5 @@
-//! Statements: their lines, and those that can be left out.
+//! The finder's visit of statements. It adds the hooks for line coverage and for counting steps,
+//! and the mutants that remove a call or an assignment.
 
 use std::ops::Range;
 
@@ -12,8 +13,10 @@ use super::{HookKind, Mutation, attributes, macros, template};
 use crate::cli::mutator::Mutator;
 use crate::util::text::excerpt;
 
+/// The woven text that records that a line has run.
 const LINE: &str = " if ~ { @line(#); } ";
-/// In optimised code, this would cost more than all else that an idle function does.
+/// The woven text that counts a step. Optimised code leaves it out of a function's fast path, where
+/// it would cost more than all the other hooks.
 const TICK: &str = " if ~ || cfg!(debug_assertions) { @tick(); } ";
 
 impl Finder<'_> {
@@ -27,6 +30,7 @@ impl Finder<'_> {
         }
     }
 
+    /// Adds the line hook of a statement, and visits the statement.
     fn line(&mut self, statement: &Stmt, ends_block: bool) {
         let outline = Outline::of(statement);
         let before = outline.start..outline.start;
@@ -42,11 +46,15 @@ impl Finder<'_> {
         });
     }
 
+    /// Visits a statement whose byte range is `code`, and adds the mutant that removes it, if it is
+    /// a call or an assignment.
     pub(super) fn statement(&mut self, statement: &Stmt, code: Range<usize>, ends_block: bool) {
         let mutator = match statement {
-            Stmt::Expr(Expr::Assign(it), Some(_)) if self.can_go(it) => Mutator::RemoveAssignment,
+            Stmt::Expr(Expr::Assign(assignment), Some(_)) if self.is_removable(assignment) => {
+                Mutator::RemoveAssignment
+            }
             Stmt::Expr(call, Some(_)) if is_call(call) => Mutator::RemoveCall,
-            Stmt::Macro(it) if it.semi_token.is_some() && macros::is_output(&it.mac) => {
+            Stmt::Macro(call) if call.semi_token.is_some() && macros::is_output(&call.mac) => {
                 Mutator::RemoveCall
             }
             Stmt::Local(Local { pat, init: None, .. }) => {
@@ -57,14 +65,15 @@ impl Finder<'_> {
         };
         let kind = HookKind::Mutant(Mutation { ends_block, ..self.removal(mutator, &code, "") });
         self.wrap(kind, code, ["if !(~ && @blind(#)) { ", " };"], |this, _| match statement {
-            Stmt::Expr(Expr::Assign(it), _) => this.visit_expr_assign(it),
+            Stmt::Expr(Expr::Assign(assignment), _) => this.visit_expr_assign(assignment),
             _ => visit::visit_stmt(this, statement),
         });
     }
 
-    /// One that is not a statement of its own.
+    /// Visits an assignment that is not a statement of its own, such as the body of a match arm,
+    /// and adds the mutant that removes it.
     pub(super) fn assignment(&mut self, assignment: &ExprAssign) {
-        if !self.can_go(assignment) {
+        if !self.is_removable(assignment) {
             return self.visit_expr_assign(assignment);
         }
         let code = range(assignment);
@@ -74,19 +83,22 @@ impl Finder<'_> {
         });
     }
 
-    /// Not one that may give a variable its first value.
-    fn can_go(&self, assignment: &ExprAssign) -> bool {
+    /// Whether an assignment can be removed. One that may give a variable its first value cannot,
+    /// as the code would not compile.
+    fn is_removable(&self, assignment: &ExprAssign) -> bool {
         !matches!(*assignment.left, Expr::Path(_))
             || !self.unset.contains(&self.text[range(&assignment.left)])
     }
 
+    /// The mutation that replaces the bytes `code` with `rest`, which is empty or `()`.
     fn removal(&self, mutator: Mutator, code: &Range<usize>, rest: &str) -> Mutation {
         let change = format!("remove `{}`", excerpt(&self.text[code.clone()], 50));
         let mutant = self.mutant(mutator, code.clone(), rest.to_owned(), change);
         Mutation { may_free_a_capture: self.context.is_in_move, ..mutant }
     }
 
-    /// The body of an arm or a closure, which is a line of its own even without braces.
+    /// Visits the body of a match arm or a closure. It counts as a line for coverage even if it has
+    /// no braces.
     pub(super) fn body(&mut self, body: &Expr) {
         if matches!(body, Expr::Block(_)) {
             return self.visit_expr(body);
@@ -95,12 +107,14 @@ impl Finder<'_> {
         self.wrap(HookKind::Line, range(body), braces, |this, _| this.visit_expr(body));
     }
 
-    /// A loop of another crate may call it without end.
+    /// Visits the body of a closure. Each call counts as a step, since a loop in another crate may
+    /// call the closure without end.
     pub(super) fn closure_body(&mut self, body: &Expr) {
         let braces = [&format!(" {{{TICK}"), " }"];
         self.wrap(HookKind::Tick, range(body), braces, |this, _| this.body(body));
     }
 
+    /// Visits the body of a loop, and counts each turn as a step. `is_bounded` is false for `loop`.
     pub(super) fn loop_body(&mut self, body: &Block, is_bounded: bool) {
         let Some(inside) = self.inside(body) else { return };
         self.insert(HookKind::Tick, inside.start, TICK);
@@ -111,6 +125,7 @@ impl Finder<'_> {
     }
 }
 
+/// Whether an expression is a call, perhaps followed by `?` or `.await`.
 fn is_call(expr: &Expr) -> bool {
     match expr {
         Expr::Call(_) | Expr::MethodCall(_) => true,

@@ -1,11 +1,11 @@
-//! The woven text of a hook, in which some signs stand for what only the weaver knows.
-//!
+//! Templates of woven text. The finder writes them, and `mutate::build::weave` fills in their signs,
+//! whose values depend on which hooks are woven.
 //! | Sign | Stands for |
 //! |---|---|
 //! | `@` | the path of the switch |
 //! | `#` | the number of the hook |
-//! | `~` | whether the probes of this function have work to do |
-//! | `«`, `»` | nothing. Between them is what only the mutant does, so a type error there is its own |
+//! | `~` | a `bool` that is false in the fast path of a function, where all hooks are off |
+//! | `«`, `»` | nothing. They enclose what only the mutant runs, so a type error there makes it unviable |
 //!
 //! A sign that is doubled stands for itself.
 
@@ -19,59 +19,68 @@ use super::{attributes, tokens};
 
 const SIGNS: [char; 5] = ['@', '#', '~', '«', '»'];
 
-/// A statement. The compiler's warning about it tells that no `cfg` removed the code around it, and has
-/// the number of the hook at its end.
+/// The template of a scope's marker. It is a statement that makes the compiler print a warning that
+/// ends with the hook's number, unless a `cfg` has removed the code around it.
 pub(super) const MARK: &str =
     r#"const _: () = { ##[deprecated = "forall #"] const C: () = (); C };"#;
 
-/// The hook whose `MARK` drew this warning.
+/// The number of the scope marker that caused a compiler warning, or `None` if no marker did.
 pub fn marked(warning: &str) -> Option<usize> {
     warning.rsplit_once(": forall ")?.1.parse().ok()
 }
 
-/// What the signs stand for.
+/// The values of the signs in a template.
 pub struct Values<'a> {
+    /// The value of `@`, such as `::forall_switch::`.
     pub path: &'a str,
+    /// The value of `#`.
     pub hook: usize,
+    /// The value of `~`, as source text.
     pub is_live: &'a str,
 }
 
-/// A user's code as a part of a template: on one line, and with no sign in force.
+/// Prepares a piece of the user's code for use in a template. It is put on one line, so that no
+/// line changes its number, and each sign in it is doubled.
 pub(super) fn quoted(code: &str) -> String {
     let is_flat = !code.contains('\n') && !code.contains("//");
     let tokens = (!is_flat).then(|| tokens::lex(code).ok()).flatten();
-    let code = tokens.map_or(code.to_owned(), |it| escaped(it).to_string());
+    let code = tokens.map_or(code.to_owned(), |tokens| escaped(tokens).to_string());
     SIGNS.iter().fold(code, |code, &sign| code.replace(sign, &format!("{sign}{sign}")))
 }
 
-/// The `cfg` attributes of some code in `text`.
+/// The `cfg` attributes of an item or a statement in `text`, as a template, so that woven text
+/// beside it can have the same conditions.
 pub(super) fn conditions(outline: &Outline, text: &str) -> String {
-    let conditions = outline.attributes.iter().filter(|it| attributes::is_conditional(it));
-    conditions.map(|it| quoted(&format!("#[{}] ", &text[range(it)]))).collect()
+    let conditions = outline.attributes.iter().filter(|meta| attributes::is_conditional(meta));
+    conditions.map(|meta| quoted(&format!("#[{}] ", &text[range(meta)]))).collect()
 }
 
-/// With no line break inside a literal.
+/// The same tokens, with each line break inside a string literal written as an escape.
 fn escaped(tokens: TokenStream) -> TokenStream {
     let escape = |token| match token {
-        TokenTree::Group(it) => Group::new(it.delimiter(), escaped(it.stream())).into(),
-        TokenTree::Literal(it) => TokenTree::Literal(match Lit::new(it.clone()) {
-            Lit::Str(it) => Literal::string(&it.value()),
-            Lit::ByteStr(it) => Literal::byte_string(&it.value()),
-            Lit::CStr(it) => Literal::c_string(&it.value()),
-            _ => it,
+        TokenTree::Group(group) => Group::new(group.delimiter(), escaped(group.stream())).into(),
+        TokenTree::Literal(literal) => TokenTree::Literal(match Lit::new(literal.clone()) {
+            Lit::Str(text) => Literal::string(&text.value()),
+            Lit::ByteStr(text) => Literal::byte_string(&text.value()),
+            Lit::CStr(text) => Literal::c_string(&text.value()),
+            _ => literal,
         }),
         other => other,
     };
     tokens.into_iter().map(escape).collect()
 }
 
-/// The text around an expression that gives way to `other`. `probe` says whether the mutant is on.
-/// The original comes first, so that a type error points at the mutant.
+/// The templates before and after an expression that a mutant replaces with the expression `other`.
+/// The original branch comes first, so that the compiler blames a type error on the mutant's.
+///
+/// `probe` names the function of the switch that tells whether the mutant is on. Use `on` if
+/// `other` always has a different value, and `blind` if it may not.
 pub(super) fn either(probe: &str, other: &str) -> [String; 2] {
     [format!("(if !(~ && @{probe}(#)) {{ "), format!(" }} else {{ « {} » }})", quoted(other))]
 }
 
-/// Adds to `text`, and gives the bytes of it that are between `«` and `»`.
+/// Appends `template` to `text`, with its signs filled in. Returns the byte range in `text` of what
+/// was between `«` and `»`.
 pub fn fill(template: &str, values: &Values, text: &mut String) -> Range<usize> {
     let mut signs = template.chars().peekable();
     let mut own = 0..0;

@@ -1,19 +1,28 @@
+//! Tests of which mutants the finder makes of small pieces of code.
+
 use super::*;
 use crate::cli::mutator::Mutator;
 
-/// Each mutant that is not skipped, as `old => new`.
+/// The edit of each mutant that `mutator` makes of `code`, as `old => new`. Skipped mutants are
+/// left out.
 fn edits(code: &str, mutator: Mutator) -> Vec<String> {
     let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
     let mutations = found.hooks.iter().filter_map(Hook::mutation);
-    let wanted = mutations.filter(|it| it.mutator == mutator && !matches!(it.way, Way::Skip(_)));
-    wanted.map(|it| format!("{} => {}", &code[it.range.clone()], it.replacement)).collect()
+    let wanted = mutations
+        .filter(|mutation| mutation.mutator == mutator && !matches!(mutation.way, Way::Skip(_)));
+    wanted
+        .map(|mutation| format!("{} => {}", &code[mutation.range.clone()], mutation.replacement))
+        .collect()
 }
 
-/// What becomes of each `+`.
+/// How the mutant of each arithmetic operator in `code` is to be tried.
 fn ways(code: &str) -> Vec<Way> {
     let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
     let mutations = found.hooks.iter().filter_map(Hook::mutation);
-    mutations.filter(|it| it.mutator == Mutator::Arithmetic).map(|it| it.way).collect()
+    mutations
+        .filter(|mutation| mutation.mutator == Mutator::Arithmetic)
+        .map(|mutation| mutation.way)
+        .collect()
 }
 
 #[test]
@@ -130,7 +139,7 @@ fn only_what_cannot_call_the_switch_is_rebuilt() {
 #[test]
 fn a_large_table_is_taken_by_sample() {
     let entries = |n: u32| {
-        let list: Vec<_> = (10..10 + n).map(|it| it.to_string()).collect();
+        let list: Vec<_> = (10..10 + n).map(|number| number.to_string()).collect();
         edits(&format!("const T: &[u8] = &[{}];", list.join(", ")), Mutator::OffByOne)
     };
     let odd = "fn f() { matches!(c, 1 | 3 | 5 | 7 | 9 | 11 | 13 | 15 | 17); }";
@@ -146,7 +155,7 @@ fn code_in_a_macro_that_does_not_parse_is_counted() {
         ("fn f() { select! { v = rx => { if a < b {} } } }", "if a < b {}"),
     ] {
         let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
-        assert_eq!(Vec::from_iter(found.unread.into_iter().map(|it| &code[it])), [lost]);
+        assert_eq!(Vec::from_iter(found.unread.into_iter().map(|bytes| &code[bytes])), [lost]);
     }
 }
 
@@ -169,16 +178,19 @@ fn a_variable_with_no_value_yet_is_forgotten_after_its_function() {
 fn weaving_adds_no_line() {
     let code = "fn f() { assert!(a.starts_with(\"x\ny\") && b.ends_with(br\"\n\")); c.ends_with(\"\n\"); }";
     let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
-    assert!(found.edits.iter().any(|it| it.template.contains(r#""x\ny""#)));
-    assert!(found.edits.iter().all(|it| !it.template.contains('\n')));
+    assert!(found.edits.iter().any(|edit| edit.template.contains(r#""x\ny""#)));
+    assert!(found.edits.iter().all(|edit| !edit.template.contains('\n')));
 }
 
 #[test]
 fn a_function_with_two_bodies_is_not_forced_inline() {
     let code = "#[inline(always)] fn f() { g() } #[cfg_attr(unix, inline(always))] fn g() { h() } #[inline(never)] fn h() { 1 }";
     let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
-    let eased = found.edits.iter().filter(|it| it.template == "inline");
-    assert_eq!(Vec::from_iter(eased.map(|it| &code[it.replaces.clone()])), ["inline(always)"; 2]);
+    let eased = found.edits.iter().filter(|edit| edit.template == "inline");
+    assert_eq!(
+        Vec::from_iter(eased.map(|edit| &code[edit.replaces.clone()])),
+        ["inline(always)"; 2]
+    );
 }
 
 #[test]
@@ -186,8 +198,8 @@ fn the_mutants_of_a_chain_can_be_told_apart() {
     let code = Text::from("fn f() { a | b | c | d; }".to_owned());
     let found = find(&code, Surroundings::default()).unwrap();
     let mutations = found.hooks.iter().filter_map(Hook::mutation);
-    let swaps = mutations.filter(|it| it.mutator == Mutator::Bitwise);
-    let wanted =
-        [" before `d`", " before `c`", ""].map(|it| format!("replace `|` with `&`{it} in `f`"));
-    assert!(swaps.map(|it| &it.description).eq(&wanted));
+    let swaps = mutations.filter(|mutation| mutation.mutator == Mutator::Bitwise);
+    let wanted = [" before `d`", " before `c`", ""]
+        .map(|suffix| format!("replace `|` with `&`{suffix} in `f`"));
+    assert!(swaps.map(|mutation| &mutation.description).eq(&wanted));
 }

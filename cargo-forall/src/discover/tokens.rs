@@ -1,4 +1,5 @@
-//! Tokens, and where in the text a piece of syntax lies.
+//! Helpers on tokens for the finder and the digest: lexing, and finding the byte range and the
+//! attributes of a piece of syntax.
 
 use std::ops::Range;
 
@@ -7,24 +8,27 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{Meta, Path};
 
-/// How deep brackets may nest. Parsing and weaving both take time for each level.
-const DEEPEST: usize = 256;
+/// A file whose brackets nest deeper than this is refused, as parsing and weaving take time for
+/// each level.
+const MAX_NESTING: usize = 256;
 
-/// A shebang line is blanked, not cut, so that offsets stay true.
+/// Splits source text into tokens. A shebang line is replaced with spaces rather than removed, so
+/// that byte offsets stay correct.
 pub fn lex(text: &str) -> syn::Result<TokenStream> {
     let is_script = text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('['));
     let shebang = text.lines().next().filter(|_| is_script).map_or(0, str::len);
     Ok((" ".repeat(shebang) + &text[shebang..]).parse()?)
 }
 
-/// Where the literals and doc comments are, in order. Refuses brackets that nest too deep.
+/// The byte ranges of all literals and doc comments, in order. It is an error if brackets nest too
+/// deeply.
 pub fn literals(tokens: TokenStream) -> syn::Result<Vec<Range<usize>>> {
     let mut open = vec![tokens.into_iter()];
     let mut literals = Vec::new();
     while let Some(innermost) = open.last_mut() {
         match innermost.next() {
-            Some(TokenTree::Group(group)) if open.len() > DEEPEST => {
-                let message = format!("brackets nest more than {DEEPEST} deep");
+            Some(TokenTree::Group(group)) if open.len() > MAX_NESTING => {
+                let message = format!("brackets nest more than {MAX_NESTING} deep");
                 return Err(syn::Error::new(group.span(), message));
             }
             Some(TokenTree::Group(group)) => open.push(group.stream().into_iter()),
@@ -36,11 +40,12 @@ pub fn literals(tokens: TokenStream) -> syn::Result<Vec<Range<usize>>> {
     Ok(literals)
 }
 
-/// What any item, statement or expression has.
+/// The attributes and the byte range of any item, statement or expression.
 pub struct Outline {
     pub attributes: Vec<Meta>,
-    /// Where its first attribute is, or else its code.
+    /// The byte offset of the first attribute, or of the code if there is no attribute.
     pub start: usize,
+    /// The byte range of the code, without the attributes.
     pub code: Range<usize>,
 }
 
@@ -55,42 +60,46 @@ impl Outline {
             attributes.extend(syn::parse2(meta.stream()));
             code = rest;
         }
-        let bytes = |token: Option<&TokenTree>| token.map_or(0..0, |it| it.span().byte_range());
+        let bytes =
+            |token: Option<&TokenTree>| token.map_or(0..0, |token| token.span().byte_range());
         let code = bytes(code.first()).start..bytes(code.last()).end;
         Self { attributes, start: bytes(tokens.first()).start, code }
     }
 
+    /// Whether any of the attributes satisfies `test`.
     pub fn has(&self, test: fn(&Meta) -> bool) -> bool {
         self.attributes.iter().any(test)
     }
 }
 
-/// Whether one of `words` is anywhere in `node`.
+/// Whether one of `words` appears as an identifier or a keyword anywhere in `node`.
 pub fn mentions(node: &impl ToTokens, words: &[&str]) -> bool {
     node.to_token_stream().into_iter().any(|token| match token {
-        TokenTree::Ident(word) => words.iter().any(|it| word == it),
+        TokenTree::Ident(word) => words.iter().any(|wanted| word == wanted),
         TokenTree::Group(group) => mentions(&group.stream(), words),
         _ => false,
     })
 }
 
-/// The bytes of `node`, without its attributes.
+/// The byte range of `node`, without its attributes.
 pub fn range(node: &impl ToTokens) -> Range<usize> {
     Outline::of(node).code
 }
 
-/// What belongs to the last of the `stretches` that starts by `offset`, if that reaches so far. They are in the order of their starts.
-pub fn at<T>(stretches: &[(Range<usize>, T)], offset: usize) -> Option<&T> {
-    let latest = stretches[..stretches.partition_point(|it| it.0.start <= offset)].last();
-    latest.filter(|it| it.0.contains(&offset)).map(|it| &it.1)
+/// The value of the last of `ranges` that starts at or before `offset`, or `None` if that range does
+/// not contain `offset`. `ranges` must be in the order of their starts.
+pub fn at<T>(ranges: &[(Range<usize>, T)], offset: usize) -> Option<&T> {
+    let started = ranges.partition_point(|(range, _)| range.start <= offset);
+    let (range, value) = ranges[..started].last()?;
+    range.contains(&offset).then_some(value)
 }
 
-/// The last word of a path.
+/// The last name in a path, such as `info` in `log::info`.
 pub fn name(path: &Path) -> String {
     path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default()
 }
 
-/// With `::` between its names, and without their arguments.
+/// A path as text, with `::` between its names and without generic arguments.
 pub fn written(path: &Path) -> String {
-    Vec::from_iter(path.segments.iter().map(|it| it.ident.to_string())).join("::")
+    Vec::from_iter(path.segments.iter().map(|segment| segment.ident.to_string())).join("::")
 }

@@ -1,6 +1,7 @@
-//! `cargo test` on the scratch copy.
+//! Runs `cargo test` and `cargo tree` for the commands, and parses what cargo prints.
 //!
-//! It runs in the user's own folder, so it finds the same configuration and toolchain as theirs.
+//! Cargo is started in the user's own folder, and is given the manifest of the scratch copy. So it
+//! finds the same configuration and toolchain as when the user runs it.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -24,6 +25,7 @@ use crate::workspace::project::LIBRARIES;
 use crate::workspace::scratch::Scratch;
 use crate::workspace::switch_crate;
 
+/// Runs cargo on the scratch copy, with the user's options and configuration.
 pub struct Cargo<'a> {
     pub scratch: &'a Scratch,
     pub supervisor: &'a Supervisor,
@@ -32,22 +34,25 @@ pub struct Cargo<'a> {
     pub config: Config,
 }
 
-/// The state of the sources in a build.
+/// Which version of the sources the scratch copy holds during a build.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Version {
+    /// The sources have hooks woven into them.
     Woven,
+    /// The sources are as the user wrote them.
     Original,
-    /// With one mutant in them.
+    /// The sources have one mutant in them, as a real edit.
     Edited,
 }
 
-/// What one run of cargo said.
+/// The parsed output of one run of cargo.
 pub struct Log {
     pub ending: Ending,
+    /// Whether cargo reported that the build succeeded, whatever the tests then did.
     pub is_built: bool,
     pub messages: Vec<CompilerMessage>,
     pub artifacts: Vec<Artifact>,
-    /// The output of the tests.
+    /// The lines of standard output that are not JSON messages, such as the output of tests.
     pub lines: Vec<String>,
     pub stderr: String,
 }
@@ -63,24 +68,30 @@ impl<'a> Cargo<'a> {
         Ok(Self { scratch, supervisor, options, tests, config })
     }
 
-    /// With the options that choose packages and features.
+    /// The command `cargo <subcommand>` for these packages of the copy. A `[patch]` in cargo's
+    /// configuration that points into the workspace is redirected to the copy.
     pub fn command(&self, subcommand: &str, packages: &[&Package]) -> Command {
         let mut cargo = command(subcommand, &self.scratch.root, packages, self.options);
         for (key, path) in &self.config.patches {
-            let copy = path.canonicalize().map(|it| self.scratch.copy_of(&it)).ok();
-            let copy = copy.filter(|it| it.join("Cargo.toml").exists());
-            cargo.args(copy.map(|it| {
-                format!("--config={key}={}", toml::Value::from(it.display().to_string()))
-            }));
+            let copy = path.canonicalize().map(|real| self.scratch.copy_of(&real));
+            if let Some(copy) = copy.ok().filter(|copy| copy.join("Cargo.toml").exists()) {
+                cargo.arg(format!(
+                    "--config={key}={}",
+                    toml::Value::from(copy.display().to_string())
+                ));
+            }
         }
         cargo
     }
 
+    /// The command `cargo test` for these packages of the copy. A variable of cargo's `[env]` table
+    /// that names a path in the workspace is redirected to the copy.
     pub fn test(&self, packages: &[&Package]) -> Command {
         let mut cargo = self.command("test", packages);
         build_tests_in(&mut cargo, &self.scratch.target(), self.options);
         cargo.env_remove("RUST_TEST_NOCAPTURE");
-        // So that the library reads its constants from the originals, which hold no mutants.
+        // With this variable, the library reads its dictionary from the original sources, which
+        // hold no mutants.
         cargo.env(internal::COPY, self.scratch.copy_of(Path::new("/")));
         for (name, value) in &self.config.variables {
             let path = Path::new(value);
@@ -91,12 +102,13 @@ impl<'a> Cargo<'a> {
         cargo
     }
 
-    /// Where the keeper puts what it is given.
+    /// The folder in which the runner shim records the tests of a build of this version.
     pub fn kept(&self, version: Version) -> PathBuf {
         self.supervisor.folder().join(format!("{version:?}"))
     }
 
-    /// Builds the tests, and has cargo and rustdoc hand each to the keeper instead of running it.
+    /// The command that builds the tests, and has cargo and rustdoc hand each one to the runner
+    /// shim instead of running it. Run it with [`Self::run_capture`].
     pub fn capture_tests(&self, packages: &[&Package], version: Version) -> Result<Command> {
         files::empty_folder(&self.kept(version))?;
         let mut cargo = self.test(packages);
@@ -109,7 +121,8 @@ impl<'a> Cargo<'a> {
         Ok(cargo)
     }
 
-    /// The variables that only our own build is to see, and no test.
+    /// The environment variables that set up the helpers for one of the tool's builds. They are
+    /// removed again from the captured tests, which must not see them.
     pub fn own_variables(&self, version: Version) -> Result<Vec<(String, OsString)>> {
         let folder = self.scratch.programs();
         let mut variables = install_helpers(&folder, &self.config, &self.kept(version))?;
@@ -122,7 +135,7 @@ impl<'a> Cargo<'a> {
                 folder.join(Role::SchemataWrapper.name()).into(),
             ));
             let inner = self.config.workspace_wrapper.clone();
-            variables.extend(inner.map(|it| (internal::WRAPPER.into(), it.into())));
+            variables.extend(inner.map(|wrapper| (internal::WRAPPER.into(), wrapper.into())));
         } else {
             variables.push(("CARGO_INCREMENTAL".into(), "1".into()));
         }
@@ -130,30 +143,40 @@ impl<'a> Cargo<'a> {
         Ok(variables)
     }
 
+    /// Runs a cargo command with no limits. A failure of cargo is reported in the log, and is not
+    /// an error.
     pub fn run(&self, cargo: &mut Command) -> Result<Log> {
         self.run_within(cargo, Limits::default())
     }
 
-    /// For a command of `capture_tests`. Rustdoc chooses its tests by the arguments, which it splits at spaces.
+    /// Runs a command from [`Self::capture_tests`], with the user's arguments for the tests. A
+    /// `--skip-test` is passed on for rustdoc unless it has a space, since rustdoc would split it
+    /// there.
     pub fn run_capture(&self, cargo: &mut Command, limits: Limits) -> Result<Log> {
-        let words = self.tests.skip_test.iter().filter(|it| *it != "-" && !it.contains(' '));
-        cargo.arg("--").args(self.tests.arguments()).args(words.map(|it| format!("--skip={it}")));
+        let words = self.tests.skip_test.iter().filter(|text| *text != "-" && !text.contains(' '));
+        cargo
+            .arg("--")
+            .args(self.tests.arguments())
+            .args(words.map(|word| format!("--skip={word}")));
         self.run_within(cargo, limits)
     }
 
-    /// Fails with the compiler's own words, after the `advice`.
+    /// Builds the tests, and fails with the compiler's errors if that fails. `advice` is appended
+    /// to the words "the code does not build".
     pub fn ensure_builds(&self, packages: &[&Package], advice: &str) -> Result<()> {
         let log = self.run(self.test(packages).args(["--no-run", "--quiet"]))?;
         ensure!(log.is_success(), "the code does not build{advice}\n\n{}", log.errors());
         Ok(())
     }
 
+    /// Runs a cargo command, and kills it if it exceeds `limits`.
     pub fn run_within(&self, cargo: &mut Command, limits: Limits) -> Result<Log> {
         Log::of(cargo, self.supervisor, limits)
     }
 }
 
-/// Cargo on the workspace at `root`, with the options that choose packages and features.
+/// The command `cargo <subcommand>` for these packages of the workspace at `root`, with the user's
+/// features.
 pub fn command(
     subcommand: &str,
     root: &Path,
@@ -164,7 +187,9 @@ pub fn command(
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.args([subcommand, "--color=never"]).stdin(Stdio::null());
     cargo.arg("--manifest-path").arg(root.join("Cargo.toml"));
-    cargo.args(packages.iter().map(|it| format!("--package={}@{}", it.name, it.version)));
+    cargo.args(
+        packages.iter().map(|package| format!("--package={}@{}", package.name, package.version)),
+    );
     cargo.args(features.iter().map(|features| format!("--features={features}")));
     cargo.args(all_features.then_some("--all-features"));
     cargo.args(no_default_features.then_some("--no-default-features"));
@@ -172,7 +197,8 @@ pub fn command(
     cargo
 }
 
-/// The names of the packages that `cargo tree` finds, of which one must run properties.
+/// Runs `tree`, a command `cargo tree`, and returns the names of the packages that it lists. It is
+/// an error if none of them is a library of ours, since there can then be no properties.
 pub fn packages(mut tree: Command, supervisor: &Supervisor) -> Result<BTreeSet<String>> {
     let log = Log::of(tree.arg("--prefix=none"), supervisor, Limits::default())?;
     ensure!(log.is_success(), "cargo cannot resolve the dependencies\n\n{}", log.errors());
@@ -186,7 +212,8 @@ pub fn packages(mut tree: Command, supervisor: &Supervisor) -> Result<BTreeSet<S
     Ok(names)
 }
 
-/// Gives `cargo test` the targets and the profile of the options, and a target folder of ours.
+/// Adds the user's choice of targets and profile to a command `cargo test`, and makes it build in
+/// `folder`.
 pub fn build_tests_in(cargo: &mut Command, folder: &Path, options: &Packages) {
     cargo.args(["--no-fail-fast", "--profile", options.profile()]);
     cargo.args(options.tests.then_some("--tests"));
@@ -197,15 +224,18 @@ pub fn build_tests_in(cargo: &mut Command, folder: &Path, options: &Packages) {
     build_in(cargo, folder);
 }
 
+/// Makes a cargo command put all that it builds in `folder`.
 pub fn build_in(cargo: &mut Command, folder: &Path) {
     cargo.env("CARGO_TARGET_DIR", folder).env("CARGO_BUILD_BUILD_DIR", folder);
 }
 
-/// Fills `folder` with this program under the names of its roles. Gives the variables with which cargo
-/// hands each test to the keeper, who puts it in `kept`.
+/// Fills `folder` with a link to this program for each role in which cargo starts it. Returns the
+/// environment variables that make cargo hand each test to the runner shim, which records it in
+/// `kept`.
 ///
-/// Cargo splits a runner at spaces, so ours is found by its name. It builds anew when the path of a
-/// wrapper changes, so the folder is to be the same in each run.
+/// The shim is found through `PATH`, because cargo splits the path of a runner at spaces. `folder`
+/// should be the same in every run, because cargo rebuilds everything when the path of a wrapper
+/// changes.
 pub fn install_helpers(
     folder: &Path,
     config: &Config,
@@ -226,8 +256,10 @@ pub fn install_helpers(
 }
 
 impl Log {
+    /// Runs a cargo command under the supervisor, and parses its output.
     pub fn of(cargo: &mut Command, supervisor: &Supervisor, limits: Limits) -> Result<Self> {
-        let [stdout, stderr] = ["stdout", "stderr"].map(|it| supervisor.folder().join(it));
+        let stdout = supervisor.folder().join("stdout");
+        let stderr = supervisor.folder().join("stderr");
         cargo.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
         let ending = supervisor.run(cargo, limits)?;
         let read = |path| fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
@@ -237,9 +269,9 @@ impl Log {
         let mut lines = vec![];
         for message in Message::parse_stream(read(stdout)?.as_bytes()) {
             match message? {
-                Message::CompilerMessage(it) => messages.push(it),
-                Message::CompilerArtifact(it) => artifacts.push(it),
-                Message::BuildFinished(it) => is_built = it.success,
+                Message::CompilerMessage(message) => messages.push(message),
+                Message::CompilerArtifact(artifact) => artifacts.push(artifact),
+                Message::BuildFinished(build) => is_built = build.success,
                 Message::TextLine(line) => lines.push(line),
                 _ => {}
             }
@@ -252,10 +284,10 @@ impl Log {
     }
 
     pub fn compiler_errors(&self) -> impl Iterator<Item = &CompilerMessage> {
-        self.messages.iter().filter(|it| it.message.level == DiagnosticLevel::Error)
+        self.messages.iter().filter(|message| message.message.level == DiagnosticLevel::Error)
     }
 
-    /// Standard error, from the first error on.
+    /// Cargo's standard error from its first error on, or all of it if there is no error.
     pub fn errors(&self) -> &str {
         let start =
             if self.stderr.starts_with("error") { None } else { self.stderr.find("\nerror") };

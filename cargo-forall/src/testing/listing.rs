@@ -1,4 +1,5 @@
-//! The single tests in the programs of a build, as the options choose them, and how each is started.
+//! Lists the single tests in the programs of a build, and knows how to start each one. Every
+//! command gets its tests from a [`Listing`].
 
 use std::fmt;
 use std::process::Command;
@@ -14,31 +15,36 @@ use super::runner_shim::Invocation;
 use crate::cli::Tests;
 use crate::util::text::abridged;
 
-/// These would have a test run other cases than we ask for, or do more than we ask.
+/// The user's variables that are hidden from a test, because they would make it run other cases
+/// than the tool asks for, or do extra work.
 pub const OVERRIDING_VARIABLES: [&str; 5] =
     [OBSERVE.name, REPLAY.name, SHARD.name, TIME.name, VERBOSE.name];
-/// How much of a failing test's output is shown.
+/// An error message shows at most this many lines of a failing test's output.
 pub const SHOWN_LINES: usize = 60;
 
-/// The tests that `cargo test` would run and the options leave.
+/// The tests that `cargo test` would run with the user's arguments.
 pub struct Listing {
-    /// In the order of their names.
+    /// The tests to run, in the order of their names.
     pub tests: Vec<Test>,
-    /// The doctests that fail without being run.
+    /// The doctests that already failed when they were compiled.
     pub broken: Vec<Failure>,
-    /// Those that the options leave out.
+    /// The tests that `--skip-test` leaves out.
     pub left_out: Vec<TestName>,
 }
 
+/// One test, which can be run in a process of its own.
 #[derive(Clone)]
 pub struct Test {
     pub name: TestName,
     pub invocation: Arc<Invocation>,
-    /// If it is all that its program does: the arguments of that.
-    whole: Option<Vec<String>>,
+    /// If the test is a whole program, such as a doctest, the arguments of that program. It is
+    /// `None` for a test that libtest picks by name.
+    program_arguments: Option<Vec<String>>,
+    /// Whether the test is a doctest that passes by failing.
     should_panic: bool,
 }
 
+/// A test that failed with no mutant on, and what it printed.
 pub struct Failure {
     pub name: TestName,
     pub kind: FailureKind,
@@ -53,6 +59,7 @@ impl fmt::Display for Failure {
 }
 
 impl Listing {
+    /// Asks each program for its tests, and applies `--skip-test`.
     pub fn of(programs: Vec<Program>, options: &Tests, supervisor: &Supervisor) -> Result<Self> {
         let mut tests = Vec::new();
         let mut broken = Vec::new();
@@ -66,30 +73,36 @@ impl Listing {
                 Harness::Whole { name, invocation, should_panic } => {
                     let name = named(name);
                     let invocation = Arc::new(invocation);
-                    let whole =
+                    let program_arguments =
                         Some(if name.is_doctest() { Vec::new() } else { arguments.clone() });
-                    tests.push(Test { name, invocation, whole, should_panic });
+                    tests.push(Test { name, invocation, program_arguments, should_panic });
                 }
                 Harness::Libtest(invocation) => {
                     let invocation = Arc::new(invocation);
                     for name in invocation.tests(&arguments, supervisor)? {
                         let name = named(name);
                         let invocation = invocation.clone();
-                        tests.push(Test { name, invocation, whole: None, should_panic: false });
+                        tests.push(Test {
+                            name,
+                            invocation,
+                            program_arguments: None,
+                            should_panic: false,
+                        });
                     }
                 }
             }
         }
         let is_chosen =
             |test: &TestName| !options.skip_test.iter().any(|text| test.to_string().contains(text));
-        // Rustdoc shows nothing of these, so one may have got the name of another.
-        let nameless = || tests.iter().filter(|it| it.should_panic).map(|it| is_chosen(&it.name));
+        // Rustdoc does not show the key of a `should_panic` doctest, so two of them may have swapped names.
+        let unnamed = || tests.iter().filter(|test| test.should_panic).map(|test| &test.name);
         ensure!(
-            nameless().all(|it| it) || !nameless().any(|it| it),
+            unnamed().all(is_chosen) || !unnamed().any(is_chosen),
             "doctests with `should_panic` cannot be told apart by that text. Give --skip-test one word \
              of a name, or a file"
         );
-        let all = tests.iter().map(|it| &it.name).chain(broken.iter().map(|it| &it.name));
+        let all =
+            tests.iter().map(|test| &test.name).chain(broken.iter().map(|failure| &failure.name));
         let left_out = all.filter(|name| !is_chosen(name)).cloned().collect();
         broken.retain(|failure| is_chosen(&failure.name));
         tests.retain(|test| is_chosen(&test.name));
@@ -97,7 +110,8 @@ impl Listing {
         Ok(Self { tests, broken, left_out })
     }
 
-    /// Fails unless it has a test, and says whether the `options` are to blame.
+    /// Fails if there is no test to run. The message says whether the `options` have left all tests
+    /// out.
     pub fn ensure_any(&self, options: &Tests) -> Result<()> {
         let is_any = self.tests.len() + self.broken.len() > 0;
         ensure!(
@@ -110,21 +124,25 @@ impl Listing {
 }
 
 impl Test {
-    /// Its name, if it is one among others of libtest's.
+    /// The name by which libtest picks this test, or `None` if the test is a whole program.
     pub fn libtest_name(&self) -> Option<&str> {
-        self.whole.is_none().then_some(&self.name.name)
+        self.program_arguments.is_none().then_some(&self.name.name)
     }
 
-    /// Runs it, with `more` arguments if libtest is to read them.
-    pub fn command(&self, more: &[&str]) -> Command {
+    /// The command that runs only this test. `libtest_arguments` are left out if the test is a
+    /// program_arguments program.
+    pub fn command(&self, libtest_arguments: &[&str]) -> Command {
         let mut command = self.invocation.command();
-        match &self.whole {
+        match &self.program_arguments {
             Some(arguments) => command.args(arguments),
-            None => command.args(["--exact", &self.name.name, "--include-ignored"]).args(more),
+            None => command
+                .args(["--exact", &self.name.name, "--include-ignored"])
+                .args(libtest_arguments),
         };
         command
     }
 
+    /// Whether a process of this test that ended in this way has passed.
     pub fn passes_with(&self, ending: Ending) -> bool {
         matches!(ending, Ending::Exited(status) if status.success() != self.should_panic)
     }

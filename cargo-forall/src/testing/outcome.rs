@@ -1,13 +1,17 @@
-//! The name of a test, and the ways in which a test can fail.
+//! The name of a test, and the ways in which a test can fail. Both appear in results and in the
+//! verdict cache.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// Identifies a test within the workspace.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct TestName {
-    /// The root of its crate, or the file with the doctest.
+    /// The root file of the test's crate, or the file that holds a doctest, from the root of the
+    /// workspace.
     pub file: String,
+    /// The name that `cargo test` shows. A doctest's name starts with `doctest `.
     pub name: String,
 }
 
@@ -23,10 +27,13 @@ impl fmt::Display for TestName {
     }
 }
 
+/// The way in which a test, or a build, failed.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FailureKind {
+    /// The process ended by itself with a failure, as after a panic or a crash.
     Failed,
     OutOfMemory,
+    /// Woven code exceeded its limit of steps, which count calls and turns of loops.
     OutOfSteps,
     OutOfTime,
 }

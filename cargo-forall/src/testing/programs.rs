@@ -1,4 +1,5 @@
-//! The test programs of a finished build.
+//! Matches the invocations that the runner shim captured with cargo's and rustdoc's output, to give
+//! the test programs of a finished build. [`super::listing`] then finds the tests in each.
 
 use std::collections::BTreeMap;
 use std::env;
@@ -8,40 +9,41 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::cargo::{Cargo, Log, Version};
-use super::doctests::Fate;
+use super::doctests::DoctestStatus;
 use super::runner_shim::Invocation;
 use super::{doctests, runner_shim};
 use crate::workspace::cargo_config::Config;
 use crate::workspace::{project, scratch};
 
-type Kept = BTreeMap<String, Invocation>;
+/// The invocations that the runner shim captured, by their keys, which sort by the time of capture.
+type Captured = BTreeMap<String, Invocation>;
 
+/// One test executable or doctest.
 pub struct Program {
-    /// The root of its crate, or the file with the doctest, from the root of the workspace.
+    /// The root file of the program's crate, or the file that holds the doctest, from the root of
+    /// the workspace.
     pub file: String,
     pub harness: Harness,
 }
 
 /// How a program's tests are found and run.
 pub enum Harness {
+    /// The program uses libtest, which can list its tests and run each by name.
     Libtest(Invocation),
-    /// The whole program is one test, with this name.
-    Whole {
-        name: String,
-        invocation: Invocation,
-        should_panic: bool,
-    },
-    /// A doctest that fails without being run.
-    Broken {
-        name: String,
-        output: String,
-    },
+    /// The whole program is one test: a doctest, or a target with `harness = false`.
+    Whole { name: String, invocation: Invocation, should_panic: bool },
+    /// The program is a doctest that failed when it was compiled, with this output.
+    Broken { name: String, output: String },
 }
 
-/// What the keeper has put in `folder`, as it would be without the variables that are our `own`.
-pub fn kept(folder: &Path, config: &Config, own: &[(String, OsString)]) -> Result<Kept> {
+/// Reads the invocations that the runner shim recorded in `folder`, and makes them as they would be
+/// without the tool. The user's own runner is put in, and each variable in `own` gets the user's
+/// value back.
+pub fn kept(folder: &Path, config: &Config, own: &[(String, OsString)]) -> Result<Captured> {
     let mut kept = runner_shim::kept(folder)?;
-    kept.values_mut().for_each(|it| it.runner.clone_from(&config.runner));
+    for invocation in kept.values_mut() {
+        invocation.runner.clone_from(&config.runner);
+    }
     for (name, _) in own {
         let users = env::var_os(name).map(|value| (OsString::from(name), value));
         for invocation in kept.values_mut() {
@@ -52,16 +54,21 @@ pub fn kept(folder: &Path, config: &Config, own: &[(String, OsString)]) -> Resul
     Ok(kept)
 }
 
-/// Takes those that are no doctests out of `kept`. `root` is that of the workspace that was built.
-pub fn compiled(log: &Log, kept: &mut Kept, root: &Path) -> Result<Vec<Program>> {
+/// The test executables that cargo built, which excludes doctests. Their invocations are removed
+/// from `kept`. `root` is the folder of the workspace that was built.
+pub fn compiled(log: &Log, kept: &mut Captured, root: &Path) -> Result<Vec<Program>> {
     let mut programs = Vec::new();
     for artifact in log.artifacts.iter().filter(|artifact| artifact.profile.test) {
-        let is_it =
-            |it: &Invocation| artifact.executable.as_ref().is_some_and(|path| *path == it.program);
-        let key = kept.iter().find(|(_, it)| is_it(it)).map(|(key, _)| key.clone());
+        let runs_artifact = |invocation: &Invocation| {
+            artifact.executable.as_ref().is_some_and(|path| *path == invocation.program)
+        };
+        let key = kept
+            .iter()
+            .find(|(_, invocation)| runs_artifact(invocation))
+            .map(|(key, _)| key.clone());
         let Some(invocation) = key.and_then(|key| kept.remove(&key)) else { continue };
         let target = &artifact.target;
-        let harness = match scratch::is_harnessed(artifact.manifest_path.as_std_path(), target)? {
+        let harness = match scratch::uses_libtest(artifact.manifest_path.as_std_path(), target)? {
             true => Harness::Libtest(invocation),
             false => Harness::Whole { name: target.name.clone(), invocation, should_panic: false },
         };
@@ -71,35 +78,38 @@ pub fn compiled(log: &Log, kept: &mut Kept, root: &Path) -> Result<Vec<Program>>
     Ok(programs)
 }
 
+/// All test programs, doctests included, of a successful build of the scratch copy.
 pub fn collect(log: &Log, cargo: &Cargo, version: Version) -> Result<Vec<Program>> {
     let mut kept = kept(&cargo.kept(version), &cargo.config, &cargo.own_variables(version)?)?;
     let mut programs = compiled(log, &mut kept, &cargo.scratch.root)?;
-    let mut fates = doctests::fates(&log.lines);
-    // The keeper's failures are ordinary ones. Cargo has these words for any other.
-    let is_whole = !fates.is_empty() && !log.stderr.contains("test exited abnormally");
+    let mut statuses = doctests::statuses(&log.lines);
+    // The shim fails each doctest on purpose, so cargo's failure is expected. Cargo says
+    // "abnormally" only if rustdoc itself has failed.
+    let ran_all_doctests = !statuses.is_empty() && !log.stderr.contains("test exited abnormally");
     ensure!(
-        log.is_success() || is_whole,
+        log.is_success() || ran_all_doctests,
         "the doctests do not build. `cargo test --doc` shows why\n\n{}",
-        log.stderr.lines().filter(|it| it.starts_with("error")).collect::<Vec<_>>().join("\n")
+        log.stderr.lines().filter(|line| line.starts_with("error")).collect::<Vec<_>>().join("\n")
     );
-    // What is left when the named ones are gone should panic, and was kept in the same order.
-    fates.sort_by_key(|(_, fate)| *fate == Fate::ShouldPanic);
-    for (label, fate) in fates {
+    // The doctests with keys go first. The invocations that remain are those of the `should_panic`
+    // doctests, and are matched with their names in order.
+    statuses.sort_by_key(|(_, status)| *status == DoctestStatus::ShouldPanic);
+    for (label, status) in statuses {
         let (file, name) = label.split_once(" - ").unwrap_or((&label, &label));
         let file = file.to_owned();
         let name = format!("doctest {}", name.trim());
-        let should_panic = fate == Fate::ShouldPanic;
-        let invocation = match fate {
-            Fate::Kept(key) => kept.remove(&key),
-            Fate::ShouldPanic => kept.pop_first().map(|(_, invocation)| invocation),
-            // It may rest on a lint, which a woven build turns off.
-            Fate::Accepted if version == Version::Woven => continue,
-            Fate::Accepted => {
+        let should_panic = status == DoctestStatus::ShouldPanic;
+        let invocation = match status {
+            DoctestStatus::Captured(key) => kept.remove(&key),
+            DoctestStatus::ShouldPanic => kept.pop_first().map(|(_, invocation)| invocation),
+            // The expected error may be a lint, and the woven build turns lints off.
+            DoctestStatus::CompilesWrongly if version == Version::Woven => continue,
+            DoctestStatus::CompilesWrongly => {
                 let output = "it compiles, though it is marked `compile_fail`".to_owned();
                 programs.push(Program { file, harness: Harness::Broken { name, output } });
                 continue;
             }
-            Fate::Broken(output) => {
+            DoctestStatus::Broken(output) => {
                 programs.push(Program { file, harness: Harness::Broken { name, output } });
                 continue;
             }

@@ -1,5 +1,6 @@
-//! This program in its role as cargo's runner. It notes how a test was to be run, and keeps the
-//! programs of doctests, which rustdoc would delete.
+//! This program in its role as cargo's test runner. Instead of running a test program, it records
+//! how cargo would have, so that the tool can later run each test many times without cargo. It also
+//! copies each doctest's executable, which rustdoc would delete.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
@@ -17,22 +18,27 @@ use serde::{Deserialize, Serialize};
 use super::process::{Limits, Supervisor};
 use crate::cli::role::Role;
 
-/// Comes before the key of a kept doctest in its output, beside which rustdoc prints its name.
+/// The text that the shim prints before a doctest's key, so that the key can be found in rustdoc's
+/// output.
 pub const MARKER: &str = "forall kept ";
 
-/// Says where a program that counts its lines writes the counts.
+/// The environment variable that tells a program built with line coverage where to write its
+/// counts.
 pub const PROFILE: &str = "LLVM_PROFILE_FILE";
 
-/// Merged doctests are one program. For each test, it runs the program that this variable names.
+/// Rustdoc may merge doctests into one program. For each doctest, that program starts the one that
+/// this environment variable names.
 const MERGED_RUNNER: &str = "RUSTDOC_DOCTEST_BIN_PATH";
 
-/// How cargo or rustdoc would have run a test.
+/// How cargo or rustdoc would have started a test program.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Invocation {
-    /// The user's own, with its arguments.
+    /// The user's own test runner and its arguments. It is empty if there is none.
     pub runner: Vec<OsString>,
     pub program: PathBuf,
+    /// The working directory.
     pub folder: PathBuf,
+    /// The whole environment. If a name appears twice, the later value counts.
     pub variables: Vec<(OsString, OsString)>,
 }
 
@@ -42,6 +48,7 @@ impl Invocation {
         self.variables.iter().rfind(|(other, _)| other == name).map(|(_, value)| value.as_os_str())
     }
 
+    /// The command that starts the program with no arguments, and with no standard input.
     pub fn command(&self) -> Command {
         let mut words = self.runner.iter().map(AsRef::as_ref).chain([self.program.as_os_str()]);
         let mut command = Command::new(words.next().unwrap_or_default());
@@ -50,7 +57,8 @@ impl Invocation {
         command
     }
 
-    /// The names of the tests that libtest runs, given these `arguments`.
+    /// The names of the tests that the program, which must use libtest, would run if given these
+    /// `arguments`.
     pub fn tests(&self, arguments: &[String], supervisor: &Supervisor) -> Result<BTreeSet<String>> {
         let names = |more: &[&str]| {
             let mut command = self.command();
@@ -64,20 +72,25 @@ impl Invocation {
             ensure!(ending.is_success(), "{program} cannot list its tests\n\n{answer}");
             Ok(BTreeSet::from_iter(libtest::listed_tests(&answer).map(str::to_owned)))
         };
-        if arguments.iter().any(|it| it == "--ignored" || it == "--include-ignored") {
+        if arguments
+            .iter()
+            .any(|argument| argument == "--ignored" || argument == "--include-ignored")
+        {
             return names(&[]);
         }
+        // `--list` includes the ignored tests, which would not run.
         Ok(&names(&[])? - &names(&["--ignored"])?)
     }
 }
 
-/// The entry point of [`Role::RunnerShim`].
+/// The entry point of [`Role::RunnerShim`]. It fails on purpose for a doctest, so that rustdoc
+/// shows its output.
 pub fn run() -> Result<ExitCode> {
     let folder =
         &PathBuf::from(env::var_os(internal::KEEP).context("only cargo forall starts this")?);
     let key = format!("{}-{}", SystemTime::UNIX_EPOCH.elapsed()?.as_nanos(), process::id());
     let given = env::var_os(internal::MERGED).or_else(|| env::args_os().nth(1));
-    let mut program = PathBuf::from(given.context("no program to keep")?);
+    let mut program = PathBuf::from(given.context("no program to record")?);
     let is_doctest = program.ends_with("rust_out");
     let is_merged = is_doctest && is_merged(&program)?;
     if is_doctest && !program.starts_with(folder) {
@@ -87,6 +100,7 @@ pub fn run() -> Result<ExitCode> {
         program = copy;
     }
     if is_merged {
+        // The merged program is to call the shim again, once for each of its doctests.
         let mut merged = Command::new(&program);
         return Err(merged
             .env(MERGED_RUNNER, Role::RunnerShim.name())
@@ -104,13 +118,15 @@ pub fn run() -> Result<ExitCode> {
     Ok(if is_doctest { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-/// Rustdoc tells a runner nothing, but it leaves the source of a merged program beside it.
+/// Whether a doctest's executable holds merged doctests. Rustdoc does not say so, but it leaves the
+/// source of a merged program beside the executable.
 fn is_merged(doctest: &Path) -> Result<bool> {
     let mut files = fs::read_dir(doctest.with_file_name(""))?.flatten();
     Ok(files.any(|file| file.file_name().to_string_lossy().starts_with("doctest_runner_")))
 }
 
-/// All that was kept, by key, which is the order of time.
+/// Reads the invocations that the shim recorded in `folder`, by their keys, which sort by the time
+/// of capture.
 pub fn kept(folder: &Path) -> Result<BTreeMap<String, Invocation>> {
     let mut kept = BTreeMap::new();
     for entry in fs::read_dir(folder)? {

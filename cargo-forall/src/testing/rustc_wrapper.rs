@@ -1,5 +1,6 @@
-//! This program in its role as cargo's wrapper of rustc, for the members of a woven workspace. Flags
-//! that are added here leave the user's own as they are, and the builds of dependencies too.
+//! This program in its role as cargo's wrapper of rustc, for the members of a woven workspace.
+//! Unlike `RUSTFLAGS`, a wrapper adds flags without overriding the user's own, and without
+//! rebuilding the dependencies.
 
 use std::env;
 use std::ffi::OsString;
@@ -8,10 +9,11 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
 
-/// Holds the user's own wrapper, if there is one.
+/// The environment variable that holds the user's own wrapper of rustc, which ours calls in turn.
 pub const INNER: &str = forall_protocol::variables::internal::WRAPPER;
 
-/// No lint can refuse woven code, and the one that tells what is compiled is always heard.
+/// The flags for woven code. The first keeps lints from refusing it. The second keeps the
+/// deprecation warnings by which the tool learns which code a `cfg` has removed.
 const FLAGS: [&str; 2] = ["--cap-lints=allow", "--force-warn=deprecated"];
 
 /// The entry point of [`Role::SchemataWrapper`](crate::cli::role::Role::SchemataWrapper).

@@ -1,4 +1,4 @@
-//! File operations whose errors name the file.
+//! File operations for the whole tool. Unlike those of `std`, their errors name the file.
 
 use std::fs::{self, File, TryLockError};
 use std::path::Path;
@@ -8,15 +8,16 @@ use forall_protocol::files::{Durability, write_atomically};
 
 use super::progress;
 
-/// Without its byte order mark, if it has one.
+/// Reads a UTF-8 file, and removes its byte order mark if it has one.
 pub fn read(path: &Path) -> Result<String> {
     let text =
         fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
     Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
 }
 
-/// Leaves a file that has this text alone, so that cargo does not build it again. Any other is
-/// replaced, never written through: it may be read-only, or a link.
+/// Makes the file at `path` hold `text`. A file that already does is left untouched, so that cargo
+/// does not rebuild it. Any other is replaced atomically, which also works if it is read-only, and
+/// never writes through a link.
 pub fn update(path: &Path, text: &str) -> Result<()> {
     if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
         return Ok(());
@@ -25,7 +26,7 @@ pub fn update(path: &Path, text: &str) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Creates the folder, without anything that was in it.
+/// Creates an empty folder at `path`, deleting whatever folder was there.
 pub fn empty_folder(path: &Path) -> Result<()> {
     if path.exists() {
         fs::remove_dir_all(path).with_context(|| format!("cannot remove {}", path.display()))?;
@@ -33,11 +34,13 @@ pub fn empty_folder(path: &Path) -> Result<()> {
     create_folder(path)
 }
 
+/// Creates a folder and its parents, unless they exist.
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).with_context(|| format!("cannot create {}", path.display()))
 }
 
-/// Creates a folder, and has it to ourselves for as long as the result lives.
+/// Creates a folder, and locks it against other runs of this program until the returned file is
+/// dropped. Waits if another run holds the lock.
 pub fn lock(folder: &Path) -> Result<File> {
     create_folder(folder)?;
     let lock = File::create(folder.join("lock"))

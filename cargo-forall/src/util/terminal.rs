@@ -1,10 +1,11 @@
-//! Standard output and standard error.
+//! Printing that survives a closed pipe, which every command uses in place of the macros of `std`.
 
 use std::io::{self, ErrorKind, Write};
 
 use anyhow::{Context, Result};
 
-/// In place of the usual one, which panics once nobody reads. Ctrl-C also ends a `| tee`, and the report is yet to be written.
+/// Replaces `std::eprintln!`, which panics if nobody reads standard error any more. That happens
+/// when Ctrl-C ends a `| tee`, while this program still has its report to write.
 macro_rules! eprintln {
     ($($text:tt)*) => {{
         use std::io::Write;
@@ -12,7 +13,8 @@ macro_rules! eprintln {
     }};
 }
 
-/// Control characters in the user's text are shown, not obeyed. A reader may leave early.
+/// Prints to standard output. Control characters are escaped, since the text quotes the user's code
+/// and tests. It is not an error if the reader has closed the pipe.
 pub fn print(text: &str) -> Result<()> {
     let mut plain = String::new();
     for character in text.chars() {

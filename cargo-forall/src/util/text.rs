@@ -1,4 +1,5 @@
-//! Source text, addressed by byte or by line and column.
+//! Source text that can be addressed by byte offset or by line and column, and helpers that shorten
+//! text for messages.
 
 use std::fmt;
 use std::ops::Range;
@@ -6,7 +7,7 @@ use std::ops::Range;
 use forall_protocol::text::Count;
 use serde::{Deserialize, Serialize};
 
-/// Both count from 1, and columns count characters.
+/// A place in a text. The line and the column both count from 1, and the column counts characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Position {
     pub line: usize,
@@ -19,11 +20,12 @@ impl fmt::Display for Position {
     }
 }
 
+/// The text of a source file, with an index of its lines.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub struct Text {
     text: String,
-    /// Where each line starts.
+    /// The byte offset at which each line starts.
     starts: Vec<usize>,
 }
 
@@ -49,55 +51,62 @@ impl std::ops::Deref for Text {
 }
 
 impl Text {
+    /// The number, from 1, of the line that holds the byte at `offset`.
     pub fn line_of(&self, offset: usize) -> usize {
         self.starts.partition_point(|&start| start <= offset)
     }
 
+    /// The line and column of the byte at `offset`.
     pub fn position(&self, offset: usize) -> Position {
         let line = self.line_of(offset);
         Position { line, column: self.text[self.starts[line - 1]..offset].chars().count() + 1 }
     }
 
-    /// The bytes of a line, without its ending. Past the last one there are none.
+    /// The byte range of a line, without its line ending. A line past the end of the text is empty.
     pub fn line(&self, line: usize) -> Range<usize> {
         let start_of = |index| self.starts.get(index).copied().unwrap_or(self.text.len());
         let start = start_of(line.saturating_sub(1));
         start..start + self.text[start..start_of(line)].trim_end_matches(['\r', '\n']).len()
     }
 
-    /// The bytes of `whole`, with `new` in place of `part`.
+    /// The text in the range `whole`, with `new` in place of the range `part`, which lies within
+    /// it.
     pub fn spliced(&self, whole: &Range<usize>, part: &Range<usize>, new: &str) -> String {
         [&self[whole.start..part.start], new, &self[part.end..whole.end]].concat()
     }
 
-    /// A column past the end of its line is at that end.
+    /// The byte offset of a position. A column past the end of its line gives the end of that line.
     pub fn offset(&self, position: Position) -> usize {
         let line = self.line(position.line);
         let mut characters = self.text[line.clone()].char_indices();
-        characters.nth(position.column.saturating_sub(1)).map_or(line.end, |it| line.start + it.0)
+        characters
+            .nth(position.column.saturating_sub(1))
+            .map_or(line.end, |(offset, _)| line.start + offset)
     }
 }
 
-/// A number and its noun.
+/// A number followed by a noun, which is made plural if need be, as in "2 mutants".
 pub fn count(number: usize, noun: &str) -> String {
     Count(number as u64, noun).to_string()
 }
 
-/// The start of `text`, on one line.
-pub fn excerpt(text: &str, most: usize) -> String {
+/// Up to `max_chars` characters of `text`, with all white space turned into single spaces. Three
+/// dots are added if anything was cut.
+pub fn excerpt(text: &str, max_chars: usize) -> String {
     let words = text.split_whitespace().flat_map(|word| [" ", word]).skip(1);
     let mut characters = words.flat_map(str::chars);
-    let start: String = characters.by_ref().take(most).collect();
+    let start: String = characters.by_ref().take(max_chars).collect();
     if characters.next().is_some() { start + "..." } else { start }
 }
 
-/// The first and the last lines of `text`, `most` in all.
-pub fn abridged(text: &str, most: usize) -> String {
+/// The first and the last lines of `text`, up to `max_lines` in all, with a note of how many were
+/// left out between them.
+pub fn abridged(text: &str, max_lines: usize) -> String {
     let mut lines: Vec<_> = text.trim().lines().collect();
-    let extra = lines.len().saturating_sub(most);
+    let extra = lines.len().saturating_sub(max_lines);
     let gap = format!("[{} left out]", count(extra, "line"));
     if extra > 0 {
-        lines.splice(most / 2..most / 2 + extra, [&gap[..]]);
+        lines.splice(max_lines / 2..max_lines / 2 + extra, [&gap[..]]);
     }
     lines.join("\n")
 }
@@ -122,7 +131,7 @@ mod tests {
         let text = Text::from(parts.concat());
         let offset = parts[..before].concat().len();
         let position = text.position(offset);
-        let on_the_line = parts[..before].iter().rev().take_while(|it| !it.ends_with('\n'));
+        let on_the_line = parts[..before].iter().rev().take_while(|part| !part.ends_with('\n'));
         assert_eq!(position.column, on_the_line.count() + 1);
         assert_eq!(text.offset(position), offset);
     }

@@ -1,6 +1,8 @@
-//! The user's configuration of cargo, as far as we have to follow or change it.
+//! Reads the user's `.cargo/config.toml` files, for the settings that the tool's own builds have to
+//! follow or override.
 //!
-//! `cargo_config2` knows neither `include` nor `[patch]`, so it is given one file with all merged.
+//! `cargo_config2` resolves the settings, but knows neither `include` nor `[patch]`. So the files
+//! are merged here first, and it is given the merged one.
 
 use std::env;
 use std::ffi::OsString;
@@ -13,8 +15,9 @@ use toml::{Table, Value};
 
 use crate::util::files;
 
-/// The keys whose values may be paths from the folder that holds `.cargo`. `*` is any name.
-const PATHS: [&[&str]; 5] = [
+/// The keys whose values may be paths, relative to the folder that holds `.cargo`. A `*` stands for
+/// any name.
+const PATH_KEYS: [&[&str]; 5] = [
     &["build", "rustc"],
     &["build", "rustc-wrapper"],
     &["build", "rustc-workspace-wrapper"],
@@ -22,37 +25,44 @@ const PATHS: [&[&str]; 5] = [
     &["target", "*", "runner"],
 ];
 
+/// Cargo's configuration as it applies in the current folder, including environment variables.
 pub struct Config {
-    /// Its tables that bear on what is built and how it runs.
+    /// The tables that affect what is built and how it runs, as TOML, for the cache key.
     pub text: String,
+    /// The target triple that tests are built for.
     pub triple: String,
-    /// The program and the arguments that come before each test's own.
+    /// The user's test runner and its arguments, which go before a test program. It is empty if
+    /// there is none.
     pub runner: Vec<OsString>,
     pub rustc: PathBuf,
+    /// The value of `build.rustc-wrapper`, such as a compiler cache.
     pub wrapper: Option<PathBuf>,
+    /// The value of `build.rustc-workspace-wrapper`.
     pub workspace_wrapper: Option<PathBuf>,
     pub rustdocflags: Flags,
+    /// The environment variables of the table `[env]`.
     pub variables: Vec<(String, OsString)>,
-    /// The key of each patch that is given by its path, and that path.
+    /// For each `[patch]` that is given by a path: the configuration key of that path, and the path
+    /// itself.
     pub patches: Vec<(String, PathBuf)>,
 }
 
 impl Config {
+    /// Reads the configuration. The merged file is written below the folder `temporary`.
     pub fn load(temporary: &Path) -> Result<Self> {
         Self::read(&temporary.join("config")).context("cannot read cargo's configuration")
     }
 
-    /// What the compiler says of its version.
+    /// The output of `rustc -vV`, which identifies the compiler.
     pub fn toolchain(&self) -> Result<Vec<u8>> {
         let output = Command::new(&self.rustc).arg("-vV").output();
         Ok(output.with_context(|| format!("cannot run {}", self.rustc.display()))?.stdout)
     }
 
-    /// `folder` is a temporary one.
     fn read(folder: &Path) -> Result<Self> {
         let mut merged = Table::new();
         for file in Vec::from_iter(Walk::new(&env::current_dir()?)).iter().rev() {
-            add(file, &mut merged)?;
+            merge_file(file, &mut merged)?;
         }
         files::create_folder(&folder.join(".cargo"))?;
         files::update(&folder.join(".cargo/config.toml"), &merged.to_string())?;
@@ -66,53 +76,69 @@ impl Config {
         {
             for (name, patch) in list.as_table().into_iter().flatten() {
                 let path = patch.get("path").and_then(Value::as_str).map(PathBuf::from);
-                patches.extend(path.map(|it| (format!("patch.{registry:?}.{name:?}.path"), it)));
+                patches
+                    .extend(path.map(|path| (format!("patch.{registry:?}.{name:?}.path"), path)));
             }
         }
         merged.retain(|key, _| ["build", "env", "patch", "profile", "target"].contains(&key));
         Ok(Self {
             text: merged.to_string(),
             triple: target.triple().to_owned(),
-            runner: runner.flat_map(|it| [vec![it.path.into()], it.args].concat()).collect(),
+            runner: runner
+                .flat_map(|runner| [vec![runner.path.into()], runner.args].concat())
+                .collect(),
             rustdocflags: config.rustdocflags(target)?.unwrap_or_default(),
             rustc: config.build.rustc.unwrap_or("rustc".into()),
             wrapper: config.build.rustc_wrapper,
             workspace_wrapper: config.build.rustc_workspace_wrapper,
-            variables: config.env.into_iter().map(|(name, it)| (name, it.value)).collect(),
+            variables: config
+                .env
+                .into_iter()
+                .map(|(name, variable)| (name, variable.value))
+                .collect(),
             patches,
         })
     }
 }
 
-/// What a file says overrides what it includes, and that what came before. Cargo has read it already,
-/// so a file that is missing is optional, and none includes itself.
-fn add(file: &Path, merged: &mut Table) -> Result<()> {
+/// Merges a configuration file into `merged`, with its relative paths made absolute. The file
+/// overrides the files that it includes, and those override what is in `merged` already.
+///
+/// Cargo has accepted the file, so a missing include must be an optional one, and includes form no
+/// cycle.
+fn merge_file(file: &Path, merged: &mut Table) -> Result<()> {
     let text = files::read(file)?;
     let mut table: Table =
         text.parse().with_context(|| format!("cannot parse {}", file.display()))?;
     for include in table.remove("include").iter().filter_map(Value::as_array).flatten() {
         let path =
-            include.get("path").unwrap_or(include).as_str().map(|it| file.with_file_name(it));
-        path.filter(|it| it.exists()).map(|it| add(&it, merged)).transpose()?;
+            include.get("path").unwrap_or(include).as_str().map(|name| file.with_file_name(name));
+        if let Some(path) = path.filter(|path| path.exists()) {
+            merge_file(&path, merged)?;
+        }
     }
     let base = file.ancestors().nth(2).unwrap_or(file);
-    let anchor = |path: &mut Value| {
+    let make_absolute = |path: &mut Value| {
         if let Value::String(path) = path {
             *path = base.join(&path).display().to_string();
         }
     };
     let mut table = Value::Table(table);
-    each(&mut table, &["patch", "*", "*", "path"], &anchor);
-    each(&mut table, &["env", "*"], &|variable| {
+    visit_keys(&mut table, &["patch", "*", "*", "path"], &make_absolute);
+    visit_keys(&mut table, &["env", "*"], &|variable| {
         if variable.get("relative").and_then(Value::as_bool) == Some(true) {
-            each(variable, &["value"], &anchor);
+            visit_keys(variable, &["value"], &make_absolute);
         }
     });
-    for keys in PATHS {
-        each(&mut table, keys, &|value| {
+    for keys in PATH_KEYS {
+        visit_keys(&mut table, keys, &|value| {
             let first = if value.is_array() { value.get_mut(0) } else { Some(value) };
-            let is_path = |it: &str| it.split(' ').next().is_some_and(|it| it.contains('/'));
-            first.into_iter().filter(|it| it.as_str().is_some_and(is_path)).for_each(anchor);
+            let is_path = |command: &str| {
+                command.split(' ').next().is_some_and(|program| program.contains('/'))
+            };
+            if let Some(first) = first.filter(|first| first.as_str().is_some_and(is_path)) {
+                make_absolute(first);
+            }
         });
     }
     if let Value::Table(table) = table {
@@ -121,15 +147,18 @@ fn add(file: &Path, merged: &mut Table) -> Result<()> {
     Ok(())
 }
 
-fn each(value: &mut Value, keys: &[&str], visit: &dyn Fn(&mut Value)) {
+/// Calls `visit` on each value that the path of `keys` leads to. A `*` matches every key of its
+/// table.
+fn visit_keys(value: &mut Value, keys: &[&str], visit: &dyn Fn(&mut Value)) {
     let [key, rest @ ..] = keys else { return visit(value) };
     let entries = value.as_table_mut().into_iter().flatten();
-    entries
-        .filter(|(name, _)| *key == "*" || name == key)
-        .for_each(|(_, it)| each(it, rest, visit));
+    for (_, entry) in entries.filter(|(name, _)| *key == "*" || name == key) {
+        visit_keys(entry, rest, visit);
+    }
 }
 
-/// Lists are joined, but for those that are one command.
+/// Merges `high` into `low` as cargo does: tables are merged, lists are joined, and any other value
+/// of `high` wins. A `runner` is a list that forms one command, so it is replaced whole.
 fn merge(low: &mut Table, high: Table) {
     for (key, new) in high {
         match (low.get_mut(&key), new) {

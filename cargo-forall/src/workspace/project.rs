@@ -1,4 +1,5 @@
-//! The user's workspace, as cargo describes it.
+//! The packages of the user's workspace, as `cargo metadata` describes them. Every command loads a
+//! [`Project`] first.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -8,25 +9,29 @@ use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, Package};
 
 use crate::cli::Packages;
 
-/// The packages that run properties, each with the name under which a patch can bring it in.
+/// The packages of ours that run properties. Each entry has the package's own name, and then the
+/// name under which a `[patch]` brings it in.
 pub const LIBRARIES: [[&str; 2]; 3] = [
     ["proptest-core", "proptest-core"],
     ["forall-proptest", "proptest"],
     ["forall-quickcheck", "quickcheck"],
 ];
 
+/// The user's workspace, and the packages in it that the options select.
 pub struct Project {
     metadata: Metadata,
-    /// Those that the command is to work on.
+    /// The packages that the command is to work on.
     pub selected: Vec<Package>,
 }
 
-/// Resolves nothing, so it writes no `Cargo.lock`.
+/// Describes the workspace of `manifest`, or of the current folder. Dependencies are not resolved,
+/// so no `Cargo.lock` is written.
 pub fn metadata(manifest: Option<&Path>) -> Result<Metadata> {
-    ask(MetadataCommand::new().no_deps(), manifest)
+    run_metadata(MetadataCommand::new().no_deps(), manifest)
 }
 
-fn ask(command: &mut MetadataCommand, manifest: Option<&Path>) -> Result<Metadata> {
+/// Runs `cargo metadata`. If cargo fails, the error is what it printed.
+fn run_metadata(command: &mut MetadataCommand, manifest: Option<&Path>) -> Result<Metadata> {
     if let Some(manifest) = manifest {
         command.manifest_path(manifest);
     }
@@ -38,21 +43,23 @@ fn ask(command: &mut MetadataCommand, manifest: Option<&Path>) -> Result<Metadat
     })
 }
 
-/// Where reports go, and where we build.
+/// The tool's own folder, `target/forall`, which holds its builds and by default its reports.
 pub fn home(metadata: &Metadata) -> PathBuf {
     metadata.target_directory.join("forall").into()
 }
 
 impl Project {
+    /// Describes the workspace, and selects packages as `cargo test` would with these options.
     pub fn load(options: &Packages) -> Result<Self> {
         let real = |path: &PathBuf| {
             path.canonicalize().with_context(|| format!("cannot find {}", path.display()))
         };
         let manifest = options.manifest_path.as_ref().map(real).transpose()?;
-        // Our own builds cannot pass the flag on, as a copy has dependencies of ours.
+        // `--locked` is checked here. The tool's builds cannot pass it on, since the scratch copy
+        // gains a dependency on the switch.
         if options.locked {
             let flags = ["--locked"].into_iter().chain(options.offline.then_some("--offline"));
-            ask(
+            run_metadata(
                 MetadataCommand::new().other_options(Vec::from_iter(flags.map(String::from))),
                 manifest.as_deref(),
             )?;
@@ -67,18 +74,22 @@ impl Project {
         Ok(project)
     }
 
+    /// The folder of the workspace's root manifest.
     pub fn root(&self) -> &Path {
         self.metadata.workspace_root.as_std_path()
     }
 
+    /// The workspace's target folder.
     pub fn target(&self) -> &Path {
         self.metadata.target_directory.as_std_path()
     }
 
+    /// The tool's own folder, `target/forall`.
     pub fn home(&self) -> PathBuf {
         home(&self.metadata)
     }
 
+    /// All packages of the workspace, selected or not.
     pub fn members(&self) -> &[Package] {
         &self.metadata.packages
     }
@@ -89,7 +100,8 @@ impl Project {
         of_members.chain([(self.root(), &self.metadata.workspace_metadata)])
     }
 
-    /// For the heading of a report.
+    /// The name for the heading of a report: the package's if only one is selected, and otherwise
+    /// that of the workspace's folder.
     pub fn title(&self) -> String {
         match &self.selected[..] {
             [package] => package.name.to_string(),
@@ -97,41 +109,47 @@ impl Project {
         }
     }
 
+    /// The members with these names. It is an error if one does not exist.
     pub fn named(&self, names: &[String]) -> Result<Vec<&Package>> {
         let find = |name: &String| {
             self.members().iter().find(|member| *member.name == *name).with_context(|| {
-                let all: Vec<_> = self.members().iter().map(|it| it.name.as_str()).collect();
+                let all: Vec<_> =
+                    self.members().iter().map(|member| member.name.as_str()).collect();
                 format!("the workspace has no package `{name}`. It has {}", all.join(", "))
             })
         };
         names.iter().map(find).collect()
     }
 
-    /// The names of a member, and of those that it or its tests may use.
+    /// The names of the members whose code the tests of `package` may run: the package itself, and
+    /// its direct and indirect dependencies. Only its own dev-dependencies count.
     pub fn used_by(&self, package: &Package) -> BTreeSet<&str> {
         let mut used = BTreeSet::new();
         let mut pending = vec![package.name.as_str()];
         while let Some(name) = pending.pop() {
-            let Some(member) =
-                self.members().iter().find(|it| *it.name == name && used.insert(it.name.as_str()))
-            else {
+            let Some(member) = self.members().iter().find(|member| *member.name == name) else {
                 continue;
             };
-            let all = member
-                .dependencies
-                .iter()
-                .filter(|it| member == package || it.kind != DependencyKind::Development);
-            pending.extend(all.map(|it| it.name.as_str()));
+            if !used.insert(member.name.as_str()) {
+                continue;
+            }
+            let linked = member.dependencies.iter().filter(|dependency| {
+                member == package || dependency.kind != DependencyKind::Development
+            });
+            pending.extend(linked.map(|dependency| dependency.name.as_str()));
         }
         used
     }
 
     /// The selected packages, and the members whose tests can run their code.
     pub fn users(&self) -> Vec<&Package> {
-        let mut linked: BTreeSet<_> = self.selected.iter().map(|it| it.name.as_str()).collect();
+        let mut linked: BTreeSet<_> =
+            self.selected.iter().map(|package| package.name.as_str()).collect();
         let uses = |member: &Package, linked: &BTreeSet<&str>, kinds: &[DependencyKind]| {
-            let mut wanted = member.dependencies.iter().filter(|it| kinds.contains(&it.kind));
-            linked.contains(member.name.as_str()) || wanted.any(|it| linked.contains(&*it.name))
+            let mut wanted =
+                member.dependencies.iter().filter(|dependency| kinds.contains(&dependency.kind));
+            linked.contains(member.name.as_str())
+                || wanted.any(|dependency| linked.contains(&*dependency.name))
         };
         while let Some(member) = self.members().iter().find(|member| {
             !linked.contains(member.name.as_str())
@@ -144,7 +162,8 @@ impl Project {
     }
 }
 
-/// `path` as seen from `root`. Both are absolute.
+/// The relative path that leads from `root` to `path`, with `..` where needed. Both must be
+/// absolute.
 pub fn relative(path: &Path, root: &Path) -> String {
     let from = |(ups, base)| Some("../".repeat(ups) + path.strip_prefix(base).ok()?.to_str()?);
     root.ancestors().enumerate().find_map(from).unwrap_or_else(|| path.display().to_string())

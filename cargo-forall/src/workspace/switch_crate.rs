@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use crate::util::files;
 
-/// The package's name in manifests.
+/// The name of the switch's package, as manifests write it.
 pub const PACKAGE: &str = "forall-switch";
-/// Its name in code.
+/// The name of the switch's crate, as woven code writes it.
 pub const CRATE: &str = "forall_switch";
 
 const MANIFEST: &str = r#"
@@ -21,7 +21,7 @@ path = "switch/lib.rs"
 [workspace]
 "#;
 
-/// The source files, each with its path from the crate's folder.
+/// The source files of the switch, each with its path from the crate's folder.
 const SOURCES: [(&str, &str); 6] = [
     ("shared/layout.rs", include_str!("../../runtime/shared/layout.rs")),
     ("shared/mmap.rs", include_str!("../../runtime/shared/mmap.rs")),
@@ -31,7 +31,7 @@ const SOURCES: [(&str, &str); 6] = [
     ("switch/probes.rs", include_str!("../../runtime/switch/probes.rs")),
 ];
 
-/// Writes the crate into `folder`.
+/// Writes the switch's manifest and sources into `folder`.
 pub fn install(folder: &Path) -> Result<()> {
     for (name, text) in SOURCES {
         files::create_folder(&folder.join(name).with_file_name(""))?;

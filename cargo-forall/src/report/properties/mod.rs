@@ -132,7 +132,7 @@ fn turn_observation_on(project: &Project, cargo: &Cargo) -> Result<()> {
     let tree = cargo.command("tree", &Vec::from_iter(project.members()));
     let built = cargo::packages(tree, cargo.supervisor)?;
     let mut names = LIBRARIES.iter().filter(|[package, _]| built.contains(*package)).flatten();
-    names.try_for_each(|name| cargo.scratch.turn_on(project, name, FEATURE))
+    names.try_for_each(|name| cargo.scratch.enable_feature(project, name, FEATURE))
 }
 
 fn summary(properties: &[Property]) -> String {

@@ -26,7 +26,8 @@ impl MemoryMeter {
         self.0.refresh_processes_specifics(ProcessesToUpdate::All, true, only_memory);
         let mut bytes = BTreeMap::new();
         for (pid, process) in self.0.processes() {
-            // This call is `nix`'s, since `rustix` does not allow for the group 0 that system processes have.
+            // `rustix` has this call too, but assumes that no group has the ID 0, as those of
+            // system processes do.
             if let Ok(group) = getpgid(Some(Pid::from_raw(pid.as_u32() as i32))) {
                 *bytes.entry(group.as_raw()).or_default() += process.memory();
             }

@@ -1,4 +1,8 @@
-//! Child processes. Each has a group of its own, and none outlives its run, or us.
+//! Starts and supervises child processes. Every build and every test is run through the
+//! [`Supervisor`].
+//!
+//! Each child leads a process group of its own, and the whole group is killed when the child ends.
+//! So no process outlives its test, or this program.
 
 mod memory;
 pub mod reaper;
@@ -22,13 +26,16 @@ use rustix::process::{kill_process, kill_process_group, waitid, waitpgid, waitpi
 use memory::MemoryMeter;
 use reaper::Reaper;
 
-/// How often limits are looked at.
+/// The interval at which the time and the memory of running processes are checked.
 const POLL: Duration = Duration::from_millis(50);
-/// Until a child is reaped, no other group can get its number.
+/// The options to wait for a child's exit without reaping it. Until the child is reaped its ID
+/// cannot be reused, so its group can be killed safely.
 const UNREAPED: WaitIdOptions = WaitIdOptions::EXITED.union(WaitIdOptions::NOWAIT);
 
+/// How a supervised process ended.
 #[derive(Clone, Copy)]
 pub enum Ending {
+    /// The process ended by itself, or by a signal that the supervisor did not send.
     Exited(ExitStatus),
     OutOfTime,
     OutOfMemory,
@@ -40,48 +47,57 @@ impl Ending {
     }
 }
 
+/// The limits past which the supervisor kills a process group. `None` means no limit.
 #[derive(Clone, Copy, Default)]
 pub struct Limits {
     pub time: Option<Duration>,
-    /// The bytes that all processes of the group hold in memory.
+    /// The limit on the resident bytes of all processes of the group together.
     pub memory: Option<u64>,
 }
 
+/// A running process group.
 struct Group {
     id: Pid,
     start: Instant,
     limits: Limits,
-    /// Why we ended it.
+    /// The reason for which the supervisor has killed the group, if it has.
     stop: Option<Ending>,
 }
 
-/// Runs processes, and owns a private temporary folder for their files.
+/// Runs child processes within limits, and owns a private temporary folder for their files.
+/// Dropping it kills the processes and deletes the folder.
 pub struct Supervisor(Arc<State>);
 
+/// The part of the supervisor that its background thread and the Ctrl-C handler share.
 struct State {
     groups: Mutex<BTreeMap<i32, Group>>,
     reaper: Reaper,
     folder: PathBuf,
-    /// Whether the next Ctrl-C is only to be noted, and whether one has been.
-    is_patient: AtomicBool,
+    /// Whether the next Ctrl-C only sets `is_interrupted`, instead of ending the program.
+    defers_interruption: AtomicBool,
     is_interrupted: AtomicBool,
 }
 
 impl Supervisor {
-    /// From here on, Ctrl-C cleans up before it ends the program.
+    /// Starts the supervisor, of which a program can have only one. From here on, Ctrl-C kills all
+    /// children and deletes the temporary folder before it ends the program.
     pub fn start() -> Result<Self> {
         let folder = tempfile::Builder::new()
             .prefix("forall-")
             .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
             .tempdir();
         let folder = folder.context("cannot create a temporary folder")?.keep();
-        let (groups, is_patient, is_interrupted) = Default::default();
-        let reaper = Reaper::start(&folder)?;
-        let state = Arc::new(State { groups, reaper, folder, is_patient, is_interrupted });
+        let state = Arc::new(State {
+            groups: Mutex::default(),
+            reaper: Reaper::start(&folder)?,
+            folder,
+            defers_interruption: AtomicBool::new(false),
+            is_interrupted: AtomicBool::new(false),
+        });
         let interrupted = state.clone();
         let watched = state.clone();
         ctrlc::set_handler(move || {
-            if interrupted.is_patient.swap(false, Relaxed) {
+            if interrupted.defers_interruption.swap(false, Relaxed) {
                 return interrupted.is_interrupted.store(true, Relaxed);
             }
             let _no_more_starts = interrupted.clean_up();
@@ -98,48 +114,55 @@ impl Supervisor {
         Ok(Self(state))
     }
 
+    /// The temporary folder, which only the current user can read.
     pub fn folder(&self) -> &Path {
         &self.0.folder
     }
 
-    /// From here on, a process that leaves its group becomes our child when its parent ends.
-    /// The first build comes before this, since a compiler cache may start a server that is meant to stay.
+    /// On Linux, makes any descendant whose parent ends a child of this program, so that it is
+    /// killed in the end even if it has left its group. Call this after the first build, since a
+    /// compiler cache may start a server that is meant to stay.
     pub fn adopt_orphans(&self) {
         #[cfg(target_os = "linux")]
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
     }
 
-    /// From here on, the first Ctrl-C ends nothing, and leaves it to us to stop.
+    /// Makes the next Ctrl-C set [`Self::is_interrupted`] instead of ending the program, so that
+    /// the command can stop in order and write its report. A second Ctrl-C still ends the program.
     pub fn defer_interruption(&self) {
-        self.0.is_patient.store(true, Relaxed);
+        self.0.defers_interruption.store(true, Relaxed);
     }
 
-    /// As if by that Ctrl-C.
+    /// Sets [`Self::is_interrupted`], as a deferred Ctrl-C does.
     pub fn interrupt(&self) {
         self.0.is_interrupted.store(true, Relaxed);
     }
 
+    /// Whether the command has been asked to stop starting new work.
     pub fn is_interrupted(&self) -> bool {
         self.0.is_interrupted.load(Relaxed)
     }
 
-    /// Runs `command` with both of its outputs going to `log`.
+    /// Runs `command` to its end, with its standard output and standard error written to the file
+    /// `log`.
     pub fn run_logged(&self, command: &mut Command, log: &Path, limits: Limits) -> Result<Ending> {
         let log = File::create(log).with_context(|| format!("cannot write {}", log.display()))?;
         self.run(command.stdout(log.try_clone()?).stderr(log), limits)
     }
 
+    /// Runs `command` to its end, and kills it if it exceeds `limits`.
     pub fn run(&self, command: &mut Command, limits: Limits) -> Result<Ending> {
         self.run_with(command, limits, |child| {
             let _ = retry_on_intr(|| waitid(WaitId::Pid(child), UNREAPED));
         })
     }
 
-    /// Calls `look` again and again while the process runs. If that breaks, the process is out of time.
+    /// Runs `command`, and calls `poll` every few milliseconds while it runs. If `poll` returns
+    /// `Break`, the process is killed and counts as out of time.
     pub fn watch(
         &self,
         command: &mut Command,
-        mut look: impl FnMut() -> ControlFlow<()>,
+        mut poll: impl FnMut() -> ControlFlow<()>,
     ) -> Result<Ending> {
         let start = Instant::now();
         let mut is_late = false;
@@ -148,13 +171,14 @@ impl Supervisor {
                 || matches!(waitid(WaitId::Pid(child), UNREAPED | WaitIdOptions::NOHANG), Ok(None));
             while !is_late && is_running() {
                 thread::sleep((start.elapsed() / 8).clamp(POLL / 100, POLL / 5));
-                is_late = look().is_break();
+                is_late = poll().is_break();
             }
         })?;
         Ok(if is_late { Ending::OutOfTime } else { ending })
     }
 
-    /// What is left of the process when `wait` returns is killed.
+    /// Starts `command` in a new process group, calls `wait` with its ID, and then kills whatever
+    /// is left of the group.
     fn run_with(
         &self,
         command: &mut Command,
@@ -172,7 +196,7 @@ impl Supervisor {
         drop(groups);
 
         wait(group);
-        let stop = self.0.groups().remove(&group.as_raw_pid()).and_then(|it| it.stop);
+        let stop = self.0.groups().remove(&group.as_raw_pid()).and_then(|group| group.stop);
         let _ = kill_process_group(group, Signal::KILL);
         self.0.reaper.forget(group);
         let status = child.wait()?;
@@ -192,14 +216,21 @@ impl State {
         self.groups.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Kills each group that has exceeded a limit. Memory is measured only if a group has run long
+    /// enough to be worth the cost.
     fn enforce_limits(&self, meter: &mut MemoryMeter) {
-        let is_watched = |it: &Group| it.limits.memory.is_some() && it.start.elapsed() > POLL / 2;
+        let is_watched =
+            |group: &Group| group.limits.memory.is_some() && group.start.elapsed() > POLL / 2;
         let is_any = self.groups().values().any(is_watched);
         let held = if is_any { meter.by_group() } else { BTreeMap::new() };
         for (number, group) in self.groups().iter_mut() {
-            if group.limits.time.is_some_and(|most| group.start.elapsed() > most) {
+            if group.limits.time.is_some_and(|limit| group.start.elapsed() > limit) {
                 group.stop = Some(Ending::OutOfTime);
-            } else if group.limits.memory.zip(held.get(number)).is_some_and(|(most, it)| *it > most)
+            } else if group
+                .limits
+                .memory
+                .zip(held.get(number))
+                .is_some_and(|(limit, bytes)| *bytes > limit)
             {
                 group.stop = Some(Ending::OutOfMemory);
             }
@@ -209,16 +240,17 @@ impl State {
         }
     }
 
-    /// Nothing starts as long as the result is held.
+    /// Kills all children and deletes the temporary folder. No process can be started while the
+    /// returned guard is held.
     fn clean_up(&self) -> impl Sized {
         let groups = self.groups();
         for &Group { id: group, .. } in groups.values() {
             let _ = kill_process_group(group, Signal::KILL);
             while waitpgid(group, WaitOptions::empty()).is_ok() {}
         }
-        while let Some(stray) = any_child() {
-            let _ = kill_process(stray, Signal::KILL);
-            if retry_on_intr(|| waitpid(Some(stray), WaitOptions::empty())).is_err() {
+        while let Some(orphan) = any_child() {
+            let _ = kill_process(orphan, Signal::KILL);
+            if retry_on_intr(|| waitpid(Some(orphan), WaitOptions::empty())).is_err() {
                 break;
             }
         }
@@ -227,7 +259,8 @@ impl State {
     }
 }
 
-/// Only Linux tells.
+/// Any remaining child of this process. It is `None` if there is none, and always on systems other
+/// than Linux.
 fn any_child() -> Option<Pid> {
     fs::read_dir("/proc/self/task").ok()?.find_map(|thread| {
         let children = fs::read_to_string(thread.ok()?.path().join("children")).ok()?;

@@ -1,4 +1,5 @@
-//! This program in its role as the one who cleans up, should we be killed without warning.
+//! This program in its role as the reaper: a helper process that kills the running tests and
+//! deletes the temporary folder, in case the command itself is killed with no chance to clean up.
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -12,10 +13,12 @@ use rustix::process::{Pid, Signal, kill_process_group};
 
 use crate::cli::role::Role;
 
-/// It reads a line for each group: its number as it starts, and the negative as it ends.
+/// The supervisor's pipe to the reaper process. It gets a line with a group's ID when the group
+/// starts, and one with the negated ID when the group ends.
 pub struct Reaper(ChildStdin);
 
 impl Reaper {
+    /// Starts the reaper, which is to delete `folder` in the end.
     pub fn start(folder: &Path) -> Result<Self> {
         let mut command = Command::new(env::current_exe()?);
         command.arg0(Role::Reaper.name()).arg(folder).process_group(0);
@@ -23,20 +26,23 @@ impl Reaper {
         Ok(Self(command.spawn()?.stdin.context("cannot talk to a child process")?))
     }
 
+    /// Tells the reaper that a process group has started.
     pub fn watch(&self, group: Pid) {
-        self.say(group.as_raw_pid());
+        self.send(group.as_raw_pid());
     }
 
+    /// Tells the reaper that a process group has ended, so that its ID may be reused.
     pub fn forget(&self, group: Pid) {
-        self.say(-group.as_raw_pid());
+        self.send(-group.as_raw_pid());
     }
 
-    fn say(&self, number: i32) {
+    fn send(&self, number: i32) {
         let _ = (&self.0).write_all(format!("{number}\n").as_bytes());
     }
 }
 
-/// Does the reaper's work, if that is what we were started for. Its input ends when the parent does.
+/// The entry point of [`Role::Reaper`]. It reads its standard input, which closes when the parent
+/// ends, and then kills the groups that were still running.
 pub fn run() -> Result<ExitCode> {
     let folder = env::args_os().nth(1).context("only cargo forall starts this")?;
     let mut groups = HashSet::new();

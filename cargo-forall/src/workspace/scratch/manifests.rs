@@ -1,4 +1,5 @@
-//! Reads manifests for what cargo does not tell, and edits their copies.
+//! Reads from manifests what `cargo metadata` does not report, and edits the manifests of the
+//! scratch copy.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,16 +13,22 @@ use crate::util::files;
 use crate::workspace::project::Project;
 use crate::workspace::{project, switch_crate};
 
-/// A package that is found by its path, and is no member.
+/// A package that the workspace uses by its path, but that is not a member.
 pub struct PathDependency {
     pub folder: PathBuf,
-    /// The manifest from which it may inherit.
+    /// The root manifest of the package's own workspace, from which it may inherit settings.
     pub workspace: PathBuf,
 }
 
+/// All direct and indirect path dependencies and path patches that are not members of the
+/// workspace.
 pub fn path_dependencies(project: &Project) -> Result<Vec<PathDependency>> {
     let paths = |package: &Package| -> Vec<PathBuf> {
-        package.dependencies.iter().filter_map(|it| Some(it.path.clone()?.into())).collect()
+        package
+            .dependencies
+            .iter()
+            .filter_map(|dependency| Some(dependency.path.clone()?.into()))
+            .collect()
     };
     let folder_of = |package: &Package| PathBuf::from(package.manifest_path.with_file_name(""));
     let mut seen: BTreeSet<_> = project.members().iter().map(folder_of).collect();
@@ -35,10 +42,11 @@ pub fn path_dependencies(project: &Project) -> Result<Vec<PathDependency>> {
         if !manifest.exists() || !seen.insert(folder.clone()) {
             continue;
         }
-        // Cargo takes as a dependency some packages that it would not describe on their own.
+        // `cargo metadata` fails on some packages that cargo accepts as dependencies.
         let mut workspace = manifest.clone();
         if let Ok(metadata) = project::metadata(Some(&manifest)) {
-            let package = metadata.packages.iter().filter(|it| it.manifest_path == manifest);
+            let package =
+                metadata.packages.iter().filter(|package| package.manifest_path == manifest);
             pending.extend(package.flat_map(paths));
             workspace = metadata.workspace_root.join("Cargo.toml").into();
         }
@@ -47,7 +55,9 @@ pub fn path_dependencies(project: &Project) -> Result<Vec<PathDependency>> {
     Ok(found)
 }
 
-/// Makes the copy a workspace of its own, in which no absolute path leads back to the original.
+/// Makes the copy independent of the original. Absolute paths in its manifests are pointed into the
+/// copy, and its root gets a `[workspace]` table, so that cargo does not look for one in the
+/// folders above.
 pub fn detach(project: &Project, dependencies: &[PathDependency], scratch: &Scratch) -> Result<()> {
     let root = project.root().join("Cargo.toml");
     let members = project.members().iter().map(|member| member.manifest_path.as_std_path());
@@ -62,17 +72,20 @@ pub fn detach(project: &Project, dependencies: &[PathDependency], scratch: &Scra
             }
         })?;
     }
-    let others = dependencies.iter().filter_map(|it| it.folder.strip_prefix(project.root()).ok());
+    let others = dependencies
+        .iter()
+        .filter_map(|dependency| dependency.folder.strip_prefix(project.root()).ok());
     let others: Vec<_> = others.map(|folder| folder.display().to_string()).collect();
     edit(&root, scratch, |table| {
         table.entry("workspace").or_insert(toml::toml!(exclude = others).into());
     })
 }
 
-/// With no `folder`, takes that dependency away. A build script or a test of any member may include
-/// a woven file.
+/// Makes every member of the copy depend on the switch in `folder`, or removes that dependency if
+/// `folder` is `None`. It is a build dependency too, since a build script may `include!` a woven
+/// file.
 pub fn depend_on_switch(project: &Project, folder: Option<&Path>, scratch: &Scratch) -> Result<()> {
-    let path = folder.map(|it| it.display().to_string());
+    let path = folder.map(|folder| folder.display().to_string());
     let dependency = path.map(|path| Value::from(toml::toml!(path = path)));
     project.members().iter().try_for_each(|member| {
         edit(member.manifest_path.as_std_path(), scratch, |table| {
@@ -82,7 +95,9 @@ pub fn depend_on_switch(project: &Project, folder: Option<&Path>, scratch: &Scra
                 if let Some(list) = list.as_table_mut() {
                     list.remove(switch_crate::PACKAGE);
                     list.extend(
-                        dependency.clone().map(|it| (switch_crate::PACKAGE.to_owned(), it)),
+                        dependency
+                            .clone()
+                            .map(|dependency| (switch_crate::PACKAGE.to_owned(), dependency)),
                     );
                 }
             }
@@ -90,9 +105,16 @@ pub fn depend_on_switch(project: &Project, folder: Option<&Path>, scratch: &Scra
     })
 }
 
-pub fn turn_on(member: &Package, package: &str, feature: &str, scratch: &Scratch) -> Result<()> {
-    let uses = member.dependencies.iter().filter(|it| it.name == package);
-    let names: Vec<_> = uses.map(|it| it.rename.as_deref().unwrap_or(package)).collect();
+/// Enables `feature` in each dependency of `member` on `package`, even a renamed one.
+pub fn enable_feature(
+    member: &Package,
+    package: &str,
+    feature: &str,
+    scratch: &Scratch,
+) -> Result<()> {
+    let uses = member.dependencies.iter().filter(|dependency| dependency.name == package);
+    let names: Vec<_> =
+        uses.map(|dependency| dependency.rename.as_deref().unwrap_or(package)).collect();
     edit(member.manifest_path.as_std_path(), scratch, |table| {
         each_dependency(table, &mut |name, dependency| {
             if !names.contains(&name) {
@@ -101,14 +123,18 @@ pub fn turn_on(member: &Package, package: &str, feature: &str, scratch: &Scratch
             if let Some(version) = dependency.as_str() {
                 *dependency = toml::toml!(version = version).into();
             }
-            let entry = dependency.as_table_mut().map(|it| it.entry("features"));
-            if let Some(Value::Array(list)) = entry.map(|it| it.or_insert(Array::new().into())) {
+            let entry = dependency.as_table_mut().map(|table| table.entry("features"));
+            if let Some(Value::Array(list)) =
+                entry.map(|entry| entry.or_insert(Array::new().into()))
+            {
                 list.push(feature.into());
             }
         });
     })
 }
 
+/// Calls `visit` with the name and the entry of each dependency in a manifest, of any kind and
+/// platform.
 fn each_dependency(manifest: &mut Table, visit: &mut impl FnMut(&str, &mut Value)) {
     for (key, list) in manifest {
         for (name, entry) in list.as_table_mut().into_iter().flatten() {
@@ -121,8 +147,9 @@ fn each_dependency(manifest: &mut Table, visit: &mut impl FnMut(&str, &mut Value
     }
 }
 
-/// Whether the tests of a target are run by libtest.
-pub fn is_harnessed(manifest: &Path, target: &Target) -> Result<bool> {
+/// Whether a target uses libtest's harness, which it does unless its manifest says `harness =
+/// false`.
+pub fn uses_libtest(manifest: &Path, target: &Target) -> Result<bool> {
     let table = read(manifest)?;
     let is_named = |entry: &&Value| entry.get("name").and_then(Value::as_str) == Some(&target.name);
     let entry = match target.kind.first().map(ToString::to_string).as_deref() {
@@ -134,6 +161,7 @@ pub fn is_harnessed(manifest: &Path, target: &Target) -> Result<bool> {
     Ok(entry.and_then(|entry| entry.get("harness")?.as_bool()).unwrap_or(true))
 }
 
+/// Calls `visit` with the value of each key named `path`, at any depth of tables.
 fn each_path(value: &mut Value, visit: &mut impl FnMut(&mut String)) {
     for (key, value) in value.as_table_mut().into_iter().flatten() {
         match value {
@@ -147,6 +175,7 @@ fn read(manifest: &Path) -> Result<Table> {
     files::read(manifest)?.parse().with_context(|| format!("cannot parse {}", manifest.display()))
 }
 
+/// Applies `change` to the copy of `manifest`, and rewrites the copy only if that changes it.
 fn edit(manifest: &Path, scratch: &Scratch, change: impl FnOnce(&mut Table)) -> Result<()> {
     let old = read(&scratch.copy_of(manifest))?;
     let mut new = old.clone();

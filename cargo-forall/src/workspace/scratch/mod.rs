@@ -1,6 +1,9 @@
-//! The copy of the workspace in which everything is built and run.
+//! The scratch copy of the workspace, in which `mutate` and `report` build and run everything, so
+//! that the user's own files are only read.
 //!
-//! It repeats whole absolute paths, so that relative ones which leave the workspace still work.
+//! A file's copy lies under its whole absolute path: `/home/a/src/lib.rs` becomes
+//! `target/forall/mutate/copy/home/a/src/lib.rs`. So relative paths that leave the workspace still
+//! work.
 
 mod build_folder;
 mod copy;
@@ -15,21 +18,26 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result, anyhow};
 
 pub use dates::Dates;
-pub use manifests::is_harnessed;
+pub use manifests::uses_libtest;
 
 use super::project::Project;
+use super::switch_crate;
 use crate::util::{files, progress};
 use ignored::Ignored;
 
+/// The subfolder that holds the copy.
 const COPY: &str = "copy";
-/// Where the last run's copy is, while the new one is made.
+/// The subfolder that holds the last run's copy while the new one is made, to tell which files have
+/// changed.
 const PREVIOUS: &str = "previous";
 
+/// A fresh copy of the workspace, locked against other runs for as long as this value lives.
 pub struct Scratch {
+    /// The folder that holds the copy, its target folder and the helper programs.
     folder: PathBuf,
     /// The copy of the workspace's root.
     pub root: PathBuf,
-    /// The folders of the packages that are found by their paths, and are no members.
+    /// The original folders of the path dependencies that are not members of the workspace.
     pub dependencies: Vec<PathBuf>,
     /// A sentence that names the ignored files which were not copied, or `None` if all were.
     left_out_note: Option<String>,
@@ -37,7 +45,8 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// Each `purpose` has its own copy, and its own build, which is kept for its dependencies.
+    /// Copies the workspace into the folder `purpose` under `target/forall`. Each purpose has its
+    /// own target folder, which is kept from run to run so that dependencies are built only once.
     pub fn create(project: &Project, purpose: &str) -> Result<Self> {
         let folder = project.home().join(purpose);
         let lock = files::lock(&folder)?;
@@ -67,7 +76,8 @@ impl Scratch {
         files::empty_folder(&previous)?;
         manifests::detach(project, &dependencies, &scratch)?;
         repository::copy(project.root(), &scratch);
-        scratch.dependencies = dependencies.into_iter().map(|it| it.folder).collect();
+        scratch.dependencies =
+            dependencies.into_iter().map(|dependency| dependency.folder).collect();
         Ok(scratch)
     }
 
@@ -79,26 +89,29 @@ impl Scratch {
         }
     }
 
-    /// The folder that holds all copies, each under its whole path.
+    /// The folder that stands for `/`, under which every copied file has its absolute path.
     pub fn copies(&self) -> PathBuf {
         self.folder.join(COPY)
     }
 
-    /// `original` is absolute.
+    /// The path of the copy of a file or folder, whether or not that exists. `original` must be
+    /// absolute.
     pub fn copy_of(&self, original: &Path) -> PathBuf {
         self.within(COPY, original)
     }
 
-    /// The reverse of [`Self::copy_of`].
+    /// The original path of a file or folder in the copy. This is the inverse of [`Self::copy_of`].
     pub fn original_of(&self, copy: &Path) -> Result<PathBuf> {
         Ok(Path::new("/").join(copy.strip_prefix(self.copies())?))
     }
 
+    /// The path that mirrors `original` under one of the subfolders, such as [`COPY`].
     fn within(&self, folder: &str, original: &Path) -> PathBuf {
         self.folder.join(folder).join(original.strip_prefix("/").unwrap_or(original))
     }
 
-    /// Replaces the copy of a file, which is found by no link, lest that lead out of the copy.
+    /// Replaces the text of the copy of `original`. It is an error if a link leads from there out
+    /// of the copy, so that a file of the user's is never overwritten.
     pub fn write(&self, original: &Path, text: &str) -> Result<()> {
         let copy = self.copy_of(original);
         let real = copy.canonicalize().ok().filter(|real| real.starts_with(&self.folder));
@@ -108,27 +121,32 @@ impl Scratch {
         files::update(&real, text)
     }
 
-    /// A folder for programs that cargo is to call.
+    /// The folder for the links through which cargo starts this program in its other roles.
     pub fn programs(&self) -> PathBuf {
         self.folder.join("bin")
     }
 
+    /// The target folder in which the copy is built.
     pub fn target(&self) -> PathBuf {
         self.folder.join("build")
     }
 
-    /// Turns on `feature` wherever a member depends on `package`.
-    pub fn turn_on(&self, project: &Project, package: &str, feature: &str) -> Result<()> {
-        project.members().iter().try_for_each(|it| manifests::turn_on(it, package, feature, self))
+    /// Enables `feature` in each dependency of a member on `package`, in the copy's manifests.
+    pub fn enable_feature(&self, project: &Project, package: &str, feature: &str) -> Result<()> {
+        project
+            .members()
+            .iter()
+            .try_for_each(|member| manifests::enable_feature(member, package, feature, self))
     }
 
-    /// Lets every member call the switch.
+    /// Adds the switch as a dependency of every member of the copy, so that woven code can call it.
     pub fn link_switch(&self, project: &Project) -> Result<()> {
         let folder = self.folder.join("switch");
-        crate::workspace::switch_crate::install(&folder)?;
+        switch_crate::install(&folder)?;
         manifests::depend_on_switch(project, Some(&folder), self)
     }
 
+    /// Removes the dependency that [`Self::link_switch`] added.
     pub fn unlink_switch(&self, project: &Project) -> Result<()> {
         manifests::depend_on_switch(project, None, self)
     }

@@ -1,4 +1,5 @@
-//! Gives the copy a git repository, since tests and build scripts may ask git about their files.
+//! Gives the scratch copy a git repository, since tests and build scripts may ask git about their
+//! files.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,7 +9,8 @@ use anyhow::Result;
 use super::Scratch;
 use crate::workspace::git::git;
 
-/// If `root` is in a repository. The new one borrows its objects, and never writes to it.
+/// Clones the repository around `root` into the copy, if there is one. The clone shares the
+/// original's objects, and never writes to the original. A failure is only a warning.
 pub fn copy(root: &Path, scratch: &Scratch) {
     let Ok(top) = git(root, &["rev-parse", "--show-toplevel"]) else { return };
     if let Err(error) = clone(&PathBuf::from(top.trim_end()), scratch) {
@@ -32,7 +34,7 @@ fn clone(top: &Path, scratch: &Scratch) -> Result<()> {
         ],
     )?;
     git(&folder, &["config", "--file", "config", "core.bare", "false"])?;
-    // Nothing is to be pushed to the original.
+    // Without the remote, a test cannot push to the original.
     git(&folder, &["config", "--file", "config", "--remove-section", "remote.origin"])?;
     let index = top.join(git(top, &["rev-parse", "--git-path", "index"])?.trim_end());
     if index.exists() {
