@@ -1,41 +1,47 @@
-//! The file that a test's processes map into memory: some words, then a byte for each hook.
+//! The layout of the switch file, which the tool writes and a test's processes map into memory. It
+//! has a header of 64-bit words, and then one byte for each hook, which holds a [`Reach`].
 
 use core::ffi::CStr;
 
-/// Holds the path of the file. The file is also the test's standard input, read to its end, where a
-/// child process without the variable finds it.
+/// The environment variable that holds the path of the switch file. The file is also the test's
+/// standard input, so that a child process whose variables were cleared can still find it.
 pub const VARIABLE: &CStr = c"__FORALL_SWITCH";
 
+/// The first word of a switch file, which tells it from any other file.
 pub const MAGIC: u64 = u64::from_ne_bytes(*b"forall\0\x01");
 
-/// The 64-bit words at the start of the file, in order.
+/// The 64-bit words of the header, in order.
 #[derive(Clone, Copy)]
 pub enum Word {
     Magic,
-    /// How many bytes follow the words.
+    /// The number of hooks, which is the number of bytes after the header.
     Hooks,
-    /// The number of the mutant that is on, plus one.
+    /// The number of the mutant that is on, plus one, or 0 if none is.
     Active,
-    /// Not 0 if every function is to record what it reaches.
+    /// Non-zero if all hooks are to record that they were reached.
     Traces,
-    /// Not 0 if a comparison is also to be evaluated as its mutant would.
+    /// Non-zero if each comparison is also to be evaluated as its mutant would be.
     Compares,
-    /// How many steps may be taken.
+    /// The number of steps after which the code counts as endless.
     Limit,
-    /// Not 0 if a step over the limit panics and starts the count again. Else it ends the process.
+    /// Non-zero if exceeding the limit panics and resets the count. Otherwise it ends the process.
     Unwinds,
-    /// How many steps were taken.
+    /// The number of steps taken so far.
     Steps,
-    /// The number of the mutant whose values a hunt wants told, plus one, and how many have been.
+    /// The number of the mutant whose values a hunt wants reported, plus one.
     Watched,
+    /// The number of values that have been reported for that mutant.
     Told,
 }
 
-/// After those come so many values, each a [`Form`] and then its low and its high bits.
+/// The header ends with room for this many reported values. Each takes three words: a [`Form`], its
+/// low bits and its high bits.
 pub const VALUES: usize = 40;
 pub const FIRST_VALUE: usize = Word::Told as usize + 1;
+/// The length of the header, in words.
 pub const WORDS: usize = FIRST_VALUE + 3 * VALUES;
 
+/// The type of a reported value.
 #[derive(Clone, Copy)]
 pub enum Form {
     Flag,
@@ -44,18 +50,20 @@ pub enum Form {
     Double,
 }
 
-/// The most that is known to have happened at a hook.
+/// The most that is known to have happened at a hook. A later variant replaces an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
+    /// The hook has not run.
     Never,
-    /// It ran, and the mutant would have given the same value.
+    /// The hook has run, and its mutant would have given the same value each time.
     Same,
-    /// It ran, and only turning the mutant on can tell what it gives.
+    /// The hook has run, and only switching its mutant on can show whether that gives another
+    /// value.
     Unsure,
-    /// It ran, and nothing can tell whether the mutant gives another value.
+    /// The hook has run, and there is no way to see whether its mutant gives another value.
     Unmeasured,
-    /// The mutant gives another value.
+    /// The hook has run, and its mutant gives another value at least once.
     Different,
-    /// It is the entry of a function, which has run.
+    /// The hook is the entry of a function, and the function has been called.
     Entered,
 }

@@ -1,4 +1,5 @@
-//! Tells whether swapping an arithmetic operator changes the value, and what a number is.
+//! The probes for arithmetic and bitwise operators. They read the operands, if those are primitive
+//! numbers, to see whether swapping the operator would change the result.
 
 use core::any::TypeId;
 use core::marker::PhantomData;
@@ -6,14 +7,16 @@ use core::{mem, ptr};
 
 use super::control::Shared;
 use super::layout::{Form, Reach};
-use super::probes::{curious, is_watched, reach, visit};
+use super::probes::{is_watched, needs_comparing, reach, visit};
 
-/// Whether the mutant is on. `operators` are the first characters of the original and the new one.
+/// Returns whether the mutant of an operator is on, and records whether it would change the result.
+/// `operators` are the first characters of the original operator and of its replacement.
 ///
-/// It has no bounds, so that it cannot disturb type inference.
+/// The function has no trait bounds, so that it cannot disturb type inference.
 pub fn operands<L, R>(hook: u32, operators: &[u8; 2], left: &L, right: &R) -> bool {
-    // This is compiled with the user's code, unoptimised, so the usual path makes few calls.
-    if !curious(hook) {
+    // This generic function is compiled with the user's code, without optimisation, so its usual
+    // path makes few calls.
+    if !needs_comparing(hook) {
         return visit(hook, Reach::Same);
     }
     let left = Operand::of(left);
@@ -21,7 +24,8 @@ pub fn operands<L, R>(hook: u32, operators: &[u8; 2], left: &L, right: &R) -> bo
     visit(hook, difference(operators, &left, &right))
 }
 
-/// The value at the site of a mutant, which a hunt learns if it is a number or a flag.
+/// Returns `value`, the result of a mutant's expression. If a hunt is watching that mutant, a
+/// number or a `bool` is also written to the switch file.
 pub fn tell<T>(hook: u32, value: T) -> T {
     if is_watched(hook) {
         Operand::of(&value).tell();
@@ -29,9 +33,9 @@ pub fn tell<T>(hook: u32, value: T) -> T {
     value
 }
 
-/// A value of any type.
+/// A reference to a value of any type, which can be read if it turns out to be a primitive.
 struct Operand<'a> {
-    /// That of the type with all its lifetimes `'static`.
+    /// The ID of the value's type, with all of its lifetimes taken as `'static`.
     id: TypeId,
     address: *const (),
     life: PhantomData<&'a ()>,
@@ -67,7 +71,7 @@ impl<'a> Operand<'a> {
         Self { id: ty.id(), address: ptr::from_ref(value).cast(), life: PhantomData }
     }
 
-    /// The value, if it is a `T` or a reference to one.
+    /// A copy of the value, or `None` if it is neither a `T` nor a reference to one.
     fn read<T: Copy + 'static>(&self) -> Option<T> {
         // SAFETY: the value has this type but for its lifetime, and a `T` is copied out at once.
         unsafe {

@@ -1,4 +1,5 @@
-//! A test process's view of the file. Being mapped, it outlives a crash and serves child processes.
+//! Finds the switch file and maps it into a test's process, for the probes to read and write. What
+//! is written to the mapping survives a crash, and is shared with child processes.
 
 use core::ffi::{c_char, c_int, c_long};
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -20,30 +21,36 @@ unsafe extern "C" {
     safe fn _exit(status: c_int) -> !;
 }
 
-// Linux and macOS agree on these.
+// Linux and macOS agree on these values.
 const O_RDWR: c_int = 2;
 const SEEK_END: c_int = 2;
 const RLIMIT_CORE: c_int = 4;
 
 type Words = [AtomicU64; WORDS];
 
+/// The start of the mapping, or null until the first probe has run.
 static START: AtomicPtr<Words> = AtomicPtr::new(ptr::null_mut());
-/// Stands in for the file where woven code runs without one.
+/// An all-zero header that is used when woven code runs with no switch file. All hooks are then
+/// off.
 static INERT: Words = [const { AtomicU64::new(0) }; WORDS];
 
+/// This process's view of the switch file.
 pub struct Shared {
     words: &'static Words,
+    /// For each hook, the [`Reach`] that has been recorded, as a byte.
     marks: &'static [AtomicU8],
 }
 
 impl Shared {
+    /// The view of the switch file, which is mapped on the first call.
     #[inline]
     pub fn get() -> Self {
         let mut start = START.load(Acquire);
         if start.is_null() {
             start = attach();
         }
-        // SAFETY: `start` points for good at the words, which say how many bytes follow them.
+        // SAFETY: `start` points at a header that is never unmapped, and that says how many bytes
+        // follow it.
         unsafe {
             let hooks = (*start)[Word::Hooks as usize].load(Relaxed) as usize;
             Self { words: &*start, marks: slice::from_raw_parts(start.add(1).cast(), hooks) }
@@ -54,20 +61,25 @@ impl Shared {
         self.words[word as usize].load(Relaxed)
     }
 
+    /// Whether the mutant of this hook is the one that is on.
     pub fn is_on(&self, hook: u32) -> bool {
         self.word(Word::Active) == u64::from(hook) + 1
     }
 
+    /// Whether at least `reach` has been recorded for a hook. A hook that the file has no byte for
+    /// always has.
     pub fn has(&self, hook: u32, reach: Reach) -> bool {
         self.marks.get(hook as usize).is_none_or(|mark| mark.load(Relaxed) >= reach as u8)
     }
 
+    /// Records `reach` for a hook, unless more has been recorded.
     pub fn mark(&self, hook: u32, reach: Reach) {
         if !self.has(hook, reach) {
             self.marks[hook as usize].fetch_max(reach as u8, Relaxed);
         }
     }
 
+    /// Adds a value of the watched mutant to the header, if there is still room.
     pub fn tell(&self, form: Form, bits: i128) {
         let nth = self.words[Word::Told as usize].fetch_add(1, Relaxed) as usize;
         if let Some(row) = self.words[FIRST_VALUE..].chunks(3).nth(nth) {
@@ -76,7 +88,8 @@ impl Shared {
         }
     }
 
-    /// Threads may lose each other's steps, which is cheaper than counting them all.
+    /// Counts `weight` steps, and stops the code if that exceeds the limit. Threads may overwrite
+    /// each other's counts, which is much cheaper than an atomic addition.
     pub fn step(&self, weight: u64) {
         let steps = self.word(Word::Steps) + weight;
         self.words[Word::Steps as usize].store(steps, Relaxed);
@@ -95,7 +108,8 @@ impl Shared {
     }
 }
 
-/// Threads that race here each map the same file, which does no harm.
+/// Finds and maps the switch file, and returns its header. Threads that race here each map the same
+/// file, which does no harm.
 #[cold]
 fn attach() -> *mut Words {
     // SAFETY: the name ends with a zero, and so does a path that is found.
@@ -106,7 +120,8 @@ fn attach() -> *mut Words {
     start
 }
 
-/// A test leads its process group. Only Linux shows the files of another process.
+/// Maps the standard input of `process`, if that is a switch file. A test leads its process group,
+/// so this finds the test's file from its children. It works only on Linux.
 fn input_of(process: c_int) -> Option<*mut Words> {
     let mut path = [0; 32];
     // SAFETY: the text fits the buffer, and ends with a zero.
@@ -116,7 +131,8 @@ fn input_of(process: c_int) -> Option<*mut Words> {
     }
 }
 
-/// `path` is null, or a C string.
+/// Maps the file at `path`, or returns `None` if that is not a switch file. `path` must be null or
+/// a C string.
 unsafe fn map(path: *const c_char) -> Option<*mut Words> {
     // SAFETY: each call gets what its manual page asks for, and each result is checked before use.
     unsafe {

@@ -1,15 +1,18 @@
-//! What woven code calls. Each probe records what happened at its hook.
+//! The probes: the functions that woven code calls. Each takes the number of its hook, and records
+//! in the switch file what happened there.
 
 use core::ops::Neg;
 
 use super::control::Shared;
 use super::layout::{Reach, Word};
 
-/// How many steps a turn of a loop counts for, where a call is one. A mutant that never ends goes
-/// round a loop, while one that only calls more, as when it loses a cache, deserves more patience.
+/// The number of steps that one turn of a loop counts for, where a call counts for one. An endless
+/// mutant goes round a loop, whereas one that only makes more calls, as when it loses a cache,
+/// should be given longer.
 const TURN: u64 = 10;
 
-/// A function's body, once with its probes and once, as `__W` is false, without them.
+/// Compiles a function's body twice: once with its probes, and once as a fast path in which `__W`
+/// is false and the probes are optimised away.
 #[macro_export]
 #[doc(hidden)]
 macro_rules! twice {
@@ -24,7 +27,8 @@ macro_rules! twice {
     };
 }
 
-/// A function is called. Tells whether its hooks, from `first` up to `end`, have work to do.
+/// Counts the call of a function as a step. Returns whether the function has to run with its
+/// probes, because all hooks are recording or one of the hooks `first..end` is the active mutant.
 pub fn enter(first: u32, end: u32) -> bool {
     let shared = Shared::get();
     shared.step(1);
@@ -32,22 +36,22 @@ pub fn enter(first: u32, end: u32) -> bool {
     shared.word(Word::Traces) != 0 || u64::from(first) < active && active <= u64::from(end)
 }
 
-/// A function runs.
+/// Records that a function has been called.
 pub fn entry(hook: u32) {
     Shared::get().mark(hook, Reach::Entered);
 }
 
-/// A statement runs.
+/// Records that a statement has run.
 pub fn line(hook: u32) {
     Shared::get().mark(hook, Reach::Same);
 }
 
-/// A loop goes round, or a closure is called.
+/// Counts a turn of a loop, or a call of a closure, towards the limit of steps.
 pub fn tick() {
     Shared::get().step(TURN);
 }
 
-/// Whether the mutant is on.
+/// Records `reach` for a mutant's hook, and returns whether that mutant is on.
 pub(super) fn visit(hook: u32, reach: Reach) -> bool {
     let shared = Shared::get();
     shared.mark(hook, reach);
@@ -62,23 +66,27 @@ pub(super) fn reach(differs: bool) -> Reach {
     if differs { Reach::Different } else { Reach::Same }
 }
 
-/// Whether a mutant that always gives another value is on.
+/// Returns whether a mutant is on. This probe is for mutants that always give another value than
+/// the original.
 pub fn on(hook: u32) -> bool {
     visit(hook, Reach::Different)
 }
 
-/// Whether a mutant is on whose effect cannot be seen from here.
+/// Returns whether a mutant is on. This probe is for mutants of which it cannot be seen whether
+/// they change anything.
 pub fn blind(hook: u32) -> bool {
     visit(hook, Reach::Unmeasured)
 }
 
-/// Whether a mutant is on, and `differs` this time.
+/// Returns whether a mutant is on and also `differs` from the original this time.
 pub fn only_if(hook: u32, differs: bool) -> bool {
     visit(hook, reach(differs)) && differs
 }
 
+/// A type of number whose returned values `negate-return` can negate.
 pub trait Signed: Neg<Output = Self> {
-    /// A float never is, since zero has a sign.
+    /// Whether negating this number leaves it unchanged. That is never so for a float, whose zero
+    /// has a sign.
     fn is_own_negative(&self) -> bool {
         false
     }
@@ -97,33 +105,35 @@ signed!(i8 i16 i32 i64 i128 isize);
 impl Signed for f32 {}
 impl Signed for f64 {}
 
-/// The number, negated if the mutant is on.
+/// Returns `number`, negated if the mutant is on.
 pub fn negate<T: Signed>(hook: u32, number: T) -> T {
     if visit(hook, reach(!number.is_own_negative())) { -number } else { number }
 }
 
-/// Whether the mutant of a comparison is on.
+/// Returns whether a mutant that moves the boundary of a comparison is on.
 pub fn boundary(hook: u32) -> bool {
     let compares = Shared::get().word(Word::Compares) != 0;
     visit(hook, if compares { Reach::Same } else { Reach::Unmeasured })
 }
 
-/// Whether it is still worth evaluating a mutant beside the original.
-pub fn curious(hook: u32) -> bool {
+/// Whether it is still worth evaluating a mutant beside the original, because it has not yet been
+/// seen to differ.
+pub fn needs_comparing(hook: u32) -> bool {
     !Shared::get().has(hook, Reach::Unmeasured)
 }
 
-/// The outcome of doing that.
+/// Records whether a mutant that was evaluated beside the original gave another value.
 pub fn compared(hook: u32, differs: bool) {
     Shared::get().mark(hook, reach(differs));
 }
 
-/// Whether the mutant of `&&` or `||` is on.
+/// Returns whether a mutant that swaps `&&` and `||` is on.
 pub fn logical(hook: u32) -> bool {
     visit(hook, Reach::Unsure)
 }
 
-/// The right side of `&&` (or else `||`) has run. The two operators differ exactly when their sides do.
+/// Records the value of the right side of an `&&`, or of an `||` if `is_and` is false. The two
+/// operators give different results exactly when their two sides differ.
 pub fn right(hook: u32, is_and: bool, right: bool) {
     compared(hook, right == (Shared::get().is_on(hook) == is_and));
 }

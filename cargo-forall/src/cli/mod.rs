@@ -71,7 +71,8 @@ pub struct Mutate {
     /// Tries survivors again, with FACTOR times the cases in each property [default: 100]
     #[arg(long, value_name = "FACTOR", num_args = 0..=1, default_missing_value = DEFAULT_MORE_CASES)]
     pub more_cases: Option<NonZeroU32>,
-    /// Searches for the inputs that kill survivors, for TIME in all. Builds do not count [default: 1m]
+    /// Searches for the inputs that kill survivors, for TIME in all. Builds do not count [default:
+    /// 1m]
     #[arg(long, value_name = "TIME", num_args = 0..=1, default_missing_value = DEFAULT_HUNT_TIME)]
     #[arg(value_parser = parse_time, conflicts_with = "more_cases")]
     pub hunt: Option<Duration>,
@@ -180,10 +181,12 @@ pub struct Mutants {
     /// Not in these functions or types
     #[arg(long, value_name = "GLOB", value_delimiter = ',')]
     pub skip_function: Vec<Pattern>,
-    /// Not calls of these functions, methods or macros, nor their arguments. Logging and capacity hints never get mutants
+    /// Not calls of these functions, methods or macros, nor their arguments. Logging and capacity
+    /// hints never get mutants
     #[arg(long, value_name = "GLOB", value_delimiter = ',')]
     pub skip_call: Vec<Pattern>,
-    /// Only on lines changed since you branched from this git revision, uncommitted and new files included
+    /// Only on lines changed since you branched from this git revision, uncommitted and new files
+    /// included
     #[arg(long, value_name = "REF")]
     pub since: Option<String>,
     /// Not those that need a build of their own, such as the mutants of constants
@@ -250,7 +253,8 @@ impl Tests {
 /// The limits on the time and memory of a test, which `mutate` and `fuzz` share.
 #[derive(Args, Clone, Copy, Hash)]
 pub struct TestLimits {
-    /// When a searched case counts as endless [default: 5s]. A mutant's test gets at least this long
+    /// When a searched case counts as endless [default: 5s]. A mutant's test gets at least this
+    /// long
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub timeout: Option<Duration>,
     /// How much memory a test may take

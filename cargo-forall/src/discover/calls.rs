@@ -5,8 +5,8 @@ use proc_macro2::extra::DelimSpan;
 use syn::visit::Visit;
 use syn::{Expr, ExprCall, ExprMethodCall};
 
+use super::effects::has_call;
 use super::finder::Finder;
-use super::order::has_call;
 use super::tokens::range;
 use super::{Call, HookKind, template, tokens};
 use crate::cli::mutator::Mutator;

@@ -6,18 +6,18 @@ use std::ptr;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, ExprBreak, ExprContinue, ExprUnary, Token, Type, UnOp};
 
+use super::file_context::Evaluation;
 use super::finder::Finder;
 use super::literals::{Use, is_literal};
-use super::operators::{FLIP, Position};
-use super::surroundings::Stage;
+use super::operators::{FLIP, MinPrecedence};
 use super::tokens::range;
-use super::{HookKind, operators, order, returns, template};
+use super::{HookKind, effects, operators, returns, template};
 use crate::cli::mutator::Mutator;
 
 impl Finder<'_> {
     /// Visits an expression. `position` tells which operators could stand in its place without
     /// parentheses.
-    pub(super) fn expression(&mut self, expr: &Expr, position: Position) {
+    pub(super) fn expression(&mut self, expr: &Expr, position: MinPrecedence) {
         if self.returned.remove(&ptr::from_ref(expr)) {
             if let Some(branches) = returns::branches(expr) {
                 self.returned.extend(branches.into_iter().map(ptr::from_ref));
@@ -88,7 +88,9 @@ impl Finder<'_> {
                 self.deferred(&closure.capture, |this| this.closure_body(&closure.body))
             }
             Expr::Async(block) => self.deferred(&block.capture, |this| this.block(&block.block)),
-            Expr::Const(block) => self.at_stage(Stage::Constant, |this| this.block(&block.block)),
+            Expr::Const(block) => {
+                self.evaluated_as(Evaluation::CompileTime, |this| this.block(&block.block))
+            }
             _ => visit::visit_expr(self, expr),
         }
     }
@@ -97,16 +99,17 @@ impl Finder<'_> {
     /// mutants are rebuilt: the compiler gives a constant a static address, but a woven one would
     /// be a temporary.
     pub(super) fn pointee(&mut self, expr: &Expr) {
-        let stage = if order::has_call(expr) { Stage::Running } else { Stage::Constant };
-        self.at_stage(stage, |this| this.visit_expr(expr));
+        let evaluation =
+            if effects::has_call(expr) { Evaluation::RunTime } else { Evaluation::CompileTime };
+        self.evaluated_as(evaluation, |this| this.visit_expr(expr));
     }
 
     /// Visits a closure or an `async` block. Its code runs when it is called or polled, and so can
     /// be woven even inside a constant.
     fn deferred(&mut self, capture: &Option<Token![move]>, walk: impl FnOnce(&mut Self)) {
         self.nested(|this| {
-            if this.context.stage == Stage::Constant {
-                this.context.stage = Stage::Running;
+            if this.context.evaluation == Evaluation::CompileTime {
+                this.context.evaluation = Evaluation::RunTime;
             }
             this.context.returns_signed = false;
             this.context.is_in_move |= capture.is_some();

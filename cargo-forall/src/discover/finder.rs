@@ -6,12 +6,12 @@ use std::ops::Range;
 
 use syn::Expr;
 
-use super::marks::Marks;
+use super::file_context::{Evaluation, FileContext, FileKind};
 use super::modules::Name;
-use super::surroundings::{Form, Stage, Surroundings};
-use super::template::MARK;
+use super::skip_comments::SkipComments;
+use super::template::SCOPE_MARKER;
 use super::tokens::Outline;
-use super::{Edit, Found, Hook, HookKind, Mutation, Skip, Way, attributes};
+use super::{Edit, Found, Handling, Hook, HookKind, Mutation, Skip, attributes};
 use crate::cli::mutator::Mutator;
 use crate::util::text::Text;
 
@@ -32,11 +32,11 @@ pub struct Context {
     pub scope: usize,
     /// The value of [`Hook::needs`] for new hooks.
     pub needs: Option<usize>,
-    /// The value of [`Hook::twin`] for new hooks.
-    pub twin: Option<usize>,
+    /// The value of [`Hook::fast_path`] for new hooks.
+    pub fast_path: Option<usize>,
     /// The reason for which new mutants are skipped, if they are.
     pub skip: Option<Skip>,
-    pub stage: Stage,
+    pub evaluation: Evaluation,
     /// The kind of the enclosing `macro_rules!`, if there is one.
     pub definition: Option<Definition>,
     /// Whether an attribute macro may read the code.
@@ -77,23 +77,31 @@ pub struct Finder<'a> {
     pub repetitions: Vec<Range<usize>>,
     /// The range and the replacement of each mutant so far, so that no edit is made twice.
     made: HashSet<(Range<usize>, String)>,
-    marks: Marks,
+    skip_comments: SkipComments,
     /// The number of scopes so far.
     scopes: usize,
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(text: &'a Text, marks: Marks, Surroundings { skip, form }: Surroundings) -> Self {
-        let stage = if let Form::Expression(stage) = form { stage } else { Stage::Running };
+    pub fn new(
+        text: &'a Text,
+        skip_comments: SkipComments,
+        FileContext { skip, form }: FileContext,
+    ) -> Self {
+        let evaluation = if let FileKind::Expression(evaluation) = form {
+            evaluation
+        } else {
+            Evaluation::RunTime
+        };
         Self {
             text,
-            context: Context { skip, stage, function: 0..text.len(), ..Context::default() },
+            context: Context { skip, evaluation, function: 0..text.len(), ..Context::default() },
             found: Found::default(),
             returned: HashSet::new(),
             unset: HashSet::new(),
             repetitions: Vec::new(),
             made: HashSet::new(),
-            marks,
+            skip_comments,
             scopes: 0,
         }
     }
@@ -105,8 +113,8 @@ impl<'a> Finder<'a> {
         let is_reported = |hook: &&Hook| matches!(hook.kind, HookKind::Line | HookKind::Mutant(_));
         let scopes: HashSet<_> = hooks.iter().filter(is_reported).map(|hook| hook.scope).collect();
         edits.retain(|edit| match &hooks[edit.hook] {
-            Hook { kind: HookKind::Mark, scope, .. } => scopes.contains(scope),
-            hook => hook.mutation().is_none_or(|mutation| mutation.way == Way::Switch),
+            Hook { kind: HookKind::ScopeMarker, scope, .. } => scopes.contains(scope),
+            hook => hook.mutation().is_none_or(|mutation| mutation.handling == Handling::Switch),
         });
         // The sort is stable, so edits at one offset stay in the order of the walk, which is how
         // they nest.
@@ -121,11 +129,11 @@ impl<'a> Finder<'a> {
         self.context = outer;
     }
 
-    /// Runs `walk` on code that is evaluated as `stage` says, unless the surrounding code is more
-    /// restricted still.
-    pub fn at_stage(&mut self, stage: Stage, walk: impl FnOnce(&mut Self)) {
+    /// Runs `walk` on code that is evaluated as `evaluation` says, unless the surrounding code is
+    /// more restricted still.
+    pub fn evaluated_as(&mut self, evaluation: Evaluation, walk: impl FnOnce(&mut Self)) {
         self.nested(|this| {
-            this.context.stage = this.context.stage.max(stage);
+            this.context.evaluation = this.context.evaluation.max(evaluation);
             walk(this);
         });
     }
@@ -138,7 +146,7 @@ impl<'a> Finder<'a> {
         }
         let header = self.text.line_of(outline.start)..=self.text.line_of(outline.code.start);
         self.nested(|this| {
-            if outline.has(attributes::is_skip) || this.marks.point_at(header) {
+            if outline.has(attributes::is_skip) || this.skip_comments.applies_to(header) {
                 this.context.skip.get_or_insert(Skip::Marked);
             }
             this.context.is_rewritten |= outline.has(attributes::may_be_macro);
@@ -149,32 +157,32 @@ impl<'a> Finder<'a> {
     /// Starts a new scope, which is code that a `cfg` may remove as a whole. Returns the hook for
     /// the scope's marker, or `None` if no marker can be woven here.
     pub fn begin_scope(&mut self, range: Range<usize>) -> Option<usize> {
-        let Context { stage, definition, .. } = self.context;
-        if stage == Stage::Opaque || definition == Some(Definition::Exported) {
+        let Context { evaluation, definition, .. } = self.context;
+        if evaluation == Evaluation::Opaque || definition == Some(Definition::Exported) {
             return None;
         }
         self.scopes += 1;
         self.context.scope = self.scopes;
-        self.hook(HookKind::Mark, range)
+        self.hook(HookKind::ScopeMarker, range)
     }
 
     /// Runs `walk` on the expression at `range`, as a scope of its own.
     pub fn scoped(&mut self, range: Range<usize>, walk: impl FnOnce(&mut Self)) {
-        let mark = self.begin_scope(range.clone());
-        self.marked(mark, range, walk);
+        let marker = self.begin_scope(range.clone());
+        self.marked(marker, range, walk);
     }
 
     /// Runs `walk` on the expression at `range`, and wraps that in a block that holds the scope's
-    /// marker, if `mark` is one.
+    /// marker, if `marker` is one.
     pub fn marked(
         &mut self,
-        mark: Option<usize>,
+        marker: Option<usize>,
         range: Range<usize>,
         walk: impl FnOnce(&mut Self),
     ) {
-        self.edit(mark, range.start..range.start, &format!(" {{ {MARK} "));
+        self.edit(marker, range.start..range.start, &format!(" {{ {SCOPE_MARKER} "));
         walk(self);
-        self.edit(mark, range.end..range.end, " }");
+        self.edit(marker, range.end..range.end, " }");
     }
 
     /// Describes the real edit that replaces `range` with `replacement`. `change` says what the
@@ -187,11 +195,12 @@ impl<'a> Finder<'a> {
         replacement: String,
         change: String,
     ) -> Mutation {
-        let Context { name, skip, stage, .. } = &self.context;
+        let Context { name, skip, evaluation, .. } = &self.context;
         let line = self.text.line_of(range.start);
-        let skip = skip.or(self.marks.point_at(line..=line).then_some(Skip::Marked));
-        let usual = if *stage == Stage::Running { Way::Switch } else { Way::Rebuild };
-        let way = skip.map_or(usual, Way::Skip);
+        let skip = skip.or(self.skip_comments.applies_to(line..=line).then_some(Skip::Marked));
+        let usual =
+            if *evaluation == Evaluation::RunTime { Handling::Switch } else { Handling::Rebuild };
+        let handling = skip.map_or(usual, Handling::Skip);
         let description = if name.is_empty() { change } else { format!("{change} in `{name}`") };
         Mutation {
             mutator,
@@ -199,7 +208,7 @@ impl<'a> Finder<'a> {
             replacement,
             description,
             function: name.clone(),
-            way,
+            handling,
             ends_block: false,
             may_free_a_capture: false,
         }
@@ -208,22 +217,22 @@ impl<'a> Finder<'a> {
     /// Adds a hook for the code at `range`. Returns its index if it is to be woven, and `None` if
     /// it is skipped, rebuilt, or cannot stand here. Either result can be passed to [`Self::edit`].
     pub fn hook(&mut self, mut kind: HookKind, range: Range<usize>) -> Option<usize> {
-        let Context { function, scope, needs, twin, stage, .. } = self.context.clone();
+        let Context { function, scope, needs, fast_path, evaluation, .. } = self.context.clone();
         let fits = self.is_whole(&range);
         let is_woven = match &mut kind {
             HookKind::Mutant(mutation) if self.admits(mutation) => {
-                if mutation.way == Way::Switch && !fits {
-                    mutation.way = Way::Rebuild;
+                if mutation.handling == Handling::Switch && !fits {
+                    mutation.handling = Handling::Rebuild;
                 }
-                mutation.way == Way::Switch
+                mutation.handling == Handling::Switch
             }
             HookKind::Mutant(_) => return None,
-            HookKind::Mark if fits => true,
-            _ if fits && stage == Stage::Running => true,
+            HookKind::ScopeMarker if fits => true,
+            _ if fits && evaluation == Evaluation::RunTime => true,
             _ => return None,
         };
-        let needs = needs.filter(|_| !matches!(kind, HookKind::Mark));
-        self.found.hooks.push(Hook { kind, range, function, scope, needs, twin });
+        let needs = needs.filter(|_| !matches!(kind, HookKind::ScopeMarker));
+        self.found.hooks.push(Hook { kind, range, function, scope, needs, fast_path });
         is_woven.then_some(self.found.hooks.len() - 1)
     }
 
@@ -281,7 +290,7 @@ impl<'a> Finder<'a> {
         let mut of_literals = Vec::new();
         for hook in &mut self.found.hooks[first..] {
             if let HookKind::Mutant(mutation) = &mut hook.kind
-                && !matches!(mutation.way, Way::Skip(_))
+                && !matches!(mutation.handling, Handling::Skip(_))
                 && matches!(
                     mutation.mutator,
                     Mutator::OffByOne | Mutator::FlipBool | Mutator::RemoveMinus
@@ -299,8 +308,11 @@ pub fn sample(mutations: Vec<&mut Mutation>) {
     let count = mutations.len();
     for (nth, mutation) in mutations.into_iter().enumerate() {
         let is_taken = (0..SAMPLE_SIZE).any(|pick| nth == pick * (count - 1) / (SAMPLE_SIZE - 1));
-        if count > MAX_MUTANTS_IN_LIST && !is_taken && !matches!(mutation.way, Way::Skip(_)) {
-            mutation.way = Way::Skip(Skip::Table);
+        if count > MAX_MUTANTS_IN_LIST
+            && !is_taken
+            && !matches!(mutation.handling, Handling::Skip(_))
+        {
+            mutation.handling = Handling::Skip(Skip::Table);
         }
     }
 }

@@ -7,8 +7,8 @@ use std::{mem, ptr};
 use syn::{Attribute, Block, Signature};
 
 use super::attributes::forced_inlines;
+use super::file_context::Evaluation;
 use super::finder::Finder;
-use super::surroundings::Stage;
 use super::tokens::{Outline, mentions, range};
 use super::{HookKind, returns, template};
 use crate::cli::mutator::Mutator;
@@ -24,27 +24,31 @@ impl Finder<'_> {
         let Some(inside) = self.inside(body) else { return };
         let extent = signature.fn_token.span.byte_range().start..inside.end + 1;
         let owner = self.context.name.clone();
-        self.begin_item(&signature.ident, extent, Stage::Running);
+        self.begin_item(&signature.ident, extent, Evaluation::RunTime);
         if let Some(keyword) = signature.constness.as_ref().map(range) {
             let name = self.text[range(&signature.ident)].trim_start_matches("r#").to_owned();
-            let demotion = self.hook(HookKind::Demotion { owner, name }, keyword.clone());
-            self.edit(demotion, keyword, "");
-            self.context.needs = demotion;
+            let remove_const = self.hook(HookKind::RemoveConst { owner, name }, keyword.clone());
+            self.edit(remove_const, keyword, "");
+            self.context.needs = remove_const;
         }
         let start = inside.start..inside.start;
         let end = inside.end..inside.end;
-        let mark = self.begin_scope(inside.clone());
-        self.edit(mark, start.clone(), template::MARK);
+        let marker = self.begin_scope(inside.clone());
+        self.edit(marker, start.clone(), template::SCOPE_MARKER);
         self.insert(HookKind::Entry, inside.start, " @entry(#); ");
-        if self.can_have_twin(signature, body) {
-            self.context.twin = self.hook(HookKind::Twin, inside.clone());
+        if self.can_have_fast_path(signature, body) {
+            self.context.fast_path = self.hook(HookKind::FastPath, inside.clone());
         }
-        let twin = self.context.twin;
-        self.edit(twin, start, " @twice!({ ");
+        let fast_path = self.context.fast_path;
+        self.edit(fast_path, start, " @twice!({ ");
         // A function with a fast path has two bodies, so each level of forced inlining would double
         // the code.
         for forced in attributes.iter().flat_map(|attribute| forced_inlines(&attribute.meta)) {
-            self.edit(twin.filter(|_| !self.text[forced.clone()].contains('\n')), forced, "inline");
+            self.edit(
+                fast_path.filter(|_| !self.text[forced.clone()].contains('\n')),
+                forced,
+                "inline",
+            );
         }
 
         self.replace_body(signature, body, inside);
@@ -55,14 +59,14 @@ impl Finder<'_> {
         let outer = mem::take(&mut self.unset);
         self.block(body);
         self.unset = outer;
-        let hooks = self.found.hooks.len() - twin.unwrap_or(0);
-        self.edit(twin, end, &format!(" }}, #, (# + {hooks}))"));
+        let hooks = self.found.hooks.len() - fast_path.unwrap_or(0);
+        self.edit(fast_path, end, &format!(" }}, #, (# + {hooks}))"));
     }
 
     /// Whether a function's body can be compiled twice, to give it a fast path. It cannot if it
     /// returns `impl Trait`, as the closures of the two copies have different types. Nor can it if
     /// it declares items, or if an attribute macro has to see it.
-    fn can_have_twin(&self, signature: &Signature, body: &Block) -> bool {
+    fn can_have_fast_path(&self, signature: &Signature, body: &Block) -> bool {
         !(body.stmts.is_empty()
             || self.context.is_rewritten
             || mentions(&signature.output, &["impl"])

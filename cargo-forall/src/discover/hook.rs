@@ -21,8 +21,8 @@ pub struct Hook {
     pub scope: usize,
     /// The hook that has to be woven for this one to compile, if there is one.
     pub needs: Option<usize>,
-    /// The [`HookKind::Twin`] of the hook's function, if that has one.
-    pub twin: Option<usize>,
+    /// The [`HookKind::FastPath`] of the hook's function, if that has one.
+    pub fast_path: Option<usize>,
 }
 
 /// What a hook does.
@@ -35,15 +35,15 @@ pub enum HookKind {
     /// Counts a turn of a loop or a call of a closure, so that an endless mutant can be stopped.
     Tick,
     /// Makes the compiler print a warning, which shows that no `cfg` has removed the hook's scope.
-    Mark,
+    ScopeMarker,
     /// Gives a function a second copy of its body with all hooks off. The copy runs unless coverage
     /// is being recorded or one of the function's own mutants is on.
-    Twin,
+    FastPath,
     /// Removes `const` from a function, so that it can call the switch. `owner` is the function's
     /// type or trait, and is empty for a free function.
-    Demotion { owner: String, name: String },
+    RemoveConst { owner: String, name: String },
     /// Adds text that several mutants need, such as a guard on a match arm.
-    Frame,
+    Scaffold,
     /// Makes a mutant, which the switch turns on at run time.
     Mutant(Mutation),
 }
@@ -59,7 +59,7 @@ pub struct Mutation {
     pub description: String,
     /// The name of the function around the edit, such as `Stack::push`.
     pub function: String,
-    pub way: Way,
+    pub handling: Handling,
     /// Whether the edit removes the last statement of a block. The block's type may depend on that
     /// statement never returning.
     pub ends_block: bool,
@@ -70,7 +70,7 @@ pub struct Mutation {
 
 /// How a mutant is to be tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum Handling {
     /// The mutant is woven in and switched on at run time. If the woven text does not compile, it
     /// is rebuilt instead.
     Switch,

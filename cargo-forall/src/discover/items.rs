@@ -7,10 +7,10 @@ use syn::visit::{self, Visit};
 use syn::{Block, Expr, Ident, ImplItem, Item, TraitItem, Type};
 
 use super::attributes;
+use super::file_context::{Evaluation, FileContext, FileKind};
 use super::finder::Finder;
 use super::modules::{Link, Module, Name};
-use super::operators::Position;
-use super::surroundings::{Form, Stage, Surroundings};
+use super::operators::MinPrecedence;
 use super::tokens::{Outline, range};
 
 impl<'ast> Visit<'ast> for Finder<'_> {
@@ -43,7 +43,8 @@ impl<'ast> Visit<'ast> for Finder<'_> {
             {
                 let name = Name::new(&item.ident, &outline.attributes);
                 let Some((_, items)) = &item.content else {
-                    return this.link(Link::Mod(this.context.modules.clone(), name), Form::Items);
+                    return this
+                        .link(Link::Mod(this.context.modules.clone(), name), FileKind::Items);
                 };
                 this.context.modules.push(name);
                 for item in items {
@@ -92,7 +93,7 @@ impl<'ast> Visit<'ast> for Finder<'_> {
     }
 
     fn visit_expr(&mut self, expr: &'ast Expr) {
-        self.expression(expr, Position::FREE);
+        self.expression(expr, MinPrecedence::FREE);
     }
 
     fn visit_field_value(&mut self, field: &'ast syn::FieldValue) {
@@ -116,28 +117,34 @@ impl<'ast> Visit<'ast> for Finder<'_> {
 
 impl Finder<'_> {
     /// Records that the file continues in another one, through `mod name;` or `include!`.
-    pub(super) fn link(&mut self, link: Link, form: Form) {
-        let surroundings = Surroundings { skip: self.context.skip, form };
-        self.found.modules.push(Module { link, surroundings });
+    pub(super) fn link(&mut self, link: Link, form: FileKind) {
+        let file_context = FileContext { skip: self.context.skip, form };
+        self.found.modules.push(Module { link, file_context });
     }
 
     /// Resets the context for a function or a constant with this name and byte range. An item
     /// inherits nothing from the code around it, except that it stays opaque inside opaque code.
-    pub(super) fn begin_item(&mut self, name: &Ident, extent: Range<usize>, stage: Stage) {
+    pub(super) fn begin_item(
+        &mut self,
+        name: &Ident,
+        extent: Range<usize>,
+        evaluation: Evaluation,
+    ) {
         let context = &mut self.context;
         let separator = if context.name.is_empty() { "" } else { "::" };
         context.name = format!("{}{separator}{}", context.name, &self.text[range(name)]);
-        context.stage = if context.stage == Stage::Opaque { Stage::Opaque } else { stage };
+        context.evaluation =
+            if context.evaluation == Evaluation::Opaque { Evaluation::Opaque } else { evaluation };
         context.function = extent;
         context.needs = None;
-        context.twin = None;
+        context.fast_path = None;
         context.returns_signed = false;
         context.is_in_bounded_loop = false;
     }
 
     /// Visits the value of a `const` or a `static`.
     fn constant(&mut self, name: &Ident, value: &Expr) {
-        self.begin_item(name, range(value), Stage::Constant);
+        self.begin_item(name, range(value), Evaluation::CompileTime);
         let walk = |this: &mut Self| this.table(|this| this.visit_expr(value));
         // `thread_local!` looks for the word `const` at the start of a value, so no marker may go
         // before it.

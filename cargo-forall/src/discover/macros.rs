@@ -9,10 +9,10 @@ use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 use syn::{Expr, Item, LitStr, Macro, Meta, Pat, Token};
 
+use super::file_context::{Evaluation, FileKind};
 use super::finder::Finder;
 use super::literals::is_literal;
 use super::modules::Link;
-use super::surroundings::{Form, Stage};
 use super::tokens::range;
 use super::{HookKind, attributes, template, tokens};
 
@@ -99,10 +99,10 @@ impl Finder<'_> {
                 let Some(list) = list().filter(|list| !list.is_empty()) else { return };
                 self.assertion(&list[0], list.len() > 1);
             }
-            Kind::Include => self.include(call, Form::Expression(self.context.stage)),
+            Kind::Include => self.include(call, FileKind::Expression(self.context.evaluation)),
             Kind::Ignored => {}
             Kind::Unknown => match list() {
-                Some(list) => self.at_stage(Stage::Opaque, |this| {
+                Some(list) => self.evaluated_as(Evaluation::Opaque, |this| {
                     this.table(|this| list.iter().for_each(|argument| this.visit_expr(argument)));
                 }),
                 None => self.items_among(call.tokens.clone(), CODE_KEYWORDS),
@@ -116,19 +116,20 @@ impl Finder<'_> {
         let code = range(condition);
         self.nested(|this| {
             this.context.is_assertion = true;
-            let frame = if has_message { None } else { this.hook(HookKind::Frame, code.clone()) };
-            this.context.needs = frame.or(this.context.needs);
+            let scaffold =
+                if has_message { None } else { this.hook(HookKind::Scaffold, code.clone()) };
+            this.context.needs = scaffold.or(this.context.needs);
             this.visit_expr(condition);
             let text = template::quoted(&this.text[code.clone()]);
             // A panic's payload is a `&str` only if the message is not formatted. But braces in an
             // unformatted message would be taken for placeholders.
             let format = if text.contains(['{', '}', '$']) { r#""{}", "# } else { "" };
             let message = format!(r#", {format}concat!("assertion failed: ", stringify!({text}))"#);
-            this.edit(frame, code.end..code.end, &message);
+            this.edit(scaffold, code.end..code.end, &message);
         });
     }
 
-    fn include(&mut self, call: &Macro, form: Form) {
+    fn include(&mut self, call: &Macro, form: FileKind) {
         let paths = call.parse_body_with(Punctuated::<LitStr, Token![,]>::parse_terminated);
         for path in paths.iter().flatten() {
             self.link(Link::Include(path.value()), form);
@@ -138,7 +139,7 @@ impl Finder<'_> {
     /// Visits a call of a macro that stands for items.
     pub(super) fn item_macro(&mut self, call: &Macro) {
         match Kind::of(call) {
-            Kind::Include => self.include(call, Form::Items),
+            Kind::Include => self.include(call, FileKind::Items),
             Kind::Unknown => self.items_among(call.tokens.clone(), &["fn"]),
             _ => {}
         }
@@ -182,7 +183,7 @@ impl Finder<'_> {
                     {
                         is_recorded = self.context.skip.is_none();
                         self.found
-                            .unread
+                            .unparsed
                             .extend(is_recorded.then_some(word.span().byte_range().start..end));
                     }
                     _ => {}

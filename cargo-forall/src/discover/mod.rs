@@ -10,35 +10,35 @@
 //!
 //! 1. Add a variant to [`Mutator`](crate::cli::mutator::Mutator), with a one-line doc comment.
 //! 2. Find the method of `Finder` that visits the syntax: `expressions.rs` dispatches on
-//! expressions, `statements.rs` has statements, and `patterns.rs` has match arms.
+//!    expressions, `statements.rs` has statements, and `patterns.rs` has match arms.
 //! 3. There, describe the real edit with `Finder::mutant`, and weave it with `Finder::wrap`. The
-//! text from `template::either` suits any expression that is replaced by one of the same type.
-//! `Finder::jump` is a short example.
+//!    text from `template::either` suits any expression that is replaced by one of the same type.
+//!    `Finder::jump` is a short example.
 //! 4. Add a row to `each_mutator_makes_its_edits` in `tests.rs`, and to the table in
-//! `docs/mutation.md`. Add the syntax to `tests/fixtures/forms`, where woven mutants are compared
-//! with their real edits.
+//!    `docs/mutation.md`. Add the syntax to `tests/fixtures/forms/src/forms.rs`, and call it from
+//!    `behaviour.rs` beside that. A test there compares each woven mutant with its real edit.
 
 mod attributes;
 mod calls;
-mod definitions;
 mod digest;
+mod effects;
 mod expressions;
+mod file_context;
 mod finder;
 mod functions;
 mod hook;
 mod items;
 mod literals;
+mod macro_rules;
 mod macros;
-mod marks;
 mod modules;
 mod operators;
-mod order;
 mod patterns;
 mod returns;
 mod simple;
+mod skip_comments;
 mod sources;
 mod statements;
-mod surroundings;
 pub mod template;
 #[cfg(test)]
 mod tests;
@@ -51,10 +51,10 @@ use anyhow::{Result, anyhow};
 use syn::visit::Visit;
 
 pub use digest::{Digest, Function, Part};
-pub use hook::{Edit, Hook, HookKind, Mutation, Skip, Way};
+pub use file_context::{FileContext, FileKind};
+pub use hook::{Edit, Handling, Hook, HookKind, Mutation, Skip};
 pub use modules::Module;
 pub use sources::{Source, discover};
-pub use surroundings::{Form, Surroundings};
 
 use crate::util::text::Text;
 
@@ -69,7 +69,7 @@ pub struct Found {
     /// The name and the byte range of each `macro_rules!` definition.
     pub macros: Vec<(String, Range<usize>)>,
     /// The byte ranges of code inside macros that could not be parsed, and so has no mutants.
-    pub unread: Vec<Range<usize>>,
+    pub unparsed: Vec<Range<usize>>,
     /// Each call of a function, a method or a macro, for `--skip-call`.
     pub calls: Vec<Call>,
 }
@@ -94,13 +94,16 @@ pub fn on_a_deep_stack<T: Send>(parse: impl FnOnce() -> T + Send) -> Result<T> {
 
 /// Parses one file, and finds its hooks. The message of a syntax error starts with its line and
 /// column.
-pub fn find(text: &Text, surroundings: Surroundings) -> Result<Found> {
+pub fn find(text: &Text, file_context: FileContext) -> Result<Found> {
     let located =
         |error: syn::Error| anyhow!("{}: {error}", text.position(error.span().byte_range().start));
     let tokens = tokens::lex(text).map_err(located)?;
-    let marks = marks::Marks::read(text, &tokens::literals(tokens.clone()).map_err(located)?);
-    let mut finder = finder::Finder::new(text, marks, surroundings);
-    if surroundings.form == Form::Items {
+    let skip_comments = skip_comments::SkipComments::read(
+        text,
+        &tokens::literals(tokens.clone()).map_err(located)?,
+    );
+    let mut finder = finder::Finder::new(text, skip_comments, file_context);
+    if file_context.form == FileKind::Items {
         let file: syn::File = syn::parse2(tokens).map_err(located)?;
         if !file.attrs.iter().any(|attribute| attributes::is_test(&attribute.meta)) {
             finder.visit_file(&file);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use syn::ext::IdentExt;
 use syn::{Ident, Meta};
 
-use super::{Surroundings, attributes};
+use super::{FileContext, attributes};
 
 /// The name of a module, as its declaration gives it.
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ impl Name {
 #[derive(Debug)]
 pub struct Module {
     pub(super) link: Link,
-    pub surroundings: Surroundings,
+    pub file_context: FileContext,
 }
 
 /// The syntax that refers to another file.

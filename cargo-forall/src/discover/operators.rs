@@ -11,7 +11,7 @@ use syn::{BinOp, Expr, ExprBinary, ExprLit, Lit};
 
 use super::finder::Finder;
 use super::tokens::range;
-use super::{HookKind, Skip, order, template};
+use super::{HookKind, Skip, effects, template};
 use crate::cli::mutator::Mutator;
 use crate::util::text::excerpt;
 
@@ -25,9 +25,9 @@ pub const FLIP: [&str; 2] = ["((", ") != (~ && @on(#)))"];
 /// The lowest precedence that an operator can have, at some place in an expression, without needing
 /// parentheses.
 #[derive(Clone, Copy)]
-pub struct Position(u8);
+pub struct MinPrecedence(u8);
 
-impl Position {
+impl MinPrecedence {
     /// A place where any operator can stand without parentheses.
     pub const FREE: Self = Self(0);
 
@@ -109,7 +109,7 @@ fn form(mutator: Mutator, old: &str, new: &str) -> [String; 3] {
             "), &(".into(),
             format!(
                 ")) {{ (__l, __r) => if !(~ && @boundary(#)) {{ let __v = *__l {old} *__r; \
-                 if ~ && @curious(#) {{ @compared(#, __v != (*__l {new} *__r)); }} __v }} \
+                 if ~ && @needs_comparing(#) {{ @compared(#, __v != (*__l {new} *__r)); }} __v }} \
                  else {{ *__l {new} *__r }} }})"
             ),
         ],
@@ -161,7 +161,7 @@ pub fn has_let(expr: &Expr) -> bool {
 impl Finder<'_> {
     /// Visits a binary expression. An ordering comparison gets a mutant that negates it, as well as
     /// its swap.
-    pub(super) fn binary(&mut self, binary: &ExprBinary, position: Position) {
+    pub(super) fn binary(&mut self, binary: &ExprBinary, position: MinPrecedence) {
         self.deeper(|this| {
             let code = this.extent(binary, &range(&binary.op));
             if !matches!(binary.op, BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_)) {
@@ -178,11 +178,11 @@ impl Finder<'_> {
 
     /// Adds the mutant that swaps the operator of `binary`, whose byte range is `code`, and visits
     /// the operands.
-    fn swapped(&mut self, binary: &ExprBinary, code: Range<usize>, position: Position) {
+    fn swapped(&mut self, binary: &ExprBinary, code: Range<usize>, position: MinPrecedence) {
         let old = symbol(&binary.op);
         let operator = range(&binary.op);
         let Some((mutator, new)) = swap(&old) else { return };
-        let [left, right] = Position::beside(&old);
+        let [left, right] = MinPrecedence::beside(&old);
         let walk = |this: &mut Self, hook, middle: &str| {
             this.expression(&binary.left, left);
             this.edit(hook, operator.clone(), middle);
@@ -203,7 +203,7 @@ impl Finder<'_> {
         }
         let mutant = self.mutant(mutator, replaced, replacement, change);
         let [mut open, mut middle, mut close] = form(mutator, &old, &new);
-        if mutator == Mutator::CompoundAssignment && order::may_matter(binary) {
+        if mutator == Mutator::CompoundAssignment && effects::may_matter(binary) {
             [open, close] = template::either("blind", &self.text.spliced(&code, &operator, &new));
             middle.clone_from(&old);
         }
@@ -219,14 +219,14 @@ impl Finder<'_> {
         binary: &ExprBinary,
         code: &Range<usize>,
         new: &str,
-        position: Position,
+        position: MinPrecedence,
     ) -> Option<String> {
-        let fits = |operand: &Expr, position: Position| match operand {
+        let fits = |operand: &Expr, position: MinPrecedence| match operand {
             Expr::Binary(inner) => position.admits(&symbol(&inner.op)),
             // After the type of a cast, `<` would start generic arguments.
             _ => !(matches!(operand, Expr::Cast(_)) && matches!(new, "<" | "<<")),
         };
-        let [left, right] = Position::beside(new);
+        let [left, right] = MinPrecedence::beside(new);
         let is_cast = matches!(*binary.right, Expr::Cast(_));
         let bare = [fits(&binary.left, left), is_cast || fits(&binary.right, right)];
         if bare == [true; 2] && position.admits(new) || self.context.depth > MAX_DEPTH {

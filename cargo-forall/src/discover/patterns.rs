@@ -7,11 +7,11 @@ use std::ops::Range;
 use syn::visit::{self, Visit};
 use syn::{Arm, Expr, ExprLit, ExprRange, Pat, PatIdent, PatOr, RangeLimits};
 
+use super::file_context::Evaluation;
 use super::finder::{Finder, sample};
-use super::surroundings::Stage;
 use super::tokens::{Outline, range};
 use super::{
-    HookKind, Mutation, Way, attributes, definitions, literals, operators, template, tokens,
+    Handling, HookKind, Mutation, attributes, literals, macro_rules, operators, template, tokens,
 };
 use crate::cli::mutator::Mutator;
 use crate::util::text::excerpt;
@@ -30,7 +30,7 @@ impl Finder<'_> {
                 pattern => (pattern, None),
             };
             self.enter(&outline, |this| {
-                let mark = if outline.has(attributes::is_conditional) {
+                let marker = if outline.has(attributes::is_conditional) {
                     this.begin_scope(range(&arm.body))
                 } else {
                     None
@@ -44,7 +44,7 @@ impl Finder<'_> {
                 } else if let Some(guard) = guard {
                     this.condition(guard);
                 }
-                this.marked(mark, range(&arm.body), |this| this.body(&arm.body));
+                this.marked(marker, range(&arm.body), |this| this.body(&arm.body));
             });
         }
     }
@@ -69,12 +69,12 @@ impl Finder<'_> {
         let guard_code = guard.map_or(code.end..code.end, range);
         let [start, end, before, after] =
             [code.start, code.end, guard_code.start, guard_code.end].map(|at| at..at);
-        let frame = self.hook(HookKind::Frame, code.start..guard_code.end);
+        let scaffold = self.hook(HookKind::Scaffold, code.start..guard_code.end);
         self.nested(|this| {
-            this.context.needs = frame.or(this.context.needs);
+            this.context.needs = scaffold.or(this.context.needs);
             let mut tests = Vec::new();
             for mutant in narrowings {
-                let narrower = (mutant.way == Way::Switch).then(|| {
+                let narrower = (mutant.handling == Handling::Switch).then(|| {
                     template::quoted(&this.text.spliced(&code, &mutant.range, &mutant.replacement))
                 });
                 let hook = this.hook(HookKind::Mutant(mutant), code.start..guard_code.end);
@@ -91,18 +91,18 @@ impl Finder<'_> {
             let hook =
                 removal.and_then(|removal| this.hook(HookKind::Mutant(removal), code.clone()));
             tests.push((hook, "!(~ && @blind(#)) && ".to_owned()));
-            this.edit(frame.filter(|_| guard.is_none()), end, " if ");
+            this.edit(scaffold.filter(|_| guard.is_none()), end, " if ");
             for (hook, test) in tests {
                 this.edit(hook, before.clone(), &test);
             }
         });
         match guard {
-            None => self.edit(frame, after, "true"),
+            None => self.edit(scaffold, after, "true"),
             Some(guard) if operators::has_let(guard) => self.condition(guard),
             Some(guard) => {
-                self.edit(frame, before, "(");
+                self.edit(scaffold, before, "(");
                 self.condition(guard);
-                self.edit(frame, after, ")");
+                self.edit(scaffold, after, ")");
             }
         }
     }
@@ -110,7 +110,7 @@ impl Finder<'_> {
     /// Visits the pattern of an `if let` or a `while let`. It can have no guard, so its mutants are
     /// rebuilt.
     pub(super) fn refutable(&mut self, pattern: &Pat) {
-        self.at_stage(Stage::Opaque, |this| {
+        self.evaluated_as(Evaluation::Opaque, |this| {
             let Narrowings { mut found, mut literals, .. } = this.narrowings(pattern);
             sample(found.iter_mut().chain(&mut literals).collect());
             for mutant in found.into_iter().chain(literals) {
@@ -130,7 +130,7 @@ impl Finder<'_> {
 /// attribute.
 fn takes_anything(arm: &Arm) -> bool {
     let is_variable = |name: String| {
-        !name.starts_with(char::is_uppercase) && !name.starts_with(definitions::PLACEHOLDER)
+        !name.starts_with(char::is_uppercase) && !name.starts_with(macro_rules::PLACEHOLDER)
     };
     arm.attrs.is_empty()
         && match &arm.pat {
@@ -190,12 +190,13 @@ impl<'ast> Visit<'ast> for Narrowings<'_> {
                 excerpt(&self.finder.text[case.clone()], 50)
             );
             self.add(Mutator::RemoveAlternative, code, String::new(), change);
-            // A guard cannot make another alternative bind the variables, so such a mutant is rebuilt.
+            // A guard cannot make another alternative bind the variables, so such a mutant is
+            // rebuilt.
             if let Some(removal) = self.found.last_mut()
-                && removal.way == Way::Switch
+                && removal.handling == Handling::Switch
                 && may_bind_twice(or)
             {
-                removal.way = Way::Rebuild;
+                removal.handling = Handling::Rebuild;
             }
         }
         visit::visit_pat_or(self, or);

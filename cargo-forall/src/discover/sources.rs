@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use cargo_metadata::{Edition, Package, Target};
 
-use super::{Found, Hook, Surroundings};
+use super::{FileContext, Found, Hook};
 use crate::util::files;
 use crate::util::text::Text;
 use crate::workspace::project;
@@ -39,14 +39,14 @@ impl Source {
     }
 
     /// The first and the last line of each piece of the file that could not be parsed.
-    pub fn unread(&self) -> impl Iterator<Item = [usize; 2]> {
+    pub fn unparsed(&self) -> impl Iterator<Item = [usize; 2]> {
         let whole = self.problem.as_ref().map(|_| [1, usize::MAX]);
         let lines =
             |bytes: &Range<usize>| [bytes.start, bytes.end].map(|offset| self.text.line_of(offset));
-        self.found.unread.iter().map(lines).chain(whole)
+        self.found.unparsed.iter().map(lines).chain(whole)
     }
 
-    fn read(path: &Path, project: &Project, target: &Target, surroundings: Surroundings) -> Self {
+    fn read(path: &Path, project: &Project, target: &Target, file_context: FileContext) -> Self {
         let name = project::relative(path, project.root());
         let root = target.src_path.clone().into();
         let edition = target.edition;
@@ -54,7 +54,7 @@ impl Source {
             Ok(text) => (Text::from(text), None),
             Err(error) => (Text::from(String::new()), Some(format!("{error:#}"))),
         };
-        let (found, problem) = match super::find(&text, surroundings) {
+        let (found, problem) = match super::find(&text, file_context) {
             Ok(found) => (found, read_error),
             Err(error) => (Found::default(), Some(format!("cannot parse {name}:{error}"))),
         };
@@ -84,19 +84,19 @@ fn walk<'a>(project: &Project, packages: &[&'a Package]) -> Vec<Source> {
     let targets = packages.iter().flat_map(|package| &package.targets).filter(is_product);
     let start = |target: &'a Target| {
         let file = PathBuf::from(&target.src_path);
-        (file.with_file_name(""), file, target, Surroundings::default())
+        (file.with_file_name(""), file, target, FileContext::default())
     };
     let mut pending: Vec<_> = targets.map(start).collect();
     let mut sources = BTreeMap::new();
-    while let Some((folder, file, target, surroundings)) = pending.pop() {
+    while let Some((folder, file, target, file_context)) = pending.pop() {
         let Some(path) = file.canonicalize().ok().filter(|path| !sources.contains_key(path)) else {
             continue;
         };
-        let source = Source::read(&path, project, target, surroundings);
+        let source = Source::read(&path, project, target, file_context);
         for module in &source.found.modules {
             let candidates = module.candidates(&file, &folder).into_iter();
             pending.extend(
-                candidates.map(|(file, folder)| (folder, file, target, module.surroundings)),
+                candidates.map(|(file, folder)| (folder, file, target, module.file_context)),
             );
         }
         sources.insert(path, source);

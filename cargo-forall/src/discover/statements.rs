@@ -7,7 +7,7 @@ use syn::visit::{self, Visit};
 use syn::{Block, Expr, ExprAssign, Local, Stmt};
 
 use super::finder::Finder;
-use super::template::MARK;
+use super::template::SCOPE_MARKER;
 use super::tokens::{Outline, range};
 use super::{HookKind, Mutation, attributes, macros, template};
 use crate::cli::mutator::Mutator;
@@ -37,8 +37,8 @@ impl Finder<'_> {
         let conditions = template::conditions(&outline, self.text);
         self.enter(&outline, |this| {
             if outline.has(attributes::is_conditional) {
-                let mark = this.begin_scope(outline.code.clone());
-                this.edit(mark, before.clone(), &format!(" {conditions}{MARK} "));
+                let marker = this.begin_scope(outline.code.clone());
+                this.edit(marker, before.clone(), &format!(" {conditions}{SCOPE_MARKER} "));
             }
             let hook = this.hook(HookKind::Line, outline.code.clone());
             this.edit(hook, before, &format!(" {conditions}{{{LINE}}}; "));

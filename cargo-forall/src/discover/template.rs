@@ -1,5 +1,5 @@
-//! Templates of woven text. The finder writes them, and `mutate::build::weave` fills in their signs,
-//! whose values depend on which hooks are woven.
+//! Templates of woven text. The finder writes them, and `mutate::build::weave` fills in their
+//! signs, whose values depend on which hooks are woven.
 //! | Sign | Stands for |
 //! |---|---|
 //! | `@` | the path of the switch |
@@ -21,7 +21,7 @@ const SIGNS: [char; 5] = ['@', '#', '~', '«', '»'];
 
 /// The template of a scope's marker. It is a statement that makes the compiler print a warning that
 /// ends with the hook's number, unless a `cfg` has removed the code around it.
-pub(super) const MARK: &str =
+pub(super) const SCOPE_MARKER: &str =
     r#"const _: () = { ##[deprecated = "forall #"] const C: () = (); C };"#;
 
 /// The number of the scope marker that caused a compiler warning, or `None` if no marker did.

@@ -6,22 +6,23 @@ use crate::cli::mutator::Mutator;
 /// The edit of each mutant that `mutator` makes of `code`, as `old => new`. Skipped mutants are
 /// left out.
 fn edits(code: &str, mutator: Mutator) -> Vec<String> {
-    let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
+    let found = find(&Text::from(code.to_owned()), FileContext::default()).unwrap();
     let mutations = found.hooks.iter().filter_map(Hook::mutation);
-    let wanted = mutations
-        .filter(|mutation| mutation.mutator == mutator && !matches!(mutation.way, Way::Skip(_)));
+    let wanted = mutations.filter(|mutation| {
+        mutation.mutator == mutator && !matches!(mutation.handling, Handling::Skip(_))
+    });
     wanted
         .map(|mutation| format!("{} => {}", &code[mutation.range.clone()], mutation.replacement))
         .collect()
 }
 
 /// How the mutant of each arithmetic operator in `code` is to be tried.
-fn ways(code: &str) -> Vec<Way> {
-    let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
+fn handlings(code: &str) -> Vec<Handling> {
+    let found = find(&Text::from(code.to_owned()), FileContext::default()).unwrap();
     let mutations = found.hooks.iter().filter_map(Hook::mutation);
     mutations
         .filter(|mutation| mutation.mutator == Mutator::Arithmetic)
-        .map(|mutation| mutation.way)
+        .map(|mutation| mutation.handling)
         .collect()
 }
 
@@ -99,9 +100,9 @@ fn tests_types_and_logs_have_no_mutants() {
         "fn f() { log::debug!(\"{}\", 1 + 1); }",
         "macro_rules! m { ($n:ident) => { #[test] fn $n() { 1 + 1; } } }",
     ] {
-        assert_eq!(ways(code), [], "{code}");
+        assert_eq!(handlings(code), [], "{code}");
     }
-    assert_eq!(ways("#[cfg(any(test, unix))] fn f() { 1 + 1; }"), [Way::Switch]);
+    assert_eq!(handlings("#[cfg(any(test, unix))] fn f() { 1 + 1; }"), [Handling::Switch]);
 }
 
 #[test]
@@ -115,25 +116,31 @@ fn an_assertion_gets_only_subtle_mutants() {
 
 #[test]
 fn a_mark_covers_its_line_or_what_follows_it() {
-    let [marked, usual] = [Way::Skip(Skip::Marked), Way::Switch];
-    assert_eq!(ways("fn f() {\n1 + 1; // forall: skip\n2 + 2; }"), [marked, usual]);
+    let [marked, usual] = [Handling::Skip(Skip::Marked), Handling::Switch];
+    assert_eq!(handlings("fn f() {\n1 + 1; // forall: skip\n2 + 2; }"), [marked, usual]);
     let item = "// forall: skip, it only logs\n#[inline]\nfn f() {\n1 + 1; }\nfn g() { 2 + 2; }";
-    assert_eq!(ways(item), [marked, usual]);
-    assert_eq!(ways(&item.replace('\n', "\r\n")), [marked, usual]);
-    assert_eq!(ways("#[cfg_attr(test, mutants::skip)] impl A { fn f() { 1 + 1; } }"), [marked]);
-    assert_eq!(ways("fn f() { \"// forall: skip\"; 1 + 1; }"), [usual]);
+    assert_eq!(handlings(item), [marked, usual]);
+    assert_eq!(handlings(&item.replace('\n', "\r\n")), [marked, usual]);
+    assert_eq!(
+        handlings("#[cfg_attr(test, mutants::skip)] impl A { fn f() { 1 + 1; } }"),
+        [marked]
+    );
+    assert_eq!(handlings("fn f() { \"// forall: skip\"; 1 + 1; }"), [usual]);
 }
 
 #[test]
 fn only_what_cannot_call_the_switch_is_rebuilt() {
-    use Way::{Rebuild, Switch};
-    assert_eq!(ways("const fn f() { 1 + 1; } const C: u8 = 2 + 2;"), [Switch, Rebuild]);
-    assert_eq!(ways("static F: (u8, fn() -> u8) = (1 + 1, || 2 + 2);"), [Rebuild, Switch]);
+    use Handling::{Rebuild, Switch};
+    assert_eq!(handlings("const fn f() { 1 + 1; } const C: u8 = 2 + 2;"), [Switch, Rebuild]);
+    assert_eq!(handlings("static F: (u8, fn() -> u8) = (1 + 1, || 2 + 2);"), [Rebuild, Switch]);
     assert_eq!(
-        ways("fn f() { vec![1 + 1]; format!(\"{}\", 2 + 2); own!(3 + 3) }"),
+        handlings("fn f() { vec![1 + 1]; format!(\"{}\", 2 + 2); own!(3 + 3) }"),
         [Switch, Switch, Rebuild]
     );
-    assert_eq!(ways("macro_rules! m { ($($t:ty)*) => { $(fn f(a: $t) { a + 1; })* } }"), [Switch]);
+    assert_eq!(
+        handlings("macro_rules! m { ($($t:ty)*) => { $(fn f(a: $t) { a + 1; })* } }"),
+        [Switch]
+    );
 }
 
 #[test]
@@ -154,17 +161,20 @@ fn code_in_a_macro_that_does_not_parse_is_counted() {
         ("own! { pub fn f() ~> u8 { 1 + 1 } }", "fn f() ~> u8 { 1 + 1 }"),
         ("fn f() { select! { v = rx => { if a < b {} } } }", "if a < b {}"),
     ] {
-        let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
-        assert_eq!(Vec::from_iter(found.unread.into_iter().map(|bytes| &code[bytes])), [lost]);
+        let found = find(&Text::from(code.to_owned()), FileContext::default()).unwrap();
+        assert_eq!(Vec::from_iter(found.unparsed.into_iter().map(|bytes| &code[bytes])), [lost]);
     }
 }
 
 #[test]
 fn deep_nesting_is_skipped_or_refused() {
-    let chain = ways(&format!("fn f() {{ a{} }}", " + a".repeat(66)));
-    assert_eq!(chain.iter().filter(|way| **way == Way::Skip(Skip::TooDeep)).count(), 2);
+    let chain = handlings(&format!("fn f() {{ a{} }}", " + a".repeat(66)));
+    assert_eq!(
+        chain.iter().filter(|handling| **handling == Handling::Skip(Skip::TooDeep)).count(),
+        2
+    );
     let nest = format!("fn f() {{ {}a{} }}", "(".repeat(300), ")".repeat(300));
-    let error = find(&Text::from(nest), Surroundings::default()).unwrap_err();
+    let error = find(&Text::from(nest), FileContext::default()).unwrap_err();
     assert_eq!(error.to_string(), "1:265: brackets nest more than 256 deep");
 }
 
@@ -177,7 +187,7 @@ fn a_variable_with_no_value_yet_is_forgotten_after_its_function() {
 #[test]
 fn weaving_adds_no_line() {
     let code = "fn f() { assert!(a.starts_with(\"x\ny\") && b.ends_with(br\"\n\")); c.ends_with(\"\n\"); }";
-    let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
+    let found = find(&Text::from(code.to_owned()), FileContext::default()).unwrap();
     assert!(found.edits.iter().any(|edit| edit.template.contains(r#""x\ny""#)));
     assert!(found.edits.iter().all(|edit| !edit.template.contains('\n')));
 }
@@ -185,7 +195,7 @@ fn weaving_adds_no_line() {
 #[test]
 fn a_function_with_two_bodies_is_not_forced_inline() {
     let code = "#[inline(always)] fn f() { g() } #[cfg_attr(unix, inline(always))] fn g() { h() } #[inline(never)] fn h() { 1 }";
-    let found = find(&Text::from(code.to_owned()), Surroundings::default()).unwrap();
+    let found = find(&Text::from(code.to_owned()), FileContext::default()).unwrap();
     let eased = found.edits.iter().filter(|edit| edit.template == "inline");
     assert_eq!(
         Vec::from_iter(eased.map(|edit| &code[edit.replaces.clone()])),
@@ -196,7 +206,7 @@ fn a_function_with_two_bodies_is_not_forced_inline() {
 #[test]
 fn the_mutants_of_a_chain_can_be_told_apart() {
     let code = Text::from("fn f() { a | b | c | d; }".to_owned());
-    let found = find(&code, Surroundings::default()).unwrap();
+    let found = find(&code, FileContext::default()).unwrap();
     let mutations = found.hooks.iter().filter_map(Hook::mutation);
     let swaps = mutations.filter(|mutation| mutation.mutator == Mutator::Bitwise);
     let wanted = [" before `d`", " before `c`", ""]

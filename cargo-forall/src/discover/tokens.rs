@@ -86,8 +86,8 @@ pub fn range(node: &impl ToTokens) -> Range<usize> {
     Outline::of(node).code
 }
 
-/// The value of the last of `ranges` that starts at or before `offset`, or `None` if that range does
-/// not contain `offset`. `ranges` must be in the order of their starts.
+/// The value of the last of `ranges` that starts at or before `offset`, or `None` if that range
+/// does not contain `offset`. `ranges` must be in the order of their starts.
 pub fn at<T>(ranges: &[(Range<usize>, T)], offset: usize) -> Option<&T> {
     let started = ranges.partition_point(|(range, _)| range.start <= offset);
     let (range, value) = ranges[..started].last()?;

@@ -8,6 +8,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
+use forall_protocol::variables::internal;
 
 use super::{instrument, sensor};
 use crate::cli::role::Role;
@@ -15,7 +16,7 @@ use crate::cli::{Fuzz, Packages};
 use crate::testing::cargo::Log;
 use crate::testing::process::{Limits, Supervisor};
 use crate::testing::programs::Program;
-use crate::testing::{cargo, programs, rustc_wrapper};
+use crate::testing::{cargo, programs};
 use crate::util::hash::hash;
 use crate::util::{files, progress};
 use crate::workspace::cargo_config::Config;
@@ -71,7 +72,7 @@ pub fn build<'a>(
     let mut test = cargo("test");
     cargo::build_tests_in(&mut test, &home, &options.packages);
     let more =
-        Vec::from_iter(config.wrapper.clone().map(|it| (rustc_wrapper::INNER.into(), it.into())));
+        Vec::from_iter(config.wrapper.clone().map(|it| (internal::WRAPPER.into(), it.into())));
     let recipe =
         Recipe { test, root: project.root(), options: &options.packages, guides, counted, more };
     Ok(Instrumented { programs: recipe.build(&home, &config, supervisor)?, subjects, _lock: lock })
@@ -134,7 +135,7 @@ impl Recipe<'_> {
         let _spinner = progress::spinner()?;
         let log = Log::of(&mut test, supervisor, Limits::default())?;
         ensure!(log.is_success(), "the code does not build\n\n{}", log.errors());
-        programs::compiled(&log, &mut programs::kept(&kept, config, &own)?, root)
+        programs::executables(&log, &mut programs::read_captured(&kept, config, &own)?, root)
     }
 }
 

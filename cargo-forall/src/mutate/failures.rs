@@ -1,4 +1,5 @@
-//! Tests that fail with no mutant on.
+//! Ends a run of `mutate` whose tests fail with no mutant on, and tells the user whose fault that
+//! is.
 
 use anyhow::{Result, bail};
 
@@ -8,10 +9,12 @@ use crate::testing::outcome::TestName;
 use crate::util::progress;
 use crate::util::text::count;
 
-/// How many failing tests have their output shown.
-const SHOWN: usize = 3;
+/// The output of at most this many failing tests is shown.
+const MAX_SHOWN: usize = 3;
 
-/// Finds out whose fault it is, if any do.
+/// Returns an error if there are any `failures`. A plain `cargo test` is run first, to tell whether
+/// the tests really fail or only fail under this tool. `left_out` are the tests that `--skip-test`
+/// excludes from that.
 pub(super) fn ensure_none_fail(
     failures: &[Failure],
     left_out: &[TestName],
@@ -20,14 +23,18 @@ pub(super) fn ensure_none_fail(
     if failures.is_empty() {
         return Ok(());
     }
-    failures.iter().take(SHOWN).for_each(|it| progress::stage("Failing", &it.name.to_string()));
+    for failure in failures.iter().take(MAX_SHOWN) {
+        progress::stage("Failing", &failure.name.to_string());
+    }
     progress::stage("Checking", "whether a plain `cargo test` fails too");
-    let outputs: String = failures.iter().take(SHOWN).map(|it| format!("\n{it}")).collect();
-    let names: String = failures.iter().map(|it| format!("    {}\n", it.name)).collect();
+    let outputs: String =
+        failures.iter().take(MAX_SHOWN).map(|failure| format!("\n{failure}")).collect();
+    let names: String = failures.iter().map(|failure| format!("    {}\n", failure.name)).collect();
     let tests = count(failures.len(), "test");
-    // Rustdoc splits an argument at its spaces, and no test that fails may be skipped with the others.
+    // `--skip` takes part of a name, so it must not match a failing test too. Rustdoc would also
+    // split a name at its spaces.
     let can_skip = |name: &&str| !name.contains(' ') && !names.contains(name);
-    if builder.passes(left_out.iter().map(|it| &*it.name).filter(can_skip))? {
+    if builder.passes_plain_cargo_test(left_out.iter().map(|test| &*test.name).filter(can_skip))? {
         bail!(
             "cargo forall cannot run {tests} that `cargo test` can\n{outputs}\nFailing:\n{names}\n\
              This is our limit, and no fault of the tests: we run each in a process of its own, on sources \

@@ -1,4 +1,8 @@
-//! The commands `mutate` and `merge`.
+//! The commands `mutate` and `merge`, which `main` calls.
+//!
+//! `mutate` chooses its mutants in [`plan`], and [`session`] grades them through the [`stages`].
+//! Those use [`build`] to compile the mutants, [`grading`] to run the tests, and [`cache`] to skip
+//! the work of earlier runs.
 
 mod build;
 mod cache;
@@ -17,7 +21,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use crate::cli::{Merge, Mutate, Outputs};
-use crate::discover::Way;
+use crate::discover::Handling;
 use crate::report::mutation::github;
 use crate::report::results::accepted::Accepted;
 use crate::report::results::{Results, Tally};
@@ -30,6 +34,7 @@ use crate::workspace::project::Project;
 use findings::Findings;
 use plan::{Plan, Site};
 
+/// Runs `cargo forall mutate`, and returns its exit status.
 pub fn run(options: &Mutate) -> Result<ExitCode> {
     let project = Project::load(&options.packages)?;
     let plan = Plan::new(&project, &options.mutants)?;
@@ -38,14 +43,17 @@ pub fn run(options: &Mutate) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let accepted = options.outputs.accepted.as_deref().map(Accepted::read).transpose()?;
-    // Of a file that we cannot parse, the compiler may have more to say.
-    let results = match plan.sites().next().is_some() || !plan.is_complete {
-        true => session::results(&project, &plan, options, &Supervisor::start()?)?,
-        false => Findings::default().into_results(&project, &plan, options),
+    // A file that could not be parsed is built even with no mutants, so that the compiler reports
+    // on it.
+    let results = if plan.sites().next().is_some() || !plan.is_complete {
+        session::results(&project, &plan, options, &Supervisor::start()?)?
+    } else {
+        Findings::default().into_results(&project, &plan, options)
     };
     conclude(results, accepted, &options.outputs, &project.home(), Some(project.root()))
 }
 
+/// Runs `cargo forall merge`, and returns its exit status.
 pub fn merge(options: &Merge) -> Result<ExitCode> {
     let results = results::merge(&options.shards)?;
     let accepted = options.outputs.accepted.as_deref().map(Accepted::read).transpose()?;
@@ -54,10 +62,18 @@ pub fn merge(options: &Merge) -> Result<ExitCode> {
         (Err(_), Some(folder)) => (folder.clone(), None),
         (Err(error), None) => return Err(error).context("outside a workspace, give --output"),
     };
-    conclude(results, accepted, &options.outputs, &home, root.as_ref().map(|it| it.as_std_path()))
+    conclude(
+        results,
+        accepted,
+        &options.outputs,
+        &home,
+        root.as_ref().map(|root| root.as_std_path()),
+    )
 }
 
-/// Reports go to `home` unless the options say otherwise. `root` is that of the workspace, if there is one.
+/// Applies the list of accepted survivors, writes the reports, and returns the exit status. The
+/// reports go to `home` unless `--output` is given. `root` is the workspace's folder, or `None`
+/// outside a workspace.
 fn conclude(
     mut results: Results,
     accepted: Option<Accepted>,
@@ -65,27 +81,30 @@ fn conclude(
     home: &Path,
     root: Option<&Path>,
 ) -> Result<ExitCode> {
-    accepted.iter().for_each(|it| it.apply(&mut results));
+    if let Some(accepted) = accepted {
+        accepted.apply(&mut results);
+    }
     mutation::publish(&results, options.output.as_deref().unwrap_or(home))?;
     if options.github {
-        github::tell(&results, root)?;
+        github::annotate(&results, root)?;
     }
     Ok(if results.is_partial() && results.failures.is_empty() {
         crate::COULD_NOT_RUN.into()
     } else {
-        judge(&results, options)
+        exit_status(&results, options)
     })
 }
 
-fn judge(results: &Results, options: &Outputs) -> ExitCode {
+/// The exit status of a complete run. It is a failure if a hunt has found a real bug, or if
+/// `--min-score` is not met.
+fn exit_status(results: &Results, options: &Outputs) -> ExitCode {
     if !results.failures.is_empty() {
         eprintln!("error: the hunt has found that the real code fails. Its report is above");
         return ExitCode::FAILURE;
     }
-    let (tally, Some(least)) = (Tally::of(&results.files), options.min_score) else {
-        return ExitCode::SUCCESS;
-    };
-    if tally.is_hollow() {
+    let Some(least) = options.min_score else { return ExitCode::SUCCESS };
+    let tally = Tally::of(&results.files);
+    if tally.has_only_ungraded_code() {
         eprintln!(
             "error: there is code to grade, and none of it was graded, so --min-score is not met"
         );
@@ -97,16 +116,17 @@ fn judge(results: &Results, options: &Outputs) -> ExitCode {
     ExitCode::FAILURE
 }
 
+/// Prints the mutants of the plan, for `--list`.
 fn list(plan: &Plan) -> Result<()> {
     let line = |Site { source, mutation, .. }| {
         let file = &source.name;
         let position = source.text.position(mutation.range.start);
-        let way = match mutation.way {
-            Way::Switch => String::new(),
-            Way::Rebuild => " (needs a build of its own)".to_owned(),
-            Way::Skip(skip) => format!(" (skipped: {skip})"),
+        let handling = match mutation.handling {
+            Handling::Switch => String::new(),
+            Handling::Rebuild => " (needs a build of its own)".to_owned(),
+            Handling::Skip(skip) => format!(" (skipped: {skip})"),
         };
-        format!("{file}:{position}: {} [{}]{way}\n", mutation.description, mutation.mutator)
+        format!("{file}:{position}: {} [{}]{handling}\n", mutation.description, mutation.mutator)
     };
     terminal::print(&plan.sites().map(line).collect::<String>())?;
     progress::stage("Found", &count(plan.sites().count(), "mutant"));

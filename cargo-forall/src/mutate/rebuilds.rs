@@ -1,5 +1,5 @@
-//! Grades the mutants that cannot be switched on, such as those of constants. Each is made as a real
-//! edit of the copy, built, and tested. This is the last of the stages.
+//! Grades the mutants that cannot be switched on, such as those of constants. Each is made as a
+//! real edit of the copy, built, and tested. This is the last of the stages.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::thread;
@@ -28,8 +28,8 @@ pub struct Rebuilds<'a> {
 }
 
 impl Rebuilds<'_> {
-    /// Returns a result for each of `sites`, by its hook's number. `woven_tests` are the tests of the
-    /// woven build, whose numbers the tests of the same names get here.
+    /// Returns a result for each of `sites`, by its hook's number. `woven_tests` are the tests of
+    /// the woven build, whose numbers the tests of the same names get here.
     pub fn grade_all(
         &self,
         sites: &[Site],
@@ -71,8 +71,8 @@ impl Rebuilds<'_> {
         })
     }
 
-    /// Grades one mutant. A failed build counts as a kill only if the original still builds, and the
-    /// failure then repeats.
+    /// Grades one mutant. A failed build counts as a kill only if the original still builds, and
+    /// the failure then repeats.
     fn grade_one(
         &self,
         plain: &PlainBuild,
@@ -93,8 +93,8 @@ impl Rebuilds<'_> {
         Ok(result)
     }
 
-    /// Builds and tests the copy, which has the edit of `site`. The targets that are slow to build are
-    /// tried only if the others leave the mutant alive.
+    /// Builds and tests the copy, which has the edit of `site`. The targets that are slow to build
+    /// are tried only if the others leave the mutant alive.
     fn build_and_test(
         &self,
         plain: &PlainBuild,

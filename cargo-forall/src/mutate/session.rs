@@ -1,5 +1,5 @@
-//! One run of `mutate`: copies the workspace, loads the verdict cache, runs the [`Stages`] unless the
-//! cache has the whole answer, and saves the cache.
+//! One run of `mutate`: copies the workspace, loads the verdict cache, runs the [`Stages`] unless
+//! the cache has the whole answer, and saves the cache.
 
 use std::path::{Path, absolute};
 
@@ -68,8 +68,8 @@ pub fn results(
     results.map_err(|error| scratch.blame_left_out_files(error))
 }
 
-/// The fingerprints of the copy's files, without those that cannot change a verdict but do change from
-/// run to run: the cache itself, the reports, and the list of accepted survivors.
+/// The fingerprints of the copy's files, without those that cannot change a verdict but do change
+/// from run to run: the cache itself, the reports, and the list of accepted survivors.
 fn fingerprint_inputs<'a>(
     builder: &Builder<'a>,
     outputs: &Outputs,
@@ -85,7 +85,8 @@ fn fingerprint_inputs<'a>(
     FileFingerprints::read(builder.project, builder.cargo.scratch, is_output)
 }
 
-/// The cache key of a whole run: a hash of every file, and of the options that choose mutants and tests.
+/// The cache key of a whole run: a hash of every file, and of the options that choose mutants and
+/// tests.
 fn whole_run_key(
     Builder { project, plan, .. }: &Builder,
     options: &Mutate,

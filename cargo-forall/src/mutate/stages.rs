@@ -1,5 +1,5 @@
-//! The stages of a run of `mutate`, in order: build the mutant schemata, make the baseline run, switch
-//! each mutant on, retry the survivors if asked to, and rebuild for the remaining mutants.
+//! The stages of a run of `mutate`, in order: build the mutant schemata, make the baseline run,
+//! switch each mutant on, retry the survivors if asked to, and rebuild for the remaining mutants.
 
 use std::collections::BTreeMap;
 
@@ -84,8 +84,8 @@ impl Stages<'_> {
         let known_count = known.len();
         let (programs, hooks) = self.builder.build_schemata(known)?;
         self.cache.set_refusals(self.hook_keys, key, &hooks.refused);
-        // New refusals took several builds to learn, and until the baseline run is over, Ctrl-C ends the
-        // program without saving.
+        // New refusals took several builds to learn, and until the baseline run is over, Ctrl-C
+        // ends the program without saving.
         if hooks.refused.len() > known_count && !self.cache_file.path.exists() {
             self.cache_file.save(self.cache);
         }

@@ -1,4 +1,5 @@
-//! How a guided search went. It is kept beside the page, so that a later `report` shows it too.
+//! The results of `cargo forall fuzz`. They are saved beside the HTML page, so that a later
+//! `report` can show them too.
 
 use std::path::Path;
 use std::time::Duration;
@@ -12,53 +13,61 @@ use crate::util::files;
 
 const FILE: &str = "search.json";
 
+/// The results of one run of `fuzz`.
 #[derive(Serialize, Deserialize)]
 pub struct FuzzResults {
-    /// When it ended.
+    /// The time at which the run ended, in RFC 3339 format.
     pub date: String,
     pub properties: Vec<FuzzedProperty>,
     pub files: Vec<FileCoverage>,
 }
 
+/// How the fuzzing of one property went.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct FuzzedProperty {
-    /// That of its test, and of the block if that is not the first.
+    /// The name of the property's test, and of its `forall!` block if that is not the first.
     pub name: String,
-    /// The root of its test's crate.
+    /// The root file of the test's crate.
     pub file: String,
     pub state: State,
+    /// The number of cases that were run.
     pub cases: u64,
+    /// The number of cases that were not rejected.
     pub valid: u64,
-    /// How many are in its corpus.
+    /// The number of cases in the property's corpus.
     pub kept: u64,
+    /// The time spent on the property, summed over all jobs.
     pub time: Duration,
-    /// How much of that time had passed when a case last did something new.
+    /// How much of `time` had passed when a case last reached new coverage.
     pub last_find: Duration,
-    /// Each time at which its cases had taken more edges, and how many.
+    /// The growth of coverage, as pairs of the time spent and the number of edges covered by then.
     pub growth: Vec<(Duration, u64)>,
 }
 
+/// Whether fuzzing has found a failure of a property.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub enum State {
     #[default]
     Passing,
-    /// These have the text that says why.
+    /// The property has failed, with this report.
     Failed(String),
+    /// The property could not be fuzzed, for this reason.
     Unsearched(String),
 }
 
-/// How much of one file of the subject the cases reached.
+/// The line coverage of one source file, by all fuzzed cases together.
 #[derive(Serialize, Deserialize)]
 pub struct FileCoverage {
     pub name: String,
-    /// How many lines begin a statement or an arm.
+    /// The number of lines on which a statement or a match arm starts.
     pub lines: usize,
-    /// Those that no case reached, with their numbers.
+    /// The number and the text of each such line that no case reached.
     pub missed: Vec<(usize, String)>,
 }
 
 impl FuzzResults {
-    /// There is none if no search has run, or if another release wrote it in another form.
+    /// Reads the results that the last `fuzz` saved in `folder`. It is `None` if there are none, or
+    /// if they are in another release's format.
     pub fn read(folder: &Path) -> Option<Self> {
         serde_json::from_slice(&fs::read(folder.join(FILE)).ok()?).ok()
     }
@@ -67,9 +76,13 @@ impl FuzzResults {
         files::update(&folder.join(FILE), &serde_json::to_string(self)?)
     }
 
+    /// The share of lines that were reached, over all files.
     pub fn lines(&self) -> Ratio {
         let ratios = || self.files.iter().map(FileCoverage::ratio);
-        Ratio { part: ratios().map(|it| it.part).sum(), whole: ratios().map(|it| it.whole).sum() }
+        Ratio {
+            part: ratios().map(|ratio| ratio.part).sum(),
+            whole: ratios().map(|ratio| ratio.whole).sum(),
+        }
     }
 }
 
@@ -80,16 +93,17 @@ impl FileCoverage {
 }
 
 impl FuzzedProperty {
+    /// The number of edges that the property's cases have covered.
     pub fn edges(&self) -> u64 {
         self.growth.last().map_or(0, |point| point.1)
     }
 
-    /// Cases a second.
+    /// The number of cases that were run per second.
     pub fn speed(&self) -> u64 {
         if self.time.is_zero() { 0 } else { (self.cases as f64 / self.time.as_secs_f64()) as u64 }
     }
 
-    /// The outline of its growth, in a square of 100 with the origin at the lower left.
+    /// An SVG path that plots coverage against time, filling a square of 100 by 100.
     pub fn outline(&self) -> String {
         let step = |&(time, edges): &(Duration, u64)| {
             let across = 100.0 * time.div_duration_f64(self.time.max(Duration::from_nanos(1)));
@@ -100,6 +114,7 @@ impl FuzzedProperty {
 }
 
 impl State {
+    /// The failure's report or the reason for not fuzzing, or `None` if the property is passing.
     pub fn text(&self) -> Option<&str> {
         match self {
             Self::Passing => None,

@@ -103,29 +103,29 @@ impl<'a> Cargo<'a> {
     }
 
     /// The folder in which the runner shim records the tests of a build of this version.
-    pub fn kept(&self, version: Version) -> PathBuf {
+    pub fn capture_folder(&self, version: Version) -> PathBuf {
         self.supervisor.folder().join(format!("{version:?}"))
     }
 
     /// The command that builds the tests, and has cargo and rustdoc hand each one to the runner
     /// shim instead of running it. Run it with [`Self::run_capture`].
     pub fn capture_tests(&self, packages: &[&Package], version: Version) -> Result<Command> {
-        files::empty_folder(&self.kept(version))?;
+        files::empty_folder(&self.capture_folder(version))?;
         let mut cargo = self.test(packages);
         for setting in ["opt-level=3", "debug-assertions=false", "overflow-checks=false"] {
             let profile = self.options.profile();
             let package = switch_crate::PACKAGE;
             cargo.arg(format!("--config=profile.{profile}.package.{package}.{setting}"));
         }
-        cargo.arg("--message-format=json-diagnostic-short").envs(self.own_variables(version)?);
+        cargo.arg("--message-format=json-diagnostic-short").envs(self.helper_variables(version)?);
         Ok(cargo)
     }
 
     /// The environment variables that set up the helpers for one of the tool's builds. They are
     /// removed again from the captured tests, which must not see them.
-    pub fn own_variables(&self, version: Version) -> Result<Vec<(String, OsString)>> {
+    pub fn helper_variables(&self, version: Version) -> Result<Vec<(String, OsString)>> {
         let folder = self.scratch.programs();
-        let mut variables = install_helpers(&folder, &self.config, &self.kept(version))?;
+        let mut variables = install_helpers(&folder, &self.config, &self.capture_folder(version))?;
         let mut rustdoc = self.config.rustdocflags.clone();
         rustdoc.push("-Cstrip=debuginfo");
         if version == Version::Woven {
@@ -231,7 +231,7 @@ pub fn build_in(cargo: &mut Command, folder: &Path) {
 
 /// Fills `folder` with a link to this program for each role in which cargo starts it. Returns the
 /// environment variables that make cargo hand each test to the runner shim, which records it in
-/// `kept`.
+/// `captured`.
 ///
 /// The shim is found through `PATH`, because cargo splits the path of a runner at spaces. `folder`
 /// should be the same in every run, because cargo rebuilds everything when the path of a wrapper
@@ -239,7 +239,7 @@ pub fn build_in(cargo: &mut Command, folder: &Path) {
 pub fn install_helpers(
     folder: &Path,
     config: &Config,
-    kept: &Path,
+    captured: &Path,
 ) -> Result<Vec<(String, OsString)>> {
     files::empty_folder(folder)?;
     for role in Role::STARTED_BY_CARGO {
@@ -251,7 +251,7 @@ pub fn install_helpers(
     Ok(vec![
         (format!("CARGO_TARGET_{triple}_RUNNER"), Role::RunnerShim.name().into()),
         ("PATH".into(), path),
-        (internal::KEEP.into(), kept.into()),
+        (internal::KEEP.into(), captured.into()),
     ])
 }
 

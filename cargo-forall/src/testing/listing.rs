@@ -94,7 +94,8 @@ impl Listing {
         }
         let is_chosen =
             |test: &TestName| !options.skip_test.iter().any(|text| test.to_string().contains(text));
-        // Rustdoc does not show the key of a `should_panic` doctest, so two of them may have swapped names.
+        // Rustdoc does not show the key of a `should_panic` doctest, so two of them may have
+        // swapped names.
         let unnamed = || tests.iter().filter(|test| test.should_panic).map(|test| &test.name);
         ensure!(
             unnamed().all(is_chosen) || !unnamed().any(is_chosen),
@@ -130,7 +131,7 @@ impl Test {
     }
 
     /// The command that runs only this test. `libtest_arguments` are left out if the test is a
-    /// program_arguments program.
+    /// whole program.
     pub fn command(&self, libtest_arguments: &[&str]) -> Command {
         let mut command = self.invocation.command();
         match &self.program_arguments {
@@ -148,8 +149,8 @@ impl Test {
     }
 }
 
-/// The variables with which a test saves no new failure, but still replays its saved cases unless the
-/// user has turned persistence off.
+/// The variables with which a test saves no new failure, but still replays its saved cases unless
+/// the user has turned persistence off.
 pub fn replay_only_variables(
     invocation: &Invocation,
 ) -> impl Iterator<Item = (&'static str, &'static str)> {

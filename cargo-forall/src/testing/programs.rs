@@ -39,34 +39,38 @@ pub enum Harness {
 /// Reads the invocations that the runner shim recorded in `folder`, and makes them as they would be
 /// without the tool. The user's own runner is put in, and each variable in `own` gets the user's
 /// value back.
-pub fn kept(folder: &Path, config: &Config, own: &[(String, OsString)]) -> Result<Captured> {
-    let mut kept = runner_shim::kept(folder)?;
-    for invocation in kept.values_mut() {
+pub fn read_captured(
+    folder: &Path,
+    config: &Config,
+    own: &[(String, OsString)],
+) -> Result<Captured> {
+    let mut captured = runner_shim::read_captured(folder)?;
+    for invocation in captured.values_mut() {
         invocation.runner.clone_from(&config.runner);
     }
     for (name, _) in own {
         let users = env::var_os(name).map(|value| (OsString::from(name), value));
-        for invocation in kept.values_mut() {
+        for invocation in captured.values_mut() {
             invocation.variables.retain(|variable| variable.0 != **name);
             invocation.variables.extend(users.clone());
         }
     }
-    Ok(kept)
+    Ok(captured)
 }
 
 /// The test executables that cargo built, which excludes doctests. Their invocations are removed
-/// from `kept`. `root` is the folder of the workspace that was built.
-pub fn compiled(log: &Log, kept: &mut Captured, root: &Path) -> Result<Vec<Program>> {
+/// from `captured`. `root` is the folder of the workspace that was built.
+pub fn executables(log: &Log, captured: &mut Captured, root: &Path) -> Result<Vec<Program>> {
     let mut programs = Vec::new();
     for artifact in log.artifacts.iter().filter(|artifact| artifact.profile.test) {
         let runs_artifact = |invocation: &Invocation| {
             artifact.executable.as_ref().is_some_and(|path| *path == invocation.program)
         };
-        let key = kept
+        let key = captured
             .iter()
             .find(|(_, invocation)| runs_artifact(invocation))
             .map(|(key, _)| key.clone());
-        let Some(invocation) = key.and_then(|key| kept.remove(&key)) else { continue };
+        let Some(invocation) = key.and_then(|key| captured.remove(&key)) else { continue };
         let target = &artifact.target;
         let harness = match scratch::uses_libtest(artifact.manifest_path.as_std_path(), target)? {
             true => Harness::Libtest(invocation),
@@ -80,8 +84,12 @@ pub fn compiled(log: &Log, kept: &mut Captured, root: &Path) -> Result<Vec<Progr
 
 /// All test programs, doctests included, of a successful build of the scratch copy.
 pub fn collect(log: &Log, cargo: &Cargo, version: Version) -> Result<Vec<Program>> {
-    let mut kept = kept(&cargo.kept(version), &cargo.config, &cargo.own_variables(version)?)?;
-    let mut programs = compiled(log, &mut kept, &cargo.scratch.root)?;
+    let mut captured = read_captured(
+        &cargo.capture_folder(version),
+        &cargo.config,
+        &cargo.helper_variables(version)?,
+    )?;
+    let mut programs = executables(log, &mut captured, &cargo.scratch.root)?;
     let mut statuses = doctests::statuses(&log.lines);
     // The shim fails each doctest on purpose, so cargo's failure is expected. Cargo says
     // "abnormally" only if rustdoc itself has failed.
@@ -100,8 +108,8 @@ pub fn collect(log: &Log, cargo: &Cargo, version: Version) -> Result<Vec<Program
         let name = format!("doctest {}", name.trim());
         let should_panic = status == DoctestStatus::ShouldPanic;
         let invocation = match status {
-            DoctestStatus::Captured(key) => kept.remove(&key),
-            DoctestStatus::ShouldPanic => kept.pop_first().map(|(_, invocation)| invocation),
+            DoctestStatus::Captured(key) => captured.remove(&key),
+            DoctestStatus::ShouldPanic => captured.pop_first().map(|(_, invocation)| invocation),
             // The expected error may be a lint, and the woven build turns lints off.
             DoctestStatus::CompilesWrongly if version == Version::Woven => continue,
             DoctestStatus::CompilesWrongly => {

@@ -20,7 +20,7 @@ use crate::cli::role::Role;
 
 /// The text that the shim prints before a doctest's key, so that the key can be found in rustdoc's
 /// output.
-pub const MARKER: &str = "forall kept ";
+pub const MARKER: &str = "forall captured ";
 
 /// The environment variable that tells a program built with line coverage where to write its
 /// counts.
@@ -127,13 +127,13 @@ fn is_merged(doctest: &Path) -> Result<bool> {
 
 /// Reads the invocations that the shim recorded in `folder`, by their keys, which sort by the time
 /// of capture.
-pub fn kept(folder: &Path) -> Result<BTreeMap<String, Invocation>> {
-    let mut kept = BTreeMap::new();
+pub fn read_captured(folder: &Path) -> Result<BTreeMap<String, Invocation>> {
+    let mut captured = BTreeMap::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         if let Some(key) = entry.file_name().to_string_lossy().strip_suffix(".json") {
-            kept.insert(key.to_owned(), serde_json::from_slice(&fs::read(entry.path())?)?);
+            captured.insert(key.to_owned(), serde_json::from_slice(&fs::read(entry.path())?)?);
         }
     }
-    Ok(kept)
+    Ok(captured)
 }

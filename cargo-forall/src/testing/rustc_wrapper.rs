@@ -8,9 +8,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
-
-/// The environment variable that holds the user's own wrapper of rustc, which ours calls in turn.
-pub const INNER: &str = forall_protocol::variables::internal::WRAPPER;
+use forall_protocol::variables::internal;
 
 /// The flags for woven code. The first keeps lints from refusing it. The second keeps the
 /// deprecation warnings by which the tool learns which code a `cfg` has removed.
@@ -28,7 +26,7 @@ pub fn run() -> Result<ExitCode> {
 /// Replaces this process with the compiler call that cargo asked for, plus the flags that
 /// `extra_flags` chooses for that call's arguments. Returns only if the compiler cannot be started.
 pub fn exec_rustc(extra_flags: impl FnOnce(&[OsString]) -> Vec<OsString>) -> Result<ExitCode> {
-    let mut words = env::var_os(INNER).into_iter().chain(env::args_os().skip(1));
+    let mut words = env::var_os(internal::WRAPPER).into_iter().chain(env::args_os().skip(1));
     let program = words.next().context("no compiler to run")?;
     let arguments: Vec<_> = words.collect();
     let error = Command::new(&program).args(&arguments).args(extra_flags(&arguments)).exec();

@@ -1,4 +1,6 @@
-//! Our side of the file: what we ask of a test run, and what it leaves there.
+//! The tool's side of the switch file, through which it talks to woven code in a test process. A
+//! [`Setting`] is written to the file before the test starts, and a [`Trace`] is read from it
+//! afterwards.
 
 #[allow(dead_code, reason = "some of it is only for the crates in runtime/")]
 #[path = "../../runtime/shared/layout.rs"]
@@ -16,51 +18,59 @@ use anyhow::Result;
 pub use layout::Reach;
 use layout::{MAGIC, VARIABLE, WORDS, Word};
 
+/// The size of a word of the file, in bytes.
 const WORD: usize = size_of::<u64>();
 
-/// What becomes of code that takes too many steps.
+/// What woven code does when it exceeds its limit of steps.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Runaway {
+    /// The process ends at once.
     Exits,
-    /// A property can then shrink its input.
+    /// The code panics, which lets a property shrink its case.
     Panics,
 }
 
-/// What woven code does.
+/// What the hooks in woven code do during one run of a test.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
-    /// It records what it reaches, and may also evaluate comparisons as their mutants would.
-    Tracing {
-        compares: bool,
-    },
+    /// No mutant is on, and every hook records that it was reached. If `compares` is set, each
+    /// comparison is also evaluated as its mutant would be, to see whether the results differ.
+    Tracing { compares: bool },
+    /// No mutant is on, and only the entries of functions are recorded.
     Idle,
+    /// The mutant with this number is on.
     Mutant(usize),
 }
 
-/// The position of the switch for one run of a test.
+/// The instructions to woven code for one run of a test.
 #[derive(Clone, Copy)]
 pub struct Setting {
     pub mode: Mode,
+    /// The limit on steps, which count calls and turns of loops.
     pub steps: u64,
     pub runaway: Runaway,
 }
 
 impl Setting {
+    /// The setting of a baseline run, which records everything and has no limit.
     pub const TRACING: Self =
         Self { mode: Mode::Tracing { compares: true }, steps: u64::MAX, runaway: Runaway::Exits };
 
-    /// Makes `command` use this, by way of `file`.
+    /// Writes this setting to the switch file `file`, and makes `command` use that. `hooks` is the
+    /// number of hooks in the plan.
     pub fn apply(&self, command: &mut Command, file: &Path, hooks: usize) -> Result<()> {
         let mut marks = vec![Reach::Never; hooks];
         if let Mode::Mutant(mutant) = self.mode {
-            // The other hooks, but for entries, then have nothing to find out.
+            // The other hooks are marked as reached from the start, so that they spend no time on
+            // recording. Only the entries of functions still record.
             marks.fill(Reach::Different);
             marks[mutant] = Reach::Never;
         }
         self.write(command, file, &marks)
     }
 
-    /// The same for a hunt, which turns the mutants of the `quarry` on and off itself, and reads whole words.
+    /// Like [`Self::apply`], for a hunt, whose process itself switches each of the mutants `quarry`
+    /// on and off. The marks are padded, as that process reads them in whole words.
     pub fn apply_to(
         command: &mut Command,
         file: &Path,
@@ -68,13 +78,15 @@ impl Setting {
         quarry: &[usize],
     ) -> Result<()> {
         let mut marks = vec![Reach::Entered; hooks.next_multiple_of(WORD)];
-        quarry.iter().for_each(|&mutant| marks[mutant] = Reach::Never);
+        for &mutant in quarry {
+            marks[mutant] = Reach::Never;
+        }
         Self::TRACING.write(command, file, &marks)
     }
 
     fn write(&self, command: &mut Command, file: &Path, marks: &[Reach]) -> Result<()> {
         let mut bytes = vec![0; WORDS * WORD];
-        bytes.extend(marks.iter().map(|&it| it as u8));
+        bytes.extend(marks.iter().map(|&reach| reach as u8));
         let active = if let Mode::Mutant(mutant) = self.mode { mutant as u64 + 1 } else { 0 };
         for (word, value) in [
             (Word::Magic, MAGIC),
@@ -87,7 +99,8 @@ impl Setting {
         ] {
             bytes[word as usize * WORD..][..WORD].copy_from_slice(&value.to_ne_bytes());
         }
-        // A new file, lest a process that outlived the last run still write to it.
+        // The file is created anew, in case a process that outlived the last test still has the old
+        // one mapped.
         let _ = fs::remove_file(file);
         let mut input = File::create_new(file)?;
         input.write_all(&bytes)?;
@@ -96,7 +109,7 @@ impl Setting {
     }
 }
 
-/// What a run recorded.
+/// The contents of the switch file after a test has run, which record what the woven code did.
 pub struct Trace(Vec<u8>);
 
 impl Trace {
@@ -104,31 +117,34 @@ impl Trace {
         Ok(Self(fs::read(file)?))
     }
 
+    /// The number of steps that the woven code took.
     pub fn steps(&self) -> u64 {
         self.word(Word::Steps)
     }
 
-    /// The mutant that was on at its end.
+    /// The number of the mutant that was on when the process ended, or `None` if none was.
     pub fn active(&self) -> Option<usize> {
         (self.word(Word::Active) as usize).checked_sub(1)
     }
 
-    pub fn ran_away(&self) -> bool {
+    /// Whether the woven code reached its limit of steps.
+    pub fn exceeded_steps(&self) -> bool {
         self.steps() >= self.word(Word::Limit)
     }
 
+    /// The most that happened at the hook with this number.
     pub fn reach(&self, hook: usize) -> Reach {
         let known = [Reach::Never, Reach::Same, Reach::Unsure, Reach::Unmeasured];
         known.get(usize::from(self.0[WORDS * WORD + hook])).copied().unwrap_or(Reach::Different)
     }
 
-    /// The hooks that ran, in order.
+    /// The number of each hook that ran, in ascending order, with the most that happened there.
     pub fn reached(&self) -> impl Iterator<Item = (usize, Reach)> {
         let all = (0..self.0.len() - WORDS * WORD).map(|hook| (hook, self.reach(hook)));
         all.filter(|&(_, reach)| reach != Reach::Never)
     }
 
-    /// The entries of the functions that ran, in order.
+    /// The numbers of the entry hooks of the functions that ran, in ascending order.
     pub fn entered(&self) -> Vec<usize> {
         let marks = self.0[WORDS * WORD..].iter().enumerate();
         marks.filter(|(_, mark)| **mark == Reach::Entered as u8).map(|(hook, _)| hook).collect()

@@ -1,5 +1,5 @@
-//! Hashing for cache keys and checksums, with XXH64. A hash that stands for some code or data, so that a
-//! later run can tell whether it has changed, is called a fingerprint.
+//! Hashing for cache keys and checksums, with XXH64. A hash that stands for some code or data, so
+//! that a later run can tell whether it has changed, is called a fingerprint.
 
 use std::fs::File;
 use std::hash::{Hash, Hasher};

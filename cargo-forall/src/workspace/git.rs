@@ -5,7 +5,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-/// Runs git in `folder`, and returns its standard output. If git fails, the error is what it printed.
+/// Runs git in `folder`, and returns its standard output. If git fails, the error is what it
+/// printed.
 pub fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
     let output = Command::new("git").current_dir(folder).args(arguments).output();
     let output = output.context("cannot run git")?;
@@ -13,8 +14,8 @@ pub fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-/// Decodes a file name in git's output. Git writes a name that has a quote, a backslash or a control
-/// character as a C string literal, and any other name as it is.
+/// Decodes a file name in git's output. Git writes a name that has a quote, a backslash or a
+/// control character as a C string literal, and any other name as it is.
 pub fn unquote(name: &str) -> String {
     gix_quote::ansi_c::undo(name.into()).map_or(name.to_owned(), |(name, _)| name.to_string())
 }

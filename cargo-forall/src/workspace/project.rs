@@ -94,7 +94,8 @@ impl Project {
         &self.metadata.packages
     }
 
-    /// The `metadata` table of the workspace and of each member, each with the folder of its manifest.
+    /// The `metadata` table of the workspace and of each member, each with the folder of its
+    /// manifest.
     pub fn metadata_tables(&self) -> impl Iterator<Item = (&Path, &serde_json::Value)> {
         let of_members = self.members().iter().map(|member| (folder_of(member), &member.metadata));
         of_members.chain([(self.root(), &self.metadata.workspace_metadata)])

@@ -1,4 +1,5 @@
-//! The names in `survivors.txt`, and which mutants a list given to `--accepted` matches.
+//! Tests of the names in `survivors.txt`, and of which mutants a list given to `--accepted`
+//! matches.
 
 use crate::support::{Project, Run, text};
 
@@ -71,7 +72,8 @@ fn the_names_of_survivors_are_pinned() {
     );
 }
 
-/// Version 0.1.0 takes the comment for the start of a function, and writes these names.
+/// The suffixes here are those that version 0.1.0 writes, which takes the comment for the start of
+/// a function.
 #[test]
 fn names_that_were_counted_from_a_comment_keep_their_mutants() {
     let project = Project::new("");

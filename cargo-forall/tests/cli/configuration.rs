@@ -1,10 +1,11 @@
-//! What `cargo test` can run, we can, and with the same code in the build.
+//! Tests that `mutate` can run whatever `cargo test` can, with the same configuration and the same
+//! code in the build.
 
 use crate::support::Project;
 
 const ADD: &str = "pub fn add(a: u32, b: u32) -> u32 { a + b }";
 
-/// A crate whose one test checks `add`, and does `more`.
+/// A crate whose only test checks `add`, and then runs the statements in `more`.
 fn also(more: &str) -> Project {
     Project::new(&format!("{ADD} #[test] fn adds() {{ assert_eq!(add(2, 3), 5); {more} }}"))
 }

@@ -1,4 +1,5 @@
-//! Code that the compiler runs: it is switched where it can be, and else rebuilt.
+//! Tests of mutants in code that the compiler evaluates. They are switched where that is possible,
+//! and otherwise rebuilt.
 
 use crate::support::Project;
 

@@ -1,4 +1,5 @@
-//! Files that git ignores: tests either see them, or the run names the setting that copies them.
+//! Tests of files that git ignores. Either the user's tests see such a file, or the run names the
+//! setting that copies it.
 
 use std::fs::File;
 

@@ -1,4 +1,5 @@
-//! Suites that were written for another library, and reach ours through `[patch]`.
+//! Tests of the tool on suites that were written for another library, and use a compatibility layer
+//! through `[patch]`.
 
 use crate::support::Project;
 

@@ -1,4 +1,5 @@
-//! Code in macros and included files, and the decisions that hold no operator.
+//! Tests of mutants in macros and in included files, and of decisions that have no operator, such
+//! as match arms.
 
 use crate::support::Project;
 

@@ -1,4 +1,4 @@
-//! Runs the real `cargo forall` on small crates.
+//! End-to-end tests, which run the real `cargo forall` on small crates.
 
 #![cfg(unix)]
 

@@ -1,4 +1,4 @@
-//! Scores, exit codes and shards, on crates with ordinary tests.
+//! Tests of scores, exit codes and shards, on crates with ordinary tests.
 
 use crate::support::Project;
 
@@ -35,7 +35,8 @@ fn an_unchecked_result_has_all_of_its_lines_covered_and_no_mutant_killed() {
     assert!(project.read("target/forall/mutation.json").contains(r#""status":"Survived""#));
     let page = project.read("target/forall/index.html");
     let row = page.split_once(">src/lib.rs</a>").unwrap().1.split_once("</table>").unwrap().0;
-    let figures: Vec<_> = row.split("<b>").skip(1).flat_map(|it| it.split('<').next()).collect();
+    let figures: Vec<_> =
+        row.split("<b>").skip(1).flat_map(|figure| figure.split('<').next()).collect();
     assert_eq!(figures, ["100%", "0%"]);
 }
 

@@ -1,4 +1,5 @@
-//! What only a run of our own properties can tell.
+//! Tests of what `mutate` and `report` do with properties of our library, such as showing
+//! counterexamples.
 
 use crate::support::{Project, Run, text};
 
@@ -44,9 +45,14 @@ fn the_oracle_kills_it_with_touching_intervals_and_the_matrix_says_that_no_other
     let tests = report["testFiles"]["tests/overlap.rs"]["tests"].as_array().unwrap();
     let killers = |part: &str| -> Vec<&str> {
         let mutants = run.mutants(LIBRARY);
-        let mutant = mutants.iter().find(|it| text(&it["description"]).contains(part)).unwrap();
+        let mutant =
+            mutants.iter().find(|mutant| text(&mutant["description"]).contains(part)).unwrap();
         let ids = mutant["killedBy"].as_array().unwrap();
-        tests.iter().filter(|it| ids.contains(&it["id"])).map(|it| text(&it["name"])).collect()
+        tests
+            .iter()
+            .filter(|test| ids.contains(&test["id"]))
+            .map(|test| text(&test["name"]))
+            .collect()
     };
     assert_eq!(killers(BOUNDARY), ["oracle"]);
     assert_eq!(killers("`true` in `Interval::overlaps`"), ["never_touching", "oracle"]);
@@ -130,7 +136,10 @@ fn the_report_has_the_verdicts_of_cargo_test() {
     let run = project.run("report --skip-test slow -- --test-threads 1").exits(0);
     let text = run.says("died before their end").text;
     for (name, verdict) in [("b_follows", "failed"), ("fails", "passed"), ("holds", "failed")] {
-        assert!(text.lines().any(|it| it.starts_with(verdict) && it.ends_with(name)), "{text}");
+        assert!(
+            text.lines().any(|line| line.starts_with(verdict) && line.ends_with(name)),
+            "{text}"
+        );
     }
 }
 

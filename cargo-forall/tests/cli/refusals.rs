@@ -1,4 +1,4 @@
-//! A run that cannot be made says why, and exits with 2.
+//! Tests that a run which cannot be made says why, and exits with 2.
 
 use crate::support::Project;
 

@@ -1,4 +1,5 @@
-//! A second run tries only what has changed, and says what a fresh one would.
+//! Tests of the verdict cache: a second run tries only what has changed, and gives the verdicts of
+//! a fresh run.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -31,8 +32,11 @@ fn project() -> Project {
 fn statuses(run: &Run) -> BTreeMap<String, String> {
     let mutants = run.mutants("src/lib.rs").into_iter();
     mutants
-        .map(|it| {
-            (format!("{} {}", it["location"], it["description"]), text(&it["status"]).to_owned())
+        .map(|mutant| {
+            (
+                format!("{} {}", mutant["location"], mutant["description"]),
+                text(&mutant["status"]).to_owned(),
+            )
         })
         .collect()
 }
@@ -152,7 +156,7 @@ fn an_interrupted_run_reports_so_far_and_the_next_goes_on() {
         .spawn()
         .unwrap();
     assert!(soon(|| mark.metadata().unwrap().len() > 12));
-    // As a `| tee` does, which the same Ctrl-C ends.
+    // The reader of standard error goes away, as a `| tee` does when the same Ctrl-C ends it.
     drop(child.stderr.take());
     assert!(project.command("kill", &format!("-INT {}", child.id())).status().unwrap().success());
     let output = child.wait_with_output().unwrap();
@@ -173,7 +177,7 @@ fn only_the_crates_that_have_changed_are_built_again() {
     let library = "pub struct Total(pub u32);\npub fn total(n: u32) -> Total { Total(n + 1) }\npub fn twice(n: u32) -> u32 { n * 2 }\n\
         #[test] fn works() { assert_eq!(total(twice(2)).0, 5); }\n";
     let [b, c] = ["a", "b"]
-        .map(|it| format!("[lib]\ndoctest = false\n[dependencies]\n{it}.path = '../{it}'"));
+        .map(|used| format!("[lib]\ndoctest = false\n[dependencies]\n{used}.path = '../{used}'"));
     let project = Project::workspace(&[
         ["a", "[lib]\ndoctest = false", library],
         ["b", &b, library],
@@ -193,7 +197,7 @@ fn only_the_crates_that_have_changed_are_built_again() {
         fs::write(&log, "").unwrap();
         project.run("mutate --workspace --since HEAD").exits(0);
         let names = fs::read_to_string(&log).unwrap();
-        Vec::from_iter(names.split_whitespace().filter(|it| it.len() == 1)).join(" ")
+        Vec::from_iter(names.split_whitespace().filter(|name| name.len() == 1)).join(" ")
     };
     assert!(compiled("2 * n").contains('a'));
     assert_eq!(compiled("n + n"), "c");
@@ -205,7 +209,8 @@ fn another_build_of_the_tool_reuses_no_verdict() {
     let project =
         Project::new("pub fn two() -> u32 { 1 + 1 } #[test] fn t() { assert_eq!(two(), 2) }");
     let tool = project.folder.path().join("cargo-forall");
-    // Other processes do the writing. A file that one of our threads has open may not be run.
+    // Other processes write the copy. If this one did, a child that it forks meanwhile could keep
+    // the file open for writing, and the copy could not be run.
     let mut copy = project.command("cp", "");
     Run::of(copy.arg(env!("CARGO_BIN_EXE_cargo-forall")).arg(&tool)).exits(0);
     let mutate = || Run::of(&mut project.command(&tool, "mutate -m arithmetic")).exits(0);
@@ -216,7 +221,8 @@ fn another_build_of_the_tool_reuses_no_verdict() {
     assert!(!run.text.contains("Reus"), "{}", run.text);
 }
 
-/// Each edit, which is of the last file, leaves a mutant alive that was killed or did not compile.
+/// Each row edits the last of its files, so that a mutant which was killed or unviable survives.
+/// The cache must not hide that.
 #[test]
 #[ignore = "runs the tool dozens of times"]
 fn no_kill_outlives_what_it_rested_on() {
@@ -264,7 +270,7 @@ fn no_kill_outlives_what_it_rested_on() {
         files.iter().for_each(|(name, text)| project.write(name, text));
         let is_alive = || {
             let all = statuses(&project.run("mutate -m boundary,off-by-one").exits(0));
-            all.iter().find(|it| it.0.contains(change)).unwrap().1 == "Survived"
+            all.iter().find(|(name, _)| name.contains(change)).unwrap().1 == "Survived"
         };
         assert!(!is_alive(), "{files:?}");
         let (name, text) = files[files.len() - 1];
@@ -312,7 +318,8 @@ fn a_lint_that_objects_to_our_hooks_stops_no_rebuild() {
     project.run("mutate -m off-by-one").exits(0).says("(1 of 1)");
 }
 
-/// Each edit, which is of the last file, changes the fate of the one mutant of `N`.
+/// Each row edits the last of its files, in a way that changes the verdict on the one mutant of
+/// `N`.
 #[test]
 #[ignore = "runs the tool dozens of times"]
 fn a_constant_is_rebuilt_for_what_only_the_compiler_sees() {

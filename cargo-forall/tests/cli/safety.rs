@@ -1,4 +1,5 @@
-//! Mutants that run away, and what a run leaves behind.
+//! Tests that mutants which never end or take all memory are stopped, and that a run leaves no
+//! process or file behind.
 
 use std::fs;
 use std::path::Path;
@@ -10,7 +11,8 @@ use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 
 use crate::support::{Project, soon, tree};
 
-/// A test that writes in its package, starts a process, notes both of their ids, and then goes on.
+/// Adds a test that writes a file in its package, starts a process, appends its own ID and that of
+/// the process to `ids`, and runs the statements in `then`.
 fn leaving_a_process(project: &Project, ids: &Path, then: &str) {
     let test = format!(
         r#"use std::io::Write;
@@ -25,15 +27,16 @@ fn leaving_a_process(project: &Project, ids: &Path, then: &str) {
     project.write("tests/it.rs", test);
 }
 
-/// One that has ended may still wait for a parent to notice.
+/// Asserts that every process whose ID is in the file `ids` ends soon. A zombie counts as ended.
 #[track_caller]
 fn assert_all_gone(ids: &Path) {
     let ids = fs::read_to_string(ids).unwrap();
     assert!(!ids.is_empty());
     for id in ids.split_whitespace() {
         let process = Pid::from_raw(id.parse().unwrap()).unwrap();
-        let has_ended =
-            || fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|it| it.contains(") Z "));
+        let has_ended = || {
+            fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|stat| stat.contains(") Z "))
+        };
         assert!(soon(|| test_kill_process(process).is_err() || has_ended()), "{id} is still there");
     }
 }
@@ -84,7 +87,8 @@ fn a_run_leaves_no_process_and_writes_nothing_outside_target() {
     assert_all_gone(&ids);
 }
 
-/// Sends `signal` to a run whose test never ends. Gives the exit code once all is cleaned up.
+/// Sends `signal` to a run whose test never ends, asserts that everything is cleaned up, and
+/// returns the run's exit code.
 fn stopped_by(signal: Signal) -> Option<i32> {
     let project = Project::new("pub fn next(n: u8) -> u8 { n + 1 }");
     let ids = project.folder.path().join("ids");

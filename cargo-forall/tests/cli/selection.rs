@@ -1,8 +1,8 @@
-//! Which mutants the options pick.
+//! Tests of the options that choose which mutants and tests are tried.
 
 use crate::support::{Project, Run};
 
-/// The places in the list, which must not be refused.
+/// The `file:line:column` of each mutant that `mutate --list` prints with these options.
 #[track_caller]
 fn list(project: &Project, words: &str) -> Vec<String> {
     let run = project.run(&format!("mutate --list {words}")).exits(0);
@@ -39,13 +39,15 @@ fn each_mutant_has_one_shard_and_an_edit_of_another_function_does_not_move_it() 
     let before = shards();
     let mut all = list(&project, "");
     let mut dealt = before.concat();
-    [&mut dealt, &mut all].into_iter().for_each(|it| it.sort());
+    dealt.sort();
+    all.sort();
     assert_eq!(dealt, all);
-    assert!(before.iter().all(|it| it.len() >= 3), "{before:?}");
+    assert!(before.iter().all(|shard| shard.len() >= 3), "{before:?}");
 
     project.write("src/a.rs", "fn f(n: u8) -> u8 { !n }");
-    let elsewhere =
-        |it: Vec<String>| Vec::from_iter(it.into_iter().filter(|it| !it.starts_with("src/a.rs")));
+    let elsewhere = |places: Vec<String>| {
+        Vec::from_iter(places.into_iter().filter(|place| !place.starts_with("src/a.rs")))
+    };
     assert_eq!(shards().map(elsewhere), before.map(elsewhere));
 }
 

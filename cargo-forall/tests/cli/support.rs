@@ -1,4 +1,5 @@
-//! Crates to run on, and what a run leaves.
+//! Helpers for the end-to-end tests: a [`Project`] to run the tool on, and a [`Run`] with what the
+//! tool printed and wrote.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -19,7 +20,7 @@ pub struct Project {
 }
 
 pub struct Run {
-    /// Both streams.
+    /// Standard output, followed by standard error.
     pub text: String,
     pub code: Option<i32>,
     pub reports: TempDir,
@@ -36,7 +37,7 @@ impl Project {
         Self { target: root.join("target"), root, folder }
     }
 
-    /// A crate with this `src/lib.rs`.
+    /// A crate named `it`, whose `src/lib.rs` has the text `library`.
     pub fn new(library: &str) -> Self {
         let project = Self::empty();
         let manifest = "[package]\nname = 'it'\nedition = '2021'\n[lib]\ndoctest = false\n";
@@ -45,10 +46,11 @@ impl Project {
         project
     }
 
-    /// A workspace of members, each with its name, more of its manifest, and its `src/lib.rs`.
+    /// A workspace whose members are each given by a name, extra lines of its manifest, and the
+    /// text of its `src/lib.rs`.
     pub fn workspace(members: &[[&str; 3]]) -> Self {
         let project = Self::empty();
-        let names = Vec::from_iter(members.iter().map(|it| it[0]));
+        let names = Vec::from_iter(members.iter().map(|[name, ..]| *name));
         project.write("Cargo.toml", format!("[workspace]\nresolver = '2'\nmembers = {names:?}"));
         for [name, more, library] in members {
             let package =
@@ -65,23 +67,26 @@ impl Project {
         project
     }
 
-    /// The fixture that uses the library. All tests share one build of that.
+    /// The fixture `intervals`, whose tests are properties. All tests share one target folder for
+    /// it, so that the library is built once.
     pub fn intervals() -> Self {
         let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("intervals");
         Self { root: fixtures().join("intervals"), target, ..Self::empty() }
     }
 
-    /// A crate with this `src/lib.rs`, whose tests have the library and both layers. All such share a target folder.
+    /// A crate like that of [`Self::new`], whose tests can use the library and both compatibility
+    /// layers. All such crates share a target folder.
     pub fn with_library(library: &str) -> Self {
         let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("with-library");
         let project = Self { target, ..Self::new(library) };
         let ours = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
         let paths = ["proptest-core", "compat/facades/proptest", "compat/facades/quickcheck"];
-        let [core, proptest, quickcheck] = paths.map(|it| ours.join(it));
+        let [core, proptest, quickcheck] = paths.map(|path| ours.join(path));
         let more = format!(
             "[dev-dependencies]\nproptest-core.path = {core:?}\nproptest.path = {proptest:?}\nquickcheck.path = {quickcheck:?}\n"
         );
-        // By this alone can cargo tell the crate from those of the other tests.
+        // Only its version tells this crate from those of the other tests in the shared target
+        // folder.
         let test = BuildHasherDefault::<DefaultHasher>::new().hash_one(thread::current().name());
         let version = format!("version = '0.0.{test}'\n[lib]");
         project.write("Cargo.toml", project.read("Cargo.toml").replace("[lib]", &version) + &more);
@@ -102,7 +107,8 @@ impl Project {
         fs::read_to_string(self.root.join(path)).unwrap()
     }
 
-    /// Free of the variables that this test run was given.
+    /// A command that runs in the project, without the variables of this test run that could affect
+    /// it. `words` are its arguments, split at spaces.
     pub fn command(&self, program: impl AsRef<Path>, words: &str) -> Command {
         let mut command = Command::new(program.as_ref());
         for (name, _) in std::env::vars_os() {
@@ -125,17 +131,17 @@ impl Project {
         }
     }
 
-    /// As cargo calls it.
+    /// The command that starts the tool as cargo would, with these arguments.
     pub fn tool(&self, words: &str) -> Command {
         self.command(env!("CARGO_BIN_EXE_cargo-forall"), &format!("forall {words}"))
     }
 
-    /// With a folder of its own for the reports.
+    /// Runs the tool to its end, with its reports going to a new temporary folder.
     pub fn run(&self, words: &str) -> Run {
         let reports = TempDir::new().unwrap();
         let (name, rest) = words.split_once(' ').unwrap_or((words, ""));
         let mut tool = self.tool(name);
-        // Some projects share a target folder.
+        // The default cache file would not do, as some projects share a target folder.
         if name == "mutate" && !rest.contains("--record") {
             tool.arg("--record").arg(self.folder.path().join("record"));
         }
@@ -178,7 +184,7 @@ impl Run {
         self.json()["files"][file]["mutants"].as_array().expect(file).clone()
     }
 
-    /// The status and its reason, of the one mutant whose description contains `part`.
+    /// The status and its reason, of the only mutant in `file` whose description contains `part`.
     #[track_caller]
     pub fn verdict(&self, file: &str, part: &str) -> String {
         let mut mutants = self.mutants(file);
@@ -206,9 +212,13 @@ pub fn text(value: &Value) -> &str {
     value.as_str().unwrap()
 }
 
-/// The files below `root`, but for those in a `target` folder.
+/// The contents of each file below `root`, by its relative path, except for those in a `target`
+/// folder.
 pub fn tree(root: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let entries = WalkDir::new(root).into_iter().filter_entry(|it| it.file_name() != "target");
+    let entries =
+        WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != "target");
     let files = entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
-    files.map(|it| (it.strip_prefix(root).unwrap().to_owned(), fs::read(&it).unwrap())).collect()
+    files
+        .map(|path| (path.strip_prefix(root).unwrap().to_owned(), fs::read(&path).unwrap()))
+        .collect()
 }

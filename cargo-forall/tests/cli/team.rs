@@ -1,4 +1,5 @@
-//! Settings, filters, accepted survivors, and what CI shows.
+//! Tests of what a team sets up once: settings, filters by name, accepted survivors, and output for
+//! CI.
 
 use crate::support::{Project, Run};
 
@@ -25,7 +26,7 @@ fn mutants_are_chosen_by_function_and_by_callee() {
     let project = Project::new(LIBRARY);
     let has = |flags| {
         ["reserve", "remove `audit", "`+` with `-`", "remove `self.0.push", "is_big"]
-            .map(|it| listed(&project, flags).contains(it))
+            .map(|part| listed(&project, flags).contains(part))
     };
     assert_eq!(has(""), [false, true, true, true, true]);
     assert_eq!(has("--skip-call log::aud*"), [false, false, false, true, true]);

@@ -1,4 +1,4 @@
-//! Tests and mutants that invite a wrong verdict.
+//! Tests of situations that invite a wrong verdict, such as flaky tests and slow mutants.
 
 use crate::support::Project;
 

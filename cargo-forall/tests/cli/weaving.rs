@@ -1,4 +1,4 @@
-//! A mutant that is switched on does just what its diff says.
+//! Tests that a woven mutant, when it is switched on, behaves exactly as its real edit does.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::support::{Project, text};
 
-/// What each of these versions of `forms.rs` does, when it is compiled as it stands.
+/// Compiles and runs each of these versions of `forms.rs` without weaving, and returns the line
+/// that each prints.
 fn behaviours(project: &Project, versions: &[String]) -> Vec<String> {
     let mut modules = String::new();
     let mut calls = String::new();
@@ -25,7 +26,7 @@ fn behaviours(project: &Project, versions: &[String]) -> Vec<String> {
 
 fn edited(source: &str, mutant: &Value) -> String {
     let [start, end] = ["start", "end"].map(|end| {
-        let [line, column] = ["line", "column"].map(|it| mutant["location"][end][it].as_u64());
+        let [line, column] = ["line", "column"].map(|key| mutant["location"][end][key].as_u64());
         let lines = source.split_inclusive('\n').take(line.unwrap() as usize - 1);
         let start: usize = lines.map(str::len).sum();
         start + source[start..].char_indices().nth(column.unwrap() as usize - 1).unwrap().0
@@ -40,11 +41,13 @@ fn each_woven_mutant_behaves_as_the_edited_source_does() {
     let original = behaviours(&project, std::slice::from_ref(&source)).remove(0);
     project.write("src/lib.rs", project.read("src/lib.rs").replace("ORIGINAL", &original));
     let run = project.run("mutate").exits(0);
-    let (unviable, mutants): (Vec<_>, Vec<_>) =
-        run.mutants("src/forms.rs").into_iter().partition(|it| it["status"] == "CompileError");
-    let unviable: Vec<_> = unviable.iter().map(|it| text(&it["description"])).collect();
+    let (unviable, mutants): (Vec<_>, Vec<_>) = run
+        .mutants("src/forms.rs")
+        .into_iter()
+        .partition(|mutant| mutant["status"] == "CompileError");
+    let unviable: Vec<_> = unviable.iter().map(|mutant| text(&mutant["description"])).collect();
     assert_eq!(unviable, ["replace `+` with `-` in `borrows`"]);
-    let mutators: BTreeSet<_> = mutants.iter().map(|it| text(&it["mutatorName"])).collect();
+    let mutators: BTreeSet<_> = mutants.iter().map(|mutant| text(&mutant["mutatorName"])).collect();
     assert_eq!(mutators.len(), run.json()["config"]["mutators"].as_array().unwrap().len());
 
     let versions: Vec<_> = mutants.iter().map(|mutant| edited(&source, mutant)).collect();

@@ -1,5 +1,6 @@
-//! A workspace with a path dependency outside it, a build script, a procedural macro, a `no_std`
-//! member of edition 2015, a member that is only tests, and a file as Windows saves it.
+//! Tests on the fixture `workspace`. It has a path dependency outside it, a build script, a
+//! procedural macro, a `no_std` member of edition 2015, a member that is only tests, and a file as
+//! Windows saves it.
 
 use crate::support::{Project, tree};
 

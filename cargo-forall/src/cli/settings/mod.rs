@@ -1,8 +1,8 @@
 //! Parses the command line, and fills in the options that it leaves open from the settings in
 //! `Cargo.toml`. `main` calls [`command`] once.
 //!
-//! Each command has a table, such as `[package.metadata.forall.mutate]`, whose keys are the names of
-//! its flags. The command line overrides the package's table, which overrides the workspace's.
+//! Each command has a table, such as `[package.metadata.forall.mutate]`, whose keys are the names
+//! of its flags. The command line overrides the package's table, which overrides the workspace's.
 
 mod tables;
 mod values;

@@ -22,8 +22,8 @@ pub trait Table: DeserializeOwned {
     fn apply(self, options: &mut Self::Options, folder: &Path);
 }
 
-/// Defines a [`Table`] from lines of `key: SettingType => the.option.that.it.sets`, and adds the keys
-/// that all commands share.
+/// Defines a [`Table`] from lines of `key: SettingType => the.option.that.it.sets`, and adds the
+/// keys that all commands share.
 macro_rules! table {
     ($name:ident for $options:ty { $($own_keys:tt)* }) => {
         table!(@define $name for $options {

@@ -1,7 +1,7 @@
 //! The types of the values in a table of settings, which [`super::tables`] is built from.
 //!
-//! A value is written as it would be after its flag, as a string or a number. One value can stand for
-//! a list of one. `false` and `[]` mean "not set", and so switch off the workspace's setting.
+//! A value is written as it would be after its flag, as a string or a number. One value can stand
+//! for a list of one. `false` and `[]` mean "not set", and so switch off the workspace's setting.
 
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};

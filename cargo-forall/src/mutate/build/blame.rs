@@ -1,4 +1,5 @@
-//! Traces the compiler's messages back to hooks.
+//! Works out from the compiler's messages which hooks keep a woven build from compiling, and which
+//! ones a `cfg` has removed. The schemata build takes the former out, and tries again.
 
 use std::collections::{HashMap, HashSet};
 use std::iter;
@@ -15,169 +16,197 @@ use crate::discover::{Hook, HookKind, template};
 use crate::testing::cargo::Log;
 use crate::workspace::scratch::Scratch;
 
-/// After this many builds, an error that is not in a hook's own text costs its function all mutants.
-const PATIENT_ROUNDS: usize = 8;
+/// For this many failed builds, an error outside the hooks' own text is blamed on as few hooks as
+/// possible. After that it is blamed on many at once, so that the number of builds stays small.
+const NARROW_ROUNDS: usize = 8;
 
-/// In what only a mutant runs, these errors mean that its real edit would not compile. Others, such as
-/// those of inference and borrowing, may come from the weaving.
+/// The error codes that, in text which only a mutant runs, show that its real edit would not
+/// compile either. Other errors, such as those of inference and borrowing, may be caused by the
+/// weaving.
 const TYPE_ERRORS: [&str; 8] =
     ["E0061", "E0271", "E0277", "E0368", "E0369", "E0425", "E0599", "E0600"];
 
+/// The error code for mismatched types.
 const MISMATCH: &str = "E0308";
 
-/// Why a hook is taken out.
+/// The reason for which a hook is left out of the woven build.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Refusal {
-    /// With the compiler's message.
+    /// The mutant's real edit would not compile either. This is the compiler's message.
     Unviable(String),
-    /// Only a build of the real edit can tell.
+    /// The woven form does not compile, and only a build of the real edit can tell whether that
+    /// does.
     Unwoven,
 }
 
-/// The files of one build.
-pub struct Weaving<'a> {
+/// The woven files of one build, by the paths of their copies, against which the compiler's
+/// messages are read.
+pub struct WovenFiles<'a> {
     files: HashMap<PathBuf, &'a Woven<'a>>,
+    /// The root of the copy, where the compiler's relative paths start.
     root: &'a Path,
 }
 
-/// Some bytes of a woven file.
-struct Place<'a> {
+/// A range of bytes in a woven file, which a compiler message points at.
+struct WovenSpan<'a> {
     file: &'a Woven<'a>,
     bytes: Range<usize>,
 }
 
-impl<'a> Weaving<'a> {
+impl<'a> WovenFiles<'a> {
     pub fn new(files: &'a [Woven<'a>], scratch: &'a Scratch) -> Self {
         let files = files.iter().map(|file| (scratch.copy_of(&file.source.path), file));
         Self { files: files.collect(), root: &scratch.root }
     }
 
-    /// The hooks, woven or not, in scopes whose mark drew no warning.
+    /// The hooks, woven or not, whose code was not compiled. Those are the hooks of each scope
+    /// whose marker caused no warning.
     pub fn absent(&self, log: &Log) -> HashSet<usize> {
-        let seen: HashSet<_> =
-            log.messages.iter().filter_map(|it| template::marked(&it.message.message)).collect();
+        let seen: HashSet<_> = log
+            .messages
+            .iter()
+            .filter_map(|warning| template::marked(&warning.message.message))
+            .collect();
         let absent = |file: &&Woven<'a>| -> Vec<_> {
-            let is_silent =
-                |(id, hook): &(_, &Hook)| matches!(hook.kind, HookKind::Mark) && !seen.contains(id);
+            let is_silent = |(id, hook): &(_, &Hook)| {
+                matches!(hook.kind, HookKind::ScopeMarker) && !seen.contains(id)
+            };
             let scopes: HashSet<_> =
-                file.hooks().into_iter().filter(is_silent).map(|it| it.1.scope).collect();
+                file.hooks().into_iter().filter(is_silent).map(|(_, hook)| hook.scope).collect();
             file.source
                 .hooks()
-                .filter(|(_, it)| scopes.contains(&it.scope))
-                .map(|it| it.0)
+                .filter(|(_, hook)| scopes.contains(&hook.scope))
+                .map(|(id, _)| id)
                 .collect()
         };
         self.files.values().flat_map(absent).collect()
     }
 
-    /// The hooks that keep a constant from being evaluated. Other errors often only follow from these.
+    /// The hooks that keep the compiler from evaluating a constant. They are taken out before any
+    /// others, since other errors often only follow from these.
     pub fn in_constants(&self, log: &Log) -> Vec<usize> {
         let errors = log
             .compiler_errors()
-            .map(|it| &it.message)
-            .filter(|it| error_code(it) == constants::CALL);
+            .map(|error| &error.message)
+            .filter(|error| error_code(error) == constants::NON_CONST_CALL);
         let suspects = |error: &Diagnostic| {
-            let places = self.places(error);
-            match places.first().filter(|it| it.file.owner(it.bytes.start).is_some()) {
-                Some(probe) => probe.hooks(|it| !matches!(it.kind, HookKind::Mark)),
+            let spans = self.spans(error);
+            match spans.first().filter(|span| span.file.owner(span.bytes.start).is_some()) {
+                Some(in_hook) => in_hook.hooks(|hook| !matches!(hook.kind, HookKind::ScopeMarker)),
                 None => constants::called(self.files.values().copied(), &error.message),
             }
         };
         errors.flat_map(suspects).collect()
     }
 
-    /// The hooks to take out. While an error of a function is in a hook's own text, its others wait,
-    /// since they often only follow from that.
+    /// The hooks to take out after the failed build number `round`, counted from 0. If a function
+    /// has an error in a hook's own text, its other errors are ignored in this round, since they
+    /// often only follow from that one.
     pub fn culprits(&self, log: &Log, round: usize) -> HashMap<usize, Refusal> {
         let mut culprits = HashMap::new();
         let mut settled = HashSet::new();
         let mut others = Vec::new();
-        for error in log.compiler_errors().map(|it| &it.message) {
-            let places = self.places(error);
-            let Some((place, (id, hook))) = places.iter().find_map(|it| Some((it, owner(it)?)))
+        for error in log.compiler_errors().map(|error| &error.message) {
+            let spans = self.spans(error);
+            let Some((span, (id, hook))) = spans.iter().find_map(|span| Some((span, owner(span)?)))
             else {
-                others.push(places);
+                others.push(spans);
                 continue;
             };
-            settled.insert((place.file.source.first, hook.function.clone()));
-            if is_own_fault(error, hook) && place.file.is_mutated(&place.bytes) {
+            settled.insert((span.file.source.first, hook.function.clone()));
+            if shows_unviable(error, hook) && span.file.is_mutated(&span.bytes) {
                 culprits.entry(id).or_insert(Refusal::Unviable(error.message.clone()));
             } else {
                 culprits.insert(id, Refusal::Unwoven);
             }
         }
-        let is_settled = |place: &Place| {
-            let start = place.file.original(place.bytes.start);
-            settled.iter().any(|(file, it)| *file == place.file.source.first && it.contains(&start))
+        let is_settled = |span: &WovenSpan| {
+            let start = span.file.original(span.bytes.start);
+            settled.iter().any(|(file, function)| {
+                *file == span.file.source.first && function.contains(&start)
+            })
         };
-        for places in others.iter().filter(|places| !places.iter().any(is_settled)) {
-            let close = places.iter().filter(|_| round < PATIENT_ROUNDS).flat_map(close_circles);
-            let wide = places.iter().filter(|_| settled.is_empty()).flat_map(wide_circles);
-            let circle = close.chain(wide).find(|circle| !circle.is_empty());
-            culprits.extend(circle.into_iter().flatten().map(|id| (id, Refusal::Unwoven)));
+        for spans in others.iter().filter(|spans| !spans.iter().any(is_settled)) {
+            let narrow = spans.iter().filter(|_| round < NARROW_ROUNDS).flat_map(narrow_suspects);
+            let wide = spans.iter().filter(|_| settled.is_empty()).flat_map(wide_suspects);
+            let suspects = narrow.chain(wide).find(|suspects| !suspects.is_empty());
+            culprits.extend(suspects.into_iter().flatten().map(|id| (id, Refusal::Unwoven)));
         }
         culprits
     }
 
-    /// What a message points at, the main place first. A place in a macro is followed by its call.
-    fn places(&self, diagnostic: &Diagnostic) -> Vec<Place<'a>> {
+    /// The spans in woven files that a message points at, the primary one first. A span inside a
+    /// macro is followed by the span of the macro's call.
+    fn spans(&self, diagnostic: &Diagnostic) -> Vec<WovenSpan<'a>> {
         let notes = diagnostic.children.iter().flat_map(|note| &note.spans);
         let (main, others): (Vec<_>, Vec<_>) =
-            diagnostic.spans.iter().partition(|it| it.is_primary);
+            diagnostic.spans.iter().partition(|span| span.is_primary);
         let spans = main.into_iter().chain(others).chain(notes);
         let calls = |span| {
-            iter::successors(Some(span), |it: &&DiagnosticSpan| Some(&it.expansion.as_ref()?.span))
+            iter::successors(Some(span), |inner: &&DiagnosticSpan| {
+                Some(&inner.expansion.as_ref()?.span)
+            })
         };
-        spans.flat_map(calls).filter_map(|span| self.place(span)).collect()
+        spans.flat_map(calls).filter_map(|span| self.span(span)).collect()
     }
 
-    fn place(&self, span: &DiagnosticSpan) -> Option<Place<'a>> {
+    /// The woven file and the bytes that one of the compiler's spans refers to, or `None` if that
+    /// file is not woven.
+    fn span(&self, span: &DiagnosticSpan) -> Option<WovenSpan<'a>> {
         let path = self.root.join(&span.file_name);
         let file = self.files.get(&path).or_else(|| self.files.get(&path.canonicalize().ok()?))?;
-        Some(Place { file, bytes: span.byte_start as usize..span.byte_end as usize })
+        Some(WovenSpan { file, bytes: span.byte_start as usize..span.byte_end as usize })
     }
 }
 
-/// A woven mutant has to keep the type of the original, which only a replaced body has to in its real edit.
-fn is_own_fault(error: &Diagnostic, hook: &Hook) -> bool {
+/// Whether an error in the text of the mutant `hook` would also arise from its real edit. A
+/// mismatch of types counts only for a replaced body, since any other real edit is free to change
+/// the type of its expression.
+fn shows_unviable(error: &Diagnostic, hook: &Hook) -> bool {
     TYPE_ERRORS.contains(&error_code(error)) || error_code(error) == MISMATCH && !is_edit(hook)
 }
 
+/// The code of an error, such as `E0308`, or an empty string if it has none.
 pub fn error_code(error: &Diagnostic) -> &str {
-    error.code.as_ref().map_or("", |it| &it.code)
+    error.code.as_ref().map_or("", |code| &code.code)
 }
 
-/// The mutant in whose own text a place starts and ends.
-fn owner<'a>(place: &Place<'a>) -> Option<(usize, &'a Hook)> {
-    let (first, hook) = place.file.owner(place.bytes.start)?;
-    let (last, _) = place.file.owner(place.bytes.end.saturating_sub(1))?;
+/// The mutant in whose woven text a span both starts and ends, with its number, if there is one.
+fn owner<'a>(span: &WovenSpan<'a>) -> Option<(usize, &'a Hook)> {
+    let (first, hook) = span.file.owner(span.bytes.start)?;
+    let (last, _) = span.file.owner(span.bytes.end.saturating_sub(1))?;
     (first == last && hook.mutation().is_some()).then_some((first, hook))
 }
 
-impl Place<'_> {
-    /// The hooks of the function around it that pass `test`.
+impl WovenSpan<'_> {
+    /// The numbers of the woven hooks that satisfy `test`, in the function around this span.
     fn hooks(&self, test: impl Fn(&Hook) -> bool) -> Vec<usize> {
         let start = self.file.original(self.bytes.start);
         let hooks = self.file.hooks().into_iter();
-        hooks.filter(|(_, it)| it.function.contains(&start) && test(it)).map(|(id, _)| id).collect()
+        hooks
+            .filter(|(_, hook)| hook.function.contains(&start) && test(hook))
+            .map(|(id, _)| id)
+            .collect()
     }
 }
 
-/// A replaced body changes nothing of the code after it.
+/// Whether a hook is a mutant that changes code in place. A replaced body does not: it is an early
+/// `return`, and cannot cause an error in the code after it.
 fn is_edit(hook: &Hook) -> bool {
-    hook.mutation().is_some_and(|it| it.mutator != Mutator::ReplaceReturn)
+    hook.mutation().is_some_and(|mutation| mutation.mutator != Mutator::ReplaceReturn)
 }
 
-/// The likeliest causes of an error at `place`, in ever wider circles.
-fn close_circles(place: &Place) -> [Vec<usize>; 5] {
-    let file = place.file;
-    let text = &place.file.source.text;
-    let start = file.original(place.bytes.start);
-    let end = file.original(place.bytes.end);
-    let edits = |test: &dyn Fn(&Hook) -> bool| place.hooks(|it| is_edit(it) && test(it));
+/// Sets of hooks that may have caused an error at a span, from the likeliest set to the least
+/// likely. Some sets may be empty.
+fn narrow_suspects(span: &WovenSpan) -> [Vec<usize>; 5] {
+    let file = span.file;
+    let text = &span.file.source.text;
+    let start = file.original(span.bytes.start);
+    let end = file.original(span.bytes.end);
+    let edits = |test: &dyn Fn(&Hook) -> bool| span.hooks(|hook| is_edit(hook) && test(hook));
     let last = |ids: Vec<usize>| Vec::from_iter(ids.last().copied());
     let is_inside = |hook: &Hook| start <= hook.range.start && hook.range.end <= end;
-    let ends_block = |hook: &Hook| hook.mutation().is_some_and(|it| it.ends_block);
+    let ends_block = |hook: &Hook| hook.mutation().is_some_and(|mutation| mutation.ends_block);
     let lines = text.line_of(start)..=text.line_of(end);
     [
         last(edits(&|hook| is_inside(hook) && ends_block(hook))),
@@ -188,15 +217,18 @@ fn close_circles(place: &Place) -> [Vec<usize>; 5] {
     ]
 }
 
-fn wide_circles(place: &Place) -> [Vec<usize>; 4] {
+/// Ever larger sets of hooks to blame for an error at a span when no narrow set is left, ending
+/// with all hooks of the file.
+fn wide_suspects(span: &WovenSpan) -> [Vec<usize>; 4] {
     let removes = |hook: &Hook| {
-        hook.mutation()
-            .is_some_and(|it| matches!(it.mutator, Mutator::RemoveAssignment | Mutator::RemoveCall))
+        hook.mutation().is_some_and(|mutation| {
+            matches!(mutation.mutator, Mutator::RemoveAssignment | Mutator::RemoveCall)
+        })
     };
     [
-        place.hooks(|it| matches!(it.kind, HookKind::Twin) || removes(it)),
-        place.hooks(is_edit),
-        place.hooks(|_| true),
-        place.file.hooks().into_iter().map(|(id, _)| id).collect(),
+        span.hooks(|hook| matches!(hook.kind, HookKind::FastPath) || removes(hook)),
+        span.hooks(is_edit),
+        span.hooks(|_| true),
+        span.file.hooks().into_iter().map(|(id, _)| id).collect(),
     ]
 }

@@ -1,5 +1,7 @@
-//! Whose tests can run beside those of the mutated packages. Cargo builds a package once, with every
-//! feature that any package on its command line wants.
+//! Chooses the packages whose tests are run against the mutants, when `--test-package` does not.
+//!
+//! Cargo builds a package once, with every feature that any package on its command line asks for.
+//! So testing another member as well could change which code of the mutated package is compiled.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +11,8 @@ use cargo_metadata::Package;
 use crate::testing::cargo::Cargo;
 use crate::workspace::project::Project;
 
-/// The selected packages, and those of their users that leave their features as `cargo test` has them.
+/// The selected packages, and each member that uses them without changing their features. A note
+/// names each member that is left out.
 pub fn tested<'a>(project: &'a Project, cargo: &Cargo) -> Result<Vec<&'a Package>> {
     let selected = Vec::from_iter(&project.selected);
     let users = project.users();
@@ -21,7 +24,7 @@ pub fn tested<'a>(project: &'a Project, cargo: &Cargo) -> Result<Vec<&'a Package
         return Ok(users);
     }
     let mut tested = selected.clone();
-    for user in users.into_iter().filter(|it| !selected.contains(it)) {
+    for user in users.into_iter().filter(|user| !selected.contains(user)) {
         if features(cargo, &[&tested[..], &[user]].concat(), &selected)? == usual {
             tested.push(user);
         } else {
@@ -35,7 +38,8 @@ pub fn tested<'a>(project: &'a Project, cargo: &Cargo) -> Result<Vec<&'a Package
     Ok(tested)
 }
 
-/// A line with the features of each of `watched`, in a build of `packages`. None if cargo refuses it.
+/// For each of `watched`, a line with the features that it has in a build of `packages`. The set is
+/// empty if cargo refuses that build.
 fn features(
     cargo: &Cargo,
     packages: &[&Package],
@@ -43,7 +47,9 @@ fn features(
 ) -> Result<BTreeSet<String>> {
     let log =
         cargo.run(cargo.command("tree", packages).args(["--prefix=none", "--format={p} {f}"]))?;
-    let starts = Vec::from_iter(watched.iter().map(|it| format!("{} v{} (", it.name, it.version)));
-    let lines = log.lines.iter().filter(|line| starts.iter().any(|it| line.starts_with(it)));
+    let starts = Vec::from_iter(
+        watched.iter().map(|package| format!("{} v{} (", package.name, package.version)),
+    );
+    let lines = log.lines.iter().filter(|line| starts.iter().any(|start| line.starts_with(start)));
     Ok(lines.map(|line| line.trim_end_matches("(*)").trim_end().to_owned()).collect())
 }

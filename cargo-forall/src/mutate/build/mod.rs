@@ -1,5 +1,6 @@
-//! The builds of the scratch copy: one with all mutants woven in, and one for each that cannot be.
-//! And that of the workspace itself, instrumented for guided search.
+//! Compiles the mutants, in the scratch copy. [`schemata`] makes the one build that has all mutants
+//! woven in, and [`plain`] makes a build for each mutant that cannot be woven. The stages of
+//! `mutate` call both through a [`Builder`].
 
 mod blame;
 mod constants;
@@ -19,23 +20,30 @@ use super::plan::Plan;
 use crate::testing::cargo::Cargo;
 use crate::workspace::project::Project;
 
+/// Builds the scratch copy for one plan.
 pub struct Builder<'a> {
     pub project: &'a Project,
     pub plan: &'a Plan,
     pub cargo: &'a Cargo<'a>,
+    /// The packages whose tests are built and run.
     pub tested: Vec<&'a Package>,
 }
 
 impl Builder<'_> {
-    /// Makes the copy as the user's code is.
+    /// Takes everything that was woven out of the copy again, including the dependency on the
+    /// switch.
     pub fn restore(&self) -> Result<()> {
         let scratch = self.cargo.scratch;
         scratch.unlink_switch(self.project)?;
         self.plan.woven().try_for_each(|source| scratch.write(&source.path, &source.text))
     }
 
-    /// Whether a plain `cargo test` passes on the restored copy, without the tests whose names contain these.
-    pub fn passes<'n>(&self, without: impl Iterator<Item = &'n str>) -> Result<bool> {
+    /// Restores the copy, and returns whether a plain `cargo test` passes in it. Tests whose names
+    /// contain one of the texts in `without` are skipped.
+    pub fn passes_plain_cargo_test<'n>(
+        &self,
+        without: impl Iterator<Item = &'n str>,
+    ) -> Result<bool> {
         self.restore()?;
         let mut test = self.cargo.test(&self.tested);
         test.arg("--").args(self.cargo.tests.arguments());
@@ -43,7 +51,7 @@ impl Builder<'_> {
         Ok(self.cargo.run(&mut test)?.is_success())
     }
 
-    /// Fails with the compiler's own words about the restored copy.
+    /// Restores the copy, and fails with the compiler's errors if it does not build even so.
     fn ensure_builds(&self) -> Result<()> {
         self.restore()?;
         let way_out = match self.tested[..] {

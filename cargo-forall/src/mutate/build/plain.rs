@@ -70,8 +70,8 @@ impl<'a> PlainBuild<'a> {
         }
     }
 
-    /// The sets of targets to build for a mutant, in order, until one kills it. If there are examples,
-    /// all targets are built at once, since a test may run an example.
+    /// The sets of targets to build for a mutant, in order, until one kills it. If there are
+    /// examples, all targets are built at once, since a test may run an example.
     pub fn targets(&self) -> &'static [Targets] {
         let mut targets = self.builder.tested.iter().flat_map(|package| &package.targets);
         let has_example = targets.any(|target| target.is_example());
@@ -114,8 +114,9 @@ impl<'a> PlainBuild<'a> {
         }))
     }
 
-    /// Whether a compiler error shows that the edit of `site` makes no sense. An error in the mutated
-    /// crate does. An error in a crate that uses it, or a panic in another constant, is a kill instead.
+    /// Whether a compiler error shows that the edit of `site` makes no sense. An error in the
+    /// mutated crate does. An error in a crate that uses it, or a panic in another constant, is a
+    /// kill instead.
     fn is_unviable(&self, site: Site, error: &CompilerMessage) -> bool {
         let scratch = self.builder.cargo.scratch;
         let is_in_mutated_item = error.message.spans.iter().any(|span| {

@@ -1,11 +1,12 @@
-//! One build with all mutants in it. Hooks that the compiler refuses are taken out.
+//! Builds the mutant schemata: one build with all mutants woven in, each behind a run-time switch.
+//! Hooks that do not compile are taken out and the build is repeated, until it succeeds.
 
 use std::collections::{HashMap, HashSet};
 use std::process;
 
 use anyhow::{Result, bail};
 
-use super::blame::Weaving;
+use super::blame::WovenFiles;
 use super::weave::{Woven, weave};
 use super::{Builder, Refusal, constants};
 use crate::testing::cargo::{Log, Version};
@@ -16,19 +17,23 @@ use crate::testing::switch::{Reach, Setting, Trace};
 use crate::util::progress;
 use crate::workspace::scratch::Dates;
 
-/// What the build tells of the hooks.
+/// What the woven build showed about the hooks, which are given by their numbers.
 #[derive(Default)]
 pub struct WovenHooks {
+    /// The hooks that are in the woven text.
     pub woven: HashSet<usize>,
+    /// The hooks that were taken out, because they did not compile.
     pub refused: HashMap<usize, Refusal>,
-    /// A `cfg` removes these.
+    /// The hooks whose code a `cfg` has removed, or that are in a macro which is never called.
     pub absent: HashSet<usize>,
-    /// These ran in a procedural macro or a build script, where no mutant can be turned on.
+    /// The hooks that ran during the build, in a procedural macro or a build script, where no
+    /// mutant can be switched on.
     pub reached: HashMap<usize, Reach>,
 }
 
 impl Builder<'_> {
-    /// What was `refused` before is left out from the start.
+    /// Weaves and builds the copy, and returns its test programs. The hooks in `refused` are known
+    /// not to compile, and are left out from the start.
     pub fn build_schemata(
         &self,
         refused: HashMap<usize, Refusal>,
@@ -44,9 +49,9 @@ impl Builder<'_> {
             let is_wanted = |hook: usize| plan.wanted[hook] && !hooks.refused.contains_key(&hook);
             let files: Vec<_> =
                 plan.woven().map(|source| weave(source, is_wanted, |_| false)).collect();
-            let log = self.traced(&files, &dates, &mut hooks.reached)?;
-            let weaving = Weaving::new(&files, scratch);
-            let mut unwoven = weaving.in_constants(&log);
+            let log = self.build_once(&files, &dates, &mut hooks.reached)?;
+            let woven_files = WovenFiles::new(&files, scratch);
+            let mut unwoven = woven_files.in_constants(&log);
             if log.is_built {
                 let programs = programs::collect(&log, self.cargo, Version::Woven)?;
                 for program in &programs {
@@ -56,15 +61,16 @@ impl Builder<'_> {
                 }
                 if unwoven.is_empty() {
                     hooks.woven = files.iter().flat_map(Woven::hooks).map(|(id, _)| id).collect();
-                    hooks.absent = weaving.absent(&log);
-                    // What the build runs would not be seen if cargo skipped it.
+                    hooks.absent = woven_files.absent(&log);
+                    // If the build itself ran hooks, the next run has to repeat the build to see
+                    // that again.
                     if hooks.reached.is_empty() {
                         dates.keep()?;
                     }
                     return Ok((programs, hooks));
                 }
             } else if unwoven.is_empty() {
-                let culprits = weaving.culprits(&log, round);
+                let culprits = woven_files.culprits(&log, round);
                 round += 1;
                 if culprits.is_empty() {
                     unwoven = self.last_resort(&files, &log)?;
@@ -75,15 +81,17 @@ impl Builder<'_> {
         }
     }
 
-    /// Builds, and notes what the build itself runs.
-    fn traced(
+    /// Writes `files` into the copy and builds it once. The hooks that the build itself runs are
+    /// added to `reached`.
+    fn build_once(
         &self,
         files: &[Woven],
         dates: &Dates,
         reached: &mut HashMap<usize, Reach>,
     ) -> Result<Log> {
         for Woven { source, text, .. } in files {
-            // What a compiler cache has seen before, it would not run.
+            // A compiler cache would skip the procedural macros of text that it has seen before, so
+            // a comment makes the text new.
             let salt = self.cargo.config.wrapper.as_ref().map_or(0, |_| process::id());
             dates.write(&source.path, &format!("{text}\n// {salt}\n"))?;
         }
@@ -92,19 +100,23 @@ impl Builder<'_> {
         Setting::TRACING.apply(&mut command, &switch, self.plan.wanted.len())?;
         let log = self.cargo.run_capture(&mut command, Limits::default())?;
         for (hook, reach) in Trace::read(&switch)?.reached() {
-            reached.entry(hook).and_modify(|it| *it = reach.max(*it)).or_insert(reach);
+            let furthest = reached.entry(hook).or_insert(reach);
+            *furthest = reach.max(*furthest);
         }
         Ok(log)
     }
 
-    /// For errors that point at no hook.
+    /// The hooks to take out when no error points at one. It is an error if the user's own code
+    /// does not build, or if no hook is left that could be the cause.
     fn last_resort(&self, files: &[Woven], log: &Log) -> Result<Vec<usize>> {
         self.ensure_builds()?;
         self.cargo.scratch.link_switch(self.project)?;
         let suspects = constants::far_reaching(files);
         if suspects.is_empty() {
-            let errors: String =
-                log.compiler_errors().filter_map(|it| it.message.rendered.as_deref()).collect();
+            let errors: String = log
+                .compiler_errors()
+                .filter_map(|error| error.message.rendered.as_deref())
+                .collect();
             bail!(
                 "your code builds, but cargo forall cannot weave its mutants into it. Leave out the \
                  file at fault with --exclude\n\n{errors}{}",

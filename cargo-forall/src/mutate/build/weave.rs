@@ -1,4 +1,6 @@
-//! Writes hooks into the text of a file. No line changes its number.
+//! Weaves hooks into the text of a file, and maps offsets in the woven text back to the hooks and
+//! to the original. No line changes its number, so panic locations and the names of doctests stay
+//! the same.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -8,24 +10,30 @@ use cargo_metadata::Edition;
 use crate::discover::{Hook, Source, template};
 use crate::workspace::switch_crate;
 
+/// The text of a source file with hooks woven in.
 pub struct Woven<'a> {
     pub source: &'a Source,
     pub text: String,
-    /// In order.
+    /// The pieces of text that weaving has added, in the order of the text.
     pieces: Vec<Piece>,
 }
 
-/// A stretch of the woven text that is ours.
+/// One piece of text that weaving has added.
 struct Piece {
+    /// The number of the hook that the piece belongs to.
     hook: usize,
+    /// The byte range of the piece in the woven text.
     at: Range<usize>,
-    /// The part of it that only the mutant runs.
+    /// The byte range, within `at`, of the code that only the mutant runs. It is empty if there is
+    /// none.
     own: Range<usize>,
+    /// The byte range of the original text that the piece replaces.
     replaces: Range<usize>,
 }
 
-/// A hook is woven if it `is_wanted`, and so is all that it needs. One that `tells` has its value told, if it is an
-/// expression.
+/// Weaves each hook whose number satisfies `is_wanted`, provided that the hook which it needs is
+/// woven too. If a hook is an expression and satisfies `tells`, its value is also reported to the
+/// switch.
 pub fn weave(
     source: &Source,
     is_wanted: impl Fn(usize) -> bool,
@@ -33,9 +41,9 @@ pub fn weave(
 ) -> Woven<'_> {
     let mut is_woven = Vec::new();
     for (id, hook) in source.hooks() {
-        is_woven.push(is_wanted(id) && hook.needs.is_none_or(|it| is_woven[it]));
+        is_woven.push(is_wanted(id) && hook.needs.is_none_or(|needed| is_woven[needed]));
     }
-    // In that edition, a leading `::` means the crate's own root.
+    // In the 2015 edition, a leading `::` means the crate's own root.
     let root = if source.edition == Edition::E2015 { "" } else { "::" };
     let path = &format!("{root}{}::", switch_crate::CRATE);
     let mut text = String::new();
@@ -43,19 +51,22 @@ pub fn weave(
     let mut done = 0;
     let edits = Vec::from_iter(source.found.edits.iter().filter(|edit| is_woven[edit.hook]));
     let mut ends = HashMap::new();
-    for (nth, edit) in edits.iter().enumerate().filter(|it| tells(&source.found.hooks[it.1.hook])) {
+    for (nth, edit) in
+        edits.iter().enumerate().filter(|(_, edit)| tells(&source.found.hooks[edit.hook]))
+    {
         ends.entry(edit.hook).or_insert([nth; 2])[1] = nth;
     }
-    ends.retain(|_, it| {
-        edits[it[0]].template.starts_with('(') && edits[it[1]].template.ends_with(')')
+    ends.retain(|_, pair| {
+        edits[pair[0]].template.starts_with('(') && edits[pair[1]].template.ends_with(')')
     });
     for (nth, edit) in edits.iter().enumerate() {
-        let is_end = |side: usize| ends.get(&edit.hook).is_some_and(|it| it[side] == nth);
+        let is_end = |side: usize| ends.get(&edit.hook).is_some_and(|pair| pair[side] == nth);
         let before = if is_end(0) { "(@tell(#, " } else { "" };
         let after = if is_end(1) { "))" } else { "" };
-        let has_twin = source.found.hooks[edit.hook].twin.is_some_and(|it| is_woven[it]);
+        let has_fast_path =
+            source.found.hooks[edit.hook].fast_path.is_some_and(|fast_path| is_woven[fast_path]);
         let hook = source.first + edit.hook;
-        let is_live = if has_twin { "__W" } else { "true" };
+        let is_live = if has_fast_path { "__W" } else { "true" };
         text += &source.text[done..edit.replaces.start];
         let start = text.len();
         let own = template::fill(
@@ -71,11 +82,12 @@ pub fn weave(
 }
 
 impl<'a> Woven<'a> {
+    /// The hook with this number, paired with the number.
     pub fn hook(&self, id: usize) -> (usize, &'a Hook) {
         (id, &self.source.found.hooks[id - self.source.first])
     }
 
-    /// Those that are in the text.
+    /// The hooks that are in the woven text, each with its number, in ascending order.
     pub fn hooks(&self) -> Vec<(usize, &'a Hook)> {
         let mut ids: Vec<_> = self.pieces.iter().map(|piece| piece.hook).collect();
         ids.sort_unstable();
@@ -83,19 +95,21 @@ impl<'a> Woven<'a> {
         ids.into_iter().map(|id| self.hook(id)).collect()
     }
 
-    /// The hook whose own text has this byte.
+    /// The hook that added the byte at `offset` of the woven text, or `None` if that byte is the
+    /// user's own.
     pub fn owner(&self, offset: usize) -> Option<(usize, &'a Hook)> {
         let piece = self.piece_up_to(offset).filter(|piece| offset < piece.at.end)?;
         Some(self.hook(piece.hook))
     }
 
-    /// Whether these bytes are run only by a mutant.
+    /// Whether a byte range of the woven text lies within code that only a mutant runs.
     pub fn is_mutated(&self, bytes: &Range<usize>) -> bool {
         let own = self.piece_up_to(bytes.start).map_or(0..0, |piece| piece.own.clone());
         own.start <= bytes.start && bytes.end <= own.end
     }
 
-    /// Where this byte was before weaving.
+    /// The offset in the original text of a byte of the woven text. A byte that weaving added maps
+    /// to the place where it was added.
     pub fn original(&self, offset: usize) -> usize {
         self.piece_up_to(offset).map_or(offset, |piece| match offset.checked_sub(piece.at.end) {
             Some(past) => piece.replaces.end + past,
@@ -103,6 +117,7 @@ impl<'a> Woven<'a> {
         })
     }
 
+    /// The last piece that starts at or before `offset`.
     fn piece_up_to(&self, offset: usize) -> Option<&Piece> {
         self.pieces[..self.pieces.partition_point(|piece| piece.at.start <= offset)].last()
     }

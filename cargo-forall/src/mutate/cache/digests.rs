@@ -1,5 +1,6 @@
 //! Fingerprints of the parts of a whole workspace: the digest of each Rust file of its members, and
-//! fingerprints of all other files. [`super::test_keys`] and [`super::rebuilt`] combine them into keys.
+//! fingerprints of all other files. [`super::test_keys`] and [`super::rebuilt`] combine them into
+//! keys.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -19,13 +20,13 @@ pub struct WorkspaceDigest<'a> {
     pub(super) files: &'a FileFingerprints<'a>,
     /// The Rust files of the members, by path.
     pub(super) code: BTreeMap<&'a Path, CodeFile<'a>>,
-    /// One fingerprint of the files that any test may use: the code of path dependencies, and the data
-    /// that belongs to no single member.
+    /// One fingerprint of the files that any test may use: the code of path dependencies, and the
+    /// data that belongs to no single member.
     pub(super) shared: u64,
     /// For each member by name, one fingerprint of its data files.
     pub(super) data: BTreeMap<&'a str, u64>,
-    /// For each function name, a fingerprint of all the places that define a function of that name. A
-    /// new definition may take over the calls of an unchanged one.
+    /// For each function name, a fingerprint of all the places that define a function of that name.
+    /// A new definition may take over the calls of an unchanged one.
     pub(super) definitions: HashMap<String, u64>,
 }
 
@@ -75,7 +76,8 @@ impl<'a> WorkspaceDigest<'a> {
             hash::add(sum, (files.name(path), fingerprint));
         }
         let mut definitions = HashMap::new();
-        // Functions in a test folder are left out, as they are in the key of any test that can call them.
+        // Functions in a test folder are left out, as they are in the key of any test that can call
+        // them.
         for (path, file) in
             code.iter().filter(|(path, file)| !is_in_test_folder(path, file.package))
         {
@@ -90,7 +92,8 @@ impl<'a> WorkspaceDigest<'a> {
     }
 
     /// A fingerprint of all that decides whether a hook compiles, apart from its own function: the
-    /// declarations and signatures, the data files, and the code of build scripts and procedural macros.
+    /// declarations and signatures, the data files, and the code of build scripts and procedural
+    /// macros.
     pub fn types(&self) -> u64 {
         let mut fingerprint = hash((self.shared, &self.data));
         for (path, CodeFile { package, digest }) in &self.code {
@@ -109,8 +112,9 @@ impl<'a> WorkspaceDigest<'a> {
         fingerprint
     }
 
-    /// For each member, the names of the members whose files its build or its tests may use. Those are
-    /// the member itself, its dependencies, and the members into whose folders their strings point.
+    /// For each member, the names of the members whose files its build or its tests may use. Those
+    /// are the member itself, its dependencies, and the members into whose folders their strings
+    /// point.
     pub(super) fn uses_of_members(&self) -> Vec<BTreeSet<&'a str>> {
         let mut named = HashMap::<&str, BTreeSet<&str>>::new();
         for (path, CodeFile { package, digest }) in &self.code {
@@ -134,8 +138,8 @@ impl<'a> WorkspaceDigest<'a> {
         project.members().iter().map(uses_of).collect()
     }
 
-    /// The fingerprint of a part of the Rust file at `path`, together with the files that its strings
-    /// name, as in `include_str!("cases.txt")` or `#[path = "../common.rs"]`.
+    /// The fingerprint of a part of the Rust file at `path`, together with the files that its
+    /// strings name, as in `include_str!("cases.txt")` or `#[path = "../common.rs"]`.
     pub(super) fn fingerprint(&self, part: &Part, path: &Path) -> u64 {
         let package = self.code[path].package;
         let is_counted_elsewhere = |other: &Path| {
@@ -162,7 +166,8 @@ impl<'a> WorkspaceDigest<'a> {
         fingerprint
     }
 
-    /// The files, with their fingerprints, that the strings in a part of the Rust file at `path` may name.
+    /// The files, with their fingerprints, that the strings in a part of the Rust file at `path`
+    /// may name.
     fn files_named_in(&self, part: &Part, path: &Path) -> Vec<(&PathBuf, &u64)> {
         let folders = [path.parent().unwrap_or(path), folder_of(self.code[path].package)];
         let mut files = Vec::new();
@@ -172,8 +177,8 @@ impl<'a> WorkspaceDigest<'a> {
         files
     }
 
-    /// A fingerprint of the doc comments, and so of the doctests, of `package`, or of all members if
-    /// it is `None`.
+    /// A fingerprint of the doc comments, and so of the doctests, of `package`, or of all members
+    /// if it is `None`.
     pub(super) fn docs(&self, package: Option<&Package>) -> u64 {
         let files = self.code.iter().filter(|(path, file)| {
             package
@@ -183,9 +188,9 @@ impl<'a> WorkspaceDigest<'a> {
     }
 }
 
-/// Whether the file at this path from its package is meant for people or for other tools: Markdown or
-/// a licence at the top or in `docs`, or anything in a hidden folder. Such a file is in a cache key
-/// only where a string in the code names it.
+/// Whether the file at this path from its package is meant for people or for other tools: Markdown
+/// or a licence at the top or in `docs`, or anything in a hidden folder. Such a file is in a cache
+/// key only where a string in the code names it.
 fn is_prose(path: &Path) -> bool {
     let top = path.iter().next().unwrap_or_default().to_string_lossy();
     let is_at_top = path.iter().count() == 1;

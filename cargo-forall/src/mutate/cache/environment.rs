@@ -75,7 +75,8 @@ impl EnvironmentKey {
         })
     }
 
-    /// The first difference between two keys, worded to follow "a run with", or `None` if they are equal.
+    /// The first difference between two keys, worded to follow "a run with", or `None` if they are
+    /// equal.
     pub(super) fn difference(&self, other: &Self) -> Option<&'static str> {
         let comparisons = [
             (self.tool == other.tool, "another build of cargo forall"),

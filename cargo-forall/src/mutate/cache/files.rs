@@ -1,5 +1,5 @@
-//! The fingerprint of each file in the scratch copy, taken before anything is woven into it. All cache
-//! keys are built from these, or from finer fingerprints of the same files.
+//! The fingerprint of each file in the scratch copy, taken before anything is woven into it. All
+//! cache keys are built from these, or from finer fingerprints of the same files.
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
@@ -21,8 +21,8 @@ pub struct FileFingerprints<'a> {
 }
 
 impl<'a> FileFingerprints<'a> {
-    /// Reads every file of the copy, except those whose original path satisfies `is_output`. Those are
-    /// the files that the run itself writes.
+    /// Reads every file of the copy, except those whose original path satisfies `is_output`. Those
+    /// are the files that the run itself writes.
     pub fn read(
         project: &'a Project,
         scratch: &'a Scratch,
@@ -80,8 +80,8 @@ impl<'a> FileFingerprints<'a> {
             .take_while(move |(path, _)| names_something && path.starts_with(&top))
     }
 
-    /// The member whose folder is the innermost package folder around `path`. It is `None` for a file
-    /// of a path dependency that is not a member, or of no package.
+    /// The member whose folder is the innermost package folder around `path`. It is `None` for a
+    /// file of a path dependency that is not a member, or of no package.
     pub(super) fn owner(&self, path: &Path) -> Option<&'a Package> {
         let member_in = |folder: &Path| {
             self.project.members().iter().find(|member| folder_of(member) == folder)

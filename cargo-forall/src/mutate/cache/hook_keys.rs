@@ -1,5 +1,5 @@
-//! Keys that identify hooks from run to run. A hook's number changes when code is added before it, but
-//! its key changes only when its own function does.
+//! Keys that identify hooks from run to run. A hook's number changes when code is added before it,
+//! but its key changes only when its own function does.
 
 use std::collections::{BTreeMap, HashMap};
 use std::mem::discriminant;
@@ -14,7 +14,8 @@ pub struct HookKeys {
 }
 
 impl HookKeys {
-    /// A key covers the hook's file name, the text of its function, its place in that, and its change.
+    /// A key covers the hook's file name, the text of its function, its place in that, and its
+    /// change.
     pub fn new(plan: &Plan) -> Self {
         let mut keys = HashMap::new();
         let mut numbers = HashMap::new();
@@ -51,7 +52,8 @@ impl HookKeys {
         self.numbers.contains_key(&key)
     }
 
-    /// Converts a map by hook key to one by hook number, dropping the hooks that this run does not have.
+    /// Converts a map by hook key to one by hook number, dropping the hooks that this run does not
+    /// have.
     pub(super) fn by_number<T: Clone>(&self, by_key: &BTreeMap<u64, T>) -> HashMap<usize, T> {
         by_key
             .iter()

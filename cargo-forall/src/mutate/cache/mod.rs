@@ -1,19 +1,19 @@
-//! The verdict cache, with which a run of `mutate` skips the work that an earlier run has done. Users
-//! know it as the record, `target/forall/record`.
+//! The verdict cache, with which a run of `mutate` skips the work that an earlier run has done.
+//! Users know it as the record, `target/forall/record`.
 //!
 //! # Invariants
 //!
-//! 1. **A cached answer is the one that a fresh run would give.** Each entry is stored under a cache
-//!    key, a hash of all that could change the answer. Nothing is ever invalidated: after an edit, the
-//!    key differs and the entry is not found. When in doubt a key covers too much, which only costs time.
-//! 2. **The environment covers everything.** The whole cache is dropped if the build of this program,
-//!    the toolchain, a manifest, cargo's configuration or a flag differs ([`EnvironmentKey`]).
-//! 3. **Only consistent results are kept.** Nothing is stored for a test that was unreliable in this
-//!    run, or for work that was interrupted. A test whose cached kill is reused has still passed with no
-//!    mutant on, since the baseline run is not cached.
-//! 4. **The cache decides nothing.** It answers questions that the grader would otherwise answer by
-//!    running a test or a build. Choosing tests, detecting flakiness and diagnosing survivors happen
-//!    outside it, in the same way with and without it.
+//! 1. **A cached answer is the one that a fresh run would give.** Each entry is stored under a
+//!    cache key, a hash of all that could change the answer. After an edit the key differs, and the
+//!    entry is not found. When in doubt a key covers too much, which only costs time.
+//! 2. **The environment is part of every key.** The whole cache is dropped if the build of this
+//!    program, the toolchain, a manifest, cargo's configuration or a flag differs
+//!    ([`EnvironmentKey`]).
+//! 3. **Only consistent results are kept.** Nothing is stored for a test that was unreliable in
+//!    this run, or for a mutant that Ctrl-C left untried.
+//! 4. **The cache decides nothing.** It answers questions that would otherwise be answered by
+//!    running a test or a build. Choosing tests, detecting flakiness and diagnosing survivors
+//!    happen outside it, in the same way with and without it.
 //!
 //! # What is stored
 //!
@@ -25,7 +25,8 @@
 //! | the results of the whole last run | every file and option | `mutate::session` |
 //!
 //! No key covers files outside the workspace and its path dependencies, the network, or most
-//! environment variables. `docs/mutation.md` lists these limits, and `--fresh` is the way round them.
+//! environment variables. `docs/mutation.md` lists these limits, and `--fresh` is the way round
+//! them.
 
 mod digests;
 mod environment;

@@ -1,7 +1,8 @@
 //! The cache of verdicts on mutants that need a build of their own.
 //!
 //! Such a build does not record which functions a test runs, and the compiler itself may give the
-//! verdict. So the cache key covers whole packages, and any edit to one of them has the mutant rebuilt.
+//! verdict. So the cache key covers whole packages, and any edit to one of them has the mutant
+//! rebuilt.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;

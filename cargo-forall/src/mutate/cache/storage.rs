@@ -1,4 +1,5 @@
-//! Loads and saves the verdict cache. Its file has one line with a heading and a checksum, and then JSON.
+//! Loads and saves the verdict cache. Its file has one line with a heading and a checksum, and then
+//! JSON.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -20,8 +21,8 @@ pub struct CacheFile {
 }
 
 impl CacheFile {
-    /// Reads the cache. If the file is missing, damaged or from another environment, the result is an
-    /// empty cache, and in the last two cases a note says why.
+    /// Reads the cache. If the file is missing, damaged or from another environment, the result is
+    /// an empty cache, and in the last two cases a note says why.
     pub fn load(&self, environment: EnvironmentKey) -> Cache {
         let problem = match fs::read(&self.path).map(|bytes| parse(&bytes)) {
             Ok(Some(cache)) => match cache.environment.difference(&environment) {
@@ -36,8 +37,8 @@ impl CacheFile {
         Cache::new(environment)
     }
 
-    /// Writes the cache, but never over a file of another kind. A failure is only a warning, so that
-    /// the results of the run are still reported.
+    /// Writes the cache, but never over a file of another kind. A failure is only a warning, so
+    /// that the results of the run are still reported.
     pub fn save(&self, cache: &Cache) {
         let heading = HEADING.as_bytes();
         let is_foreign = |old: Vec<u8>| !old.starts_with(heading) && !heading.starts_with(&old);

@@ -1,8 +1,8 @@
 //! The cache key of each test, under which its results on woven mutants are stored.
 //!
-//! A *traced* function records that it runs, and is in the keys of only the tests that ran it in the
-//! baseline run. A test's own function is in that test's key. Everything else in a package, data files
-//! included, is in the key of every test that can use the package.
+//! A *traced* function records that it runs, and is in the keys of only the tests that ran it in
+//! the baseline run. A test's own function is in that test's key. Everything else in a package,
+//! data files included, is in the key of every test that can use the package.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
@@ -52,8 +52,8 @@ impl TestKeys {
         keys
     }
 
-    /// The cache key of a test: a hash of all that it depends on, including the functions that it ran
-    /// in its baseline run.
+    /// The cache key of a test: a hash of all that it depends on, including the functions that it
+    /// ran in its baseline run.
     pub(super) fn of(&self, test: &BaselineTest) -> u64 {
         let mut functions =
             Vec::from_iter(test.entered.iter().filter_map(|entry| self.functions.get(entry)));
@@ -62,8 +62,8 @@ impl TestKeys {
         hash((untraced, test.is_property.then_some(literals), test.scale(), functions))
     }
 
-    /// Takes the fingerprints of the traced functions, and returns which functions those are. One that
-    /// the build itself runs does not count as traced, since it may affect any test.
+    /// Takes the fingerprints of the traced functions, and returns which functions those are. One
+    /// that the build itself runs does not count as traced, since it may affect any test.
     fn add_functions<'a>(
         &mut self,
         workspace: &WorkspaceDigest,
@@ -112,7 +112,8 @@ impl TestKeys {
                 Program { workspace, package, root: root.as_deref() }
                     .fingerprints(traced, &name_segments)
             });
-            // The line number in a doctest's name is left out, as any edit above it would change it.
+            // The line number in a doctest's name is left out, as any edit above it would change
+            // it.
             let (label, own_code) =
                 match name.name.rsplit_once("(line ").filter(|_| name.is_doctest()) {
                     Some((label, _)) => (label, workspace.docs(package)),
@@ -168,7 +169,8 @@ impl Program<'_> {
             let paths = digest.declarations.paths.iter().chain(&digest.test_declarations.paths);
             named_files.extend(paths.filter_map(|path| Path::new(path).file_name()));
         }
-        // The root of another integration test is not part of this one, unless it may also be a module.
+        // The root of another integration test is not part of this one, unless it may also be a
+        // module.
         let is_another_program = |path: &Path, file: &CodeFile| {
             let has_this_root = |target: &Target| {
                 (target.is_test() || target.is_bench()) && target.src_path == path
@@ -214,7 +216,8 @@ impl Program<'_> {
         self.root.zip(self.package).is_some_and(|(root, package)| is_in_test_folder(root, package))
     }
 
-    /// Whether a file may be part of the program's own crate, so that its test code is compiled too.
+    /// Whether a file may be part of the program's own crate, so that its test code is compiled
+    /// too.
     fn may_compile_for_test(&self, path: &Path, file: &CodeFile) -> bool {
         self.root.is_some()
             && self.package.is_none_or(|package| {

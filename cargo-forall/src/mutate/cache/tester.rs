@@ -31,16 +31,18 @@ pub struct CachedResult {
 /// Results by the number of their mutant, and then by the cache key of their test.
 type ResultsByMutant = HashMap<usize, HashMap<u64, CachedResult>>;
 
-/// A [`MutantTester`] that answers from earlier runs where it can, and otherwise asks another tester.
+/// A [`MutantTester`] that answers from earlier runs where it can, and otherwise asks another
+/// tester.
 pub struct CachedTester<'a> {
     inner: &'a dyn MutantTester,
     keys: &'a TestKeys,
-    /// The cache key of each test that this tester may be asked about, by the test's number and scale.
+    /// The cache key of each test that this tester may be asked about, by the test's number and
+    /// scale.
     test_keys: HashMap<(usize, u32), u64>,
     /// The results of earlier runs whose extra functions are unchanged.
     earlier: ResultsByMutant,
-    /// The results that `inner` has given. Each mutant that was asked about has an entry, if only an
-    /// empty one.
+    /// The results that `inner` has given. Each mutant that was asked about has an entry, if only
+    /// an empty one.
     fresh: Mutex<ResultsByMutant>,
 }
 
@@ -66,8 +68,8 @@ impl<'a> CachedTester<'a> {
         Self { inner, keys, test_keys: HashMap::new(), earlier, fresh: Mutex::default() }
     }
 
-    /// Computes the cache keys of the tests of a baseline run. The results of any other test are not
-    /// cached.
+    /// Computes the cache keys of the tests of a baseline run. The results of any other test are
+    /// not cached.
     pub fn add_tests(&mut self, baseline: &Baseline) {
         for test in &baseline.passed {
             self.test_keys.insert((test.number, test.scale()), self.keys.of(test));

@@ -1,5 +1,5 @@
-//! The baseline run: each test runs with no mutant on, to show which hooks it reaches and how long it
-//! takes. The grader chooses the tests for a mutant, and their limits, from this run.
+//! The baseline run: each test runs with no mutant on, to show which hooks it reaches and how long
+//! it takes. The grader chooses the tests for a mutant, and their limits, from this run.
 
 use std::mem;
 use std::time::Duration;

@@ -1,4 +1,5 @@
-//! Keeps flaky tests from killing mutants. The grader runs every test through the [`FlakeDetector`].
+//! Keeps flaky tests from killing mutants. The grader runs every test through the
+//! [`FlakeDetector`].
 //!
 //! A failure counts as a kill only if it repeats, and if the test still passes with no mutant on. A
 //! test that has both passed and failed on the same code is trusted less from then on.
@@ -16,7 +17,8 @@ use crate::testing::outcome::FailureKind;
 use crate::testing::switch::Mode;
 use crate::util::parallel;
 
-/// A failure on a mutant is put down to chance once the test has passed this many times on that mutant.
+/// A failure on a mutant is put down to chance once the test has passed this many times on that
+/// mutant.
 const PASSES_TO_DISMISS: usize = 3;
 /// A suspect test is run with no mutant on at least this many times for each inconsistent result.
 const CLEAN_RUNS_PER_INCONSISTENCY: usize = 3;
@@ -43,7 +45,8 @@ struct TestState {
     has_killed: bool,
     /// How often the test has given a result that contradicts an earlier one.
     inconsistencies: usize,
-    /// Whether the test has killed a mutant, or been inconsistent, since it last ran with no mutant on.
+    /// Whether the test has killed a mutant, or been inconsistent, since it last ran with no mutant
+    /// on.
     needs_recheck: bool,
 }
 
@@ -63,7 +66,8 @@ impl TestState {
 pub enum Trust {
     #[default]
     Reliable,
-    /// The test has both failed and passed on the same code. A mutant or another test may be the cause.
+    /// The test has both failed and passed on the same code. A mutant or another test may be the
+    /// cause.
     Suspect,
     /// The test has failed while it ran alone with no mutant on.
     Flaky,
@@ -74,8 +78,8 @@ pub enum Trust {
 pub enum Exclusivity {
     /// Any test may, even the same one on another mutant.
     Shared,
-    /// Only other tests may, as under `cargo test`, where a test never competes with itself for a file
-    /// or a port.
+    /// Only other tests may, as under `cargo test`, where a test never competes with itself for a
+    /// file or a port.
     NotWithItself,
     Alone,
 }
@@ -177,8 +181,9 @@ impl<'a> FlakeDetector<'a> {
         self.recheck_without_mutant(baseline)
     }
 
-    /// Runs each test that has killed or been inconsistent since its last check, with no mutant on. A
-    /// reliable test that fails becomes suspect. A suspect one is run alone, and is flaky if it fails.
+    /// Runs each test that has killed or been inconsistent since its last check, with no mutant on.
+    /// A reliable test that fails becomes suspect. A suspect one is run alone, and is flaky if it
+    /// fails.
     pub fn recheck_without_mutant(&self, baseline: &Baseline) -> Result<()> {
         if self.runner.supervisor.is_interrupted() {
             return Ok(());
@@ -235,8 +240,8 @@ impl<'a> FlakeDetector<'a> {
         self.run_once(job, run, exclusivity, options)
     }
 
-    /// Runs a test once, after waiting for the runs that `exclusivity` rules out to end. The outcome
-    /// does not affect the trust in the test.
+    /// Runs a test once, after waiting for the runs that `exclusivity` rules out to end. The
+    /// outcome does not affect the trust in the test.
     pub fn run_once(
         &self,
         job: usize,

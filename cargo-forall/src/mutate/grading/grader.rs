@@ -19,8 +19,8 @@ use crate::testing::listing::Test;
 use crate::testing::switch::{Mode, Reach};
 use crate::util::{parallel, progress};
 
-/// How many runs [`Grader::ever_fails`] makes. That is enough to see a failure that shows in half of
-/// all runs.
+/// How many runs [`Grader::ever_fails`] makes. That is enough to see a failure that shows in half
+/// of all runs.
 const RERUNS: usize = 8;
 
 /// Grades mutants. One grader serves a whole run, and so remembers which tests are flaky.
@@ -71,8 +71,8 @@ impl<'a> Grader<'a> {
         })
     }
 
-    /// Calls `grade` for all `mutants`, and then again for each mutant that was killed by a test which
-    /// has since turned out to be unreliable.
+    /// Calls `grade` for all `mutants`, and then again for each mutant that was killed by a test
+    /// which has since turned out to be unreliable.
     pub fn grade_until_stable(
         &self,
         baseline: &Baseline,
@@ -146,8 +146,8 @@ impl<'a> Grader<'a> {
         })
     }
 
-    /// Grades a mutant that was built into `tests` as a real edit. `baseline` has the tests of the same
-    /// names from a build without the edit.
+    /// Grades a mutant that was built into `tests` as a real edit. `baseline` has the tests of the
+    /// same names from a build without the edit.
     pub fn grade_rebuilt(
         &self,
         baseline: &Baseline,
@@ -180,8 +180,8 @@ impl<'a> Grader<'a> {
         Ok(MutantResult { reached_by: result.killed_by.clone(), ..result })
     }
 
-    /// Whether a test fails in any of a few runs with no mutant on. The test replays its saved cases,
-    /// even if the user has turned that off.
+    /// Whether a test fails in any of a few runs with no mutant on. The test replays its saved
+    /// cases, even if the user has turned that off.
     pub fn ever_fails(&self, baseline: &BaselineTest) -> Result<bool> {
         let mut test = baseline.test.clone();
         Arc::make_mut(&mut test.invocation).variables.push((REPLAYS.into(), "1".into()));

@@ -23,8 +23,8 @@ use crate::util::files;
 /// At most this many bytes of a test's output are read.
 const MAX_OUTPUT_BYTES: u64 = 1 << 20;
 
-/// Variables that are hidden from tests, because they would make runs differ, or would have a snapshot
-/// library rewrite the files that it is meant to check.
+/// Variables that are hidden from tests, because they would make runs differ, or would have a
+/// snapshot library rewrite the files that it is meant to check.
 const REMOVED_VARIABLES: [&str; 8] = [
     MAX_FAILURES.name,
     "INSTA_FORCE_PASS",
@@ -86,7 +86,8 @@ impl<'a> TestRunner<'a> {
         Self { supervisor, jobs: options.tests.jobs(), hooks, test_limits: options.test_limits }
     }
 
-    /// Runs `test` to its end. `job` names its temporary files, so runs that overlap need different ones.
+    /// Runs `test` to its end. `job` names its temporary files, so runs that overlap need different
+    /// ones.
     pub fn run(&self, job: usize, test: &Test, options: RunOptions) -> Result<Outcome> {
         let RunOptions { setting, shrinks, scale, time } = options;
         let job_file = |name: &str| self.supervisor.folder().join(format!("{name}{job}"));
@@ -115,7 +116,7 @@ impl<'a> TestRunner<'a> {
         let failure = match ending {
             Ending::OutOfTime => Some(FailureKind::OutOfTime),
             Ending::OutOfMemory => Some(FailureKind::OutOfMemory),
-            _ if trace.ran_away() => Some(FailureKind::OutOfSteps),
+            _ if trace.exceeded_steps() => Some(FailureKind::OutOfSteps),
             _ if test.passes_with(ending) => None,
             _ => Some(FailureKind::Failed),
         };

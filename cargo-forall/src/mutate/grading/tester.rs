@@ -1,4 +1,5 @@
-//! "Run this test on this mutant": the step that the grader repeats, and that the verdict cache wraps.
+//! "Run this test on this mutant": the step that the grader repeats, and that the verdict cache
+//! wraps.
 
 use anyhow::Result;
 
@@ -103,7 +104,8 @@ pub(super) fn kill_in(outcome: &Outcome) -> Option<Kill> {
     Some(Kill { test: None, cause, message: panic_message(&outcome.output), counterexample: None })
 }
 
-/// The start of the last panic message in a test's output, on one line. It is empty if there is none.
+/// The start of the last panic message in a test's output, on one line. It is empty if there is
+/// none.
 fn panic_message(output: &str) -> String {
     let after = output.rsplit_once(" panicked at ").and_then(|(_, rest)| rest.split_once('\n'));
     let lines = after.unwrap_or_default().1.lines();

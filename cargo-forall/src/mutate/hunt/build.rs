@@ -33,7 +33,7 @@ impl Builder<'_> {
         let scratch = self.cargo.scratch;
         for source in self.plan.woven() {
             let is_wanted = |id: usize| match source.found.hooks[id - source.first].kind {
-                HookKind::Line | HookKind::Entry | HookKind::Mark => false,
+                HookKind::Line | HookKind::Entry | HookKind::ScopeMarker => false,
                 HookKind::Mutant(_) => quarry.binary_search(&id).is_ok(),
                 _ => hooks.woven.contains(&id),
             };

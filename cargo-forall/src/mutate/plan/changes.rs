@@ -1,4 +1,4 @@
-//! `--since`: the lines that have changed since the work branched from a git revision.
+//! Asks git which lines have changed since the work branched from a revision, for `--since`.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::{Range, RangeInclusive};
@@ -8,7 +8,8 @@ use anyhow::{Context, Result};
 
 use crate::workspace::git::{git, unquote};
 
-/// Overrides whatever the user's configuration says of the format, and keeps the index unwritten.
+/// The arguments of `git diff`. They override every setting of the user's that changes its format,
+/// and keep git from writing to the index.
 const DIFF: &[&str] = &[
     "-c",
     "diff.autoRefreshIndex=false",
@@ -28,19 +29,24 @@ const DIFF: &[&str] = &[
     "--output-indicator-new=>",
 ];
 
+/// The lines of the working tree that differ from a past commit.
 pub struct Changes {
     repository: PathBuf,
     tracked: HashSet<PathBuf>,
-    /// In order.
+    /// For each changed file, the ranges of the numbers of its new or changed lines, in ascending
+    /// order.
     lines: HashMap<PathBuf, Vec<Range<usize>>>,
 }
 
 impl Changes {
+    /// Compares the working tree of the repository around `root` with the last commit that `HEAD`
+    /// shares with `revision`.
     pub fn since(revision: &str, root: &Path) -> Result<Self> {
         let top = git(root, &["rev-parse", "--show-toplevel"]);
         let repository = PathBuf::from(top.context("--since needs a git repository")?.trim_end());
         let ranges = ["...HEAD", "..HEAD", "...", ".."];
-        let revision = ranges.iter().find_map(|it| revision.strip_suffix(it)).unwrap_or(revision);
+        let revision =
+            ranges.iter().find_map(|range| revision.strip_suffix(range)).unwrap_or(revision);
         let commit = format!("{revision}^{{commit}}");
         let commit = git(root, &["rev-parse", "--verify", "--end-of-options", &commit])
             .with_context(|| {
@@ -57,27 +63,30 @@ impl Changes {
         let tracked = git(&repository, &["ls-files", "-z", "--recurse-submodules"])?;
         let tracked = tracked.split('\0').map(|name| repository.join(name)).collect();
 
-        let (mut lines, mut file) = (HashMap::<_, Vec<_>>::new(), PathBuf::new());
+        let mut lines = HashMap::<_, Vec<_>>::new();
+        let mut file = PathBuf::new();
         for line in git(&repository, &[DIFF, &[commit.trim(), "--"]].concat())?.lines() {
             if let Some(name) = line.strip_prefix("+++ ") {
                 file = repository.join(unquote(name.trim_end_matches('\t')));
-            } else if let Some(added) = added_lines(line).filter(|it| !it.is_empty()) {
+            } else if let Some(added) = added_lines(line).filter(|added| !added.is_empty()) {
                 lines.entry(file.clone()).or_default().push(added);
             }
         }
         Ok(Self { repository, tracked, lines })
     }
 
-    /// All of a new file has changed.
+    /// Whether any of these lines of `file` has changed. Every line of a file that git does not
+    /// track has.
     pub fn touch(&self, file: &Path, lines: RangeInclusive<usize>) -> bool {
         let changed = self.lines.get(file).map_or(&[][..], Vec::as_slice);
-        let next = changed.get(changed.partition_point(|it| it.end <= *lines.start()));
+        let next = changed.get(changed.partition_point(|range| range.end <= *lines.start()));
         next.is_some_and(|next| next.start <= *lines.end())
             || file.starts_with(&self.repository) && !self.tracked.contains(file)
     }
 }
 
-/// Of a header such as `@@ -3,2 +4,5 @@`.
+/// The numbers of the new lines in a hunk, from its header, such as `@@ -3,2 +4,5 @@`. It is `None`
+/// for any other line of a diff.
 fn added_lines(line: &str) -> Option<Range<usize>> {
     let new = line.strip_prefix("@@ -")?.split(' ').nth(1)?.strip_prefix('+')?;
     let (start, count) = new.split_once(',').unwrap_or((new, "1"));

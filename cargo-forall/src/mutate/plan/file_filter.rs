@@ -1,4 +1,4 @@
-//! `--file` and `--exclude`.
+//! Applies `--file` and `--exclude` to the source files, for the plan.
 
 use std::path::Path;
 
@@ -8,13 +8,13 @@ use glob::{MatchOptions, Pattern};
 use crate::cli::Mutants;
 use crate::discover::Source;
 
-/// Whether each of the files is to be mutated.
+/// For each of `sources`, whether it is to be mutated. A `--file` that matches nothing is an error.
 pub fn choose(sources: &[Source], options: &Mutants) -> Result<Vec<bool>> {
     let here = std::env::current_dir()?;
     let matcher = |pattern: &Pattern| {
         let literal = Path::new(pattern.as_str()).canonicalize().ok();
         let is_match = |source: &Source| {
-            literal.as_ref().is_some_and(|it| source.path.starts_with(it))
+            literal.as_ref().is_some_and(|literal| source.path.starts_with(literal))
                 || matches(pattern, Path::new(&source.name))
                 || source.path.strip_prefix(&here).is_ok_and(|path| matches(pattern, path))
         };
@@ -25,7 +25,7 @@ pub fn choose(sources: &[Source], options: &Mutants) -> Result<Vec<bool>> {
         for pattern in patterns {
             let mut matched = matcher(pattern);
             if !matched.contains(&true) {
-                // It may be the end of a path.
+                // The pattern may be only the end of a path.
                 matched = matcher(&Pattern::new(&format!("**/{pattern}"))?);
             }
             match (matched.contains(&true), includes) {
@@ -36,13 +36,17 @@ pub fn choose(sources: &[Source], options: &Mutants) -> Result<Vec<bool>> {
                 ),
                 (false, false) => eprintln!("warning: --exclude `{pattern}` matches no file"),
             }
-            chosen.iter_mut().zip(matched).filter(|it| it.1).for_each(|it| *it.0 = includes);
+            for (is_chosen, is_matched) in chosen.iter_mut().zip(matched) {
+                if is_matched {
+                    *is_chosen = includes;
+                }
+            }
         }
     }
     Ok(chosen)
 }
 
-/// The path, a folder that it is in, or the bare name of either.
+/// Whether a glob matches `path`, one of the folders above it, or the last name of either.
 fn matches(pattern: &Pattern, path: &Path) -> bool {
     let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
     let forms =

@@ -1,4 +1,5 @@
-//! Which mutants there are, and which of them this run tries.
+//! Finds the mutants of the selected packages, and applies the options that choose which ones this
+//! run tries. It is the first step of `mutate`, and builds nothing.
 
 mod changes;
 mod file_filter;
@@ -15,25 +16,28 @@ use crate::cli::mutator::Mutator;
 use crate::discover::{Hook, HookKind, Mutation, Source, discover};
 use crate::workspace::project::Project;
 use changes::Changes;
-use name_filter::Names;
+use name_filter::NameFilter;
 
+/// The source files of a run, and which of their hooks the run needs.
 pub struct Plan {
     pub sources: Vec<Source>,
+    /// The mutators that the options leave on.
     pub mutators: Vec<Mutator>,
-    /// For each hook, whether this run has a use for it.
+    /// For each hook by its number, whether this run needs it.
     pub wanted: Vec<bool>,
-    /// How many mutants all shards have together.
+    /// The number of chosen mutants, in all shards together.
     pub total: usize,
-    /// Whether every file could be parsed.
+    /// Whether every chosen file could be parsed.
     pub is_complete: bool,
-    /// For each source that the report is about, the lines where selected code starts that we cannot parse.
+    /// For each of `sources`, `None` if it is left out of the report. Otherwise, the first line of
+    /// each piece of chosen code in it that could not be parsed.
     reported: Vec<Option<Vec<usize>>>,
 }
 
-/// A mutant where it stands.
+/// A mutant, together with the file that it is in.
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
-    /// The number of its hook.
+    /// The number of the mutant's hook, which identifies the mutant within one run.
     pub id: usize,
     pub source: &'a Source,
     pub mutation: &'a Mutation,
@@ -47,6 +51,7 @@ impl<'a> Site<'a> {
 }
 
 impl Plan {
+    /// Parses the selected packages, and chooses the mutants.
     pub fn new(project: &Project, options: &Mutants) -> Result<Self> {
         let is_active = |mutator: &Mutator| {
             (options.mutator.is_empty() || options.mutator.contains(mutator))
@@ -67,45 +72,58 @@ impl Plan {
         let mut reported = Vec::new();
         for (source, is_chosen) in sources.iter().zip(chosen) {
             let touches = |first, last| {
-                is_chosen && changes.as_ref().is_none_or(|it| it.touch(&source.path, first..=last))
+                is_chosen
+                    && changes
+                        .as_ref()
+                        .is_none_or(|changes| changes.touch(&source.path, first..=last))
             };
             let is_reported = touches(1, usize::MAX);
-            let unread = source.unread().filter(|&[first, last]| touches(first, last));
-            reported.push(is_reported.then(|| unread.map(|[first, _]| first).collect()));
+            let unparsed = source.unparsed().filter(|&[first, last]| touches(first, last));
+            reported.push(is_reported.then(|| unparsed.map(|[first, _]| first).collect()));
             if let Some(problem) = source.problem.as_ref().filter(|_| is_reported) {
                 eprintln!("warning: {problem}. This file and its modules get no mutants");
                 is_complete = false;
             }
-            let names = Names::new(source, options);
+            let names = NameFilter::new(source, options);
             let mut counts = HashMap::<_, u64>::new();
             wanted.resize(source.first, false);
-            wanted.extend(source.found.hooks.iter().map(|hook| match &hook.kind {
-                HookKind::Tick | HookKind::Demotion { .. } => true,
-                HookKind::Entry => is_chosen,
-                HookKind::Line | HookKind::Mark | HookKind::Twin | HookKind::Frame => is_reported,
-                HookKind::Mutant(mutation @ Mutation { mutator, range, function, .. }) => {
-                    let [first, last] = [range.start, range.end].map(|at| source.text.line_of(at));
-                    let is_one =
-                        mutators.contains(mutator) && touches(first, last) && names.admit(mutation);
-                    total += usize::from(is_one);
-                    is_one
-                        && options.shard.is_none_or(|shard| {
-                            let index =
-                                counts.entry(&hook.function).and_modify(|it| *it += 1).or_default();
-                            shard.contains(shard_offset(&source.name, function) + *index)
-                        })
-                }
-            }));
+            for hook in &source.found.hooks {
+                let is_wanted = match &hook.kind {
+                    HookKind::Tick | HookKind::RemoveConst { .. } => true,
+                    HookKind::Entry => is_chosen,
+                    HookKind::Line
+                    | HookKind::ScopeMarker
+                    | HookKind::FastPath
+                    | HookKind::Scaffold => is_reported,
+                    HookKind::Mutant(mutation @ Mutation { mutator, range, function, .. }) => {
+                        let first = source.text.line_of(range.start);
+                        let last = source.text.line_of(range.end);
+                        if mutators.contains(mutator)
+                            && touches(first, last)
+                            && names.admits(mutation)
+                        {
+                            let in_function = counts.entry(&hook.function).or_default();
+                            let index = shard_offset(&source.name, function) + *in_function;
+                            *in_function += 1;
+                            total += 1;
+                            options.shard.is_none_or(|shard| shard.contains(index))
+                        } else {
+                            false
+                        }
+                    }
+                };
+                wanted.push(is_wanted);
+            }
         }
         Ok(Self { sources, mutators, wanted, total, is_complete, reported })
     }
 
-    /// The wanted hooks of one file, with their numbers.
+    /// The hooks of one file that this run needs, each with its number.
     pub fn hooks<'a>(&'a self, source: &'a Source) -> impl Iterator<Item = (usize, &'a Hook)> {
         source.hooks().filter(|&(id, _)| self.wanted[id])
     }
 
-    /// The mutants of one file, in the order of its text.
+    /// The chosen mutants of one file, in the order of its text.
     pub fn sites_in<'a>(&'a self, source: &'a Source) -> Vec<Site<'a>> {
         let site =
             |(id, hook): (_, &'a Hook)| Some(Site { id, source, mutation: hook.mutation()? });
@@ -114,37 +132,41 @@ impl Plan {
         sites
     }
 
-    /// Whether the real edit may do more than the switched mutant does. It may change what a closure
-    /// captures, or let a `const fn` through a doctest that is meant not to compile.
+    /// Whether a mutant's real edit may have an effect that its woven form lacks. The edit may
+    /// change what a `move` closure captures. Or it may be in a `const fn`, and let a
+    /// `compile_fail` doctest compile.
     pub fn may_do_more(&self, Site { id, source, mutation }: Site) -> bool {
         let hooks = &source.found.hooks;
         let mut needs = iter::successors(Some(id - source.first), |&hook| hooks[hook].needs);
         mutation.may_free_a_capture
-            || needs.any(|hook| matches!(hooks[hook].kind, HookKind::Demotion { .. }))
-                && self.sources.iter().any(|it| it.text.contains("compile_fail"))
+            || needs.any(|hook| matches!(hooks[hook].kind, HookKind::RemoveConst { .. }))
+                && self.sources.iter().any(|source| source.text.contains("compile_fail"))
     }
 
-    /// The files that have a wanted hook.
+    /// The files into which at least one hook is to be woven.
     pub fn woven(&self) -> impl Iterator<Item = &Source> {
         self.sources.iter().filter(|source| self.hooks(source).next().is_some())
     }
 
-    /// The files that the report is about, each with the lines where code starts that we cannot parse.
+    /// The files that the report covers, each with the first lines of the code in it that could not
+    /// be parsed.
     pub fn reported(&self) -> impl Iterator<Item = (&Source, Vec<usize>)> {
         self.sources
             .iter()
             .zip(&self.reported)
-            .filter_map(|(source, it)| Some((source, it.clone()?)))
+            .filter_map(|(source, lines)| Some((source, lines.clone()?)))
     }
 
+    /// All chosen mutants, by file and then in the order of the text.
     pub fn sites(&self) -> impl Iterator<Item = Site<'_>> {
         self.sources.iter().flat_map(|source| self.sites_in(source))
     }
 }
 
-/// The number that decides which shard gets the first mutant of a function. The others are dealt out
-/// in turn from there, so that each shard gets some of the slow ones. The number depends only on the
-/// names, so that editing one function moves no mutant of another away from its shard's cache.
+/// The number that decides which shard gets the first mutant of a function. The others are dealt
+/// out in turn from there, so that each shard gets some of the slow ones. The number depends only
+/// on the names, so that editing one function moves no mutant of another away from its shard's
+/// cache.
 fn shard_offset(file: &str, function: &str) -> u64 {
     // This formula is fixed, so that an upgrade leaves each mutant in its shard.
     file.bytes().chain(function.bytes()).fold(0, |sum, byte| (31 * sum + u64::from(byte)) % 65_521)

@@ -1,4 +1,4 @@
-//! `--function`, `--skip-function` and `--skip-call`.
+//! Applies `--function`, `--skip-function` and `--skip-call` to the mutants, for the plan.
 
 use std::ops::Range;
 
@@ -9,8 +9,9 @@ use crate::cli::Mutants;
 use crate::cli::mutator::Mutator;
 use crate::discover::{Mutation, Source};
 
-/// No test is meant to notice these. The macros of logging get no mutants in the first place.
-const HINTS: [&str; 8] = [
+/// The functions whose calls are always skipped, because they only manage capacity and no test is
+/// meant to notice them.
+const CAPACITY_HINTS: [&str; 8] = [
     "reserve",
     "reserve_exact",
     "shrink_to",
@@ -21,68 +22,77 @@ const HINTS: [&str; 8] = [
     "with_capacity_and_hasher",
 ];
 
-/// The filters, for one file.
-pub struct Names<'a> {
+/// The filters by name, prepared for one file.
+pub struct NameFilter<'a> {
     options: &'a Mutants,
     source: &'a Source,
-    /// The arguments of the calls that are skipped.
+    /// The byte range of the arguments, with their brackets, of each call that is skipped.
     skipped: Vec<Range<usize>>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> NameFilter<'a> {
     pub fn new(source: &'a Source, options: &'a Mutants) -> Self {
         let is_skipped = |path: &str| {
             let name = path.rsplit("::").next().unwrap_or(path);
-            HINTS.contains(&name) || options.skip_call.iter().any(|it| is_call_of(it, path))
+            CAPACITY_HINTS.contains(&name)
+                || options.skip_call.iter().any(|pattern| is_call_of(pattern, path))
         };
         let calls = source.found.calls.iter().filter(|call| is_skipped(&call.name));
         Self { options, source, skipped: calls.map(|call| call.arguments.clone()).collect() }
     }
 
-    pub fn admit(&self, Mutation { function, range, mutator, .. }: &Mutation) -> bool {
+    /// Whether a mutant passes the filters. A skipped call protects its arguments, and cannot be
+    /// removed as a statement.
+    pub fn admits(&self, Mutation { function, range, mutator, .. }: &Mutation) -> bool {
         let Mutants { function: only, skip_function, .. } = self.options;
         let removes = |call: &Range<usize>| {
             let rest =
                 self.source.text.get(call.end..range.end).filter(|_| range.start <= call.start);
             *mutator == Mutator::RemoveCall
-                && rest.is_some_and(|it| {
-                    it.replace(".await", "").trim_matches([' ', '?', ';']).is_empty()
+                && rest.is_some_and(|rest| {
+                    rest.replace(".await", "").trim_matches([' ', '?', ';']).is_empty()
                 })
         };
-        (only.is_empty() || only.iter().any(|it| matches(it, function)))
-            && !skip_function.iter().any(|it| matches(it, function))
+        (only.is_empty() || only.iter().any(|pattern| matches(pattern, function)))
+            && !skip_function.iter().any(|pattern| matches(pattern, function))
             && !self
                 .skipped
                 .iter()
-                .any(|it| it.start < range.start && range.end < it.end || removes(it))
+                .any(|call| call.start < range.start && range.end < call.end || removes(call))
     }
 }
 
-/// A callee that is written with no `path` may have been imported, or be a method.
+/// Whether a pattern of `--skip-call` matches a callee that is written as `path`. A callee with a
+/// single name may have been imported, or be a method, so it is also compared with the last name of
+/// the pattern.
 fn is_call_of(pattern: &Pattern, path: &str) -> bool {
     let whole = pattern.as_str().trim_end_matches('!');
-    let last = whole.rsplit("::").next().filter(|it| *it != "*" && !path.contains("::"));
-    [whole].into_iter().chain(last).flat_map(Pattern::new).any(|it| matches(&it, path))
+    let last = whole.rsplit("::").next().filter(|last| *last != "*" && !path.contains("::"));
+    [whole].into_iter().chain(last).flat_map(Pattern::new).any(|pattern| matches(&pattern, path))
 }
 
-/// The whole name, such as `Stack::push`, or its start or end.
+/// Whether a glob matches a path such as `Stack::push`, or the part of it before or after a `::`.
 fn matches(pattern: &Pattern, name: &str) -> bool {
     let cuts = name.match_indices("::").flat_map(|(at, _)| [&name[..at], &name[at + 2..]]);
     cuts.chain([name]).any(|part| pattern.matches(part))
 }
 
-/// A name that is mistyped must not pass for a run with no survivors.
+/// Fails if a `--function` matches no mutant, so that a mistyped name cannot pass for a run with no
+/// survivors. A `--skip-function` that matches none gets a warning.
 pub fn check(sources: &[Source], options: &Mutants) -> Result<()> {
     let hooks = || sources.iter().flat_map(|source| &source.found.hooks);
-    let is_known =
-        |pattern| hooks().filter_map(|it| it.mutation()).any(|it| matches(pattern, &it.function));
+    let is_known = |pattern| {
+        hooks()
+            .filter_map(|hook| hook.mutation())
+            .any(|mutation| matches(pattern, &mutation.function))
+    };
     for pattern in &options.function {
         ensure!(
             is_known(pattern),
             "--function `{pattern}` matches no function with a mutant. `--list` shows their names"
         );
     }
-    for pattern in options.skip_function.iter().filter(|it| !is_known(it)) {
+    for pattern in options.skip_function.iter().filter(|pattern| !is_known(pattern)) {
         eprintln!("warning: --skip-function `{pattern}` matches no function with a mutant");
     }
     Ok(())

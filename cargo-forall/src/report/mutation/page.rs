@@ -1,4 +1,5 @@
-//! `index.html`. Links, check boxes and style rules do the work, so it can be read where scripts are off.
+//! Renders `index.html`, the page of a mutation run. It works through links, check boxes and CSS,
+//! so that it can be read where scripts are off.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -12,46 +13,50 @@ use crate::cli::mutator::Mutator;
 use crate::report::results::{Diff, File, Mutant, Ratio, Results, Status, Tally, TestTally};
 use crate::util::text::count;
 
-/// How many of the tests that reach a survivor are named beside it.
+/// At most this many of the tests that reach a survivor are named beside it.
 const NAMED_TESTS: usize = 5;
 
+/// The data of the template `mutation.html`.
 #[derive(Template)]
 #[template(path = "mutation.html")]
 struct Page<'a> {
     results: &'a Results,
     tally: Tally,
-    files: Vec<Listing<'a>>,
+    files: Vec<FileView<'a>>,
     tests: Vec<TestTally<'a>>,
-    /// The survivors before and after each survivor, by their ids.
+    /// For each survivor by its ID, its links to the next and the previous survivor, as a label and
+    /// an ID.
     neighbours: HashMap<usize, Vec<(&'static str, usize)>>,
 }
 
-struct Listing<'a> {
+/// One source file, as the page shows it.
+struct FileView<'a> {
     file: &'a File,
     tally: Tally,
     lines: Vec<Line<'a>>,
     matrix: Option<Matrix<'a>>,
 }
 
+/// One line of a source file, and the mutants that start on it.
 struct Line<'a> {
     text: &'a str,
-    /// None if no statement starts on it.
+    /// Whether a test ran the line, or `None` if no statement starts on it.
     ran: Option<bool>,
     mutants: &'a [Mutant],
 }
 
 pub fn render(results: &Results) -> askama::Result<String> {
     let has_code = |file: &&File| !file.mutants.is_empty() || !file.lines.is_empty();
-    let files = results.files.iter().filter(has_code).map(|file| Listing::new(results, file));
+    let files = results.files.iter().filter(has_code).map(|file| FileView::new(results, file));
     let tally = Tally::of(&results.files);
     let tests = TestTally::of_each(results);
     Page { results, tally, files: files.collect(), tests, neighbours: neighbours(results) }.render()
 }
 
 fn neighbours(results: &Results) -> HashMap<usize, Vec<(&'static str, usize)>> {
-    let survivors = results.mutants().filter(|it| it.1.status().is_survivor());
+    let survivors = results.survivors();
     let mut all = HashMap::<_, Vec<_>>::new();
-    for pair in Vec::from_iter(survivors.map(|it| it.1.id)).windows(2) {
+    for pair in Vec::from_iter(survivors.map(|(_, mutant)| mutant.id)).windows(2) {
         all.entry(pair[0]).or_default().push(("Next", pair[1]));
         all.entry(pair[1]).or_default().push(("Previous", pair[0]));
     }
@@ -59,25 +64,30 @@ fn neighbours(results: &Results) -> HashMap<usize, Vec<(&'static str, usize)>> {
 }
 
 impl Page<'_> {
-    /// With their numbers. The weakest has the most survivors.
-    fn weakest_first(&self) -> Vec<(usize, &Listing<'_>)> {
+    /// The files, each with its number from 1, starting with the one that has the most survivors.
+    fn weakest_first(&self) -> Vec<(usize, &FileView<'_>)> {
         let mut files = Vec::from_iter((1..).zip(&self.files));
-        files.sort_by_key(|(_, it)| Reverse(it.tally.score.whole - it.tally.score.part));
+        files.sort_by_key(|(_, file)| Reverse(file.tally.score.whole - file.tally.score.part));
         files
     }
 
+    /// The mutation score of one mutator's mutants.
     fn score_of(&self, mutator: &Mutator) -> Ratio {
         let own = self.results.mutants().filter(|(_, mutant)| mutant.mutator == *mutator);
-        own.map(|(_, it)| it.status()).filter(|it| it.is_graded()).map(Status::is_kill).collect()
+        own.map(|(_, mutant)| mutant.status())
+            .filter(|status| status.is_graded())
+            .map(Status::is_kill)
+            .collect()
     }
 }
 
-impl<'a> Listing<'a> {
+impl<'a> FileView<'a> {
     fn new(results: &Results, file: &'a File) -> Self {
         let mut rest = &file.mutants[..];
         let line = |(number, text)| {
             let mutants;
-            (mutants, rest) = rest.split_at(rest.partition_point(|it| it.start.line <= number));
+            (mutants, rest) =
+                rest.split_at(rest.partition_point(|mutant| mutant.start.line <= number));
             Line { text, ran: file.lines.get(&number).copied(), mutants }
         };
         let files = slice::from_ref(file);
@@ -91,15 +101,16 @@ impl<'a> Listing<'a> {
     }
 
     fn first(&self, status: &Status) -> Option<&Mutant> {
-        self.file.mutants.iter().find(|it| it.status() == *status)
+        self.file.mutants.iter().find(|mutant| mutant.status() == *status)
     }
 
     fn first_survivor(&self) -> Option<&Mutant> {
-        self.file.mutants.iter().find(|it| it.status().is_survivor())
+        self.file.mutants.iter().find(|mutant| mutant.status().is_survivor())
     }
 }
 
 impl Line<'_> {
+    /// The CSS class that shows the line's coverage.
     fn class(&self) -> &'static str {
         match self.ran {
             Some(true) => "ran",
@@ -110,6 +121,7 @@ impl Line<'_> {
 }
 
 impl Status {
+    /// The CSS class of a mutant with this status.
     fn class(self) -> String {
         self.to_string().replace(' ', "-")
     }

@@ -1,4 +1,4 @@
-//! `mutation.json`, in Stryker's mutation-testing-report-schema.
+//! Renders `mutation.json`, in Stryker's mutation-testing-report-schema, for other tools to read.
 
 use std::collections::BTreeMap;
 
@@ -11,10 +11,11 @@ use crate::util::text::{Position, Text};
 
 pub fn report(results: &Results) -> Value {
     let file = |file: &File| {
-        let mutants: Vec<_> = file.mutants.iter().map(|it| mutant(results, file, it)).collect();
+        let mutants: Vec<_> = file.mutants.iter().map(|each| mutant(results, file, each)).collect();
         json!({ "language": "rust", "source": file.text, "mutants": mutants })
     };
-    let files: BTreeMap<_, _> = results.files.iter().map(|it| (&it.name, file(it))).collect();
+    let files: BTreeMap<_, _> =
+        results.files.iter().map(|source| (&source.name, file(source))).collect();
     let mut tests = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
     for (number, test) in results.tests.iter().enumerate() {
         let list = tests.entry(&test.name.file).or_default().entry("tests").or_default();
@@ -38,7 +39,7 @@ pub fn report(results: &Results) -> Value {
 }
 
 fn mutant(results: &Results, file: &File, mutant: &Mutant) -> Value {
-    let [start, end] = [mutant.start, mutant.end].map(|it| in_utf16(&file.text, it));
+    let [start, end] = [mutant.start, mutant.end].map(|position| in_utf16(&file.text, position));
     let ids = |tests: &[usize]| tests.iter().copied().map(test_id).collect::<Vec<_>>();
     json!({
         "id": mutant.id.to_string(),
@@ -53,13 +54,14 @@ fn mutant(results: &Results, file: &File, mutant: &Mutant) -> Value {
     })
 }
 
-/// The readers of this format are written in JavaScript, and count columns as that does.
+/// Converts a column from characters to UTF-16 code units, which the JavaScript readers of this
+/// format count in.
 fn in_utf16(text: &Text, position: Position) -> Position {
     let before = &text[text.line(position.line).start..text.offset(position)];
     Position { column: before.encode_utf16().count() + 1, ..position }
 }
 
-/// Counted from 1, as the matrix shows them.
+/// The ID of a test in the report. IDs count from 1, as the columns of the matrix do.
 fn test_id(number: usize) -> String {
     (number + 1).to_string()
 }

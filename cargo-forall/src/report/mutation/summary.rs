@@ -1,4 +1,5 @@
-//! What is printed at the end of a run. The score comes last, where it is seen.
+//! The summary that `mutate` and `merge` print at the end. The score comes last, so that it stays
+//! on the screen.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -7,14 +8,16 @@ use super::words;
 use crate::report::results::{Diff, File, Mutant, Results, Tally, TestTally, Verdict};
 use crate::util::text::count;
 
-/// Up to this many survivors have their diffs shown. More get a line each.
-const DETAILED: usize = 20;
-/// How many counterexamples are shown.
-const COUNTEREXAMPLES: usize = 10;
-/// The largest matrix that is printed.
-const ROWS: usize = 60;
-const COLUMNS: usize = 20;
+/// If there are more survivors than this, each gets one line instead of its diff and its reason.
+const MAX_DETAILED: usize = 20;
+/// At most this many counterexamples are shown.
+const MAX_COUNTEREXAMPLES: usize = 10;
+/// A matrix with more rows than this is only shown on the HTML page.
+const MAX_MATRIX_ROWS: usize = 60;
+/// A matrix with more columns than this is only shown on the HTML page.
+const MAX_MATRIX_COLUMNS: usize = 20;
 
+/// Displays results as the summary for the terminal.
 pub struct Summary<'a>(pub &'a Results);
 
 impl Display for Summary<'_> {
@@ -25,16 +28,19 @@ impl Display for Summary<'_> {
                 f,
                 "Tests and build scripts get none, so a change to them alone is not graded."
             )?;
-            return self.doubts(f);
+            return self.caveats(f);
         }
-        self.0.failures.iter().try_for_each(|it| writeln!(f, "\nThe real code fails.\n{it}"))?;
+        self.0
+            .failures
+            .iter()
+            .try_for_each(|report| writeln!(f, "\nThe real code fails.\n{report}"))?;
         self.counterexamples(f)?;
         self.survivors(f)?;
         if self.0.scope.has_matrix {
             self.matrix(f)?;
             self.tests(f)?;
         }
-        self.doubts(f)?;
+        self.caveats(f)?;
         self.totals(f)
     }
 }
@@ -44,8 +50,8 @@ impl Summary<'_> {
         let mut kills = self.0.mutants().filter(|(_, mutant)| {
             matches!(&mutant.verdict, Verdict::Killed(kill) if kill.counterexample.is_some())
         });
-        for (file, mutant) in kills.by_ref().take(COUNTEREXAMPLES) {
-            writeln!(f, "\n{}: {}", place(file, mutant), mutant.description)?;
+        for (file, mutant) in kills.by_ref().take(MAX_COUNTEREXAMPLES) {
+            writeln!(f, "\n{}: {}", location(file, mutant), mutant.description)?;
             self.reason(f, mutant)?;
         }
         match kills.count() {
@@ -55,17 +61,18 @@ impl Summary<'_> {
     }
 
     fn survivors(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let survivors: Vec<_> = self.0.mutants().filter(|it| it.1.status().is_survivor()).collect();
-        let is_detailed = survivors.len() <= DETAILED;
+        let survivors: Vec<_> = self.0.survivors().collect();
+        let is_detailed = survivors.len() <= MAX_DETAILED;
         for (index, &(file, mutant)) in survivors.iter().enumerate() {
             if is_detailed || index == 0 {
                 writeln!(f)?;
             }
-            let retry =
-                words::fate(&mutant.verdict).map(|it| format!(" ({it})")).unwrap_or_default();
-            let place = place(file, mutant);
+            let retry = words::retry_label(&mutant.verdict)
+                .map(|label| format!(" ({label})"))
+                .unwrap_or_default();
+            let location = location(file, mutant);
             let status = mutant.status();
-            writeln!(f, "{place}: {status}: {}{retry}", mutant.description)?;
+            writeln!(f, "{location}: {status}: {}{retry}", mutant.description)?;
             if is_detailed {
                 let Diff { removed, added } = Diff::new(file, mutant);
                 removed.iter().try_for_each(|line| writeln!(f, "    - {line}"))?;
@@ -82,7 +89,7 @@ impl Summary<'_> {
 
     fn matrix(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let matrix = Matrix::of(&self.0.files);
-        if matrix.rows.len() > ROWS || matrix.tests.len() > COLUMNS {
+        if matrix.rows.len() > MAX_MATRIX_ROWS || matrix.tests.len() > MAX_MATRIX_COLUMNS {
             return writeln!(f, "\nThe matrix is too large to print. The page has it.");
         }
         writeln!(f)?;
@@ -96,7 +103,7 @@ impl Summary<'_> {
                     Cell::Misses => "    ",
                 })?;
             }
-            writeln!(f, "  {}: {}", place(file, mutant), mutant.description)?;
+            writeln!(f, "  {}: {}", location(file, mutant), mutant.description)?;
         }
         Ok(())
     }
@@ -115,20 +122,21 @@ impl Summary<'_> {
         Ok(())
     }
 
-    /// What the user should know before believing the score.
-    fn doubts(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    /// Writes what makes the score less complete than it looks: flaky tests, and code that could
+    /// not be parsed.
+    fn caveats(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let flaky = self.0.tests.iter().filter(|test| test.is_flaky).map(|test| {
             format!(
                 "{} is flaky: it has failed with no mutant on, so it kills none. A mutant may have changed a file that it reads",
                 test.name
             )
         });
-        let unread = self.0.files.iter().flat_map(|file| {
-            file.unread.iter().map(|line| {
+        let unparsed = self.0.files.iter().flat_map(|file| {
+            file.unparsed.iter().map(|line| {
                 format!("{}:{line}: we cannot parse this, so it has no mutants", file.name)
             })
         });
-        let lines: Vec<_> = flaky.chain(unread.take(DETAILED)).collect();
+        let lines: Vec<_> = flaky.chain(unparsed.take(MAX_DETAILED)).collect();
         if lines.is_empty() { Ok(()) } else { writeln!(f, "\n{}", lines.join("\n")) }
     }
 
@@ -151,13 +159,13 @@ impl Summary<'_> {
                 count(self.0.reused, "verdict")
             )?;
         }
-        [words::bag(self.0), words::partiality(self.0)]
+        [words::hunt_summary(self.0), words::partial_note(self.0)]
             .iter()
             .flatten()
-            .try_for_each(|it| writeln!(f, "\n{it}"))
+            .try_for_each(|note| writeln!(f, "\n{note}"))
     }
 }
 
-fn place(file: &File, mutant: &Mutant) -> String {
+fn location(file: &File, mutant: &Mutant) -> String {
     format!("{}:{}", file.name, mutant.start)
 }

@@ -1,4 +1,5 @@
-//! A verdict in words, which are the same in every report. They claim only what was measured.
+//! Puts verdicts into words, so that every report says the same. The words claim only what the run
+//! has measured.
 
 use crate::cli::mutator::Mutator;
 use crate::report::results::{
@@ -7,6 +8,7 @@ use crate::report::results::{
 use crate::testing::outcome::FailureKind;
 use crate::util::text::count;
 
+/// What a status means, in a few words.
 pub fn meaning(status: Status) -> &'static str {
     match status {
         Status::Unreached => "no test ran this code",
@@ -22,19 +24,20 @@ pub fn meaning(status: Status) -> &'static str {
     }
 }
 
+/// The line that says how much was not graded for one reason.
 pub fn ungraded(reason: &Ungraded, number: &usize) -> String {
     let mutants = count(*number, "mutant");
     match reason {
         Ungraded::NotCompiled => format!("{mutants}: {}", meaning(Status::NotCompiled)),
         Ungraded::Skipped(skip) => format!("{mutants}: {skip}"),
-        Ungraded::Unread => {
+        Ungraded::Unparsed => {
             format!("{}: a macro or a file that we cannot parse", count(*number, "place"))
         }
     }
 }
 
-/// If the run was interrupted.
-pub fn partiality(results: &Results) -> Option<String> {
+/// The note that the report is partial, or `None` if the run was not interrupted.
+pub fn partial_note(results: &Results) -> Option<String> {
     let rest = match results.untried() {
         0 => "the survivors have not had all their time".to_owned(),
         untried => format!("{} yet to be tried", count(untried, "mutant")),
@@ -44,11 +47,12 @@ pub fn partiality(results: &Results) -> Option<String> {
         .then(|| format!("This report is partial: {rest}. Run the command again to go on."))
 }
 
-/// Starts with the status, and may have several lines.
+/// The full explanation of a mutant's verdict. It starts with the status, and may have several
+/// lines.
 pub fn reason(results: &Results, mutant: &Mutant) -> String {
     let status = mutant.status();
     match &mutant.verdict {
-        Verdict::Killed(kill) => killing(results, kill),
+        Verdict::Killed(kill) => describe_kill(results, kill),
         Verdict::Survived(diagnosis, retry) => {
             let seen = match diagnosis {
                 Diagnosis::Unnoticed => "it gave another value, and no test failed",
@@ -60,7 +64,7 @@ pub fn reason(results: &Results, mutant: &Mutant) -> String {
                 Some(Retry::Killed(_) | Retry::Caught(..)) => String::new(),
                 _ => format!(" {}.", advice(results, mutant, *diagnosis)),
             };
-            let retry = retry.as_ref().map(|it| format!("\n{}", retrial(results, it)));
+            let retry = retry.as_ref().map(|retry| format!("\n{}", describe_retry(results, retry)));
             format!("{status}: {seen}.{advice}{}", retry.unwrap_or_default())
         }
         Verdict::Unviable(message) => format!("{status}: {message}"),
@@ -69,13 +73,16 @@ pub fn reason(results: &Results, mutant: &Mutant) -> String {
     }
 }
 
-/// It speaks of generators and properties only where there are some.
+/// What the user could do to kill a survivor. It mentions generators and properties only if the
+/// tests include properties.
 fn advice(results: &Results, mutant: &Mutant, diagnosis: Diagnosis) -> String {
     let tests = || mutant.reached_by.iter().map(|&test| &results.tests[test]);
-    let has_property = tests().any(|it| it.is_property);
+    let has_property = tests().any(|test| test.is_property);
     match diagnosis {
-        _ if tests().any(|it| it.is_flaky) => "Mend the flaky test that reaches it".to_owned(),
-        Diagnosis::Unreached if results.tests.iter().any(|it| it.is_property) => {
+        _ if tests().any(|test| test.is_flaky) => {
+            "Mend the flaky test that reaches test".to_owned()
+        }
+        Diagnosis::Unreached if results.tests.iter().any(|test| test.is_property) => {
             "Widen a generator, or add a test".to_owned()
         }
         Diagnosis::Unreached => "Add a test".to_owned(),
@@ -102,7 +109,8 @@ fn advice(results: &Results, mutant: &Mutant, diagnosis: Diagnosis) -> String {
     }
 }
 
-fn retrial(results: &Results, retry: &Retry) -> String {
+/// Describes the second try of a survivor, with more cases or in a hunt.
+fn describe_retry(results: &Results, retry: &Retry) -> String {
     let more = format!("with {} times the cases", results.scope.more_cases.map_or(1, Into::into));
     let weak = |diagnosis| match diagnosis {
         Diagnosis::Unreached => "no generator reaches it",
@@ -110,13 +118,13 @@ fn retrial(results: &Results, retry: &Retry) -> String {
         _ => "no property notices it",
     };
     match retry {
-        Retry::Killed(kill) => format!("too few cases: {more}, {}", killing(results, kill)),
+        Retry::Killed(kill) => format!("too few cases: {more}, {}", describe_kill(results, kill)),
         Retry::Survived(diagnosis) => format!("too weak: even {more}, {}.", weak(*diagnosis)),
         Retry::Caught(kill, file) => {
-            let next = file.as_ref().map_or("--save keeps this case".to_owned(), |it| {
-                format!("The case is now in {it}")
+            let next = file.as_ref().map_or("--save keeps this case".to_owned(), |file| {
+                format!("The case is now in {file}")
             });
-            format!("caught: {}\n{next}.", killing(results, kill))
+            format!("caught: {}\n{next}.", describe_kill(results, kill))
         }
         Retry::Escaped(Diagnosis::Unreached, None) => {
             "escaped: the hunt never reached it.".to_owned()
@@ -129,14 +137,14 @@ fn retrial(results: &Results, retry: &Retry) -> String {
             let seen = values.as_ref().map_or("it differs".to_owned(), |[old, new]| {
                 format!("it gives {new} in place of {old}")
             });
-            let lines = String::from_iter(bindings.lines().map(|it| format!("\n    {it}")));
+            let lines = String::from_iter(bindings.lines().map(|line| format!("\n    {line}")));
             format!("escaped: no property failed in the hunt, though {seen} on this case:{lines}")
         }
     }
 }
 
-/// One word or two for what became of a survivor.
-pub fn fate(verdict: &Verdict) -> Option<&'static str> {
+/// A short label for the second try of a survivor, such as "too weak", or `None` if it had none.
+pub fn retry_label(verdict: &Verdict) -> Option<&'static str> {
     let Verdict::Survived(_, retry) = verdict else { return None };
     Some(match retry.as_ref()? {
         Retry::Killed(_) => "too few cases",
@@ -146,8 +154,8 @@ pub fn fate(verdict: &Verdict) -> Option<&'static str> {
     })
 }
 
-/// If there was a hunt.
-pub fn bag(results: &Results) -> Option<String> {
+/// The sentence that sums up a hunt, or `None` if no survivor was hunted.
+pub fn hunt_summary(results: &Results) -> Option<String> {
     let mut hunted = 0;
     let mut caught = 0;
     let mut saved = 0;
@@ -155,8 +163,9 @@ pub fn bag(results: &Results) -> Option<String> {
         match &mutant.verdict {
             Verdict::Survived(_, Some(Retry::Escaped(..))) => hunted += 1,
             Verdict::Survived(_, Some(Retry::Caught(_, file))) => {
-                (hunted, caught, saved) =
-                    (hunted + 1, caught + 1, saved + usize::from(file.is_some()))
+                hunted += 1;
+                caught += 1;
+                saved += usize::from(file.is_some());
             }
             _ => {}
         }
@@ -170,7 +179,8 @@ pub fn bag(results: &Results) -> Option<String> {
         .then(|| format!("The hunt caught {caught} of {}.{next}", count(hunted, "survivor")))
 }
 
-fn killing(results: &Results, kill: &Kill) -> String {
+/// Describes a kill: the test, how it failed, and its counterexample or panic message.
+fn describe_kill(results: &Results, kill: &Kill) -> String {
     let test = kill.test.map_or("the build", |test| &results.tests[test].name.name);
     let how = match kill.cause {
         FailureKind::Failed => format!("killed by {test}"),

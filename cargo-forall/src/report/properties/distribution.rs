@@ -1,73 +1,86 @@
-//! Counts, as the rows of a bar chart.
+//! Turns counts of values into the rows of a bar chart, for the page of the command `report`.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::report::results::Ratio;
 
-/// How many rows a chart has, before values are counted together.
-const ROWS: usize = 20;
+/// A chart has at most this many rows of values. Further values are counted together.
+const MAX_ROWS: usize = 20;
 
+/// How often each value occurred.
 pub type Counts<T> = BTreeMap<T, usize>;
 
+/// A bar chart, whose rows each have a label and a share.
 pub struct Distribution {
     pub title: String,
     pub rows: Vec<(String, Ratio)>,
 }
 
 impl Distribution {
-    /// Numbers come in their order, and anything else by how common it is.
+    /// Charts `counts` as shares of `whole`. If all values are numbers they are shown in order, and
+    /// otherwise the commonest come first.
     pub fn new(title: &str, counts: &Counts<String>, whole: usize) -> Self {
-        let rows = numbers(counts).map_or_else(|| ranked(counts), |it| histogram(&it));
+        let rows = numbers(counts).map_or_else(|| ranked(counts), |numbers| histogram(&numbers));
         let rows = rows.into_iter().map(|(name, part)| (name, Ratio { part, whole }));
         Self { title: title.to_owned(), rows: rows.collect() }
     }
 }
 
+/// A value that is a number, and how often it occurred.
 struct Number<'a> {
     value: f64,
     text: &'a str,
     count: usize,
 }
 
-/// In order, if all are numbers.
+/// The values in ascending order, or `None` if any of them is not a finite number.
 fn numbers(counts: &Counts<String>) -> Option<Vec<Number<'_>>> {
     let numbers = counts.iter().map(|(text, &count)| {
-        Some(Number { value: text.parse().ok().filter(|it: &f64| it.is_finite())?, text, count })
+        Some(Number {
+            value: text.parse().ok().filter(|value: &f64| value.is_finite())?,
+            text,
+            count,
+        })
     });
     let mut numbers = numbers.collect::<Option<Vec<_>>>()?;
     numbers.sort_by(|a, b| a.value.total_cmp(&b.value));
     Some(numbers)
 }
 
-/// Too many numbers share bins of equal width, each named for the least and the most in it.
+/// A row for each of the sorted `numbers`. If there are too many, they are grouped into bins of
+/// equal width.
 fn histogram(numbers: &[Number<'_>]) -> Vec<(String, usize)> {
     let [first, .., last] = numbers else {
         return numbers.chunks(1).map(row).collect();
     };
-    // Divided first, since the distance between two floats can overflow.
-    let share = |it: &Number<'_>| it.value / ROWS as f64;
+    // Values are divided before they are subtracted, since the distance between two floats can
+    // overflow.
+    let share = |number: &Number<'_>| number.value / MAX_ROWS as f64;
     let width = share(last) - share(first);
-    let bin = |it: &Number<'_>| {
-        (((share(it) - share(first)) / width * ROWS as f64) as usize).min(ROWS - 1)
+    let bin = |number: &Number<'_>| {
+        (((share(number) - share(first)) / width * MAX_ROWS as f64) as usize).min(MAX_ROWS - 1)
     };
-    numbers.chunk_by(|a, b| numbers.len() > ROWS && bin(a) == bin(b)).map(row).collect()
+    numbers.chunk_by(|a, b| numbers.len() > MAX_ROWS && bin(a) == bin(b)).map(row).collect()
 }
 
+/// The label and the total count of a bin. The label gives the smallest and the largest number in
+/// it.
 fn row(bin: &[Number<'_>]) -> (String, usize) {
     let name = match bin {
         [least, .., most] => format!("{} to {}", least.text, most.text),
-        one => one.iter().map(|it| it.text).collect(),
+        one => one.iter().map(|number| number.text).collect(),
     };
-    (name, bin.iter().map(|it| it.count).sum())
+    (name, bin.iter().map(|number| number.count).sum())
 }
 
+/// A row for each of the commonest values, and one for all the others together.
 fn ranked(counts: &Counts<String>) -> Vec<(String, usize)> {
     let mut rows: Vec<_> = counts.clone().into_iter().collect();
     rows.sort_by_key(|&(_, count)| Reverse(count));
-    let rest = rows.split_off(ROWS.min(rows.len()));
+    let rest = rows.split_off(MAX_ROWS.min(rows.len()));
     if !rest.is_empty() {
-        rows.push((format!("({} more)", rest.len()), rest.iter().map(|it| it.1).sum()));
+        rows.push((format!("({} more)", rest.len()), rest.iter().map(|(_, count)| count).sum()));
     }
     rows
 }
@@ -80,7 +93,9 @@ mod tests {
 
     fn rows<T: ToString>(values: impl IntoIterator<Item = T>) -> Vec<(String, usize)> {
         let mut counts = Counts::new();
-        values.into_iter().for_each(|it| *counts.entry(it.to_string()).or_default() += 1);
+        for value in values {
+            *counts.entry(value.to_string()).or_default() += 1;
+        }
         let rows = Distribution::new("", &counts, 0).rows;
         rows.into_iter().map(|(name, ratio)| (name, ratio.part)).collect()
     }
@@ -96,7 +111,7 @@ mod tests {
     #[property(seed = 1)]
     fn every_value_is_counted_once_in_a_short_chart(values: Vec<f64>) {
         let rows = rows(&values);
-        assert!(rows.len() <= ROWS + 1);
-        assert_eq!(rows.iter().map(|it| it.1).sum::<usize>(), values.len());
+        assert!(rows.len() <= MAX_ROWS + 1);
+        assert_eq!(rows.iter().map(|(_, count)| count).sum::<usize>(), values.len());
     }
 }

@@ -1,30 +1,36 @@
-//! What one line of observations says.
+//! The events that the library writes as JSON lines when `FORALL_OBSERVE` is set. The format is
+//! that of Hypothesis's observations, and only the fields that `report` uses are read.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::Value;
 
+/// One observed event of a property.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
-    TestCase(Case),
-    /// The report of a pass.
+    TestCase(ObservedCase),
+    /// The property has passed, with this report.
     Info {
         content: String,
     },
-    /// That of a failure.
+    /// The property has failed, with this report.
     Alert {
         content: String,
     },
 }
 
+/// One observed test case.
 #[derive(Deserialize)]
-pub struct Case {
+pub struct ObservedCase {
     pub status: Status,
+    /// The reason for which the case was rejected or failed.
     pub status_reason: String,
+    /// The case's values, as text.
     pub representation: String,
     pub how_generated: String,
+    /// The case's labels, collected values and counts of rules, by name.
     pub features: BTreeMap<String, Value>,
     pub metadata: Metadata,
 }
@@ -39,6 +45,6 @@ pub enum Status {
 
 #[derive(Deserialize)]
 pub struct Metadata {
-    /// How many choices made the case.
+    /// The number of choices that the case was made from, if that is known.
     pub size: Option<u64>,
 }

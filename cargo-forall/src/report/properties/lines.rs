@@ -1,4 +1,5 @@
-//! Reads the JSON lines that `FORALL_OBSERVE` has properties write.
+//! Reads the files of JSON lines that properties write when `FORALL_OBSERVE` is set, for the
+//! commands `report` and `fuzz`.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -14,12 +15,14 @@ use super::property::Property;
 #[derive(Deserialize)]
 struct Line {
     property: String,
+    /// The time at which the property's run began, which tells several runs of one property apart.
     run_start: f64,
     #[serde(flatten)]
     event: Event,
 }
 
-/// One for each run of a property, in the order of their names.
+/// Reads every file in `folder`, and returns a summary of each run of a property, sorted by target
+/// and name.
 pub fn read(folder: &Path) -> Result<Vec<Property>> {
     let mut properties = BTreeMap::new();
     for entry in fs::read_dir(folder)? {

@@ -1,4 +1,5 @@
-//! The command `report`: runs the properties, and draws what they observed.
+//! The command `report`, which runs the tests with observation on, and makes a page of the cases
+//! that their properties ran on.
 
 mod distribution;
 mod event;
@@ -27,9 +28,12 @@ use crate::workspace::project::{LIBRARIES, Project, relative};
 use crate::workspace::scratch::Scratch;
 use property::{Outcome, Property};
 
+/// The cargo feature with which our libraries can write observations.
 const FEATURE: &str = "observe";
+/// The folder under `target/forall` to which the observations are written.
 const OBSERVATIONS: &str = "observations";
 
+/// Runs `cargo forall report`, and returns its exit status.
 pub fn run(options: &Report) -> Result<ExitCode> {
     let project = Project::load(&options.packages)?;
     let supervisor = Supervisor::start()?;
@@ -59,13 +63,13 @@ fn report(
         bail!("cargo forall cannot build the tests\n\n{}", log.errors());
     }
     let programs = programs::collect(&log, &cargo, Version::Original)?;
-    let saved = orphans::find(&packages, &programs, supervisor)?;
+    let orphans = orphans::find(&packages, &programs, supervisor)?;
     let listing = Listing::of(programs, &options.tests, supervisor)?;
     listing.ensure_any(&options.tests)?;
     progress::stage("Running", "the tests");
     let failure = run_observed(&listing, &cargo, &observations)?;
     drop(spinner);
-    for file in saved {
+    for file in orphans {
         eprintln!(
             "warning: {} is stale: its test no longer exists, so its cases never run. Rename it \
              after its test, or delete it",
@@ -80,7 +84,8 @@ fn report(
          packages and the features\n\n{}",
         failure.as_deref().unwrap_or_default()
     );
-    if failure.is_some() && properties.iter().all(|it| it.outcome() == Outcome::Passed) {
+    if failure.is_some() && properties.iter().all(|property| property.outcome() == Outcome::Passed)
+    {
         eprintln!("warning: a test failed, but no property did. `cargo test` shows which");
     }
     let folder = options.output.clone().unwrap_or(project.home());
@@ -89,10 +94,12 @@ fn report(
     Ok(ExitCode::SUCCESS)
 }
 
-/// The tests of a program share a process, as under `cargo test`. Gives the output of one that failed.
+/// Runs the tests, with their observations going to the folder `observations`. The tests of one
+/// program share a process, as under `cargo test`. Returns the output of a program that failed, or
+/// `None` if all passed.
 fn run_observed(listing: &Listing, cargo: &Cargo, observations: &Path) -> Result<Option<String>> {
     let supervisor = cargo.supervisor;
-    let mut failure = listing.broken.first().map(|it| it.to_string());
+    let mut failure = listing.broken.first().map(|failure| failure.to_string());
     let log = supervisor.folder().join("log");
     supervisor.adopt_orphans();
     let mut tests = listing.tests.clone();
@@ -104,7 +111,7 @@ fn run_observed(listing: &Listing, cargo: &Cargo, observations: &Path) -> Result
             command = tests[0].invocation.command();
             command.args(cargo.tests.arguments());
         }
-        // A failure would be saved in the copy, where nobody finds it.
+        // No failure is saved, as it would land in the scratch copy, where nobody would find it.
         command.env(OBSERVE.name, observations).envs(replay_only_variables(&tests[0].invocation));
         command.envs(cargo.tests.jobs.map(|jobs| ("RUST_TEST_THREADS", jobs.to_string())));
         let ending = supervisor.run_logged(&mut command, &log, Limits::default())?;
@@ -123,11 +130,13 @@ fn run_observed(listing: &Listing, cargo: &Cargo, observations: &Path) -> Result
     Ok(failure)
 }
 
-/// What the last `report` saw, if there was one.
+/// The properties that the last run of `report` observed. The list is empty if there was no such
+/// run.
 pub fn last(project: &Project) -> Vec<Property> {
     lines::read(&project.home().join(OBSERVATIONS)).unwrap_or_default()
 }
 
+/// Enables the feature for observations in each dependency of the copy on a library of ours.
 fn turn_observation_on(project: &Project, cargo: &Cargo) -> Result<()> {
     let tree = cargo.command("tree", &Vec::from_iter(project.members()));
     let built = cargo::packages(tree, cargo.supervisor)?;
@@ -135,10 +144,11 @@ fn turn_observation_on(project: &Project, cargo: &Cargo) -> Result<()> {
     names.try_for_each(|name| cargo.scratch.enable_feature(project, name, FEATURE))
 }
 
+/// The table for the terminal, with each property's outcome and numbers of cases.
 fn summary(properties: &[Property]) -> String {
-    let line = |it: &Property| {
-        let outcome = it.outcome();
-        let Property { valid, rejected, target, name, .. } = it;
+    let line = |property: &Property| {
+        let outcome = property.outcome();
+        let Property { valid, rejected, target, name, .. } = property;
         format!("{outcome:<10} {valid:>8} {rejected:>8}  {target}: {name}\n")
     };
     let lines: String = properties.iter().map(line).collect();

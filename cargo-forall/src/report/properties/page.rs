@@ -1,4 +1,5 @@
-//! `report.html`: what the properties ran on, and how the last guided search went.
+//! Renders `report.html`, which shows the cases that the properties ran on and the results of the
+//! last fuzzing run. Both `report` and `fuzz` write it.
 
 use std::path::Path;
 
@@ -17,6 +18,7 @@ struct Page<'a> {
     search: Option<&'a FuzzResults>,
 }
 
+/// Writes the page into `folder`. `search` holds the results of `fuzz`, if it has been run.
 pub fn write(
     folder: &Path,
     title: &str,

@@ -1,4 +1,4 @@
-//! What one property ran on, counted.
+//! Sums up the observed events of one run of a property, for the page of the command `report`.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
@@ -6,44 +6,51 @@ use std::fmt;
 use serde_json::Value;
 
 use super::distribution::{Counts, Distribution};
-use super::event::{Case, Event, Status};
+use super::event::{Event, ObservedCase, Status};
 use crate::report::results::Ratio;
 use crate::util::hash::hash;
 
-/// Up to twice as many cases are kept as samples.
+/// A long run keeps between this many and twice this many cases as samples.
 const SAMPLES: usize = 8;
-/// How many characters of a sample are kept.
-const LONGEST_SAMPLE: usize = 1000;
+/// A sample is cut after this many characters.
+const MAX_SAMPLE_CHARS: usize = 1000;
 
+/// The statistics of one run of a property.
 #[derive(Default)]
 pub struct Property {
+    /// The name of the cargo target that the property is in.
     pub target: String,
     pub name: String,
+    /// The number of cases that were not rejected.
     pub valid: usize,
     pub rejected: usize,
-    pub counterexample: Option<Case>,
-    /// What the test printed. There is none if it crashed.
+    pub counterexample: Option<ObservedCase>,
+    /// The report that the property ended with, or `None` if its process died before that.
     pub report: Option<String>,
-    /// From all through the run.
+    /// The text of some distinct cases, evenly spread over the run.
     pub samples: Vec<String>,
     has_passed: bool,
-    /// Of each so many distinct cases, one is a sample. This is the logarithm.
+    /// One in every `2.pow(thinning)` distinct cases is kept as a sample.
     thinning: u32,
+    /// The hashes of the distinct valid cases.
     hashes: HashSet<u64>,
     labels: Counts<String>,
-    /// Those of `collect!` and `target!`, by expression.
+    /// The values given to `collect!` and `target!`, by the text of their expression.
     collected: BTreeMap<String, Counts<String>>,
-    /// The steps of state machines, by rule.
+    /// The number of steps that state machines took, by the name of the rule.
     steps: Counts<String>,
+    /// The number of rejected cases, by the reason for the rejection.
     reasons: Counts<String>,
-    /// By number of binary digits.
+    /// The number of cases, by the number of binary digits in their size.
     sizes: Counts<u32>,
 }
 
+/// How a run of a property ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
     Passed,
     Failed,
+    /// The property's process died before the property ended.
     Unfinished,
 }
 
@@ -62,10 +69,17 @@ impl Property {
         Self { target: target.to_owned(), name, ..Self::default() }
     }
 
+    /// Counts one more event of this run.
     pub fn add(&mut self, event: Event) {
         match event {
-            Event::Info { content } => (self.report, self.has_passed) = (Some(content), true),
-            Event::Alert { content } => (self.report, self.has_passed) = (Some(content), false),
+            Event::Info { content } => {
+                self.report = Some(content);
+                self.has_passed = true;
+            }
+            Event::Alert { content } => {
+                self.report = Some(content);
+                self.has_passed = false;
+            }
             Event::TestCase(case) if case.how_generated == "minimal failing example" => {
                 self.counterexample = Some(case);
             }
@@ -77,7 +91,7 @@ impl Property {
         }
     }
 
-    fn add_valid(&mut self, case: Case) {
+    fn add_valid(&mut self, case: ObservedCase) {
         self.valid += 1;
         if let Some(size) = case.metadata.size {
             *self.sizes.entry(u64::BITS - size.leading_zeros()).or_default() += 1;
@@ -101,8 +115,8 @@ impl Property {
     }
 
     fn add_sample(&mut self, text: &str) {
-        let more = if text.chars().nth(LONGEST_SAMPLE).is_some() { " ..." } else { "" };
-        self.samples.push(format!("{text:.LONGEST_SAMPLE$}{more}"));
+        let more = if text.chars().nth(MAX_SAMPLE_CHARS).is_some() { " ..." } else { "" };
+        self.samples.push(format!("{text:.MAX_SAMPLE_CHARS$}{more}"));
         if self.samples.len() > 2 * SAMPLES {
             self.samples = self.samples.drain(..).step_by(2).collect();
             self.thinning += 1;
@@ -117,14 +131,17 @@ impl Property {
         }
     }
 
+    /// The share of all cases that were valid.
     pub fn validity(&self) -> Ratio {
         Ratio { part: self.valid, whole: self.valid + self.rejected }
     }
 
+    /// The share of the valid cases that were distinct.
     pub fn variety(&self) -> Ratio {
         Ratio { part: self.hashes.len(), whole: self.valid }
     }
 
+    /// The bar charts to show for this run. Charts with no rows are left out.
     pub fn distributions(&self) -> Vec<Distribution> {
         let size = |(&digits, &part): (&u32, _)| {
             let least = 1u128 << digits >> 1;
@@ -134,7 +151,9 @@ impl Property {
         };
         let sizes = self.sizes.iter().map(size).collect();
         let mut all = vec![Distribution::new("Labels", &self.labels, self.valid)];
-        all.extend(self.collected.iter().map(|(name, it)| Distribution::new(name, it, self.valid)));
+        all.extend(
+            self.collected.iter().map(|(name, counts)| Distribution::new(name, counts, self.valid)),
+        );
         all.push(Distribution::new("Steps by rule", &self.steps, self.steps.values().sum()));
         all.push(Distribution { title: "Size of a case".to_owned(), rows: sizes });
         all.push(Distribution::new("Why cases were rejected", &self.reasons, self.rejected));

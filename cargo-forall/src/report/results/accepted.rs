@@ -167,7 +167,8 @@ impl Accepted {
         Ok(Self(names))
     }
 
-    /// Marks the listed survivors as skipped, and prints a note for each listed mutant that is killed.
+    /// Marks the listed survivors as skipped, and prints a note for each listed mutant that is
+    /// killed.
     pub fn apply(&self, results: &mut Results) {
         for file in &mut results.files {
             let groups = Lookalikes::all_in(file);

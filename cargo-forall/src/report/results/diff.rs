@@ -1,13 +1,14 @@
-//! A mutant's lines, before and after.
+//! The lines of code before and after a mutant's edit, as the reports show them.
 
 use super::{File, Mutant};
 
-/// How many lines of either side are shown.
-const MOST_LINES: usize = 6;
-/// How many characters are shown on either side of the change.
+/// At most this many lines are shown on each side of a diff.
+const MAX_LINES: usize = 6;
+/// At most this many characters of unchanged code are shown before the change, and as many after
+/// it.
 const MARGIN: usize = 100;
 
-/// Without the indentation of the first line.
+/// The lines that a mutant removes and adds, without the indentation of the first line.
 pub struct Diff {
     pub removed: Vec<String>,
     pub added: Vec<String>,
@@ -28,8 +29,9 @@ impl Diff {
         let more = if after.chars().nth(MARGIN).is_some() { "..." } else { "" };
         let side = |middle: &str| {
             let whole = format!("{before}{middle}{after:.MARGIN$}{more}");
-            let mut lines = whole.lines().map(|it| it.strip_prefix(indent).unwrap_or(it).into());
-            let mut shown: Vec<String> = lines.by_ref().take(MOST_LINES).collect();
+            let mut lines =
+                whole.lines().map(|line| line.strip_prefix(indent).unwrap_or(line).into());
+            let mut shown: Vec<String> = lines.by_ref().take(MAX_LINES).collect();
             shown.extend(lines.next().map(|_| "...".into()));
             shown
         };

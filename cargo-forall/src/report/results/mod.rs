@@ -1,4 +1,5 @@
-//! What a run found out. A shard's file is this, as JSON.
+//! The results of a mutation run, from which all its reports are made. `mutate` produces them, and
+//! a shard saves them as JSON for `merge`.
 
 pub mod accepted;
 mod diff;
@@ -22,55 +23,64 @@ use crate::discover::Skip;
 use crate::testing::outcome::TestName;
 use crate::util::text::{Position, Text};
 
+/// Everything that a mutation run found out.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Results {
     pub title: String,
     pub scope: Scope,
+    /// The shard that the results cover, or `None` if they are those of a whole run.
     #[serde(with = "shards::as_text")]
     pub shard: Option<Shard>,
-    /// In the order of their names. Elsewhere, a test is given by its place here.
+    /// All tests, in the order of their names. A test's number is its index here.
     pub tests: Vec<Test>,
     pub files: Vec<File>,
-    /// How many verdicts were taken from the record of an earlier run.
+    /// The number of verdicts that came from the verdict cache.
     pub reused: usize,
-    /// The reports of the properties that a hunt has made fail on the real code.
+    /// The reports of the properties that failed on the real code during a hunt.
     pub failures: Vec<String>,
-    /// Whether an interruption has ended the second try of the survivors.
+    /// Whether Ctrl-C cut short the second try of the survivors, with `--more-cases` or `--hunt`.
     pub is_cut_short: bool,
 }
 
-/// What all shards of one run have in common.
+/// The options and totals that all shards of one run must share.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Scope {
+    /// The version of this program.
     pub version: String,
     pub mutators: Vec<Mutator>,
+    /// The number of mutants in all shards together.
     pub mutants: usize,
     pub has_matrix: bool,
     pub more_cases: Option<NonZeroU32>,
 }
 
+/// One of the tests that were run against the mutants.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Test {
     pub name: TestName,
     pub is_property: bool,
-    /// It fails now and then with no mutant on, so it kills none.
+    /// Whether the test sometimes fails with no mutant on, in which case it kills none.
     pub is_flaky: bool,
 }
 
+/// A source file, with its line coverage and its mutants.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct File {
+    /// The file's path from the root of the workspace.
     pub name: String,
     pub text: Text,
-    /// The lines on which a statement starts, and whether a test ran one.
+    /// For each line on which a statement starts, by its number, whether a test ran it.
     pub lines: BTreeMap<usize, bool>,
-    /// The lines on which code starts that has no mutants, since we cannot parse it.
-    pub unread: Vec<usize>,
-    /// In the order of the text.
+    /// The first line of each piece of code that could not be parsed, and so has no mutants.
+    pub unparsed: Vec<usize>,
+    /// The file's mutants, in the order of the text.
     pub mutants: Vec<Mutant>,
 }
 
+/// A mutant and its verdict.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Mutant {
+    /// The number of the mutant's hook, which is the same in all shards of one run.
     pub id: usize,
     pub mutator: Mutator,
     pub start: Position,
@@ -80,23 +90,32 @@ pub struct Mutant {
     pub replacement: String,
     pub description: String,
     pub verdict: Verdict,
+    /// The numbers of the tests that run the mutated code, in ascending order.
     pub reached_by: Vec<usize>,
-    /// Only the first, unless there is a matrix.
+    /// The numbers of the tests that kill the mutant, in ascending order. Without `--matrix`, only
+    /// the first to fail is known.
     pub killed_by: Vec<usize>,
 }
 
 impl Results {
+    /// Whether Ctrl-C kept the run from doing all of its work.
     pub fn is_partial(&self) -> bool {
         self.is_cut_short || self.untried() > 0
     }
 
-    /// How many mutants an interruption has left untried.
+    /// The number of mutants that were not tried because of Ctrl-C.
     pub fn untried(&self) -> usize {
         self.mutants()
-            .filter(|it| matches!(it.1.verdict, Verdict::Skipped(Skip::Interrupted)))
+            .filter(|(_, mutant)| matches!(mutant.verdict, Verdict::Skipped(Skip::Interrupted)))
             .count()
     }
 
+    /// The mutants that survived, each with its file.
+    pub fn survivors(&self) -> impl Iterator<Item = (&File, &Mutant)> {
+        self.mutants().filter(|(_, mutant)| mutant.status().is_survivor())
+    }
+
+    /// All mutants, each with its file.
     pub fn mutants(&self) -> impl Iterator<Item = (&File, &Mutant)> {
         self.files.iter().flat_map(|file| file.mutants.iter().map(move |mutant| (file, mutant)))
     }

@@ -1,4 +1,5 @@
-//! Joins the results of shards into those of the whole run.
+//! Reads the files that `mutate --shard` writes, and joins them into the results of the whole run,
+//! for `merge`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -10,15 +11,16 @@ use super::{File, Mutant, Results};
 use crate::testing::outcome::TestName;
 use crate::util::files;
 
-/// How many missing shards are named.
-const NAMED: usize = 10;
+/// An error names at most this many missing shards.
+const MAX_NAMED: usize = 10;
 
 /// The name of the file to which a shard writes its results.
 pub fn shard_file_name(shard: Shard) -> String {
     format!("shard-{}-of-{}.json", shard.first + 1, shard.count)
 }
 
-/// Each shard of one run has to be there, once.
+/// Joins the shards in the files at `paths`. It is an error unless they are all the shards of one
+/// run, each given once.
 pub fn merge(paths: &[PathBuf]) -> Result<Results> {
     let (first, others) = paths.split_first().context("name the file of each shard")?;
     let (shard, mut whole) = read(first)?;
@@ -34,12 +36,12 @@ pub fn merge(paths: &[PathBuf]) -> Result<Results> {
                 path.display()
             );
         }
-        if let Some(twin) = seen.insert(shard.first, path) {
-            bail!("shard {shard} is given twice: {} and {}", twin.display(), path.display());
+        if let Some(other) = seen.insert(shard.first, path) {
+            bail!("shard {shard} is given twice: {} and {}", other.display(), path.display());
         }
         whole.absorb(part);
     }
-    let missing = (0..count).filter(|first| !seen.contains_key(first)).take(NAMED);
+    let missing = (0..count).filter(|first| !seen.contains_key(first)).take(MAX_NAMED);
     let missing: Vec<_> = missing.map(|first| shard_file_name(Shard { first, count })).collect();
     ensure!(
         missing.is_empty(),
@@ -56,7 +58,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Results> {
 
 fn read(path: &Path) -> Result<(Shard, Results)> {
     let results = serde_json::from_str::<Results>(&files::read(path)?).ok();
-    let results = results.filter(is_sound).and_then(|it| Some((it.shard?, it)));
+    let results = results.filter(is_sound).and_then(|results| Some((results.shard?, results)));
     results.with_context(|| {
         format!(
             "{} is no shard of this version of cargo forall, or is damaged. `mutate --shard K/N` \
@@ -66,7 +68,8 @@ fn read(path: &Path) -> Result<(Shard, Results)> {
     })
 }
 
-/// Whether all that it refers to is there.
+/// Whether every test number and position in the results is valid, so that a damaged file cannot
+/// cause a panic later.
 fn is_sound(results: &Results) -> bool {
     let is_sound = |(file, mutant): (&File, &Mutant)| {
         let killer = mutant.verdict.kill().and_then(|kill| kill.test.as_ref());
@@ -77,12 +80,16 @@ fn is_sound(results: &Results) -> bool {
     results.mutants().all(is_sound)
 }
 
-/// A shard with no mutants ran no tests.
+/// What keeps two shards from being parts of one run, in words, or `None` if nothing does. A shard
+/// with no mutants has run no tests, so its list of tests is not compared.
 fn difference(a: &Results, b: &Results) -> Option<&'static str> {
     let is_same = |(a, b): (&File, &File)| a.name == b.name && a.text.lines().eq(b.text.lines());
     let same_source = a.files.len() == b.files.len() && a.files.iter().zip(&b.files).all(is_same);
     let checks = [
-        (a.shard.map(|it| it.count) == b.shard.map(|it| it.count), "the number of shards"),
+        (
+            a.shard.map(|shard| shard.count) == b.shard.map(|shard| shard.count),
+            "the number of shards",
+        ),
         (same_source, "their source files"),
         (a.scope == b.scope, "their options"),
         (a.tests.is_empty() || b.tests.is_empty() || names(a).eq(names(b)), "their tests"),
@@ -95,6 +102,7 @@ fn names(results: &Results) -> impl Iterator<Item = &TestName> {
 }
 
 impl Results {
+    /// Adds the results of another shard of the same run.
     fn absorb(&mut self, other: Self) {
         self.reused += other.reused;
         self.is_cut_short |= other.is_cut_short;
@@ -102,10 +110,9 @@ impl Results {
         if self.tests.is_empty() {
             self.tests = other.tests;
         } else {
-            self.tests
-                .iter_mut()
-                .zip(other.tests)
-                .for_each(|(it, more)| it.is_flaky |= more.is_flaky);
+            for (test, same_test) in self.tests.iter_mut().zip(other.tests) {
+                test.is_flaky |= same_test.is_flaky;
+            }
         }
         for (file, more) in self.files.iter_mut().zip(other.files) {
             for (line, ran) in more.lines {

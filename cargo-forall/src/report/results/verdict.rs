@@ -1,4 +1,5 @@
-//! What became of a mutant.
+//! The verdict on one mutant, with its details. The grader produces it, and the reports put it into
+//! words.
 
 use std::fmt;
 
@@ -7,73 +8,88 @@ use serde::{Deserialize, Serialize};
 use crate::discover::Skip;
 use crate::testing::outcome::FailureKind;
 
+/// What would happen if a mutant's edit were made and the tests were run.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Verdict {
     Killed(Kill),
+    /// All tests would pass. The retry is there if `--more-cases` or `--hunt` tried the mutant
+    /// again.
     Survived(Diagnosis, Option<Retry>),
-    /// With the compiler's message.
+    /// The edit would not compile. This is the compiler's message.
     Unviable(String),
+    /// The mutated code is not part of the build, as when a `cfg` removes it.
     NotCompiled,
     Skipped(Skip),
 }
 
+/// How a mutant was killed.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Kill {
-    /// None if it was the build that failed.
+    /// The number of the test that failed, or `None` if the build failed.
     pub test: Option<usize>,
     pub cause: FailureKind,
-    /// That of the panic, if there was one.
+    /// The message of the test's panic or of the build's error. It is empty if there was none.
     pub message: String,
+    /// The failing case, if the test is a property and reported one.
     pub counterexample: Option<Counterexample>,
 }
 
 impl Kill {
+    /// A kill by a build that failed, for example in a compile-time assertion.
     pub fn by_build(cause: FailureKind, message: String) -> Self {
         Self { test: None, cause, message, counterexample: None }
     }
 }
 
+/// The case on which a property failed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Counterexample {
-    /// Such as `after 18 cases`.
+    /// When the case was found, in words such as `after 18 cases`.
     pub found: String,
-    /// A line `name = value` for each.
+    /// The values of the case, as one line `name = value` for each.
     pub bindings: String,
     pub is_shrunk: bool,
 }
 
+/// The reason for which a mutant survived.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Diagnosis {
+    /// No test ran the mutated code.
     Unreached,
+    /// The mutated code ran, but always gave the same value as the original.
     Untriggered,
-    /// It gave another value.
+    /// The mutant gave a different value from the original, and no test failed.
     Unnoticed,
-    /// It ran, and may or may not have changed anything.
+    /// The mutated code ran, but there is no way to see whether it changed anything.
     Unmeasured,
-    /// It had a build of its own, which does not tell whether it ran.
+    /// The mutant had a build of its own, which does not record whether the mutated code ran.
     Untraced,
 }
 
-/// What the properties made of a survivor, given more cases or in a hunt.
+/// The result of trying a survivor again, with `--more-cases` or `--hunt`.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Retry {
+    /// A property killed the mutant when it ran more cases.
     Killed(Kill),
+    /// The mutant survived more cases too.
     Survived(Diagnosis),
-    /// With the file that its case was saved in, if it was.
+    /// The hunt found a case that kills the mutant. The string is the file in which `--save` stored
+    /// the case, if it did.
     Caught(Kill, Option<String>),
+    /// The hunt found no case that kills the mutant.
     Escaped(Diagnosis, Option<Evidence>),
 }
 
-/// The smallest case that was found on which a mutant differs.
+/// The smallest case that a hunt found on which a surviving mutant gives a different value.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Evidence {
-    /// A line `name = value` for each.
+    /// The values of the case, as one line `name = value` for each.
     pub bindings: String,
-    /// Those of the original and of the mutant at its site, if they are numbers or flags.
+    /// The value of the original expression and that of the mutant, if they are numbers or `bool`s.
     pub values: Option<[String; 2]>,
 }
 
-/// A verdict without its details.
+/// The category of a verdict, by which the reports count and colour mutants.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Status {
     Unreached,
@@ -102,6 +118,8 @@ impl Verdict {
         }
     }
 
+    /// The kill in this verdict, including one from the retry of a survivor, or `None` if there is
+    /// none.
     pub fn kill(&self) -> Option<&Kill> {
         match self {
             Self::Killed(kill)
@@ -131,7 +149,7 @@ impl Status {
         matches!(self, Self::Killed | Self::TimedOut)
     }
 
-    /// Whether it counts in the score.
+    /// Whether a mutant with this status counts towards the score, as killed or as a survivor.
     pub fn is_graded(self) -> bool {
         self.is_survivor() || self.is_kill()
     }

@@ -120,8 +120,9 @@ impl Copier<'_> {
         Ok(())
     }
 
-    /// Gives a copied file the modification time by which cargo decides what to rebuild. A file that
-    /// is the same as in the previous copy keeps its time from there, and any other counts as new.
+    /// Gives a copied file the modification time by which cargo decides what to rebuild. A file
+    /// that is the same as in the previous copy keeps its time from there, and any other counts as
+    /// new.
     fn set_modified(&self, original: &Path, copy: &Path) -> Result<()> {
         let previous = self.scratch.within(PREVIOUS, original);
         let is_same = hash::of_file(&previous).ok() == Some(hash::of_file(copy)?);

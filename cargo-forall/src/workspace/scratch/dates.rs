@@ -19,8 +19,8 @@ const WOVEN: &str = "woven";
 /// Writes woven files into the copy, each with the time at which its text last changed.
 pub struct Dates<'a> {
     scratch: &'a Scratch,
-    /// A file that exists only while the stored times can be trusted. It is absent during a build, so a
-    /// build that fails or is interrupted leaves it absent.
+    /// A file that exists only while the stored times can be trusted. It is absent during a build,
+    /// so a build that fails or is interrupted leaves it absent.
     marker: PathBuf,
     /// The text of the marker: a fingerprint of the paths of the woven files.
     fingerprint: String,

@@ -1,8 +1,9 @@
 //! Decides which of the files that git ignores go into the scratch copy.
 //!
 //! A test may pass without an ignored fixture, and merely check less, which would turn kills into
-//! survivors. So an ignored file is left out only once the user has said which ones are needed, with
-//! the setting [`SETTING`]. Without that setting all are copied, or the run stops if one is large.
+//! survivors. So an ignored file is left out only once the user has said which ones are needed,
+//! with the setting [`SETTING`]. Without that setting all are copied, or the run stops if one is
+//! large.
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
@@ -17,8 +18,8 @@ use walkdir::WalkDir;
 use crate::workspace::git::git;
 use crate::workspace::project::{self, Project};
 
-/// The key in `[workspace.metadata.forall]` or `[package.metadata.forall]` that lists, as globs from
-/// its manifest's folder, the ignored files and folders that are to be copied.
+/// The key in `[workspace.metadata.forall]` or `[package.metadata.forall]` that lists, as globs
+/// from its manifest's folder, the ignored files and folders that are to be copied.
 const SETTING: &str = "copy-ignored";
 /// An ignored file or folder of this size is never copied unless the setting asks for it.
 const LARGE_BYTES: u64 = 16 << 20;

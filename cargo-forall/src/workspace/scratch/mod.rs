@@ -81,7 +81,8 @@ impl Scratch {
         Ok(scratch)
     }
 
-    /// Adds to the error of a build or a test that ignored files are missing from the copy, if any are.
+    /// Adds to the error of a build or a test that ignored files are missing from the copy, if any
+    /// are.
     pub fn blame_left_out_files(&self, error: Error) -> Error {
         match &self.left_out_note {
             Some(note) => anyhow!("{error:#}\n\nnote: this run left {note}"),

@@ -5,31 +5,31 @@ use super::Skip;
 
 /// The context that a file inherits from the place that refers to it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Surroundings {
+pub struct FileContext {
     /// The reason for which all mutants of the file are skipped, if they are.
     pub skip: Option<Skip>,
-    pub form: Form,
+    pub form: FileKind,
 }
 
 /// What a file's text consists of.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Form {
+pub enum FileKind {
     #[default]
     Items,
     /// One expression, as in a file that is `include!`d inside a function or a constant.
-    Expression(Stage),
+    Expression(Evaluation),
 }
 
 /// When code is evaluated, which decides whether it can call the switch. Each variant is more
 /// restricted than the one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
+pub enum Evaluation {
     /// The code runs when the program does, so its mutants can be woven.
     #[default]
-    Running,
+    RunTime,
     /// The compiler evaluates the code, so its mutants are rebuilt. Closures inside it still run at
     /// run time.
-    Constant,
+    CompileTime,
     /// The code's exact text may matter, as in the arguments of an unknown macro. Nothing is woven
     /// anywhere inside it.
     Opaque,

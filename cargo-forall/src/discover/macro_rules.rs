@@ -12,10 +12,10 @@ use syn::parse::Parser;
 use syn::visit::Visit;
 use syn::{Block, Macro, Stmt};
 
+use super::file_context::Evaluation;
 use super::finder::{Definition, Finder};
 use super::literals::is_literal;
-use super::surroundings::Stage;
-use super::template::MARK;
+use super::template::SCOPE_MARKER;
 use super::tokens::Outline;
 use super::{macros, template};
 
@@ -29,14 +29,14 @@ impl Finder<'_> {
     /// Visits the body of each rule of the macro `name`.
     pub(super) fn definition(&mut self, name: &Ident, rules: &Macro, outline: &Outline) {
         self.found.macros.push((name.to_string(), outline.code.clone()));
-        let mark = self.begin_scope(outline.code.clone());
-        let text = format!(" {}{MARK} ", template::conditions(outline, self.text));
-        self.edit(mark, outline.start..outline.start, &text);
+        let marker = self.begin_scope(outline.code.clone());
+        let text = format!(" {}{SCOPE_MARKER} ", template::conditions(outline, self.text));
+        self.edit(marker, outline.start..outline.start, &text);
         let is_exported = outline.has(|meta| meta.path().is_ident("macro_export"));
         let context = &mut self.context;
         context.definition =
             Some(if is_exported { Definition::Exported } else { Definition::Private });
-        context.twin = None;
+        context.fast_path = None;
         context.returns_signed = false;
         context.is_in_bounded_loop = false;
 
@@ -73,7 +73,8 @@ impl Finder<'_> {
                     // In `m!() as u8`, a literal takes its type from the cast. Inside a hook it
                     // could not, so its mutant is rebuilt.
                     if matches!(statement, Stmt::Expr(expr, None) if is_literal(expr)) {
-                        this.context.stage = this.context.stage.max(Stage::Constant);
+                        this.context.evaluation =
+                            this.context.evaluation.max(Evaluation::CompileTime);
                     }
                     this.statement(statement, outline.code.clone(), false);
                 }),

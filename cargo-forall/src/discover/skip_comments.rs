@@ -7,9 +7,9 @@ use crate::util::text::Text;
 
 /// The lines that skip comments apply to. A comment after code applies to its own line, and any
 /// other to the next line that has code.
-pub struct Marks(BTreeSet<usize>);
+pub struct SkipComments(BTreeSet<usize>);
 
-impl Marks {
+impl SkipComments {
     /// Finds the skip comments in `text`. `literals` are the byte ranges of its literals in order,
     /// inside which `//` starts no comment.
     pub fn read(text: &Text, literals: &[Range<usize>]) -> Self {
@@ -27,7 +27,7 @@ impl Marks {
     }
 
     /// Whether a skip comment applies to any of these lines.
-    pub fn point_at(&self, lines: RangeInclusive<usize>) -> bool {
+    pub fn applies_to(&self, lines: RangeInclusive<usize>) -> bool {
         self.0.range(lines).next().is_some()
     }
 }
