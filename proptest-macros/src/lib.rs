@@ -1,14 +1,18 @@
 //! The macros of the forall property-testing library. Use them through `proptest-core`.
+//!
+//! Each macro has a folder (`property`, `forall`, `derive` and `machine`) with the same stages: `ast`
+//! parses the input, `valid` checks it, and `expand` writes code that calls `proptest_core::__private`.
+//! The macros share `binding` for generated values, `body` for the code under test, and `syntax` for
+//! parsing.
 
 #![forbid(unsafe_code)]
 
 mod binding;
-mod case;
-mod covers;
+mod body;
 mod derive;
+mod errors;
 mod forall;
 mod machine;
-mod nesting;
 mod property;
 mod syntax;
 mod tokens;
@@ -28,7 +32,7 @@ use proc_macro::TokenStream;
 /// ```
 ///
 /// An argument is drawn from its type's `Arbitrary`, or from its `#[strategy(..)]`, which sees the
-/// arguments before it. The body gives `()`, `bool` or a `Result` of one; a panic, `false` or `Err`
+/// arguments before it. The body returns `()`, `bool` or a `Result` of one; a panic, `false` or `Err`
 /// fails the case. Each `#[example(..)]` gives every argument a value, and runs before any
 /// generated case.
 ///
@@ -52,7 +56,7 @@ use proc_macro::TokenStream;
 /// A `pub` property is a plain function outside test builds, for `fuzz` to call.
 ///
 /// A function with type or const parameters is not a test itself. It becomes a function without
-/// arguments, which tests call for each type: `round_trip::<u8>()`.
+/// arguments, which tests call for each type: `round_trip::<u8>()`. The compiler warns if nothing calls it.
 #[proc_macro_attribute]
 pub fn property(options: TokenStream, item: TokenStream) -> TokenStream {
     property::expand(options.into(), item.into()).into()
@@ -91,14 +95,14 @@ pub fn property(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `#[rule]` | a step; its arguments are drawn as those of a property, and their strategies see `self` |
 /// | `#[rule(when = condition)]` | is taken only when the condition holds |
 /// | `#[rule(weight = n)]` | its odds against the others, which have 1; `n` may depend on `self` |
-/// | `#[rule(into = field)]` | what it gives goes into the `Bundle` in that field |
-/// | `#[from(field)]` | on an argument of a rule: it comes from that bundle |
+/// | `#[rule(into = field)]` | its return value goes into the `Bundle` in that field |
+/// | `#[from(field)]` | on an argument of a rule: takes the value from the `Bundle` in that field |
 /// | `#[invariant]` | is checked before the first step and after each |
 /// | `#[state_machine(max_steps = n)]` | the most steps in a case; 100 by default |
 /// | `#[state_machine(crate = path)]` | the path of `proptest_core`, if it is renamed |
 ///
-/// Rules and invariants give `()`, `bool` or a `Result` of one. Earlier rules are simpler. If any is `async`,
-/// the machine is run by `stateful::run_async`.
+/// Rules and invariants return `()`, `bool` or a `Result` of one. Shrinking prefers earlier rules.
+/// If any rule or invariant is `async`, the machine is run by `stateful::run_async`.
 #[proc_macro_attribute]
 pub fn state_machine(options: TokenStream, item: TokenStream) -> TokenStream {
     machine::expand(options.into(), item.into()).into()
@@ -133,13 +137,13 @@ pub fn state_machine(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `#[generate(crate = path)]` | the type | the path of `proptest_core`, if it is renamed |
 ///
 /// Recursive types, direct or mutual, always end and stay within the size budget of the case.
-/// Variants that do not name the type itself are simplest, and then the earlier ones.
+/// Shrinking prefers variants that do not contain the type itself, and among those the earlier ones.
 #[proc_macro_derive(Arbitrary, attributes(strategy, generate))]
 pub fn derive_arbitrary(item: TokenStream) -> TokenStream {
     derive::expand(item.into()).into()
 }
 
-/// The expansion of `proptest_core::forall!`, which passes its own path first.
+/// The implementation of `proptest_core::forall!`, which passes `$crate` before the user's tokens.
 #[doc(hidden)]
 #[proc_macro]
 pub fn forall(input: TokenStream) -> TokenStream {

@@ -1,27 +1,23 @@
-//! Looks through token streams that are otherwise passed on unparsed.
+//! Helpers that all the macros use to search token streams and to give spans to generated code.
 
-use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
-use crate::syntax::literal;
-
-/// How many literals of a body are offered to the generators.
-const MOST_LITERALS: usize = 64;
-/// Macros whose string literals are messages, not inputs.
-const MESSAGES: [&str; 8] =
-    ["panic", "note", "println", "eprintln", "todo", "unreachable", "classify", "cover"];
-
-/// An identifier that the user's code cannot see or shadow.
+/// Names a generated variable that the user's code can neither see nor shadow.
+///
+/// Hygiene separates the variable from the user's variables, but not from statics and constants,
+/// which a `let` may not shadow. The prefix keeps it apart from those.
 pub fn hidden(name: &str) -> Ident {
-    Ident::new(name, Span::mixed_site())
+    Ident::new(&format!("__forall_{name}"), Span::mixed_site())
 }
 
-/// Moves generated tokens to where errors about them belong. They still count as generated, so
-/// lints leave them alone.
+/// Returns a span for generated tokens whose errors should point at `span`. The tokens still count
+/// as macro output, so lints leave them alone.
 pub fn at(span: Span) -> Span {
     Span::call_site().located_at(span)
 }
 
+/// Makes errors about `tokens` point at `span`, without changing how their names resolve.
 pub fn located(tokens: &TokenStream, span: Span) -> TokenStream {
     let locate = |mut token: TokenTree| {
         token.set_span(token.span().located_at(span));
@@ -30,8 +26,9 @@ pub fn located(tokens: &TokenStream, span: Span) -> TokenStream {
     tokens.clone().into_iter().map(locate).collect()
 }
 
-/// A call of a `__private` function, whose errors point at `span`.
-pub fn call(
+/// Writes a call of a function in `proptest_core::__private`, whose errors point at `span`.
+/// `function` is the name, with any generic arguments.
+pub fn private_call(
     krate: &TokenStream,
     span: Span,
     function: &TokenStream,
@@ -43,10 +40,12 @@ pub fn call(
     quote_spanned!(at(span)=> #krate::__private::#name #(#function)* (#arguments))
 }
 
+/// The path of the library, unless a `crate = path` option gives another.
 pub fn default_crate() -> TokenStream {
     quote!(::proptest_core)
 }
 
+/// Returns true if `is_wanted` accepts some identifier or keyword in `tokens`, at any depth.
 pub fn mentions(tokens: TokenStream, is_wanted: &dyn Fn(&Ident) -> bool) -> bool {
     tokens.into_iter().any(|token| match token {
         TokenTree::Ident(ident) => is_wanted(&ident),
@@ -55,73 +54,61 @@ pub fn mentions(tokens: TokenStream, is_wanted: &dyn Fn(&Ident) -> bool) -> bool
     })
 }
 
-/// Whether `name` may be used as a variable, if only by a format string.
-pub fn reads(tokens: TokenStream, name: &Ident) -> bool {
-    let mut tokens = tokens.into_iter().peekable();
-    while let Some(token) = tokens.next() {
-        let is_called = matches!(tokens.peek(), Some(TokenTree::Group(next)) if next.delimiter() == Delimiter::Parenthesis);
-        let is_read = match token {
-            TokenTree::Ident(ident) => ident == *name && !is_called,
-            TokenTree::Group(group) => reads(group.stream(), name),
-            TokenTree::Literal(literal) => literal.to_string().contains(&format!("{{{name}")),
-            TokenTree::Punct(_) => false,
-        };
-        if is_read {
-            return true;
-        }
-    }
-    false
-}
-
-/// The name of the macro whose arguments would come after `before`.
+/// Returns the macro's name if the tokens `before` a group end in `name!`, so that the group holds
+/// the arguments of a macro call. Returns `None` otherwise, as for `if !(..)`.
 pub fn macro_name(before: &[TokenTree]) -> Option<&Ident> {
-    match before {
-        [.., TokenTree::Ident(name), TokenTree::Punct(bang)] if bang.as_char() == '!' => Some(name),
-        _ => None,
-    }
+    let [.., TokenTree::Ident(name), bang] = before else { return None };
+    let is_keyword = || syn::parse2::<Ident>(name.to_token_stream()).is_err();
+    (is_punct(bang, '!') && !is_keyword()).then_some(name)
 }
 
-/// The literals of a body, as the runtime's `Literal`s. Generators sometimes try them.
-pub fn literals(krate: &TokenStream, body: TokenStream) -> TokenStream {
-    let mut found = Vec::new();
-    collect_literals(body, &mut found);
-    found.truncate(MOST_LITERALS);
-    quote!(&[#(#krate::__private::Literal::#found),*])
+/// Returns true if `token` is the punctuation character `wanted`.
+pub fn is_punct(token: &TokenTree, wanted: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
 }
 
-fn collect_literals(stream: TokenStream, found: &mut Vec<TokenStream>) {
-    let tokens: Vec<_> = stream.into_iter().collect();
-    for (index, token) in tokens.iter().enumerate() {
-        let is_message = || {
-            macro_name(&tokens[..index]).is_some_and(|name| MESSAGES.iter().any(|it| name == it))
-        };
-        match token {
-            TokenTree::Literal(literal) => found.extend(runtime_literal(literal)),
-            TokenTree::Group(group) if !is_message() => collect_literals(group.stream(), found),
-            _ => {}
+/// Returns true if `token` is the identifier or keyword `wanted`.
+pub fn is_word(token: &TokenTree, wanted: &str) -> bool {
+    matches!(token, TokenTree::Ident(word) if word == wanted)
+}
+
+/// Returns true if `token` is a group with the given delimiter.
+pub fn is_group(token: &TokenTree, delimiter: Delimiter) -> bool {
+    matches!(token, TokenTree::Group(group) if group.delimiter() == delimiter)
+}
+
+/// Returns true if `tokens` begin with the two-character operator `first` `second`, such as `=>`.
+pub fn starts_with_operator(tokens: &[TokenTree], first: char, second: char) -> bool {
+    matches!(tokens, [TokenTree::Punct(punct), next, ..]
+        if punct.as_char() == first && punct.spacing() == Spacing::Joint && is_punct(next, second))
+}
+
+/// Returns true if `token` is a `{ .. }` group, or a `macro_rules!` fragment that ends with one.
+pub fn ends_with_braces(token: &TokenTree) -> bool {
+    is_group(&last_token(token), Delimiter::Brace)
+}
+
+/// Returns the last token inside `token` if it is a `macro_rules!` fragment, and else `token` itself.
+pub fn last_token(token: &TokenTree) -> TokenTree {
+    match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+            group.stream().into_iter().last().map_or(token.clone(), |last| last_token(&last))
         }
+        _ => token.clone(),
     }
 }
 
-/// 0, 1 and 2 are common enough as it is.
-fn runtime_literal(literal: &Literal) -> Option<TokenStream> {
-    if let Some(value) = literal::integer(literal).or(literal::byte(literal).map(u128::from)) {
-        (value > 2).then(|| quote!(Integer(#value)))
-    } else if let Some(bits) = literal::float(literal).map(f64::to_bits) {
-        Some(quote!(Float(::core::primitive::f64::from_bits(#bits))))
-    } else {
-        let text = literal::string(literal).or(literal::character(literal).map(String::from))?;
-        (text.len() <= 40 && !text.contains('{')).then(|| quote!(Text(#text)))
-    }
+/// Returns the tokens at the end of `before` that belong to the current statement or item: those
+/// after the last `;` or `{ .. }`.
+pub fn current_statement(before: &[TokenTree]) -> &[TokenTree] {
+    let ends_statement =
+        |token: &TokenTree| is_punct(&last_token(token), ';') || ends_with_braces(token);
+    &before[before.iter().rposition(ends_statement).map_or(0, |end| end + 1)..]
 }
 
-/// A name without its `r#`.
-pub fn unraw(name: &Ident) -> String {
-    name.to_string().trim_start_matches("r#").to_owned()
-}
-
-pub fn refill(group: &mut Group, stream: TokenStream) {
-    let span = group.span();
-    *group = Group::new(group.delimiter(), stream);
-    group.set_span(span);
+/// Returns a group with the delimiter and span of `group`, and with `stream` inside.
+pub fn with_stream(group: &Group, stream: TokenStream) -> Group {
+    let mut rebuilt = Group::new(group.delimiter(), stream);
+    rebuilt.set_span(group.span());
+    rebuilt
 }

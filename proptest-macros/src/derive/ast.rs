@@ -1,107 +1,125 @@
-//! The type under `derive(Arbitrary)`, parsed and checked.
+//! The parsed form of a type under `#[derive(Arbitrary)]`.
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use syn::{Data, DeriveInput, Expr, Fields, Generics, Member, Type};
 
-use super::attr::{Attrs, Position};
-use crate::binding::take_strategy;
-use crate::syntax::{self, Data, Error, Generics, Result};
-use crate::tokens::{mentions, reads};
+use super::attr::{Options, Position};
+use crate::binding::{shadowing, take_strategy};
+use crate::errors::Errors;
+use crate::syntax::written::Written;
+use crate::tokens::mentions;
 
+/// A struct or an enum, with what our attributes say about it.
 pub struct Item {
     pub name: Ident,
     pub generics: Generics,
-    pub attrs: Attrs,
+    pub options: Options,
     pub is_enum: bool,
-    /// Those that are generated, simplest first. A struct has one.
+    /// The variants that are generated: first those that do not contain the type itself, then the others,
+    /// each in the order of the source. A struct has one. Saved cases refer to variants by position in this
+    /// list, so the order must never change.
     pub variants: Vec<Variant>,
 }
 
+/// A variant of an enum, or the only shape of a struct.
 pub struct Variant {
-    /// `Self` or `Self::Name`.
+    /// `Self::Name`, or `Self` for a struct.
     pub path: TokenStream,
     pub weight: u32,
     pub fields: Vec<Field>,
 }
 
+/// A field of a struct or a variant.
 pub struct Field {
-    /// Its name or its index.
-    pub member: TokenStream,
-    /// The name by which later strategies see it.
-    pub local: Ident,
-    pub ty: TokenStream,
+    pub member: Member,
+    /// The name by which the strategies of later fields see this field: its own, or `_0`, `_1` and so on.
+    pub variable: Ident,
+    pub ty: Type,
     pub origin: Origin,
 }
 
+/// Where the value of a field comes from.
 pub enum Origin {
+    /// The default strategy of the field's type.
     Arbitrary,
+    /// `Default::default()`, because of `#[generate(default)]`.
     Default,
-    Strategy(TokenStream),
+    /// The expression in `#[strategy(..)]`.
+    Strategy(Box<Written<Expr>>),
 }
 
 impl Item {
-    pub fn new(Data { attrs, keyword, name, generics, shapes }: Data) -> Result<Self> {
-        let (attrs, is_enum) = (Attrs::parse(&attrs, Position::Type)?, keyword == "enum");
-        if keyword == "union" {
-            let message = "`Arbitrary` cannot be derived for a union; implement it, and draw the field to set";
-            return Err(Error::on(&keyword, message));
-        }
-        let mut variants = Vec::new();
-        for syntax::Shape { attrs, name, fields } in shapes {
-            let attrs = Attrs::parse(&attrs, Position::Variant)?;
-            let weight = if attrs.skip { 0 } else { attrs.weight.unwrap_or(1) };
-            let fields = fields.into_iter().enumerate().map(Field::new).collect::<Result<_>>()?;
-            variants.push(Variant {
-                path: if is_enum { quote!(Self::#name) } else { quote!(Self) },
-                weight,
-                fields,
-            });
-        }
+    /// Reads our attributes on `input`, its variants and its fields. Mistakes in them go to `errors`.
+    pub fn new(input: &DeriveInput, errors: &mut Errors) -> Self {
+        let options = Options::parse(&input.attrs, Position::Type, errors);
+        let mut variants = match &input.data {
+            Data::Struct(data) => vec![Variant::new(quote!(Self), 1, &data.fields, errors)],
+            Data::Enum(data) => {
+                data.variants.iter().map(|variant| Variant::of_enum(variant, errors)).collect()
+            }
+            Data::Union(_) => Vec::new(),
+        };
         variants.retain(|variant| variant.weight > 0);
-        if variants.is_empty() {
-            let message =
-                "this enum has no variant to generate; it needs one without `skip` or `weight = 0`";
-            return Err(Error::on(&name, message));
+        variants.sort_by_key(|variant| variant.is_recursive(&input.ident));
+        Self {
+            name: input.ident.clone(),
+            generics: input.generics.clone(),
+            options,
+            is_enum: matches!(input.data, Data::Enum(_)),
+            variants,
         }
-        let recursive = Vec::from_iter(variants.extract_if(.., |it| it.is_recursive(&name)));
-        variants.extend(recursive);
-        Ok(Self { name, generics, attrs, is_enum, variants })
     }
 }
 
 impl Variant {
-    /// As far as syntax can tell. The runtime deals with aliases and mutual recursion.
-    fn is_recursive(&self, name: &Ident) -> bool {
-        self.fields
+    fn of_enum(variant: &syn::Variant, errors: &mut Errors) -> Self {
+        let options = Options::parse(&variant.attrs, Position::Variant, errors);
+        let weight = options.weight.unwrap_or(if options.is_skipped { 0 } else { 1 });
+        let name = &variant.ident;
+        Self::new(quote!(Self::#name), weight, &variant.fields, errors)
+    }
+
+    fn new(path: TokenStream, weight: u32, fields: &Fields, errors: &mut Errors) -> Self {
+        let fields = fields
             .iter()
-            .any(|field| mentions(field.ty.clone(), &|ident| ident == name || ident == "Self"))
+            .zip(fields.members())
+            .map(|(field, member)| Field::new(field, member, errors));
+        Self { path, weight, fields: fields.collect() }
+    }
+
+    /// Returns true if the type of a field mentions `Self` or the enum's `name`. The runtime deals with
+    /// recursion through aliases and other types, which syntax does not show.
+    fn is_recursive(&self, name: &Ident) -> bool {
+        let is_own_name = |ident: &Ident| ident == name || ident == "Self";
+        self.fields.iter().any(|field| mentions(field.ty.to_token_stream(), &is_own_name))
     }
 }
 
 impl Field {
-    fn new((index, mut field): (usize, syntax::Field)) -> Result<Self> {
-        let strategy = take_strategy(&mut field.attrs)?;
-        let origin = match (strategy, Attrs::parse(&field.attrs, Position::Field)?.default) {
-            (Some(strategy), true) => {
-                let message =
-                    "a `default` field draws nothing; keep `#[strategy]` or `#[generate(default)]`";
-                return Err(Error::on(&strategy, message));
+    fn new(field: &syn::Field, member: Member, errors: &mut Errors) -> Self {
+        let strategy = take_strategy(&mut field.attrs.clone(), errors);
+        let is_default = Options::parse(&field.attrs, Position::Field, errors).is_default;
+        let origin = match strategy {
+            Some(strategy) => {
+                if is_default {
+                    let message = "a `default` field draws nothing; keep `#[strategy]` or `#[generate(default)]`";
+                    errors.add(&strategy, message);
+                }
+                Origin::Strategy(Box::new(strategy))
             }
-            (Some(strategy), false) => Origin::Strategy(strategy),
-            (None, true) => Origin::Default,
-            (None, false) => Origin::Arbitrary,
+            None if is_default => Origin::Default,
+            None => Origin::Arbitrary,
         };
-        let (member, local) = match field.name {
-            Some(name) => (name.to_token_stream(), name),
-            None => {
-                (Literal::usize_unsuffixed(index).into_token_stream(), format_ident!("_{index}"))
-            }
+        let variable = match &member {
+            Member::Named(name) => name.clone(),
+            Member::Unnamed(position) => format_ident!("_{}", position.index),
         };
-        Ok(Self { member, local, ty: field.ty, origin })
+        Self { member, variable, ty: field.ty.clone(), origin }
     }
 
-    /// Whether the field's strategy uses `name` as a value. A call of it is some function's.
+    /// Returns true if this field has a strategy that uses `name` as a variable.
     pub fn reads(&self, name: &Ident) -> bool {
-        matches!(&self.origin, Origin::Strategy(strategy) if reads(strategy.clone(), name))
+        matches!(&self.origin, Origin::Strategy(strategy) if shadowing::reads(strategy.source(), name))
     }
 }

@@ -1,11 +1,16 @@
-//! `#[generate(..)]` on a type, a variant or a field.
+//! Parses `#[generate(..)]` on a type, a variant or a field.
 
-use proc_macro2::{Literal, Span, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Error, Expr, ExprLit, Lit, Meta, Result, Token, WherePredicate};
 
-use crate::syntax::{Attribute, Error, Input, Result, literal, settings, span};
-use crate::tokens::refill;
+use crate::errors::Errors;
+use crate::syntax::fragments::ungrouped_expr;
+use crate::syntax::options::{self, Setting};
+use crate::syntax::written::Written;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What a `#[generate]` attribute is attached to, which decides the options that it takes.
+#[derive(Clone, Copy)]
 pub enum Position {
     Type,
     Variant,
@@ -21,7 +26,7 @@ impl Position {
         }
     }
 
-    fn options(self) -> &'static [&'static str] {
+    fn option_names(self) -> &'static [&'static str] {
         match self {
             Self::Type => &["filter", "bound", "crate"],
             Self::Variant => &["weight", "skip"],
@@ -29,92 +34,83 @@ impl Position {
         }
     }
 
+    /// Returns the error message for the option `name`, which this position does not take.
     fn refusal(self, name: &str) -> String {
-        let mut others = [Self::Type, Self::Variant, Self::Field].into_iter();
-        match others.find(|other| other.options().contains(&name)) {
+        let mut positions = [Self::Type, Self::Variant, Self::Field].into_iter();
+        match positions.find(|other| other.option_names().contains(&name)) {
             Some(other) => format!("`{name}` goes on {}, not on {}", other.noun(), self.noun()),
             None => format!("unknown option `{name}`; {}", self.usage()),
         }
     }
 
     fn usage(self) -> String {
-        format!("on {}, `#[generate(..)]` takes `{}`", self.noun(), self.options().join("`, `"))
+        format!(
+            "on {}, `#[generate(..)]` takes `{}`",
+            self.noun(),
+            self.option_names().join("`, `")
+        )
     }
 }
 
+/// The options of all `#[generate]` attributes on one type, variant or field.
 #[derive(Default)]
-pub struct Attrs {
-    pub filter: Option<TokenStream>,
-    pub bound: Option<TokenStream>,
+pub struct Options {
+    pub filter: Option<Written<Expr>>,
+    /// The `where` predicates that replace the inferred ones, if the user gave any.
+    pub bound: Option<Punctuated<WherePredicate, Token![,]>>,
+    /// The path of the library, if the user gave one.
     pub krate: Option<TokenStream>,
     pub weight: Option<u32>,
-    pub skip: bool,
-    pub default: bool,
+    pub is_skipped: bool,
+    pub is_default: bool,
 }
 
-impl Attrs {
-    pub fn parse(attrs: &[Attribute], position: Position) -> Result<Self> {
-        let mut parsed = Self::default();
-        parsed.read(attrs, position).map(|()| parsed)
+impl Options {
+    /// Parses the `#[generate]` attributes among `attrs`. An option with a mistake goes to `errors`, and
+    /// keeps its default.
+    pub fn parse(attrs: &[Attribute], position: Position, errors: &mut Errors) -> Self {
+        let mut lists = Vec::new();
+        for attr in attrs.iter().filter(|attr| attr.path().is_ident("generate")) {
+            match &attr.meta {
+                Meta::List(list) => lists.push(list.tokens.clone()),
+                _ => errors.add(attr, position.usage()),
+            }
+        }
+        let mut options = Self::default();
+        for setting in options::parse(lists, errors) {
+            errors.recover(options.set(&setting, position));
+        }
+        options
     }
 
-    /// Those before a mistake are kept.
-    pub fn read(&mut self, attrs: &[Attribute], position: Position) -> Result<()> {
-        let mut seen = Vec::new();
-        for attr in attrs.iter().filter(|attr| attr.is("generate")) {
-            let list = attr.arguments().ok_or_else(|| Error::on(attr, &position.usage()))?;
-            settings(list, &mut seen, &mut |name, setting| {
-                match name {
-                    _ if !position.options().contains(&name) => {
-                        return Err(setting.error(&position.refusal(name)));
-                    }
-                    "filter" => self.filter = Some(setting.expression("|value| value.is_valid()")?),
-                    "bound" => {
-                        self.bound = Some(
-                            setting
-                                .value("\"T: Arbitrary + Ord\"", |it| code_in(&it.literal()?))?,
-                        )
-                    }
-                    "crate" => self.krate = Some(setting.path("my_name")?),
-                    "weight" => self.weight = Some(weight(&setting.expression("3")?)?),
-                    "skip" => self.skip = setting.flag()?,
-                    _ => self.default = setting.flag()?,
-                }
-                if self.skip && self.weight.is_some() {
-                    return Err(
-                        setting.error("a skipped variant has no weight; keep `skip` or `weight`")
-                    );
-                }
-                Ok(())
-            })?;
+    fn set(&mut self, setting: &Setting, position: Position) -> Result<()> {
+        match (position, setting.name.to_string().as_str()) {
+            (Position::Type, "filter") => {
+                self.filter = Some(setting.expression("|value| value.is_valid()")?)
+            }
+            (Position::Type, "bound") => {
+                let text = setting.string("\"T: Arbitrary + Ord\"")?;
+                self.bound = Some(text.parse_with(Punctuated::parse_terminated)?);
+            }
+            (Position::Type, "crate") => self.krate = Some(setting.path("my_name")?),
+            (Position::Variant, "weight") => self.weight = Some(weight(&setting.expression("3")?)?),
+            (Position::Variant, "skip") => self.is_skipped = setting.flag()?,
+            (Position::Field, "default") => self.is_default = setting.flag()?,
+            (_, name) => return Err(setting.name_error(&position.refusal(name))),
         }
-        let message = "`#[strategy]` goes on a field; to use a strategy for the whole type, implement `Arbitrary`";
-        attrs
-            .iter()
-            .find(|attr| attr.is("strategy"))
-            .map_or(Ok(()), |attr| Err(Error::on(attr, message)))
+        if self.is_skipped && self.weight.is_some() {
+            return Err(setting.error("a skipped variant has no weight; keep `skip` or `weight`"));
+        }
+        Ok(())
     }
 }
 
-fn weight(tokens: &TokenStream) -> Result<u32> {
-    let mut input = Input::new(tokens);
-    let number = input.literal().filter(|_| input.is_empty()).and_then(|it| literal::integer(&it));
-    let message = "a weight is a whole number from 0 to `u32::MAX`";
-    number.and_then(|it| it.try_into().ok()).ok_or_else(|| Error::at(span(tokens), message))
-}
-
-/// The tokens in a string, as if they were written in its place.
-fn code_in(string: &Literal) -> Option<TokenStream> {
-    Some(respanned(literal::string(string)?.parse().ok()?, string.span()))
-}
-
-fn respanned(tokens: TokenStream, span: Span) -> TokenStream {
-    let respan = |mut token: TokenTree| {
-        if let TokenTree::Group(group) = &mut token {
-            refill(group, respanned(group.stream(), span));
-        }
-        token.set_span(span);
-        token
+/// Reads the value of a `weight` option, which must be a literal.
+fn weight(value: &Written<Expr>) -> Result<u32> {
+    let number = match ungrouped_expr(&value.tree) {
+        Expr::Lit(ExprLit { lit: Lit::Int(number), .. }) => number.base10_parse().ok(),
+        _ => None,
     };
-    tokens.into_iter().map(respan).collect()
+    number
+        .ok_or_else(|| Error::new(value.start(), "a weight is a whole number from 0 to `u32::MAX`"))
 }

@@ -1,64 +1,53 @@
-//! `#[state_machine]`.
+//! The `#[state_machine]` attribute.
 
 mod ast;
 mod expand;
+mod item;
 mod step;
+mod valid;
 
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::Error;
+use syn::parse::{ParseStream, Parser};
 
-use crate::syntax::{Attribute, Error, Impl, Input};
-use crate::tokens::refill;
+use crate::errors::Errors;
+use crate::syntax::attributes;
 use ast::{Machine, Options};
+use item::Impl;
 
-pub fn expand(options: TokenStream, tokens: TokenStream) -> TokenStream {
-    let mut item = match Impl::read(&mut Input::new(&tokens)) {
-        Ok(Some(item)) => item,
-        Ok(None) => {
+/// Expands an `impl` with `#[state_machine(arguments)]`, or reports its mistakes.
+pub fn expand(arguments: TokenStream, tokens: TokenStream) -> TokenStream {
+    let parse = |input: ParseStream| {
+        if !Impl::is_next(input) {
             let message = "`#[state_machine]` goes on an `impl` block that has `#[rule]` methods";
-            let error = Error::at(proc_macro2::Span::call_site(), message);
+            return Err(Error::new(Span::call_site(), message));
+        }
+        input.parse::<Impl>()
+    };
+    let item = match parse.parse2(tokens.clone()) {
+        Ok(item) => item,
+        Err(error) => {
+            let error = error.into_compile_error();
             return quote!(#error #tokens);
         }
-        Err(error) => return error.into_token_stream(),
     };
-    let (options, parsed) = Options::parse(&options);
-    let machine = parsed.and_then(|()| Machine::new(item.clone()));
-    mark_openings(&mut item, &options.krate);
-    strip(&mut item);
-    match machine {
-        Ok(machine) => expand::expand(&options, &item, &machine),
-        // With a stub, so that one mistake gives one error.
-        Err(error) => {
-            let stub = expand::implement(
-                &options,
-                &item,
-                &quote!(StateMachine),
-                &quote!(::core::unreachable!()),
-            );
-            quote!(#error #[allow(warnings)] #item #stub)
-        }
+    let mut errors = Errors::default();
+    let options = Options::parse(arguments.clone(), &mut errors);
+    let krate = &options.krate;
+    let invocation = quote!(#[#krate::state_machine(#arguments)]);
+    let conditional = [&item::HELPER_ATTRIBUTES[..], &["cfg"]].concat();
+    if let Some(copies) = attributes::split_on_cfg_attr(&item, &conditional, &invocation) {
+        return copies;
     }
-}
-
-/// Has each rule say where the `assume!`s that open it end.
-fn mark_openings(item: &mut Impl, krate: &TokenStream) {
-    for method in item.methods() {
-        if method.attrs.iter().any(|attr| attr.is("rule"))
-            && let Some([opening, rest]) = ast::opening(&method.body)
-        {
-            refill(&mut method.body, quote!(#opening #krate::__private::opened(); #rest));
-        }
-    }
-}
-
-/// Takes out the attributes that are ours.
-fn strip(item: &mut Impl) {
-    let is_theirs =
-        |attr: &Attribute| !["rule", "invariant", "strategy", "from"].iter().any(|it| attr.is(it));
-    for method in item.methods() {
-        method.attrs.retain(is_theirs);
-        for parameter in &mut method.parameters {
-            parameter.attrs.retain(is_theirs);
+    valid::check(&item, &mut errors);
+    let machine = Machine::new(&item, &mut errors);
+    match errors.finish() {
+        Ok(()) => expand::expand(&options, item, &machine),
+        Err(errors) => {
+            let errors = errors.into_compile_error();
+            let fallback = expand::fallback(&options, item);
+            quote!(#errors #fallback)
         }
     }
 }

@@ -1,130 +1,175 @@
-//! The body of a step: it draws the arguments of a rule, shows them, and calls it.
+//! Writes the code for one step of a state machine: it gets the arguments of a rule, records them for
+//! the report, and calls the rule.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 
-use super::ast::{Argument, Method, Rule, cfgs_of};
-use crate::binding::{Binding, Origin, owned};
-use crate::syntax::span;
-use crate::tokens::{at, call, hidden, unraw};
+use super::ast::{Argument, Method, Rule};
+use crate::binding::reference::owned_type;
+use crate::binding::{Origin, shadowing};
+use crate::tokens::{at, hidden, private_call};
 
-/// A `Work` of these statements.
+/// Wraps `statements` in the runtime's `Work`, which is a future if `is_async` and a closure otherwise.
 pub fn work(krate: &TokenStream, is_async: bool, statements: &TokenStream) -> TokenStream {
     let block = quote!({ #statements ::core::result::Result::Ok(()) });
-    match is_async {
-        true => quote!(#krate::__private::Work::later(async move #block)),
-        false => quote!(#krate::__private::Work::now(move || #block)),
+    if is_async {
+        quote!(#krate::__private::Work::later(async move #block))
+    } else {
+        quote!(#krate::__private::Work::now(move || #block))
     }
 }
 
-fn called(
-    Method { name, is_async, output, .. }: &Method,
-    kind: &str,
-    arguments: &TokenStream,
-) -> TokenStream {
-    let (what, wait) = (format!("the {kind} `{}`", unraw(name)), is_async.then(|| quote!(.await)));
-    quote_spanned!(*output=> #what, Self::#name(#arguments) #wait)
+/// Writes a call of `method` that fails the test case if it returns `false` or an `Err`. `role` is
+/// "rule" or "invariant", for the report.
+pub fn checked_call(method: &Method, role: &str, arguments: &TokenStream) -> TokenStream {
+    let trace = hidden("trace");
+    let described_call = described_call(method, role, arguments);
+    quote_spanned!(method.output_span=> #trace.judge(#described_call))
 }
 
-/// A call of the method, whose outcome is judged at its return type.
-pub fn judged(method: &Method, kind: &str, arguments: &TokenStream) -> TokenStream {
-    let (trace, called) = (hidden("_trace"), called(method, kind, arguments));
-    quote_spanned!(method.output=> #trace.judge(#called))
+/// Writes two arguments for the runtime: a description of `method` for the report, and a call of it.
+fn described_call(method: &Method, role: &str, arguments: &TokenStream) -> TokenStream {
+    let name = &method.name;
+    let description = format!("the {role} `{}`", method.display_name());
+    let wait = method.is_async.then(|| quote!(.await));
+    quote_spanned!(method.output_span=> #description, Self::#name(#arguments) #wait)
 }
 
-/// What the arguments add to a step, in the order of time.
+/// Writes an expression for the `Work` that takes one step with `rule`.
+pub fn step(krate: &TokenStream, rule: &Rule) -> TokenStream {
+    let Rule { method, arguments, into, .. } = rule;
+    let trace = hidden("trace");
+    let receiver = &method.receiver;
+    let mut code = ArgumentCode::default();
+    for (index, argument) in arguments.iter().enumerate() {
+        match &argument.from {
+            Some(field) => code.add_from_bundle(rule, index, field),
+            None => code.add_drawn(krate, rule, index),
+        }
+    }
+    let ArgumentCode { mut draws, shown, takes, passed, returns } = code;
+    let arguments = quote!(#receiver, #passed);
+    let (result_name, call) = match into {
+        None => (quote!(::core::option::Option::None), checked_call(method, "rule", &arguments)),
+        Some(field) => {
+            // The report names the values of a bundle by its first letter, as in `t1 = begin()`.
+            let letter =
+                field.unraw().to_string().chars().find(|c| c.is_alphabetic()).unwrap_or('v');
+            let handle = hidden("result_handle");
+            draws.extend(quote!(let #handle = #trace.gift(#letter)?;));
+            let described_call = described_call(method, "rule", &arguments);
+            let call = quote_spanned!(method.output_span=> #trace.give(#described_call, &mut #receiver.#field, #handle));
+            (quote!(::core::option::Option::Some(#handle)), call)
+        }
+    };
+    let call = match (rule.begins_with_assumption, method.is_async) {
+        (false, _) => call,
+        (true, false) => quote!(#trace.attempt(|| #call)),
+        (true, true) => quote!(#trace.attempt_async(async { #call }).await),
+    };
+    let statements = quote!(#draws #trace.call(#result_name, &[#shown]); #takes #call; #returns);
+    work(krate, method.is_async, &statements)
+}
+
+/// The pieces of code that the arguments of a rule add to its step, in the order in which they run.
 #[derive(Default)]
-struct Parts {
+struct ArgumentCode {
+    /// Statements that draw each value, or choose it from its bundle.
     draws: TokenStream,
+    /// The `(name, value)` pairs that the report shows.
     shown: TokenStream,
-    takings: TokenStream,
+    /// Statements that take the chosen values out of their bundles.
+    takes: TokenStream,
+    /// The arguments in the call of the rule.
     passed: TokenStream,
+    /// Statements that put borrowed values back into their bundles.
     returns: TokenStream,
 }
 
-pub fn step(krate: &TokenStream, rule @ Rule { method, into, .. }: &Rule) -> TokenStream {
-    let (trace, gift, receiver) = (hidden("_trace"), hidden("_gift"), &method.receiver);
-    let mut parts = Parts::default();
-    (0..rule.arguments.len()).for_each(|nth| parts.add(krate, rule, nth));
-    let Parts { draws, shown, takings, passed, returns } = parts;
-    let arguments = quote!(#receiver, #passed);
-    let (naming, name, run) = match into {
-        None => {
-            (quote!(), quote!(::core::option::Option::None), judged(method, "rule", &arguments))
-        }
-        Some(field) => {
-            let letter = unraw(field).chars().find(|it| it.is_alphabetic()).unwrap_or('v');
-            let called = called(method, "rule", &arguments);
-            let run =
-                quote_spanned!(method.output=> #trace.give(#called, &mut #receiver.#field, #gift));
-            (
-                quote!(let #gift = #trace.gift(#letter)?;),
-                quote!(::core::option::Option::Some(#gift)),
-                run,
-            )
-        }
-    };
-    let run = match (rule.has_opening, method.is_async) {
-        (false, _) => run,
-        (true, false) => quote!(#trace.attempt(|| #run)),
-        (true, true) => quote!(#trace.attempt_async(async { #run }).await),
-    };
-    work(
-        krate,
-        method.is_async,
-        &quote!(#draws #naming #trace.call(#name, &[#shown]); #takings #run; #returns),
-    )
-}
+impl ArgumentCode {
+    /// Adds the argument of `rule` at `index`, whose value is drawn from a strategy.
+    fn add_drawn(&mut self, krate: &TokenStream, rule: &Rule, index: usize) {
+        let argument = &rule.arguments[index];
+        let binding = &argument.binding;
+        let cfgs = argument.cfgs();
+        let name = binding.name();
+        let local = local(argument, index);
+        let ty = binding.ty();
+        let value = draw(krate, rule, index);
+        let (owner, value) = binding.lend(krate, &quote!(#value?), 0);
+        self.draws.extend(quote!(#owner #cfgs let #local: #ty = #value;));
+        self.shown.extend(quote!(#cfgs (#name, &#local),));
+        self.passed.extend(quote!(#cfgs #local,));
+    }
 
-impl Parts {
-    fn add(&mut self, krate: &TokenStream, Rule { method, arguments, .. }: &Rule, nth: usize) {
-        let Argument { binding, from } = &arguments[nth];
-        let (cfgs, name, receiver) = (cfgs_of(&binding.attrs), binding.name(), &method.receiver);
-        // Later strategies see an argument that has a name.
-        let local = binding.variable().unwrap_or_else(|| hidden(&format!("argument_{nth}")));
-        let Some(field) = from else {
-            let ty = match &binding.origin {
-                Origin::Type(ty) | Origin::Strategy(Some(ty), _) => quote!(#ty),
-                Origin::Strategy(None, _) => quote!(_),
-            };
-            let value = draw(krate, binding);
-            let (owner, value) = binding.lend(krate, &quote!(#value?), 0);
-            self.draws.extend(quote!(#owner #cfgs let #local: #ty = #value;));
-            self.shown.extend(quote!(#cfgs (#name, &#local),));
-            return self.passed.extend(quote!(#cfgs #local,));
-        };
-        let handle_of = |nth| hidden(&format!("_handle_{nth}"));
-        let taken = (0..nth).filter(|&it| arguments[it].from == *from).map(|it| {
-            let (cfgs, handle) = (cfgs_of(&arguments[it].binding.attrs), handle_of(it));
-            quote!(#cfgs #handle)
-        });
-        let (trace, handle, value) =
-            (hidden("_trace"), handle_of(nth), hidden(&format!("_value_{nth}")));
+    /// Adds the argument of `rule` at `index`, whose value comes from the bundle in `field`.
+    fn add_from_bundle(&mut self, rule: &Rule, index: usize, field: &Ident) {
+        let argument = &rule.arguments[index];
+        let receiver = &rule.method.receiver;
+        let cfgs = argument.cfgs();
+        let name = argument.binding.name();
+        let local = local(argument, index);
+        let handle_at = |index| hidden(&format!("handle_{index}"));
+        // Two arguments never get the same value, so the handles of earlier ones are excluded.
+        let earlier = rule.arguments[..index].iter().enumerate();
+        let excluded =
+            earlier.filter(|(_, other)| other.from == argument.from).map(|(index, other)| {
+                let cfgs = other.cfgs();
+                let handle = handle_at(index);
+                quote!(#cfgs #handle)
+            });
+        let trace = hidden("trace");
+        let handle = handle_at(index);
+        let value = hidden(&format!("value_{index}"));
+        // The variable is there for later strategies. `let _` counts as a use if there is none.
         self.draws.extend(quote_spanned! {at(field.span())=>
-            #cfgs let #handle = #trace.handle(#name, &#receiver.#field, &[#(#taken),*])?;
-            #cfgs #[allow(unused_variables)] let #local = #receiver.#field.__get(#handle);
+            #cfgs let #handle = #trace.handle(#name, &#receiver.#field, &[#(#excluded),*])?;
+            #cfgs let #local = #receiver.#field.__get(#handle);
+            #cfgs let _ = #local;
         });
         self.shown.extend(quote!(#cfgs (#name, &#handle),));
-        let mutability = binding.loan().and_then(|it| it.mutability);
-        self.takings
-            .extend(quote!(#cfgs let #mutability #value = #receiver.#field.__take(#handle);));
-        let loan = binding.loan().map(|_| quote!(&#mutability));
-        self.passed.extend(quote_spanned!(at(field.span())=> #cfgs #loan #value,));
-        self.returns.extend(loan.map(|_| quote!(#cfgs #receiver.#field.__put(#handle, #value);)));
+        let borrow = argument.binding.borrow();
+        let mutability = borrow.as_ref().and_then(|borrow| borrow.mutability);
+        self.takes.extend(quote!(#cfgs let #mutability #value = #receiver.#field.__take(#handle);));
+        let reference = borrow.as_ref().map(|_| quote!(&#mutability));
+        self.passed.extend(quote_spanned!(at(field.span())=> #cfgs #reference #value,));
+        if borrow.is_some() {
+            self.returns.extend(quote!(#cfgs #receiver.#field.__put(#handle, #value);));
+        }
     }
 }
 
-fn draw(krate: &TokenStream, argument: &Binding) -> TokenStream {
-    let (name, trace) = (argument.name(), hidden("_trace"));
-    match &argument.origin {
+/// Names the variable that holds an argument during the step. An argument that is a plain variable
+/// keeps its name, so that the strategies of later arguments see it.
+fn local(argument: &Argument, index: usize) -> Ident {
+    argument.binding.variable().cloned().unwrap_or_else(|| hidden(&format!("argument_{index}")))
+}
+
+/// Writes an expression that draws the argument of `rule` at `index`, as a `Result`.
+fn draw(krate: &TokenStream, rule: &Rule, index: usize) -> TokenStream {
+    let binding = &rule.arguments[index].binding;
+    let name = binding.name();
+    let trace = hidden("trace");
+    match &binding.origin {
         Origin::Type(ty) => {
-            let owned = owned(ty);
-            call(krate, span(ty), &quote!(argument_any::<#owned>), &quote!(#trace, #name))
+            let owned = owned_type(&ty.tree);
+            private_call(
+                krate,
+                ty.tree.span(),
+                &quote!(argument_any::<#owned>),
+                &quote!(#trace, #name),
+            )
         }
-        Origin::Strategy(ty, strategy) => {
-            let arguments = quote_spanned!(at(span(strategy))=> #trace, #name, &(#strategy));
-            let ty = ty.as_ref().filter(|_| argument.loan().is_none());
-            call(krate, span(strategy), &quote!(argument::<#ty>), &arguments)
+        Origin::Strategy { strategy, .. } => {
+            let span = strategy.start();
+            let earlier = rule.arguments[..index].iter().map(|argument| &argument.binding);
+            let strategy = shadowing::strategy(strategy, earlier);
+            let arguments = quote_spanned!(at(span)=> #trace, #name, &(#strategy));
+            // The strategy of a reference may give the reference or an owned value.
+            let ty = binding.ty().filter(|_| binding.borrow().is_none());
+            private_call(krate, span, &quote!(argument::<#ty>), &arguments)
         }
     }
 }

@@ -1,93 +1,159 @@
-//! The test that a `#[property]` becomes.
+//! Writes the test that a `#[property]` becomes: a function without arguments that hands the runtime
+//! a closure, which draws the arguments and runs the body once.
 
-use proc_macro2::{Delimiter, TokenStream};
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{
+    Expr, GenericArgument, PathArguments, ReturnType, Type, Visibility, parse_quote_spanned,
+};
 
 use super::ast::Property;
-use crate::binding::Binding;
-use crate::case::Body;
-use crate::syntax::{Function, Input, span};
+use crate::binding::shadowing;
+use crate::body::Body;
+use crate::syntax::function::Function;
+use crate::syntax::lifetimes;
+use crate::syntax::written::Written;
 use crate::tokens::{at, hidden, located};
 
+/// Writes the function that runs `property`.
 pub fn expand(property: &Property) -> TokenStream {
-    let Property { options, function, arguments, examples } = property;
-    let Function { attrs, vis, name, generics, output, body, .. } = function;
-    let (krate, fields) = (&options.krate, options.fields());
-    let tokens = match &options.executor {
-        Some(executor) => quote_spanned!(at(span(executor))=> { (#executor)(async #body) }),
-        None => body.to_token_stream(),
+    let function = &property.function;
+    let statement = run(property);
+    let generated = at(function.name.span());
+    if function.first_type_or_const_parameter().is_some() {
+        // A generic function cannot be a test, so tests must call it. rustc warns of an unused function
+        // only if it has the user's spans. Outside test builds, its callers are rightly absent.
+        let in_tests = define(function, function.fn_token.span, function.body.span(), &statement);
+        let elsewhere = define(function, generated, generated, &statement);
+        return quote!(#[cfg(test)] #in_tests #[cfg(not(test))] #elsewhere);
+    }
+    let test = match function.vis {
+        _ if function.attribute("test").is_some() => TokenStream::new(),
+        // A fuzz target calls a `pub` property, in a build that is not a test.
+        Visibility::Public(_) => quote!(#[cfg_attr(test, ::core::prelude::v1::test)]),
+        _ => quote!(#[::core::prelude::v1::test]),
     };
-    let body = Body { output: output.clone(), tokens, span: function.output_span() };
-    // A generic function cannot be a test. It is a helper that tests call.
-    let is_test = generics.first_generic().is_none() && function.attribute("test").is_none();
-    let mut visibility = Input::new(vis);
-    let test = is_test.then(|| match visibility.eat("pub") && visibility.is_empty() {
-        true => quote!(#[cfg_attr(test, ::core::prelude::v1::test)]),
-        false => quote!(#[::core::prelude::v1::test]),
-    });
+    let definition = define(function, generated, generated, &statement);
+    quote!(#test #definition)
+}
+
+/// Writes `function` without its arguments and return type, and with `statement` as its body.
+fn define(
+    function: &Function,
+    header_span: Span,
+    body_span: Span,
+    statement: &TokenStream,
+) -> TokenStream {
+    let Function { attrs, vis, name, generics, .. } = function;
+    let where_clause = &generics.where_clause;
+    let block = quote_spanned!(body_span=> { #statement });
+    quote_spanned!(header_span=> #(#attrs)* #vis fn #name #generics () #where_clause #block)
+}
+
+/// Writes the statement that builds the runtime's `Property` and runs it.
+fn run(property: &Property) -> TokenStream {
+    let Property { options, function, arguments, examples } = property;
+    let krate = &options.krate;
+    let tokens = match (&options.executor, &function.body) {
+        (Some(executor), block) => {
+            quote_spanned!(at(executor.start())=> { (#executor)(async #block) })
+        }
+        (None, block) => block.to_token_stream(),
+    };
+    let mut output = function.output.clone();
+    if let ReturnType::Type(_, ty) = &mut output {
+        infer_impl_traits(ty);
+    }
+    let body = Body { output: output.into_token_stream(), tokens, span: function.output_span() };
     let expectation = match function.attribute("should_panic") {
         Some(_) => quote!(Panic),
         None if options.should_fail => quote!(Counterexample),
         None => quote!(Pass),
     };
-    let (call, examples) = (hidden("call"), examples.len());
-    let (site, run) = (body.site(krate, arguments), body.run(krate, &call));
-    let bindings =
-        arguments.iter().enumerate().map(|(index, argument)| bind(property, index, argument));
-    let [generics, _, where_clause] = generics.split();
-    let krate = located(krate, name.span());
-    quote_spanned! {at(name.span())=>
-        #test
-        #(#attrs)*
-        #vis fn #name #generics () #where_clause {
-            #krate::__private::Property {
-                #fields
-                expectation: #krate::__private::Expectation::#expectation,
-                examples: #examples,
-                is_function: true,
-                ..#krate::__private::Property::new(#site)
-            }
-            .run(&mut |#call| { #(#bindings)* #run });
+    let call = hidden("call");
+    let bindings = (0..arguments.len()).map(|index| bind(property, index));
+    let run = body.run(krate, &call);
+    let span = at(function.name.span());
+    let case = lifetimes::erase(quote_spanned!(span=> { #(#bindings)* #run }), &function.generics);
+    let site = body.site(krate, arguments);
+    let fields = options.fields();
+    let example_count = examples.len();
+    let krate = located(krate, function.name.span());
+    quote_spanned! {span=>
+        #krate::__private::Property {
+            #fields
+            expectation: #krate::__private::Expectation::#expectation,
+            examples: #example_count,
+            is_function: true,
+            ..#krate::__private::Property::new(#site)
         }
+        .run(&mut |#call| #case);
     }
 }
 
-/// Binds the argument to the value that the running example gives it, or else draws one.
-fn bind(property: &Property, index: usize, argument: &Binding) -> TokenStream {
-    let (krate, name, call) = (&property.options.krate, argument.name(), hidden("call"));
-    if property.examples.iter().all(|example| example.0[index].is_none()) {
-        return argument.bind(krate, &call);
+/// Replaces each `impl Trait` in the return type `ty` with `_`, since the body becomes a closure,
+/// whose return type cannot have one.
+fn infer_impl_traits(ty: &mut Type) {
+    match ty {
+        Type::ImplTrait(_) => *ty = parse_quote_spanned!(at(ty.span())=> _),
+        Type::Array(array) => infer_impl_traits(&mut array.elem),
+        Type::Group(group) => infer_impl_traits(&mut group.elem),
+        Type::Paren(paren) => infer_impl_traits(&mut paren.elem),
+        Type::Ptr(pointer) => infer_impl_traits(&mut pointer.elem),
+        Type::Reference(reference) => infer_impl_traits(&mut reference.elem),
+        Type::Slice(slice) => infer_impl_traits(&mut slice.elem),
+        Type::Tuple(tuple) => tuple.elems.iter_mut().for_each(infer_impl_traits),
+        Type::Path(path) => {
+            for segment in &mut path.path.segments {
+                let PathArguments::AngleBracketed(generics) = &mut segment.arguments else {
+                    continue;
+                };
+                for argument in &mut generics.args {
+                    if let GenericArgument::Type(argument) = argument {
+                        infer_impl_traits(argument);
+                    }
+                }
+            }
+        }
+        _ => {}
     }
-    let (mut owners, draw) = argument.lend(krate, &argument.draw(krate, &call), 0);
+}
+
+/// Writes statements that bind the argument at `index`: to the value that the running example gives
+/// it, or else to a drawn one.
+fn bind(property: &Property, index: usize) -> TokenStream {
+    let krate = &property.options.krate;
+    let argument = &property.arguments[index];
+    let earlier = &property.arguments[..index];
+    let call = hidden("call");
+    if property.examples.iter().all(|example| example.values[index].is_none()) {
+        return argument.bind(krate, earlier, &call);
+    }
+    let name = argument.name();
+    let (mut owners, drawn) = argument.lend(krate, &argument.draw(krate, earlier, &call), 0);
     let mut arms = TokenStream::new();
-    for (nth, example) in property.examples.iter().enumerate() {
-        let Some(value) = &example.0[index] else { continue };
-        // What a reference refers to may be a temporary, which would not outlive the arm.
-        let value = argument.loan().and_then(|_| referent(value)).unwrap_or_else(|| value.clone());
+    for (number, example) in property.examples.iter().enumerate() {
+        let Some(value) = &example.values[index] else { continue };
+        let value =
+            if argument.borrow().is_some() { referent(value) } else { value.to_token_stream() };
+        let value = shadowing::example(value, earlier);
         let (owner, value) =
-            argument.lend(krate, &quote!(#krate::__private::given(#name, #value)), nth + 1);
+            argument.lend(krate, &quote!(#krate::__private::given(#name, #value)), number + 1);
         owners.extend(owner);
-        arms.extend(quote!(::core::option::Option::Some(#nth) => #value,));
+        arms.extend(quote!(::core::option::Option::Some(#number) => #value,));
     }
-    let declaration = argument.declare(&quote!(match #call.example { #arms _ => #draw }));
+    let declaration = argument.declare(&quote!(match #call.example { #arms _ => #drawn }));
     quote!(#owners #declaration)
 }
 
-/// What follows the `&` of a `value` that is only a reference.
-fn referent(value: &TokenStream) -> Option<TokenStream> {
-    let mut input = Input::new(value);
-    if input.text() != "&" {
-        return None;
+/// Returns `x` for an example's value `&x` or `&mut x`, and any other value unchanged. A temporary `x`
+/// would not outlive its `match` arm, so it is stored in a variable and lent like a drawn value.
+fn referent(value: &Written<Expr>) -> TokenStream {
+    let Expr::Reference(reference) = &value.tree else { return value.to_token_stream() };
+    match &*reference.expr {
+        // The parentheses of `&(a + b)` are needless without the `&`, and rustc would warn of them.
+        Expr::Paren(inner) => inner.expr.to_token_stream(),
+        other => other.to_token_stream(),
     }
-    input.eat("&");
-    input.eat("mut");
-    let (mut inner, whole) = (input.clone(), input.rest());
-    input.operand();
-    // Those of `&(a + b)` would be needless without the `&`, and rustc would warn of them.
-    let parentheses = inner.group(Delimiter::Parenthesis).filter(|_| inner.is_empty());
-    let bare = parentheses.and_then(|it| {
-        let mut inside = Input::inside(&it);
-        Some(inside.expression()).filter(|it| inside.is_empty() && !it.is_empty())
-    });
-    input.is_empty().then(|| bare.unwrap_or(whole))
 }

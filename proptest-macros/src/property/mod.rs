@@ -1,57 +1,103 @@
-//! `#[property]`.
+//! The `#[property]` attribute.
 
 mod ast;
 mod example;
 mod expand;
 mod options;
+mod valid;
 
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use syn::parse::{ParseStream, Parser};
+use syn::{Attribute, Result, Visibility};
 
-use crate::nesting::{Place, mark_nested};
-use crate::syntax::{Function, Input, Result};
-use crate::tokens::refill;
+use crate::body::nesting::{Nesting, mark_nested};
+use crate::errors::Errors;
+use crate::syntax::attributes::{self, NestedAttributes};
+use crate::syntax::function::Function;
 use ast::Property;
+use options::Options;
 
-pub fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
-    try_expand(options, &item).unwrap_or_else(|error| {
-        let fallback = read(&item).map_or(item, fallback);
-        quote!(#error #fallback)
-    })
-}
-
-fn read(item: &TokenStream) -> Result<Function> {
-    let mut input = Input::new(item);
-    let function = Function::read(&mut input.clone())?;
-    input.attributes();
-    input.visibility();
-    function.ok_or_else(|| input.error("`#[property]` goes on a function with a body"))
-}
-
-fn try_expand(tokens: TokenStream, item: &TokenStream) -> Result<TokenStream> {
-    let (options, mut function) = (options::parse(&tokens)?, read(item)?);
-    // An attribute such as `#[tokio::test]` makes the function a plain one that builds a runtime and
-    // blocks on the body. With that done first, each case gets a runtime of its own.
-    if !options.is_deferred
-        && options.executor.is_none()
-        && function.qualifier("async").is_some()
-        && let Some(at) =
-            function.attrs.iter().position(|it| it.path.len() > 1 && it.ends_in("test"))
+/// Expands a function with `#[property(arguments)]` into a test, or reports its mistakes.
+pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let options = Options::parse(arguments.clone(), &mut errors);
+    let Some(function) = errors.recover(parse_function.parse2(item.clone())) else {
+        let errors = errors.finish().err().map(syn::Error::into_compile_error);
+        return quote!(#errors #item);
+    };
+    let krate = &options.krate;
+    let invocation = quote!(#[#krate::property(#arguments)]);
+    if let Some(copies) =
+        attributes::split_on_cfg_attr(&function, &["strategy", "cfg"], &invocation)
     {
-        let (krate, deferred) = (&options.krate, format_ident!("{}", options::DEFERRED));
-        let executor = function.attrs.remove(at);
-        return Ok(quote!(#executor #[#krate::property(#deferred, #tokens)] #function));
+        return copies;
     }
-    Ok(expand::expand(&Property::new(options, function)?))
+    if let Some(reordered) = defer_to_executor(&options, &arguments, &function) {
+        return reordered;
+    }
+    valid::check(&options, &function, &mut errors);
+    let property = Property::new(options, function.clone(), &mut errors);
+    match errors.finish() {
+        Ok(()) => expand::expand(&property),
+        Err(errors) => {
+            let errors = errors.into_compile_error();
+            let fallback = fallback(function);
+            quote!(#errors #fallback)
+        }
+    }
 }
 
-/// The item without our attributes, so that one mistake gives one error and the editor still works.
-fn fallback(mut function: Function) -> TokenStream {
-    function.attrs.retain(|attr| attr.is("cfg") || attr.is("doc"));
-    for parameter in &mut function.parameters {
-        parameter.attrs.retain(|attr| attr.is("cfg"));
+fn parse_function(input: ParseStream) -> Result<Function> {
+    if Function::is_next(input) {
+        return input.parse();
     }
-    let body = mark_nested(function.body.stream(), Place::Async);
-    refill(&mut function.body, body);
+    input.call(Attribute::parse_outer)?;
+    input.parse::<Visibility>()?;
+    Err(input.error("`#[property]` goes on a function with a body"))
+}
+
+/// Moves `#[property]` below an attribute such as `#[tokio::test]`, so that the other macro runs first.
+/// Returns `None` if the function has no such attribute, or if it has been moved already.
+///
+/// That attribute turns an `async fn` into a plain function that builds a runtime and blocks on the
+/// body. Running that function for each test case gives each case a runtime of its own.
+fn defer_to_executor(
+    options: &Options,
+    arguments: &TokenStream,
+    function: &Function,
+) -> Option<TokenStream> {
+    if options.is_deferred || options.executor.is_some() || function.qualifiers.asyncness.is_none()
+    {
+        return None;
+    }
+    let is_executor = |attr: &Attribute| {
+        let segments = &attr.path().segments;
+        segments.len() > 1 && segments.last().is_some_and(|last| last.ident == "test")
+    };
+    let position = function.attrs.iter().position(is_executor)?;
+    let mut function = function.clone();
+    let executor = function.attrs.remove(position);
+    let krate = &options.krate;
+    let deferred = format_ident!("{}", options::DEFERRED);
+    Some(quote!(#executor #[#krate::property(#deferred, #arguments)] #function))
+}
+
+/// Writes a property that has mistakes as a plain function without our attributes. The mistakes then
+/// cause no further errors, and an editor still understands the body.
+fn fallback(mut function: Function) -> TokenStream {
+    for attrs in function.attribute_lists() {
+        attrs.retain(|attr| attributes::is_any(attr, &["cfg", "doc"]));
+    }
+    let body = mark_nested(function.body.to_token_stream(), Nesting::InAsync);
+    if let Some(TokenTree::Group(body)) = body.into_iter().next() {
+        function.body = body;
+    }
     quote!(#[allow(warnings)] #function)
+}
+
+impl NestedAttributes for Function {
+    fn lists(&mut self) -> Vec<&mut Vec<Attribute>> {
+        self.attribute_lists().collect()
+    }
 }

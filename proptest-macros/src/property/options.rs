@@ -1,75 +1,88 @@
 //! The options in `#[property(..)]`.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
+use syn::{Expr, LitStr, Result};
 
-use crate::syntax::{Input, Result, literal, settings};
+use crate::errors::Errors;
+use crate::syntax::options::{self, Setting};
+use crate::syntax::written::Written;
 use crate::tokens::{at, default_crate, located};
 
+/// The names of all public options, as the error about an unknown option lists them.
 const KNOWN: &str = "`cases`, `seed`, `time`, `exhaustive`, `preemptions`, `max_shrink_iters`, \
     `max_failures`, `should_fail`, `isolate`, `timeout`, `executor` and `crate`";
-/// The option that says the attribute has been moved below that of an executor.
+/// The private option that `#[property]` gives itself when it moves below an attribute such as `#[tokio::test]`.
 pub const DEFERRED: &str = "__deferred";
 
+/// The parsed options of a property.
 #[derive(Default)]
 pub struct Options {
+    /// The path of the library.
     pub krate: TokenStream,
-    /// Calls of `Runner` methods.
-    runner: TokenStream,
-    time: Option<Literal>,
-    timeout: Option<Literal>,
+    /// The options that are methods of `Runner`, as a chain of calls such as `.cases(10).exhaustive()`.
+    runner_calls: TokenStream,
+    time: Option<LitStr>,
+    timeout: Option<LitStr>,
     is_isolated: bool,
     pub should_fail: bool,
-    /// A function that runs a future to its end.
-    pub executor: Option<TokenStream>,
+    /// The function that runs the future of an `async` property to completion, if the user named one.
+    pub executor: Option<Written<Expr>>,
+    /// True if the private option [`DEFERRED`] is present.
     pub is_deferred: bool,
 }
 
-pub fn parse(tokens: &TokenStream) -> Result<Options> {
-    let mut options = Options { krate: default_crate(), ..Options::default() };
-    let string = |input: &mut Input| input.literal().filter(|it| literal::string(it).is_some());
-    settings(Input::new(tokens), &mut Vec::new(), &mut |name, setting| {
-        match name {
+impl Options {
+    /// Parses the `arguments` of the attribute. An option with a mistake goes to `errors`, and keeps its default.
+    pub fn parse(arguments: TokenStream, errors: &mut Errors) -> Self {
+        let mut options = Self { krate: default_crate(), ..Self::default() };
+        for setting in options::parse([arguments], errors) {
+            errors.recover(options.set(&setting));
+        }
+        options
+    }
+
+    fn set(&mut self, setting: &Setting) -> Result<()> {
+        let name = &setting.name;
+        match name.to_string().as_str() {
             "cases" | "seed" | "preemptions" | "max_shrink_iters" | "max_failures" => {
-                let (value, method) = (setting.expression("1000")?, &setting.name);
-                options.runner.extend(quote!(.#method(#value)));
+                let value = setting.expression("1000")?;
+                self.runner_calls.extend(quote!(.#name(#value)));
             }
-            "exhaustive" => options.runner.extend(setting.flag()?.then(|| quote!(.exhaustive()))),
-            "time" => options.time = Some(setting.value("\"2s\"", string)?),
-            "timeout" => options.timeout = Some(setting.value("\"500ms\"", string)?),
-            "isolate" => options.is_isolated = setting.flag()?,
-            "should_fail" => options.should_fail = setting.flag()?,
-            "executor" => {
-                options.executor = Some(setting.expression("futures::executor::block_on")?)
+            "exhaustive" => {
+                setting.flag()?;
+                self.runner_calls.extend(quote!(.exhaustive()));
             }
-            "crate" => options.krate = setting.path("my_name")?,
-            DEFERRED => options.is_deferred = true,
+            "time" => self.time = Some(setting.string("\"2s\"")?),
+            "timeout" => self.timeout = Some(setting.string("\"500ms\"")?),
+            "isolate" => self.is_isolated = setting.flag()?,
+            "should_fail" => self.should_fail = setting.flag()?,
+            "executor" => self.executor = Some(setting.expression("futures::executor::block_on")?),
+            "crate" => self.krate = setting.path("my_name")?,
+            DEFERRED => self.is_deferred = true,
             _ => {
-                return Err(
-                    setting.error(&format!("unknown option `{name}`; `#[property]` takes {KNOWN}"))
-                );
+                return Err(setting
+                    .name_error(&format!("unknown option `{name}`; `#[property]` takes {KNOWN}")));
             }
         }
         Ok(())
-    })?;
-    Ok(options)
-}
+    }
 
-impl Options {
-    /// The fields of the runtime's `Property` that these options set.
+    /// Writes the fields of the runtime's `Property` that these options set.
     pub fn fields(&self) -> TokenStream {
-        let Self { krate, runner, is_isolated, .. } = self;
+        let Self { krate, runner_calls, is_isolated, .. } = self;
         let time = self.time.iter().map(|text| self.duration(text));
         let timeout = self.timeout.iter().map(|text| self.duration(text));
         quote! {
-            options: #krate::Runner::new() #runner #(.time(#time))*,
+            options: #krate::Runner::new() #runner_calls #(.time(#time))*,
             is_isolated: #is_isolated,
             #(timeout: ::core::option::Option::Some(#timeout),)*
         }
     }
 
-    /// The runtime's parser reads it, as the test is compiled.
-    fn duration(&self, text: &Literal) -> TokenStream {
+    /// Writes an expression for the `Duration` in `text`. The runtime's parser runs in a constant, so
+    /// a malformed duration is a compile error.
+    fn duration(&self, text: &LitStr) -> TokenStream {
         let krate = located(&self.krate, text.span());
         quote_spanned! {at(text.span())=> {
             const TIME: ::core::time::Duration = #krate::__private::duration(#text)

@@ -1,113 +1,230 @@
-//! A function that has a body, which stays tokens.
+//! A function with a body: a `#[property]`, or a method of a `#[state_machine]`.
+//!
+//! syn's `ItemFn` does not serve here, as it parses the body and forgets the tokens of each argument.
 
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{
+    Abi, Attribute, Error, GenericParam, Generics, Pat, Receiver, Result, ReturnType, Token, Type,
+    Visibility, parenthesized, token,
+};
 
-use super::attribute::Attribute;
-use super::error::{Result, span};
-use super::generics::Generics;
-use super::input::Input;
+use super::written::Written;
 
-const QUALIFIERS: [&str; 6] = ["default", "const", "async", "safe", "unsafe", "extern"];
-
-/// As tokens, it has its `attrs`, `parameters` and `body` as they are now, and the rest as it was written.
+/// A function whose signature is parsed and whose body is still tokens.
 #[derive(Clone)]
 pub struct Function {
     pub attrs: Vec<Attribute>,
-    pub vis: TokenStream,
-    qualifiers: Vec<Ident>,
+    pub vis: Visibility,
+    pub qualifiers: Qualifiers,
+    pub fn_token: Token![fn],
     pub name: Ident,
     pub generics: Generics,
-    pub parameters: Vec<Parameter>,
-    /// The arrow and the type, if it has them.
-    pub output: TokenStream,
+    pub parentheses: token::Paren,
+    pub parameters: Punctuated<Parameter, Token![,]>,
+    pub output: ReturnType,
     pub body: Group,
-    /// What stands before the parameters, around them and after them.
-    written: (TokenStream, Span, TokenStream),
 }
 
+/// The keywords between a function's visibility and its `fn`.
 #[derive(Clone)]
-pub struct Parameter {
+pub struct Qualifiers {
+    pub constness: Option<Token![const]>,
+    pub asyncness: Option<Token![async]>,
+    pub unsafety: Option<Token![unsafe]>,
+    abi: Option<Abi>,
+}
+
+/// An item of a function's parameter list.
+#[derive(Clone)]
+pub enum Parameter {
+    Receiver(Receiver),
+    Argument(Box<Argument>),
+}
+
+/// A parameter of the form `pattern: Type`.
+#[derive(Clone)]
+pub struct Argument {
     pub attrs: Vec<Attribute>,
-    pub pattern: TokenStream,
-    pub ty: TokenStream,
-    /// Its `self`, if it is one.
-    pub receiver: Option<Ident>,
-    written: TokenStream,
+    pub pattern: Written<Pat>,
+    colon: Token![:],
+    pub ty: Written<Type>,
 }
 
 impl Function {
-    /// There is none if another item is next.
-    pub fn read(input: &mut Input) -> Result<Option<Self>> {
-        let attrs = input.attributes();
-        let (start, vis, mut qualifiers) = (input.clone(), input.visibility(), Vec::new());
-        while QUALIFIERS.iter().any(|it| input.is(it)) {
-            qualifiers.extend(input.word());
-            input.literal();
-        }
-        let (true, Some(name)) = (input.eat("fn"), input.word()) else { return Ok(None) };
-        let mut generics = Generics::read(input);
-        let head = input.since(&start);
-        let Some(list) = input.group(Delimiter::Parenthesis) else { return Ok(None) };
-        let (mut inside, mut parameters) = (Input::inside(&list), Vec::new());
-        while !inside.is_empty() {
-            parameters.push(Parameter::read(&mut inside)?);
-        }
-        let start = input.clone();
-        if input.eat("->") {
-            input.ty();
-        }
-        let output = input.since(&start);
-        generics.read_where_clause(input);
-        let written = (head, list.span(), input.since(&start));
-        let Some(body) = input.group(Delimiter::Brace) else { return Ok(None) };
-        Ok(Some(Self { attrs, vis, qualifiers, name, generics, parameters, output, body, written }))
+    /// Returns true if the next item in `input` is a function.
+    pub fn is_next(input: ParseStream) -> bool {
+        let ahead = input.fork();
+        ahead.call(Attribute::parse_outer).is_ok()
+            && ahead.parse::<Visibility>().is_ok()
+            && ahead.parse::<Qualifiers>().is_ok()
+            && ahead.peek(Token![fn])
     }
 
-    /// Such as `async`, if it has that.
-    pub fn qualifier(&self, word: &str) -> Option<&Ident> {
-        self.qualifiers.iter().find(|it| *it == word)
-    }
-
-    /// The attribute whose path ends in `name`.
+    /// Finds the attribute whose path ends in `name`, so that `test` also finds `#[tokio::test]`.
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
-        self.attrs.iter().find(|attr| attr.ends_in(name))
+        let ends_in_name =
+            |attr: &&Attribute| attr.path().segments.last().is_some_and(|last| last.ident == name);
+        self.attrs.iter().find(ends_in_name)
     }
 
-    /// That of its return type, or else of its name.
+    /// Returns the function's `self` parameter, or `None` if it is not a method.
+    pub fn receiver(&self) -> Option<&Receiver> {
+        self.parameters.iter().find_map(|parameter| match parameter {
+            Parameter::Receiver(receiver) => Some(receiver),
+            Parameter::Argument(_) => None,
+        })
+    }
+
+    /// Iterates over the parameters other than `self`.
+    pub fn arguments(&self) -> impl Iterator<Item = &Argument> {
+        self.parameters.iter().filter_map(|parameter| match parameter {
+            Parameter::Argument(argument) => Some(&**argument),
+            Parameter::Receiver(_) => None,
+        })
+    }
+
+    /// Returns the attribute lists of the function and of each of its parameters.
+    pub fn attribute_lists(&mut self) -> impl Iterator<Item = &mut Vec<Attribute>> {
+        let of_parameters = self.parameters.iter_mut().map(|parameter| match parameter {
+            Parameter::Receiver(receiver) => &mut receiver.attrs,
+            Parameter::Argument(argument) => &mut argument.attrs,
+        });
+        std::iter::once(&mut self.attrs).chain(of_parameters)
+    }
+
+    /// Returns the first type or const parameter, or `None` if the function has at most lifetimes.
+    pub fn first_type_or_const_parameter(&self) -> Option<&GenericParam> {
+        self.generics.params.iter().find(|param| !matches!(param, GenericParam::Lifetime(_)))
+    }
+
+    /// Returns where a failing return value is reported: at the return type, or else at the name.
     pub fn output_span(&self) -> Span {
-        let mut input = Input::new(&self.output);
-        if input.eat("->") { span(&input.rest()) } else { self.name.span() }
+        match &self.output {
+            ReturnType::Type(_, ty) => ty.span(),
+            ReturnType::Default => self.name.span(),
+        }
+    }
+}
+
+impl Parse for Function {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let attrs = input.call(Attribute::parse_outer)?;
+        let vis = input.parse()?;
+        let qualifiers = input.parse()?;
+        let fn_token = input.parse()?;
+        let name = input.parse()?;
+        let mut generics = parse_generics(input)?;
+        let list;
+        let parentheses = parenthesized!(list in input);
+        let parameters = list.call(Punctuated::parse_terminated)?;
+        let output = if input.peek(Token![->]) {
+            input.parse::<Written<ReturnType>>()?.tree
+        } else {
+            ReturnType::Default
+        };
+        parse_where_clause(input, &mut generics)?;
+        let body = parse_braces(input)?;
+        Ok(Self {
+            attrs,
+            vis,
+            qualifiers,
+            fn_token,
+            name,
+            generics,
+            parentheses,
+            parameters,
+            output,
+            body,
+        })
+    }
+}
+
+/// Parses the generic parameters of a function or an `impl`, if it has any.
+pub fn parse_generics(input: ParseStream) -> Result<Generics> {
+    if !input.peek(Token![<]) {
+        return Ok(Generics::default());
+    }
+    Ok(input.parse::<Written<Generics>>()?.tree)
+}
+
+/// Parses a `where` clause into `generics`, if one is next.
+pub fn parse_where_clause(input: ParseStream, generics: &mut Generics) -> Result<()> {
+    if input.peek(Token![where]) {
+        generics.where_clause = Some(input.parse::<Written<_>>()?.tree);
+    }
+    Ok(())
+}
+
+/// Takes a `{ .. }` group whole, looking inside a `block` fragment if need be.
+fn parse_braces(input: ParseStream) -> Result<Group> {
+    match input.parse()? {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => Ok(group),
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+            parse_braces.parse2(group.stream())
+        }
+        other => Err(Error::new_spanned(other, "expected the body of the function")),
+    }
+}
+
+impl Parse for Qualifiers {
+    fn parse(input: ParseStream) -> Result<Self> {
+        Ok(Self {
+            constness: input.parse()?,
+            asyncness: input.parse()?,
+            unsafety: input.parse()?,
+            abi: input.parse()?,
+        })
+    }
+}
+
+impl Parse for Parameter {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let attrs = input.call(Attribute::parse_outer)?;
+        if input.fork().parse::<Receiver>().is_ok() {
+            let mut receiver: Receiver = input.parse()?;
+            receiver.attrs = attrs;
+            return Ok(Self::Receiver(receiver));
+        }
+        let pattern = input.call(Written::parse_pattern)?;
+        if !input.peek(Token![:]) {
+            return Err(input.error("an argument is `x: u8` or `#[strategy(0..10)] x: u8`"));
+        }
+        let argument = Argument { attrs, pattern, colon: input.parse()?, ty: input.parse()? };
+        Ok(Self::Argument(Box::new(argument)))
     }
 }
 
 impl ToTokens for Function {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { attrs, parameters, body, written: (head, parentheses, tail), .. } = self;
-        let list = quote_spanned!(*parentheses=> (#(#parameters),*));
-        tokens.extend(quote!(#(#attrs)* #head #list #tail #body));
-    }
-}
-
-impl Parameter {
-    fn read(input: &mut Input) -> Result<Self> {
-        let attrs = input.attributes();
-        let (start, pattern) = (input.clone(), input.pattern());
-        let mut ahead = Input::new(&pattern);
-        while ahead.eat("&") || ahead.lifetime().is_some() || ahead.eat("mut") {}
-        let receiver = ahead.word().filter(|it| it == "self" && ahead.is_empty());
-        let ty = if input.eat(":") { input.ty() } else { TokenStream::new() };
-        let written = input.since(&start);
-        if ty.is_empty() && receiver.is_none() || !(input.is_empty() || input.eat(",")) {
-            return Err(input.error("an argument is `x: u8` or `#[strategy(0..10)] x: u8`"));
-        }
-        Ok(Self { attrs, pattern, ty, receiver, written })
+    fn to_tokens(&self, output: &mut TokenStream) {
+        let Self { attrs, vis, qualifiers, fn_token, name, generics, .. } = self;
+        let Qualifiers { constness, asyncness, unsafety, abi } = qualifiers;
+        output.extend(
+            quote!(#(#attrs)* #vis #constness #asyncness #unsafety #abi #fn_token #name #generics),
+        );
+        self.parentheses.surround(output, |list| self.parameters.to_tokens(list));
+        self.output.to_tokens(output);
+        generics.where_clause.to_tokens(output);
+        self.body.to_tokens(output);
     }
 }
 
 impl ToTokens for Parameter {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { attrs, written, .. } = self;
-        tokens.extend(quote!(#(#attrs)* #written));
+    fn to_tokens(&self, output: &mut TokenStream) {
+        match self {
+            Self::Receiver(receiver) => receiver.to_tokens(output),
+            Self::Argument(argument) => argument.to_tokens(output),
+        }
+    }
+}
+
+impl ToTokens for Argument {
+    fn to_tokens(&self, output: &mut TokenStream) {
+        let Self { attrs, pattern, colon, ty } = self;
+        let pattern = pattern.to_single_pattern();
+        output.extend(quote!(#(#attrs)* #pattern #colon #ty));
     }
 }

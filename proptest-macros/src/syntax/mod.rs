@@ -1,22 +1,12 @@
-//! As much of Rust's syntax as the macros need: the outlines of items, and where a type, a pattern or an
-//! expression ends. Those stay tokens, for rustc to check.
+//! Parsing that all the macros share, built on syn.
 //!
-//! `syn` would add seconds to every user's first build. The tests compare the two.
+//! Signatures, types, patterns and attribute arguments become syn's trees. The body of a function
+//! stays tokens, so that rustc reports its errors and an editor can complete unfinished code in it.
+//! Read [`fragments`] before writing code that takes the user's tokens apart.
 
-mod attribute;
-mod error;
-mod fragments;
-mod function;
-mod generics;
-mod input;
-mod items;
-pub mod literal;
-#[cfg(test)]
-mod tests;
-
-pub use attribute::{Attribute, settings};
-pub use error::{Error, Result, span};
-pub use function::{Function, Parameter};
-pub use generics::Generics;
-pub use input::Input;
-pub use items::{Data, Field, Impl, Shape};
+pub mod attributes;
+pub mod fragments;
+pub mod function;
+pub mod lifetimes;
+pub mod options;
+pub mod written;

@@ -1,0 +1,70 @@
+//! The body of a `#[property]` or a `forall!` block: the code that runs for each test case.
+//!
+//! A body stays tokens. The submodules scan it for what the runtime needs to know before it runs.
+
+pub mod awaiting;
+mod covers;
+mod literals;
+pub mod nesting;
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+
+use crate::binding::Binding;
+use crate::tokens::{at, located, mentions};
+use nesting::{Nesting, mark_nested};
+
+/// The code under test, with the return type that it declares.
+pub struct Body {
+    /// The `->` and the type, or nothing.
+    pub output: TokenStream,
+    /// An expression; a block if there is a return type.
+    pub tokens: TokenStream,
+    /// Where a `false` or an `Err` is reported.
+    pub span: Span,
+}
+
+impl Body {
+    /// Writes a statement that runs the body and checks its outcome. `call` is an expression for the
+    /// runtime's `Call`. The body becomes a closure, so that `return` and `?` end only this body.
+    pub fn run(&self, krate: &TokenStream, call: &dyn ToTokens) -> TokenStream {
+        let krate = located(krate, self.span);
+        let output = &self.output;
+        let tokens = mark_nested(self.tokens.clone(), Nesting::InSync);
+        quote_spanned!(self.span=> #krate::__private::Call::body(#call, || #output #tokens);)
+    }
+
+    /// Writes statements that await the body as an `async` block, and check its outcome.
+    pub fn run_async(&self, krate: &TokenStream) -> TokenStream {
+        let krate = located(krate, self.span);
+        let tokens = mark_nested(self.tokens.clone(), Nesting::InAsync);
+        let outcome = quote_spanned!(at(self.span)=> async { #tokens }.await);
+        quote_spanned!(self.span=> #krate::__private::enter(); #krate::__private::judge(#outcome);)
+    }
+
+    /// Writes an expression for the runtime's `Site`, which tells where the property is and what its
+    /// source code contains.
+    pub fn site(&self, krate: &TokenStream, bindings: &[Binding]) -> TokenStream {
+        let literals = literals::expand(krate, self.tokens.clone());
+        let covers = covers::expand(krate, self.tokens.clone());
+        // The type name of an inner function contains the path of the function around it.
+        let item = quote_spanned!(at(self.span)=> {
+            fn site() {}
+            ::core::any::type_name_of_val(&site)
+        });
+        let bindings: String = bindings.iter().map(Binding::text).collect();
+        let is_async = mentions(self.tokens.clone(), &|word| word == "async");
+        quote!(#krate::__private::Site {
+            item: #item,
+            closure: ::core::any::type_name_of_val(&|| ()),
+            is_test: ::core::cfg!(test),
+            is_async: #is_async,
+            package: (::core::option_env!("CARGO_PKG_NAME"), ::core::option_env!("CARGO_MANIFEST_DIR")),
+            is_binary: ::core::option_env!("CARGO_BIN_NAME").is_some(),
+            bindings: #bindings,
+            literals: const { #literals },
+            covers: const { #covers },
+            file: ::core::file!(),
+        })
+    }
+}
