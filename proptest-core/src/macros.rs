@@ -1,14 +1,21 @@
-//! The declarative macros.
+//! The declarative macros that users call. They expand to calls of the items in `__private`.
+//!
+//! A variable in an expansion starts with `__forall_`, because hygiene does not keep it from clashing
+//! with a user's static or constant of the same name.
 
 /// States that a block holds for all values of its bindings.
 ///
 /// A binding is `pattern: Type`, `pattern in strategy` or `pattern: Type in strategy`, and a
-/// strategy sees the bindings before it. The block gives an [`Outcome`](crate::Outcome); `return`
+/// strategy sees the bindings before it. The block returns an [`Outcome`](crate::Outcome); `return`
 /// and `?` end that block only, as in a closure.
 ///
-/// Outermost, `forall!` runs the property, and panics with the report if it fails. Inside a running
+/// An outermost `forall!` runs the property, and panics with the report if it fails. Inside a running
 /// case, even in a helper function or a loop, it takes one sample for that case, and inner and outer
 /// values shrink together.
+///
+/// A block inside an async property may await. If a macro hides the `.await`, begin the block with
+/// `async`, as in `forall!(async x: u8 => ..)`. Macros named like tokio's `join!` and `select!` are
+/// assumed to await; `forall!(!async x: u8 => ..)` says that they do not.
 ///
 /// ```
 /// use proptest_core::prelude::*;
@@ -47,20 +54,20 @@ macro_rules! forall {
 #[macro_export]
 macro_rules! assume {
     ($condition:expr $(,)?) => {{
-        // A statement of its own, so that a lock that the condition takes is free before the unwinding.
-        let holds: bool = $condition;
-        $crate::__private::assume(holds, || {
+        // The condition is its own statement, so any lock that it takes is released before a rejection unwinds.
+        let __forall_holds: ::core::primitive::bool = $condition;
+        $crate::__private::assume(__forall_holds, || {
             ::std::borrow::Cow::Borrowed(::core::concat!("assume!(", ::core::stringify!($condition), ")"))
         })
     }};
     ($condition:expr, $($reason:tt)+) => {{
-        let holds: bool = $condition;
-        $crate::__private::assume(holds, || ::std::borrow::Cow::Owned(::std::format!($($reason)+)))
+        let __forall_holds: ::core::primitive::bool = $condition;
+        $crate::__private::assume(__forall_holds, || ::std::borrow::Cow::Owned(::std::format!($($reason)+)))
     }};
 }
 
-/// Adds a line to the report, should this case be the one that is shown. It takes the arguments of
-/// `format!`, which are evaluated for every case, but formatted only then.
+/// Adds a line to the report if this test case is the one that the report shows. It takes the arguments
+/// of `format!`. They are evaluated in every case, but formatted only for the case that is shown.
 ///
 /// ```
 /// use proptest_core::prelude::*;
@@ -114,9 +121,10 @@ macro_rules! collect {
     };
 }
 
-/// Like [`classify!`], and fails the test unless that percentage of the valid cases is in the class.
+/// Counts cases like [`classify!`], and fails the test unless the condition holds in at least the given
+/// percentage of the valid cases.
 ///
-/// The run goes on past its `cases` until it can tell. A class that is as common as required fails
+/// The run continues past its `cases` until the share is statistically clear. A class that is as common as required fails
 /// less than once in a billion runs, and one with under nine tenths of that share passes less than
 /// once in a million. An enumeration compares the exact share.
 ///
@@ -173,6 +181,7 @@ macro_rules! target {
     };
 }
 
+/// Formats the label of a `classify!` or a `cover!`: a format string with arguments, or any `Display` value.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __label {
@@ -182,8 +191,8 @@ macro_rules! __label {
 
 /// A strategy that picks one of its arms, with even odds or by `weight => arm`.
 ///
-/// The arms may be of different types, and may borrow, but give the same type of value. Of two
-/// that need as many choices, the earlier is simpler. An arm of weight 0 is never taken.
+/// The arms may be of different types, and may borrow, but must generate the same type of value. If two
+/// arms need equally many choices, shrinking prefers the earlier one. An arm of weight 0 is never taken.
 ///
 /// ```
 /// use proptest_core::prelude::*;
@@ -197,7 +206,9 @@ macro_rules! one_of {
         ::core::compile_error!("`one_of!` needs at least one arm, as in `one_of![0..10, Just(99)]`")
     };
     ($($weight:expr => $arm:expr),+ $(,)?) => {
-        $crate::__private::one_of([$(($weight, $crate::__private::arm($arm))),+])
+        match $crate::__private::ValueType::UNKNOWN {
+            __forall_type => $crate::__private::one_of([$(($weight, $crate::__private::arm(&__forall_type, $arm))),+]),
+        }
     };
     ($($arm:expr),+ $(,)?) => {
         $crate::one_of![$(1 => $arm),+]

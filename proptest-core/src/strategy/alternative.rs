@@ -45,11 +45,6 @@ pub struct OneOf<'a, T> {
     place: &'static Location<'static>,
 }
 
-/// An arm of `one_of!`.
-pub fn arm<'a, S: Strategy + 'a>(strategy: S) -> Arm<'a, S::Value> {
-    Rc::new(strategy)
-}
-
 /// What `one_of!` expands to.
 #[track_caller]
 pub fn one_of<'a, T, const N: usize>(arms: [(u32, Arm<'a, T>); N]) -> OneOf<'a, T> {

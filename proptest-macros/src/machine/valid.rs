@@ -17,12 +17,22 @@ pub fn check(item: &Impl, errors: &mut Errors) {
     for function in item.functions() {
         check_function(function, errors);
     }
-    let mut attrs = item.functions().flat_map(|function| &function.attrs);
-    if !attrs.any(|attr| attr.path().is_ident("rule")) {
+    if !item.functions().any(is_meant_as_rule) {
         let message =
             "a state machine needs a rule; put `#[rule]` on a method that takes `&mut self`";
         errors.add(&item.self_ty, message);
     }
+}
+
+/// Returns true if `function` has `#[rule]`, or has an attribute on an argument that only a rule may have.
+/// The second case has its own error.
+fn is_meant_as_rule(function: &Function) -> bool {
+    let argument_attrs = function.arguments().flat_map(|argument| &argument.attrs);
+    function
+        .attrs
+        .iter()
+        .chain(argument_attrs)
+        .any(|attr| is_any(attr, &["rule", "strategy", "from"]))
 }
 
 fn check_function(function: &Function, errors: &mut Errors) {

@@ -5,9 +5,7 @@ use super::options::Options;
 use crate::binding::Binding;
 use crate::errors::Errors;
 use crate::syntax::attributes;
-use crate::syntax::fragments::{self, Context};
 use crate::syntax::function::Function;
-use crate::tokens::with_stream;
 
 /// A property: its options, its function, and what our attributes on that function say.
 pub struct Property {
@@ -23,11 +21,6 @@ impl Property {
     pub fn new(options: Options, mut function: Function, errors: &mut Errors) -> Self {
         let inner_attrs = attributes::take_inner(&mut function.body);
         function.attrs.extend(inner_attrs);
-        if function.attribute("test").is_some() {
-            // A macro such as `#[tokio::test]` has rebuilt the body, without protecting its fragments.
-            let statements = fragments::protect_all(function.body.stream(), Context::Block);
-            function.body = with_stream(&function.body, statements);
-        }
         let arguments: Vec<_> = function
             .arguments()
             .map(|argument| Binding::from_argument(argument.clone(), "a property", errors))

@@ -14,7 +14,9 @@ use syn::{Attribute, Result, Visibility};
 use crate::body::nesting::{Nesting, mark_nested};
 use crate::errors::Errors;
 use crate::syntax::attributes::{self, NestedAttributes};
+use crate::syntax::fragments::{self, Context};
 use crate::syntax::function::Function;
+use crate::tokens::with_stream;
 use ast::Property;
 use options::Options;
 
@@ -78,6 +80,9 @@ fn defer_to_executor(
     let position = function.attrs.iter().position(is_executor)?;
     let mut function = function.clone();
     let executor = function.attrs.remove(position);
+    // The other macro rebuilds the body, and would lose the grouping of fragments in it.
+    let statements = fragments::protect_all(function.body.stream(), Context::Block);
+    function.body = with_stream(&function.body, statements);
     let krate = &options.krate;
     let deferred = format_ident!("{}", options::DEFERRED);
     Some(quote!(#executor #[#krate::property(#deferred, #arguments)] #function))

@@ -150,13 +150,9 @@ impl Fragment<'_> {
 
         let (delimiter, content) = if self.needs_semicolon(expr) {
             (Delimiter::None, quote!(#stream;))
-        } else if self.is_generic_argument() && expr.is_some_and(|expr| needs_braces(expr, ty)) {
-            (Delimiter::Brace, stream)
         } else if self.needs_parentheses(expr, ty, parsable) {
             (Delimiter::Parenthesis, stream)
-        } else if let (None, Some(Type::Path(path))) = (expr, ty)
-            && !self.is_generic_argument()
-        {
+        } else if let (None, Some(Type::Path(path))) = (expr, ty) {
             (Delimiter::None, with_turbofish(path.clone()))
         } else {
             return None;
@@ -194,20 +190,6 @@ impl Fragment<'_> {
             && !ends_with_braces(&last)
             && current_statement(self.before).is_empty()
             && !is_match_arm()
-    }
-
-    /// Returns true if the fragment is a whole item of a list between `<` and `>`.
-    fn is_generic_argument(&self) -> bool {
-        let has = |tokens: &[TokenTree], wanted| tokens.iter().any(|token| is_punct(token, wanted));
-        let rest = self.after.split(|token| is_punct(token, ';')).next().unwrap_or_default();
-        self.previous_is(&['<', ','])
-            && self.next_is(&['>', ','])
-            && self
-                .before
-                .split(|token| is_punct(token, ';'))
-                .next_back()
-                .is_some_and(|start| has(start, '<'))
-            && has(rest, '>')
     }
 
     /// Returns true if a neighbour could bind to a part of the fragment. `expr` and `ty` are its
@@ -305,17 +287,7 @@ fn is_open_ended(expr: &Expr, tokens: &[TokenTree]) -> bool {
     }
 }
 
-/// Returns true if a generic argument is a constant that must be written in braces. `ty` is the same
-/// argument parsed as a type, where that succeeds.
-fn needs_braces(expr: &Expr, ty: Option<&Type>) -> bool {
-    match expr {
-        // syn also reads `N + M` as a trait object without `dyn`.
-        Expr::Binary(_) | Expr::Call(_) => true,
-        Expr::Lit(_) | Expr::Block(_) => false,
-        _ => ty.is_none(),
-    }
-}
-
+/// Returns true if `tokens` are just `..`.
 fn is_rest_pattern(tokens: &[TokenTree]) -> bool {
     tokens.len() == 2 && starts_with_operator(tokens, '.', '.')
 }

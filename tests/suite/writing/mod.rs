@@ -5,6 +5,7 @@ mod bundles;
 mod concurrent;
 mod doctests;
 mod forall;
+mod fragments;
 mod hygiene;
 mod interleave;
 mod laws;
@@ -12,3 +13,4 @@ mod property;
 #[cfg(feature = "shuttle")]
 mod scheduled;
 mod stateful;
+mod syntax;
