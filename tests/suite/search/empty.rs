@@ -99,10 +99,10 @@ fn a_machine_that_takes_no_step_fails() {
         }
     }
     #[property(seed = 1)]
-    fn runs<T>() {
+    fn runs<const N: usize>() {
         proptest_core::stateful::run(Stuck);
     }
-    assert_contains(&panic_message(runs::<()>), "`Stuck` took no step");
+    assert_contains(&panic_message(runs::<0>), "`Stuck` took no step");
 }
 
 #[test]

@@ -137,7 +137,7 @@ macro_rules! expressions {
 #[derive(Debug, PartialEq, Arbitrary)]
 struct Count<const N: usize>;
 
-expressions!(1 + 2, true || true, 0..5u8);
+expressions!(1 + 2, 1u8.is_power_of_two() || 2u8.is_power_of_two(), 0..5u8);
 
 #[derive(Debug)]
 struct Pair<T> {

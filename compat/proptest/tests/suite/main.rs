@@ -4,6 +4,7 @@ extern crate forall_proptest as proptest;
 
 mod domains;
 mod forms;
+mod hygiene;
 mod running;
 mod shrinking;
 
