@@ -1,4 +1,4 @@
-//! Each misuse of a macro gives one error, at the right token, that says how to mend it.
+//! Each misuse of a macro gives one error, at the right token, that says how to fix it.
 
 #[test]
 fn misuse_is_explained() {

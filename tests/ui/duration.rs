@@ -1,6 +1,7 @@
 use proptest_core::prelude::*;
 
-// Generic, since this file is not built as a test, and so would lose a plain property.
+// The property is generic because this file is not built with `--test`, which drops a plain
+// property.
 #[property(timeout = "500")]
 fn no_unit<T: Arbitrary>(_x: T) {}
 

@@ -3,7 +3,8 @@ use proptest_core::prelude::*;
 #[derive(Debug)]
 struct Socket;
 
-// Generic, since a test is not compiled without `--test`.
+// The properties are generic because this file is not built with `--test`, which drops a plain
+// property.
 #[property]
 fn wrong_outcome<const N: usize>(x: u8) -> u8 {
     x

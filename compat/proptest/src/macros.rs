@@ -46,7 +46,10 @@ macro_rules! __check {
             $form,
             &$crate::__strategies!($($argument)+),
             $($capture)? |$crate::__patterns!($($argument)+)| {
-                let () = $body;
+                // The `if` keeps a body that always panics from making the next line unreachable code.
+                if true {
+                    $body
+                }
                 ::core::result::Result::Ok(())
             },
         );

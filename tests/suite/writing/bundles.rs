@@ -1,4 +1,4 @@
-//! State machines whose rules hand on values, draw, and await.
+//! State machines whose rules pass values to later rules, draw in their bodies, or await.
 
 use std::cell::RefCell;
 
@@ -49,7 +49,7 @@ impl Files {
 fn a_trace_names_its_values_and_shrinks_around_them() {
     let traces = SEEDS.map(|seed| {
         let report = Runner::new().seed(seed).run(|| stateful::run(Files::default()));
-        let steps = failure(&report, Falsified).shrunk().iter().map(|it| it.value().to_owned());
+        let steps = failure(&report, Falsified).shrunk().iter().map(|step| step.value().to_owned());
         Vec::from_iter(steps)
     });
     let shortest = Vec::from_iter(traces.filter(|steps| steps.len() == 6));
@@ -108,7 +108,8 @@ impl Labels<'_> {
     }
 }
 
-/// The file has a trace, and then the same without each of the steps that make a label.
+/// The saved file holds one trace, and then copies of it that each lack one of the steps that make
+/// a label.
 #[test]
 fn a_handle_keeps_its_meaning_when_other_steps_are_deleted() {
     let (mut all, file) = (Vec::new(), Scratch::copy_of("handles"));
@@ -229,8 +230,8 @@ fn a_rule_may_give_a_result_and_a_bundle_may_be_sifted() {
         }
         #[rule]
         fn sift(&mut self) {
-            self.numbers.retain(|it| std::mem::replace(it, 20) == 2);
-            assert!(self.numbers.iter().all(|it| *it == 20));
+            self.numbers.retain(|number| std::mem::replace(number, 20) == 2);
+            assert!(self.numbers.iter().all(|number| *number == 20));
             self.seen.push(100 + self.numbers.iter().count() as u8);
         }
         #[rule]

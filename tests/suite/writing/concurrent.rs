@@ -1,4 +1,5 @@
-//! Linearizability. The races here are held open by a sleep, so that they show on any machine.
+//! Tests of linearizability checking. A sleep widens each race here, so that it shows on any
+//! machine.
 
 use std::collections::VecDeque;
 use std::sync::Mutex;
@@ -19,7 +20,7 @@ enum Call {
     Pop,
 }
 
-/// A queue, of which an empty one may not be popped.
+/// The model of a queue that must not be popped while it is empty.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Queue<const THREADS: usize>(VecDeque<u8>);
 
@@ -130,7 +131,7 @@ fn a_panic_on_any_thread_is_the_failure() {
 
 #[test]
 fn a_pass_warns_if_no_two_calls_ever_overlapped() {
-    /// It allows one call, so no other thread has any.
+    /// A model that allows only one call in all, so the other threads have none to make.
     #[derive(Clone, PartialEq, Eq, Hash)]
     struct Ticket(bool);
 

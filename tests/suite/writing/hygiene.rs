@@ -1,4 +1,4 @@
-//! Expansions neither see the caller's names nor trip the caller's lints.
+//! Generated code neither uses the caller's names nor triggers the caller's lints.
 
 mod shadowed {
     #![allow(dead_code, unused_macros, non_upper_case_globals)]
@@ -149,7 +149,7 @@ mod linted {
     }
 }
 
-/// What a `macro_rules!` passes on as one fragment stays one, whatever it begins with.
+/// A `macro_rules!` fragment is parsed as one piece, whatever token it begins with.
 mod fragments {
     use proptest_core::prelude::*;
 
@@ -193,8 +193,8 @@ mod fragments {
 
     #[test]
     fn no_variant_or_bound_is_lost() {
-        let is_wanted = |it: &(Flag, Bounded<bool>, Qualified<u8>)| {
-            it.0 != Flag::First && it.1.0 && it.2.0.len() == 1
+        let is_wanted = |(flag, bounded, qualified): &(Flag, Bounded<bool>, Qualified<u8>)| {
+            *flag != Flag::First && bounded.0 && qualified.0.len() == 1
         };
         assert_eq!(Runner::new().seed(1).find(any(), is_wanted).unwrap().0, Flag::Second);
     }

@@ -1,4 +1,4 @@
-//! Futures in a drawn order, and cancelled at a drawn await.
+//! Futures that are polled in a generated order, or cancelled at a generated `.await`.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -16,7 +16,8 @@ use tokio::time::{Instant, sleep, timeout};
 
 use crate::support::{SEEDS, assert_contains, block_on, failure, panic_message, runner};
 
-/// The order in which futures write their letters, so many each, with a yield between two.
+/// Interleaves one future for each of the `letters`, and returns the text that they write. Each
+/// future writes its letter `each` times, and yields in between.
 fn order(letters: &str, each: usize) -> String {
     let text = RefCell::new(String::new());
     let write = async |letter| {
@@ -119,7 +120,7 @@ async fn it_may_be_woken_from_other_threads() {
     assert_eq!(interleave(jobs).await, [1, 2]);
 }
 
-/// Spins on a future, with no runtime at all.
+/// Polls a future in a loop until it is ready, without any runtime.
 fn spin_on<T>(future: impl Future<Output = T>) -> T {
     let mut future = pin!(future);
     loop {

@@ -1,4 +1,4 @@
-//! Each law holds of correct code, and names itself and both sides on wrong code.
+//! Each law holds for correct code. For wrong code, its report names the law and shows both sides.
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
@@ -88,7 +88,8 @@ fn traits_that_disagree_are_caught() {
 
 #[test]
 fn each_clause_of_eq_and_ord_is_checked() {
-    /// It is a number, but for the one method that it gets wrong.
+    /// A number with one comparison method that answers wrongly. The second field names that
+    /// method.
     #[derive(Debug, Eq)]
     struct Flawed(u8, &'static str);
     impl Flawed {

@@ -1,4 +1,4 @@
-//! `#[property]`. Each function here is a test that must compile and pass.
+//! Tests of `#[property]`. Each property here must compile and pass.
 
 use std::cell::RefCell;
 use std::fmt::Debug;
@@ -8,7 +8,7 @@ use proptest_core::prelude::*;
 
 use crate::support::*;
 
-/// Doc comments stay.
+/// A doc comment on a property must be accepted.
 #[property(cases = 100, seed = 1)]
 #[example(xs = vec![], at = 0)]
 #[example(at = 1, xs = vec![7])]
@@ -141,7 +141,7 @@ fn an_argument_can_be_a_reference(
     #[strategy(Just(7))] number: &i32,
 ) {
     assert!(text.is_char_boundary(text.len()) && list.len() == 2 && *number == 7);
-    forall!(inner: &[bool] => assert!(inner.iter().filter(|it| **it).count() <= inner.len()));
+    forall!(inner: &[bool] => assert!(inner.iter().filter(|flag| **flag).count() <= inner.len()));
 }
 
 #[property(seed = 1)]

@@ -1,4 +1,4 @@
-//! Threads under a drawn schedule.
+//! Threads that run under a generated schedule.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -70,7 +70,7 @@ fn an_enumeration_has_every_outcome_within_its_preemptions() {
                 let number = AtomicU32::new(0);
                 let write = |digit| {
                     (0..2).for_each(|_| {
-                        _ = number.fetch_update(SeqCst, SeqCst, |it| Some(it * 10 + digit))
+                        _ = number.fetch_update(SeqCst, SeqCst, |old| Some(old * 10 + digit))
                     })
                 };
                 both(|| write(1), || write(2));
@@ -157,7 +157,7 @@ fn the_panic_that_is_reported_is_the_first_and_not_one_of_poison() {
             scheduled(|| {
                 let mutex = Mutex::new(0);
                 both(
-                    || (1..3).for_each(|it| *mutex.lock().unwrap() = it),
+                    || (1..3).for_each(|value| *mutex.lock().unwrap() = value),
                     || assert_ne!(*mutex.lock().unwrap(), 1),
                 );
             });
@@ -253,7 +253,7 @@ enum Call {
     Return(u32),
 }
 
-/// Hands out the least number that is free.
+/// A pool of numbers that hands out the smallest free one.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Numbers(BTreeSet<u32>);
 
@@ -270,7 +270,7 @@ impl Model for Numbers {
 
     fn apply(&mut self, call: &Call) -> Option<u32> {
         let Call::Return(number) = call else {
-            return (0..).find(|&it| self.0.insert(it));
+            return (0..).find(|&number| self.0.insert(number));
         };
         assert!(self.0.remove(number), "it was returned twice");
         None
@@ -306,7 +306,7 @@ fn follow_ups_use_what_calls_gave_once_each() {
 fn a_deadlock_shows_the_calls_that_did_not_return() {
     let perform = |(numbers, locks): &(Mutex<Numbers>, [Mutex<()>; 2]), call: &Call| {
         let first = usize::from(matches!(call, Call::Take));
-        let _guards = [first, 1 - first].map(|it| locks[it].lock());
+        let _guards = [first, 1 - first].map(|index| locks[index].lock());
         numbers.lock().unwrap().apply(call)
     };
     let report = runner().run(|| run_scheduled(Numbers::default(), Default::default, perform));

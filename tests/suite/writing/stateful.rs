@@ -1,4 +1,4 @@
-//! State machines.
+//! Tests of `#[state_machine]` and `stateful::run`.
 
 use std::cell::RefCell;
 
@@ -18,7 +18,7 @@ fn assert_trace(expected: &[&str], case: impl Fn()) {
     }
 }
 
-/// Handles that earlier steps made. The third that is open at once is wrong.
+/// A machine that opens and closes handles, with a bug that needs three handles to be open at once.
 #[derive(Default)]
 struct Files {
     open: Vec<u32>,
@@ -115,7 +115,7 @@ fn some_cases_keep_to_one_rule_for_long() {
     assert_trace(&pushes, || stateful::run(Bounded::<()> { items: Vec::new(), room: 60 }));
 }
 
-/// Writes a letter for each step.
+/// A machine that appends a letter to a string at each step.
 struct Letters<'a>(&'a RefCell<String>);
 
 #[state_machine(max_steps = 3)]
@@ -134,7 +134,8 @@ impl Letters<'_> {
     fn never(&self) {}
 }
 
-/// The letters of each case, and the report. A `salt` keeps them from being enumerated.
+/// Runs `Letters`, and returns the string of each test case and the report. Each case also draws
+/// from `salt`, which can make the domain too large to enumerate.
 fn words(runner: Runner, salt: impl Strategy) -> (Vec<String>, String) {
     let mut words = Vec::new();
     let report = runner.check(salt, |_| {
