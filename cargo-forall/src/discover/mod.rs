@@ -15,8 +15,9 @@
 //!    text from `template::either` suits any expression that is replaced by one of the same type.
 //!    `Finder::jump` is a short example.
 //! 4. Add a row to `each_mutator_makes_its_edits` in `tests.rs`, and to the table in
-//!    `docs/mutation.md`. Add the syntax to `tests/fixtures/forms/src/forms.rs`, and call it from
-//!    `behaviour.rs` beside that. A test there compares each woven mutant with its real edit.
+//!    `docs/mutation.md`. Make sure that a function listed in `ALL` in
+//!    `tests/fixtures/forms/src/forms.rs` has the syntax, since `tests/cli/weaving.rs` compares
+//!    each woven mutant of that file with its real edit.
 
 mod attributes;
 mod calls;
