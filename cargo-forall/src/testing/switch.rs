@@ -6,17 +6,16 @@
 #[path = "../../runtime/shared/layout.rs"]
 mod layout;
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::Write;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
+use forall_protocol::variables::internal;
 
 pub use layout::Reach;
-use layout::{MAGIC, VARIABLE, WORDS, Word};
+use layout::{MAGIC, WORDS, Word};
 
 /// The size of a word of the file, in bytes.
 const WORD: usize = size_of::<u64>();
@@ -104,7 +103,7 @@ impl Setting {
         let _ = fs::remove_file(file);
         let mut input = File::create_new(file)?;
         input.write_all(&bytes)?;
-        command.env(OsStr::from_bytes(VARIABLE.to_bytes()), file).stdin(input);
+        command.env(internal::SWITCH, file).stdin(input);
         Ok(())
     }
 }
@@ -153,4 +152,10 @@ impl Trace {
     fn word(&self, word: Word) -> u64 {
         u64::from_ne_bytes(self.0.as_chunks().0[word as usize])
     }
+}
+
+/// Woven code cannot depend on `forall_protocol`, so it has its own copy of the variable's name.
+#[test]
+fn woven_code_reads_the_variable_that_the_tool_sets() {
+    assert_eq!(layout::VARIABLE.to_str(), Ok(internal::SWITCH));
 }

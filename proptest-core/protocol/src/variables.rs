@@ -99,8 +99,6 @@ pub mod internal {
     pub const GUIDES: &str = "__FORALL_GUIDES";
     /// Set by the tool for itself as rustc's wrapper: the packages whose line coverage is reported.
     pub const COUNTED: &str = "__FORALL_COUNTED";
-    /// Set by the tool for a copy of itself that kills leftover tests if the tool dies.
-    pub const REAPER: &str = "__FORALL_REAPER";
 }
 
 /// An environment variable that users may set, and the parser of its value.
