@@ -57,7 +57,7 @@ pub mod __private;
 
 pub use engine::case::Outcome;
 pub use engine::case::body::draw;
-pub use entry::fuzz::fuzz;
+pub use entry::modes::libfuzzer::fuzz;
 pub use entry::runner::Runner;
 pub use proptest_macros::{Arbitrary, property, state_machine};
 pub use report::{Binding, Class, Failure, FailureKind, Report};

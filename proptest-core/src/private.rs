@@ -11,10 +11,10 @@ use crate::source::{Reject, Source, Spot};
 use crate::strategy::Strategy;
 use crate::strategy::arbitrary::{Arbitrary, any};
 
+pub use crate::engine::case::annotations::{classify, collect, cover};
 pub use crate::engine::case::body::{
     Call, assume, bind, bind_any, enter, enter_async, given, judge, note, opened,
 };
-pub use crate::engine::case::marks::{classify, collect, cover};
 pub use crate::engine::case::target::{Score, target};
 pub use crate::entry::property::{Expectation, Property};
 pub use crate::entry::site::Site;

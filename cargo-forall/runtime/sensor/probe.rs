@@ -1,15 +1,15 @@
-//! The crate `forall_sensor`, which instrumented code calls and the library reads. It holds all the
-//! unsafe code that guided search needs. Threads may spoil each other's notes, which only misleads the search.
+//! The crate `forall_sensor`, which receives the coverage of instrumented code for the library to
+//! read.
+//!
+//! LLVM's SanitizerCoverage counts edges in an array that it registers here, and calls the hooks
+//! here at each comparison. This crate holds all the unsafe code that fuzzing needs. Threads may
+//! overwrite each other's records, which can only mislead the search.
 
-// Or the compiler could turn our `memcmp` into a call of itself.
+// Without this, the compiler could turn our `memcmp` into a call of itself.
 #![no_builtins]
 
-#[allow(dead_code)]
-#[path = "../shared/layout.rs"]
-mod layout;
 #[path = "../shared/mmap.rs"]
 mod mmap;
-mod quarry;
 
 use std::ffi::{c_int, c_long, c_void};
 use std::fs::File;
@@ -18,58 +18,69 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU8, AtomicU32, AtomicU64, AtomicUsize};
 use std::{io, ptr, slice};
 
-pub use quarry::{Quarry, Sign};
+/// The number of integer comparisons that are recorded for one case.
+const MAX_INT_COMPARISONS: usize = 2048;
+/// The number of comparisons of byte strings that are recorded for one case.
+const MAX_BYTES_COMPARISONS: usize = 128;
+/// The number of comparisons that are recorded at one site in one case. Each further one overwrites
+/// the site's last record.
+const MAX_PER_SITE: u32 = 24;
+/// The number of a `match`'s arms that are recorded as comparisons in one case.
+const MAX_ARMS: usize = 4;
+/// The number of bytes that are recorded of each side of a string comparison.
+const MAX_OPERAND_BYTES: usize = 64;
 
-/// How many comparisons of one case are kept, and how many at one site. Past that, the latest takes the last place of its site.
-const MOST_NUMBERS: usize = 2048;
-const MOST_TEXTS: usize = 128;
-const MOST_AT_A_SITE: u32 = 24;
-const MOST_ARMS: usize = 4;
-/// How many bytes of a string are.
-const LONGEST: usize = 64;
-
-/// Instrumented code makes no call for a comparison while this is 0. A function reads it as it begins.
+/// While this is 0, instrumented code skips its calls of the comparison hooks. Each function reads
+/// it once, on entry.
 #[unsafe(export_name = "__sancov_should_track")]
-static GATE: AtomicU64 = AtomicU64::new(0);
-static IS_LISTENING: AtomicBool = AtomicBool::new(false);
-/// How often the gate has been opened.
-static ROUND: AtomicU32 = AtomicU32::new(0);
+static IS_TRACING: AtomicU64 = AtomicU64::new(0);
+/// True while the hooks record their operands, which is only while a property's body runs.
+static IS_RECORDING: AtomicBool = AtomicBool::new(false);
+/// The number of cases whose comparisons have been traced.
+static TRACED_CASES: AtomicU32 = AtomicU32::new(0);
 
-/// One counter for each edge.
+/// The start of the array of edge counters, which has one byte for each edge.
 static COUNTERS: AtomicPtr<u8> = AtomicPtr::new(ptr::dangling_mut());
 static EDGES: AtomicUsize = AtomicUsize::new(0);
 
-/// For each site, how often it has compared in this case, and in the upper half where its last note is.
+/// For each comparison site: in the lower 16 bits, how many records it has in this case, and in the
+/// upper 16, the index of its last one.
 static SITES: [AtomicU32; 1 << 16] = [const { AtomicU32::new(0) }; _];
-/// The site, the width and whether the first is a constant, and then the operands.
-static NUMBERS: Notes<[AtomicU64; 3], MOST_NUMBERS> =
-    Notes(AtomicUsize::new(0), [const { [const { AtomicU64::new(0) }; _] }; _]);
-/// The site and the length, and then both sides.
-static TEXTS: Notes<(AtomicU32, [[AtomicU8; LONGEST]; 2]), MOST_TEXTS> = Notes(
+/// The case's integer comparisons. The first word of each holds the site, the width, and whether
+/// the first operand is a constant. The other two are the operands.
+static INT_COMPARISONS: ComparisonLog<[AtomicU64; 3], MAX_INT_COMPARISONS> =
+    ComparisonLog(AtomicUsize::new(0), [const { [const { AtomicU64::new(0) }; _] }; _]);
+/// The case's comparisons of byte strings. Each has a word with the site and the length, and then
+/// both sides.
+static BYTES_COMPARISONS: ComparisonLog<
+    (AtomicU32, [[AtomicU8; MAX_OPERAND_BYTES]; 2]),
+    MAX_BYTES_COMPARISONS,
+> = ComparisonLog(
     AtomicUsize::new(0),
     [const { (AtomicU32::new(0), [const { [const { AtomicU8::new(0) }; _] }; _]) }; _],
 );
 
-/// How many are in use, and all.
-struct Notes<T, const N: usize>(AtomicUsize, [T; N]);
+/// A fixed-size list of comparisons: the number of entries in use, and the storage for all of them.
+struct ComparisonLog<T, const N: usize>(AtomicUsize, [T; N]);
 
-impl<T, const N: usize> Notes<T, N> {
-    /// Where to note a comparison at `site`, if there is room.
+impl<T, const N: usize> ComparisonLog<T, N> {
+    /// The entry in which to record a comparison at `site`, or `None` if the log is full.
     #[inline(always)]
     fn next(&self, site: u16) -> Option<&T> {
         let state = &SITES[usize::from(site)];
         let len = self.0.load(Relaxed);
         let count = state.load(Relaxed) & 0xFFFF;
         let last = state.load(Relaxed) >> 16;
-        if count == MOST_AT_A_SITE {
+        if count == MAX_PER_SITE {
             return self.1.get(last as usize);
         }
-        let note = self.1.get(len)?;
+        let record = self.1.get(len)?;
         state.store((len as u32) << 16 | (count + 1), Relaxed);
         self.0.store(len + 1, Relaxed);
-        Some(note)
+        Some(record)
     }
 
+    /// Empties the log, and returns the entries that it had.
     fn take(&self) -> &[T] {
         let len = self.0.load(Relaxed);
         self.0.store(0, Relaxed);
@@ -77,41 +88,47 @@ impl<T, const N: usize> Notes<T, N> {
     }
 }
 
-/// Has the case that is about to begin report its comparisons, from [`resume`] to [`pause`].
+/// Turns on the tracing of comparisons for the case that is about to begin. They are recorded only
+/// between [`resume`] and [`pause`].
 pub fn open() {
-    GATE.store(1, Relaxed);
-    ROUND.store(ROUND.load(Relaxed).wrapping_add(1), Relaxed);
+    IS_TRACING.store(1, Relaxed);
+    TRACED_CASES.store(TRACED_CASES.load(Relaxed).wrapping_add(1), Relaxed);
 }
 
+/// Starts recording comparisons, if [`open`] was called for this case.
 pub fn resume() {
-    IS_LISTENING.store(GATE.load(Relaxed) != 0, Relaxed);
+    IS_RECORDING.store(IS_TRACING.load(Relaxed) != 0, Relaxed);
 }
 
+/// Stops recording comparisons, such as while a strategy runs.
 pub fn pause() {
-    IS_LISTENING.store(false, Relaxed);
+    IS_RECORDING.store(false, Relaxed);
 }
 
-/// A site, a width in bits, whether the first operand is a constant, and the operands.
-pub type Numbers = (u16, u8, bool, [u64; 2]);
-pub type Texts = (u16, [Vec<u8>; 2]);
+/// A comparison of integers: its site, its width in bits, whether the first operand is a constant,
+/// and the two operands.
+pub type IntComparison = (u16, u8, bool, [u64; 2]);
+/// A comparison of byte strings that differed: its site, and the start of each side.
+pub type BytesComparison = (u16, [Vec<u8>; 2]);
 
-/// Ends a case. Its comparisons are to be read to their end.
+/// Ends the tracing of a case, and returns its comparisons. Both iterators must be read to their
+/// end, since that resets the counts of their sites.
 #[inline]
-pub fn close() -> (impl Iterator<Item = Numbers>, impl Iterator<Item = Texts>) {
+pub fn close() -> (impl Iterator<Item = IntComparison>, impl Iterator<Item = BytesComparison>) {
     pause();
-    GATE.store(0, Relaxed);
+    IS_TRACING.store(0, Relaxed);
     let reset = |site: u16| {
         SITES[usize::from(site)].store(0, Relaxed);
         site
     };
-    let numbers = NUMBERS.take().iter().map(move |[head, left, right]| {
+    let numbers = INT_COMPARISONS.take().iter().map(move |[head, left, right]| {
         let head = head.load(Relaxed);
         let operands = [left.load(Relaxed), right.load(Relaxed)];
         (reset(head as u16), ((head >> 16) as u8).max(1), head >> 24 == 1, operands)
     });
-    let texts = TEXTS.take().iter().map(move |(head, sides)| {
+    let texts = BYTES_COMPARISONS.take().iter().map(move |(head, sides)| {
         let head = head.load(Relaxed);
-        let read = |side: &[AtomicU8; LONGEST]| {
+        let read = |side: &[AtomicU8; MAX_OPERAND_BYTES]| {
             side[..head as usize >> 16].iter().map(|byte| byte.load(Relaxed)).collect()
         };
         (reset(head as u16), sides.each_ref().map(read))
@@ -119,17 +136,14 @@ pub fn close() -> (impl Iterator<Item = Numbers>, impl Iterator<Item = Texts>) {
     (numbers, texts)
 }
 
-pub fn edges() -> u32 {
-    EDGES.load(Relaxed) as u32
-}
-
+/// Sets all edge counters to zero.
 pub fn clear_edges() {
-    // SAFETY: so many counters lie there, and they are plain bytes. Other threads may race with us, as they do
-    // with each other in the code that LLVM adds. Any byte will do for a count.
+    // SAFETY: LLVM has registered `EDGES` bytes at `COUNTERS`. Other threads may race with this
+    // write, as they do with each other in the code that LLVM adds, and any byte is a valid count.
     unsafe { COUNTERS.load(Relaxed).write_bytes(0, EDGES.load(Relaxed)) }
 }
 
-/// Gives `visit` the index of each edge that was taken, and how often, up to a multiple of 256.
+/// Calls `visit` with the index of each edge that was taken, and its count modulo 256.
 #[inline]
 pub fn each_edge(mut visit: impl FnMut(u32, u8)) {
     let start = COUNTERS.load(Relaxed);
@@ -160,24 +174,26 @@ unsafe extern "C" fn __sanitizer_cov_8bit_counters_init(start: *mut u8, end: *mu
     EDGES.store(end.addr() - start.addr(), Relaxed);
 }
 
-/// The same in every run, wherever the program was loaded.
+/// Identifies a comparison by a hash of its `caller`'s address, and of `part` where one call stands
+/// for several. The result does not depend on where the program was loaded.
 fn site(caller: usize, part: usize) -> u16 {
-    let offset = caller.wrapping_sub(ptr::from_ref(&GATE).addr()) as u64;
+    let offset = caller.wrapping_sub(ptr::from_ref(&IS_TRACING).addr()) as u64;
     ((offset ^ (part as u64) << 32).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16
 }
 
 #[inline(always)]
-fn note(site: u16, bits: u64, is_constant: bool, left: u64, right: u64) {
-    if IS_LISTENING.load(Relaxed)
-        && let Some(note) = NUMBERS.next(site)
+fn record(site: u16, bits: u64, is_constant: bool, left: u64, right: u64) {
+    if IS_RECORDING.load(Relaxed)
+        && let Some(record) = INT_COMPARISONS.next(site)
     {
         let head = u64::from(site) | bits << 16 | u64::from(is_constant) << 24;
-        note.iter().zip([head, left, right]).for_each(|(cell, word)| cell.store(word, Relaxed));
+        record.iter().zip([head, left, right]).for_each(|(cell, word)| cell.store(word, Relaxed));
     }
 }
 
-/// Defines the function `$name`, whose body also knows the address of its `$caller`. That comes as a
-/// fourth argument, and is 0 on processors other than these two.
+/// Defines the C function `$name`, whose body can use the address that it was called from as
+/// `$caller`. A few instructions pass that address as a fourth argument. It is 0 on processors
+/// other than x86-64 and AArch64.
 macro_rules! hook {
     ($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?, $caller:ident => $body:expr) => {
         const _: () = {
@@ -202,7 +218,7 @@ macro_rules! hook {
             #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
             #[unsafe(no_mangle)]
             unsafe extern "C" fn $name($($argument: $type),*) $(-> $result)? {
-                // SAFETY: it asks of its caller what we ask of ours.
+                // SAFETY: `inner` has the same requirements as this function.
                 unsafe { inner($($argument,)* 0) }
             }
         };
@@ -212,7 +228,7 @@ macro_rules! hook {
 macro_rules! comparisons {
     ($($name:ident($type:ty, $is_constant:literal))*) => {$(
         hook!($name(left: $type, right: $type, _unused: usize), caller => {
-            note(site(caller, 0), <$type>::BITS.into(), $is_constant, left.into(), right.into())
+            record(site(caller, 0), <$type>::BITS.into(), $is_constant, left.into(), right.into())
         });
     )*};
 }
@@ -224,30 +240,32 @@ comparisons! {
     __sanitizer_cov_trace_cmp8(u64, false) __sanitizer_cov_trace_const_cmp8(u64, true)
 }
 
-// A `match` counts as a comparison with a few of its arms, which change every so many cases.
+// A `match` is recorded as comparisons with a few of its arms. Which arms those are changes every
+// 32 traced cases.
 hook!(__sanitizer_cov_trace_switch(value: u64, table: *const u64, _unused: usize), caller => {
     // SAFETY: the table holds the number of arms, their width in bits, and then the value of each.
     unsafe {
         let arms = table.read() as usize;
         let bits = table.add(1).read();
-        let first = if arms > MOST_ARMS { ROUND.load(Relaxed) as usize / 32 * MOST_ARMS } else { 0 };
-        for nth in (first..first + arms.min(MOST_ARMS)).map(|nth| nth % arms) {
-            note(site(caller, nth), bits, true, table.add(2 + nth).read(), value);
+        let first = if arms > MAX_ARMS { TRACED_CASES.load(Relaxed) as usize / 32 * MAX_ARMS } else { 0 };
+        for nth in (first..first + arms.min(MAX_ARMS)).map(|nth| nth % arms) {
+            record(site(caller, nth), bits, true, table.add(2 + nth).read(), value);
         }
     }
 });
 
-// These take the place of the C library's, which needs no help from the linker.
+// These definitions replace the C library's `memcmp` and `bcmp`, with no need for linker flags.
 hook!(memcmp(left: *const c_void, right: *const c_void, len: usize) -> c_int, caller => {
-    // SAFETY: so many bytes lie at each.
+    // SAFETY: the caller of `memcmp` guarantees `len` readable bytes at each pointer.
     unsafe { compare(left.cast(), right.cast(), len, caller) }
 });
 hook!(bcmp(left: *const c_void, right: *const c_void, len: usize) -> c_int, caller => {
-    // SAFETY: so many bytes lie at each.
+    // SAFETY: the caller of `bcmp` guarantees `len` readable bytes at each pointer.
     unsafe { compare(left.cast(), right.cast(), len, caller) }
 });
 
-/// So many bytes lie at `left` and at `right`.
+/// Compares two byte strings as `memcmp` does, and records them if they differ. There must be `len`
+/// readable bytes at both `left` and `right`.
 unsafe fn compare(left: *const u8, right: *const u8, len: usize, caller: usize) -> c_int {
     // SAFETY: no read goes past `len`.
     unsafe {
@@ -262,11 +280,11 @@ unsafe fn compare(left: *const u8, right: *const u8, len: usize, caller: usize) 
         if at == len {
             return 0;
         }
-        let site = site(caller, len.min(LONGEST));
-        let kept = len.min(LONGEST);
-        if IS_LISTENING.load(Relaxed)
+        let site = site(caller, len.min(MAX_OPERAND_BYTES));
+        let kept = len.min(MAX_OPERAND_BYTES);
+        if IS_RECORDING.load(Relaxed)
             && at < kept
-            && let Some((head, sides)) = TEXTS.next(site)
+            && let Some((head, sides)) = BYTES_COMPARISONS.next(site)
         {
             head.store((kept as u32) << 16 | u32::from(site), Relaxed);
             for (cells, side) in sides.iter().zip([left, right]) {
@@ -281,10 +299,10 @@ unsafe extern "C" {
     fn getrusage(who: c_int, usage: *mut [c_long; 32]) -> c_int;
 }
 
-// Linux and macOS agree on these.
+// Linux and macOS agree on this value.
 const RUSAGE_SELF: c_int = 0;
 
-/// The most bytes that this process has had resident.
+/// The peak resident memory of this process, in bytes.
 pub fn peak_memory() -> u64 {
     let mut usage = [0; 32];
     // SAFETY: a `struct rusage` fits. It has two times of two words each, and then what we ask for.
@@ -292,8 +310,8 @@ pub fn peak_memory() -> u64 {
     usage[4] as u64 * if cfg!(target_vendor = "apple") { 1 } else { 1024 }
 }
 
-/// Makes `file` so many words long, and gives them. Nothing else changes its length, as it lies in the
-/// tool's private folder.
+/// Sets the length of `file` to the given number of 64-bit words, and maps it into memory for good.
+/// Nothing else may change the file's length, which holds for a file in the tool's private folder.
 pub fn map(file: &File, words: usize) -> io::Result<&'static [AtomicU64]> {
     let len = words * size_of::<u64>();
     file.set_len(len as u64)?;

@@ -1,5 +1,7 @@
-//! The crate `forall_silence`, which lets instrumented code link into a program without the library.
-//! It comes last, so that the sensor wins where there is one.
+//! The crate `forall_silence`, which defines the coverage hooks as functions that do nothing.
+//!
+//! It lets instrumented code link into a program that does not use the library. It comes last on
+//! the linker's command line, so that the sensor's definitions win where there is a sensor.
 
 #![no_std]
 
@@ -24,9 +26,10 @@ unsafe extern "C" {
     fn setenv(name: *const c_char, value: *const c_char, overwrites: c_int) -> c_int;
 }
 
-/// A program that a test starts with no variables would leave a file of line counts each time.
+/// Turns off line counts in a program that a test has started with an empty environment. Otherwise
+/// each run of it would leave a profile file behind.
 #[unsafe(no_mangle)]
 extern "C" fn __sanitizer_cov_8bit_counters_init() {
-    // SAFETY: both end in a zero, and no other thread has started.
+    // SAFETY: both strings end in a zero, and no other thread has started.
     unsafe { setenv(c"LLVM_PROFILE_FILE".as_ptr(), c"/dev/null".as_ptr(), 0) };
 }

@@ -28,27 +28,10 @@ pub enum Word {
     Unwinds,
     /// The number of steps taken so far.
     Steps,
-    /// The number of the mutant whose values a hunt wants reported, plus one.
-    Watched,
-    /// The number of values that have been reported for that mutant.
-    Told,
 }
 
-/// The header ends with room for this many reported values. Each takes three words: a [`Form`], its
-/// low bits and its high bits.
-pub const VALUES: usize = 40;
-pub const FIRST_VALUE: usize = Word::Told as usize + 1;
 /// The length of the header, in words.
-pub const WORDS: usize = FIRST_VALUE + 3 * VALUES;
-
-/// The type of a reported value.
-#[derive(Clone, Copy)]
-pub enum Form {
-    Flag,
-    Integer,
-    Single,
-    Double,
-}
+pub const WORDS: usize = Word::Steps as usize + 1;
 
 /// The most that is known to have happened at a hook. A later variant replaces an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

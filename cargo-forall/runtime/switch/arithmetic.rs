@@ -5,9 +5,8 @@ use core::any::TypeId;
 use core::marker::PhantomData;
 use core::{mem, ptr};
 
-use super::control::Shared;
-use super::layout::{Form, Reach};
-use super::probes::{is_watched, needs_comparing, reach, visit};
+use super::layout::Reach;
+use super::probes::{needs_comparing, reach, visit};
 
 /// Returns whether the mutant of an operator is on, and records whether it would change the result.
 /// `operators` are the first characters of the original operator and of its replacement.
@@ -22,15 +21,6 @@ pub fn operands<L, R>(hook: u32, operators: &[u8; 2], left: &L, right: &R) -> bo
     let left = Operand::of(left);
     let right = Operand::of(right);
     visit(hook, difference(operators, &left, &right))
-}
-
-/// Returns `value`, the result of a mutant's expression. If a hunt is watching that mutant, a
-/// number or a `bool` is also written to the switch file.
-pub fn tell<T>(hook: u32, value: T) -> T {
-    if is_watched(hook) {
-        Operand::of(&value).tell();
-    }
-    value
 }
 
 /// A reference to a value of any type, which can be read if it turns out to be a primitive.
@@ -83,19 +73,6 @@ impl<'a> Operand<'a> {
                 None
             }
         }
-    }
-
-    fn tell(&self) {
-        let (form, bits) = match self.number() {
-            Some(Number::Integer(bits)) if self.read::<bool>().is_some() => (Form::Flag, bits),
-            Some(Number::Integer(bits)) => (Form::Integer, bits),
-            Some(Number::Float(value)) if self.read::<f32>().is_some() => {
-                (Form::Single, value.to_bits().into())
-            }
-            Some(Number::Float(value)) => (Form::Double, value.to_bits().into()),
-            None => return,
-        };
-        Shared::get().tell(form, bits);
     }
 
     fn number(&self) -> Option<Number> {

@@ -6,7 +6,7 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicPtr, AtomicU8, AtomicU64};
 use core::{ptr, slice};
 
-use super::layout::{FIRST_VALUE, Form, MAGIC, Reach, VARIABLE, WORDS, Word};
+use super::layout::{MAGIC, Reach, VARIABLE, WORDS, Word};
 use super::mmap::map_shared;
 
 unsafe extern "C" {
@@ -76,15 +76,6 @@ impl Shared {
     pub fn mark(&self, hook: u32, reach: Reach) {
         if !self.has(hook, reach) {
             self.marks[hook as usize].fetch_max(reach as u8, Relaxed);
-        }
-    }
-
-    /// Adds a value of the watched mutant to the header, if there is still room.
-    pub fn tell(&self, form: Form, bits: i128) {
-        let nth = self.words[Word::Told as usize].fetch_add(1, Relaxed) as usize;
-        if let Some(row) = self.words[FIRST_VALUE..].chunks(3).nth(nth) {
-            let words = [form as u64, bits as u64, (bits >> 64) as u64];
-            row.iter().zip(words).for_each(|(cell, word)| cell.store(word, Relaxed));
         }
     }
 

@@ -58,10 +58,6 @@ pub(super) fn visit(hook: u32, reach: Reach) -> bool {
     shared.is_on(hook)
 }
 
-pub(super) fn is_watched(hook: u32) -> bool {
-    Shared::get().word(Word::Watched) == u64::from(hook) + 1
-}
-
 pub(super) fn reach(differs: bool) -> Reach {
     if differs { Reach::Different } else { Reach::Same }
 }

@@ -1,7 +1,6 @@
-//! The tests, optimised and instrumented, in a target folder of their own.
+//! Builds the tests optimised and with coverage instrumentation, in a target folder of their own.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -22,24 +21,28 @@ use crate::util::{files, progress};
 use crate::workspace::cargo_config::Config;
 use crate::workspace::project::{LIBRARIES, Project};
 
-const PROFILE: [&str; 5] = [
+/// The profile of an instrumented build: fast, but with all the checks of a debug build.
+const PROFILE_SETTINGS: [&str; 5] = [
     "opt-level=3",
     "debug-assertions=true",
     "overflow-checks=true",
     "lto=false",
     "codegen-units=16",
 ];
-/// Cargo does not see the flags of a wrapper. It does see this, and so keeps both builds of a package.
-/// A crate of several units would also be optimised once more, after its counters are in.
-const MARK: &str = "codegen-units=1";
+/// A profile setting for each instrumented package. Cargo does not see the flags that a wrapper
+/// adds, but it sees this, and so rebuilds a package when `--instrument` changes. With several
+/// codegen units, a crate would also be optimised again after its counters were added.
+const INSTRUMENTED_PACKAGE_SETTING: &str = "codegen-units=1";
 
+/// An instrumented build of the user's workspace. It holds the lock on its target folder.
 pub struct Instrumented<'a> {
     pub programs: Vec<Program>,
-    /// The packages whose lines are counted.
+    /// The workspace's own packages, whose line coverage is reported.
     pub subjects: Vec<&'a Package>,
     _lock: File,
 }
 
+/// Makes the instrumented build for `cargo forall fuzz`.
 pub fn build<'a>(
     project: &'a Project,
     options: &Fuzz,
@@ -50,17 +53,18 @@ pub fn build<'a>(
         |subcommand| cargo::command(subcommand, project.root(), &selected, &options.packages);
     let built = cargo::packages(cargo("tree"), supervisor)?;
     let subjects = subjects(project, &built);
-    let counted = Vec::from_iter(subjects.iter().map(|it| it.name.as_str()));
+    let counted = Vec::from_iter(subjects.iter().map(|package| package.name.as_str()));
     let mut guides = counted.clone();
     for name in &options.instrument {
-        let found = built.iter().find(|it| it.replace('_', "-") == name.trim().replace('_', "-"));
+        let found =
+            built.iter().find(|built| built.replace('_', "-") == name.trim().replace('_', "-"));
         let found = found.with_context(|| {
             format!(
                 "--instrument names `{name}`, on which these tests do not depend. See `cargo tree`"
             )
         })?;
         ensure!(
-            !is_ours(found),
+            !is_forall_library(found),
             "--instrument names `{name}`, which runs the search and cannot guide it"
         );
         guides.push(found);
@@ -71,81 +75,94 @@ pub fn build<'a>(
     let lock = files::lock(&home)?;
     let mut test = cargo("test");
     cargo::build_tests_in(&mut test, &home, &options.packages);
-    let more =
-        Vec::from_iter(config.wrapper.clone().map(|it| (internal::WRAPPER.into(), it.into())));
-    let recipe =
-        Recipe { test, root: project.root(), options: &options.packages, guides, counted, more };
+    let recipe = Recipe { test, root: project.root(), options: &options.packages, guides, counted };
     Ok(Instrumented { programs: recipe.build(&home, &config, supervisor)?, subjects, _lock: lock })
 }
 
-fn is_ours(name: &str) -> bool {
+fn is_forall_library(name: &str) -> bool {
     LIBRARIES.as_flattened().contains(&name)
 }
 
-/// The members that guide a search, of those that are `built`.
+/// The workspace members whose coverage guides the fuzzer: those among the `built` packages, except
+/// forall's own.
 pub fn subjects<'a>(project: &'a Project, built: &BTreeSet<String>) -> Vec<&'a Package> {
-    project.members().iter().filter(|it| built.contains(&*it.name) && !is_ours(&it.name)).collect()
+    project
+        .members()
+        .iter()
+        .filter(|member| built.contains(&*member.name) && !is_forall_library(&member.name))
+        .collect()
 }
 
+/// What to build with instrumentation. `fuzz` builds the user's workspace, and a hunt its scratch
+/// copy.
 pub struct Recipe<'a> {
-    /// `cargo test` on the workspace at `root`.
+    /// The `cargo test` command for the workspace at `root`, to which the instrumentation is added.
     pub test: Command,
     pub root: &'a Path,
     pub options: &'a Packages,
-    /// The packages that guide the search, and those whose lines are counted.
+    /// The names of the packages whose coverage guides the fuzzer.
     pub guides: Vec<&'a str>,
+    /// The names of the packages whose line coverage is reported.
     pub counted: Vec<&'a str>,
-    /// Variables for the build alone.
-    pub more: Vec<(String, OsString)>,
 }
 
 impl Recipe<'_> {
+    /// Runs the build in a folder under `home`, and returns its test programs.
     pub fn build(
         self,
         home: &Path,
         config: &Config,
         supervisor: &Supervisor,
     ) -> Result<Vec<Program>> {
-        let Self { mut test, root, options, guides, counted, more } = self;
-        let folder = fresh_folder(home, config)?;
-        let kept = supervisor.folder().join("kept");
+        let Self { mut test, root, options, guides, counted } = self;
+        let folder = build_folder(home, config)?;
+        let captured = supervisor.folder().join("kept");
         sensor::install(&folder.join("sensor"), &config.rustc, &config.triple)?;
-        files::empty_folder(&kept)?;
-        let mut own = cargo::install_helpers(&folder.join("bin"), config, &kept)?;
-        own.extend(more);
-        own.extend([
+        files::empty_folder(&captured)?;
+        let mut variables = cargo::install_helpers(&folder.join("bin"), config, &captured)?;
+        variables.extend(
+            config.wrapper.clone().map(|wrapper| (internal::WRAPPER.into(), wrapper.into())),
+        );
+        variables.extend([
             (
                 "RUSTC_WRAPPER".into(),
                 folder.join("bin").join(Role::InstrumentingWrapper.name()).into(),
             ),
-            (instrument::SENSOR.into(), folder.join("sensor").into()),
-            (instrument::GUIDES.into(), guides.join(" ").into()),
-            (instrument::COUNTED.into(), counted.join(" ").into()),
+            (internal::SENSOR.into(), folder.join("sensor").into()),
+            (internal::GUIDES.into(), guides.join(" ").into()),
+            (internal::COUNTED.into(), counted.join(" ").into()),
         ]);
 
         let profile = options.profile();
         cargo::build_in(&mut test, &folder.join("build"));
-        test.args(options.has_all_targets().then_some("--tests")).envs(own.clone());
+        test.args(options.has_all_targets().then_some("--tests")).envs(variables.clone());
         test.args(["--message-format=json-render-diagnostics", "--target", &config.triple]);
-        test.args(PROFILE.map(|setting| format!("--config=profile.{profile}.{setting}")));
-        test.args(
-            guides.iter().map(|name| format!("--config=profile.{profile}.package.{name:?}.{MARK}")),
-        );
+        test.args(PROFILE_SETTINGS.map(|setting| format!("--config=profile.{profile}.{setting}")));
+        test.args(guides.iter().map(|name| {
+            format!("--config=profile.{profile}.package.{name:?}.{INSTRUMENTED_PACKAGE_SETTING}")
+        }));
         progress::stage("Building", "the tests, optimised and instrumented");
         let _spinner = progress::spinner()?;
         let log = Log::of(&mut test, supervisor, Limits::default())?;
         ensure!(log.is_success(), "the code does not build\n\n{}", log.errors());
-        programs::executables(&log, &mut programs::read_captured(&kept, config, &own)?, root)
+        programs::executables(
+            &log,
+            &mut programs::read_captured(&captured, config, &variables)?,
+            root,
+        )
     }
 }
 
-/// One in `home` that is named for all else that cargo does not see. Any other is deleted.
-fn fresh_folder(home: &Path, config: &Config) -> Result<PathBuf> {
+/// The folder in `home` for this build. Its name is a hash of everything that affects the build but
+/// that cargo does not track. Folders with other names are deleted.
+fn build_folder(home: &Path, config: &Config) -> Result<PathBuf> {
     let rustc = config.toolchain()?;
     let unseen =
         (rustc, &config.triple, sensor::SOURCES, instrument::FLAGS, env!("CARGO_PKG_VERSION"));
     let folder = home.join(format!("{:016x}", hash(unseen)));
-    for other in fs::read_dir(home)?.flatten().map(|it| it.path()).filter(|it| *it != folder) {
+    for other in
+        fs::read_dir(home)?.flatten().map(|entry| entry.path()).filter(|path| *path != folder)
+    {
         let _ = fs::remove_dir_all(other);
     }
     Ok(folder)

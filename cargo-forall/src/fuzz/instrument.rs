@@ -1,5 +1,5 @@
-//! This program in its role as cargo's wrapper of rustc, for all crates of an instrumented build.
-//! All is done with flags, so neither the code nor a manifest has to change.
+//! The tool's role as cargo's wrapper of rustc in an instrumented build. It adds flags to each
+//! compilation, so that neither the user's code nor a manifest has to change.
 
 use std::env;
 use std::ffi::OsString;
@@ -7,18 +7,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use forall_protocol::variables::internal::{COUNTED, GUIDES, SENSOR};
 
 use super::sensor;
 use crate::testing::rustc_wrapper::exec_rustc;
 
-/// Holds the folder of the sensor.
-pub const SENSOR: &str = "__FORALL_SENSOR";
-/// These hold the names of the packages that guide the search, and of those whose lines are counted.
-pub const GUIDES: &str = "__FORALL_GUIDES";
-pub const COUNTED: &str = "__FORALL_COUNTED";
-
-/// A counter for each edge, and a call for each comparison that costs nothing until the sensor asks for
-/// it. Without the last, a comparison with a short literal would be compiled to one of numbers.
+/// The flags that make LLVM count each edge, and call a hook at each comparison when the sensor
+/// asks for that. The last one keeps a comparison with a short string literal from being compiled
+/// to a comparison of integers.
 pub const FLAGS: [&str; 6] = [
     "-Cpasses=sancov-module",
     "-Cllvm-args=-sanitizer-coverage-level=3",
@@ -34,20 +30,23 @@ pub fn run() -> Result<ExitCode> {
     exec_rustc(|words| flags(words, &folder))
 }
 
+/// The flags to add to a command line of rustc that has these `words`. `folder` holds the compiled
+/// sensor.
 fn flags(words: &[OsString], folder: &Path) -> Vec<OsString> {
-    let has = |word: &str| words.iter().any(|it| it == word);
+    let has = |word: &str| words.iter().any(|given| given == word);
     let joined = |start: &str, path: &Path| OsString::from_iter([start.as_ref(), path.as_os_str()]);
     let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
-    // We name a target, and so build scripts and macros are told apart by having none.
+    // The build passes `--target`, so a crate without it is a build script or a macro, and is not
+    // instrumented.
     let is_in = |variable| {
         (has("--target") || has("--test"))
-            && env::var(variable).is_ok_and(|names| names.split(' ').any(|it| it == package))
+            && env::var(variable).is_ok_and(|names| names.split(' ').any(|name| name == package))
     };
     let mut flags = vec![joined("-Ldependency=", folder)];
     if package == "proptest-core" {
         let start = format!("--extern={}=", sensor::PROBE);
         flags.push(joined(&start, &sensor::library(folder, sensor::PROBE)));
-        flags.push(r#"--cfg=forall_fuzz="1""#.into());
+        flags.push(format!("--cfg=forall_fuzz={:?}", forall_protocol::fuzz::VERSION).into());
     }
     if has("--target") || is_in(GUIDES) {
         flags.push(joined("-Clink-arg=", &sensor::library(folder, sensor::SILENCE)));
@@ -56,7 +55,7 @@ fn flags(words: &[OsString], folder: &Path) -> Vec<OsString> {
         flags.extend(FLAGS.map(Into::into));
     }
     if is_in(COUNTED)
-        && !words.iter().any(|it| it.to_string_lossy().contains("instrument-coverage"))
+        && !words.iter().any(|word| word.to_string_lossy().contains("instrument-coverage"))
     {
         flags.push("-Cinstrument-coverage".into());
     }

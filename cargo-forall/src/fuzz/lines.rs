@@ -1,4 +1,5 @@
-//! The lines of the subject that no case reached, from the compiler's own counts.
+//! Works out which lines of the user's code the fuzzed cases reached, from the counts of
+//! `-Cinstrument-coverage`.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
@@ -10,20 +11,22 @@ use llvm_profparser::{CoverageMapping, merge_profiles};
 use crate::discover::{HookKind, Source};
 use crate::report::fuzzing::FileCoverage;
 
-/// A line and a column in bytes, both from 1.
+/// A position in a source file: its line, and its column in bytes, both from 1.
 type Point = (usize, usize);
-/// For the start and end of each stretch of code that the compiler counts, whether it ran.
+/// The regions of one file that the compiler counts, by their start and end, each with whether it
+/// ran.
 type Regions = BTreeMap<[Point; 2], bool>;
 
-/// Each of the `programs` comes with the folder of its counts. Code that none of them has is left out.
-pub fn reach(
+/// The line coverage of each of `sources`. Each test program in `programs` is paired with the
+/// folder of its counts. A source file that none of them contains is left out.
+pub fn coverage(
     sources: &[Source],
     programs: BTreeSet<(&Path, PathBuf)>,
 ) -> Result<Vec<FileCoverage>> {
     let mut files = HashMap::<PathBuf, Regions>::new();
     for (program, folder) in programs {
         let counts = Vec::from_iter(
-            fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()),
+            fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()),
         );
         if counts.is_empty() {
             continue;
@@ -33,21 +36,25 @@ pub fn reach(
         for (path, file) in CoverageMapping::new(&program, &counts, false)?.generate_report()?.files
         {
             let regions = files.entry(path.canonicalize().unwrap_or(path)).or_default();
-            for (it, hits) in file.hits {
+            for (region, hits) in file.hits {
                 *regions
-                    .entry([(it.line_start, it.column_start), (it.line_end, it.column_end)])
+                    .entry([
+                        (region.line_start, region.column_start),
+                        (region.line_end, region.column_end),
+                    ])
                     .or_default() |= hits > 0;
             }
         }
     }
     Ok(sources
         .iter()
-        .filter_map(|source| Some(reach_in(source, files.get(&source.path)?)))
+        .filter_map(|source| Some(file_coverage(source, files.get(&source.path)?)))
         .collect())
 }
 
-/// A line is reached if any statement that begins on it is. A statement is judged by its first region.
-fn reach_in(Source { name, text, found, .. }: &Source, regions: &Regions) -> FileCoverage {
+/// The coverage of one file. A line is reached if any statement that begins on it is, and a
+/// statement is judged by its first region.
+fn file_coverage(Source { name, text, found, .. }: &Source, regions: &Regions) -> FileCoverage {
     let point = |offset| (text.line_of(offset), offset - text.line(text.line_of(offset)).start + 1);
     let mut lines = BTreeMap::<usize, bool>::new();
     for hook in found.hooks.iter().filter(|hook| matches!(hook.kind, HookKind::Line)) {

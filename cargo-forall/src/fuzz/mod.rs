@@ -1,4 +1,5 @@
-//! The command `fuzz`: builds the tests with instrumentation, searches their properties, and tells what they reached.
+//! The command `fuzz`: builds the tests with instrumentation, fuzzes their properties, and reports the
+//! failures and the lines that were reached.
 
 pub mod build;
 pub mod instrument;
@@ -11,44 +12,48 @@ use std::time::SystemTime;
 use std::{mem, path};
 
 use anyhow::{Result, ensure};
+use forall_protocol::fuzz::CorpusKind;
 
 use crate::cli::Fuzz;
-use crate::discover;
-use crate::report::fuzzing::{FuzzResults, State};
-use crate::report::properties;
-use crate::report::properties::page;
+use crate::discover::{self, Source};
+use crate::report::fuzzing::{FileCoverage, FuzzResults, State};
+use crate::report::properties::{self, page};
 use crate::testing::listing::Listing;
 use crate::testing::process::Supervisor;
+use crate::util::text::count;
 use crate::util::{files, progress, terminal};
 use crate::workspace::project::Project;
-use search::survey::Survey;
+use search::survey::{Property, Survey};
 use search::view::View;
-use search::worker::Workshop;
-use search::{survey, view};
+use search::worker::Workers;
+use search::{Campaign, survey, view};
 
+/// Runs `cargo forall fuzz`. The exit status is 1 if a property failed, and otherwise 2 if one could
+/// not be fuzzed.
 pub fn run(options: &Fuzz) -> Result<ExitCode> {
     let project = Project::load(&options.packages)?;
-    let folder = options.output.clone().unwrap_or(project.home());
+    let output = options.output.clone().unwrap_or(project.home());
     let corpus = path::absolute(options.corpus.clone().unwrap_or(project.home().join("corpus")))?;
-    [&folder, &corpus].into_iter().try_for_each(|it| files::create_folder(it))?;
+    files::create_folder(&output)?;
+    files::create_folder(&corpus)?;
     let supervisor = Supervisor::start()?;
     let mut build = build::build(&project, options, &supervisor)?;
-    // They may be edited while the search runs.
+    // The sources are read now, since the user may edit them while fuzzing goes on.
     let sources = discover::discover(&project, &build.subjects)?;
     supervisor.adopt_orphans();
-    let workshop = Workshop {
+    let workers = Workers {
         supervisor: &supervisor,
         jobs: options.tests.jobs(),
         test_limits: options.test_limits,
         corpus,
-        rider: &(),
+        corpus_kind: CorpusKind::Coverage,
     };
 
     progress::stage("Running", "the tests, to find their properties");
     let listing = Listing::of(mem::take(&mut build.programs), &options.tests, &supervisor)?;
     listing.ensure_any(&options.tests)?;
-    let Survey { properties, gaps } = survey::properties(&listing.tests, &workshop)?;
-    for text in gaps.iter().filter_map(|it| it.state.text()) {
+    let Survey { properties, gaps } = survey::find_properties(&listing.tests, &workers)?;
+    for text in gaps.iter().filter_map(|gap| gap.state.text()) {
         eprintln!("warning: {text}");
     }
     ensure!(
@@ -57,29 +62,69 @@ pub fn run(options: &Fuzz) -> Result<ExitCode> {
          of the same release as this tool. A plain `Runner`, a doctest and a property that is \
          meant to fail are not searched"
     );
-    let searched =
-        [search::run(&properties, options.time, &workshop, &View::new()?)?, gaps].concat();
 
-    let programs = properties.iter().map(|it| it.test.invocation.program.as_path());
-    let files = lines::reach(&sources, programs.map(|it| (it, workshop.counts(it))).collect());
-    let files =
-        files.inspect_err(|it| eprintln!("warning: cannot tell which lines were reached: {it:#}"));
-    let date = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-    let record = FuzzResults { date, properties: searched, files: files.unwrap_or_default() };
-    terminal::print(&view::summary(&record.properties))?;
-    let lines = record.lines();
+    supervisor.defer_interruption();
+    announce_search(options, properties.len());
+    let view = View::new()?;
+    let campaign = Campaign::new(&properties, &workers, &view);
+    campaign.fuzz(options.time)?;
+    let fuzzed = [campaign.finish()?, gaps].concat();
+    drop(view);
+
+    let results = FuzzResults {
+        files: line_coverage(&sources, &properties, &workers),
+        date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+        properties: fuzzed,
+    };
+    print_summary(&results)?;
+    results.write(&output)?;
+    page::write(&output, &project.title(), &properties::last(&project), Some(&results))?;
+    Ok(exit_status(&results))
+}
+
+fn announce_search(options: &Fuzz, properties: usize) {
+    let properties = view::count_properties(properties);
+    let span = match options.time {
+        Some(time) => format!("for {}", humantime::format_duration(time)),
+        None => "until Ctrl-C".to_owned(),
+    };
+    let jobs = count(options.tests.jobs(), "job");
+    progress::stage("Searching", &format!("{properties} {span}, with {jobs}"));
+}
+
+/// The lines that the workers have reached. If that cannot be worked out, this warns and returns none.
+fn line_coverage(
+    sources: &[Source],
+    properties: &[Property],
+    workers: &Workers,
+) -> Vec<FileCoverage> {
+    let programs = properties.iter().map(|property| property.test.invocation.program.as_path());
+    let counts = programs.map(|program| (program, workers.line_counts_folder(program))).collect();
+    lines::coverage(sources, counts).unwrap_or_else(|error| {
+        eprintln!("warning: cannot tell which lines were reached: {error:#}");
+        Vec::new()
+    })
+}
+
+fn print_summary(results: &FuzzResults) -> Result<()> {
+    terminal::print(&view::summary(&results.properties))?;
+    let lines = results.lines();
     if lines.whole > 0 {
         terminal::print(&format!(
             "They reached {} of {} lines ({lines})\n",
             lines.part, lines.whole
         ))?;
     }
-    record.write(&folder)?;
-    page::write(&folder, &project.title(), &properties::last(&project), Some(&record))?;
-    let states = || record.properties.iter().map(|it| &it.state);
-    Ok(match states().any(|it| matches!(it, State::Failed(_))) {
-        true => ExitCode::FAILURE,
-        false if states().all(|it| *it == State::Passing) => ExitCode::SUCCESS,
-        false => ExitCode::from(crate::COULD_NOT_RUN),
-    })
+    Ok(())
+}
+
+fn exit_status(results: &FuzzResults) -> ExitCode {
+    let states = || results.properties.iter().map(|property| &property.state);
+    if states().any(|state| matches!(state, State::Failed(_))) {
+        ExitCode::FAILURE
+    } else if states().all(|state| *state == State::Passing) {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::from(crate::COULD_NOT_RUN)
+    }
 }

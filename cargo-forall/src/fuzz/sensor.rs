@@ -1,4 +1,5 @@
-//! The crates that instrumented code is linked with. `probe.rs` and `silence.rs` are their roots.
+//! Compiles the two crates in `runtime/sensor`, which instrumented code is linked with. Their
+//! source is embedded in the tool, and built with the user's own compiler.
 
 use std::path::Path;
 use std::process::Command;
@@ -7,18 +8,19 @@ use anyhow::{Context, Result, ensure};
 
 use crate::util::files;
 
+/// The name of the crate that receives coverage and passes it to the library.
 pub const PROBE: &str = "forall_sensor";
+/// The name of the crate whose hooks do nothing, for programs that do not link the library.
 pub const SILENCE: &str = "forall_silence";
 
-pub const SOURCES: [(&str, &str); 5] = [
+/// The path and the text of each source file of the two crates.
+pub const SOURCES: [(&str, &str); 3] = [
     ("sensor/forall_sensor.rs", include_str!("../../runtime/sensor/probe.rs")),
     ("sensor/forall_silence.rs", include_str!("../../runtime/sensor/silence.rs")),
-    ("sensor/quarry.rs", include_str!("../../runtime/sensor/quarry.rs")),
-    ("shared/layout.rs", include_str!("../../runtime/shared/layout.rs")),
     ("shared/mmap.rs", include_str!("../../runtime/shared/mmap.rs")),
 ];
 
-/// Compiles them into `folder`, unless they are there.
+/// Writes the sources to `folder` and compiles both crates there, unless they are already built.
 pub fn install(folder: &Path, rustc: &Path, triple: &str) -> Result<()> {
     for (name, text) in SOURCES {
         files::create_folder(&folder.join(name).with_file_name(""))?;
@@ -40,6 +42,7 @@ pub fn install(folder: &Path, rustc: &Path, triple: &str) -> Result<()> {
     Ok(())
 }
 
+/// The path of the compiled crate `name` within `folder`.
 pub fn library(folder: &Path, name: &str) -> std::path::PathBuf {
     folder.join(format!("lib{name}.rlib"))
 }

@@ -12,7 +12,7 @@ use super::cache::{
 use super::failures::ensure_none_fail;
 use super::findings::Findings;
 use super::grading::{Baseline, Grader, Stop, TestRunner};
-use super::hunt::{Bag, Hunt};
+use super::hunt::{Hunt, HuntResults};
 use super::rebuilds::Rebuilds;
 use crate::cli::Mutate;
 use crate::discover::Skip;
@@ -131,7 +131,7 @@ impl Stages<'_> {
         } else if let Some(time) = hunt {
             progress::stage("Hunting", &what);
             let hunt = Hunt { builder: self.builder, grader, baseline, saves: self.options.save };
-            let Bag { retries, failures } = hunt.run(&findings.hooks, &survivors, time)?;
+            let HuntResults { retries, failures } = hunt.run(&survivors, time)?;
             findings.retries = retries;
             findings.failures = failures;
         } else if let Some(factor) = more_cases {

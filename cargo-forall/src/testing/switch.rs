@@ -65,25 +65,6 @@ impl Setting {
             marks.fill(Reach::Different);
             marks[mutant] = Reach::Never;
         }
-        self.write(command, file, &marks)
-    }
-
-    /// Like [`Self::apply`], for a hunt, whose process itself switches each of the mutants `quarry`
-    /// on and off. The marks are padded, as that process reads them in whole words.
-    pub fn apply_to(
-        command: &mut Command,
-        file: &Path,
-        hooks: usize,
-        quarry: &[usize],
-    ) -> Result<()> {
-        let mut marks = vec![Reach::Entered; hooks.next_multiple_of(WORD)];
-        for &mutant in quarry {
-            marks[mutant] = Reach::Never;
-        }
-        Self::TRACING.write(command, file, &marks)
-    }
-
-    fn write(&self, command: &mut Command, file: &Path, marks: &[Reach]) -> Result<()> {
         let mut bytes = vec![0; WORDS * WORD];
         bytes.extend(marks.iter().map(|&reach| reach as u8));
         let active = if let Mode::Mutant(mutant) = self.mode { mutant as u64 + 1 } else { 0 };
@@ -119,11 +100,6 @@ impl Trace {
     /// The number of steps that the woven code took.
     pub fn steps(&self) -> u64 {
         self.word(Word::Steps)
-    }
-
-    /// The number of the mutant that was on when the process ended, or `None` if none was.
-    pub fn active(&self) -> Option<usize> {
-        (self.word(Word::Active) as usize).checked_sub(1)
     }
 
     /// Whether the woven code reached its limit of steps.

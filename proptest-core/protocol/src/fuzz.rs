@@ -89,6 +89,23 @@ wire!(
     }
 );
 
+/// Which cases a fuzz worker keeps in the corpus on disk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CorpusKind {
+    /// The cases that cover something which no other case does.
+    Coverage,
+    /// Also the cases that bring the operands of some comparison closest together. A hunt needs
+    /// them, since many mutants differ from the real code only on such a boundary.
+    CoverageAndComparisons,
+}
+
+wire!(
+    enum CorpusKind {
+        Coverage,
+        CoverageAndComparisons,
+    }
+);
+
 /// Everything that the tool tells a fuzz worker.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Orders {
@@ -102,9 +119,11 @@ pub struct Orders {
     pub case_timeout: Duration,
     /// How much memory the worker may hold, in MiB.
     pub max_mebibytes: u64,
+    /// Which cases to keep in the corpus on disk.
+    pub corpus_kind: CorpusKind,
 }
 
-wire!(struct Orders { task, other_blocks, test, case_timeout, max_mebibytes });
+wire!(struct Orders { task, other_blocks, test, case_timeout, max_mebibytes, corpus_kind });
 
 /// A message from a fuzz worker to the tool.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -277,6 +296,7 @@ mod tests {
             test: "tests::name".into(),
             case_timeout: Duration::MAX,
             max_mebibytes: 7,
+            corpus_kind: CorpusKind::Coverage,
         }
     }
 

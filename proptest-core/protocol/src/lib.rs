@@ -10,6 +10,7 @@
 pub mod duration;
 pub mod files;
 pub mod fuzz;
+pub mod hunt;
 pub mod libtest;
 pub mod regressions;
 pub mod results;

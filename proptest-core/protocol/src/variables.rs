@@ -86,6 +86,11 @@ pub mod internal {
     /// Set by the tool for a test: the folder that holds the corpus of each property of its package.
     pub const CORPUS: &str = "__FORALL_CORPUS";
 
+    /// Set by `cargo forall mutate --hunt` for a test: the [`Step`](crate::hunt::Step) that it is to take.
+    pub const HUNT: &str = "__FORALL_HUNT";
+    /// Set by `cargo forall mutate --hunt` for a test: the folder in which cases that kill a mutant are saved.
+    pub const FINDINGS: &str = "__FORALL_FINDINGS";
+
     /// Set by the tool for itself as cargo's test runner: the folder in which to record how each
     /// test program would have been started.
     pub const KEEP: &str = "__FORALL_KEEP";

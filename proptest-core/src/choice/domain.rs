@@ -26,18 +26,7 @@ pub enum Kind {
     Group,
 }
 
-wire!(
-    enum Kind {
-        Signed,
-        Unsigned,
-        Float(precision),
-        Char,
-        Size,
-        Pick,
-        Sequence,
-        Group,
-    }
-);
+wire! { enum Kind { Signed, Unsigned, Float(precision), Char, Size, Pick, Sequence, Group } }
 
 /// The values from `min` to `max`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +36,7 @@ pub struct Domain {
     pub max: i128,
 }
 
-wire!(struct Domain { kind, min, max });
+wire! { struct Domain { kind, min, max } }
 
 /// The lengths from `min` to `max`, both included.
 #[derive(Clone, Copy, Debug)]

@@ -9,12 +9,7 @@ pub enum Precision {
     Double,
 }
 
-wire!(
-    enum Precision {
-        Single,
-        Double,
-    }
-);
+wire! { enum Precision { Single, Double } }
 
 impl Precision {
     /// Numbers the floats consecutively, from negative NaN through `-0.0` (-1) and `0.0` (0) to NaN.

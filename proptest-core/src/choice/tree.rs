@@ -15,7 +15,7 @@ pub(crate) struct Node {
     pub descendants: usize,
 }
 
-wire!(struct Node { domain, value, descendants });
+wire! { struct Node { domain, value, descendants } }
 
 impl Node {
     pub const GROUP: Self = Self::new(Domain::GROUP, 0);
@@ -71,7 +71,7 @@ pub(crate) struct Recording {
     pub weight: usize,
 }
 
-wire!(struct Recording { nodes, weight });
+wire! { struct Recording { nodes, weight } }
 
 impl Recording {
     /// Less weight first, then lower ranks from the left. No chain of simpler ones is endless.

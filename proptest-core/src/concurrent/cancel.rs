@@ -59,7 +59,7 @@ impl Fate {
         let case = running("concurrent::cancellable");
         let Drawn(cancel) = case.bind(NAME, &from_fn(|source| Ok(Drawn(source.cancel()))));
         let binding = case.shown_binding();
-        binding.into_iter().for_each(|binding| case.retell(binding, "never".to_owned()));
+        binding.into_iter().for_each(|binding| case.set_pretty(binding, "never".to_owned()));
         case.enter();
         Self { cancel, moments: 0, is_doomed: false, binding }
     }
@@ -80,9 +80,11 @@ impl Fate {
         };
         case.end_draw(NAME);
         let moments = self.moments.try_into().unwrap_or(u16::MAX);
-        case.mark(|marks| marks.pace.moments = marks.pace.moments.max(moments));
+        case.annotate(|annotations| {
+            annotations.pace.moments = annotations.pace.moments.max(moments)
+        });
         if strikes {
-            self.binding.into_iter().for_each(|binding| case.retell(binding, when(moment)));
+            self.binding.into_iter().for_each(|binding| case.set_pretty(binding, when(moment)));
             case.enter();
         }
         strikes

@@ -214,8 +214,8 @@ impl Driver {
     fn choose(&mut self, ready: &[usize]) -> usize {
         let case = running("concurrent::interleave");
         self.scheduler.next(&Point { last: self.last, ready, dozing: &[] }).unwrap_or_else(|| {
-            let (manner, panic) = self.scheduler.livelock();
-            case.fail_by(manner, panic);
+            let (mode, panic) = self.scheduler.livelock();
+            case.fail_by(mode, panic);
             case.unwind()
         })
     }

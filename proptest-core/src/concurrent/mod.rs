@@ -62,8 +62,8 @@ mod threads;
 use std::panic::Location;
 use std::time::{Duration, Instant};
 
+use crate::engine::case::annotations::Threads;
 use crate::engine::case::body::{begin_race, fail_at, mark_threads};
-use crate::engine::case::marks::Threads;
 pub use cancel::cancellable;
 pub use interleave::{Futures, interleave};
 pub use model::{FollowUps, Model};
@@ -118,7 +118,7 @@ pub fn run<M: Model, S: Sync>(
         }
         if let Some(panic) = history.panic() {
             let message = format!("a call panicked: {}\n{history}", panic.message);
-            return fail_at(panic.place.clone(), message);
+            return fail_at(panic.location.clone(), message);
         }
         if !orders::check(&model, &history, Location::caller()) {
             return;

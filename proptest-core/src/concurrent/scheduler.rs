@@ -11,10 +11,10 @@ use std::{fmt, mem};
 use super::story::{Cast, Stop, Story};
 use crate::choice::schedule::Switch;
 use crate::engine::case::body::running;
-use crate::engine::case::{Case, Name};
+use crate::engine::case::{CaseContext, Name};
 use crate::generate::Pace;
 use crate::panics::Panic;
-use crate::report::Manner;
+use crate::report::FailureMode;
 use crate::source::{Obstacle, Turns};
 use crate::strategy::from_fn;
 
@@ -38,7 +38,7 @@ pub(super) struct Scheduler {
     /// To which task, at a step of a task. If there is no list, each turn is drawn.
     switches: Option<HashMap<(usize, usize), Option<usize>>>,
     preemptions: usize,
-    most_preemptions: usize,
+    max_preemptions: usize,
     tasks: Vec<Task>,
     first: Vec<usize>,
     clock: usize,
@@ -76,7 +76,7 @@ impl Scheduler {
         let mut all = Self {
             switches: None,
             preemptions: 0,
-            most_preemptions: usize::MAX,
+            max_preemptions: usize::MAX,
             tasks: Vec::new(),
             first: Vec::new(),
             clock: 0,
@@ -86,7 +86,7 @@ impl Scheduler {
             place: Location::caller(),
         };
         match turns {
-            Turns::Stepwise(most) => all.most_preemptions = most,
+            Turns::Stepwise(most) => all.max_preemptions = most,
             Turns::Listed(it) => {
                 all.switches =
                     Some(it.switches.iter().map(|it| ((it.task, it.step), it.to)).collect());
@@ -166,7 +166,7 @@ impl Scheduler {
         }
         self.spins |= self.patience == PATIENCE[0];
         self.patience = PATIENCE[1];
-        if let Some(case) = Case::current().filter(|_| self.switches.is_none()) {
+        if let Some(case) = CaseContext::current().filter(|_| self.switches.is_none()) {
             case.source().cut(Obstacle::Spinning);
             case.end_draw(NAME);
         }
@@ -182,7 +182,7 @@ impl Scheduler {
     }
 
     fn drawn(&self, Point { ready, dozing, .. }: &Point<'_>, usual: usize, is_free: bool) -> usize {
-        let count = match (self.preemptions < self.most_preemptions, is_free) {
+        let count = match (self.preemptions < self.max_preemptions, is_free) {
             (true, _) => ready.len() + dozing.len(),
             (false, true) => ready.len(),
             (false, false) => 1,
@@ -207,11 +207,11 @@ impl Scheduler {
         self.tasks.iter().skip(1).any(|task| task.could_be_preempted)
     }
 
-    pub fn livelock(&self) -> (Manner, Panic) {
+    pub fn livelock(&self) -> (FailureMode, Panic) {
         let message = format!(
             "livelock: after {MOST_STEPS} steps under a fair schedule, it has not ended. If it only has that much to do, give it less"
         );
-        (Manner::Livelock, Panic::new(message, Some(self.place.into())))
+        (FailureMode::Livelock, Panic::new(message, Some(self.place.into())))
     }
 }
 
@@ -238,7 +238,7 @@ impl Task {
 /// An execution tells the case of itself however it ends.
 impl Drop for Scheduler {
     fn drop(&mut self) {
-        let Some(case) = Case::current() else { return };
+        let Some(case) = CaseContext::current() else { return };
         let mut pace = Pace { spins: self.spins, ..Pace::UNKNOWN };
         for (nth, task) in self.tasks.iter().enumerate() {
             pace.add_task(
@@ -246,9 +246,9 @@ impl Drop for Scheduler {
                 if self.spins { task.open_steps.min(PATIENCE[1]) } else { task.open_steps },
             );
         }
-        case.mark(|marks| {
-            marks.pace.add(&pace);
-            marks.preemptions += self.preemptions as u64;
+        case.annotate(|annotations| {
+            annotations.pace.add(&pace);
+            annotations.preemptions += self.preemptions as u64;
         });
         self.story.tell(&case, self.preemptions);
     }

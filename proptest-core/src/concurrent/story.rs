@@ -2,7 +2,7 @@
 
 use std::backtrace::Backtrace;
 
-use crate::engine::case::Case;
+use crate::engine::case::CaseContext;
 use crate::report::Count;
 
 /// A story of more turns shows only those around its preemptions and at its end.
@@ -55,10 +55,10 @@ struct Turn {
     task: usize,
     stop: Stop,
     is_preemption: bool,
-    place: Place,
+    place: SourceLocation,
 }
 
-enum Place {
+enum SourceLocation {
     Unknown,
     Stack(Backtrace),
     Await(usize),
@@ -78,12 +78,12 @@ impl Story {
     pub fn add(&mut self, task: usize, stop: Stop, is_preemption: bool) {
         let place = match self.cast {
             _ if self.binding.is_none() => return,
-            _ if stop == Stop::Ends => Place::Unknown,
-            Cast::Futures => Place::Await(self.awaits[task]),
+            _ if stop == Stop::Ends => SourceLocation::Unknown,
+            Cast::Futures => SourceLocation::Await(self.awaits[task]),
             Cast::Threads if self.turns.len() < MOST_PLACES => {
-                Place::Stack(Backtrace::force_capture())
+                SourceLocation::Stack(Backtrace::force_capture())
             }
-            Cast::Threads => Place::Unknown,
+            Cast::Threads => SourceLocation::Unknown,
         };
         self.turns.push(Turn { task, stop, is_preemption, place });
     }
@@ -96,7 +96,7 @@ impl Story {
         last.filter(|it| it.stop == Stop::Waits).map(|it| self.line(it)).collect()
     }
 
-    pub fn tell(&self, case: &Case, preemptions: usize) {
+    pub fn tell(&self, case: &CaseContext, preemptions: usize) {
         let Some(binding) = self.binding else { return };
         let len = self.turns.len();
         let is_near =
@@ -116,7 +116,7 @@ impl Story {
             let deed = stop.map_or("fails", |it| if it == Stop::Ends { "ends" } else { "waits" });
             text += &format!("\n    {} {deed}", self.cast.name(task));
         }
-        case.retell(binding, text);
+        case.set_pretty(binding, text);
     }
 
     fn line(&self, Turn { task, stop, is_preemption, place }: &Turn) -> String {
@@ -128,9 +128,9 @@ impl Story {
             (Stop::Ends, _) => "ends",
         };
         let place = match place {
-            Place::Unknown => None,
-            Place::Stack(stack) => users_line(&stack.to_string()),
-            Place::Await(nth) => Some(format!("await {nth}")),
+            SourceLocation::Unknown => None,
+            SourceLocation::Stack(stack) => users_line(&stack.to_string()),
+            SourceLocation::Await(nth) => Some(format!("await {nth}")),
         };
         let place = place.map_or(String::new(), |place| format!(" at {place}"));
         let oddity = if *is_preemption && *stop != Stop::Passes {

@@ -9,7 +9,7 @@ use forall_protocol::shard::Shard;
 use forall_protocol::variables;
 
 use super::misspelt;
-use super::runner::Runner;
+use super::runner::{LayerOptions, Runner};
 use crate::engine::search::Plan;
 use crate::regressions::Token;
 use crate::report::print_uncaptured;
@@ -57,7 +57,7 @@ impl Environment {
     /// Makes the plan of a run from the `options` in the code and from the variables. The code wins
     /// for the number of cases, the seed and the number of failures. The variables win for the time
     /// and the limit on shrinking.
-    pub fn plan(&self, options: &Runner) -> Plan {
+    pub fn plan(&self, options: &Runner, layer: &LayerOptions) -> Plan {
         let max_failures = self.max_failures.map(|count| count.try_into().unwrap_or(usize::MAX));
         let mut plan = Runner {
             cases: options.cases.or(self.cases),
@@ -67,7 +67,7 @@ impl Environment {
             max_failures: options.max_failures.or(max_failures),
             ..options.clone()
         }
-        .plan();
+        .plan(layer);
         if let Some(scale) = self.scale.filter(|_| plan.cases > 0) {
             plan.cases = ((plan.cases as f64 * scale).round() as u64).max(1);
         }

@@ -1,4 +1,4 @@
-//! Finds the variables that were meant for us, but that we do not read.
+//! Warns about environment variables that look like misspellings of `FORALL_*` ones.
 
 use std::env;
 
@@ -6,7 +6,7 @@ use forall_protocol::variables::PUBLIC_NAMES;
 
 const PREFIX: &str = "FORALL_";
 
-/// A line for each.
+/// A warning line for each misspelt variable that is set, or an empty string if there is none.
 pub(super) fn warnings() -> String {
     let names = env::vars_os()
         .filter(|(_, value)| !value.is_empty())
@@ -20,24 +20,28 @@ pub(super) fn warnings() -> String {
     names.filter_map(warning).collect()
 }
 
+/// The variable that `name` was probably meant to be. Returns `None` if `name` is correct, or
+/// unrelated.
 fn meant_by(name: &str) -> Option<&'static str> {
     let capitals = name.to_ascii_uppercase();
     let is_read = PUBLIC_NAMES.contains(&if cfg!(windows) { &capitals } else { name });
     if is_read || !capitals.starts_with('F') {
         return None;
     }
-    // A name that is cut short, or runs on, is near however many letters that takes.
-    let is_part = |it: &str| {
-        it.starts_with(&capitals)
-            || capitals.starts_with(it)
-            || it.ends_with(capitals.trim_start_matches("FORALL"))
+    // A name that is cut short or runs on counts as closest, however many letters differ.
+    let is_part = |known: &str| {
+        known.starts_with(&capitals)
+            || capitals.starts_with(known)
+            || known.ends_with(capitals.trim_start_matches("FORALL"))
     };
-    let nearest =
-        PUBLIC_NAMES.into_iter().min_by_key(|it| (!is_part(it), distance(&capitals, it)))?;
+    let nearest = PUBLIC_NAMES
+        .into_iter()
+        .min_by_key(|known| (!is_part(known), distance(&capitals, known)))?;
     (capitals.starts_with(PREFIX) || distance(&capitals, nearest) <= 2).then_some(nearest)
 }
 
-/// How many letters must be added, removed or replaced to turn one into the other.
+/// The Levenshtein distance: how many bytes must be added, removed or replaced to turn `from` into
+/// `to`.
 fn distance(from: &str, to: &str) -> usize {
     let mut row = Vec::from_iter(0..=to.len());
     for old in from.bytes() {

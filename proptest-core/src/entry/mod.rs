@@ -1,12 +1,16 @@
-//! Where a run begins and ends: `Runner`, the tests that the macros make, and their surroundings.
+//! The entry points: where a run of a property begins and ends.
+//!
+//! [`runner::Runner`] runs a property from code, and reads nothing from its surroundings. The macros
+//! and the compatibility layers (through [`harness`]) build a [`property::Property`] instead, which
+//! [`modes`] runs as part of a test. The other modules connect such a run to its surroundings:
+//! variables, the test's name, its source files, and the output.
 
-mod constants;
+mod dictionary;
 mod env;
-pub(crate) mod foreign;
-pub(crate) mod fuzz;
-mod graded;
+pub(crate) mod harness;
 mod misspelt;
-mod narrator;
+pub(crate) mod modes;
+mod monitor;
 #[cfg_attr(not(feature = "observe"), path = "unobserved.rs")]
 mod observe;
 mod orphans;
@@ -14,6 +18,5 @@ mod progress;
 pub(crate) mod property;
 pub(crate) mod runner;
 pub(crate) mod site;
-mod sources;
-#[cfg(forall_fuzz = "1")]
-mod worker;
+mod test_block;
+mod under_tool;

@@ -1,4 +1,5 @@
-//! `FORALL_OBSERVE`: a JSON line for each case, in the format of Hypothesis that Tyche reads.
+//! Writes a line of JSON for each case under `FORALL_OBSERVE`, in the format of Hypothesis that
+//! Tyche reads. `cargo forall report` reads these files too.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -7,23 +8,24 @@ use std::time::SystemTime;
 
 use serde_json::{Map, Value, json};
 
-use super::site::Identity;
-use crate::engine::case::Verdict;
-use crate::engine::case::marks::Marks;
+use super::test_block::TestBlock;
+use crate::engine::case::Status;
+use crate::engine::case::annotations::Annotations;
 use crate::engine::execute::Execution;
-use crate::report::{Binding, FailureKind, Mark, Origin, Report, Way};
+use crate::report::{Binding, FailureKind, Mark, Origin, Report, SearchMethod};
 
+/// Appends the cases of one run to its test's file of observations.
 pub(super) struct Observer {
     file: File,
     path: PathBuf,
     property: String,
     run_start: f64,
-    /// The first, which waits for the end of the run.
+    /// The first error in writing. It is reported when the run ends, so that it hides no failure.
     error: Option<io::Error>,
 }
 
 impl Observer {
-    pub fn open(folder: &Path, test: &Identity) -> Result<Self, String> {
+    pub fn open(folder: &Path, test: &TestBlock) -> Result<Self, String> {
         let path = folder.join(test.file_stem() + ".jsonl");
         let file = fs::create_dir_all(folder)
             .and_then(|()| File::options().read(true).append(true).create(true).open(&path))
@@ -37,23 +39,24 @@ impl Observer {
     }
 
     pub fn case(&mut self, execution: &Execution, origin: &Origin) {
-        let (status, reason) = match &execution.verdict {
-            Verdict::Passed => ("passed", ""),
-            Verdict::Failed(fault) => ("failed", fault.panic.message.as_str()),
-            Verdict::Rejected(reject) => ("gave_up", reject.reason()),
-            Verdict::Skipped => return,
+        let (status, reason) = match &execution.status {
+            Status::Passed => ("passed", ""),
+            Status::Failed(fault) => ("failed", fault.panic.message.as_str()),
+            Status::Rejected(reject) => ("gave_up", reject.reason()),
+            Status::Skipped => return,
         };
         let how = match origin {
-            Origin::Generated(Way::Random) => "generated at random",
-            Origin::Generated(Way::Enumerated) => "enumerated",
-            Origin::Generated(Way::Targeted) => "targeted",
-            Origin::Generated(Way::Fuzzed | Way::Guided) => "fuzzed",
-            Origin::Generated(Way::Met) => "met while shrinking",
+            Origin::Generated(SearchMethod::Random) => "generated at random",
+            Origin::Generated(SearchMethod::Enumerated) => "enumerated",
+            Origin::Generated(SearchMethod::Targeted) => "targeted",
+            Origin::Generated(SearchMethod::Fuzzed | SearchMethod::Guided) => "fuzzed",
+            Origin::Generated(SearchMethod::WhileShrinking) => "met while shrinking",
             Origin::Example(_) => "explicit example",
             Origin::Saved(_) | Origin::Token => "replayed",
         };
         let bindings = &execution.description.bindings;
-        let (draws, whole) = &execution.description.seconds;
+        let draws = &execution.description.draw_seconds;
+        let whole = execution.description.total_seconds;
         let mut line = self.case_line(status, reason, how, bindings);
         line["features"] = features(execution).into();
         line["metadata"] =
@@ -65,9 +68,12 @@ impl Observer {
         self.write(line);
     }
 
-    /// Adds the shrunk cases, and the report, which is an alert unless the test `passes` with it.
+    /// Writes the shrunk cases and the report. The report is marked as an alert unless the test
+    /// `passes`. Returns the first error of any write.
     pub fn finish(mut self, report: &Report, passes: bool) -> Result<(), String> {
-        for failure in report.failures().iter().filter(|it| it.kind() == FailureKind::Falsified) {
+        for failure in
+            report.failures().iter().filter(|failure| failure.kind() == FailureKind::Falsified)
+        {
             let how = "minimal failing example";
             self.write(self.case_line("failed", failure.message(), how, failure.shrunk()));
         }
@@ -93,7 +99,8 @@ impl Observer {
         })
     }
 
-    /// Under a lock, since shards and blocks of one test may write at once.
+    /// Appends one line. It holds a lock, since several shards or blocks of one test may write at
+    /// once.
     fn write(&mut self, mut line: Value) {
         line["property"] = self.property.as_str().into();
         line["run_start"] = self.run_start.into();
@@ -104,7 +111,8 @@ impl Observer {
     }
 }
 
-/// A label has an empty value. A collected number stays one, so that a viewer can plot it.
+/// The labels, scores and rule counts of a case, as the format's features. A label has an empty
+/// value, and a collected number stays a number, so that a viewer can plot it.
 fn features(execution: &Execution) -> Map<String, Value> {
     let feature = |Mark { table, label, .. }: &Mark| match table {
         None => (label.clone(), "".into()),
@@ -112,7 +120,7 @@ fn features(execution: &Execution) -> Map<String, Value> {
             (table.clone(), label.parse().map_or_else(|_| label.as_str().into(), Value::Number))
         }
     };
-    let Marks { classes, rules, .. } = &execution.marks;
+    let Annotations { classes, rules, .. } = &execution.annotations;
     let scores = execution
         .feedback
         .scores
@@ -123,7 +131,7 @@ fn features(execution: &Execution) -> Map<String, Value> {
     classes.iter().filter(|mark| mark.holds).map(feature).chain(scores).chain(rules).collect()
 }
 
-/// A name that comes again, as in a loop, gets a number.
+/// The names of `bindings`. A name that occurs again, as in a loop, gets a number appended.
 fn distinct_names(bindings: &[Binding]) -> Vec<String> {
     let mut counts = std::collections::HashMap::new();
     let name = |name| match *counts.entry(name).and_modify(|count| *count += 1).or_insert(1) {

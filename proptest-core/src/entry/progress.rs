@@ -1,24 +1,27 @@
-//! A line on the terminal that says how far a long run has come.
+//! A line on the terminal that shows how far a long run has come.
 
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use crate::report::print_uncaptured;
 
-const PATIENCE: Duration = Duration::from_secs(2);
+/// A run shows no progress line until it has lasted this long.
+const INITIAL_DELAY: Duration = Duration::from_secs(2);
 const INTERVAL: Duration = Duration::from_millis(200);
-/// A line that wraps could not be erased.
+/// The most characters in the line. A line that wrapped could not be erased.
 const WIDTH: usize = 79;
 
 pub(super) struct Progress {
     name: String,
     start: Instant,
+    /// The time from `start` at which the line is next to be updated.
     next: Duration,
 }
 
 impl Progress {
+    /// Starts timing the test `name`. Returns `None` if standard error is not a terminal.
     pub fn on_terminal(name: &str) -> Option<Self> {
-        let new = || Self { name: name.to_owned(), start: Instant::now(), next: PATIENCE };
+        let new = || Self { name: name.to_owned(), start: Instant::now(), next: INITIAL_DELAY };
         io::stderr().is_terminal().then(new)
     }
 
@@ -36,13 +39,13 @@ impl Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if self.next > PATIENCE {
+        if self.next > INITIAL_DELAY {
             draw("");
         }
     }
 }
 
-/// Leaves the cursor at the start of the line, so that libtest's next line replaces it.
+/// Draws `line`, and leaves the cursor at its start, so that libtest's next line replaces it.
 fn draw(line: &str) {
     print_uncaptured(&format!("\r{line}\x1b[K\r"));
 }

@@ -1,4 +1,4 @@
-//! Runs a property from code.
+//! [`Runner`], which runs a property from code and returns its report.
 
 use std::cell::Cell;
 use std::hash::{BuildHasher, RandomState};
@@ -8,18 +8,19 @@ use std::time::Duration;
 
 use forall_protocol::shard::Shard;
 
-use super::graded;
-use crate::engine::case::{Case, Name, Outcome};
+use super::under_tool;
+use crate::engine::case::{CaseContext, Name, Outcome};
 use crate::engine::execute::InProcess;
 use crate::engine::search::{Plan, Search};
-use crate::engine::triage::Policy;
+use crate::engine::triage::TriageOptions;
 use crate::regressions::Store;
 use crate::report::{FailureKind, Report};
 use crate::shrink;
 use crate::source::Guide;
 use crate::strategy::{ShrinkTree, Strategy};
 
-const DEFAULT_CASES: u64 = 256;
+/// The number of cases that must pass if neither the code nor the environment gives one.
+pub(super) const DEFAULT_CASES: u64 = 256;
 
 /// Runs properties from code, and gives the result as a [`Report`].
 ///
@@ -43,9 +44,16 @@ pub struct Runner {
     pub(super) max_shrink_iters: Option<u64>,
     pub(super) max_failures: Option<usize>,
     pub(super) persist: Option<String>,
-    /// These are set through [`Harness`](super::foreign::Harness).
-    pub(super) usual_cases: Option<u64>,
+}
+
+/// The options of a run that only a compatibility layer sets, from its own library's configuration.
+#[derive(Default)]
+pub struct LayerOptions {
+    /// The number of cases to run if neither the test's options nor `FORALL_CASES` gives one.
+    pub(super) default_cases: Option<u64>,
+    /// The number of cases that may be rejected, however few are valid.
     pub(super) rejections: u64,
+    /// The time limit on shrinking a failure.
     pub(super) shrink_time: Option<Duration>,
 }
 
@@ -55,21 +63,24 @@ impl Runner {
         Self::default()
     }
 
-    /// How many cases must pass. Rejected ones and repeats do not count. A domain with no more
-    /// cases than that is enumerated, and then sampled for the rest.
+    /// Sets the number of cases that must pass. Rejected cases and repeats of an earlier case do
+    /// not count. A domain with no more cases than this is enumerated first, and then sampled for
+    /// the rest.
     pub fn cases(mut self, cases: u64) -> Self {
         self.cases = Some(cases);
         self
     }
 
-    /// Runs cases for this long, instead of a number of them. At least one runs, and none is cut off.
+    /// Runs cases for this long, instead of for a number of cases. At least one case runs, and a
+    /// case that has started is never cut off.
     pub fn time(mut self, time: Duration) -> Self {
         self.time = Some(time);
         self
     }
 
-    /// Runs every case of the domain once, simplest first. One that is endless, or has over
-    /// 100 million cases and more than [`cases`](Self::cases), fails the run and names the draw.
+    /// Runs every case of the domain once, simplest first. If the domain is endless, or has over
+    /// 100 million cases and more than [`cases`](Self::cases), the run fails and names the draw
+    /// that is to blame.
     ///
     /// ```
     /// use proptest_core::prelude::*;
@@ -82,8 +93,9 @@ impl Runner {
         self
     }
 
-    /// How many preemptions each [schedule](crate::concurrent) may have under [`exhaustive`](Self::exhaustive);
-    /// 2 by default. Without `exhaustive`, it is an error.
+    /// Sets the most preemptions that each [schedule](crate::concurrent) may have under
+    /// [`exhaustive`](Self::exhaustive). The default is 2. Using this without `exhaustive` is an
+    /// error.
     pub fn preemptions(mut self, most: usize) -> Self {
         self.preemptions = Some(most);
         self
@@ -96,22 +108,23 @@ impl Runner {
         self
     }
 
-    /// Fixes every case of the run, and so how it shrinks. A later release may generate other
-    /// cases from the same seed.
+    /// Sets the seed, which fixes every case of the run and therefore how a failure shrinks. A
+    /// later release may generate other cases from the same seed.
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = Some(seed);
         self
     }
 
-    /// How many simpler candidates are tried after a failure: 100,000 by default, and 0 to turn
-    /// shrinking off. A huge candidate counts as several. The report says when they ran out.
+    /// Sets the number of simpler candidates that are tried after a failure. The default is
+    /// 100,000, and 0 turns shrinking off. A huge candidate counts as several. The report says if
+    /// the limit was reached.
     pub fn max_shrink_iters(mut self, candidates: u64) -> Self {
         self.max_shrink_iters = Some(candidates);
         self
     }
 
-    /// Goes on searching, within the budget, until so many distinct failures are found: 1 by default.
-    /// Two are distinct if they happen at different places in the source.
+    /// Keeps searching, within the budget, until this many distinct failures are found. The default
+    /// is 1. Two failures are distinct if they happen at different places in the source.
     ///
     /// ```
     /// use proptest_core::prelude::*;
@@ -120,7 +133,7 @@ impl Runner {
     ///     assert!(n < 1000, "too large");
     ///     assert!(n > -10, "too small");
     /// });
-    /// let shrunk: Vec<_> = report.failures().iter().map(|it| it.shrunk()[0].value()).collect();
+    /// let shrunk: Vec<_> = report.failures().iter().map(|failure| failure.shrunk()[0].value()).collect();
     /// assert_eq!(shrunk, ["-10", "1000"]);
     /// ```
     pub fn max_failures(mut self, failures: usize) -> Self {
@@ -135,7 +148,7 @@ impl Runner {
         strategy: S,
         property: impl FnMut(S::Value) -> T,
     ) -> Report {
-        check(self.plan(), strategy, property)
+        check(self.plan(&LayerOptions::default()), strategy, property)
     }
 
     /// Runs `case` once for each case. It draws its values with [`forall!`](crate::forall) or [`draw`](crate::draw).
@@ -150,28 +163,26 @@ impl Runner {
     #[track_caller]
     pub fn run<T: Outcome>(&self, mut case: impl FnMut() -> T) -> Report {
         let place = Location::caller();
-        search(self.plan(), &mut |running| {
-            if running.is_admitted() {
+        search(self.plan(&LayerOptions::default()), &mut |running| {
+            if running.should_run_body() {
                 running.judge(case(), place);
             }
         })
     }
 
-    /// The simplest value found that `wanted` accepts, or `None` if no case has one.
-    ///
-    /// # Panics
-    ///
-    /// With the report, if the strategy is misused, or if it or `wanted` panics.
+    /// Searches for a value of `strategy` that `wanted` accepts, and returns it shrunk. Returns
+    /// `None` if no case has such a value.
     #[track_caller]
     pub fn find<S: Strategy>(
         &self,
         strategy: S,
         mut wanted: impl FnMut(&S::Value) -> bool,
     ) -> Option<S::Value> {
-        // False too if `wanted` panics.
+        // This stays false if `wanted` panics, which tells a panic from a value that was found.
         let was_wanted = Cell::new(false);
-        let mut plan = self.plan();
-        (plan.triage.explains, plan.triage.max_failures) = (false, 1);
+        let mut plan = self.plan(&LayerOptions::default());
+        plan.triage.explains = false;
+        plan.triage.max_failures = 1;
         let report = check(plan, &strategy, |value| {
             was_wanted.set(false);
             was_wanted.set(wanted(&value));
@@ -189,27 +200,29 @@ impl Runner {
         }
     }
 
-    pub(super) fn plan(&self) -> Plan {
+    /// The plan of a run with these options, and with those of a compatibility `layer` where they
+    /// leave something open.
+    pub(super) fn plan(&self, layer: &LayerOptions) -> Plan {
         let root = || PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
         Plan {
             name: None,
-            cases: self.cases.or(self.usual_cases).unwrap_or(DEFAULT_CASES),
+            cases: self.cases.or(layer.default_cases).unwrap_or(DEFAULT_CASES),
             seed: self.seed.unwrap_or_else(fresh_seed),
-            is_count_given: self.cases.or(self.usual_cases).is_some(),
+            is_count_given: self.cases.or(layer.default_cases).is_some(),
             examples: 0,
             covers: &[],
             time: self.time,
             is_exhaustive: self.is_exhaustive,
             preemptions: self.preemptions,
-            rejections: self.rejections,
+            rejections: layer.rejections,
             shard: Shard::WHOLE,
-            other_stores: Vec::new(),
-            triage: Policy {
+            replay_only_stores: Vec::new(),
+            triage: TriageOptions {
                 shrink_budget: self.max_shrink_iters.unwrap_or(shrink::BUDGET),
-                shrink_time: self.shrink_time,
+                shrink_time: layer.shrink_time,
                 max_failures: self.max_failures.unwrap_or(1),
                 explains: true,
-                fresh: None,
+                child_target: None,
                 store: self.persist.as_ref().map(|name| Store::new(&root(), name, 1)),
             },
         }
@@ -229,10 +242,12 @@ fn check<S: Strategy, T: Outcome>(
     })
 }
 
+/// A seed for a run that was given none. It is random, except under `cargo forall mutate`.
 pub(crate) fn fresh_seed() -> u64 {
-    graded::seed().unwrap_or_else(|| RandomState::new().hash_one(()))
+    under_tool::seed().unwrap_or_else(|| RandomState::new().hash_one(()))
 }
 
-pub(super) fn search(plan: Plan, body: &mut dyn FnMut(&Case)) -> Report {
-    Search::new(&mut InProcess::new(body, &[]), plan).whole()
+/// Runs `body` by `plan` in this process, with no dictionary, printing or observation.
+pub(super) fn search(plan: Plan, body: &mut dyn FnMut(&CaseContext)) -> Report {
+    Search::new(&mut InProcess::new(body, &[]), plan).run_all()
 }

@@ -27,7 +27,7 @@ mod chooser;
 
 pub use chooser::{Chooser, Supply};
 
-pub use crate::entry::foreign::{Harness, Trial, Verdict};
+pub use crate::entry::harness::{Harness, Trial, Verdict};
 use crate::{panics, report};
 
 /// Prints a warning past libtest's capture, unless this process has printed it before.

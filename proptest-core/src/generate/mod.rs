@@ -42,7 +42,7 @@ pub(crate) struct CaseSeed {
     pub pace: Pace,
 }
 
-wire!(struct CaseSeed { run, index, size, pace });
+wire! { struct CaseSeed { run, index, size, pace } }
 
 impl CaseSeed {
     /// For the gaps of a script.

@@ -1,11 +1,12 @@
-//! Catches panics without printing them, on this thread only, and loses none by that.
+//! Catches the panics of a test case without printing them, and makes sure that none is lost.
 //!
-//! One hook is chained in front of whichever was there. It holds back the panics that happen within
-//! [`watch`], and passes on all others.
+//! One panic hook is chained in front of whichever hook was installed before. It holds back the
+//! panics that happen on this thread within [`watch`], and passes all others on.
 
-mod last_words;
+mod crash_reporter;
 mod panic;
-mod witness;
+mod std_text;
+mod unreported;
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -16,34 +17,39 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
-pub(crate) use last_words::LastWords;
-pub(crate) use panic::{Panic, Place};
+pub(crate) use panic::{Panic, SourceLocation};
+pub(crate) use unreported::Unreported;
 
-/// How many panics one [`watch`] holds: its first, and the latest.
-const MOST_HELD: usize = 6;
+/// The number of panics that one [`watch`] holds: its first, and the latest ones.
+const MAX_HELD: usize = 6;
 
 thread_local! {
-    /// How many of those that are held are of the innermost [`watch`]. There is none outside one.
+    /// The number of panics in `HELD` that belong to the innermost [`watch`], or `None` outside
+    /// any.
     static COUNT: Cell<Option<usize>> = const { Cell::new(None) };
+    /// The panics that the hook is holding back, for all the nested calls of [`watch`].
     static HELD: RefCell<Vec<Panic>> = const { RefCell::new(Vec::new()) };
-    /// Why we ourselves are unwinding, if we are.
+    /// The reason that was given to [`unwind`], while that unwinding is in progress.
     static REASON: Cell<Option<Panic>> = const { Cell::new(None) };
     static HAS_PANICKED: Cell<bool> = const { Cell::new(false) };
     static WANTS_BACKTRACE: Cell<bool> = const { Cell::new(false) };
     pub(crate) static LISTENER: Cell<Option<Listener>> = const { Cell::new(None) };
 }
 
-/// Is told before this thread unwinds: of a panic that is held, or of none if that is our own doing.
+/// A function that is called just before this thread unwinds. It gets the message of a held panic,
+/// or `None` if the cause is [`unwind`].
 type Listener = fn(Option<&str>);
 
-/// In a child process: tells the parent of the panics that are held, in place of any last words.
+/// Set in a child process to a function that sends the held panics to the parent. It replaces the
+/// crash reporter there.
 pub(crate) static PARENT: OnceLock<fn(&[Panic])> = OnceLock::new();
 
 static IS_INSTALLED: AtomicBool = AtomicBool::new(false);
-/// Is held while the hook is changed.
+/// A lock that is held while the panic hook is being replaced.
 static LOCK: Mutex<()> = Mutex::new(());
 
-/// Owned by the hook, so that we learn when the user's `set_hook` has replaced it.
+/// A value that our panic hook owns. It is dropped when the user's `set_hook` replaces that hook,
+/// which tells us to install it again.
 struct Sentinel;
 
 impl Drop for Sentinel {
@@ -52,7 +58,8 @@ impl Drop for Sentinel {
     }
 }
 
-/// Puts the hook in place, unless it is. [`watch`] needs it to be quiet, and to know the place.
+/// Installs our panic hook, unless it is installed. Without it, [`watch`] could neither keep a
+/// panic quiet nor learn its location.
 pub(crate) fn install() {
     if IS_INSTALLED.load(Ordering::Acquire) || thread::panicking() {
         return;
@@ -63,7 +70,7 @@ pub(crate) fn install() {
     }
 }
 
-/// Runs `f`, and discards any hook that it chains.
+/// Runs `f`, and then removes any panic hook that `f` has installed.
 #[cfg(feature = "shuttle")]
 pub(crate) fn keeping_hooks(f: impl FnOnce()) {
     let _lock = LOCK.lock();
@@ -78,7 +85,7 @@ fn chain(previous: Box<dyn Fn(&PanicHookInfo<'_>) + Send + Sync>) {
     let sentinel = Sentinel;
     set_hook(Box::new(move |info| {
         let _owned = &sentinel;
-        if !COUNT.get().is_some_and(|count| holds(count, info)) {
+        if !COUNT.get().is_some_and(|count| hold_back(count, info)) {
             HAS_PANICKED.set(true);
             previous(info);
         }
@@ -86,17 +93,18 @@ fn chain(previous: Box<dyn Fn(&PanicHookInfo<'_>) + Send + Sync>) {
     IS_INSTALLED.store(true, Ordering::Release);
 }
 
-/// Says whether the panic stays with us. One that aborts must reach libtest, which then shows what
-/// the test has printed.
-fn holds(count: usize, info: &PanicHookInfo<'_>) -> bool {
-    // Stable Rust has no accessor for this.
-    let aborts = cfg!(panic = "abort") || format!("{info:?}").contains("can_unwind: false");
-    let mut panic = Panic::new(panic::message(info.payload()), info.location().map(Place::from));
-    panic.backtrace = WANTS_BACKTRACE.get().then(panic::frames).flatten();
+/// Records a panic that happened within [`watch`], and returns whether to keep it from the previous
+/// hook. A panic that is about to abort the process is passed on, so that libtest shows what the
+/// test has printed.
+fn hold_back(count: usize, info: &PanicHookInfo<'_>) -> bool {
+    let aborts = cfg!(panic = "abort") || !std_text::can_unwind(info);
+    let mut panic =
+        Panic::new(panic::message(info.payload()), info.location().map(SourceLocation::from));
+    panic.backtrace = WANTS_BACKTRACE.get().then(std_text::case_backtrace).flatten();
     LISTENER.get().into_iter().for_each(|tell| tell(Some(&panic.message)));
     HELD.with_borrow_mut(|held| {
         let start = held.len() - count;
-        if count >= MOST_HELD {
+        if count >= MAX_HELD {
             held.remove(start + 1);
         }
         held.push(panic);
@@ -105,28 +113,29 @@ fn holds(count: usize, info: &PanicHookInfo<'_>) -> bool {
         let all = [reason.as_slice(), &held[start..]].concat();
         match PARENT.get() {
             Some(tell) => tell(&all),
-            None if aborts => last_words::say(&all[..all.len() - 1]),
-            None => last_words::hold(&all),
+            None if aborts => unreported::print_now(&all[..all.len() - 1]),
+            None => unreported::hold(&all),
         }
     });
     !aborts || PARENT.get().is_some()
 }
 
-/// Whether a panic of this thread has been passed on, which most often fails its test.
+/// Whether this thread has panicked outside any case, which usually means that its test has failed.
 pub(crate) fn has_panicked() -> bool {
     HAS_PANICKED.get()
 }
 
-/// The panics of one [`watch`].
+/// The panics that happened during one call of [`watch`].
 #[derive(Default)]
 pub(crate) struct Panics {
-    /// The one that ended it.
+    /// The panic that ended the call, if one did.
     pub uncaught: Option<Panic>,
-    /// The first that the user's code caught, as a runtime does for its tasks.
+    /// The first panic that the user's code caught itself, as an async runtime does for its tasks.
     pub caught: Option<Panic>,
 }
 
-/// Runs `f`, and gives nothing if it neither panicked nor was [unwound](unwind).
+/// Runs `f` and catches its panics. Returns `None` if nothing in it panicked or was
+/// [unwound](unwind).
 #[inline(always)]
 pub(crate) fn watch(f: impl FnOnce()) -> Option<Box<Panics>> {
     COUNT.with(|count| {
@@ -139,23 +148,30 @@ pub(crate) fn watch(f: impl FnOnce()) -> Option<Box<Panics>> {
     })
 }
 
+/// Takes the `count` panics of the innermost [`watch`] off the list, and matches `payload`, if `f`
+/// ended in one, with its panic.
 #[cold]
 fn release(count: usize, payload: Option<Box<dyn Any + Send>>) -> Box<Panics> {
     REASON.set(None);
     let mut held = HELD.with_borrow_mut(|held| held.split_off(held.len() - count));
     if count > 0 && PARENT.get().is_none() {
-        HELD.with_borrow(|outer| last_words::hold(outer));
+        HELD.with_borrow(|outer| unreported::hold(outer));
     }
-    // A payload that is raised again, or comes from another thread, does not pass the hook.
+    // A payload that was raised with `resume_unwind`, or came from another thread, did not pass
+    // through the hook.
     let uncaught = payload.filter(|payload| !payload.is::<Unwinding>()).map(|payload| {
         let message = panic::message(&*payload);
         let at = held.iter().rposition(|panic| panic.message == message);
-        let is_unseen = !IS_INSTALLED.load(Ordering::Acquire);
-        at.map_or_else(|| Panic { is_unseen, ..Panic::new(message, None) }, |at| held.remove(at))
+        let has_unknown_location = !IS_INSTALLED.load(Ordering::Acquire);
+        at.map_or_else(
+            || Panic { has_unknown_location, ..Panic::new(message, None) },
+            |at| held.remove(at),
+        )
     });
     Box::new(Panics { uncaught, caught: held.into_iter().next() })
 }
 
+/// Runs `f`, and returns its value or the panic that ended it. The panic is not printed.
 pub(crate) fn catch<T>(f: impl FnOnce() -> T) -> Result<T, Panic> {
     let mut value = None;
     let panics = watch(|| value = Some(f()));
@@ -166,16 +182,19 @@ pub(crate) fn catch<T>(f: impl FnOnce() -> T) -> Result<T, Panic> {
 
 const UNWOUND: &str = "its case was rejected, or has failed";
 
+/// The payload of [`unwind`], by which [`watch`] tells it from a panic.
 struct Unwinding;
 
-/// Unwinds to the nearest [`watch`] without a panic. The `reason` is told if the process dies of that.
+/// Unwinds to the innermost [`watch`] without calling the panic hook. `reason` is printed if the
+/// unwinding aborts the process.
 pub(crate) fn unwind(reason: Panic) -> ! {
     REASON.set(Some(reason));
     LISTENER.get().into_iter().for_each(|tell| tell(None));
     resume_unwind(Box::new(Unwinding))
 }
 
-/// Runs `f`, during which caught panics have a backtrace if it is `wanted`, and `RUST_BACKTRACE` is set.
+/// Runs `f`. If `wanted` is true and `RUST_BACKTRACE` is set, the panics that are held meanwhile
+/// get a backtrace.
 pub(crate) fn with_backtraces<T>(wanted: bool, f: impl FnOnce() -> T) -> T {
     let wanted = WANTS_BACKTRACE.replace(wanted);
     let value = f();

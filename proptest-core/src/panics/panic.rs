@@ -1,73 +1,59 @@
-//! A panic, as data.
+//! A panic as plain data, which can be compared, stored and sent between processes.
 
 use std::any::Any;
-use std::backtrace::{Backtrace, BacktraceStatus};
 use std::fmt;
 use std::panic::Location;
 
 use forall_protocol::wire;
 
-/// A place in source code.
+/// A location in source code, as `file:line:column`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Place(pub String);
+pub(crate) struct SourceLocation(pub String);
 
-wire!(struct Place { 0 });
+wire! { struct SourceLocation { 0 } }
 
-impl From<&Location<'_>> for Place {
+impl From<&Location<'_>> for SourceLocation {
     fn from(location: &Location<'_>) -> Self {
         Self(location.to_string())
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for SourceLocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
 }
 
-/// Or whatever else ended a case: a message and a place.
+/// The message and source location of a panic, or of anything else that fails a case.
 #[derive(Clone, Debug)]
 pub(crate) struct Panic {
     pub message: String,
-    pub place: Option<Place>,
+    pub location: Option<SourceLocation>,
     pub backtrace: Option<String>,
-    /// Whether it went to a hook that the body had set, and so may have been at any place.
-    pub is_unseen: bool,
+    /// True if the panic went to a hook that the body had installed, so that its location was not
+    /// seen. It then counts as the same bug as any other panic.
+    pub has_unknown_location: bool,
 }
 
-wire!(struct Panic { message, place, backtrace, is_unseen });
+wire! { struct Panic { message, location, backtrace, has_unknown_location } }
 
 impl Panic {
-    pub fn new(message: impl Into<String>, place: Option<Place>) -> Self {
-        Self { message: message.into(), place, backtrace: None, is_unseen: false }
+    pub fn new(message: impl Into<String>, location: Option<SourceLocation>) -> Self {
+        Self { message: message.into(), location, backtrace: None, has_unknown_location: false }
     }
 }
 
-/// Without the backtrace.
+/// Shows the message and the location, but not the backtrace.
 impl fmt::Display for Panic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)?;
-        self.place.iter().try_for_each(|place| write!(f, "\n  at {place}"))
+        self.location.iter().try_for_each(|location| write!(f, "\n  at {location}"))
     }
 }
 
+/// The text of a panic's payload, or a placeholder if the payload is not a string.
 pub(super) fn message(payload: &(dyn Any + Send)) -> &str {
     let owned = payload.downcast_ref::<String>().map(String::as_str);
     let text = owned.or_else(|| payload.downcast_ref::<&str>().copied());
     text.unwrap_or("panicked with a value that is not text")
-}
-
-/// The frames from a panic up to the executor, if `RUST_BACKTRACE` asks for them. Each has a line of
-/// its name, and may have one of its place.
-pub(super) fn frames() -> Option<String> {
-    let text = Some(Backtrace::capture())
-        .filter(|it| it.status() == BacktraceStatus::Captured)?
-        .to_string();
-    let lines: Vec<_> = text.lines().collect();
-    let hook = lines.iter().position(|line| line.contains("__rust_end_short_backtrace"));
-    let below = lines[hook.map_or(0, |at| at + 1)..].iter().copied();
-    let frames = below
-        .skip_while(|line| line.trim_start().starts_with("at "))
-        .take_while(|line| !line.contains("proptest_core::engine::execute::in_process"));
-    Some(frames.collect::<Vec<_>>().join("\n"))
 }

@@ -5,11 +5,13 @@
 //! between their text and the engine's choices.
 
 pub(crate) mod comment;
+pub(crate) mod corpus;
 mod notation;
 mod store;
 #[cfg(test)]
 mod tests;
 mod token;
+pub(crate) mod unreached_blocks;
 
 pub(crate) use notation::Choices;
 pub(crate) use store::{Added, Store};

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::choice::float::Precision;
 use crate::choice::{Domain, Kind, Node, Recording};
 
-const MOST_NODES: usize = 4_000_000;
+const MAX_NODES: usize = 4_000_000;
 const MOST_DEPTH: usize = 4096;
 /// So many equal items in a row are written once, with their count.
 const SHORTEST_RUN: usize = 5;
@@ -194,8 +194,8 @@ fn node(word: &str) -> Option<Node> {
 
 fn check_size(nodes: usize) -> Result<(), String> {
     match nodes {
-        ..=MOST_NODES => Ok(()),
-        _ => Err(format!("it has more than {MOST_NODES} choices")),
+        ..=MAX_NODES => Ok(()),
+        _ => Err(format!("it has more than {MAX_NODES} choices")),
     }
 }
 

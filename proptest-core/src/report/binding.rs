@@ -25,7 +25,7 @@ pub struct Binding {
     pub(crate) is_in_step: bool,
 }
 
-wire!(struct Binding { name, value, pretty, is_free, step, is_in_step });
+wire! { struct Binding { name, value, pretty, is_free, step, is_in_step } }
 
 impl Binding {
     pub(crate) fn new(name: String, value: &dyn Debug) -> Self {

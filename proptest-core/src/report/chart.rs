@@ -34,7 +34,7 @@ fn table(classes: &[Class<'_>], cases: u64) -> String {
 pub(super) fn row(shown: &str, percent: f64, (count, total): (u64, u64), label: &str) -> String {
     const PARTS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
     let eighths = (percent.min(100.0) / 100.0 * (8 * BAR) as f64).ceil() as usize;
-    let bar = "█".repeat(eighths / 8) + PARTS[eighths % 8];
+    let bound = "█".repeat(eighths / 8) + PARTS[eighths % 8];
     let digits = total.to_string().len();
-    format!("\n  {shown:>6}%  {count:>digits$}  {bar:<BAR$}  {label}")
+    format!("\n  {shown:>6}%  {count:>digits$}  {bound:<BAR$}  {label}")
 }

@@ -18,7 +18,7 @@ pub(crate) struct Mark {
     pub cover: Option<(u64, f64)>,
 }
 
-wire!(struct Mark { table, label, holds, cover });
+wire! { struct Mark { table, label, holds, cover } }
 
 /// A `cover!` as it is written, which counts even if no case reaches it.
 #[doc(hidden)]
@@ -76,9 +76,9 @@ pub struct Class<'a> {
 
 impl Classes {
     /// Counts the `nth` case, from 1. It is in a class once, however often it names that.
-    pub fn add(&mut self, nth: u64, marks: Vec<Mark>, is_random: bool) {
+    pub fn add(&mut self, nth: u64, annotations: Vec<Mark>, is_random: bool) {
         self.steered_cases += u64::from(!is_random);
-        for Mark { table, label, holds, cover } in marks {
+        for Mark { table, label, holds, cover } in annotations {
             let required = cover.map(|(_, percent)| percent);
             if let Some((key, _)) = cover {
                 self.is_required = true;

@@ -4,7 +4,7 @@ use forall_protocol::wire;
 
 use super::{Binding, Counts};
 use crate::choice::Recording;
-use crate::panics::{Panic, Place};
+use crate::panics::{Panic, SourceLocation};
 
 /// The ways in which a run can fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub enum FailureKind {
 
 /// How a case failed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Manner {
+pub(crate) enum FailureMode {
     /// Or by giving `false` or an `Err`.
     Panic,
     /// The process ended, in the way that this says.
@@ -37,28 +37,20 @@ pub(crate) enum Manner {
     Livelock,
 }
 
-wire!(
-    enum Manner {
-        Panic,
-        Crash(how),
-        Hang,
-        Deadlock,
-        Livelock,
-    }
-);
+wire! { enum FailureMode { Panic, Crash(how), Hang, Deadlock, Livelock } }
 
 /// How we learnt that state has outlived a case, after which no run can be trusted.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Leak {
+pub(crate) enum LeakedState {
     /// The same input failed at this other place.
-    FailsOtherwise(Option<Place>),
+    FailsOtherwise(Option<SourceLocation>),
     AllFail,
 }
 
 /// Where a case came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
-    Generated(Way),
+    Generated(SearchMethod),
     /// The `#[example]` of this index.
     Example(usize),
     /// This file and line.
@@ -66,17 +58,10 @@ pub(crate) enum Origin {
     Token,
 }
 
-wire!(
-    enum Origin {
-        Generated(way),
-        Example(index),
-        Saved(place),
-        Token,
-    }
-);
+wire! { enum Origin { Generated(way), Example(index), Saved(place), Token } }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Way {
+pub(crate) enum SearchMethod {
     Random,
     Enumerated,
     /// By editing a case that had a high score.
@@ -86,22 +71,13 @@ pub(crate) enum Way {
     /// By `cargo forall fuzz`.
     Guided,
     /// While another failure was shrunk.
-    Met,
+    WhileShrinking,
 }
 
-wire!(
-    enum Way {
-        Random,
-        Enumerated,
-        Targeted,
-        Fuzzed,
-        Guided,
-        Met,
-    }
-);
+wire! { enum SearchMethod { Random, Enumerated, Targeted, Fuzzed, Guided, WhileShrinking } }
 
 impl Origin {
-    pub const RANDOM: Self = Self::Generated(Way::Random);
+    pub const RANDOM: Self = Self::Generated(SearchMethod::Random);
 
     pub fn example(&self) -> Option<usize> {
         if let Self::Example(index) = self { Some(*index) } else { None }
@@ -112,11 +88,11 @@ impl Origin {
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub(crate) kind: FailureKind,
-    pub(crate) manner: Manner,
+    pub(crate) mode: FailureMode,
     pub(crate) panic: Panic,
     /// One that the case caught before that, and that may be the cause.
     pub(crate) caught: Option<Panic>,
-    pub(crate) leak: Option<Leak>,
+    pub(crate) leak: Option<LeakedState>,
     pub(crate) after: Counts,
     pub(crate) original: Vec<Binding>,
     pub(crate) shrunk: Vec<Binding>,
@@ -140,7 +116,7 @@ impl Failure {
     pub(crate) fn new(kind: FailureKind, message: impl Into<String>) -> Box<Self> {
         Box::new(Self {
             kind,
-            manner: Manner::Panic,
+            mode: FailureMode::Panic,
             panic: Panic::new(message, None),
             caught: None,
             leak: None,

@@ -22,7 +22,7 @@ use tally::Tally;
 pub use binding::Binding;
 pub use classes::{Class, Cover};
 pub(crate) use classes::{Hits, Mark};
-pub(crate) use failure::{Cutoff, Leak, Manner, Origin, Way};
+pub(crate) use failure::{Cutoff, FailureMode, LeakedState, Origin, SearchMethod};
 pub use failure::{Failure, FailureKind};
 pub(crate) use forall_protocol::text::Count;
 pub(crate) use rules::{RuleCount, Rules};
@@ -78,8 +78,6 @@ pub struct Report {
     pub(crate) rejections: Tally,
     /// How many saved failures now pass.
     pub(crate) saved_cases: u64,
-    /// The places of those that were saved for another block, and fit this one.
-    pub(crate) adopted: Vec<String>,
     /// Whether only the case of a token ran.
     pub(crate) is_replay: bool,
     pub(crate) failures: Vec<Failure>,
@@ -106,7 +104,6 @@ impl Report {
             scores: Vec::new(),
             rejections: Tally::default(),
             saved_cases: 0,
-            adopted: Vec::new(),
             is_replay: false,
             failures: Vec::new(),
             unshrunk: Vec::new(),

@@ -4,7 +4,9 @@ use std::fmt::{self, Display, Formatter};
 
 use super::Count;
 use super::words::write_indented;
-use super::{Counts, Extent, Failure, FailureKind, Leak, Manner, Origin, Report, Way};
+use super::{
+    Counts, Extent, Failure, FailureKind, FailureMode, LeakedState, Origin, Report, SearchMethod,
+};
 use crate::panics::Panic;
 
 /// How many of the reasons for rejections are listed.
@@ -75,7 +77,9 @@ impl Report {
                 it.origin,
                 Origin::Saved(_)
                     | Origin::Token
-                    | Origin::Generated(Way::Fuzzed | Way::Guided | Way::Met)
+                    | Origin::Generated(
+                        SearchMethod::Fuzzed | SearchMethod::Guided | SearchMethod::WhileShrinking
+                    )
             )
         };
         match &self.name {
@@ -105,11 +109,11 @@ impl Report {
             FailureKind::GeneratorPanicked => writeln!(
                 f,
                 " stopped {when}: a generator {}, before the property could judge its value.",
-                match failure.manner {
-                    Manner::Panic => "panicked",
-                    Manner::Crash(_) => "crashed",
-                    Manner::Hang => "timed out",
-                    Manner::Deadlock | Manner::Livelock => "was stuck",
+                match failure.mode {
+                    FailureMode::Panic => "panicked",
+                    FailureMode::Crash(_) => "crashed",
+                    FailureMode::Hang => "timed out",
+                    FailureMode::Deadlock | FailureMode::Livelock => "was stuck",
                 }
             )?,
             FailureKind::Uncovered => writeln!(f, " failed {when}: its coverage is insufficient.")?,
@@ -122,13 +126,18 @@ impl Report {
         failure.leak.iter().try_for_each(|leak| self.write_leak(f, leak, failure))
     }
 
-    fn write_leak(&self, f: &mut Formatter<'_>, leak: &Leak, failure: &Failure) -> fmt::Result {
+    fn write_leak(
+        &self,
+        f: &mut Formatter<'_>,
+        leak: &LeakedState,
+        failure: &Failure,
+    ) -> fmt::Result {
         let sign = match leak {
-            Leak::FailsOtherwise(Some(place)) => {
+            LeakedState::FailsOtherwise(Some(place)) => {
                 &format!("run again, it failed at {place} instead")
             }
-            Leak::FailsOtherwise(None) => "run again, it failed in another way",
-            Leak::AllFail => "from then on, inputs failed that otherwise pass",
+            LeakedState::FailsOtherwise(None) => "run again, it failed in another way",
+            LeakedState::AllFail => "from then on, inputs failed that otherwise pass",
         };
         writeln!(
             f,
@@ -164,7 +173,7 @@ impl Report {
         writeln!(f, "\nShrinking met {others}. To see each in full, raise {option} to {all}.")?;
         self.unshrunk.iter().try_for_each(|panic| {
             let message = format!("{:.200}", panic.message.lines().next().unwrap_or_default());
-            write_indented(f, &Panic::new(message, panic.place.clone()).to_string())
+            write_indented(f, &Panic::new(message, panic.location.clone()).to_string())
         })
     }
 
@@ -210,9 +219,11 @@ impl Failure {
     /// Such as `after 18 cases`.
     pub(crate) fn when(&self) -> String {
         match &self.origin {
-            Origin::Generated(Way::Fuzzed) => "on the fuzzer's input".to_owned(),
-            Origin::Generated(Way::Guided) => "in a guided search".to_owned(),
-            Origin::Generated(Way::Met) => "while another failure was shrunk".to_owned(),
+            Origin::Generated(SearchMethod::Fuzzed) => "on the fuzzer's input".to_owned(),
+            Origin::Generated(SearchMethod::Guided) => "in a guided search".to_owned(),
+            Origin::Generated(SearchMethod::WhileShrinking) => {
+                "while another failure was shrunk".to_owned()
+            }
             Origin::Generated(_) => format!("after {}", self.after),
             Origin::Example(index) => format!("on example {}", index + 1),
             Origin::Saved(place) => format!("on the case saved at {place}"),

@@ -12,7 +12,7 @@ pub(crate) struct Rules {
     pub counts: Vec<RuleCount>,
 }
 
-wire!(struct Rules { machine, counts });
+wire! { struct Rules { machine, counts } }
 
 #[derive(Clone, Debug)]
 pub(crate) struct RuleCount {
@@ -22,7 +22,7 @@ pub(crate) struct RuleCount {
     pub ran: u64,
 }
 
-wire!(struct RuleCount { name, tried, ran });
+wire! { struct RuleCount { name, tried, ran } }
 
 /// A rule seldom gets through if it does so once in so many tries, or less.
 const SELDOM: u64 = 10;
@@ -52,7 +52,7 @@ impl Report {
         }
     }
 
-    #[cfg(forall_fuzz = "1")]
+    #[cfg(forall_fuzz = "2")]
     pub(crate) fn has_each_machine_stepped(&self) -> bool {
         self.rules.iter().all(|rules| rules.steps() > 0)
     }

@@ -73,18 +73,18 @@ const TIERS: [&[Pass]; 3] = [
 /// Edited choices for the oracle to run.
 pub(crate) struct Candidate {
     pub nodes: Vec<Node>,
-    pub bar: Bar,
+    pub bound: ShrinkBound,
 }
 
 /// What the choices that a candidate really consumes must beat. An oracle that knows them before
 /// the property's body runs can spare that run.
 #[derive(Clone)]
-pub(crate) struct Bar {
+pub(crate) struct ShrinkBound {
     pub best: Rc<Recording>,
     pub goal: Goal,
 }
 
-wire!(struct Bar { best, goal });
+wire! { struct ShrinkBound { best, goal } }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Goal {
@@ -95,15 +95,9 @@ pub(crate) enum Goal {
     Probe,
 }
 
-wire!(
-    enum Goal {
-        Lighter,
-        Simpler,
-        Probe,
-    }
-);
+wire! { enum Goal { Lighter, Simpler, Probe } }
 
-impl Bar {
+impl ShrinkBound {
     pub fn admits(&self, recording: &Recording) -> bool {
         match self.goal {
             Goal::Lighter => recording.weight < self.best.weight,
@@ -237,8 +231,8 @@ impl<'a> Shrinker<'a> {
             return answer;
         }
         let best = self.snapshot();
-        let bar = Bar { best, goal };
-        let answer = match (self.oracle)(Candidate { nodes, bar }) {
+        let bound = ShrinkBound { best, goal };
+        let answer = match (self.oracle)(Candidate { nodes, bound }) {
             Trial::Fails(recording) if recording.is_simpler_than(&self.best) => {
                 self.best = recording;
                 self.steps += 1;

@@ -68,18 +68,19 @@ fn reset_children(shrinker: &mut Shrinker<'_>, starts: &[usize], run: Range<usiz
 
 /// Which of the descendants that are like a span are wanted.
 #[derive(Clone, Copy, PartialEq)]
-enum Depth {
+enum TraceDepth {
     Topmost,
     All,
 }
 
-fn likes(recording: &Recording, at: usize, depth: Depth) -> Vec<usize> {
+fn likes(recording: &Recording, at: usize, depth: TraceDepth) -> Vec<usize> {
     let mut found = Vec::new();
     let mut other = at + 1;
     while other < recording.end(at) && found.len() < MOST {
         let is_like = are_alike(recording, at, other);
         found.extend(is_like.then_some(other));
-        other = if is_like && depth == Depth::Topmost { recording.end(other) } else { other + 1 };
+        other =
+            if is_like && depth == TraceDepth::Topmost { recording.end(other) } else { other + 1 };
     }
     found
 }
@@ -94,7 +95,7 @@ pub(super) fn hoist(shrinker: &mut Shrinker<'_>, at: usize) {
         let base = shrinker.snapshot();
         let hoists =
             |other| shrinker.accepts_lighter(Draft::of(&base).replace(at, base.subtree(other)));
-        if !likes(&base, at, Depth::Topmost).into_iter().any(hoists) {
+        if !likes(&base, at, TraceDepth::Topmost).into_iter().any(hoists) {
             return;
         }
     }
@@ -107,7 +108,7 @@ pub(super) fn hoist_deep(shrinker: &mut Shrinker<'_>, at: usize) {
         return;
     }
     let base = shrinker.snapshot();
-    for other in likes(&base, at, Depth::All) {
+    for other in likes(&base, at, TraceDepth::All) {
         let draft = || Draft::of(&base).replace(at, base.subtree(other));
         if shrinker.accepts_lighter(draft()) {
             return;
@@ -149,7 +150,7 @@ pub(super) fn switch_alternative(shrinker: &mut Shrinker<'_>, at: usize) {
     fillings.extend(base.children(holder).take(4).map(|child| base.subtree(child)));
     // Another kind of branch may hold the same subtrees, alone or in a list.
     let subtrees: Vec<_> =
-        likes(&base, at, Depth::Topmost).into_iter().map(|like| base.subtree(like)).collect();
+        likes(&base, at, TraceDepth::Topmost).into_iter().map(|like| base.subtree(like)).collect();
     let subtrees = subtrees.concat();
     let list =
         Node { descendants: subtrees.len(), ..Node::new(Domain::up_to(Kind::Sequence, 0), 0) };

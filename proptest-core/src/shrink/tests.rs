@@ -20,8 +20,8 @@ fn alone<S: Strategy>(
     };
     let (first, start) = replay(Choices::parse(start).unwrap().into_nodes()).unwrap();
     assert!(fails(&first), "{first:?} passes");
-    let mut oracle = |Candidate { nodes, bar }| match replay(nodes) {
-        Some((value, recording)) if bar.admits(&recording) && fails(&value) => {
+    let mut oracle = |Candidate { nodes, bound }| match replay(nodes) {
+        Some((value, recording)) if bound.admits(&recording) && fails(&value) => {
             Trial::Fails(recording)
         }
         Some(_) => Trial::Passes,

@@ -23,7 +23,7 @@ pub(crate) struct DeadEnd {
     pub tries: u64,
 }
 
-wire!(struct DeadEnd { message, tries });
+wire! { struct DeadEnd { message, tries } }
 
 #[derive(Clone)]
 enum State {

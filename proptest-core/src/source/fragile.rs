@@ -6,7 +6,7 @@ use std::mem::needs_drop;
 /// Whether a `T` may hold a lock, or have a destructor that minds its never being used. Only the
 /// standard library's own data is known not to.
 #[inline(always)]
-pub(crate) fn is_fragile<T>() -> bool {
+pub(crate) fn may_have_user_drop<T>() -> bool {
     needs_drop::<T>() && !is_standard(type_name::<T>())
 }
 
@@ -24,7 +24,9 @@ fn is_standard(name: &str) -> bool {
 #[test]
 fn only_plain_and_standard_data_is_safe_to_drop() {
     struct Own<T>(T);
-    assert!(!is_fragile::<Own<u8>>() && !is_fragile::<(Vec<Option<String>>, [u8; 2])>());
-    assert!(is_fragile::<Vec<Own<u8>>>() && is_fragile::<Box<dyn Send>>());
-    assert!(is_fragile::<std::sync::MutexGuard<'_, ()>>());
+    assert!(
+        !may_have_user_drop::<Own<u8>>() && !may_have_user_drop::<(Vec<Option<String>>, [u8; 2])>()
+    );
+    assert!(may_have_user_drop::<Vec<Own<u8>>>() && may_have_user_drop::<Box<dyn Send>>());
+    assert!(may_have_user_drop::<std::sync::MutexGuard<'_, ()>>());
 }

@@ -12,7 +12,7 @@ pub(crate) struct Input {
     pub seed: CaseSeed,
 }
 
-wire!(struct Input { guide, seed });
+wire! { struct Input { guide, seed } }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Guide {
@@ -27,15 +27,7 @@ pub(crate) enum Guide {
     Bytes(Vec<u8>),
 }
 
-wire!(
-    enum Guide {
-        None,
-        Values(values),
-        Prefix(values),
-        Tree(nodes),
-        Bytes(bytes),
-    }
-);
+wire! { enum Guide { None, Values(values), Prefix(values), Tree(nodes), Bytes(bytes) } }
 
 /// The log of results is always kept. A tree changes what a seed gives, and a trail does not.
 #[derive(Clone, Copy, Debug)]
@@ -46,13 +38,7 @@ pub(crate) enum Keep {
     Tree,
 }
 
-wire!(
-    enum Keep {
-        Log,
-        Trail(reach),
-        Tree,
-    }
-);
+wire! { enum Keep { Log, Trail(reach), Tree } }
 
 /// How far a trail goes.
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +50,7 @@ pub(crate) struct Reach {
     pub preemptions: usize,
 }
 
-wire!(struct Reach { cases, preemptions });
+wire! { struct Reach { cases, preemptions } }
 
 impl From<CaseSeed> for Input {
     fn from(seed: CaseSeed) -> Self {

@@ -29,7 +29,7 @@ pub(crate) use class::Class;
 use dead_ends::DeadEnds;
 pub(crate) use dead_ends::{DeadEnd, Spot};
 use feed::{Fallback, Feed};
-pub(crate) use fragile::is_fragile;
+pub(crate) use fragile::may_have_user_drop;
 pub(crate) use holder::Holder;
 pub(crate) use input::{Guide, Input, Keep, Reach};
 use nesting::Nesting;

@@ -18,13 +18,13 @@ pub(super) struct Nesting {
     levels: usize,
     fuel: usize,
     /// The values under way since the ending began; empty outside one.
-    ending: Vec<Identity>,
+    ending: Vec<TestBlock>,
     /// Whether there are any, which is quicker to ask in unoptimised builds.
     is_ending: bool,
 }
 
 /// A type's name, and a number that tells apart strategies for the same type.
-pub(crate) type Identity = (&'static str, usize);
+pub(crate) type TestBlock = (&'static str, usize);
 
 impl Nesting {
     #[inline(always)]
@@ -64,7 +64,7 @@ impl Source {
     #[inline]
     pub(crate) fn nested<T>(
         &mut self,
-        identity: Identity,
+        identity: TestBlock,
         inner: impl FnOnce(&mut Self) -> Result<T, Reject>,
     ) -> Result<T, Reject> {
         let Some(set_aside) = self.enter(identity) else {
@@ -86,7 +86,7 @@ impl Source {
     }
 
     /// Gives the fuel that is set aside for later siblings, or `None` if the value may not start.
-    fn enter(&mut self, identity: Identity) -> Option<usize> {
+    fn enter(&mut self, identity: TestBlock) -> Option<usize> {
         let nesting = &mut self.nesting;
         let mut set_aside = 0;
         let is_deep = nesting.levels >= RANDOM_DEPTH;
@@ -125,7 +125,7 @@ fn too_deep() -> Reject {
 }
 
 #[cold]
-fn never_ends((name, _): Identity) -> Reject {
+fn never_ends((name, _): TestBlock) -> Reject {
     Reject::new(format!(
         "`{name}` has no value that ends; give it a variant or a length that does not recurse"
     ))

@@ -5,8 +5,8 @@ use std::mem;
 use std::panic::Location;
 
 use super::{
-    Checkpoint, End, Guide, Holder, Keep, Obstacle, Reach, Reject, Rest, Source, Spot, is_fragile,
-    next_path,
+    Checkpoint, End, Guide, Holder, Keep, Obstacle, Reach, Reject, Rest, Source, Spot,
+    may_have_user_drop, next_path,
 };
 use crate::panics;
 
@@ -41,7 +41,7 @@ impl Source {
             if let Some(value) = attempt(holder)? {
                 holder.source().dead_ends.revive(spot);
                 holder.source().fallback = fallback;
-                if holder.source().walker.is_some() && !is_fragile::<T>() {
+                if holder.source().walker.is_some() && !may_have_user_drop::<T>() {
                     Self::look_past(holder, &mark, &mut |holder| {
                         !matches!(attempt(holder), Ok(None))
                     });

@@ -43,13 +43,7 @@ pub(crate) enum Cause {
     Misuse,
 }
 
-wire!(
-    enum Cause {
-        Invalid,
-        Assumed,
-        Misuse,
-    }
-);
+wire! { enum Cause { Invalid, Assumed, Misuse } }
 
 impl Reject {
     /// A recursive value must end here. The nearest alternative or collection takes another way.

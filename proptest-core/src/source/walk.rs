@@ -13,7 +13,7 @@ pub(crate) struct Trail {
     pub end: End,
 }
 
-wire!(struct Trail { forks, values, end });
+wire! { struct Trail { forks, values, end } }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fork {
@@ -23,7 +23,7 @@ pub(crate) struct Fork {
     pub rest: Rest,
 }
 
-wire!(struct Fork { domain, product, rest });
+wire! { struct Fork { domain, product, rest } }
 
 /// What is known of the values that come after the one taken at a fork.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,13 +34,7 @@ pub(crate) enum Rest {
     Refused,
 }
 
-wire!(
-    enum Rest {
-        Valid,
-        Filtered,
-        Refused,
-    }
-);
+wire! { enum Rest { Valid, Filtered, Refused } }
 
 /// A walk that ends before its case does leaves the rest of that to chance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,13 +47,7 @@ pub(crate) enum End {
     Cut(Obstacle),
 }
 
-wire!(
-    enum End {
-        Leaf,
-        Pruned,
-        Cut(obstacle),
-    }
-);
+wire! { enum End { Leaf, Pruned, Cut(obstacle) } }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Obstacle {
@@ -77,18 +65,11 @@ pub(crate) enum Obstacle {
     FollowUps,
 }
 
-wire!(
+wire! {
     enum Obstacle {
-        TooWide,
-        SizeHint,
-        Recursion,
-        Refusals,
-        Threads,
-        Spinning,
-        Turns,
-        FollowUps,
+        TooWide, SizeHint, Recursion, Refusals, Threads, Spinning, Turns, FollowUps,
     }
-);
+}
 
 /// The path after the one that took `values`, as an odometer turns, if one has the same `fixed` first.
 pub(crate) fn next_path(forks: &[Fork], values: &[i128], fixed: usize) -> Option<Vec<i128>> {

@@ -10,7 +10,7 @@ use std::task::Poll;
 
 use super::bundle::{Bundle, Gift, Handle};
 use crate::engine::case::body::running;
-use crate::engine::case::{Case, Name, Outcome};
+use crate::engine::case::{CaseContext, Name, Outcome};
 use crate::report::{RuleCount, Rules};
 use crate::source::{Cause, Reject, Steps};
 use crate::strategy::arbitrary::{Arbitrary, any};
@@ -18,7 +18,7 @@ use crate::strategy::{Strategy, from_fn};
 
 /// One run of a machine. A rule draws its arguments from it, and says when it is called.
 pub struct Trace {
-    case: Rc<Case>,
+    case: Rc<CaseContext>,
     steps: Steps,
     names: Vec<&'static str>,
     /// The rule of the open step.
@@ -38,13 +38,13 @@ impl Trace {
             .map(|&name| RuleCount { name: name.to_owned(), tried: 0, ran: 0 })
             .collect();
         let mut nth = 0;
-        case.mark(|marks| {
-            nth = marks.rules.len();
-            marks.rules.push(Rules { machine: machine.to_owned(), counts });
+        case.annotate(|annotations| {
+            nth = annotations.rules.len();
+            annotations.rules.push(Rules { machine: machine.to_owned(), counts });
         });
-        case.machines.update(|count| count + 1);
+        case.add_machine_depth(1);
         Self {
-            depth: case.machines.get(),
+            depth: case.machine_depth(),
             case,
             steps,
             names,
@@ -56,7 +56,7 @@ impl Trace {
 
     /// The choices of one machine must lie wholly within a step of another.
     fn check_nesting(&self) {
-        if self.case.machines.get() != self.depth {
+        if self.case.machine_depth() != self.depth {
             self.case.reject(Reject::misuse(
                 "two state machines cannot run at once. Run one after the other, or make one whose rule \
                  calls `concurrent::interleave` or `concurrent::scheduled`",
@@ -87,13 +87,13 @@ impl Trace {
     /// Runs a rule that opens with `assume!`s. A step that those turn down stays in the trace, as their
     /// conditions may have changed the machine, but does not count as run.
     pub fn attempt(&self, rule: impl FnOnce()) {
-        self.case.is_opening.set(true);
+        self.case.begin_rule_preconditions();
         self.forgiving(rule);
     }
 
     /// The same, for one that is `async`.
     pub async fn attempt_async(&self, rule: impl Future<Output = ()>) {
-        self.case.is_opening.set(true);
+        self.case.begin_rule_preconditions();
         let mut rule = pin!(rule);
         poll_fn(|context| {
             self.forgiving(|| rule.as_mut().poll(context)).unwrap_or(Poll::Ready(()))
@@ -104,7 +104,7 @@ impl Trace {
     fn forgiving<T>(&self, part: impl FnOnce() -> T) -> Option<T> {
         match catch_unwind(AssertUnwindSafe(part)) {
             Ok(value) => return Some(value),
-            Err(_) if self.case.forgive_opening() => {
+            Err(_) if self.case.take_failed_precondition() => {
                 self.count(|rule| rule.ran = rule.ran.saturating_sub(1))
             }
             Err(payload) => resume_unwind(payload),
@@ -113,7 +113,7 @@ impl Trace {
     }
 
     fn count(&self, count: fn(&mut RuleCount)) {
-        self.case.mark(|marks| count(&mut marks.rules[self.nth].counts[self.rule]));
+        self.case.annotate(|annotations| count(&mut annotations.rules[self.nth].counts[self.rule]));
     }
 
     fn name(&self) -> Name {
@@ -194,7 +194,7 @@ impl Trace {
 
 impl Drop for Trace {
     fn drop(&mut self) {
-        self.case.machines.update(|count| count.saturating_sub(1));
+        self.case.add_machine_depth(-1);
     }
 }
 

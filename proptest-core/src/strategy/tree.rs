@@ -81,11 +81,11 @@ impl<'a, T: Debug> ShrinkTree<'a, T> {
     pub fn minimize(&self, mut keep: impl FnMut(&T) -> bool) -> Self {
         let mut seen = HashSet::new();
         let mut oracle = |candidate: Candidate| {
-            let bar = candidate.bar.clone();
+            let bound = candidate.bound.clone();
             match Self::of(self.strategy, candidate) {
                 None => Trial::Invalid,
                 Some(tree)
-                    if bar.admits(&tree.recording)
+                    if bound.admits(&tree.recording)
                         && seen.insert(fingerprint(&tree.recording))
                         && keep(&tree.value) =>
                 {

@@ -1,183 +1,216 @@
-//! One job: it takes turns until its time is spent, and looks into any death of a search.
+//! One job of a fuzzing run. It starts one worker after another until its time is spent, and finds out
+//! what happened whenever a worker dies.
 
-use std::mem;
 use std::ops::ControlFlow;
 use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use forall_protocol::fuzz::{Event, Limit, OtherBlocks, Progress, Task};
 use rustix::process::Signal;
 
-use super::protocol::{Event, Excess, Orders, Status, Task};
-use super::schedule::{Board, Turn};
-use super::survey::Property;
+use super::schedule::{Schedule, ScheduledSlice};
+use super::survey::{self, Property};
 use super::view::View;
-use super::worker::Workshop;
-use super::{protocol, survey};
+use super::worker::Workers;
 use crate::report::fuzzing::State;
 use crate::testing::process::Ending;
 
-/// How long a search has to end by itself, once it is no longer wanted.
-const GRACE: Duration = Duration::from_secs(2);
-/// How old its last status may be.
-const NEWS: Duration = Duration::from_millis(100);
+/// How long a worker that has been asked to stop is given to do so, before it is killed.
+const STOP_GRACE_PERIOD: Duration = Duration::from_secs(2);
+/// The longest time between two progress events of a worker that is not stuck.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
+/// One of the threads that run fuzz workers side by side.
 pub struct Job<'a> {
     pub number: usize,
-    pub workshop: &'a Workshop<'a>,
+    pub workers: &'a Workers<'a>,
     pub properties: &'a [Property],
-    pub board: &'a Mutex<Board>,
+    pub schedule: &'a Mutex<Schedule>,
     pub view: &'a View,
 }
 
-/// What one process has said.
+/// What one worker has reported.
 #[derive(Default)]
-struct Story {
-    has_begun: bool,
-    status: Status,
-    /// When that came. It is as long as the turn has searched.
-    searched: Duration,
+struct WorkerLog {
+    /// True once the worker's test has reached the block that it is to work on.
+    has_started: bool,
+    progress: Progress,
+    /// The time from the worker's start to its latest progress event.
+    time_fuzzed: Duration,
+    /// The message of the first failing case, as it was before shrinking.
     first_failure: Option<String>,
-    excess: Option<Excess>,
-    verdict: Option<State>,
+    exceeded: Option<Limit>,
+    /// The result of the worker's task, or `None` if the worker died before it had one.
+    result: Option<State>,
 }
 
-pub fn lock(board: &Mutex<Board>) -> MutexGuard<'_, Board> {
-    board.lock().unwrap_or_else(PoisonError::into_inner)
+pub fn lock(schedule: &Mutex<Schedule>) -> MutexGuard<'_, Schedule> {
+    schedule.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Job<'_> {
-    /// Time that goes into a failure, or into waiting for a case that hangs, is not taken from the others.
-    pub fn work(&self, mut left: Duration) -> Result<()> {
-        let Workshop { supervisor, rider, .. } = self.workshop;
-        while !supervisor.is_interrupted() && !rider.is_content() {
-            let Some(turn) = lock(self.board).next_turn(left, |row| rider.worth(row)) else {
-                break;
-            };
-            let mut runs_others = self.properties[turn.row].follows_others;
-            let (mut story, mut ending) = self.follow(turn, Task::Search, runs_others)?;
-            // An earlier block may have come to fail.
-            if !story.has_begun && mem::take(&mut runs_others) {
-                (story, ending) = self.follow(turn, Task::Search, runs_others)?;
+    /// Runs time slices until `time_left` is spent. Time that goes into shrinking a failure, or into
+    /// waiting for a case that hangs, is not counted, so that other properties do not pay for it.
+    pub fn work(&self, mut time_left: Duration) -> Result<()> {
+        while !self.workers.supervisor.is_interrupted() {
+            let Some(scheduled) = lock(self.schedule).next_slice(time_left) else { break };
+            let property = &self.properties[scheduled.property];
+            let task = Task::Fuzz(property.block, scheduled.slice);
+            let mut other_blocks = property.other_blocks;
+            let (mut log, mut ending) = self.run_worker(scheduled, &task, other_blocks)?;
+            // An earlier block of the test may have begun to fail, which would hide this one.
+            if !log.has_started && other_blocks == OtherBlocks::Run {
+                other_blocks = OtherBlocks::Skip;
+                (log, ending) = self.run_worker(scheduled, &task, other_blocks)?;
             }
-            left = left.saturating_sub(if story.excess.is_some() {
-                turn.stint.length.min(story.searched + NEWS)
-            } else {
-                story.searched
+            time_left = time_left.saturating_sub(match log.exceeded {
+                Some(_) => scheduled.slice.length.min(log.time_fuzzed + PROGRESS_INTERVAL),
+                None => log.time_fuzzed,
             });
-            let state = self.judge(turn, story, ending, runs_others)?;
-            let state = rider.review(&self.workshop.folder(self.number), turn.row, state)?;
-            let mut board = lock(self.board);
-            let row = board.end(turn);
-            if state != State::Passing && !matches!(row.searched.state, State::Failed(_)) {
+            let state = self.state_after(scheduled, log, ending, other_blocks)?;
+            let mut schedule = lock(self.schedule);
+            let results = &mut schedule.end_slice(scheduled).results;
+            if state != State::Passing && !matches!(results.state, State::Failed(_)) {
                 self.view.announce(&state)?;
-                row.searched.state = state;
+                results.state = state;
             }
         }
         Ok(())
     }
 
-    fn follow(&self, turn: Turn, task: Task, runs_others: bool) -> Result<(Story, Ending)> {
-        let Property { test, block, .. } = &self.properties[turn.row];
-        let orders = Orders { task, block: *block, runs_others, stint: turn.stint };
-        let mut story = Story::default();
+    /// Runs one worker to its end, while keeping the schedule up to date with its progress.
+    fn run_worker(
+        &self,
+        scheduled: ScheduledSlice,
+        task: &Task,
+        other_blocks: OtherBlocks,
+    ) -> Result<(WorkerLog, Ending)> {
+        let workers = self.workers;
+        let test = &self.properties[scheduled.property].test;
+        let mut log = WorkerLog::default();
         let start = Instant::now();
-        let mut withdrawn = None;
-        let mut ended = None;
-        let ending = self.workshop.run(self.number, test, orders, |events| {
-            let row = &mut lock(self.board).rows[turn.row];
+        let mut asked_to_stop = None;
+        let mut finished = None;
+        let ending = workers.run(self.number, test, task.clone(), other_blocks, |events| {
+            let entry = &mut lock(self.schedule).entries[scheduled.property];
             for event in events {
-                self.workshop.rider.hear(&self.workshop.folder(self.number), turn.row, &event);
                 match event {
-                    Event::Began => story.has_begun = true,
-                    Event::Status(status) => {
+                    Event::Started => log.has_started = true,
+                    Event::Progress(progress) => {
                         let now = start.elapsed();
-                        row.advance(story.status, status, now - story.searched);
-                        (story.status, story.searched) = (status, now);
+                        entry.add_progress(log.progress, progress, now - log.time_fuzzed);
+                        log.progress = progress;
+                        log.time_fuzzed = now;
                     }
                     Event::Warning(text) => self.view.warn(&text),
-                    Event::Failing(text) => {
-                        story.first_failure = Some(text);
-                        row.inquest.get_or_insert(turn.stint.nth);
+                    Event::FailureFound(message) => {
+                        log.first_failure = Some(message);
+                        entry.shrinking_slice.get_or_insert(scheduled.slice.index);
                     }
-                    Event::Overdrawn(excess) => story.excess = Some(excess),
-                    Event::Passed => story.verdict = Some(State::Passing),
-                    Event::Failed(text) => story.verdict = Some(State::Failed(text)),
-                    Event::Refused(text) => story.verdict = Some(State::Unsearched(text)),
-                    Event::Block(..)
-                    | Event::Falsified(..)
-                    | Event::Sign(..)
-                    | Event::Tainted
-                    | Event::Witness(_) => {}
+                    Event::LimitExceeded(limit) => log.exceeded = Some(limit),
+                    Event::Passed => log.result = Some(State::Passing),
+                    Event::Failed(report) => log.result = Some(State::Failed(report)),
+                    Event::CouldNotRun(report) => log.result = Some(State::Unsearched(report)),
+                    Event::BlockReached(..) | Event::BlockFailed(..) => {}
                 }
             }
-            let is_needless = (!row.is_open() || self.workshop.rider.is_content())
-                && task == Task::Search
-                && story.first_failure.is_none();
-            if is_needless || self.workshop.supervisor.is_interrupted() {
-                protocol::withdraw(&self.workshop.folder(self.number));
-                withdrawn.get_or_insert_with(Instant::now);
+            let has_failed_elsewhere =
+                !entry.is_open() && matches!(task, Task::Fuzz(..)) && log.first_failure.is_none();
+            if has_failed_elsewhere || workers.supervisor.is_interrupted() {
+                workers.job_folder(self.number).request_stop();
+                asked_to_stop.get_or_insert_with(Instant::now);
             }
-            // The rest of the test then runs, and so cleans up.
-            if story.verdict.is_some() {
-                ended.get_or_insert_with(Instant::now);
+            // After its task, the rest of the test gets some time to run, so that it can clean up.
+            if log.result.is_some() {
+                finished.get_or_insert_with(Instant::now);
             }
-            let is_late = ended
-                .is_some_and(|it| it.elapsed() > self.workshop.test_limits.case_timeout())
-                || withdrawn.is_some_and(|it| it.elapsed() > GRACE)
-                || !story.has_begun && start.elapsed() > 2 * survey::patience(self.workshop);
-            if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            let is_overdue = finished
+                .is_some_and(|at| at.elapsed() > workers.test_limits.case_timeout())
+                || asked_to_stop.is_some_and(|at| at.elapsed() > STOP_GRACE_PERIOD)
+                || !log.has_started && start.elapsed() > 2 * survey::startup_timeout(workers);
+            if is_overdue { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
-        Ok((story, ending))
+        Ok((log, ending))
     }
 
-    fn judge(&self, turn: Turn, story: Story, ending: Ending, runs_others: bool) -> Result<State> {
-        let name = &self.properties[turn.row].name;
-        let unshrunk = |message: &String| {
-            State::Failed(format!(
-                "Property `{name}` failed in a guided search, and the case was not shrunk.\n\n{message}"
-            ))
-        };
-        let status = match (story.verdict, ending) {
-            (Some(verdict), _) => return Ok(verdict),
-            _ if !story.has_begun && !self.workshop.supervisor.is_interrupted() => {
-                return Ok(State::Unsearched(format!(
-                    "Property `{name}` was not searched: its test came to it once, and then failed before it \
-                     or went another way. `cargo test` shows whether it fails"
-                )));
+    /// The state of a property after one of its time slices has ended.
+    fn state_after(
+        &self,
+        scheduled: ScheduledSlice,
+        log: WorkerLog,
+        ending: Ending,
+        other_blocks: OtherBlocks,
+    ) -> Result<State> {
+        let name = &self.properties[scheduled.property].name;
+        if let Some(result) = log.result {
+            return Ok(result);
+        }
+        if !log.has_started && !self.workers.supervisor.is_interrupted() {
+            return Ok(State::Unsearched(format!(
+                "Property `{name}` was not searched: its test came to it once, and then failed before it \
+                 or went another way. `cargo test` shows whether it fails"
+            )));
+        }
+        match ending {
+            Ending::Exited(status) if log.has_started => {
+                self.reproduce_crash(scheduled, log, status, other_blocks)
             }
-            (None, Ending::Exited(status)) if story.has_begun => status,
-            _ => return Ok(story.first_failure.as_ref().map_or(State::Passing, unshrunk)),
-        };
-        // A busy machine, a little leak in each of very many cases, or a system that is short of memory.
-        let excuse = match story.excess {
-            _ if story.first_failure.is_some() => None,
-            Some(Excess::Time) => Some("ran out of time".to_owned()),
-            Some(Excess::Memory) => {
-                Some(format!("held over {} MiB", self.workshop.test_limits.memory))
+            _ => Ok(log.first_failure.map_or(State::Passing, |message| unshrunk(name, &message))),
+        }
+    }
+
+    /// Starts another worker to rerun and shrink the case during which a worker exited with `status`.
+    fn reproduce_crash(
+        &self,
+        scheduled: ScheduledSlice,
+        log: WorkerLog,
+        status: ExitStatus,
+        other_blocks: OtherBlocks,
+    ) -> Result<State> {
+        let Property { name, block, .. } = &self.properties[scheduled.property];
+        // These deaths need not be the case's fault: the machine may be busy or short of memory, or
+        // very many cases may each have leaked a little. They count only if the case repeats them.
+        let doubtful_cause = match log.exceeded {
+            _ if log.first_failure.is_some() => None,
+            Some(Limit::Time) => Some("ran out of time".to_owned()),
+            Some(Limit::Memory) => {
+                Some(format!("held over {} MiB", self.workers.test_limits.memory))
             }
             None => (status.signal() == Some(Signal::KILL.as_raw())).then(|| "was killed".into()),
         };
-        let charge = story.first_failure.unwrap_or_else(|| match &excuse {
-            Some(what) => format!("its process {what}"),
+        let reason = log.first_failure.unwrap_or_else(|| match &doubtful_cause {
+            Some(cause) => format!("its process {cause}"),
             None => format!("its process ended with {status}"),
         });
-        if excuse.is_none() {
-            protocol::charge(&self.workshop.folder(self.number), &charge)?;
-        }
-        lock(self.board).rows[turn.row].inquest.get_or_insert(turn.stint.nth);
-        Ok(match (self.follow(turn, Task::Autopsy, runs_others)?.0.verdict, excuse) {
+        let entry_index = scheduled.property;
+        lock(self.schedule).entries[entry_index]
+            .shrinking_slice
+            .get_or_insert(scheduled.slice.index);
+        let task = Task::ReproduceCrash(*block, doubtful_cause.is_none().then(|| reason.clone()));
+        let (rerun, _) = self.run_worker(scheduled, &task, other_blocks)?;
+        Ok(match (rerun.result, doubtful_cause) {
             (Some(failed @ State::Failed(_)), _) => failed,
-            (Some(State::Unsearched(why)), _) => unshrunk(&format!("{charge}\n\n{why}")),
-            (Some(State::Passing), Some(what)) => {
-                self.view.warn(&format!("a process of `{name}` {what}, but not on its last case alone. The search goes on"));
+            (Some(State::Unsearched(why)), _) => unshrunk(name, &format!("{reason}\n\n{why}")),
+            (Some(State::Passing), Some(cause)) => {
+                self.view.warn(&format!(
+                    "a process of `{name}` {cause}, but not on its last case alone. The search goes on"
+                ));
                 State::Passing
             }
-            (None, Some(what)) => State::Unsearched(format!(
-                "Property `{name}` was not searched to the end: its process {what}, and its last case was not tried alone"
+            (None, Some(cause)) => State::Unsearched(format!(
+                "Property `{name}` was not searched to the end: its process {cause}, and its last case was not tried alone"
             )),
-            _ => unshrunk(&charge),
+            (Some(State::Passing) | None, None) => unshrunk(name, &reason),
         })
     }
+}
+
+/// The state of a property that has failed with `message`, but whose case could not be shrunk.
+fn unshrunk(name: &str, message: &str) -> State {
+    State::Failed(format!(
+        "Property `{name}` failed in a guided search, and the case was not shrunk.\n\n{message}"
+    ))
 }

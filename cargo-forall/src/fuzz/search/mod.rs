@@ -1,8 +1,10 @@
-//! Guided search, for `fuzz` and for a hunt: finds the properties, and shares out the time among them. The search
-//! itself is the library's, and runs in the tests.
+//! Fuzzes a set of properties, for `fuzz` and for a hunt.
+//!
+//! The guided search itself is in the library, and runs in test processes called *fuzz workers*. This
+//! module finds the properties ([`survey`]), gives them time slices in turn ([`schedule`]), starts a
+//! worker for each slice ([`worker`]), and deals with workers that die ([`job`]).
 
 mod job;
-pub mod protocol;
 mod schedule;
 pub mod survey;
 pub mod view;
@@ -15,73 +17,87 @@ use std::{panic, thread};
 use anyhow::Result;
 
 use crate::report::fuzzing::{FuzzedProperty, State};
-use crate::util::progress;
-use job::Job;
-use schedule::Board;
+use job::{Job, lock};
+use schedule::Schedule;
 use survey::Property;
-use view::{Log, View};
-use worker::Workshop;
+use view::{LogState, View};
+use worker::Workers;
 
-/// How often the view is brought up to date.
-const FRAME: Duration = Duration::from_millis(50);
+/// The time between two updates of the view.
+const VIEW_INTERVAL: Duration = Duration::from_millis(50);
 
-pub fn run(
-    properties: &[Property],
-    time: Option<Duration>,
-    workshop: &Workshop,
-    view: &View,
-) -> Result<Vec<FuzzedProperty>> {
-    let span = time
-        .map_or("until Ctrl-C".to_owned(), |it| format!("for {}", humantime::format_duration(it)));
-    let jobs = crate::util::text::count(workshop.jobs, "job");
-    workshop.supervisor.defer_interruption();
-    progress::stage(
-        "Searching",
-        &format!("{} {span}, with {jobs}", view::properties(properties.len())),
-    );
-    let blank = |it: &Property| FuzzedProperty {
-        name: it.name.clone(),
-        file: it.test.name.file.clone(),
-        ..FuzzedProperty::default()
-    };
-    let budget = time.map(|it| it * workshop.jobs as u32);
-    let board = &Mutex::new(Board::new(properties.iter().map(blank), budget));
-    thread::scope(|scope| {
-        let job = |number| Job { number, workshop, properties, board, view };
-        let work = move |number| job(number).work(time.unwrap_or(Duration::MAX));
-        let start = |number| {
-            scope.spawn(move || work(number).inspect_err(|_| workshop.supervisor.interrupt()))
-        };
-        let jobs = Vec::from_iter((0..workshop.jobs).map(start));
-        let mut log = Log::default();
-        while !jobs.iter().all(|job| job.is_finished()) {
-            thread::sleep(FRAME);
-            view.show(&job::lock(board), &mut log);
-        }
-        jobs.into_iter()
-            .try_for_each(|job| job.join().unwrap_or_else(|it| panic::resume_unwind(it)))
-    })?;
-    let mut all = Vec::from_iter(job::lock(board).rows.drain(..).map(|row| row.searched));
-    for (it, Property { failure, .. }) in all.iter_mut().zip(properties) {
-        if let Some(report) = failure.as_ref().filter(|_| !matches!(it.state, State::Failed(_))) {
-            it.state = State::Failed(report.clone());
-            view.announce(&it.state)?;
-        }
-    }
-    // Nothing passes on nothing.
-    for it in all.iter_mut().filter(|it| it.state == State::Passing && it.valid == 0) {
-        it.state = State::Unsearched(match it.cases {
-            0 => format!(
-                "Property `{}` was not searched: the run was ended before its turn",
-                it.name
-            ),
-            cases => format!(
-                "Property `{}` was not searched: all {cases} of its cases were rejected or took no step. Generate valid inputs \
-                 directly, with a narrower or a dependent strategy",
-                it.name
-            ),
+/// The fuzzing of a fixed list of properties, which may be done in several rounds.
+pub struct Campaign<'a> {
+    properties: &'a [Property],
+    workers: &'a Workers<'a>,
+    view: &'a View,
+    schedule: Mutex<Schedule>,
+}
+
+impl<'a> Campaign<'a> {
+    pub fn new(properties: &'a [Property], workers: &'a Workers<'a>, view: &'a View) -> Self {
+        let unfuzzed = properties.iter().map(|property| FuzzedProperty {
+            name: property.name.clone(),
+            file: property.test.name.file.clone(),
+            ..FuzzedProperty::default()
         });
-        view.announce(&it.state)?;
+        Self { properties, workers, view, schedule: Mutex::new(Schedule::new(unfuzzed)) }
     }
-    Ok(all)
+
+    /// Fuzzes on all jobs for `time`, or until Ctrl-C. It ends early once every property has failed.
+    pub fn fuzz(&self, time: Option<Duration>) -> Result<()> {
+        let Self { properties, workers, view, ref schedule } = *self;
+        workers.supervisor.defer_interruption();
+        lock(schedule).budget = time.map(|time| time * workers.jobs as u32);
+        let work = |number| {
+            let job = Job { number, workers, properties, schedule, view };
+            job.work(time.unwrap_or(Duration::MAX)).inspect_err(|_| workers.supervisor.interrupt())
+        };
+        thread::scope(|scope| {
+            let jobs =
+                Vec::from_iter((0..workers.jobs).map(|number| scope.spawn(move || work(number))));
+            let mut log = LogState::default();
+            while !jobs.iter().all(|job| job.is_finished()) {
+                thread::sleep(VIEW_INTERVAL);
+                view.show(&lock(schedule), &mut log);
+            }
+            jobs.into_iter().try_for_each(|job| {
+                job.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
+            })
+        })
+    }
+
+    /// The state of each property so far, in the order of the list.
+    pub fn states(&self) -> Vec<State> {
+        lock(&self.schedule).entries.iter().map(|entry| entry.results.state.clone()).collect()
+    }
+
+    /// The final results of each property, in the order of the list. A property that had no valid
+    /// case is reported as not searched, rather than as passing.
+    pub fn finish(self) -> Result<Vec<FuzzedProperty>> {
+        let mut all =
+            Vec::from_iter(lock(&self.schedule).entries.drain(..).map(|entry| entry.results));
+        for (results, property) in all.iter_mut().zip(self.properties) {
+            results.state = match (&results.state, &property.failure) {
+                (State::Failed(_), _) => continue,
+                (_, Some(report)) => State::Failed(report.clone()),
+                (State::Passing, None) if results.valid == 0 => {
+                    State::Unsearched(no_valid_case(results))
+                }
+                _ => continue,
+            };
+            self.view.announce(&results.state)?;
+        }
+        Ok(all)
+    }
+}
+
+fn no_valid_case(FuzzedProperty { name, cases, .. }: &FuzzedProperty) -> String {
+    match cases {
+        0 => format!("Property `{name}` was not searched: the run was ended before its turn"),
+        _ => format!(
+            "Property `{name}` was not searched: all {cases} of its cases were rejected or took no step. Generate valid inputs \
+             directly, with a narrower or a dependent strategy"
+        ),
+    }
 }

@@ -1,96 +1,109 @@
-//! How each property is doing, and whose turn it is.
+//! Shares the time of a fuzzing run among its properties, in favour of those that keep finding coverage.
 
 use std::time::Duration;
 
-use super::protocol::{Status, Stint};
+use forall_protocol::fuzz::{Progress, TimeSlice};
+
 use crate::report::fuzzing::{FuzzedProperty, State};
 
-/// The bounds of a property's first turn, and the longest of any. Each turn is a new process, which first
-/// runs the corpus, so later ones are longer.
-const FIRST_TURN: [Duration; 2] = [Duration::from_millis(10), Duration::from_secs(2)];
-const LONGEST_TURN: Duration = Duration::from_secs(60);
-/// A property that keeps finding things gets up to so many times the share of one that has stalled.
-const FAVOUR: u32 = 8;
+/// The shortest time slice that is worth starting a worker for.
+const MIN_SLICE: Duration = Duration::from_millis(10);
+/// The longest that a property's first time slice may be. Each slice starts by replaying the corpus,
+/// so later ones are longer.
+const MAX_FIRST_SLICE: Duration = Duration::from_secs(2);
+/// The longest that any time slice may be.
+const MAX_SLICE: Duration = Duration::from_secs(60);
+/// A property that keeps finding new coverage gets up to this many times the time of one that has stalled.
+const PROGRESS_BONUS: u32 = 8;
 
-pub struct Board {
-    pub rows: Vec<Row>,
-    /// The time of all jobs together, if it is limited.
-    budget: Option<Duration>,
+/// The progress of every property, from which the next time slice is chosen.
+pub struct Schedule {
+    pub entries: Vec<Entry>,
+    /// The time of all jobs together in the current round, or `None` if it has no limit.
+    pub budget: Option<Duration>,
 }
 
+/// The progress of one property.
 #[derive(Default)]
-pub struct Row {
-    pub searched: FuzzedProperty,
-    turns: u64,
-    /// The lengths of the turns that are under way.
-    pub pending: Duration,
-    /// The turn that is looking into a failure.
-    pub inquest: Option<u64>,
+pub struct Entry {
+    pub results: FuzzedProperty,
+    /// The number of time slices that the property has been given.
+    slices: u64,
+    /// The total length of the property's slices that are running now.
+    pub running: Duration,
+    /// The index of the slice whose worker is shrinking a failure of the property, if one is.
+    pub shrinking_slice: Option<u64>,
 }
 
+/// A time slice, and the index of the property that gets it.
 #[derive(Clone, Copy)]
-pub struct Turn {
-    pub row: usize,
-    pub stint: Stint,
+pub struct ScheduledSlice {
+    pub property: usize,
+    pub slice: TimeSlice,
 }
 
-impl Row {
+impl Entry {
+    /// Whether the property may be given more time slices, because no failure of it has been found.
     pub fn is_open(&self) -> bool {
-        self.searched.state == State::Passing && self.inquest.is_none()
+        self.results.state == State::Passing && self.shrinking_slice.is_none()
     }
 
-    /// Adds what a turn has done between two of its statuses, which were so far apart.
-    pub fn advance(&mut self, old: Status, new: Status, time: Duration) {
-        let it = &mut self.searched;
-        (it.cases, it.valid) = (it.cases + new.cases - old.cases, it.valid + new.valid - old.valid);
-        (it.time, it.kept) = (it.time + time, new.kept);
+    /// Adds what a worker has done between two progress events, which came `time` apart.
+    pub fn add_progress(&mut self, old: Progress, new: Progress, time: Duration) {
+        let results = &mut self.results;
+        results.cases += new.cases - old.cases;
+        results.valid += new.valid - old.valid;
+        results.time += time;
+        results.kept = new.corpus_size;
         if new.finds > old.finds {
-            it.last_find = it.time;
+            results.last_find = results.time;
         }
-        if new.edges > it.edges() {
-            it.growth.push((it.time, new.edges));
+        if new.edges > results.edges() {
+            results.growth.push((results.time, new.edges));
         }
     }
 
-    /// The time that it has had in vain, and a little of the rest, lest the others starve.
-    fn debt(&self) -> Duration {
-        let FuzzedProperty { time, last_find, .. } = self.searched;
-        time - last_find + last_find / FAVOUR + self.pending
+    /// The time that counts against the property; the one with the least goes next. Time since its last
+    /// find counts in full, and earlier time in part, so that the other properties do not starve.
+    fn charged_time(&self) -> Duration {
+        let FuzzedProperty { time, last_find, .. } = self.results;
+        time - last_find + last_find / PROGRESS_BONUS + self.running
     }
 }
 
-impl Board {
-    pub fn new(properties: impl Iterator<Item = FuzzedProperty>, budget: Option<Duration>) -> Self {
-        Self {
-            rows: properties.map(|searched| Row { searched, ..Row::default() }).collect(),
-            budget,
-        }
+impl Schedule {
+    pub fn new(properties: impl Iterator<Item = FuzzedProperty>) -> Self {
+        let entries = properties.map(|results| Entry { results, ..Entry::default() }).collect();
+        Self { entries, budget: None }
     }
 
-    /// For a job with so much time `left`. Each property has one turn, even if there is none.
-    pub fn next_turn(&mut self, left: Duration, worth: impl Fn(usize) -> f64) -> Option<Turn> {
-        let open = || self.rows.iter().enumerate().filter(|(_, row)| row.is_open());
-        let share = self.budget.unwrap_or(Duration::MAX) / open().count().max(1) as u32;
-        let is_due = |(_, row): &(_, &Row)| row.turns == 0 || left >= FIRST_TURN[0];
-        let (index, _) = open()
-            .filter(is_due)
-            .min_by_key(|&(index, row)| (row.turns > 0, row.debt().div_f64(worth(index))))?;
-        let row = &mut self.rows[index];
-        let first = (share / 4).clamp(FIRST_TURN[0], FIRST_TURN[1]);
-        let length = (2 * row.searched.time).min(share).clamp(first, LONGEST_TURN);
-        // Another test's slow start is not to take the first turn away.
-        let left = if row.turns == 0 { left.max(first) } else { left };
-        let [length, longest] = [length, share].map(|it| it.min(left).max(FIRST_TURN[0]));
-        let stint = Stint { nth: row.turns, length, longest: longest.max(length) };
-        (row.turns, row.pending) = (row.turns + 1, row.pending + length);
-        Some(Turn { row: index, stint })
+    /// Chooses the next time slice for a job that has `time_left`, or returns `None` if the job is done.
+    /// Every property gets a first slice, even when no time is left.
+    pub fn next_slice(&mut self, time_left: Duration) -> Option<ScheduledSlice> {
+        let open = || self.entries.iter().enumerate().filter(|(_, entry)| entry.is_open());
+        let fair_share = self.budget.unwrap_or(Duration::MAX) / open().count().max(1) as u32;
+        let (property, _) = open()
+            .filter(|(_, entry)| entry.slices == 0 || time_left >= MIN_SLICE)
+            .min_by_key(|(_, entry)| (entry.slices > 0, entry.charged_time()))?;
+        let entry = &mut self.entries[property];
+        let first_length = (fair_share / 4).clamp(MIN_SLICE, MAX_FIRST_SLICE);
+        let wanted = (2 * entry.results.time).min(fair_share).clamp(first_length, MAX_SLICE);
+        // Another test's slow start must not shorten this property's first slice.
+        let available = if entry.slices == 0 { time_left.max(first_length) } else { time_left };
+        let length = wanted.min(available).max(MIN_SLICE);
+        let max_length = fair_share.min(available).max(length);
+        let slice = TimeSlice { index: entry.slices, length, max_length };
+        entry.slices += 1;
+        entry.running += length;
+        Some(ScheduledSlice { property, slice })
     }
 
-    pub fn end(&mut self, turn: Turn) -> &mut Row {
-        let row = &mut self.rows[turn.row];
-        row.pending -= turn.stint.length;
-        row.inquest.take_if(|nth| *nth == turn.stint.nth);
-        row
+    /// Notes that a time slice has ended, and returns the entry of its property.
+    pub fn end_slice(&mut self, ScheduledSlice { property, slice }: ScheduledSlice) -> &mut Entry {
+        let entry = &mut self.entries[property];
+        entry.running -= slice.length;
+        entry.shrinking_slice.take_if(|index| *index == slice.index);
+        entry
     }
 }
 
@@ -100,40 +113,36 @@ mod tests {
 
     use super::*;
 
-    /// The time that each property gets, if those that are `fruitful` find something in every turn.
-    fn shares(fruitful: &[bool], budget: Duration, worth: fn(usize) -> f64) -> Vec<Duration> {
-        let mut board =
-            Board::new(fruitful.iter().map(|_| FuzzedProperty::default()), Some(budget));
-        let mut left = budget;
-        while let Some(turn) = board.next_turn(left, worth) {
-            let status = Status { finds: fruitful[turn.row].into(), ..Status::default() };
-            board.end(turn).advance(Status::default(), status, turn.stint.length);
-            left = left.saturating_sub(turn.stint.length);
+    /// The time that each property gets, if those that are `fruitful` find something in every slice.
+    fn shares(fruitful: &[bool], budget: Duration) -> Vec<Duration> {
+        let mut schedule = Schedule::new(fruitful.iter().map(|_| FuzzedProperty::default()));
+        schedule.budget = Some(budget);
+        let mut time_left = budget;
+        while let Some(scheduled) = schedule.next_slice(time_left) {
+            let progress =
+                Progress { finds: fruitful[scheduled.property].into(), ..Progress::default() };
+            let length = scheduled.slice.length;
+            schedule.end_slice(scheduled).add_progress(Progress::default(), progress, length);
+            time_left = time_left.saturating_sub(length);
         }
-        board.rows.iter().map(|row| row.searched.time).collect()
+        schedule.entries.iter().map(|entry| entry.results.time).collect()
     }
 
     #[test]
-    fn each_property_has_a_turn_and_the_budget_is_spent() {
+    fn each_property_has_a_slice_and_the_budget_is_spent() {
         let inputs = (vec(any::<bool>(), 1..40), 1..600_000u64);
         let report = Runner::new().seed(1).check(inputs, |(fruitful, millis)| {
             let budget = Duration::from_millis(millis);
-            let shares = shares(&fruitful, budget, |_| 1.0);
+            let shares = shares(&fruitful, budget);
             assert!(shares.iter().all(|share| !share.is_zero()));
-            shares.iter().sum::<Duration>().abs_diff(budget) <= FIRST_TURN[0] * shares.len() as u32
+            shares.iter().sum::<Duration>().abs_diff(budget) <= MIN_SLICE * shares.len() as u32
         });
         report.assert_passed();
     }
 
     #[test]
-    fn time_is_shared_by_worth() {
-        let shares = shares(&[false; 2], Duration::from_secs(3600), |row| [1.0, 3.0][row]);
-        assert!((2.7..3.3).contains(&shares[1].div_duration_f64(shares[0])), "{shares:?}");
-    }
-
-    #[test]
     fn time_goes_to_those_that_make_progress() {
-        let shares = shares(&[false, true, false, false], Duration::from_secs(600), |_| 1.0);
+        let shares = shares(&[false, true, false, false], Duration::from_secs(600));
         assert!(shares[1] > 4 * shares[0] && shares[0] > Duration::from_secs(10), "{shares:?}");
     }
 }

@@ -1,134 +1,153 @@
-//! Finds the properties. Only a test that runs can tell which it has, so each is run with its blocks skipped,
-//! and if it has any, as usual too.
+//! Finds the properties in a list of tests.
+//!
+//! Only running a test shows which `forall!` blocks it has. Each test is first run with its blocks
+//! skipped. If it has any, it is also run as usual, to see which of them are meant to fail.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use forall_protocol::fuzz::{BlockId, Event, OtherBlocks, Task};
 
-use super::protocol::{Block, Event, Orders, Stint, Task};
-use super::worker::Workshop;
+use super::worker::Workers;
 use crate::report::fuzzing::{FuzzedProperty, State};
 use crate::testing::listing::Test;
 use crate::testing::process::Ending;
 use crate::util::progress;
 
-/// One outermost block of a test.
+/// The time limit of the usual run of a test, in which its blocks are not skipped.
+const USUAL_RUN_TIMEOUT: Duration = Duration::from_secs(10);
+/// The exit code of a test program in which a test has panicked.
+const PANIC_EXIT_CODE: i32 = 101;
+
+/// A `#[property]` or an outermost `forall!` block that can be fuzzed.
 pub struct Property {
     pub test: Test,
+    /// The name under which reports show the property.
     pub name: String,
-    pub block: Block,
-    /// Whether its test gets to it when the blocks before it run.
-    pub follows_others: bool,
-    /// The report of the usual run, if that has found a failure.
+    pub block: BlockId,
+    /// What to do with the test's earlier blocks. They are skipped if running them keeps the test from
+    /// reaching this one.
+    pub other_blocks: OtherBlocks,
+    /// The report of the property's failure in the usual run of its test, if it failed there.
     pub failure: Option<String>,
 }
 
+/// The properties of a list of tests.
 #[derive(Default)]
 pub struct Survey {
     pub properties: Vec<Property>,
-    /// The tests that may have more, with the reason why we cannot tell.
+    /// The tests that may have further properties, each with the reason why it could not be run to its end.
     pub gaps: Vec<FuzzedProperty>,
 }
 
-/// What one run of a test showed: the name of each block, and the report of each that failed.
-struct Sighting {
-    blocks: BTreeMap<Block, String>,
-    falsified: BTreeMap<Block, String>,
+/// The blocks that one run of a test has reported.
+struct BlockList {
+    /// The name of each block that the test reached.
+    reached: BTreeMap<BlockId, String>,
+    /// The report of each block that failed.
+    failed: BTreeMap<BlockId, String>,
     ending: Ending,
 }
 
-/// How long a test may run with its blocks.
-const USUAL: Duration = Duration::from_secs(10);
-/// What a test program exits with after a panic.
-const PANICKED: i32 = 101;
-
-pub fn properties(tests: &[Test], workshop: &Workshop) -> Result<Survey> {
+/// Runs `tests` to find their properties.
+pub fn find_properties(tests: &[Test], workers: &Workers) -> Result<Survey> {
     let mut all = Survey::default();
-    for one in progress::parallel(workshop.jobs, tests, |job, test| survey(test, job, workshop))? {
-        all.properties.extend(one.properties);
-        all.gaps.extend(one.gaps);
+    for survey in
+        progress::parallel(workers.jobs, tests, |job, test| survey_test(test, job, workers))?
+    {
+        all.properties.extend(survey.properties);
+        all.gaps.extend(survey.gaps);
     }
     Ok(all)
 }
 
-fn survey(test: &Test, job: usize, workshop: &Workshop) -> Result<Survey> {
-    let Sighting { mut blocks, ending, .. } = look(test, false, job, workshop)?;
-    let mut usual = match blocks.is_empty() {
-        true => Sighting { blocks: BTreeMap::new(), falsified: BTreeMap::new(), ending },
-        false => look(test, true, job, workshop)?,
+fn survey_test(test: &Test, job: usize, workers: &Workers) -> Result<Survey> {
+    let BlockList { reached: mut blocks, ending, .. } =
+        list_blocks(test, OtherBlocks::Skip, job, workers)?;
+    let mut usual = if blocks.is_empty() {
+        BlockList { reached: BTreeMap::new(), failed: BTreeMap::new(), ending }
+    } else {
+        list_blocks(test, OtherBlocks::Run, job, workers)?
     };
     if usual.ending.is_success() {
-        // What fails in a test that passes is meant to.
-        usual.blocks.retain(|block, _| !usual.falsified.contains_key(block));
+        // A block that fails in a test that passes is meant to fail.
+        usual.reached.retain(|block, _| !usual.failed.contains_key(block));
         blocks.clear();
     }
-    blocks.extend(usual.blocks.clone());
+    blocks.extend(usual.reached.clone());
+
     let label = test.libtest_name().unwrap_or(&test.name.file);
-    // If the usual run has crashed or hung, the search of that block will tell.
-    let has_panicked = matches!(usual.ending, Ending::Exited(it) if it.code() == Some(PANICKED));
+    // A crash or hang in the usual run is no gap, since fuzzing that block will report it.
+    let has_panicked =
+        matches!(usual.ending, Ending::Exited(status) if status.code() == Some(PANIC_EXIT_CODE));
     let problem = match ending {
-        _ if usual.ending.is_success() || !usual.falsified.is_empty() => None,
+        _ if usual.ending.is_success() || !usual.failed.is_empty() => None,
         _ if ending.is_success() && !has_panicked => None,
         Ending::OutOfTime => Some(format!(
             "was stopped after {} s. Raise --timeout to wait",
-            patience(workshop).as_secs()
+            startup_timeout(workers).as_secs()
         )),
         _ => Some("fails outside a property. `cargo test` shows how".to_owned()),
     };
-    let gap = |problem| FuzzedProperty {
+    let gap = problem.map(|problem| FuzzedProperty {
         name: label.to_owned(),
         file: test.name.file.clone(),
         state: State::Unsearched(format!(
             "Test `{label}` may have a property that was not searched, as it {problem}"
         )),
         ..FuzzedProperty::default()
-    };
-    let property = |(block, name): (Block, String)| {
-        let mut name = if name == label || test.libtest_name().is_none() {
-            name
-        } else {
-            format!("{label}: {name}")
-        };
-        for (word, nth) in [("block", block.number), ("thread", block.twins + 1)] {
-            name.extend((nth > 1).then(|| format!(" ({word} {nth})")));
+    });
+
+    let property = |(block, name): (BlockId, String)| {
+        let is_own_name = name == label || test.libtest_name().is_none();
+        let mut name = if is_own_name { name } else { format!("{label}: {name}") };
+        for (word, nth) in [("block", block.number), ("thread", block.thread + 1)] {
+            if nth > 1 {
+                name += &format!(" ({word} {nth})");
+            }
         }
-        let follows_others = usual.blocks.contains_key(&block);
-        let failure = usual.falsified.remove(&block);
-        Property { test: test.clone(), name, block, follows_others, failure }
+        let other_blocks =
+            if usual.reached.contains_key(&block) { OtherBlocks::Run } else { OtherBlocks::Skip };
+        Property {
+            test: test.clone(),
+            name,
+            block,
+            other_blocks,
+            failure: usual.failed.remove(&block),
+        }
     };
-    Ok(Survey {
-        gaps: Vec::from_iter(problem.map(gap)),
-        properties: blocks.into_iter().map(property).collect(),
-    })
+    Ok(Survey { gaps: Vec::from_iter(gap), properties: blocks.into_iter().map(property).collect() })
 }
 
-/// How long a test may take to come to a property.
-pub fn patience(workshop: &Workshop) -> Duration {
-    (2 * workshop.test_limits.case_timeout()).max(Duration::from_secs(60))
+/// How long a test may take to reach its properties.
+pub fn startup_timeout(workers: &Workers) -> Duration {
+    (2 * workers.test_limits.case_timeout()).max(Duration::from_secs(60))
 }
 
-fn look(test: &Test, runs_others: bool, job: usize, workshop: &Workshop) -> Result<Sighting> {
-    let orders = Orders {
-        task: Task::Survey,
-        block: Block::default(),
-        runs_others,
-        stint: Stint::default(),
-    };
-    let mut blocks = BTreeMap::new();
-    let mut falsified = BTreeMap::new();
+fn list_blocks(
+    test: &Test,
+    blocks: OtherBlocks,
+    job: usize,
+    workers: &Workers,
+) -> Result<BlockList> {
+    let mut reached = BTreeMap::new();
+    let mut failed = BTreeMap::new();
     let start = Instant::now();
-    let limit = if runs_others { USUAL } else { patience(workshop) };
-    let ending = workshop.run(job, test, orders, |events| {
+    let limit = match blocks {
+        OtherBlocks::Run => USUAL_RUN_TIMEOUT,
+        OtherBlocks::Skip => startup_timeout(workers),
+    };
+    let ending = workers.run(job, test, Task::ListBlocks, blocks, |events| {
         for event in events {
-            match event {
-                Event::Block(block, name) => drop(blocks.insert(block, name)),
-                Event::Falsified(block, report) => drop(falsified.insert(block, report)),
-                _ => {}
+            if let Event::BlockReached(block, name) = event {
+                reached.insert(block, name);
+            } else if let Event::BlockFailed(block, report) = event {
+                failed.insert(block, report);
             }
         }
         if start.elapsed() < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
-    Ok(Sighting { blocks, falsified, ending })
+    Ok(BlockList { reached, failed, ending })
 }

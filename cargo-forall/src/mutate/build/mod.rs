@@ -7,7 +7,7 @@ mod constants;
 pub mod features;
 mod plain;
 mod schemata;
-pub mod weave;
+mod weave;
 
 use anyhow::Result;
 use cargo_metadata::Package;

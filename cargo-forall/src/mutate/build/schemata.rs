@@ -47,8 +47,7 @@ impl Builder<'_> {
         let dates = scratch.dates(&Vec::from_iter(plan.woven().map(|source| &*source.path)))?;
         loop {
             let is_wanted = |hook: usize| plan.wanted[hook] && !hooks.refused.contains_key(&hook);
-            let files: Vec<_> =
-                plan.woven().map(|source| weave(source, is_wanted, |_| false)).collect();
+            let files: Vec<_> = plan.woven().map(|source| weave(source, is_wanted)).collect();
             let log = self.build_once(&files, &dates, &mut hooks.reached)?;
             let woven_files = WovenFiles::new(&files, scratch);
             let mut unwoven = woven_files.in_constants(&log);

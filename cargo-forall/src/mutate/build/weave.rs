@@ -2,7 +2,6 @@
 //! to the original. No line changes its number, so panic locations and the names of doctests stay
 //! the same.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use cargo_metadata::Edition;
@@ -32,13 +31,8 @@ struct Piece {
 }
 
 /// Weaves each hook whose number satisfies `is_wanted`, provided that the hook which it needs is
-/// woven too. If a hook is an expression and satisfies `tells`, its value is also reported to the
-/// switch.
-pub fn weave(
-    source: &Source,
-    is_wanted: impl Fn(usize) -> bool,
-    tells: impl Fn(&Hook) -> bool,
-) -> Woven<'_> {
+/// woven too.
+pub fn weave(source: &Source, is_wanted: impl Fn(usize) -> bool) -> Woven<'_> {
     let mut is_woven = Vec::new();
     for (id, hook) in source.hooks() {
         is_woven.push(is_wanted(id) && hook.needs.is_none_or(|needed| is_woven[needed]));
@@ -49,31 +43,15 @@ pub fn weave(
     let mut text = String::new();
     let mut pieces = Vec::new();
     let mut done = 0;
-    let edits = Vec::from_iter(source.found.edits.iter().filter(|edit| is_woven[edit.hook]));
-    let mut ends = HashMap::new();
-    for (nth, edit) in
-        edits.iter().enumerate().filter(|(_, edit)| tells(&source.found.hooks[edit.hook]))
-    {
-        ends.entry(edit.hook).or_insert([nth; 2])[1] = nth;
-    }
-    ends.retain(|_, pair| {
-        edits[pair[0]].template.starts_with('(') && edits[pair[1]].template.ends_with(')')
-    });
-    for (nth, edit) in edits.iter().enumerate() {
-        let is_end = |side: usize| ends.get(&edit.hook).is_some_and(|pair| pair[side] == nth);
-        let before = if is_end(0) { "(@tell(#, " } else { "" };
-        let after = if is_end(1) { "))" } else { "" };
+    for edit in source.found.edits.iter().filter(|edit| is_woven[edit.hook]) {
         let has_fast_path =
             source.found.hooks[edit.hook].fast_path.is_some_and(|fast_path| is_woven[fast_path]);
         let hook = source.first + edit.hook;
         let is_live = if has_fast_path { "__W" } else { "true" };
         text += &source.text[done..edit.replaces.start];
         let start = text.len();
-        let own = template::fill(
-            &[before, &edit.template, after].concat(),
-            &template::Values { path, hook, is_live },
-            &mut text,
-        );
+        let own =
+            template::fill(&edit.template, &template::Values { path, hook, is_live }, &mut text);
         pieces.push(Piece { hook, at: start..text.len(), own, replaces: edit.replaces.clone() });
         done = edit.replaces.end;
     }

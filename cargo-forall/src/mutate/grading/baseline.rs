@@ -35,7 +35,8 @@ pub struct BaselineTest<'a> {
     pub needed_retry: bool,
     /// The entry hooks of the functions that the test called, in ascending order.
     pub entered: Vec<usize>,
-    elapsed: Duration,
+    /// How long the test took.
+    pub elapsed: Duration,
     /// The options with which the test passed.
     options: RunOptions,
     steps: u64,

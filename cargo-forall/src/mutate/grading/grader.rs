@@ -1,14 +1,12 @@
 //! Chooses the tests to run against each mutant, and combines their results into a verdict.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
-use forall_protocol::variables::internal::REPLAYS;
 
-use super::baseline::{Baseline, BaselineTest, TimeLimit};
+use super::baseline::{Baseline, BaselineTest};
 use super::flaky::{FlakeDetector, TestRun};
 use super::result::{MutantResult, Stop};
 use super::runner::TestRunner;
@@ -18,10 +16,6 @@ use crate::report::results::{Diagnosis, Kill, Verdict};
 use crate::testing::listing::Test;
 use crate::testing::switch::{Mode, Reach};
 use crate::util::{parallel, progress};
-
-/// How many runs [`Grader::ever_fails`] makes. That is enough to see a failure that shows in half
-/// of all runs.
-const RERUNS: usize = 8;
 
 /// Grades mutants. One grader serves a whole run, and so remembers which tests are flaky.
 pub struct Grader<'a> {
@@ -180,27 +174,18 @@ impl<'a> Grader<'a> {
         Ok(MutantResult { reached_by: result.killed_by.clone(), ..result })
     }
 
-    /// Whether a test fails in any of a few runs with no mutant on. The test replays its saved
-    /// cases, even if the user has turned that off.
-    pub fn ever_fails(&self, baseline: &BaselineTest) -> Result<bool> {
-        let mut test = baseline.test.clone();
-        Arc::make_mut(&mut test.invocation).variables.push((REPLAYS.into(), "1".into()));
-        let options =
-            baseline.options(Mode::Idle, TimeLimit::Long, self.runner.test_limits.timeout);
-        for _ in 0..RERUNS {
-            if self.runner.run(0, &test, options)?.failure.is_some() {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Runs one test in this `mode`, as job 0. Returns how it failed, or `None` if it passed.
-    pub fn try_test(&self, test: &BaselineTest, mode: Mode) -> Result<Option<Kill>> {
-        let run = TestRun::new(test, mode);
+    /// Runs `test` in this `mode`, as job 0, with the limits that follow from its `baseline` run.
+    /// Returns how it failed, or `None` if it passed.
+    pub fn try_test(
+        &self,
+        baseline: &BaselineTest,
+        test: &Test,
+        mode: Mode,
+    ) -> Result<Option<Kill>> {
+        let run = TestRun { baseline, test, mode };
         let Some(mut kill) = kill_in(&self.flakes.confirmed_run(0, run)?) else { return Ok(None) };
         LiveTester(&self.flakes).add_counterexample(0, run, &mut kill)?;
-        Ok(Some(Kill { test: Some(test.number), ..kill }))
+        Ok(Some(Kill { test: Some(baseline.number), ..kill }))
     }
 
     /// The result of a mutant with these `kills`, or with this `diagnosis` if there are none. The
@@ -219,7 +204,7 @@ impl<'a> Grader<'a> {
 }
 
 /// Why a mutant survived, given the most that any test did at its hook.
-fn diagnose(furthest: Reach) -> Diagnosis {
+pub fn diagnose(furthest: Reach) -> Diagnosis {
     match furthest {
         Reach::Never => Diagnosis::Unreached,
         Reach::Same | Reach::Unsure => Diagnosis::Untriggered,

@@ -16,8 +16,8 @@ mod result;
 mod runner;
 mod tester;
 
-pub use baseline::{Baseline, BaselineTest};
-pub use grader::Grader;
+pub use baseline::{Baseline, BaselineTest, TimeLimit};
+pub use grader::{Grader, diagnose};
 pub use result::{MutantResult, Stop};
-pub use runner::{TestRunner, variables};
+pub use runner::{Outcome, TestRunner, variables};
 pub use tester::{MutantTester, Request, TestResult};

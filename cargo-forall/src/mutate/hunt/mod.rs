@@ -1,195 +1,190 @@
-//! `--hunt`: a guided search for the cases that kill survivors. The search only makes claims. Each is believed once
-//! the usual build passes on its saved case, and fails with the mutant on.
+//! `mutate --hunt`: looks for test cases that kill the surviving mutants.
+//!
+//! A hunt repeats one round until its time is up or no survivor is left:
+//!
+//! 1. It fuzzes the real code, which grows a corpus for each property ([`fuzzing`]).
+//! 2. It runs each property with no mutant on, on its corpus and on more random cases, to see which
+//!    survivors those cases trigger. Then it runs the same cases against each of them ([`trials`]).
+//! 3. It believes a kill only if the test passes with the one case added to its saved cases, and then
+//!    fails with the mutant on ([`catch`]).
 
-mod build;
-mod case;
-mod chase;
-mod evidence;
+mod catch;
+mod fuzzing;
+mod trials;
 
-use std::collections::BTreeMap;
-use std::time::Duration;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use forall_protocol::fuzz::CorpusKind;
+use forall_protocol::hunt::Step;
+use forall_protocol::variables::internal;
+use forall_protocol::wire;
 
-use super::build::{Builder, WovenHooks};
-use super::grading;
-use super::grading::{Baseline, BaselineTest, Grader};
-use crate::fuzz::search;
-use crate::fuzz::search::survey;
-use crate::fuzz::search::survey::{Property, Survey};
+use super::build::Builder;
+use super::grading::{Baseline, BaselineTest, Grader, diagnose};
+use crate::fuzz::search::Campaign;
+use crate::fuzz::search::survey::Property;
 use crate::fuzz::search::view::View;
-use crate::fuzz::search::worker::Workshop;
+use crate::fuzz::search::worker::Workers;
 use crate::report::fuzzing::State;
-use crate::report::results::{Diagnosis, Kill, Retry};
-use crate::testing::listing::{Listing, Test};
-use crate::testing::programs::{Harness, Program};
-use crate::testing::switch::{Mode, Reach};
+use crate::report::results::Retry;
+use crate::testing::listing::Test;
+use crate::testing::switch::Reach;
 use crate::util::progress;
 use crate::util::text::count;
-use case::Case;
-use chase::{Chase, Claim};
 
+/// Each round fuzzes for at least the time of the whole hunt divided by this.
+const MIN_FUZZING_DIVISOR: u32 = 30;
+/// Each round fuzzes for at most the time that is left divided by this.
+const MAX_FUZZING_DIVISOR: u32 = 3;
+/// From one round to the next, the number of cases is multiplied by at most this.
+const MAX_SCALE_GROWTH: f64 = 4.0;
+
+/// What a hunt works with.
 pub struct Hunt<'a> {
     pub builder: &'a Builder<'a>,
     pub grader: &'a Grader<'a>,
+    /// The baseline run in which the survivors were graded.
     pub baseline: &'a Baseline<'a>,
+    /// True under `--save`, which adds each killing case to the user's `forall-regressions/`.
     pub saves: bool,
 }
 
-/// What a hunt brings home.
+/// What a hunt has found.
 #[derive(Default)]
-pub struct Bag {
-    /// What became of each survivor.
+pub struct HuntResults {
+    /// Whether each survivor was caught or has escaped, by the number of its hook.
     pub retries: BTreeMap<usize, Retry>,
-    /// The reports of failures of the real code.
+    /// The reports of the properties that failed on the real code.
     pub failures: Vec<String>,
 }
 
-/// What the usual build makes of a claim.
-enum Ruling {
-    /// With its report, unless the claim has that.
-    RealFailure(Option<String>),
-    Kill(Kill),
-    Unproven,
+/// The state of a hunt between its rounds.
+struct HuntState<'a> {
+    workers: &'a Workers<'a>,
+    /// The reliable tests that have properties, except those that have failed on the real code.
+    tests: Vec<&'a BaselineTest<'a>>,
+    /// The survivors that are still hunted, each with the most that any case has done at its hook.
+    survivors: BTreeMap<usize, Reach>,
+    results: HuntResults,
 }
 
-impl Hunt<'_> {
-    /// `hooks` are those of the woven build.
-    pub fn run(&self, hooks: &WovenHooks, survivors: &[usize], time: Duration) -> Result<Bag> {
+impl<'a> Hunt<'a> {
+    /// Hunts `survivors` for about `time`, which does not include the instrumented build.
+    pub fn run(&self, survivors: &[usize], time: Duration) -> Result<HuntResults> {
         let runner = self.grader.runner;
-        let chase = &Chase::new(survivors, self.grader.runner.hooks, time);
-        let workshop = &Workshop {
+        let workers = &Workers {
             supervisor: runner.supervisor,
             jobs: runner.jobs,
             test_limits: runner.test_limits,
             corpus: self.builder.project.home().join("hunt/corpus"),
-            rider: chase,
+            corpus_kind: CorpusKind::CoverageAndComparisons,
         };
-        let properties = match self.properties(hooks, survivors, workshop) {
+        let is_usable =
+            |test: &&BaselineTest| test.is_property && self.grader.is_reliable(test.number);
+        let tests = Vec::from_iter(self.baseline.passed.iter().filter(is_usable));
+        let properties = match fuzzing::build_properties(self.builder, &tests, workers) {
             Ok(properties) => properties,
             Err(error) => {
                 eprintln!("warning: there is no hunt, as {error:#}");
-                return Ok(Bag::default());
+                return Ok(HuntResults::default());
             }
         };
-        let searched = search::run(&properties, Some(time), workshop, &View::discreet()?)?;
-        for (property, searched) in properties.iter().zip(searched) {
-            match (&property.failure, searched.state) {
-                (Some(report), _) => {
-                    eprintln!("warning: in an optimised build, with no mutant on:\n\n{report}\n")
-                }
-                (_, State::Unsearched(why)) => eprintln!("warning: {why}"),
-                _ => {}
-            }
-        }
+        let reach = |mutant| {
+            let by_properties =
+                self.baseline.covering_tests(mutant).filter(|(test, _)| test.is_property);
+            by_properties.map(|(_, reach)| reach).max().unwrap_or(Reach::Never)
+        };
+        let survivors = survivors.iter().map(|&mutant| (mutant, reach(mutant))).collect();
+        let mut state = HuntState { workers, tests, survivors, results: HuntResults::default() };
+        self.run_rounds(&mut state, &properties, time)?;
 
-        let (claims, signs) = chase.take();
-        let is_claimed = |mutant: usize| claims.iter().any(|it| it.mutant == Some(mutant));
-        let escaped = Vec::from_iter(survivors.iter().copied().filter(|&it| !is_claimed(it)));
-        let mut bag = Bag::default();
-        progress::stage("Checking", &format!("{} in the usual build", count(claims.len(), "case")));
-        for claim in claims {
-            self.check(&properties[claim.row], claim, &mut bag)?;
+        let HuntState { survivors, mut results, .. } = state;
+        for (mutant, reach) in survivors {
+            results.retries.insert(mutant, Retry::Escaped(diagnose(reach)));
         }
-        progress::stage("Shrinking", "the cases on which the others differ");
-        bag.retries.extend(progress::parallel(runner.jobs, &escaped, |job, &mutant| {
-            let (diagnosis, evidence) = match signs.get(&mutant) {
-                None => (Diagnosis::Unreached, None),
-                Some((Reach::Same, _)) => (Diagnosis::Untriggered, None),
-                Some(&(Reach::Different, row)) => (
-                    Diagnosis::Unnoticed,
-                    evidence::find(mutant, runner.hooks, &properties[row], job, workshop)?,
-                ),
-                Some(_) => (Diagnosis::Unmeasured, None),
-            };
-            Ok((mutant, Retry::Escaped(diagnosis, evidence)))
-        })?);
-        Ok(bag)
+        Ok(results)
     }
 
-    /// Puts what is true of a claim into the bag.
-    fn check(
+    fn run_rounds(
         &self,
-        Property { test, name, .. }: &Property,
-        claim: Claim,
-        bag: &mut Bag,
+        state: &mut HuntState,
+        properties: &[Property],
+        time: Duration,
     ) -> Result<()> {
-        let Claim { mutant, is_tainted, case, report, .. } = claim;
-        let record = self.record(test);
-        let case = case.zip(record).map(|(it, record)| (it.of(&record.test.invocation), record));
-        let ruling = match &case {
-            _ if !is_tainted => Ruling::RealFailure(None),
-            Some((case, record)) if case.is_in_copy(self.builder) => {
-                case.while_saved(|| self.rule(record, mutant))?
+        let workers = state.workers;
+        let view = View::warnings_only();
+        let campaign = Campaign::new(properties, workers, &view);
+        let deadline = Instant::now() + time;
+        let time_left = || deadline.saturating_duration_since(Instant::now());
+        let mut scale = 1;
+        let mut trial_time = self.estimate_trial_time(state);
+        let mut reported = BTreeSet::new();
+        for round in 1.. {
+            let survivors = count(state.survivors.len(), "survivor");
+            progress::stage(&format!("Round {round}"), &format!("{survivors} left"));
+            let fuzz_time = (trial_time / 2).max(time / MIN_FUZZING_DIVISOR);
+            campaign.fuzz(Some(fuzz_time.min(time_left() / MAX_FUZZING_DIVISOR)))?;
+            for (index, fuzzed) in campaign.states().into_iter().enumerate() {
+                if fuzzed != State::Passing && reported.insert(index) {
+                    state.note_fuzzing_ended(&properties[index], fuzzed);
+                }
             }
-            _ => Ruling::Unproven,
-        };
-        match (ruling, mutant.zip(case)) {
-            (Ruling::RealFailure(own), _) => bag.failures.push(own.unwrap_or(report)),
-            (Ruling::Kill(kill), Some((mutant, (case, _)))) => {
-                let saved = self.saves.then(|| case.save(self.builder));
-                let file =
-                    saved.and_then(|it| it.inspect_err(|it| eprintln!("warning: {it:#}")).ok());
-                bag.retries.insert(mutant, Retry::Caught(kill, file));
+
+            let start = Instant::now();
+            // The first round gets time for its trials, however long fuzzing took to start and stop.
+            let round_deadline = if round == 1 { deadline.max(start + time / 2) } else { deadline };
+            for kill in trials::run_round(self, state, round, scale, round_deadline)? {
+                catch::check(self, state, &kill)?;
             }
-            _ if mutant.is_some() => eprintln!(
-                "warning: `{name}` failed under a mutant in the hunt, and that case alone does not kill it. It may keep state \
-                 from case to case or not replay saved ones, or forall-regressions may be a link"
-            ),
-            _ => eprintln!(
-                "warning: a property failed in the hunt with no mutant on, and we could not repeat that in the usual build. \
-                 An earlier mutant may have left something behind; `cargo forall fuzz` can tell\n\n{report}\n"
-            ),
+            trial_time = start.elapsed();
+            let is_done = state.survivors.is_empty() || state.tests.is_empty();
+            if is_done
+                || time_left() < time / MIN_FUZZING_DIVISOR
+                || workers.supervisor.is_interrupted()
+            {
+                break;
+            }
+            // The next round gets as many more cases as should fit in the time that is left for it.
+            let growth = (time_left().div_duration_f64(trial_time) / 2.0).min(MAX_SCALE_GROWTH);
+            scale = ((f64::from(scale) * growth) as u32).max(1);
         }
         Ok(())
     }
 
-    fn properties(
-        &self,
-        hooks: &WovenHooks,
-        survivors: &[usize],
-        workshop: &Workshop,
-    ) -> Result<Vec<Property>> {
-        let mut programs = self.builder.hunted(hooks, survivors)?;
-        for Program { harness, .. } in &mut programs {
-            if let Harness::Libtest(invocation) | Harness::Whole { invocation, .. } = harness {
-                invocation.variables = grading::variables(invocation);
+    /// How long it would take to run each survivor once against the properties that trigger it.
+    fn estimate_trial_time(&self, state: &HuntState) -> Duration {
+        let pairs = state.survivors.keys().flat_map(|&mutant| self.baseline.covering_tests(mutant));
+        let triggering = pairs.filter(|(test, reach)| test.is_property && *reach != Reach::Same);
+        triggering.map(|(test, _)| test.elapsed).sum::<Duration>() / state.workers.jobs as u32
+    }
+}
+
+impl HuntState<'_> {
+    /// Notes that `property` will be fuzzed no further, because it has failed or cannot run.
+    fn note_fuzzing_ended(&mut self, property: &Property, state: State) {
+        match state {
+            State::Failed(report) => {
+                self.results.failures.push(report);
+                self.tests.retain(|test| test.test.name != property.test.name);
             }
+            State::Unsearched(reason) => eprintln!("warning: {reason}"),
+            State::Passing => {}
         }
-        let mut tests = Listing::of(programs, self.builder.cargo.tests, workshop.supervisor)?.tests;
-        tests.retain(|test| self.record(test).is_some());
-        let Survey { properties, gaps } = survey::properties(&tests, workshop)?;
-        gaps.iter().filter_map(|it| it.state.text()).for_each(|it| eprintln!("warning: {it}"));
-        anyhow::ensure!(!properties.is_empty(), "no property can be searched");
-        Ok(properties)
     }
 
-    /// That of its namesake in the usual build, if that is a property and has given no cause for doubt.
-    fn record(&self, test: &Test) -> Option<&BaselineTest<'_>> {
-        let mut records = self.baseline.passed.iter();
-        records.find(|it| {
-            it.test.name == test.name && it.is_property && self.grader.is_reliable(it.number)
-        })
-    }
-
-    /// With the case of a claim in place.
-    fn rule(&self, record: &BaselineTest, mutant: Option<usize>) -> Result<Ruling> {
-        let Some(mutant) = mutant else {
-            let fails = self.grader.ever_fails(record)?;
-            return Ok(if fails { Ruling::RealFailure(None) } else { Ruling::Unproven });
-        };
-        let death = |mode| {
-            let mut kill = self.grader.try_test(record, mode)?;
-            let case = kill.as_mut().and_then(|it| it.counterexample.as_mut());
-            case.into_iter().for_each(|it| it.found = "in the hunt".to_owned());
-            anyhow::Ok(kill)
-        };
-        Ok(match death(Mode::Idle)?.map(|it| it.counterexample) {
-            Some(Some(case)) => {
-                Ruling::RealFailure(Some(format!("`{}` failed {case}", record.test.name.name)))
-            }
-            Some(None) => Ruling::Unproven,
-            None => death(Mode::Mutant(mutant))?.map_or(Ruling::Unproven, Ruling::Kill),
-        })
+    /// A copy of `test` that takes this `step` of the hunt, with its cases kept under `findings`.
+    fn test_for(&self, test: &Test, step: Step, findings: &Path) -> Test {
+        let corpus = self.workers.corpus_of(test);
+        let mut test = test.clone();
+        Arc::make_mut(&mut test.invocation).variables.extend([
+            (internal::HUNT.into(), wire::encode(&step).into()),
+            (internal::CORPUS.into(), corpus.into()),
+            (internal::FINDINGS.into(), findings.into()),
+        ]);
+        test
     }
 }

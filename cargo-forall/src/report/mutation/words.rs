@@ -2,9 +2,7 @@
 //! has measured.
 
 use crate::cli::mutator::Mutator;
-use crate::report::results::{
-    Diagnosis, Evidence, Kill, Mutant, Results, Retry, Status, Ungraded, Verdict,
-};
+use crate::report::results::{Diagnosis, Kill, Mutant, Results, Retry, Status, Ungraded, Verdict};
 use crate::testing::outcome::FailureKind;
 use crate::util::text::count;
 
@@ -126,19 +124,12 @@ fn describe_retry(results: &Results, retry: &Retry) -> String {
             });
             format!("caught: {}\n{next}.", describe_kill(results, kill))
         }
-        Retry::Escaped(Diagnosis::Unreached, None) => {
-            "escaped: the hunt never reached it.".to_owned()
-        }
-        Retry::Escaped(Diagnosis::Untriggered, None) => {
+        Retry::Escaped(Diagnosis::Unreached) => "escaped: the hunt never reached it.".to_owned(),
+        Retry::Escaped(Diagnosis::Untriggered) => {
             "escaped: the hunt never made it differ.".to_owned()
         }
-        Retry::Escaped(_, None) => "escaped: the hunt ran it, and no property failed.".to_owned(),
-        Retry::Escaped(_, Some(Evidence { bindings, values })) => {
-            let seen = values.as_ref().map_or("it differs".to_owned(), |[old, new]| {
-                format!("it gives {new} in place of {old}")
-            });
-            let lines = String::from_iter(bindings.lines().map(|line| format!("\n    {line}")));
-            format!("escaped: no property failed in the hunt, though {seen} on this case:{lines}")
+        Retry::Escaped(_) => {
+            "escaped: no property failed on it in the time of the hunt.".to_owned()
         }
     }
 }

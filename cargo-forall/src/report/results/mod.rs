@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use diff::Diff;
 pub use shards::{merge, shard_file_name};
 pub use tally::{Ratio, Tally, TestTally, Ungraded};
-pub use verdict::{Counterexample, Diagnosis, Evidence, Kill, Retry, Status, Verdict};
+pub use verdict::{Counterexample, Diagnosis, Kill, Retry, Status, Verdict};
 
 use crate::cli::mutator::Mutator;
 use crate::discover::Skip;

@@ -77,16 +77,7 @@ pub enum Retry {
     /// the case, if it did.
     Caught(Kill, Option<String>),
     /// The hunt found no case that kills the mutant.
-    Escaped(Diagnosis, Option<Evidence>),
-}
-
-/// The smallest case that a hunt found on which a surviving mutant gives a different value.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Evidence {
-    /// The values of the case, as one line `name = value` for each.
-    pub bindings: String,
-    /// The value of the original expression and that of the mutant, if they are numbers or `bool`s.
-    pub values: Option<[String; 2]>,
+    Escaped(Diagnosis),
 }
 
 /// The category of a verdict, by which the reports count and colour mutants.

@@ -9,8 +9,8 @@ use super::steps::{self, Offers, Step};
 use crate::concurrent::history::{Event, History};
 use crate::concurrent::program::Program;
 use crate::concurrent::{Model, orders};
+use crate::engine::case::annotations::Threads;
 use crate::engine::case::body::{mark_threads, note};
-use crate::engine::case::marks::Threads;
 
 /// Like [`run`](crate::concurrent::run), for a system that is built on `shuttle::sync`. Its calls are made once, under a
 /// schedule that is drawn as that of [`scheduled`](super::scheduled) is. So a race is found on one core too, replays

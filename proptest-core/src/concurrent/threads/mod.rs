@@ -18,11 +18,11 @@ use shuttle::{Config, FailurePersistence, MaxSteps};
 use super::scheduler::{MOST_STEPS, Point, Scheduler};
 use super::story::{Cast, Stop};
 use crate::choice::absorb;
+use crate::engine::case::annotations::Threads;
 use crate::engine::case::body::{judge_at, mark_threads, running};
-use crate::engine::case::marks::Threads;
-use crate::engine::case::{Case, Name, Outcome};
+use crate::engine::case::{CaseContext, Name, Outcome};
 use crate::panics::{self, Panic};
-use crate::report::Manner;
+use crate::report::FailureMode;
 use crate::source::Reject;
 use crate::strategy::arbitrary::any;
 
@@ -75,7 +75,7 @@ enum Ending {
     Unwound(Box<dyn Any + Send>),
     /// The case has its verdict.
     Left,
-    Stuck(Manner, Panic),
+    Stuck(FailureMode, Panic),
 }
 
 impl Ending {
@@ -84,7 +84,7 @@ impl Ending {
         match self {
             Self::Unwound(payload) => resume_unwind(payload),
             Self::Left => {}
-            Self::Stuck(manner, panic) => case.fail_by(manner, panic),
+            Self::Stuck(mode, panic) => case.fail_by(mode, panic),
         }
         case.leave();
     }
@@ -111,7 +111,7 @@ thread_local! {
 /// Ends the execution on the spot if other threads live. A destructor might wait for them, and while one thread
 /// unwinds, all seem to, and poison the locks that they hold.
 fn leave_early() {
-    if Case::current().is_some_and(|it| it.may_be_abandoned())
+    if CaseContext::current().is_some_and(|it| it.may_be_abandoned())
         && shuttle::current::try_get_current_task().is_some()
     {
         IS_LEAVING.set(true);
@@ -194,7 +194,7 @@ impl State {
             self.scheduler.story.add(task, stop, false);
             let message = format!("deadlock: no thread can go on{}", self.scheduler.story.waits());
             let deadlock = Ending::Stuck(
-                Manner::Deadlock,
+                FailureMode::Deadlock,
                 Panic::new(message, Some(self.scheduler.place.into())),
             );
             self.ending = Some(hush::unwinding().map_or(deadlock, |(_, ending)| ending));
@@ -202,8 +202,8 @@ impl State {
         }
         let next = self.scheduler.next(point);
         if next.is_none() {
-            let (manner, panic) = self.scheduler.livelock();
-            self.ending = Some(Ending::Stuck(manner, panic));
+            let (mode, panic) = self.scheduler.livelock();
+            self.ending = Some(Ending::Stuck(mode, panic));
         }
         next
     }

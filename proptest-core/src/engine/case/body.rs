@@ -1,20 +1,20 @@
-//! What the body of a property calls, directly or through a macro.
+//! The functions that a property's body calls, directly or through the expansion of a macro.
 
 use std::borrow::Cow;
 use std::fmt::{self, Debug};
 use std::panic::Location;
 use std::rc::Rc;
 
-use super::marks::Threads;
-use super::stray::case_for;
-use super::{Case, Name, Outcome};
-use crate::panics::Place;
+use super::annotations::Threads;
+use super::outside::case_for;
+use super::{CaseContext, Name, Outcome};
+use crate::panics::SourceLocation;
 use crate::source::{Cause, Obstacle, Reject};
 use crate::strategy::Strategy;
 use crate::strategy::arbitrary::{Arbitrary, any};
 
-/// Takes one value of `strategy` for the running case. It shrinks with the others, and is shown in
-/// the report by its place.
+/// Takes one value of `strategy` for the running case. The value shrinks along with the case's
+/// other values. The report names it by the file and line of this call.
 ///
 /// ```
 /// use proptest_core::prelude::*;
@@ -37,8 +37,10 @@ pub fn draw<S: Strategy>(strategy: S) -> S::Value {
     value
 }
 
-/// Draws the value of an argument, or of a binding of `forall!`. The call comes last, so that a
-/// strategy that awaits does not hold it.
+/// Draws the value of an argument or of a `forall!` binding, which the report shows as `pattern`.
+///
+/// `call` is the last parameter so that it is not held across an `.await` in the strategy's
+/// expression.
 #[track_caller]
 #[inline]
 pub fn bind<T: Debug>(
@@ -57,46 +59,51 @@ pub fn bind<T: Debug>(
     case.bind(Name::Pattern(pattern), strategy)
 }
 
-/// With `bind(pattern, &any(), call)`, a type without a default strategy would give two errors.
+/// Like [`bind`], with the default strategy of `T`. Calling `bind(pattern, &any(), call)` instead
+/// would give two compile errors for a type that has no default strategy.
 #[track_caller]
 #[inline(always)]
 pub fn bind_any<T: Arbitrary>(pattern: &'static str, call: Call<'_>) -> T {
     bind(pattern, &any(), call)
 }
 
-/// Binds a value from an `#[example]`.
+/// Adds a value from an `#[example]` to the report under `pattern`, and returns the value.
 pub fn given<T: Debug>(pattern: &'static str, value: T) -> T {
     running("#[example]").describe(Name::Pattern(pattern), &value);
     value
 }
 
-/// One call of the closure that a `#[property]` or a `forall!` becomes.
+/// The argument of the closure that a `#[property]` or a `forall!` expands to. It tells the closure
+/// which case it runs in, and whether to draw its values or take those of an example.
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
-    /// The index of the `#[example]` to bind.
+    /// The index of the `#[example]` whose values are to be bound, or `None` to draw them.
     pub example: Option<usize>,
     pub(crate) role: Role<'a>,
 }
 
-/// What a call is to the running case.
+/// Whether a block is the whole of the running case, or nested in another block.
 #[derive(Clone, Copy)]
 pub(crate) enum Role<'a> {
-    Whole(&'a Case),
-    Part(&'a Case),
-    /// A part that looks the case up.
+    /// The block is the outermost one, so the pre-body check comes before its body.
+    Whole(&'a CaseContext),
+    /// The block was reached, through a function call, while another block's case was running.
+    Part(&'a CaseContext),
+    /// The block is written inside another, and finds the running case through the thread-local.
     Inline,
 }
 
 impl<'a> Call<'a> {
-    /// That of a block that is written within another.
+    /// The `Call` for a block that is written inside another block.
     pub const INLINE: Self = Self { example: None, role: Role::Inline };
 
     #[inline(always)]
-    pub(crate) fn part_of(case: &'a Case) -> Self {
+    pub(crate) fn part_of(case: &'a CaseContext) -> Self {
         Self { example: None, role: Role::Part(case) }
     }
 
-    /// Runs the body, whose values are bound.
+    /// Runs a block's `body` once its values are bound, and fails the case if it gives `false` or
+    /// an `Err`.
     #[track_caller]
     #[inline]
     pub fn body<T: Outcome>(self, body: impl FnOnce() -> T) {
@@ -116,18 +123,21 @@ impl<'a> Call<'a> {
     }
 }
 
-/// Begins a nested block that awaits. Unlike [`Call::body`], it holds nothing, so futures stay `Send`.
+/// Begins the body of a nested block that awaits. Unlike [`Call::body`], this holds no reference to
+/// the case while the body runs, so the user's future stays `Send`.
 #[track_caller]
 pub fn enter() {
     running("forall!").enter();
 }
 
-/// Ends such a block.
+/// Ends the body of a nested block that awaits, and fails the case if `outcome` is a failure.
 #[track_caller]
 pub fn judge(outcome: impl Outcome) {
     judge_at(outcome, Location::caller());
 }
 
+/// Fails and unwinds the running case if `outcome` is `false` or an `Err`, naming `place` as the
+/// location.
 #[track_caller]
 pub(crate) fn judge_at(outcome: impl Outcome, place: &Location<'_>) {
     let case = running("forall!");
@@ -136,17 +146,18 @@ pub(crate) fn judge_at(outcome: impl Outcome, place: &Location<'_>) {
     }
 }
 
-/// A block that awaits cannot be outermost, as it cannot give each case an executor.
+/// Panics unless a case is running. A `forall!` that awaits cannot be the outermost block, because
+/// it has no way to give each case an async executor.
 #[track_caller]
 pub fn enter_async() {
     assert!(
-        Case::is_running(),
+        CaseContext::is_running(),
         "a `forall!` with `.await` needs a running case, and this thread has none. \
          Put `#[property]` on the async test, beside `#[tokio::test]` or the like."
     );
 }
 
-/// What `assume!` expands to.
+/// The expansion of `assume!`: rejects the running case for `reason`, unless the condition `holds`.
 #[track_caller]
 #[inline]
 pub fn assume(holds: bool, reason: impl FnOnce() -> Cow<'static, str>) {
@@ -157,14 +168,14 @@ pub fn assume(holds: bool, reason: impl FnOnce() -> Cow<'static, str>) {
     }
 }
 
-/// Ends the `assume!`s that open a rule.
+/// Marks the end of the `assume!`s at the start of a state machine's rule.
 pub fn opened() {
-    if let Some(case) = Case::current() {
-        case.is_opening.set(false);
+    if let Some(case) = CaseContext::current() {
+        case.end_rule_preconditions();
     }
 }
 
-/// What `note!` expands to.
+/// The expansion of `note!`: adds a line to the report of the running case.
 #[track_caller]
 pub fn note(note: fmt::Arguments<'_>) {
     if let Some(case) = case_for("note!") {
@@ -172,37 +183,42 @@ pub fn note(note: fmt::Arguments<'_>) {
     }
 }
 
-/// Fails the running case as if an assertion had, at `place`.
-pub(crate) fn fail_at(place: Option<Place>, message: String) {
+/// Fails and unwinds the running case, as if an assertion at `place` had failed with `message`.
+pub(crate) fn fail_at(place: Option<SourceLocation>, message: String) {
     let case = running("forall!");
     case.fail(message, place);
     case.leave();
 }
 
-/// Only for what has no value to go on with.
+/// Rejects and unwinds the running case. Use this only where there is no value to return.
 pub(crate) fn reject(reject: Reject) -> ! {
     running("forall!").reject(reject)
 }
 
-/// Says that the case may end otherwise each time that it runs. Gives whether it is one that has
-/// failed or is near one, and so is worth many tries.
+/// Notes that the running case starts real threads, so that its result may differ between runs.
+/// `what` names the caller in messages. Returns true if the case has failed before, or is derived
+/// from one that has, and so is worth many tries.
 #[track_caller]
 pub(crate) fn begin_race(what: &'static str) -> bool {
     let case = running(what);
-    case.mark(|marks| marks.add_threads(Threads::Apart));
+    case.annotate(|annotations| annotations.add_threads(Threads::Apart));
     case.source().cut(Obstacle::Threads);
     case.end_draw(Name::Pattern(what));
-    case.is_suspect.get()
+    case.state.borrow().inspection.is_likely_to_fail
 }
 
+/// Records how the threads of the running case behaved, for the warnings about passes that prove
+/// nothing.
 pub(crate) fn mark_threads(threads: Threads) {
-    running("concurrent::run").mark(|marks| marks.add_threads(threads));
+    running("concurrent::run").annotate(|annotations| annotations.add_threads(threads));
 }
 
+/// Returns the context of the running case. If there is none, panics with a message that names
+/// `what` as the function or macro that needs one.
 #[track_caller]
 #[inline(always)]
-pub(crate) fn running(what: &str) -> Rc<Case> {
-    match Case::current() {
+pub(crate) fn running(what: &str) -> Rc<CaseContext> {
+    match CaseContext::current() {
         Some(case) => case,
         None => outside_a_case(what),
     }

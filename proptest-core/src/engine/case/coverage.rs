@@ -1,20 +1,25 @@
-//! The signal of instrumented code. `cargo forall fuzz` supplies the crate `forall_sensor`.
+//! The signal that reports the code coverage of each case. It exists only in builds by `cargo
+//! forall fuzz`, which supplies the crate `forall_sensor`.
 
 use std::mem;
 
 use forall_sensor as sensor;
 
-use super::signal::{Depth, Feedback, Signal};
-use super::trace::{Edge, Numbers, Texts};
+use super::signal::{Feedback, Signal, TraceDepth};
+use super::trace::{BytesComparison, Edge, IntComparison};
 
-/// Our generic code is compiled into the user's crate, and instrumented with it. To leave out the edges
-/// of a draw costs a pass over all counters, so that is done for the arguments and so many more.
+/// The number of draws in each case whose own coverage is left out. Strategies are generic, so they
+/// are compiled into the user's crate and instrumented with it. Leaving a draw out costs a pass
+/// over all counters, so later draws are counted as part of the body.
 const UNCOUNTED_DRAWS: u32 = 3;
 
+/// Collects the edges that the body takes and, on request, the operands that it compares.
 #[derive(Default)]
 pub(crate) struct Coverage {
     edges: Vec<Edge>,
+    /// True while the sensor's counters hold hits of the body that are not yet in `edges`.
     is_counting: bool,
+    /// The number of draws that the body of the running case has made.
     draws: u32,
 }
 
@@ -27,9 +32,9 @@ impl Coverage {
 }
 
 impl Signal for Coverage {
-    fn begin(&mut self, depth: Depth) {
+    fn begin(&mut self, depth: TraceDepth) {
         self.draws = 0;
-        if depth == Depth::Operands {
+        if depth == TraceDepth::Operands {
             sensor::open();
         }
     }
@@ -54,13 +59,9 @@ impl Signal for Coverage {
         self.collect();
         trace.edges = self.edges.clone();
         self.edges.clear();
-        trace.numbers.extend(numbers.map(|(site, bits, is_constant, [other, seen])| Numbers {
-            site,
-            bits,
-            is_constant,
-            seen,
-            other,
+        trace.numbers.extend(numbers.map(|(site, bits, is_constant, [other, seen])| {
+            IntComparison { site, bits, is_constant, seen, other }
         }));
-        trace.texts.extend(texts.map(|(site, sides)| Texts { site, sides }));
+        trace.texts.extend(texts.map(|(site, sides)| BytesComparison { site, sides }));
     }
 }

@@ -1,80 +1,149 @@
-//! The work that a case does besides running. There is none while random cases pass.
+//! The extra work that an executor can ask of a case: to describe its values, print them, or stop
+//! before its body. Passing random cases are not inspected, and pay for none of this.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
+use std::mem;
+use std::panic::Location;
 use std::time::Instant;
 
 use forall_protocol::wire;
 
-use super::fault::Verdict;
+use super::status::Status;
 use crate::report::{Binding, print_uncaptured};
 use crate::source::{End, Source};
 
-/// Sees the choices of the arguments, and may give the verdict without running the body. That is the
-/// only moment at which a case can end early at no risk: later, it may hold locks.
-pub(crate) type Gate = Box<dyn Fn(&Source) -> Option<Verdict>>;
+/// A function that sees the choices of a case's arguments, and may return a status to end the case
+/// before its body runs. Later the body may hold locks, so ending it early would not be safe.
+pub(crate) type PreBodyCheck = Box<dyn Fn(&Source) -> Option<Status>>;
 
-#[derive(Default)]
-pub(crate) struct Inspection {
-    pub description: Option<Description>,
-    pub gate: Option<Gate>,
-    /// Whether a report may show this very run.
-    pub is_shown: bool,
-    /// For verbose output: the heading, until it is printed, and how many bindings have been.
-    pub printing: Option<(String, usize)>,
-    /// Where in the recording, and when, the latest draw began.
-    pub draw: (Option<usize>, Option<Instant>),
-    /// The name of the draw at which a walk was cut.
-    pub cut_by: Option<String>,
-    /// Whether any choice came before the gate, for values that may be dropped there.
-    pub has_arguments: bool,
+/// What to do with a repeat, which is a case whose choices have already passed in this run.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Repeats {
+    /// Run the repeat, and count it like any other case.
+    #[default]
+    Run,
+    /// Do not count the repeat, and skip its body if that is safe.
+    Skip,
 }
 
-/// What a case says of itself, when it is asked to.
+wire! { enum Repeats { Run, Skip } }
+
+/// What a drawn value is called in the report.
+#[derive(Clone, Copy)]
+pub(crate) enum Name {
+    /// The pattern of an argument or of a `forall!` binding, as the user wrote it.
+    Pattern(&'static str),
+    /// The location of a call of `draw`, which has no name of its own.
+    Draw(&'static Location<'static>),
+    /// The number, from 1, of a state machine's step.
+    Step(usize),
+}
+
+impl Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Pattern(pattern) => f.write_str(pattern),
+            Self::Step(step) => write!(f, "step {step}"),
+            Self::Draw(location) => write!(f, "draw at {}:{}", location.file(), location.line()),
+        }
+    }
+}
+
+/// What the executor asks of one inspected case, and what the case has collected for it so far.
+#[derive(Default)]
+pub(crate) struct Inspection {
+    /// The index of the `#[example]` whose values the case is to bind, if it is an example.
+    pub example: Option<usize>,
+    pub repeats: Repeats,
+    /// True if the case has failed before or is derived from one that has. A race between real
+    /// threads is then tried many times, since it may not show on each try.
+    pub is_likely_to_fail: bool,
+    /// Collects the `Debug` text of the case's values, or is `None` if they are not wanted.
+    pub description: Option<Description>,
+    pub pre_body_check: Option<PreBodyCheck>,
+    /// True if a failure report may show this very run of the case.
+    pub is_shown: bool,
+    /// Prints the values before the body gets them. It is present under `FORALL_VERBOSE`.
+    pub printer: Option<Printer>,
+    /// The index of the recording's node at which the latest draw began.
+    pub draw_node: Option<usize>,
+    /// The time at which the latest draw began.
+    pub draw_start: Option<Instant>,
+    /// During an enumeration, the name of the first draw whose values could not be enumerated.
+    pub cut_by: Option<String>,
+    /// True if the property drew arguments and none may have a user's destructor, so that the engine
+    /// may generate them without running the body.
+    pub can_probe_arguments: bool,
+}
+
+/// The progress of printing one case's values as they are drawn.
+pub(crate) struct Printer {
+    /// The line to print before the first value. It is empty once it has been printed.
+    heading: String,
+    /// The number of values that have been printed.
+    printed: usize,
+}
+
+impl Printer {
+    pub fn new(heading: String) -> Self {
+        Self { heading, printed: 0 }
+    }
+}
+
+/// The values, notes and timings of one case, for reports and for `FORALL_OBSERVE`.
 #[derive(Clone, Default)]
 pub(crate) struct Description {
     pub bindings: Vec<Binding>,
-    /// The node of the recording that each binding was drawn from, unless it was given.
+    /// For each binding, the index of the recording's node that it was drawn from. The values of an
+    /// `#[example]` were not drawn, and have `None`.
     pub nodes: Vec<Option<usize>>,
-    /// How long each took to draw, and the whole case to run.
-    pub seconds: (Vec<f64>, f64),
-    /// How many were bound before the body began.
+    /// For each binding, how long it took to draw.
+    pub draw_seconds: Vec<f64>,
+    /// How long the whole case took, including its draws.
+    pub total_seconds: f64,
+    /// The number of bindings that are arguments, or `None` if the body never began.
     pub arguments: Option<usize>,
     pub notes: Vec<String>,
 }
 
-wire!(struct Description { bindings, nodes, seconds, arguments, notes });
+wire! { struct Description { bindings, nodes, draw_seconds, total_seconds, arguments, notes } }
 
 impl Inspection {
     pub(super) fn begin_draw(&mut self, source: &Source) {
         if self.description.is_some() {
-            self.draw = (source.recording().map(|it| it.len()), Some(Instant::now()));
+            self.draw_node = source.recording().map(|recording| recording.len());
+            self.draw_start = Some(Instant::now());
         }
     }
 
     pub(super) fn end_draw(&mut self, name: &dyn Display, source: &Source) {
-        if let (Some(description), (_, Some(start))) = (&mut self.description, self.draw) {
-            description.seconds.0.resize(description.bindings.len(), 0.0);
-            description.seconds.0.push(start.elapsed().as_secs_f64());
+        if let (Some(description), Some(start)) = (&mut self.description, self.draw_start) {
+            description.draw_seconds.resize(description.bindings.len(), 0.0);
+            description.draw_seconds.push(start.elapsed().as_secs_f64());
         }
         if let End::Cut(_) = source.walk_end() {
             self.cut_by.get_or_insert_with(|| name.to_string());
         }
     }
 
-    /// Adds the value of the latest draw, or one that was given.
-    pub(super) fn bind(&mut self, binding: Binding) {
+    /// Adds the value of the latest draw, or a value of an `#[example]`, to the description.
+    pub(super) fn add_binding(&mut self, binding: Binding) {
         if let Some(description) = &mut self.description {
             description.bindings.push(binding);
-            description.nodes.push(self.draw.0.take());
+            description.nodes.push(self.draw_node.take());
         }
     }
 
+    /// Notes that the user's code is about to run, and prints any new values if that was asked for.
     pub(super) fn enter(&mut self) {
         let Some(description) = &mut self.description else { return };
         description.arguments.get_or_insert(description.bindings.len());
-        if let Some((heading, printed)) = &mut self.printing {
-            let lines = description.bindings[*printed..].iter().map(|it| format!("    {it}\n"));
-            print_uncaptured(&lines.fold(std::mem::take(heading), |text, line| text + &line));
+        if let Some(Printer { heading, printed }) = &mut self.printer {
+            let mut text = mem::take(heading);
+            text.extend(
+                description.bindings[*printed..].iter().map(|value| format!("    {value}\n")),
+            );
+            print_uncaptured(&text);
             *printed = description.bindings.len();
         }
     }

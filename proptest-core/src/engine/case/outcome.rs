@@ -1,4 +1,4 @@
-//! What the body of a property may give.
+//! The types that a property's body may return, and which of their values fail the case.
 
 use std::fmt::Debug;
 
@@ -20,7 +20,7 @@ pub(crate) mod sealed {
     use super::Debug;
 
     pub trait Judge {
-        /// What was given, if this is a failure.
+        /// Returns the text of this value if it fails the case, and `None` if it passes.
         fn complaint(self) -> Option<String>;
     }
 

@@ -1,17 +1,18 @@
-//! What tells a search that one passing case is more promising than another.
+//! Signals: measurements of a passing case that tell a search which cases are worth editing.
+//! `target!` and code coverage are the two kinds.
 
 use std::any::Any;
 
 use forall_protocol::wire;
 
-/// What the signals say of one case.
+/// The measurements that all signals made of one case.
 #[derive(Clone, Default)]
 pub(crate) struct Feedback {
-    /// For each feature that has a name. Higher is better.
+    /// The score of each `target!`, with the text of its expression. Higher is better.
     pub scores: Vec<(String, f64)>,
-    /// It stays in the process that ran the case.
-    #[cfg(any(test, forall_fuzz = "1"))]
-    pub trace: super::trace::Trace,
+    /// The case's code coverage. It is not sent from a child process to its parent.
+    #[cfg(any(test, forall_fuzz = "2"))]
+    pub trace: super::trace::CoverageTrace,
 }
 
 impl wire::Wire for Feedback {
@@ -22,58 +23,60 @@ impl wire::Wire for Feedback {
     fn take(line: &mut &str) -> Option<Self> {
         Some(Self {
             scores: wire::Wire::take(line)?,
-            #[cfg(any(test, forall_fuzz = "1"))]
+            #[cfg(any(test, forall_fuzz = "2"))]
             trace: Default::default(),
         })
     }
 }
 
 impl Feedback {
+    /// Whether the case has any code coverage, which is so only in an instrumented build.
     #[inline(always)]
     pub fn is_traced(&self) -> bool {
-        #[cfg(any(test, forall_fuzz = "1"))]
+        #[cfg(any(test, forall_fuzz = "2"))]
         return !self.trace.edges.is_empty();
-        #[cfg(not(any(test, forall_fuzz = "1")))]
+        #[cfg(not(any(test, forall_fuzz = "2")))]
         false
     }
 }
 
-/// How closely signals watch a case.
+/// How much of a case's execution the coverage signal records.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Depth {
+pub(crate) enum TraceDepth {
+    /// Only the control-flow edges that the case takes.
     Edges,
-    /// And what the code compares, which slows it down.
+    /// The edges, and also the operands of comparisons, which slows the case down.
     Operands,
 }
 
-wire!(
-    enum Depth {
-        Edges,
-        Operands,
-    }
-);
+wire! { enum TraceDepth { Edges, Operands } }
 
-/// A measure of each case, taken in the process that runs it.
+/// A measurement that is taken of each case, in the process that runs signal.
 pub(crate) trait Signal: Any {
-    fn begin(&mut self, _: Depth) {}
-    /// The body is about to run, or to go on after a draw. A sampled case does not say so.
+    /// Called before each case.
+    fn begin(&mut self, _: TraceDepth) {}
+    /// Called when the body is about to start, or to continue after a draw. It is not called for
+    /// sampled cases.
     fn resume(&mut self) {}
-    /// The body is about to draw.
+    /// Called when the body of an inspected case is about to draw a value.
     fn pause(&mut self) {}
+    /// Called after each case, to move the measurement into `into`.
     fn end(&mut self, into: &mut Feedback);
 }
 
-/// Those that are on. The others cost nothing.
+/// The signals that are on in a run. A signal that is off costs nothing.
 #[derive(Default)]
 pub(crate) struct Signals(pub Vec<Box<dyn Signal>>);
 
 impl Signals {
-    /// Turns a signal on for the rest of the run, unless it is.
-    pub fn on<S: Signal + Default>(&mut self) -> &mut S {
-        let at = self.0.iter().position(|it| (&**it as &dyn Any).is::<S>()).unwrap_or_else(|| {
-            self.0.push(Box::new(S::default()));
-            self.0.len() - 1
-        });
-        (&mut *self.0[at] as &mut dyn Any).downcast_mut().expect("it was found by its type")
+    /// Returns the signal of type `S`, first turning it on for the rest of the run if it is off.
+    pub fn get_or_enable<S: Signal + Default>(&mut self) -> &mut S {
+        let at = self.0.iter().position(|signal| (&**signal as &dyn Any).is::<S>()).unwrap_or_else(
+            || {
+                self.0.push(Box::new(S::default()));
+                self.0.len() - 1
+            },
+        );
+        (&mut *self.0[at] as &mut dyn Any).downcast_mut().expect("the signal was found by its type")
     }
 }

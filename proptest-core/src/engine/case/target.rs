@@ -1,9 +1,11 @@
-//! `target!`: a signal that the body gives itself.
+//! `target!`: the signal by which a body scores its own case, so that the search can maximise the
+//! score.
 
+use super::outside::case_for;
 use super::signal::{Feedback, Signal};
-use super::stray::case_for;
 
-/// The highest score of each `target!` in the running case, by its text.
+/// The highest score that each `target!` has given in the running case, with the text of its
+/// expression.
 #[derive(Default)]
 struct Targets(Vec<(String, f64)>);
 
@@ -13,7 +15,7 @@ impl Signal for Targets {
     }
 }
 
-/// What `target!` expands to.
+/// The expansion of `target!`: records `score` for the running case. A NaN is ignored.
 #[track_caller]
 pub fn target(expression: &'static str, score: f64) {
     if let Some(case) = case_for("target!").filter(|_| !score.is_nan()) {

@@ -1,110 +1,120 @@
-//! Runs the cases of a body on this thread.
+//! The executor that runs a property's cases on the current thread.
 
 use std::rc::Rc;
 use std::time::Instant;
 
-use super::memo::Memo;
-use super::{Detail, Execution, Executor, Purpose, Repeats, Request, Sample};
-use crate::engine::case::{Case, Current, Depth, Description, Feedback, Gate, Inspection, Verdict};
+use super::shrink_cache::ShrinkCache;
+use super::{Detail, Execution, Executor, Purpose, Request, Sample};
+use crate::engine::case::{
+    CaseContext, Current, Description, Feedback, Inspection, PreBodyCheck, Printer, Repeats,
+    Status, TraceDepth,
+};
 use crate::generate::{CaseSeed, Dictionary, Literal};
 use crate::panics::{self, Panics};
-use crate::report::{Origin, Way};
+use crate::report::{Origin, SearchMethod};
 use crate::source::{Cause, DeadEnd, End};
 
+/// Runs cases by calling the property directly and catching its panics. While this value lives, its
+/// context is the current one of the thread.
 pub(crate) struct InProcess<'a> {
-    pub case: Rc<Case>,
-    body: &'a mut dyn FnMut(&Case),
-    memo: Memo,
+    pub case: Rc<CaseContext>,
+    /// Draws the arguments and runs the body, once for each call.
+    body: &'a mut dyn FnMut(&CaseContext),
+    shrink_cache: ShrinkCache,
     _current: Current,
 }
 
 impl<'a> InProcess<'a> {
-    pub fn new(body: &'a mut dyn FnMut(&Case), literals: &'static [Literal]) -> Self {
+    /// Makes an executor for `body`. The `literals` in its source are tried among the random values.
+    pub fn new(body: &'a mut dyn FnMut(&CaseContext), literals: &'static [Literal]) -> Self {
         panics::install();
-        let case = Rc::new(Case::new(literals));
-        Self { _current: Current::set(&case), case, body, memo: Memo::default() }
+        let case = Rc::new(CaseContext::new(literals));
+        Self { _current: Current::set(&case), case, body, shrink_cache: ShrinkCache::default() }
     }
 
+    /// Makes random generation also try the constants in `dictionary`.
     pub fn use_dictionary(&mut self, dictionary: &'static Dictionary) {
         self.case.source.borrow_mut().use_dictionary(dictionary);
     }
 
-    fn call(&mut self, depth: Depth) -> Execution {
+    fn call(&mut self, depth: TraceDepth) -> Execution {
         let case = &*self.case;
-        case.tell_signals(&mut |signal| signal.begin(depth));
+        case.for_each_signal(|signal| signal.begin(depth));
         conclude(case, panics::watch(|| (self.body)(case)))
     }
 
-    /// A body that draws can be known for a repeat only when it has run. A race is never one.
-    fn remember(&self, Execution { verdict, marks, .. }: &mut Execution) {
-        let has_passed = matches!(verdict, Verdict::Passed) && !marks.is_race();
-        if has_passed && !self.case.source.borrow_mut().remember() && self.case.skips_repeats.get()
-        {
-            *verdict = Verdict::Skipped;
+    /// Remembers a passing case, and turns its status to skipped if it repeats an earlier one. This
+    /// catches the repeats of a body that draws, which the pre-body check cannot see. A case with real
+    /// threads is never a repeat, since the same choices may interleave differently.
+    fn remember_pass(&self, execution: &mut Execution, repeats: Repeats) {
+        if matches!(execution.status, Status::Passed) && !execution.annotations.is_race() {
+            let is_new = self.case.source.borrow_mut().remember();
+            if !is_new && repeats == Repeats::Skip {
+                execution.status = Status::Skipped;
+            }
         }
     }
 }
 
 impl Executor for InProcess<'_> {
-    fn run(
-        &mut self,
-        Request { input, keep, purpose, example, detail, depth, repeats }: Request,
-    ) -> Execution {
+    fn run(&mut self, request: Request) -> Execution {
+        let Request { input, keep, purpose, example, detail, depth, repeats } = request;
         panics::install();
         self.case.source.borrow_mut().start(input, keep);
-        self.case.example.set(example);
-        self.case.skips_repeats.set(matches!(repeats, Repeats::Skip));
         let is_new = matches!(purpose, Purpose::Search(Origin::Generated(_) | Origin::Example(_)));
-        self.case.is_suspect.set(!is_new);
-        let gate: Option<Gate> = match &purpose {
-            Purpose::Probe => Some(Box::new(|_| Some(Verdict::Skipped))),
-            Purpose::Shrink(bar, _) => Some(self.memo.gate(bar.clone(), example)),
+        let pre_body_check: Option<PreBodyCheck> = match &purpose {
+            Purpose::Probe => Some(Box::new(|_| Some(Status::Skipped))),
+            Purpose::Shrink(bound, _) => Some(self.shrink_cache.check(bound.clone(), example)),
             _ => None,
         };
         let start = (!matches!(detail, Detail::Bare)).then(Instant::now);
-        self.case.inspect(Inspection {
+        self.case.begin_inspected(Inspection {
+            example,
+            repeats,
+            is_likely_to_fail: !is_new,
             description: start.map(|_| Description::default()),
-            printing: if let Detail::Printed(heading) = detail { Some((heading, 0)) } else { None },
-            gate,
+            pre_body_check,
             is_shown: purpose.is_shown(),
+            printer: match detail {
+                Detail::Printed(heading) => Some(Printer::new(heading)),
+                Detail::Bare | Detail::Described => None,
+            },
             ..Inspection::default()
         });
         let mut execution = panics::with_backtraces(purpose.is_shown(), || self.call(depth));
-        execution.description.seconds.1 = start.map_or(0.0, |it| it.elapsed().as_secs_f64());
+        execution.description.total_seconds =
+            start.map_or(0.0, |start| start.elapsed().as_secs_f64());
         match purpose {
             Purpose::Shrink(..) => {
-                self.memo.remember(&self.case.source.borrow(), example, &execution.verdict)
+                self.shrink_cache.insert(&self.case.source.borrow(), example, &execution.status);
             }
-            Purpose::Search(Origin::Generated(way)) if way != Way::Guided => {
-                self.remember(&mut execution)
+            Purpose::Search(Origin::Generated(method)) if method != SearchMethod::Guided => {
+                self.remember_pass(&mut execution, repeats);
             }
             _ => {}
         }
-        self.case.example.set(None);
-        self.case.is_suspect.set(false);
         execution
     }
 
     fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Sample {
         let case = &*self.case;
         let body = &mut *self.body;
-        let skips_repeats = matches!(repeats, Repeats::Skip);
         case.source.borrow_mut().start_random(seed);
-        case.skips_repeats.set(skips_repeats);
-        let mut execution = if case.is_eventful.get() {
-            self.call(Depth::Edges)
+        case.begin_sampled(repeats);
+        let mut execution = if case.needs_full_result.get() {
+            self.call(TraceDepth::Edges)
         } else {
             match panics::watch(|| body(case)) {
-                None if !case.is_eventful.get() => {
-                    if !skips_repeats || case.source.borrow_mut().remember() {
+                None if !case.needs_full_result.get() => {
+                    if matches!(repeats, Repeats::Run) || case.source.borrow_mut().remember() {
                         return Sample::Passed;
                     }
-                    return Sample::Repeat { has_run: !case.was_spared.take() };
+                    return Sample::Repeat { has_run: !case.has_skipped_repeat() };
                 }
                 panics => conclude(case, panics),
             }
         };
-        self.remember(&mut execution);
+        self.remember_pass(&mut execution, repeats);
         execution.into()
     }
 
@@ -113,33 +123,32 @@ impl Executor for InProcess<'_> {
     }
 }
 
-/// Ends the running case, and gives all that is known of it.
-pub(super) fn conclude(case: &Case, panics: Option<Box<Panics>>) -> Execution {
+/// Ends the running case, and collects everything that is known about it.
+pub(super) fn conclude(case: &CaseContext, panics: Option<Box<Panics>>) -> Execution {
     let mut feedback = Feedback::default();
-    case.tell_signals(&mut |signal| signal.end(&mut feedback));
-    let (mut verdict, marks, Inspection { description, cut_by, has_arguments, .. }) =
-        case.conclude(panics.map(|it| *it).unwrap_or_default());
+    case.for_each_signal(|signal| signal.end(&mut feedback));
+    let (mut status, annotations, inspection) =
+        case.conclude(panics.map(|panics| *panics).unwrap_or_default());
+    let Inspection { description, cut_by, can_probe_arguments, .. } = inspection;
     let mut source = case.source.borrow_mut();
-    let has_failed = matches!(verdict, Verdict::Failed(_));
+    let has_failed = matches!(status, Status::Failed(_));
     let wants_values =
         description.is_some() || has_failed || feedback.is_traced() && !source.is_recording();
     let values = if wants_values { source.values().to_vec() } else { Vec::new() };
     let (recording, trail) = source.finish();
-    let is_misuse = matches!(&verdict, Verdict::Rejected(it) if it.cause() == Cause::Misuse);
+    let is_misuse = matches!(&status, Status::Rejected(reject) if reject.cause() == Cause::Misuse);
     if trail.end == End::Pruned && !has_failed && !is_misuse {
-        verdict = Verdict::Skipped;
+        status = Status::Skipped;
     }
-    let recording = Rc::new(recording);
-    let description = description.unwrap_or_default();
     Execution {
-        verdict,
+        status,
         values,
-        recording,
-        description,
-        marks,
+        recording: Rc::new(recording),
+        description: description.unwrap_or_default(),
+        annotations,
         feedback,
         trail,
         cut_by,
-        has_arguments,
+        can_probe_arguments,
     }
 }

@@ -1,88 +1,69 @@
-//! A request to run one case, and what came of it. Both can cross to another process.
+//! A request to run one test case, and the result. Both can be sent between processes.
 
 use std::rc::Rc;
 
 use forall_protocol::wire;
 
 use crate::choice::Recording;
-use crate::engine::case::marks::Marks;
-use crate::engine::case::{Depth, Description, Fault, Feedback, Phase, Verdict};
+use crate::engine::case::annotations::Annotations;
+use crate::engine::case::{
+    Description, FailedDuring, Fault, Feedback, Repeats, Status, TraceDepth,
+};
 use crate::generate::CaseSeed;
 use crate::report::Origin;
-use crate::shrink::Bar;
+use crate::shrink::ShrinkBound;
 use crate::source::{Input, Keep, Trail};
 
+/// Tells an executor which case to run, why, and what to record of it.
 #[derive(Clone)]
 pub(crate) struct Request {
+    /// Where the case's choices come from.
     pub input: Input,
+    /// The form in which the case's choices are recorded.
     pub keep: Keep,
     pub purpose: Purpose,
-    /// The index of the `#[example]` to bind.
+    /// The index of the `#[example]` whose values are to be bound, or `None` to draw them.
     pub example: Option<usize>,
     pub detail: Detail,
-    pub depth: Depth,
+    pub depth: TraceDepth,
     pub repeats: Repeats,
 }
 
-wire!(struct Request { input, keep, purpose, example, detail, depth, repeats });
+wire! { struct Request { input, keep, purpose, example, detail, depth, repeats } }
 
-/// What becomes of a case whose choices have passed before.
-#[derive(Clone, Copy)]
-pub(crate) enum Repeats {
-    Run,
-    Skip,
-}
-
-wire!(
-    enum Repeats {
-        Run,
-        Skip,
-    }
-);
-
+/// Why a case is run.
 #[derive(Clone)]
 pub(crate) enum Purpose {
-    /// To find a failure. Only these cases count.
+    /// To find a failure. Only these cases count towards the number of cases in a run.
     Search(Origin),
-    /// To learn the choices of the arguments. The body does not run.
+    /// To learn which arguments the choices give. The body does not run.
     Probe,
-    /// To see whether a case ends as it did before.
+    /// To see whether a case that has run before ends the same way again.
     Confirm,
-    /// To take the next of so many steps. The body need not run on choices that miss the bar.
-    Shrink(Bar, u64),
-    /// To learn what else fails as a shrunk case does.
+    /// To try a shrink candidate. The body is skipped if the arguments already exceed the bound.
+    /// The number counts the shrink steps accepted so far, for the progress line.
+    Shrink(ShrinkBound, u64),
+    /// To try a variation of a shrunk case, and see whether it fails the same way.
     Vary,
-    /// To leave the output, the files and the backtrace of the case that a report shows, with its
-    /// number if there are several.
+    /// To run the shrunk case a last time, so that the output, files and backtrace left behind are
+    /// its own. The number is that of the failure, if the report has several.
     Show(Option<usize>),
 }
 
-wire!(
-    enum Purpose {
-        Search(origin),
-        Probe,
-        Confirm,
-        Shrink(bar, steps),
-        Vary,
-        Show(nth),
-    }
-);
+wire! { enum Purpose { Search(origin), Probe, Confirm, Shrink(bound, steps), Vary, Show(nth) } }
 
+/// Whether the values of a case are formatted, which is too slow to do for every case.
 #[derive(Clone)]
 pub(crate) enum Detail {
+    /// The values are not formatted.
     Bare,
+    /// The values' `Debug` text is returned in the execution's description.
     Described,
-    /// And printed under this heading, before the user's code has it.
+    /// The values are described, and also printed under this heading before the body gets them.
     Printed(String),
 }
 
-wire!(
-    enum Detail {
-        Bare,
-        Described,
-        Printed(heading),
-    }
-);
+wire! { enum Detail { Bare, Described, Printed(heading) } }
 
 impl Request {
     pub fn new(input: impl Into<Input>, keep: Keep, purpose: Purpose) -> Self {
@@ -93,73 +74,93 @@ impl Request {
             purpose,
             example,
             detail: Detail::Bare,
-            depth: Depth::Edges,
+            depth: TraceDepth::Edges,
             repeats: Repeats::Run,
         }
     }
 
+    /// A request for the random case of `seed`.
     pub fn random(seed: CaseSeed, repeats: Repeats) -> Self {
         Self { repeats, ..Self::new(seed, Keep::Log, Purpose::Search(Origin::RANDOM)) }
     }
 
+    /// Returns this request with the `Debug` text of its values asked for.
     pub fn described(self) -> Self {
         Self { detail: Detail::Described, ..self }
     }
 }
 
 impl Purpose {
-    /// Whether a report may show this very run.
+    /// Whether a failure report may show this very run, so that it should capture a backtrace.
     pub fn is_shown(&self) -> bool {
         matches!(self, Self::Show(_) | Self::Search(Origin::Token))
     }
 }
 
+/// Everything that is known about one run of a test case.
 #[derive(Clone, Default)]
 pub(crate) struct Execution {
-    pub verdict: Verdict,
-    /// The results of the choices, if the case failed, was described, or has a trace and no recording.
+    pub status: Status,
+    /// The value of each choice, in order. It is filled only if the case failed, was described, or
+    /// has coverage but no recording.
     pub values: Vec<i128>,
+    /// The tree of the case's choices. It is empty unless the request had `Keep::Tree`.
     pub recording: Rc<Recording>,
     pub description: Description,
-    pub marks: Marks,
+    pub annotations: Annotations,
     pub feedback: Feedback,
-    /// Of a walk, with the name of the draw that cut it.
+    /// The branch points that an enumerated case passed. It is empty unless the request had
+    /// `Keep::Trail`.
     pub trail: Trail,
+    /// The name of the first draw whose values could not be enumerated, if there was one.
     pub cut_by: Option<String>,
-    /// Whether any choice came before the body, for values that a probe may drop.
-    pub has_arguments: bool,
+    /// True if the property drew arguments and none may have a user's destructor, so that the
+    /// engine may generate them without running the body.
+    pub can_probe_arguments: bool,
 }
 
-wire!(struct Execution {
-    verdict, values, recording, description, marks, feedback, trail, cut_by, has_arguments,
-});
+wire! {
+    struct Execution {
+        status, values, recording, description, annotations, feedback, trail, cut_by, can_probe_arguments,
+    }
+}
 
 impl Execution {
+    /// How the case failed, or `None` if it did not.
     pub fn fault(&self) -> Option<&Fault> {
-        if let Verdict::Failed(fault) = &self.verdict { Some(fault) } else { None }
+        if let Status::Failed(fault) = &self.status { Some(fault) } else { None }
     }
 
-    /// Whether it failed so early that its choices are unknown.
-    pub fn is_blank(&self) -> bool {
-        self.fault().is_some_and(|fault| matches!(fault.phase, Phase::Arguments | Phase::Idle))
+    /// Whether the case's process died so early that its choices are unknown.
+    pub fn has_unknown_choices(&self) -> bool {
+        self.fault().is_some_and(|fault| {
+            matches!(fault.during, FailedDuring::Arguments | FailedDuring::Idle)
+        })
     }
 
+    /// Whether the case failed with the same bug as `fault`, and in the same draw or in the body as
+    /// that did.
     pub fn fails_like(&self, fault: &Fault) -> bool {
-        self.fault().is_some_and(|own| own.is_like(fault) && own.phase == fault.phase)
+        self.fault().is_some_and(|own| own.is_like(fault) && own.during == fault.during)
     }
 }
 
-/// How a random case ended. To be quick, one that said nothing need not build an [`Execution`].
+/// How a random case ended. The two common results have no [`Execution`], which saves time.
 pub(crate) enum Sample {
+    /// The case passed, and recorded no annotation or score.
     Passed,
-    Repeat { has_run: bool },
+    /// The case made the same choices as an earlier one that passed. `has_run` is true if its body
+    /// ran anyway.
+    Repeat {
+        has_run: bool,
+    },
     Other(Box<Execution>),
 }
 
 impl From<Execution> for Sample {
     fn from(execution: Execution) -> Self {
-        match execution.verdict {
-            Verdict::Skipped => Self::Repeat { has_run: true },
+        match execution.status {
+            Status::Skipped => Self::Repeat { has_run: true },
             _ => Self::Other(Box::new(execution)),
         }
     }

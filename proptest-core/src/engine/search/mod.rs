@@ -1,8 +1,13 @@
-//! The one loop: ask an explorer, execute, count, and offer the result to the corpus and the findings.
+//! The search loop, which runs a property's cases until it has found its failures or spent its
+//! budget.
+//!
+//! Each round asks an [`Explorer`] for a case, has an executor run it, counts the result, and
+//! offers a failure to triage. [`Plan`] holds the options of the run. The entry points in
+//! [`crate::entry`] build a [`Search`], and get a [`Report`] back.
 
 mod budget;
-mod corpus;
 pub(crate) mod explore;
+mod high_scores;
 mod plan;
 pub(crate) mod run;
 #[cfg(test)]
@@ -11,11 +16,12 @@ mod vacuity;
 
 use std::mem;
 
-use crate::engine::case::Verdict;
-use crate::engine::case::marks::Threads;
-use crate::engine::execute::{Execution, Executor, Purpose, Repeats, Request, Sample};
+use crate::engine::case::Repeats;
+use crate::engine::case::Status;
+use crate::engine::case::annotations::Threads;
+use crate::engine::execute::{Execution, Executor, Purpose, Request, Sample};
 use crate::engine::triage::Findings;
-use crate::report::{Extent, Failure, FailureKind, Origin, Report, Way};
+use crate::report::{Extent, Failure, FailureKind, Origin, Report, SearchMethod};
 use crate::source::Cause;
 use budget::Budget;
 use explore::{Explorer, Next, Until};
@@ -23,13 +29,16 @@ pub(crate) use plan::Plan;
 use run::{Abort, Run};
 use vacuity::{check_dead_end, check_rejections, give_up};
 
+/// One run of a property, from its first case to its report.
 pub(crate) struct Search<'a> {
     executor: &'a mut dyn Executor,
     run: Run,
     budget: Budget,
     findings: Findings,
+    /// The most telling behaviour of threads in any case so far, for the warning about passes that
+    /// prove nothing.
     threads: Threads,
-    /// Whether it has found all that it was to look for.
+    /// True once no more cases should run, usually because enough failures have been found.
     is_over: bool,
 }
 
@@ -41,21 +50,21 @@ impl<'a> Search<'a> {
         Self { executor, run, budget, findings, threads: Threads::None, is_over: false }
     }
 
-    /// Gives each explorer of the plan its turn.
-    pub fn whole(mut self) -> Report {
-        let ending = self.take_turns();
+    /// Runs the property in full: its examples, its saved cases, and then generated cases.
+    pub fn run_all(mut self) -> Report {
+        let ending = self.run_explorers();
         self.finish(ending)
     }
 
-    /// Runs only what `explorer` asks for.
-    pub fn only(mut self, explorer: &mut dyn Explorer) -> Report {
+    /// Runs only the cases that `explorer` asks for.
+    pub fn run_only(mut self, explorer: &mut dyn Explorer) -> Report {
         let ending = self.explore(explorer, Until::Done);
         self.finish(ending)
     }
 
-    /// Runs the examples and the saved cases, and then what `explorer` asks for.
-    #[cfg(forall_fuzz = "1")]
-    pub fn given_and(mut self, explorer: &mut dyn Explorer) -> Report {
+    /// Runs the examples and the saved cases, and then the cases that `explorer` asks for.
+    #[cfg(forall_fuzz = "2")]
+    pub fn run_given_then(mut self, explorer: &mut dyn Explorer) -> Report {
         let mut given = explore::given(&self.run.plan).into_iter();
         let ending = given
             .try_for_each(|(mut given, until)| self.explore(&mut *given, until))
@@ -64,13 +73,14 @@ impl<'a> Search<'a> {
         self.finish(ending)
     }
 
-    /// Takes a case that has run as the only one.
-    pub fn after(mut self, execution: Execution, origin: Origin) -> Report {
+    /// Reports on one case that has already run, shrinking it if it failed. No other case is
+    /// searched for.
+    pub fn finish_with(mut self, execution: Execution, origin: Origin) -> Report {
         let ending = self.count(execution, origin);
         self.finish(ending)
     }
 
-    fn take_turns(&mut self) -> Result<(), Abort> {
+    fn run_explorers(&mut self) -> Result<(), Abort> {
         let Plan { cases, triage, .. } = &self.run.plan;
         if *cases == 0 || triage.max_failures == 0 {
             let option = if *cases == 0 { "cases" } else { "max_failures" };
@@ -83,7 +93,7 @@ impl<'a> Search<'a> {
                 "`preemptions` bounds an enumeration; add `exhaustive`, or remove it",
             ));
         }
-        for (mut explorer, until) in explore::lineup(&self.run.plan) {
+        for (mut explorer, until) in explore::explorers(&self.run.plan) {
             self.explore(&mut *explorer, until)?;
         }
         if self.findings.is_empty() {
@@ -93,11 +103,12 @@ impl<'a> Search<'a> {
         self.run.late_abort.take().map_or(Ok(()), Err)
     }
 
+    /// Runs the cases of one explorer, until it is done or `until` ends its part of the run.
     fn explore(&mut self, explorer: &mut dyn Explorer, until: Until) -> Result<(), Abort> {
         while !self.is_over {
             if matches!(until, Until::Spent)
                 && self.budget.is_spent(self.run.report.cases)
-                && !self.goes_on()?
+                && !self.should_extend()?
             {
                 break;
             }
@@ -115,18 +126,21 @@ impl<'a> Search<'a> {
                             self.budget.count_repeat(self.run.report.cases, has_run);
                             continue;
                         }
-                        Sample::Other(it) => (*it, Request::random(seed, Repeats::Run)),
+                        Sample::Other(execution) => {
+                            (*execution, Request::random(seed, Repeats::Run))
+                        }
                     }
                 }
                 Next::Case(request) => (self.executor.run((*request).clone()), *request),
                 Next::Done => break,
                 Next::Exhausted(extent) => return self.exhaust(extent),
             };
-            // A process that died too early leaves an explorer nothing to go on from.
-            self.is_over = execution.is_blank();
-            let lesson =
+            // An explorer cannot learn from a case whose process died before its choices were
+            // known.
+            self.is_over = execution.has_unknown_choices();
+            let learnt =
                 if self.is_over { Ok(()) } else { explorer.learn(&mut execution, &mut self.run) };
-            if let Verdict::Passed = execution.verdict {
+            if let Status::Passed = execution.status {
                 self.findings.offer_pass(|| request.clone());
             }
             if let Purpose::Search(origin) = request.purpose {
@@ -137,67 +151,72 @@ impl<'a> Search<'a> {
                     fault.panic.message.clone(),
                 ));
             }
-            lesson?;
+            learnt?;
         }
         Ok(())
     }
 
-    /// Whether to go on past the budget, as a part of the domain has given no value in a few tries.
-    fn goes_on(&mut self) -> Result<bool, Abort> {
+    /// Called when the budget is spent. Returns true to run more cases, because some draw or filter
+    /// has not given a value yet and may only be rare. Fails the run if it has had enough tries.
+    fn should_extend(&mut self) -> Result<bool, Abort> {
         self.is_over = !self.findings.is_empty();
         let Some(end) = self.executor.dead_end().filter(|_| !self.is_over) else {
             return Ok(false);
         };
-        check_dead_end(Some(&end), vacuity::DEAD)?;
+        check_dead_end(Some(&end), vacuity::DEAD_END_TRIES_AT_BUDGET)?;
         if self.budget.extend(self.run.report.cases) {
             return Ok(true);
         }
-        // In a shard of an enumeration, the values may all have fallen to the others.
+        // In one shard of an enumeration, the valid values may all belong to other shards.
         if self.run.report.extent == Extent::Sample {
-            check_dead_end(Some(&end), vacuity::LIKELY_DEAD)?;
+            check_dead_end(Some(&end), vacuity::DEAD_END_TRIES_AFTER_EXTENSION)?;
         }
         self.run.report.warn(end.message);
         Ok(false)
     }
 
+    /// Adds a finished case to the report's counts, and offers it to triage if it failed.
     fn count(&mut self, mut execution: Execution, origin: Origin) -> Result<(), Abort> {
-        let Run { plan, report, corpus, pace, .. } = &mut self.run;
-        pace.add(&execution.marks.pace);
-        if execution.marks.threads != Threads::None && !execution.marks.is_race() {
+        let Run { plan, report, high_scores, pace, .. } = &mut self.run;
+        pace.add(&execution.annotations.pace);
+        if execution.annotations.threads != Threads::None && !execution.annotations.is_race() {
             self.budget.allow_for_threads(plan, pace);
         }
-        if let (None, Some(panic)) = (execution.fault(), &execution.marks.caught) {
+        if let (None, Some(panic)) = (execution.fault(), &execution.annotations.caught) {
             report.count_caught(panic);
         }
-        self.threads = self.threads.max(execution.marks.threads);
-        let rules = execution.marks.rules.iter().cloned();
-        match (&execution.verdict, &origin) {
-            (Verdict::Rejected(reject), _) if reject.cause() == Cause::Misuse => {
+        self.threads = self.threads.max(execution.annotations.threads);
+        let rules = execution.annotations.rules.iter().cloned();
+        match (&execution.status, &origin) {
+            (Status::Rejected(reject), _) if reject.cause() == Cause::Misuse => {
                 return Err(Failure::misuse(reject.reason()));
             }
-            (Verdict::Rejected(reject), Origin::Generated(way)) => {
+            (Status::Rejected(reject), Origin::Generated(method)) => {
                 report.rejections.add(reject.reason());
                 rules.for_each(|rules| report.count_rules(rules.in_vain()));
-                if !matches!(way, Way::Enumerated | Way::Guided) {
+                if !matches!(method, SearchMethod::Enumerated | SearchMethod::Guided) {
                     check_rejections(report, self.budget.repeat_count, plan.rejections)?;
-                    return check_dead_end(self.executor.dead_end().as_ref(), vacuity::HOPELESS);
+                    return check_dead_end(
+                        self.executor.dead_end().as_ref(),
+                        vacuity::DEAD_END_TRIES_AT_ONCE,
+                    );
                 }
             }
-            (Verdict::Skipped | Verdict::Rejected(_), _) => {}
-            (_, Origin::Generated(way)) => {
+            (Status::Skipped | Status::Rejected(_), _) => {}
+            (_, Origin::Generated(method)) => {
                 report.cases += 1;
                 rules.for_each(|rules| report.count_rules(rules));
-                let marks = mem::take(&mut execution.marks.classes);
-                report.classes.add(report.cases, marks, *way == Way::Random);
-                corpus.offer(&execution);
+                let annotations = mem::take(&mut execution.annotations.classes);
+                report.classes.add(report.cases, annotations, *method == SearchMethod::Random);
+                high_scores.offer(&execution);
                 if report.classes.is_required {
                     self.budget.repeats = Repeats::Run;
                 }
             }
-            (Verdict::Passed, origin) => {
+            (Status::Passed, origin) => {
                 report.saved_cases += u64::from(matches!(origin, Origin::Saved(_)))
             }
-            (Verdict::Failed(_), _) => report.given_failures += 1,
+            (Status::Failed(_), _) => report.given_failures += 1,
         }
         if execution.fault().is_some() {
             self.findings.offer(self.executor, report, execution, origin);
@@ -206,6 +225,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// Called when an explorer has enumerated the domain, or this shard's part of it.
     fn exhaust(&mut self, extent: Extent) -> Result<(), Abort> {
         let Run { plan, report, pace, .. } = &mut self.run;
         if let (Extent::Whole(cases), true) = (extent, self.findings.is_empty()) {
@@ -214,19 +234,19 @@ impl<'a> Search<'a> {
                 return Err(give_up(report, "no case of the domain is valid"));
             }
         } else if report.cases == 0 && report.rejected() > 0 {
-            // Other shards may have valid cases. Random ones will tell.
+            // Other shards may have valid cases. Random cases will show whether there are any.
             return Ok(());
         }
         (report.extent, report.preemptions) =
-            (extent, (pace.tasks > 0).then_some(plan.most_preemptions()));
+            (extent, (pace.tasks > 0).then_some(plan.max_preemptions()));
         self.budget.exhaust(plan);
         if self.findings.is_empty() { explore::cover::judge_exactly(report) } else { Ok(()) }
     }
 
     fn finish(self, ending: Result<(), Abort>) -> Report {
-        let Run { mut report, corpus, .. } = self.run;
+        let Run { mut report, high_scores, .. } = self.run;
         report.scores =
-            corpus.0.into_iter().map(|feature| (feature.name, feature.highest)).collect();
+            high_scores.0.into_iter().map(|target| (target.name, target.highest)).collect();
         match ending {
             Ok(()) if self.findings.is_empty() => self.threads.warn(&mut report),
             Ok(()) => {}

@@ -1,43 +1,52 @@
-//! The options of a run, with nothing left open.
+//! The options of one run, after the code's options, the environment and the defaults have been
+//! combined.
 
 use std::time::Duration;
 
 use forall_protocol::shard::Shard;
 
-use crate::engine::triage::Policy;
+use crate::engine::triage::TriageOptions;
 use crate::generate::{CaseSeed, MAX_SIZE};
 use crate::regressions::Store;
 use crate::report::Cover;
 
+/// Everything that the search loop needs to know about a run.
+#[derive(Clone)]
 pub(crate) struct Plan {
-    /// That of its test.
+    /// The name of the test, or `None` for a `Runner`.
     pub name: Option<String>,
-    /// For the whole run, of which a shard does its part.
+    /// The number of cases that must pass, over all shards together.
     pub cases: u64,
-    /// Whether the user gave that number. Then it holds even if the whole domain is smaller.
+    /// True if the user chose `cases`. That many cases then run even if the whole domain is
+    /// smaller.
     pub is_count_given: bool,
-    /// If there is one, it ends the run, and `cases` only says how fast sizes grow.
+    /// How long to run. If this is set, `cases` only controls how fast sizes grow.
     pub time: Option<Duration>,
     pub is_exhaustive: bool,
+    /// The user's limit on preemptions in an enumerated schedule, if they gave one.
     pub preemptions: Option<usize>,
-    /// So many cases may be rejected, however few are valid.
+    /// The number of cases that may be rejected, however few are valid. The engine's own limit
+    /// applies if it is higher.
     pub rejections: u64,
     pub shard: Shard,
     pub seed: u64,
+    /// The number of `#[example]`s.
     pub examples: usize,
+    /// The `cover!`s that are written in the body, so that one which no case reaches is noticed.
     pub covers: &'static [Cover],
-    /// Those whose cases are replayed too, and that gain none, such as a fuzzer's.
-    pub other_stores: Vec<Store>,
-    pub triage: Policy,
+    /// Further regression files whose cases are replayed, but to which no failure is saved.
+    pub replay_only_stores: Vec<Store>,
+    pub triage: TriageOptions,
 }
 
 impl Plan {
-    /// Of an enumerated schedule.
-    pub fn most_preemptions(&self) -> usize {
+    /// The most preemptions that an enumerated schedule may have.
+    pub fn max_preemptions(&self) -> usize {
         self.preemptions.unwrap_or(2)
     }
 
-    /// Sizes grow over the planned cases, and start again if the run goes on.
+    /// The seed and size hint of the random case with this index. Sizes grow over the planned
+    /// cases, and start small again if the run goes on.
     #[inline(always)]
     pub fn case(&self, index: u64) -> CaseSeed {
         let step = if index < self.cases { index } else { index % self.cases };

@@ -1,22 +1,25 @@
-//! What explorers know of the run that they serve.
+//! The state of a run that the search loop shares with its explorers.
 
-use super::corpus::Corpus;
+use super::high_scores::HighScores;
 use super::plan::Plan;
 use crate::generate::{CaseSeed, Pace};
 use crate::report::{Failure, Report};
 
-/// Why a run cannot go on, or cannot pass. A counterexample is none: it is a finding.
+/// A reason why a run cannot continue or pass, other than a counterexample: too many rejections,
+/// say, or a misused option.
 pub(crate) type Abort = Box<Failure>;
 
+/// The plan of a run and its results so far.
 pub(crate) struct Run {
     pub plan: Plan,
-    /// So far.
+    /// The report, which is filled in as cases run.
     pub report: Report,
-    pub(super) corpus: Corpus,
-    /// That of the next random case.
+    pub(super) high_scores: HighScores,
+    /// The index of the next random case.
     pub(super) index: u64,
+    /// The number of tasks and steps in the schedules of the cases so far.
     pub(super) pace: Pace,
-    /// One that waits for the end, so that it hides no counterexample.
+    /// An abort that takes effect only when the run ends, so that it cannot hide a counterexample.
     pub(super) late_abort: Option<Abort>,
 }
 
@@ -29,22 +32,17 @@ impl Run {
         Self {
             plan,
             report,
-            corpus: Corpus::default(),
+            high_scores: HighScores::default(),
             index,
             pace: Pace::UNKNOWN,
             late_abort: None,
         }
     }
 
-    /// That of the next random case.
-    #[inline(always)]
-    pub(super) fn seed(&self) -> CaseSeed {
-        CaseSeed { pace: self.pace, ..self.plan.case(self.index) }
-    }
-
+    /// Returns the seed of the next random case, and moves on to the one after it.
     #[inline(always)]
     pub(super) fn next_seed(&mut self) -> CaseSeed {
-        let seed = self.seed();
+        let seed = CaseSeed { pace: self.pace, ..self.plan.case(self.index) };
         self.index = self.index.wrapping_add(self.plan.shard.count);
         seed
     }

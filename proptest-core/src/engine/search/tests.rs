@@ -1,20 +1,21 @@
-//! The loop and its explorers, against an executor that has no property.
+//! Tests of the search loop and its explorers, against an executor that runs no real property.
 
 use forall_protocol::shard::Shard;
 
 use super::explore::{Explorer, Next};
 use super::run::{Abort, Run};
 use super::{Plan, Search};
-use crate::engine::case::{Fault, Verdict};
+use crate::engine::case::{Fault, Status};
 use crate::engine::execute::{Execution, Executor, Purpose, Request};
-use crate::engine::triage::Policy;
-use crate::panics::{Panic, Place};
-use crate::report::{FailureKind, Manner, Origin, Report};
+use crate::engine::triage::TriageOptions;
+use crate::panics::{Panic, SourceLocation};
+use crate::report::{FailureKind, FailureMode, Origin, Report};
 use crate::source::{DeadEnd, End, Obstacle, Reject};
 
-/// Judges a case by the index of its seed, and a rerun as it judged the last case.
+/// An executor that gives each searched case a status by the index of its seed, and gives a rerun
+/// the status of the last searched case.
 struct Fake {
-    judge: fn(u64) -> Verdict,
+    judge: fn(u64) -> Status,
     searched: Vec<(u64, Origin)>,
 }
 
@@ -24,7 +25,7 @@ impl Executor for Fake {
             self.searched.push((request.input.seed.index, origin));
         }
         let mut execution = Execution {
-            verdict: (self.judge)(self.searched.last().unwrap().0),
+            status: (self.judge)(self.searched.last().unwrap().0),
             ..Execution::default()
         };
         execution.trail.end = End::Cut(Obstacle::TooWide);
@@ -37,13 +38,13 @@ impl Executor for Fake {
 }
 
 pub(super) fn plan(cases: u64) -> Plan {
-    let triage = Policy {
+    let triage = TriageOptions {
         max_failures: 1,
         shrink_budget: 0,
         shrink_time: None,
         explains: false,
         store: None,
-        fresh: None,
+        child_target: None,
     };
     let name = None;
     let time = None;
@@ -60,20 +61,20 @@ pub(super) fn plan(cases: u64) -> Plan {
         examples: 0,
         is_count_given: true,
         covers: &[],
-        other_stores: Vec::new(),
+        replay_only_stores: Vec::new(),
         triage,
     }
 }
 
-fn search(plan: Plan, judge: fn(u64) -> Verdict) -> (Report, Vec<(u64, Origin)>) {
+fn search(plan: Plan, judge: fn(u64) -> Status) -> (Report, Vec<(u64, Origin)>) {
     let mut fake = Fake { judge, searched: Vec::new() };
-    (Search::new(&mut fake, plan).whole(), fake.searched)
+    (Search::new(&mut fake, plan).run_all(), fake.searched)
 }
 
 #[test]
 fn examples_come_first_and_only_valid_generated_cases_spend_the_budget() {
     let judge =
-        |index| if index == 1 { Verdict::Rejected(Reject::new("no")) } else { Verdict::Passed };
+        |index| if index == 1 { Status::Rejected(Reject::new("no")) } else { Status::Passed };
     let (report, searched) = search(Plan { examples: 1, ..plan(3) }, judge);
     let random = (0..4).map(|index| (index, Origin::RANDOM));
     assert_eq!(searched, Vec::from_iter([(0, Origin::Example(0))].into_iter().chain(random)));
@@ -84,15 +85,15 @@ fn examples_come_first_and_only_valid_generated_cases_spend_the_budget() {
 fn a_shard_takes_its_own_seeds() {
     let (_, searched) = search(
         Plan { shard: Shard { first: 1, count: 3 }, time: Some(Default::default()), ..plan(9) },
-        |_| Verdict::Passed,
+        |_| Status::Passed,
     );
     assert_eq!(searched, [(1, Origin::RANDOM)]);
 }
 
 #[test]
-fn nothing_passes_on_nothing() {
-    let (report, _) = search(plan(5), |_| Verdict::Rejected(Reject::new("never")));
-    assert_eq!(report.failure().map(|it| it.kind()), Some(FailureKind::GaveUp));
+fn a_run_with_no_valid_case_gives_up() {
+    let (report, _) = search(plan(5), |_| Status::Rejected(Reject::new("never")));
+    assert_eq!(report.failure().map(|failure| failure.kind()), Some(FailureKind::GaveUp));
 }
 
 #[test]
@@ -106,12 +107,13 @@ fn a_failure_ends_the_turn_of_an_explorer_that_has_no_end() {
     }
 
     let judge = |index| match index {
-        700 => Verdict::Failed(Fault::new(
-            Manner::Panic,
-            Panic::new("bug", Some(Place("here".into()))),
+        700 => Status::Failed(Fault::new(
+            FailureMode::Panic,
+            Panic::new("bug", Some(SourceLocation("here".into()))),
         )),
-        _ => Verdict::Passed,
+        _ => Status::Passed,
     };
-    let report = Search::new(&mut Fake { judge, searched: Vec::new() }, plan(5)).only(&mut Endless);
+    let report =
+        Search::new(&mut Fake { judge, searched: Vec::new() }, plan(5)).run_only(&mut Endless);
     assert_eq!((report.cases(), report.failures().len()), (701, 1));
 }

@@ -1,21 +1,29 @@
-//! The rules by which nothing passes on nothing.
+//! Keeps a property from passing vacuously, that is, without having tested anything.
+//!
+//! The search loop calls these checks. They fail a run in which too many cases were rejected, some
+//! part of the domain never gave a value, or a state machine took no step.
 
 use super::run::Abort;
-use crate::engine::case::marks::Threads;
+use crate::engine::case::annotations::Threads;
 use crate::report::{Failure, FailureKind, Report};
 use crate::source::DeadEnd;
 
-/// How many cases may be rejected for each valid one, and before the first.
+/// The number of cases that may be rejected for each valid one.
 const REJECTIONS_PER_CASE: u64 = 200;
+/// The number of cases that may be rejected before the first valid one.
 const FIRST_REJECTIONS: u64 = 1000;
 
-/// After how many tries a part of the domain that gave no value fails the run: at once, when its
-/// budget is spent, and when it has gone on past that for as long as it may.
-pub(super) const HOPELESS: u64 = 30_000;
-pub(super) const DEAD: u64 = 1000;
-pub(super) const LIKELY_DEAD: u64 = 30;
+/// A draw or filter that has had this many tries without giving a value fails the run immediately.
+pub(super) const DEAD_END_TRIES_AT_ONCE: u64 = 30_000;
+/// A draw or filter that has had this many tries without giving a value fails the run when the
+/// budget is spent.
+pub(super) const DEAD_END_TRIES_AT_BUDGET: u64 = 1000;
+/// A draw or filter that has had this many tries without giving a value fails the run once it
+/// cannot be extended further.
+pub(super) const DEAD_END_TRIES_AFTER_EXTENSION: u64 = 30;
 
-/// A repeat is no case, but it is valid.
+/// Fails the run if too many cases have been rejected for the number of valid ones, which includes
+/// the uncounted `repeats`. At least `allowed` rejections are always tolerated.
 pub(super) fn check_rejections(report: &Report, repeats: u64, allowed: u64) -> Result<(), Abort> {
     let earned = FIRST_REJECTIONS + REJECTIONS_PER_CASE * (report.cases + repeats);
     if report.rejected() > earned.max(allowed) {
@@ -24,11 +32,13 @@ pub(super) fn check_rejections(report: &Report, repeats: u64, allowed: u64) -> R
     Ok(())
 }
 
+/// Fails the run if there is a dead end that has been tried at least `tries` times.
 pub(super) fn check_dead_end(end: Option<&DeadEnd>, tries: u64) -> Result<(), Abort> {
     let end = end.filter(|end| end.tries >= tries);
     end.map_or(Ok(()), |end| Err(Failure::new(FailureKind::GaveUp, end.message.clone())))
 }
 
+/// Fails the run if one of its state machines never took a step.
 pub(super) fn check_steps(report: &Report) -> Result<(), Abort> {
     let Some(machine) = report.stuck_machine() else { return Ok(()) };
     let message = format!(
@@ -38,6 +48,8 @@ pub(super) fn check_steps(report: &Report) -> Result<(), Abort> {
     Err(Failure::new(FailureKind::GaveUp, message))
 }
 
+/// The abort for a run with too few valid cases. Its message names the most common reason for
+/// rejection.
 pub(super) fn give_up(report: &Report, problem: &str) -> Abort {
     let reasons = report.rejections.by_count();
     let cause = reasons.first().map(|(reason, _)| format!(", most often by: {reason}"));
@@ -49,7 +61,8 @@ pub(super) fn give_up(report: &Report, problem: &str) -> Abort {
 }
 
 impl Threads {
-    /// Of a run that has passed.
+    /// Adds a warning to a passing run's report if its threads behaved so that no race could have
+    /// been found.
     pub fn warn(self, report: &mut Report) {
         let problem = match self {
             Self::None | Self::Scheduled => return,
@@ -66,7 +79,7 @@ impl Threads {
                 "a token fixes the calls, and not how their threads interleave"
             }
             Self::Apart => "no two of its calls were ever under way at once",
-            _ if std::thread::available_parallelism().is_ok_and(|it| it.get() == 1) => {
+            _ if std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1) => {
                 "its threads had one core"
             }
             Self::Overlapped => return,

@@ -1,37 +1,50 @@
-//! Finds the values of a shrunk case that do not matter, by varying them.
+//! Finds the values of a shrunk case that do not matter to its failure. The report marks them `//
+//! any value`.
 
-use super::lab::{Lab, Suspect};
+use super::rerun::{OriginalFailure, Rerunner};
 use crate::choice::{Node, Recording, fingerprint};
 use crate::engine::execute::Purpose;
 use crate::generate::{CaseSeed, MAX_SIZE};
 use crate::source::{Guide, Input};
 
-/// How many random values must all fail.
+/// A value is taken not to matter if the case still fails with this many random replacements of it.
 const TRIALS: u64 = 80;
-/// How many values of a case are varied at most.
-const MOST_VALUES: usize = 12;
+/// At most this many of a case's values are examined.
+const MAX_VALUES: usize = 12;
 
-/// The top-level nodes of `shrunk` that can be drawn afresh, all at once, and it still fails alike.
-/// One that did not shrink all the way is known to matter.
-pub(super) fn free_values(lab: &mut Lab<'_>, suspect: &Suspect, shrunk: &Recording) -> Vec<usize> {
+/// Returns the top-level nodes of `shrunk` that can all be replaced with random values at once
+/// while the case still fails the same way. A value that did not shrink to its simplest form must
+/// matter, and is not tried.
+pub(super) fn free_values(
+    rerunner: &mut Rerunner<'_>,
+    original: &OriginalFailure,
+    shrunk: &Recording,
+) -> Vec<usize> {
     let is_simplest = |&node: &usize| shrunk.subtree(node).iter().all(Node::is_simplest);
     let chooses = |&node: &usize| shrunk.subtree(node).iter().any(|it| it.domain.width() > 0);
     let all: Vec<_> =
-        shrunk.children(0).filter(is_simplest).filter(chooses).take(MOST_VALUES).collect();
-    if all.len() > 1 && always_fails(lab, suspect, shrunk, &all) {
+        shrunk.children(0).filter(is_simplest).filter(chooses).take(MAX_VALUES).collect();
+    if all.len() > 1 && always_fails(rerunner, original, shrunk, &all) {
         return all;
     }
     let mut free = Vec::new();
     for node in all {
         free.push(node);
-        if !always_fails(lab, suspect, shrunk, &free) {
+        if !always_fails(rerunner, original, shrunk, &free) {
             free.pop();
         }
     }
     free
 }
 
-fn always_fails(lab: &mut Lab<'_>, suspect: &Suspect, shrunk: &Recording, free: &[usize]) -> bool {
+/// Whether the case fails the same way in every trial with the nodes `free` drawn at random, and
+/// each of those nodes took some other value in at least one trial.
+fn always_fails(
+    rerunner: &mut Rerunner<'_>,
+    original: &OriginalFailure,
+    shrunk: &Recording,
+    free: &[usize],
+) -> bool {
     let mut nodes = shrunk.nodes.clone();
     free.iter().for_each(|&node| nodes[node].make_hole());
     let values = |case: &Recording| -> Vec<_> {
@@ -43,16 +56,16 @@ fn always_fails(lab: &mut Lab<'_>, suspect: &Suspect, shrunk: &Recording, free: 
         // Large sizes come first: they are likeliest to differ in a way that matters.
         let size = MAX_SIZE - (index as usize * 37) % MAX_SIZE;
         let seed = CaseSeed {
-            run: !lab.report.seed,
+            run: !rerunner.report.seed,
             index: index + TRIALS * free.len() as u64,
             size,
-            pace: suspect.pace,
+            pace: original.pace,
         };
         let input = Input { guide: Guide::Tree(nodes.clone()), seed };
-        let execution = lab.try_near(suspect, input, Purpose::Vary);
+        let execution = rerunner.run_variant(original, input, Purpose::Vary);
         let values = values(&execution.recording);
         unvaried.retain(|&nth| values.get(nth) == Some(&simplest[nth]));
-        execution.fails_like(&suspect.fault)
+        execution.fails_like(&original.fault)
     });
     fails && unvaried.is_empty()
 }

@@ -1,210 +1,260 @@
-//! One counterexample, on its way to a report. Its first run is trusted over any later one.
+//! Takes one failure from the moment it is found to its place in the report.
+//!
+//! The first run of a failing case is trusted over any rerun. If reruns disagree with it, the
+//! failure is reported as it was first seen, as flaky or as having leaked state.
 
 use super::explain::free_values;
-use super::lab::{Lab, Suspect};
 use super::minimize::{Minimum, minimize};
+use super::rerun::{OriginalFailure, Rerunner};
 use crate::choice::Recording;
-use crate::engine::case::{Fault, Phase};
+use crate::engine::case::{FailedDuring, Fault};
 use crate::engine::execute::{Execution, Purpose, Request};
 use crate::regressions::{Added, Choices, comment};
-use crate::report::{Counts, Failure, FailureKind, Leak, Manner, Origin};
+use crate::report::{Counts, Failure, FailureKind, FailureMode, LeakedState, Origin};
+use crate::shrink::Shrunk;
 use crate::source::Guide;
 
-/// How often a case that has failed is run before we accept that it does not fail so again.
-const RERUNS: usize = 5;
+/// A failing case is rerun up to this many times before it is taken not to fail the same way again.
+const MAX_RERUNS: usize = 5;
 
+/// One distinct failure of a run.
 pub(super) struct Finding {
-    suspect: Suspect,
+    original: OriginalFailure,
+    /// The number of cases that had run when this failure was found.
     after: Counts,
-    /// The case as it was first found. It has no tree and no description until it is drawn again.
+    /// The case as it was first found. It has no recording and no description until it has been
+    /// rerun.
     first: Execution,
-    is_whole: bool,
-    recurs: Recurs,
-    /// With its top-level nodes that do not matter.
+    /// True if `first` has a recording of all the case's choices, so that the case can be saved and
+    /// replayed.
+    has_all_choices: bool,
+    recurs: Recurrence,
+    /// The shrunk case, and the indices of its top-level nodes whose values do not matter.
     minimum: Option<(Minimum, Vec<usize>)>,
-    /// Its line in the store, which gives way to that of its shrunk form.
+    /// The line that this run saved for the failure. The shrunk case replaces it.
     added: Added,
 }
 
-/// Whether a case fails alike when it runs again.
+/// Whether a failing case fails the same way when it is rerun.
 #[derive(Clone, PartialEq, Eq)]
-enum Recurs {
+enum Recurrence {
     Always,
     Sometimes,
     Never,
-    Leaked(Leak),
+    /// Reruns cannot be trusted, because some state has outlived a case.
+    Leaked(LeakedState),
+}
+
+/// Whether a failing case has left state behind that makes other cases fail.
+enum Leaked {
+    Yes,
+    No,
+    Unknown,
 }
 
 impl Finding {
-    pub fn confirm(lab: &mut Lab<'_>, suspect: Suspect, first: Execution) -> Self {
-        let is_whole = matches!(suspect.origin, Origin::Saved(_) | Origin::Token);
-        let guide = match is_whole {
+    /// Reruns a newly found failure to record its choices and see whether it recurs, and saves it.
+    pub fn confirm(
+        rerunner: &mut Rerunner<'_>,
+        original: OriginalFailure,
+        first: Execution,
+    ) -> Self {
+        let has_all_choices = matches!(original.origin, Origin::Saved(_) | Origin::Token);
+        let guide = match has_all_choices {
             true => Guide::Tree(first.recording.nodes.clone()),
             false => Guide::Values(first.values.clone()),
         };
         let mut finding = Self {
-            suspect,
-            after: lab.report.counts(),
+            original,
+            after: rerunner.report.counts(),
             first,
-            is_whole,
-            recurs: Recurs::Always,
+            has_all_choices,
+            recurs: Recurrence::Always,
             minimum: None,
             added: Added::default(),
         };
-        match (&finding.suspect.fault.phase, &finding.suspect.origin) {
-            (Phase::Arguments | Phase::Idle, _) => finding.is_whole = false,
+        match (&finding.original.fault.during, &finding.original.origin) {
+            (FailedDuring::Arguments | FailedDuring::Idle, _) => finding.has_all_choices = false,
             (_, Origin::Token) => {}
-            _ => finding.run_again(lab, guide),
+            _ => finding.run_again(rerunner, guide),
         }
         finding
     }
 
-    fn run_again(&mut self, lab: &mut Lab<'_>, guide: Guide) {
-        let request = self.suspect.request(guide, Purpose::Confirm).described();
-        if !self.is_whole {
-            // Before the body runs on it again, since this process may not live through that.
-            self.adopt(lab.run(Request { purpose: Purpose::Probe, ..request.clone() }));
-            self.save_early(lab);
+    fn run_again(&mut self, rerunner: &mut Rerunner<'_>, guide: Guide) {
+        let request = self.original.request(guide, Purpose::Confirm).described();
+        if !self.has_all_choices {
+            // The arguments are saved before the body runs again, since the process may not survive
+            // that.
+            self.take_values_from(
+                rerunner.run(Request { purpose: Purpose::Probe, ..request.clone() }),
+            );
+            self.save_early(rerunner);
         }
         let again;
-        (again, self.recurs) = self.rerun(lab, &request);
-        if let Some(fault) = again.fault().filter(|it| it.is_like(&self.suspect.fault)) {
-            self.suspect.fault = fault.clone();
-            (self.first, self.is_whole) = (again, true);
-        } else if !self.is_whole
-            && !self.adopt(again)
-            && let Some(fresh) = lab.afresh(request)
+        (again, self.recurs) = self.rerun(rerunner, &request);
+        if let Some(fault) = again.fault().filter(|it| it.is_like(&self.original.fault)) {
+            self.original.fault = fault.clone();
+            (self.first, self.has_all_choices) = (again, true);
+        } else if !self.has_all_choices
+            && !self.take_values_from(again)
+            && let Some(fresh) = rerunner.run_in_new_process(request)
         {
-            // The state that it left keeps this process from making the same draws.
-            self.adopt(fresh);
+            // State left by the failure keeps this process from making the same draws again.
+            self.take_values_from(fresh);
         }
-        self.save_early(lab);
+        self.save_early(rerunner);
     }
 
-    /// Takes the values of a run that made the first case's choices, or some of them. Says whether all.
-    fn adopt(&mut self, Execution { values, recording, mut description, .. }: Execution) -> bool {
-        self.is_whole = values.starts_with(&self.first.values);
-        if self.is_whole || description.bindings.len() > self.first.description.bindings.len() {
+    /// Takes the recording and description from a rerun of the first case, if they are more
+    /// complete than those known so far. Returns whether the rerun made all of the first case's
+    /// choices.
+    fn take_values_from(
+        &mut self,
+        Execution { values, recording, mut description, .. }: Execution,
+    ) -> bool {
+        self.has_all_choices = values.starts_with(&self.first.values);
+        if self.has_all_choices
+            || description.bindings.len() > self.first.description.bindings.len()
+        {
             description.notes.clear();
             (self.first.recording, self.first.description) = (recording, description);
         }
-        self.is_whole
+        self.has_all_choices
     }
 
-    /// Runs a case until it fails alike, or we give up.
-    fn rerun(&self, lab: &mut Lab<'_>, request: &Request) -> (Execution, Recurs) {
+    /// Runs `request` until it fails like the original failure, up to [`MAX_RERUNS`] times. Returns
+    /// the last execution.
+    fn rerun(&self, rerunner: &mut Rerunner<'_>, request: &Request) -> (Execution, Recurrence) {
         let mut tries = 1;
         let mut has_passed = false;
         loop {
-            let execution = lab.run(request.clone());
+            let execution = rerunner.run(request.clone());
             has_passed |= execution.fault().is_none();
             let recurs = match execution.fault() {
-                Some(fault) if fault.is_like(&self.suspect.fault) && has_passed => {
-                    Recurs::Sometimes
+                Some(fault) if fault.is_like(&self.original.fault) && has_passed => {
+                    Recurrence::Sometimes
                 }
-                Some(fault) if fault.is_like(&self.suspect.fault) => Recurs::Always,
-                _ if tries < RERUNS => {
+                Some(fault) if fault.is_like(&self.original.fault) => Recurrence::Always,
+                _ if tries < MAX_RERUNS => {
                     tries += 1;
                     continue;
                 }
-                Some(other) if !has_passed && !self.suspect.is_race => {
-                    Recurs::Leaked(Leak::FailsOtherwise(other.panic.place.clone()))
+                Some(other) if !has_passed && !self.original.is_race => {
+                    Recurrence::Leaked(LeakedState::FailsOtherwise(other.panic.location.clone()))
                 }
-                _ => Recurs::Never,
+                _ => Recurrence::Never,
             };
             return (execution, recurs);
         }
     }
 
-    /// A later case has failed only of what this one, or another, left behind.
-    pub fn blame(&mut self) {
-        (self.recurs, self.minimum) = (Recurs::Leaked(Leak::AllFail), None);
+    /// Notes that a later case failed only because of state that this failure, or an earlier one,
+    /// left behind.
+    pub fn mark_as_leaking(&mut self) {
+        (self.recurs, self.minimum) = (Recurrence::Leaked(LeakedState::AllFail), None);
     }
 
     pub fn has_leaked(&self) -> bool {
-        matches!(self.recurs, Recurs::Leaked(_))
+        matches!(self.recurs, Recurrence::Leaked(_))
     }
 
-    pub fn shrink(&mut self, lab: &mut Lab<'_>) {
-        let Suspect { ref fault, ref origin, is_race, .. } = self.suspect;
-        let recurs = matches!(self.recurs, Recurs::Always | Recurs::Sometimes) || is_race;
-        if !recurs || fault.phase != Phase::Body || *origin == Origin::Token {
+    /// Shrinks the failure and finds its values that do not matter, unless reruns of it cannot be
+    /// trusted.
+    pub fn shrink(&mut self, rerunner: &mut Rerunner<'_>) {
+        let OriginalFailure { ref fault, ref origin, is_race, .. } = self.original;
+        let recurs = matches!(self.recurs, Recurrence::Always | Recurrence::Sometimes) || is_race;
+        if !recurs || fault.during != FailedDuring::Body || *origin == Origin::Token {
             return;
         }
-        lab.clues.has_passed = false;
-        let minimum = minimize(lab, &self.suspect, &self.first);
-        if !lab.clues.has_passed && !is_race && self.everything_fails(lab, &minimum) {
-            self.recurs = Recurs::Leaked(Leak::AllFail);
-            return;
+        rerunner.state.has_passed = false;
+        let minimum = minimize(rerunner, &self.original, &self.first);
+        if !rerunner.state.has_passed && !is_race {
+            match self.detect_leaked_state(rerunner, &minimum.shrunk) {
+                Leaked::Yes => {
+                    self.recurs = Recurrence::Leaked(LeakedState::AllFail);
+                    return;
+                }
+                // The shrunk case may not fail on its own, so the first case keeps its saved line.
+                Leaked::Unknown => self.added = Added::default(),
+                Leaked::No => {}
+            }
         }
-        let explains = lab.policy.explains
+        let explains = rerunner.options.explains
             && minimum.cut_by.is_none()
-            && self.recurs == Recurs::Always
+            && self.recurs == Recurrence::Always
             && !is_race
-            && !matches!(self.suspect.fault.manner, Manner::Hang | Manner::Livelock);
+            && !matches!(self.original.fault.mode, FailureMode::Hang | FailureMode::Livelock);
         let free = if explains {
-            free_values(lab, &self.suspect, &minimum.shrunk.recording)
+            free_values(rerunner, &self.original, &minimum.shrunk.recording)
         } else {
             Vec::new()
         };
         self.minimum = Some((minimum, free));
     }
 
-    /// If no case has ever passed, the property may be false for all inputs, and only a new process
-    /// can tell. Without one, the first case keeps its line beside that of the shrunk one.
-    fn everything_fails(&mut self, lab: &mut Lab<'_>, Minimum { shrunk, .. }: &Minimum) -> bool {
-        let shrunk_passes = |lab: &Lab<'_>| match shrunk.steps {
-            // Unless a rejected case was unwound before it, it is as it was first found.
-            0 if self.after.rejected == 0 => Some(false),
-            _ => lab
-                .recurs_afresh(&self.suspect, Guide::Tree(shrunk.recording.nodes.clone()))
-                .map(|it| !it),
-        };
-        lab.control_fails().or_else(|| shrunk_passes(lab)).unwrap_or_else(|| {
-            self.added = Added::default();
-            false
-        })
+    /// Decides why every shrink candidate failed. Either the property is false for all inputs, or the
+    /// first failure left state behind, such as a poisoned lock. To tell which, this reruns a case that
+    /// has passed, or else runs the shrunk case in a new process.
+    fn detect_leaked_state(&self, rerunner: &mut Rerunner<'_>, shrunk: &Shrunk) -> Leaked {
+        if let Some(fails) = rerunner.passing_case_now_fails() {
+            return if fails { Leaked::Yes } else { Leaked::No };
+        }
+        // The shrunk case is the first failure itself, and no case was unwound before it.
+        if shrunk.steps == 0 && self.after.rejected == 0 {
+            return Leaked::No;
+        }
+        let guide = Guide::Tree(shrunk.recording.nodes.clone());
+        match rerunner.recurs_in_new_process(&self.original, guide) {
+            Some(true) => Leaked::No,
+            Some(false) => Leaked::Yes,
+            None => Leaked::Unknown,
+        }
     }
 
+    /// The recording of the shrunk case, or of the first case if it was not shrunk.
     pub fn simplest(&self) -> &Recording {
         self.minimum
             .as_ref()
             .map_or(&self.first.recording, |(minimum, _)| &minimum.shrunk.recording)
     }
 
-    /// It is the `nth` of several, or the only one.
-    pub fn show(mut self, lab: &mut Lab<'_>, nth: Option<usize>) -> Failure {
-        let mut failure = self.as_shrunk(lab, nth).unwrap_or_else(|| self.as_found());
+    /// Runs the shrunk case a last time, saves it, and returns it for the report. `nth` is its
+    /// number if the report has several failures.
+    pub fn show(mut self, rerunner: &mut Rerunner<'_>, nth: Option<usize>) -> Failure {
+        let mut failure = self.as_shrunk(rerunner, nth).unwrap_or_else(|| self.as_found());
         match &self.recurs {
-            Recurs::Leaked(leak) => failure.leak = Some(leak.clone()),
-            Recurs::Sometimes | Recurs::Never if !self.suspect.is_race => {
+            Recurrence::Leaked(leak) => failure.leak = Some(leak.clone()),
+            Recurrence::Sometimes | Recurrence::Never if !self.original.is_race => {
                 failure.kind = FailureKind::Flaky
             }
             _ => {}
         }
-        match self.save(lab, &failure) {
+        match self.save(rerunner, &failure) {
             Ok(path) => failure.saved_to = path,
-            Err(problem) => lab.report.warn(format!("the failure was not saved: {problem}")),
+            Err(problem) => rerunner.report.warn(format!("the failure was not saved: {problem}")),
         }
         failure
     }
 
     fn as_found(&self) -> Failure {
-        let failure = self.failure(&self.suspect.fault, &self.first);
-        Failure { recording: failure.recording.filter(|_| self.is_whole), ..failure }
+        let failure = self.failure(&self.original.fault, &self.first);
+        Failure { recording: failure.recording.filter(|_| self.has_all_choices), ..failure }
     }
 
-    fn as_shrunk(&mut self, lab: &mut Lab<'_>, nth: Option<usize>) -> Option<Failure> {
+    /// The failure with the shrunk case's values. Returns `None` if there is no shrunk case, or it
+    /// no longer fails.
+    fn as_shrunk(&mut self, rerunner: &mut Rerunner<'_>, nth: Option<usize>) -> Option<Failure> {
         let (Minimum { shrunk, fault: seen, cut_by, .. }, free) = self.minimum.take()?;
         let guide = Guide::Tree(shrunk.recording.nodes.clone());
         let (last, recurs) =
-            self.rerun(lab, &self.suspect.request(guide, Purpose::Show(nth)).described());
-        if recurs != Recurs::Always {
+            self.rerun(rerunner, &self.original.request(guide, Purpose::Show(nth)).described());
+        if recurs != Recurrence::Always {
             self.recurs = recurs;
         }
-        let fault = last.fault().filter(|_| last.fails_like(&self.suspect.fault));
+        let fault = last.fault().filter(|_| last.fails_like(&self.original.fault));
         let mut failure =
-            self.failure(fault.or(seen.as_ref().filter(|_| self.suspect.is_race))?, &last);
+            self.failure(fault.or(seen.as_ref().filter(|_| self.original.is_race))?, &last);
         for (binding, node) in failure.shrunk.iter_mut().zip(&last.description.nodes) {
             binding.is_free = node.is_some_and(|node| free.contains(&node));
         }
@@ -212,34 +262,34 @@ impl Finding {
         Some(Failure { steps: shrunk.steps, cut_by, ..failure })
     }
 
-    /// The failure that shows `case` as it is.
+    /// Builds a failure for the report from `fault` and the values of `case`.
     fn failure(&self, fault: &Fault, case: &Execution) -> Failure {
-        let Fault { manner, phase, mut panic } = fault.clone();
+        let Fault { mode, during, mut panic } = fault.clone();
         let message = &panic.message;
-        let (kind, message) = match (phase, &manner) {
-            (Phase::Body, _) => (FailureKind::Falsified, message.clone()),
-            (Phase::Draw(name), Manner::Panic) => (
+        let (kind, message) = match (during, &mode) {
+            (FailedDuring::Body, _) => (FailureKind::Falsified, message.clone()),
+            (FailedDuring::Draw(name), FailureMode::Panic) => (
                 FailureKind::GeneratorPanicked,
                 format!("the strategy for `{name}` panicked: {message}"),
             ),
-            (Phase::Draw(name), _) => {
+            (FailedDuring::Draw(name), _) => {
                 (FailureKind::GeneratorPanicked, format!("while `{name}` was drawn, {message}"))
             }
-            (Phase::Arguments, _) => (
+            (FailedDuring::Arguments, _) => (
                 FailureKind::GeneratorPanicked,
                 format!("while the arguments were drawn, {message}"),
             ),
-            (Phase::Idle, _) => {
+            (FailedDuring::Idle, _) => {
                 (FailureKind::Flaky, format!("after an earlier case had ended, {message}"))
             }
         };
         panic.message = message;
         Failure {
-            origin: self.suspect.origin.clone(),
+            origin: self.original.origin.clone(),
             after: self.after,
-            manner,
+            mode,
             panic,
-            caught: case.marks.caught.clone(),
+            caught: case.annotations.caught.clone(),
             original: case.description.bindings.clone(),
             shrunk: case.description.bindings.clone(),
             notes: case.description.notes.clone(),
@@ -248,17 +298,23 @@ impl Finding {
         }
     }
 
-    /// If this fails, so will the last, which warns.
-    fn save_early(&mut self, lab: &Lab<'_>) {
-        if lab.policy.store.is_some() {
-            let _ = self.save(lab, &self.as_found());
+    /// Saves the case as it was found, in case the process dies while shrinking it. An error is
+    /// ignored here, because the final save will meet it too and warn.
+    fn save_early(&mut self, rerunner: &Rerunner<'_>) {
+        if rerunner.options.store.is_some() {
+            let _ = self.save(rerunner, &self.as_found());
         }
     }
 
-    /// Gives the path of the file, if such a failure is saved.
-    fn save(&mut self, lab: &Lab<'_>, failure: &Failure) -> Result<Option<String>, String> {
+    /// Saves a failure, and returns the path of its file. Returns `Ok(None)` if saving is off, or
+    /// the failure came from an example or a token.
+    fn save(
+        &mut self,
+        rerunner: &Rerunner<'_>,
+        failure: &Failure,
+    ) -> Result<Option<String>, String> {
         let (Some(store), Some(recording), Origin::Generated(_) | Origin::Saved(_)) =
-            (&lab.policy.store, &failure.recording, &self.suspect.origin)
+            (&rerunner.options.store, &failure.recording, &self.original.origin)
         else {
             return Ok(None);
         };

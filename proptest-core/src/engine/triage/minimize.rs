@@ -1,53 +1,63 @@
-//! Answers the shrinker's questions by running the property.
+//! Shrinks one failure, by running the shrinker's candidates against the property.
 
 use std::rc::Rc;
 use std::time::Instant;
 
-use super::lab::{Lab, Suspect};
+use super::rerun::{OriginalFailure, Rerunner};
 use crate::choice::schedule::switch_lists;
-use crate::engine::case::marks::Marks;
-use crate::engine::case::{Fault, Verdict};
+use crate::engine::case::annotations::Annotations;
+use crate::engine::case::{Fault, Status};
 use crate::engine::execute::{Execution, Purpose};
 use crate::generate::{CaseSeed, MAX_SIZE, Pace};
-use crate::report::{Cutoff, Manner, Rules};
+use crate::report::{Cutoff, FailureMode, Rules};
 use crate::shrink::{self, Candidate, Shrunk, Trial};
 use crate::source::{Guide, Input};
 
-/// Two traces of a state machine may reach one failure by ways that have nothing in common, and no
-/// edit turns the longer into the shorter. So up to so many more are sought, in so many cases, and
-/// shrunk too, unless the best has only so many steps. The same goes for schedules, and any with fewer
-/// preemptions is shrunk besides.
-const MORE_TRACES: usize = 4;
-const MORE_CASES: u64 = 600;
-const FEW_STEPS: u64 = 3;
-/// Each run of a livelock takes seconds.
+/// How many times shrinking may start again from another failing case. Two sequences of steps or
+/// two schedules may reach the same failure with nothing in common, so that no edit turns the
+/// longer into the shorter. A case with fewer preemptions than the best is shrunk even past this
+/// limit.
+const MAX_RESTARTS: usize = 4;
+/// The number of random cases that are tried in search of another failing case to shrink.
+const MAX_RESTART_CASES: u64 = 600;
+/// A shrunk state-machine trace with at most this many steps is not worth a restart.
+const SHORT_TRACE_STEPS: u64 = 3;
+/// The number of shrink candidates for a livelock. It is small because each run of one takes
+/// seconds.
 const LIVELOCK_BUDGET: u64 = 30;
 
+/// The result of shrinking one failure.
 pub(super) struct Minimum {
     pub shrunk: Shrunk,
-    /// How it failed, unless it is where shrinking began.
+    /// How the shrunk case failed, or `None` if no shrink step was accepted.
     pub fault: Option<Fault>,
+    /// The limit that ended shrinking early, if one did.
     pub cut_by: Option<Cutoff>,
-    /// How many steps its state machines take.
-    trace: u64,
-    /// Of its schedules.
+    /// The number of steps that the shrunk case's state machines take.
+    machine_steps: u64,
+    /// The number of tasks and steps in the shrunk case's schedules.
     pace: Pace,
     preemptions: u64,
 }
 
 impl Minimum {
+    /// Whether this result is better than `other`: it has fewer preemptions, or as many and simpler
+    /// choices.
     fn beats(&self, other: &Self) -> bool {
         let simplicity = || self.shrunk.recording.simplicity(&other.shrunk.recording);
         self.preemptions.cmp(&other.preemptions).then_with(simplicity).is_lt()
     }
 
-    /// A case that may fail alike in another way, if there may be a much simpler one.
-    fn another(&self, suspect: &Suspect, run: u64, index: u64) -> Option<Input> {
-        let seed = CaseSeed { run, index, size: MAX_SIZE, pace: suspect.pace };
+    /// The input of the `index`th attempt to find another failing case to shrink: either this case
+    /// with new random schedules, or a wholly random one. Returns `None` if this case is too simple
+    /// for a restart to help.
+    fn alternative_input(&self, original: &OriginalFailure, run: u64, index: u64) -> Option<Input> {
+        let seed = CaseSeed { run, index, size: MAX_SIZE, pace: original.pace };
         let tree = &self.shrunk.recording;
         let lists = switch_lists(&self.shrunk.recording);
         if self.preemptions == 0 || lists.is_empty() || index % 4 == 3 {
-            return (self.trace > FEW_STEPS || self.preemptions > 0).then(|| seed.into());
+            return (self.machine_steps > SHORT_TRACE_STEPS || self.preemptions > 0)
+                .then(|| seed.into());
         }
         let mut nodes = tree.nodes.clone();
         lists.into_iter().filter_map(|list| tree.parent(list)).for_each(|at| nodes[at].make_hole());
@@ -55,23 +65,34 @@ impl Minimum {
     }
 }
 
-pub(super) fn minimize(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution) -> Minimum {
-    let most = if suspect.fault.manner == Manner::Livelock { LIVELOCK_BUDGET } else { u64::MAX };
-    let mut best = descend(lab, suspect, start, lab.policy.shrink_budget.min(most));
+/// Shrinks the failing case `start`. For state machines and schedules, it also shrinks a few other
+/// failing cases, and returns the best result.
+pub(super) fn minimize(
+    rerunner: &mut Rerunner<'_>,
+    original: &OriginalFailure,
+    start: &Execution,
+) -> Minimum {
+    let most =
+        if original.fault.mode == FailureMode::Livelock { LIVELOCK_BUDGET } else { u64::MAX };
+    let mut best = shrink_from(rerunner, original, start, rerunner.options.shrink_budget.min(most));
     let mut budget = best.shrunk.budget_left;
-    let mut traces = 0;
-    let is_cheap =
-        matches!(suspect.fault.manner, Manner::Panic | Manner::Deadlock) && !suspect.is_race;
-    for index in 0..MORE_CASES {
-        let input = best.another(suspect, lab.report.seed.rotate_left(32) ^ 1, index);
-        let goes_on = is_cheap && budget > 0 && (traces < MORE_TRACES || best.preemptions > 0);
-        let Some(input) = input.filter(|_| goes_on) else { break };
+    let mut restarts = 0;
+    let is_cheap_to_rerun =
+        matches!(original.fault.mode, FailureMode::Panic | FailureMode::Deadlock)
+            && !original.is_race;
+    for index in 0..MAX_RESTART_CASES {
+        let input =
+            best.alternative_input(original, rerunner.report.seed.rotate_left(32) ^ 1, index);
+        let should_continue =
+            is_cheap_to_rerun && budget > 0 && (restarts < MAX_RESTARTS || best.preemptions > 0);
+        let Some(input) = input.filter(|_| should_continue) else { break };
         budget -= 1;
-        let execution = lab.try_near(suspect, input, Purpose::Vary);
-        let is_promising = traces < MORE_TRACES || execution.marks.preemptions < best.preemptions;
-        if is_promising && execution.fails_like(&suspect.fault) {
-            let mut other = descend(lab, suspect, &execution, budget);
-            (budget, traces) = (other.shrunk.budget_left, traces + 1);
+        let execution = rerunner.run_variant(original, input, Purpose::Vary);
+        let is_promising =
+            restarts < MAX_RESTARTS || execution.annotations.preemptions < best.preemptions;
+        if is_promising && execution.fails_like(&original.fault) {
+            let mut other = shrink_from(rerunner, original, &execution, budget);
+            (budget, restarts) = (other.shrunk.budget_left, restarts + 1);
             if other.beats(&best) {
                 other.shrunk.steps = best.shrunk.steps + 1;
                 best = other;
@@ -81,36 +102,43 @@ pub(super) fn minimize(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution) 
     best
 }
 
-fn descend(lab: &mut Lab<'_>, suspect: &Suspect, start: &Execution, budget: u64) -> Minimum {
+/// Runs the shrinker once from `start`, for at most `budget` candidates.
+fn shrink_from(
+    rerunner: &mut Rerunner<'_>,
+    original: &OriginalFailure,
+    start: &Execution,
+    budget: u64,
+) -> Minimum {
     let mut steps = 0;
     let mut last = None;
     let began = Instant::now();
-    let time = lab.policy.shrink_time;
+    let time = rerunner.options.shrink_time;
     let is_late = || time.is_some_and(|time| began.elapsed() > time);
     let mut shrunk =
-        shrink::shrink(Rc::clone(&start.recording), budget, &mut |Candidate { nodes, bar }| {
+        shrink::shrink(Rc::clone(&start.recording), budget, &mut |Candidate { nodes, bound }| {
             if is_late() {
                 return Trial::Invalid;
             }
-            let purpose = Purpose::Shrink(bar.clone(), steps);
-            let execution = lab.try_near(suspect, Guide::Tree(nodes), purpose);
-            match execution.verdict {
-                Verdict::Passed | Verdict::Skipped => Trial::Passes,
-                Verdict::Failed(_) if !bar.admits(&execution.recording) => Trial::Passes,
-                Verdict::Failed(_) if execution.fails_like(&suspect.fault) => {
+            let purpose = Purpose::Shrink(bound.clone(), steps);
+            let execution = rerunner.run_variant(original, Guide::Tree(nodes), purpose);
+            match execution.status {
+                Status::Passed | Status::Skipped => Trial::Passes,
+                Status::Failed(_) if !bound.admits(&execution.recording) => Trial::Passes,
+                Status::Failed(_) if execution.fails_like(&original.fault) => {
                     steps += 1;
                     Trial::Fails(Rc::clone(&last.insert(execution).recording))
                 }
-                // Another failure hides whether this one would have happened.
-                Verdict::Failed(_) | Verdict::Rejected(_) => Trial::Invalid,
+                // A different failure hides whether the original one would have happened.
+                Status::Failed(_) | Status::Rejected(_) => Trial::Invalid,
             }
         });
     let mut cut_by = shrunk.was_cut_short.then_some(Cutoff::Candidates);
     if is_late() {
         (shrunk.budget_left, cut_by) = (0, Some(Cutoff::Time));
     }
-    let Marks { ref rules, pace, preemptions, .. } = last.as_ref().unwrap_or(start).marks;
-    let trace = rules.iter().map(Rules::steps).sum();
+    let Annotations { ref rules, pace, preemptions, .. } =
+        last.as_ref().unwrap_or(start).annotations;
+    let machine_steps = rules.iter().map(Rules::steps).sum();
     let fault = last.and_then(|last| last.fault().cloned());
-    Minimum { shrunk, fault, cut_by, trace, pace, preemptions }
+    Minimum { shrunk, fault, cut_by, machine_steps, pace, preemptions }
 }

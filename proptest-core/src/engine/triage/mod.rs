@@ -1,53 +1,59 @@
-//! From failing cases to those that are shown: save, confirm, shrink, explain, and run once more.
+//! Triage: turns failing cases into the failures that a report shows.
+//!
+//! The search loop offers each failing case to [`Findings`]. A new distinct failure is saved and
+//! rerun at once. When the search ends, each failure is shrunk, examined for values that do not
+//! matter, run a last time, and saved again.
 
 mod explain;
 mod finding;
-mod lab;
 mod minimize;
+mod rerun;
 
-use crate::engine::case::marks::Threads;
+use crate::engine::case::annotations::Threads;
 use crate::engine::execute::{Execution, Executor, Request};
-use crate::panics::LastWords;
+use crate::panics::Unreported;
 use crate::report::{Origin, Report};
 use crate::source::Guide;
 use finding::Finding;
-pub(crate) use lab::Policy;
-use lab::{Clues, Lab, Suspect};
+pub(crate) use rerun::TriageOptions;
+use rerun::{OriginalFailure, Rerunner, TriageState};
 
-/// The distinct counterexamples of a run.
+/// The distinct failures of one run.
 pub(crate) struct Findings {
-    policy: Policy,
+    options: TriageOptions,
     all: Vec<Finding>,
-    clues: Clues,
-    last_words: LastWords,
+    state: TriageState,
+    unreported: Unreported,
 }
 
 impl Findings {
-    pub fn new(policy: Policy, report: &Report) -> Self {
-        let last_words = LastWords::begin(report.name.clone(), report.seed);
-        Self { policy, all: Vec::new(), clues: Clues::default(), last_words }
+    pub fn new(options: TriageOptions, report: &Report) -> Self {
+        let unreported = Unreported::begin(report.name.clone(), report.seed);
+        Self { options, all: Vec::new(), state: TriageState::default(), unreported }
     }
 
     pub fn is_empty(&self) -> bool {
         self.all.is_empty()
     }
 
-    /// Whether to look no further. Once state has outlived a case, what fails next says nothing.
+    /// Whether the search should stop: it has found as many failures as were asked for, or state
+    /// has leaked from a case so that later failures would mean nothing.
     pub fn are_enough(&self) -> bool {
-        self.all.len() >= self.policy.max_failures
-            || self.clues.is_entangled
+        self.all.len() >= self.options.max_failures
+            || self.state.needs_new_process
             || self.all.iter().any(Finding::has_leaked)
     }
 
-    /// Takes a case that has passed, to tell later whether anything still does.
+    /// Remembers the run's first passing case. Rerunning it later shows whether a failure has left
+    /// state behind.
     #[inline(always)]
     pub fn offer_pass(&mut self, request: impl FnOnce() -> Request) {
-        if let control @ None = &mut self.clues.control {
-            *control = Some(request());
+        if let passing_case @ None = &mut self.state.passing_case {
+            *passing_case = Some(request());
         }
     }
 
-    /// Takes a case that has failed, unless an earlier one has failed alike.
+    /// Adds a failing case as a new finding, unless an earlier finding is the same bug.
     pub fn offer(
         &mut self,
         executor: &mut dyn Executor,
@@ -55,53 +61,65 @@ impl Findings {
         first: Execution,
         origin: Origin,
     ) {
-        let Some(fault) = first.fault().filter(|fault| !self.clues.knows(fault)).cloned() else {
+        let Some(fault) = first.fault().filter(|fault| !self.state.knows(fault)).cloned() else {
             return;
         };
-        let suspect = Suspect::new(fault, origin, &first.marks);
-        self.clues.is_entangled |= first.marks.threads == Threads::Entangled;
-        let lab = &mut Lab { executor, report, policy: &self.policy, clues: &mut self.clues };
-        if let Some(last) = self.all.last_mut().filter(|_| !suspect.is_race && !first.is_blank()) {
-            let is_own = lab.recurs_afresh(&suspect, Guide::Values(first.values.clone()));
-            if is_own.map(|is_own| !is_own).or_else(|| lab.control_fails()) == Some(true) {
-                return last.blame();
+        let original = OriginalFailure::new(fault, origin, &first.annotations);
+        self.state.needs_new_process |= first.annotations.threads == Threads::Entangled;
+        let rerunner =
+            &mut Rerunner { executor, report, options: &self.options, state: &mut self.state };
+        if let Some(last) =
+            self.all.last_mut().filter(|_| !original.is_race && !first.has_unknown_choices())
+        {
+            let recurs =
+                rerunner.recurs_in_new_process(&original, Guide::Values(first.values.clone()));
+            if recurs.map(|recurs| !recurs).or_else(|| rerunner.passing_case_now_fails())
+                == Some(true)
+            {
+                return last.mark_as_leaking();
             }
         }
-        self.last_words.add(&suspect.fault.panic);
-        lab.clues.known.push(suspect.fault.clone());
-        self.all.push(Finding::confirm(lab, suspect, first));
+        self.unreported.add(&original.fault.panic);
+        rerunner.state.known.push(original.fault.clone());
+        self.all.push(Finding::confirm(rerunner, original, first));
     }
 
-    /// Shrinks each, takes those that it meets on the way while there is room, and reports them all.
+    /// Shrinks every finding, and adds them all to `report`. Other failures that turn up while
+    /// shrinking become findings too, up to `max_failures`.
     pub fn conclude(mut self, executor: &mut dyn Executor, report: &mut Report) {
         let mut shrunk = 0;
         while let Some(finding) = self.all.get_mut(shrunk) {
-            finding.shrink(&mut Lab {
+            finding.shrink(&mut Rerunner {
                 executor,
                 report,
-                policy: &self.policy,
-                clues: &mut self.clues,
+                options: &self.options,
+                state: &mut self.state,
             });
             shrunk += 1;
-            while !self.are_enough() && !self.clues.met.is_empty() {
-                let (execution, origin) = self.clues.met.remove(0);
+            while !self.are_enough() && !self.state.side_failures.is_empty() {
+                let (execution, origin) = self.state.side_failures.remove(0);
                 self.offer(executor, report, execution, origin);
             }
         }
-        let lab = &mut Lab { executor, report, policy: &self.policy, clues: &mut self.clues };
+        let rerunner =
+            &mut Rerunner { executor, report, options: &self.options, state: &mut self.state };
         self.all.sort_by(|a, b| a.simplest().simplicity(b.simplest()));
         let count = self.all.len();
         for (nth, finding) in (1..).zip(self.all) {
-            let failure = finding.show(lab, (count > 1).then_some(nth));
-            lab.report.failures.push(failure);
+            let failure = finding.show(rerunner, (count > 1).then_some(nth));
+            rerunner.report.failures.push(failure);
         }
-        // The others may come of what a failing case left behind, which a new process can tell.
-        let has_leaked = lab.report.failures.iter().any(|failure| failure.leak.is_some());
-        for (case, origin) in std::mem::take(&mut lab.clues.met) {
+        // The remaining side failures may be caused by state that a failing case left behind. Only
+        // those that recur in a new process are listed.
+        let has_leaked = rerunner.report.failures.iter().any(|failure| failure.leak.is_some());
+        for (case, origin) in std::mem::take(&mut rerunner.state.side_failures) {
             let Some(fault) = case.fault().cloned() else { continue };
-            let suspect = Suspect::new(fault, origin, &case.marks);
-            if lab.recurs_afresh(&suspect, Guide::Values(case.values)).unwrap_or(!has_leaked) {
-                lab.report.unshrunk.push(suspect.fault.panic);
+            let original = OriginalFailure::new(fault, origin, &case.annotations);
+            if rerunner
+                .recurs_in_new_process(&original, Guide::Values(case.values))
+                .unwrap_or(!has_leaked)
+            {
+                rerunner.report.unshrunk.push(original.fault.panic);
             }
         }
     }

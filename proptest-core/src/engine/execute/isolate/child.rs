@@ -1,4 +1,5 @@
-//! The side that runs the cases.
+//! The child's side of isolation: it reads requests from standard input, runs them, and answers on
+//! standard output.
 
 use std::cell::Cell;
 use std::io::{self, BufRead, Write};
@@ -9,62 +10,70 @@ use std::{env, process, thread};
 use forall_protocol::variables::internal::CHILD;
 use forall_protocol::wire;
 
-use super::messages::{MARKER, Message, Order};
+use super::messages::{ChildMessage, ChildRequest, MARKER};
 use crate::engine::execute::in_process::conclude;
 use crate::engine::execute::{Executor, InProcess};
 use crate::panics;
 
-/// The block that a child is to serve.
+/// Identifies the `forall!` block whose cases a child process is to run.
 #[derive(Clone)]
-pub(crate) struct Assignment {
-    /// As libtest knows it.
+pub(crate) struct ChildTarget {
+    /// The name of the test, as libtest lists it.
     pub test: String,
+    /// The stable hash of the test's target and name.
     pub hash: u32,
+    /// The number of the block within its test, from 1.
     pub block: u64,
 }
 
-impl Assignment {
+impl ChildTarget {
+    /// The name and value of the environment variable that tells a child its target.
     pub(super) fn variable(&self) -> (&str, String) {
         (CHILD, format!("{} {}", self.hash, self.block))
     }
 
-    /// The block to serve, if this process is a child for our test. Its earlier ones are to be skipped.
+    /// If this process is a child that was started for the same test, the number of the block that
+    /// it is to serve. Such a child skips the test's earlier blocks.
     pub fn given_block(&self) -> Option<u64> {
         env::var(CHILD).ok()?.strip_prefix(&format!("{} ", self.hash))?.parse().ok()
     }
 }
 
+/// Runs the cases that the parent asks for until the parent closes the pipe, and then exits.
 pub(crate) fn serve(mut executor: InProcess<'_>) -> ! {
     let (sender, lines) = mpsc::channel();
-    // The input ends when the parent does, however that happens, and even while a case hangs.
+    // Standard input closes when the parent ends for any reason. A thread of its own notices that
+    // even while a case hangs.
     thread::spawn(move || {
         let mut lines = io::stdin().lock().split(b'\n').map_while(Result::ok);
         let _ = lines.try_for_each(|line| sender.send(line));
         process::exit(0);
     });
-    let ticks_left = Rc::new(Cell::new(None));
-    let left = Rc::clone(&ticks_left);
-    let _ = executor.case.follower.set(Box::new(move |case, draw| {
-        // Unwinding from here would run the destructors of a case that is half done.
+    let checkpoints_left = Rc::new(Cell::new(None));
+    let left = Rc::clone(&checkpoints_left);
+    let _ = executor.case.checkpoint_listener.set(Box::new(move |case, draw| {
+        // The child exits instead of unwinding, which would run the destructors of a half-finished
+        // case.
         if left.replace(left.get().map(|left: u64| left - 1)) == Some(1) {
-            send(&Message::Done(Box::new(conclude(case, None)), None));
+            send(&ChildMessage::Done(Box::new(conclude(case, None)), None));
             process::exit(0);
         }
-        send(&Message::Tick(draw.map(|name| name.to_string())));
+        send(&ChildMessage::Checkpoint(draw.map(|name| name.to_string())));
     }));
-    let _ = panics::PARENT.set(|panics| send(&Message::Panics(panics.to_vec())));
-    send(&Message::Ready);
-    for order in lines.iter().map_while(|line| wire::decode(str::from_utf8(&line).ok()?)) {
-        let Order { request, last_tick } = order;
-        ticks_left.set(last_tick);
+    let _ = panics::PARENT.set(|panics| send(&ChildMessage::Panics(panics.to_vec())));
+    send(&ChildMessage::Ready);
+    for child_request in lines.iter().map_while(|line| wire::decode(str::from_utf8(&line).ok()?)) {
+        let ChildRequest { request, stop_at_checkpoint } = child_request;
+        checkpoints_left.set(stop_at_checkpoint);
         let execution = executor.run(request);
-        send(&Message::Done(Box::new(execution), executor.dead_end()));
+        send(&ChildMessage::Done(Box::new(execution), executor.dead_end()));
     }
     process::exit(0)
 }
 
-/// Both streams go into one pipe, so no other thread may write to either meanwhile.
-fn send(message: &Message) {
+/// Sends a message to the parent. Standard output and standard error share one pipe, so both are
+/// locked to keep other threads from writing into the middle of the message.
+fn send(message: &ChildMessage) {
     let line = format!("{MARKER}{}\n", wire::encode(message));
     let mut output = io::stdout().lock();
     let _errors = io::stderr().lock();

@@ -1,4 +1,4 @@
-//! One child process, as its parent sees it.
+//! The parent's side of isolation: starts one child process, and reads its output.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Write};
@@ -9,63 +9,71 @@ use std::{env, thread};
 
 use forall_protocol::wire;
 
-use super::child::Assignment;
-use super::messages::{MARKER, Message, Order};
-use crate::engine::case::{Fault, Phase};
+use super::child::ChildTarget;
+use super::messages::{ChildMessage, ChildRequest, MARKER};
+use crate::engine::case::{FailedDuring, Fault};
 use crate::engine::execute::{Detail, Execution, Purpose};
 use crate::panics::Panic;
-use crate::report::{Manner, print_uncaptured};
+use crate::report::{FailureMode, print_uncaptured};
 use crate::source::DeadEnd;
 
-/// How long a silence lasts before we look whether the child is alive. Its pipe does not say, as a
-/// process that it started may hold that open.
-const POLL: Duration = Duration::from_millis(50);
-/// How long an idle child has to end by itself, which lets it write its coverage data.
-const GRACE: Duration = Duration::from_secs(1);
-/// How many lines of what a child printed last go into a message.
-const LAST_LINES: usize = 6;
+/// How long to wait for output before checking whether the child is alive. The pipe closing is no
+/// sure sign, because a process that the child started may keep it open.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// How long an idle child is given to exit by itself before it is killed. Exiting lets it write its
+/// coverage data.
+const EXIT_GRACE_PERIOD: Duration = Duration::from_secs(1);
+/// The number of lines of a child's latest output that a crash report quotes.
+const QUOTED_LINES: usize = 6;
 
 pub(super) struct Process {
     child: Child,
     lines: Receiver<Vec<u8>>,
-    /// Of the running case.
+    /// The last few lines that the running case has printed.
     last_lines: VecDeque<String>,
-    /// What passes on the output of the running case, if anything.
+    /// The function that forwards the running case's output to the user, or `None` to discard the
+    /// output.
     print: Option<fn(&str)>,
 }
 
-/// A case that its process did not live through.
-pub(super) struct Death {
-    pub ticks: u64,
+/// The death or hang of a child during a case.
+pub(super) struct Crash {
+    /// The number of checkpoints that the case reached.
+    pub checkpoints: u64,
     pub fault: Box<Fault>,
 }
 
 enum Event {
-    Said(Message),
+    Received(ChildMessage),
     Ended(ExitStatus),
-    Late,
+    TimedOut,
 }
 
 type Answer = (Execution, Option<DeadEnd>);
 
 impl Process {
-    pub fn start(assignment: &Assignment, patience: Option<Duration>) -> Result<Self, String> {
-        let mut process = Self::spawn(assignment).map_err(|error| error.to_string())?;
-        let Event::Said(Message::Ready) = process.next(patience.map(|it| Instant::now() + it))?
+    /// Starts a child, and waits until it has reached the property.
+    pub fn start(
+        child_target: &ChildTarget,
+        startup_timeout: Option<Duration>,
+    ) -> Result<Self, String> {
+        let mut process = Self::spawn(child_target).map_err(|error| error.to_string())?;
+        let Event::Received(ChildMessage::Ready) =
+            process.next(startup_timeout.map(|it| Instant::now() + it))?
         else {
             return Err(format!(
                 "it ended before it came to this property, which must run on the thread of a test{}",
-                process.last_words()
+                process.last_output()
             ));
         };
         Ok(process)
     }
 
-    fn spawn(assignment: &Assignment) -> io::Result<Self> {
+    fn spawn(child_target: &ChildTarget) -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
         let child = Command::new(env::current_exe()?)
-            .args([&assignment.test, "--exact", "--nocapture", "--include-ignored"])
-            .envs([assignment.variable()])
+            .args([&child_target.test, "--exact", "--nocapture", "--include-ignored"])
+            .envs([child_target.variable()])
             .stdin(Stdio::piped())
             .stdout(writer.try_clone()?)
             .stderr(writer)
@@ -78,79 +86,90 @@ impl Process {
         Ok(Self { child, lines, last_lines: VecDeque::new(), print: None })
     }
 
-    pub fn ask(
+    /// Sends one request, and waits for the answer. The inner error is a crash or hang of the case.
+    /// The outer error means that communication failed.
+    pub fn exchange(
         &mut self,
-        order: &Order,
+        child_request: &ChildRequest,
         timeout: Option<Duration>,
-    ) -> Result<Result<Answer, Death>, String> {
+    ) -> Result<Result<Answer, Crash>, String> {
         self.last_lines.clear();
-        self.print = match (&order.request.detail, &order.request.purpose) {
-            _ if order.last_tick.is_some() => None,
+        self.print = match (&child_request.request.detail, &child_request.request.purpose) {
+            _ if child_request.stop_at_checkpoint.is_some() => None,
             (Detail::Printed(_), _) => Some(print_uncaptured),
             (_, Purpose::Search(_) | Purpose::Show(_)) => Some(|text| print!("{text}")),
             _ => None,
         };
         if let Some(input) = &mut self.child.stdin {
-            // If the child is gone, we learn that next.
-            let _ = input.write_all((wire::encode(order) + "\n").as_bytes());
+            // A failed write means that the child has died, which the loop below finds out.
+            let _ = input.write_all((wire::encode(child_request) + "\n").as_bytes());
         }
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        let mut ticks = 0;
-        let mut phase = Phase::Arguments;
+        let mut checkpoints = 0;
+        let mut during = FailedDuring::Arguments;
         let mut panics = Vec::new();
-        let (manner, message) = loop {
+        let (mode, message) = loop {
             match self.next(deadline)? {
-                Event::Said(Message::Done(execution, filter)) => {
+                Event::Received(ChildMessage::Done(execution, filter)) => {
                     return Ok(Ok((*execution, filter)));
                 }
-                Event::Said(Message::Tick(draw)) => {
-                    (ticks, phase) = (ticks + 1, draw.map_or(Phase::Body, Phase::Draw));
+                Event::Received(ChildMessage::Checkpoint(draw)) => {
+                    (checkpoints, during) =
+                        (checkpoints + 1, draw.map_or(FailedDuring::Body, FailedDuring::Draw));
                 }
-                Event::Said(Message::Panics(all)) => panics = all,
-                Event::Said(Message::Ready) => {}
+                Event::Received(ChildMessage::Panics(all)) => panics = all,
+                Event::Received(ChildMessage::Ready) => {}
                 Event::Ended(status) => {
                     let how = self.how_it_ended(status);
-                    let message = format!("the process {how}{}", self.last_words());
-                    break (Manner::Crash(how), message);
+                    let message = format!("the process {how}{}", self.last_output());
+                    break (FailureMode::Crash(how), message);
                 }
-                Event::Late => {
+                Event::TimedOut => {
                     let _ = self.child.kill();
                     let limit = timeout.unwrap_or_default();
                     break (
-                        Manner::Hang,
+                        FailureMode::Hang,
                         format!("the case timed out: it was still running after {limit:?}"),
                     );
                 }
             }
         };
-        // The first is most often the bug, and the rest follow from it.
-        let mut story = panics.into_iter().chain([Panic::new(message, None)]);
-        let mut panic = story.next().expect("the end is part of it");
-        panic.message.extend(story.map(|it| format!("\nThen: {}", it.message)));
-        Ok(Err(Death { ticks, fault: Box::new(Fault { manner, phase, panic }) }))
+        // The first panic is usually the bug, and the later ones and the crash follow from it.
+        let mut causes = panics.into_iter().chain([Panic::new(message, None)]);
+        let mut panic = causes.next().expect("the end is part of it");
+        panic.message.extend(causes.map(|it| format!("\nThen: {}", it.message)));
+        Ok(Err(Crash { checkpoints, fault: Box::new(Fault { mode, during, panic }) }))
     }
 
+    /// Waits for the child's next message, its exit, or the deadline.
     fn next(&mut self, deadline: Option<Instant>) -> Result<Event, String> {
         let mut ended = None;
         loop {
-            let left = deadline.map_or(POLL, |it| it.saturating_duration_since(Instant::now()));
-            match self.lines.recv_timeout(if ended.is_some() { POLL } else { left.min(POLL) }) {
-                Ok(line) => match self.hear(&String::from_utf8_lossy(&line))? {
-                    Some(Message::Tick(_) | Message::Panics(_)) | None if left.is_zero() => {
-                        return Ok(Event::Late);
+            let left =
+                deadline.map_or(POLL_INTERVAL, |it| it.saturating_duration_since(Instant::now()));
+            match self.lines.recv_timeout(if ended.is_some() {
+                POLL_INTERVAL
+            } else {
+                left.min(POLL_INTERVAL)
+            }) {
+                Ok(line) => match self.handle_line(&String::from_utf8_lossy(&line))? {
+                    Some(ChildMessage::Checkpoint(_) | ChildMessage::Panics(_)) | None
+                        if left.is_zero() =>
+                    {
+                        return Ok(Event::TimedOut);
                     }
-                    Some(message) => return Ok(Event::Said(message)),
+                    Some(message) => return Ok(Event::Received(message)),
                     None => {}
                 },
                 Err(silence) => match ended {
-                    // It has had one more wait, for its last lines to reach us.
+                    // The child exited one interval ago, so its last lines have arrived by now.
                     Some(status) => return Ok(Event::Ended(status)),
                     None => {
                         ended = self.child.try_wait().map_err(|error| error.to_string())?;
                         if ended.is_none() && left.is_zero() {
-                            return Ok(Event::Late);
+                            return Ok(Event::TimedOut);
                         } else if ended.is_none() && silence == RecvTimeoutError::Disconnected {
-                            thread::sleep(POLL / 100);
+                            thread::sleep(POLL_INTERVAL / 100);
                         }
                     }
                 },
@@ -158,15 +177,16 @@ impl Process {
         }
     }
 
-    /// Passes on what the user's code printed, and gives what ours said.
-    fn hear(&mut self, line: &str) -> Result<Option<Message>, String> {
+    /// Forwards the part of `line` that the user's code printed. Returns the message in the line,
+    /// if it has one.
+    fn handle_line(&mut self, line: &str) -> Result<Option<ChildMessage>, String> {
         let (text, message) = line.split_once(MARKER).map_or((line, None), |it| (it.0, Some(it.1)));
         if let Some(print) = self.print {
             print(&format!("{text}{}", if message.is_none() { "\n" } else { "" }));
         }
         if !text.trim().is_empty() {
             self.last_lines.push_back(text.chars().take(300).collect());
-            self.last_lines.drain(..self.last_lines.len().saturating_sub(LAST_LINES));
+            self.last_lines.drain(..self.last_lines.len().saturating_sub(QUOTED_LINES));
         }
         let garbled = "another program wrote into the middle of its answer";
         Ok(message.map(|message| wire::decode(message).ok_or(garbled)).transpose()?)
@@ -181,7 +201,7 @@ impl Process {
         }
     }
 
-    fn last_words(&self) -> String {
+    fn last_output(&self) -> String {
         let lines: String = self.last_lines.iter().map(|line| format!("\n    {line}")).collect();
         if lines.is_empty() { lines } else { format!(", after printing:{lines}") }
     }
@@ -190,8 +210,8 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.child.stdin = None;
-        let deadline = Some(Instant::now() + GRACE);
-        while let Ok(Event::Said(_)) = self.next(deadline) {}
+        let deadline = Some(Instant::now() + EXIT_GRACE_PERIOD);
+        while let Ok(Event::Received(_)) = self.next(deadline) {}
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

@@ -1,55 +1,60 @@
-//! Random cases, and once a signal gives scores, edits of the cases with the highest.
+//! The explorer of random cases. Once the body has used `target!`, it also climbs: it edits the
+//! cases with the highest scores.
 
-use super::vary::{Nudge, Varier};
+use super::perturb::{Nudge, Perturber};
 use super::{Explorer, Next};
 use crate::engine::execute::{Purpose, Request};
 use crate::engine::search::run::{Abort, Run};
 use crate::generate::Rng;
-use crate::report::{Origin, Way};
+use crate::report::{Origin, SearchMethod};
 use crate::source::{Guide, Input, Keep};
 
-/// The first tenth of a run is random, up to so many cases, and after that one case in so many.
-const MOST_SCOUTS: u64 = 200;
-const FRESH_EVERY: usize = 5;
+/// Climbing starts after the first tenth of the run's cases, or after this many if that is fewer.
+const MAX_INITIAL_CASES: u64 = 200;
+/// While climbing, one case in this many is random rather than an edit.
+const RANDOM_ONE_IN: usize = 5;
 
+/// Generates random cases, and edits of the highest-scoring ones if there are scores.
 #[derive(Default)]
-pub(super) struct Climb {
-    /// For each feature, the edit that has just raised its best score, and so is worth taking further.
-    leads: Vec<Option<Nudge>>,
-    /// The last edit, the feature that it was for, and the score that it had to beat.
+pub(super) struct HillClimb {
+    /// For each target, the nudge that has just raised its best score, and so is worth taking
+    /// further.
+    promising_nudges: Vec<Option<Nudge>>,
+    /// The latest nudge, the index of the target that it was for, and the score that it had to
+    /// beat.
     last: Option<(Nudge, usize, f64)>,
 }
 
-impl Explorer for Climb {
+impl Explorer for HillClimb {
     fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
-        Ok(if run.corpus.0.is_empty() { Next::Random } else { self.steered(run).into() })
+        Ok(if run.high_scores.0.is_empty() { Next::Random } else { self.next_targeted(run).into() })
     }
 }
 
-impl Climb {
+impl HillClimb {
     #[inline(never)]
-    fn steered(&mut self, run: &mut Run) -> Request {
+    fn next_targeted(&mut self, run: &mut Run) -> Request {
         let seed = run.next_seed();
-        let features = &run.corpus.0;
-        self.leads.resize(features.len(), None);
+        let targets = &run.high_scores.0;
+        self.promising_nudges.resize(targets.len(), None);
         if let Some((nudge, nth, score)) = self.last.take() {
-            self.leads[nth] = (features[nth].cases[0].0 > score).then_some(nudge);
+            self.promising_nudges[nth] = (targets[nth].cases[0].0 > score).then_some(nudge);
         }
         let mut rng = Rng::new(!seed.run, seed.index);
-        let nth = rng.below(features.len());
-        let best = &features[nth].cases;
+        let nth = rng.below(targets.len());
+        let best = &targets[nth].cases;
         if best.is_empty()
-            || run.report.cases < (run.plan.cases / 10).min(MOST_SCOUTS)
-            || rng.below(FRESH_EVERY) == 0
+            || run.report.cases < (run.plan.cases / 10).min(MAX_INITIAL_CASES)
+            || rng.below(RANDOM_ONE_IN) == 0
         {
             return Request::new(seed, Keep::Tree, Purpose::Search(Origin::RANDOM));
         }
-        let lead = self.leads[nth].take();
-        let is_other = lead.is_none() && rng.below(4) == 0;
+        let promising = self.promising_nudges[nth].take();
+        let is_other = promising.is_none() && rng.below(4) == 0;
         let start = if is_other { rng.below(best.len()) } else { 0 };
-        let (nodes, nudge) = Varier(rng).vary(&best[start].1, lead);
+        let (nodes, nudge) = Perturber(rng).perturb(&best[start].1, promising);
         self.last = nudge.map(|nudge| (nudge, nth, best[0].0));
-        let purpose = Purpose::Search(Origin::Generated(Way::Targeted));
+        let purpose = Purpose::Search(Origin::Generated(SearchMethod::Targeted));
         Request::new(Input { guide: Guide::Tree(nodes), seed }, Keep::Tree, purpose)
     }
 }

@@ -1,19 +1,25 @@
 //! Decides whether each class that `cover!` requires is as common as it asks.
 //!
-//! Among random cases that is a sequential test on the Chernoff bound: the chance that `n` cases show
-//! a share as far from the true one as `seen` is at most `exp(-n * divergence(seen, true))`. Each
-//! look gets half the risk of the one before, so that all of them add up to the stated one.
+//! For random cases this is a sequential test on the Chernoff bound: the chance that `n` cases show
+//! a share as far from the true one as `seen` is at most `exp(-n * divergence(seen, true))`. The
+//! test is applied at several *looks*, each after twice as many cases. Each look gets half the risk
+//! of the one before, so that the risks add up to the stated one.
 
 use super::{Explorer, Next};
 use crate::engine::search::run::{Abort, Run};
 use crate::report::{Cover, Extent, Failure, FailureKind, Hits, Report};
 
-/// The chance that a class as common as required fails.
+/// The highest chance that a run fails although its class is as common as `cover!` requires.
 const FALSE_ALARM: f64 = 1e-9;
-/// The chance that a class passes, though its share is below this part of the required one.
+/// The highest chance that a run passes although its class is rarer than [`TOLERANCE`] times what
+/// `cover!` requires.
 const FALSE_PASS: f64 = 1e-6;
+/// A class whose true share is between this fraction of the required share and all of it may pass
+/// or fail.
 const TOLERANCE: f64 = 0.9;
 
+/// Whether the cases so far show that a `cover!` is met, show that it is not, or are too few to
+/// tell.
 #[derive(Debug, PartialEq)]
 enum Decision {
     Met,
@@ -21,30 +27,33 @@ enum Decision {
     Open,
 }
 
-/// Assumed of one that no case has reached, and whose own is no literal.
+/// The percentage that is assumed for a `cover!` that no case has reached, if its argument is not a
+/// literal.
 const UNKNOWN_PERCENT: f64 = 1.0;
 
-/// After an enumeration, which needs no more cases to tell.
+/// Checks each `cover!` against the exact shares of its class, after the whole domain has been
+/// enumerated.
 pub(in crate::engine::search) fn judge_exactly(report: &mut Report) -> Result<(), Abort> {
     if report.extent != Extent::Part {
         let cases = report.cases as f64;
-        return refuse(report, &|hits, required| 100.0 * hits.all as f64 / cases < required);
+        return fail_if_unmet(report, &|hits, required| 100.0 * hits.all as f64 / cases < required);
     } else if report.classes.is_required || !report.classes.unreached.is_empty() {
         report.warn("`cover!` is not judged in a shard of an enumeration".to_owned());
     }
     Ok(())
 }
 
-/// Samples on until it can tell. Sizes grow over each round of `cases`, so only whole rounds can show
-/// that a class is too rare.
+/// The explorer that runs more random cases until every `cover!` is decided. Sizes grow over each
+/// round of `cases`, so a class is found too rare only at the end of a whole round.
 #[derive(Default)]
-pub(super) struct LikelyShares {
+pub(super) struct CoverCheck {
+    /// The number of times that the shares have been examined.
     looks: i32,
-    /// The index of the case before which the next look comes.
+    /// The index of the random case before which the shares are next examined.
     goal: u64,
 }
 
-impl Explorer for LikelyShares {
+impl Explorer for CoverCheck {
     fn next(&mut self, Run { plan, report, index, .. }: &mut Run) -> Result<Next, Abort> {
         while *index >= self.goal {
             self.looks += 1;
@@ -54,14 +63,14 @@ impl Explorer for LikelyShares {
             };
             let is_met = |hits, required| decide(hits, required) == Decision::Met;
             if report.extent != Extent::Sample
-                || refuse(report, &|hits, required| !is_met(hits, required)).is_ok()
+                || fail_if_unmet(report, &|hits, required| !is_met(hits, required)).is_ok()
             {
                 return Ok(Next::Done);
             } else if self.looks == 1 {
                 self.goal = index.next_multiple_of(plan.cases);
             }
             if *index >= self.goal {
-                refuse(report, &|hits, required| decide(hits, required) == Decision::Unmet)?;
+                fail_if_unmet(report, &|hits, required| decide(hits, required) == Decision::Unmet)?;
                 self.goal = self.goal.saturating_mul(2);
             }
         }
@@ -69,11 +78,14 @@ impl Explorer for LikelyShares {
     }
 }
 
-/// `is_unmet` is given the hits of a class, and the percentage that it needs.
-fn refuse(report: &Report, is_unmet: &dyn Fn(Hits, f64) -> bool) -> Result<(), Abort> {
+/// Fails the run, listing each `cover!` for which `is_unmet` is true. That function gets the hits
+/// of a class and the percentage that it needs.
+fn fail_if_unmet(report: &Report, is_unmet: &dyn Fn(Hits, f64) -> bool) -> Result<(), Abort> {
     let mut lines = String::new();
     for class in report.classes() {
-        if let Some(required) = class.required().filter(|&it| is_unmet(class.hits(), it)) {
+        if let Some(required) =
+            class.required().filter(|&required| is_unmet(class.hits(), required))
+        {
             let label = class.label();
             let seen = class.rounded_percent();
             lines += &format!(
@@ -98,7 +110,8 @@ fn refuse(report: &Report, is_unmet: &dyn Fn(Hits, f64) -> bool) -> Result<(), A
     }
 }
 
-/// `required` is a share of 1, and `look` counts from 1.
+/// Decides a class that `hits` of `trials` cases had. `required` is a fraction of 1, and `look`
+/// counts from 1.
 fn decision(hits: u64, trials: u64, required: f64, look: i32) -> Decision {
     let seen = hits as f64 / trials as f64;
     let rules_out = |share: f64, risk: f64| {

@@ -1,32 +1,42 @@
-//! `exhaustive`: every case of a finite domain once, simplest first. Shards take the arguments in
-//! turn, and each runs all that the body draws for its own.
+//! The explorer of the option `exhaustive`: it runs every case of a finite domain once, simplest
+//! first.
+//!
+//! A case is a *path* through the tree of choices. With several shards, the combinations of
+//! arguments are dealt to the shards in turn, and each shard enumerates all that the body draws for
+//! its own.
 
 use std::mem;
 
 use forall_protocol::shard::Shard;
 
-use super::odometer::{Drift, ENUMERATED, Odometer, limit, walk};
+use super::odometer::{ENUMERATED, Nondeterminism, Odometer, limit, walk};
 use super::{Explorer, Next};
 use crate::choice::Kind;
-use crate::engine::case::Verdict;
+use crate::engine::case::Status;
 use crate::engine::execute::{Execution, Purpose};
 use crate::engine::search::run::{Abort, Run};
 use crate::report::{Extent, Failure};
 use crate::source::{End, Fork, Guide, Obstacle, Rest, Trail};
 
-/// After so many paths, and each time that they have doubled, scouts go to the far end of each fork.
-/// They spare a domain that is too large there the long way to its refusal.
-const FIRST_SCOUTS: u64 = 512;
+/// After this many paths, and again each time their number doubles, the explorer looks ahead to the
+/// last value of each choice. A domain that is too large only there is then refused early.
+const PATHS_BEFORE_LOOKAHEAD: u64 = 512;
 
+/// Enumerates a domain in order, and fails the run if it turns out to be too large.
 #[derive(Default)]
 pub(super) struct Exhaustive {
-    /// Those of all shards, if there are several, and how many have come.
+    /// If there are several shards, the enumeration of all their arguments, and the number of valid
+    /// combinations that it has given.
     arguments: Option<(Odometer, u64)>,
+    /// The enumeration of whole cases: all of them, or with several shards those of the current
+    /// arguments.
     cases: Odometer,
     paths: u64,
-    scouts: Vec<(Vec<i128>, Purpose)>,
-    /// The paths that have run before their turn, so that they do not run again.
-    early: Vec<(Vec<i128>, Trail)>,
+    /// The paths to look ahead along before the enumeration continues.
+    lookaheads: Vec<(Vec<i128>, Purpose)>,
+    /// The paths that ran as real cases while looking ahead, so that the enumeration does not run
+    /// them again.
+    run_early: Vec<(Vec<i128>, Trail)>,
 }
 
 impl Exhaustive {
@@ -38,18 +48,22 @@ impl Exhaustive {
         all
     }
 
-    /// Without arguments, only the body can show where a path leads, so a scout must be a real case.
-    fn send_scouts(&mut self, Trail { forks, values, .. }: &Trail, has_arguments: bool) {
-        // The last fork of a case leads nowhere, and a scout there would only spoil the order.
+    /// Queues a look ahead to the last value of each choice on a path. If the arguments cannot be
+    /// probed, only running the body shows where a path leads, so the look ahead is a real case.
+    fn plan_lookaheads(&mut self, Trail { forks, values, .. }: &Trail, can_probe_arguments: bool) {
+        // Nothing follows a case's last choice, so looking ahead there would only spoil the order.
         for at in 0..values.len().saturating_sub(1) {
             let Fork { domain, rest, .. } = forks[at];
             let path = [&values[..at], &[domain.max]].concat();
             let is_ahead = !matches!(domain.kind, Kind::Float(_))
                 && domain.rank(domain.max) > domain.rank(values[at]);
-            if has_arguments {
-                self.scouts.push((path, Purpose::Probe));
-            } else if is_ahead && rest == Rest::Valid && self.early.iter().all(|it| it.0 != path) {
-                self.scouts.push((path, ENUMERATED));
+            if can_probe_arguments {
+                self.lookaheads.push((path, Purpose::Probe));
+            } else if is_ahead
+                && rest == Rest::Valid
+                && self.run_early.iter().all(|known| known.0 != path)
+            {
+                self.lookaheads.push((path, ENUMERATED));
             }
         }
     }
@@ -58,11 +72,11 @@ impl Exhaustive {
 impl Explorer for Exhaustive {
     fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
         while let Some((_, trail)) =
-            self.early.iter().find(|it| Some(&it.0) == self.cases.path.as_ref())
+            self.run_early.iter().find(|known| Some(&known.0) == self.cases.path.as_ref())
         {
             self.cases.advance(trail)?;
         }
-        let (path, purpose) = match (self.scouts.last(), &self.cases.path, &self.arguments) {
+        let (path, purpose) = match (self.lookaheads.last(), &self.cases.path, &self.arguments) {
             (Some((path, purpose)), ..) => (path, purpose.clone()),
             (None, Some(path), _) => (path, ENUMERATED),
             (None, None, Some((Odometer { path: Some(path), .. }, _))) => (path, Purpose::Probe),
@@ -76,13 +90,13 @@ impl Explorer for Exhaustive {
         let trail = mem::take(&mut execution.trail);
         if let End::Cut(obstacle) = trail.end {
             return Err(refusal(&execution.cut_by.take().unwrap_or_default(), obstacle, run));
-        } else if self.early.iter().any(|known| known.1.values == trail.values) {
-            // Going past a refused value has led to a scout's case.
-            execution.verdict = Verdict::Skipped;
+        } else if self.run_early.iter().any(|known| known.1.values == trail.values) {
+            // Skipping a refused value has led to a case that already ran while looking ahead.
+            execution.status = Status::Skipped;
         }
-        match (self.scouts.pop(), &mut self.arguments) {
+        match (self.lookaheads.pop(), &mut self.arguments) {
             (Some((_, Purpose::Probe)), _) => {}
-            (Some((path, _)), _) => self.early.push((path, trail)),
+            (Some((path, _)), _) => self.run_early.push((path, trail)),
             (None, Some((arguments, leaves))) if self.cases.path.is_none() => {
                 let Shard { first, count } = run.plan.shard;
                 let is_leaf = trail.end == End::Leaf;
@@ -95,8 +109,8 @@ impl Explorer for Exhaustive {
             (None, _) => {
                 self.cases.advance(&trail)?;
                 self.paths += 1;
-                if self.paths >= FIRST_SCOUTS && self.paths.is_power_of_two() {
-                    self.send_scouts(&trail, execution.has_arguments);
+                if self.paths >= PATHS_BEFORE_LOOKAHEAD && self.paths.is_power_of_two() {
+                    self.plan_lookaheads(&trail, execution.can_probe_arguments);
                 }
             }
         }
@@ -104,6 +118,7 @@ impl Explorer for Exhaustive {
     }
 }
 
+/// The abort that says why the draw called `name` cannot be enumerated, and what to do about it.
 fn refusal(name: &str, obstacle: Obstacle, run: &Run) -> Abort {
     let problem = match obstacle {
         Obstacle::TooWide | Obstacle::Refusals => &format!(
@@ -135,8 +150,8 @@ fn refusal(name: &str, obstacle: Obstacle, run: &Run) -> Abort {
     Failure::misuse(format!("`exhaustive` cannot enumerate `{name}`: {problem}."))
 }
 
-impl From<Drift> for Abort {
-    fn from(Drift: Drift) -> Self {
+impl From<Nondeterminism> for Abort {
+    fn from(Nondeterminism: Nondeterminism) -> Self {
         Failure::misuse(
             "`exhaustive` needs the same values to lead to the same draws, and they did not. \
              Look for time, threads, hash order, or state that outlives a case.",

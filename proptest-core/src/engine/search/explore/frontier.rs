@@ -1,7 +1,8 @@
-//! The paths of a tree of choices in a scattered order, for when it may prove too large to finish.
+//! Gives the paths through a tree of choices in a scattered order, for a domain that may turn out
+//! to be too large to finish.
 //!
-//! Each path leaves an earlier one as near the root as it can, and goes on at random. So every case
-//! is as good as a random one, and a large tree shows its size within a few.
+//! Each path leaves an earlier one as near the root as it can, and continues at random. So every
+//! case is as good as a random one, and a large tree reveals its size within a few cases.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -9,35 +10,40 @@ use std::rc::Rc;
 use crate::choice::Domain;
 use crate::source::Trail;
 
-/// Past this many open forks we give up, so that memory stays bounded.
-const MOST_FORKS: usize = 100_000;
+/// The enumeration is abandoned once this many forks are open, so that its memory stays bounded.
+const MAX_FORKS: usize = 100_000;
 
+/// The forks that earlier paths have passed and that still have untaken branches, nearest the root
+/// first.
 #[derive(Default)]
 pub(super) struct Frontier {
     forks: VecDeque<OpenFork>,
-    /// How many branches of those are untaken. Each has at least one leaf.
+    /// The number of untaken branches in all of `forks`. Each leads to at least one case.
     untaken: u64,
-    /// The depth and the domain of the fork at which the last path ended.
+    /// The depth and domain of the fork at which the latest path left the earlier ones.
     last: Option<(usize, Domain)>,
 }
 
+/// A choice of which some values have not been tried.
 struct OpenFork {
-    /// A path through it.
+    /// The values of some path that passes through this fork.
     path: Rc<[i128]>,
     depth: usize,
     domain: Domain,
-    /// The offset of the branch that was last taken, and the step to the next.
+    /// The value that was last taken at this fork, as an offset from the domain's minimum.
     offset: u64,
+    /// The distance from one value that is taken to the next, modulo the size of the domain.
     stride: u64,
     untaken: u64,
 }
 
 impl Frontier {
-    /// Opens the new forks of the last path, unless that leaves over `room` branches untaken, or the
-    /// path did not go where it had gone before. Says whether it did.
+    /// Adds the new forks on the latest path. Returns false if the enumeration should be abandoned:
+    /// more than `room` branches would be untaken, or the same choices led to different draws than
+    /// before.
     pub fn extend(&mut self, trail: &Trail, room: u64) -> bool {
         if self.last.is_some_and(|(depth, domain)| {
-            trail.forks.get(depth).is_none_or(|it| it.domain != domain)
+            trail.forks.get(depth).is_none_or(|fork| fork.domain != domain)
         }) {
             return false;
         }
@@ -48,9 +54,9 @@ impl Frontier {
             .map(|fork| fork.domain)
             .enumerate()
             .skip(first)
-            .filter(|(_, it)| it.width() > 0);
+            .filter(|(_, domain)| domain.width() > 0);
         self.untaken += new.clone().map(|(_, domain)| domain.width() as u64).sum::<u64>();
-        if self.untaken > room || self.forks.len() > MOST_FORKS {
+        if self.untaken > room || self.forks.len() > MAX_FORKS {
             return false;
         }
         let path = Rc::<[i128]>::from(trail.values.as_slice());
@@ -69,7 +75,8 @@ impl Frontier {
         true
     }
 
-    /// The start of a path that no earlier one began with.
+    /// Returns a prefix of choices with which no earlier path began, or `None` if all paths have
+    /// been taken.
     pub fn next(&mut self) -> Option<Vec<i128>> {
         loop {
             let fork = self.forks.front_mut()?;
@@ -88,7 +95,8 @@ impl Frontier {
     }
 }
 
-/// A step that visits each of `count` branches once. Near the golden section, it spreads them most evenly.
+/// A step size that visits each of `count` branches exactly once. It is near the golden section of
+/// `count`, which spreads the visits most evenly.
 fn stride(count: u64) -> u64 {
     fn gcd(a: u64, b: u64) -> u64 {
         if b == 0 { a } else { gcd(b, a % b) }

@@ -1,38 +1,47 @@
-//! The ways to choose the next case.
+//! Explorers: the ways of choosing the next test case. [`explorers`] lists those of an ordinary
+//! run, in order.
 
 mod climb;
+pub(crate) mod corpus_replay;
 pub(super) mod cover;
 mod exhaustive;
 mod frontier;
-#[cfg(any(test, forall_fuzz = "1"))]
+#[cfg(any(test, forall_fuzz = "2"))]
 pub(crate) mod guided;
 mod odometer;
+mod perturb;
 mod repair;
 pub(crate) mod replay;
 mod saved;
 mod small;
-mod vary;
 
 use super::plan::Plan;
 use super::run::{Abort, Run};
 use crate::engine::execute::{Execution, Request};
 use crate::report::Extent;
 
+/// A source of test cases for the search loop.
 pub(crate) trait Explorer {
+    /// Chooses the next case, or says that this explorer has no more.
     fn next(&mut self, run: &mut Run) -> Result<Next, Abort>;
 
-    /// Sees what came of the case that it asked for, before that counts. It may skip the case.
+    /// Receives the result of the case that this explorer asked for, before it is counted. Setting
+    /// its status to skipped keeps it from counting.
     fn learn(&mut self, _: &mut Execution, _: &mut Run) -> Result<(), Abort> {
         Ok(())
     }
 }
 
+/// What an explorer wants the search loop to do next.
 pub(crate) enum Next {
-    /// The run's next random case, at the least cost. The explorer may not hear of its pass.
+    /// Run the next random case by the fast path. If it simply passes, [`Explorer::learn`] is not
+    /// called.
     Random,
+    /// Run this case.
     Case(Box<Request>),
+    /// Go on to the next explorer.
     Done,
-    /// Done, having run so much of the domain.
+    /// Go on to the next explorer, as this one has enumerated the domain to the given extent.
     Exhausted(Extent),
 }
 
@@ -42,34 +51,35 @@ impl From<Request> for Next {
     }
 }
 
-/// When the turn of an explorer ends.
+/// When the search loop stops asking an explorer for cases.
 #[derive(Clone, Copy)]
 pub(super) enum Until {
+    /// When the explorer says that it is done.
     Done,
-    /// Or sooner, when the run's cases or its time are spent.
+    /// When the explorer is done or the run's budget is spent, whichever comes first.
     Spent,
 }
 
-type Lineup = Vec<(Box<dyn Explorer>, Until)>;
+type Explorers = Vec<(Box<dyn Explorer>, Until)>;
 
-/// The explorers of the cases that every search begins with.
-pub(super) fn given(plan: &Plan) -> Lineup {
+/// The explorers of the cases that the user has supplied: examples, and then saved cases.
+pub(super) fn given(plan: &Plan) -> Explorers {
     vec![
         (Box::new(replay::Examples::default()), Until::Done),
         (Box::new(saved::Saved::new(plan)), Until::Done),
     ]
 }
 
-/// The explorers of a run, in the order of their turns.
-pub(super) fn lineup(plan: &Plan) -> Lineup {
-    let enumeration: Box<dyn Explorer> = match plan.shard.count {
-        _ if plan.is_exhaustive => Box::new(exhaustive::Exhaustive::new(plan.shard)),
-        1 => Box::<small::SmallDomain>::default(),
-        _ => Box::<small::FewArguments>::default(),
-    };
-    let mut lineup = given(plan);
-    lineup.push((enumeration, Until::Done));
-    lineup.push((Box::<climb::Climb>::default(), Until::Spent));
-    lineup.push((Box::<cover::LikelyShares>::default(), Until::Done));
-    lineup
+/// The explorers of an ordinary run, in the order in which they are used.
+pub(super) fn explorers(plan: &Plan) -> Explorers {
+    let mut explorers = given(plan);
+    if plan.is_exhaustive {
+        explorers.push((Box::new(exhaustive::Exhaustive::new(plan.shard)), Until::Done));
+    } else if plan.shard.first == 0 {
+        // Shards cannot share the state of this enumeration, so the first one does all of it.
+        explorers.push((Box::<small::SmallDomain>::default(), Until::Done));
+    }
+    explorers.push((Box::<climb::HillClimb>::default(), Until::Spent));
+    explorers.push((Box::<cover::CoverCheck>::default(), Until::Done));
+    explorers
 }

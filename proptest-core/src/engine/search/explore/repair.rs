@@ -1,25 +1,31 @@
-//! Looks for the small edits of a stale case that give its old values again: after a variant was
-//! added, say, or two fields were swapped. It mends the first difference, and then the next.
+//! Searches for small edits of a stale saved case that give its old values again, after a variant
+//! was added, say, or two fields were swapped. It repairs the first difference, and then the next.
 
 use crate::choice::draft::{Draft, boundaries};
 use crate::choice::{Kind, Node, Recording};
 use crate::regressions::Choices;
 use crate::regressions::comment::Likeness;
 
-/// How far the index of an alternative may have moved, and how many siblings may have.
-const FARTHEST: i128 = 8;
-const MOST_SIBLINGS: usize = 12;
-/// How many nodes are edited. A comment is too short to tell of more.
-const MOST_NODES: usize = 400;
+/// The index of an enum's variant or another alternative is moved by at most this much.
+const MAX_INDEX_SHIFT: i128 = 8;
+/// The children of a node are reordered, inserted or removed only if there are at most this many.
+const MAX_SIBLINGS: usize = 12;
+/// Only this many of a case's first nodes are edited. A saved comment is too short to describe
+/// more.
+const MAX_NODES: usize = 400;
 
+/// A search for the choices whose values best match the comment of a saved case.
 pub(super) struct Repair {
+    /// The choices whose values match the comment best so far.
     pub best: Recording,
     pub likeness: Likeness,
-    /// That of the choices before any edit.
+    /// How well the choices matched the comment before any edit.
     start: Likeness,
-    /// The node whose `edits` are being tried, last first, and how many more nodes are to be.
+    /// The index of the node whose edits are being tried.
     at: usize,
+    /// The untried edits of the node `at`, last first.
     edits: Vec<Draft>,
+    /// The number of further nodes to try before giving up. It is reset by each improvement.
     nodes_left: usize,
 }
 
@@ -28,7 +34,7 @@ impl Repair {
         let best = choices.tree();
         Self {
             edits: edits(&best, 0),
-            nodes_left: best.len().min(MOST_NODES) - 1,
+            nodes_left: best.len().min(MAX_NODES) - 1,
             best,
             likeness,
             start: likeness,
@@ -36,27 +42,31 @@ impl Repair {
         }
     }
 
-    /// If not, the best is nearer only by a few letters, and the old choices are the better guess.
+    /// Whether more whole values match the comment than at the start. If not, the best edit is
+    /// closer only by a few letters, and the original choices are the better guess.
     pub fn has_mended_a_value(&self) -> bool {
         self.likeness.same > self.start.same
     }
 
+    /// The next edit to try, or `None` if no edit of any node has improved on the best.
     pub fn next(&mut self) -> Option<Recording> {
         while self.edits.is_empty() {
             self.nodes_left = self.nodes_left.checked_sub(1)?;
-            self.at = (self.at + 1) % self.best.len().min(MOST_NODES);
+            self.at = (self.at + 1) % self.best.len().min(MAX_NODES);
             self.edits = edits(&self.best, self.at);
         }
         self.edits.pop().map(|Draft(nodes)| Recording { nodes, weight: 0 })
     }
 
-    /// Goes on from an edit, if it is nearer. One that adds or drops a part must mend a whole value,
-    /// or a likeness by chance would lose what a later edit needs.
+    /// Makes `edit` the best choices if it matches the comment better. An edit that adds or removes
+    /// a node must repair a whole value, since a chance improvement could destroy what a later edit
+    /// needs.
     pub fn offer(&mut self, edit: Recording, likeness: Likeness) {
         let keeps_parts = edit.len() == self.best.len();
-        let nearness = |it: Likeness| (it.same, keeps_parts.then_some(it.agreement));
+        let nearness =
+            |likeness: Likeness| (likeness.same, keeps_parts.then_some(likeness.agreement));
         if nearness(likeness) > nearness(self.likeness) {
-            (self.edits, self.nodes_left) = (edits(&edit, self.at), edit.len().min(MOST_NODES) - 1);
+            (self.edits, self.nodes_left) = (edits(&edit, self.at), edit.len().min(MAX_NODES) - 1);
             (self.best, self.likeness) = (edit, likeness);
         }
     }
@@ -66,14 +76,15 @@ fn edits(tree: &Recording, at: usize) -> Vec<Draft> {
     let mut edits = Vec::new();
     let node = tree[at];
     if node.kind() == Kind::Pick {
-        for index in
-            (1..=FARTHEST).flat_map(|by| [node.value + by, node.value - by]).filter(|&it| it >= 0)
+        for index in (1..=MAX_INDEX_SHIFT)
+            .flat_map(|by| [node.value + by, node.value - by])
+            .filter(|&index| index >= 0)
         {
             edits.push(Draft::of(tree).set(at, index));
         }
     }
     let starts = boundaries(tree, at);
-    if node.kind() != Kind::Sequence && starts.len() <= MOST_SIBLINGS + 1 {
+    if node.kind() != Kind::Sequence && starts.len() <= MAX_SIBLINGS + 1 {
         let children: Vec<_> = starts.windows(2).map(|run| &tree[run[0]..run[1]]).collect();
         let mut add = |edit: &dyn Fn(&mut Vec<&[Node]>)| {
             let mut children = children.clone();
@@ -81,9 +92,10 @@ fn edits(tree: &Recording, at: usize) -> Vec<Draft> {
             edits.push(Draft::of(tree).with_children(at, &children));
         };
         for first in 0..children.len() {
-            (first + 1..children.len()).for_each(|second| add(&|it| it.swap(first, second)));
-            add(&|it| it.insert(first, &[Node::GROUP]));
-            add(&|it| _ = it.remove(first));
+            (first + 1..children.len())
+                .for_each(|second| add(&|siblings| siblings.swap(first, second)));
+            add(&|siblings| siblings.insert(first, &[Node::GROUP]));
+            add(&|siblings| _ = siblings.remove(first));
         }
     }
     edits.reverse();

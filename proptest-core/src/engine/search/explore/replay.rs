@@ -1,7 +1,7 @@
-//! Cases that were given: examples, or the one that a token names.
+//! The explorers of cases that the user names: `#[example]`s, and the case of a replay token.
 
 use super::{Explorer, Next};
-use crate::engine::case::Verdict;
+use crate::engine::case::Status;
 use crate::engine::execute::{Execution, Purpose, Request};
 use crate::engine::search::run::{Abort, Run};
 use crate::regressions::Choices;
@@ -9,9 +9,10 @@ use crate::report::{Failure, Origin};
 use crate::source::{Cause, Guide, Keep};
 
 pub(super) const STALE: &str = "its choices no longer fit what the test draws";
-/// How often an example is tried, if its body draws values that are then rejected.
-const TRIES: u64 = 1000;
+/// An example whose body draws values is tried up to this many times if those values are rejected.
+const MAX_EXAMPLE_TRIES: u64 = 1000;
 
+/// Runs each `#[example]` once. One that `assume!` rejects fails the run, since it tests nothing.
 #[derive(Default)]
 pub(super) struct Examples {
     index: usize,
@@ -30,13 +31,15 @@ impl Explorer for Examples {
 
     fn learn(&mut self, execution: &mut Execution, run: &mut Run) -> Result<(), Abort> {
         self.tries += 1;
-        if let Verdict::Rejected(reject) = &execution.verdict {
+        if let Status::Rejected(reject) = &execution.status {
             let name = run.plan.name.as_deref().unwrap_or_default();
             let message =
                 format!("example {} of `{name}` was rejected by: {reject}", self.index + 1);
             match reject.cause() {
                 Cause::Misuse => {}
-                _ if !execution.values.is_empty() && self.tries < TRIES => return Ok(()),
+                _ if !execution.values.is_empty() && self.tries < MAX_EXAMPLE_TRIES => {
+                    return Ok(());
+                }
                 Cause::Invalid => run.report.warn(message + ". The rest of its body did not run"),
                 Cause::Assumed => {
                     return Err(Failure::misuse(
@@ -50,28 +53,35 @@ impl Explorer for Examples {
     }
 }
 
-/// The case of a token, and whether it has run.
-pub(crate) struct Named(Choices, bool);
+/// Runs the one case of a replay token, and fails the run if its choices no longer fit the test.
+pub(crate) struct TokenReplay {
+    choices: Choices,
+    has_run: bool,
+}
 
-impl Named {
+impl TokenReplay {
     pub fn new(choices: Choices) -> Self {
-        Self(choices, false)
+        Self { choices, has_run: false }
     }
 }
 
-impl Explorer for Named {
+impl Explorer for TokenReplay {
     fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
         run.report.is_replay = true;
-        Ok(if self.1 { Next::Done } else { replay(&self.0, Purpose::Search(Origin::Token)) })
+        Ok(if self.has_run {
+            Next::Done
+        } else {
+            replay(&self.choices, Purpose::Search(Origin::Token))
+        })
     }
 
     fn learn(&mut self, execution: &mut Execution, _: &mut Run) -> Result<(), Abort> {
-        self.1 = true;
-        if fits(&self.0, execution) {
+        self.has_run = true;
+        if fits(&self.choices, execution) {
             return Ok(());
         }
-        // It is not the case that was asked for.
-        execution.verdict = Verdict::Skipped;
+        // The case that ran is not the one that the token names, so its result must not count.
+        execution.status = Status::Skipped;
         Err(Failure::misuse(format!(
             "the token in FORALL_REPLAY is stale: {STALE}.\n\
              Check out the code that printed it, or unset the variable."
@@ -79,17 +89,19 @@ impl Explorer for Named {
     }
 }
 
+/// Asks for the case of `choices`, with its values described.
 pub(super) fn replay(choices: &Choices, purpose: Purpose) -> Next {
     Request::new(Guide::Tree(choices.clone().into_nodes()), Keep::Tree, purpose).described().into()
 }
 
-/// Whether a replay took its choices as they are.
+/// Whether a replayed case used its `choices` unchanged, which means that they still fit what the
+/// test draws.
 pub(super) fn fits(
     choices: &Choices,
-    Execution { verdict, recording, description, .. }: &Execution,
+    Execution { status, recording, description, .. }: &Execution,
 ) -> bool {
-    match verdict {
-        Verdict::Rejected(reject) => reject.cause() == Cause::Misuse,
+    match status {
+        Status::Rejected(reject) => reject.cause() == Cause::Misuse,
         _ => choices.were_followed(recording, description.arguments.unwrap_or(0)),
     }
 }

@@ -1,4 +1,7 @@
-//! The failures that earlier runs saved. Each must still give the values that its comment names.
+//! The explorer of the failures that earlier runs saved.
+//!
+//! Each saved case must still give the values that its comment shows. If it does not, because the
+//! test's types have changed, the explorer tries to repair its choices, and warns if it cannot.
 
 use forall_protocol::regressions::{DamagedLine, SavedCase};
 
@@ -6,58 +9,67 @@ use super::repair::Repair;
 use super::replay::{STALE, fits, replay};
 use super::{Explorer, Next};
 use crate::choice::Recording;
-use crate::engine::case::Verdict;
+use crate::engine::case::Status;
 use crate::engine::execute::{Execution, Purpose};
 use crate::engine::search::plan::Plan;
 use crate::engine::search::run::{Abort, Run};
 use crate::regressions::comment::{self, Comment, Likeness};
-use crate::regressions::{Choices, Store};
+use crate::regressions::{Choices, Store, unreached_blocks};
 use crate::report::{Binding, Failure, Origin};
 
-/// How many edits of one case are tried on its arguments, and how many on its body.
-const MOST_PROBES: usize = 3000;
-const MOST_RUNS: usize = 300;
+/// The number of edits that are tried to repair a saved case's arguments. These do not run the
+/// body.
+const MAX_PROBES: usize = 3000;
+/// The number of edits that are tried to repair what a saved case's body draws. Each runs the body.
+const MAX_RUNS: usize = 300;
 
+/// Replays the saved cases of all the plan's regression files.
 pub(super) struct Saved {
-    /// Those that are still unread, and the cases of the open one. Both last first.
+    /// The regression files that have not been read yet, last first.
     stores: Vec<Store>,
+    /// The cases of the current file that have not run yet, last first.
     cases: Vec<SavedCase>,
+    /// The number that the running block has in the current file.
     block: u64,
     running: Option<Replay>,
 }
 
-/// One saved case on its way.
+/// The progress of replaying one saved case.
 struct Replay {
     case: SavedCase,
     comment: Comment,
     choices: Choices,
     stage: Stage,
-    /// What its choices gave when they first ran.
+    /// The values that the case's choices gave when they first ran.
     first: Vec<Binding>,
     mending: Option<Mending>,
 }
 
+/// A repair that is in progress.
 struct Mending {
     repair: Repair,
-    /// The one that is being tried, and how many have been.
+    /// The edit that is being tried.
     edit: Recording,
+    /// The number of edits that have been tried in this stage.
     tries: usize,
 }
 
+/// The steps that a saved case goes through. Most cases need only the first.
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
-    /// As it was saved, which is all that most need.
+    /// The case runs as it was saved.
     First,
-    /// Its arguments are mended, which needs no run of the body, and then what that draws.
+    /// The case's arguments are being repaired, without running the body.
     Arguments,
+    /// The values that the body draws are being repaired.
     Body,
-    /// Whatever it gives now is what runs.
+    /// Repair has ended, and the case runs once more with whatever values it now gives.
     Last,
 }
 
 impl Saved {
     pub fn new(plan: &Plan) -> Self {
-        let stores = plan.other_stores.iter().chain(&plan.triage.store).cloned().collect();
+        let stores = plan.replay_only_stores.iter().chain(&plan.triage.store).cloned().collect();
         Self { stores, cases: Vec::new(), block: 0, running: None }
     }
 
@@ -109,7 +121,7 @@ impl Explorer for Saved {
                 } else {
                     Purpose::Search(origin)
                 };
-                let edit = mending.as_ref().map(|it| Choices::of(&it.edit));
+                let edit = mending.as_ref().map(|mending| Choices::of(&mending.edit));
                 return Ok(replay(edit.as_ref().unwrap_or(choices), purpose));
             } else if let Some(case) = self.cases.pop() {
                 self.begin(case, run);
@@ -128,28 +140,30 @@ impl Explorer for Saved {
         let is_own = replay.case.block == self.block;
         let has_drifted = execution.fault().is_none() && likeness.changed + likeness.missing > 0;
         match replay.stage {
-            // Blocks are numbered as they run, so a case of another may be one of ours that has moved.
+            // Blocks are numbered in the order in which they run, so a case that was saved for
+            // another number may belong to this block. It does if it gives the same names and
+            // values.
             Stage::Arguments if !is_own => {
                 if likeness.changed > 0 || !replay.comment.has_names_of(bindings) {
                     return Ok(());
                 }
-                run.report.adopted.push(replay.case.location.clone());
+                unreached_blocks::note_adopted(replay.case.location.clone());
                 replay.stage = Stage::Last;
             }
             Stage::Arguments if replay.is_unsteady(bindings) => {
                 (replay.comment, replay.stage) = (Comment::parse(""), Stage::Last);
             }
             Stage::Arguments => {
-                let is_valid = !matches!(execution.verdict, Verdict::Rejected(_));
+                let is_valid = !matches!(execution.status, Status::Rejected(_));
                 replay.mend(likeness, likeness.changed == 0 && is_valid);
             }
             Stage::First if has_drifted => {
                 (replay.first, replay.stage) = (bindings.clone(), Stage::Arguments);
-                execution.verdict = Verdict::Skipped;
+                execution.status = Status::Skipped;
             }
             Stage::Body if has_drifted => {
                 replay.mend(likeness, false);
-                execution.verdict = Verdict::Skipped;
+                execution.status = Status::Skipped;
             }
             Stage::First | Stage::Body | Stage::Last => {
                 if let Some(warning) = replay.staleness(execution, likeness).filter(|_| is_own) {
@@ -164,13 +178,14 @@ impl Explorer for Saved {
 }
 
 impl Replay {
-    /// Whether the same choices show other values each time, as those with a clock or a counter do.
+    /// Whether the same choices gave different text on two runs, as values that hold a clock or a
+    /// counter do. Their comment cannot be checked.
     fn is_unsteady(&self, again: &[Binding]) -> bool {
         self.mending.is_none()
             && Comment::parse(&comment::describe(&self.first)).likeness(again).changed > 0
     }
 
-    /// Takes what came of the choices, and picks the next edit or else the next stage.
+    /// Takes the result of the latest edit, and chooses the next edit or else the next stage.
     fn mend(&mut self, likeness: Likeness, is_mended: bool) {
         let (mut repair, tries) = match self.mending.take() {
             Some(Mending { mut repair, edit, tries }) => {
@@ -179,7 +194,7 @@ impl Replay {
             }
             None => (Repair::new(&self.choices, likeness), 0),
         };
-        let most = if self.stage == Stage::Arguments { MOST_PROBES } else { MOST_RUNS };
+        let most = if self.stage == Stage::Arguments { MAX_PROBES } else { MAX_RUNS };
         let is_mended = is_mended && repair.likeness == likeness;
         if let Some(edit) = (!is_mended && tries < most).then(|| repair.next()).flatten() {
             self.mending = Some(Mending { repair, edit, tries: tries + 1 });
@@ -191,10 +206,12 @@ impl Replay {
         self.stage = if is_mended { Stage::Body } else { Stage::Last };
     }
 
+    /// The warning for a saved case that no longer gives the values in its comment, or `None` if it
+    /// does.
     fn staleness(&self, execution: &Execution, likeness: Likeness) -> Option<String> {
         let SavedCase { location: place, comment: old, .. } = &self.case;
         let is_whole = likeness.missing == 0 || execution.fault().is_some();
-        let is_valid = !matches!(execution.verdict, Verdict::Rejected(_));
+        let is_valid = !matches!(execution.status, Status::Rejected(_));
         let arguments = execution.description.arguments.unwrap_or(0);
         let is_same = likeness.changed == 0 && is_whole;
         if is_same

@@ -1,58 +1,66 @@
-//! Random edits of a case that keep to its structure. They need not be valid: replay makes the best of them.
+//! The random edits of the guided search, which respect the structure of a case's choices.
+//!
+//! An edited case need not be valid, since replay brings any value into its bounds. Most methods
+//! return `None` if they found nothing to change.
 
 use std::ops::Range;
 
-use super::pool::Pool;
+use super::corpus::Corpus;
 use crate::choice::draft::{are_comparable, boundaries};
 use crate::choice::{Kind, Node, Recording};
-use crate::engine::search::explore::vary::{moved, stride};
+use crate::engine::search::explore::perturb::{moved, random_distance};
 use crate::generate::{Dictionary, Rng};
 
-/// A case of this many nodes grows no more.
-const MOST_NODES: usize = 10_000;
-/// One case in so many may far outgrow the one that it comes from. Long cases are slow, and seldom of use.
-const LEAPS: usize = 16;
-/// How many nodes are looked at for one of some sort.
-const LOOKS: usize = 12;
-/// How many values a new alternative gets at random. Any more are the simplest.
-const FIELDS: usize = 4;
+/// No edit grows a case past this many nodes.
+const MAX_NODES: usize = 10_000;
+/// One edited case in this many may grow far beyond the case that it comes from. Long cases are
+/// slow, and seldom useful.
+const LARGE_GROWTH_ONE_IN: usize = 16;
+/// The number of random nodes that are examined when looking for a node of some kind.
+const SEARCH_TRIES: usize = 12;
+/// When an edit switches to another alternative, this many of its values are random. Any further
+/// ones are the simplest.
+const RANDOM_FIELDS: usize = 4;
 
+/// Holds a copy of one case, and applies edits to it.
 pub(super) struct Editor {
     pub case: Recording,
     pub rng: Rng,
     pub dictionary: &'static Dictionary,
-    /// How many nodes the case may grow to.
-    room: usize,
+    /// The number of nodes to which the case may grow.
+    max_nodes: usize,
 }
 
 impl Editor {
     pub fn new(rng: Rng, dictionary: &'static Dictionary) -> Self {
-        Self { case: Recording::default(), rng, dictionary, room: 0 }
+        Self { case: Recording::default(), rng, dictionary, max_nodes: 0 }
     }
 
+    /// Starts editing a copy of `case`.
     pub fn open(&mut self, case: &Recording) {
         self.case.nodes.clone_from(&case.nodes);
-        let may_leap = self.rng.below(LEAPS) == 0;
-        self.room = if may_leap { MOST_NODES } else { MOST_NODES.min(2 * case.len() + 32) };
+        let may_grow_large = self.rng.below(LARGE_GROWTH_ONE_IN) == 0;
+        self.max_nodes =
+            if may_grow_large { MAX_NODES } else { MAX_NODES.min(2 * case.len() + 32) };
     }
 
-    /// One edit or a few.
-    pub fn vary(&mut self, pool: &Pool) {
+    /// Applies one, two, four or eight random edits.
+    pub fn vary(&mut self, corpus: &Corpus) {
         let mut edits = 1 << (self.rng.bits().trailing_zeros().min(3));
         for _ in 0..4 * edits {
-            edits -= usize::from(self.edit(pool).is_some());
+            edits -= usize::from(self.edit(corpus).is_some());
             if edits == 0 {
                 break;
             }
         }
     }
 
-    fn edit(&mut self, pool: &Pool) -> Option<()> {
+    fn edit(&mut self, corpus: &Corpus) -> Option<()> {
         let at = self.find(|node| !node.is_hole())?;
         match (self.case[at].kind(), self.rng.below(10)) {
-            (Kind::Sequence, _) => self.rearrange(at, pool),
+            (Kind::Sequence, _) => self.rearrange(at, corpus),
             (_, 0..3) if self.list_around(at).is_some() => {
-                self.rearrange(self.list_around(at)?, pool)
+                self.rearrange(self.list_around(at)?, corpus)
             }
             (_, 3) => self.replace(at, &[Node::HOLE]),
             (Kind::Pick, 4..7) => {
@@ -60,12 +68,13 @@ impl Editor {
                 let index = self.rng.below(count);
                 self.pick(at, index as i128)
             }
-            (Kind::Pick | Kind::Group, _) => self.graft(at, pool),
-            (_, 4) => self.quote(at),
+            (Kind::Pick | Kind::Group, _) => self.replace_with_similar(at, corpus),
+            (_, 4) => self.insert_constant(at),
             _ => self.renumber(at),
         }
     }
 
+    /// Gives the number or character at the node `at` another value.
     fn renumber(&mut self, at: usize) -> Option<()> {
         let node = self.case[at];
         let small = [1, -1][self.rng.below(2)] * (1 + self.rng.below(4).pow(2) as i128 / 2);
@@ -73,7 +82,7 @@ impl Editor {
             0 | 1 if node.kind() == Kind::Char => node.domain.fit(32 + self.rng.below(95) as i128),
             0 => {
                 let bits = u128::from(self.rng.bits()) << 64 | u128::from(self.rng.bits());
-                let offset = node.domain.width().checked_add(1).map_or(bits, |it| bits % it);
+                let offset = node.domain.width().checked_add(1).map_or(bits, |count| bits % count);
                 node.domain.canonical(node.domain.min.wrapping_add(offset as i128))
             }
             1 => [node.domain.min, node.domain.max, node.domain.simplest()][self.rng.below(3)],
@@ -87,35 +96,39 @@ impl Editor {
                 let bit = self.rng.below(node.domain.width().ilog2() as usize + 1);
                 node.domain.canonical(node.domain.fit(node.value ^ 1 << bit))
             }
-            _ => moved(&node, stride(&mut self.rng, &node)?),
+            _ => moved(&node, random_distance(&mut self.rng, &node)?),
         };
         (self.case[at] != node).then_some(())
     }
 
-    /// Takes another alternative, with the old one's values or with new ones.
+    /// Switches the node `at` to the alternative `index`, with either the old alternative's values
+    /// or new ones.
     pub fn pick(&mut self, at: usize, index: i128) -> Option<()> {
         (self.case[at].value != index).then(|| self.case.nodes[at].value = index)?;
         let end = self.case.end(at);
         let start = if self.rng.below(3) == 0 { end } else { at + 1 };
-        self.splice(at, start..end, &[Node::HOLE; FIELDS])
+        self.splice(at, start..end, &[Node::HOLE; RANDOM_FIELDS])
     }
 
-    /// Puts a like subtree in the place of one, from another case or from the case itself.
-    fn graft(&mut self, at: usize, pool: &Pool) -> Option<()> {
-        let donor = if self.rng.below(2) == 0 { pool.donor(&mut self.rng) } else { &self.case };
-        let from = like(&mut self.rng, donor, self.case.subtree(at))?;
-        let scion = donor.subtree(from).to_vec();
+    /// Replaces the subtree at `at` with a similar subtree, taken from another case of the corpus
+    /// or from this case.
+    fn replace_with_similar(&mut self, at: usize, corpus: &Corpus) -> Option<()> {
+        let donor = if self.rng.below(2) == 0 { corpus.donor(&mut self.rng) } else { &self.case };
+        let from = find_similar(&mut self.rng, donor, self.case.subtree(at))?;
+        let replacement = donor.subtree(from).to_vec();
         let old = self.case.subtree(at).to_vec();
-        self.replace(at, &scion)?;
-        // The old one may stay, as a part of the new.
-        let inner = like(&mut self.rng, &Recording { nodes: scion, weight: 0 }, &old);
+        self.replace(at, &replacement)?;
+        // Sometimes the old subtree is kept as a part of the new one, which deepens recursive
+        // values.
+        let inner = find_similar(&mut self.rng, &Recording { nodes: replacement, weight: 0 }, &old);
         if let Some(inner) = inner.filter(|&inner| inner > 0 && self.rng.below(3) == 0) {
             self.replace(at + inner, &old);
         }
         Some(())
     }
 
-    fn rearrange(&mut self, list: usize, pool: &Pool) -> Option<()> {
+    /// Inserts, repeats, deletes or moves some elements of `list`, or takes some from another case.
+    fn rearrange(&mut self, list: usize, corpus: &Corpus) -> Option<()> {
         let starts = boundaries(&self.case, list);
         let end = self.case.end(list);
         let run = run(&mut self.rng, &starts);
@@ -127,8 +140,7 @@ impl Editor {
             }
             3 | 4 => {
                 let copies = 1 << (self.rng.bits().trailing_zeros() / 2).min(6);
-                let nodes =
-                    self.case[run.clone()].repeat(copies.min(MOST_NODES / run.len().max(1)));
+                let nodes = self.case[run.clone()].repeat(copies.min(MAX_NODES / run.len().max(1)));
                 let to = [to, run.end][self.rng.below(2)];
                 self.splice(list, to..to, &nodes)
             }
@@ -142,26 +154,28 @@ impl Editor {
                 }
                 (!(run.start..=run.end).contains(&to)).then_some(())
             }
-            // What is well formed often stays so inside itself.
+            // Inserts the whole list into itself. Well-formed input, such as balanced brackets,
+            // often stays well-formed.
             7 => {
                 let all = self.case[list + 1..end].to_vec();
                 self.splice(list, to..to, &all)
             }
-            _ => self.cross(list, &starts, run, to, pool),
+            _ => self.crossover(list, &starts, run, to, corpus),
         }
     }
 
-    /// Takes elements from a like list of another case, in the place of a `run` of our own, or to stand at `to`.
-    fn cross(
+    /// Takes elements from a similar list in another case of the corpus. They either replace the
+    /// nodes in `run`, or are inserted at `to`.
+    fn crossover(
         &mut self,
         list: usize,
         starts: &[usize],
         run: Range<usize>,
         to: usize,
-        pool: &Pool,
+        corpus: &Corpus,
     ) -> Option<()> {
-        let donor = pool.donor(&mut self.rng);
-        let other = like(&mut self.rng, donor, self.case.subtree(list))?;
+        let donor = corpus.donor(&mut self.rng);
+        let other = find_similar(&mut self.rng, donor, self.case.subtree(list))?;
         let end = self.case.end(list);
         let all = &donor.subtree(other)[1..];
         let some = self::run(&mut self.rng, &boundaries(donor, other));
@@ -170,7 +184,7 @@ impl Editor {
             1 => self.splice(list, to..to, all),
             2 => self.splice(list, run, &donor[some]),
             3 => self.splice(list, to..to, &donor[some]),
-            // What each does after the start that they share.
+            // Inserts what the other list has after the prefix that the two lists share.
             _ => {
                 let shared =
                     self.case[list + 1..end].iter().zip(all).take_while(|(a, b)| a == b).count();
@@ -182,7 +196,8 @@ impl Editor {
         }
     }
 
-    /// Adds so many elements to a list, at its end or within it, or takes them away.
+    /// Adds `by` elements to `list`, or removes elements if `by` is negative, at its end or at a
+    /// random position.
     pub fn resize(&mut self, list: usize, by: i128) -> Option<()> {
         let starts = boundaries(&self.case, list);
         let len = starts.len() - 1;
@@ -195,12 +210,12 @@ impl Editor {
         let is_copy = nth > 0 && self.rng.below(2) == 0;
         let element =
             if is_copy { &self.case[starts[nth - 1]..starts[nth]] } else { &[Node::HOLE] };
-        let nodes = (count < MOST_NODES / element.len()).then(|| element.repeat(count))?;
+        let nodes = (count < MAX_NODES / element.len()).then(|| element.repeat(count))?;
         self.splice(list, starts[nth]..starts[nth], &nodes)
     }
 
-    /// Takes a part away, and often a large one.
-    pub fn cut(&mut self) -> Option<()> {
+    /// Makes the case shorter, by removing elements from a list or simplifying an alternative.
+    pub fn shorten(&mut self) -> Option<()> {
         let inner = self.find(|_| true)?;
         let outer = std::iter::successors(Some(inner), |&at| self.case.parent(at));
         let is_cut =
@@ -213,32 +228,37 @@ impl Editor {
             return self.resize(at, -count);
         }
         let part = Recording { nodes: self.case.subtree(at).to_vec(), weight: 0 };
-        match like(&mut self.rng, &part, &part).filter(|&inner| inner > 0 && self.rng.below(2) == 0)
+        match find_similar(&mut self.rng, &part, &part)
+            .filter(|&inner| inner > 0 && self.rng.below(2) == 0)
         {
             Some(inner) => self.replace(at, part.subtree(inner)),
             None => self.replace(at, &[Node::new(part[0].domain, 0)]),
         }
     }
 
-    /// Any node but the root.
+    /// The index of a random node, other than the root, for which `is_wanted` is true. Gives up
+    /// after a few tries.
     pub fn find(&mut self, is_wanted: impl Fn(&Node) -> bool) -> Option<usize> {
-        let looks = (0..LOOKS).map(|_| 1 + self.rng.below(self.case.len() - 1));
+        let looks = (0..SEARCH_TRIES).map(|_| 1 + self.rng.below(self.case.len() - 1));
         looks.into_iter().find(|&at| self.case.get(at).is_some_and(&is_wanted))
     }
 
     fn list_around(&self, at: usize) -> Option<usize> {
-        (0..at).rev().find(|&it| self.case[it].kind() == Kind::Sequence && self.case.end(it) > at)
+        (0..at)
+            .rev()
+            .find(|&list| self.case[list].kind() == Kind::Sequence && self.case.end(list) > at)
     }
 
     fn replace(&mut self, at: usize, nodes: &[Node]) -> Option<()> {
         self.splice(self.case.parent(at)?, self.case.span(at), nodes)
     }
 
-    /// Puts whole subtrees in the place of a `run` of the children of `parent`, which may be empty.
+    /// Replaces the nodes in `run`, which are whole children of `parent` or none, with the whole
+    /// subtrees in `nodes`.
     pub fn splice(&mut self, parent: usize, run: Range<usize>, nodes: &[Node]) -> Option<()> {
         let grows = nodes.len() > run.len();
         if run.is_empty() && !grows
-            || grows && self.case.len() + nodes.len() - run.len() > self.room
+            || grows && self.case.len() + nodes.len() - run.len() > self.max_nodes
         {
             return None;
         }
@@ -252,8 +272,9 @@ impl Editor {
     }
 }
 
-/// A node of `case` that looks as if the strategy of `model` could have made it.
-fn like(rng: &mut Rng, case: &Recording, model: &[Node]) -> Option<usize> {
+/// The index of a random node of `case` that looks as if the same strategy made it as made the
+/// subtree `model`.
+fn find_similar(rng: &mut Rng, case: &Recording, model: &[Node]) -> Option<usize> {
     let start = rng.below(case.len());
     (start..case.len()).chain(0..start).find(|&at| {
         let node = &case[at];
@@ -264,7 +285,8 @@ fn like(rng: &mut Rng, case: &Recording, model: &[Node]) -> Option<usize> {
     })
 }
 
-/// Some elements in a row, and most often few. `starts` are the boundaries of all.
+/// The nodes of a random run of consecutive elements, which is usually short. `starts` has the
+/// index at which each element of the list begins, and then the list's end.
 fn run(rng: &mut Rng, starts: &[usize]) -> Range<usize> {
     let len = starts.len() - 1;
     let first = rng.below(len.max(1));

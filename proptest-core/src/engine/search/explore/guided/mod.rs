@@ -1,12 +1,15 @@
-//! The search that coverage guides: stored cases, then edits of those that did something new, among random ones.
-//! Effort is shared out by [`work`] and not by the clock, so that a seed fixes the search.
+//! The coverage-guided explorer of `cargo forall fuzz`.
+//!
+//! It first replays the stored corpus. Then it mixes random cases with batches of edits of the
+//! corpus's cases. Effort is shared out by [`work`] rather than by the clock, so that a seed fixes
+//! the search.
 
+mod batch;
+mod corpus;
 mod edit;
-mod focus;
-mod pool;
+mod encoding;
 mod sites;
 mod solve;
-mod spell;
 #[cfg(test)]
 mod tests;
 
@@ -15,89 +18,100 @@ use std::rc::Rc;
 
 use super::{Explorer, Next};
 use crate::choice::{Node, Recording};
-use crate::engine::case::Depth;
+use crate::engine::case::TraceDepth;
 use crate::engine::execute::{Execution, Purpose, Request};
 use crate::engine::search::run::{Abort, Run};
 use crate::generate::{CaseSeed, Dictionary, Pace, Rng};
-use crate::report::{Origin, Way};
+use crate::report::{Origin, SearchMethod};
 use crate::source::{Guide, Input, Keep};
+use batch::{Batch, Edit};
+use corpus::{Corpus, FeatureKind, work};
 use edit::Editor;
-use focus::{Edit, Focus};
-use pool::{Pool, Sort, work};
+use forall_protocol::fuzz::CorpusKind;
 use sites::Sites;
 
-/// A search with no stored case begins with so many random ones, as `cargo test` does.
-const SCOUTS: u64 = 256;
-/// After those, random cases usually get so many hundredths of the work.
-pub(crate) const RANDOM_SHARE: i64 = 15;
+/// A search with no stored corpus begins with this many random cases, as `cargo test` would.
+const INITIAL_RANDOM_CASES: u64 = 256;
+/// The share of the work that goes to random cases once the search has a corpus.
+const RANDOM_PERCENT: i64 = 15;
 
+/// Chooses cases by the code coverage of earlier ones.
 pub(crate) struct Guided {
-    /// Those that have yet to run, last first.
+    /// The cases of the stored corpus that have not run yet, last first.
     stored: Vec<Vec<Node>>,
-    pool: Pool,
+    corpus: Corpus,
     sites: Sites,
-    focus: Option<Focus>,
+    batch: Option<Batch>,
     editor: Editor,
     pace: Pace,
-    scouts: u64,
-    random_share: i64,
-    /// The work that random cases are owed.
-    credit: i64,
-    /// What the running case is, and what is to follow it.
+    initial_cases_left: u64,
+    corpus_kind: CorpusKind,
+    /// How far random cases are behind their share of the work. One runs whenever this is positive.
+    random_work_due: i64,
+    /// The kind of the case that is running.
     step: Step,
-    sequel: Option<(Step, Request)>,
+    /// A case that must run next, because the result of the latest one called for it.
+    follow_up: Option<(Step, Request)>,
 }
 
+/// The kinds of case that the guided search runs.
 #[derive(Clone, Copy)]
 enum Step {
-    /// It is not recorded, as few are of any use.
+    /// A random case. Its tree of choices is not built, since few random cases cover anything new.
     Random,
-    /// A stored case, or a random one that was of use.
+    /// A case of the stored corpus, or a rerun of a random case that turned out to be worth
+    /// recording.
     Replay,
     Edit(Edit),
 }
 
-/// How far a search has come.
+/// The counts that show how a guided search is doing.
 #[derive(Clone, Copy)]
-pub(crate) struct Progress {
+pub(crate) struct GuidedProgress {
+    /// The number of control-flow edges that any case has covered.
     pub edges: usize,
-    /// How often a case has done something new.
+    /// How often a case has covered something new or raised a score.
     pub finds: u64,
 }
 
 impl Guided {
-    /// Of `stored` cases that do the same and are as long, the first is kept.
+    /// Starts a search from the `stored` corpus. Among stored cases with the same coverage and
+    /// length, the first is kept.
     pub fn new(
         seed: u64,
         dictionary: &'static Dictionary,
         mut stored: Vec<Vec<Node>>,
-        random_share: i64,
+        corpus_kind: CorpusKind,
     ) -> Self {
         stored.reverse();
         Self {
-            scouts: if stored.is_empty() { SCOUTS } else { 0 },
+            initial_cases_left: if stored.is_empty() { INITIAL_RANDOM_CASES } else { 0 },
             stored,
-            pool: Pool::default(),
+            corpus: Corpus::default(),
             sites: Sites::default(),
-            focus: None,
+            batch: None,
             editor: Editor::new(Rng::new(seed, u64::MAX), dictionary),
             pace: Pace::UNKNOWN,
-            random_share,
-            credit: 0,
+            corpus_kind,
+            random_work_due: 0,
             step: Step::Replay,
-            sequel: None,
+            follow_up: None,
         }
     }
 
-    pub fn progress(&self) -> Progress {
-        let edges = self.pool.features.iter().filter(|it| it.sort == Sort::Edge).count();
-        Progress { edges, finds: self.pool.finds }
+    pub fn progress(&self) -> GuidedProgress {
+        let edges =
+            self.corpus.features.iter().filter(|feature| feature.kind == FeatureKind::Edge).count();
+        GuidedProgress { edges, finds: self.corpus.finds }
     }
 
-    /// Those that are worth storing. There is no telling until all the stored ones have run.
+    /// The cases that belong in the corpus on disk. Returns `None` until all the stored cases have
+    /// been replayed.
     pub fn cases(&self) -> Option<Vec<Rc<Recording>>> {
-        let lasting = self.pool.features.iter().filter(|it| it.sort.lasts());
-        let mut cases = Vec::from_iter(lasting.map(|it| Rc::clone(&it.holder.case)));
+        let keeps_all = self.corpus_kind == CorpusKind::CoverageAndComparisons;
+        let kept =
+            self.corpus.features.iter().filter(|feature| keeps_all || feature.kind.is_coverage());
+        let mut cases = Vec::from_iter(kept.map(|feature| Rc::clone(&feature.best.case)));
         cases.sort_unstable_by_key(Rc::as_ptr);
         cases.dedup_by_key(|case| Rc::as_ptr(case));
         self.stored.is_empty().then_some(cases)
@@ -105,26 +119,29 @@ impl Guided {
 
     fn choose(&mut self, run: &mut Run) -> (Step, Request) {
         if let Some(nodes) = self.stored.pop() {
-            return (Step::Replay, self.replay(nodes, Depth::Operands));
+            return (Step::Replay, self.replay(nodes, TraceDepth::Operands));
         }
-        if self.scouts > 0 || self.credit > 0 || self.pool.features.is_empty() {
-            return (Step::Random, request(run.next_seed().into(), Keep::Log, Depth::Edges));
+        if self.initial_cases_left > 0
+            || self.random_work_due > 0
+            || self.corpus.features.is_empty()
+        {
+            return (Step::Random, request(run.next_seed().into(), Keep::Log, TraceDepth::Edges));
         }
-        let focus = self.focus.take().filter(|focus| !focus.is_spent());
-        let focus = focus.unwrap_or_else(|| Focus::new(&self.pool, &mut self.editor.rng));
+        let batch = self.batch.take().filter(|batch| !batch.is_spent());
+        let batch = batch.unwrap_or_else(|| Batch::new(&self.corpus, &mut self.editor.rng));
         let (edit, depth) =
-            self.focus.insert(focus).edit(&mut self.editor, &self.pool, &mut self.sites);
+            self.batch.insert(batch).edit(&mut self.editor, &self.corpus, &mut self.sites);
         self.edited(edit, depth)
     }
 
-    /// The case that the editor has made.
-    fn edited(&mut self, edit: Edit, depth: Depth) -> (Step, Request) {
+    /// Asks for the case that the editor holds.
+    fn edited(&mut self, edit: Edit, depth: TraceDepth) -> (Step, Request) {
         let nodes = mem::take(&mut self.editor.case.nodes);
         (Step::Edit(edit), self.replay(nodes, depth))
     }
 
-    fn replay(&mut self, nodes: Vec<Node>, depth: Depth) -> Request {
-        // The first cases of a run are small, and so will be what fills the holes.
+    fn replay(&mut self, nodes: Vec<Node>, depth: TraceDepth) -> Request {
+        // Holes in the case are filled as in the first cases of a run, whose values are small.
         let run = self.editor.rng.bits();
         let index = self.editor.rng.below(16) as u64;
         let input = Input {
@@ -135,42 +152,43 @@ impl Guided {
     }
 }
 
-fn request(input: Input, keep: Keep, depth: Depth) -> Request {
-    let purpose = Purpose::Search(Origin::Generated(Way::Guided));
+fn request(input: Input, keep: Keep, depth: TraceDepth) -> Request {
+    let purpose = Purpose::Search(Origin::Generated(SearchMethod::Guided));
     Request { depth, ..Request::new(input, keep, purpose) }
 }
 
 impl Explorer for Guided {
     fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
         self.pace = run.pace;
-        let (step, request) = self.sequel.take().unwrap_or_else(|| self.choose(run));
+        let (step, request) = self.follow_up.take().unwrap_or_else(|| self.choose(run));
         self.step = step;
         Ok(request.into())
     }
 
     fn learn(&mut self, execution: &mut Execution, _: &mut Run) -> Result<(), Abort> {
         let work = work(execution);
-        match (self.step, &mut self.focus) {
+        match (self.step, &mut self.batch) {
             (Step::Random, _) => {
-                if self.pool.wants(execution) {
+                if self.corpus.wants(execution) {
                     let input = Guide::Values(execution.values.clone()).into();
-                    self.sequel = Some((Step::Replay, request(input, Keep::Tree, Depth::Edges)));
+                    self.follow_up =
+                        Some((Step::Replay, request(input, Keep::Tree, TraceDepth::Edges)));
                 }
-                match self.scouts {
-                    0 => self.credit -= work as i64 * (100 - self.random_share),
-                    _ => self.scouts -= 1,
+                match self.initial_cases_left {
+                    0 => self.random_work_due -= work as i64 * (100 - RANDOM_PERCENT),
+                    _ => self.initial_cases_left -= 1,
                 }
             }
-            (Step::Edit(edit), Some(focus)) => {
-                self.credit += work as i64 * self.random_share;
-                self.pool.offer(execution, work);
-                let has_feature = focus.charge(&mut self.pool, work);
+            (Step::Edit(edit), Some(batch)) => {
+                self.random_work_due += work as i64 * RANDOM_PERCENT;
+                self.corpus.offer(execution, work);
+                let has_feature = batch.charge(&mut self.corpus, work);
                 let editor = &mut self.editor;
                 let sites = &mut self.sites;
-                let repair = focus.learn(edit, execution, has_feature, editor, &self.pool, sites);
-                self.sequel = repair.map(|repair| self.edited(repair, Depth::Operands));
+                let fix_up = batch.learn(edit, execution, has_feature, editor, &self.corpus, sites);
+                self.follow_up = fix_up.map(|fix_up| self.edited(fix_up, TraceDepth::Operands));
             }
-            _ => self.pool.offer(execution, work),
+            _ => self.corpus.offer(execution, work),
         }
         Ok(())
     }

@@ -1,85 +1,113 @@
-//! What is known of the places in the code that compare, and which comparison to work on.
+//! Chooses which comparison the guided search tries to satisfy, and fixes up checksums that an edit
+//! has broken. A *site* is a place in the compiled code that compares two values.
 
 use std::collections::HashMap;
 
+use super::corpus::FeatureKind;
 use super::edit::Editor;
-use super::pool::Sort;
-use super::solve::Lever;
-use crate::engine::case::trace::{Numbers, Trace};
+use super::solve::OperandGuess;
+use crate::engine::case::trace::{CoverageTrace, IntComparison};
 use crate::generate::Rng;
 
-/// Of so many comparisons at random, the one that has been tried least is worked on.
-const FEW: usize = 4;
+/// The number of random comparisons among which the least-tried one is chosen.
+const TOURNAMENT_SIZE: usize = 4;
 
+/// What the search has learnt about each comparison site.
 pub(super) struct Sites {
-    /// How often each has been worked on.
+    /// For each site, how often an edit has been aimed at it.
     tries: Vec<u32>,
-    /// What has made its operands equal.
-    levers: HashMap<u16, Lever>,
+    /// For some sites, a guess that has succeeded in making their operands equal.
+    guesses: HashMap<u16, OperandGuess>,
 }
 
-/// A lever that is being tried on a site.
+/// A guess that is being tried on a site, and whose result is not known yet.
 #[derive(Clone, Copy)]
-pub(super) struct Guess(u16, Lever);
+pub(super) struct PendingGuess(u16, OperandGuess);
 
 impl Default for Sites {
     fn default() -> Self {
-        Self { tries: vec![0; 1 << u16::BITS], levers: HashMap::new() }
+        Self { tries: vec![0; 1 << u16::BITS], guesses: HashMap::new() }
     }
 }
 
 impl Sites {
-    /// Edits the case that has made `trace`, so that one of its comparisons should turn out otherwise.
-    /// If it can, it gives the guess that this rests on, if any.
+    /// Edits the case that produced `trace`, so that one of its comparisons should come out
+    /// differently. Returns `None` if it made no edit. Otherwise returns the guess that the edit
+    /// rests on, if it needed one.
     pub fn work_on(
         &mut self,
         editor: &mut Editor,
-        trace: &Trace,
-        aim: Sort,
-    ) -> Option<Option<Guess>> {
-        let Trace { numbers, texts, .. } = trace;
+        trace: &CoverageTrace,
+        target: FeatureKind,
+    ) -> Option<Option<PendingGuess>> {
+        let CoverageTrace { numbers, texts, .. } = trace;
         let rng = &mut editor.rng;
         if !texts.is_empty() && (numbers.is_empty() || rng.below(3) == 0) {
-            let texts = self.least_tried(texts, |it| it.site, rng)?;
+            let texts = self.least_tried(texts, |comparison| comparison.site, rng)?;
             return editor.solve_texts(texts).map(|()| None);
         }
-        let own = numbers.iter().filter(|it| Sort::Miss(it.site) == aim);
-        let own = own.min_by_key(|it| it.gap().abs()).filter(|_| rng.below(2) == 0);
-        let numbers = *own.or_else(|| self.least_tried(numbers, |it| it.site, rng))?;
-        // We do not know the operator, so the operands are also put to either side of each other.
+        let own =
+            numbers.iter().filter(|comparison| FeatureKind::Comparison(comparison.site) == target);
+        let own = own.min_by_key(|comparison| comparison.gap().abs()).filter(|_| rng.below(2) == 0);
+        let numbers =
+            *own.or_else(|| self.least_tried(numbers, |comparison| comparison.site, rng))?;
+        // The operator is unknown, so an operand is sometimes set one above or below the other.
         let offsets = &[1, u64::MAX, 0, 0, 0, 0][..if numbers.gap() == 0 { 2 } else { 6 }];
         let offset = offsets[rng.below(offsets.len())];
         if rng.below(4) > 0 && editor.substitute(numbers, offset).is_some() {
             return Some(None);
         }
-        let lever = editor.try_lever(numbers.plus(offset))?;
-        Some((numbers.gap() != 0).then_some(Guess(numbers.site, lever)))
+        let guess = editor.try_guess(numbers.plus(offset))?;
+        Some((numbers.gap() != 0).then_some(PendingGuess(numbers.site, guess)))
     }
 
-    /// Keeps a lever that has worked.
-    pub fn judge(&mut self, Guess(site, lever): Guess, before: &Trace, after: &Trace) {
-        let hits = |trace: &Trace| {
-            trace.numbers.iter().filter(|it| it.site == site && it.gap() == 0).count()
+    /// Remembers a guess if it made its site's operands equal more often `after` the edit than
+    /// `before`.
+    pub fn judge(
+        &mut self,
+        PendingGuess(site, guess): PendingGuess,
+        before: &CoverageTrace,
+        after: &CoverageTrace,
+    ) {
+        let hits = |trace: &CoverageTrace| {
+            trace
+                .numbers
+                .iter()
+                .filter(|comparison| comparison.site == site && comparison.gap() == 0)
+                .count()
         };
         if hits(after) > hits(before) {
-            self.levers.insert(site, lever);
+            self.guesses.insert(site, guess);
         }
     }
 
-    /// The first checksum or length that agreed with the rest of the case before an edit, and now does not.
-    /// Only the last comparison at each site counts, as that of a loop differs until the end.
-    pub fn broken_seal(&self, before: &Trace, after: &Trace) -> Option<Numbers> {
-        let is_seal = |it: &Numbers| !it.is_constant || self.levers.contains_key(&it.site);
-        let mut sealed = Set::default();
-        for seal in last_at_each_site(before).filter(|it| it.gap() == 0 && is_seal(it)) {
-            sealed.add(seal.site);
+    /// Finds the first checksum or length that matched `before` an edit and does not `after` it.
+    /// Only the last comparison at each site counts, since the operands of a loop's condition
+    /// differ until it ends.
+    pub fn broken_checksum(
+        &self,
+        before: &CoverageTrace,
+        after: &CoverageTrace,
+    ) -> Option<IntComparison> {
+        let is_checksum = |comparison: &IntComparison| {
+            !comparison.is_constant || self.guesses.contains_key(&comparison.site)
+        };
+        let mut matching = SiteSet::default();
+        for checksum in last_at_each_site(before)
+            .filter(|comparison| comparison.gap() == 0 && is_checksum(comparison))
+        {
+            matching.add(checksum.site);
         }
-        last_at_each_site(after).filter(|it| it.gap() != 0 && sealed.has(it.site)).last()
+        last_at_each_site(after)
+            .filter(|comparison| comparison.gap() != 0 && matching.has(comparison.site))
+            .last()
     }
 
-    pub fn repair(&self, editor: &mut Editor, broken: Numbers) -> Option<()> {
+    /// Edits the case so that the `broken` comparison should match again. Returns `None` if it
+    /// knows no way to.
+    pub fn fix_up(&self, editor: &mut Editor, broken: IntComparison) -> Option<()> {
         let substituted = if broken.is_constant { None } else { editor.substitute(broken, 0) };
-        substituted.or_else(|| editor.pull(*self.levers.get(&broken.site)?, broken))
+        substituted.or_else(|| editor.apply_guess(*self.guesses.get(&broken.site)?, broken))
     }
 
     fn least_tried<'a, T>(
@@ -88,30 +116,31 @@ impl Sites {
         site: impl Fn(&T) -> u16,
         rng: &mut Rng,
     ) -> Option<&'a T> {
-        let few = (0..FEW).filter_map(|_| all.get(rng.below(all.len().max(1))));
-        let chosen = few.min_by_key(|it| self.tries[usize::from(site(it))])?;
+        let few = (0..TOURNAMENT_SIZE).filter_map(|_| all.get(rng.below(all.len().max(1))));
+        let chosen = few.min_by_key(|comparison| self.tries[usize::from(site(comparison))])?;
         let tries = &mut self.tries[usize::from(site(chosen))];
         *tries = tries.saturating_add(1);
         Some(chosen)
     }
 }
 
-/// The latest first.
-fn last_at_each_site(trace: &Trace) -> impl Iterator<Item = Numbers> {
-    let mut later = Set::default();
-    trace.numbers.iter().rev().copied().filter(move |it| later.add(it.site))
+/// The last comparison that `trace` has at each site, latest first.
+fn last_at_each_site(trace: &CoverageTrace) -> impl Iterator<Item = IntComparison> {
+    let mut later = SiteSet::default();
+    trace.numbers.iter().rev().copied().filter(move |comparison| later.add(comparison.site))
 }
 
-/// One of sites, which may take one for another.
+/// A small bit set of sites. Different sites may share a bit, which only misleads the search a
+/// little.
 #[derive(Default)]
-struct Set([u64; 32]);
+struct SiteSet([u64; 32]);
 
-impl Set {
+impl SiteSet {
     fn has(&self, site: u16) -> bool {
         self.0[usize::from(site) / 64 % 32] >> (site % 64) & 1 == 1
     }
 
-    /// Says whether it is new.
+    /// Adds `site`, and returns true if it was not in the set.
     fn add(&mut self, site: u16) -> bool {
         let is_new = !self.has(site);
         self.0[usize::from(site) / 64 % 32] |= 1 << (site % 64);

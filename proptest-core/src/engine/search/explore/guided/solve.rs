@@ -1,40 +1,46 @@
-//! Edits that turn one side of a comparison into the other, where it can be found among the choices.
+//! Edits that satisfy a comparison, by finding one of its operands among the case's choices and
+//! writing the other operand in its place.
 
 use super::edit::Editor;
-use super::spell::Spelling;
+use super::encoding::Encoding;
 use crate::choice::draft::is_integer;
 use crate::choice::{Kind, Node};
-use crate::engine::case::trace::{Numbers, Texts};
+use crate::engine::case::trace::{BytesComparison, IntComparison};
 use crate::generate::Dictionary;
 
-/// Where an operand may have come from.
+/// How an operand of a comparison appears among the case's choices.
 #[derive(Clone, Copy)]
-enum Root {
-    /// One number, length or alternative.
+enum OperandSource {
+    /// As one number, length or index of an alternative.
     Node,
-    /// Bytes or characters in a row.
-    Spelt(Spelling),
+    /// As consecutive bytes or characters, in this encoding.
+    Encoded(Encoding),
 }
 
-/// A guess at how an operand depends on some choices, although it is not among them. An optimised
-/// `5000..5010` is compared as `x - 5000` with 10, a length as what is left of it, and a checksum
-/// as its difference from the right one.
+/// A guess at how an operand that is not itself among the choices depends on them. For example, the
+/// compiler tests `5000..5010` by comparing `x - 5000` with 10, so adding the difference between
+/// the operands to `x` satisfies it. Remaining lengths and checksums work alike.
 #[derive(Clone, Copy)]
-pub(super) struct Lever {
-    /// How many nodes come before its first, and how many from there on.
+pub(super) struct OperandGuess {
+    /// The position of the guessed choices, counted both from the start of the case and from its
+    /// end. An edit may shift either.
     place: [usize; 2],
     field: Field,
     action: Action,
 }
 
+/// Which choices the operand is guessed to depend on.
 #[derive(Clone, Copy, PartialEq)]
 enum Field {
     Node,
-    /// As many bytes as the operand has.
+    /// As many consecutive bytes as the operand has, least significant first.
     Little,
+    /// As many consecutive bytes as the operand has, most significant first.
     Big,
 }
 
+/// How to apply the difference between the operands to the guessed choices. `Flip` applies their
+/// exclusive or.
 #[derive(Clone, Copy)]
 enum Action {
     Add,
@@ -43,8 +49,8 @@ enum Action {
 }
 
 impl Editor {
-    /// Guesses at a lever, and pulls it.
-    pub fn try_lever(&mut self, numbers: Numbers) -> Option<Lever> {
+    /// Makes a random guess at what an operand depends on, applies it, and returns it.
+    pub fn try_guess(&mut self, numbers: IntComparison) -> Option<OperandGuess> {
         let size = numbers.gap().unsigned_abs();
         let at =
             self.find(|node| is_symbol(node) || !node.is_group() && size <= node.domain.width())?;
@@ -53,12 +59,16 @@ impl Editor {
             false => [Field::Little, Field::Big][self.rng.below(2)],
         };
         let action = [Action::Add, Action::Add, Action::Subtract, Action::Flip][self.rng.below(4)];
-        let lever = Lever { place: [at, self.case.len() - at], field, action };
-        self.pull(lever, numbers).map(|()| lever)
+        let guess = OperandGuess { place: [at, self.case.len() - at], field, action };
+        self.apply_guess(guess, numbers).map(|()| guess)
     }
 
-    /// Closes the gap between the operands, if the guess is right.
-    pub fn pull(&mut self, Lever { place, field, action }: Lever, numbers: Numbers) -> Option<()> {
+    /// Edits the case so that the comparison's operands become equal, if the guess is right.
+    pub fn apply_guess(
+        &mut self,
+        OperandGuess { place, field, action }: OperandGuess,
+        numbers: IntComparison,
+    ) -> Option<()> {
         let at = [place[0], self.case.len().saturating_sub(place[1])][self.rng.below(2)];
         let by = |old: i128| match action {
             Action::Add => numbers.gap(),
@@ -72,35 +82,43 @@ impl Editor {
         let len = u32::from(numbers.bits / 8);
         let row = self.case.get(at..at + len as usize).filter(|row| row.iter().all(is_symbol))?;
         let push = |number: u64, node: &Node| number << 8 | u64::from(node.value as u8);
-        let (old, spelling) = match field {
-            Field::Big => (row.iter().fold(0, push), Spelling::Big(len)),
-            _ => (row.iter().rev().fold(0, push), Spelling::Little(len)),
+        let (old, encoding) = match field {
+            Field::Big => (row.iter().fold(0, push), Encoding::Big(len)),
+            _ => (row.iter().rev().fold(0, push), Encoding::Little(len)),
         };
-        self.write(at, row.len(), &spelling.of(old.wrapping_add(by(old.into()) as u64)))
+        self.write(at, row.len(), &encoding.of(old.wrapping_add(by(old.into()) as u64)))
     }
 
-    /// Writes one operand, plus `offset`, over one of the places that hold the other.
-    pub fn substitute(&mut self, numbers: Numbers, offset: u64) -> Option<()> {
-        let swapped = Numbers { seen: numbers.other, other: numbers.seen, ..numbers };
+    /// Finds a place among the choices that holds one operand, and writes the other operand plus
+    /// `offset` there.
+    pub fn substitute(&mut self, numbers: IntComparison, offset: u64) -> Option<()> {
+        let swapped = IntComparison { seen: numbers.other, other: numbers.seen, ..numbers };
         let ways = [numbers, swapped].into_iter().take(2 - usize::from(numbers.is_constant));
         let mut places = Vec::new();
         for way in ways {
             let way = way.plus(offset);
             let holds = |&at: &usize| value_for(&self.case[at], way).is_some();
-            places.extend((1..self.case.len()).filter(holds).map(|at| (way, Root::Node, at)));
-            for spelling in Spelling::all_for(way).filter(|_| self.case.iter().any(is_symbol)) {
-                let old = spelling.of(way.seen);
-                places.extend(self.occurrences(&old).map(|at| (way, Root::Spelt(spelling), at)));
+            places.extend(
+                (1..self.case.len()).filter(holds).map(|at| (way, OperandSource::Node, at)),
+            );
+            for encoding in Encoding::all_for(way).filter(|_| self.case.iter().any(is_symbol)) {
+                let old = encoding.of(way.seen);
+                places.extend(
+                    self.occurrences(&old).map(|at| (way, OperandSource::Encoded(encoding), at)),
+                );
             }
         }
         match *places.get(self.rng.below(places.len().max(1)))? {
-            (way, Root::Node, at) => self.set(at, value_for(&self.case[at], way)?),
-            (way, Root::Spelt(it), at) => self.write(at, it.of(way.seen).len(), &it.of(way.other)),
+            (way, OperandSource::Node, at) => self.set(at, value_for(&self.case[at], way)?),
+            (way, OperandSource::Encoded(encoding), at) => {
+                self.write(at, encoding.of(way.seen).len(), &encoding.of(way.other))
+            }
         }
     }
 
-    /// Writes one side over the other, or else anywhere in a text.
-    pub fn solve_texts(&mut self, Texts { sides, .. }: &Texts) -> Option<()> {
+    /// Finds one side of a string comparison in the case's text or bytes, and writes the other side
+    /// over it. If neither is found, writes one side at a random place.
+    pub fn solve_texts(&mut self, BytesComparison { sides, .. }: &BytesComparison) -> Option<()> {
         let any = self.find(is_symbol)?;
         let is_text = self.case[any].kind() == Kind::Char;
         let sides = sides.each_ref().map(|bytes| match is_text {
@@ -116,9 +134,10 @@ impl Editor {
         self.write(at, if is_inserted { 0 } else { sides[side].len() }, &sides[1 - side])
     }
 
-    /// Writes a constant of the source into a text, or into some bytes of a wide number. Comparisons of
-    /// 128 bits are not reported, nor is a search within a text.
-    pub fn quote(&mut self, at: usize) -> Option<()> {
+    /// Writes a constant from the dictionary into a text, or into some bytes of a wide number. This
+    /// helps where the instrumentation reports no operands: comparisons of 128 bits, and searches
+    /// within a text.
+    pub fn insert_constant(&mut self, at: usize) -> Option<()> {
         let node = self.case[at];
         let Dictionary { integers, texts, bytes, .. } = self.dictionary;
         if is_symbol(&node) {
@@ -145,7 +164,7 @@ impl Editor {
         }
     }
 
-    /// Where `symbols` stand in a row, in either case of their letters.
+    /// The indices at which `symbols` occur as consecutive nodes, ignoring ASCII case.
     fn occurrences(&self, symbols: &[u32]) -> impl Iterator<Item = usize> {
         let fold = |code: u32| u8::try_from(code).map_or(code, |it| it.to_ascii_lowercase().into());
         let is = move |(node, &symbol): (&Node, &u32)| {
@@ -158,7 +177,8 @@ impl Editor {
             .map(|(at, _)| at)
     }
 
-    /// Puts `symbols` in the place of up to `len` others from `at` on. Only in a list may they be more or fewer.
+    /// Replaces up to `len` bytes or characters from the node `at` on with `symbols`. The length
+    /// can change only inside a list.
     fn write(&mut self, at: usize, len: usize, symbols: &[u32]) -> Option<()> {
         let parent = self.case.parent(at)?;
         let model = self.case[at];
@@ -177,7 +197,7 @@ impl Editor {
     }
 }
 
-/// A character or a byte.
+/// Whether a node is a character or a byte.
 fn is_symbol(node: &Node) -> bool {
     match node.kind() {
         Kind::Char => true,
@@ -186,8 +206,12 @@ fn is_symbol(node: &Node) -> bool {
     }
 }
 
-/// The value at which a node would give the other operand, if it looks like the source of the one that was seen.
-fn value_for(node: &Node, numbers @ Numbers { seen, other, .. }: Numbers) -> Option<i128> {
+/// If `node` looks like the source of the operand `seen`, the value at which it would give `other`
+/// instead.
+fn value_for(
+    node: &Node,
+    numbers @ IntComparison { seen, other, .. }: IntComparison,
+) -> Option<i128> {
     let domain = node.domain;
     let mask = numbers.mask();
     let old =
@@ -202,7 +226,7 @@ fn value_for(node: &Node, numbers @ Numbers { seen, other, .. }: Numbers) -> Opt
     values.into_iter().find(|&it| domain.contains(it)).map(|it| domain.canonical(it))
 }
 
-/// The value that lies so far from that of `node`, if its range were a circle.
+/// The node's value moved by `by`, wrapping around at the ends of its range.
 fn wrapped(&Node { domain, value, .. }: &Node, by: i128) -> i128 {
     let offset = value.wrapping_sub(domain.min).wrapping_add(by);
     let count = i128::try_from(domain.width()).ok().and_then(|width| width.checked_add(1));

@@ -1,30 +1,33 @@
-//! Subjects that report their own branches and comparisons, as instrumented code would.
+//! Tests of the guided search, on properties that report their own branches and comparisons as
+//! instrumented code would.
 
 use std::cell::RefCell;
 
+use forall_protocol::fuzz::CorpusKind;
+
 use super::*;
-use crate::engine::case::trace::{Edge, Numbers, Texts, Trace};
-use crate::engine::case::{Case, Feedback, Signal};
+use crate::engine::case::trace::{BytesComparison, CoverageTrace, Edge, IntComparison};
+use crate::engine::case::{CaseContext, Feedback, Signal};
 use crate::engine::execute::InProcess;
 use crate::engine::search::Search;
 use crate::engine::search::tests::plan;
 use crate::prelude::*;
 use crate::report::Report;
 
-thread_local!(static TRACE: RefCell<Trace> = RefCell::default());
+thread_local!(static TRACE: RefCell<CoverageTrace> = RefCell::default());
 
 #[derive(Default)]
-struct Probe(Option<Depth>);
+struct Probe(Option<TraceDepth>);
 
 impl Signal for Probe {
-    fn begin(&mut self, depth: Depth) {
+    fn begin(&mut self, depth: TraceDepth) {
         self.0 = Some(depth);
         branch(0, true);
     }
 
     fn end(&mut self, into: &mut Feedback) {
         into.trace = TRACE.take();
-        if self.0 == Some(Depth::Edges) {
+        if self.0 == Some(TraceDepth::Edges) {
             (into.trace.numbers, into.trace.texts) = Default::default();
         }
     }
@@ -40,7 +43,8 @@ fn branch(site: u16, is_taken: bool) -> bool {
 }
 
 fn agree(site: u16, is_constant: bool, seen: u32, other: u32) -> bool {
-    let numbers = Numbers { site, bits: 32, is_constant, seen: seen.into(), other: other.into() };
+    let numbers =
+        IntComparison { site, bits: 32, is_constant, seen: seen.into(), other: other.into() };
     TRACE.with_borrow_mut(|trace| trace.numbers.push(numbers));
     branch(site, seen == other)
 }
@@ -52,12 +56,12 @@ fn is(site: u16, seen: u32, constant: u32) -> bool {
 fn reads(site: u16, seen: &str, word: &str) -> bool {
     let sides = [seen, word].map(|it| it.as_bytes().to_vec());
     is(site, seen.len() as u32, word.len() as u32) && {
-        TRACE.with_borrow_mut(|trace| trace.texts.push(Texts { site: site + 1, sides }));
+        TRACE.with_borrow_mut(|trace| trace.texts.push(BytesComparison { site: site + 1, sides }));
         branch(site + 1, seen == word)
     }
 }
 
-/// Ends a search after so many cases.
+/// Wraps the guided explorer, and ends the search after the given number of cases.
 struct Limited<'a>(&'a mut Guided, u32);
 
 impl Explorer for Limited<'_> {
@@ -73,14 +77,14 @@ impl Explorer for Limited<'_> {
 }
 
 fn guided(seed: u64, stored: Vec<Vec<Node>>) -> Guided {
-    Guided::new(seed, Box::leak(Box::default()), stored, RANDOM_SHARE)
+    Guided::new(seed, Box::leak(Box::default()), stored, CorpusKind::Coverage)
 }
 
 fn search(guided: &mut Guided, cases: u32, mut holds: impl FnMut() -> bool) -> Report {
-    let mut body = |_: &Case| assert!(holds());
+    let mut body = |_: &CaseContext| assert!(holds());
     let mut executor = InProcess::new(&mut body, &[]);
     drop(executor.case.signal::<Probe>());
-    Search::new(&mut executor, plan(256)).only(&mut Limited(guided, cases))
+    Search::new(&mut executor, plan(256)).run_only(&mut Limited(guided, cases))
 }
 
 #[track_caller]
@@ -177,7 +181,7 @@ fn classify() -> bool {
     kinds.count() <= 3
 }
 
-fn corpus(guided: &Guided) -> Vec<Vec<Node>> {
+fn stored_cases(guided: &Guided) -> Vec<Vec<Node>> {
     let mut cases = Vec::from_iter(guided.cases().unwrap().iter().map(|it| it.nodes.clone()));
     cases.sort_by_key(|case| Vec::from_iter(case.iter().map(|node| node.value)));
     cases
@@ -190,8 +194,8 @@ fn a_seed_fixes_the_corpus_which_is_small_and_does_all_that_the_search_did() {
         search(&mut guided, 5000, classify).assert_passed();
         guided
     });
-    let cases = corpus(&first);
-    assert!(cases == corpus(&second));
+    let cases = stored_cases(&first);
+    assert!(cases == stored_cases(&second));
     assert!(cases.len() < 16 && cases.iter().all(|case| case.len() <= 5));
 
     let mut reopened = guided(8, cases.clone());
@@ -210,15 +214,15 @@ fn edits_keep_a_tree_whole() {
         true
     };
     search(&mut guided, 256, shapes).assert_passed();
-    let pool = &guided.pool;
+    let corpus = &guided.corpus;
     let cases = guided.cases().unwrap();
     let report = Runner::new().seed(1).cases(2000).check((0..cases.len(), any()), |(nth, seed)| {
         let case = (*cases[nth]).clone();
         let rng = Rng::new(seed, 0);
         let mut editor = Editor::new(rng, guided.editor.dictionary);
         editor.open(&case);
-        editor.vary(pool);
-        editor.cut();
+        editor.vary(corpus);
+        editor.shorten();
         let case = &editor.case;
         let fills = |at| case.children(at).map(|it| case.subtree(it).len()).sum::<usize>();
         case.end(0) == case.len() && (0..case.len()).all(|at| fills(at) == case[at].descendants)

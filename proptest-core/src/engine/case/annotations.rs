@@ -1,0 +1,137 @@
+//! What a case reports about itself besides its status, such as the labels of `classify!` and
+//! `cover!`.
+
+use std::fmt::{self, Debug, Write};
+
+use forall_protocol::wire;
+
+use super::CaseContext;
+use super::outside::case_for;
+use crate::generate::Pace;
+use crate::panics::Panic;
+use crate::report::{Mark, Rules};
+use crate::source::Reject;
+
+/// A label is cut to this many characters.
+const MAX_LABEL_CHARS: usize = 200;
+
+/// Everything that one case reported about itself, for the statistics and warnings of its run.
+#[derive(Clone, Default)]
+pub(crate) struct Annotations {
+    /// The labels that `classify!`, `collect!` and `cover!` gave the case.
+    pub classes: Vec<Mark>,
+    /// How often each rule ran, for each state machine that the case ran.
+    pub rules: Vec<Rules>,
+    pub threads: Threads,
+    /// The number of tasks and steps in the case's schedules, which sizes the random schedules of
+    /// later cases.
+    pub pace: Pace,
+    /// The number of times that the case's schedules interrupted a task that could have continued.
+    pub preemptions: u64,
+    /// The first panic that the user's own code caught during the case.
+    pub caught: Option<Panic>,
+}
+
+wire! { struct Annotations { classes, rules, threads, pace, preemptions, caught } }
+
+/// How the threads of a case behaved. The variants are ordered, and a case or a run keeps the
+/// greatest that it has seen. The last two are for real threads, and the others for threads under a
+/// schedule.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Threads {
+    /// The case started no threads.
+    #[default]
+    None,
+    /// The case had scheduled threads, but none was ever preempted.
+    NeverPreempted,
+    /// The case had scheduled threads, and at least one was preempted.
+    Scheduled,
+    /// A scheduled thread could not be preempted, because it was unwinding.
+    Unwound,
+    /// Other scheduled threads ran while one was unwinding. That may leave the test's own thread
+    /// unfit for another case.
+    Entangled,
+    /// The case had real threads, but no two of their calls were seen to overlap.
+    Apart,
+    /// The case had real threads, and two of their calls were in progress at the same time.
+    Overlapped,
+}
+
+wire! { enum Threads { None, NeverPreempted, Scheduled, Unwound, Entangled, Apart, Overlapped } }
+
+impl Annotations {
+    pub fn add_threads(&mut self, threads: Threads) {
+        self.threads = self.threads.max(threads);
+    }
+
+    /// Whether the case used real threads, so that the same choices may fail once and pass the next
+    /// time.
+    pub fn is_race(&self) -> bool {
+        self.threads >= Threads::Apart
+    }
+}
+
+/// The expansion of `classify!`. A label without format arguments is recorded even when the
+/// condition is false, so that the report can list it with a share of 0%.
+#[track_caller]
+pub fn classify(holds: bool, label: fmt::Arguments<'_>) {
+    if let Some(case) = case_for("classify!").filter(|_| holds || label.as_str().is_some()) {
+        mark(&case, None, label, holds, None);
+    }
+}
+
+/// The expansion of `collect!`: counts the case under the `Debug` text of `value`, in the table for
+/// `expression`.
+#[track_caller]
+pub fn collect(expression: &'static str, value: &dyn Debug) {
+    if let Some(case) = case_for("collect!") {
+        mark(&case, Some(expression), format_args!("{value:?}"), true, None);
+    }
+}
+
+/// The expansion of `cover!`: like [`classify`], and also requires that `percent` of all cases have
+/// the label. `key` identifies this `cover!` among those of the property.
+#[track_caller]
+pub fn cover(key: u64, percent: f64, holds: bool, label: fmt::Arguments<'_>) {
+    match case_for("cover!") {
+        Some(case) if (0.0..=100.0).contains(&percent) => {
+            mark(&case, None, label, holds, Some((key, percent)))
+        }
+        Some(case) => case.discard(Reject::misuse(format!(
+            "`cover!` takes a percentage from 0 to 100, and \"{label}\" has {percent}"
+        ))),
+        None => {}
+    }
+}
+
+fn mark(
+    case: &CaseContext,
+    table: Option<&str>,
+    label: fmt::Arguments<'_>,
+    holds: bool,
+    cover: Option<(u64, f64)>,
+) {
+    let mut buffer = LabelBuffer { text: String::new(), chars_left: MAX_LABEL_CHARS };
+    if buffer.write_fmt(label).is_err() {
+        buffer.text += "...";
+    }
+    let mark = Mark { table: table.map(str::to_owned), label: buffer.text, holds, cover };
+    case.annotate(|annotations| annotations.classes.push(mark));
+}
+
+/// A buffer that keeps text on one line and refuses it past a limit, which stops the formatting of
+/// a huge value.
+struct LabelBuffer {
+    text: String,
+    chars_left: usize,
+}
+
+impl Write for LabelBuffer {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        text.chars().try_for_each(|c| {
+            self.chars_left = self.chars_left.checked_sub(1).ok_or(fmt::Error)?;
+            self.text.push(if c.is_control() { ' ' } else { c });
+            Ok(())
+        })
+    }
+}

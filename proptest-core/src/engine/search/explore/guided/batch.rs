@@ -1,0 +1,175 @@
+//! A batch: a series of edits that all start from the best case for one feature of the corpus.
+
+use std::mem;
+use std::rc::Rc;
+
+use super::corpus::{Corpus, FeatureKind};
+use super::edit::Editor;
+use super::sites::{PendingGuess, Sites};
+use crate::choice::Recording;
+use crate::engine::case::TraceDepth;
+use crate::engine::case::trace::CoverageTrace;
+use crate::engine::execute::Execution;
+use crate::generate::Rng;
+
+/// A batch ends once its cases have cost this much, as measured by `corpus::work`.
+const BATCH_WORK: u64 = 2000;
+/// The number of times that a checksum or length may be fixed up after one edit has broken it.
+const MAX_FIXUPS: u32 = 4;
+/// The share of edits that try to satisfy a recorded comparison.
+const SOLVE_PERCENT: usize = 30;
+/// The share of the other edits that run with operand tracing, which is slower.
+const TRACE_OPERANDS_PERCENT: usize = 30;
+/// The chance that a case which is as good as the current one becomes the base of later edits.
+const ADOPT_EQUAL_PERCENT: usize = 60;
+
+/// The state of one batch. It first tries to shorten the feature's case, then traces its
+/// comparisons, and then edits it.
+pub(super) struct Batch {
+    /// The index of the batch's feature in the corpus.
+    feature: usize,
+    kind: FeatureKind,
+    /// The case that edits start from.
+    case: Rc<Recording>,
+    /// The comparisons that `case` makes.
+    trace: CoverageTrace,
+    stage: Stage,
+    /// What the batch's cases have cost so far.
+    work: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Shortening,
+    /// The case's comparisons have just been traced. The batch makes at least one edit before it
+    /// ends.
+    Traced,
+    Editing,
+}
+
+/// What was done to the case that a batch is running.
+#[derive(Clone, Copy)]
+pub(super) enum Edit {
+    /// The case was shortened, in the hope that it still has the feature.
+    Shorten,
+    /// The case is unchanged, and runs to have its comparisons traced.
+    TraceOperands,
+    /// The case was edited at random or to satisfy a comparison, with the guess behind that if
+    /// there was one.
+    Change(Option<PendingGuess>),
+    /// A checksum or length that an edit broke was fixed up. The number counts the fix-ups since
+    /// that edit, from 1.
+    Fixup(u32),
+}
+
+impl Batch {
+    pub fn new(corpus: &Corpus, rng: &mut Rng) -> Self {
+        let feature = corpus.choose(rng);
+        let kind = corpus.features[feature].kind;
+        let case = corpus.features[feature].best.case.clone();
+        Self {
+            feature,
+            kind,
+            case,
+            trace: CoverageTrace::default(),
+            stage: Stage::Shortening,
+            work: 0,
+        }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.work >= BATCH_WORK && self.stage != Stage::Traced
+    }
+
+    /// Puts the batch's next case into `editor`. Returns what was done to it, and how closely to
+    /// trace it.
+    pub fn edit(
+        &mut self,
+        editor: &mut Editor,
+        corpus: &Corpus,
+        sites: &mut Sites,
+    ) -> (Edit, TraceDepth) {
+        let least = if self.kind.is_coverage() { TraceDepth::Edges } else { TraceDepth::Operands };
+        if self.stage == Stage::Shortening {
+            let best = &corpus.features[self.feature].best;
+            editor.open(&best.case);
+            while best.shortenings_left.get() > 0 {
+                best.shortenings_left.update(|shortenings_left| shortenings_left - 1);
+                if editor.shorten().is_some() {
+                    return (Edit::Shorten, least);
+                }
+            }
+            self.stage = Stage::Traced;
+            return (Edit::TraceOperands, TraceDepth::Operands);
+        }
+        self.stage = Stage::Editing;
+        editor.open(&self.case);
+        if editor.rng.below(100) < SOLVE_PERCENT
+            && let Some(guess) = sites.work_on(editor, &self.trace, self.kind)
+        {
+            return (Edit::Change(guess), TraceDepth::Operands);
+        }
+        editor.vary(corpus);
+        (
+            Edit::Change(None),
+            if editor.rng.below(100) < TRACE_OPERANDS_PERCENT {
+                TraceDepth::Operands
+            } else {
+                least
+            },
+        )
+    }
+
+    /// Adds the cost of the latest case to this batch and its feature. Returns whether that case
+    /// had the feature.
+    pub fn charge(&mut self, corpus: &mut Corpus, work: u64) -> bool {
+        self.work += work;
+        corpus.charge(self.feature, work)
+    }
+
+    /// Takes the result of an edit. If the edit broke a checksum or length that can be fixed up,
+    /// puts the fixed case into `editor` and returns that edit.
+    pub fn learn(
+        &mut self,
+        edit: Edit,
+        Execution { recording: case, feedback, .. }: &mut Execution,
+        has_feature: bool,
+        editor: &mut Editor,
+        corpus: &Corpus,
+        sites: &mut Sites,
+    ) -> Option<Edit> {
+        let trace = &mut feedback.trace;
+        let best = &corpus.features[self.feature].best.case;
+        let fixups = match edit {
+            Edit::Shorten | Edit::TraceOperands => MAX_FIXUPS,
+            Edit::Change(guess) => {
+                guess.into_iter().for_each(|guess| sites.judge(guess, &self.trace, trace));
+                0
+            }
+            Edit::Fixup(nth) => nth,
+        };
+        // Moving on to an equally good case lets edits accumulate where no single edit finds
+        // anything new.
+        let is_near = || {
+            trace
+                .numbers
+                .iter()
+                .any(|comparison| FeatureKind::Comparison(comparison.site) == self.kind)
+        };
+        let is_adopted = (has_feature || matches!(edit, Edit::Fixup(_)) && is_near())
+            && !Corpus::is_bloated(case, best)
+            && editor.rng.below(100) < ADOPT_EQUAL_PERCENT;
+        let has_operands = !trace.numbers.is_empty();
+        if matches!(edit, Edit::TraceOperands)
+            || has_operands && (is_adopted || Rc::ptr_eq(best, case))
+        {
+            (self.case, self.trace) = (Rc::clone(case), mem::take(trace));
+            return None;
+        }
+        let may_fix_up = has_operands && fixups < MAX_FIXUPS;
+        let broken = may_fix_up.then(|| sites.broken_checksum(&self.trace, trace))??;
+        editor.open(case);
+        sites.fix_up(editor, broken)?;
+        (editor.case.nodes != self.case.nodes).then_some(Edit::Fixup(fixups + 1))
+    }
+}

@@ -1,0 +1,176 @@
+//! What the modes have in common: the plan of a block's run, its executor, and the labels on its report.
+
+use std::time::Duration;
+
+use crate::engine::execute::isolate::Isolated;
+use crate::engine::execute::{Executor, InProcess};
+use crate::engine::search::Plan;
+use crate::entry::env::Environment;
+use crate::entry::monitor::Monitor;
+use crate::entry::observe::Observer;
+use crate::entry::progress::Progress;
+use crate::entry::property::{Expectation, Property};
+use crate::entry::test_block::{TestBlock, package_root};
+use crate::entry::{dictionary, under_tool};
+use crate::generate::Dictionary;
+use crate::regressions::{Choices, Store, Token};
+use crate::report::{Failure, Report};
+use forall_protocol::regressions::FUZZED;
+
+/// A replay token longer than this is not printed. Linux limits one environment variable to 128 KiB.
+const MAX_TOKEN_BYTES: usize = 100_000;
+
+/// One run of a `#[property]` or an outermost `forall!`, within the test that has reached it.
+pub(super) struct Block<'a> {
+    pub property: &'a Property,
+    pub test: TestBlock,
+    /// The number of the block, from 1, among those that its own function has run.
+    pub number_in_function: u64,
+}
+
+/// Where a block's cases run.
+#[derive(Clone, Copy)]
+pub(super) enum Isolation {
+    /// In this process.
+    None,
+    /// In a child process, with this time limit for each case, if any.
+    Child(Option<Duration>),
+}
+
+impl Block<'_> {
+    /// Whether the block is a `#[property]` that is itself the running test, and so all that it does.
+    pub fn is_whole_test(&self) -> bool {
+        self.property.is_function && self.property.site.function() == self.test.name
+    }
+
+    /// The constants in the source of the package under test.
+    pub fn dictionary(&self) -> &'static Dictionary {
+        let site = &self.property.site;
+        dictionary::for_file(&self.test.root, if site.is_law() { "" } else { site.file })
+    }
+
+    /// The isolation that the property's own options ask for.
+    pub fn isolation(&self) -> Isolation {
+        if self.property.isolates() {
+            Isolation::Child(self.property.timeout)
+        } else {
+            Isolation::None
+        }
+    }
+
+    /// The store for failures that libFuzzer finds. A fuzz target and a test have only the property's
+    /// function in common, so the path of that function names the file.
+    pub fn libfuzzer_store(&self) -> Store {
+        let site = &self.property.site;
+        let name = format!("{FUZZED}::{}", site.path().join("::"));
+        Store::new(&package_root(site, !site.is_law()), &name, self.number_in_function)
+    }
+
+    /// Whether the block replays saved cases. One that is expected to fail never does.
+    pub fn replays_saved_cases(&self, environment: &Environment) -> bool {
+        self.property.expectation == Expectation::Pass
+            && (environment.persists || under_tool::replays())
+    }
+
+    /// The plan of the block's run within a test.
+    pub fn plan(&self, environment: &Environment) -> Plan {
+        let mut plan = self.plan_saving_to(self.test.store(), environment);
+        if self.replays_saved_cases(environment) {
+            plan.replay_only_stores.insert(0, self.libfuzzer_store());
+        }
+        // A child process runs the test from its start, so the test must do nothing but this block.
+        let is_rerunnable = self.is_whole_test()
+            && self.property.site.is_test
+            && self.test.is_libtest
+            && !cfg!(miri);
+        if is_rerunnable
+            && !self.property.isolates()
+            && self.property.expectation == Expectation::Pass
+        {
+            plan.triage.child_target = Some(self.test.child_target());
+        }
+        plan
+    }
+
+    /// A plan that replays the cases in `store` and saves failures there, as far as `environment` allows.
+    pub fn plan_saving_to(&self, store: Store, environment: &Environment) -> Plan {
+        let Property { options, layer, examples, site, .. } = self.property;
+        let mut plan = Plan {
+            name: Some(self.test.name.clone()),
+            examples: *examples,
+            covers: site.covers,
+            ..environment.plan(options, layer)
+        };
+        if self.replays_saved_cases(environment) {
+            if environment.persists {
+                plan.triage.store = Some(store);
+            } else {
+                plan.replay_only_stores.push(store);
+            }
+        }
+        plan
+    }
+
+    /// Calls `search` with the executor for the block's cases, which also prints and observes them as
+    /// `environment` asks. Returns the report of `search`.
+    pub fn with_executor(
+        &self,
+        environment: &Environment,
+        isolation: Isolation,
+        mut in_process: InProcess<'_>,
+        search: impl FnOnce(&mut dyn Executor) -> Report,
+    ) -> Report {
+        let test = &self.test;
+        let observer = environment.observations.as_ref().map(|folder| Observer::open(folder, test));
+        let observer = match observer.transpose() {
+            Ok(observer) => observer,
+            Err(message) => return Report::misuse(message),
+        };
+        let mut monitor = Monitor {
+            executor: match isolation {
+                Isolation::None => &mut in_process,
+                Isolation::Child(timeout) => &mut Isolated::new(test.child_target(), timeout),
+            },
+            verbose_name: environment.is_verbose.then_some(&test.name),
+            progress: Progress::on_terminal(&test.name).filter(|_| !environment.is_verbose),
+            observer,
+            cases: 0,
+        };
+        let mut report = search(&mut monitor);
+        let passes = self.property.expectation.is_met_by(&report);
+        if let Some(Err(problem)) =
+            monitor.observer.map(|observer| observer.finish(&report, passes))
+        {
+            if report.passed() {
+                report.abort(*Failure::misuse(problem));
+            } else {
+                report.warn(problem);
+            }
+        }
+        report
+    }
+
+    /// Adds the name of the test to `report`, and to each failure the command that replays it.
+    pub fn label(&self, report: &mut Report) {
+        report.name = Some(self.test.name.clone());
+        report.instance = self.property.site.instance();
+        for failure in &mut report.failures {
+            failure.replay_hint = self.replay_hint(failure);
+        }
+    }
+
+    fn replay_hint(&self, failure: &Failure) -> Option<String> {
+        let recording =
+            failure.recording.as_ref().filter(|_| failure.origin.example().is_none())?;
+        let test = &self.test;
+        let token =
+            Token { test: test.hash(), block: test.block, choices: Choices::of(recording) }.text();
+        Some(match test.command() {
+            _ if token.len() > MAX_TOKEN_BYTES => {
+                "The case is too large for a replay token".to_owned()
+            }
+            Some(command) => format!("Replay with FORALL_REPLAY={token} {command}"),
+            None => format!("Replay with the same command and FORALL_REPLAY={token}"),
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! Warns about saved cases that never run, because their test no longer has as many `forall!` blocks.
+
+use std::cell::RefCell;
+
+use forall_protocol::regressions::SavedCase;
+
+use super::Store;
+use crate::panics;
+use crate::report::warn_once;
+
+thread_local! {
+    static BLOCK_CHECK: RefCell<BlockCheck> = RefCell::default();
+}
+
+/// Warns about saved cases whose block number is higher than that of the test's last block. It does
+/// so when it is dropped with the test's thread, since only then is the last block known.
+#[derive(Default)]
+struct BlockCheck {
+    /// The store of the latest block, if that block ran in full and passed. Otherwise the test may
+    /// have ended early, and nothing is known about later blocks.
+    latest: Option<Store>,
+    /// The locations of saved cases that a block ran although they bear another block's number.
+    adopted: Vec<String>,
+}
+
+/// Notes that a block has ended. `store` is its store if it ran in full and passed.
+pub(crate) fn note_block_ended(store: Option<Store>) {
+    BLOCK_CHECK.with_borrow_mut(|check| check.latest = store);
+}
+
+/// Notes that the running block has run the saved case at `location`, which bears another block's number.
+pub(crate) fn note_adopted(location: String) {
+    BLOCK_CHECK.with_borrow_mut(|check| check.adopted.push(location));
+}
+
+impl Drop for BlockCheck {
+    fn drop(&mut self) {
+        let Some(store) = &self.latest else { return };
+        for SavedCase { location, block, comment, .. } in
+            store.file.load().unwrap_or_default().cases
+        {
+            if block > store.block && !self.adopted.contains(&location) && !panics::has_panicked() {
+                warn_once(&format!(
+                    "{location}: this saved case is stale: it was `{comment}` in block {block}, and the \
+                     test now ends after block {}. Give it the number of its block, or delete the line",
+                    store.block
+                ));
+            }
+        }
+    }
+}
