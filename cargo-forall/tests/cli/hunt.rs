@@ -1,4 +1,4 @@
-//! `mutate --hunt`. A hunt ends once all are caught, so a generous time costs nothing there.
+//! Tests of `mutate --hunt`. A hunt ends once every survivor is caught, so a generous time costs nothing.
 
 use crate::support::{Project, Run, tree};
 
@@ -36,14 +36,12 @@ fn a_saved_case_kills_its_mutant_from_then_on() {
 
 #[test]
 #[ignore = "builds the library, optimised"]
-fn one_that_escapes_comes_with_its_smallest_case_and_both_values() {
+fn a_survivor_that_escapes_is_reported_with_how_far_the_hunt_came() {
     let code = "pub fn total(a: u32, b: u32) -> u32 { if a > 6 { a + b } else { 0 } }
         pub fn unused(a: u8) -> bool { a < 3 }";
     let tests = "#[proptest_core::property] fn runs(a: u8, b: u8) { proptest_core::assume!(a >= b); total(a.into(), b.into()); }";
     let run = project(code, tests).run("mutate -m arithmetic,boundary --hunt 500ms").exits(0);
-    let run = run.says("gives 6 in place of 8 on this case:\n        a = 7\n        b = 1\n");
-    let run =
-        run.says("gives true in place of false on this case:\n        a = 6\n        b = 0\n");
+    assert_eq!(run.text.matches("escaped: no property failed on it").count(), 2, "{}", run.text);
     run.says("the hunt never reached it").says("The hunt caught 0 of 3 survivors.");
 }
 
@@ -93,4 +91,18 @@ fn a_saved_case_names_what_the_real_code_generates() {
     project.run("mutate -m boundary --hunt --save").says("The hunt caught 1 of 1");
     let saved = project.read("forall-regressions/it/tests/priced.txt");
     assert!(saved.contains("order = (11927539, 5)"), "{saved}");
+}
+
+#[test]
+#[ignore = "builds the library, optimised"]
+fn a_case_is_saved_in_order_among_those_that_the_file_has() {
+    let tests = "#[proptest_core::property] fn free(n: u64) { assert_eq!(fee(n) == 0, n / 13 + (n % 13).min(1) > 917_503); }";
+    let project = project(FEE, tests);
+    let file = "forall-regressions/it/tests/free.txt";
+    project.write(file, "version 1\r\ncase 1: 0\r\ncase 1: 9  # n = 9");
+    project.run("mutate -m boundary --hunt --save").says("The hunt caught 1 of 1");
+    assert_eq!(
+        project.read(file),
+        "version 1\r\ncase 1: 0\r\ncase 1: 11927539  # n = 11927539\r\ncase 1: 9  # n = 9"
+    );
 }

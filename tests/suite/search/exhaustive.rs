@@ -171,7 +171,10 @@ fn draws_that_change_between_cases_claim_nothing() {
 #[test]
 fn shards_and_child_processes_enumerate_too() {
     let project = Project::new("enumerations", "coverage.rs");
-    for (test, count) in [("all_pairs", 820), ("few_pairs", 20)] {
+    // Under `exhaustive` the shards divide the domain. A small domain is the first shard's alone.
+    for (test, count, shards) in
+        [("all_pairs", 820, &["1/3", "2/3", "3/3"][..]), ("few_pairs", 20, &["1/3"])]
+    {
         let cases = |shards: &[&str]| {
             let run = |shard: &&str| {
                 let output =
@@ -184,7 +187,7 @@ fn shards_and_child_processes_enumerate_too() {
             cases.join("\n")
         };
         assert_eq!(cases(&[""]).lines().count(), count);
-        assert_eq!(cases(&["1/3", "2/3", "3/3"]), cases(&[""]));
+        assert_eq!(cases(shards), cases(&[""]));
     }
     project
         .test("isolated --show-output", &[])

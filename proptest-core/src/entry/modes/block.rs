@@ -169,7 +169,9 @@ impl Block<'_> {
             _ if token.len() > MAX_TOKEN_BYTES => {
                 "The case is too large for a replay token".to_owned()
             }
-            Some(command) => format!("Replay with FORALL_REPLAY={token} {command}"),
+            Some(command) => format!(
+                "Replay with FORALL_REPLAY={token} {command}\n  and the same features, if you chose any"
+            ),
             None => format!("Replay with the same command and FORALL_REPLAY={token}"),
         })
     }
