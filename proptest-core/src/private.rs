@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use std::panic::Location;
 use std::rc::Rc;
 
-use crate::source::{Reject, Source, Spot};
+use crate::source::{Reject, RejectSite, Source};
 use crate::strategy::Strategy;
 use crate::strategy::arbitrary::{Arbitrary, any};
 
@@ -50,7 +50,9 @@ pub fn field_any<T: Arbitrary>(source: &mut Source) -> Result<T, Reject> {
 #[inline(always)]
 pub fn derived_struct<T>(source: &mut Source, build: Build<T>) -> Result<T, Reject> {
     let result = source.nested((type_name::<T>(), 0), build);
-    source.dead_ends.note(Spot { what: "the struct", place: Location::caller(), part: 0 }, &result);
+    source
+        .dead_ends
+        .note(RejectSite { what: "the struct", place: Location::caller(), part: 0 }, &result);
     result
 }
 
@@ -67,7 +69,9 @@ pub fn derived_enum<T>(
     source.nested((type_name::<T>(), 0), |source| {
         source.alternative(odds, |source, part| {
             let result = variants[part](source);
-            source.dead_ends.note(Spot { what: "a variant of the enum", place, part }, &result);
+            source
+                .dead_ends
+                .note(RejectSite { what: "a variant of the enum", place, part }, &result);
             result
         })
     })

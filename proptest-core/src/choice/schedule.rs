@@ -16,7 +16,7 @@ pub(crate) const SWITCHES: Lengths = Lengths { min: 0, max: 99_991 };
 #[derive(Default)]
 pub(crate) struct Schedule {
     /// Whether a task that is kept waiting gets its turn soon, which is quicker if others spin.
-    pub is_hasty: bool,
+    pub preempts_early: bool,
     pub first: Vec<usize>,
     pub switches: Vec<Switch>,
 }

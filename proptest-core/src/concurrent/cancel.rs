@@ -81,7 +81,7 @@ impl Fate {
         case.end_draw(NAME);
         let moments = self.moments.try_into().unwrap_or(u16::MAX);
         case.annotate(|annotations| {
-            annotations.pace.moments = annotations.pace.moments.max(moments)
+            annotations.schedule_stats.moments = annotations.schedule_stats.moments.max(moments)
         });
         if strikes {
             self.binding.into_iter().for_each(|binding| case.set_pretty(binding, when(moment)));

@@ -12,10 +12,10 @@ use super::story::{Cast, Stop, Story};
 use crate::choice::schedule::Switch;
 use crate::engine::case::body::running;
 use crate::engine::case::{CaseContext, Name};
-use crate::generate::Pace;
+use crate::generate::ScheduleStats;
 use crate::panics::Panic;
 use crate::report::FailureMode;
-use crate::source::{Obstacle, Turns};
+use crate::source::{Obstacle, ScheduleForm};
 use crate::strategy::from_fn;
 
 /// An execution that takes more steps is a livelock.
@@ -86,11 +86,11 @@ impl Scheduler {
             place: Location::caller(),
         };
         match turns {
-            Turns::Stepwise(most) => all.max_preemptions = most,
-            Turns::Listed(it) => {
+            ScheduleForm::Stepwise(most) => all.max_preemptions = most,
+            ScheduleForm::Listed(it) => {
                 all.switches =
                     Some(it.switches.iter().map(|it| ((it.task, it.step), it.to)).collect());
-                (all.first, all.patience) = (it.first, PATIENCE[usize::from(it.is_hasty)]);
+                (all.first, all.patience) = (it.first, PATIENCE[usize::from(it.preempts_early)]);
             }
         }
         case.enter();
@@ -239,26 +239,26 @@ impl Task {
 impl Drop for Scheduler {
     fn drop(&mut self) {
         let Some(case) = CaseContext::current() else { return };
-        let mut pace = Pace { spins: self.spins, ..Pace::UNKNOWN };
+        let mut schedule_stats = ScheduleStats { spins: self.spins, ..ScheduleStats::UNKNOWN };
         for (nth, task) in self.tasks.iter().enumerate() {
-            pace.add_task(
+            schedule_stats.add_task(
                 nth,
                 if self.spins { task.open_steps.min(PATIENCE[1]) } else { task.open_steps },
             );
         }
         case.annotate(|annotations| {
-            annotations.pace.add(&pace);
+            annotations.schedule_stats.add(&schedule_stats);
             annotations.preemptions += self.preemptions as u64;
         });
         self.story.tell(&case, self.preemptions);
     }
 }
 
-struct Drawn(Turns, Cast);
+struct Drawn(ScheduleForm, Cast);
 
 impl fmt::Debug for Drawn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(Turns::Listed(schedule), cast) = self else {
+        let Self(ScheduleForm::Listed(schedule), cast) = self else {
             return f.write_str("[step by step]");
         };
         let mut list = f.debug_list();

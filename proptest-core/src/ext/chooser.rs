@@ -10,7 +10,7 @@ use std::panic::Location;
 use crate::entry::runner::fresh_seed;
 use crate::generate::{Odds, Rng};
 use crate::report::Failure;
-use crate::source::{Guide, Holder, Keep, Reject, Source};
+use crate::source::{Guide, HasSource, Keep, Reject, Source};
 use crate::strategy::Strategy;
 use crate::strategy::catalog::collection::SizeRange;
 
@@ -206,7 +206,7 @@ pub trait Chooser: Sized {
     }
 }
 
-impl<C: Chooser> Holder for C {
+impl<C: Chooser> HasSource for C {
     #[inline(always)]
     fn source(&mut self) -> &mut Source {
         &mut self.supply().source

@@ -4,31 +4,31 @@
 //! variates that it reuses. Rare combinations, which even odds would never give, so become common.
 
 mod bits;
-mod dice;
 mod echo;
 mod float;
 mod habit;
 mod integer;
 mod length;
 mod list;
-mod pace;
 mod quote;
 mod recipe;
 mod rng;
+mod sampler;
+mod schedule_stats;
 mod text;
 
 use forall_protocol::wire;
 
 use crate::choice::{Domain, Kind, Log, scramble};
 use bits::{below, fields, spread};
-pub(crate) use dice::Dice;
 use echo::Echo;
 pub(crate) use habit::Habit;
 pub(crate) use length::Room;
-pub(crate) use pace::Pace;
 pub(crate) use quote::Dictionary;
 use recipe::Recipes;
 pub(crate) use rng::Rng;
+pub(crate) use sampler::Sampler;
+pub(crate) use schedule_stats::ScheduleStats;
 
 /// The largest size hint.
 pub(crate) const MAX_SIZE: usize = 100;
@@ -39,10 +39,10 @@ pub(crate) struct CaseSeed {
     pub run: u64,
     pub index: u64,
     pub size: usize,
-    pub pace: Pace,
+    pub schedule_stats: ScheduleStats,
 }
 
-wire! { struct CaseSeed { run, index, size, pace } }
+wire! { struct CaseSeed { run, index, size, schedule_stats } }
 
 impl CaseSeed {
     /// For the gaps of a script.
@@ -50,7 +50,7 @@ impl CaseSeed {
 
     #[inline(always)]
     pub const fn new(run: u64, index: u64, size: usize) -> Self {
-        Self { run, index, size, pace: Pace::UNKNOWN }
+        Self { run, index, size, schedule_stats: ScheduleStats::UNKNOWN }
     }
 }
 
@@ -98,7 +98,7 @@ pub(crate) struct Random {
     /// For each size of integer, once one is needed.
     recipes: [Option<&'static Recipes>; 5],
     size: usize,
-    pace: Pace,
+    schedule_stats: ScheduleStats,
     /// Sixteen slots of four bits, each of which selects a shape of value.
     shapes: u64,
     /// For each slot, four bits that say how far it favours uniform values in a written range.
@@ -133,7 +133,7 @@ impl Random {
             turn: quote::Turn::default(),
             recipes: [None; 5],
             size: 0,
-            pace: Pace::UNKNOWN,
+            schedule_stats: ScheduleStats::UNKNOWN,
             variants: 0,
             shapes: 0,
             evenness: 0,
@@ -152,7 +152,7 @@ impl Random {
     #[inline]
     pub fn start(&mut self, seed: CaseSeed) {
         self.rng = Rng::new(seed.run, seed.index);
-        (self.size, self.pace, self.is_even) = (seed.size, seed.pace, false);
+        (self.size, self.schedule_stats, self.is_even) = (seed.size, seed.schedule_stats, false);
         self.last_length = 0;
         self.last_floats = [0.0; 4];
         let bits = self.set_style();

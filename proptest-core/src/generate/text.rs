@@ -2,7 +2,7 @@
 
 use super::integer::uniform;
 use super::recipe::ONLY_UNIFORM;
-use super::{Dice, Domain, Literal, Random, below, fields, spread};
+use super::{Domain, Literal, Random, Sampler, below, fields, spread};
 use crate::choice::Log;
 use crate::choice::alphabet::skip_surrogates;
 
@@ -134,8 +134,8 @@ impl Random {
     }
 
     /// Plans the string that starts now as what `usual` spells, if anything, and says whether it did.
-    pub fn plan_text(&mut self, usual: fn(&mut Dice<'_>) -> Option<String>, log: &Log) -> bool {
-        let text = if self.plan.is_empty() { usual(&mut Dice::new(self, log)) } else { None };
+    pub fn plan_text(&mut self, usual: fn(&mut Sampler<'_>) -> Option<String>, log: &Log) -> bool {
+        let text = if self.plan.is_empty() { usual(&mut Sampler::new(self, log)) } else { None };
         text.inspect(|text| {
             self.push_text(text);
             self.end_text();

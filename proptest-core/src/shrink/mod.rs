@@ -108,7 +108,7 @@ impl ShrinkBound {
 }
 
 /// An oracle's answer.
-pub(crate) enum Trial {
+pub(crate) enum CandidateResult {
     /// The case fails as the best one does, having consumed these choices.
     Fails(Rc<Recording>),
     Passes,
@@ -127,7 +127,7 @@ pub(crate) struct Shrunk {
 pub(crate) fn shrink(
     start: Rc<Recording>,
     budget: u64,
-    oracle: &mut dyn FnMut(Candidate) -> Trial,
+    oracle: &mut dyn FnMut(Candidate) -> CandidateResult,
 ) -> Shrunk {
     let mut shrinker = Shrinker::new(start, budget, oracle);
     let [cheap, pairwise, last_resort] = TIERS;
@@ -151,7 +151,7 @@ pub(crate) fn candidates(start: Rc<Recording>) -> impl Iterator<Item = Candidate
         let mut candidates = Vec::new();
         let mut oracle = |candidate| {
             candidates.push(candidate);
-            Trial::Passes
+            CandidateResult::Passes
         };
         // A step's candidates are all in memory at once.
         let budget = (1 << 20) / start.len() as u64 + 32 * cost(start.len());
@@ -173,7 +173,7 @@ enum Answer {
 
 struct Shrinker<'a> {
     best: Rc<Recording>,
-    oracle: &'a mut dyn FnMut(Candidate) -> Trial,
+    oracle: &'a mut dyn FnMut(Candidate) -> CandidateResult,
     tried: HashMap<(u64, Goal), Answer>,
     steps: u64,
     budget: u64,
@@ -184,7 +184,7 @@ impl<'a> Shrinker<'a> {
     fn new(
         best: Rc<Recording>,
         budget: u64,
-        oracle: &'a mut dyn FnMut(Candidate) -> Trial,
+        oracle: &'a mut dyn FnMut(Candidate) -> CandidateResult,
     ) -> Self {
         Self { best, oracle, tried: HashMap::new(), steps: 0, budget, was_cut_short: false }
     }
@@ -233,13 +233,13 @@ impl<'a> Shrinker<'a> {
         let best = self.snapshot();
         let bound = ShrinkBound { best, goal };
         let answer = match (self.oracle)(Candidate { nodes, bound }) {
-            Trial::Fails(recording) if recording.is_simpler_than(&self.best) => {
+            CandidateResult::Fails(recording) if recording.is_simpler_than(&self.best) => {
                 self.best = recording;
                 self.steps += 1;
                 return Answer::Accepted;
             }
-            Trial::Fails(_) if goal == Goal::Probe => Answer::Accepted,
-            Trial::Invalid => Answer::Invalid,
+            CandidateResult::Fails(_) if goal == Goal::Probe => Answer::Accepted,
+            CandidateResult::Invalid => Answer::Invalid,
             _ => Answer::Refused,
         };
         self.tried.insert(key, answer);

@@ -22,10 +22,10 @@ fn alone<S: Strategy>(
     assert!(fails(&first), "{first:?} passes");
     let mut oracle = |Candidate { nodes, bound }| match replay(nodes) {
         Some((value, recording)) if bound.admits(&recording) && fails(&value) => {
-            Trial::Fails(recording)
+            CandidateResult::Fails(recording)
         }
-        Some(_) => Trial::Passes,
-        None => Trial::Invalid,
+        Some(_) => CandidateResult::Passes,
+        None => CandidateResult::Invalid,
     };
     let mut shrinker = Shrinker::new(start, BUDGET, &mut oracle);
     while shrinker.run(&[pass]) {}

@@ -1,6 +1,6 @@
 //! The choice of one alternative among several.
 
-use super::{Holder, Reject, Source};
+use super::{HasSource, Reject, Source};
 use crate::choice::{Domain, Kind, Node};
 use crate::generate::Odds;
 
@@ -17,7 +17,7 @@ impl Source {
     }
 
     #[inline]
-    pub(crate) fn alternative_in<H: Holder, T>(
+    pub(crate) fn alternative_in<H: HasSource, T>(
         holder: &mut H,
         odds: Odds<'_>,
         mut arm: impl FnMut(&mut H, usize) -> Result<T, Reject>,

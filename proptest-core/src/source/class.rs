@@ -5,7 +5,7 @@
 
 use super::Source;
 use crate::choice::{Domain, Kind, alphabet};
-use crate::generate::Dice;
+use crate::generate::Sampler;
 
 /// A set of code points that is not empty.
 pub(crate) struct Class {
@@ -53,12 +53,12 @@ impl Class {
     }
 
     /// ASCII half of the time, however few of the members it holds.
-    fn roll(&self, dice: &mut Dice<'_>) -> i128 {
-        if self.runs.is_empty() || !self.ascii.is_empty() && dice.one_in(2) {
-            return dice.one_of(&self.ascii);
+    fn roll(&self, sampler: &mut Sampler<'_>) -> i128 {
+        if self.runs.is_empty() || !self.ascii.is_empty() && sampler.one_in(2) {
+            return sampler.one_of(&self.ascii);
         }
-        let (first, last) = dice.one_of(&self.runs);
-        alphabet::skip_surrogates(dice.within(first..=last))
+        let (first, last) = sampler.one_of(&self.runs);
+        alphabet::skip_surrogates(sampler.within(first..=last))
     }
 }
 
@@ -79,7 +79,7 @@ impl Source {
         });
         let mut member = class.at_or_before(code);
         if member != code && self.feed.is_random() {
-            member = class.roll(&mut Dice::new(&mut self.random, &self.log));
+            member = class.roll(&mut Sampler::new(&mut self.random, &self.log));
         }
         self.log.buffer[self.log.len - 1] = member;
         if let Some(recorder) = &mut self.recorder

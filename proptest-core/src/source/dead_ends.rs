@@ -9,7 +9,7 @@ use super::Reject;
 
 /// A filter, an arm or a block, by its place. Its text may be formatted anew for every case.
 #[derive(Clone, Copy)]
-pub(crate) struct Spot {
+pub(crate) struct RejectSite {
     pub what: &'static str,
     pub place: &'static Location<'static>,
     /// Which of the arms of that place.
@@ -46,7 +46,7 @@ impl Default for DeadEnds {
 
 impl DeadEnds {
     #[inline(always)]
-    pub fn note<T>(&mut self, spot: Spot, result: &Result<T, Reject>) {
+    pub fn note<T>(&mut self, spot: RejectSite, result: &Result<T, Reject>) {
         match result {
             Ok(_) => self.revive(spot),
             Err(reject) => self.note_reject(spot, reject),
@@ -54,7 +54,7 @@ impl DeadEnds {
     }
 
     #[inline(always)]
-    pub(super) fn revive(&mut self, spot: Spot) {
+    pub(super) fn revive(&mut self, spot: RejectSite) {
         let key = (ptr::from_ref(spot.place) as usize >> 3)
             .wrapping_add(spot.part.wrapping_mul(0x9E37_79B9));
         if self.alive[key & 63] != key {
@@ -64,8 +64,8 @@ impl DeadEnds {
     }
 
     #[cold]
-    fn note_reject(&mut self, spot: Spot, reject: &Reject) {
-        let Spot { what, place, .. } = spot;
+    fn note_reject(&mut self, spot: RejectSite, reject: &Reject) {
+        let RejectSite { what, place, .. } = spot;
         let advice = "So nothing there was tested. Give it a strategy that has values, or leave it out \
              (an arm of weight 0 is never tried).";
         if !reject.is_endless() {
@@ -75,7 +75,7 @@ impl DeadEnds {
         }
     }
 
-    pub(super) fn add(&mut self, spot: Spot, tries: u64, message: &dyn Fn() -> String) {
+    pub(super) fn add(&mut self, spot: RejectSite, tries: u64, message: &dyn Fn() -> String) {
         match self.state(spot) {
             state @ State::Untried => *state = State::Dead(DeadEnd { message: message(), tries }),
             State::Dead(end) => end.tries += tries,
@@ -83,7 +83,7 @@ impl DeadEnds {
         }
     }
 
-    fn state(&mut self, Spot { place, part, .. }: Spot) -> &mut State {
+    fn state(&mut self, RejectSite { place, part, .. }: RejectSite) -> &mut State {
         let is_it = |known: &Location<'_>| known.line() == place.line() && known == place;
         let at = self.places.iter().position(|known| is_it(known.0)).unwrap_or_else(|| {
             self.places.push((place, Vec::new()));

@@ -3,11 +3,11 @@
 use super::Source;
 
 /// Owns a source, and is handed on in its place.
-pub(crate) trait Holder {
+pub(crate) trait HasSource {
     fn source(&mut self) -> &mut Source;
 }
 
-impl Holder for Source {
+impl HasSource for Source {
     #[inline(always)]
     fn source(&mut self) -> &mut Source {
         self

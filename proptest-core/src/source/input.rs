@@ -34,15 +34,15 @@ wire! { enum Guide { None, Values(values), Prefix(values), Tree(nodes), Bytes(by
 pub(crate) enum Keep {
     Log,
     /// The forks on the way.
-    Trail(Reach),
+    Path(PathLimits),
     Tree,
 }
 
-wire! { enum Keep { Log, Trail(reach), Tree } }
+wire! { enum Keep { Log, Path(reach), Tree } }
 
 /// How far a trail goes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Reach {
+pub(crate) struct PathLimits {
     /// It is cut where the widths of its forks multiply to more. A domain whose every trail keeps to that
     /// has no more cases than that, preemptions aside.
     pub cases: u64,
@@ -50,7 +50,7 @@ pub(crate) struct Reach {
     pub preemptions: usize,
 }
 
-wire! { struct Reach { cases, preemptions } }
+wire! { struct PathLimits { cases, preemptions } }
 
 impl From<CaseSeed> for Input {
     fn from(seed: CaseSeed) -> Self {

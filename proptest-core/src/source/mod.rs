@@ -23,23 +23,23 @@ mod walk;
 use std::{fmt, mem};
 
 use crate::choice::{Domain, Log, Node, Recorder, Recording, STRETCH};
-use crate::generate::{CaseSeed, Dice, Dictionary, Literal, Random};
+use crate::generate::{CaseSeed, Dictionary, Literal, Random, Sampler};
 #[cfg(feature = "regex")]
 pub(crate) use class::Class;
 use dead_ends::DeadEnds;
-pub(crate) use dead_ends::{DeadEnd, Spot};
+pub(crate) use dead_ends::{DeadEnd, RejectSite};
 use feed::{Fallback, Feed};
 pub(crate) use fragile::may_have_user_drop;
-pub(crate) use holder::Holder;
-pub(crate) use input::{Guide, Input, Keep, Reach};
+pub(crate) use holder::HasSource;
+pub(crate) use input::{Guide, Input, Keep, PathLimits};
 use nesting::Nesting;
 pub(crate) use reject::Cause;
 pub use reject::Reject;
-pub(crate) use schedule::{Cancel, Turns};
+pub(crate) use schedule::{Cancel, ScheduleForm};
 use seen::Seen;
 pub(crate) use steps::Steps;
 use walk::Walker;
-pub(crate) use walk::{End, Fork, Obstacle, Rest, Trail, next_path};
+pub(crate) use walk::{ChoicePath, Fork, Obstacle, PathEnd, Remaining, next_path};
 
 /// The choices behind a case. A strategy builds its value from them with [`draw`](Self::draw).
 ///
@@ -60,7 +60,7 @@ pub struct Source {
     recorder: Option<Recorder>,
     walker: Option<Walker>,
     /// What the walker left, once it has ended.
-    trail: Option<Trail>,
+    choice_path: Option<ChoicePath>,
     nesting: Nesting,
     /// These last for the whole run.
     pub(crate) dead_ends: DeadEnds,
@@ -101,7 +101,7 @@ impl Source {
             log: Log::default(),
             recorder: None,
             walker: None,
-            trail: None,
+            choice_path: None,
             nesting: Nesting::default(),
             dead_ends: DeadEnds::default(),
             seen: Seen::default(),
@@ -133,7 +133,7 @@ impl Source {
         (self.fallback, self.patience) = (Fallback::Simplest, self.patience.max(len + STRETCH));
         match keep {
             Keep::Log => {}
-            Keep::Trail(reach) => {
+            Keep::Path(reach) => {
                 self.walker =
                     Some(Walker { forks: Vec::new(), reach, may_prune: !self.feed.is_random() })
             }
@@ -144,10 +144,13 @@ impl Source {
     }
 
     /// Ends a case, and gives what was kept of it. The rest is empty.
-    pub(crate) fn finish(&mut self) -> (Recording, Trail) {
-        self.end_walk(End::Leaf);
+    pub(crate) fn finish(&mut self) -> (Recording, ChoicePath) {
+        self.end_walk(PathEnd::Leaf);
         self.feed = Feed::Random;
-        (self.recorder.take().unwrap_or_default().finish(), self.trail.take().unwrap_or_default())
+        (
+            self.recorder.take().unwrap_or_default().finish(),
+            self.choice_path.take().unwrap_or_default(),
+        )
     }
 
     /// The results of the case's choices so far.
@@ -188,10 +191,10 @@ impl Source {
     pub(crate) fn choose_usually(
         &mut self,
         domain: &Domain,
-        usual: &dyn Fn(&mut Dice<'_>) -> Option<i128>,
+        usual: &dyn Fn(&mut Sampler<'_>) -> Option<i128>,
     ) -> i128 {
         self.choose_by(domain, &|random, log| {
-            let usual = usual(&mut Dice::new(random, log));
+            let usual = usual(&mut Sampler::new(random, log));
             usual.filter(|&it| domain.contains(it)).unwrap_or_else(|| random.choose(domain, log))
         })
     }
@@ -372,16 +375,17 @@ impl Source {
     }
 
     pub(crate) fn cut(&mut self, obstacle: Obstacle) {
-        self.end_walk(End::Cut(obstacle));
+        self.end_walk(PathEnd::Cut(obstacle));
     }
 
-    pub(crate) fn walk_end(&self) -> End {
-        self.trail.as_ref().map_or(End::Leaf, |trail| trail.end)
+    pub(crate) fn path_end(&self) -> PathEnd {
+        self.choice_path.as_ref().map_or(PathEnd::Leaf, |choice_path| choice_path.end)
     }
 
-    fn end_walk(&mut self, end: End) {
+    fn end_walk(&mut self, end: PathEnd) {
         if let Some(walker) = self.walker.take() {
-            (self.trail, self.feed) = (Some(walker.end(end, self.log.values())), Feed::Random);
+            (self.choice_path, self.feed) =
+                (Some(walker.end(end, self.log.values())), Feed::Random);
         }
     }
 }

@@ -4,7 +4,7 @@
 //! *ending*, within which no type may occur inside itself. Any type that has a finite value has one
 //! of that form, and alternatives and collections find it by backing off from [`Reject::ENDLESS`].
 
-use super::{Holder, Obstacle, Reject, Source};
+use super::{HasSource, Obstacle, Reject, Source};
 
 /// The depth at which a random value starts to end, whatever its fuel.
 const RANDOM_DEPTH: usize = 48;
@@ -46,7 +46,7 @@ impl Source {
     }
 
     #[inline(always)]
-    pub(crate) fn deeper_in<H: Holder, T>(
+    pub(crate) fn deeper_in<H: HasSource, T>(
         holder: &mut H,
         inner: impl FnOnce(&mut H) -> Result<T, Reject>,
     ) -> Result<T, Reject> {

@@ -5,8 +5,8 @@ use std::mem;
 use std::panic::Location;
 
 use super::{
-    Checkpoint, End, Guide, Holder, Keep, Obstacle, Reach, Reject, Rest, Source, Spot,
-    may_have_user_drop, next_path,
+    Checkpoint, Guide, HasSource, Keep, Obstacle, PathEnd, PathLimits, Reject, RejectSite,
+    Remaining, Source, may_have_user_drop, next_path,
 };
 use crate::panics;
 
@@ -27,13 +27,13 @@ impl Source {
     }
 
     #[expect(clippy::ptr_arg, reason = "a borrowed reason is cloned for free")]
-    pub(crate) fn filter_in<H: Holder, T>(
+    pub(crate) fn filter_in<H: HasSource, T>(
         holder: &mut H,
         place: &'static Location<'static>,
         reason: &Cow<'static, str>,
         mut attempt: impl FnMut(&mut H) -> Result<Option<T>, Reject>,
     ) -> Result<T, Reject> {
-        let spot = Spot { what: "the filter", place, part: 0 };
+        let spot = RejectSite { what: "the filter", place, part: 0 };
         let fallback = holder.source().fallback;
         let mut misses = 0;
         while misses < ATTEMPTS {
@@ -89,7 +89,7 @@ impl Source {
     /// A walk in order looks whether `accepts` takes any later path from `mark`. If not, no case is
     /// begun for those paths: it could be neither finished as one of its own, nor unwound.
     #[inline(always)]
-    pub(super) fn look_past<H: Holder>(
+    pub(super) fn look_past<H: HasSource>(
         holder: &mut H,
         mark: &Checkpoint,
         accepts: &mut dyn FnMut(&mut H) -> bool,
@@ -106,30 +106,34 @@ impl Source {
                 mem::swap(holder.source(), scout);
                 outcome.ok()
             });
-            holder.source().leave_forks(mark, if is_last { Rest::Refused } else { Rest::Filtered });
+            holder
+                .source()
+                .leave_forks(mark, if is_last { Remaining::Refused } else { Remaining::Filtered });
         }
     }
 
-    fn leave_forks(&mut self, mark: &Checkpoint, rest: Rest) {
+    fn leave_forks(&mut self, mark: &Checkpoint, rest: Remaining) {
         let forks = self.walker.iter_mut().flat_map(|walker| &mut walker.forks[mark.choices..]);
-        forks.filter(|fork| fork.rest != Rest::Refused).for_each(|fork| fork.rest = rest);
+        forks.filter(|fork| fork.rest != Remaining::Refused).for_each(|fork| fork.rest = rest);
     }
 
     /// `accepts` has no answer if it panics. Such a path is to do so in a case of its own.
     fn refuses_from(
         mut path: Option<Vec<i128>>,
-        reach: Reach,
+        reach: PathLimits,
         accepts: &mut dyn FnMut(&mut Self) -> Option<bool>,
     ) -> bool {
         let mut scout = Self::new(&[]);
         while let Some(values) = path {
-            scout.start(Guide::Values(values).into(), Keep::Trail(reach));
+            scout.start(Guide::Values(values).into(), Keep::Path(reach));
             let Some(is_accepted) = accepts(&mut scout) else { return false };
-            let (_, trail) = scout.finish();
-            if matches!(trail.end, End::Cut(_)) || is_accepted && trail.end == End::Leaf {
+            let (_, choice_path) = scout.finish();
+            if matches!(choice_path.end, PathEnd::Cut(_))
+                || is_accepted && choice_path.end == PathEnd::Leaf
+            {
                 return false;
             }
-            path = next_path(&trail.forks, &trail.values, 0);
+            path = next_path(&choice_path.forks, &choice_path.values, 0);
         }
         true
     }
@@ -138,8 +142,8 @@ impl Source {
     /// values, since the user's code may have begun, and must not be unwound.
     pub(super) fn prune(&mut self) -> bool {
         if self.walker.as_ref().is_some_and(|walker| walker.may_prune) {
-            self.end_walk(End::Pruned);
+            self.end_walk(PathEnd::Pruned);
         }
-        self.walk_end() == End::Pruned
+        self.path_end() == PathEnd::Pruned
     }
 }

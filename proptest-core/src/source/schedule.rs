@@ -2,11 +2,11 @@
 //!
 //! They are made before anything runs, except in an enumeration. That cannot know the forks until it meets them.
 
-use super::{End, Obstacle, Source};
+use super::{Obstacle, PathEnd, Source};
 use crate::choice::schedule::{FIRST, STEPS, SWITCHES, Schedule, Switch, TASKS};
 use crate::choice::{Domain, Kind, Lengths};
 
-pub(crate) enum Turns {
+pub(crate) enum ScheduleForm {
     Listed(Schedule),
     /// Each is a [`Source::turn`], with so many preemptions at most.
     Stepwise(usize),
@@ -21,11 +21,11 @@ pub(crate) enum Cancel {
 }
 
 impl Source {
-    pub(crate) fn schedule(&mut self) -> Turns {
+    pub(crate) fn schedule(&mut self) -> ScheduleForm {
         let most = self.walker.as_ref().map_or(usize::MAX, |it| it.reach.preemptions);
         let turns = match self.open_form(1, 0) {
-            0 => Turns::Listed(self.listed()),
-            _ => Turns::Stepwise(most),
+            0 => ScheduleForm::Listed(self.listed()),
+            _ => ScheduleForm::Stepwise(most),
         };
         self.close();
         turns
@@ -47,11 +47,13 @@ impl Source {
     pub(crate) fn turn(&mut self, ways: usize, is_bounded: bool) -> usize {
         let is_walking = self.walker.is_some();
         let way = self.number(&Domain::up_to(Kind::Unsigned, ways - 1), 0);
-        match (self.walker.as_mut().map(|it| &mut it.forks[..]), &mut self.trail) {
+        match (self.walker.as_mut().map(|it| &mut it.forks[..]), &mut self.choice_path) {
             (Some([.., before, last]), _) if is_bounded && way == 0 => {
                 last.product = before.product
             }
-            (None, Some(trail)) if is_walking => trail.end = End::Cut(Obstacle::Turns),
+            (None, Some(choice_path)) if is_walking => {
+                choice_path.end = PathEnd::Cut(Obstacle::Turns)
+            }
             _ => {}
         }
         way
@@ -59,7 +61,7 @@ impl Source {
 
     /// A place in a list whose length is yet unknown, to be counted round and round.
     #[cfg(feature = "shuttle")]
-    pub(crate) fn place_to_come(&mut self) -> usize {
+    pub(crate) fn deferred_index(&mut self) -> usize {
         self.cut(Obstacle::FollowUps);
         let most = [6, 6, 1 << 16][self.random.below(3)];
         let rolled = self.random.below(most);
@@ -80,8 +82,9 @@ impl Source {
     fn listed(&mut self) -> Schedule {
         let rolled =
             if self.feed.is_random() { self.random.schedule() } else { Schedule::default() };
-        let is_hasty = self.number(&Domain::up_to(Kind::Unsigned, 1), rolled.is_hasty.into()) == 1;
-        let mut schedule = Schedule { is_hasty, ..Schedule::default() };
+        let preempts_early =
+            self.number(&Domain::up_to(Kind::Unsigned, 1), rolled.preempts_early.into()) == 1;
+        let mut schedule = Schedule { preempts_early, ..Schedule::default() };
         self.each(FIRST, rolled.first.len(), &mut |source, nth| {
             let task =
                 rolled.first.get(nth).copied().unwrap_or_else(|| source.random.switch().task);

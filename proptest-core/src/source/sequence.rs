@@ -2,7 +2,7 @@
 
 use super::feed::Fallback;
 use super::refusal::ATTEMPTS;
-use super::{Checkpoint, Holder, Obstacle, Reject, Source};
+use super::{Checkpoint, HasSource, Obstacle, Reject, Source};
 use crate::choice::{Domain, Lengths};
 use crate::generate::{Random, Room};
 
@@ -35,7 +35,7 @@ impl Source {
     }
 
     #[inline]
-    pub(crate) fn sequence_in<H: Holder, C>(
+    pub(crate) fn sequence_in<H: HasSource, C>(
         holder: &mut H,
         lengths: Lengths,
         new: impl FnOnce(usize) -> C,
@@ -48,7 +48,7 @@ impl Source {
     }
 
     #[inline(always)]
-    fn fill_sequence<H: Holder, C>(
+    fn fill_sequence<H: HasSource, C>(
         holder: &mut H,
         mut filling: Filling,
         new: impl FnOnce(usize) -> C,

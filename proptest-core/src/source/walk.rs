@@ -2,43 +2,43 @@
 
 use forall_protocol::wire;
 
-use super::input::Reach;
+use super::input::PathLimits;
 use crate::choice::{Domain, Kind};
 
 /// The choices of a walk, up to where it ended.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Trail {
+pub(crate) struct ChoicePath {
     pub forks: Vec<Fork>,
     pub values: Vec<i128>,
-    pub end: End,
+    pub end: PathEnd,
 }
 
-wire! { struct Trail { forks, values, end } }
+wire! { struct ChoicePath { forks, values, end } }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fork {
     pub domain: Domain,
     /// Of the widths up to here.
     pub product: u64,
-    pub rest: Rest,
+    pub rest: Remaining,
 }
 
 wire! { struct Fork { domain, product, rest } }
 
 /// What is known of the values that come after the one taken at a fork.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rest {
+pub(crate) enum Remaining {
     Valid,
     /// Some may be refused.
     Filtered,
     Refused,
 }
 
-wire! { enum Rest { Valid, Filtered, Refused } }
+wire! { enum Remaining { Valid, Filtered, Refused } }
 
 /// A walk that ends before its case does leaves the rest of that to chance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum End {
+pub(crate) enum PathEnd {
     #[default]
     Leaf,
     /// The choices give no value, so what follows is no case of the enumeration.
@@ -47,7 +47,7 @@ pub(crate) enum End {
     Cut(Obstacle),
 }
 
-wire! { enum End { Leaf, Pruned, Cut(obstacle) } }
+wire! { enum PathEnd { Leaf, Pruned, Cut(obstacle) } }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Obstacle {
@@ -74,13 +74,13 @@ wire! {
 /// The path after the one that took `values`, as an odometer turns, if one has the same `fixed` first.
 pub(crate) fn next_path(forks: &[Fork], values: &[i128], fixed: usize) -> Option<Vec<i128>> {
     let turn = |at: usize| Some([&values[..at], &[forks[at].domain.after(values[at])?]].concat());
-    (fixed..values.len()).rev().filter(|&at| forks[at].rest != Rest::Refused).find_map(turn)
+    (fixed..values.len()).rev().filter(|&at| forks[at].rest != Remaining::Refused).find_map(turn)
 }
 
 /// A walk under way.
 pub(super) struct Walker {
     pub forks: Vec<Fork>,
-    pub reach: Reach,
+    pub reach: PathLimits,
     /// A case that is wholly random may draw again after a refusal, and is none the worse for it.
     pub may_prune: bool,
 }
@@ -97,13 +97,13 @@ impl Walker {
         let product =
             width.and_then(|it| it.checked_mul(self.forks.last().map_or(1, |it| it.product)));
         let product = product.filter(|&it| it <= self.reach.cases).ok_or(Obstacle::TooWide)?;
-        self.forks.push(Fork { domain, product, rest: Rest::Valid });
+        self.forks.push(Fork { domain, product, rest: Remaining::Valid });
         Ok(())
     }
 
-    pub fn end(mut self, end: End, values: &[i128]) -> Trail {
-        let values = if let End::Cut(_) = end { &[] } else { values };
+    pub fn end(mut self, end: PathEnd, values: &[i128]) -> ChoicePath {
+        let values = if let PathEnd::Cut(_) = end { &[] } else { values };
         self.forks.truncate(values.len());
-        Trail { forks: self.forks, values: values.to_vec(), end }
+        ChoicePath { forks: self.forks, values: values.to_vec(), end }
     }
 }

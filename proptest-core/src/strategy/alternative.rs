@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::Strategy;
 use crate::generate::Odds;
-use crate::source::{Reject, Source, Spot};
+use crate::source::{Reject, RejectSite, Source};
 
 /// One of `values`, which may be a `Vec`, an array or a slice. Earlier ones are simpler.
 ///
@@ -63,9 +63,10 @@ impl<T: Debug> Strategy for OneOf<'_, T> {
         }
         source.alternative(Odds::Weighted(&self.weights), |source, part| {
             let result = self.arms[part].generate(source);
-            source
-                .dead_ends
-                .note(Spot { what: "an arm of the `one_of!`", place: self.place, part }, &result);
+            source.dead_ends.note(
+                RejectSite { what: "an arm of the `one_of!`", place: self.place, part },
+                &result,
+            );
             result
         })
     }

@@ -8,7 +8,7 @@ use std::rc::{Rc, Weak};
 
 use super::{Strategy, from_fn};
 use crate::generate::Odds;
-use crate::source::{Reject, Source, Spot};
+use crate::source::{Reject, RejectSite, Source};
 
 /// Any strategy for `T`; see [`Strategy::boxed`]. Cloning it is cheap.
 #[must_use]
@@ -91,7 +91,7 @@ impl<L: Strategy, B: Strategy<Value = L::Value>> Strategy for Recursive<L, B> {
                     0 => ("the leaf of `recursive`", self.leaf.generate(source)),
                     _ => ("the branch of `recursive`", self.branch.generate(source)),
                 };
-                source.dead_ends.note(Spot { what, place: self.place, part }, &result);
+                source.dead_ends.note(RejectSite { what, place: self.place, part }, &result);
                 result
             })
         })

@@ -8,7 +8,7 @@ use super::Strategy;
 use crate::choice::{Recording, fingerprint};
 use crate::generate::{CaseSeed, MAX_SIZE};
 use crate::panics;
-use crate::shrink::{self, Candidate, Trial};
+use crate::shrink::{self, Candidate, CandidateResult};
 use crate::source::{Cause, Guide, Input, Keep, Reject, Source};
 
 /// How many cases [`Strategy::tree`] tries before it passes on a rejection.
@@ -83,15 +83,15 @@ impl<'a, T: Debug> ShrinkTree<'a, T> {
         let mut oracle = |candidate: Candidate| {
             let bound = candidate.bound.clone();
             match Self::of(self.strategy, candidate) {
-                None => Trial::Invalid,
+                None => CandidateResult::Invalid,
                 Some(tree)
                     if bound.admits(&tree.recording)
                         && seen.insert(fingerprint(&tree.recording))
                         && keep(&tree.value) =>
                 {
-                    Trial::Fails(tree.recording)
+                    CandidateResult::Fails(tree.recording)
                 }
-                Some(_) => Trial::Passes,
+                Some(_) => CandidateResult::Passes,
             }
         };
         let shrunk = shrink::shrink(Rc::clone(&self.recording), shrink::BUDGET, &mut oracle);

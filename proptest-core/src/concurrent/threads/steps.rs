@@ -76,7 +76,7 @@ fn lane<M: Model>(name: &'static str, length: Length, start: &M) -> (Vec<Step<M:
 fn step<M: Model>(source: &mut Source, state: &M) -> Result<Step<M::Call>, Reject> {
     source.alternative(Odds::Weighted(&[3, 2]), |source, arm| match arm {
         0 => source.draw(&state.calls()).map(Step::Call),
-        _ => Ok(Step::FollowUp { offer: source.place_to_come(), call: source.place_to_come() }),
+        _ => Ok(Step::FollowUp { offer: source.deferred_index(), call: source.deferred_index() }),
     })
 }
 

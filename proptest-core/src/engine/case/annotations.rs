@@ -7,7 +7,7 @@ use forall_protocol::wire;
 
 use super::CaseContext;
 use super::outside::case_for;
-use crate::generate::Pace;
+use crate::generate::ScheduleStats;
 use crate::panics::Panic;
 use crate::report::{Mark, Rules};
 use crate::source::Reject;
@@ -25,14 +25,14 @@ pub(crate) struct Annotations {
     pub threads: Threads,
     /// The number of tasks and steps in the case's schedules, which sizes the random schedules of
     /// later cases.
-    pub pace: Pace,
+    pub schedule_stats: ScheduleStats,
     /// The number of times that the case's schedules interrupted a task that could have continued.
     pub preemptions: u64,
     /// The first panic that the user's own code caught during the case.
     pub caught: Option<Panic>,
 }
 
-wire! { struct Annotations { classes, rules, threads, pace, preemptions, caught } }
+wire! { struct Annotations { classes, rules, threads, schedule_stats, preemptions, caught } }
 
 /// How the threads of a case behaved. The variants are ordered, and a case or a run keeps the
 /// greatest that it has seen. The last two are for real threads, and the others for threads under a

@@ -16,7 +16,7 @@ use super::status::Status;
 use crate::generate::Literal;
 use crate::panics;
 use crate::report::Binding;
-use crate::source::{Cause, End, Reject, Source, Spot, may_have_user_drop};
+use crate::source::{Cause, PathEnd, Reject, RejectSite, Source, may_have_user_drop};
 use crate::strategy::Strategy;
 
 thread_local! {
@@ -161,7 +161,7 @@ impl CaseContext {
             let source = &mut *self.source();
             let result = source.draw(strategy);
             if let Some(place) = place {
-                source.dead_ends.note(Spot { what: "the draw", place, part: 0 }, &result);
+                source.dead_ends.note(RejectSite { what: "the draw", place, part: 0 }, &result);
             }
             result
         };
@@ -301,8 +301,8 @@ impl CaseContext {
         let source = self.source();
         let mut state = self.state.borrow_mut();
         state.inspection.can_probe_arguments = may_drop_arguments && !source.values().is_empty();
-        let status = match source.walk_end() {
-            End::Pruned if may_drop_arguments => Some(Status::Skipped),
+        let status = match source.path_end() {
+            PathEnd::Pruned if may_drop_arguments => Some(Status::Skipped),
             _ => state.inspection.pre_body_check.take().and_then(|check| check(&source)),
         };
         drop(state);

@@ -10,7 +10,7 @@ use forall_protocol::wire;
 
 use super::status::Status;
 use crate::report::{Binding, print_uncaptured};
-use crate::source::{End, Source};
+use crate::source::{PathEnd, Source};
 
 /// A function that sees the choices of a case's arguments, and may return a status to end the case
 /// before its body runs. Later the body may hold locks, so ending it early would not be safe.
@@ -121,7 +121,7 @@ impl Inspection {
             description.draw_seconds.resize(description.bindings.len(), 0.0);
             description.draw_seconds.push(start.elapsed().as_secs_f64());
         }
-        if let End::Cut(_) = source.walk_end() {
+        if let PathEnd::Cut(_) = source.path_end() {
             self.cut_by.get_or_insert_with(|| name.to_string());
         }
     }

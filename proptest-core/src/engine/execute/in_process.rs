@@ -12,7 +12,7 @@ use crate::engine::case::{
 use crate::generate::{CaseSeed, Dictionary, Literal};
 use crate::panics::{self, Panics};
 use crate::report::{Origin, SearchMethod};
-use crate::source::{Cause, DeadEnd, End};
+use crate::source::{Cause, DeadEnd, PathEnd};
 
 /// Runs cases by calling the property directly and catching its panics. While this value lives, its
 /// context is the current one of the thread.
@@ -135,9 +135,9 @@ pub(super) fn conclude(case: &CaseContext, panics: Option<Box<Panics>>) -> Execu
     let wants_values =
         description.is_some() || has_failed || feedback.is_traced() && !source.is_recording();
     let values = if wants_values { source.values().to_vec() } else { Vec::new() };
-    let (recording, trail) = source.finish();
+    let (recording, choice_path) = source.finish();
     let is_misuse = matches!(&status, Status::Rejected(reject) if reject.cause() == Cause::Misuse);
-    if trail.end == End::Pruned && !has_failed && !is_misuse {
+    if choice_path.end == PathEnd::Pruned && !has_failed && !is_misuse {
         status = Status::Skipped;
     }
     Execution {
@@ -147,7 +147,7 @@ pub(super) fn conclude(case: &CaseContext, panics: Option<Box<Panics>>) -> Execu
         description: description.unwrap_or_default(),
         annotations,
         feedback,
-        trail,
+        choice_path,
         cut_by,
         can_probe_arguments,
     }

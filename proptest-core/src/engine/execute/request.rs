@@ -12,7 +12,7 @@ use crate::engine::case::{
 use crate::generate::CaseSeed;
 use crate::report::Origin;
 use crate::shrink::ShrinkBound;
-use crate::source::{Input, Keep, Trail};
+use crate::source::{ChoicePath, Input, Keep};
 
 /// Tells an executor which case to run, why, and what to record of it.
 #[derive(Clone)]
@@ -111,7 +111,7 @@ pub(crate) struct Execution {
     pub feedback: Feedback,
     /// The branch points that an enumerated case passed. It is empty unless the request had
     /// `Keep::Trail`.
-    pub trail: Trail,
+    pub choice_path: ChoicePath,
     /// The name of the first draw whose values could not be enumerated, if there was one.
     pub cut_by: Option<String>,
     /// True if the property drew arguments and none may have a user's destructor, so that the
@@ -121,7 +121,7 @@ pub(crate) struct Execution {
 
 wire! {
     struct Execution {
-        status, values, recording, description, annotations, feedback, trail, cut_by, can_probe_arguments,
+        status, values, recording, description, annotations, feedback, choice_path, cut_by, can_probe_arguments,
     }
 }
 

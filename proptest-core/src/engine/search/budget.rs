@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::plan::Plan;
 use crate::engine::case::Repeats;
-use crate::generate::Pace;
+use crate::generate::ScheduleStats;
 
 /// After this many repeated cases in a row, the domain is taken to have no new cases left, and
 /// repeats count like any other case.
@@ -91,9 +91,9 @@ impl Budget {
 
     /// Raises the default budget for a property with scheduled threads. A race needs the right
     /// schedule as well as the right values, and most schedules are cheap to run.
-    pub fn allow_for_threads(&mut self, plan: &Plan, pace: &Pace) {
+    pub fn allow_for_threads(&mut self, plan: &Plan, schedule_stats: &ScheduleStats) {
         if !plan.is_count_given && plan.time.is_none() {
-            let steps: u64 = pace.steps.into_iter().map(u64::from).sum();
+            let steps: u64 = schedule_stats.steps.into_iter().map(u64::from).sum();
             let factor = (SCHEDULE_STEPS_PER_CASE / steps.max(1)).clamp(1, MAX_SCHEDULE_FACTOR);
             self.cases_with_threads = plan.shard.share(plan.cases).saturating_mul(factor);
         }

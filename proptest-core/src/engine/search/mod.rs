@@ -177,10 +177,10 @@ impl<'a> Search<'a> {
 
     /// Adds a finished case to the report's counts, and offers it to triage if it failed.
     fn count(&mut self, mut execution: Execution, origin: Origin) -> Result<(), Abort> {
-        let Run { plan, report, high_scores, pace, .. } = &mut self.run;
-        pace.add(&execution.annotations.pace);
+        let Run { plan, report, high_scores, schedule_stats, .. } = &mut self.run;
+        schedule_stats.add(&execution.annotations.schedule_stats);
         if execution.annotations.threads != Threads::None && !execution.annotations.is_race() {
-            self.budget.allow_for_threads(plan, pace);
+            self.budget.allow_for_threads(plan, schedule_stats);
         }
         if let (None, Some(panic)) = (execution.fault(), &execution.annotations.caught) {
             report.count_caught(panic);
@@ -227,7 +227,7 @@ impl<'a> Search<'a> {
 
     /// Called when an explorer has enumerated the domain, or this shard's part of it.
     fn exhaust(&mut self, extent: Extent) -> Result<(), Abort> {
-        let Run { plan, report, pace, .. } = &mut self.run;
+        let Run { plan, report, schedule_stats, .. } = &mut self.run;
         if let (Extent::Whole(cases), true) = (extent, self.findings.is_empty()) {
             check_dead_end(self.executor.dead_end().as_ref(), 0)?;
             if cases == 0 {
@@ -238,7 +238,7 @@ impl<'a> Search<'a> {
             return Ok(());
         }
         (report.extent, report.preemptions) =
-            (extent, (pace.tasks > 0).then_some(plan.max_preemptions()));
+            (extent, (schedule_stats.tasks > 0).then_some(plan.max_preemptions()));
         self.budget.exhaust(plan);
         if self.findings.is_empty() { explore::cover::judge_exactly(report) } else { Ok(()) }
     }

@@ -2,7 +2,7 @@
 
 use super::high_scores::HighScores;
 use super::plan::Plan;
-use crate::generate::{CaseSeed, Pace};
+use crate::generate::{CaseSeed, ScheduleStats};
 use crate::report::{Failure, Report};
 
 /// A reason why a run cannot continue or pass, other than a counterexample: too many rejections,
@@ -18,7 +18,7 @@ pub(crate) struct Run {
     /// The index of the next random case.
     pub(super) index: u64,
     /// The number of tasks and steps in the schedules of the cases so far.
-    pub(super) pace: Pace,
+    pub(super) schedule_stats: ScheduleStats,
     /// An abort that takes effect only when the run ends, so that it cannot hide a counterexample.
     pub(super) late_abort: Option<Abort>,
 }
@@ -34,7 +34,7 @@ impl Run {
             report,
             high_scores: HighScores::default(),
             index,
-            pace: Pace::UNKNOWN,
+            schedule_stats: ScheduleStats::UNKNOWN,
             late_abort: None,
         }
     }
@@ -42,7 +42,7 @@ impl Run {
     /// Returns the seed of the next random case, and moves on to the one after it.
     #[inline(always)]
     pub(super) fn next_seed(&mut self) -> CaseSeed {
-        let seed = CaseSeed { pace: self.pace, ..self.plan.case(self.index) };
+        let seed = CaseSeed { schedule_stats: self.schedule_stats, ..self.plan.case(self.index) };
         self.index = self.index.wrapping_add(self.plan.shard.count);
         seed
     }

@@ -10,7 +10,7 @@ use crate::engine::execute::{Execution, Executor, Purpose, Request};
 use crate::engine::triage::TriageOptions;
 use crate::panics::{Panic, SourceLocation};
 use crate::report::{FailureKind, FailureMode, Origin, Report};
-use crate::source::{DeadEnd, End, Obstacle, Reject};
+use crate::source::{DeadEnd, Obstacle, PathEnd, Reject};
 
 /// An executor that gives each searched case a status by the index of its seed, and gives a rerun
 /// the status of the last searched case.
@@ -28,7 +28,7 @@ impl Executor for Fake {
             status: (self.judge)(self.searched.last().unwrap().0),
             ..Execution::default()
         };
-        execution.trail.end = End::Cut(Obstacle::TooWide);
+        execution.choice_path.end = PathEnd::Cut(Obstacle::TooWide);
         execution
     }
 

@@ -59,7 +59,7 @@ fn always_fails(
             run: !rerunner.report.seed,
             index: index + TRIALS * free.len() as u64,
             size,
-            pace: original.pace,
+            schedule_stats: original.schedule_stats,
         };
         let input = Input { guide: Guide::Tree(nodes.clone()), seed };
         let execution = rerunner.run_variant(original, input, Purpose::Vary);

@@ -8,9 +8,9 @@ use crate::choice::schedule::switch_lists;
 use crate::engine::case::annotations::Annotations;
 use crate::engine::case::{Fault, Status};
 use crate::engine::execute::{Execution, Purpose};
-use crate::generate::{CaseSeed, MAX_SIZE, Pace};
+use crate::generate::{CaseSeed, MAX_SIZE, ScheduleStats};
 use crate::report::{Cutoff, FailureMode, Rules};
-use crate::shrink::{self, Candidate, Shrunk, Trial};
+use crate::shrink::{self, Candidate, CandidateResult, Shrunk};
 use crate::source::{Guide, Input};
 
 /// How many times shrinking may start again from another failing case. Two sequences of steps or
@@ -36,7 +36,7 @@ pub(super) struct Minimum {
     /// The number of steps that the shrunk case's state machines take.
     machine_steps: u64,
     /// The number of tasks and steps in the shrunk case's schedules.
-    pace: Pace,
+    schedule_stats: ScheduleStats,
     preemptions: u64,
 }
 
@@ -52,7 +52,7 @@ impl Minimum {
     /// with new random schedules, or a wholly random one. Returns `None` if this case is too simple
     /// for a restart to help.
     fn alternative_input(&self, original: &OriginalFailure, run: u64, index: u64) -> Option<Input> {
-        let seed = CaseSeed { run, index, size: MAX_SIZE, pace: original.pace };
+        let seed = CaseSeed { run, index, size: MAX_SIZE, schedule_stats: original.schedule_stats };
         let tree = &self.shrunk.recording;
         let lists = switch_lists(&self.shrunk.recording);
         if self.preemptions == 0 || lists.is_empty() || index % 4 == 3 {
@@ -61,7 +61,10 @@ impl Minimum {
         }
         let mut nodes = tree.nodes.clone();
         lists.into_iter().filter_map(|list| tree.parent(list)).for_each(|at| nodes[at].make_hole());
-        Some(Input { guide: Guide::Tree(nodes), seed: CaseSeed { pace: self.pace, ..seed } })
+        Some(Input {
+            guide: Guide::Tree(nodes),
+            seed: CaseSeed { schedule_stats: self.schedule_stats, ..seed },
+        })
     }
 }
 
@@ -117,28 +120,28 @@ fn shrink_from(
     let mut shrunk =
         shrink::shrink(Rc::clone(&start.recording), budget, &mut |Candidate { nodes, bound }| {
             if is_late() {
-                return Trial::Invalid;
+                return CandidateResult::Invalid;
             }
             let purpose = Purpose::Shrink(bound.clone(), steps);
             let execution = rerunner.run_variant(original, Guide::Tree(nodes), purpose);
             match execution.status {
-                Status::Passed | Status::Skipped => Trial::Passes,
-                Status::Failed(_) if !bound.admits(&execution.recording) => Trial::Passes,
+                Status::Passed | Status::Skipped => CandidateResult::Passes,
+                Status::Failed(_) if !bound.admits(&execution.recording) => CandidateResult::Passes,
                 Status::Failed(_) if execution.fails_like(&original.fault) => {
                     steps += 1;
-                    Trial::Fails(Rc::clone(&last.insert(execution).recording))
+                    CandidateResult::Fails(Rc::clone(&last.insert(execution).recording))
                 }
                 // A different failure hides whether the original one would have happened.
-                Status::Failed(_) | Status::Rejected(_) => Trial::Invalid,
+                Status::Failed(_) | Status::Rejected(_) => CandidateResult::Invalid,
             }
         });
     let mut cut_by = shrunk.was_cut_short.then_some(Cutoff::Candidates);
     if is_late() {
         (shrunk.budget_left, cut_by) = (0, Some(Cutoff::Time));
     }
-    let Annotations { ref rules, pace, preemptions, .. } =
+    let Annotations { ref rules, schedule_stats, preemptions, .. } =
         last.as_ref().unwrap_or(start).annotations;
     let machine_steps = rules.iter().map(Rules::steps).sum();
     let fault = last.and_then(|last| last.fault().cloned());
-    Minimum { shrunk, fault, cut_by, machine_steps, pace, preemptions }
+    Minimum { shrunk, fault, cut_by, machine_steps, schedule_stats, preemptions }
 }

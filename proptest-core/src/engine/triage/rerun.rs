@@ -6,7 +6,7 @@ use crate::engine::case::annotations::{Annotations, Threads};
 use crate::engine::case::{Fault, Status};
 use crate::engine::execute::isolate::{ChildTarget, Isolated};
 use crate::engine::execute::{Execution, Executor, Purpose, Request};
-use crate::generate::Pace;
+use crate::generate::ScheduleStats;
 use crate::regressions::Store;
 use crate::report::{Origin, Report, SearchMethod};
 use crate::shrink::Goal;
@@ -37,12 +37,17 @@ pub(super) struct OriginalFailure {
     /// True if the case used real threads. Such a failure counts even if reruns pass.
     pub is_race: bool,
     /// The number of tasks and steps in the case's schedules, for generating similar schedules.
-    pub pace: Pace,
+    pub schedule_stats: ScheduleStats,
 }
 
 impl OriginalFailure {
     pub fn new(fault: Fault, origin: Origin, annotations: &Annotations) -> Self {
-        Self { fault, origin, is_race: annotations.is_race(), pace: annotations.pace }
+        Self {
+            fault,
+            origin,
+            is_race: annotations.is_race(),
+            schedule_stats: annotations.schedule_stats,
+        }
     }
 
     /// A request for a recorded case of `input`. If the failure came from an `#[example]`, the

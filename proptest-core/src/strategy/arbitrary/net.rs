@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV
 
 use super::{Arbitrary, any, by_conversion};
 use crate::choice::{Domain, Kind};
-use crate::generate::Dice;
+use crate::generate::Sampler;
 use crate::source::{Reject, Source};
 
 const BITS_32: Domain = Domain { kind: Kind::Unsigned, min: 0, max: u32::MAX as i128 };
@@ -38,41 +38,41 @@ const V6_NETWORKS: &[(Ipv6Addr, u32)] = &[
 
 /// The last `count` bits of an address: often the first or the last of its network.
 #[inline]
-fn host(dice: &mut Dice<'_>, count: u32) -> u128 {
-    let bits = match dice.below(7) {
+fn host(sampler: &mut Sampler<'_>, count: u32) -> u128 {
+    let bits = match sampler.below(7) {
         0 => 0,
         1 => 1,
         2 => u128::MAX,
-        _ => dice.bits(),
+        _ => sampler.bits(),
     };
     bits & u128::MAX.unbounded_shr(128 - count)
 }
 
 #[inline]
-fn usual_v4(dice: &mut Dice<'_>) -> Ipv4Addr {
-    if dice.one_in(3) {
-        return Ipv4Addr::from_bits(dice.bits() as u32);
+fn usual_v4(sampler: &mut Sampler<'_>) -> Ipv4Addr {
+    if sampler.one_in(3) {
+        return Ipv4Addr::from_bits(sampler.bits() as u32);
     }
-    let (network, prefix) = dice.one_of(V4_NETWORKS);
-    network | Ipv4Addr::from_bits(host(dice, 32 - prefix) as u32)
+    let (network, prefix) = sampler.one_of(V4_NETWORKS);
+    network | Ipv4Addr::from_bits(host(sampler, 32 - prefix) as u32)
 }
 
 #[inline]
-fn usual_v6(dice: &mut Dice<'_>) -> Ipv6Addr {
-    match dice.below(6) {
-        0 => usual_v4(dice).to_ipv6_mapped(),
+fn usual_v6(sampler: &mut Sampler<'_>) -> Ipv6Addr {
+    match sampler.below(6) {
+        0 => usual_v4(sampler).to_ipv6_mapped(),
         // Global unicast.
-        1 => Ipv6Addr::from_bits(1 << 125 | dice.bits() >> 3),
+        1 => Ipv6Addr::from_bits(1 << 125 | sampler.bits() >> 3),
         // Runs of zero segments, which the text form abbreviates.
         2 => {
-            let bits = dice.bits();
-            let kept = dice.below(256);
+            let bits = sampler.bits();
+            let kept = sampler.below(256);
             let segments = Ipv6Addr::from_bits(bits).segments();
             std::array::from_fn::<u16, 8, _>(|at| segments[at] * (kept >> at & 1) as u16).into()
         }
         _ => {
-            let (network, prefix) = dice.one_of(V6_NETWORKS);
-            network | Ipv6Addr::from_bits(host(dice, 128 - prefix))
+            let (network, prefix) = sampler.one_of(V6_NETWORKS);
+            network | Ipv6Addr::from_bits(host(sampler, 128 - prefix))
         }
     }
 }
@@ -80,8 +80,8 @@ fn usual_v6(dice: &mut Dice<'_>) -> Ipv6Addr {
 impl Arbitrary for Ipv4Addr {
     #[inline]
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
-        let bits = source.choose_usually(&BITS_32, &|dice| {
-            (!dice.one_in(5)).then(|| usual_v4(dice).to_bits().into())
+        let bits = source.choose_usually(&BITS_32, &|sampler| {
+            (!sampler.one_in(5)).then(|| usual_v4(sampler).to_bits().into())
         });
         Ok(Self::from_bits(bits as u32))
     }
@@ -90,8 +90,8 @@ impl Arbitrary for Ipv4Addr {
 impl Arbitrary for Ipv6Addr {
     #[inline]
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
-        let bits = source.choose_usually(&BITS_128, &|dice| {
-            (!dice.one_in(5)).then(|| usual_v6(dice).to_bits() as i128)
+        let bits = source.choose_usually(&BITS_128, &|sampler| {
+            (!sampler.one_in(5)).then(|| usual_v6(sampler).to_bits() as i128)
         });
         Ok(Self::from_bits(bits as u128))
     }
@@ -103,7 +103,7 @@ impl Arbitrary for SocketAddrV6 {
         let ip = source.draw(&any())?;
         let port = source.draw(&any())?;
         let [flow, scope] = [(); 2].map(|()| {
-            source.choose_usually(&BITS_32, &|dice| (!dice.one_in(8)).then_some(0)) as u32
+            source.choose_usually(&BITS_32, &|sampler| (!sampler.one_in(8)).then_some(0)) as u32
         });
         Ok(Self::new(ip, port, flow, scope))
     }

@@ -4,7 +4,7 @@ use std::ffi::{CString, OsString};
 use std::path::{MAIN_SEPARATOR, PathBuf};
 
 use super::Arbitrary;
-use crate::generate::{Dice, Odds};
+use crate::generate::{Odds, Sampler};
 use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
 use crate::strategy::catalog::string::string;
@@ -47,7 +47,7 @@ fn bytes_from(least: char, source: &mut Source) -> Result<Vec<u8>, Reject> {
 #[inline]
 fn os_string(
     source: &mut Source,
-    usual: fn(&mut Dice<'_>) -> Option<String>,
+    usual: fn(&mut Sampler<'_>) -> Option<String>,
 ) -> Result<OsString, Reject> {
     source.alternative(Odds::Weighted(&[4, 1]), |source, index| {
         source.text(
@@ -61,17 +61,17 @@ fn os_string(
 }
 
 #[inline]
-fn usual_path(dice: &mut Dice<'_>) -> Option<String> {
-    if dice.one_in(4) {
+fn usual_path(sampler: &mut Sampler<'_>) -> Option<String> {
+    if sampler.one_in(4) {
         return None;
     }
     let roots: &[&str] = if cfg!(windows) { &["C:\\", "C:", "\\", "\\\\?\\C:\\"] } else { &["/"] };
-    let mut path = String::from(if dice.one_in(3) { dice.one_of(roots) } else { "" });
-    for depth in 0..dice.one_of(&[0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 6, 12]) {
+    let mut path = String::from(if sampler.one_in(3) { sampler.one_of(roots) } else { "" });
+    for depth in 0..sampler.one_of(&[0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 6, 12]) {
         if depth > 0 {
             path.push(MAIN_SEPARATOR);
         }
-        path.push_str(dice.one_of(NAMES));
+        path.push_str(sampler.one_of(NAMES));
     }
     Some(path)
 }

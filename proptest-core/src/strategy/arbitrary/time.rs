@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use super::Arbitrary;
 use crate::choice::{Domain, Kind};
-use crate::generate::Dice;
+use crate::generate::Sampler;
 use crate::source::{Reject, Source};
 
 pub(super) const SECOND: i128 = 1_000_000_000;
@@ -34,14 +34,16 @@ const LIMITS: [i128; 11] = [
 pub(super) fn number(
     source: &mut Source,
     range: RangeInclusive<i128>,
-    usual: impl Fn(&mut Dice<'_>) -> i128,
+    usual: impl Fn(&mut Sampler<'_>) -> i128,
 ) -> i128 {
     let (min, max) = range.into_inner();
-    source.choose_usually(&Domain { kind: Kind::Signed, min, max }, &|dice| match dice.below(32) {
+    source.choose_usually(&Domain { kind: Kind::Signed, min, max }, &|sampler| match sampler
+        .below(32)
+    {
         0 => Some(min),
         1 => Some(max),
         2..8 => None,
-        _ => Some(usual(dice)),
+        _ => Some(usual(sampler)),
     })
 }
 
@@ -49,40 +51,45 @@ pub(super) fn number(
 #[inline]
 pub(super) fn length(source: &mut Source, range: RangeInclusive<i128>) -> i128 {
     let is_signed = *range.start() < 0;
-    number(source, range, |dice| {
-        let unit = dice.one_of(&UNITS);
-        let fraction = if dice.one_in(4) { dice.within(0..=unit - 1) } else { 0 };
-        let length = dice.within(0..=1000) * unit + fraction;
-        if is_signed && dice.one_in(3) { -length } else { length }
+    number(source, range, |sampler| {
+        let unit = sampler.one_of(&UNITS);
+        let fraction = if sampler.one_in(4) { sampler.within(0..=unit - 1) } else { 0 };
+        let length = sampler.within(0..=1000) * unit + fraction;
+        if is_signed && sampler.one_in(3) { -length } else { length }
     })
 }
 
 /// Nanoseconds since 1970.
 #[inline]
 pub(super) fn moment(source: &mut Source, range: RangeInclusive<i128>) -> i128 {
-    number(source, range, |dice| {
-        if dice.one_in(8) {
-            dice.one_of(&LIMITS) * SECOND + dice.one_of(&[0, 0, -1, 1, -SECOND, SECOND])
+    number(source, range, |sampler| {
+        if sampler.one_in(8) {
+            sampler.one_of(&LIMITS) * SECOND + sampler.one_of(&[0, 0, -1, 1, -SECOND, SECOND])
         } else {
-            usual_day(dice) * DAY + usual_time_of_day(dice)
+            usual_day(sampler) * DAY + usual_time_of_day(sampler)
         }
     })
 }
 
 /// Days since 1970: of the years 1900 to 2099, often where February or the year ends.
 #[inline]
-pub(super) fn usual_day(dice: &mut Dice<'_>) -> i128 {
+pub(super) fn usual_day(sampler: &mut Sampler<'_>) -> i128 {
     let leap_days_before = |year: i128| (year - 1) / 4 - (year - 1) / 100 + (year - 1) / 400;
-    let year = if dice.one_in(4) { dice.within(1900..=2099) } else { dice.within(1970..=2040) };
-    let day = if dice.one_in(5) { dice.one_of(&[-1, 0, 58, 59]) } else { dice.below(366) as i128 };
+    let year =
+        if sampler.one_in(4) { sampler.within(1900..=2099) } else { sampler.within(1970..=2040) };
+    let day = if sampler.one_in(5) {
+        sampler.one_of(&[-1, 0, 58, 59])
+    } else {
+        sampler.below(366) as i128
+    };
     (year - 1970) * 365 + leap_days_before(year) - leap_days_before(1970) + day
 }
 
 /// Nanoseconds since midnight, in whole units.
 #[inline]
-pub(super) fn usual_time_of_day(dice: &mut Dice<'_>) -> i128 {
-    let unit = dice.one_of(&UNITS);
-    dice.within(0..=DAY / unit - 1) * unit
+pub(super) fn usual_time_of_day(sampler: &mut Sampler<'_>) -> i128 {
+    let unit = sampler.one_of(&UNITS);
+    sampler.within(0..=DAY / unit - 1) * unit
 }
 
 #[inline]

@@ -16,7 +16,7 @@ use std::marker::PhantomData;
 use std::panic::Location;
 
 use super::Collect;
-use crate::source::{Reject, Source, Spot};
+use crate::source::{Reject, RejectSite, Source};
 use crate::strategy::Strategy;
 
 pub use super::size::SizeRange;
@@ -59,7 +59,7 @@ impl<S: Strategy, C: Collect<Element = S::Value> + Debug> Strategy for Collectio
         let add = |source: &mut Source, builder: &mut C::Builder| {
             let result = source.draw(&self.element);
             source.dead_ends.note(
-                Spot { what: "an element of the collection", place: self.place, part: 0 },
+                RejectSite { what: "an element of the collection", place: self.place, part: 0 },
                 &result,
             );
             Ok(C::add(builder, result?))

@@ -3,7 +3,7 @@
 use std::panic::Location;
 
 use crate::generate::Odds;
-use crate::source::{Reject, Source, Spot};
+use crate::source::{Reject, RejectSite, Source};
 use crate::strategy::Strategy;
 
 /// `Some` of `inner` three times in four, and otherwise `None`, which is simpler.
@@ -32,7 +32,7 @@ impl<S: Strategy> Strategy for OptionOf<S> {
             _ => {
                 let result = self.0.generate(source);
                 source.dead_ends.note(
-                    Spot { what: "the `Some` of the option", place: self.1, part: 0 },
+                    RejectSite { what: "the `Some` of the option", place: self.1, part: 0 },
                     &result,
                 );
                 Ok(Some(result?))

@@ -3,7 +3,7 @@
 use std::panic::Location;
 
 use crate::generate::Odds;
-use crate::source::{Reject, Source, Spot};
+use crate::source::{Reject, RejectSite, Source};
 use crate::strategy::Strategy;
 
 /// `Ok` of `ok` or `Err` of `err`, with even odds. `Ok` is simpler.
@@ -36,7 +36,7 @@ impl<T: Strategy, E: Strategy> Strategy for MaybeOk<T, E> {
                 0 => ("the `Ok` of the result", self.ok.generate(source).map(Ok)),
                 _ => ("the `Err` of the result", self.err.generate(source).map(Err)),
             };
-            source.dead_ends.note(Spot { what, place: self.place, part }, &result);
+            source.dead_ends.note(RejectSite { what, place: self.place, part }, &result);
             result
         })
     }

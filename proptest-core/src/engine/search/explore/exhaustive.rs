@@ -16,7 +16,7 @@ use crate::engine::case::Status;
 use crate::engine::execute::{Execution, Purpose};
 use crate::engine::search::run::{Abort, Run};
 use crate::report::{Extent, Failure};
-use crate::source::{End, Fork, Guide, Obstacle, Rest, Trail};
+use crate::source::{ChoicePath, Fork, Guide, Obstacle, PathEnd, Remaining};
 
 /// After this many paths, and again each time their number doubles, the explorer looks ahead to the
 /// last value of each choice. A domain that is too large only there is then refused early.
@@ -36,7 +36,7 @@ pub(super) struct Exhaustive {
     lookaheads: Vec<(Vec<i128>, Purpose)>,
     /// The paths that ran as real cases while looking ahead, so that the enumeration does not run
     /// them again.
-    run_early: Vec<(Vec<i128>, Trail)>,
+    run_early: Vec<(Vec<i128>, ChoicePath)>,
 }
 
 impl Exhaustive {
@@ -50,7 +50,11 @@ impl Exhaustive {
 
     /// Queues a look ahead to the last value of each choice on a path. If the arguments cannot be
     /// probed, only running the body shows where a path leads, so the look ahead is a real case.
-    fn plan_lookaheads(&mut self, Trail { forks, values, .. }: &Trail, can_probe_arguments: bool) {
+    fn plan_lookaheads(
+        &mut self,
+        ChoicePath { forks, values, .. }: &ChoicePath,
+        can_probe_arguments: bool,
+    ) {
         // Nothing follows a case's last choice, so looking ahead there would only spoil the order.
         for at in 0..values.len().saturating_sub(1) {
             let Fork { domain, rest, .. } = forks[at];
@@ -60,7 +64,7 @@ impl Exhaustive {
             if can_probe_arguments {
                 self.lookaheads.push((path, Purpose::Probe));
             } else if is_ahead
-                && rest == Rest::Valid
+                && rest == Remaining::Valid
                 && self.run_early.iter().all(|known| known.0 != path)
             {
                 self.lookaheads.push((path, ENUMERATED));
@@ -71,10 +75,10 @@ impl Exhaustive {
 
 impl Explorer for Exhaustive {
     fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
-        while let Some((_, trail)) =
+        while let Some((_, choice_path)) =
             self.run_early.iter().find(|known| Some(&known.0) == self.cases.path.as_ref())
         {
-            self.cases.advance(trail)?;
+            self.cases.advance(choice_path)?;
         }
         let (path, purpose) = match (self.lookaheads.last(), &self.cases.path, &self.arguments) {
             (Some((path, purpose)), ..) => (path, purpose.clone()),
@@ -87,30 +91,30 @@ impl Explorer for Exhaustive {
     }
 
     fn learn(&mut self, execution: &mut Execution, run: &mut Run) -> Result<(), Abort> {
-        let trail = mem::take(&mut execution.trail);
-        if let End::Cut(obstacle) = trail.end {
+        let choice_path = mem::take(&mut execution.choice_path);
+        if let PathEnd::Cut(obstacle) = choice_path.end {
             return Err(refusal(&execution.cut_by.take().unwrap_or_default(), obstacle, run));
-        } else if self.run_early.iter().any(|known| known.1.values == trail.values) {
+        } else if self.run_early.iter().any(|known| known.1.values == choice_path.values) {
             // Skipping a refused value has led to a case that already ran while looking ahead.
             execution.status = Status::Skipped;
         }
         match (self.lookaheads.pop(), &mut self.arguments) {
             (Some((_, Purpose::Probe)), _) => {}
-            (Some((path, _)), _) => self.run_early.push((path, trail)),
+            (Some((path, _)), _) => self.run_early.push((path, choice_path)),
             (None, Some((arguments, leaves))) if self.cases.path.is_none() => {
                 let Shard { first, count } = run.plan.shard;
-                let is_leaf = trail.end == End::Leaf;
+                let is_leaf = choice_path.end == PathEnd::Leaf;
                 if is_leaf && *leaves % count == first {
-                    self.cases = Odometer::below(&trail);
+                    self.cases = Odometer::below(&choice_path);
                 }
                 *leaves += u64::from(is_leaf);
-                arguments.advance(&trail)?;
+                arguments.advance(&choice_path)?;
             }
             (None, _) => {
-                self.cases.advance(&trail)?;
+                self.cases.advance(&choice_path)?;
                 self.paths += 1;
                 if self.paths >= PATHS_BEFORE_LOOKAHEAD && self.paths.is_power_of_two() {
-                    self.plan_lookaheads(&trail, execution.can_probe_arguments);
+                    self.plan_lookaheads(&choice_path, execution.can_probe_arguments);
                 }
             }
         }

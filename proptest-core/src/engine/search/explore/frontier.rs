@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use crate::choice::Domain;
-use crate::source::Trail;
+use crate::source::ChoicePath;
 
 /// The enumeration is abandoned once this many forks are open, so that its memory stays bounded.
 const MAX_FORKS: usize = 100_000;
@@ -41,14 +41,14 @@ impl Frontier {
     /// Adds the new forks on the latest path. Returns false if the enumeration should be abandoned:
     /// more than `room` branches would be untaken, or the same choices led to different draws than
     /// before.
-    pub fn extend(&mut self, trail: &Trail, room: u64) -> bool {
+    pub fn extend(&mut self, choice_path: &ChoicePath, room: u64) -> bool {
         if self.last.is_some_and(|(depth, domain)| {
-            trail.forks.get(depth).is_none_or(|fork| fork.domain != domain)
+            choice_path.forks.get(depth).is_none_or(|fork| fork.domain != domain)
         }) {
             return false;
         }
         let first = self.last.map_or(0, |(depth, _)| depth + 1);
-        let new = trail
+        let new = choice_path
             .forks
             .iter()
             .map(|fork| fork.domain)
@@ -59,7 +59,7 @@ impl Frontier {
         if self.untaken > room || self.forks.len() > MAX_FORKS {
             return false;
         }
-        let path = Rc::<[i128]>::from(trail.values.as_slice());
+        let path = Rc::<[i128]>::from(choice_path.values.as_slice());
         self.forks.extend(new.map(|(depth, domain)| {
             let offset = path[depth].wrapping_sub(domain.min) as u64;
             let untaken = domain.width() as u64;

@@ -4,7 +4,7 @@
 use crate::engine::execute::{Purpose, Request};
 use crate::engine::search::plan::Plan;
 use crate::report::{Origin, SearchMethod};
-use crate::source::{Fork, Input, Keep, Reach, Trail, next_path};
+use crate::source::{ChoicePath, Fork, Input, Keep, PathLimits, next_path};
 
 /// The number of cases in the largest domain that is enumerated, unless the run's `cases` is
 /// larger.
@@ -19,8 +19,8 @@ pub(super) fn limit(plan: &Plan) -> u64 {
 
 /// A request for an enumerated case, whose execution reports the forks that it passed.
 pub(super) fn walk(plan: &Plan, input: impl Into<Input>, purpose: Purpose) -> Request {
-    let reach = Reach { cases: limit(plan), preemptions: plan.max_preemptions() };
-    Request::new(input, Keep::Trail(reach), purpose)
+    let reach = PathLimits { cases: limit(plan), preemptions: plan.max_preemptions() };
+    Request::new(input, Keep::Path(reach), purpose)
 }
 
 /// The error that the same first choices led to different draws than they did before.
@@ -37,19 +37,22 @@ pub(super) struct Odometer {
 
 impl Default for Odometer {
     fn default() -> Self {
-        Self::below(&Trail::default())
+        Self::below(&ChoicePath::default())
     }
 }
 
 impl Odometer {
     /// An odometer for only the paths that begin with the choices of `trail`.
-    pub fn below(Trail { forks, values, .. }: &Trail) -> Self {
+    pub fn below(ChoicePath { forks, values, .. }: &ChoicePath) -> Self {
         Self { path: Some(values.clone()), forks: forks.clone(), fixed: values.len() }
     }
 
     /// Advances past the path that has just run. Its `trail` may differ from the path that was
     /// asked for, since a case skips values that a filter refuses.
-    pub fn advance(&mut self, Trail { forks, values, .. }: &Trail) -> Result<(), Nondeterminism> {
+    pub fn advance(
+        &mut self,
+        ChoicePath { forks, values, .. }: &ChoicePath,
+    ) -> Result<(), Nondeterminism> {
         let path = self.path.take().unwrap_or_default();
         let followed = path.iter().zip(values).take_while(|(asked, taken)| asked == taken).count();
         let known = &self.forks[..path.len().min(followed + 1)];

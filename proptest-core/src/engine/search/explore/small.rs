@@ -7,7 +7,7 @@ use super::{Explorer, Next};
 use crate::engine::execute::{Execution, Purpose};
 use crate::engine::search::run::{Abort, Run};
 use crate::report::{Extent, Origin};
-use crate::source::{End, Guide, Input, Trail};
+use crate::source::{ChoicePath, Guide, Input, PathEnd};
 
 /// The enumeration is abandoned after this many paths, valid or not, for each case in the budget.
 const MAX_PATHS_PER_CASE: u64 = 16;
@@ -16,7 +16,7 @@ const MAX_PATHS_PER_CASE: u64 = 16;
 #[derive(Default)]
 pub(super) struct SmallDomain {
     frontier: Frontier,
-    last: Option<Trail>,
+    last: Option<ChoicePath>,
 }
 
 impl Explorer for SmallDomain {
@@ -27,8 +27,10 @@ impl Explorer for SmallDomain {
                 return Ok(Next::Done);
             }
             None => (Vec::new(), Purpose::Search(Origin::RANDOM)),
-            Some(Trail { end: End::Cut(_), .. }) => return Ok(Next::Done),
-            Some(trail) if !self.frontier.extend(&trail, room) => return Ok(Next::Done),
+            Some(ChoicePath { end: PathEnd::Cut(_), .. }) => return Ok(Next::Done),
+            Some(choice_path) if !self.frontier.extend(&choice_path, room) => {
+                return Ok(Next::Done);
+            }
             Some(_) => match self.frontier.next() {
                 Some(path) => (path, ENUMERATED),
                 None => return Ok(Next::Exhausted(Extent::Whole(run.report.cases))),
@@ -39,7 +41,7 @@ impl Explorer for SmallDomain {
     }
 
     fn learn(&mut self, execution: &mut Execution, _: &mut Run) -> Result<(), Abort> {
-        self.last = Some(std::mem::take(&mut execution.trail));
+        self.last = Some(std::mem::take(&mut execution.choice_path));
         Ok(())
     }
 }

@@ -10,7 +10,7 @@ use super::job::Job;
 use crate::choice::float::Precision;
 use crate::choice::{Domain, Kind, Node};
 use crate::engine::execute::{Purpose, Request};
-use crate::generate::{CaseSeed, Pace};
+use crate::generate::{CaseSeed, ScheduleStats};
 use crate::report::{Origin, SearchMethod};
 use crate::source::{Guide, Input, Keep};
 
@@ -69,7 +69,7 @@ impl LastInput {
         let is_tree = matches!(keep, Keep::Tree).into();
         let example = example.map_or(0, |index| index as u64 + 1);
         let header = [guide_tag, len, seed.run, seed.index, seed.size as u64, is_tree, example];
-        store(&self.0[header.len()..], &seed.pace.to_words());
+        store(&self.0[header.len()..], &seed.schedule_stats.to_words());
         store(self.0, &header);
     }
 
@@ -89,7 +89,7 @@ impl LastInput {
     /// The request for the case that was recorded last, or `None` if no case has been recorded.
     pub fn request(&self) -> Option<Request> {
         let word = |at: usize| self.0[at].load(Relaxed);
-        let [guide_tag, len, run, index, size, is_tree, example, pace @ ..] =
+        let [guide_tag, len, run, index, size, is_tree, example, schedule_stats @ ..] =
             std::array::from_fn::<_, HEADER_WORDS, _>(word);
         let nodes = (HEADER_WORDS..).step_by(NODE_WORDS).take(len as usize).map(|at| {
             let [shape, low, high] = [at, at + 1, at + 2].map(word);
@@ -107,7 +107,12 @@ impl LastInput {
             Some(index) => Origin::Example(index as usize),
             None => Origin::Generated(SearchMethod::Guided),
         };
-        let seed = CaseSeed { run, index, size: size as usize, pace: Pace::from_words(pace) };
+        let seed = CaseSeed {
+            run,
+            index,
+            size: size as usize,
+            schedule_stats: ScheduleStats::from_words(schedule_stats),
+        };
         let keep = if is_tree == 1 { Keep::Tree } else { Keep::Log };
         Some(Request::new(Input { guide, seed }, keep, Purpose::Search(origin)))
     }

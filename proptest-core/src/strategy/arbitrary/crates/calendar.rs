@@ -17,10 +17,11 @@ pub(super) fn time_of_day(source: &mut Source) -> i128 {
 
 /// Seconds east of UTC, up to `limit` either way: mostly whole hours, or else quarters.
 pub(super) fn offset(source: &mut Source, limit: i32) -> i32 {
-    let seconds = number(source, (-limit).into()..=limit.into(), |dice| match dice.below(6) {
-        0 => 0,
-        1 => dice.within(-48..=56) * 900,
-        _ => dice.within(-12..=14) * 3600,
-    });
+    let seconds =
+        number(source, (-limit).into()..=limit.into(), |sampler| match sampler.below(6) {
+            0 => 0,
+            1 => sampler.within(-48..=56) * 900,
+            _ => sampler.within(-12..=14) * 3600,
+        });
     seconds as i32
 }

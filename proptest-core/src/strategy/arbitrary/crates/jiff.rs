@@ -88,9 +88,9 @@ impl Arbitrary for Span {
         let mut span = Self::new();
         for (set, limit) in UNITS {
             let counts = Domain { kind: Kind::Unsigned, min: 0, max: limit.into() };
-            let count = source.choose_usually(&counts, &|dice| match dice.below(32) {
+            let count = source.choose_usually(&counts, &|sampler| match sampler.below(32) {
                 0 => None,
-                1..9 => Some(dice.within(1..=100)),
+                1..9 => Some(sampler.within(1..=100)),
                 _ => Some(0),
             });
             span = set(span, count as i64);

@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use crate::choice::{Domain, Kind};
-use crate::generate::Dice;
+use crate::generate::Sampler;
 use crate::source::{Reject, Source};
 use crate::strategy::arbitrary::Arbitrary;
 
@@ -11,18 +11,18 @@ const BITS: Domain = Domain { kind: Kind::Unsigned, min: 0, max: u128::MAX as i1
 
 impl Arbitrary for Uuid {
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
-        let bits = source.choose_usually(&BITS, &|dice| match dice.below(16) {
+        let bits = source.choose_usually(&BITS, &|sampler| match sampler.below(16) {
             0 => Some(BITS.min),
             1 => Some(BITS.max),
             2..5 => None,
-            _ => Some(standard(dice) as i128),
+            _ => Some(standard(sampler) as i128),
         });
         Ok(Self::from_u128(bits as u128))
     }
 }
 
 /// Random bits with the standard variant and one of its versions, mostly 4 or 7.
-fn standard(dice: &mut Dice<'_>) -> u128 {
-    let version = dice.one_of(&[4, 4, 4, 4, 4, 4, 7, 7, 7, 1, 2, 3, 5, 6, 8]);
-    dice.bits() & !(0xF << 76 | 0b11 << 62) | version << 76 | 0b10 << 62
+fn standard(sampler: &mut Sampler<'_>) -> u128 {
+    let version = sampler.one_of(&[4, 4, 4, 4, 4, 4, 7, 7, 7, 1, 2, 3, 5, 6, 8]);
+    sampler.bits() & !(0xF << 76 | 0b11 << 62) | version << 76 | 0b10 << 62
 }

@@ -21,7 +21,7 @@ use crate::choice::{Node, Recording};
 use crate::engine::case::TraceDepth;
 use crate::engine::execute::{Execution, Purpose, Request};
 use crate::engine::search::run::{Abort, Run};
-use crate::generate::{CaseSeed, Dictionary, Pace, Rng};
+use crate::generate::{CaseSeed, Dictionary, Rng, ScheduleStats};
 use crate::report::{Origin, SearchMethod};
 use crate::source::{Guide, Input, Keep};
 use batch::{Batch, Edit};
@@ -43,7 +43,7 @@ pub(crate) struct Guided {
     sites: Sites,
     batch: Option<Batch>,
     editor: Editor,
-    pace: Pace,
+    schedule_stats: ScheduleStats,
     initial_cases_left: u64,
     corpus_kind: CorpusKind,
     /// How far random cases are behind their share of the work. One runs whenever this is positive.
@@ -91,7 +91,7 @@ impl Guided {
             sites: Sites::default(),
             batch: None,
             editor: Editor::new(Rng::new(seed, u64::MAX), dictionary),
-            pace: Pace::UNKNOWN,
+            schedule_stats: ScheduleStats::UNKNOWN,
             corpus_kind,
             random_work_due: 0,
             step: Step::Replay,
@@ -146,7 +146,7 @@ impl Guided {
         let index = self.editor.rng.below(16) as u64;
         let input = Input {
             guide: Guide::Tree(nodes),
-            seed: CaseSeed { run, index, size: 10, pace: self.pace },
+            seed: CaseSeed { run, index, size: 10, schedule_stats: self.schedule_stats },
         };
         request(input, Keep::Tree, depth)
     }
@@ -159,7 +159,7 @@ fn request(input: Input, keep: Keep, depth: TraceDepth) -> Request {
 
 impl Explorer for Guided {
     fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
-        self.pace = run.pace;
+        self.schedule_stats = run.schedule_stats;
         let (step, request) = self.follow_up.take().unwrap_or_else(|| self.choose(run));
         self.step = step;
         Ok(request.into())

@@ -14,7 +14,7 @@ const LONG_WORK: u16 = 5000;
 
 /// The most that any execution has had.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Pace {
+pub(crate) struct ScheduleStats {
     pub tasks: u16,
     /// For each task, the steps up to the last at which a switch is worth trying.
     pub steps: [u16; TOLD_APART],
@@ -24,7 +24,7 @@ pub(crate) struct Pace {
     pub spins: bool,
 }
 
-impl Wire for Pace {
+impl Wire for ScheduleStats {
     fn put(&self, line: &mut String) {
         self.to_words().to_vec().put(line);
     }
@@ -34,7 +34,7 @@ impl Wire for Pace {
     }
 }
 
-impl Pace {
+impl ScheduleStats {
     pub const UNKNOWN: Self = Self { tasks: 0, steps: [0; _], moments: 0, spins: false };
     const GUESS: Self = Self { tasks: 3, steps: [3; _], ..Self::UNKNOWN };
 
@@ -74,16 +74,16 @@ impl Pace {
 }
 
 impl Random {
-    fn known_pace(&self) -> Pace {
-        if self.pace.tasks > 0 { self.pace } else { Pace::GUESS }
+    fn known_stats(&self) -> ScheduleStats {
+        if self.schedule_stats.tasks > 0 { self.schedule_stats } else { ScheduleStats::GUESS }
     }
 
     /// Most have a few switches, which hold a task back for long. The others have them all along.
     pub fn schedule(&mut self) -> Schedule {
-        let pace = self.known_pace();
-        let mut first = Vec::from_iter(0..usize::from(pace.tasks));
+        let schedule_stats = self.known_stats();
+        let mut first = Vec::from_iter(0..usize::from(schedule_stats.tasks));
         (1..first.len()).for_each(|at| first.swap(at, self.below(at + 1)));
-        let longest = pace.steps.into_iter().max().unwrap_or(0).max(4);
+        let longest = schedule_stats.steps.into_iter().max().unwrap_or(0).max(4);
         // In a long execution, a few switches seldom all fall in the right places.
         let crowds = if longest > 32 { 8 } else { 4 };
         let mut switches = match self.below(16) {
@@ -100,8 +100,8 @@ impl Random {
         };
         // That is about the order of time, so a run of them can go and leave the rest in step.
         switches.sort_by_key(|it| it.step);
-        let spins = pace.spins && longest < LONG_WORK;
-        Schedule { is_hasty: spins && self.below(16) > 0, first, switches }
+        let spins = schedule_stats.spins && longest < LONG_WORK;
+        Schedule { preempts_early: spins && self.below(16) > 0, first, switches }
     }
 
     /// So many switches, each from the task that the one before it has gone to.
@@ -122,17 +122,17 @@ impl Random {
 
     /// About one in so many steps of each task.
     fn crowd(&mut self, spacing: usize) -> Vec<Switch> {
-        let pace = self.known_pace();
+        let schedule_stats = self.known_stats();
         let mut switches = Vec::new();
-        let tasks = 0..usize::from(pace.tasks);
-        let all_steps: usize = tasks.clone().map(|task| pace.steps_of(task)).sum();
+        let tasks = 0..usize::from(schedule_stats.tasks);
+        let all_steps: usize = tasks.clone().map(|task| schedule_stats.steps_of(task)).sum();
         let spacing = spacing.max(all_steps / MOST_SWITCHES) as f64;
         for task in tasks {
             let mut step = 0;
             loop {
                 let chance = (self.below(1 << 30) + 1) as f64 / f64::from(1 << 30);
                 step += chance.log(1.0 - 1.0 / spacing) as usize;
-                if step >= pace.steps_of(task) {
+                if step >= schedule_stats.steps_of(task) {
                     break;
                 }
                 switches.push(self.switch_at(task, step));
@@ -144,20 +144,20 @@ impl Random {
 
     /// A short task is preempted about as often as a long one.
     pub fn switch(&mut self) -> Switch {
-        let pace = self.known_pace();
+        let schedule_stats = self.known_stats();
         let mut task = 0;
         for _ in 0..16 {
-            task = self.below(pace.tasks.into());
-            if self.below(4) < pace.steps_of(task) {
+            task = self.below(schedule_stats.tasks.into());
+            if self.below(4) < schedule_stats.steps_of(task) {
                 break;
             }
         }
-        let step = self.below(pace.steps_of(task).max(1));
+        let step = self.below(schedule_stats.steps_of(task).max(1));
         self.switch_at(task, step)
     }
 
     fn switch_at(&mut self, task: usize, step: usize) -> Switch {
-        let tasks = self.known_pace().tasks.into();
+        let tasks = self.known_stats().tasks.into();
         Switch {
             task,
             step,
@@ -167,7 +167,7 @@ impl Random {
 
     /// The moment at which a future is cancelled, if it is. Futures of one run may differ much in length.
     pub fn moment(&mut self) -> Option<usize> {
-        let most = usize::from(self.pace.moments).max(3);
+        let most = usize::from(self.schedule_stats.moments).max(3);
         let most =
             if self.below(2) == 0 { most } else { most >> self.below(most.ilog2() as usize) };
         (self.below(4) > 0).then(|| self.below(most))

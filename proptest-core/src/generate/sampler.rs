@@ -7,12 +7,12 @@ use super::{Domain, Kind, Odds, Random, scramble};
 use crate::choice::Log;
 
 /// Randomness in the style of the case, which leaves no record.
-pub(crate) struct Dice<'a> {
+pub(crate) struct Sampler<'a> {
     random: &'a mut Random,
     log: &'a Log,
 }
 
-impl<'a> Dice<'a> {
+impl<'a> Sampler<'a> {
     pub fn new(random: &'a mut Random, log: &'a Log) -> Self {
         Self { random, log }
     }
