@@ -18,6 +18,7 @@
 //!    `docs/mutation.md`. Make sure that a function listed in `ALL` in
 //!    `tests/fixtures/forms/src/forms.rs` has the syntax, since `tests/cli/weaving.rs` compares
 //!    each woven mutant of that file with its real edit.
+//!    That test also lists by name the mutants that do not compile.
 
 mod attributes;
 mod calls;
