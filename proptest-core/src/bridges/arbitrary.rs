@@ -1,4 +1,5 @@
-//! Values of the `arbitrary` crate, which are read from bytes.
+//! A strategy for types that implement the `arbitrary` crate's trait, which builds values from
+//! bytes.
 
 use std::any::type_name;
 use std::fmt::{self, Debug};
@@ -23,7 +24,7 @@ pub fn from_arbitrary<T: for<'a> Arbitrary<'a> + Debug>() -> FromArbitrary<T> {
     FromArbitrary(PhantomData)
 }
 
-/// See [`from_arbitrary`].
+/// The strategy that [`from_arbitrary`] returns.
 #[must_use]
 pub struct FromArbitrary<T>(PhantomData<fn() -> T>);
 
@@ -36,7 +37,8 @@ impl<T: for<'a> Arbitrary<'a> + Debug> Strategy for FromArbitrary<T> {
             Some(size) => source.draw(&vec(any::<u8>(), size))?,
             None => source.draw(&vec(any::<u8>(), least..))?,
         };
-        // A number is read from its lowest byte on, while its highest should be the first to shrink.
+        // `arbitrary` reads a number from its lowest byte up, whereas its highest byte should be
+        // the first to shrink.
         bytes.reverse();
         T::arbitrary_take_rest(Unstructured::new(&bytes)).map_err(|error| {
             Reject::new(format!("`{}` refused its bytes: {error}", type_name::<T>()))

@@ -1,4 +1,5 @@
-//! For code that is written against other crates' sources of values.
+//! Bridges for code that is written against other crates' sources of values: `arbitrary` and
+//! `rand`.
 
 #[cfg(feature = "arbitrary")]
 mod arbitrary;

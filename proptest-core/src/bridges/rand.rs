@@ -1,11 +1,12 @@
-//! Generators for `rand`, whose every word is a choice.
+//! Random number generators for `rand` whose every output is a choice, and so replays and shrinks.
 
 use crate::engine::case::body::running;
 use crate::source::{Reject, Source};
 use crate::strategy::arbitrary::Arbitrary;
 
-/// A generator for code that takes one of `rand`. Its words are choices of the running case, so they
-/// replay, and shrink towards 0. They are not shown in the report.
+/// A random number generator for code under test that takes one from `rand`. Its outputs are
+/// choices of the running case, so they replay, and shrink towards 0. They are not shown in the
+/// report.
 ///
 /// It needs the feature `rand_08`, `rand_09` or `rand_010`, for that version of `rand`. Within a
 /// strategy, [`Source`] is such a generator itself.
@@ -34,6 +35,7 @@ impl Arbitrary for DrawnRng {
     }
 }
 
+/// What the implementations of all three versions of `rand`'s trait are built on.
 trait Words {
     fn up_to(&mut self, max: u64) -> u64;
 

@@ -1,4 +1,4 @@
-//! Polls several futures in a drawn order.
+//! [`interleave`], which polls several futures in an order that is drawn for the running case.
 
 use std::future::{IntoFuture, poll_fn};
 use std::pin::Pin;
@@ -6,13 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll, Wake, Waker};
 
-use super::scheduler::{Point, Scheduler};
-use super::story::{Cast, Stop};
+use super::narrative::{Stop, TaskKind};
+use super::scheduler::{Scheduler, SchedulingPoint};
 use crate::engine::case::body::running;
 use sealed::{Slot, Slots};
 
-/// Runs `futures` to their ends, polling those that are woken in an order that is drawn for the running
-/// case. It gives their outputs in their own order: a `Vec` for a collection, and a tuple for a tuple.
+/// Runs `futures` to completion, polling the woken ones in an order that is drawn for the running
+/// case. Their outputs are returned in the order in which the futures were given: as a `Vec` for a
+/// collection, and as a tuple for a tuple.
 ///
 /// ```
 /// use proptest_core::concurrent::interleave;
@@ -24,9 +25,9 @@ use sealed::{Slot, Slots};
 /// # }
 /// ```
 ///
-/// Await it in the property's own future, and not in a task that you spawn.
-/// Another future can only come between where one is really pending, and not at a lock that is free.
-/// If all wait for each other, so does this: put a timeout around it.
+/// Await the result in the property's own future, not in a task that you spawn. Another future can
+/// run only at an await that is really pending, so not at a lock that is free. If all the futures
+/// wait for each other, this never completes, so put a timeout around it.
 ///
 /// # Panics
 ///
@@ -35,7 +36,7 @@ use sealed::{Slot, Slots};
 pub fn interleave<Shape, F: Futures<Shape>>(futures: F) -> impl Future<Output = F::Outputs> {
     let mut slots = futures.start();
     let mut driver =
-        Driver::new(Scheduler::draw("concurrent::interleave", Cast::Futures), slots.len());
+        Driver::new(Scheduler::draw("concurrent::interleave", TaskKind::Futures), slots.len());
     poll_fn(move |context| {
         driver.poll(context, &mut |nth, context| slots.poll(nth, context)).map(|()| slots.outputs())
     })
@@ -43,7 +44,7 @@ pub fn interleave<Shape, F: Futures<Shape>>(futures: F) -> impl Future<Output = 
 
 /// What [`interleave`] takes: any collection of futures of one type, or a tuple of up to eight of any types.
 pub trait Futures<Shape> {
-    /// What they give.
+    /// The outputs of all the futures, as a `Vec` or a tuple.
     type Outputs;
     #[doc(hidden)]
     fn start(self) -> impl Slots<Outputs = Self::Outputs>;
@@ -55,7 +56,7 @@ mod sealed {
     pub struct Collection;
     pub struct Tuple;
 
-    /// A future, and then its output.
+    /// Holds one future while it runs, and its output once it has completed.
     pub struct Slot<F: Future>(Option<Pin<Box<F>>>, Option<F::Output>);
 
     impl<F: Future> Slot<F> {
@@ -63,7 +64,8 @@ mod sealed {
             Self(Some(Box::pin(future.into_future())), None)
         }
 
-        /// One that ends is dropped at once, with whatever it holds.
+        /// Polls the future. A future that completes is dropped at once, which releases whatever it
+        /// holds.
         pub fn poll(&mut self, context: &mut Context<'_>) -> Poll<()> {
             let Some(future) = &mut self.0 else { return Poll::Ready(()) };
             future.as_mut().poll(context).map(|output| *self = Self(None, Some(output)))
@@ -74,6 +76,7 @@ mod sealed {
         }
     }
 
+    /// A collection or tuple of slots, whose futures can be polled by index.
     pub trait Slots {
         type Outputs;
         fn len(&self) -> usize;
@@ -142,24 +145,28 @@ tuples! {
     (A 0, B 1, C 2, D 3, E 4, F 5, G 6) (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7)
 }
 
+/// Chooses which of the interleaved futures to poll next.
 struct Driver {
     scheduler: Scheduler,
-    /// Those of the futures that have not ended, with their indices.
-    bells: Vec<(usize, Arc<Bell>)>,
+    /// The index and the waker of each future that has not completed, in order.
+    wakers: Vec<(usize, Arc<FutureWaker>)>,
+    /// The waker of the task that awaits the whole interleaving.
     executor: Arc<Mutex<Waker>>,
-    /// The future that was polled last. It passes, unless it is seen to wait or to end.
+    /// The future that was polled last, and why it stopped. It counts as ready until it is seen to
+    /// wait or to end.
     last: Option<(usize, Stop)>,
 }
 
-/// The waker of one future.
-struct Bell {
-    has_rung: AtomicBool,
+/// The waker of one future. It notes that the future is woken, and wakes the task that awaits the
+/// interleaving.
+struct FutureWaker {
+    is_woken: AtomicBool,
     executor: Arc<Mutex<Waker>>,
 }
 
-impl Wake for Bell {
+impl Wake for FutureWaker {
     fn wake(self: Arc<Self>) {
-        self.has_rung.store(true, SeqCst);
+        self.is_woken.store(true, SeqCst);
         let executor = self.executor.lock().unwrap_or_else(PoisonError::into_inner).clone();
         executor.wake();
     }
@@ -168,42 +175,44 @@ impl Wake for Bell {
 impl Driver {
     fn new(scheduler: Scheduler, len: usize) -> Self {
         let executor = Arc::new(Mutex::new(Waker::noop().clone()));
-        let bell =
-            |nth| (nth, Arc::new(Bell { has_rung: true.into(), executor: executor.clone() }));
-        Self { scheduler, bells: (0..len).map(bell).collect(), executor, last: None }
+        let waker = |nth| {
+            (nth, Arc::new(FutureWaker { is_woken: true.into(), executor: executor.clone() }))
+        };
+        Self { scheduler, wakers: (0..len).map(waker).collect(), executor, last: None }
     }
 
-    /// Takes one step, and then gives way. An executor may hold back a wake-up until then, as tokio does
-    /// that of `yield_now`, and the next choice is to know of it.
+    /// Polls one future, and then yields to the executor. An executor may delay a wake-up until
+    /// then, as tokio does for `yield_now`, and the next choice must know about that wake-up.
     fn poll(
         &mut self,
         context: &mut Context<'_>,
         poll: &mut dyn FnMut(usize, &mut Context<'_>) -> Poll<()>,
     ) -> Poll<()> {
         self.executor.lock().unwrap_or_else(PoisonError::into_inner).clone_from(context.waker());
-        let woken = self.bells.iter().filter(|(_, bell)| bell.has_rung.load(SeqCst));
+        let woken = self.wakers.iter().filter(|(_, waker)| waker.is_woken.load(SeqCst));
         let ready = Vec::from_iter(woken.map(|&(nth, _)| nth));
-        if let Some((nth, stop @ Stop::Passes)) = &mut self.last
+        if let Some((nth, stop @ Stop::Ready)) = &mut self.last
             && !ready.contains(nth)
         {
             *stop = Stop::Waits;
         }
         if !ready.is_empty() {
             let nth = self.choose(&ready);
-            let at = self.bells.partition_point(|it| it.0 < nth);
-            let bell = self.bells[at].1.clone();
-            bell.has_rung.store(false, SeqCst);
-            self.scheduler.story.ending = Some((nth, None));
-            let stop = if poll(nth, &mut Context::from_waker(&bell.into())).is_ready() {
-                self.bells.remove(at);
+            let at = self.wakers.partition_point(|&(index, _)| index < nth);
+            let waker = self.wakers[at].1.clone();
+            waker.is_woken.store(false, SeqCst);
+            self.scheduler.narrative.ending = Some((nth, None));
+            let stop = if poll(nth, &mut Context::from_waker(&waker.into())).is_ready() {
+                self.wakers.remove(at);
                 Stop::Ends
             } else {
-                self.scheduler.story.count_await(nth);
-                Stop::Passes
+                self.scheduler.narrative.count_await(nth);
+                Stop::Ready
             };
-            (self.last, self.scheduler.story.ending) = (Some((nth, stop)), Some((nth, Some(stop))));
+            self.last = Some((nth, stop));
+            self.scheduler.narrative.ending = Some((nth, Some(stop)));
         }
-        if self.bells.is_empty() {
+        if self.wakers.is_empty() {
             return Poll::Ready(());
         } else if !ready.is_empty() {
             context.waker().wake_by_ref();
@@ -213,10 +222,12 @@ impl Driver {
 
     fn choose(&mut self, ready: &[usize]) -> usize {
         let case = running("concurrent::interleave");
-        self.scheduler.next(&Point { last: self.last, ready, dozing: &[] }).unwrap_or_else(|| {
-            let (mode, panic) = self.scheduler.livelock();
-            case.fail_by(mode, panic);
-            case.unwind()
-        })
+        self.scheduler
+            .next(&SchedulingPoint { last: self.last, ready, parked: &[] })
+            .unwrap_or_else(|| {
+                let (mode, panic) = self.scheduler.livelock();
+                case.fail_by(mode, panic);
+                case.unwind()
+            })
     }
 }

@@ -1,4 +1,4 @@
-//! Tests of code that runs at once: threads, and futures.
+//! Tests of concurrent code: threads and futures.
 //!
 //! | To | Use |
 //! |---|---|
@@ -7,8 +7,8 @@
 //! | poll futures in a drawn order | [`interleave`] |
 //! | drop a future at a drawn await | [`cancellable`] |
 //!
-//! For the second you write a plain sequential [`Model`]. Each case has a prefix of calls, a branch for each thread
-//! and a suffix. They are made on the real thing, and we look for an order in which the model gives the same.
+//! To check a shared type, you write a plain sequential [`Model`]. Each case has a prefix of calls, a branch for each thread
+//! and a suffix. The calls are made on the real type, and the case passes if the model gives the same results in some order.
 //!
 //! ```
 //! use proptest_core::concurrent::{self, Model};
@@ -51,11 +51,11 @@ mod cancel;
 mod history;
 mod interleave;
 mod model;
+mod narrative;
 mod orders;
 mod program;
 mod race;
 mod scheduler;
-mod story;
 #[cfg(feature = "shuttle")]
 mod threads;
 
@@ -69,22 +69,26 @@ pub use interleave::{Futures, interleave};
 pub use model::{FollowUps, Model};
 use program::{Length, Program};
 #[cfg(feature = "shuttle")]
-pub use threads::{linear::run_scheduled, scheduled};
+pub use threads::{linearizability::run_scheduled, scheduled};
 
-/// How often a case runs while we search.
-const ROUNDS: usize = 2;
-/// One that has failed, or is near one, runs until it fails, or so often, or for so long.
-const MOST_ROUNDS: usize = 1000;
-const PATIENCE: Duration = Duration::from_millis(50);
-/// On a busy machine, the threads of most rounds never meet. Time runs out only after so many that did.
-const LEAST_CONTESTED: usize = 20;
+/// The number of times that a new case is run on real threads.
+const SEARCH_ROUNDS: usize = 2;
+/// A case that has failed, or is derived from one that has, is run up to this many times until it
+/// fails.
+const MAX_ROUNDS: usize = 1000;
+/// The time after which a case stops being rerun in the hope that it fails.
+const MAX_RETRY_TIME: Duration = Duration::from_millis(50);
+/// The time limit on reruns applies only after this many rounds in which calls overlapped. On a
+/// busy machine, the threads of most rounds never run at the same time.
+const MIN_OVERLAPPING_ROUNDS: usize = 20;
 
-/// Draws calls for the running case, and fails it unless `model` explains what they give when `perform`
-/// makes them on a system from `new`. An order explains them only if it keeps each call after all
-/// those that had returned before it began.
+/// Checks that a shared type is linearizable, on real threads. It draws calls for the running case,
+/// has `perform` make them on a system from `new`, and fails the case unless `model` gives the same
+/// results in some order. That order must keep each call after all those that had returned before
+/// it began.
 ///
-/// A race does not show every time, so the calls are made several times, each on a new system, and
-/// up to 1,000 times while shrinking. The report has the history of each thread.
+/// A race does not show every time, so the calls are made several times, each time on a new system,
+/// and up to 1,000 times while shrinking. The report has the history of each thread.
 ///
 /// A case is rejected if checking it takes more than 100,000 states. To catch a deadlock, give the
 /// property a `timeout`.
@@ -98,22 +102,22 @@ pub fn run<M: Model, S: Sync>(
     new: impl Fn() -> S,
     perform: impl Fn(&S, &M::Call) -> M::Output + Sync,
 ) {
-    let is_suspect = begin_race("concurrent::run");
+    let is_likely_to_fail = begin_race("concurrent::run");
     let program = Program::draw(&model, Length::UpTo);
     let rounds = match program.branches.iter().filter(|calls| !calls.is_empty()).count() {
         0 | 1 => 1,
-        _ if is_suspect => MOST_ROUNDS,
-        _ => ROUNDS,
+        _ if is_likely_to_fail => MAX_ROUNDS,
+        _ => SEARCH_ROUNDS,
     };
     let start = Instant::now();
-    let mut contested = 0;
+    let mut overlapping_rounds = 0;
     for round in 0..rounds {
-        if contested >= LEAST_CONTESTED && start.elapsed() > PATIENCE {
+        if overlapping_rounds >= MIN_OVERLAPPING_ROUNDS && start.elapsed() > MAX_RETRY_TIME {
             break;
         }
         let history = race::run(&program, &new(), &perform, round);
-        contested += usize::from(history.has_overlap());
-        if contested > 0 {
+        overlapping_rounds += usize::from(history.has_overlap());
+        if overlapping_rounds > 0 {
             mark_threads(Threads::Overlapped);
         }
         if let Some(panic) = history.panic() {

@@ -1,7 +1,7 @@
 //! Searches the orders in which the calls of several threads may have taken effect.
 //!
-//! A point of the search is how far each thread has got, and the model's state there. Many orders lead
-//! to one point, and it is explored once.
+//! A state of the search is how many calls of each lane have been made, together with the model
+//! after them. Many orders lead to the same state, which is explored only once.
 
 use std::collections::HashSet;
 use std::panic::Location;
@@ -11,22 +11,26 @@ use super::history::History;
 use crate::engine::case::body::{fail_at, reject};
 use crate::source::Reject;
 
-const MOST_POINTS: usize = 100_000;
-/// For each call that is drawn. One that takes more is left out.
-const MOST_POINTS_TO_ALLOW: usize = 2000;
+/// A case is rejected if checking its history takes more states than this.
+const MAX_STATES: usize = 100_000;
+/// A drawn call is left out if checking its precondition in all orders takes more states than this.
+const MAX_STATES_PER_DRAWN_CALL: usize = 2000;
 
+/// The result of taking one more call in a search: a new model state, a dead end, or what the
+/// search was looking for.
 enum Move<M> {
     To(M),
-    Barred,
+    Impossible,
     Goal,
 }
 
-/// Whether a goal can be reached, or `None` if there are too many points to tell. `step` is given a
-/// point, and the lane to take the next call from.
+/// Searches depth first for a goal, and returns whether there is one, or `None` if that takes over
+/// `max_states`. `lens` has the number of calls in each lane. `step` gets the number of calls made
+/// in each lane, the model, and the lane from which to take the next call.
 fn search<M: Model>(
     start: &M,
     lens: &[usize],
-    most_points: usize,
+    max_states: usize,
     step: impl Fn(&[usize], &M, usize) -> Move<M>,
 ) -> Option<bool> {
     let mut open = vec![(vec![0; lens.len()], start.clone())];
@@ -35,7 +39,7 @@ fn search<M: Model>(
         for lane in (0..lens.len()).filter(|&lane| done[lane] < lens[lane]) {
             match step(&done, &state, lane) {
                 Move::Goal => return Some(true),
-                Move::Barred => {}
+                Move::Impossible => {}
                 Move::To(state) => {
                     let mut next = (done.clone(), state);
                     next.0[lane] += 1;
@@ -45,14 +49,15 @@ fn search<M: Model>(
                 }
             }
         }
-        if seen.len() > most_points {
+        if seen.len() > max_states {
             return None;
         }
     }
     Some(false)
 }
 
-/// Fails the case at `place` unless the model explains `history`, and says whether it does.
+/// Returns whether some order of the calls in `history` gives their results in the model. If none
+/// does, fails the case at `place`.
 pub(super) fn check<M: Model>(
     model: &M,
     history: &History<'_, M::Call, M::Output>,
@@ -67,40 +72,41 @@ pub(super) fn check<M: Model>(
     is_explained
 }
 
-/// Whether the model gives the results of `history` in some order that keeps to its times.
+/// Whether the model gives the results of `history` in some order that respects the calls' times.
 fn explain<M: Model>(model: &M, History(lanes): &History<'_, M::Call, M::Output>) -> bool {
     let lens: Vec<_> = lanes.iter().map(Vec::len).collect();
     let calls: usize = lens.iter().sum();
-    let found = search(model, &lens, MOST_POINTS, |done, state, lane| {
+    let found = search(model, &lens, MAX_STATES, |done, state, lane| {
         let event = &lanes[lane][done[lane]];
         let mut waiting = lanes.iter().zip(done).filter_map(|(events, &done)| events.get(done));
         if waiting.any(|other| other.time.end < event.time.start) {
-            return Move::Barred;
+            return Move::Impossible;
         }
         let mut state = state.clone();
         if !matches!(&event.result, Some(Ok(output)) if *output == state.apply(event.call)) {
-            return Move::Barred;
+            return Move::Impossible;
         }
         if done.iter().sum::<usize>() + 1 == calls { Move::Goal } else { Move::To(state) }
     });
     calls == 0
         || found.unwrap_or_else(|| {
             reject(Reject::new(format!(
-                "checking the calls took over {MOST_POINTS} states; lower `THREADS` or `MAX_CALLS`"
+                "checking the calls took over {MAX_STATES} states; lower `THREADS` or `MAX_CALLS`"
             )))
         })
 }
 
-/// Whether every order of `branches`, and then `suffix`, is known to keep to the precondition.
+/// Whether the model's precondition is known to hold for every call, in every interleaving of
+/// `branches` followed by `suffix`.
 pub(super) fn all_allow<M: Model>(start: &M, branches: &[&[M::Call]], suffix: &[M::Call]) -> bool {
     let Some(allows) = M::PRECONDITION else { return true };
     let lanes = [branches, &[suffix]].concat();
     let lens = Vec::from_iter(lanes.iter().map(|calls| calls.len()));
     let last = branches.len();
-    let breach = search(start, &lens, MOST_POINTS_TO_ALLOW, |done, state, lane| {
+    let violation = search(start, &lens, MAX_STATES_PER_DRAWN_CALL, |done, state, lane| {
         let call = &lanes[lane][done[lane]];
         if lane == last && done[..last] != lens[..last] {
-            return Move::Barred;
+            return Move::Impossible;
         } else if !allows(state, call) {
             return Move::Goal;
         }
@@ -108,7 +114,7 @@ pub(super) fn all_allow<M: Model>(start: &M, branches: &[&[M::Call]], suffix: &[
         state.apply(call);
         Move::To(state)
     });
-    breach == Some(false)
+    violation == Some(false)
 }
 
 #[cfg(test)]
@@ -117,7 +123,7 @@ mod tests {
     use crate::concurrent::history::Event;
     use crate::prelude::*;
 
-    /// Its state tells every order from every other.
+    /// A model whose state is the list of its calls, so that no two orders reach the same state.
     #[derive(Clone, PartialEq, Eq, Hash)]
     struct Log(Vec<u8>);
 
@@ -148,7 +154,7 @@ mod tests {
 
     #[test]
     fn a_history_with_too_many_orders_is_rejected_and_not_failed() {
-        // All overlap, and no order explains the first.
+        // All the calls overlap, and no order explains the result of the first.
         let lane = |call| vec![Event { call, result: Some(Ok(*call > 0)), time: 0..1 }];
         let run = |count| {
             let history = History(CALLS[..count].iter().map(lane).collect());

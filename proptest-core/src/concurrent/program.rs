@@ -1,4 +1,4 @@
-//! The calls of one case.
+//! Draws the calls that one case of a linearizability check makes.
 
 use super::history::THREADS;
 use super::{Model, orders};
@@ -7,25 +7,31 @@ use crate::engine::case::body::{Call, bind, enter, reject};
 use crate::source::{Cause, Reject, Source};
 use crate::strategy::from_fn;
 
+/// The most calls that are made after the threads have ended.
 pub(super) const SUFFIX: usize = 3;
 
+/// The calls of one case: some before the threads start, some on each thread, and some after all
+/// have ended.
 pub(super) struct Program<C> {
     pub prefix: Vec<C>,
     pub branches: Vec<Vec<C>>,
-    /// These see what the threads have left, which their own calls may not tell.
+    /// The calls that come last. They observe the state that the threads left, which the threads'
+    /// own results may not reveal.
     pub suffix: Vec<C>,
 }
 
-/// How many calls a list tends to have.
+/// The distribution of the number of calls in a list.
 #[derive(Clone, Copy)]
 pub(super) enum Length {
+    /// Any number up to this one, as for other collections.
     UpTo(usize),
-    /// A race that needs a long story is seldom among few.
+    /// Usually close to this number, since some races need a long series of calls.
     #[cfg_attr(not(feature = "shuttle"), expect(dead_code))]
     Mostly(usize),
 }
 
 impl Length {
+    /// Draws a list. `add` appends one element, and returns false if it has none to add.
     pub fn draw<T>(
         self,
         source: &mut Source,
@@ -39,7 +45,8 @@ impl Length {
 }
 
 impl<C: std::fmt::Debug> Program<C> {
-    /// The `length` is that of all but the prefix.
+    /// Draws a program for `model`. `length` gives the distribution of the lengths of the branches
+    /// and the suffix.
     pub fn draw<M: Model<Call = C>>(model: &M, length: fn(usize) -> Length) -> Self {
         check_sizes::<M>();
         if M::FOLLOW_UPS.is_some() {
@@ -69,6 +76,7 @@ impl<C: std::fmt::Debug> Program<C> {
     }
 }
 
+/// Stops the run with an explanation if the model's `THREADS` or `MAX_CALLS` is out of range.
 pub(super) fn check_sizes<M: Model>() {
     if !(2..=THREADS.len()).contains(&M::THREADS) || M::MAX_CALLS == 0 {
         reject(Reject::misuse(format!(
@@ -84,7 +92,8 @@ fn advance<M: Model>(state: &mut M, calls: &[M::Call]) {
     calls.iter().for_each(|call| drop(state.apply(call)));
 }
 
-/// Draws a list of calls that may follow one another from `start`, and of which `fits` accepts every prefix.
+/// Draws a list of calls that the model allows one after another from `start`, and binds it as
+/// `name`. `fits` must accept every prefix of the list.
 fn calls<M: Model>(
     name: &'static str,
     length: Length,

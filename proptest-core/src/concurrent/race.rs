@@ -1,4 +1,4 @@
-//! Makes the calls of a program on real threads, as nearly at once as it can.
+//! Makes the calls of a program on real threads, as close to simultaneously as it can.
 
 use std::hint::spin_loop;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
@@ -10,10 +10,11 @@ use super::program::Program;
 use crate::choice::absorb;
 use crate::panics;
 
-/// How long a thread spins for the others, which may have no core to run on.
-const WAIT: Duration = Duration::from_micros(300);
+/// How long a thread spins at a barrier for the others, which may have no core to run on.
+const MAX_BARRIER_WAIT: Duration = Duration::from_micros(300);
 
-/// The timing differs from `round` to round.
+/// Runs `program` once on `system`, and returns its history. The threads' timing is varied by
+/// `round`.
 pub(super) fn run<'a, C: Sync, O: Send, S: Sync>(
     program: &'a Program<C>,
     system: &S,
@@ -38,8 +39,8 @@ pub(super) fn run<'a, C: Sync, O: Send, S: Sync>(
         }
         events
     };
-    let gates = Gates::new(program.branches.iter().map(Vec::len).collect(), round);
-    let branch = |thread: usize| lane(&program.branches[thread], &mut gates.waiter(thread));
+    let barriers = Barriers::new(program.branches.iter().map(Vec::len).collect(), round);
+    let branch = |thread: usize| lane(&program.branches[thread], &mut barriers.waiter(thread));
 
     let mut history = History(vec![lane(&program.prefix, &mut drop)]);
     if history.panic().is_none() {
@@ -58,29 +59,32 @@ pub(super) fn run<'a, C: Sync, O: Send, S: Sync>(
     history
 }
 
-/// Where threads wait for each other: before their first calls, and in some rounds before each.
-struct Gates {
-    /// How many calls each thread makes.
+/// The barriers at which the threads of one round wait for each other: before their first calls,
+/// and in even rounds before every call.
+struct Barriers {
+    /// The number of calls that each thread makes.
     lens: Vec<usize>,
-    /// How many threads have come to each gate.
+    /// The number of threads that have reached each barrier.
     arrivals: Vec<AtomicUsize>,
     round: usize,
 }
 
-impl Gates {
+impl Barriers {
     fn new(lens: Vec<usize>, round: usize) -> Self {
-        let gates =
+        let barriers =
             if round.is_multiple_of(2) { lens.iter().copied().max().unwrap_or(0) } else { 1 };
-        Self { arrivals: (0..gates).map(|_| AtomicUsize::new(0)).collect(), lens, round }
+        Self { arrivals: (0..barriers).map(|_| AtomicUsize::new(0)).collect(), lens, round }
     }
 
-    /// What a thread does before its `nth` call. Once it has waited in vain, it waits no more.
+    /// Returns the function that a thread calls before its `nth` call. Once the thread has timed
+    /// out at a barrier, it waits at no later one.
     fn waiter(&self, thread: usize) -> impl FnMut(usize) {
         let mut is_alone = false;
         move |nth| {
             let Some(arrivals) = self.arrivals.get(nth) else { return };
             let expected = self.lens.iter().filter(|&&len| len > nth).count();
-            // The last to arrive would always be the first to leave.
+            // Each thread adds a small varying delay. Otherwise the last to arrive would always be
+            // the first to leave.
             let bits = absorb((self.round << 16 | nth << 3 | thread) as u64, expected as i128);
             let delay = bits >> 58 >> (bits & 3);
             let start = Instant::now();
@@ -88,7 +92,7 @@ impl Gates {
             let mut spins = 0u32;
             while !is_alone && arrivals.load(SeqCst) < expected {
                 spins += 1;
-                is_alone = spins.is_multiple_of(256) && start.elapsed() > WAIT;
+                is_alone = spins.is_multiple_of(256) && start.elapsed() > MAX_BARRIER_WAIT;
             }
             (0..delay / 8).for_each(|_| spin_loop());
         }

@@ -1,14 +1,16 @@
-//! Says which task goes on, as a drawn schedule has it. Threads and futures share this.
+//! Chooses which task runs next, by following a drawn schedule. Threads and futures share this
+//! scheduler.
 //!
-//! The tasks stand in a line. One runs until it waits, and then the first that is ready. One that is
-//! preempted or yields goes to the back, and so is held up for as long as any other can go on.
-//! These rules, `PATIENCE` and the count of steps give a saved schedule its meaning, and so cannot change.
+//! The tasks form a queue. A task runs until it waits, and then the first ready task in the queue
+//! runs. A task that is preempted or yields goes to the back, and so is held up for as long as any
+//! other can run. A schedule lists the exceptions to these rules. The rules, the limits on waiting
+//! and the way steps are counted give a saved schedule its meaning, so they must not change.
 
 use std::collections::HashMap;
 use std::panic::Location;
 use std::{fmt, mem};
 
-use super::story::{Cast, Stop, Story};
+use super::narrative::{Narrative, Stop, TaskKind};
 use crate::choice::schedule::Switch;
 use crate::engine::case::body::running;
 use crate::engine::case::{CaseContext, Name};
@@ -18,154 +20,173 @@ use crate::report::FailureMode;
 use crate::source::{Obstacle, ScheduleForm};
 use crate::strategy::from_fn;
 
-/// An execution that takes more steps is a livelock.
-pub(super) const MOST_STEPS: usize = 1_000_000;
-/// How many steps a task that is ready may be kept waiting: at first, and in haste or once one has been.
-const PATIENCE: [usize; 2] = [10_000, 100];
+/// An execution that takes more steps than this is reported as a livelock.
+pub(super) const MAX_STEPS: usize = 1_000_000;
+/// The number of steps for which a ready task may be kept waiting, before it is run for fairness.
+const LONG_WAIT: usize = 10_000;
+/// The shorter limit on the number of steps for which a ready task is kept waiting. It applies once
+/// some task has reached [`LONG_WAIT`], or if the schedule asks for it.
+const SHORT_WAIT: usize = 100;
 const NAME: Name = Name::Pattern("schedule");
 
-/// The moment between two steps.
-pub(super) struct Point<'a> {
-    /// The task that has had the last, unless none has.
+/// The state of the tasks between two steps, when the scheduler has to choose one.
+pub(super) struct SchedulingPoint<'a> {
+    /// The task that took the last step and why it stopped, or `None` before the first step.
     pub last: Option<(usize, Stop)>,
-    /// In order, and not empty.
+    /// The tasks that can run, in ascending order. There is at least one.
     pub ready: &'a [usize],
-    /// Those that wait, and may be woken for no reason.
-    pub dozing: &'a [usize],
+    /// The tasks that wait but may wake spuriously, as a parked thread may.
+    pub parked: &'a [usize],
 }
 
+/// The state of one execution under a schedule.
 pub(super) struct Scheduler {
-    /// To which task, at a step of a task. If there is no list, each turn is drawn.
+    /// The switches of the schedule. The key is a task and one of its steps, and the value is the
+    /// task to switch to then, or `None` for the next in the queue. During an enumeration there is
+    /// no list, and each turn is drawn on its own.
     switches: Option<HashMap<(usize, usize), Option<usize>>>,
     preemptions: usize,
     max_preemptions: usize,
     tasks: Vec<Task>,
+    /// The tasks that the schedule puts at the front of the queue, in order.
     first: Vec<usize>,
+    /// The number of steps that all tasks have taken.
     clock: usize,
-    patience: usize,
-    /// Whether its long patience has run out.
+    /// The current limit on the steps for which a ready task is kept waiting.
+    max_wait: usize,
+    /// True once some task has waited for [`LONG_WAIT`] steps, which suggests that another is
+    /// spinning.
     spins: bool,
-    pub story: Story,
+    pub narrative: Narrative,
     pub place: &'static Location<'static>,
 }
 
 #[derive(Default)]
 struct Task {
-    /// Its place in the line.
+    /// The task's position in the queue. Lower ranks run first.
     rank: isize,
-    /// From the first at which another task could have gone on, so that what it does alone does not count.
+    /// The number of the task's steps, counted from the first at which another task could have run
+    /// instead.
     steps: usize,
-    /// Up to the last at which a switch is worth trying.
+    /// The number of the task's steps up to the last one at which a switch is worth trying.
     open_steps: usize,
-    /// What that was before its latest step.
+    /// The value that `open_steps` had before the task's latest step.
     earlier_open_steps: usize,
     has_waited: bool,
     has_ended: bool,
     could_be_preempted: bool,
-    /// From when to when it has last been ready without running.
-    kept: (usize, usize),
+    /// The first and last clock times of the latest stretch in which the task was ready without
+    /// running.
+    ready_span: (usize, usize),
 }
 
 impl Scheduler {
     /// Draws the schedule for the running case.
     #[track_caller]
-    pub fn draw(what: &str, cast: Cast) -> Self {
+    pub fn draw(what: &str, task_kind: TaskKind) -> Self {
         let case = running(what);
-        let Drawn(turns, _) =
-            case.bind(NAME, &from_fn(|source| Ok(Drawn(source.schedule(), cast))));
-        let mut all = Self {
+        let Drawn(form, _) =
+            case.bind(NAME, &from_fn(|source| Ok(Drawn(source.schedule(), task_kind))));
+        let mut scheduler = Self {
             switches: None,
             preemptions: 0,
             max_preemptions: usize::MAX,
             tasks: Vec::new(),
             first: Vec::new(),
             clock: 0,
-            patience: PATIENCE[0],
+            max_wait: LONG_WAIT,
             spins: false,
-            story: Story::new(cast, case.shown_binding()),
+            narrative: Narrative::new(task_kind, case.shown_binding()),
             place: Location::caller(),
         };
-        match turns {
-            ScheduleForm::Stepwise(most) => all.max_preemptions = most,
-            ScheduleForm::Listed(it) => {
-                all.switches =
-                    Some(it.switches.iter().map(|it| ((it.task, it.step), it.to)).collect());
-                (all.first, all.patience) = (it.first, PATIENCE[usize::from(it.preempts_early)]);
+        match form {
+            ScheduleForm::Stepwise(max_preemptions) => scheduler.max_preemptions = max_preemptions,
+            ScheduleForm::Listed(schedule) => {
+                let switches = schedule.switches.iter();
+                scheduler.switches =
+                    Some(switches.map(|switch| ((switch.task, switch.step), switch.to)).collect());
+                scheduler.first = schedule.first;
+                scheduler.max_wait = if schedule.preempts_early { SHORT_WAIT } else { LONG_WAIT };
             }
         }
         case.enter();
-        all
+        scheduler
     }
 
-    /// There is none after too many steps.
-    pub fn next(&mut self, point: &Point<'_>) -> Option<usize> {
+    /// Chooses the task that takes the next step. Returns `None` if the execution has taken too
+    /// many steps.
+    pub fn next(&mut self, point: &SchedulingPoint<'_>) -> Option<usize> {
         self.clock += 1;
-        if self.clock > MOST_STEPS {
+        if self.clock > MAX_STEPS {
             return None;
         }
-        self.meet(point);
+        self.note_tasks(point);
         if let Some((task, Stop::Yields)) = point.last {
-            self.send_back(task);
+            self.move_to_back(task);
         }
         let starved = self.starved(point.ready);
         let usual = match (starved, point.last) {
-            (Some(task), _) | (_, Some((task, Stop::Passes))) => task,
-            _ => self.foremost(point.ready, None)?,
+            (Some(task), _) | (_, Some((task, Stop::Ready))) => task,
+            _ => self.first_in_queue(point.ready, None)?,
         };
-        let has_choice = point.ready.len() + point.dozing.len() > 1;
-        let is_free = !matches!(point.last, Some((_, Stop::Passes | Stop::Yields)));
+        let has_choice = point.ready.len() + point.parked.len() > 1;
+        let is_free = !matches!(point.last, Some((_, Stop::Ready | Stop::Yields)));
         let step = point.last.map(|(task, stop)| (task, self.tasks[task].step(has_choice, stop)));
         let next = match &self.switches {
             _ if !has_choice => usual,
             None => self.drawn(point, usual, is_free),
             Some(switches) => match step.and_then(|step| switches.get(&step)) {
-                Some(&Some(to)) if point.ready.contains(&to) || point.dozing.contains(&to) => to,
-                Some(_) => self.foremost(point.ready, Some(usual)).unwrap_or(usual),
+                Some(&Some(to)) if point.ready.contains(&to) || point.parked.contains(&to) => to,
+                Some(_) => self.first_in_queue(point.ready, Some(usual)).unwrap_or(usual),
                 None => usual,
             },
         };
         let is_preemption = next != usual && !(is_free && point.ready.contains(&next));
         self.preemptions += usize::from(is_preemption);
-        self.tasks[next].kept = (self.clock, self.clock);
+        self.tasks[next].ready_span = (self.clock, self.clock);
         if let Some((task, stop)) =
             point.last.filter(|&(task, stop)| task != next || stop == Stop::Waits)
         {
-            self.story.add(task, stop, is_preemption);
-            if stop == Stop::Passes {
-                self.send_back(task);
+            self.narrative.add(task, stop, is_preemption);
+            if stop == Stop::Ready {
+                self.move_to_back(task);
             }
         }
         Some(next)
     }
 
-    fn meet(&mut self, Point { last, ready, dozing }: &Point<'_>) {
-        let known =
-            [ready.last(), dozing.last(), last.as_ref().map(|it| &it.0)].into_iter().flatten();
+    /// Adds any new tasks to the queue, and notes which tasks are ready at this step.
+    fn note_tasks(&mut self, SchedulingPoint { last, ready, parked }: &SchedulingPoint<'_>) {
+        let known = [ready.last(), parked.last(), last.as_ref().map(|(task, _)| task)]
+            .into_iter()
+            .flatten();
         for task in self.tasks.len()..=known.copied().max().unwrap_or(0) {
-            let place = self.first.iter().position(|&it| it == task);
+            let place = self.first.iter().position(|&first| first == task);
             let rank =
                 place.map_or(task as isize, |place| place as isize - self.first.len() as isize);
-            self.tasks.push(Task { rank, kept: (self.clock, self.clock), ..Task::default() });
-            // To be preempted before starting a task is much the same as for that to come late.
+            self.tasks.push(Task { rank, ready_span: (self.clock, self.clock), ..Task::default() });
+            // Preempting a task just before it starts another is much like starting that one late,
+            // so it is not worth trying.
             if let Some(parent) = last.and_then(|(parent, _)| self.tasks.get_mut(parent)) {
                 parent.open_steps = parent.earlier_open_steps;
             }
         }
         for &task in *ready {
-            let (since, until) = self.tasks[task].kept;
-            self.tasks[task].kept =
+            let (since, until) = self.tasks[task].ready_span;
+            self.tasks[task].ready_span =
                 (if until + 1 < self.clock { self.clock } else { since }, self.clock);
         }
     }
 
-    /// A fair system would have run it by now. Others may spin for want of it.
+    /// The ready task that has been kept waiting past the limit, if there is one. It must run now,
+    /// since others may be spinning until it does.
     fn starved(&mut self, ready: &[usize]) -> Option<usize> {
-        let task = ready.iter().copied().min_by_key(|&task| self.tasks[task].kept.0)?;
-        if self.clock - self.tasks[task].kept.0 <= self.patience {
+        let task = ready.iter().copied().min_by_key(|&task| self.tasks[task].ready_span.0)?;
+        if self.clock - self.tasks[task].ready_span.0 <= self.max_wait {
             return None;
         }
-        self.spins |= self.patience == PATIENCE[0];
-        self.patience = PATIENCE[1];
+        self.spins |= self.max_wait == LONG_WAIT;
+        self.max_wait = SHORT_WAIT;
         if let Some(case) = CaseContext::current().filter(|_| self.switches.is_none()) {
             case.source().cut(Obstacle::Spinning);
             case.end_draw(NAME);
@@ -173,57 +194,74 @@ impl Scheduler {
         Some(task)
     }
 
-    fn foremost(&self, ready: &[usize], except: Option<usize>) -> Option<usize> {
-        ready.iter().copied().filter(|&it| Some(it) != except).min_by_key(|&it| self.tasks[it].rank)
+    fn first_in_queue(&self, ready: &[usize], except: Option<usize>) -> Option<usize> {
+        ready
+            .iter()
+            .copied()
+            .filter(|&task| Some(task) != except)
+            .min_by_key(|&task| self.tasks[task].rank)
     }
 
-    fn send_back(&mut self, task: usize) {
-        self.tasks[task].rank = (self.tasks.len() + MOST_STEPS + self.clock) as isize;
+    fn move_to_back(&mut self, task: usize) {
+        self.tasks[task].rank = (self.tasks.len() + MAX_STEPS + self.clock) as isize;
     }
 
-    fn drawn(&self, Point { ready, dozing, .. }: &Point<'_>, usual: usize, is_free: bool) -> usize {
+    /// Draws the next task as a choice of its own, during an enumeration. `is_free` is true if
+    /// switching to another ready task is no preemption.
+    fn drawn(
+        &self,
+        SchedulingPoint { ready, parked, .. }: &SchedulingPoint<'_>,
+        usual: usize,
+        is_free: bool,
+    ) -> usize {
         let count = match (self.preemptions < self.max_preemptions, is_free) {
-            (true, _) => ready.len() + dozing.len(),
+            (true, _) => ready.len() + parked.len(),
             (false, true) => ready.len(),
             (false, false) => 1,
         };
         let case = running("a schedule");
         let way = case.source().turn(count, !is_free);
         case.end_draw(NAME);
-        let mut others = ready.iter().chain(*dozing).copied().filter(|&it| it != usual);
+        let mut others = ready.iter().chain(*parked).copied().filter(|&task| task != usual);
         let other = way.checked_sub(1).and_then(|nth| others.nth(nth));
-        // So that a parent knows of it, should this process die.
-        other.inspect(|_| case.enter()).unwrap_or(usual)
+        // The checkpoint lets a parent process learn of this choice, should this process die.
+        let Some(other) = other else { return usual };
+        case.enter();
+        other
     }
 
+    /// The number of tasks that have not ended.
     #[cfg(feature = "shuttle")]
-    pub fn living(&self) -> usize {
+    pub fn live_tasks(&self) -> usize {
         self.tasks.iter().filter(|task| !task.has_ended).count()
     }
 
-    /// Whether any but the first task could ever have been preempted.
+    /// Whether any task other than the first has had a step at which it could have been preempted.
     #[cfg(feature = "shuttle")]
-    pub fn has_contest(&self) -> bool {
+    pub fn could_preempt(&self) -> bool {
         self.tasks.iter().skip(1).any(|task| task.could_be_preempted)
     }
 
+    /// The failure of an execution that has taken too many steps.
     pub fn livelock(&self) -> (FailureMode, Panic) {
         let message = format!(
-            "livelock: after {MOST_STEPS} steps under a fair schedule, it has not ended. If it only has that much to do, give it less"
+            "livelock: after {MAX_STEPS} steps under a fair schedule, it has not ended. If it only has that much to do, give it less"
         );
         (FailureMode::Livelock, Panic::new(message, Some(self.place.into())))
     }
 }
 
 impl Task {
-    /// Counts one, and gives its number.
+    /// Counts a step of this task that ended with `stop`, and returns the step's number.
+    /// `has_choice` is true if another task could run next.
     fn step(&mut self, has_choice: bool, stop: Stop) -> usize {
         let step = self.steps;
         self.steps += usize::from(has_choice || step > 0);
-        (self.earlier_open_steps, self.has_ended) = (self.open_steps, stop == Stop::Ends);
-        // Who follows its first wait, or its end, is up to the line.
+        self.earlier_open_steps = self.open_steps;
+        self.has_ended = stop == Stop::Ends;
+        // The queue alone decides which task follows this one's first wait, or its end.
         let is_open = match stop {
-            Stop::Passes | Stop::Yields => true,
+            Stop::Ready | Stop::Yields => true,
             Stop::Waits => mem::replace(&mut self.has_waited, true),
             Stop::Ends => false,
         };
@@ -235,7 +273,7 @@ impl Task {
     }
 }
 
-/// An execution tells the case of itself however it ends.
+/// However an execution ends, this adds its size and its narrative to the running case.
 impl Drop for Scheduler {
     fn drop(&mut self) {
         let Some(case) = CaseContext::current() else { return };
@@ -243,31 +281,32 @@ impl Drop for Scheduler {
         for (nth, task) in self.tasks.iter().enumerate() {
             schedule_stats.add_task(
                 nth,
-                if self.spins { task.open_steps.min(PATIENCE[1]) } else { task.open_steps },
+                if self.spins { task.open_steps.min(SHORT_WAIT) } else { task.open_steps },
             );
         }
         case.annotate(|annotations| {
             annotations.schedule_stats.add(&schedule_stats);
             annotations.preemptions += self.preemptions as u64;
         });
-        self.story.tell(&case, self.preemptions);
+        self.narrative.publish(&case, self.preemptions);
     }
 }
 
-struct Drawn(ScheduleForm, Cast);
+/// A drawn schedule, with the `Debug` text under which it is saved.
+struct Drawn(ScheduleForm, TaskKind);
 
 impl fmt::Debug for Drawn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(ScheduleForm::Listed(schedule), cast) = self else {
+        let Self(ScheduleForm::Listed(schedule), task_kind) = self else {
             return f.write_str("[step by step]");
         };
         let mut list = f.debug_list();
         for &task in &schedule.first {
-            list.entry(&format_args!("{} early", cast.name(task)));
+            list.entry(&format_args!("{} early", task_kind.name(task)));
         }
         for &Switch { task, step, to } in &schedule.switches {
-            let to = to.map_or(String::new(), |to| format!(" to {}", cast.name(to)));
-            list.entry(&format_args!("from {} at step {}{to}", cast.name(task), step + 1));
+            let to = to.map_or(String::new(), |to| format!(" to {}", task_kind.name(to)));
+            list.entry(&format_args!("from {} at step {}{to}", task_kind.name(task), step + 1));
         }
         list.finish()
     }

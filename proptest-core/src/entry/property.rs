@@ -83,7 +83,7 @@ impl Property {
                 // A runtime may have swallowed the panic of a task. In other code, a caught panic is
                 // usually intended.
                 if self.site.is_async {
-                    report.stress_caught();
+                    report.promote_caught_warning();
                 }
                 report.print_warnings();
                 println!("{report}");

@@ -1,4 +1,5 @@
-//! Choices for a generator whose type has no lifetime, and so cannot hold a `&mut Source`.
+//! Lets another library's generator type make choices for the engine. Such a type has no lifetime
+//! parameter, so it cannot hold a `&mut Source`; it owns a [`Supply`] instead.
 
 use std::any::type_name;
 use std::borrow::Cow;
@@ -14,19 +15,21 @@ use crate::source::{Guide, HasSource, Keep, Reject, Source};
 use crate::strategy::Strategy;
 use crate::strategy::catalog::collection::SizeRange;
 
-/// After so many choices, alternatives get their written odds. A recursive generator may count on
-/// those to end, and the style of a case may keep to one alternative.
+/// Once a case has made this many choices, alternatives get exactly their written odds. A recursive
+/// generator may rely on those odds to end, whereas a case's style may keep to one alternative.
 const STYLED_CHOICES: usize = 1000;
 
-/// Where a [`Chooser`] gets its choices. On its own, it gives even odds and keeps no record.
+/// The source of a [`Chooser`]'s choices. Within [`Chooser::borrowing`] it is the running case's.
+/// Otherwise it gives unbiased random choices, and records nothing.
 pub struct Supply {
     source: Box<Source>,
-    /// How many of our calls are under way that may look back at the choices.
+    /// The number of calls in progress that may need the choices made so far. While it is 0, old
+    /// choices are discarded.
     depth: usize,
 }
 
 impl Supply {
-    /// With no seed, it takes a fresh one.
+    /// Makes a supply of random choices from `seed`, or from a fresh seed if none is given.
     pub fn new(seed: Option<u64>) -> Self {
         Self::with(Rng::new(seed.unwrap_or_else(fresh_seed), 0))
     }
@@ -35,24 +38,24 @@ impl Supply {
         Self { source: Box::new(Source::even(rng)), depth: 0 }
     }
 
-    /// Gives up the biases of this case for even odds.
+    /// Makes the rest of this case's choices uniform, instead of biased towards edge values.
     pub fn even_out(&mut self) {
         self.source.even_out();
     }
 
-    /// A number up to `max`, where each is as likely as another. It shrinks towards 0.
+    /// Chooses a number from 0 to `max`, each equally likely. It shrinks towards 0.
     #[inline]
     pub fn uniform(&mut self, max: u64) -> u64 {
-        self.tidy().uniform(max)
+        self.source_for_draw().uniform(max)
     }
 
-    /// An index below `count`, which is not 0. Earlier ones are simpler.
+    /// Chooses an index below `count`, which must not be 0. It shrinks towards 0.
     pub fn index(&mut self, count: usize) -> usize {
         self.for_alternative().index(count)
     }
 
     #[inline(always)]
-    fn tidy(&mut self) -> &mut Source {
+    fn source_for_draw(&mut self) -> &mut Source {
         if self.depth == 0 {
             self.source.forget();
         }
@@ -61,7 +64,7 @@ impl Supply {
 
     #[inline(always)]
     fn for_alternative(&mut self) -> &mut Source {
-        let source = self.tidy();
+        let source = self.source_for_draw();
         if source.choices() > STYLED_CHOICES {
             source.even_out();
         }
@@ -69,8 +72,8 @@ impl Supply {
     }
 }
 
-/// The copy is on its own, and goes on with the random bits that this one would use. So within a case,
-/// what is made of it does not replay.
+/// The copy is not connected to any case, and continues with the random bits that this supply would
+/// have used. So values that are made from a copy within a case do not replay.
 impl Clone for Supply {
     fn clone(&self) -> Self {
         Self::with(self.source.rng())
@@ -83,36 +86,39 @@ impl Debug for Supply {
     }
 }
 
-/// A generator that holds a [`Supply`]. What it builds through these methods shrinks well.
+/// A generator that holds a [`Supply`]. Values that it builds through these methods shrink well,
+/// because their choices are recorded with their structure.
 pub trait Chooser: Sized {
-    /// The one that it holds.
+    /// The supply that this generator holds.
     fn supply(&mut self) -> &mut Supply;
 
-    /// Does `work` with the choices of `source`.
+    /// Runs `work` with this generator taking its choices from `source`.
     #[inline(always)]
     fn borrowing<T>(&mut self, source: &mut Source, work: impl FnOnce(&mut Self) -> T) -> T {
         let supply = self.supply();
         let depth = supply.depth;
         mem::swap(&mut *supply.source, source);
         supply.depth += 1;
-        let loan = Loan { chooser: self, source, depth };
-        work(loan.chooser)
+        let guard = SourceGuard { chooser: self, source, depth };
+        work(guard.chooser)
     }
 
-    /// Does `work` with the choices of a failure, if it has any. Each argument was a [`part`](Self::part).
+    /// Runs `work` with this generator replaying the choices of `failure`, or returns `None` if the
+    /// failure has none. `work` must make each argument within [`part`](Self::part).
     fn replaying<T>(&mut self, failure: &Failure, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let mut source = Source::new(&[]);
         source.start(Guide::Tree(failure.recording.as_ref()?.nodes.clone()).into(), Keep::Tree);
         Some(self.borrowing(&mut source, work))
     }
 
-    /// A value of one of our strategies.
+    /// Generates a value from one of forall's own strategies.
     #[inline(always)]
     fn draw<S: Strategy + ?Sized>(&mut self, strategy: &S) -> Result<S::Value, Reject> {
-        self.supply().tidy().draw(strategy)
+        self.supply().source_for_draw().draw(strategy)
     }
 
-    /// Keeps together the choices of one value, so that they shrink on their own.
+    /// Runs `make`, and groups its choices as those of one value, so that they shrink independently
+    /// of others.
     #[inline(always)]
     fn part<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
         let supply = self.supply();
@@ -127,7 +133,7 @@ pub trait Chooser: Sized {
 
     /// Like [`part`](Self::part), but the value is kept from shrinking.
     fn pinned<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
-        let first = self.source().recording().map_or(0, |it| it.len());
+        let first = self.source().recording().map_or(0, |recording| recording.len());
         let value = self.part(make);
         self.source().pin(first);
         value
@@ -143,7 +149,8 @@ pub trait Chooser: Sized {
         Source::deeper_in(self, |this| this.part(make))
     }
 
-    /// So many elements. Fewer are simpler.
+    /// Generates a list whose length is in `size`, calling `element` for each element. It shrinks
+    /// by dropping elements.
     #[inline]
     fn list<T>(
         &mut self,
@@ -153,7 +160,7 @@ pub trait Chooser: Sized {
         self.set(size, |this| Ok(Some(element(this)?)))
     }
 
-    /// Like [`list`](Self::list), where `element` gives `None` for a duplicate.
+    /// Like [`list`](Self::list), but `element` may return `None` to reject a duplicate.
     #[inline]
     fn set<T>(
         &mut self,
@@ -161,7 +168,7 @@ pub trait Chooser: Sized {
         mut element: impl FnMut(&mut Self) -> Result<Option<T>, Reject>,
     ) -> Result<Vec<T>, Reject> {
         let lengths = SizeRange::from(size).lengths("a collection", usize::MAX)?;
-        looking_back(self, |this| {
+        with_history(self, |this| {
             Source::sequence_in(this, lengths, Vec::with_capacity, |this, list| {
                 let Some(element) = this.part(&mut element)? else { return Ok(false) };
                 list.push(element);
@@ -170,7 +177,8 @@ pub trait Chooser: Sized {
         })
     }
 
-    /// Runs `arm` on the index of one of `weights`. Earlier ones are simpler, and none of weight 0 runs.
+    /// Picks an index of `weights` with those odds, and runs `arm` on it. Earlier indices are
+    /// simpler, and one with weight 0 is never picked.
     #[inline]
     fn one_of<T>(
         &mut self,
@@ -180,21 +188,23 @@ pub trait Chooser: Sized {
         let mut live = Vec::new();
         let mut positive = Vec::new();
         if weights.contains(&0) || weights.is_empty() {
-            (live, positive) = weights.iter().enumerate().filter(|it| *it.1 > 0).unzip();
+            (live, positive) =
+                weights.iter().enumerate().filter(|(_, weight)| **weight > 0).unzip();
             if live.is_empty() {
                 return Err(Reject::misuse("no alternative has a weight above 0"));
             }
         }
         let odds = Odds::Weighted(if live.is_empty() { weights } else { &positive });
         self.supply().for_alternative();
-        looking_back(self, |this| {
+        with_history(self, |this| {
             Source::alternative_in(this, odds, |this, at| {
                 arm(this, if live.is_empty() { at } else { live[at] })
             })
         })
     }
 
-    /// Runs `attempt` until it gives a value. `place` and `reason` name the filter if it never does.
+    /// Runs `attempt` until it gives a value. If it never does, the report names the filter by
+    /// `place` and `reason`.
     #[expect(clippy::ptr_arg, reason = "a borrowed reason is cloned for free")]
     fn filter<T>(
         &mut self,
@@ -202,7 +212,7 @@ pub trait Chooser: Sized {
         reason: &Cow<'static, str>,
         attempt: impl FnMut(&mut Self) -> Result<Option<T>, Reject>,
     ) -> Result<T, Reject> {
-        looking_back(self, |this| Source::filter_in(this, place, reason, attempt))
+        with_history(self, |this| Source::filter_in(this, place, reason, attempt))
     }
 }
 
@@ -213,24 +223,26 @@ impl<C: Chooser> HasSource for C {
     }
 }
 
+/// Runs `work`, and keeps the supply from discarding its choices meanwhile, since `work` may undo
+/// or compare them.
 #[inline(always)]
-fn looking_back<C: Chooser, T>(chooser: &mut C, work: impl FnOnce(&mut C) -> T) -> T {
+fn with_history<C: Chooser, T>(chooser: &mut C, work: impl FnOnce(&mut C) -> T) -> T {
     let supply = chooser.supply();
-    supply.tidy();
+    supply.source_for_draw();
     supply.depth += 1;
     let value = work(chooser);
     chooser.supply().depth -= 1;
     value
 }
 
-/// Gives a source back, even after a panic.
-struct Loan<'a, C: Chooser> {
+/// A guard that returns a borrowed source to its owner, even after a panic.
+struct SourceGuard<'a, C: Chooser> {
     chooser: &'a mut C,
     source: &'a mut Source,
     depth: usize,
 }
 
-impl<C: Chooser> Drop for Loan<'_, C> {
+impl<C: Chooser> Drop for SourceGuard<'_, C> {
     #[inline(always)]
     fn drop(&mut self) {
         let supply = self.chooser.supply();

@@ -1,4 +1,4 @@
-//! What it takes to offer another library's API on this engine, as `forall-proptest` does.
+//! Support for offering another library's API on this engine, as `forall-proptest` does.
 //!
 //! That library's generator type holds a [`Supply`] and is a [`Chooser`]. Its tests run in a [`Harness`].
 //!
@@ -35,7 +35,7 @@ pub fn warn(warning: &str) {
     report::warn_once(warning);
 }
 
-/// Runs `work`, and gives the message of its panic instead of printing it.
+/// Runs `work`. If it panics, returns the panic's message instead of printing it.
 pub fn catch<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     panics::install();
     panics::catch(work).map_err(|panic| panic.message)

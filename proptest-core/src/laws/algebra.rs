@@ -57,7 +57,8 @@ pub fn inverse<T: Clone + PartialEq + Debug>(
     let law = Law::new("inverse");
     forall!(x in &values => {
         let y = inverse(x.clone());
-        let (unit, shown): (_, &[(_, &dyn Debug)]) = (("identity", &identity), &[("inverse(x)", &y)]);
+        let unit = ("identity", &identity);
+        let shown: &[(_, &dyn Debug)] = &[("inverse(x)", &y)];
         law.equal(("op(x, inverse(x))", &op(x.clone(), y.clone())), unit, shown);
         law.equal(("op(inverse(x), x)", &op(y.clone(), x)), unit, shown);
     });

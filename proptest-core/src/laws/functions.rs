@@ -28,7 +28,7 @@ pub fn round_trip<T: Clone + PartialEq + Debug, U: Debug>(
     let law = Law::new("round trip");
     forall!(x in &values => {
         let middle = there(x.clone());
-        // As a note, it is shown even if `back` panics.
+        // A note is shown even if `back` panics.
         note!("there(x) = {middle:?}");
         law.equal(("back(there(x))", &back(middle)), ("x", &x), &[]);
     });

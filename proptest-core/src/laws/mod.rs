@@ -26,10 +26,10 @@ pub use algebra::{associative, commutative, distributive, identity, inverse};
 pub use functions::{equivalent, idempotent, metamorphic, round_trip};
 pub use traits::{consistent_eq, consistent_hash, consistent_ord};
 
-/// An expression, as a failure shows it, and its value.
+/// The source text of an expression, as a failure shows it, and the expression's value.
 type Side<'a, T> = (&'a str, T);
 
-/// A law by its name, and the place where the user asked for it.
+/// The name of a law, and the location at which the user called it.
 struct Law(&'static str, &'static Location<'static>);
 
 impl Law {
@@ -38,7 +38,8 @@ impl Law {
         Self(name, Location::caller())
     }
 
-    /// `steps` are further values to show.
+    /// Fails the case unless the two sides are equal. `steps` are intermediate values that the
+    /// failure also shows.
     fn equal<T: PartialEq + Debug>(
         &self,
         left: Side<'_, &T>,
@@ -51,6 +52,7 @@ impl Law {
         }
     }
 
+    /// Fails the case with a message that names this law, the `claim` that is false, and `values`.
     fn fail(&self, claim: &str, values: &[Side<'_, &dyn Debug>]) {
         let Self(name, place) = self;
         let width = values.iter().map(|(text, _)| text.len()).max().unwrap_or(0);

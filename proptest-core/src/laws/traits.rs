@@ -1,6 +1,6 @@
 //! The contracts of `Eq`, `Ord` and `Hash`.
 //!
-//! They bite on values that are equal or near, which independent draws seldom are. So each case is a
+//! These contracts break on values that are equal or close, which independent draws seldom are. So each case is a
 //! short list, and all its pairs and triples are checked.
 
 #![allow(clippy::eq_op, clippy::nonminimal_bool, reason = "the operators are what is tested")]
@@ -32,7 +32,8 @@ pub fn consistent_eq<T: Eq + Debug>(values: impl Strategy<Value = T>) {
 pub fn consistent_ord<T: Ord + Debug>(values: impl Strategy<Value = T>) {
     let law = Law::new("consistent Ord");
     triples(values, |x, y, z| {
-        let (order, pair): (_, &[(_, &dyn Debug)]) = (x.cmp(y), &[("x", x), ("y", y)]);
+        let order = x.cmp(y);
+        let pair: &[(_, &dyn Debug)] = &[("x", x), ("y", y)];
         law.equal(("x.cmp(y)", &order), ("y.cmp(x).reverse()", &y.cmp(x).reverse()), pair);
         law.equal(("x.partial_cmp(y)", &x.partial_cmp(y)), ("Some(x.cmp(y))", &Some(order)), pair);
         law.equal(("(x == y)", &(x == y)), ("x.cmp(y).is_eq()", &order.is_eq()), pair);
@@ -46,7 +47,8 @@ pub fn consistent_ord<T: Ord + Debug>(values: impl Strategy<Value = T>) {
     });
 }
 
-/// Equal values make the same calls of a `Hasher`, and so have equal hashes under any.
+/// Equal values make the same calls of a `Hasher`, and therefore have equal hashes under every
+/// hasher.
 #[track_caller]
 pub fn consistent_hash<T: Eq + Hash + Debug>(values: impl Strategy<Value = T>) {
     let law = Law::new("consistent Hash");
@@ -70,7 +72,8 @@ fn pairs<T>(values: &[T]) -> impl Iterator<Item = (&T, &T)> {
     values.iter().flat_map(move |x| values.iter().map(move |y| (x, y)))
 }
 
-/// The bytes of each write. A hasher need not treat two writes as it does one that joins them.
+/// A `Hasher` that records the bytes of each write separately. A real hasher may treat two writes
+/// differently from one that joins them.
 #[derive(Default, PartialEq)]
 struct Calls(Vec<Vec<u8>>);
 

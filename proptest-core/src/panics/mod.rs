@@ -5,7 +5,7 @@
 
 mod crash_reporter;
 mod panic;
-mod std_text;
+pub(crate) mod std_text;
 mod unreported;
 
 use std::any::Any;

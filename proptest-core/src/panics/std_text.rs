@@ -37,6 +37,25 @@ fn case_frames(backtrace: &str) -> String {
     frames.collect::<Vec<_>>().join("\n")
 }
 
+/// The `file:line:column` of the innermost frame of a scheduled thread's `backtrace` that is the user's
+/// own code, rather than that of `std`, a dependency or this crate. Returns `None` without debug info.
+pub(crate) fn users_line(backtrace: &Backtrace) -> Option<String> {
+    const FOREIGN_FOLDERS: [&str; 5] =
+        ["/rustc/", "/rustlib/", "/registry/src/", "vendor/shuttle", "vendor/scoped-tls"];
+    let is_foreign = |location: &str| {
+        let location = location.replace('\\', "/");
+        FOREIGN_FOLDERS.iter().any(|folder| location.contains(folder))
+            || location.contains("proptest-core") && location.contains("/src/concurrent/")
+    };
+    let text = backtrace.to_string();
+    // The frames from that of the coroutine library on belong to the thread that runs the case.
+    let own_frames = text.lines().take_while(|line| !line.contains("corosensei"));
+    own_frames
+        .filter_map(|line| line.trim_start().strip_prefix("at "))
+        .find(|location| !is_foreign(location))
+        .map(|location| location.trim_start_matches("./").to_owned())
+}
+
 #[cfg(test)]
 mod tests {
     use std::process::Command;
@@ -81,6 +100,14 @@ mod tests {
         }
         let report = Runner::new().seed(1).check(0..=0, frame_of_the_body);
         println!("{}", report.failure().unwrap().panic.backtrace.as_ref().unwrap());
+    }
+
+    #[test]
+    fn the_line_of_a_frame_is_read_from_a_backtrace() {
+        let backtrace = Backtrace::force_capture();
+        let line = line!() - 1;
+        let found = users_line(&backtrace).unwrap();
+        assert!(found.contains(&format!("std_text.rs:{line}:")), "{found}");
     }
 
     #[test]

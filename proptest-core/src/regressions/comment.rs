@@ -1,18 +1,22 @@
-//! The comment of a saved case, which says what its values were. Users may have edited it.
+//! Writes and reads the comment of a saved case, which shows the values that its choices gave.
+//!
+//! The comment is how a stale case is recognised and repaired. Users may edit it, so reading is
+//! lenient: whatever does not look like `name = value` is ignored.
 
 use std::ops::RangeInclusive;
 
 use crate::report::Binding;
 
-/// How many characters of a case's values are kept beside it.
-const LONGEST: usize = 400;
-/// How many hex digits an address has. A longer number is more likely a hash.
-const ADDRESS: RangeInclusive<usize> = 9..=12;
+/// A comment keeps this many characters of its case's values.
+const MAX_CHARS: usize = 400;
+/// The number of hexadecimal digits in a memory address. A longer number is more likely a hash.
+const ADDRESS_DIGITS: RangeInclusive<usize> = 9..=12;
 
+/// The comment for a case with these values, on one line.
 pub(crate) fn describe(bindings: &[Binding]) -> String {
     let text = Vec::from_iter(bindings.iter().map(ToString::to_string)).join(", ");
     let mut chars = text.chars().map(plain);
-    let start: String = chars.by_ref().take(LONGEST).collect();
+    let start: String = chars.by_ref().take(MAX_CHARS).collect();
     if chars.next().is_some() { start + " ..." } else { start }
 }
 
@@ -20,85 +24,92 @@ fn plain(c: char) -> char {
     if c.is_control() || c.is_whitespace() { ' ' } else { c }
 }
 
-/// The values that a comment names, up to the first that is not as we wrote it.
+/// The values that a comment names, up to the first part that does not read as `name = value`.
 #[derive(Clone)]
-pub(crate) struct Comment(Vec<Old>);
+pub(crate) struct Comment(Vec<SavedValue>);
 
 #[derive(Clone)]
-struct Old {
+struct SavedValue {
     name: String,
     value: String,
-    /// Whether only its start was kept.
-    is_cut: bool,
+    /// True if only the start of the value's text fitted in the comment.
+    is_truncated: bool,
 }
 
-/// How near some values are to those of a comment.
+/// How closely the values that a case gives now match those in its comment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Likeness {
+    /// The number of the comment's values that the case still gives.
     pub same: usize,
+    /// The number of the comment's values for which the case gives something else.
     pub changed: usize,
-    /// Those that have no counterpart.
+    /// The number of the comment's values for which the case has no binding at all.
     pub missing: usize,
-    /// How many of the old values come before the first that changed, and how much of it is the same.
+    /// The number of the comment's values before the first that changed, and the number of leading
+    /// bytes of that one which still match.
     pub agreement: (usize, usize),
 }
 
 impl Comment {
     pub fn parse(text: &str) -> Self {
-        let (text, is_cut) = match text.trim().strip_suffix("...").or(text.trim().strip_suffix('…'))
-        {
-            Some(start) => (start.trim_end_matches([' ', ',']), true),
-            None => (text.trim(), false),
-        };
+        let (text, is_truncated) =
+            match text.trim().strip_suffix("...").or(text.trim().strip_suffix('…')) {
+                Some(start) => (start.trim_end_matches([' ', ',']), true),
+                None => (text.trim(), false),
+            };
         let (items, is_balanced) = split(text, ", ");
-        let mut olds = Vec::new();
+        let mut values = Vec::new();
         for (nth, item) in (1..).zip(&items) {
-            let is_cut = nth == items.len() && (is_cut || !is_balanced);
+            let is_truncated = nth == items.len() && (is_truncated || !is_balanced);
             let mut parts = split(item, " = ").0;
             if parts.len() == 3 && item.starts_with("step ") {
                 parts.remove(1);
             }
             match &parts[..] {
                 [name, value] if is_debug(name.strip_prefix("step ").unwrap_or(key(name))) => {
-                    olds.push(Old {
+                    values.push(SavedValue {
                         name: key(name).to_owned(),
-                        value: canonical(value, is_cut),
-                        is_cut,
+                        value: canonical(value, is_truncated),
+                        is_truncated,
                     });
                 }
                 _ => break,
             }
         }
-        Self(olds)
+        Self(values)
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// Whether each of its names is among those of `bindings`.
+    /// Whether every name in the comment is the name of one of `bindings`.
     pub fn has_names_of(&self, bindings: &[Binding]) -> bool {
         self.0.iter().all(|old| bindings.iter().any(|new| key(new.name()) == old.name))
     }
 
-    /// A value is matched by its name, or if that is gone, by its place.
+    /// Compares the comment with `bindings`. A value is matched with the binding of its name or, if
+    /// no binding has that name, with the one in its position.
     pub fn likeness(&self, bindings: &[Binding]) -> Likeness {
         let mut likeness = Likeness::default();
         for (at, old) in self.0.iter().enumerate() {
-            let earlier = self.0[..at].iter().filter(|it| it.name == old.name).count();
-            let is_renamed = |new: &&Binding| self.0.iter().all(|it| it.name != key(new.name()));
-            let namesake = bindings.iter().filter(|new| key(new.name()) == old.name).nth(earlier);
-            let Some(new) = namesake.or(bindings.get(at).filter(is_renamed)) else {
+            let earlier = self.0[..at].iter().filter(|saved| saved.name == old.name).count();
+            let is_renamed =
+                |new: &&Binding| self.0.iter().all(|saved| saved.name != key(new.name()));
+            let same_name = bindings.iter().filter(|new| key(new.name()) == old.name).nth(earlier);
+            let Some(new) = same_name.or(bindings.get(at).filter(is_renamed)) else {
                 likeness.missing += 1;
                 continue;
             };
-            // A step may begin with the name of what it gives.
+            // A state machine's step may begin with the handle of its result, which is not
+            // compared.
             let value = split(new.value(), " = ").0.pop().filter(|_| new.step.is_some());
             let value = canonical(
                 &value.unwrap_or(new.value()).chars().map(plain).collect::<String>(),
-                old.is_cut,
+                old.is_truncated,
             );
-            // Words are a user's, unless the type writes such, as in `5 EUR`.
+            // Extra words are the user's remark, unless the type's own text has such words, as in
+            // `5 EUR`.
             if !is_debug(&old.value) && is_debug(&value) {
                 break;
             }
@@ -119,13 +130,14 @@ impl Comment {
     }
 }
 
-impl Old {
+impl SavedValue {
+    /// Whether `value` is this saved value, ignoring any remark that the user has added after it.
     fn is_like(&self, value: &str) -> bool {
-        // The table of a `Fun` has only the calls that the body makes.
+        // The text of a `Fun` lists only the calls that the body made, so it is not compared.
         let mut is_table = false;
         scan(&self.value, &mut |at, _| is_table |= self.value[at..].starts_with("_ => "));
         is_table
-            || self.is_cut && value.starts_with(&self.value)
+            || self.is_truncated && value.starts_with(&self.value)
             || self
                 .value
                 .strip_prefix(value)
@@ -133,18 +145,20 @@ impl Old {
     }
 }
 
-/// The place of a draw moves with every edit.
+/// The name by which a binding is matched. Every `draw` has the same one, since its line moves with
+/// any edit.
 fn key(name: &str) -> &str {
     if name.starts_with("draw at ") { "draw" } else { name }
 }
 
-/// Whether `text` can be one value as `{:?}` writes it, with no remark added.
+/// Whether `text` could be one value as `{:?}` writes it, with no remark after it.
 fn is_debug(text: &str) -> bool {
     let words = split(text, " ").0;
     !text.is_empty() && words[1..].iter().all(|word| word.starts_with('{'))
 }
 
-/// Splits at `separator`, outside brackets and quotes. Also says whether all of those were closed.
+/// Splits `text` at each `separator` that is outside brackets and quotes. Also returns whether
+/// every bracket and quote was closed.
 fn split<'a>(text: &'a str, separator: &str) -> (Vec<&'a str>, bool) {
     let mut parts = Vec::new();
     let mut start = 0;
@@ -162,7 +176,8 @@ fn split<'a>(text: &'a str, separator: &str) -> (Vec<&'a str>, bool) {
     (parts, is_closed && depth == 0)
 }
 
-/// Visits each character outside quotes, and says whether the last of those was closed.
+/// Calls `visit` with each character of `text` that is outside quotes, and its index. Returns false
+/// if a quote is left open.
 fn scan(text: &str, visit: &mut dyn FnMut(usize, char)) -> bool {
     let mut quote = None;
     let mut is_escaped = false;
@@ -178,9 +193,10 @@ fn scan(text: &str, visit: &mut dyn FnMut(usize, char)) -> bool {
     quote.is_none()
 }
 
-/// `value` without what differs from run to run: addresses, and the order between braces. Of one that
-/// `is_cut`, only what comes before the first set or map can be compared.
-fn canonical(value: &str, is_cut: bool) -> String {
+/// Normalises a value's text so that it is the same in every run: addresses are removed, and the
+/// items between braces are sorted. A truncated value is cut at its first set or map, which cannot
+/// be sorted.
+fn canonical(value: &str, is_truncated: bool) -> String {
     let mut open = vec![String::new()];
     let mut copied = 0;
     let mut is_over = false;
@@ -194,10 +210,10 @@ fn canonical(value: &str, is_cut: bool) -> String {
         copied = at + 1;
         if is_address {
             copied = at + 2 + value[at + 2..].bytes().take_while(u8::is_ascii_hexdigit).count();
-            let is_unknown =
-                ADDRESS.contains(&(copied - at - 2)) || is_cut && copied == value.len();
+            let is_unknown = ADDRESS_DIGITS.contains(&(copied - at - 2))
+                || is_truncated && copied == value.len();
             open[depth - 1] += if is_unknown { "0x" } else { &value[at..copied] };
-        } else if is_cut {
+        } else if is_truncated {
             is_over = c == '{' && !value[copied..].starts_with(' ');
             open[0].push(c);
         } else if c == '{' {

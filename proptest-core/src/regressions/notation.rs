@@ -1,16 +1,19 @@
-//! Choices as one line of text, such as `[0 -7] @1(2.5 'a')`. It has no capitals, as tokens use those.
+//! Writes and parses a case's choices as one line of text, such as `[0 -7] @1(2.5 'a')`. The
+//! notation uses no capital letters, since replay tokens need those to stand for its punctuation.
 
 use std::fmt::Write;
 
 use crate::choice::float::Precision;
 use crate::choice::{Domain, Kind, Node, Recording};
 
+/// A text with more choices than this is refused.
 const MAX_NODES: usize = 4_000_000;
-const MOST_DEPTH: usize = 4096;
-/// So many equal items in a row are written once, with their count.
-const SHORTEST_RUN: usize = 5;
+/// A text whose brackets are nested deeper than this is refused.
+const MAX_DEPTH: usize = 4096;
+/// This many or more equal items in a row are written once, followed by `*` and their count.
+const MIN_RUN: usize = 5;
 
-/// The choices of a case, without the domains that they were made in.
+/// The choices of a case as they are saved: their kinds, values and nesting, but not their bounds.
 #[derive(Clone, Debug)]
 pub(crate) struct Choices(Vec<Node>);
 
@@ -19,7 +22,7 @@ impl Choices {
         Self(recording.nodes.clone())
     }
 
-    /// As a tree whose domains are unknown.
+    /// These choices as a recording, whose nodes have no meaningful bounds.
     pub fn tree(&self) -> Recording {
         Recording { nodes: self.0.clone(), weight: 0 }
     }
@@ -28,8 +31,9 @@ impl Choices {
         self.0
     }
 
-    /// Whether a replay that drew `arguments` values before its body began took these choices as
-    /// they are. The body may draw more, as it gets further once it no longer fails.
+    /// Whether `replay` used these choices unchanged, and needed no others for its first
+    /// `arguments` values. The body may draw more than was saved, since it gets further once it no
+    /// longer fails.
     pub fn were_followed(&self, replay: &Recording, arguments: usize) -> bool {
         let len = self.0.len();
         len <= replay.len()
@@ -37,10 +41,12 @@ impl Choices {
             && replay.children(0).take(arguments).all(|argument| argument < len)
     }
 
+    /// The choices in the notation of saved cases.
     pub fn text(&self) -> String {
         let nodes = &self.0;
         let mut text = String::new();
-        // For each open item: where its first copy ends, how many there are, and where the last ends.
+        // For each item that is being written: the index at which its first copy ends, its closing
+        // bracket, its number of copies, and the index at which its last copy ends.
         let mut open = vec![(nodes.len(), "", 1, nodes.len())];
         let mut at = 1;
         while let Some(&(end, closing, copies, after)) = open.last() {
@@ -64,10 +70,11 @@ impl Choices {
         text
     }
 
+    /// Parses the notation. The error says what is wrong, as a clause for a warning.
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut nodes = vec![Node::GROUP];
         let mut open: Vec<usize> = Vec::new();
-        // Where the item starts that has just ended.
+        // The index of the item that has just ended, which a following `*` repeats.
         let mut last = None;
         for word in words(text) {
             match word {
@@ -92,8 +99,8 @@ impl Choices {
                     if word.ends_with(['(', '[']) {
                         open.extend(last.take());
                     }
-                    if open.len() > MOST_DEPTH {
-                        return Err(format!("it is nested more than {MOST_DEPTH} levels deep"));
+                    if open.len() > MAX_DEPTH {
+                        return Err(format!("it is nested more than {MAX_DEPTH} levels deep"));
                     }
                 }
             }
@@ -106,7 +113,8 @@ impl Choices {
     }
 }
 
-/// Writes a node, and gives what is to follow its children.
+/// Writes the start of a node, and returns the closing bracket that is to follow its children, if
+/// any.
 fn begin(text: &mut String, node: &Node) -> &'static str {
     let value = node.value;
     let (_, closing) = match node.kind() {
@@ -135,17 +143,18 @@ fn float(precision: Precision, key: i128) -> String {
     }
 }
 
-/// How many copies of their first item `nodes` start with, or 1 if they are too few for a run.
+/// The number of copies of their first item that `nodes` start with, or 1 if there are too few to
+/// write as a run.
 fn copies_in_a_row(nodes: &[Node]) -> usize {
     let first = &nodes[..=nodes[0].descendants];
     let others = nodes[first.len()..].chunks_exact(first.len());
     match 1 + others.take_while(|other| are_alike(first, other)).count() {
-        ..SHORTEST_RUN => 1,
+        ..MIN_RUN => 1,
         copies => copies,
     }
 }
 
-/// Whether nodes of one number have the same text.
+/// Whether two lists of nodes of the same length would be written as the same text.
 fn are_alike(these: &[Node], those: &[Node]) -> bool {
     let essence = |node: &Node| match node.kind() {
         Kind::Signed if node.value >= 0 => (Kind::Unsigned, node.value, 0),
@@ -155,7 +164,8 @@ fn are_alike(these: &[Node], those: &[Node]) -> bool {
     these.iter().zip(those).all(|(this, that)| essence(this) == essence(that))
 }
 
-/// Splits at spaces, after an opening bracket, around a closing one, and before a `*`.
+/// Splits `text` into the words of the notation: at spaces, after an opening bracket, around a
+/// closing one, and before a `*`.
 fn words(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         text = text.trim_start();

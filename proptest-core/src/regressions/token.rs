@@ -1,10 +1,12 @@
-//! A case as one word that every shell leaves alone: `version.test.block.choices.checksum`.
+//! Replay tokens: a test case as one word that needs no quoting in any shell,
+//! `version.test.block.choices.checksum`.
 
 use forall_protocol::regressions::{VERSION, stable_hash};
 
 use super::Choices;
 
-/// The symbols of the notation, and what stands for each.
+/// Each punctuation mark of the notation of choices, with the character that stands for it in a
+/// token.
 const SPELLING: [(char, char); 10] = [
     (' ', '_'),
     ('[', 'L'),
@@ -18,10 +20,12 @@ const SPELLING: [(char, char); 10] = [
     ('.', 'P'),
 ];
 
+/// The contents of a replay token.
 #[derive(Clone, Debug)]
 pub(crate) struct Token {
     /// The [`stable_hash`] of the test's target and name.
     pub test: u32,
+    /// The number of the `forall!` block within its test, from 1.
     pub block: u64,
     pub choices: Choices,
 }
@@ -34,6 +38,8 @@ impl Token {
         format!("{body}.{}", checksum(&body))
     }
 
+    /// Parses a token and checks its checksum. The error says what is wrong, as a clause for a
+    /// message.
     pub fn parse(text: &str) -> Result<Self, String> {
         let damaged = || "it is not one, or was not copied whole".to_owned();
         let (body, sum) = text.rsplit_once('.').ok_or_else(damaged)?;

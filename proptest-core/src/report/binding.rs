@@ -1,27 +1,29 @@
-//! One named value of a case.
+//! One named value of a test case, as a report shows it.
 
 use std::fmt::{self, Debug};
 
 use forall_protocol::wire;
 
-use super::late::Gaps;
+use super::placeholders::Placeholders;
 use super::pretty::{self, WIDTH};
 use crate::panics;
 
-/// Past this many bytes, a value is not laid out over lines, as `{:#?}` can be far longer still.
-const LONGEST_PRETTY: usize = 20_000;
+/// A value whose `{:?}` text has more bytes than this is not laid out over several lines, since its
+/// `{:#?}` text can be far longer still.
+const MAX_PRETTY_BYTES: usize = 20_000;
 
 /// A value of a case, as it was generated, and its name. It displays as `name = value`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Binding {
     pub(crate) name: String,
     pub(crate) value: String,
-    /// The value over several lines, if it does not fit on one.
+    /// The text that a report shows instead of `value`, such as a layout over several lines.
     pub(crate) pretty: Option<String>,
+    /// True if the failure does not depend on this value.
     pub(crate) is_free: bool,
-    /// Its number from 1, if it is a step of a state machine.
+    /// The number of the step, from 1, if this binding is a step of a state machine.
     pub(crate) step: Option<usize>,
-    /// Whether it was drawn within the step before it.
+    /// True if this value was drawn within the state machine's step that is listed before it.
     pub(crate) is_in_step: bool,
 }
 
@@ -31,7 +33,8 @@ impl Binding {
     pub(crate) fn new(name: String, value: &dyn Debug) -> Self {
         let formatted = panics::catch(|| {
             let text = format!("{value:?}");
-            let is_long = name.len() + text.chars().count() > WIDTH && text.len() <= LONGEST_PRETTY;
+            let is_long =
+                name.len() + text.chars().count() > WIDTH && text.len() <= MAX_PRETTY_BYTES;
             let pretty = is_long.then(|| pretty::refill(&format!("{value:#?}")));
             (text, pretty)
         });
@@ -40,8 +43,9 @@ impl Binding {
         Self { name, value, pretty, is_free: false, step: None, is_in_step: false }
     }
 
-    pub(crate) fn fill(&mut self, gaps: &Gaps) {
-        self.pretty.iter_mut().chain([&mut self.value]).for_each(|text| gaps.fill(text));
+    /// Fills in the parts of the value's text that were not known until the body had run.
+    pub(crate) fn fill(&mut self, placeholders: &Placeholders) {
+        self.pretty.iter_mut().chain([&mut self.value]).for_each(|text| placeholders.fill(text));
     }
 
     /// The argument's name or pattern, or `step 1` and so on for a state machine.
@@ -54,8 +58,9 @@ impl Binding {
         &self.value
     }
 
-    /// Whether the shrunk case failed alike with each of 80 random values in this one's place.
-    /// A report marks such a binding with `// any value`.
+    /// Whether the failure seems not to depend on this value: the shrunk case failed the same way
+    /// with each of 80 random values in its place. A report marks such a binding with `// any
+    /// value`.
     pub fn is_free(&self) -> bool {
         self.is_free
     }

@@ -1,11 +1,11 @@
-//! The classes of a report, as tables with bars.
+//! Draws the classes of a report as tables with bars.
 
 use super::{Class, Report};
 
-/// How many rows a table has, besides those of required classes.
-const MOST_ROWS: usize = 20;
-/// The length of a bar of 100%.
-const BAR: usize = 20;
+/// The most rows in a table. Classes that `cover!` requires are shown even past this limit.
+const MAX_ROWS: usize = 20;
+/// The width of a bar for 100%, in characters.
+const BAR_WIDTH: usize = 20;
 
 impl Report {
     pub(super) fn class_tables(&self) -> Vec<String> {
@@ -17,8 +17,9 @@ impl Report {
 
 fn table(classes: &[Class<'_>], cases: u64) -> String {
     let mut text = format!("{}:", classes[0].table().unwrap_or("Classes"));
-    let (first, rest) = classes.split_at(classes.len().min(MOST_ROWS));
-    let (required, hidden): (Vec<_>, Vec<_>) = rest.iter().partition(|it| it.required().is_some());
+    let (first, rest) = classes.split_at(classes.len().min(MAX_ROWS));
+    let (required, hidden): (Vec<_>, Vec<_>) =
+        rest.iter().partition(|class| class.required().is_some());
     for class in first.iter().chain(required) {
         text +=
             &row(&class.rounded_percent(), class.percent(), (class.count(), cases), class.label());
@@ -30,11 +31,12 @@ fn table(classes: &[Class<'_>], cases: u64) -> String {
     text
 }
 
-/// A new line, with `percent` as it is `shown` and as a bar.
+/// One row of a table, starting with a line break: the percentage as the text `shown`, the count, a
+/// bar for `percent`, and the label.
 pub(super) fn row(shown: &str, percent: f64, (count, total): (u64, u64), label: &str) -> String {
     const PARTS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
-    let eighths = (percent.min(100.0) / 100.0 * (8 * BAR) as f64).ceil() as usize;
-    let bound = "█".repeat(eighths / 8) + PARTS[eighths % 8];
+    let eighths = (percent.min(100.0) / 100.0 * (8 * BAR_WIDTH) as f64).ceil() as usize;
+    let bar = "█".repeat(eighths / 8) + PARTS[eighths % 8];
     let digits = total.to_string().len();
-    format!("\n  {shown:>6}%  {count:>digits$}  {bound:<BAR$}  {label}")
+    format!("\n  {shown:>6}%  {count:>digits$}  {bar:<BAR_WIDTH$}  {label}")
 }

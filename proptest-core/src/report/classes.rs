@@ -1,37 +1,41 @@
-//! How many cases fell into each class that `classify!`, `collect!` and `cover!` name.
+//! Counts the cases in each class that `classify!`, `collect!` and `cover!` name.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use forall_protocol::wire;
 
-use super::tally::{MOST_LABELS, OTHERS};
+use super::tally::{MAX_LABELS, OTHERS};
 
-/// What one case says of a class.
+/// One case's statement that it is, or is not, in a class.
 #[derive(Clone)]
 pub(crate) struct Mark {
-    /// The text of a `collect!`, which has a table of its own.
+    /// The expression of a `collect!`, which has a table of its own. It is `None` for `classify!`
+    /// and `cover!`.
     pub table: Option<String>,
     pub label: String,
+    /// True if the case is in the class.
     pub holds: bool,
-    /// The [key](Cover::key) of a `cover!`, and the percentage that it asks for.
+    /// For a `cover!`, its [key](Cover::key) and the percentage that it requires.
     pub cover: Option<(u64, f64)>,
 }
 
 wire! { struct Mark { table, label, holds, cover } }
 
-/// A `cover!` as it is written, which counts even if no case reaches it.
+/// A `cover!` as the macros found it in a property's source. It is enforced even if no case reaches
+/// it.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Cover {
     /// The source text of the label.
     pub label: &'static str,
-    /// If it is a literal.
+    /// The required percentage, or `None` if it is not written as a literal.
     pub percent: Option<f64>,
 }
 
 impl Cover {
-    /// Tells it by the source text of its label, however that is spaced.
+    /// The number that identifies a `cover!`: a hash of its label's source text, ignoring
+    /// whitespace.
     pub const fn key(label: &str) -> u64 {
         let mut bytes = label.as_bytes();
         let mut key = 0u64;
@@ -45,23 +49,28 @@ impl Cover {
     }
 }
 
+/// The counts of all classes over the cases of a run.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Classes {
-    /// In the order of their names.
+    /// The counts by label, for the unnamed table and for that of each `collect!`, sorted by the
+    /// table's name.
     tables: Vec<(Option<String>, HashMap<String, Hits>)>,
-    /// How many cases were not independent draws, and so say nothing of the odds.
-    pub steered_cases: u64,
-    /// The written ones that no valid case has reached.
+    /// The number of cases that were not random, such as enumerated ones. They say nothing about
+    /// how likely a class is.
+    pub non_random_cases: u64,
+    /// The `cover!`s in the source that no valid case has reached.
     pub unreached: Vec<Cover>,
-    /// Whether any `cover!` has been reached.
+    /// True once some case has reached a `cover!`.
     pub is_required: bool,
 }
 
+/// The number of cases in one class: among all cases, and among the random ones.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Hits {
     pub all: u64,
     pub random: u64,
     required: Option<f64>,
+    /// The number of the last case that was counted, so that no case is counted twice.
     last_case: u64,
 }
 
@@ -75,10 +84,11 @@ pub struct Class<'a> {
 }
 
 impl Classes {
-    /// Counts the `nth` case, from 1. It is in a class once, however often it names that.
-    pub fn add(&mut self, nth: u64, annotations: Vec<Mark>, is_random: bool) {
-        self.steered_cases += u64::from(!is_random);
-        for Mark { table, label, holds, cover } in annotations {
+    /// Adds the marks of the `nth` case, counted from 1. A case counts once in each class, however
+    /// often it names that class.
+    pub fn add(&mut self, nth: u64, marks: Vec<Mark>, is_random: bool) {
+        self.non_random_cases += u64::from(!is_random);
+        for Mark { table, label, holds, cover } in marks {
             let required = cover.map(|(_, percent)| percent);
             if let Some((key, _)) = cover {
                 self.is_required = true;
@@ -89,8 +99,7 @@ impl Classes {
                 self.tables.insert(at, (table, HashMap::new()));
             }
             let table = &mut self.tables[at].1;
-            let fits =
-                table.len() < MOST_LABELS || required.is_some() || table.contains_key(&label);
+            let fits = table.len() < MAX_LABELS || required.is_some() || table.contains_key(&label);
             let hits = table.entry(if fits { label } else { OTHERS.to_owned() }).or_default();
             if holds && hits.last_case != nth {
                 hits.last_case = nth;
@@ -103,7 +112,8 @@ impl Classes {
         }
     }
 
-    /// Table by table, the most common first.
+    /// All the classes of a run of this many `cases`, table by table, and the most common first in
+    /// each.
     pub fn among(&self, cases: u64) -> Vec<Class<'_>> {
         let mut classes = Vec::new();
         for (table, labels) in &self.tables {
@@ -112,15 +122,16 @@ impl Classes {
             for (label, &hits) in labels {
                 classes.push(Class { table, label, hits, cases });
             }
-            // By length first, which puts whole numbers in order.
-            classes[start..].sort_by_key(|it| (Reverse(it.count()), it.label.len(), it.label));
+            // Ties are ordered by the label's length first, which puts whole numbers in order.
+            classes[start..]
+                .sort_by_key(|class| (Reverse(class.count()), class.label.len(), class.label));
         }
         classes
     }
 }
 
 impl<'a> Class<'a> {
-    /// The expression that `collect!` was given. Other classes have none.
+    /// The expression that `collect!` was given, or `None` for a class of `classify!` or `cover!`.
     pub fn table(&self) -> Option<&'a str> {
         self.table
     }
@@ -130,17 +141,17 @@ impl<'a> Class<'a> {
         self.label
     }
 
-    /// How many valid cases were in it.
+    /// The number of valid cases that were in this class.
     pub fn count(&self) -> u64 {
         self.hits.all
     }
 
-    /// Its share of the valid cases, from 0 to 100.
+    /// This class's share of the valid cases, from 0 to 100.
     pub fn percent(&self) -> f64 {
         100.0 * self.hits.all as f64 / self.cases.max(1) as f64
     }
 
-    /// The percentage that `cover!` asks for.
+    /// The percentage that `cover!` requires, or `None` if no `cover!` names this class.
     pub fn required(&self) -> Option<f64> {
         self.hits.required
     }
@@ -149,7 +160,8 @@ impl<'a> Class<'a> {
         self.hits
     }
 
-    /// With enough digits that a miss looks like neither nothing nor a hit.
+    /// The percentage as text, with enough digits that a rare class does not read as 0, and one
+    /// below its required share does not seem to meet it.
     pub(crate) fn rounded_percent(&self) -> String {
         let percent = self.percent();
         let required = self.required().unwrap_or(100.0);

@@ -6,7 +6,7 @@ use super::Count;
 use super::words::write_indented;
 use super::{Binding, Cutoff, Failure, FailureKind};
 
-/// How much of a case is shown.
+/// The most values of a case that are shown, and the most characters of each.
 struct Limit {
     bindings: usize,
     chars: usize,
@@ -56,7 +56,7 @@ impl Display for Failure {
 }
 
 impl Failure {
-    /// The lines of the counterexample, indented.
+    /// The values of the shrunk case as indented lines of `name = value`.
     pub(crate) fn values(&self) -> String {
         struct Values<'a>(&'a [Binding]);
         impl Display for Values<'_> {

@@ -24,26 +24,29 @@ pub enum FailureKind {
     Misuse,
 }
 
-/// How a case failed.
+/// The way in which a test case failed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum FailureMode {
-    /// Or by giving `false` or an `Err`.
+    /// The body panicked, or returned `false` or an `Err`.
     Panic,
-    /// The process ended, in the way that this says.
+    /// The process ended during the case, in the way that the text describes.
     Crash(String),
+    /// The case ran past its time limit.
     Hang,
-    /// These two are found by a scheduler.
+    /// Under a schedule, no thread could continue.
     Deadlock,
+    /// Under a fair schedule, the tasks took too many steps without ending.
     Livelock,
 }
 
 wire! { enum FailureMode { Panic, Crash(how), Hang, Deadlock, Livelock } }
 
-/// How we learnt that state has outlived a case, after which no run can be trusted.
+/// The evidence that state has outlived a failing case, after which no rerun can be trusted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum LeakedState {
-    /// The same input failed at this other place.
+    /// When it was rerun, the same input failed at this other location.
     FailsOtherwise(Option<SourceLocation>),
+    /// After the failure, inputs failed that otherwise pass.
     AllFail,
 }
 
@@ -51,26 +54,28 @@ pub(crate) enum LeakedState {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
     Generated(SearchMethod),
-    /// The `#[example]` of this index.
+    /// The case is the `#[example]` with this index.
     Example(usize),
-    /// This file and line.
+    /// The case was saved at this `file:line`.
     Saved(String),
+    /// The case is that of the replay token in `FORALL_REPLAY`.
     Token,
 }
 
 wire! { enum Origin { Generated(way), Example(index), Saved(place), Token } }
 
+/// How a generated case was chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SearchMethod {
     Random,
     Enumerated,
-    /// By editing a case that had a high score.
+    /// The case is an edit of one with a high `target!` score.
     Targeted,
-    /// From the bytes of another fuzzer.
+    /// The case was made from the bytes of libFuzzer or a similar fuzzer.
     Fuzzed,
-    /// By `cargo forall fuzz`.
+    /// The case comes from the coverage-guided search, or from its corpus.
     Guided,
-    /// While another failure was shrunk.
+    /// The case was a shrink candidate of another failure.
     WhileShrinking,
 }
 
@@ -79,6 +84,7 @@ wire! { enum SearchMethod { Random, Enumerated, Targeted, Fuzzed, Guided, WhileS
 impl Origin {
     pub const RANDOM: Self = Self::Generated(SearchMethod::Random);
 
+    /// The index of the `#[example]`, or `None` if the case is not an example.
     pub fn example(&self) -> Option<usize> {
         if let Self::Example(index) = self { Some(*index) } else { None }
     }
@@ -90,22 +96,26 @@ pub struct Failure {
     pub(crate) kind: FailureKind,
     pub(crate) mode: FailureMode,
     pub(crate) panic: Panic,
-    /// One that the case caught before that, and that may be the cause.
+    /// A panic that the case caught itself before it failed, and that may be the real cause.
     pub(crate) caught: Option<Panic>,
     pub(crate) leak: Option<LeakedState>,
+    /// The number of cases that had run when this failure was found.
     pub(crate) after: Counts,
     pub(crate) original: Vec<Binding>,
     pub(crate) shrunk: Vec<Binding>,
     pub(crate) notes: Vec<String>,
+    /// The choices of the case that is shown, or `None` if they are not all known.
     pub(crate) recording: Option<Recording>,
     pub(crate) origin: Origin,
     pub(crate) saved_to: Option<String>,
     pub(crate) replay_hint: Option<String>,
+    /// The number of shrink steps that were accepted.
     pub(crate) steps: u64,
+    /// The limit that ended shrinking early, if one did.
     pub(crate) cut_by: Option<Cutoff>,
 }
 
-/// What may end shrinking before it is done.
+/// A limit that can end shrinking before it is done: the number of candidates, or the time.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Cutoff {
     Candidates,
@@ -137,7 +147,7 @@ impl Failure {
         Self::new(FailureKind::Misuse, message)
     }
 
-    /// What went wrong.
+    /// Whether this is a counterexample, or another reason for the run not to pass.
     pub fn kind(&self) -> FailureKind {
         self.kind
     }

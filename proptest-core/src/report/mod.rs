@@ -1,11 +1,12 @@
-//! The results of a run, as data.
+//! The result of a run, as data and as text. The engine fills in a [`Report`], and the entry points
+//! print it or return it to the user.
 
 mod binding;
 mod chart;
 mod classes;
 mod counterexample;
 mod failure;
-pub(crate) mod late;
+pub(crate) mod placeholders;
 mod pretty;
 mod render;
 mod rules;
@@ -28,20 +29,21 @@ pub(crate) use forall_protocol::text::Count;
 pub(crate) use rules::{RuleCount, Rules};
 pub(crate) use words::short;
 
-/// Warnings past this many are only counted.
-const MOST_WARNINGS: usize = 10;
+/// A report keeps this many warnings. Any further ones are only counted.
+const MAX_WARNINGS: usize = 10;
 
 /// How much of its domain a run has tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Extent {
+    /// Only a sample of the domain's cases ran.
     Sample,
-    /// Every case, of which there are so many.
+    /// Every case of the domain ran, and this is their number.
     Whole(u64),
-    /// All that falls to one shard.
+    /// Every case in this shard's part of the domain ran.
     Part,
 }
 
-/// How many cases have run.
+/// The numbers of valid and of rejected cases at some point in a run.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Counts {
     valid: u64,
@@ -61,29 +63,32 @@ pub(crate) struct Counts {
 #[must_use = "a runner does not panic on a failure; call `assert_passed`, or look at the report"]
 pub struct Report {
     pub(crate) name: Option<String>,
-    /// The generic function that holds the property, with its arguments.
+    /// The generic function that holds the property, with its generic arguments, if it is generic.
     pub(crate) instance: Option<String>,
     pub(crate) seed: u64,
-    /// The valid ones that were generated.
+    /// The number of generated cases that were valid. Examples and saved cases are not included.
     pub(crate) cases: u64,
-    /// How many examples and saved cases have failed.
+    /// The number of examples and saved cases that failed.
     pub(crate) given_failures: u64,
     pub(crate) extent: Extent,
-    /// The bound of the schedules that were enumerated, if any were.
+    /// The limit on preemptions under which schedules were enumerated, if any were.
     pub(crate) preemptions: Option<usize>,
     pub(crate) classes: Classes,
     rules: Vec<Rules>,
-    /// The highest of each `target!`.
+    /// The highest score of each `target!`, with the text of its expression.
     pub(crate) scores: Vec<(String, f64)>,
+    /// The number of rejected cases for each reason.
     pub(crate) rejections: Tally,
-    /// How many saved failures now pass.
+    /// The number of saved cases that were replayed and passed.
     pub(crate) saved_cases: u64,
-    /// Whether only the case of a token ran.
+    /// True if only the case of a replay token ran.
     pub(crate) is_replay: bool,
     pub(crate) failures: Vec<Failure>,
-    /// Those that shrinking met, and for which there was no room.
+    /// The further failures that turned up during shrinking, beyond `max_failures`. They are
+    /// listed, but not shrunk.
     pub(crate) unshrunk: Vec<Panic>,
-    /// The first panic that a case caught and did not fail of, and how many cases did so.
+    /// The first panic that a case caught itself without failing, and the number of cases that did
+    /// so.
     caught: Option<(Panic, u64)>,
     warnings: Vec<String>,
     more_warnings: u64,
@@ -118,6 +123,7 @@ impl Report {
         Self { failures: vec![*Failure::misuse(message)], ..Self::new(0) }
     }
 
+    /// Adds a failure that has no counterexample, such as too many rejections.
     pub(crate) fn abort(&mut self, failure: Failure) {
         self.failures.push(Failure { after: self.counts(), ..failure });
     }
@@ -126,12 +132,14 @@ impl Report {
         Counts { valid: self.cases, rejected: self.rejected() }
     }
 
+    /// Counts a case that caught `panic` itself, and did not fail.
     pub(crate) fn count_caught(&mut self, panic: &Panic) {
         self.caught.get_or_insert_with(|| (panic.clone(), 0)).1 += 1;
     }
 
-    /// Makes a warning like the others of that for caught panics.
-    pub(crate) fn stress_caught(&mut self) {
+    /// Turns the note about caught panics into an ordinary warning, so that it is printed even when
+    /// the test passes.
+    pub(crate) fn promote_caught_warning(&mut self) {
         if let Some(warning) = self.caught_warning() {
             self.caught = None;
             self.warn(warning);
@@ -142,17 +150,18 @@ impl Report {
         if self.warnings.contains(&warning) {
             return;
         }
-        if self.warnings.len() < MOST_WARNINGS {
+        if self.warnings.len() < MAX_WARNINGS {
             self.warnings.push(warning);
         } else {
             self.more_warnings += 1;
         }
     }
 
-    /// Prints the warnings past libtest's capture. The report then no longer shows them.
+    /// Prints the warnings past libtest's capture, and removes them from the report.
     pub(crate) fn print_warnings(&mut self) {
         self.warnings().for_each(|warning| warn_once(&warning));
-        (self.warnings, self.more_warnings) = Default::default();
+        self.warnings.clear();
+        self.more_warnings = 0;
     }
 
     /// Whether there is no [`failure`](Self::failure).
@@ -160,12 +169,12 @@ impl Report {
         self.failures.is_empty()
     }
 
-    /// How many valid cases ran, failing ones included.
+    /// The number of valid cases that ran, including those that failed.
     pub fn cases(&self) -> u64 {
         self.cases + self.given_failures
     }
 
-    /// How many cases a strategy or `assume!` rejected.
+    /// The number of cases that a strategy or an `assume!` rejected.
     pub fn rejected(&self) -> u64 {
         self.rejections.total()
     }
@@ -213,17 +222,18 @@ impl Report {
     }
 }
 
-/// Writes past libtest's capture, so that the text is seen on a pass, and survives a crash.
+/// Writes `text` to standard error past libtest's capture, so that it is seen when the test passes,
+/// and survives a crash.
 pub(crate) fn print_uncaptured(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
-/// Unless this process has said it before.
+/// Prints a warning past libtest's capture, unless this process has already printed the same one.
 pub(crate) fn warn_once(warning: &str) {
-    static SAID: Mutex<Vec<String>> = Mutex::new(Vec::new());
-    let mut said = SAID.lock().unwrap_or_else(PoisonError::into_inner);
-    if !said.iter().any(|known| known == warning) {
-        said.push(warning.to_owned());
+    static PRINTED: Mutex<Vec<String>> = Mutex::new(Vec::new());
+    let mut printed = PRINTED.lock().unwrap_or_else(PoisonError::into_inner);
+    if !printed.iter().any(|known| known == warning) {
+        printed.push(warning.to_owned());
         print_uncaptured(&format!("warning: {warning}\n"));
     }
 }

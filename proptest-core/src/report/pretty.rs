@@ -1,13 +1,14 @@
 //! Makes `{:#?}` text compact: what fits on a line goes on one, and short list items share lines.
 
-/// The columns that a value may fill.
+/// The number of columns that a value may fill on one line.
 pub(super) const WIDTH: usize = 88;
-/// List items up to this long share lines.
+/// List items of up to this many bytes are put several to a line.
 const SHORT_ITEM: usize = 24;
 
+/// Lays out the `{:#?}` `text` of a value in as few lines as fit [`WIDTH`].
 pub(super) fn refill(text: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
-    // Where each unclosed bracket is among the lines.
+    // The index in `lines` of each line whose bracket is still open.
     let mut open: Vec<usize> = Vec::new();
     for line in text.lines() {
         let closes = line.trim_start().starts_with([')', ']', '}']);
@@ -25,7 +26,8 @@ pub(super) fn refill(text: &str) -> String {
     lines.join("\n")
 }
 
-/// Adds what is `inside` a pair of brackets, and the `closing` line, after the opening one.
+/// Appends the lines `inside` a pair of brackets, and the `closing` line, to the opening line at
+/// the end of `lines`. They are joined onto one line if they fit.
 fn close(lines: &mut Vec<String>, inside: Vec<String>, closing: &str) {
     let opening = lines.pop().unwrap_or_default();
     let items: Vec<_> = inside.iter().map(|item| item.trim_start()).collect();

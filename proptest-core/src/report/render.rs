@@ -1,4 +1,4 @@
-//! The text of a report.
+//! The text of a whole report, as a test prints it.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -9,8 +9,8 @@ use super::{
 };
 use crate::panics::Panic;
 
-/// How many of the reasons for rejections are listed.
-const REASONS: usize = 8;
+/// A report lists this many of the most common reasons for rejections.
+const MAX_REASONS: usize = 8;
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -72,9 +72,9 @@ impl Report {
             failure.saved_to.iter().try_for_each(|path| write!(f, "\nSaved to {path}"))?;
             failure.replay_hint.iter().try_for_each(|hint| write!(f, "\n{hint}"))?;
         }
-        let is_given = |it: &Failure| {
+        let is_given = |failure: &Failure| {
             matches!(
-                it.origin,
+                failure.origin,
                 Origin::Saved(_)
                     | Origin::Token
                     | Origin::Generated(
@@ -126,6 +126,7 @@ impl Report {
         failure.leak.iter().try_for_each(|leak| self.write_leak(f, leak, failure))
     }
 
+    /// Explains that a failure was not shrunk because state outlived its case.
     fn write_leak(
         &self,
         f: &mut Formatter<'_>,
@@ -177,6 +178,7 @@ impl Report {
         })
     }
 
+    /// The warning that cases caught panics without failing, or `None` if none did.
     pub(super) fn caught_warning(&self) -> Option<String> {
         let (panic, cases) = self.caught.as_ref()?;
         Some(format!(
@@ -189,17 +191,18 @@ impl Report {
 
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
         let more = (self.more_warnings > 0).then(|| format!("and {} more", self.more_warnings));
-        let is_news = |warning: &&String| self.failure().is_none_or(|it| it.message() != *warning);
-        self.warnings.iter().filter(is_news).cloned().chain(more)
+        let is_new =
+            |warning: &&String| self.failure().is_none_or(|failure| failure.message() != *warning);
+        self.warnings.iter().filter(is_new).cloned().chain(more)
     }
 
     fn write_rejections(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let reasons = self.rejections.by_count();
         writeln!(f, "\nRejected:")?;
-        for (reason, count) in reasons.iter().take(REASONS) {
+        for (reason, count) in reasons.iter().take(MAX_REASONS) {
             writeln!(f, "{count:>8}  {reason}")?;
         }
-        match reasons.iter().skip(REASONS).map(|reason| reason.1).sum() {
+        match reasons.iter().skip(MAX_REASONS).map(|reason| reason.1).sum() {
             0u64 => Ok(()),
             rest => writeln!(f, "{rest:>8}  for other reasons"),
         }
@@ -216,7 +219,7 @@ impl Display for Counts {
 }
 
 impl Failure {
-    /// Such as `after 18 cases`.
+    /// Says when the failure was found, in words such as "after 18 cases" or "on example 2".
     pub(crate) fn when(&self) -> String {
         match &self.origin {
             Origin::Generated(SearchMethod::Fuzzed) => "on the fuzzer's input".to_owned(),

@@ -1,4 +1,4 @@
-//! How often each rule of a state machine ran.
+//! Counts how often each rule of a state machine ran, and warns about rules that hardly did.
 
 use forall_protocol::wire;
 
@@ -6,6 +6,7 @@ use super::Report;
 use super::chart::row;
 use super::words::short;
 
+/// The counts of each rule of one state machine, which is named by its type.
 #[derive(Clone, Debug)]
 pub(crate) struct Rules {
     pub machine: String,
@@ -17,21 +18,24 @@ wire! { struct Rules { machine, counts } }
 #[derive(Clone, Debug)]
 pub(crate) struct RuleCount {
     pub name: String,
-    /// How often it was called, and how often no `assume!` then left it or its case out.
+    /// The number of times that the rule was called.
     pub tried: u64,
+    /// The number of calls that no `assume!` skipped, in cases that were not rejected.
     pub ran: u64,
 }
 
 wire! { struct RuleCount { name, tried, ran } }
 
-/// A rule seldom gets through if it does so once in so many tries, or less.
-const SELDOM: u64 = 10;
-/// Fewer tries, as those of one replayed case, may all be in vain by chance.
-const OFTEN: u64 = 100;
+/// There is a warning about a rule that runs in no more than one of this many tries.
+const RARE_RULE_RATIO: u64 = 10;
+/// A machine counts as stuck only after this many tries of its rules. Fewer, as in one replayed
+/// case, may all fail by chance.
+const MIN_TRIES_TO_JUDGE: u64 = 100;
 
 impl Rules {
-    /// As they count in a case that was rejected: tried, and not run.
-    pub fn in_vain(mut self) -> Self {
+    /// These counts as they apply to a rejected case, in which the rules were tried but none counts
+    /// as run.
+    pub fn into_rejected(mut self) -> Self {
         self.counts.iter_mut().for_each(|rule| rule.ran = 0);
         self
     }
@@ -57,10 +61,13 @@ impl Report {
         self.rules.iter().all(|rules| rules.steps() > 0)
     }
 
-    /// One whose rules were tried often, and never got through.
+    /// The name of a state machine whose rules were tried often but never ran, if there is one.
     pub(crate) fn stuck_machine(&self) -> Option<String> {
         let tries = |rules: &Rules| rules.counts.iter().map(|rule| rule.tried).sum::<u64>();
-        let stuck = self.rules.iter().find(|rules| rules.steps() == 0 && tries(rules) >= OFTEN)?;
+        let stuck = self
+            .rules
+            .iter()
+            .find(|rules| rules.steps() == 0 && tries(rules) >= MIN_TRIES_TO_JUDGE)?;
         Some(short(&stuck.machine).to_string())
     }
 
@@ -69,7 +76,7 @@ impl Report {
             for RuleCount { name, tried, ran } in counts {
                 let problem = if tried == 0 {
                     "never ran; see whether its `when` can hold, and whether its strategies can give a value"
-                } else if ran * SELDOM <= tried {
+                } else if ran * RARE_RULE_RATIO <= tried {
                     &format!(
                         "got through only {ran} of {tried} times. Give it a `when` or narrower strategies; \
                          an `assume!` that is not its first statement rejects the whole case"

@@ -1,10 +1,11 @@
-//! Counts by label.
+//! Counts occurrences of text labels, such as the reasons for which cases were rejected.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-/// Labels past this many are counted together, so that memory stays flat.
-pub(super) const MOST_LABELS: usize = 1000;
+/// Once there are this many different labels, further ones are counted together, so that memory
+/// stays bounded.
+pub(super) const MAX_LABELS: usize = 1000;
 pub(super) const OTHERS: &str = "(others)";
 
 #[derive(Clone, Debug, Default)]
@@ -19,7 +20,7 @@ impl Tally {
         if let Some(count) = self.counts.get_mut(label) {
             *count += 1;
         } else {
-            let label = if self.counts.len() < MOST_LABELS { label } else { OTHERS };
+            let label = if self.counts.len() < MAX_LABELS { label } else { OTHERS };
             *self.counts.entry(label.to_owned()).or_default() += 1;
         }
     }
@@ -28,7 +29,7 @@ impl Tally {
         self.total
     }
 
-    /// The most frequent first.
+    /// Each label with its count, the most frequent first.
     pub fn by_count(&self) -> Vec<(&str, u64)> {
         let mut counts: Vec<_> =
             self.counts.iter().map(|(label, &count)| (label.as_str(), count)).collect();

@@ -1,4 +1,4 @@
-//! Small parts of the text of a report.
+//! Small helpers for the text of a report.
 
 use std::fmt::{self, Formatter};
 
@@ -6,7 +6,7 @@ pub(super) fn write_indented(f: &mut Formatter<'_>, text: &str) -> fmt::Result {
     text.lines().try_for_each(|line| writeln!(f, "    {line}"))
 }
 
-/// The name of a type or a function, without the paths of modules.
+/// Shortens the name of a type or a function by removing the paths of modules.
 pub(crate) fn short(name: &str) -> String {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     let parts = name.split_inclusive("::").map(|part| match part.strip_suffix("::") {

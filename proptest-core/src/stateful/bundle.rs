@@ -1,9 +1,9 @@
-//! Values that rules hand to later rules.
+//! Bundles, which pass the values that some rules of a state machine return to later rules.
 
 use std::fmt::{self, Debug};
 
-/// The values that rules with `#[rule(into = field)]` have given, for arguments with `#[from(field)]`.
-/// Keep it in that field of the machine.
+/// A collection of the values that rules with `#[rule(into = field)]` have returned, from which
+/// arguments with `#[from(field)]` are drawn. Keep the bundle in that field of the machine.
 ///
 /// ```
 /// use proptest_core::prelude::*;
@@ -36,18 +36,22 @@ use std::fmt::{self, Debug};
 /// assert!(report.to_string().contains("1. b1 = open()\n    2. write(to = b1, byte = 0)\n    3. close(buffer = b1)"));
 /// ```
 ///
-/// An argument that is a reference borrows its value, which is out of the bundle for that step. Any other uses it up.
+/// An argument that is a reference borrows its value, which is out of the bundle during that step.
+/// Any other argument consumes its value.
 #[derive(Debug)]
 pub struct Bundle<T> {
-    /// Oldest first.
+    /// The values with their handles, oldest first.
     entries: Vec<(Handle, T)>,
 }
 
-/// Names a value of a bundle.
+/// Identifies one value of a bundle. A report shows it as a short name such as `b1`.
 #[derive(Clone, Copy)]
 pub struct Handle {
+    /// The number that the choices of both the producing step and the consuming steps hold. It does
+    /// not change when other steps are deleted.
     pub(super) tag: usize,
-    /// The first letter of its field, and its number among those with that letter, from 1.
+    /// The first letter of the bundle's field, and the value's number, from 1, among those with
+    /// that letter.
     pub(super) name: (char, usize),
 }
 
@@ -64,27 +68,27 @@ impl<T> Default for Bundle<T> {
 }
 
 impl<T> Bundle<T> {
-    /// How many values it holds.
+    /// The number of values in the bundle.
     pub fn len(&self) -> usize {
         self.entries.len()
     }
 
-    /// Whether it holds none.
+    /// Whether the bundle has no values.
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
 
-    /// Its values, oldest first.
+    /// Iterates over the bundle's values, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.entries.iter().map(|(_, value)| value)
     }
 
-    /// Drops the values for which `keep` is false, and lets it change the others.
+    /// Drops the values for which `keep` returns false. `keep` may also change them.
     pub fn retain(&mut self, mut keep: impl FnMut(&mut T) -> bool) {
         self.entries.retain_mut(|(_, value)| keep(value));
     }
 
-    /// Drops all values, as after a crash that ends what they stand for.
+    /// Drops all the values, such as after a simulated crash that invalidates them.
     pub fn clear(&mut self) {
         self.entries.clear();
     }
@@ -93,60 +97,61 @@ impl<T> Bundle<T> {
         self.entries.iter().map(|&(handle, _)| handle)
     }
 
-    fn place(&self, handle: Handle) -> usize {
+    fn position(&self, handle: Handle) -> usize {
         self.entries
             .iter()
-            .position(|(it, _)| it.tag == handle.tag)
-            .expect("it was drawn from here")
+            .position(|(entry, _)| entry.tag == handle.tag)
+            .expect("the handle was drawn from this bundle")
     }
 
     #[doc(hidden)]
     pub fn __get(&self, handle: Handle) -> &T {
-        &self.entries[self.place(handle)].1
+        &self.entries[self.position(handle)].1
     }
 
     #[doc(hidden)]
     pub fn __take(&mut self, handle: Handle) -> T {
-        self.entries.remove(self.place(handle)).1
+        self.entries.remove(self.position(handle)).1
     }
 
     #[doc(hidden)]
     pub fn __put(&mut self, handle: Handle, value: T) {
-        let place = self.entries.partition_point(|(other, _)| other.name.1 < handle.name.1);
-        self.entries.insert(place, (handle, value));
+        let position = self.entries.partition_point(|(other, _)| other.name.1 < handle.name.1);
+        self.entries.insert(position, (handle, value));
     }
 }
 
-/// What a rule with `into` may give.
+/// A type that a rule with `into` may return for a `Bundle<T>`.
 #[diagnostic::on_unimplemented(
     message = "a rule cannot give `{Self}` to a `Bundle<{T}>`",
     label = "expected a `{T}`, an `Option` of one, or a `Result` of either"
 )]
-pub trait Gift<T> {
-    /// The error is the text of a failure.
-    fn unwrap(self) -> Result<Option<T>, String>;
+pub trait IntoBundle<T> {
+    /// The value to add to the bundle, if there is one. The error is the text with which the case
+    /// fails.
+    fn into_value(self) -> Result<Option<T>, String>;
 }
 
-impl<T> Gift<T> for T {
-    fn unwrap(self) -> Result<Option<T>, String> {
+impl<T> IntoBundle<T> for T {
+    fn into_value(self) -> Result<Option<T>, String> {
         Ok(Some(self))
     }
 }
 
-impl<T> Gift<T> for Option<T> {
-    fn unwrap(self) -> Result<Option<T>, String> {
+impl<T> IntoBundle<T> for Option<T> {
+    fn into_value(self) -> Result<Option<T>, String> {
         Ok(self)
     }
 }
 
-impl<T, E: Debug> Gift<T> for Result<T, E> {
-    fn unwrap(self) -> Result<Option<T>, String> {
-        Gift::<T>::unwrap(self.map(Some))
+impl<T, E: Debug> IntoBundle<T> for Result<T, E> {
+    fn into_value(self) -> Result<Option<T>, String> {
+        IntoBundle::<T>::into_value(self.map(Some))
     }
 }
 
-impl<T, E: Debug> Gift<T> for Result<Option<T>, E> {
-    fn unwrap(self) -> Result<Option<T>, String> {
+impl<T, E: Debug> IntoBundle<T> for Result<Option<T>, E> {
+    fn into_value(self) -> Result<Option<T>, String> {
         self.map_err(|error| format!("Err({error:?})"))
     }
 }

@@ -1,7 +1,7 @@
-//! Tests of something that has a state, by random sequences of calls.
+//! Tests a stateful system with random sequences of calls.
 //!
 //! [`#[state_machine]`](crate::state_machine) lists the calls, and [`run`] or [`run_async`] makes them.
-//! A [`Bundle`] hands values from one to another.
+//! A [`Bundle`] passes values from one call to a later one.
 //!
 //! ```
 //! use proptest_core::{prelude::*, stateful};
@@ -77,7 +77,8 @@ impl<M: StateMachine> AsyncStateMachine for M {
 }
 
 /// Takes random steps of `machine` within the running case, and checks its invariants before the
-/// first and after each. Each step is a [`Binding`](crate::Binding) that reads as a call.
+/// first step and after each one. Each step is a [`Binding`](crate::Binding) that reads like a
+/// call.
 ///
 /// # Panics
 ///
@@ -100,6 +101,8 @@ pub fn run_async<M: AsyncStateMachine>(mut machine: M) -> impl Future<Output = (
     async move { drive(&mut machine).await }
 }
 
+/// Runs the steps and invariants of a machine. This is `async` so that both kinds of machine share
+/// it; it never suspends for one without `async` rules.
 async fn drive<M: AsyncStateMachine>(machine: &mut M) {
     let Machine { max_steps, rules, check } = M::__machine();
     let names = rules.iter().map(|rule| rule.name).collect();

@@ -1,4 +1,4 @@
-//! What `#[state_machine]` says of a type.
+//! The table of rules and invariants that `#[state_machine]` generates for a type.
 
 use std::mem;
 use std::pin::Pin;
@@ -7,23 +7,27 @@ use std::task::{Context, Poll};
 use super::trace::Trace;
 use crate::source::Reject;
 
+/// The rules and invariants of the state machine `M`.
 #[doc(hidden)]
 pub struct Machine<M> {
     pub max_steps: usize,
     pub rules: Vec<Rule<M>>,
-    /// Checks every invariant.
+    /// Checks every invariant of the machine.
     pub check: for<'a> fn(&'a mut M, &'a Trace) -> Work<'a>,
 }
 
+/// One rule of the state machine `M`.
 #[doc(hidden)]
 pub struct Rule<M> {
     pub name: &'static str,
-    /// 0 when its precondition does not hold.
+    /// The rule's weight in the machine's current state, which is 0 if its `when` does not hold.
     pub weight: fn(&M) -> u32,
+    /// Draws the rule's arguments, and calls it.
     pub step: for<'a> fn(&'a mut M, &'a Trace) -> Work<'a>,
 }
 
-/// A step or a check. It is rejected if a strategy had no value for it.
+/// The result of running a rule or the invariants, or a future of it. The error means that a
+/// strategy had no value for the step.
 #[doc(hidden)]
 pub enum Work<'a> {
     Done(Result<(), Reject>),

@@ -1,4 +1,5 @@
-//! The steps of a state machine, within the running case.
+//! Draws and records the steps of a state machine within the running case. The code that
+//! `#[state_machine]` generates calls this.
 
 use std::cell::RefCell;
 use std::fmt::{self, Debug};
@@ -8,7 +9,7 @@ use std::pin::pin;
 use std::rc::Rc;
 use std::task::Poll;
 
-use super::bundle::{Bundle, Gift, Handle};
+use super::bundle::{Bundle, Handle, IntoBundle};
 use crate::engine::case::body::running;
 use crate::engine::case::{CaseContext, Name, Outcome};
 use crate::report::{RuleCount, Rules};
@@ -16,16 +17,19 @@ use crate::source::{Cause, Reject, Steps};
 use crate::strategy::arbitrary::{Arbitrary, any};
 use crate::strategy::{Strategy, from_fn};
 
-/// One run of a machine. A rule draws its arguments from it, and says when it is called.
+/// One run of a state machine. Each rule draws its arguments from the trace, and tells it just
+/// before it is called.
 pub struct Trace {
     case: Rc<CaseContext>,
     steps: Steps,
     names: Vec<&'static str>,
-    /// The rule of the open step.
+    /// The index of the rule of the current step.
     rule: usize,
-    /// Which of the case's runs of a machine this is, and how many are under way with it.
+    /// The index of this run among the case's runs of state machines.
     nth: usize,
+    /// The number of state machines that are running while this one is, itself included.
     depth: usize,
+    /// The handles of all the values that this run's steps have put into bundles.
     given: RefCell<Vec<Handle>>,
 }
 
@@ -54,7 +58,8 @@ impl Trace {
         }
     }
 
-    /// The choices of one machine must lie wholly within a step of another.
+    /// Stops the run if this machine's steps are interleaved with another's. One machine's choices
+    /// must lie wholly within a step of the other.
     fn check_nesting(&self) {
         if self.case.machine_depth() != self.depth {
             self.case.reject(Reject::misuse(
@@ -64,7 +69,8 @@ impl Trace {
         }
     }
 
-    /// The rule of the next step, among those whose weight is not 0.
+    /// Begins the next step, and returns its rule, whose weight is not 0. Returns `None` if the
+    /// sequence of steps is over.
     pub(crate) fn next(&mut self, weights: &[u32]) -> Option<usize> {
         self.check_nesting();
         let rule = self.case.source().next_step(&mut self.steps, weights);
@@ -73,7 +79,7 @@ impl Trace {
         rule
     }
 
-    /// A step for which a strategy had no value is dropped.
+    /// Ends the current step. If a strategy had no value for it, the step is dropped from the case.
     pub(crate) fn end(&mut self, step: Result<(), Reject>) {
         self.check_nesting();
         match &step {
@@ -84,24 +90,27 @@ impl Trace {
         self.case.source().close_step(&mut self.steps, step.is_ok());
     }
 
-    /// Runs a rule that opens with `assume!`s. A step that those turn down stays in the trace, as their
-    /// conditions may have changed the machine, but does not count as run.
+    /// Runs a rule whose body starts with `assume!`s. If one of those fails, the step does not
+    /// count as run. It stays in the trace, since evaluating the conditions may have changed the
+    /// machine.
     pub fn attempt(&self, rule: impl FnOnce()) {
         self.case.begin_rule_preconditions();
-        self.forgiving(rule);
+        self.catch_failed_precondition(rule);
     }
 
-    /// The same, for one that is `async`.
+    /// Like [`Self::attempt`], for an `async` rule.
     pub async fn attempt_async(&self, rule: impl Future<Output = ()>) {
         self.case.begin_rule_preconditions();
         let mut rule = pin!(rule);
         poll_fn(|context| {
-            self.forgiving(|| rule.as_mut().poll(context)).unwrap_or(Poll::Ready(()))
+            self.catch_failed_precondition(|| rule.as_mut().poll(context))
+                .unwrap_or(Poll::Ready(()))
         })
         .await;
     }
 
-    fn forgiving<T>(&self, part: impl FnOnce() -> T) -> Option<T> {
+    /// Runs `part` of a rule. Returns `None` if one of the rule's opening `assume!`s ended it.
+    fn catch_failed_precondition<T>(&self, part: impl FnOnce() -> T) -> Option<T> {
         match catch_unwind(AssertUnwindSafe(part)) {
             Ok(value) => return Some(value),
             Err(_) if self.case.take_failed_precondition() => {
@@ -120,19 +129,21 @@ impl Trace {
         Name::Step(self.steps.len() + 1)
     }
 
-    /// Draws the name of what the step is to give to the bundle whose field begins with `letter`.
+    /// Draws the handle for the value that this step will put into a bundle, whose field begins
+    /// with `letter`.
     pub fn gift(&self, letter: char) -> Result<Handle, Reject> {
         let given = self.given.borrow();
-        let tags = Vec::from_iter(given.iter().map(|it| it.tag));
+        let tags = Vec::from_iter(given.iter().map(|other| other.tag));
         let tag =
             self.case.draw(self.name(), None, &from_fn(|source| Ok(source.new_tag(&tags))))?;
         Ok(Handle {
             tag,
-            name: (letter, given.iter().filter(|it| it.name.0 == letter).count() + 1),
+            name: (letter, given.iter().filter(|other| other.name.0 == letter).count() + 1),
         })
     }
 
-    /// Draws an argument from `bundle`, other than those that are `taken`.
+    /// Draws the handle of a value in `bundle` for the argument `name`, other than those that are
+    /// `taken` by the step's earlier arguments.
     pub fn handle<T>(
         &self,
         name: &'static str,
@@ -148,27 +159,32 @@ impl Trace {
         mut all: Vec<Handle>,
         taken: &[Handle],
     ) -> Result<Handle, Reject> {
-        all.retain(|handle| taken.iter().all(|it| it.tag != handle.tag));
-        let tags = Vec::from_iter(all.iter().map(|it| it.tag));
+        all.retain(|handle| taken.iter().all(|other| other.tag != handle.tag));
+        let tags = Vec::from_iter(all.iter().map(|other| other.tag));
         let tag = self.case.draw(
             Name::Pattern(name),
             None,
             &from_fn(|source| Ok(source.known_tag(&tags))),
         )?;
         all.into_iter()
-            .find(|it| Some(it.tag) == tag)
+            .find(|other| Some(other.tag) == tag)
             .ok_or_else(|| Reject::new("its value is gone"))
     }
 
-    /// Shows the step in the report. Its rule is about to run.
+    /// Adds the step to the report, just before its rule runs. `gift` is the handle of the value
+    /// that it will put into a bundle, if any.
     pub fn call(&self, gift: Option<Handle>, arguments: &[(&str, &dyn Debug)]) {
         self.given.borrow_mut().extend(gift);
-        self.count(|rule| (rule.tried, rule.ran) = (rule.tried + 1, rule.ran + 1));
+        self.count(|rule| {
+            rule.tried += 1;
+            rule.ran += 1;
+        });
         self.case.describe(self.name(), &Call(gift, self.names[self.rule], arguments));
         self.case.enter();
     }
 
-    /// `what` is the rule or the invariant that gave `outcome`.
+    /// Fails the case if `outcome` is `false` or an `Err`. `what` names the rule or invariant that
+    /// returned it.
     #[track_caller]
     pub fn judge(&self, what: &str, outcome: impl Outcome) {
         if let Some(given) = outcome.complaint() {
@@ -176,10 +192,17 @@ impl Trace {
         }
     }
 
-    /// Puts what the rule `what` gave into its bundle.
+    /// Puts the value that the rule `what` returned into `bundle`, or fails the case if it returned
+    /// an `Err`.
     #[track_caller]
-    pub fn give<T>(&self, what: &str, gift: impl Gift<T>, bundle: &mut Bundle<T>, handle: Handle) {
-        match gift.unwrap() {
+    pub fn give<T>(
+        &self,
+        what: &str,
+        gift: impl IntoBundle<T>,
+        bundle: &mut Bundle<T>,
+        handle: Handle,
+    ) {
+        match gift.into_value() {
             Ok(value) => value.into_iter().for_each(|value| bundle.__put(handle, value)),
             Err(given) => self.fail(what, &given),
         }
@@ -198,7 +221,7 @@ impl Drop for Trace {
     }
 }
 
-/// Draws an argument of a rule.
+/// Draws the argument `name` of a rule from `strategy`.
 pub fn argument<T: Debug>(
     trace: &Trace,
     name: &'static str,
@@ -207,11 +230,13 @@ pub fn argument<T: Debug>(
     trace.case.draw(Name::Pattern(name), None, strategy)
 }
 
-/// With `argument(.., &any())`, a type without a default strategy would give two errors.
+/// Like [`argument`], with the default strategy of `T`. Calling `argument(.., &any())` instead
+/// would give two compile errors for a type that has none.
 pub fn argument_any<T: Arbitrary>(trace: &Trace, name: &'static str) -> Result<T, Reject> {
     argument(trace, name, &any())
 }
 
+/// Displays a step as a call, from the handle of its result, its rule's name, and its arguments.
 struct Call<'a>(Option<Handle>, &'a str, &'a [(&'a str, &'a dyn Debug)]);
 
 impl Debug for Call<'_> {

@@ -1,7 +1,8 @@
-//! Runs shuttle's threads under a drawn schedule. They are coroutines, all on the thread of the case.
+//! Runs shuttle's threads under a drawn schedule. Those threads are coroutines, and all run on the
+//! thread of the case.
 
-mod hush;
-pub(super) mod linear;
+pub(super) mod linearizability;
+mod silence;
 mod steps;
 
 use std::any::Any;
@@ -15,8 +16,8 @@ use std::time::Duration;
 use shuttle::scheduler::{RoundRobinScheduler, Schedule, Task, TaskId};
 use shuttle::{Config, FailurePersistence, MaxSteps};
 
-use super::scheduler::{MOST_STEPS, Point, Scheduler};
-use super::story::{Cast, Stop};
+use super::narrative::{Stop, TaskKind};
+use super::scheduler::{MAX_STEPS, Scheduler, SchedulingPoint};
 use crate::choice::absorb;
 use crate::engine::case::annotations::Threads;
 use crate::engine::case::body::{judge_at, mark_threads, running};
@@ -26,8 +27,9 @@ use crate::report::FailureMode;
 use crate::source::Reject;
 use crate::strategy::arbitrary::any;
 
-/// A task of ours that is always ready and never run. So we are asked about a deadlock, before shuttle prints one.
-const LOOKOUT: usize = 1;
+/// The ID of an extra shuttle task that is always ready but never run. Because of it, shuttle asks
+/// our scheduler even in a deadlock, instead of printing its own report.
+const SENTINEL_TASK: usize = 1;
 
 /// Runs `body` once within the running case, under a schedule that is drawn, shrunk and saved with its
 /// other values. The body starts threads with `shuttle::thread`, which share what is in `shuttle::sync`.
@@ -59,26 +61,34 @@ const LOOKOUT: usize = 1;
 pub fn scheduled<T: Outcome>(body: impl FnOnce() -> T + 'static) {
     let place = Location::caller();
     let run = execute("concurrent::scheduled", Box::new(move || judge_at(body(), place)));
-    if run.has_contest {
+    if run.could_preempt {
         mark_threads(Threads::Scheduled);
     }
-    run.ending.into_iter().for_each(Ending::raise);
+    if let Some(ending) = run.ending {
+        ending.raise();
+    }
 }
 
+/// The result of one execution of scheduled threads.
 struct Run {
-    /// Unless all threads came to their ends.
+    /// Why the execution ended early, or `None` if all its threads ran to their ends.
     ending: Option<Ending>,
-    has_contest: bool,
+    /// True if some thread other than the first could have been preempted.
+    could_preempt: bool,
 }
 
+/// Why an execution of scheduled threads ended early.
 enum Ending {
+    /// A thread panicked with this payload.
     Unwound(Box<dyn Any + Send>),
-    /// The case has its verdict.
+    /// The case has already been failed or rejected, such as by `assume!`.
     Left,
+    /// The threads are in a deadlock or a livelock.
     Stuck(FailureMode, Panic),
 }
 
 impl Ending {
+    /// Ends the running case in this way, on the case's own stack.
     fn raise(self) {
         let case = running("concurrent::scheduled");
         match self {
@@ -90,28 +100,33 @@ impl Ending {
     }
 }
 
+/// The state of one execution, which is shared with shuttle through the [`Adapter`].
 struct State {
     scheduler: Scheduler,
-    /// The first reason to stop.
+    /// The first reason to end the execution early, if there is one.
     ending: Option<Ending>,
     has_begun: bool,
-    /// Where shuttle's own stack is when it asks us. If it asks from elsewhere, the last thread has not ended.
-    home: Option<usize>,
+    /// The stack address from which shuttle calls the scheduler after a thread has ended. A call
+    /// from any other address comes from a thread that is still alive.
+    scheduler_stack: Option<usize>,
     /// The seed of `shuttle::rand`, once it is used, and how often it has been.
     dice: Option<(u64, i128)>,
 }
 
 thread_local! {
-    /// The first thread of the execution under way. shuttle could not take it, as it need not be `Send`.
+    /// The body of the execution's first thread. It is passed this way because shuttle requires
+    /// `Send`, and the body need not be.
     static MAIN: Cell<Option<Box<dyn FnOnce()>>> = const { Cell::new(None) };
-    /// Whether the running thread is about to leave the case, which has its verdict.
+    /// True while the running thread asks for the execution to end, because its case has been
+    /// failed or rejected.
     static IS_LEAVING: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Ends the execution on the spot if other threads live. A destructor might wait for them, and while one thread
-/// unwinds, all seem to, and poison the locks that they hold.
+/// Ends the execution immediately if other threads are alive, instead of unwinding this one. A
+/// destructor might wait for those threads. Also, while one coroutine unwinds, all seem to be
+/// panicking, and would poison the locks that they hold.
 fn leave_early() {
-    if CaseContext::current().is_some_and(|it| it.may_be_abandoned())
+    if CaseContext::current().is_some_and(|case| case.may_be_abandoned())
         && shuttle::current::try_get_current_task().is_some()
     {
         IS_LEAVING.set(true);
@@ -120,6 +135,8 @@ fn leave_early() {
     }
 }
 
+/// Runs `body` as the first of shuttle's threads, under a schedule that is drawn for the running
+/// case. `what` names the caller in messages.
 #[track_caller]
 fn execute(what: &'static str, body: Box<dyn FnOnce()>) -> Run {
     let case = running(what);
@@ -132,21 +149,21 @@ fn execute(what: &'static str, body: Box<dyn FnOnce()>) -> Run {
         !panicking(),
         "`{what}` cannot run, as a thread of an earlier case is stuck in a destructor"
     );
-    spend_shuttles_hook();
+    discard_shuttles_hook();
     mark_threads(Threads::NeverPreempted);
-    let scheduler = Scheduler::draw(what, Cast::Threads);
+    let scheduler = Scheduler::draw(what, TaskKind::Threads);
     let state = Rc::new(RefCell::new(State {
         scheduler,
         ending: None,
         has_begun: false,
-        home: None,
+        scheduler_stack: None,
         dice: None,
     }));
-    // A failed execution leaks the stacks of its threads.
+    // A failed execution leaks the stacks of its threads, so they hold only a weak reference.
     let shared = Rc::downgrade(&state);
     MAIN.set(Some(Box::new(move || {
-        let lookout = hush::Lookout;
-        drop(shuttle::future::spawn(async move { drop(lookout) }));
+        let guard = silence::CleanupGuard;
+        drop(shuttle::future::spawn(async move { drop(guard) }));
         if let (Err(payload), Some(state)) =
             (catch_unwind(AssertUnwindSafe(body)), shared.upgrade())
         {
@@ -154,50 +171,57 @@ fn execute(what: &'static str, body: Box<dyn FnOnce()>) -> Run {
         }
     })));
     let runner = shuttle::Runner::new(Adapter(state.clone()), config());
-    let outcome = hush::quietly(|| runner.run(|| MAIN.take().into_iter().for_each(|main| main())));
+    let outcome =
+        silence::quietly(|| runner.run(|| MAIN.take().into_iter().for_each(|main| main())));
     let mut state = state.borrow_mut();
     if let Err((task, ending)) = outcome {
-        state.end(task.map_or(0, number), ending);
+        state.end(task.map_or(0, thread_number), ending);
     }
-    Run { ending: state.ending.take(), has_contest: state.scheduler.has_contest() }
+    Run { ending: state.ending.take(), could_preempt: state.scheduler.could_preempt() }
 }
 
 fn config() -> Config {
     let mut config = Config::new();
-    (config.failure_persistence, config.silence_warnings) = (FailurePersistence::None, true);
-    // For destructors after the end, where we are not asked.
-    config.max_steps = MaxSteps::FailAfter(4 * MOST_STEPS);
+    config.failure_persistence = FailurePersistence::None;
+    config.silence_warnings = true;
+    // This limit stops destructors that run after the execution has ended, when our scheduler is no
+    // longer asked.
+    config.max_steps = MaxSteps::FailAfter(4 * MAX_STEPS);
     config
 }
 
-/// The first execution of a process sets a hook that prints on each panic of any test.
-fn spend_shuttles_hook() {
+/// shuttle's first execution in a process installs a hook that prints on every panic of any test.
+/// This runs an empty execution once, and removes that hook.
+fn discard_shuttles_hook() {
     static ONCE: Once = Once::new();
     let run = || _ = shuttle::Runner::new(RoundRobinScheduler::new(1), config()).run(|| ());
     ONCE.call_once(|| panics::keeping_hooks(run));
 }
 
-/// That of a thread, in the order of their starts.
-fn number(task: TaskId) -> usize {
-    usize::from(task).saturating_sub(LOOKOUT)
+/// The number by which reports and schedules know a thread: 0 for the first, and so on in the order
+/// in which they start.
+fn thread_number(task: TaskId) -> usize {
+    usize::from(task).saturating_sub(SENTINEL_TASK)
 }
 
 impl State {
     fn end(&mut self, task: usize, ending: Ending) {
         if self.ending.is_none() {
-            (self.scheduler.story.ending, self.ending) = (Some((task, None)), Some(ending));
+            self.scheduler.narrative.ending = Some((task, None));
+            self.ending = Some(ending);
         }
     }
 
-    fn next(&mut self, point: &Point<'_>) -> Option<usize> {
+    fn next(&mut self, point: &SchedulingPoint<'_>) -> Option<usize> {
         if let (Some((task, stop)), []) = (point.last, point.ready) {
-            self.scheduler.story.add(task, stop, false);
-            let message = format!("deadlock: no thread can go on{}", self.scheduler.story.waits());
+            self.scheduler.narrative.add(task, stop, false);
+            let message =
+                format!("deadlock: no thread can go on{}", self.scheduler.narrative.waits());
             let deadlock = Ending::Stuck(
                 FailureMode::Deadlock,
                 Panic::new(message, Some(self.scheduler.place.into())),
             );
-            self.ending = Some(hush::unwinding().map_or(deadlock, |(_, ending)| ending));
+            self.ending = Some(silence::unwinding().map_or(deadlock, |(_, ending)| ending));
             return None;
         }
         let next = self.scheduler.next(point);
@@ -209,6 +233,7 @@ impl State {
     }
 }
 
+/// Lets shuttle ask our [`Scheduler`] which thread to run.
 struct Adapter(Rc<RefCell<State>>);
 
 impl shuttle::scheduler::Scheduler for Adapter {
@@ -224,27 +249,31 @@ impl shuttle::scheduler::Scheduler for Adapter {
     ) -> Option<TaskId> {
         let state = &mut *self.0.borrow_mut();
         let here = std::ptr::from_ref(&state).addr();
-        let is_home = *state.home.get_or_insert(here) == here;
-        hush::check_in();
-        let theirs = |is_ready: bool| {
+        let is_on_scheduler_stack = *state.scheduler_stack.get_or_insert(here) == here;
+        silence::forget_caught_panic();
+        let user_tasks = |is_ready: bool| {
             tasks
                 .iter()
-                .filter(move |it| it.runnable() == is_ready && usize::from(it.id()) != LOOKOUT)
-                .map(|it| it.id())
+                .filter(move |task| {
+                    task.runnable() == is_ready && usize::from(task.id()) != SENTINEL_TASK
+                })
+                .map(|task| task.id())
         };
-        let [ready, dozing] = [true, false].map(|it| Vec::from_iter(theirs(it).map(number)));
+        let [ready, parked] =
+            [true, false].map(|is_ready| Vec::from_iter(user_tasks(is_ready).map(thread_number)));
         if let Some(task) = last.filter(|_| IS_LEAVING.take()) {
-            if ready.len() == 1 && state.scheduler.living() <= 1 {
+            if ready.len() == 1 && state.scheduler.live_tasks() <= 1 {
                 return Some(task);
             }
-            state.end(number(task), Ending::Left);
+            state.end(thread_number(task), Ending::Left);
         }
         if state.ending.is_some() {
             return None;
         }
-        // Others run only if they must while one unwinds, as they would poison their locks.
-        if let Some((Some(task), _)) = hush::unwinding() {
-            let goes_on = ready.contains(&number(task)) && !is_yielding;
+        // While one thread unwinds, others run only if it cannot continue, because they would
+        // poison their locks.
+        if let Some((Some(task), _)) = silence::unwinding() {
+            let goes_on = ready.contains(&thread_number(task)) && !is_yielding;
             if !goes_on || ready.len() > 1 {
                 mark_threads(if goes_on { Threads::Unwound } else { Threads::Entangled });
             }
@@ -253,14 +282,14 @@ impl shuttle::scheduler::Scheduler for Adapter {
             }
         }
         let stop = |task| match (ready.contains(&task), is_yielding) {
-            (true, false) => Stop::Passes,
+            (true, false) => Stop::Ready,
             (true, true) => Stop::Yields,
-            _ if is_home && !panicking() => Stop::Ends,
+            _ if is_on_scheduler_stack && !panicking() => Stop::Ends,
             _ => Stop::Waits,
         };
-        let last = last.map(number).map(|task| (task, stop(task)));
-        let next = state.next(&Point { last, ready: &ready, dozing: &dozing })?;
-        Some(if next == 0 { 0 } else { next + LOOKOUT }.into())
+        let last = last.map(thread_number).map(|task| (task, stop(task)));
+        let next = state.next(&SchedulingPoint { last, ready: &ready, parked: &parked })?;
+        Some(if next == 0 { 0 } else { next + SENTINEL_TASK }.into())
     }
 
     fn next_u64(&mut self) -> u64 {

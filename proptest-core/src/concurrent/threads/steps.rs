@@ -1,4 +1,5 @@
-//! The calls of one case, of which some may be known only once earlier ones have returned.
+//! Draws the steps of one case for `run_scheduled`. A step may be a follow-up, whose call is known
+//! only once an earlier call has returned.
 
 use std::fmt::{self, Debug};
 
@@ -12,7 +13,9 @@ use crate::strategy::from_fn;
 
 pub(super) enum Step<C> {
     Call(C),
-    /// Which of the offers that are open then, and which of its calls, each counted round and round.
+    /// A call that uses an earlier call's result. `offer` picks among the earlier calls whose
+    /// follow-ups are still unused, and `call` among the follow-ups of that one. Both indices wrap
+    /// around.
     FollowUp {
         offer: usize,
         call: usize,
@@ -53,24 +56,25 @@ pub(super) fn draw<M: Model>(model: &M) -> Program<Step<M::Call>> {
     Program { prefix, branches, suffix }
 }
 
-/// With the state that it would leave if it ran alone.
+/// Draws the steps of one lane, and binds them as `name`. Also returns the model's state after
+/// those steps alone.
 fn lane<M: Model>(name: &'static str, length: Length, start: &M) -> (Vec<Step<M::Call>>, M) {
     let list = from_fn(|source| {
-        let mut alone = Alone::new(start);
+        let mut sequential = SequentialRun::new(start);
         length.draw(source, |source, steps| {
-            match source.draw(&from_fn(|source| step(source, &alone.state))) {
+            match source.draw(&from_fn(|source| step(source, &sequential.state))) {
                 Ok(step) => steps.push(step),
                 Err(reject) if reject.cause() == Cause::Invalid => return Ok(false),
                 Err(reject) => return Err(reject),
             }
-            steps.last().into_iter().for_each(|step| alone.take(step));
+            sequential.take(&steps[steps.len() - 1]);
             Ok(true)
         })
     });
     let steps = bind(name, &list, Call::INLINE);
-    let mut alone = Alone::new(start);
-    steps.iter().for_each(|step| alone.take(step));
-    (steps, alone.state)
+    let mut sequential = SequentialRun::new(start);
+    steps.iter().for_each(|step| sequential.take(step));
+    (steps, sequential.state)
 }
 
 fn step<M: Model>(source: &mut Source, state: &M) -> Result<Step<M::Call>, Reject> {
@@ -80,29 +84,36 @@ fn step<M: Model>(source: &mut Source, state: &M) -> Result<Step<M::Call>, Rejec
     })
 }
 
-/// For each call that has follow-ups, those of which one may yet be made.
+/// The *offers*: for each returned call whose follow-ups are still unused, the list of those
+/// follow-ups.
 pub(super) struct Offers<M: Model>(Vec<Vec<M::Call>>);
 
 impl<M: Model> Offers<M> {
     pub const NONE: Self = Self(Vec::new());
 
     pub fn add(&mut self, call: &M::Call, output: &M::Output) {
-        self.0.extend(M::FOLLOW_UPS.map(|it| it(call, output)).filter(|calls| !calls.is_empty()));
+        self.0.extend(
+            M::FOLLOW_UPS
+                .map(|follow_ups| follow_ups(call, output))
+                .filter(|calls| !calls.is_empty()),
+        );
     }
 
+    /// Removes an offer, and returns one of its calls. Both indices wrap around. Returns `None` if
+    /// there is no offer.
     pub fn take(&mut self, offer: usize, call: usize) -> Option<M::Call> {
         let mut calls = self.0.remove(offer.checked_rem(self.0.len())?);
         Some(calls.swap_remove(call % calls.len()))
     }
 }
 
-/// The model, with no other thread.
-struct Alone<M: Model> {
+/// A model on which the steps of a single lane are run, as if there were no other thread.
+struct SequentialRun<M: Model> {
     state: M,
     offers: Offers<M>,
 }
 
-impl<M: Model> Alone<M> {
+impl<M: Model> SequentialRun<M> {
     fn new(state: &M) -> Self {
         Self { state: state.clone(), offers: Offers::NONE }
     }

@@ -208,14 +208,14 @@ impl CaseContext {
             return;
         }
         // The state must not be borrowed while the user's `Debug` code runs.
-        let mut gaps = std::mem::take(&mut self.state.borrow_mut().gaps);
-        let mut binding = gaps.leave(|| Binding::new(name.to_string(), value));
+        let mut placeholders = std::mem::take(&mut self.state.borrow_mut().placeholders);
+        let mut binding = placeholders.collect(|| Binding::new(name.to_string(), value));
         if let Name::Step(step) = name {
             binding.step = Some(step);
         }
         let mut state = self.state.borrow_mut();
         binding.is_in_step = state.machine_depth > usize::from(binding.step.is_some());
-        state.gaps = gaps;
+        state.placeholders = placeholders;
         state.inspection.add_binding(binding);
     }
 

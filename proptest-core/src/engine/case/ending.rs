@@ -116,7 +116,7 @@ impl CaseContext {
         let CaseState {
             mut inspection,
             annotations,
-            gaps,
+            placeholders,
             drawing,
             status,
             status_from_destructor,
@@ -132,7 +132,7 @@ impl CaseContext {
             .map(|panic| Status::Failed(Fault { mode: FailureMode::Panic, during, panic }.into()));
         let status = status.or(panicked).or(status_from_destructor).unwrap_or_default();
         if let Some(description) = &mut inspection.description {
-            description.bindings.iter_mut().for_each(|binding| binding.fill(&gaps));
+            description.bindings.iter_mut().for_each(|binding| binding.fill(&placeholders));
         }
         (status, Annotations { caught: panics.caught, ..annotations }, inspection)
     }

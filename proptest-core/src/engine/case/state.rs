@@ -6,7 +6,7 @@ use super::annotations::Annotations;
 use super::inspection::{Inspection, Name, Repeats};
 use super::signal::Signals;
 use super::status::Status;
-use crate::report::late::Gaps;
+use crate::report::placeholders::Placeholders;
 
 /// How far the running case has come, and whether it is inspected. An *inspected* case has an
 /// [`Inspection`], which can record its values or stop it early. A *sampled* case has none.
@@ -39,7 +39,7 @@ pub(super) struct CaseState {
     pub inspection: Inspection,
     pub annotations: Annotations,
     /// The parts of the values' `Debug` text that can be filled in only after the body has run.
-    pub gaps: Gaps,
+    pub placeholders: Placeholders,
     /// The name of the value that an inspected case is drawing right now, if any.
     pub drawing: Option<Name>,
     /// The number of state machines that are running, each within a step of the one before.

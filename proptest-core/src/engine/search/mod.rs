@@ -193,7 +193,7 @@ impl<'a> Search<'a> {
             }
             (Status::Rejected(reject), Origin::Generated(method)) => {
                 report.rejections.add(reject.reason());
-                rules.for_each(|rules| report.count_rules(rules.in_vain()));
+                rules.for_each(|rules| report.count_rules(rules.into_rejected()));
                 if !matches!(method, SearchMethod::Enumerated | SearchMethod::Guided) {
                     check_rejections(report, self.budget.repeat_count, plan.rejections)?;
                     return check_dead_end(

@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::report::late;
+use crate::report::placeholders;
 use crate::source::{Reject, Source};
 use crate::strategy::arbitrary::{Arbitrary, any};
 use crate::strategy::catalog::collection::vec;
@@ -82,6 +82,6 @@ impl<A: ?Sized, B: Debug> Debug for Fun<A, B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let outputs: Vec<_> = self.outputs.iter().map(|output| format!("{output:?}")).collect();
         let calls = Arc::clone(&self.calls);
-        late::write(f, move || calls.table(&outputs))
+        placeholders::write(f, move || calls.table(&outputs))
     }
 }

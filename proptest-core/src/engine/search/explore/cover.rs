@@ -57,7 +57,7 @@ impl Explorer for CoverCheck {
     fn next(&mut self, Run { plan, report, index, .. }: &mut Run) -> Result<Next, Abort> {
         while *index >= self.goal {
             self.looks += 1;
-            let trials = report.cases - report.classes.steered_cases;
+            let trials = report.cases - report.classes.non_random_cases;
             let decide = |hits: Hits, required: f64| {
                 decision(hits.random, trials, required / 100.0, self.looks)
             };

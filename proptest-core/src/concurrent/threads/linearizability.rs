@@ -1,4 +1,4 @@
-//! The check of linearizability, under a drawn schedule.
+//! [`run_scheduled`]: the check of linearizability, with shuttle's threads under a drawn schedule.
 
 use std::panic::Location;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -31,14 +31,15 @@ pub fn run_scheduled<M, S: Sync>(
 {
     let Program { prefix, branches, suffix } = steps::draw(&model);
     let lanes = (0..branches.len() + 2).map(|_| Vec::new()).collect();
-    let book = Arc::new(Book::<M>(Mutex::new(Pages { lanes, offers: Offers::NONE, clock: 0 })));
-    let shared = book.clone();
+    let log =
+        Arc::new(SharedLog::<M>(Mutex::new(CallLog { lanes, offers: Offers::NONE, clock: 0 })));
+    let shared = log.clone();
     let run = execute(
         "concurrent::run_scheduled",
         Box::new(move || {
             let system = new();
             let last = branches.len() + 1;
-            let lane = &|nth, steps| shared.fill(nth, steps, &|call| perform(&system, call));
+            let lane = &|nth, steps| shared.run_lane(nth, steps, &|call| perform(&system, call));
             lane(0, prefix);
             shuttle::thread::scope(|scope| {
                 (1..)
@@ -48,7 +49,7 @@ pub fn run_scheduled<M, S: Sync>(
             lane(last, suffix);
         }),
     );
-    let mut lanes = std::mem::take(&mut book.open().lanes);
+    let mut lanes = std::mem::take(&mut log.lock().lanes);
     let history =
         History(lanes.iter_mut().map(|lane| lane.iter_mut().map(Entry::event).collect()).collect());
     if history.has_overlap() {
@@ -63,15 +64,18 @@ pub fn run_scheduled<M, S: Sync>(
     }
 }
 
-/// No thread holds its lock across a step.
-struct Book<M: Model>(Mutex<Pages<M>>);
+/// The log of calls that all threads share. No thread holds its lock across a scheduling point.
+struct SharedLog<M: Model>(Mutex<CallLog<M>>);
 
-struct Pages<M: Model> {
+/// The calls that have been made so far, and the follow-ups that may still be made.
+struct CallLog<M: Model> {
     lanes: Vec<Vec<Entry<M>>>,
     offers: Offers<M>,
     clock: usize,
 }
 
+/// One call, with the clock time at which it began and, once it has returned, its result and end
+/// time.
 struct Entry<M: Model> {
     call: Arc<M::Call>,
     start: usize,
@@ -86,12 +90,13 @@ impl<M: Model> Entry<M> {
     }
 }
 
-impl<M: Model> Book<M> {
-    fn open(&self) -> MutexGuard<'_, Pages<M>> {
+impl<M: Model> SharedLog<M> {
+    fn lock(&self) -> MutexGuard<'_, CallLog<M>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn fill(
+    /// Makes the calls of one lane in order, and logs each.
+    fn run_lane(
         &self,
         lane: usize,
         steps: Vec<Step<M::Call>>,
@@ -99,22 +104,25 @@ impl<M: Model> Book<M> {
     ) {
         for (nth, step) in steps.into_iter().enumerate() {
             if nth > 0 {
-                // Or no call of another thread could fall between two of this one. Saved schedules count this step.
+                // This scheduling point lets another thread's call come between two of this
+                // thread's. Saved schedules count it as a step.
                 shuttle::thread::sleep(Duration::ZERO);
             }
-            let Some(call) = self.open().begin(lane, step) else { continue };
+            let Some(call) = self.lock().begin(lane, step) else { continue };
             let output = perform(&call);
-            self.open().end(lane, &call, output);
+            self.lock().end(lane, &call, output);
         }
     }
 }
 
-impl<M: Model> Pages<M> {
+impl<M: Model> CallLog<M> {
     fn tick(&mut self) -> usize {
         self.clock += 1;
         self.clock - 1
     }
 
+    /// Logs the start of a step, and returns its call. Returns `None` for a follow-up when none is
+    /// on offer.
     fn begin(&mut self, lane: usize, step: Step<M::Call>) -> Option<Arc<M::Call>> {
         let call = Arc::new(match step {
             Step::Call(call) => call,
@@ -128,6 +136,6 @@ impl<M: Model> Pages<M> {
     fn end(&mut self, lane: usize, call: &M::Call, output: M::Output) {
         self.offers.add(call, &output);
         let end = Some((output, self.tick()));
-        self.lanes[lane].last_mut().expect("it has begun").end = end;
+        self.lanes[lane].last_mut().expect("the call has begun").end = end;
     }
 }
