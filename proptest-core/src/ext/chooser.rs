@@ -212,7 +212,9 @@ pub trait Chooser: Sized {
         reason: &Cow<'static, str>,
         attempt: impl FnMut(&mut Self) -> Result<Option<T>, Reject>,
     ) -> Result<T, Reject> {
-        with_history(self, |this| Source::filter_in(this, place, reason, attempt))
+        with_history(self, |this| {
+            Source::filter_in(this, place, reason, mem::needs_drop::<T>, attempt)
+        })
     }
 }
 

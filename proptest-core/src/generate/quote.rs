@@ -136,7 +136,7 @@ impl Random {
 
     /// May plan the text that starts now as a string for which `spell` gives the choices. Says whether it did.
     #[cfg(feature = "regex")]
-    pub fn plan_quote(&mut self, spell: &dyn Fn(&[i128]) -> Option<Vec<i128>>) -> bool {
+    pub fn plan_dictionary_text(&mut self, spell: &dyn Fn(&[i128]) -> Option<Vec<i128>>) -> bool {
         let is_wanted = self.is_quoting && self.plan.is_empty() && self.turn.quoted < 2 * SURE;
         let Some(Dictionary { texts, .. }) = self.dictionary.filter(|_| is_wanted) else {
             return false;

@@ -6,7 +6,7 @@ use std::panic::Location;
 
 use super::{
     Checkpoint, Guide, HasSource, Keep, Obstacle, PathEnd, PathLimits, Reject, RejectSite,
-    Remaining, Source, may_have_user_drop, next_path,
+    Remaining, Source, next_path,
 };
 use crate::panics;
 
@@ -23,7 +23,7 @@ impl Source {
         reason: &Cow<'static, str>,
         attempt: impl FnMut(&mut Self) -> Result<Option<T>, Reject>,
     ) -> Result<T, Reject> {
-        Self::filter_in(self, place, reason, attempt)
+        Self::filter_in(self, place, reason, mem::needs_drop::<T>, attempt)
     }
 
     #[expect(clippy::ptr_arg, reason = "a borrowed reason is cloned for free")]
@@ -31,6 +31,7 @@ impl Source {
         holder: &mut H,
         place: &'static Location<'static>,
         reason: &Cow<'static, str>,
+        may_have_user_drop: impl Fn() -> bool,
         mut attempt: impl FnMut(&mut H) -> Result<Option<T>, Reject>,
     ) -> Result<T, Reject> {
         let spot = RejectSite { what: "the filter", place, part: 0 };
@@ -41,7 +42,7 @@ impl Source {
             if let Some(value) = attempt(holder)? {
                 holder.source().dead_ends.revive(spot);
                 holder.source().fallback = fallback;
-                if holder.source().walker.is_some() && !may_have_user_drop::<T>() {
+                if holder.source().walker.is_some() && !may_have_user_drop() {
                     Self::look_past(holder, &mark, &mut |holder| {
                         !matches!(attempt(holder), Ok(None))
                     });

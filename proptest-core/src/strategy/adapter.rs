@@ -40,9 +40,14 @@ impl<S: Strategy, F: Fn(&S::Value) -> bool> Strategy for Filter<S, F> {
     type Value = S::Value;
 
     fn generate(&self, source: &mut Source) -> Result<S::Value, Reject> {
-        source.filter(self.place, &self.reason, |source| {
+        let may_have_user_drop = || self.inner.__may_have_user_drop();
+        Source::filter_in(source, self.place, &self.reason, may_have_user_drop, |source| {
             Ok(Some(self.inner.generate(source)?).filter(&self.f))
         })
+    }
+
+    fn __may_have_user_drop(&self) -> bool {
+        self.inner.__may_have_user_drop()
     }
 }
 

@@ -70,6 +70,10 @@ impl<T: Debug> Strategy for OneOf<'_, T> {
             result
         })
     }
+
+    fn __may_have_user_drop(&self) -> bool {
+        self.arms.iter().any(|arm| arm.__may_have_user_drop())
+    }
 }
 
 impl<T> Clone for OneOf<'_, T> {

@@ -21,6 +21,10 @@ impl<T: Debug> Strategy for BoxedStrategy<T> {
     fn generate(&self, source: &mut Source) -> Result<T, Reject> {
         self.0.generate(source)
     }
+
+    fn __may_have_user_drop(&self) -> bool {
+        self.0.__may_have_user_drop()
+    }
 }
 
 impl<T> Clone for BoxedStrategy<T> {

@@ -59,6 +59,14 @@ pub trait Strategy {
         None
     }
 
+    /// Not public API: whether a value may hold a lock, or have a destructor that insists on the value
+    /// being used. The engine makes and drops values without running the body only if this is false.
+    /// A strategy that puts other values in a plain container, such as a `Vec`, asks their strategies.
+    #[doc(hidden)]
+    fn __may_have_user_drop(&self) -> bool {
+        std::mem::needs_drop::<Self::Value>()
+    }
+
     /// Applies `f` to each value.
     fn prop_map<T: Debug, F: Fn(Self::Value) -> T>(self, f: F) -> Map<Self, F>
     where
@@ -168,6 +176,10 @@ macro_rules! pointers {
             #[inline(always)]
             fn __single(&self) -> Option<Single<S::Value>> {
                 (**self).__single()
+            }
+
+            fn __may_have_user_drop(&self) -> bool {
+                (**self).__may_have_user_drop()
             }
         }
     )*};

@@ -28,6 +28,10 @@ macro_rules! tuple {
             fn generate(&self, source: &mut Source) -> Result<Self::Value, Reject> {
                 Ok(($(source.draw(&self.$index)?,)*))
             }
+
+            fn __may_have_user_drop(&self) -> bool {
+                $(self.$index.__may_have_user_drop())||*
+            }
         }
     };
 }
@@ -40,5 +44,9 @@ impl<S: Strategy, const N: usize> Strategy for [S; N] {
     fn generate(&self, source: &mut Source) -> Result<Self::Value, Reject> {
         let elements: Vec<_> = self.iter().map(|it| source.draw(it)).collect::<Result<_, _>>()?;
         Ok(elements.try_into().unwrap_or_else(|_| unreachable!("there are N")))
+    }
+
+    fn __may_have_user_drop(&self) -> bool {
+        self.iter().any(S::__may_have_user_drop)
     }
 }

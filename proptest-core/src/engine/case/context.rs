@@ -16,7 +16,7 @@ use super::status::Status;
 use crate::generate::Literal;
 use crate::panics;
 use crate::report::Binding;
-use crate::source::{Cause, PathEnd, Reject, RejectSite, Source, may_have_user_drop};
+use crate::source::{Cause, PathEnd, Reject, RejectSite, Source};
 use crate::strategy::Strategy;
 
 thread_local! {
@@ -129,7 +129,7 @@ impl CaseContext {
         match self.draw(name, Some(Location::caller()), strategy) {
             Ok(value) => {
                 if self.is_inspected() {
-                    self.note_binding(name, &value, may_have_user_drop::<S::Value>());
+                    self.note_binding(name, &value, strategy.__may_have_user_drop());
                 }
                 value
             }

@@ -62,6 +62,12 @@ pub trait Arbitrary: Debug + Sized {
     fn __single() -> Option<Single<Self>> {
         None
     }
+
+    /// Not public API: the answer of `any::<Self>()` to [`Strategy::__may_have_user_drop`].
+    #[doc(hidden)]
+    fn __may_have_user_drop() -> bool {
+        std::mem::needs_drop::<Self>()
+    }
 }
 
 /// The whole of `T`: floats include NaN, infinities and `-0.0`, and text includes control characters.
@@ -93,6 +99,10 @@ impl<T: Arbitrary> Strategy for Any<T> {
     fn __single(&self) -> Option<Single<T>> {
         T::__single()
     }
+
+    fn __may_have_user_drop(&self) -> bool {
+        T::__may_have_user_drop()
+    }
 }
 
 impl<T> Clone for Any<T> {
@@ -109,6 +119,11 @@ impl<T> Debug for Any<T> {
     }
 }
 
+/// Calls [`Strategy::__may_have_user_drop`] on a strategy whose type is inferred from its values.
+fn may_have_user_drop<T>(strategy: &impl Strategy<Value = T>) -> bool {
+    strategy.__may_have_user_drop()
+}
+
 /// Implements `Arbitrary` by a strategy: `[generics] Type => strategy;`.
 macro_rules! by_strategy {
     ($([$($generics:tt)*] $type:ty => $strategy:expr;)*) => {$(
@@ -116,6 +131,10 @@ macro_rules! by_strategy {
             #[inline]
             fn arbitrary(source: &mut $crate::source::Source) -> Result<Self, $crate::source::Reject> {
                 $crate::strategy::Strategy::generate(&$strategy, source)
+            }
+
+            fn __may_have_user_drop() -> bool {
+                $crate::strategy::arbitrary::may_have_user_drop::<Self>(&$strategy)
             }
         }
     )*};
@@ -129,11 +148,34 @@ macro_rules! by_conversion {
             fn arbitrary(source: &mut $crate::source::Source) -> Result<Self, $crate::source::Reject> {
                 <$other as $crate::strategy::arbitrary::Arbitrary>::arbitrary(source).map($convert)
             }
+
+            fn __may_have_user_drop() -> bool {
+                std::mem::needs_drop::<Self>()
+                    && <$other as $crate::strategy::arbitrary::Arbitrary>::__may_have_user_drop()
+            }
         }
     )*};
 }
 
 use {by_conversion, by_strategy};
+
+#[test]
+fn only_plain_data_and_its_containers_are_safe_to_drop_unused() {
+    #[derive(Debug)]
+    struct Strict;
+    impl Drop for Strict {
+        fn drop(&mut self) {}
+    }
+    by_strategy! { [] Strict => crate::from_fn(|_| Ok(Strict)); }
+
+    assert!(
+        !any::<(Vec<Option<String>>, [Box<str>; 2], Result<u8, Box<u8>>)>().__may_have_user_drop()
+    );
+    assert!(any::<(u8, Vec<Option<Box<Strict>>>)>().__may_have_user_drop());
+    assert!(any::<[Result<u8, std::sync::Mutex<Strict>>; 2]>().__may_have_user_drop());
+    assert!((0..9).prop_map(|_| Strict).boxed().__may_have_user_drop());
+    assert!(!(0..9).prop_map(Some).boxed().__may_have_user_drop());
+}
 
 #[cfg(test)]
 mod tests {

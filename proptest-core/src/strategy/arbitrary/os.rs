@@ -20,6 +20,10 @@ impl Arbitrary for OsString {
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
         os_string(source, |_| None)
     }
+
+    fn __may_have_user_drop() -> bool {
+        false
+    }
 }
 
 impl Arbitrary for PathBuf {
@@ -27,12 +31,20 @@ impl Arbitrary for PathBuf {
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
         os_string(source, usual_path).map(Self::from)
     }
+
+    fn __may_have_user_drop() -> bool {
+        false
+    }
 }
 
 impl Arbitrary for CString {
     #[inline]
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
         Ok(Self::new(bytes_from('\x01', source)?).expect("no byte is zero"))
+    }
+
+    fn __may_have_user_drop() -> bool {
+        false
     }
 }
 

@@ -40,6 +40,10 @@ impl<T: Arbitrary, const N: usize> Arbitrary for [T; N] {
     fn __boxed(source: &mut Source) -> Result<Box<Self>, Reject> {
         Ok(elements(N, source)?.try_into().unwrap_or_else(|_| unreachable!("there are N")))
     }
+
+    fn __may_have_user_drop() -> bool {
+        T::__may_have_user_drop()
+    }
 }
 
 fn elements<T: Arbitrary>(len: usize, source: &mut Source) -> Result<Vec<T>, Reject> {

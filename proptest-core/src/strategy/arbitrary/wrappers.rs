@@ -21,6 +21,10 @@ macro_rules! pointers {
             fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
                 Ok(Self::from(source.deeper(T::__boxed)?))
             }
+
+            fn __may_have_user_drop() -> bool {
+                T::__may_have_user_drop()
+            }
         }
 
         by_conversion! {

@@ -66,6 +66,10 @@ impl<S: Strategy, C: Collect<Element = S::Value> + Debug> Strategy for Collectio
         };
         Ok(C::finish(source.sequence(lengths, C::with_room, add)?))
     }
+
+    fn __may_have_user_drop(&self) -> bool {
+        self.element.__may_have_user_drop()
+    }
 }
 
 impl<S: Clone, C> Clone for Collection<S, C> {

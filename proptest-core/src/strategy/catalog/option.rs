@@ -39,4 +39,8 @@ impl<S: Strategy> Strategy for OptionOf<S> {
             }
         })
     }
+
+    fn __may_have_user_drop(&self) -> bool {
+        self.0.__may_have_user_drop()
+    }
 }

@@ -40,4 +40,8 @@ impl<T: Strategy, E: Strategy> Strategy for MaybeOk<T, E> {
             result
         })
     }
+
+    fn __may_have_user_drop(&self) -> bool {
+        self.ok.__may_have_user_drop() || self.err.__may_have_user_drop()
+    }
 }

@@ -59,6 +59,10 @@ impl<T: Clone + Debug> Strategy for Subsequence<T> {
         })?;
         Ok(taken)
     }
+
+    fn __may_have_user_drop(&self) -> bool {
+        std::mem::needs_drop::<T>()
+    }
 }
 
 /// All of `values`, in any order. The given order is simplest.
@@ -87,6 +91,10 @@ impl<T: Clone + Debug> Strategy for Shuffle<T> {
             values.swap(at, other);
         }
         Ok(values)
+    }
+
+    fn __may_have_user_drop(&self) -> bool {
+        std::mem::needs_drop::<T>()
     }
 }
 

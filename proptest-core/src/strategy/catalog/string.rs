@@ -29,4 +29,8 @@ impl<S: Strategy<Value = char>> Strategy for Text<S> {
     fn generate(&self, source: &mut Source) -> Result<String, Reject> {
         source.text(|random, _| random.plan_phrase(), |source| self.0.generate(source))
     }
+
+    fn __may_have_user_drop(&self) -> bool {
+        false
+    }
 }

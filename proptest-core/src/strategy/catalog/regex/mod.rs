@@ -67,6 +67,10 @@ impl Strategy for RegexText {
     fn generate(&self, source: &mut Source) -> Result<String, Reject> {
         Ok(String::from_utf8(self.0.generate(source)?).expect("a text pattern matches only UTF-8"))
     }
+
+    fn __may_have_user_drop(&self) -> bool {
+        false
+    }
 }
 
 impl Strategy for RegexBytes {
@@ -74,6 +78,10 @@ impl Strategy for RegexBytes {
 
     fn generate(&self, source: &mut Source) -> Result<Vec<u8>, Reject> {
         self.0.generate(source)
+    }
+
+    fn __may_have_user_drop(&self) -> bool {
+        false
     }
 }
 

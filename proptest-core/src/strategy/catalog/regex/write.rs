@@ -27,7 +27,7 @@ impl Writer {
     fn write_quoting(&mut self, node: &Node, source: &mut Source) -> Result<(), Reject> {
         source.text(
             |random, _| {
-                random.plan_quote(&|text| spell(node, text))
+                random.plan_dictionary_text(&|text| spell(node, text))
                     || is_free_text(node) && random.plan_phrase()
             },
             |source| self.write(node, source),
