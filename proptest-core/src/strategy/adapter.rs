@@ -1,4 +1,4 @@
-//! Strategies that transform another.
+//! The strategies that the combinators of [`Strategy`] return. Each wraps another strategy.
 
 use std::borrow::Cow;
 use std::fmt::Debug;
@@ -7,7 +7,7 @@ use std::panic::Location;
 use super::Strategy;
 use crate::source::{Reject, Source};
 
-/// See [`Strategy::prop_map`].
+/// The strategy that [`Strategy::prop_map`] returns: it applies a function to each generated value.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Map<S, F> {
@@ -19,14 +19,12 @@ impl<S: Strategy, T: Debug, F: Fn(S::Value) -> T> Strategy for Map<S, F> {
     type Value = T;
 
     fn generate(&self, source: &mut Source) -> Result<T, Reject> {
-        match self.inner.generate(source) {
-            Ok(value) => Ok((self.f)(value)),
-            Err(reject) => Err(reject),
-        }
+        Ok((self.f)(self.inner.generate(source)?))
     }
 }
 
-/// See [`Strategy::prop_filter`].
+/// The strategy that [`Strategy::prop_filter`] returns: it draws again until a predicate accepts
+/// the value.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Filter<S, F> {
@@ -51,7 +49,8 @@ impl<S: Strategy, F: Fn(&S::Value) -> bool> Strategy for Filter<S, F> {
     }
 }
 
-/// See [`Strategy::prop_filter_map`].
+/// The strategy that [`Strategy::prop_filter_map`] returns: it draws again until a function gives
+/// `Some`.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct FilterMap<S, F> {
@@ -69,7 +68,8 @@ impl<S: Strategy, T: Debug, F: Fn(S::Value) -> Option<T>> Strategy for FilterMap
     }
 }
 
-/// See [`Strategy::prop_flat_map`].
+/// The strategy that [`Strategy::prop_flat_map`] returns: it draws a value, makes a second strategy
+/// from it, and draws from that.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct FlatMap<S, F> {

@@ -1,4 +1,4 @@
-//! Strategies that pick one of several.
+//! Strategies that pick one of several values or one of several strategies.
 
 use std::fmt::{self, Debug};
 use std::panic::Location;
@@ -8,7 +8,8 @@ use super::Strategy;
 use crate::generate::Odds;
 use crate::source::{Reject, RejectSite, Source};
 
-/// One of `values`, which may be a `Vec`, an array or a slice. Earlier ones are simpler.
+/// A strategy that picks one of `values`, which may be a `Vec`, an array or a slice. It shrinks
+/// towards the earlier values.
 ///
 /// ```
 /// use proptest_core::prelude::*;
@@ -19,7 +20,7 @@ pub fn select<T: Clone + Debug>(values: impl Into<Vec<T>>) -> Select<T> {
     Select(values.into())
 }
 
-/// See [`select`].
+/// The strategy that [`select`] returns: it picks one value from a list.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Select<T>(Vec<T>);
@@ -37,7 +38,8 @@ impl<T: Clone + Debug> Strategy for Select<T> {
 
 type Arm<'a, T> = Rc<dyn Strategy<Value = T> + 'a>;
 
-/// See [`one_of!`](crate::one_of).
+/// The strategy that [`one_of!`](crate::one_of) returns: it picks one of several weighted
+/// strategies and draws from it.
 #[must_use]
 pub struct OneOf<'a, T> {
     weights: Vec<u32>,
@@ -45,7 +47,8 @@ pub struct OneOf<'a, T> {
     place: &'static Location<'static>,
 }
 
-/// What `one_of!` expands to.
+/// Builds the strategy of a `one_of!` call from its arms, each with its weight. Only the macro's
+/// expansion calls this.
 #[track_caller]
 pub fn one_of<'a, T, const N: usize>(arms: [(u32, Arm<'a, T>); N]) -> OneOf<'a, T> {
     let (weights, arms) = arms.into_iter().filter(|arm| arm.0 > 0).unzip();

@@ -1,4 +1,4 @@
-//! Strategies from a value, a function, or the size hint.
+//! The simplest strategies: a constant, a function that draws, and a function of the size hint.
 
 use std::fmt::Debug;
 
@@ -7,7 +7,7 @@ use crate::choice::{Domain, Kind};
 use crate::generate::MAX_SIZE;
 use crate::source::{Reject, Source};
 
-/// Always this value.
+/// A strategy that always gives a clone of the same value.
 ///
 /// ```
 /// use proptest_core::prelude::*;
@@ -41,7 +41,7 @@ pub fn from_fn<T: Debug, F: Fn(&mut Source) -> Result<T, Reject>>(f: F) -> FromF
     FromFn(f)
 }
 
-/// See [`from_fn`].
+/// The strategy that [`from_fn`] returns: it generates a value by calling a function.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct FromFn<F>(F);
@@ -66,7 +66,7 @@ pub fn sized<S: Strategy, F: Fn(usize) -> S>(f: F) -> FromSize<F> {
     FromSize(f)
 }
 
-/// See [`sized`].
+/// The strategy that [`sized`] returns: it makes a strategy from the size hint and draws from it.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct FromSize<F>(F);

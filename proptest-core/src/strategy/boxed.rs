@@ -1,4 +1,4 @@
-//! Strategies of a hidden type, and recursive ones.
+//! Type-erased strategies, and recursive strategies, which are built from them.
 
 use std::any::type_name;
 use std::fmt::{self, Debug};
@@ -10,7 +10,7 @@ use super::{Strategy, from_fn};
 use crate::generate::Odds;
 use crate::source::{Reject, RejectSite, Source};
 
-/// Any strategy for `T`; see [`Strategy::boxed`]. Cloning it is cheap.
+/// A type-erased strategy for `T`, which [`Strategy::boxed`] returns. Cloning it is cheap.
 #[must_use]
 pub struct BoxedStrategy<T>(pub(super) Rc<dyn Strategy<Value = T>>);
 
@@ -39,8 +39,9 @@ impl<T> Debug for BoxedStrategy<T> {
     }
 }
 
-/// Trees: a `leaf`, or what `branch` builds from the strategy itself. They always end, stay within
-/// the size budget of the case, and shrink towards subtrees and leaves.
+/// A strategy for trees. A tree is either a value of `leaf`, or a value of the strategy that
+/// `branch` builds from the tree strategy itself. Trees are always finite, stay within the size
+/// budget of the case, and shrink towards their subtrees and leaves.
 ///
 /// ```
 /// use proptest_core::prelude::*;

@@ -46,13 +46,15 @@ pub(crate) use tuple::for_each_tuple;
     note = "for text that matches a pattern, use `proptest_core::string::regex(pattern)`"
 )]
 pub trait Strategy {
-    /// What the strategy generates.
+    /// The type of the values that the strategy generates.
     type Value: Debug;
 
-    /// Builds one value. It must depend on nothing but what it draws from `source`.
+    /// Generates one value. The result must depend on nothing but what is drawn from `source`, or
+    /// the value cannot be shrunk or replayed.
     fn generate(&self, source: &mut Source) -> Result<Self::Value, Reject>;
 
-    /// Not public API: the one choice that is all this strategy makes, if so. Lists of it are faster.
+    /// Not public API. If this strategy makes exactly one choice, describes that choice, so that a
+    /// list of its values can be drawn in one go. Returns `None` for other strategies.
     #[doc(hidden)]
     #[inline(always)]
     fn __single(&self) -> Option<Single<Self::Value>> {
@@ -67,7 +69,8 @@ pub trait Strategy {
         std::mem::needs_drop::<Self::Value>()
     }
 
-    /// Applies `f` to each value.
+    /// Returns a strategy that applies `f` to each generated value. Shrinking works on the input of
+    /// `f`.
     fn prop_map<T: Debug, F: Fn(Self::Value) -> T>(self, f: F) -> Map<Self, F>
     where
         Self: Sized,
@@ -75,8 +78,9 @@ pub trait Strategy {
         Map { inner: self, f }
     }
 
-    /// Keeps the values that `f` accepts, drawing again up to 1,000 times for each case.
-    /// `reason` names the filter when a run gives up, as it does if `f` never accepts anything.
+    /// Returns a strategy that keeps only the values that `f` accepts. It draws again up to 1,000
+    /// times for each case. If too many cases are rejected, the run gives up and names the filter
+    /// by `reason`.
     #[track_caller]
     fn prop_filter<F>(self, reason: impl Into<Cow<'static, str>>, f: F) -> Filter<Self, F>
     where
@@ -86,7 +90,8 @@ pub trait Strategy {
         Filter { inner: self, place: Location::caller(), reason: reason.into(), f }
     }
 
-    /// Maps and filters in one step.
+    /// Returns a strategy that maps and filters in one step: it draws again until `f` gives `Some`.
+    /// `reason` names the filter if the run gives up.
     #[track_caller]
     fn prop_filter_map<T, F>(self, reason: impl Into<Cow<'static, str>>, f: F) -> FilterMap<Self, F>
     where
@@ -97,7 +102,8 @@ pub trait Strategy {
         FilterMap { inner: self, place: Location::caller(), reason: reason.into(), f }
     }
 
-    /// Draws a value, and then from the strategy that `f` makes of it. Both draws shrink.
+    /// Returns a strategy that draws a value, passes it to `f`, and draws from the strategy that
+    /// `f` returns. Both draws shrink.
     fn prop_flat_map<S: Strategy, F: Fn(Self::Value) -> S>(self, f: F) -> FlatMap<Self, F>
     where
         Self: Sized,
@@ -105,7 +111,8 @@ pub trait Strategy {
         FlatMap { inner: self, f }
     }
 
-    /// Hides the strategy's type.
+    /// Erases the strategy's type, so that different strategies for the same value can be stored or
+    /// returned together.
     fn boxed(self) -> BoxedStrategy<Self::Value>
     where
         Self: Sized + 'static,
@@ -113,7 +120,7 @@ pub trait Strategy {
         BoxedStrategy(Rc::new(self))
     }
 
-    /// The value for `seed`, with the ways in which it shrinks.
+    /// Generates the value for `seed`, as the root of a tree of the values that it can shrink to.
     fn tree(&self, seed: u64) -> Result<ShrinkTree<'_, Self::Value>, Reject>
     where
         Self: Sized,
@@ -121,7 +128,8 @@ pub trait Strategy {
         ShrinkTree::new(self, seed)
     }
 
-    /// Prints so many values, from small to large, past libtest's capture.
+    /// Prints `count` sample values, from small to large. The output bypasses libtest's capture, so
+    /// it shows without `--nocapture`.
     ///
     /// ```
     /// use proptest_core::prelude::*;
@@ -137,7 +145,8 @@ pub trait Strategy {
 }
 
 impl Source {
-    /// Generates a value of `strategy`, as a part that shrinks on its own.
+    /// Generates a value of `strategy`. The choices behind the value form one span, which the
+    /// shrinker can simplify or delete as a unit.
     #[inline(always)]
     pub fn draw<S>(&mut self, strategy: &S) -> Result<S::Value, Reject>
     where

@@ -1,4 +1,4 @@
-//! Ranges of integers, floats and characters.
+//! Makes ranges of integers, floats and characters into strategies.
 
 use std::fmt::Debug;
 use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
@@ -8,8 +8,10 @@ use crate::choice::float::Precision;
 use crate::choice::{Domain, Kind};
 use crate::source::{Reject, Source};
 
-/// A type whose values are one choice. Ranges have one impl over this trait, not one for each type,
-/// so that the type of `0..10` can be inferred from where its values go.
+/// A number or character type, whose values each map to an integer key and are drawn as one choice.
+///
+/// Ranges have a single `Strategy` impl over this trait, instead of one for each type, so that the
+/// type of `0..10` can be inferred from where its values go.
 pub trait Scalar: Copy + Debug + PartialOrd {
     const KIND: Kind;
     const LOWEST: Self;
@@ -18,7 +20,8 @@ pub trait Scalar: Copy + Debug + PartialOrd {
     fn to_key(self) -> i128;
     fn from_key(key: i128) -> Self;
 
-    /// The key of the greatest value that is less than this one.
+    /// Returns the key of the greatest value that is less than this one. It is the last key of a
+    /// range that ends before this value.
     #[inline(always)]
     fn key_before(self) -> i128 {
         self.to_key().wrapping_sub(1)
@@ -98,7 +101,8 @@ impl Scalar for char {
     }
 }
 
-/// A choice, and the value for its result.
+/// Describes a strategy that makes exactly one choice: the domain of that choice, and the function
+/// that turns its result into a value.
 pub struct Single<T> {
     pub domain: Domain,
     pub value: fn(i128) -> T,
@@ -162,9 +166,9 @@ macro_rules! ranges {
 }
 
 ranges! {
-    Range: |it| half_open(it.start, it.end);
-    RangeTo: |it| half_open(T::LOWEST, it.end);
-    RangeInclusive: |it| closed(*it.start(), *it.end());
-    RangeToInclusive: |it| closed(T::LOWEST, it.end);
-    RangeFrom: |it| closed(it.start, T::HIGHEST);
+    Range: |range| half_open(range.start, range.end);
+    RangeTo: |range| half_open(T::LOWEST, range.end);
+    RangeInclusive: |range| closed(*range.start(), *range.end());
+    RangeToInclusive: |range| closed(T::LOWEST, range.end);
+    RangeFrom: |range| closed(range.start, T::HIGHEST);
 }

@@ -1,4 +1,4 @@
-//! Random values of a strategy, outside any run.
+//! Generates random values of a strategy outside a test run, for [`Strategy::print_samples`].
 
 use std::fmt::Debug;
 use std::hash::{BuildHasher, RandomState};

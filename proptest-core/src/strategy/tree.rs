@@ -1,4 +1,4 @@
-//! The shrinker's work on one value, as a lazy tree.
+//! [`ShrinkTree`], which presents the shrinker's candidates for one value as a lazy tree.
 
 use std::collections::HashSet;
 use std::fmt::{self, Debug};
@@ -11,7 +11,8 @@ use crate::panics;
 use crate::shrink::{self, Candidate, CandidateResult};
 use crate::source::{Cause, Guide, Input, Keep, Reject, Source};
 
-/// How many cases [`Strategy::tree`] tries before it passes on a rejection.
+/// The number of cases that [`Strategy::tree`] tries to generate. If the strategy rejects all of
+/// them, the rejection is returned.
 const CASES: u64 = 50;
 
 /// A generated value, and the simpler ones that it can shrink to. See [`Strategy::tree`].
@@ -58,12 +59,13 @@ impl<'a, T: Debug> ShrinkTree<'a, T> {
         self.value
     }
 
-    /// The value at the root.
+    /// Returns the value at the root of this tree.
     pub fn value(&self) -> &T {
         &self.value
     }
 
-    /// Trees that are strictly simpler, each once, and generated only when they are asked for.
+    /// Returns the trees of the values that this one shrinks to in one step. Each is strictly
+    /// simpler, appears once, and is generated only when the iterator reaches it.
     pub fn children(&self) -> impl Iterator<Item = Self> + use<'a, T> {
         let strategy = self.strategy;
         let parent = Rc::clone(&self.recording);
@@ -76,7 +78,8 @@ impl<'a, T: Debug> ShrinkTree<'a, T> {
             })
     }
 
-    /// The simplest tree found whose value `keep` still accepts, or this one again if there is none.
+    /// Shrinks this tree as far as possible while `keep` accepts its value, and returns the
+    /// simplest tree found. If `keep` accepts nothing simpler, the result equals this tree.
     #[must_use]
     pub fn minimize(&self, mut keep: impl FnMut(&T) -> bool) -> Self {
         let mut seen = HashSet::new();
@@ -99,7 +102,8 @@ impl<'a, T: Debug> ShrinkTree<'a, T> {
             .expect("a strategy gives the same value for the same choices")
     }
 
-    /// A candidate on which the strategy rejects or panics is dropped.
+    /// Builds the tree for a shrink candidate. Returns `None` if the strategy rejects the candidate
+    /// or panics on it.
     fn of(strategy: &'a dyn Strategy<Value = T>, candidate: Candidate) -> Option<Self> {
         panics::install();
         panics::catch(|| Self::grow(strategy, Guide::Tree(candidate.nodes))).ok()?.ok()

@@ -1,9 +1,10 @@
-//! Tuples and arrays of strategies.
+//! Makes tuples and arrays of strategies into strategies.
 
 use super::Strategy;
 use crate::source::{Reject, Source};
 
-/// Calls `$each!` with the parameters and indices of every tuple of up to 12.
+/// Invokes the macro `$each` once for every tuple length up to 12, with the tuple's type parameters
+/// and field indices.
 macro_rules! for_each_tuple {
     ($each:ident) => {
         $crate::strategy::for_each_tuple!(
@@ -42,7 +43,8 @@ impl<S: Strategy, const N: usize> Strategy for [S; N] {
     type Value = [S::Value; N];
 
     fn generate(&self, source: &mut Source) -> Result<Self::Value, Reject> {
-        let elements: Vec<_> = self.iter().map(|it| source.draw(it)).collect::<Result<_, _>>()?;
+        let elements: Vec<_> =
+            self.iter().map(|strategy| source.draw(strategy)).collect::<Result<_, _>>()?;
         Ok(elements.try_into().unwrap_or_else(|_| unreachable!("there are N")))
     }
 

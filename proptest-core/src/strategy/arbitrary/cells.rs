@@ -1,4 +1,4 @@
-//! Cells, locks and atomics. No lock is held or poisoned.
+//! `Arbitrary` for cells, locks and atomics. A generated lock is neither held nor poisoned.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::{Mutex, OnceLock, RwLock, atomic};

@@ -1,4 +1,4 @@
-//! `String` and the standard collections.
+//! `Arbitrary` for `String` and the standard collections.
 
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::hash::{BuildHasher, Hash};

@@ -1,4 +1,4 @@
-//! Generated functions.
+//! [`Fun`], a generated function that a property can take as an argument.
 
 use std::collections::HashMap;
 use std::fmt::{self, Debug};
@@ -23,13 +23,15 @@ use crate::strategy::catalog::collection::vec;
 /// assert_eq!(report.failure().unwrap().shrunk()[0].value(), "{2 => 1, _ => 0}");
 /// ```
 pub struct Fun<A: ?Sized, B> {
-    /// The n-th distinct argument gets the n-th of these, in a cycle. There is at least one.
+    /// The function's results. The n-th distinct argument that it is called with gets the n-th
+    /// result, starting over at the end of the list. The list is never empty.
     outputs: Vec<B>,
     calls: Arc<Calls>,
     argument: PhantomData<fn(&A)>,
 }
 
-/// The text of each argument, and how many distinct ones came before it.
+/// The distinct arguments that a [`Fun`] was called with. Maps the `Debug` text of each argument to
+/// its position in the order of first calls.
 #[derive(Default)]
 struct Calls(Mutex<HashMap<String, usize>>);
 
@@ -38,7 +40,8 @@ impl Calls {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Leaves out the calls that gave the first output.
+    /// Formats the calls as a table of arguments and results, for a report. Calls that gave the
+    /// first output are left out, because the table's default row covers them.
     fn table(&self, outputs: &[String]) -> String {
         let calls = self.lock();
         let mut arguments = std::vec![""; calls.len()];
@@ -51,7 +54,7 @@ impl Calls {
 }
 
 impl<A: Debug + ?Sized, B: Clone> Fun<A, B> {
-    /// The function's value at `argument`, which is the same on every call.
+    /// Calls the function. Equal arguments give equal results.
     pub fn call(&self, argument: &A) -> B {
         let text = format!("{argument:?}");
         let mut calls = self.calls.lock();
@@ -67,7 +70,7 @@ impl<A: ?Sized, B: Arbitrary> Arbitrary for Fun<A, B> {
     }
 }
 
-/// A clone is the same function.
+/// A clone of a [`Fun`] gives the same results as the original, and shares its record of calls.
 impl<A: ?Sized, B: Clone> Clone for Fun<A, B> {
     fn clone(&self) -> Self {
         Self {

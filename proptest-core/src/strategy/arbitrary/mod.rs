@@ -1,6 +1,7 @@
-//! The default strategy of a type.
+//! The [`Arbitrary`] trait, which gives a type a default strategy, and its impls for standard
+//! types.
 //!
-//! `#[inline]` here leaves a function to be compiled by the few crates that use its type.
+//! The impls are marked `#[inline]` so that each is compiled only by the crates that use its type.
 
 mod cells;
 mod collections;
@@ -22,7 +23,7 @@ use crate::source::{Reject, Source};
 use crate::strategy::{Single, Strategy};
 pub use fun::Fun;
 
-/// A type with a default strategy, which [`any`] gives. Usually it is derived.
+/// A type that has a default strategy, which [`any`] returns. The trait is usually derived.
 ///
 /// ```
 /// use proptest_core::prelude::*;
@@ -46,17 +47,21 @@ pub use fun::Fun;
     note = "only an argument itself can be a reference; within a type, use `String` for `&str` and `Vec<T>` for `&[T]`"
 )]
 pub trait Arbitrary: Debug + Sized {
-    /// Builds one value. It must depend on nothing but what it draws from `source`.
+    /// Generates one value. The result must depend on nothing but what is drawn from `source`, or
+    /// the value cannot be shrunk or replayed.
     fn arbitrary(source: &mut Source) -> Result<Self, Reject>;
 
-    /// Not public API: the same value, which a large array makes without passing through the stack.
+    /// Not public API. Generates the same value as `arbitrary`, in a box. Large arrays override
+    /// this so that they never pass through the stack.
     #[doc(hidden)]
     #[inline(always)]
     fn __boxed(source: &mut Source) -> Result<Box<Self>, Reject> {
         Ok(Box::new(Self::arbitrary(source)?))
     }
 
-    /// Not public API: as for a strategy.
+    /// Not public API. If a value of this type is made from exactly one choice, describes that
+    /// choice, so that a list of such values can be drawn in one go. Returns `None` for other
+    /// types.
     #[doc(hidden)]
     #[inline(always)]
     fn __single() -> Option<Single<Self>> {
@@ -70,7 +75,8 @@ pub trait Arbitrary: Debug + Sized {
     }
 }
 
-/// The whole of `T`: floats include NaN, infinities and `-0.0`, and text includes control characters.
+/// Returns the default strategy of `T`, which covers the whole type: floats include NaN, infinities
+/// and `-0.0`, and text includes control characters.
 ///
 /// ```
 /// use proptest_core::prelude::*;
@@ -83,7 +89,7 @@ pub const fn any<T: Arbitrary>() -> Any<T> {
     Any(PhantomData)
 }
 
-/// See [`any`].
+/// The strategy that [`any`] returns: it generates values through `T`'s [`Arbitrary`] impl.
 #[must_use]
 pub struct Any<T>(PhantomData<fn() -> T>);
 
@@ -124,7 +130,8 @@ fn may_have_user_drop<T>(strategy: &impl Strategy<Value = T>) -> bool {
     strategy.__may_have_user_drop()
 }
 
-/// Implements `Arbitrary` by a strategy: `[generics] Type => strategy;`.
+/// Implements `Arbitrary` for types by drawing from a strategy. Each entry reads `[generics] Type
+/// => strategy;`.
 macro_rules! by_strategy {
     ($([$($generics:tt)*] $type:ty => $strategy:expr;)*) => {$(
         impl<$($generics)*> $crate::strategy::arbitrary::Arbitrary for $type {
@@ -140,7 +147,8 @@ macro_rules! by_strategy {
     )*};
 }
 
-/// Implements `Arbitrary` by a function of another type: `[generics] Type: Other => function;`.
+/// Implements `Arbitrary` for types by generating another type and converting it. Each entry reads
+/// `[generics] Type: Other => function;`.
 macro_rules! by_conversion {
     ($([$($generics:tt)*] $type:ty: $other:ty => $convert:expr;)*) => {$(
         impl<$($generics)*> $crate::strategy::arbitrary::Arbitrary for $type {

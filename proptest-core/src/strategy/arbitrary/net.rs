@@ -1,4 +1,5 @@
-//! IP and socket addresses. An IP address is one choice: its bits.
+//! `Arbitrary` for IP and socket addresses. An IP address is drawn as a single choice, which holds
+//! its bits.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV4, SocketAddrV6};
 
@@ -10,7 +11,8 @@ use crate::source::{Reject, Source};
 const BITS_32: Domain = Domain { kind: Kind::Unsigned, min: 0, max: u32::MAX as i128 };
 const BITS_128: Domain = Domain { kind: Kind::Unsigned, min: 0, max: u128::MAX as i128 };
 
-/// Networks that code treats specially, and all of the space: an address and a prefix length.
+/// The IPv4 networks that addresses are sampled from, each as an address and a prefix length. The
+/// list has the networks that programs treat specially, and the whole address space.
 const V4_NETWORKS: &[(Ipv4Addr, u32)] = &[
     (Ipv4Addr::UNSPECIFIED, 0),
     (Ipv4Addr::UNSPECIFIED, 32),
@@ -36,7 +38,8 @@ const V6_NETWORKS: &[(Ipv6Addr, u32)] = &[
     (Ipv6Addr::new(0xFF00, 0, 0, 0, 0, 0, 0, 0), 8),
 ];
 
-/// The last `count` bits of an address: often the first or the last of its network.
+/// Samples the host part of an address, which is its last `count` bits. The first and the last host
+/// of a network come up often.
 #[inline]
 fn host(sampler: &mut Sampler<'_>, count: u32) -> u128 {
     let bits = match sampler.below(7) {
@@ -61,9 +64,9 @@ fn usual_v4(sampler: &mut Sampler<'_>) -> Ipv4Addr {
 fn usual_v6(sampler: &mut Sampler<'_>) -> Ipv6Addr {
     match sampler.below(6) {
         0 => usual_v4(sampler).to_ipv6_mapped(),
-        // Global unicast.
+        // An address of the global unicast range.
         1 => Ipv6Addr::from_bits(1 << 125 | sampler.bits() >> 3),
-        // Runs of zero segments, which the text form abbreviates.
+        // An address with runs of zero segments, which its text form abbreviates.
         2 => {
             let bits = sampler.bits();
             let kept = sampler.below(256);

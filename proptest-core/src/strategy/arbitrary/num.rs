@@ -1,4 +1,4 @@
-//! The number types of `std::num`.
+//! `Arbitrary` for the number types of `std::num`.
 
 use std::num::{NonZero, Saturating, Wrapping};
 
@@ -11,7 +11,8 @@ macro_rules! non_zero {
             [] NonZero<$unsigned> => (1..=<$unsigned>::MAX).prop_map(|n| {
                 Self::new(n).expect("the range starts at 1")
             });
-            // A choice of 0 or more stands for the next number, which closes the gap.
+            // A choice of 0 or more stands for the next higher number, so that no choice stands for
+            // zero.
             [] NonZero<$signed> => (..<$signed>::MAX).prop_map(|n| {
                 Self::new(if n < 0 { n } else { n + 1 }).expect("zero is stepped over")
             });

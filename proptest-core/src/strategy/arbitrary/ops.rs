@@ -1,4 +1,4 @@
-//! Ranges, bounds, and the results of comparisons and loops.
+//! `Arbitrary` for ranges, `Bound`, `Ordering` and `ControlFlow`.
 
 use std::cmp::Ordering;
 use std::ops::{Bound, ControlFlow};
@@ -9,7 +9,8 @@ use crate::generate::Odds;
 use crate::source::{Reject, Source};
 use crate::strategy::{Just, Strategy, from_fn, select};
 
-/// Two values, which are put in order three times in four. The other ranges may be reversed.
+/// Draws the two ends of a range. Three times in four they are put in ascending order; otherwise
+/// they stay as drawn, so that reversed ranges are tested too.
 fn ends<T: Arbitrary + PartialOrd>(source: &mut Source) -> Result<(T, T), Reject> {
     let (start, end) = <(T, T)>::arbitrary(source)?;
     let is_ordered = source.alternative(Odds::Weighted(&[3, 1]), |_, index| Ok(index == 0))?;

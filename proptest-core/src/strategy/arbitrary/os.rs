@@ -1,4 +1,5 @@
-//! The strings of the operating system and of C. Their choices are the same on every platform.
+//! `Arbitrary` for OS strings, paths and C strings. They make the same choices on every platform,
+//! so a saved case can be shared.
 
 use std::ffi::{CString, OsString};
 use std::path::{MAIN_SEPARATOR, PathBuf};
@@ -9,7 +10,8 @@ use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
 use crate::strategy::catalog::string::string;
 
-/// Parts of paths. All are Latin-1, so that they can be bytes too, which then are not UTF-8.
+/// The components that generated paths are often built from. All are Latin-1, so each can also be
+/// used as bytes, where the non-ASCII ones are invalid UTF-8.
 const NAMES: &[&str] = &[
     "a", "a", "b", "A", "src", "dir", "dir", "0", "a.txt", "b.txt", "main.rs", "a.tar.gz", "a.",
     ".hidden", "a b", "-a", "café", "é.txt", "..", "..", "..", ".", "...", "",
@@ -48,14 +50,14 @@ impl Arbitrary for CString {
     }
 }
 
-/// Each byte is chosen as the character of its number, so that bytes look like text and can shrink
-/// into it.
+/// Draws bytes that are no less than `least`. Each byte is drawn as the character with the same
+/// number, so that byte strings resemble text and can shrink into text.
 #[inline]
 fn bytes_from(least: char, source: &mut Source) -> Result<Vec<u8>, Reject> {
     Ok(string(least..='\u{FF}', ..).generate(source)?.chars().map(|c| c as u8).collect())
 }
 
-/// Text, or now and then bytes.
+/// Draws an OS string. Most are valid text, and now and then one holds arbitrary bytes.
 #[inline]
 fn os_string(
     source: &mut Source,
@@ -94,7 +96,8 @@ fn from_bytes(bytes: Vec<u8>) -> OsString {
     std::os::unix::ffi::OsStringExt::from_vec(bytes)
 }
 
-/// A byte outside ASCII becomes an unpaired surrogate.
+/// Converts bytes to a Windows string. A byte outside ASCII becomes an unpaired surrogate, so the
+/// result is not valid Unicode, as on Unix.
 #[cfg(windows)]
 #[inline]
 fn from_bytes(bytes: Vec<u8>) -> OsString {

@@ -1,4 +1,4 @@
-//! Numbers, `bool`, `char`, tuples and arrays.
+//! `Arbitrary` for numbers, `bool`, `char`, tuples and arrays.
 
 use super::{Arbitrary, any, by_strategy};
 use crate::choice::{Domain, Kind};
@@ -65,6 +65,7 @@ for_each_tuple!(tuple);
 
 by_strategy! {
     [] () => Just(());
-    // Short of the whole type, which is far less evenly drawn.
+    // The range leaves out `u32::MAX`, because a range over the whole type is drawn far less
+    // evenly.
     [] Index => (0..u32::MAX).prop_map(Index);
 }

@@ -1,5 +1,6 @@
-//! Durations and moments. Each is one choice, a number of nanoseconds, so that shorter is simpler
-//! across the turn of a second.
+//! `Arbitrary` for durations and points in time, and the sampling that the date crates share. A
+//! value is a single choice, a number of nanoseconds. With separate choices for seconds and
+//! nanoseconds, 1.0 s could not shrink to 0.9 s.
 
 use std::ops::RangeInclusive;
 use std::time::{Duration, SystemTime};
@@ -13,8 +14,8 @@ pub(super) const SECOND: i128 = 1_000_000_000;
 pub(super) const DAY: i128 = 86_400 * SECOND;
 const UNITS: [i128; 8] = [1, 1000, 1_000_000, SECOND, SECOND, 60 * SECOND, 3600 * SECOND, DAY];
 
-/// Seconds from 1970 to where clocks and formats end: the years 0, 1, 1601, 1900 and 10000, and the
-/// limits of 32-bit seconds and of 64-bit nanoseconds.
+/// The points in time where clocks and date formats end, in seconds since 1970: the years 0, 1,
+/// 1601, 1900 and 10000, and the limits of 32-bit seconds and of 64-bit nanoseconds.
 const LIMITS: [i128; 11] = [
     0,
     -62_167_219_200,
@@ -29,7 +30,8 @@ const LIMITS: [i128; 11] = [
     i64::MAX as i128 / SECOND,
 ];
 
-/// An integer that is mostly what `usual` gives, and otherwise an end of `range` or any of it.
+/// Draws an integer within `range`. Most values come from the sampling function `usual`; the others
+/// are an end of the range, or anywhere in it.
 #[inline]
 pub(super) fn number(
     source: &mut Source,
@@ -47,7 +49,8 @@ pub(super) fn number(
     })
 }
 
-/// A length of time in nanoseconds: mostly up to a thousand of some unit.
+/// Draws a length of time in nanoseconds. Most are up to a thousand of some unit, such as
+/// milliseconds or days.
 #[inline]
 pub(super) fn length(source: &mut Source, range: RangeInclusive<i128>) -> i128 {
     let is_signed = *range.start() < 0;
@@ -59,7 +62,7 @@ pub(super) fn length(source: &mut Source, range: RangeInclusive<i128>) -> i128 {
     })
 }
 
-/// Nanoseconds since 1970.
+/// Draws a point in time within `range`, as a number of nanoseconds since 1970.
 #[inline]
 pub(super) fn moment(source: &mut Source, range: RangeInclusive<i128>) -> i128 {
     number(source, range, |sampler| {
@@ -71,7 +74,8 @@ pub(super) fn moment(source: &mut Source, range: RangeInclusive<i128>) -> i128 {
     })
 }
 
-/// Days since 1970: of the years 1900 to 2099, often where February or the year ends.
+/// Samples a date of the years 1900 to 2099, as a number of days since 1970. The end of February
+/// and the end of the year come up often.
 #[inline]
 pub(super) fn usual_day(sampler: &mut Sampler<'_>) -> i128 {
     let leap_days_before = |year: i128| (year - 1) / 4 - (year - 1) / 100 + (year - 1) / 400;
@@ -85,7 +89,7 @@ pub(super) fn usual_day(sampler: &mut Sampler<'_>) -> i128 {
     (year - 1970) * 365 + leap_days_before(year) - leap_days_before(1970) + day
 }
 
-/// Nanoseconds since midnight, in whole units.
+/// Samples a time of day in nanoseconds since midnight, rounded to a whole number of some unit.
 #[inline]
 pub(super) fn usual_time_of_day(sampler: &mut Sampler<'_>) -> i128 {
     let unit = sampler.one_of(&UNITS);
@@ -107,7 +111,7 @@ impl Arbitrary for Duration {
 impl Arbitrary for SystemTime {
     #[inline]
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
-        // The range of Unix, which is the widest.
+        // The choice has the range of a Unix `SystemTime`, which is the widest of any platform.
         let range = i64::MIN as i128 * SECOND..=(i64::MAX as i128 + 1) * SECOND - 1;
         let mut nanoseconds = moment(source, range);
         loop {

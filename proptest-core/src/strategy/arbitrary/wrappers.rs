@@ -1,4 +1,4 @@
-//! Types that hold one other value.
+//! `Arbitrary` for types that wrap one other value, such as `Box` and `Option`.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;

@@ -1,26 +1,31 @@
-//! How each kind of collection is filled.
+//! The [`Collect`] trait, through which one collection strategy fills every kind of collection.
 
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::hash::{BuildHasher, Hash};
 
-/// A collection that is filled one element at a time.
+/// A collection that a strategy can build by adding one element at a time.
 pub trait Collect {
     type Element;
-    /// The strategy's name, for messages.
+    /// The name of the function that makes a strategy for this collection, for error messages.
     const NAME: &str;
-    /// Whether it keeps every element, even a duplicate.
+    /// Whether the collection keeps every element that is added, even a duplicate. Sets and maps do
+    /// not.
     const IS_LIST: bool;
 
+    /// The collection while it is being filled. For most collections this is `Self`.
     type Builder;
 
-    fn with_room(len: usize) -> Self::Builder;
-    /// Whether the collection grew. If not, it is left as it was.
+    /// Starts an empty collection with capacity for `len` elements.
+    fn with_capacity(len: usize) -> Self::Builder;
+    /// Adds `element`, and returns whether the collection grew. A set or map that has the key
+    /// already is left unchanged.
     fn add(builder: &mut Self::Builder, element: Self::Element) -> bool;
+    /// Turns the builder into the finished collection.
     fn finish(builder: Self::Builder) -> Self;
 }
 
-/// The entries of a B-tree. While they are few, a sorted list finds duplicates much sooner, and the
-/// tree is then built from it in one go.
+/// The builder of a `BTreeMap`. A small map is gathered in a sorted list, which finds duplicates
+/// much faster than a tree, and the tree is then built from it in one go.
 pub enum Entries<K, V> {
     Few(Vec<(K, V)>),
     Many(BTreeMap<K, V>),
@@ -32,7 +37,7 @@ impl<K: Ord, V> Collect for BTreeMap<K, V> {
     const IS_LIST: bool = false;
     type Builder = Entries<K, V>;
 
-    fn with_room(len: usize) -> Entries<K, V> {
+    fn with_capacity(len: usize) -> Entries<K, V> {
         if len <= 256 { Entries::Few(Vec::with_capacity(len)) } else { Entries::Many(Self::new()) }
     }
 
@@ -57,24 +62,24 @@ impl<K: Ord, V> Collect for BTreeMap<K, V> {
     }
 }
 
-/// Implements `Collect` for a list, a set or a map.
-macro_rules! fillable {
-    (list $name:literal $generics:tt $collection:ty, $with_room:expr, $push:ident: $element:ty) => {
-        fillable!($name $generics $collection, $with_room, true, |list, element: $element| {
+/// Implements [`Collect`] for a list, a set or a map type.
+macro_rules! impl_collect {
+    (list $name:literal $generics:tt $collection:ty, $with_capacity:expr, $push:ident: $element:ty) => {
+        impl_collect!($name $generics $collection, $with_capacity, true, |list, element: $element| {
             list.$push(element);
             true
         });
     };
-    (set $name:literal $generics:tt $collection:ty, $with_room:expr) => {
-        fillable!($name $generics $collection, $with_room, false, |set, element: T| set.insert(element));
+    (set $name:literal $generics:tt $collection:ty, $with_capacity:expr) => {
+        impl_collect!($name $generics $collection, $with_capacity, false, |set, element: T| set.insert(element));
     };
-    (map $name:literal $generics:tt $collection:ty, $with_room:expr) => {
-        fillable!($name $generics $collection, $with_room, false, |map, (key, value): (K, V)| {
+    (map $name:literal $generics:tt $collection:ty, $with_capacity:expr) => {
+        impl_collect!($name $generics $collection, $with_capacity, false, |map, (key, value): (K, V)| {
             !map.contains_key(&key) && map.insert(key, value).is_none()
         });
     };
     (
-        $name:literal [$($generics:tt)*] $collection:ty, $with_room:expr, $is_list:literal,
+        $name:literal [$($generics:tt)*] $collection:ty, $with_capacity:expr, $is_list:literal,
         |$this:ident, $pattern:tt: $element:ty| $add:expr
     ) => {
         impl<$($generics)*> $crate::strategy::catalog::Collect for $collection {
@@ -84,8 +89,8 @@ macro_rules! fillable {
             type Builder = Self;
 
             #[inline(always)]
-            fn with_room(len: usize) -> Self {
-                $with_room(len)
+            fn with_capacity(len: usize) -> Self {
+                $with_capacity(len)
             }
 
             #[inline(always)]
@@ -102,19 +107,19 @@ macro_rules! fillable {
 }
 
 #[cfg(any(feature = "indexmap", feature = "serde_json"))]
-pub(crate) use fillable;
+pub(crate) use impl_collect;
 
-fillable!(list "string" [] String, Self::with_capacity, push: char);
-fillable!(list "vec" [T] Vec<T>, Self::with_capacity, push: T);
-fillable!(list "vec_deque" [T] VecDeque<T>, Self::with_capacity, push_back: T);
-fillable!(list "linked_list" [T] LinkedList<T>, |_| Self::new(), push_back: T);
-fillable!(list "binary_heap" [T: Ord] BinaryHeap<T>, Self::with_capacity, push: T);
-fillable!(set "btree_set" [T: Ord] BTreeSet<T>, |_| Self::new());
-fillable!(
+impl_collect!(list "string" [] String, Self::with_capacity, push: char);
+impl_collect!(list "vec" [T] Vec<T>, Self::with_capacity, push: T);
+impl_collect!(list "vec_deque" [T] VecDeque<T>, Self::with_capacity, push_back: T);
+impl_collect!(list "linked_list" [T] LinkedList<T>, |_| Self::new(), push_back: T);
+impl_collect!(list "binary_heap" [T: Ord] BinaryHeap<T>, Self::with_capacity, push: T);
+impl_collect!(set "btree_set" [T: Ord] BTreeSet<T>, |_| Self::new());
+impl_collect!(
     set "hash_set" [T: Eq + Hash, H: BuildHasher + Default] HashSet<T, H>,
     |len| Self::with_capacity_and_hasher(len, H::default())
 );
-fillable!(
+impl_collect!(
     map "hash_map" [K: Eq + Hash, V, H: BuildHasher + Default] HashMap<K, V, H>,
     |len| Self::with_capacity_and_hasher(len, H::default())
 );

@@ -21,7 +21,8 @@ use crate::strategy::Strategy;
 
 pub use super::size::SizeRange;
 
-/// A strategy for the collection `C`, with elements from `S`.
+/// The strategy that [`vec()`] and the other functions of this module return: it fills a collection
+/// `C` with elements from the strategy `S`.
 #[must_use]
 pub struct Collection<S, C> {
     element: S,
@@ -47,9 +48,10 @@ impl<S: Strategy, C: Collect<Element = S::Value> + Debug> Strategy for Collectio
             && let Some(single) = self.element.__single()
             && let Some(keys) = source.list(lengths, &single.domain)
         {
+            // A plain loop: every passing case runs it, and in a debug build an iterator costs more than the body.
             let len = keys.len();
             let mut at = 0;
-            let mut list = C::with_room(len);
+            let mut list = C::with_capacity(len);
             while at < len {
                 C::add(&mut list, (single.value)(keys[at]));
                 at += 1;
@@ -64,7 +66,7 @@ impl<S: Strategy, C: Collect<Element = S::Value> + Debug> Strategy for Collectio
             );
             Ok(C::add(builder, result?))
         };
-        Ok(C::finish(source.sequence(lengths, C::with_room, add)?))
+        Ok(C::finish(source.sequence(lengths, C::with_capacity, add)?))
     }
 
     fn __may_have_user_drop(&self) -> bool {
@@ -98,7 +100,7 @@ macro_rules! constructors {
 }
 
 constructors! {
-    /// A `Vec` of `size` elements.
+    /// A strategy for a `Vec` with `size` elements, each drawn from `element`.
     ///
     /// ```
     /// use proptest_core::prelude::*;
@@ -106,19 +108,20 @@ constructors! {
     /// forall!(digits in vec(0..10u8, 1..=4) => digits.len() <= 4);
     /// ```
     vec -> Vec;
-    /// A `VecDeque` of `size` elements.
+    /// A strategy for a `VecDeque` with `size` elements, each drawn from `element`.
     vec_deque -> VecDeque;
-    /// A `LinkedList` of `size` elements.
+    /// A strategy for a `LinkedList` with `size` elements, each drawn from `element`.
     linked_list -> LinkedList;
-    /// A `BinaryHeap` of `size` elements.
+    /// A strategy for a `BinaryHeap` with `size` elements, each drawn from `element`.
     binary_heap -> BinaryHeap;
-    /// A `BTreeSet` of `size` distinct elements.
+    /// A strategy for a `BTreeSet` with `size` distinct elements, each drawn from `element`.
     btree_set -> BTreeSet;
-    /// A `HashSet` of `size` distinct elements. The seed fixes its contents, but not their order.
+    /// A strategy for a `HashSet` with `size` distinct elements, each drawn from `element`. The
+    /// seed fixes the set's contents, but not their order.
     hash_set -> HashSet;
 }
 
-/// A `BTreeMap` of `size` distinct keys.
+/// A strategy for a `BTreeMap` with `size` distinct keys, drawn from `key` and `value`.
 #[track_caller]
 pub fn btree_map<K: Strategy, V: Strategy>(
     key: K,
@@ -128,7 +131,8 @@ pub fn btree_map<K: Strategy, V: Strategy>(
     Collection::new((key, value), size.into())
 }
 
-/// A `HashMap` of `size` distinct keys. The seed fixes its contents, but not their order.
+/// A strategy for a `HashMap` with `size` distinct keys, drawn from `key` and `value`. The seed
+/// fixes the map's contents, but not their order.
 #[track_caller]
 pub fn hash_map<K: Strategy, V: Strategy>(
     key: K,

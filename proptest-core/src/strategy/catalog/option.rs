@@ -6,7 +6,8 @@ use crate::generate::Odds;
 use crate::source::{Reject, RejectSite, Source};
 use crate::strategy::Strategy;
 
-/// `Some` of `inner` three times in four, and otherwise `None`, which is simpler.
+/// A strategy for an `Option`: three times in four it gives `Some` of a value from `inner`, and
+/// otherwise `None`. It shrinks towards `None`.
 ///
 /// ```
 /// use proptest_core::{option, prelude::*};
@@ -18,7 +19,7 @@ pub fn of<S: Strategy>(inner: S) -> OptionOf<S> {
     OptionOf(inner, Location::caller())
 }
 
-/// See [`of`].
+/// The strategy that [`of`] returns: it gives `None`, or `Some` of another strategy's value.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct OptionOf<S>(S, &'static Location<'static>);

@@ -6,7 +6,8 @@ use crate::generate::Odds;
 use crate::source::{Reject, RejectSite, Source};
 use crate::strategy::Strategy;
 
-/// `Ok` of `ok` or `Err` of `err`, with even odds. `Ok` is simpler.
+/// A strategy for a `Result`: it gives `Ok` of a value from `ok`, or `Err` of a value from `err`,
+/// with even odds. It shrinks towards `Ok`.
 ///
 /// ```
 /// use proptest_core::{prelude::*, result};
@@ -18,7 +19,7 @@ pub fn maybe_ok<T: Strategy, E: Strategy>(ok: T, err: E) -> MaybeOk<T, E> {
     MaybeOk { ok, err, place: Location::caller() }
 }
 
-/// See [`maybe_ok`].
+/// The strategy that [`maybe_ok`] returns: it gives `Ok` or `Err`, each from a strategy of its own.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct MaybeOk<T, E> {

@@ -1,4 +1,4 @@
-//! Strategies that take from values that are already there.
+//! Strategies that select from, or reorder, a given list of values.
 
 use std::fmt::Debug;
 
@@ -9,7 +9,8 @@ use crate::strategy::Strategy;
 
 pub use crate::strategy::select;
 
-/// `size` of `values`, in their order. Fewer and earlier ones are simpler.
+/// A strategy that picks `size` of `values` and keeps their order. It shrinks towards fewer and
+/// earlier values.
 ///
 /// ```
 /// use proptest_core::{prelude::*, sample};
@@ -25,7 +26,7 @@ pub fn subsequence<T: Clone + Debug>(
     Subsequence { values, size }
 }
 
-/// See [`subsequence`].
+/// The strategy that [`subsequence`] returns: it picks some values of a list, in their order.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Subsequence<T> {
@@ -48,7 +49,8 @@ impl<T: Clone + Debug> Strategy for Subsequence<T> {
                 min: first_free as i128,
                 max: (count - needed) as i128,
             };
-            // Selection sampling, under which all subsequences of one length are equally likely.
+            // This is selection sampling, under which all subsequences of one length are equally
+            // likely.
             let index = source.choose_by(&indices, &|random, _| {
                 let index = (first_free..count).find(|at| random.below(count - at) < needed);
                 index.map_or(indices.max, |index| index as i128)
@@ -65,7 +67,7 @@ impl<T: Clone + Debug> Strategy for Subsequence<T> {
     }
 }
 
-/// All of `values`, in any order. The given order is simplest.
+/// A strategy for the permutations of `values`. It shrinks towards the given order.
 ///
 /// ```
 /// use proptest_core::{prelude::*, sample};
@@ -76,7 +78,7 @@ pub fn shuffle<T: Clone + Debug>(values: impl Into<Vec<T>>) -> Shuffle<T> {
     Shuffle(values.into())
 }
 
-/// See [`shuffle`].
+/// The strategy that [`shuffle`] returns: it gives the values of a list in any order.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Shuffle<T>(Vec<T>);
@@ -109,11 +111,12 @@ impl<T: Clone + Debug> Strategy for Shuffle<T> {
 pub struct Index(pub(crate) u32);
 
 impl Index {
-    /// An index below `len`: the number that `Debug` shows, modulo `len`.
+    /// Returns an index below `len`. It is the number that `Debug` shows for this value, modulo
+    /// `len`.
     ///
     /// # Panics
     ///
-    /// If `len` is 0.
+    /// Panics if `len` is 0.
     #[track_caller]
     pub fn index(self, len: usize) -> usize {
         assert!(
@@ -123,13 +126,14 @@ impl Index {
         self.0 as usize % len
     }
 
-    /// The element of `slice` at this position. Panics if there is none.
+    /// Returns the element of `slice` at this position. Panics if `slice` is empty.
     #[track_caller]
     pub fn get<T>(self, slice: &[T]) -> &T {
         &slice[self.index(slice.len())]
     }
 
-    /// The element of `slice` at this position. Panics if there is none.
+    /// Returns a mutable reference to the element of `slice` at this position. Panics if `slice` is
+    /// empty.
     #[track_caller]
     pub fn get_mut<T>(self, slice: &mut [T]) -> &mut T {
         &mut slice[self.index(slice.len())]

@@ -6,25 +6,28 @@ use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToIncl
 use crate::choice::Lengths;
 use crate::source::Reject;
 
-/// Each takes 16 bytes in the log of its case, besides its own.
-const MOST_ELEMENTS: usize = 100_000_000;
+/// The most elements that a generated collection may have. Besides its own size, each element takes
+/// 16 bytes in the record of its case's choices.
+const MAX_ELEMENTS: usize = 100_000_000;
 
 /// The sizes that a collection may have. Convert a `usize` or a range of them into it.
 #[derive(Clone, Copy, Debug)]
 pub struct SizeRange {
     min: usize,
-    /// The excluded end, which may be past `usize::MAX`.
+    /// The exclusive upper bound of the sizes. It is a `u128` because it may be one past
+    /// `usize::MAX`.
     end: u128,
 }
 
 impl SizeRange {
     pub(crate) const DEFAULT: Self = Self { min: 0, end: usize::MAX as u128 + 1 };
 
-    /// The sizes up to `limit`. `strategy` is named if there are none.
+    /// Returns the sizes in this range that are at most `limit`. If there are none, the rejection
+    /// names `strategy`.
     #[inline(always)]
     pub(crate) fn lengths(&self, strategy: &str, limit: usize) -> Result<Lengths, Reject> {
         let min = self.min;
-        if self.end <= min as u128 || limit < min || min > MOST_ELEMENTS {
+        if self.end <= min as u128 || limit < min || min > MAX_ELEMENTS {
             return Err(self.refusal(strategy, limit));
         }
         let max = (self.end - 1) as usize;
@@ -35,9 +38,9 @@ impl SizeRange {
     #[cold]
     fn refusal(&self, strategy: &str, limit: usize) -> Reject {
         let Self { min, end } = *self;
-        if min > MOST_ELEMENTS && limit >= min && end > min as u128 {
+        if min > MAX_ELEMENTS && limit >= min && end > min as u128 {
             return Reject::misuse(format!(
-                "`{strategy}` was asked for {min} elements, and takes up to {MOST_ELEMENTS}. \
+                "`{strategy}` was asked for {min} elements, and takes up to {MAX_ELEMENTS}. \
                  Draw its size from a range, such as `0..1000usize`"
             ));
         }

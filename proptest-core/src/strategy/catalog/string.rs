@@ -7,7 +7,7 @@ use crate::strategy::Strategy;
 #[cfg(feature = "regex")]
 pub use super::regex::{RegexBytes, RegexText, bytes_regex, regex};
 
-/// A `String` of `size` characters (not bytes) from `chars`.
+/// A strategy for a `String` of `size` characters (not bytes), each drawn from `chars`.
 ///
 /// ```
 /// use proptest_core::{prelude::*, string::string};
@@ -18,7 +18,7 @@ pub fn string<S: Strategy<Value = char>>(chars: S, size: impl Into<SizeRange>) -
     Text(Collection::new(chars, size.into()))
 }
 
-/// See [`string`].
+/// The strategy that [`string`] returns: it builds a `String` from a strategy for characters.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Text<S>(Collection<S, String>);

@@ -1,4 +1,4 @@
-//! The buffers of `bytes`.
+//! `Arbitrary` for the buffers of the `bytes` crate.
 
 use bytes::{Bytes, BytesMut};
 

@@ -1,4 +1,4 @@
-//! The dates, times and durations of `chrono`.
+//! `Arbitrary` for the dates, times and durations of the `chrono` crate.
 
 use chrono::{DateTime, Datelike, Days, FixedOffset, IsoWeek, Month, Months, NaiveDate};
 use chrono::{NaiveDateTime, NaiveTime, TimeDelta, TimeZone, Utc, Weekday};
@@ -10,7 +10,7 @@ use crate::strategy::arbitrary::time::{self, DAY, SECOND};
 use crate::strategy::arbitrary::{Arbitrary, by_conversion, by_strategy};
 use crate::strategy::{Just, Strategy, select};
 
-/// The number of 1970-01-01 among the days of the common era.
+/// The day number of 1970-01-01 in chrono's count, where 0001-01-01 is day 1.
 const EPOCH: i32 = 719_163;
 
 fn day_of(date: NaiveDate) -> i128 {
@@ -21,7 +21,8 @@ fn date(day: i128) -> NaiveDate {
     NaiveDate::from_num_days_from_ce_opt(day as i32 + EPOCH).expect("the day is in range")
 }
 
-/// The time so many nanoseconds after midnight, or now and then the leap second of its minute.
+/// Converts `nanoseconds` since midnight to a time of day. Now and then it gives the leap second of
+/// that minute instead.
 fn time_or_leap(source: &mut Source, nanoseconds: i128) -> Result<NaiveTime, Reject> {
     let second = (nanoseconds / SECOND) as u32;
     let fraction = (nanoseconds % SECOND) as u32;

@@ -1,4 +1,5 @@
-//! The collections of `indexmap`, whose order is the one in which their entries were drawn.
+//! `Arbitrary` for the collections of the `indexmap` crate. Entries keep the order in which they
+//! were drawn.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -6,13 +7,13 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::strategy::arbitrary::collections::of_any;
 use crate::strategy::arbitrary::{Arbitrary, by_strategy};
-use crate::strategy::catalog::collect::fillable;
+use crate::strategy::catalog::collect::impl_collect;
 
-fillable!(
+impl_collect!(
     set "IndexSet" [T: Eq + Hash, H: BuildHasher + Default] IndexSet<T, H>,
     |len| Self::with_capacity_and_hasher(len, H::default())
 );
-fillable!(
+impl_collect!(
     map "IndexMap" [K: Eq + Hash, V, H: BuildHasher + Default] IndexMap<K, V, H>,
     |len| Self::with_capacity_and_hasher(len, H::default())
 );

@@ -1,4 +1,4 @@
-//! The dates, times, zones and durations of `jiff`.
+//! `Arbitrary` for the dates, times, zones and durations of the `jiff` crate.
 
 use jiff::civil::{Date, DateTime, ISOWeekDate, Time, Weekday};
 use jiff::tz::{Offset, TimeZone};
@@ -14,8 +14,9 @@ use crate::strategy::arbitrary::{Arbitrary, by_conversion, by_strategy};
 
 const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
 
-/// Zones whose clocks change, as rules that need no database: by an hour in the west and in the
-/// east, by half an hour in the south, and at midnight. Saved failures hold an index, so only append.
+/// Time zones with daylight saving time, written as POSIX rules so that they need no database.
+/// Their clocks change by an hour (one zone in the west, one in the east), by half an hour, and at
+/// midnight. Saved cases hold an index into this list, so only append to it.
 const RULES: [&str; 4] = [
     "EST5EDT,M3.2.0,M11.1.0",
     "CET-1CEST,M3.5.0,M10.5.0/3",
@@ -25,7 +26,7 @@ const RULES: [&str; 4] = [
 
 type SetUnit = fn(Span, i64) -> Span;
 
-/// Each unit of a `Span`, and how many of it there may be.
+/// Each unit of jiff's `Span`, with the greatest amount of that unit that a span may hold.
 const UNITS: [(SetUnit, i64); 10] = [
     (Span::years, 19_998),
     (Span::months, 239_976),

@@ -1,4 +1,5 @@
-//! The types of other crates, each behind a feature of the crate's name.
+//! `Arbitrary` for the types of other crates. Each module is behind a feature with the crate's
+//! name.
 
 #[cfg(feature = "bytes")]
 mod bytes;

@@ -1,4 +1,4 @@
-//! The values of `serde_json`.
+//! `Arbitrary` for the values of the `serde_json` crate.
 
 use std::any::type_name;
 
@@ -9,7 +9,7 @@ use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
 use crate::strategy::arbitrary::collections::of_any;
 use crate::strategy::arbitrary::{Arbitrary, by_strategy};
-use crate::strategy::catalog::collect::fillable;
+use crate::strategy::catalog::collect::impl_collect;
 
 impl Arbitrary for Value {
     fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
@@ -39,7 +39,7 @@ impl Arbitrary for Number {
     }
 }
 
-fillable!("Map" [] Map<String, Value>, Self::with_capacity, false, |map, (key, value): (String, Value)| {
+impl_collect!("Map" [] Map<String, Value>, Self::with_capacity, false, |map, (key, value): (String, Value)| {
     !map.contains_key(&key) && map.insert(key, value).is_none()
 });
 

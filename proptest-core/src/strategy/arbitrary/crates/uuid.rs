@@ -1,4 +1,4 @@
-//! A `Uuid` is one choice: its bits.
+//! `Arbitrary` for `Uuid`. A UUID is drawn as a single choice, which holds its 128 bits.
 
 use uuid::Uuid;
 
@@ -21,7 +21,8 @@ impl Arbitrary for Uuid {
     }
 }
 
-/// Random bits with the standard variant and one of its versions, mostly 4 or 7.
+/// Samples the bits of a well-formed UUID: it has the standard variant and a valid version, mostly
+/// 4 or 7.
 fn standard(sampler: &mut Sampler<'_>) -> u128 {
     let version = sampler.one_of(&[4, 4, 4, 4, 4, 4, 7, 7, 7, 1, 2, 3, 5, 6, 8]);
     sampler.bits() & !(0xF << 76 | 0b11 << 62) | version << 76 | 0b10 << 62

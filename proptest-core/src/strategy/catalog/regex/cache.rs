@@ -1,4 +1,5 @@
-//! Keeps compiled patterns, since the expression that names a strategy runs for every case.
+//! A cache of compiled patterns for each thread. The expression `regex(..)` is evaluated again for
+//! every test case, and compiling the pattern each time would dominate the run.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -6,7 +7,7 @@ use std::sync::Arc;
 
 use super::{Compiled, Output};
 
-/// How many patterns a thread keeps for each output. A full cache starts afresh.
+/// The most patterns that a thread caches for text, and again for bytes. A full cache is emptied.
 const CAPACITY: usize = 256;
 
 thread_local! {

@@ -1,8 +1,8 @@
-//! Turns a pattern into a [`Node`].
+//! Compiles a regular expression into a tree of [`Node`]s.
 //!
 //! The structure comes from the syntax tree, and only single characters and classes go through the
-//! translator of `regex-syntax`. It rewrites alternations as each version sees fit, which would
-//! change the choices behind saved failures.
+//! translator of `regex-syntax`. The translator rewrites alternations differently from one version
+//! to the next, which would change the choices behind saved cases.
 
 use regex_syntax::ast::parse::ParserBuilder;
 use regex_syntax::ast::{self, AssertionKind, Ast, RepetitionKind, RepetitionRange, Span};
@@ -30,14 +30,16 @@ struct Part {
     outline: Outline,
 }
 
-/// What the parts around a part need to know of it.
+/// The facts about a compiled part of a pattern that are needed to check the parts around it: its
+/// size, and where its anchors allow text.
 #[derive(Clone, Copy, Default)]
 struct Outline {
-    /// How many characters it may need, with every repetition at its minimum.
+    /// The most characters that the part needs when every repetition is at its minimum count.
     size: usize,
-    /// Whether it can match anything but the empty string.
+    /// Whether the part can match anything other than the empty string.
     has_text: bool,
-    /// An anchor in it that allows no text before the part, and one that allows none after.
+    /// The position of an anchor in the part that allows no text before it (`start`), and of one
+    /// that allows no text after it (`end`).
     start: Option<Span>,
     end: Option<Span>,
 }
@@ -90,7 +92,7 @@ impl Compiler<'_> {
         if part.outline.size > MAX_SIZE { Err(Problem::TooLong.at(ast.span())) } else { Ok(part) }
     }
 
-    /// Flags last to the end of the group that they are set in.
+    /// Compiles a group. Flags that are set inside the group last only to its end.
     fn group(&mut self, group: &ast::Group) -> Result<Part, Refusal> {
         let outer = self.flags.clone();
         if let Some(flags) = group.flags() {
@@ -126,7 +128,7 @@ impl Compiler<'_> {
         if rounds.max > 1 {
             body.then(body)?;
         }
-        // A round is work even if it adds no text.
+        // A round of the repetition counts towards the size limit even if it adds no text.
         let size = body.size.max(1);
         let outline = Outline { size: size.saturating_mul(rounds.min), ..body };
         Ok(Part { node: Node::Repetition { body: Box::new(node), rounds, size }, outline })

@@ -1,4 +1,4 @@
-//! Text and bytes that match a regular expression.
+//! Strategies for text and bytes that match a regular expression.
 
 mod cache;
 mod compile;
@@ -15,7 +15,7 @@ use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
 use node::Node;
 
-/// A `String` that matches the whole of `pattern`, in the syntax of the `regex` crate.
+/// A strategy for strings that match the whole of `pattern`, in the syntax of the `regex` crate.
 ///
 /// `*`, `+` and `{n,}` repeat as often as a collection of the default size is long. Classes follow
 /// Unicode, so `\d` holds the digits of every script, and `[0-9]` only those ten. Fewer repetitions
@@ -51,12 +51,12 @@ pub fn bytes_regex(pattern: impl AsRef<str>) -> RegexBytes {
     RegexBytes(cache::compiled(pattern.as_ref(), Output::Bytes))
 }
 
-/// See [`regex`].
+/// The strategy that [`regex`] returns: it generates strings that match a pattern.
 #[derive(Clone)]
 #[must_use]
 pub struct RegexText(Arc<Compiled>);
 
-/// See [`bytes_regex`].
+/// The strategy that [`bytes_regex`] returns: it generates byte strings that match a pattern.
 #[derive(Clone)]
 #[must_use]
 pub struct RegexBytes(Arc<Compiled>);
@@ -110,7 +110,8 @@ struct Compiled {
 
 impl Compiled {
     fn new(pattern: &str, output: Output) -> Self {
-        let root = compile::compile(pattern, output).map_err(|it| it.explain(pattern, output));
+        let root =
+            compile::compile(pattern, output).map_err(|refusal| refusal.explain(pattern, output));
         Self { pattern: pattern.to_owned(), root }
     }
 

@@ -1,25 +1,28 @@
-//! A compiled pattern.
+//! The compiled form of a regular expression, and the limits on its size.
 
 use crate::choice::Lengths;
 use crate::source::Class;
 
-/// The most characters that a pattern may demand, and also the most that optional rounds may add.
+/// The most characters that a pattern may require. Optional repetitions may add the same number
+/// again.
 pub(super) const MAX_SIZE: usize = 100_000;
 
-/// Compiling and generating recurse this deep.
+/// The deepest nesting that a pattern may have. Compiling and generating recurse once for each
+/// level.
 pub(super) const MAX_DEPTH: u32 = 250;
 
+/// A part of a compiled regular expression.
 pub(super) enum Node {
     Literal(Vec<u8>),
     Char(Class),
-    /// Each byte is chosen as the character of its number.
+    /// One byte of a class. It is drawn as the character with the same number.
     Byte(Class),
     Concat(Vec<Node>),
     Alternation(Vec<Node>),
     Repetition {
         body: Box<Node>,
         rounds: Lengths,
-        /// What one round demands.
+        /// The number of characters that one round of the repetition requires.
         size: usize,
     },
 }

@@ -1,4 +1,5 @@
-//! Why a pattern cannot be used, and what to do instead.
+//! The errors for patterns that cannot be generated from. Each names the construct and says what to
+//! write instead.
 
 use std::ops::Range;
 
@@ -11,7 +12,7 @@ use crate::source::Reject;
 
 pub(super) struct Refusal {
     problem: Problem,
-    /// Where the construct is in the pattern.
+    /// The byte range of the offending construct in the pattern.
     place: Range<usize>,
 }
 
@@ -32,7 +33,7 @@ impl Problem {
         Refusal { problem: self, place: span.start.offset..span.end.offset }
     }
 
-    /// What is wrong with the construct, and the way out.
+    /// Returns what is wrong with the construct, and what the user can do instead.
     fn describe(self) -> (String, &'static str) {
         match self {
             Self::Malformed(why) => (

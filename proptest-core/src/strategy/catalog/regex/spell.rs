@@ -1,22 +1,26 @@
-//! The choices by which a pattern gives a text, so that it can give the constants that match it.
+//! Finds the choices from which a pattern would generate a given text. A regex strategy uses this
+//! to produce the dictionary's constants that match its pattern.
 
 use super::node::Node;
 
-/// How much of the text some choices have made.
-type Start = (usize, Vec<i128>);
+/// A partial match: the number of characters of the text that are matched, and the choices that
+/// generate them.
+type PartialMatch = (usize, Vec<i128>);
 
-/// `text` is of code points.
+/// Returns the choices from which `node` generates `text`, which is given as code points. Returns
+/// `None` if no way is found.
 pub(super) fn spell(node: &Node, text: &[i128]) -> Option<Vec<i128>> {
     follow(node, text, vec![(0, Vec::new())])
         .into_iter()
-        .find(|it| it.0 == text.len())
-        .map(|it| it.1)
+        .find(|(matched, _)| *matched == text.len())
+        .map(|(_, choices)| choices)
 }
 
-/// Takes each of `starts` through `node`, and keeps one way to each place that it can reach.
-fn follow(node: &Node, text: &[i128], starts: Vec<Start>) -> Vec<Start> {
-    let mut ends: Vec<Start> = Vec::new();
-    let mut add = |end: Start| {
+/// Extends each of the partial matches in `starts` by a match of `node`. Of the results that end at
+/// the same position of the text, only the first is kept.
+fn follow(node: &Node, text: &[i128], starts: Vec<PartialMatch>) -> Vec<PartialMatch> {
+    let mut ends: Vec<PartialMatch> = Vec::new();
+    let mut add = |end: PartialMatch| {
         if ends.iter().all(|known| known.0 != end.0) {
             ends.push(end);
         }
@@ -46,7 +50,8 @@ fn follow(node: &Node, text: &[i128], starts: Vec<Start>) -> Vec<Start> {
                     follow(arm, text, vec![(at, with(index))]).into_iter().for_each(&mut add);
                 }
             }
-            // A repetition in another could take far too long, and so gets few rounds.
+            // Nested repetitions could take exponential time, so a repetition of anything but a
+            // single character is tried for at most three rounds.
             Node::Repetition { body, rounds, .. } => {
                 let most = if let Node::Char(_) | Node::Byte(_) = **body { text.len() } else { 3 };
                 let mut reached = vec![(at, with(0))];

@@ -1,5 +1,5 @@
-//! The choices that make a match of a pattern: a pick for each `|`, a sequence for each repetition,
-//! and a character for each class.
+//! Generates a match of a compiled pattern. It draws an alternative for each `|`, a sequence for
+//! each repetition, and a character for each class.
 
 use std::cell::RefCell;
 
@@ -19,7 +19,7 @@ impl Node {
 
 struct Writer {
     bytes: Vec<u8>,
-    /// The size that is left for optional rounds.
+    /// The number of characters that optional rounds of repetitions may still add.
     spare: usize,
 }
 
@@ -58,7 +58,8 @@ impl Writer {
                 let round = |source: &mut Source, done: &mut usize| {
                     if *done >= rounds.min {
                         if self.spare < *size {
-                            // The sequence takes this as a sign to end here.
+                            // The size limit is reached. This rejection makes the sequence end
+                            // here.
                             return Err(Reject::ENDLESS);
                         }
                         self.spare -= size;
@@ -74,13 +75,15 @@ impl Writer {
     }
 }
 
-/// Whether it is a run of characters that could hold numbers, words and the signs between them.
+/// Whether `node` is a repetition of a character class that is wide enough for free text, with
+/// digits and punctuation.
 fn is_free_text(node: &Node) -> bool {
     let Node::Repetition { body, .. } = node else { return false };
     matches!(&**body, Node::Char(class) if class.has('1' as i128) && class.has('/' as i128))
 }
 
-/// One round of a repetition. Drawing it keeps its choices together, as one element of a sequence.
+/// A strategy that writes one round of a repetition. Drawing the round as a strategy puts its
+/// choices into one span, so the shrinker can delete it as an element of the sequence.
 struct Round<'a> {
     body: &'a Node,
     writer: RefCell<&'a mut Writer>,
