@@ -1,4 +1,5 @@
-//! The survivors that a minute of `--hunt` kills, beside a minute of `--more-cases`.
+//! The table `hunting`: how many surviving mutants a minute of `--hunt` kills, beside a minute of
+//! `--more-cases`.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -12,14 +13,17 @@ use crate::Result;
 use crate::options::Options;
 use crate::published::{build_tool, cargo, items, json, unpack};
 
+/// The time that each method gets.
 const SECONDS: f64 = 60.0;
-/// The factor of cases starts here, and grows until a run takes about a minute.
-const TRIAL: f64 = 2.0;
-const MOST: f64 = 1e6;
-/// Some of the time does not grow with the factor, and more cases are rather to get too much.
+/// The first factor for `--more-cases`. It grows until a run takes about a minute.
+const FIRST_FACTOR: f64 = 2.0;
+const MAX_FACTOR: f64 = 1e6;
+/// Each new factor is this much larger than the last run suggests. Part of a run's time does not
+/// grow with the factor, and `--more-cases` should get too much time rather than too little.
 const MARGIN: f64 = 1.3;
 
-/// Each with its library, the dependencies that it can do without, and the flags that choose its properties.
+/// The crates to hunt in: name, version, property-testing library, the dev-dependencies that it can
+/// do without, and the flags that choose its properties.
 const CRATES: [[&str; 5]; 9] = [
     ["btoi", "0.5.0", "quickcheck", "bencher", "--lib -- _identity _std"],
     ["half", "2.7.1", "quickcheck", "criterion rand", "--lib qc_"],
@@ -38,7 +42,7 @@ pub fn print(options: &Options) -> Result {
     let columns = ["survivors", "hunt", "seconds", "more cases", "factor", "seconds"];
     let table = Table::start("Crate", columns);
     for [name, version, library, needless, tests] in
-        CRATES.into_iter().filter(|it| options.wants(it[0]))
+        CRATES.into_iter().filter(|[name, ..]| options.wants(name))
     {
         let folder = tempfile::tempdir()?;
         let root = unpack(folder.path(), name, version)?;
@@ -59,11 +63,11 @@ pub fn print(options: &Options) -> Result {
             command.args(tests.split(' ')).current_dir(&root).env("CARGO_TARGET_DIR", &target);
             Run::of(command, stage, &root.join("target/mutation.json"))
         };
-        let hunt = run(&format!("--hunt={SECONDS}s"), "Searching")?;
-        let mut factor = TRIAL;
-        let mut more = run(&format!("--more-cases={TRIAL}"), "Retrying")?;
-        while more.seconds < 0.9 * SECONDS && factor < MOST {
-            factor = (MARGIN * factor * SECONDS / more.seconds).ceil().min(MOST);
+        let hunt = run(&format!("--hunt={SECONDS}s"), "Round")?;
+        let mut factor = FIRST_FACTOR;
+        let mut more = run(&format!("--more-cases={FIRST_FACTOR}"), "Retrying")?;
+        while more.seconds < 0.9 * SECONDS && factor < MAX_FACTOR {
+            factor = (MARGIN * factor * SECONDS / more.seconds).ceil().min(MAX_FACTOR);
             more = run(&format!("--more-cases={factor}"), "Retrying")?;
         }
         let cells = [
@@ -74,19 +78,22 @@ pub fn print(options: &Options) -> Result {
             factor,
             more.seconds,
         ];
-        table.row(&format!("{name} {version}"), cells.map(|it| format!("{it:.0}")));
+        table.row(&format!("{name} {version}"), cells.map(|cell| format!("{cell:.0}")));
     }
     Ok(())
 }
 
+/// What one run of `cargo forall mutate` achieved.
 struct Run {
     survivors: usize,
     kills: usize,
-    /// By the clock, from the start of a stage to the end.
+    /// The wall-clock time from the start of the measured stage to the end of the run.
     seconds: f64,
 }
 
 impl Run {
+    /// Runs `command`, timing it from its first line of progress that starts with `stage`, and
+    /// reads its JSON `report`.
     fn of(mut command: Command, stage: &str, report: &Path) -> Result<Self> {
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
         let mut start = None;
@@ -99,17 +106,19 @@ impl Run {
             }
             log += &(line + "\n");
         }
-        let start = start.filter(|_| child.wait().is_ok_and(|it| it.success())).ok_or(log)?;
+        let start =
+            start.filter(|_| child.wait().is_ok_and(|status| status.success())).ok_or(log)?;
         let seconds = start.elapsed().as_secs_f64();
         let report = json(report)?;
         let files = report["files"].as_object().into_iter().flatten();
         let mutants = files.flat_map(|(_, file)| items(&file["mutants"]));
-        let survivors =
-            mutants.filter(|it| it["status"] == "Survived" || it["status"] == "NoCoverage");
-        let reasons = Vec::from_iter(survivors.filter_map(|it| it["statusReason"].as_str()));
+        let survivors = mutants
+            .filter(|mutant| mutant["status"] == "Survived" || mutant["status"] == "NoCoverage");
+        let reasons =
+            Vec::from_iter(survivors.filter_map(|mutant| mutant["statusReason"].as_str()));
         let kills = reasons
             .iter()
-            .filter(|it| it.contains("\ncaught: ") || it.contains("\ntoo few cases: "));
+            .filter(|reason| reason.contains("\ncaught: ") || reason.contains("\ntoo few cases: "));
         Ok(Self { survivors: reasons.len(), kills: kills.count(), seconds })
     }
 }

@@ -51,7 +51,7 @@ pub(crate) enum TraceDepth {
 
 wire! { enum TraceDepth { Edges, Operands } }
 
-/// A measurement that is taken of each case, in the process that runs signal.
+/// A measurement that is taken of each case, in the process that runs the case.
 pub(crate) trait Signal: Any {
     /// Called before each case.
     fn begin(&mut self, _: TraceDepth) {}
