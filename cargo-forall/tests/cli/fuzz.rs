@@ -45,8 +45,8 @@ fn outcomes(project: &Project) -> Vec<(String, String)> {
 #[track_caller]
 fn assert_outcomes(project: &Project, wanted: &[(&str, &str)]) {
     let outcomes = outcomes(project);
-    let names = Vec::from_iter(outcomes.iter().map(|it| &*it.0));
-    assert_eq!(names, Vec::from_iter(wanted.iter().map(|it| it.0)), "{outcomes:#?}");
+    let names = Vec::from_iter(outcomes.iter().map(|outcome| &*outcome.0));
+    assert_eq!(names, Vec::from_iter(wanted.iter().map(|outcome| outcome.0)), "{outcomes:#?}");
     for ((name, report), (_, part)) in outcomes.iter().zip(wanted) {
         assert!(report.contains(part) && report.is_empty() == part.is_empty(), "{name}: {report}");
     }
@@ -54,7 +54,10 @@ fn assert_outcomes(project: &Project, wanted: &[(&str, &str)]) {
 
 fn cases(project: &Project, corpus: &str) -> BTreeSet<PathBuf> {
     let files = walkdir::WalkDir::new(project.root.join(corpus)).into_iter().flatten();
-    files.map(|it| it.into_path()).filter(|it| it.extension() == Some("case".as_ref())).collect()
+    files
+        .map(|entry| entry.into_path())
+        .filter(|path| path.extension() == Some("case".as_ref()))
+        .collect()
 }
 
 #[test]

@@ -176,7 +176,7 @@ pub(crate) fn catch<T>(f: impl FnOnce() -> T) -> Result<T, Panic> {
     let mut value = None;
     let panics = watch(|| value = Some(f()));
     value.ok_or_else(|| {
-        panics.and_then(|it| it.uncaught).unwrap_or_else(|| Panic::new(UNWOUND, None))
+        panics.and_then(|panics| panics.uncaught).unwrap_or_else(|| Panic::new(UNWOUND, None))
     })
 }
 

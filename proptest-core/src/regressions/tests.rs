@@ -48,7 +48,9 @@ fn choices_replay_to_the_same_value_from_text_and_from_a_token() {
     let survives = |(value, choices): (String, Choices)| {
         let token = Token { test: 7, block: 2, choices: choices.clone() }.text();
         assert!(token.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c)), "{token}");
-        for read in [Choices::parse(&choices.text()), Token::parse(&token).map(|it| it.choices)] {
+        for read in
+            [Choices::parse(&choices.text()), Token::parse(&token).map(|token| token.choices)]
+        {
             let read = read.unwrap();
             let (replayed, recording) = record(Guide::Tree(read.clone().into_nodes()));
             assert_eq!(replayed, value);

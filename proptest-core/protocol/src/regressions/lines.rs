@@ -105,8 +105,10 @@ pub(super) fn without(file: &[u8], entry: Entry<'_>) -> Vec<u8> {
 /// sorted order, so that cases added on two branches seldom cause a merge conflict.
 pub(super) fn with(file: &[u8], entry: Entry<'_>, comment: &str) -> Vec<u8> {
     let first = split(file).next().unwrap_or_default();
-    let newline =
-        ["\r\n", "\r"].into_iter().find(|it| first.ends_with(it.as_bytes())).unwrap_or("\n");
+    let newline = ["\r\n", "\r"]
+        .into_iter()
+        .find(|ending| first.ends_with(ending.as_bytes()))
+        .unwrap_or("\n");
     let is_later = |line: &[u8]| matches!(Line::parse(line), Line::Entry(other) if other > entry);
     let at = split(file).take_while(|line| !is_later(line)).map(<[u8]>::len).sum();
     let (before, after) = file.split_at(at);

@@ -237,8 +237,8 @@ impl<'a> Search<'a> {
             // Other shards may have valid cases. Random cases will show whether there are any.
             return Ok(());
         }
-        (report.extent, report.preemptions) =
-            (extent, (schedule_stats.tasks > 0).then_some(plan.max_preemptions()));
+        report.extent = extent;
+        report.preemptions = (schedule_stats.tasks > 0).then_some(plan.max_preemptions());
         self.budget.exhaust(plan);
         if self.findings.is_empty() { explore::cover::judge_exactly(report) } else { Ok(()) }
     }

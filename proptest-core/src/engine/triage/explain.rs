@@ -21,7 +21,8 @@ pub(super) fn free_values(
     shrunk: &Recording,
 ) -> Vec<usize> {
     let is_simplest = |&node: &usize| shrunk.subtree(node).iter().all(Node::is_simplest);
-    let chooses = |&node: &usize| shrunk.subtree(node).iter().any(|it| it.domain.width() > 0);
+    let chooses =
+        |&node: &usize| shrunk.subtree(node).iter().any(|choice| choice.domain.width() > 0);
     let all: Vec<_> =
         shrunk.children(0).filter(is_simplest).filter(chooses).take(MAX_VALUES).collect();
     if all.len() > 1 && always_fails(rerunner, original, shrunk, &all) {
@@ -51,7 +52,8 @@ fn always_fails(
         case.children(0).map(|node| fingerprint(case.subtree(node))).collect()
     };
     let places = shrunk.children(0).enumerate().filter(|(_, node)| free.contains(node));
-    let (mut unvaried, simplest): (Vec<_>, _) = (places.map(|it| it.0).collect(), values(shrunk));
+    let mut unvaried: Vec<_> = places.map(|(place, _)| place).collect();
+    let simplest = values(shrunk);
     let fails = (0..TRIALS).all(|index| {
         // Large sizes come first: they are likeliest to differ in a way that matters.
         let size = MAX_SIZE - (index as usize * 37) % MAX_SIZE;

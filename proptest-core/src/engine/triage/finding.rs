@@ -93,9 +93,10 @@ impl Finding {
         }
         let again;
         (again, self.recurs) = self.rerun(rerunner, &request);
-        if let Some(fault) = again.fault().filter(|it| it.is_like(&self.original.fault)) {
+        if let Some(fault) = again.fault().filter(|fault| fault.is_like(&self.original.fault)) {
             self.original.fault = fault.clone();
-            (self.first, self.has_all_choices) = (again, true);
+            self.first = again;
+            self.has_all_choices = true;
         } else if !self.has_all_choices
             && !self.take_values_from(again)
             && let Some(fresh) = rerunner.run_in_new_process(request)
@@ -118,7 +119,8 @@ impl Finding {
             || description.bindings.len() > self.first.description.bindings.len()
         {
             description.notes.clear();
-            (self.first.recording, self.first.description) = (recording, description);
+            self.first.recording = recording;
+            self.first.description = description;
         }
         self.has_all_choices
     }
@@ -152,7 +154,8 @@ impl Finding {
     /// Notes that a later case failed only because of state that this failure, or an earlier one,
     /// left behind.
     pub fn mark_as_leaking(&mut self) {
-        (self.recurs, self.minimum) = (Recurrence::Leaked(LeakedState::AllFail), None);
+        self.recurs = Recurrence::Leaked(LeakedState::AllFail);
+        self.minimum = None;
     }
 
     pub fn has_leaked(&self) -> bool {

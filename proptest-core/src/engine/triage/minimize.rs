@@ -95,7 +95,8 @@ pub(super) fn minimize(
             restarts < MAX_RESTARTS || execution.annotations.preemptions < best.preemptions;
         if is_promising && execution.fails_like(&original.fault) {
             let mut other = shrink_from(rerunner, original, &execution, budget);
-            (budget, restarts) = (other.shrunk.budget_left, restarts + 1);
+            budget = other.shrunk.budget_left;
+            restarts = restarts + 1;
             if other.beats(&best) {
                 other.shrunk.steps = best.shrunk.steps + 1;
                 best = other;
@@ -137,7 +138,8 @@ fn shrink_from(
         });
     let mut cut_by = shrunk.was_cut_short.then_some(Cutoff::Candidates);
     if is_late() {
-        (shrunk.budget_left, cut_by) = (0, Some(Cutoff::Time));
+        shrunk.budget_left = 0;
+        cut_by = Some(Cutoff::Time);
     }
     let Annotations { ref rules, schedule_stats, preemptions, .. } =
         last.as_ref().unwrap_or(start).annotations;

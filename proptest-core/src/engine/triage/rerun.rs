@@ -111,10 +111,9 @@ impl Rerunner<'_> {
         let execution = self.run(original.request(input, purpose));
         let state = &mut *self.state;
         let is_side_failure = |fault| {
-            state
-                .side_failures
-                .iter()
-                .any(|(side_failures, _)| side_failures.fault().is_some_and(|it| it.is_like(fault)))
+            state.side_failures.iter().any(|(side_failures, _)| {
+                side_failures.fault().is_some_and(|known| known.is_like(fault))
+            })
         };
         match &execution.status {
             Status::Passed => {

@@ -93,7 +93,8 @@ impl Isolated {
         Ok(process.exchange(child_request, self.timeout)?.map(|(execution, dead_end)| {
             // A case that fails may leave a poisoned lock or worse, so the next gets a new child.
             if child_request.stop_at_checkpoint.is_none() && execution.fault().is_none() {
-                (self.process, self.dead_end) = (Some(process), dead_end);
+                self.process = Some(process);
+                self.dead_end = dead_end;
             }
             execution
         }))

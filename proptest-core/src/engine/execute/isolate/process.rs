@@ -59,7 +59,7 @@ impl Process {
     ) -> Result<Self, String> {
         let mut process = Self::spawn(child_target).map_err(|error| error.to_string())?;
         let Event::Received(ChildMessage::Ready) =
-            process.next(startup_timeout.map(|it| Instant::now() + it))?
+            process.next(startup_timeout.map(|timeout| Instant::now() + timeout))?
         else {
             return Err(format!(
                 "it ended before it came to this property, which must run on the thread of a test{}",
@@ -114,8 +114,8 @@ impl Process {
                     return Ok(Ok((*execution, filter)));
                 }
                 Event::Received(ChildMessage::Checkpoint(draw)) => {
-                    (checkpoints, during) =
-                        (checkpoints + 1, draw.map_or(FailedDuring::Body, FailedDuring::Draw));
+                    checkpoints = checkpoints + 1;
+                    during = draw.map_or(FailedDuring::Body, FailedDuring::Draw);
                 }
                 Event::Received(ChildMessage::Panics(all)) => panics = all,
                 Event::Received(ChildMessage::Ready) => {}
@@ -137,7 +137,7 @@ impl Process {
         // The first panic is usually the bug, and the later ones and the crash follow from it.
         let mut causes = panics.into_iter().chain([Panic::new(message, None)]);
         let mut panic = causes.next().expect("the end is part of it");
-        panic.message.extend(causes.map(|it| format!("\nThen: {}", it.message)));
+        panic.message.extend(causes.map(|cause| format!("\nThen: {}", cause.message)));
         Ok(Err(Crash { checkpoints, fault: Box::new(Fault { mode, during, panic }) }))
     }
 
@@ -145,8 +145,9 @@ impl Process {
     fn next(&mut self, deadline: Option<Instant>) -> Result<Event, String> {
         let mut ended = None;
         loop {
-            let left =
-                deadline.map_or(POLL_INTERVAL, |it| it.saturating_duration_since(Instant::now()));
+            let left = deadline.map_or(POLL_INTERVAL, |deadline| {
+                deadline.saturating_duration_since(Instant::now())
+            });
             match self.lines.recv_timeout(if ended.is_some() {
                 POLL_INTERVAL
             } else {
@@ -180,7 +181,8 @@ impl Process {
     /// Forwards the part of `line` that the user's code printed. Returns the message in the line,
     /// if it has one.
     fn handle_line(&mut self, line: &str) -> Result<Option<ChildMessage>, String> {
-        let (text, message) = line.split_once(MARKER).map_or((line, None), |it| (it.0, Some(it.1)));
+        let (text, message) =
+            line.split_once(MARKER).map_or((line, None), |parts| (parts.0, Some(parts.1)));
         if let Some(print) = self.print {
             print(&format!("{text}{}", if message.is_none() { "\n" } else { "" }));
         }

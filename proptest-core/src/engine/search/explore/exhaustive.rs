@@ -43,7 +43,8 @@ impl Exhaustive {
     pub fn new(shard: Shard) -> Self {
         let mut all = Self::default();
         if shard.count > 1 {
-            (all.arguments, all.cases.path) = (Some(Default::default()), None);
+            all.arguments = Some(Default::default());
+            all.cases.path = None;
         }
         all
     }

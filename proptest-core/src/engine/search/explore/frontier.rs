@@ -84,7 +84,8 @@ impl Frontier {
                 self.forks.pop_front();
                 continue;
             };
-            (fork.untaken, self.untaken) = (untaken, self.untaken - 1);
+            fork.untaken = untaken;
+            self.untaken = self.untaken - 1;
             fork.offset = (fork.offset + fork.stride) % (fork.domain.width() as u64 + 1);
             let value = fork.domain.min.wrapping_add(fork.offset.into());
             if fork.domain.canonical(value) == value {

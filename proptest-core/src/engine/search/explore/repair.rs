@@ -66,8 +66,10 @@ impl Repair {
         let nearness =
             |likeness: Likeness| (likeness.same, keeps_parts.then_some(likeness.agreement));
         if nearness(likeness) > nearness(self.likeness) {
-            (self.edits, self.nodes_left) = (edits(&edit, self.at), edit.len().min(MAX_NODES) - 1);
-            (self.best, self.likeness) = (edit, likeness);
+            self.edits = edits(&edit, self.at);
+            self.nodes_left = edit.len().min(MAX_NODES) - 1;
+            self.best = edit;
+            self.likeness = likeness;
         }
     }
 }

@@ -79,7 +79,8 @@ impl Saved {
                 for DamagedLine { location, problem } in contents.damaged {
                     run.report.warn(damaged(&location, problem));
                 }
-                (self.cases, self.block) = (contents.cases, store.block);
+                self.cases = contents.cases;
+                self.block = store.block;
                 self.cases.reverse();
             }
             Err(problem) => {
@@ -151,14 +152,16 @@ impl Explorer for Saved {
                 replay.stage = Stage::Last;
             }
             Stage::Arguments if replay.is_unsteady(bindings) => {
-                (replay.comment, replay.stage) = (Comment::parse(""), Stage::Last);
+                replay.comment = Comment::parse("");
+                replay.stage = Stage::Last;
             }
             Stage::Arguments => {
                 let is_valid = !matches!(execution.status, Status::Rejected(_));
                 replay.mend(likeness, likeness.changed == 0 && is_valid);
             }
             Stage::First if has_drifted => {
-                (replay.first, replay.stage) = (bindings.clone(), Stage::Arguments);
+                replay.first = bindings.clone();
+                replay.stage = Stage::Arguments;
                 execution.status = Status::Skipped;
             }
             Stage::Body if has_drifted => {

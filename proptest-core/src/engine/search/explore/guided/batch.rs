@@ -163,7 +163,8 @@ impl Batch {
         if matches!(edit, Edit::TraceOperands)
             || has_operands && (is_adopted || Rc::ptr_eq(best, case))
         {
-            (self.case, self.trace) = (Rc::clone(case), mem::take(trace));
+            self.case = Rc::clone(case);
+            self.trace = mem::take(trace);
             return None;
         }
         let may_fix_up = has_operands && fixups < MAX_FIXUPS;

@@ -191,7 +191,8 @@ impl Corpus {
             if !kind.is_coverage() && Self::is_bloated(offer.case, &feature.best.case) {
                 return;
             }
-            (feature.best, feature.distance) = (offer.entry(), distance);
+            feature.best = offer.entry();
+            feature.distance = distance;
             feature.effort /= 2;
             self.finds += u64::from(kind.is_coverage());
         } else if distance > feature.distance || feature.offer == self.offers {

@@ -144,7 +144,7 @@ impl Editor {
             let all = if node.kind() == Kind::Char { texts } else { bytes };
             let text = all.get(self.rng.below(all.len().max(1)))?;
             let len = text.len() * self.rng.below(2);
-            return self.write(at, len, &Vec::from_iter(text.iter().map(|&it| it as u32)));
+            return self.write(at, len, &Vec::from_iter(text.iter().map(|&byte| byte as u32)));
         }
         let constant =
             *integers.get(self.rng.below(integers.len().max(1))).filter(|_| is_integer(&node))?;
@@ -166,7 +166,8 @@ impl Editor {
 
     /// The indices at which `symbols` occur as consecutive nodes, ignoring ASCII case.
     fn occurrences(&self, symbols: &[u32]) -> impl Iterator<Item = usize> {
-        let fold = |code: u32| u8::try_from(code).map_or(code, |it| it.to_ascii_lowercase().into());
+        let fold =
+            |code: u32| u8::try_from(code).map_or(code, |byte| byte.to_ascii_lowercase().into());
         let is = move |(node, &symbol): (&Node, &u32)| {
             let code =
                 if node.kind() == Kind::Char { node.value as u32 } else { node.value as u8 as u32 };
@@ -221,14 +222,16 @@ fn value_for(
     }
     let readings =
         [old & !i128::from(mask) | i128::from(other), other.into(), numbers.signed(other)];
-    let values =
-        readings.map(|it| if let Kind::Float(_) = domain.kind { domain.value_at(it) } else { it });
-    values.into_iter().find(|&it| domain.contains(it)).map(|it| domain.canonical(it))
+    let values = readings.map(|reading| {
+        if let Kind::Float(_) = domain.kind { domain.value_at(reading) } else { reading }
+    });
+    values.into_iter().find(|&value| domain.contains(value)).map(|value| domain.canonical(value))
 }
 
 /// The node's value moved by `by`, wrapping around at the ends of its range.
 fn wrapped(&Node { domain, value, .. }: &Node, by: i128) -> i128 {
     let offset = value.wrapping_sub(domain.min).wrapping_add(by);
     let count = i128::try_from(domain.width()).ok().and_then(|width| width.checked_add(1));
-    domain.canonical(domain.min.wrapping_add(count.map_or(offset, |it| offset.rem_euclid(it))))
+    domain
+        .canonical(domain.min.wrapping_add(count.map_or(offset, |count| offset.rem_euclid(count))))
 }

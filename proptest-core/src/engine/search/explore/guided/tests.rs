@@ -35,7 +35,7 @@ impl Signal for Probe {
 
 fn branch(site: u16, is_taken: bool) -> bool {
     let index = 2 * u32::from(site) + u32::from(is_taken);
-    TRACE.with_borrow_mut(|trace| match trace.edges.iter_mut().find(|it| it.index == index) {
+    TRACE.with_borrow_mut(|trace| match trace.edges.iter_mut().find(|edge| edge.index == index) {
         Some(edge) => edge.hits = edge.hits.wrapping_add(1),
         None => trace.edges.push(Edge { index, hits: 1 }),
     });
@@ -54,7 +54,7 @@ fn is(site: u16, seen: u32, constant: u32) -> bool {
 }
 
 fn reads(site: u16, seen: &str, word: &str) -> bool {
-    let sides = [seen, word].map(|it| it.as_bytes().to_vec());
+    let sides = [seen, word].map(|side| side.as_bytes().to_vec());
     is(site, seen.len() as u32, word.len() as u32) && {
         TRACE.with_borrow_mut(|trace| trace.texts.push(BytesComparison { site: site + 1, sides }));
         branch(site + 1, seen == word)
@@ -92,7 +92,7 @@ fn is_refuted(cases: u32, holds: impl Fn() -> bool) {
     for seed in 1..=3 {
         let report = search(&mut guided(seed, Vec::new()), cases, &holds);
         assert_eq!(
-            report.failure().map(|it| it.kind()),
+            report.failure().map(|failure| failure.kind()),
             Some(crate::FailureKind::Falsified),
             "{seed}"
         );
@@ -108,7 +108,7 @@ fn an_operand_is_written_over_a_number_and_over_bytes() {
     is_refuted(1000, || !is(1, draw(any()), 0x51DE_CA25));
     is_refuted(5000, || {
         let bytes: Vec<u8> = draw(any());
-        let has = |site, at, magic| word(&bytes, at).is_some_and(|it| is(site, it, magic));
+        let has = |site, at, magic| word(&bytes, at).is_some_and(|seen| is(site, seen, magic));
         !(has(1, 0, 0x1A2B_3C4D) && has(2, 4, 0x6071_8293))
     });
 }
@@ -182,7 +182,7 @@ fn classify() -> bool {
 }
 
 fn stored_cases(guided: &Guided) -> Vec<Vec<Node>> {
-    let mut cases = Vec::from_iter(guided.cases().unwrap().iter().map(|it| it.nodes.clone()));
+    let mut cases = Vec::from_iter(guided.cases().unwrap().iter().map(|case| case.nodes.clone()));
     cases.sort_by_key(|case| Vec::from_iter(case.iter().map(|node| node.value)));
     cases
 }
@@ -210,7 +210,7 @@ fn edits_keep_a_tree_whole() {
     let mut guided = guided(1, Vec::new());
     let shapes = || {
         let value = draw(any::<Vec<(Option<u8>, Result<String, Vec<bool>>)>>());
-        branch(value.len() as u16, value.last().is_some_and(|it| it.1.is_ok()));
+        branch(value.len() as u16, value.last().is_some_and(|pair| pair.1.is_ok()));
         true
     };
     search(&mut guided, 256, shapes).assert_passed();
@@ -224,7 +224,7 @@ fn edits_keep_a_tree_whole() {
         editor.vary(corpus);
         editor.shorten();
         let case = &editor.case;
-        let fills = |at| case.children(at).map(|it| case.subtree(it).len()).sum::<usize>();
+        let fills = |at| case.children(at).map(|child| case.subtree(child).len()).sum::<usize>();
         case.end(0) == case.len() && (0..case.len()).all(|at| fills(at) == case[at].descendants)
     });
     report.assert_passed();
