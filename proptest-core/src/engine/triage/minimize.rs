@@ -96,7 +96,7 @@ pub(super) fn minimize(
         if is_promising && execution.fails_like(&original.fault) {
             let mut other = shrink_from(rerunner, original, &execution, budget);
             budget = other.shrunk.budget_left;
-            restarts = restarts + 1;
+            restarts += 1;
             if other.beats(&best) {
                 other.shrunk.steps = best.shrunk.steps + 1;
                 best = other;

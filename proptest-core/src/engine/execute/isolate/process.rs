@@ -114,7 +114,7 @@ impl Process {
                     return Ok(Ok((*execution, filter)));
                 }
                 Event::Received(ChildMessage::Checkpoint(draw)) => {
-                    checkpoints = checkpoints + 1;
+                    checkpoints += 1;
                     during = draw.map_or(FailedDuring::Body, FailedDuring::Draw);
                 }
                 Event::Received(ChildMessage::Panics(all)) => panics = all,

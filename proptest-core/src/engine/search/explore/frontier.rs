@@ -85,7 +85,7 @@ impl Frontier {
                 continue;
             };
             fork.untaken = untaken;
-            self.untaken = self.untaken - 1;
+            self.untaken -= 1;
             fork.offset = (fork.offset + fork.stride) % (fork.domain.width() as u64 + 1);
             let value = fork.domain.min.wrapping_add(fork.offset.into());
             if fork.domain.canonical(value) == value {
