@@ -1,4 +1,5 @@
-//! The published companions of both libraries, and the promise that saved cases keep their values.
+//! Tests that the published companion crates of proptest and quickcheck work on the compatibility
+//! layers, and that saved cases keep their values.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
@@ -54,7 +55,8 @@ fn quickcheck_macros_runs(list: Vec<u8>) -> bool {
     list.len() < 100
 }
 
-/// A counter that fails at 3, and may go down only if it is above 0.
+/// A state machine whose counter may go down only while it is above 0. The test fails when the
+/// counter reaches 3.
 struct Counter;
 
 impl ReferenceStateMachine for Counter {
@@ -101,7 +103,8 @@ fn a_state_machine_shrinks_below_its_least_length() {
     );
 }
 
-/// Neither the saved cases nor the values beside them may ever change. A first run records both.
+/// Asserts that the saved cases of `name` replay to the values recorded beside them. Neither file
+/// may ever change. If they do not exist yet, records both and panics.
 fn replays_as_recorded<T: Debug>(name: &str, strategy: impl proptest_core::Strategy<Value = T>) {
     const CASES: u64 = 6;
     let runner = || Runner::new().cases(1).persist(format!("format_1::{name}"));

@@ -1,3 +1,4 @@
-//! `forall-proptest`, for `[patch.crates-io]`. This is not the proptest project.
+//! Re-exports `forall-proptest` under the name `proptest`, for use in `[patch.crates-io]`. This is
+//! not the proptest project.
 
 pub use forall_proptest::*;

@@ -1,4 +1,5 @@
-//! Arrays: of one strategy, or of one for each element.
+//! Strategies for arrays: `uniform` uses one strategy for every element, and an array of strategies
+//! uses one for each.
 
 use std::marker::PhantomData;
 
@@ -18,11 +19,12 @@ impl<S, T> UniformArrayStrategy<S, T> {
 #[derive(Clone, Copy, Debug)]
 pub struct ArrayValueTree<T>(T);
 
-frozen!([T: ValueTree, const N: usize] ArrayValueTree<[T; N]> => [T::Value; N], |trees| {
+fixed_tree!([T: ValueTree, const N: usize] ArrayValueTree<[T; N]> => [T::Value; N], |trees| {
     std::array::from_fn(|at| trees.0[at].current())
 });
 
-fn tree<T, const N: usize>(
+/// Turns the trees of exactly `N` elements into the tree of an array, or passes on the error.
+fn array_tree<T, const N: usize>(
     trees: Result<Vec<T>, Reason>,
 ) -> Result<ArrayValueTree<[T; N]>, Reason> {
     Ok(ArrayValueTree(trees?.try_into().unwrap_or_else(|_| unreachable!("there are N"))))
@@ -33,7 +35,7 @@ impl<S: Strategy, const N: usize> Strategy for [S; N] {
     type Value = [S::Value; N];
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        tree(self.iter().map(|element| runner.part_of(element)).collect())
+        array_tree(self.iter().map(|element| runner.part_of(element)).collect())
     }
 }
 
@@ -42,7 +44,7 @@ impl<S: Strategy, const N: usize> Strategy for UniformArrayStrategy<S, [S::Value
     type Value = [S::Value; N];
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        tree(self.0.__trees(N..=N, runner))
+        array_tree(self.0.__trees(N..=N, runner))
     }
 }
 
@@ -50,7 +52,8 @@ pub fn uniform<S: Strategy, const N: usize>(strategy: S) -> UniformArrayStrategy
     UniformArrayStrategy::new(strategy)
 }
 
-macro_rules! lengths {
+/// Defines `uniform1` to `uniform32`, the forms of [`uniform`] with a fixed length.
+macro_rules! fixed_length_functions {
     ($($name:ident $len:literal)*) => {$(
         pub fn $name<S: Strategy>(strategy: S) -> UniformArrayStrategy<S, [S::Value; $len]> {
             uniform(strategy)
@@ -58,7 +61,7 @@ macro_rules! lengths {
     )*};
 }
 
-lengths! {
+fixed_length_functions! {
     uniform1 1 uniform2 2 uniform3 3 uniform4 4 uniform5 5 uniform6 6 uniform7 7
     uniform8 8 uniform9 9 uniform10 10 uniform11 11 uniform12 12 uniform13 13 uniform14 14
     uniform15 15 uniform16 16 uniform17 17 uniform18 18 uniform19 19 uniform20 20 uniform21 21

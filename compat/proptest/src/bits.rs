@@ -1,4 +1,4 @@
-//! Sets of bits. Fewer are simpler.
+//! Strategies for bit sets. A set shrinks by clearing bits.
 
 use std::fmt::Debug;
 use std::marker::PhantomData;
@@ -13,9 +13,9 @@ use crate::test_runner::TestRunner;
 
 #[allow(clippy::len_without_is_empty)]
 pub trait BitSetLike: Clone + Debug {
-    /// An empty one, with room for the bits below `max`.
+    /// Returns an empty set with room for the bits below `max`.
     fn new_bitset(max: usize) -> Self;
-    /// No bit from here on is set.
+    /// Returns an upper bound on the set bits: every bit at this index or above is clear.
     fn len(&self) -> usize;
     fn test(&self, ix: usize) -> bool;
     fn set(&mut self, ix: usize);
@@ -28,9 +28,12 @@ pub trait BitSetLike: Clone + Debug {
 
 pub type BitSetValueTree<T> = Leaf<T>;
 
+/// Returns a set with room for the bits below `max`, in which exactly `bits` are set.
 fn with_bits<T: BitSetLike>(max: usize, bits: impl IntoIterator<Item = usize>) -> T {
     let mut set = T::new_bitset(max);
-    bits.into_iter().for_each(|ix| set.set(ix));
+    for ix in bits {
+        set.set(ix);
+    }
     set
 }
 
@@ -57,13 +60,12 @@ impl<T: BitSetLike> Strategy for BitSetStrategy<T> {
     type Value = T;
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        let is_free = |&ix: &usize| self.mask.as_ref().is_none_or(|mask| mask.test(ix));
-        let free = Vec::from_iter((self.min..self.max).rev().filter(is_free));
-        let flags = runner.draw(&vec(0..=1, free.len()))?;
-        Ok(Leaf(with_bits(
-            self.max,
-            free.into_iter().zip(flags).filter(|it| it.1 == 1).map(|it| it.0),
-        )))
+        let is_allowed = |&ix: &usize| self.mask.as_ref().is_none_or(|mask| mask.test(ix));
+        let allowed = Vec::from_iter((self.min..self.max).rev().filter(is_allowed));
+        let flags = runner.draw(&vec(0..=1, allowed.len()))?;
+        let chosen =
+            allowed.into_iter().zip(flags).filter(|&(_, flag)| flag == 1).map(|(ix, _)| ix);
+        Ok(Leaf(with_bits(self.max, chosen)))
     }
 }
 
@@ -76,7 +78,8 @@ pub struct SampledBitSetStrategy<T: BitSetLike> {
 }
 
 impl<T: BitSetLike> SampledBitSetStrategy<T> {
-    /// `size` of the `bits` are set.
+    /// Creates a strategy that sets a number of bits in the range `size`, chosen among the
+    /// positions `bits`.
     pub fn new(size: impl Into<SizeRange>, bits: impl Into<SizeRange>) -> Self {
         Self { size: size.into(), bits: bits.into(), set: PhantomData }
     }
@@ -92,7 +95,9 @@ impl<T: BitSetLike> Strategy for SampledBitSetStrategy<T> {
     }
 }
 
-/// Implements `BitSetLike`, and defines the module with the strategies of that type.
+/// Implements `BitSetLike` for a type, and defines the module with that type's strategies. The five
+/// expressions are the bodies of `new_bitset`, `len`, `test`, `set` and `clear`. Any items after
+/// them are added to the module.
 macro_rules! bit_set {
     ($module:ident: $ty:ty, |$set:ident, $ix:ident| $new:expr, $len:expr, $test:expr, $on:expr, $off:expr; $($more:item)*) => {
         impl BitSetLike for $ty {
@@ -143,6 +148,7 @@ macro_rules! bit_set {
     };
 }
 
+/// Makes each integer type a bit set, with a module of the same name.
 macro_rules! integers {
     ($($ty:ident)*) => {$(
         bit_set! {

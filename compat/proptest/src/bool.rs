@@ -1,4 +1,4 @@
-//! Strategies for `bool`. `false` is simpler.
+//! Strategies for `bool`. Values shrink towards `false`.
 
 use proptest_core::ext::Chooser;
 
@@ -14,13 +14,13 @@ pub struct Any(());
 
 pub const ANY: Any = Any(());
 
-native!([] Any => bool, |_| proptest_core::any::<bool>());
+delegate_strategy!([] Any => bool, |_| proptest_core::any::<bool>());
 
 #[derive(Clone, Copy, Debug)]
 #[must_use = "strategies do nothing unless used"]
 pub struct Weighted([u32; 2]);
 
-/// `true` with this probability.
+/// Returns a strategy that generates `true` with the given probability.
 pub fn weighted(probability: f64) -> Weighted {
     Weighted(Probability::new(probability).weights())
 }

@@ -1,4 +1,5 @@
-//! For a suite that moves over gradually. proptest has no such module.
+//! Conversions between proptest's strategies and forall's, for a test suite that migrates
+//! gradually. proptest itself has no such module.
 //!
 //! ```
 //! use forall_proptest::bridge::{from_forall, to_forall};
@@ -13,12 +14,12 @@ use proptest_core::{Reject, Source};
 use crate::strategy::{Leaf, NewTree, Strategy, ValueTree};
 use crate::test_runner::TestRunner;
 
-/// A strategy of proptest's kind, for `#[property]` and `forall!`.
+/// Converts a proptest strategy for use in `#[property]` and `forall!`.
 pub fn to_forall<S: Strategy>(strategy: S) -> ToForall<S> {
     ToForall(strategy)
 }
 
-/// See [`to_forall`].
+/// The strategy that [`to_forall`] returns.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct ToForall<S>(S);
@@ -31,17 +32,18 @@ impl<S: Strategy> proptest_core::Strategy for ToForall<S> {
     }
 }
 
-/// One of forall's strategies, for `proptest!`. A tree gives its value many times, so that is `Clone`.
+/// Converts one of forall's strategies for use in `proptest!`. The value must be `Clone`, because a
+/// value tree can be asked for its value many times.
 pub fn from_forall<S: proptest_core::Strategy<Value: Clone>>(strategy: S) -> FromForall<S> {
     FromForall(strategy)
 }
 
-/// See [`from_forall`].
+/// The strategy that [`from_forall`] returns.
 #[derive(Clone)]
 #[must_use]
 pub struct FromForall<S>(S);
 
-opaque!(FromForall [S] FromForall<S>);
+opaque_debug!(FromForall [S] FromForall<S>);
 
 impl<S: proptest_core::Strategy<Value: Clone>> Strategy for FromForall<S> {
     type Tree = Leaf<S::Value>;

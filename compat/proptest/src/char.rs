@@ -14,7 +14,8 @@ type CharRange = RangeInclusive<char>;
 
 pub type CharValueTree = Leaf<char>;
 
-/// For `CharStrategy::new`. The other strategies need none, since the engine favours such characters.
+/// Characters to pass to `CharStrategy::new` as `special`. The other strategies of this module do
+/// not use this list, because the engine already favours such characters.
 pub const DEFAULT_SPECIAL_CHARS: &[char] =
     &['\0', '\t', '\n', '\r', '"', '\'', '/', '\\', '\u{FEFF}', '\u{FFFD}'];
 pub const DEFAULT_PREFERRED_RANGES: &[CharRange] = &[' '..='~', '\0'..='ÿ'];
@@ -23,23 +24,26 @@ pub const DEFAULT_PREFERRED_RANGES: &[CharRange] = &[' '..='~', '\0'..='ÿ'];
 #[must_use = "strategies do nothing unless used"]
 pub struct CharStrategy<'a>(Ranges<'a>);
 
-/// Each is as likely as another.
+/// A forall strategy that picks one of the ranges, with equal odds, and then a character in it.
 #[derive(Clone, Debug)]
 struct Ranges<'a>(Cow<'a, [CharRange]>);
 
 impl<'a> CharStrategy<'a> {
-    /// What `ranges` have of `special` and `preferred` is more likely.
+    /// Creates a strategy for the characters of `ranges`. Characters that are also in `special` or
+    /// `preferred` are generated more often.
     pub fn new(
         special: Cow<'a, [char]>,
         preferred: Cow<'a, [CharRange]>,
         ranges: Cow<'a, [CharRange]>,
     ) -> Self {
-        let favourites = special.iter().map(|&it| it..=it).chain(preferred.iter().cloned());
+        let favourites =
+            special.iter().map(|&character| character..=character).chain(preferred.iter().cloned());
         let shared = favourites.flat_map(|favourite| {
             let (first, last) = favourite.into_inner();
             ranges.iter().map(move |range| first.max(*range.start())..=last.min(*range.end()))
         });
         let shared = Vec::from_iter(shared.filter(|range| !range.is_empty()));
+        // Repeat `ranges`, so that they are picked at least as often as the favourites.
         let copies = shared.len().div_ceil(ranges.len().max(1)).max(1);
         Self(Ranges([vec![&*ranges; copies].concat(), shared].concat().into()))
     }
@@ -75,7 +79,7 @@ impl proptest_core::Strategy for Ranges<'_> {
     }
 }
 
-native!(['a] CharStrategy<'a> => char, |chars| &chars.0);
+delegate_strategy!(['a] CharStrategy<'a> => char, |chars| &chars.0);
 
 pub fn select_char(
     rnd: &mut impl Rng,

@@ -2,8 +2,9 @@
 //! code with it. proptest's own documentation tells how to use these items; `docs/migrating.md` in our
 //! repository lists what differs.
 //!
-//! A strategy draws from the running case, and gives a tree that holds one value. To shrink, the engine
-//! edits the choices and asks for a new tree, so hand-written strategies shrink too.
+//! A strategy draws its choices from the running test case, and returns a value tree that holds one
+//! value. To shrink, the engine edits the choices and asks for a new tree, so hand-written
+//! strategies shrink too.
 //!
 //! ```
 //! use forall_proptest::prelude::*;
@@ -42,7 +43,7 @@ pub mod tuple;
 #[cfg(feature = "attr-macro")]
 pub use proptest_macro::property_test;
 
-/// What most test files need.
+/// The traits, types and macros that most test files need.
 pub mod prelude {
     #[allow(deprecated)]
     pub use rand::rand_core::RngCore;
@@ -54,14 +55,14 @@ pub mod prelude {
     pub use crate::{prop_assert, prop_assert_eq, prop_assert_ne, prop_assume};
     pub use crate::{prop_compose, prop_oneof, proptest};
 
-    /// The modules, under a short name.
+    /// The crate's modules under a short prefix, as in `prop::collection::vec`.
     pub mod prop {
         pub use crate::{arbitrary, array, bits, bool, char, collection, num, option};
         pub use crate::{result, sample, strategy, string, test_runner, tuple};
     }
 }
 
-/// Other crates' macros find the standard library here.
+/// Re-exports of the standard library, at the paths that other crates' macros expect.
 #[doc(hidden)]
 pub mod std_facade {
     pub use std::borrow::{Cow, ToOwned};

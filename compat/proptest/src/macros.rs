@@ -83,7 +83,8 @@ macro_rules! __patterns {
     (ref mut $name:ident: $ty:ty $(, $($rest:tt)*)?) => { (ref mut $name, $crate::__patterns!($($($rest)*)?)) };
 }
 
-/// Defines a function that gives a strategy. A second list of arguments may depend on the first.
+/// Defines a function that returns a strategy. An optional second list of generated arguments may
+/// depend on the values of the first.
 #[macro_export]
 macro_rules! prop_compose {
     (
@@ -135,7 +136,7 @@ macro_rules! __union {
     };
 }
 
-/// Rejects the case unless the condition holds.
+/// Rejects the test case unless the condition holds.
 #[macro_export]
 macro_rules! prop_assume {
     ($condition:expr $(,)?) => { $crate::prop_assume!($condition, "{}", ::core::stringify!($condition)) };
@@ -149,7 +150,7 @@ macro_rules! prop_assume {
     };
 }
 
-/// Like `assert!`, but it returns an error.
+/// Like `assert!`, but returns a `TestCaseError` instead of panicking.
 #[macro_export]
 macro_rules! prop_assert {
     ($condition:expr $(,)?) => {
@@ -163,13 +164,13 @@ macro_rules! prop_assert {
     };
 }
 
-/// Like `assert_eq!`, but it returns an error.
+/// Like `assert_eq!`, but returns a `TestCaseError` instead of panicking.
 #[macro_export]
 macro_rules! prop_assert_eq {
     ($($argument:tt)+) => { $crate::__compare!(==, $($argument)+) };
 }
 
-/// Like `assert_ne!`, but it returns an error.
+/// Like `assert_ne!`, but returns a `TestCaseError` instead of panicking.
 #[macro_export]
 macro_rules! prop_assert_ne {
     ($($argument:tt)+) => { $crate::__compare!(!=, $($argument)+) };

@@ -1,11 +1,11 @@
-//! Strategies for `Option`. `None` is simpler.
+//! Strategies for `Option`. Values shrink towards `None`.
 
 use proptest_core::ext::Chooser;
 
 use crate::strategy::{NewTree, Strategy, ValueTree};
 use crate::test_runner::TestRunner;
 
-/// A number from 0 to 1. The default is a half.
+/// A probability, from 0 to 1. The default is 0.5.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Probability(f64);
 
@@ -27,7 +27,8 @@ impl Probability {
         self.with(X::default())
     }
 
-    /// Those of its not happening, and of its happening.
+    /// Converts the probability to two integer weights: first for the event not happening, then for
+    /// it happening.
     pub(crate) fn weights(self) -> [u32; 2] {
         [1.0 - self.0, self.0].map(|share| (share * f64::from(u32::MAX)).ceil() as u32)
     }
@@ -68,10 +69,11 @@ pub fn weighted<T: Strategy>(
 
 pub type OptionValueTree<T> = MaybeTree<<T as Strategy>::Tree>;
 
+/// The value tree of an `Option`.
 #[derive(Clone, Debug)]
 pub struct MaybeTree<T>(Option<T>);
 
-frozen!([T: ValueTree] MaybeTree<T> => Option<T::Value>, |tree| tree.0.as_ref().map(T::current));
+fixed_tree!([T: ValueTree] MaybeTree<T> => Option<T::Value>, |tree| tree.0.as_ref().map(T::current));
 
 impl<T: Strategy> Strategy for OptionStrategy<T> {
     type Tree = OptionValueTree<T>;

@@ -1,4 +1,4 @@
-//! Distinct values of a range, in any order.
+//! A strategy for lists of distinct values from a range, in any order.
 
 use std::collections::HashMap;
 use std::fmt::Debug;
@@ -31,18 +31,19 @@ where
     type Tree = Leaf<Vec<T>>;
     type Value = Vec<T>;
 
-    /// The start of a shuffle, of which only the places that have changed are kept.
+    /// Runs the first steps of a Fisher-Yates shuffle of the range's offsets. The range may be
+    /// huge, so only the positions that a swap has changed are stored.
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
         let len = self.0.len();
-        let (least, most) = self.1.inclusive().into_inner();
+        let (min_size, max_size) = self.1.inclusive().into_inner();
         let mut moved = HashMap::new();
         let mut taken = 0;
-        let places = runner.list(least..=most.min(len), |runner| {
-            let place = runner.draw(&(taken..len))?;
+        let offsets = runner.list(min_size..=max_size.min(len), |runner| {
+            let offset = runner.draw(&(taken..len))?;
             let first = moved.get(&taken).copied().unwrap_or(taken);
             taken += 1;
-            Ok(moved.insert(place, first).unwrap_or(place))
+            Ok(moved.insert(offset, first).unwrap_or(offset))
         })?;
-        Ok(Leaf(places.into_iter().filter_map(|place| self.0.clone().nth(place)).collect()))
+        Ok(Leaf(offsets.into_iter().filter_map(|offset| self.0.clone().nth(offset)).collect()))
     }
 }

@@ -1,4 +1,4 @@
-//! Strategies for `Result`. The side that a function's name does not have is simpler.
+//! Strategies for `Result`. `maybe_ok` shrinks towards `Err`, and `maybe_err` towards `Ok`.
 
 use proptest_core::ext::Chooser;
 
@@ -6,14 +6,17 @@ pub use crate::option::{prob, Probability};
 use crate::strategy::{NewTree, Strategy, ValueTree};
 use crate::test_runner::TestRunner;
 
+/// The value tree of a `Result`.
 #[derive(Clone, Debug)]
 pub struct ResultTree<T, E>(Result<T, E>);
 
-frozen!([T: ValueTree, E: ValueTree] ResultTree<T, E> => Result<T::Value, E::Value>, |tree| {
+fixed_tree!([T: ValueTree, E: ValueTree] ResultTree<T, E> => Result<T::Value, E::Value>, |tree| {
     tree.0.as_ref().map(T::current).map_err(E::current)
 });
 
-macro_rules! results {
+/// Defines a `Result` strategy and its two constructors. `ok at` gives the index of the alternative
+/// that generates `Ok`; values shrink towards index 0.
+macro_rules! result_strategies {
     ($($even:ident $weighted:ident $strategy:ident $tree:ident, ok at $ok:literal;)*) => {$(
         #[derive(Clone, Debug)]
         #[must_use = "strategies do nothing unless used"]
@@ -43,7 +46,7 @@ macro_rules! results {
     )*};
 }
 
-results! {
+result_strategies! {
     maybe_ok maybe_ok_weighted MaybeOk MaybeOkValueTree, ok at 1;
     maybe_err maybe_err_weighted MaybeErr MaybeErrValueTree, ok at 0;
 }

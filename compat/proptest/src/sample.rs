@@ -1,4 +1,4 @@
-//! Strategies that take from values that are already there.
+//! Strategies that pick from existing collections.
 
 use std::borrow::Cow;
 use std::fmt::Debug;
@@ -56,7 +56,7 @@ impl<T: Clone + Debug + 'static> Strategy for Select<T> {
     }
 }
 
-/// A share of the way through a collection whose length is not known yet.
+/// A relative position in a collection whose length is not known when the value is generated.
 #[derive(Clone, Copy, Debug)]
 pub struct Index(u64);
 
@@ -81,22 +81,23 @@ impl AsRef<Index> for Index {
     }
 }
 
-/// Like an [`Index`], for any iterator.
+/// Like an [`Index`], but picks an item from any iterator.
 #[derive(Clone, Debug)]
 pub struct Selector(Index);
 
 impl Selector {
-    pub fn select<T: IntoIterator>(&self, it: T) -> T::Item {
-        self.try_select(it).expect("a `Selector` cannot take from an empty iterator")
+    pub fn select<T: IntoIterator>(&self, iterable: T) -> T::Item {
+        self.try_select(iterable).expect("a `Selector` cannot take from an empty iterator")
     }
 
-    pub fn try_select<T: IntoIterator>(&self, it: T) -> Option<T::Item> {
-        let mut items = Vec::from_iter(it);
+    pub fn try_select<T: IntoIterator>(&self, iterable: T) -> Option<T::Item> {
+        let mut items = Vec::from_iter(iterable);
         (!items.is_empty()).then(|| items.swap_remove(self.0.index(items.len())))
     }
 }
 
-macro_rules! positions {
+/// Defines a strategy that draws an [`Index`] uniformly, and converts it with `$make`.
+macro_rules! index_strategies {
     ($($strategy:ident $tree:ident: $ty:ident, $make:expr;)*) => {$(
         #[derive(Clone, Debug)]
         #[must_use = "strategies do nothing unless used"]
@@ -115,7 +116,7 @@ macro_rules! positions {
     )*};
 }
 
-positions! {
+index_strategies! {
     IndexStrategy IndexValueTree: Index, std::convert::identity;
     SelectorStrategy SelectorValueTree: Selector, Selector;
 }

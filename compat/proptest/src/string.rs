@@ -1,4 +1,5 @@
-//! Text and bytes that match a regular expression. A `&str` is such a strategy.
+//! Strategies for strings and bytes that match a regular expression. A `&str` is itself such a
+//! strategy.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -12,12 +13,13 @@ use regex_syntax::{Error as ParseError, ParserBuilder};
 use crate::strategy::{Leaf, NewTree, Strategy};
 use crate::test_runner::TestRunner;
 
-/// How often `*` and `+` repeat at most. `{n,}` repeats fewer than twice `n` times.
-const MOST_REPEATS: u32 = 32;
-/// How many patterns a thread keeps. A full cache starts afresh.
-const CACHED: usize = 256;
+/// The maximum number of repetitions for `*` and `+`.
+const MAX_REPEATS: u32 = 32;
+/// The number of compiled patterns that each thread caches. A full cache is emptied.
+const CACHE_CAPACITY: usize = 256;
 
-/// The pattern of an arbitrary `String`: by default, anything but control characters and their kin.
+/// The pattern that an arbitrary `String` matches. The default allows every character outside
+/// Unicode's category "Other" (control, format, private-use and unassigned).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StringParam(&'static str);
 
@@ -77,7 +79,7 @@ pub struct RegexGeneratorStrategy<T>(Arc<dyn proptest_core::Strategy<Value = T> 
 
 pub type RegexGeneratorValueTree<T> = Leaf<T>;
 
-opaque!(RegexGeneratorStrategy [T] RegexGeneratorStrategy<T>);
+opaque_debug!(RegexGeneratorStrategy [T] RegexGeneratorStrategy<T>);
 
 impl<T: Clone + Debug> Strategy for RegexGeneratorStrategy<T> {
     type Tree = Leaf<T>;
@@ -100,64 +102,69 @@ impl Strategy for str {
 pub trait StrategyFromRegex: Sized + Debug {
     type Strategy: Strategy<Value = Self>;
 
-    /// Panics if the pattern is refused.
+    /// Returns the strategy for `regex`. Panics if the pattern is invalid or unsupported.
     fn from_regex(regex: &str) -> Self::Strategy;
 }
 
 type ParseResult<T> = Result<RegexGeneratorStrategy<T>, Error>;
 
-macro_rules! outputs {
-    ($($ty:ty: $of_text:ident $of_hir:ident, $native:ident, utf8 = $is_utf8:literal;)*) => {$(
+/// Defines, for one output type, the functions that make a strategy from a pattern's text and from
+/// its syntax tree. `$native` is forall's function for the same type.
+macro_rules! regex_strategies {
+    ($($ty:ty: $from_text:ident $from_hir:ident, $native:ident, utf8 = $is_utf8:literal;)*) => {$(
         #[allow(clippy::result_large_err)]
-        pub fn $of_text(regex: &str) -> ParseResult<$ty> {
+        pub fn $from_text(regex: &str) -> ParseResult<$ty> {
             thread_local!(static CACHE: RefCell<HashMap<String, RegexGeneratorStrategy<$ty>>> = RefCell::default());
             CACHE.with_borrow_mut(|cache| {
                 if let Some(known) = cache.get(regex) {
                     return Ok(known.clone());
                 }
-                if cache.len() == CACHED {
+                if cache.len() == CACHE_CAPACITY {
                     cache.clear();
                 }
-                let new = $of_hir(&ParserBuilder::new().utf8($is_utf8).build().parse(regex)?)?;
+                let new = $from_hir(&ParserBuilder::new().utf8($is_utf8).build().parse(regex)?)?;
                 Ok(cache.entry(regex.to_owned()).or_insert(new).clone())
             })
         }
 
         #[allow(clippy::result_large_err)]
-        pub fn $of_hir(expr: &Hir) -> ParseResult<$ty> {
+        pub fn $from_hir(expr: &Hir) -> ParseResult<$ty> {
             if !expr.properties().look_set().is_empty() {
                 return Err(Error::UnsupportedRegex("no text can be made for an anchor or a word boundary"));
             }
-            Ok(RegexGeneratorStrategy(Arc::new(proptest_core::string::$native(bounded(expr).to_string()))))
+            Ok(RegexGeneratorStrategy(Arc::new(proptest_core::string::$native(bound_repetitions(expr).to_string()))))
         }
 
         impl StrategyFromRegex for $ty {
             type Strategy = RegexGeneratorStrategy<Self>;
 
             fn from_regex(regex: &str) -> Self::Strategy {
-                $of_text(regex).unwrap_or_else(|error| panic!("{regex:?} is no strategy: {error}"))
+                $from_text(regex).unwrap_or_else(|error| panic!("{regex:?} is no strategy: {error}"))
             }
         }
     )*};
 }
 
-outputs! {
+regex_strategies! {
     String: string_regex string_regex_parsed, regex, utf8 = true;
     Vec<u8>: bytes_regex bytes_regex_parsed, bytes_regex, utf8 = false;
 }
 
-/// With an end to each repetition.
-fn bounded(expr: &Hir) -> Hir {
+/// Returns `expr` with an upper bound on every repetition, as in proptest: [`MAX_REPEATS`] for `*`
+/// and `+`, and `2 * n - 1` for `{n,}`.
+fn bound_repetitions(expr: &Hir) -> Hir {
     match expr.kind() {
         HirKind::Repetition(Repetition { min, max, sub, .. }) => {
-            let usual = if *min < 2 { MOST_REPEATS } else { min.saturating_mul(2) - 1 };
-            let max = max.or(Some(usual));
-            let sub = Box::new(bounded(sub));
+            let default_max = if *min < 2 { MAX_REPEATS } else { min.saturating_mul(2) - 1 };
+            let max = max.or(Some(default_max));
+            let sub = Box::new(bound_repetitions(sub));
             Hir::repetition(Repetition { min: *min, max, greedy: true, sub })
         }
-        HirKind::Capture(group) => bounded(&group.sub),
-        HirKind::Concat(parts) => Hir::concat(parts.iter().map(bounded).collect()),
-        HirKind::Alternation(arms) => Hir::alternation(arms.iter().map(bounded).collect()),
+        HirKind::Capture(group) => bound_repetitions(&group.sub),
+        HirKind::Concat(parts) => Hir::concat(parts.iter().map(bound_repetitions).collect()),
+        HirKind::Alternation(arms) => {
+            Hir::alternation(arms.iter().map(bound_repetitions).collect())
+        }
         _ => expr.clone(),
     }
 }

@@ -1,4 +1,5 @@
-//! What macros call, ours and those of other crates. None of it is public API.
+//! Support code for the expansions of this crate's macros and of other crates' macros. Nothing here
+//! is public API.
 
 use std::any::type_name_of_val;
 use std::fmt::{self, Debug};
@@ -10,10 +11,10 @@ use crate::test_runner::{
     contextualize_config, Arguments, Config, Failed, TestCaseResult, TestError, TestRunner, Trees,
 };
 
-/// How `proptest!` was written.
+/// The syntax in which a test was given to `proptest!`.
 #[derive(Clone, Copy)]
 pub enum Form {
-    /// With its path, and the text of its attributes.
+    /// A test function, with its full path and the source text of its attributes.
     Function {
         name: &'static str,
         attributes: &'static str,
@@ -21,7 +22,7 @@ pub enum Form {
     Closure,
 }
 
-/// What `proptest!` does.
+/// Runs one test of `proptest!`, and panics with the report if it fails.
 #[track_caller]
 pub fn check<A: Arguments>(
     config: Config,
@@ -30,24 +31,30 @@ pub fn check<A: Arguments>(
     test: impl FnMut(A::Values) -> TestCaseResult,
 ) {
     let mut config = contextualize_config(config);
-    let mut may_be_expected = true;
+    // The attributes of the test around a closure are unknown, and may include `#[should_panic]`.
+    let mut may_expect_panic = true;
     match form {
         Form::Function { name, attributes } => {
-            (config.test_name, may_be_expected) = (Some(name), attributes.contains("should_panic"));
-            config.failure_persistence.take_if(|_| may_be_expected);
+            config.test_name = Some(name);
+            may_expect_panic = attributes.contains("should_panic");
+            if may_expect_panic {
+                config.failure_persistence = None;
+            }
         }
         Form::Closure if config.fork() => {
             ext::warn(
                 "as in proptest, `fork` and `timeout` do not apply to `proptest!` with a closure",
             );
-            (config.fork, config.timeout) = (false, 0);
+            config.fork = false;
+            config.timeout = 0;
         }
         Form::Closure => {}
     }
     let failed = TestRunner::new(config).search(arguments, type_name_of_val(&test), test);
-    let Some(Failed { report, error, is_shown }) = failed else { return };
-    // A test with `#[should_panic]` may look for proptest's words.
-    match error.filter(|_| may_be_expected || !is_shown) {
+    let Some(Failed { report, error, is_in_report }) = failed else { return };
+    // Append proptest's own message if `#[should_panic]` may look for it, or if the report lacks
+    // the final values.
+    match error.filter(|_| may_expect_panic || !is_in_report) {
         Some(TestError::Fail(reason, values)) => {
             let values = arguments.texts(&values).join(", ");
             panic!("{report}\n\n{}", TestError::Fail(reason, format_args!("{values}")))
@@ -57,7 +64,7 @@ pub fn check<A: Arguments>(
     }
 }
 
-/// The arguments of `prop_compose!`, as one strategy.
+/// Combines the arguments of `prop_compose!` into one strategy.
 #[derive(Clone, Debug)]
 pub struct All<A>(pub A);
 
@@ -70,7 +77,8 @@ impl<A: Arguments> Strategy for All<A> {
     }
 }
 
-/// `#[property_test]` puts the name of a struct beside it, which its `Debug` shows anyway.
+/// A value and its name, as `#[property_test]` wraps its struct of arguments. `Debug` prints only
+/// the value, which already shows the struct's name.
 #[derive(Clone, Copy)]
 pub struct NamedArguments<N, V>(pub N, pub V);
 

@@ -1,11 +1,16 @@
-//! Trees. Ours hold one value each, since the engine shrinks by generating again.
+//! The [`ValueTree`] trait, and the macros with which the other modules define trees and
+//! strategies.
+//!
+//! The trees of this crate each hold one fixed value, because the engine shrinks by editing choices
+//! and generating again.
 
 use std::cell::Cell;
 use std::fmt::Debug;
 
 use proptest_core::ext;
 
-/// A generated value. `simplify` and `complicate` are tried once the engine has shrunk a failure.
+/// A generated value. The runner calls `simplify` and `complicate` only after the engine has shrunk
+/// a failure.
 pub trait ValueTree {
     type Value: Debug;
 
@@ -31,7 +36,7 @@ impl<T: ValueTree + ?Sized> ValueTree for Box<T> {
 }
 
 /// Implements `ValueTree` for a type that cannot be simplified.
-macro_rules! frozen {
+macro_rules! fixed_tree {
     ([$($generics:tt)*] $tree:ty => $value:ty, |$this:ident| $current:expr) => {
         impl<$($generics)*> $crate::tree::ValueTree for $tree {
             type Value = $value;
@@ -53,8 +58,9 @@ macro_rules! frozen {
     };
 }
 
-/// Implements `Debug` for a type whose fields may have none.
-macro_rules! opaque {
+/// Implements `Debug` by printing only the type's name, for a type whose fields may not implement
+/// `Debug`.
+macro_rules! opaque_debug {
     ($name:ident [$($generics:tt)*] $ty:ty) => {
         impl<$($generics)*> std::fmt::Debug for $ty {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -65,20 +71,23 @@ macro_rules! opaque {
 }
 
 thread_local! {
-    /// Whether the engine has shrunk the trees that are now asked to simplify.
-    static ARE_SHRUNK: Cell<bool> = const { Cell::new(false) };
+    /// True while the runner simplifies trees that the engine has already shrunk. A call of
+    /// `simplify` is then expected, and prints no warning.
+    static IS_WARNING_SUPPRESSED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Runs `work`, in which our trees refuse to simplify with no warning.
-pub(crate) fn quietly<T>(work: impl FnOnce() -> T) -> T {
-    let before = ARE_SHRUNK.replace(true);
+/// Runs `work` with the warning of [`refuse_to_simplify`] turned off.
+pub(crate) fn without_simplify_warning<T>(work: impl FnOnce() -> T) -> T {
+    let before = IS_WARNING_SUPPRESSED.replace(true);
     let value = work();
-    ARE_SHRUNK.set(before);
+    IS_WARNING_SUPPRESSED.set(before);
     value
 }
 
+/// Implements `simplify` for a tree with a fixed value: returns false, which means that nothing
+/// changed. Also warns, since a user who calls `simplify` expects it to shrink.
 pub(crate) fn refuse_to_simplify() -> bool {
-    if !ARE_SHRUNK.get() {
+    if !IS_WARNING_SUPPRESSED.get() {
         ext::warn(
             "`simplify` does nothing to the trees of forall-proptest. To shrink a value, have it fail \
              in `TestRunner::run`",
@@ -87,23 +96,24 @@ pub(crate) fn refuse_to_simplify() -> bool {
     false
 }
 
-/// The tree of a plain value.
+/// A value tree that holds one plain value, and cannot be simplified.
 #[derive(Clone, Copy, Debug)]
 pub struct Leaf<T>(pub(crate) T);
 
-frozen!([T: Clone + Debug] Leaf<T> => T, |leaf| leaf.0.clone());
+fixed_tree!([T: Clone + Debug] Leaf<T> => T, |leaf| leaf.0.clone());
 
 impl<T> Leaf<T> {
     pub fn new(value: T) -> Self {
         Self(value)
     }
 
-    pub fn new_above(_least: T, value: T) -> Self {
+    pub fn new_above(_min: T, value: T) -> Self {
         Self(value)
     }
 
-    /// An iterator would cost more than the values do, in a build without optimisation.
-    pub(crate) fn each(values: Vec<T>) -> Vec<Self>
+    /// Wraps each value in a `Leaf`. The loop is written by hand because it runs for every passing
+    /// case, and in an unoptimised build an iterator would cost more than generating the values.
+    pub(crate) fn wrap_all(values: Vec<T>) -> Vec<Self>
     where
         T: Copy,
     {
@@ -118,14 +128,15 @@ impl<T> Leaf<T> {
     }
 }
 
-/// Another tree, which must stay as it is.
+/// Wraps another value tree, and keeps it from being simplified.
 #[derive(Clone, Copy, Debug)]
 pub struct Frozen<T>(pub(crate) T);
 
-frozen!([T: ValueTree] Frozen<T> => T::Value, |tree| tree.0.current());
+fixed_tree!([T: ValueTree] Frozen<T> => T::Value, |tree| tree.0.current());
 
-/// Implements `Strategy` for a type whose values are those of one of forall's own strategies.
-macro_rules! native {
+/// Implements proptest's `Strategy` for a type by drawing from the forall strategy that `$native`
+/// evaluates to.
+macro_rules! delegate_strategy {
     ([$($generics:tt)*] $ty:ty => $value:ty, |$this:pat_param| $native:expr) => {
         impl<$($generics)*> $crate::strategy::Strategy for $ty {
             type Tree = $crate::tree::Leaf<$value>;
@@ -147,7 +158,7 @@ macro_rules! native {
             ) -> Result<Vec<Self::Tree>, $crate::test_runner::Reason> {
                 let $this = self;
                 let list = proptest_core::collection::vec($native, size);
-                Ok($crate::tree::Leaf::each(proptest_core::ext::Chooser::draw(runner, &list)?))
+                Ok($crate::tree::Leaf::wrap_all(proptest_core::ext::Chooser::draw(runner, &list)?))
             }
         }
     };

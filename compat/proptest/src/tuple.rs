@@ -1,4 +1,4 @@
-//! A tuple of up to twelve strategies is a strategy.
+//! Implements `Strategy` for tuples of up to twelve strategies.
 
 use crate::strategy::{NewTree, Strategy, ValueTree};
 use crate::test_runner::TestRunner;
@@ -6,7 +6,7 @@ use crate::test_runner::TestRunner;
 #[derive(Clone, Copy, Debug)]
 pub struct TupleValueTree<T> {
     trees: T,
-    /// The one that is being simplified.
+    /// The index of the element that is being simplified.
     at: usize,
 }
 
@@ -16,7 +16,8 @@ impl<T> TupleValueTree<T> {
     }
 }
 
-/// Calls a macro with the type parameters and indices of each tuple.
+/// Calls the macro `$call` once for each tuple length from 1 to 12, with that tuple's type
+/// parameters and field indices.
 macro_rules! each_tuple {
     ($call:ident) => {
         each_tuple!($call [] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);

@@ -1,4 +1,5 @@
-//! For a suite that moves over gradually. quickcheck has no such module.
+//! Conversions between quickcheck's `Arbitrary` and forall's strategies, for a test suite that
+//! migrates gradually. quickcheck itself has no such module.
 //!
 //! ```
 //! use forall_quickcheck::bridge::{from_forall, to_forall};
@@ -13,14 +14,15 @@ use proptest_core::{Strategy, from_fn};
 
 use crate::arbitrary::Arbitrary;
 use crate::generator::Gen;
-use crate::runner::USUAL_SIZE;
+use crate::runner::DEFAULT_SIZE;
 
-/// The values of an [`Arbitrary`] type, for `#[property]` and `forall!`.
+/// Returns a strategy for an [`Arbitrary`] type, for use in `#[property]` and `forall!`.
 pub fn to_forall<T: Arbitrary + Debug>() -> impl Strategy<Value = T> + Clone {
-    from_fn(|source| Gen::from_size_and_seed(USUAL_SIZE, 0).within(source, T::arbitrary))
+    from_fn(|source| Gen::from_size_and_seed(DEFAULT_SIZE, 0).generate_from(source, T::arbitrary))
 }
 
-/// A value of one of forall's strategies, for an `arbitrary`. It panics if the strategy gives none.
+/// Draws a value from one of forall's strategies, for use in an implementation of `arbitrary`.
+/// Panics if the strategy rejects the draw.
 pub fn from_forall<S: Strategy>(g: &mut Gen, strategy: S) -> S::Value {
     g.value(&strategy)
 }

@@ -1,4 +1,9 @@
-//! The source of choices that `arbitrary` is given.
+//! [`Gen`], the source of choices that `arbitrary` receives, and its guard against endless
+//! recursion.
+//!
+//! A recursive `arbitrary` cannot return an error, and may rely on uniform odds to end. The
+//! engine's biased choices could keep it recursing, so a value that grows large gets uniform
+//! choices, and one that still nears a stack overflow is abandoned.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr;
@@ -6,29 +11,39 @@ use std::ptr;
 use proptest_core::ext::{Chooser, Supply};
 use proptest_core::{Reject, Source, Strategy};
 
-/// A recursive `arbitrary` may count on even odds to end, and cannot fail. So a value gets those once
-/// it has made so many draws or taken so many bytes of the stack, and is given up at that many.
-const STYLED_DRAWS: usize = 1000;
-const STYLED_STACK: usize = 32 << 10;
-const MOST_STACK: usize = 1 << 20;
-/// Before so many draws, a deep stack holds large values rather than a recursion.
-const FEW_DRAWS: usize = 16;
+/// After this many draws for one value, the remaining choices are uniform.
+const MAX_BIASED_DRAWS: usize = 1000;
+/// Once one value has used this many bytes of stack, the remaining choices are uniform.
+const MAX_BIASED_STACK_BYTES: usize = 32 << 10;
+/// A value that uses more than this many bytes of stack is abandoned, and its test case rejected.
+const MAX_STACK_BYTES: usize = 1 << 20;
+/// Stack use is measured from this draw on. Before it, a deep stack is due to large values rather
+/// than to recursion.
+const STACK_BASELINE_DRAW: usize = 16;
 
 pub struct Gen {
     supply: Supply,
     size: usize,
     pub(crate) seed: Option<u64>,
-    /// Within a case: where the stack was after the first draws of a value, and its draws so far.
-    progress: Option<(usize, usize)>,
-    /// Whether a value has been given up.
+    /// The progress of the value that is being generated, or `None` outside of a test case.
+    progress: Option<Progress>,
+    /// True if any value was abandoned because it used too much stack.
     pub(crate) has_given_up: bool,
 }
 
-/// Unwinds an `arbitrary` that does not end.
-struct Endless;
+/// How far the generation of one value has gone.
+#[derive(Default)]
+struct Progress {
+    /// The stack position at draw number [`STACK_BASELINE_DRAW`].
+    stack_baseline: usize,
+    draws: usize,
+}
+
+/// The panic payload that unwinds an `arbitrary` which has exceeded [`MAX_STACK_BYTES`].
+struct StackLimitExceeded;
 
 impl Gen {
-    /// Collections are shorter than `size`.
+    /// Creates a generator with a random seed. Generated collections are shorter than `size`.
     pub fn new(size: usize) -> Self {
         Self { supply: Supply::new(None), size, seed: None, progress: None, has_given_up: false }
     }
@@ -47,60 +62,65 @@ impl Gen {
         self.size
     }
 
-    /// Earlier ones are simpler.
+    /// Picks an element, or returns `None` if `slice` is empty. The choice shrinks towards the
+    /// first element.
     pub fn choose<'a, T>(&mut self, slice: &'a [T]) -> Option<&'a T> {
         (!slice.is_empty()).then(|| &slice[self.index(slice.len())])
     }
 
+    /// Chooses an index below `count`, which must not be 0.
     pub(crate) fn index(&mut self, count: usize) -> usize {
-        self.keep_watch();
+        self.check_recursion();
         self.supply.index(count)
     }
 
-    /// A value of a strategy that always has one.
+    /// Draws a value from one of forall's strategies. Panics if the strategy rejects the draw.
     #[inline(always)]
     pub(crate) fn value<S: Strategy>(&mut self, strategy: &S) -> S::Value {
-        self.keep_watch();
+        self.check_recursion();
         match self.draw(strategy) {
             Ok(value) => value,
             Err(reject) => panic!("`arbitrary` has no value to give: {reject}"),
         }
     }
 
-    /// The sizes of a collection.
+    /// Returns the range of lengths that a generated collection may have.
     pub(crate) fn sizes(&self) -> std::ops::RangeInclusive<usize> {
         0..=self.size.saturating_sub(1)
     }
 
+    /// Counts one draw, and applies the limits on draws and stack use. Unwinds if the value has
+    /// exceeded [`MAX_STACK_BYTES`].
     #[inline(always)]
-    pub(crate) fn keep_watch(&mut self) {
-        let Some((start, draws)) = &mut self.progress else { return };
+    pub(crate) fn check_recursion(&mut self) {
+        let Some(Progress { stack_baseline, draws }) = &mut self.progress else { return };
         *draws += 1;
-        if *draws == FEW_DRAWS {
-            *start = stack_position();
-        } else if *draws > FEW_DRAWS {
-            let stack = start.abs_diff(stack_position());
-            if stack > MOST_STACK {
-                panic::resume_unwind(Box::new(Endless));
-            } else if stack > STYLED_STACK || *draws == STYLED_DRAWS {
+        if *draws == STACK_BASELINE_DRAW {
+            *stack_baseline = stack_position();
+        } else if *draws > STACK_BASELINE_DRAW {
+            let stack = stack_baseline.abs_diff(stack_position());
+            if stack > MAX_STACK_BYTES {
+                panic::resume_unwind(Box::new(StackLimitExceeded));
+            } else if stack > MAX_BIASED_STACK_BYTES || *draws == MAX_BIASED_DRAWS {
                 self.supply.even_out();
             }
         }
     }
 
-    /// Makes one value of a case, from the choices of `source`.
+    /// Runs `make` to generate one value of a test case from the choices of `source`. Rejects the
+    /// case if `make` uses too much stack.
     #[inline]
-    pub(crate) fn within<T>(
+    pub(crate) fn generate_from<T>(
         &mut self,
         source: &mut Source,
         make: impl FnOnce(&mut Self) -> T,
     ) -> Result<T, Reject> {
-        self.progress = Some((0, 0));
+        self.progress = Some(Progress::default());
         let value = panic::catch_unwind(AssertUnwindSafe(|| self.borrowing(source, make)));
         self.progress = None;
         match value {
             Ok(value) => Ok(value),
-            Err(payload) if payload.is::<Endless>() => {
+            Err(payload) if payload.is::<StackLimitExceeded>() => {
                 self.has_given_up = true;
                 Err(Reject::new("`arbitrary` took over 1 MiB of stack"))
             }
@@ -109,6 +129,7 @@ impl Gen {
     }
 }
 
+/// Returns an address in the current stack frame.
 #[inline(always)]
 fn stack_position() -> usize {
     let local = 0u8;

@@ -2,8 +2,8 @@
 //! code with it. quickcheck's own documentation tells how to use these items; `docs/migrating.md` in our
 //! repository lists what differs.
 //!
-//! A [`Gen`] draws from the running case. To shrink, the engine edits the choices and calls `arbitrary`
-//! again, so a type needs no `shrink`.
+//! A [`Gen`] draws its choices from the running test case. To shrink, the engine edits the choices
+//! and calls `arbitrary` again, so a type need not implement `shrink`.
 //!
 //! ```
 //! fn twice(list: Vec<u8>) -> bool {
@@ -29,10 +29,10 @@ pub use runner::{QuickCheck, quickcheck};
 pub use testable::Names as __Names;
 pub use testable::Testable;
 
-/// Makes a test of each function.
+/// Turns each function into a `#[test]` whose arguments are generated.
 #[macro_export]
 macro_rules! quickcheck {
-    // Other crates' macros call this.
+    // Other crates' macros call this internal rule of quickcheck's macro.
     (@as_items $($item:item)*) => { $($item)* };
     ($($(#[$meta:meta])* fn $name:ident($($argument:ident: $ty:ty),* $(,)?) -> $outcome:ty { $($body:tt)* })*) => {$(
         #[test]

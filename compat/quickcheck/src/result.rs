@@ -1,11 +1,11 @@
-//! What a property says of a case.
+//! [`TestResult`], the outcome of a property for one test case.
 
 use proptest_core::ext::{self, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct TestResult {
     pub(crate) status: Status,
-    /// The `Debug` text of each, once it has failed.
+    /// The `Debug` text of each argument. Empty unless the test case failed.
     pub(crate) arguments: Vec<String>,
 }
 
@@ -30,7 +30,7 @@ impl TestResult {
         Status::Error(msg.into()).into()
     }
 
-    /// The case does not count.
+    /// Returns a result that discards the test case, which then neither passes nor fails.
     pub fn discard() -> Self {
         Status::Discard.into()
     }
@@ -39,7 +39,7 @@ impl TestResult {
         if b { Self::passed() } else { Self::failed() }
     }
 
-    /// Passes if `f` panics.
+    /// Runs `f`, and returns a result that passes only if `f` panics.
     pub fn must_fail<T: 'static, F: FnOnce() -> T + 'static>(f: F) -> Self {
         Self::from_bool(ext::catch(f).is_err())
     }
@@ -52,6 +52,7 @@ impl TestResult {
         matches!(self.status, Status::Error(_))
     }
 
+    /// Converts this result to the engine's type.
     #[inline(always)]
     pub(crate) fn verdict(&self) -> Verdict {
         match &self.status {
@@ -62,8 +63,9 @@ impl TestResult {
         }
     }
 
-    /// Tests with `#[should_panic]`, and readers of logs, look for these words.
-    pub(crate) fn headline(&self) -> String {
+    /// Returns the failure message in quickcheck's wording, which tests with `#[should_panic]` and
+    /// readers of logs look for.
+    pub(crate) fn failure_message(&self) -> String {
         let kind = if self.is_error() { " (runtime error)" } else { "" };
         format!("[quickcheck] TEST FAILED{kind}. Arguments: ({})", self.arguments.join(", "))
     }

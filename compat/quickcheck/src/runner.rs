@@ -1,4 +1,5 @@
-//! The options of a run, and the `QUICKCHECK_*` variables.
+//! [`QuickCheck`], which holds the options of a run and starts it, and the `QUICKCHECK_*`
+//! environment variables.
 
 use std::env;
 use std::str::FromStr;
@@ -10,10 +11,13 @@ use crate::generator::Gen;
 use crate::result::TestResult;
 use crate::testable::{Names, Testable};
 
-const USUAL_TESTS: u64 = 100;
-pub(crate) const USUAL_SIZE: usize = 100;
+/// quickcheck's default number of test cases.
+const DEFAULT_TESTS: u64 = 100;
+/// quickcheck's default generator size.
+pub(crate) const DEFAULT_SIZE: usize = 100;
 
 pub struct QuickCheck {
+    /// The number of test cases, or `None` if the user has not set it.
     tests: Option<u64>,
     max_tests: u64,
     min_tests_passed: u64,
@@ -28,18 +32,18 @@ impl Default for QuickCheck {
 
 impl QuickCheck {
     pub fn new() -> Self {
-        let tests = variable("QUICKCHECK_TESTS");
+        let tests = number_from_env("QUICKCHECK_TESTS");
         Self {
             tests,
-            max_tests: variable("QUICKCHECK_MAX_TESTS")
+            max_tests: number_from_env("QUICKCHECK_MAX_TESTS")
                 .unwrap_or(10_000)
-                .max(tests.unwrap_or(USUAL_TESTS)),
-            min_tests_passed: variable("QUICKCHECK_MIN_TESTS_PASSED").unwrap_or(0),
-            rng: Gen::new(variable("QUICKCHECK_GENERATOR_SIZE").unwrap_or(USUAL_SIZE)),
+                .max(tests.unwrap_or(DEFAULT_TESTS)),
+            min_tests_passed: number_from_env("QUICKCHECK_MIN_TESTS_PASSED").unwrap_or(0),
+            rng: Gen::new(number_from_env("QUICKCHECK_GENERATOR_SIZE").unwrap_or(DEFAULT_SIZE)),
         }
     }
 
-    /// A run takes its size and its seed from this.
+    /// Sets the generator, from which a run takes its size and its seed.
     pub fn rng(self, rng: Gen) -> Self {
         Self { rng, ..self }
     }
@@ -52,7 +56,8 @@ impl QuickCheck {
         Self { tests: Some(tests), ..self }
     }
 
-    /// No more than so many cases pass, and at least so many may be discarded.
+    /// Caps the number of passing test cases at `max_tests`, and allows at least that many to be
+    /// discarded.
     pub fn max_tests(self, max_tests: u64) -> Self {
         Self { max_tests, ..self }
     }
@@ -61,19 +66,21 @@ impl QuickCheck {
         Self { min_tests_passed, ..self }
     }
 
-    /// How many cases passed, or the result of the simplest that failed. Nothing is saved.
+    /// Runs the property, and returns the number of test cases that passed, or the result of the
+    /// simplest failing one. Failures are not saved.
     #[track_caller]
     pub fn quicktest<A: Testable>(&mut self, f: A) -> Result<u64, TestResult> {
         self.search(f, Names::UNKNOWN, Harness::default()).map_err(|failed| failed.1)
     }
 
-    /// Panics with the report, if a case fails.
+    /// Runs the property, and panics with the report if a test case fails.
     #[track_caller]
     pub fn quickcheck<A: Testable>(&mut self, f: A) {
         self.__check(f, Names::UNKNOWN, "");
     }
 
-    /// Not public API. `attributes` is the text of those of the test.
+    /// Not public API. Runs a test of `quickcheck!`. `attributes` is the source text of the test's
+    /// attributes; a test with `#[should_panic]` saves no failures.
     #[doc(hidden)]
     #[track_caller]
     pub fn __check<A: Testable>(&mut self, f: A, names: Names, attributes: &str) {
@@ -84,10 +91,12 @@ impl QuickCheck {
                 passed >= self.min_tests_passed,
                 "(Unable to generate enough tests, {passed} not discarded.)"
             ),
-            Err(failed) => panic!("{}\n\n{}", failed.0, failed.1.headline()),
+            Err(failed) => panic!("{}\n\n{}", failed.0, failed.1.failure_message()),
         }
     }
 
+    /// Runs the property. Returns the number of test cases that passed, or the report and the
+    /// result of the shrunk failure.
     #[track_caller]
     fn search<A: Testable>(
         &mut self,
@@ -95,12 +104,13 @@ impl QuickCheck {
         names: Names,
         mut harness: Harness,
     ) -> Result<u64, Box<(Report, TestResult)>> {
-        let cases = self.tests.unwrap_or(USUAL_TESTS).min(self.max_tests);
+        let cases = self.tests.unwrap_or(DEFAULT_TESTS).min(self.max_tests);
         if cases == 0 {
             ext::warn("`tests` is 0, so a property has tested nothing");
             return Ok(0);
         }
-        (harness.usual_cases, harness.discards) = (Some(cases), self.max_tests);
+        harness.usual_cases = Some(cases);
+        harness.discards = self.max_tests;
         if self.tests.is_some() {
             harness.options = harness.options.cases(cases);
         }
@@ -110,9 +120,10 @@ impl QuickCheck {
         let Some((report, result)) = f.__search(harness, &mut self.rng, names) else {
             return Ok(cases);
         };
-        match (report.failure().map(|it| it.kind()), result) {
+        match (report.failure().map(|failure| failure.kind()), result) {
             (None, _) => Ok(report.cases()),
-            // It passes in quickcheck, unless `min_tests_passed` says otherwise.
+            // In quickcheck, a run with too many discards passes, unless `min_tests_passed` says
+            // otherwise.
             (Some(FailureKind::GaveUp), _) if !self.rng.has_given_up => {
                 ext::warn(&report.to_string());
                 Ok(report.cases())
@@ -128,7 +139,9 @@ pub fn quickcheck<A: Testable>(f: A) {
     QuickCheck::new().quickcheck(f);
 }
 
-fn variable<T: FromStr>(name: &str) -> Option<T> {
+/// Reads a number from the environment variable `name`. Returns `None` if the variable is unset,
+/// and also, with a warning, if it is invalid.
+fn number_from_env<T: FromStr>(name: &str) -> Option<T> {
     let text = env::var_os(name)?.to_string_lossy().into_owned();
     let number = text.trim().replace('_', "").parse().ok();
     if number.is_none() {

@@ -1,4 +1,4 @@
-//! Uses the layer as a suite that was written for quickcheck does.
+//! Tests of the quickcheck compatibility layer, written as a user of quickcheck would write them.
 
 extern crate forall_quickcheck as quickcheck;
 
@@ -13,6 +13,7 @@ fn seeded() -> QuickCheck {
     QuickCheck::new().rng(Gen::from_size_and_seed(100, 1))
 }
 
+/// Asserts that `property` fails, and shrinks to arguments with these `Debug` texts.
 #[track_caller]
 fn fails_on(property: impl Testable, arguments: &[&str]) {
     let result = format!("{:?}", seeded().quicktest(property).unwrap_err());
@@ -39,7 +40,8 @@ quickcheck! {
     }
 }
 
-/// It has no `shrink`, and its first kind is the one that recurses.
+/// A recursive type without `shrink`. Its first alternative is the recursive one, so a bias towards
+/// small choices would never end.
 #[derive(Clone, Debug)]
 enum Tree {
     Fork(Box<Tree>, Box<Tree>),
@@ -56,9 +58,9 @@ impl Arbitrary for Tree {
 }
 
 impl Tree {
-    fn most(&self) -> u8 {
+    fn max_leaf(&self) -> u8 {
         match self {
-            Self::Fork(left, right) => left.most().max(right.most()),
+            Self::Fork(left, right) => left.max_leaf().max(right.max_leaf()),
             Self::Leaf(value) => *value,
         }
     }
@@ -67,7 +69,7 @@ impl Tree {
 #[test]
 fn a_recursion_that_counts_on_even_odds_ends_and_shrinks() {
     assert_eq!(seeded().tests(2000).quicktest((|_| ()) as fn(Tree)).unwrap(), 2000);
-    fails_on((|tree| tree.most() < 77) as fn(Tree) -> bool, &["Leaf(77)"]);
+    fails_on((|tree| tree.max_leaf() < 77) as fn(Tree) -> bool, &["Leaf(77)"]);
 }
 
 #[test]
@@ -78,7 +80,7 @@ fn related_values_are_found_and_shrunk() {
     assert!(!format!("{:?}", kept.unwrap_err()).contains("(100000)"));
 }
 
-/// Takes nothing from its generator.
+/// A type whose `arbitrary` ignores the generator, and reads a global counter instead.
 #[derive(Clone, Debug)]
 struct Serial(u32);
 
@@ -95,7 +97,7 @@ impl Arbitrary for Serial {
 
 #[test]
 fn a_generator_with_randomness_of_its_own_is_shrunk_by_its_shrink() {
-    fails_on((|it| !(100..110).contains(&it.0)) as fn(Serial) -> bool, &["Serial(100)"]);
+    fails_on((|serial| !(100..110).contains(&serial.0)) as fn(Serial) -> bool, &["Serial(100)"]);
 }
 
 #[test]

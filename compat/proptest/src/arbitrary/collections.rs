@@ -1,4 +1,4 @@
-//! Collections, and the pointers to slices of them.
+//! Implements `Arbitrary` for collections and their iterators, and for `Box`, `Rc` and `Arc`.
 
 use std::collections::*;
 use std::ffi::{CStr, CString, OsStr, OsString};
@@ -9,17 +9,17 @@ use std::sync::Arc;
 use std::vec;
 
 use super::{any_with, Arbitrary, ParamsFor, StrategyFor};
-use crate::collection::{self as of, SizeRange};
+use crate::collection::{self, SizeRange};
 use crate::strategy::{MapInto, Strategy};
 
 macro_rules! lists {
     ($($list:ident $module:ident $strategy:ident [$($bound:tt)*];)*) => {$(
         arbitrary! {
-            [A: Arbitrary + $($bound)*] $list<A>, (SizeRange, A::Parameters): of::$strategy<A::Strategy> = |(size, with)| {
-                of::$module(any_with::<A>(with), size)
+            [A: Arbitrary + $($bound)*] $list<A>, (SizeRange, A::Parameters): collection::$strategy<A::Strategy> = |(size, params)| {
+                collection::$module(any_with::<A>(params), size)
             };
         }
-        wrapping!([A: Arbitrary + $($bound)*] $module::IntoIter<A> = |list, $list<A>| list.into_iter(););
+        arbitrary_wrapper!([A: Arbitrary + $($bound)*] $module::IntoIter<A> = |list, $list<A>| list.into_iter(););
     )*};
 }
 
@@ -36,11 +36,11 @@ macro_rules! maps {
     ($($map:ident $module:ident $strategy:ident [$($bound:tt)*];)*) => {$(
         arbitrary! {
             [K: Arbitrary + $($bound)*, V: Arbitrary] $map<K, V>, (SizeRange, K::Parameters, V::Parameters):
-                of::$strategy<K::Strategy, V::Strategy> = |(size, key, value)| {
-                of::$module(any_with::<K>(key), any_with::<V>(value), size)
+                collection::$strategy<K::Strategy, V::Strategy> = |(size, key, value)| {
+                collection::$module(any_with::<K>(key), any_with::<V>(value), size)
             };
         }
-        wrapping!([K: Arbitrary + $($bound)*, V: Arbitrary] $module::IntoIter<K, V> = |map, $map<K, V>| map.into_iter(););
+        arbitrary_wrapper!([K: Arbitrary + $($bound)*, V: Arbitrary] $module::IntoIter<K, V> = |map, $map<K, V>| map.into_iter(););
     )*};
 }
 
@@ -49,6 +49,8 @@ maps! {
     HashMap hash_map HashMapStrategy [Hash + Eq];
 }
 
+/// Implements `Arbitrary` for a `Box`, an `Rc` and an `Arc` of `$slice`, by converting an arbitrary
+/// `$owner`.
 macro_rules! pointers {
     ($([$($generics:tt)*] $slice:ty = $owner:ty;)*) => {$(
         pointers!(Box [$($generics)*] $slice = $owner);
@@ -57,8 +59,8 @@ macro_rules! pointers {
     )*};
     ($pointer:ident [$($generics:tt)*] $slice:ty = $owner:ty) => {
         arbitrary! {
-            [$($generics)*] $pointer<$slice>, ParamsFor<$owner>: MapInto<StrategyFor<$owner>, Self> = |with| {
-                any_with::<$owner>(with).prop_map_into()
+            [$($generics)*] $pointer<$slice>, ParamsFor<$owner>: MapInto<StrategyFor<$owner>, Self> = |params| {
+                any_with::<$owner>(params).prop_map_into()
             };
         }
     };

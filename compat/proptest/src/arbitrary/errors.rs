@@ -1,4 +1,4 @@
-//! The errors of the standard library.
+//! Implements `Arbitrary` for the error types of the standard library.
 
 use std::char::{CharTryFromError, DecodeUtf16Error, ParseCharError};
 use std::ffi::{CStr, FromBytesWithNulError, IntoStringError};
@@ -13,7 +13,7 @@ use std::{env, fmt};
 
 use super::Arbitrary;
 
-single! {
+arbitrary_constant! {
     [] fmt::Error = fmt::Error;
     [] DecodeUtf16Error = char::decode_utf16([0xDC00]).find_map(Result::err).expect("it is a lone surrogate");
     [] FromBytesWithNulError = CStr::from_bytes_with_nul(b"").unwrap_err();
@@ -29,25 +29,25 @@ single! {
     [] StripPrefixError = Path::new("").strip_prefix("a").unwrap_err();
 }
 
-made! {
+arbitrary_from! {
     ParseCharError = |is_long, bool| if is_long { "ab" } else { "" }.parse::<char>().unwrap_err();
     FromUtf8Error = |(start, byte), (String, u8)| {
         String::from_utf8([start.as_bytes(), &[byte | 0x80]].concat()).unwrap_err()
     };
     Utf8Error = |error, FromUtf8Error| error.utf8_error();
-    env::VarError = |text, Option<String>| text.map_or(Self::NotPresent, |it| Self::NotUnicode(it.into()));
-    io::Error = |(kind, text), (ErrorKind, Option<String>)| text.map_or(kind.into(), |it| Self::new(kind, it));
+    env::VarError = |text, Option<String>| text.map_or(Self::NotPresent, |text| Self::NotUnicode(text.into()));
+    io::Error = |(kind, text), (ErrorKind, Option<String>)| text.map_or(kind.into(), |text| Self::new(kind, text));
 }
 
-wrapping! {
+arbitrary_wrapper! {
     [A: Arbitrary] SendError<A> = |value, A| Self(value);
 }
 
-wrapping_with! {
+arbitrary_wrapper_with! {
     [] TrySendError<A> = |value, is_full: bool| if is_full { Self::Full(value) } else { Self::Disconnected(value) };
 }
 
-listed! {
+arbitrary_enum! {
     RecvTimeoutError = [Disconnected, Timeout];
     TryRecvError = [Disconnected, Empty];
     ErrorKind = [

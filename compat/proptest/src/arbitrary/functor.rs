@@ -1,4 +1,4 @@
-//! Strategies for a container, from any strategies for what it holds.
+//! Traits that make a strategy for a container from any strategies for its contents.
 
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::fmt::Debug;
@@ -6,7 +6,7 @@ use std::hash::Hash;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::collection::{self as of, SizeRange};
+use crate::collection::{self, SizeRange};
 use crate::option::{self, Probability};
 use crate::result;
 use crate::strategy::{BoxedStrategy, Strategy};
@@ -41,7 +41,7 @@ pub trait ArbitraryF2<A: Debug, B: Debug>: Debug + Sized {
         BS: Strategy<Value = B> + 'static;
 }
 
-macro_rules! of_one {
+macro_rules! impl_arbitrary_f1 {
     ($($container:ident [$($bound:tt)*] $parameters:ty, $lift:expr;)*) => {$(
         impl<A: Debug + 'static + $($bound)*> ArbitraryF1<A> for $container<A> {
             type Parameters = $parameters;
@@ -53,20 +53,20 @@ macro_rules! of_one {
     )*};
 }
 
-of_one! {
-    Vec [] SizeRange, of::vec;
-    VecDeque [] SizeRange, of::vec_deque;
-    LinkedList [] SizeRange, of::linked_list;
-    BinaryHeap [Ord] SizeRange, of::binary_heap;
-    BTreeSet [Ord] SizeRange, of::btree_set;
-    HashSet [Hash + Eq] SizeRange, of::hash_set;
+impl_arbitrary_f1! {
+    Vec [] SizeRange, collection::vec;
+    VecDeque [] SizeRange, collection::vec_deque;
+    LinkedList [] SizeRange, collection::linked_list;
+    BinaryHeap [Ord] SizeRange, collection::binary_heap;
+    BTreeSet [Ord] SizeRange, collection::btree_set;
+    HashSet [Hash + Eq] SizeRange, collection::hash_set;
     Option [] Probability, |base, odds| option::weighted(odds, base);
     Box [] (), |base: AS, ()| base.prop_map_into::<Self>();
     Rc [] (), |base: AS, ()| base.prop_map_into::<Self>();
     Arc [] (), |base: AS, ()| base.prop_map_into::<Self>();
 }
 
-macro_rules! of_two {
+macro_rules! impl_arbitrary_f2 {
     ($($container:ident [$($bound:tt)*] $parameters:ty, $lift:expr;)*) => {$(
         impl<A: Debug + $($bound)*, B: Debug> ArbitraryF2<A, B> for $container<A, B> {
             type Parameters = $parameters;
@@ -82,8 +82,8 @@ macro_rules! of_two {
     )*};
 }
 
-of_two! {
-    BTreeMap [Ord] SizeRange, of::btree_map;
-    HashMap [Hash + Eq] SizeRange, of::hash_map;
+impl_arbitrary_f2! {
+    BTreeMap [Ord] SizeRange, collection::btree_map;
+    HashMap [Hash + Eq] SizeRange, collection::hash_map;
     Result [] Probability, |ok, error, odds| result::maybe_ok_weighted(odds, ok, error);
 }

@@ -1,4 +1,4 @@
-//! Iterators that own their items.
+//! Implements `Arbitrary` for the standard iterators that own their items.
 
 use std::fmt::Debug;
 use std::iter::{self, *};
@@ -6,7 +6,7 @@ use std::{ascii, char as chars, option, result};
 
 use super::Arbitrary;
 
-wrapping! {
+arbitrary_wrapper! {
     [A: Arbitrary] Once<A> = |item, A| iter::once(item);
     [A: Arbitrary + Clone] Repeat<A> = |item, A| iter::repeat(item);
     [A: Arbitrary] option::IntoIter<A> = |item, Option<A>| item.into_iter();
@@ -20,12 +20,12 @@ wrapping! {
     [A: Arbitrary + Iterator, B: Arbitrary + Iterator<Item = A::Item>] Chain<A, B> = |(a, b), (A, B)| a.chain(b);
 }
 
-wrapping_with! {
+arbitrary_wrapper_with! {
     [Iterator] Skip<A> = |items, count: usize| items.skip(count);
     [Iterator] Take<A> = |items, count: usize| items.take(count);
 }
 
-made! {
+arbitrary_from! {
     ascii::EscapeDefault = |byte, u8| ascii::escape_default(byte);
     chars::EscapeDebug = |c, char| c.escape_debug();
     chars::EscapeDefault = |c, char| c.escape_default();
@@ -35,4 +35,4 @@ made! {
     chars::DecodeUtf16<std::vec::IntoIter<u16>> = |units, Vec<u16>| char::decode_utf16(units);
 }
 
-single!([A] Empty<A> = iter::empty(););
+arbitrary_constant!([A] Empty<A> = iter::empty(););

@@ -1,48 +1,52 @@
-//! The default strategy of a type.
+//! The [`Arbitrary`] trait, which gives a type its default strategy, and the macros with which the
+//! submodules implement it for standard types.
 
 use std::fmt::Debug;
 
 use crate::strategy::{statics, Map, Strategy};
 
-/// Each line is `[generics] type, parameters: strategy = |parameters| value;`.
+/// Implements `Arbitrary` for each entry of the form `[generics] Type, Parameters: Strategy =
+/// |parameters| strategy;`.
 macro_rules! arbitrary {
-    ($([$($generics:tt)*] $ty:ty, $parameters:ty: $strategy:ty = |$with:pat_param| $value:expr;)*) => {$(
+    ($([$($generics:tt)*] $ty:ty, $parameters:ty: $strategy:ty = |$params:pat_param| $value:expr;)*) => {$(
         impl<$($generics)*> $crate::arbitrary::Arbitrary for $ty {
             type Parameters = $parameters;
             type Strategy = $strategy;
 
-            fn arbitrary_with($with: Self::Parameters) -> Self::Strategy {
+            fn arbitrary_with($params: Self::Parameters) -> Self::Strategy {
                 $value
             }
         }
     )*};
 }
 
-/// Types that are made of an arbitrary value of another, and take its parameters.
-macro_rules! wrapping {
+/// Implements `Arbitrary` by mapping an arbitrary value of the type `$from`. The new type takes the
+/// parameters of `$from`.
+macro_rules! arbitrary_wrapper {
     ($([$($generics:tt)*] $ty:ty = |$value:pat_param, $from:ty| $make:expr;)*) => {
         arbitrary! {$(
-            [$($generics)*] $ty, $crate::arbitrary::ParamsFor<$from>: $crate::arbitrary::SMapped<$from, Self> = |with| {
-                $crate::strategy::statics::Map::new($crate::arbitrary::any_with::<$from>(with), |$value: $from| $make)
+            [$($generics)*] $ty, $crate::arbitrary::ParamsFor<$from>: $crate::arbitrary::SMapped<$from, Self> = |params| {
+                $crate::strategy::statics::Map::new($crate::arbitrary::any_with::<$from>(params), |$value: $from| $make)
             };
         )*}
     };
 }
 
-/// The same, for those that also take an arbitrary value with no parameters.
-macro_rules! wrapping_with {
+/// Implements `Arbitrary` by mapping an arbitrary `A` and an arbitrary `$extra`. The new type takes
+/// the parameters of `A`, and the brackets hold further bounds on `A`.
+macro_rules! arbitrary_wrapper_with {
     ($([$($generics:tt)*] $ty:ty = |$value:pat_param, $more:ident: $extra:ty| $make:expr;)*) => {
         arbitrary! {$(
-            [A: $crate::arbitrary::Arbitrary + $($generics)*] $ty, A::Parameters: $crate::arbitrary::SMapped<(A, $extra), Self> = |with| {
-                let parts = $crate::arbitrary::any_with::<(A, $extra)>((with, Default::default()));
+            [A: $crate::arbitrary::Arbitrary + $($generics)*] $ty, A::Parameters: $crate::arbitrary::SMapped<(A, $extra), Self> = |params| {
+                let parts = $crate::arbitrary::any_with::<(A, $extra)>((params, Default::default()));
                 $crate::strategy::statics::Map::new(parts, |($value, $more): (A, $extra)| $make)
             };
         )*}
     };
 }
 
-/// The same, with no parameters at all.
-macro_rules! made {
+/// Implements `Arbitrary`, without parameters, by mapping an arbitrary value of the type `$from`.
+macro_rules! arbitrary_from {
     ($($ty:ty = |$value:pat_param, $from:ty| $make:expr;)*) => {
         arbitrary! {$(
             [] $ty, (): $crate::arbitrary::SMapped<$from, Self> = |()| {
@@ -52,8 +56,8 @@ macro_rules! made {
     };
 }
 
-/// Types of which one value is made.
-macro_rules! single {
+/// Implements `Arbitrary` with a strategy that always evaluates the same expression.
+macro_rules! arbitrary_constant {
     ($([$($generics:tt)*] $ty:ty = $make:expr;)*) => {
         arbitrary! {$(
             [$($generics)*] $ty, (): $crate::strategy::LazyJustFn<Self> = |()| $crate::strategy::LazyJust::new(|| $make);
@@ -61,8 +65,8 @@ macro_rules! single {
     };
 }
 
-/// Types whose values are listed.
-macro_rules! listed {
+/// Implements `Arbitrary` for an enum by picking one of the listed unit variants.
+macro_rules! arbitrary_enum {
     ($($ty:ty = [$($variant:ident),*];)*) => {
         arbitrary! {$(
             [] $ty, (): $crate::sample::Select<Self> = |()| $crate::sample::select(vec![$(Self::$variant),*]);

@@ -1,4 +1,4 @@
-//! Numbers, text, tuples and arrays, and the types of this crate.
+//! Implements `Arbitrary` for numbers, text, tuples and arrays, and for this crate's own types.
 
 use std::cmp::Ordering;
 use std::num::{FpCategory, NonZero};
@@ -28,7 +28,8 @@ macro_rules! integers {
 
 integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
-macro_rules! finite {
+/// Implements `Arbitrary` for floats. As in proptest, infinities and NaNs are left out.
+macro_rules! finite_floats {
     ($($ty:ident)*) => {
         arbitrary! {$(
             [] $ty, (): num::$ty::Any = |()| {
@@ -39,15 +40,15 @@ macro_rules! finite {
     };
 }
 
-finite!(f32 f64);
+finite_floats!(f32 f64);
 
 arbitrary! {
     [] (), (): Just<()> = |()| Just(());
     [] bool, (): crate::bool::Any = |()| crate::bool::ANY;
     [] char, (): CharStrategy<'static> = |()| crate::char::any();
     [] String, StringParam: &'static str = |pattern| pattern.into();
-    [A: Arbitrary, const N: usize] [A; N], A::Parameters: UniformArrayStrategy<A::Strategy, Self> = |with| {
-        UniformArrayStrategy::new(any_with::<A>(with))
+    [A: Arbitrary, const N: usize] [A; N], A::Parameters: UniformArrayStrategy<A::Strategy, Self> = |params| {
+        UniformArrayStrategy::new(any_with::<A>(params))
     };
     [] Index, (): IndexStrategy = |()| IndexStrategy(());
     [] Selector, (): SelectorStrategy = |()| SelectorStrategy(());
@@ -57,7 +58,7 @@ arbitrary! {
     };
 }
 
-listed! {
+arbitrary_enum! {
     Ordering = [Equal, Less, Greater];
     FpCategory = [Nan, Infinite, Zero, Subnormal, Normal];
 }
@@ -65,8 +66,8 @@ listed! {
 macro_rules! tuple {
     ($($name:ident $index:tt)*) => {
         arbitrary! {
-            [$($name: Arbitrary),*] ($($name,)*), ($($name::Parameters,)*): ($($name::Strategy,)*) = |with| {
-                ($(any_with::<$name>(with.$index),)*)
+            [$($name: Arbitrary),*] ($($name,)*), ($($name::Parameters,)*): ($($name::Strategy,)*) = |params| {
+                ($(any_with::<$name>(params.$index),)*)
             };
         }
     };

@@ -1,4 +1,5 @@
-//! Times, addresses, paths, streams and the means of threads.
+//! Implements `Arbitrary` for times, network addresses, paths, I/O types, hashers and
+//! synchronisation primitives.
 
 use std::ffi::{CString, OsString};
 use std::hash::{BuildHasherDefault, DefaultHasher, Hasher, RandomState};
@@ -16,21 +17,21 @@ use crate::path::PathParams;
 use crate::strategy::statics::Map;
 use crate::strategy::Just;
 
-const NANOSECONDS: u32 = 1_000_000_000;
+const NANOS_PER_SECOND: u32 = 1_000_000_000;
 
-made! {
-    Duration = |(seconds, nanoseconds), (u64, u32)| Self::new(seconds, nanoseconds % NANOSECONDS);
+arbitrary_from! {
+    Duration = |(seconds, nanoseconds), (u64, u32)| Self::new(seconds, nanoseconds % NANOS_PER_SECOND);
     SystemTime = |(seconds, nanoseconds), (i32, u32)| {
-        let distance = Duration::new(seconds.unsigned_abs().into(), nanoseconds % NANOSECONDS);
+        let distance = Duration::new(seconds.unsigned_abs().into(), nanoseconds % NANOS_PER_SECOND);
         if seconds < 0 { Self::UNIX_EPOCH - distance } else { Self::UNIX_EPOCH + distance }
     };
     Ipv4Addr = |octets, [u8; 4]| octets.into();
-    Ipv6Addr = |address, Result<[u16; 8], Ipv4Addr>| address.map_or_else(|it| it.to_ipv6_mapped(), Self::from);
+    Ipv6Addr = |address, Result<[u16; 8], Ipv4Addr>| address.map_or_else(|v4| v4.to_ipv6_mapped(), Self::from);
     IpAddr = |address, Result<Ipv6Addr, Ipv4Addr>| address.map_or_else(Self::V4, Self::V6);
     SocketAddrV4 = |(address, port), (Ipv4Addr, u16)| Self::new(address, port);
     SocketAddrV6 = |(address, port, flow, scope), (Ipv6Addr, u16, u32, u32)| Self::new(address, port, flow, scope);
     SocketAddr = |address, Result<SocketAddrV6, SocketAddrV4>| address.map_or_else(Self::V4, Self::V6);
-    SeekFrom = |place, Result<(bool, i64), u64>| match place {
+    SeekFrom = |position, Result<(bool, i64), u64>| match position {
         Err(offset) => Self::Start(offset),
         Ok((false, offset)) => Self::End(offset),
         Ok((true, offset)) => Self::Current(offset),
@@ -41,7 +42,7 @@ made! {
 
 macro_rules! atomics {
     ($($atomic:ident $ty:ty),*) => {
-        made!($($atomic = |value, $ty| Self::new(value);)*);
+        arbitrary_from!($($atomic = |value, $ty| Self::new(value);)*);
     };
 }
 
@@ -54,16 +55,16 @@ arbitrary! {
         Map::new(vec(1..=u8::MAX, size), |bytes| Self::new(bytes).expect("no byte is 0"))
     };
     [] PathBuf, PathParams:
-        Map<(crate::bool::Any, VecStrategy<&'static str>), fn((bool, Vec<String>)) -> Self> = |with| {
-        let components = vec(with.component_regex().into(), with.components());
+        Map<(crate::bool::Any, VecStrategy<&'static str>), fn((bool, Vec<String>)) -> Self> = |params| {
+        let components = vec(params.component_regex().into(), params.components());
         Map::new((crate::bool::ANY, components), |(is_absolute, components)| {
             let root = is_absolute.then(|| path::MAIN_SEPARATOR_STR.to_owned());
-            root.into_iter().chain(components.iter().map(|it| it.replace(path::is_separator, ""))).collect()
+            root.into_iter().chain(components.iter().map(|name| name.replace(path::is_separator, ""))).collect()
         })
     };
 }
 
-wrapping! {
+arbitrary_wrapper! {
     [] OsString = |text, String| text.into();
     [A: Arbitrary + BufRead] io::Lines<A> = |inner, A| inner.lines();
     [A: Arbitrary + Read, B: Arbitrary + Read] io::Chain<A, B> = |(a, b), (A, B)| a.chain(b);
@@ -73,12 +74,12 @@ wrapping! {
     [A: Arbitrary + Write] LineWriter<A> = |inner, A| Self::new(inner);
 }
 
-wrapping_with! {
+arbitrary_wrapper_with! {
     [Read] io::Take<A> = |inner, limit: u64| inner.take(limit);
     [BufRead] io::Split<A> = |inner, byte: u8| inner.split(byte);
 }
 
-single! {
+arbitrary_constant! {
     [] io::Stdin = io::stdin();
     [] io::Stdout = io::stdout();
     [] io::Stderr = io::stderr();
@@ -92,7 +93,7 @@ single! {
     [A] (mpsc::Sender<A>, mpsc::Receiver<A>) = mpsc::channel();
 }
 
-listed! {
+arbitrary_enum! {
     Shutdown = [Both, Read, Write];
     atomic::Ordering = [Relaxed, Release, Acquire, AcqRel, SeqCst];
 }

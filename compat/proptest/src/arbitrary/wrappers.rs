@@ -1,4 +1,5 @@
-//! Types that hold one or two values of others.
+//! Implements `Arbitrary` for standard types that wrap one or two values, such as `Option`, cells
+//! and ranges.
 
 use std::borrow::{Borrow, Cow};
 use std::cell::{Cell, RefCell, UnsafeCell};
@@ -18,16 +19,16 @@ use crate::result::{self, MaybeOk};
 use crate::strategy::statics::Map;
 
 arbitrary! {
-    [A: Arbitrary] Option<A>, (Probability, A::Parameters): OptionStrategy<A::Strategy> = |(odds, with)| {
-        option::weighted(odds, any_with::<A>(with))
+    [A: Arbitrary] Option<A>, (Probability, A::Parameters): OptionStrategy<A::Strategy> = |(odds, params)| {
+        option::weighted(odds, any_with::<A>(params))
     };
     [A: Arbitrary, B: Arbitrary] Result<A, B>, (Probability, A::Parameters, B::Parameters):
         MaybeOk<A::Strategy, B::Strategy> = |(odds, ok, error)| {
         result::maybe_ok_weighted(odds, any_with::<A>(ok), any_with::<B>(error))
     };
     [A: Arbitrary] Bound<A>, A::Parameters:
-        Map<OptionStrategy<(crate::bool::Any, A::Strategy)>, fn(Option<(bool, A)>) -> Self> = |with| {
-        Map::new(option::weighted(0.8, (any::<bool>(), any_with::<A>(with))), |end| match end {
+        Map<OptionStrategy<(crate::bool::Any, A::Strategy)>, fn(Option<(bool, A)>) -> Self> = |params| {
+        Map::new(option::weighted(0.8, (any::<bool>(), any_with::<A>(params))), |end| match end {
             None => Self::Unbounded,
             Some((false, value)) => Self::Included(value),
             Some((true, value)) => Self::Excluded(value),
@@ -35,7 +36,7 @@ arbitrary! {
     };
 }
 
-wrapping! {
+arbitrary_wrapper! {
     [A: Arbitrary] Result<A, Infallible> = |value, A| Ok(value);
     [A: Arbitrary] Result<Infallible, A> = |error, A| Err(error);
     [A: Arbitrary + Borrow<B>, B: ToOwned<Owned = A> + Debug + ?Sized] Cow<'static, B> = |value, A| Cow::Owned(value);
@@ -56,7 +57,7 @@ wrapping! {
     [A: Arbitrary + PartialOrd] RangeInclusive<A> = |(a, b), (A, A)| if b < a { b..=a } else { a..=b };
 }
 
-single! {
+arbitrary_constant! {
     [] RangeFull = ..;
     [] Option<Infallible> = None;
     [T: ?Sized] PhantomData<T> = PhantomData;

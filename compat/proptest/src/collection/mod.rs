@@ -24,8 +24,9 @@ pub fn vec<T: Strategy>(element: T, size: impl Into<SizeRange>) -> VecStrategy<T
 #[derive(Clone, Debug)]
 pub struct VecValueTree<T: ValueTree>(Vec<T>);
 
-// An iterator would cost more than the values do, in a build without optimisation.
-frozen!([T: ValueTree] VecValueTree<T> => Vec<T::Value>, |list| {
+// The loop is written by hand because it runs for every passing case, and in an unoptimised build
+// an iterator would cost more than generating the values.
+fixed_tree!([T: ValueTree] VecValueTree<T> => Vec<T::Value>, |list| {
     let trees = &*list.0;
     let mut at = 0;
     let mut values = Vec::with_capacity(trees.len());
@@ -58,7 +59,9 @@ impl<T: Strategy> Strategy for Vec<T> {
 }
 
 impl<T: Strategy> VecStrategy<T> {
-    /// The trees of elements that `is_new` accepts. Duplicates matter only if they could leave too few.
+    /// Generates the elements of a set or a map, keeping only those that `is_new` accepts. If the
+    /// minimum size is 0 or 1, duplicates cannot make the collection too small, so they are not
+    /// checked for.
     fn distinct(
         &self,
         runner: &mut TestRunner,
@@ -68,12 +71,14 @@ impl<T: Strategy> VecStrategy<T> {
             return self.new_tree(runner);
         }
         let element = |runner: &mut TestRunner| {
-            Ok(Some(runner.tree(&self.0)?).filter(|it| is_new(it.current())))
+            Ok(Some(runner.tree(&self.0)?).filter(|tree| is_new(tree.current())))
         };
         Ok(VecValueTree(runner.set(self.1.inclusive(), element)?))
     }
 }
 
+/// Defines the function, strategy and value tree of a collection that is built from a list of
+/// elements. `$trees` generates that list.
 macro_rules! collections {
     ($($function:ident $strategy:ident $tree:ident: $collection:ident [$($bound:tt)*], |$list:ident, $runner:ident| $trees:expr;)*) => {$(
         #[derive(Clone, Debug)]
@@ -87,7 +92,7 @@ macro_rules! collections {
         #[derive(Clone, Debug)]
         pub struct $tree<T: ValueTree>(VecValueTree<T>);
 
-        frozen!([T: ValueTree<Value: $($bound)*>] $tree<T> => $collection<T::Value>, |tree| {
+        fixed_tree!([T: ValueTree<Value: $($bound)*>] $tree<T> => $collection<T::Value>, |tree| {
             $collection::from_iter(tree.0.current())
         });
 
@@ -109,14 +114,16 @@ collections! {
     binary_heap BinaryHeapStrategy BinaryHeapValueTree: BinaryHeap [Ord], |list, runner| list.new_tree(runner);
     btree_set BTreeSetStrategy BTreeSetValueTree: BTreeSet [Ord], |list, runner| {
         let mut seen = BTreeSet::new();
-        list.distinct(runner, |it| seen.insert(it))
+        list.distinct(runner, |value| seen.insert(value))
     };
     hash_set HashSetStrategy HashSetValueTree: HashSet [Hash + Eq], |list, runner| {
         let mut seen = HashSet::new();
-        list.distinct(runner, |it| seen.insert(it))
+        list.distinct(runner, |value| seen.insert(value))
     };
 }
 
+/// Defines the function, strategy and value tree of a map. `$set` is the set type that detects
+/// duplicate keys.
 macro_rules! maps {
     ($($function:ident $strategy:ident $tree:ident: $map:ident $set:ident [$($bound:tt)*];)*) => {$(
         #[derive(Clone, Debug)]
@@ -134,7 +141,7 @@ macro_rules! maps {
         #[derive(Clone, Debug)]
         pub struct $tree<K: ValueTree, V: ValueTree>(VecValueTree<TupleValueTree<(K, V)>>);
 
-        frozen!([K: ValueTree<Value: $($bound)*>, V: ValueTree] $tree<K, V> => $map<K::Value, V::Value>, |tree| {
+        fixed_tree!([K: ValueTree<Value: $($bound)*>, V: ValueTree] $tree<K, V> => $map<K::Value, V::Value>, |tree| {
             $map::from_iter(tree.0.current())
         });
 

@@ -1,4 +1,4 @@
-//! The sizes of collections.
+//! [`SizeRange`], the range of sizes that a generated collection may have.
 
 use std::ops::{Add, Range, RangeInclusive, RangeTo, RangeToInclusive};
 
@@ -40,7 +40,8 @@ impl SizeRange {
         (self.start(), self.end_incl())
     }
 
-    /// An empty one stays empty, and so rejects its case.
+    /// Converts to an inclusive range. An empty range stays empty, so drawing a collection of that
+    /// size rejects the test case.
     #[inline(always)]
     pub(crate) fn inclusive(&self) -> RangeInclusive<usize> {
         match self.0 {
@@ -57,9 +58,9 @@ impl Default for SizeRange {
 }
 
 macro_rules! conversions {
-    ($($from:ty: |$it:pat_param| $range:expr;)*) => {$(
+    ($($from:ty: |$value:pat_param| $range:expr;)*) => {$(
         impl From<$from> for SizeRange {
-            fn from($it: $from) -> Self {
+            fn from($value: $from) -> Self {
                 Self($range)
             }
         }

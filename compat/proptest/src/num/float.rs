@@ -1,4 +1,5 @@
-//! Floats by their classes, which `|` joins.
+//! Strategies for floats by sign and class (normal, zero, subnormal, infinite, NaN). Combine the
+//! constants with `|`.
 
 macro_rules! floats {
     ($($ty:ident $bits:ident),*) => {$(
@@ -10,7 +11,8 @@ macro_rules! floats {
 
             pub type BinarySearch = crate::tree::Leaf<$ty>;
 
-            /// With no sign it is positive, and with no class it is normal.
+            /// A set of signs and classes. If it has no sign, values are positive. If it has no
+            /// class, they are normal.
             #[derive(Clone, Copy, Debug)]
             #[must_use = "strategies do nothing unless used"]
             pub struct Any(u8);
@@ -23,7 +25,7 @@ macro_rules! floats {
             pub const INFINITE: Any = Any(32);
             pub const QUIET_NAN: Any = Any(64);
             pub const SIGNALING_NAN: Any = Any(128);
-            /// All but signaling NaNs.
+            /// Every sign and class, except signaling NaNs.
             pub const ANY: Any = Any(127);
 
             impl BitOr for Any {
@@ -41,17 +43,20 @@ macro_rules! floats {
             }
 
             const INFINITY: $bits = $ty::INFINITY.to_bits();
-            const QUIET: $bits = INFINITY | 1 << ($ty::MANTISSA_DIGITS - 2);
+            /// The bits of the smallest positive quiet NaN.
+            const MIN_QUIET_NAN: $bits = INFINITY | 1 << ($ty::MANTISSA_DIGITS - 2);
 
-            /// The bits of the magnitudes in each class but the normal one.
+            /// Each class other than `NORMAL`, with the lowest and the highest bit pattern of its
+            /// positive values.
             const MAGNITUDES: [(Any, $bits, $bits); 5] = [
                 (ZERO, 0, 0),
                 (SUBNORMAL, 1, $ty::MIN_POSITIVE.to_bits() - 1),
                 (INFINITE, INFINITY, INFINITY),
-                (QUIET_NAN, QUIET, $bits::MAX >> 1),
-                (SIGNALING_NAN, INFINITY + 1, QUIET - 1),
+                (QUIET_NAN, MIN_QUIET_NAN, $bits::MAX >> 1),
+                (SIGNALING_NAN, INFINITY + 1, MIN_QUIET_NAN - 1),
             ];
 
+            /// The forall strategy that generates the floats of an [`Any`].
             struct Classes(Any);
 
             impl Classes {
@@ -59,6 +64,8 @@ macro_rules! floats {
                     self.0.0 & class.0 != 0
                 }
 
+                /// Returns true if `value` is normal, or belongs to a requested class. The sign is
+                /// ignored.
                 fn admits(&self, value: $ty) -> bool {
                     match value.classify() {
                         FpCategory::Normal => true,
@@ -69,11 +76,12 @@ macro_rules! floats {
                     }
                 }
 
-                /// One of the classes that are not normal, with either sign.
-                fn special(&self, source: &mut Source) -> Result<$ty, Reject> {
-                    let classes = Vec::from_iter(MAGNITUDES.into_iter().filter(|it| self.has(it.0)));
-                    let (_, least, most) = classes[source.draw(&(0..classes.len()))?];
-                    let magnitude = $ty::from_bits(source.draw(&(least..=most))?);
+                /// Draws a value of either sign from one of the requested classes other than
+                /// `NORMAL`.
+                fn draw_non_normal(&self, source: &mut Source) -> Result<$ty, Reject> {
+let classes = Vec::from_iter(MAGNITUDES.into_iter().filter(|&(class, ..)| self.has(class)));
+                    let (_, lowest, highest) = classes[source.draw(&(0..classes.len()))?];
+                    let magnitude = $ty::from_bits(source.draw(&(lowest..=highest))?);
                     Ok(if source.draw(&any::<bool>())? { -magnitude } else { magnitude })
                 }
             }
@@ -84,9 +92,9 @@ macro_rules! floats {
                 fn generate(&self, source: &mut Source) -> Result<$ty, Reject> {
                     let has_normal = self.has(NORMAL) || self.0.0 < NORMAL.0;
                     let value = if !has_normal || self.has(SIGNALING_NAN) && source.draw(&(0..8))? == 7 {
-                        self.special(source)?
+                        self.draw_non_normal(source)?
                     } else {
-                        any().prop_filter("a float of the wanted classes", |&it| self.admits(it)).generate(source)?
+                        any().prop_filter("a float of the wanted classes", |&value| self.admits(value)).generate(source)?
                     };
                     Ok(match (self.has(POSITIVE), self.has(NEGATIVE)) {
                         (true, true) => value,
@@ -96,7 +104,7 @@ macro_rules! floats {
                 }
             }
 
-            native!([] Any => $ty, |&classes| Classes(classes));
+            delegate_strategy!([] Any => $ty, |&classes| Classes(classes));
         }
     )*};
 }

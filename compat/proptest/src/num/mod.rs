@@ -17,7 +17,8 @@ pub fn sample_uniform_incl<X: SampleUniform>(run: &mut TestRunner, start: X, end
     run.rng().sample(range)
 }
 
-/// A primitive number. An open end of a range stands for its least or its greatest finite value.
+/// A primitive number type whose ranges are strategies. An open end of a range stands for the
+/// type's smallest or largest finite value.
 pub trait Number: Copy + Debug {
     const MIN: Self;
     const MAX: Self;
@@ -28,11 +29,11 @@ pub trait Number: Copy + Debug {
     fn closed(start: Self, end: Self) -> impl proptest_core::Strategy<Value = Self>;
 }
 
-native!([T: Number] Range<T> => T, |range| T::half_open(range.start, range.end));
-native!([T: Number] RangeTo<T> => T, |range| T::half_open(T::MIN, range.end));
-native!([T: Number] RangeInclusive<T> => T, |range| T::closed(*range.start(), *range.end()));
-native!([T: Number] RangeToInclusive<T> => T, |range| T::closed(T::MIN, range.end));
-native!([T: Number] RangeFrom<T> => T, |range| T::closed(range.start, T::MAX));
+delegate_strategy!([T: Number] Range<T> => T, |range| T::half_open(range.start, range.end));
+delegate_strategy!([T: Number] RangeTo<T> => T, |range| T::half_open(T::MIN, range.end));
+delegate_strategy!([T: Number] RangeInclusive<T> => T, |range| T::closed(*range.start(), *range.end()));
+delegate_strategy!([T: Number] RangeToInclusive<T> => T, |range| T::closed(T::MIN, range.end));
+delegate_strategy!([T: Number] RangeFrom<T> => T, |range| T::closed(range.start, T::MAX));
 
 macro_rules! numbers {
     ($($ty:ident)*) => {$(
@@ -66,7 +67,7 @@ macro_rules! integers {
 
             pub const ANY: Any = Any(());
 
-            native!([] Any => $ty, |_| proptest_core::any::<$ty>());
+            delegate_strategy!([] Any => $ty, |_| proptest_core::any::<$ty>());
         })*
     };
 }

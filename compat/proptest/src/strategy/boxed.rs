@@ -1,4 +1,4 @@
-//! Strategies of a hidden type.
+//! Type-erased strategies, as returned by `boxed` and `sboxed`.
 
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -8,6 +8,7 @@ use crate::test_runner::TestRunner;
 
 type BoxedTree<T> = Box<dyn ValueTree<Value = T>>;
 
+/// Wraps a strategy so that its value trees are boxed.
 #[derive(Debug)]
 struct Boxing<S>(S);
 
@@ -22,7 +23,7 @@ impl<S: Strategy + 'static> Strategy for Boxing<S> {
 
 macro_rules! boxed {
     ($name:ident $($bound:ident)*) => {
-        /// Any strategy for `T`. Cloning it is cheap.
+        /// A type-erased strategy for `T`. Cloning it is cheap.
         #[derive(Debug)]
         #[must_use = "strategies do nothing unless used"]
         pub struct $name<T>(Arc<dyn Strategy<Value = T, Tree = BoxedTree<T>> $(+ $bound)*>);

@@ -1,4 +1,5 @@
-//! Strategies that refuse some values of another.
+//! The strategies of `prop_filter` and `prop_filter_map`, which reject some values of another
+//! strategy.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -11,47 +12,53 @@ use proptest_core::ext::Chooser;
 use super::{Frozen, NewTree, Strategy, ValueTree};
 use crate::test_runner::{Reason, TestRunner};
 
-/// What names a filter if it never accepts a value.
+/// Where a filter was created, and the reason that the user gave for it. A report names the filter
+/// by these if it never accepts a value.
 #[derive(Clone, Debug)]
-pub(super) struct Sieve(&'static Location<'static>, Cow<'static, str>);
+pub(super) struct FilterSite {
+    location: &'static Location<'static>,
+    reason: Cow<'static, str>,
+}
 
-impl Sieve {
+impl FilterSite {
     #[track_caller]
     pub fn new(reason: Reason) -> Self {
-        Self(Location::caller(), reason.into_message())
+        Self { location: Location::caller(), reason: reason.into_message() }
     }
 
-    /// Draws trees of `source` until `keep` makes something of one.
-    pub fn sift<S: Strategy, T>(
+    /// Draws trees from `source` until `accept` returns `Some` for one, and returns that result.
+    /// Returns an error if the engine gives up first.
+    pub fn draw_accepted<S: Strategy, T>(
         &self,
         source: &S,
         runner: &mut TestRunner,
-        keep: impl Fn(S::Tree) -> Option<T>,
+        accept: impl Fn(S::Tree) -> Option<T>,
     ) -> Result<T, Reason> {
-        Ok(runner.filter(self.0, &self.1, |runner| Ok(keep(runner.tree(source)?)))?)
+        Ok(runner.filter(self.location, &self.reason, |runner| Ok(accept(runner.tree(source)?)))?)
     }
 }
 
-adapter!(Filter, sieve: Sieve);
+adapter!(Filter, site: FilterSite);
 
 impl<S: Strategy, F: Fn(&S::Value) -> bool> Strategy for Filter<S, F> {
     type Tree = Frozen<S::Tree>;
     type Value = S::Value;
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        self.sieve
-            .sift(&self.source, runner, |tree| (self.fun)(&tree.current()).then_some(Frozen(tree)))
+        self.site.draw_accepted(&self.source, runner, |tree| {
+            (self.fun)(&tree.current()).then_some(Frozen(tree))
+        })
     }
 }
 
-adapter!(FilterMap, sieve: Sieve);
+adapter!(FilterMap, site: FilterSite);
 
 impl<S: Strategy, F: Fn(S::Value) -> Option<O>, O: Debug> Strategy for FilterMap<S, F> {
     type Tree = FilterMapValueTree<S::Tree, F, O>;
     type Value = O;
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        self.sieve.sift(&self.source, runner, |source| {
+        self.site.draw_accepted(&self.source, runner, |source| {
             let first = Cell::new(Some((self.fun)(source.current())?));
             Some(FilterMapValueTree { source, fun: Arc::clone(&self.fun), first })
         })
@@ -61,11 +68,12 @@ impl<S: Strategy, F: Fn(S::Value) -> Option<O>, O: Debug> Strategy for FilterMap
 pub struct FilterMapValueTree<V, F, O> {
     source: V,
     fun: Arc<F>,
-    /// The value that was accepted, until it is asked for.
+    /// The value that the filter returned. The first call of `current` takes it, and later calls
+    /// compute it again.
     first: Cell<Option<O>>,
 }
 
-opaque!(FilterMapValueTree [V, F, O] FilterMapValueTree<V, F, O>);
+opaque_debug!(FilterMapValueTree [V, F, O] FilterMapValueTree<V, F, O>);
 
 impl<V: Clone, F, O> Clone for FilterMapValueTree<V, F, O> {
     fn clone(&self) -> Self {
@@ -73,7 +81,7 @@ impl<V: Clone, F, O> Clone for FilterMapValueTree<V, F, O> {
     }
 }
 
-frozen!([V: ValueTree, F: Fn(V::Value) -> Option<O>, O: Debug] FilterMapValueTree<V, F, O> => O, |tree| {
+fixed_tree!([V: ValueTree, F: Fn(V::Value) -> Option<O>, O: Debug] FilterMapValueTree<V, F, O> => O, |tree| {
     let value = tree.first.take().or_else(|| (tree.fun)(tree.source.current()));
     value.expect("the function of `prop_filter_map` refuses a value that it has accepted")
 });

@@ -1,4 +1,5 @@
-//! Strategies that depend on an earlier value. Both draws shrink, and always fit each other.
+//! Strategies that depend on an earlier value, as in `prop_flat_map`. Both values shrink, and the
+//! second always comes from the strategy that the first produced.
 
 use proptest_core::ext::Chooser;
 

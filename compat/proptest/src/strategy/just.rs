@@ -1,4 +1,4 @@
-//! Strategies of one value. Each is its own tree.
+//! Strategies that always generate the same value. Each serves as its own value tree.
 
 use std::fmt::Debug;
 
@@ -20,7 +20,7 @@ impl<T, F: Fn() -> T> LazyJust<T, F> {
     }
 }
 
-opaque!(LazyJust [T, F: Fn() -> T] LazyJust<T, F>);
+opaque_debug!(LazyJust [T, F: Fn() -> T] LazyJust<T, F>);
 
 impl<T, F: Copy + Fn() -> T> Copy for LazyJust<T, F> {}
 
@@ -30,6 +30,7 @@ impl<T, F: Clone + Fn() -> T> Clone for LazyJust<T, F> {
     }
 }
 
+/// Implements both `Strategy` and `ValueTree` for a type whose value is `$value`.
 macro_rules! constant {
     ([$($generics:tt)*] $ty:ty, |$this:ident| $value:expr) => {
         impl<$($generics)*> Strategy for $ty {

@@ -1,4 +1,4 @@
-//! Strategies that transform the values of another.
+//! Strategies that transform the values of another strategy, as in `prop_map` and `prop_perturb`.
 
 use std::fmt::Debug;
 use std::marker::PhantomData;
@@ -19,12 +19,12 @@ impl<S: Strategy, O: Debug, F: Fn(S::Value) -> O> Strategy for Map<S, F> {
     }
 }
 
-mapping!([S: ValueTree, O: Debug, F: Fn(S::Value) -> O] Map<S, F> => O, source, |map| (map.fun)(map.source.current()));
+mapped_tree!([S: ValueTree, O: Debug, F: Fn(S::Value) -> O] Map<S, F> => O, source, |map| (map.fun)(map.source.current()));
 
 #[must_use = "strategies do nothing unless used"]
 pub struct MapInto<S, O>(pub(super) S, pub(super) PhantomData<fn() -> O>);
 
-opaque!(MapInto [S, O] MapInto<S, O>);
+opaque_debug!(MapInto [S, O] MapInto<S, O>);
 
 impl<S: Clone, O> Clone for MapInto<S, O> {
     fn clone(&self) -> Self {
@@ -41,7 +41,7 @@ impl<S: Strategy<Value: Into<O>>, O: Debug> Strategy for MapInto<S, O> {
     }
 }
 
-mapping!([S: ValueTree<Value: Into<O>>, O: Debug] MapInto<S, O> => O, 0, |map| map.0.current().into());
+mapped_tree!([S: ValueTree<Value: Into<O>>, O: Debug] MapInto<S, O> => O, 0, |map| map.0.current().into());
 
 adapter!(Perturb);
 adapter!(PerturbValueTree, rng: TestRng);
@@ -56,7 +56,7 @@ impl<S: Strategy, O: Debug, F: Fn(S::Value, TestRng) -> O> Strategy for Perturb<
     }
 }
 
-mapping!(
+mapped_tree!(
     [S: ValueTree, O: Debug, F: Fn(S::Value, TestRng) -> O] PerturbValueTree<S, F> => O,
     source,
     |tree| (tree.fun)(tree.source.current(), tree.rng.clone())

@@ -1,6 +1,7 @@
 //! The [`Strategy`] trait, and the types that its combinators return.
 
-/// Defines a type with a `source` and a shared `fun`.
+/// Defines a combinator struct that holds an inner strategy or tree (`source`), a shared function
+/// (`fun`) and any further fields, and implements `Clone` and `Debug` for it.
 macro_rules! adapter {
     ($name:ident $(, $field:ident: $ty:ty)*) => {
         #[must_use = "strategies do nothing unless used"]
@@ -10,7 +11,7 @@ macro_rules! adapter {
             $(pub(super) $field: $ty,)*
         }
 
-        opaque!($name [S, F] $name<S, F>);
+        opaque_debug!($name [S, F] $name<S, F>);
 
         impl<S: Clone, F> Clone for $name<S, F> {
             fn clone(&self) -> Self {
@@ -21,8 +22,9 @@ macro_rules! adapter {
     };
 }
 
-/// Implements `ValueTree` for a type that leaves all else to the tree in one of its fields.
-macro_rules! mapping {
+/// Implements `ValueTree` for a type that computes its value with `$current`, and delegates
+/// `simplify` and `complicate` to the tree in the field `$inner`.
+macro_rules! mapped_tree {
     ([$($generics:tt)*] $tree:ty => $value:ty, $inner:tt, |$this:ident| $current:expr) => {
         impl<$($generics)*> ValueTree for $tree {
             type Value = $value;
@@ -77,11 +79,13 @@ pub use wrappers::{Fuse, NoShrink};
 
 use crate::test_runner::{Reason, TestRng, TestRunner};
 pub use crate::tree::{Frozen, Leaf, ValueTree};
-use filter::Sieve;
+use filter::FilterSite;
+use recursive::Shape;
 
 pub type NewTree<S> = Result<<S as Strategy>::Tree, Reason>;
 
-/// A way to generate values. To shrink and replay, it must take all of its randomness from `runner`.
+/// A way to generate values. An implementation must take all of its randomness from `runner`, or
+/// its values will neither shrink nor replay.
 #[must_use = "strategies do nothing unless used"]
 pub trait Strategy: Debug {
     type Tree: ValueTree<Value = Self::Value>;
@@ -89,7 +93,8 @@ pub trait Strategy: Debug {
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self>;
 
-    /// Not public API: the elements of a list. Numbers are much faster in one go.
+    /// Not public API. Generates the trees of a list's elements. Simple strategies, such as those
+    /// for numbers, override this to draw the whole list at once, which is much faster.
     #[doc(hidden)]
     #[inline(always)]
     fn __trees(
@@ -158,7 +163,7 @@ pub trait Strategy: Debug {
     where
         Self: Sized,
     {
-        Filter { source: self, sieve: Sieve::new(whence.into()), fun: Arc::new(fun) }
+        Filter { source: self, site: FilterSite::new(whence.into()), fun: Arc::new(fun) }
     }
 
     #[track_caller]
@@ -170,7 +175,7 @@ pub trait Strategy: Debug {
     where
         Self: Sized,
     {
-        FilterMap { source: self, sieve: Sieve::new(whence.into()), fun: Arc::new(fun) }
+        FilterMap { source: self, site: FilterSite::new(whence.into()), fun: Arc::new(fun) }
     }
 
     fn prop_union(self, other: Self) -> Union<Self>
@@ -192,7 +197,8 @@ pub trait Strategy: Debug {
         R: Strategy<Value = Self::Value> + 'static,
         F: Fn(BoxedStrategy<Self::Value>) -> R,
     {
-        Recursive::new(self.boxed(), [depth, desired_size, expected_branch_size], recurse)
+        let shape = Shape { depth, desired_size, expected_branch_size };
+        Recursive::new(self.boxed(), shape, recurse)
     }
 
     fn prop_shuffle(self) -> Shuffle<Self>

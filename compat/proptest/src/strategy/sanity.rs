@@ -1,11 +1,12 @@
-//! A check of a hand-written strategy.
+//! [`check_strategy_sanity`], with which users test a hand-written strategy.
 
 use std::fmt::Debug;
 
 use super::{Strategy, ValueTree};
 use crate::test_runner::TestRunner;
 
-const TREES: usize = 1024;
+/// The number of value trees that one check generates.
+const TREES_PER_CHECK: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub struct CheckStrategySanityOptions {
@@ -25,7 +26,8 @@ impl Default for CheckStrategySanityOptions {
     }
 }
 
-/// Checks that trees keep their values, and that `complicate` undoes a `simplify`.
+/// Checks that a tree returns the same value twice, and that `complicate` succeeds after a
+/// successful `simplify`. Panics otherwise.
 pub fn check_strategy_sanity<S: Strategy>(strategy: S, options: Option<CheckStrategySanityOptions>)
 where
     S::Tree: Clone + Debug,
@@ -33,7 +35,7 @@ where
 {
     let options = options.unwrap_or_default();
     let mut runner = TestRunner::default();
-    for _ in 0..TREES {
+    for _ in 0..TREES_PER_CHECK {
         let Ok(mut tree) = strategy.new_tree(&mut runner) else {
             assert!(!options.error_on_local_rejects, "the strategy gave no value");
             continue;

@@ -1,4 +1,4 @@
-//! Values in any order. The order that they had is simplest.
+//! The strategy of `prop_shuffle`. A shuffled list shrinks towards its original order.
 
 use std::collections::VecDeque;
 
@@ -49,12 +49,15 @@ impl<S: Strategy<Value: Shuffleable>> Strategy for Shuffle<S> {
 #[derive(Clone, Debug)]
 pub struct ShuffleValueTree<V> {
     source: V,
-    /// With which place each one is swapped in turn.
+    /// The swaps of a Fisher-Yates shuffle: position `i` is swapped with position `partners[i]`, in
+    /// order of `i`.
     partners: Vec<usize>,
 }
 
-frozen!([V: ValueTree<Value: Shuffleable>] ShuffleValueTree<V> => V::Value, |tree| {
+fixed_tree!([V: ValueTree<Value: Shuffleable>] ShuffleValueTree<V> => V::Value, |tree| {
     let mut list = tree.source.current();
-    tree.partners.iter().enumerate().for_each(|(at, &other)| list.shuffle_swap(at, other));
+    for (at, &partner) in tree.partners.iter().enumerate() {
+        list.shuffle_swap(at, partner);
+    }
     list
 });

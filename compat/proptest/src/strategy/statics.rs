@@ -1,8 +1,9 @@
-//! Maps and filters whose functions are types that can be named.
+//! Variants of `Map` and `Filter` that take a trait implementation instead of a closure, so that
+//! the strategy's type can be written out.
 
 use std::fmt::Debug;
 
-use super::filter::Sieve;
+use super::filter::FilterSite;
 use super::{NewTree, Strategy, ValueTree};
 use crate::test_runner::{Reason, TestRunner};
 
@@ -12,14 +13,14 @@ pub trait FilterFn<T> {
 
 #[derive(Clone)]
 #[must_use = "strategies do nothing unless used"]
-pub struct Filter<S, F>(S, Sieve, F);
+pub struct Filter<S, F>(S, FilterSite, F);
 
-opaque!(Filter [S, F] Filter<S, F>);
+opaque_debug!(Filter [S, F] Filter<S, F>);
 
 impl<S, F> Filter<S, F> {
     #[track_caller]
     pub fn new(source: S, whence: Reason, filter: F) -> Self {
-        Self(source, Sieve::new(whence), filter)
+        Self(source, FilterSite::new(whence), filter)
     }
 }
 
@@ -28,13 +29,14 @@ impl<S: Strategy, F: FilterFn<S::Value> + Clone> Strategy for Filter<S, F> {
     type Value = S::Value;
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        let Self(source, sieve, fun) = self;
-        let tree = sieve.sift(source, runner, |tree| fun.apply(&tree.current()).then_some(tree))?;
-        Ok(Filter(tree, sieve.clone(), fun.clone()))
+        let Self(source, site, fun) = self;
+        let tree =
+            site.draw_accepted(source, runner, |tree| fun.apply(&tree.current()).then_some(tree))?;
+        Ok(Filter(tree, site.clone(), fun.clone()))
     }
 }
 
-frozen!([S: ValueTree, F] Filter<S, F> => S::Value, |tree| tree.0.current());
+fixed_tree!([S: ValueTree, F] Filter<S, F> => S::Value, |tree| tree.0.current());
 
 pub trait MapFn<T> {
     type Output: Debug;
@@ -54,7 +56,7 @@ impl<I, O: Debug> MapFn<I> for fn(I) -> O {
 #[must_use = "strategies do nothing unless used"]
 pub struct Map<S, F>(S, F);
 
-opaque!(Map [S, F] Map<S, F>);
+opaque_debug!(Map [S, F] Map<S, F>);
 
 impl<S, F> Map<S, F> {
     pub fn new(source: S, fun: F) -> Self {
@@ -71,4 +73,4 @@ impl<S: Strategy, F: Clone + MapFn<S::Value>> Strategy for Map<S, F> {
     }
 }
 
-mapping!([S: ValueTree, F: MapFn<S::Value>] Map<S, F> => F::Output, 0, |map| map.1.apply(map.0.current()));
+mapped_tree!([S: ValueTree, F: MapFn<S::Value>] Map<S, F> => F::Output, 0, |map| map.1.apply(map.0.current()));

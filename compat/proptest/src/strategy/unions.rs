@@ -1,4 +1,4 @@
-//! Strategies that take one of several. Earlier ones are simpler.
+//! Strategies that pick one of several alternatives. Values shrink towards earlier alternatives.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use proptest_core::ext::Chooser;
 use super::{NewTree, Strategy, ValueTree};
 use crate::test_runner::TestRunner;
 
-/// With a weight.
+/// A value with its weight.
 pub type W<T> = (u32, T);
 pub type WA<T> = (u32, Arc<T>);
 
@@ -27,7 +27,8 @@ impl<T: Strategy> Union<T> {
 
     pub fn new_weighted(options: Vec<W<T>>) -> Self {
         assert!(!options.is_empty(), "a union needs at least one option");
-        let (weights, options) = options.into_iter().map(|it| (it.0, Arc::new(it.1))).unzip();
+        let (weights, options) =
+            options.into_iter().map(|(weight, option)| (weight, Arc::new(option))).unzip();
         Self { weights, options }
     }
 
@@ -64,10 +65,13 @@ impl<T> TupleUnion<T> {
     }
 }
 
-/// Has the tree of one option.
+/// The value tree of a [`TupleUnion`]: a tuple of `Option`s, in which only the chosen alternative
+/// is `Some`.
 #[derive(Clone, Copy, Debug)]
 pub struct TupleUnionValueTree<T>(T);
 
+/// Implements `Strategy` for `TupleUnion`, and `ValueTree` for its tree, for two to ten
+/// alternatives.
 macro_rules! tuple_unions {
     ([$($name:ident $index:tt)*]) => {};
     ([$($name:ident $index:tt)*] $next:ident $at:tt $($rest:tt)*) => {
@@ -119,7 +123,8 @@ macro_rules! tuple_unions {
 
 tuple_unions!([] B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9);
 
-/// The weights of a thing with this probability, and of its opposite.
+/// Converts the probability `f` to two weights: first for the event happening, then for it not
+/// happening. Panics unless `f` is strictly between 0 and 1.
 pub fn float_to_weight(f: f64) -> (u32, u32) {
     assert!(f > 0.0 && f < 1.0, "a probability for a union lies between 0 and 1, and {f} does not");
     let weight = ((f * f64::from(u32::MAX)) as u32).clamp(1, u32::MAX - 1);

@@ -1,4 +1,4 @@
-//! Strategies that only restrict shrinking.
+//! Wrappers that restrict how a strategy shrinks, without changing what it generates.
 
 use proptest_core::ext::Chooser;
 
@@ -34,7 +34,8 @@ impl<T: ValueTree> ValueTree for NoShrink<T> {
     }
 }
 
-/// Guards a tree from calls of `simplify` and `complicate` that are out of turn.
+/// Wraps a value tree, and ignores calls of `simplify` and `complicate` that the `ValueTree`
+/// contract forbids in its current state.
 #[derive(Clone, Copy, Debug)]
 #[must_use = "strategies do nothing unless used"]
 pub struct Fuse<T> {
@@ -67,7 +68,8 @@ impl<T: ValueTree> Fuse<T> {
     }
 
     pub fn freeze(&mut self) {
-        (self.may_simplify, self.may_complicate) = (false, false);
+        self.may_simplify = false;
+        self.may_complicate = false;
     }
 }
 

@@ -1,4 +1,4 @@
-//! The arguments of a test, each with its name.
+//! The named arguments of a test, as `proptest!` and `prop_compose!` pass them to the runner.
 
 use std::fmt::Debug;
 
@@ -8,19 +8,23 @@ use super::reason::Reason;
 use super::runner::TestRunner;
 use crate::strategy::{Strategy, ValueTree};
 
-/// A list of named strategies: `()`, or a name, a strategy and the rest.
+/// A list of named strategies, written as nested tuples: either `()` or `(name, strategy, rest)`.
 #[doc(hidden)]
 pub trait Arguments: Debug {
     type Trees;
     type Values: Debug;
     const COUNT: usize;
 
+    /// Generates a value tree for each argument.
     fn trees(&self, runner: &mut TestRunner) -> Result<Self::Trees, Reason>;
+    /// Returns the current value of each tree.
     fn values(trees: &Self::Trees) -> Self::Values;
-    /// `name = value` for each.
+    /// Formats each argument as `name = value`.
     fn texts(&self, values: &Self::Values) -> Vec<String>;
-    /// Whether the tree at this place has changed, if there is one.
+    /// Simplifies or complicates the tree of the argument at index `at`. Returns whether the tree
+    /// changed, or `None` if there is no such argument.
     fn step(trees: &mut Self::Trees, at: usize, step: Step) -> Option<bool>;
+    /// Generates each argument within the running test case, so that a report shows it by name.
     fn bind(&self, runner: &mut TestRunner, trial: Trial<'_>) -> (Self::Trees, Self::Values);
 }
 
@@ -85,9 +89,10 @@ impl<S: Strategy, R: Arguments> Arguments for (&'static str, S, R) {
     }
 }
 
-/// The trees of some arguments, which are simplified one after the other.
+/// The value trees of a list of arguments, which are simplified one after the other.
 pub struct Trees<A: Arguments> {
     trees: A::Trees,
+    /// The index of the argument that is being simplified.
     at: usize,
 }
 
@@ -116,6 +121,7 @@ impl<A: Arguments> ValueTree for Trees<A> {
     }
 }
 
+/// The method of `ValueTree` that [`Arguments::step`] calls.
 #[derive(Clone, Copy)]
 pub enum Step {
     Simplify,

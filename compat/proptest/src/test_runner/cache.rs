@@ -1,4 +1,5 @@
-//! Only so that configurations compile. The engine itself runs no case twice without need.
+//! proptest's result cache API, present only so that existing configurations compile. The runner
+//! never uses a cache, because the engine itself avoids running a test case twice.
 
 use std::fmt::Debug;
 
@@ -19,9 +20,10 @@ pub trait ResultCache {
     fn get(&self, key: u64) -> Option<&TestCaseResult>;
 }
 
-struct Nothing;
+/// A cache that stores nothing.
+struct NoopCache;
 
-impl ResultCache for Nothing {
+impl ResultCache for NoopCache {
     fn key(&self, _: &ResultCacheKey) -> u64 {
         0
     }
@@ -34,7 +36,7 @@ impl ResultCache for Nothing {
 }
 
 pub fn noop_result_cache() -> Box<dyn ResultCache> {
-    Box::new(Nothing)
+    Box::new(NoopCache)
 }
 
 pub fn basic_result_cache() -> Box<dyn ResultCache> {

@@ -1,4 +1,4 @@
-//! The options of a run, and the `PROPTEST_*` variables.
+//! [`Config`], the options of a run, and the `PROPTEST_*` environment variables that override them.
 
 use std::env;
 use std::fmt::{self, Display};
@@ -13,7 +13,8 @@ use super::cache::{noop_result_cache, ResultCache};
 use super::persistence::{FailurePersistence, FileFailurePersistence};
 use super::rng::RngAlgorithm;
 
-pub(super) const USUAL_CASES: u32 = 256;
+/// proptest's default number of test cases.
+pub(super) const DEFAULT_CASES: u32 = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RngSeed {
@@ -38,7 +39,7 @@ impl Display for RngSeed {
     }
 }
 
-/// `docs/migrating.md` says what each field does on this engine.
+/// The options of a run. `docs/migrating.md` says what each field does on forall's engine.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(unknown_lints, unpredictable_function_pointer_comparisons, clippy::manual_non_exhaustive)]
 pub struct Config {
@@ -50,8 +51,9 @@ pub struct Config {
     pub source_file: Option<&'static str>,
     pub test_name: Option<&'static str>,
     pub fork: bool,
-    /// In milliseconds, or 0 for none. So is `max_shrink_time`.
+    /// The time limit for one test case in milliseconds, or 0 for no limit.
     pub timeout: u32,
+    /// The time limit for shrinking in milliseconds, or 0 for no limit.
     pub max_shrink_time: u32,
     pub max_shrink_iters: u32,
     pub max_default_size_range: usize,
@@ -63,9 +65,10 @@ pub struct Config {
     pub _non_exhaustive: (),
 }
 
+/// The default configuration, with the environment variables applied once.
 static DEFAULT: LazyLock<Config> = LazyLock::new(|| {
     contextualize_config(Config {
-        cases: USUAL_CASES,
+        cases: DEFAULT_CASES,
         max_local_rejects: 1 << 16,
         max_global_rejects: 1 << 10,
         max_flat_map_regens: 1_000_000,
@@ -91,6 +94,7 @@ impl Default for Config {
     }
 }
 
+/// Returns the exclusive upper bound of a collection's default size.
 pub(crate) fn default_size_end() -> usize {
     DEFAULT.max_default_size_range
 }
@@ -122,7 +126,8 @@ impl Config {
         self.timeout
     }
 
-    /// The limit that proptest would have. Ours is higher, unless the field has been set.
+    /// Returns the limit on shrink attempts that proptest would use. Unless the field has been set,
+    /// the engine uses its own limit instead.
     pub fn max_shrink_iters(&self) -> u32 {
         if self.max_shrink_iters == u32::MAX {
             self.cases.saturating_mul(4)
@@ -137,10 +142,11 @@ impl Config {
     }
 }
 
-/// With what the variables say in place of what the code says.
+/// Returns `config` with the `PROPTEST_*` environment variables applied. Warns about any that is
+/// unknown or invalid.
 pub fn contextualize_config(mut config: Config) -> Config {
     for (name, value) in env::vars_os() {
-        let Some(option) = name.to_str().and_then(|it| it.strip_prefix("PROPTEST_")) else {
+        let Some(option) = name.to_str().and_then(|name| name.strip_prefix("PROPTEST_")) else {
             continue;
         };
         let text = value.to_string_lossy();
@@ -152,9 +158,11 @@ pub fn contextualize_config(mut config: Config) -> Config {
 }
 
 impl Config {
+    /// Applies the variable `PROPTEST_{option}`, whose value is `text`. An error says why it was
+    /// ignored.
     fn set(&mut self, option: &str, text: &str) -> Result<(), &'static str> {
-        const NUMBER: &str = "it takes a whole number";
-        let number = || text.replace('_', "").parse::<u32>().map_err(|_| NUMBER);
+        const NOT_A_NUMBER: &str = "it takes a whole number";
+        let number = || text.replace('_', "").parse::<u32>().map_err(|_| NOT_A_NUMBER);
         match option {
             "CASES" => self.cases = number()?,
             "MAX_LOCAL_REJECTS" => self.max_local_rejects = number()?,
@@ -169,8 +177,9 @@ impl Config {
             "RNG_ALGORITHM" => {
                 self.rng_algorithm = text.parse().map_err(|()| "it takes xs or cc")?
             }
-            "RNG_SEED" => self.rng_seed = text.parse().map_err(|()| NUMBER)?,
-            // `cargo forall mutate` means it for the real proptest.
+            "RNG_SEED" => self.rng_seed = text.parse().map_err(|()| NOT_A_NUMBER)?,
+            // `cargo forall mutate` sets this variable to keep the real proptest from writing
+            // files. This layer must still replay its saved cases.
             "DISABLE_FAILURE_PERSISTENCE" if env::var_os(internal::REPLAYS).is_some() => {}
             "DISABLE_FAILURE_PERSISTENCE" => self.failure_persistence = None,
             _ => return Err("there is no such option"),

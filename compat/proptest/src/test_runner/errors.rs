@@ -1,4 +1,4 @@
-//! How a case, and a run, can end.
+//! The errors of one test case and of a whole run.
 
 use std::error::Error;
 use std::fmt::{self, Debug, Display};
@@ -10,7 +10,7 @@ pub type TestCaseResult = Result<(), TestCaseError>;
 
 #[derive(Clone, Debug)]
 pub enum TestCaseError {
-    /// The case does not count.
+    /// The input was unsuitable, so the test case neither passes nor fails.
     Reject(Reason),
     Fail(Reason),
 }
@@ -44,13 +44,13 @@ impl Display for TestCaseError {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TestError<T> {
-    /// Too few cases were valid.
+    /// The run gave up, because too many inputs were rejected.
     Abort(Reason),
-    /// With the simplest failing value found.
+    /// The test failed. Holds the simplest failing value that was found.
     Fail(Reason, T),
 }
 
-/// Tests with `#[should_panic]` look for these words.
+/// The wording matches proptest's, because tests with `#[should_panic]` look for it.
 impl<T: Debug> Display for TestError<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -65,7 +65,7 @@ impl<T: Debug> Display for TestError<T> {
 impl<T: Debug> Error for TestError<T> {}
 
 pub trait ProptestResultExt<T, E> {
-    /// Rejects the case if this is an `Err`.
+    /// Returns the `Ok` value, or turns an `Err` into a rejection of the test case.
     fn prop_assume_ok(self) -> Result<T, TestCaseError>
     where
         E: Debug;
@@ -77,7 +77,7 @@ impl<T, E> ProptestResultExt<T, E> for Result<T, E> {
     where
         E: Debug,
     {
-        let place = Location::caller();
-        self.map_err(|error| TestCaseError::reject(format!("{place}: {error:?}")))
+        let location = Location::caller();
+        self.map_err(|error| TestCaseError::reject(format!("{location}: {error:?}")))
     }
 }

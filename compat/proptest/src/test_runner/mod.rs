@@ -1,4 +1,5 @@
-//! Runs a test on the values of a strategy.
+//! [`TestRunner`], which runs a test on the values of a strategy, with its configuration and
+//! errors.
 
 mod arguments;
 mod cache;

@@ -1,4 +1,8 @@
-//! proptest saves seeds, which mean nothing to another engine. Ours saves cases, in `forall-regressions/`.
+//! proptest's API for saving failures.
+//!
+//! proptest saves seeds, which another engine cannot replay. So these types only decide whether
+//! forall saves its own cases, in `forall-regressions/`, and where to look for proptest's seed
+//! files in order to warn about them.
 
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,9 +13,10 @@ use std::{env, fs};
 
 use proptest_core::ext;
 
-/// How many values of a file of seeds are quoted, and how many characters of each.
-const MOST_VALUES: usize = 20;
-const LONGEST_VALUE: usize = 300;
+/// The maximum number of values that the warning about a seed file quotes.
+const MAX_QUOTED_VALUES: usize = 20;
+/// The maximum number of characters that the warning quotes of each value.
+const MAX_QUOTED_CHARS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PersistedSeed(String);
@@ -30,7 +35,8 @@ impl FromStr for PersistedSeed {
     }
 }
 
-/// The engine calls none of the methods that load and save, and warns of a store that needs them.
+/// A store of failing seeds. forall never calls the methods that load and save, and warns if a run
+/// is given any store other than a [`FileFailurePersistence`].
 pub trait FailurePersistence: Send + Sync + Debug {
     fn load_persisted_failures2(&self, _source_file: Option<&'static str>) -> Vec<PersistedSeed> {
         Vec::new()
@@ -71,7 +77,8 @@ impl Clone for Box<dyn FailurePersistence> {
     }
 }
 
-/// Any but `Off` has failures saved. The paths tell only where proptest has left its own.
+/// Where proptest keeps its seed files. Every variant except `Off` makes forall save failures in
+/// `forall-regressions/`; the path is used only to find seeds that proptest left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum FileFailurePersistence {
@@ -92,6 +99,7 @@ pub struct MapFailurePersistence {
     pub map: BTreeMap<&'static str, BTreeSet<PersistedSeed>>,
 }
 
+/// Implements the required methods of `FailurePersistence` for this module's stores.
 macro_rules! stores {
     ($($store:ty),*) => {$(
         impl FailurePersistence for $store {
@@ -112,20 +120,22 @@ macro_rules! stores {
 
 stores!(FileFailurePersistence, MapFailurePersistence);
 
-/// Whether failures are to be saved. It warns of whatever we cannot replay.
+/// Returns true if failures should be saved. Warns if `store` is not a file, or if its file holds
+/// proptest's seeds, since forall can replay neither.
 pub(super) fn prepare(store: &dyn FailurePersistence, source_file: Option<&str>) -> bool {
     let Some(store) = store.as_any().downcast_ref::<FileFailurePersistence>() else {
         ext::warn("forall-proptest neither loads from nor saves to a `FailurePersistence` that is not a file");
         return false;
     };
-    let Some(file) = store.file(source_file) else { return false };
+    let Some(file) = store.seed_file(source_file) else { return false };
     let text = String::from_utf8_lossy(&fs::read(&file).unwrap_or_default()).into_owned();
     let seeds = text.lines().filter(|line| line.starts_with(|c: char| c.is_ascii_lowercase()));
     let value = |line: &str| {
-        let comment = line.split_once('#').map_or("(no value is noted)", |it| it.1.trim());
-        format!("\n    {:.LONGEST_VALUE$}", comment.trim_start_matches("shrinks to "))
+        let comment =
+            line.split_once('#').map_or("(no value is noted)", |(_, comment)| comment.trim());
+        format!("\n    {:.MAX_QUOTED_CHARS$}", comment.trim_start_matches("shrinks to "))
     };
-    let values: String = seeds.take(MOST_VALUES).map(value).collect();
+    let values: String = seeds.take(MAX_QUOTED_VALUES).map(value).collect();
     if !values.is_empty() {
         ext::warn(&format!(
             "{} holds proptest's seeds, which forall cannot replay. Make plain tests of its values, and \
@@ -137,15 +147,18 @@ pub(super) fn prepare(store: &dyn FailurePersistence, source_file: Option<&str>)
 }
 
 impl FileFailurePersistence {
-    fn file(self, source_file: Option<&str>) -> Option<PathBuf> {
-        // The path is from the root of the workspace, and tests run in that of their package.
+    /// Returns the path of proptest's seed file for the tests in `source_file`. Returns `None` if
+    /// persistence is off, or if the path depends on a source file that is unknown.
+    fn seed_file(self, source_file: Option<&str>) -> Option<PathBuf> {
+        // `source_file` is relative to the workspace root, but tests run in their package's folder,
+        // so look for it in each ancestor.
         let source = || {
             let here = env::current_dir().ok()?;
             let source = Path::new(source_file?);
             Some(
                 here.ancestors()
-                    .map(|it| it.join(source))
-                    .find(|it| it.exists())
+                    .map(|folder| folder.join(source))
+                    .find(|path| path.exists())
                     .unwrap_or(source.into()),
             )
         };
@@ -156,7 +169,7 @@ impl FileFailurePersistence {
             Self::SourceParallel(name) => {
                 let source = source()?;
                 let is_root = |folder: &&Path| {
-                    ["lib.rs", "main.rs"].iter().any(|it| folder.join(it).exists())
+                    ["lib.rs", "main.rs"].iter().any(|file| folder.join(file).exists())
                 };
                 Some(match source.ancestors().skip(1).find(is_root) {
                     Some(root) => root

@@ -1,4 +1,4 @@
-//! Why a case failed, or was rejected.
+//! [`Reason`], which says why a test case failed or was rejected.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -8,18 +8,21 @@ use std::panic::Location;
 
 use proptest_core::Reject;
 
-/// A message. Two are compared by nothing else.
+/// The message of a failure or a rejection. Comparisons and hashes use only the message.
 #[derive(Clone)]
 pub struct Reason {
     message: Cow<'static, str>,
     origin: Origin,
 }
 
+/// Where a [`Reason`] came from.
 #[derive(Clone)]
 enum Origin {
     Unknown,
+    /// A failure that was raised at this source location.
     Assertion(&'static Location<'static>),
-    /// It is on its way back to the engine, which may know more of it than its text.
+    /// A rejection by the engine. The original is kept, so that no detail is lost when the reason
+    /// is converted back.
     Engine(Reject),
 }
 
@@ -32,13 +35,15 @@ impl Reason {
         self.message
     }
 
-    pub(super) fn at(self, place: &'static Location<'static>) -> Self {
-        Self { origin: Origin::Assertion(self.place().unwrap_or(place)), ..self }
+    /// Marks this reason as a failure at `location`, unless it already has a location.
+    pub(super) fn at(self, location: &'static Location<'static>) -> Self {
+        Self { origin: Origin::Assertion(self.location().unwrap_or(location)), ..self }
     }
 
-    pub(super) fn place(&self) -> Option<&'static Location<'static>> {
-        if let Origin::Assertion(place) = self.origin {
-            Some(place)
+    /// Returns the source location of the failure, or `None` if none was recorded.
+    pub(super) fn location(&self) -> Option<&'static Location<'static>> {
+        if let Origin::Assertion(location) = self.origin {
+            Some(location)
         } else {
             None
         }

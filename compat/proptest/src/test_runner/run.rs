@@ -1,4 +1,4 @@
-//! Hands a test to the engine.
+//! Runs a test on forall's engine, and converts the engine's report to proptest's errors.
 
 use std::any::type_name_of_val;
 use std::time::Duration;
@@ -7,7 +7,7 @@ use proptest_core::ext::{self, Chooser, Harness, Verdict};
 use proptest_core::{FailureKind, Report};
 
 use super::arguments::{Arguments, Trees};
-use super::config::{RngSeed, USUAL_CASES};
+use super::config::{RngSeed, DEFAULT_CASES};
 use super::errors::{TestCaseError, TestCaseResult, TestError};
 use super::persistence;
 use super::reason::Reason;
@@ -15,28 +15,33 @@ use super::runner::TestRunner;
 use crate::strategy::{Strategy, ValueTree};
 use crate::tree;
 
-/// How many values hand-written strategies may refuse in one case. Those stay among its choices.
-const LOCAL_REJECTS: u32 = 10_000;
+/// The maximum number of values that hand-written strategies may reject in one test case. The limit
+/// is needed because the rejected values stay in the case's recording.
+const MAX_LOCAL_REJECTS: u32 = 10_000;
 
-/// A run that did not pass.
+/// The result of a run that did not pass.
 pub(crate) struct Failed<T> {
     pub report: Report,
-    /// There is none if the strategies are at fault.
+    /// The error that proptest would return. `None` if proptest has no equivalent, as when a
+    /// strategy itself is faulty, or if the failing values cannot be recovered.
     pub error: Option<TestError<T>>,
-    /// Whether the report has the values of that.
-    pub is_shown: bool,
+    /// True if `report` already shows the values in `error`.
+    pub is_in_report: bool,
 }
 
-/// Where the `simplify` of a failing tree has led.
+/// The result of simplifying a failing value tree with its own `simplify` and `complicate`.
 enum Simplified {
-    Not,
+    /// No simpler value fails.
+    Unchanged,
+    /// The tree holds a value that fails for this reason, and may be simpler than the original.
     To(Reason),
-    /// To a value that passes, with no way back.
+    /// The tree holds a value that passes, and cannot return to one that fails.
     TooFar,
 }
 
 impl TestRunner {
-    /// A failure also has its report printed.
+    /// Runs `test` on values of `strategy`. On a failure, prints forall's report and returns the
+    /// shrunk value.
     #[track_caller]
     pub fn run<S: Strategy>(
         &mut self,
@@ -56,17 +61,18 @@ impl TestRunner {
         })
     }
 
-    /// Whether the case counts. If it fails, it is shrunk by the tree's own `simplify`.
+    /// Runs `test` on one value. Returns `Ok(true)` if it passes, and `Ok(false)` if it is
+    /// rejected. A failure is shrunk by the tree's own `simplify`.
     pub fn run_one<V: ValueTree>(
         &mut self,
         mut case: V,
         mut test: impl Fn(V::Value) -> TestCaseResult,
     ) -> Result<bool, TestError<V::Value>> {
-        match judge(&case, &mut test) {
+        match run_current(&case, &mut test) {
             Err(TestCaseError::Fail(reason)) => {
                 let reason = match self.simplify(&mut case, &mut test) {
                     Simplified::To(simpler) => simpler,
-                    Simplified::Not | Simplified::TooFar => reason,
+                    Simplified::Unchanged | Simplified::TooFar => reason,
                 };
                 Err(TestError::Fail(reason, case.current()))
             }
@@ -74,8 +80,9 @@ impl TestRunner {
         }
     }
 
-    /// Leads a tree that has failed to its simplest failure.
-    /// No two of its values live at once, since one may hold a lock.
+    /// Moves a failing tree to its simplest failing value, by the tree's own `simplify` and
+    /// `complicate`. Never keeps two values of the tree alive at once, since a value may hold a
+    /// lock.
     fn simplify<V: ValueTree>(
         &self,
         case: &mut V,
@@ -83,32 +90,36 @@ impl TestRunner {
     ) -> Simplified {
         let length =
             |case: &V| ext::catch(|| format!("{:?}", case.current()).len()).unwrap_or(usize::MAX);
-        let mut best = Simplified::Not;
+        let mut best = Simplified::Unchanged;
         let mut shortest = length(case);
         let mut has_failed = true;
         for _ in 0..self.config.max_shrink_iters() {
             let has_moved = if has_failed { case.simplify() } else { case.complicate() };
-            let now = length(case);
-            // The tree of a state machine drops the steps that never ran, and may not say so.
-            if !(has_moved || has_failed && now < shortest) {
+            let new_length = length(case);
+            // A state machine's tree drops the steps that never ran, but `simplify` may still
+            // return false. A shorter `Debug` text reveals that change.
+            if !(has_moved || has_failed && new_length < shortest) {
                 break;
             }
             has_failed = false;
-            if let Err(TestCaseError::Fail(reason)) = judge(case, test) {
-                (best, shortest, has_failed) = (Simplified::To(reason), now, true);
+            if let Err(TestCaseError::Fail(reason)) = run_current(case, test) {
+                best = Simplified::To(reason);
+                shortest = new_length;
+                has_failed = true;
             }
         }
         if has_failed {
             return best;
         }
         while case.complicate() {}
-        match judge(case, test) {
+        match run_current(case, test) {
             Err(TestCaseError::Fail(reason)) => Simplified::To(reason),
             _ => Simplified::TooFar,
         }
     }
 
-    /// `body` is the type name of the user's closure.
+    /// Searches for a failure of `test`, and shrinks it. `body` is the type name of the user's
+    /// closure. Returns `None` if no failure was found, or the test was not run.
     #[track_caller]
     pub(crate) fn search<A: Arguments>(
         &mut self,
@@ -120,18 +131,19 @@ impl TestRunner {
             ext::warn("`cases` is 0, so a property has tested nothing");
             return None;
         }
-        // The trees of the latest case that failed.
+        // The value trees of the most recent test case that failed.
         let mut failing = None;
         let mut has_discarded = false;
         let report = self.harness().run(body, &mut |trial| {
-            self.local_rejects = self.config.max_local_rejects.min(LOCAL_REJECTS);
+            self.local_rejects = self.config.max_local_rejects.min(MAX_LOCAL_REJECTS);
             let (trees, values) = arguments.bind(self, trial);
             trial.judge(|| {
+                // Store the trees before the test runs, so that they are kept if it panics.
                 let earlier = failing.replace(trees);
                 let verdict = match test(values) {
                     Ok(()) => Verdict::Pass,
                     Err(TestCaseError::Fail(reason)) => {
-                        return Verdict::Fail(reason.to_string(), reason.place())
+                        return Verdict::Fail(reason.to_string(), reason.location())
                     }
                     Err(TestCaseError::Reject(reason)) => {
                         has_discarded = true;
@@ -144,23 +156,31 @@ impl TestRunner {
         })?;
         let failure = report.failures().last()?;
         let message = failure.message().to_owned();
-        let mut is_shown = failure.kind() != FailureKind::Flaky;
+        let mut is_in_report = failure.kind() != FailureKind::Flaky;
         let error = match failure.kind() {
             FailureKind::Falsified | FailureKind::Flaky => {
                 let mut trees = failing.map(Trees::<A>::new);
                 // A hand-written tree may reach values that its strategy never gives, such as a shorter trace.
                 let mut reason = message.into();
-                match trees.as_mut().map(|it| tree::quietly(|| self.simplify(it, &mut test))) {
-                    Some(Simplified::To(simpler)) => (reason, is_shown) = (simpler, false),
+                match trees
+                    .as_mut()
+                    .map(|trees| tree::without_simplify_warning(|| self.simplify(trees, &mut test)))
+                {
+                    Some(Simplified::To(simpler)) => {
+                        reason = simpler;
+                        is_in_report = false;
+                    }
                     Some(Simplified::TooFar) => trees = None,
-                    Some(Simplified::Not) | None => {}
+                    Some(Simplified::Unchanged) | None => {}
                 }
-                // There are none if it has run in a child, and some give no value once theirs has been used.
-                let values = trees.and_then(|it| ext::catch(|| it.current()).ok()).or_else(|| {
-                    Some(A::values(
-                        &self.replaying(failure, |runner| arguments.trees(runner))?.ok()?,
-                    ))
-                });
+                // Generate the values again if the trees are missing (the test ran in a child
+                // process), or if a tree panics when it is asked for its value a second time.
+                let values =
+                    trees.and_then(|trees| ext::catch(|| trees.current()).ok()).or_else(|| {
+                        Some(A::values(
+                            &self.replaying(failure, |runner| arguments.trees(runner))?.ok()?,
+                        ))
+                    });
                 values.map(|values| TestError::Fail(reason, values))
             }
             FailureKind::GaveUp => {
@@ -169,15 +189,16 @@ impl TestRunner {
             }
             _ => None,
         };
-        Some(Failed { report, error, is_shown })
+        Some(Failed { report, error, is_in_report })
     }
 
+    /// Translates this runner's configuration to the engine's options.
     fn harness(&mut self) -> Harness {
         let config = &self.config;
         let mut harness = Harness::default();
         let milliseconds = |count: u32| (count > 0).then(|| Duration::from_millis(count.into()));
-        harness.usual_cases = Some(USUAL_CASES.into());
-        if config.cases != USUAL_CASES {
+        harness.usual_cases = Some(DEFAULT_CASES.into());
+        if config.cases != DEFAULT_CASES {
             harness.options = harness.options.cases(config.cases.into());
         }
         if config.max_shrink_iters != u32::MAX {
@@ -197,14 +218,16 @@ impl TestRunner {
         }
         harness.discards = config.max_global_rejects.into();
         harness.shrink_time = milliseconds(config.max_shrink_time);
-        (harness.is_isolated, harness.timeout) = (config.fork, milliseconds(config.timeout));
+        harness.is_isolated = config.fork;
+        harness.timeout = milliseconds(config.timeout);
         let store = config.failure_persistence.as_deref();
-        harness.saves = store.is_some_and(|it| persistence::prepare(it, config.source_file));
+        harness.saves = store.is_some_and(|store| persistence::prepare(store, config.source_file));
         harness
     }
 }
 
-fn judge<V: ValueTree>(
+/// Runs `test` on the tree's current value, and turns a panic into a failure.
+fn run_current<V: ValueTree>(
     case: &V,
     test: &mut impl FnMut(V::Value) -> TestCaseResult,
 ) -> TestCaseResult {

@@ -1,4 +1,5 @@
-//! The runner, as strategies see it.
+//! The [`TestRunner`] type, and the methods that strategies call on it. The `run` module has the
+//! methods that run a test.
 
 use std::fmt::{self, Display};
 
@@ -10,14 +11,15 @@ use super::reason::Reason;
 use super::rng::{RngAlgorithm, TestRng};
 use crate::strategy::Strategy;
 
-/// Outside of [`run`](Self::run), it gives values with even odds, as a source of test data.
+/// Runs tests, and supplies strategies with randomness. Outside of [`run`](Self::run), values are
+/// generated without bias towards edge cases, so a runner also serves as a source of test data.
 #[derive(Clone, Debug)]
 pub struct TestRunner {
     pub(super) config: Config,
     pub(super) rng: TestRng,
-    /// Whether `rng` was given, and so is to give the seed of a run.
+    /// True if the user supplied `rng`. The seed of each run is then drawn from it.
     pub(super) has_own_rng: bool,
-    /// How many more values a hand-written strategy may refuse.
+    /// The number of values that hand-written strategies may still reject.
     pub(super) local_rejects: u32,
 }
 
@@ -43,14 +45,16 @@ impl TestRunner {
         &mut self.rng
     }
 
-    /// It is seeded by one choice, so what is made of it replays, but hardly shrinks.
+    /// Returns an independent generator, seeded by one choice. Values made from it replay, but
+    /// hardly shrink.
     pub fn new_rng(&mut self) -> TestRng {
         TestRng(Supply::new(Some(self.rng.0.uniform(u64::MAX))))
     }
 
-    /// Gives an error when it is time to stop trying.
+    /// Records that a strategy rejected a value. Returns an error once too many have been rejected.
     pub fn reject_local(&mut self, whence: impl Into<Reason>) -> Result<(), Reason> {
-        // The biases of the case may keep to values that are refused.
+        // The test case's bias may keep producing the rejected values, so make later choices
+        // uniform.
         self.rng.0.even_out();
         let left = self.local_rejects.checked_sub(1);
         self.local_rejects =
@@ -62,7 +66,7 @@ impl TestRunner {
         true
     }
 
-    /// `new_tree`, with an error that the engine takes.
+    /// Calls `new_tree`, and converts its error to the engine's type.
     #[inline(always)]
     pub(crate) fn tree<S: Strategy + ?Sized>(&mut self, strategy: &S) -> Result<S::Tree, Reject> {
         match strategy.new_tree(self) {
@@ -71,7 +75,8 @@ impl TestRunner {
         }
     }
 
-    /// A tree that is one of several, and shrinks on its own.
+    /// Generates the tree of one component of a larger value. Its choices form their own span, so
+    /// that it shrinks independently.
     #[inline(always)]
     pub(crate) fn part_of<S: Strategy + ?Sized>(
         &mut self,
@@ -87,7 +92,8 @@ impl Default for TestRunner {
     }
 }
 
-/// Macros print it after a failure, of which our report has said all.
+/// Prints nothing. Other crates' macros print the runner after a failure, but forall's report
+/// already has the details.
 impl Display for TestRunner {
     fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
         Ok(())

@@ -1,4 +1,5 @@
-//! Values stay within what proptest gives, and reach its ends.
+//! Generated values stay within the ranges that proptest's have, and reach the ends of those
+//! ranges.
 
 use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroU8;
@@ -14,60 +15,71 @@ use proptest::strategy::ValueTree;
 use proptest::string::{bytes_regex, string_regex, Error};
 use proptest::test_runner::TestRunner;
 
-use crate::{always, least};
+use crate::{assert_always, minimal_failure};
 
 #[test]
 fn defaults_are_those_that_suites_rely_on() {
-    always(any::<(f32, f64)>(), |(a, b)| a.is_finite() && b.is_finite());
-    always(any::<String>(), |text| text.chars().count() <= 32 && !text.contains(char::is_control));
-    always(any::<(Vec<u8>, BTreeMap<u8, u8>)>(), |(list, map)| list.len() < 100 && map.len() < 100);
-    always(any::<Range<i8>>(), |range| range.start <= range.end);
-    always(any::<PathBuf>(), |path| path.components().count() <= 8);
-    always(0.0f64.., |number| number.is_finite());
-    assert_eq!(least(any::<Vec<()>>(), |list| list.len() > 98).len(), 99);
-    assert_eq!(least(any::<NonZeroU8>(), |_| true).get(), 1);
+    assert_always(any::<(f32, f64)>(), |(a, b)| a.is_finite() && b.is_finite());
+    assert_always(any::<String>(), |text| {
+        text.chars().count() <= 32 && !text.contains(char::is_control)
+    });
+    assert_always(any::<(Vec<u8>, BTreeMap<u8, u8>)>(), |(list, map)| {
+        list.len() < 100 && map.len() < 100
+    });
+    assert_always(any::<Range<i8>>(), |range| range.start <= range.end);
+    assert_always(any::<PathBuf>(), |path| path.components().count() <= 8);
+    assert_always(0.0f64.., |number| number.is_finite());
+    assert_eq!(minimal_failure(any::<Vec<()>>(), |list| list.len() > 98).len(), 99);
+    assert_eq!(minimal_failure(any::<NonZeroU8>(), |_| true).get(), 1);
 }
 
 #[test]
 fn floats_keep_to_their_classes() {
-    always(floats::NORMAL, |it| it.is_normal() && *it > 0.0);
-    always(floats::NEGATIVE | floats::SUBNORMAL, |it| it.is_subnormal() && *it < 0.0);
-    always(floats::QUIET_NAN | floats::INFINITE, |it| !it.is_finite());
-    always(floats::SIGNALING_NAN, |it| it.is_nan() && it.to_bits() & 1 << 51 == 0);
-    assert!(least(floats::ANY, |it| it.is_nan()).is_nan());
+    assert_always(floats::NORMAL, |float| float.is_normal() && *float > 0.0);
+    assert_always(floats::NEGATIVE | floats::SUBNORMAL, |float| {
+        float.is_subnormal() && *float < 0.0
+    });
+    assert_always(floats::QUIET_NAN | floats::INFINITE, |float| !float.is_finite());
+    assert_always(floats::SIGNALING_NAN, |float| float.is_nan() && float.to_bits() & 1 << 51 == 0);
+    assert!(minimal_failure(floats::ANY, |float| float.is_nan()).is_nan());
 }
 
 #[test]
 fn repetitions_end_where_proptests_do() {
-    always(("a*", "b+", "c{3,}"), |(a, b, c)| {
+    assert_always(("a*", "b+", "c{3,}"), |(a, b, c)| {
         a.len() <= 32 && (1..=32).contains(&b.len()) && c.len() < 6
     });
-    assert_eq!(least("a*", |it| it.len() > 31).len(), 32);
-    assert_eq!(least(bytes_regex(r"(?-u)\xFF[\x80-\x90]").unwrap(), |_| true), [0xFF, 0x80]);
+    assert_eq!(minimal_failure("a*", |text| text.len() > 31).len(), 32);
+    assert_eq!(
+        minimal_failure(bytes_regex(r"(?-u)\xFF[\x80-\x90]").unwrap(), |_| true),
+        [0xFF, 0x80]
+    );
     assert!(matches!(string_regex("^a"), Err(Error::UnsupportedRegex(_))));
     assert!(matches!(string_regex("("), Err(Error::RegexSyntax(_))));
 }
 
 #[test]
 fn sets_and_samples_have_their_sizes() {
-    always((hash_set(0..6, 5), btree_map(0..9, 0..2, 3..5)), |(set, map)| {
+    assert_always((hash_set(0..6, 5), btree_map(0..9, 0..2, 3..5)), |(set, map)| {
         set.len() == 5 && map.len() >= 3
     });
-    always(subsequence(vec![1, 2, 3, 4], 2..=3), |it| {
-        it.is_sorted() && (2..=3).contains(&it.len())
+    assert_always(subsequence(vec![1, 2, 3, 4], 2..=3), |list| {
+        list.is_sorted() && (2..=3).contains(&list.len())
     });
-    always(range_subset(0..5usize, 5), |it| HashSet::<_>::from_iter(it).len() == 5);
-    always(prop::bits::u8::sampled(2, 4..8), |bits| bits.count_ones() == 2 && bits & 15 == 0);
-    always(prop::bits::u16::masked(0x0F0F), |bits| bits & 0xF0F0 == 0);
-    always(prop::char::ranges(vec!['a'..='c', 'x'..='z'].into()), |c| "abcxyz".contains(*c));
+    assert_always(range_subset(0..5usize, 5), |list| HashSet::<_>::from_iter(list).len() == 5);
+    assert_always(prop::bits::u8::sampled(2, 4..8), |bits| {
+        bits.count_ones() == 2 && bits & 15 == 0
+    });
+    assert_always(prop::bits::u16::masked(0x0F0F), |bits| bits & 0xF0F0 == 0);
+    assert_always(prop::char::ranges(vec!['a'..='c', 'x'..='z'].into()), |c| "abcxyz".contains(*c));
 }
 
 #[test]
 fn what_has_no_weight_never_comes_up() {
-    always((prop_oneof![0 => Just(0), 1 => Just(1)], prop::bool::weighted(1.0)), |it| {
-        *it == (1, true)
+    assert_always((prop_oneof![0 => Just(0), 1 => Just(1)], prop::bool::weighted(1.0)), |pair| {
+        *pair == (1, true)
     });
-    assert_eq!(least(prop::option::weighted(1.0, 3..9), |_| true), Some(3));
+    assert_eq!(minimal_failure(prop::option::weighted(1.0, 3..9), |_| true), Some(3));
 }
 
 #[test]
@@ -75,8 +87,8 @@ fn recursion_keeps_to_its_depth() {
     let depths = Just(0).prop_recursive(3, 1000, 2, |inner| {
         vec(inner, 1..3).prop_map(|depths| depths.into_iter().max().unwrap() + 1)
     });
-    always(&depths, |&depth| depth <= 3);
-    assert_eq!(least(&depths, |&depth| depth > 2), 3);
+    assert_always(&depths, |&depth| depth <= 3);
+    assert_eq!(minimal_failure(&depths, |&depth| depth > 2), 3);
 }
 
 #[test]

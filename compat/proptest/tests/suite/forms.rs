@@ -1,11 +1,11 @@
-//! Each form of each macro.
+//! Every syntax that proptest's macros accept compiles and runs.
 
 use std::cell::Cell;
 
 use proptest::prelude::*;
 use proptest::strategy::{TupleUnion, WA};
 
-use crate::{always, least};
+use crate::{assert_always, minimal_failure};
 
 #[derive(Debug, PartialEq)]
 struct NotClone(u8, u8);
@@ -18,7 +18,7 @@ prop_compose! {
 }
 
 prop_compose! {
-    /// With a second list.
+    /// A composed strategy with a doc comment and a second list of arguments.
     pub(crate) fn ordered()(low in 0..9u8)(high in low..9, low in Just(low),) -> (u8, u8) {
         (low, high)
     }
@@ -60,16 +60,16 @@ fn a_closure_runs_as_many_cases_as_it_is_told_to() {
 #[test]
 fn a_composed_strategy_borrows_nothing() {
     let strategy = below(&u8::from_be(9)).boxed();
-    assert_eq!(least(strategy, |it| it.0 > 4), NotClone(5, 0));
-    always(ordered(), |(low, high)| low <= high);
+    assert_eq!(minimal_failure(strategy, |pair| pair.0 > 4), NotClone(5, 0));
+    assert_always(ordered(), |(low, high)| low <= high);
 }
 
 #[test]
 fn a_union_has_a_type_that_can_be_named_and_any_number_of_options() {
     type Two = TupleUnion<(WA<Just<u8>>, WA<std::ops::Range<u8>>)>;
     let two: Two = prop_oneof![Just(7), 1..3];
-    assert_eq!(least(two, |_| true), 7);
+    assert_eq!(minimal_failure(two, |_| true), 7);
     let many =
         prop_oneof![0..1, Just(1), 2..3, 3..4, 4..5, 5..6, 6..7, 7..8, 8..9, 9..10, Just(10)];
-    assert_eq!(least(many, |&n| n > 9), 10);
+    assert_eq!(minimal_failure(many, |&n| n > 9), 10);
 }

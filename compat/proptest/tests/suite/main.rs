@@ -1,4 +1,4 @@
-//! Uses the layer as a suite that was written for proptest does.
+//! Tests of the proptest compatibility layer, written as a user of proptest would write them.
 
 extern crate forall_proptest as proptest;
 
@@ -15,9 +15,9 @@ fn runner() -> TestRunner {
     TestRunner::new(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })
 }
 
-/// The value that a test on which `is_bad` fails is shrunk to.
+/// Runs a test that fails whenever `is_bad` returns true, and returns the shrunk value.
 #[track_caller]
-fn least<S: Strategy>(strategy: S, is_bad: impl Fn(&S::Value) -> bool) -> S::Value {
+fn minimal_failure<S: Strategy>(strategy: S, is_bad: impl Fn(&S::Value) -> bool) -> S::Value {
     let result = runner().run(&strategy, |value| {
         prop_assert!(!is_bad(&value));
         Ok(())
@@ -28,8 +28,9 @@ fn least<S: Strategy>(strategy: S, is_bad: impl Fn(&S::Value) -> bool) -> S::Val
     }
 }
 
+/// Asserts that `holds` returns true for every value in a seeded run.
 #[track_caller]
-fn always<S: Strategy>(strategy: S, holds: impl Fn(&S::Value) -> bool) {
+fn assert_always<S: Strategy>(strategy: S, holds: impl Fn(&S::Value) -> bool) {
     let result = runner().run(&strategy, |value| {
         prop_assert!(holds(&value));
         Ok(())

@@ -1,4 +1,5 @@
-//! Options, variables and files. The ignored tests are run by the others, in a folder of their own.
+//! Tests of options, environment variables and saved files. The ignored tests are fixtures, which
+//! the other tests run in a child process and a temporary folder.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,6 +10,7 @@ use proptest::test_runner::{FileFailurePersistence, TestError, TestRunner};
 
 use crate::runner;
 
+/// Creates an empty temporary folder with the given name.
 fn folder(name: &str) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("forall-proptest").join(name);
     let _ = fs::remove_dir_all(&folder);
@@ -16,8 +18,10 @@ fn folder(name: &str) -> PathBuf {
     folder
 }
 
+/// Runs the ignored test `test` in `folder` with `variables` set, and asserts that its output
+/// contains all of `parts`.
 #[track_caller]
-fn says(folder: &Path, test: &str, variables: &[(&str, &str)], parts: &[&str]) {
+fn assert_prints(folder: &Path, test: &str, variables: &[(&str, &str)], parts: &[&str]) {
     let mut command = Command::new(env::current_exe().unwrap());
     command
         .args(["--ignored", "--exact", "--show-output", &format!("running::{test}")])
@@ -69,20 +73,35 @@ fn a_failure_is_reported_by_name_saved_and_replayed() {
         "too long",
         "at compat/proptest/tests/suite/running.rs",
     ];
-    says(&folder, "fails", &[("PROPTEST_DISABLE_FAILURE_PERSISTENCE", "1")], &report);
+    assert_prints(&folder, "fails", &[("PROPTEST_DISABLE_FAILURE_PERSISTENCE", "1")], &report);
     assert!(!folder.join("forall-regressions").exists());
-    says(&folder, "fails", &[], &["Saved to forall-regressions/suite/running/fails.txt"]);
-    says(&folder, "fails", &[("PROPTEST_CASES", "1")], &["on the case saved at", report[0]]);
+    assert_prints(&folder, "fails", &[], &["Saved to forall-regressions/suite/running/fails.txt"]);
+    assert_prints(
+        &folder,
+        "fails",
+        &[("PROPTEST_CASES", "1")],
+        &["on the case saved at", report[0]],
+    );
 }
 
 #[test]
 fn variables_are_obeyed_or_named() {
     let folder = folder("variables");
-    says(&folder, "passes", &[("PROPTEST_CASES", "7"), ("FORALL_CASES", "9")], &["passed 7 cases"]);
-    says(&folder, "passes", &[("FORALL_CASES", "9")], &["passed 9 cases"]);
-    says(&folder, "passes", &[("PROPTEST_CASES", "0")], &["has tested nothing", "1 passed"]);
+    assert_prints(
+        &folder,
+        "passes",
+        &[("PROPTEST_CASES", "7"), ("FORALL_CASES", "9")],
+        &["passed 7 cases"],
+    );
+    assert_prints(&folder, "passes", &[("FORALL_CASES", "9")], &["passed 9 cases"]);
+    assert_prints(
+        &folder,
+        "passes",
+        &[("PROPTEST_CASES", "0")],
+        &["has tested nothing", "1 passed"],
+    );
     let wrong = [("PROPTEST_CASES", "many"), ("PROPTEST_CASE", "1")];
-    says(
+    assert_prints(
         &folder,
         "passes",
         &wrong,
@@ -95,7 +114,7 @@ fn proptests_seeds_are_left_alone_and_their_values_quoted() {
     let folder = folder("seeds");
     let seeds = "\u{feff}# A heading.\r\ncc 12ab # shrinks to n = 7\r\n";
     fs::write(folder.join("seeds.txt"), seeds).unwrap();
-    says(
+    assert_prints(
         &folder,
         "passes",
         &[],
@@ -107,15 +126,20 @@ fn proptests_seeds_are_left_alone_and_their_values_quoted() {
 #[test]
 fn a_crash_and_a_hang_are_shrunk_in_a_child() {
     let folder = folder("children");
-    says(&folder, "crashes", &[("PROPTEST_FORK", "true")], &["n = 10", "1 failed"]);
-    says(&folder, "hangs", &[("PROPTEST_TIMEOUT", "300")], &["is_stuck = true", "1 failed"]);
+    assert_prints(&folder, "crashes", &[("PROPTEST_FORK", "true")], &["n = 10", "1 failed"]);
+    assert_prints(
+        &folder,
+        "hangs",
+        &[("PROPTEST_TIMEOUT", "300")],
+        &["is_stuck = true", "1 failed"],
+    );
 }
 
 #[test]
 fn rejections_abort_a_run_unless_they_are_allowed_for() {
     let rare =
         |n: u64| if n % 1009 == 1008 { Ok(()) } else { Err(TestCaseError::reject("common")) };
-    let is_abort = |result, words| matches!(result, Err(TestError::Abort(it)) if it.message().starts_with(words));
+    let is_abort = |result, words| matches!(result, Err(TestError::Abort(reason)) if reason.message().starts_with(words));
     let never = runner().run(&any::<u64>(), |_| Err(TestCaseError::reject("always")));
     assert!(is_abort(never, "Too many global rejects"));
     let never = runner().run(&any::<u64>().prop_filter("none", |_| false), |_| Ok(()));
@@ -138,7 +162,7 @@ fn shrinking_ends_when_its_time_is_up() {
 
 #[test]
 fn the_report_says_that_time_has_ended_the_shrinking() {
-    says(&folder("late"), "is_late", &[], &["Its time was up"]);
+    assert_prints(&folder("late"), "is_late", &[], &["Its time was up"]);
 }
 
 #[test]

@@ -1,30 +1,35 @@
-//! What failures shrink to.
+//! Failures shrink to the expected minimal values.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::strategy::{NewTree, ValueTree};
 use proptest::test_runner::{TestError, TestRunner};
 
-use crate::{least, runner};
+use crate::{minimal_failure, runner};
 
 #[test]
 fn dependent_filtered_and_shuffled_values_reach_their_minimum() {
     let counted = (1..50usize).prop_flat_map(|len| vec(0..1000, len));
-    assert_eq!(least(counted, |list| list.iter().any(|&n| n > 900)), [901]);
-    assert_eq!(least((0..1000).prop_filter("odd", |n| n % 2 == 1), |&n| n > 10), 11);
-    assert_eq!(least(Just(vec![1, 2, 3, 4]).prop_shuffle(), |it| it[2] > it[3]), [1, 2, 4, 3]);
+    assert_eq!(minimal_failure(counted, |list| list.iter().any(|&n| n > 900)), [901]);
+    assert_eq!(minimal_failure((0..1000).prop_filter("odd", |n| n % 2 == 1), |&n| n > 10), 11);
+    assert_eq!(
+        minimal_failure(Just(vec![1, 2, 3, 4]).prop_shuffle(), |list| list[2] > list[3]),
+        [1, 2, 4, 3]
+    );
 }
 
 #[test]
 fn no_shrink_keeps_the_first_value() {
     let first = std::cell::OnceCell::new();
-    let (kept, other) = least((vec(any::<u32>(), 0..9).no_shrink(), 0..100), |(list, n)| {
-        list.len() > 3 && *n > 5 && !first.get_or_init(|| list.clone()).is_empty()
-    });
+    let (kept, other) =
+        minimal_failure((vec(any::<u32>(), 0..9).no_shrink(), 0..100), |(list, n)| {
+            list.len() > 3 && *n > 5 && !first.get_or_init(|| list.clone()).is_empty()
+        });
     assert_eq!((Some(&kept), other), (first.get(), 6));
 }
 
-/// Gives 10 or more by way of `rng`, and its tree counts down from there to 5, with no way back.
+/// A hand-written strategy that draws a number of at least 10 from `rng`. Its tree simplifies 10
+/// step by step to 5, and cannot undo a step.
 #[derive(Debug)]
 struct Countdown(u32);
 
@@ -45,9 +50,9 @@ impl ValueTree for Countdown {
     }
 
     fn simplify(&mut self) -> bool {
-        let can = (6..=10).contains(&self.0);
-        self.0 -= u32::from(can);
-        can
+        let can_simplify = (6..=10).contains(&self.0);
+        self.0 -= u32::from(can_simplify);
+        can_simplify
     }
 
     fn complicate(&mut self) -> bool {
@@ -57,10 +62,10 @@ impl ValueTree for Countdown {
 
 #[test]
 fn a_hand_written_strategy_shrinks_by_its_choices_and_then_by_its_tree() {
-    assert_eq!(least(Countdown(0), |&n| n >= 1234), 1234);
-    assert_eq!(least(Countdown(0), |_| true), 5);
-    assert_eq!(least(Countdown(0), |&n| n > 6), 10);
-    assert_eq!(least((0..9, prop_oneof![Countdown(0), Countdown(0)]), |_| true), (0, 5));
+    assert_eq!(minimal_failure(Countdown(0), |&n| n >= 1234), 1234);
+    assert_eq!(minimal_failure(Countdown(0), |_| true), 5);
+    assert_eq!(minimal_failure(Countdown(0), |&n| n > 6), 10);
+    assert_eq!(minimal_failure((0..9, prop_oneof![Countdown(0), Countdown(0)]), |_| true), (0, 5));
     let result = runner().run_one(Countdown(9), |n| Err(TestCaseError::fail(n.to_string())));
     assert_eq!(result, Err(TestError::Fail("5".into(), 5)));
 }
@@ -84,7 +89,7 @@ fn shrinking_keeps_to_the_assertion_that_failed() {
 fn a_strategy_with_randomness_of_its_own_still_gives_a_value_that_failed() {
     let count = std::cell::Cell::new(0);
     let serial = any::<u64>().prop_map(|_| count.replace(count.get() + 1));
-    let failed = least(serial.prop_flat_map(Just), |&n| n == 20);
+    let failed = minimal_failure(serial.prop_flat_map(Just), |&n| n == 20);
     assert_eq!(failed, 20);
 }
 
@@ -100,7 +105,9 @@ fn a_clone_of_the_generator_gives_new_values_in_each_case() {
             Ok(Just(runner.rng().clone().random()))
         }
     }
-    assert!(least(Cloning, |&n| n < 20) < 20 && least(Cloning, |&n| n > 235) > 235);
+    assert!(
+        minimal_failure(Cloning, |&n| n < 20) < 20 && minimal_failure(Cloning, |&n| n > 235) > 235
+    );
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Collections, text, tuples and arrays.
+//! Implements `Arbitrary` for collections, strings, tuples and arrays.
 
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::hash::{BuildHasher, Hash};
@@ -16,7 +16,8 @@ impl<A: Arbitrary> Arbitrary for Vec<A> {
         A::__list(g)
     }
 
-    /// Without ever shorter runs of its elements, and then with each element shrunk.
+    /// Yields the list with a run of elements removed, longest runs first, and then the list with
+    /// one element shrunk.
     fn shrink(&self) -> Shrinks<Self> {
         let list = self.clone();
         let len = self.len();
@@ -29,6 +30,7 @@ impl<A: Arbitrary> Arbitrary for Vec<A> {
     }
 }
 
+/// Yields copies of `list` in which one element is replaced by one of its shrinks.
 fn each_shrunk<A: Arbitrary, L: AsMut<[A]> + Clone>(mut list: L) -> impl Iterator<Item = L> {
     (0..list.as_mut().len()).flat_map(move |at| {
         let shrinks = list.as_mut()[at].shrink();
@@ -63,7 +65,7 @@ impl Arbitrary for String {
 
 macro_rules! collections {
     ($([$($generics:tt)*] $ty:ty: $element:ty;)*) => {
-        wrapping! {$(
+        arbitrary_wrapper! {$(
             [$($generics)*] $ty: Vec<$element> = |list| Self::from_iter(list), |all| Vec::from_iter(all.clone());
         )*}
     };

@@ -1,7 +1,11 @@
-//! The values of a type. The engine needs no `shrink`, but users call those of these types from their own.
+//! The [`Arbitrary`] trait and its implementations for standard types.
+//!
+//! The engine does not need `shrink`. The standard types implement it anyway, because users call it
+//! from their own implementations of `shrink`.
 
-/// Types that are made of a value of another, and shrink as that does.
-macro_rules! wrapping {
+/// Implements `Arbitrary` for a type by converting from and to the type `$inner`. `$wrap` makes the
+/// type from an `$inner`, and `$unwrap` converts it back for shrinking.
+macro_rules! arbitrary_wrapper {
     ($([$($generics:tt)*] $ty:ty: $inner:ty = |$value:pat_param| $wrap:expr, |$this:ident| $unwrap:expr;)*) => {$(
         impl<$($generics)*> Arbitrary for $ty {
             fn arbitrary(g: &mut Gen) -> Self {
@@ -28,20 +32,23 @@ use proptest_core::ext::Chooser;
 
 use crate::generator::Gen;
 
+/// The return type of [`Arbitrary::shrink`].
 type Shrinks<T> = Box<dyn Iterator<Item = T>>;
 
 pub trait Arbitrary: Clone + 'static {
-    /// To shrink and replay, it must take all of its randomness from `g`.
+    /// Generates a value. An implementation must take all of its randomness from `g`, or the engine
+    /// can neither shrink nor replay its values.
     fn arbitrary(g: &mut Gen) -> Self;
 
     fn shrink(&self) -> Box<dyn Iterator<Item = Self>> {
         empty_shrinker()
     }
 
-    /// Not public API: the elements of a list. Numbers are much faster in one go.
+    /// Not public API. Generates a list of this type. Scalar types override this to draw the whole
+    /// list at once, which is much faster.
     #[doc(hidden)]
     fn __list(g: &mut Gen) -> Vec<Self> {
-        g.keep_watch();
+        g.check_recursion();
         g.list(g.sizes(), |g| Ok(Self::arbitrary(g))).unwrap_or_default()
     }
 }
@@ -54,13 +61,14 @@ pub fn single_shrinker<A: 'static>(value: A) -> Box<dyn Iterator<Item = A>> {
     Box::new(iter::once(value))
 }
 
-/// A value that is one of several, and shrinks on its own.
+/// Generates one component of a larger value. Its choices form their own span, so that it shrinks
+/// independently.
 #[inline(always)]
 fn part<A: Arbitrary>(g: &mut Gen) -> A {
     g.part(A::arbitrary)
 }
 
-/// A value that is kept from shrinking.
+/// Wraps a value, and keeps it from being shrunk.
 #[derive(Clone, Debug)]
 pub struct NoShrink<A: Arbitrary>(A);
 

@@ -1,4 +1,4 @@
-//! Types of one choice.
+//! Implements `Arbitrary` for numbers, `bool` and `char`.
 
 use std::iter;
 use std::num::NonZero;
@@ -9,6 +9,8 @@ use proptest_core::collection::vec;
 use super::{Arbitrary, Shrinks};
 use crate::generator::Gen;
 
+/// Implements `Arbitrary` with forall's default strategy for each type. `$shrinks` is the iterator
+/// that `shrink` returns.
 macro_rules! scalars {
     ($($ty:ty)*: |$value:ident| $shrinks:expr) => {$(
         impl Arbitrary for $ty {
@@ -29,8 +31,9 @@ macro_rules! scalars {
     )*};
 }
 
-/// From 0 towards `$value`, by half of what is left each time.
-macro_rules! approach {
+/// Yields the shrinks of an integer: first 0, and then numbers that each halve the remaining
+/// distance to `$value`.
+macro_rules! integer_shrinks {
     ($value:ident) => {
         iter::successors(Some($value), |gap| Some(gap / 2))
             .take_while(|&gap| gap != 0)
@@ -40,13 +43,13 @@ macro_rules! approach {
 
 scalars!(bool: |flag| flag.then_some(false).into_iter());
 scalars!(char: |c| u32::from(c).shrink().filter_map(char::from_u32));
-scalars!(u8 u16 u32 u64 u128 usize: |number| approach!(number));
+scalars!(u8 u16 u32 u64 u128 usize: |number| integer_shrinks!(number));
 scalars!(i8 i16 i32 i64 i128 isize: |number| {
-    let mut nearer = approach!(number);
-    let positive = number.checked_neg().filter(|&it| it > 0);
+    let mut nearer = integer_shrinks!(number);
+    let positive = number.checked_neg().filter(|&negated| negated > 0);
     nearer.next().into_iter().chain(positive).chain(nearer)
 });
-scalars!(f32 f64: |number| (number as i64).shrink().map(|whole| whole as Self).filter(move |&it| it != number));
+scalars!(f32 f64: |number| (number as i64).shrink().map(|whole| whole as Self).filter(move |&whole| whole != number));
 
 macro_rules! non_zero {
     ($($ty:ty)*) => {$(

@@ -1,4 +1,4 @@
-//! Times, addresses, paths, and the text of the system.
+//! Implements `Arbitrary` for times, network addresses, paths, and OS and C strings.
 
 use std::env;
 use std::ffi::{CString, OsString};
@@ -11,25 +11,26 @@ use proptest_core::collection::vec;
 use super::{Arbitrary, Shrinks, part};
 use crate::generator::Gen;
 
-wrapping! {
-    [] OsString: String = |text| text.into(), |it| it.to_string_lossy().into_owned();
-    [] Ipv4Addr: [u8; 4] = |octets| octets.into(), |it| it.octets();
-    [] Ipv6Addr: [u16; 8] = |segments| segments.into(), |it| it.segments();
-    [] IpAddr: Result<Ipv4Addr, Ipv6Addr> = |address| address.map_or_else(Self::V6, Self::V4), |it| match *it {
+arbitrary_wrapper! {
+    [] OsString: String = |text| text.into(), |text| text.to_string_lossy().into_owned();
+    [] Ipv4Addr: [u8; 4] = |octets| octets.into(), |address| address.octets();
+    [] Ipv6Addr: [u16; 8] = |segments| segments.into(), |address| address.segments();
+    [] IpAddr: Result<Ipv4Addr, Ipv6Addr> = |address| address.map_or_else(Self::V6, Self::V4), |address| match *address {
         Self::V4(address) => Ok(address),
         Self::V6(address) => Err(address),
     };
-    [] SocketAddr: (IpAddr, u16) = |parts| parts.into(), |it| (it.ip(), it.port());
-    [] SocketAddrV4: (Ipv4Addr, u16) = |(address, port)| Self::new(address, port), |it| (*it.ip(), it.port());
+    [] SocketAddr: (IpAddr, u16) = |parts| parts.into(), |address| (address.ip(), address.port());
+    [] SocketAddrV4: (Ipv4Addr, u16) = |(address, port)| Self::new(address, port), |address| (*address.ip(), address.port());
     [] SocketAddrV6: (Ipv6Addr, u16, u32, u32) = |(address, port, flow, scope)| Self::new(address, port, flow, scope),
-        |it| (*it.ip(), it.port(), it.flowinfo(), it.scope_id());
+        |address| (*address.ip(), address.port(), address.flowinfo(), address.scope_id());
     [] SystemTime: (bool, Duration) = |(is_before, distance)| {
         let time = if is_before { Self::UNIX_EPOCH.checked_sub(distance) } else { Self::UNIX_EPOCH.checked_add(distance) };
         time.unwrap_or(Self::UNIX_EPOCH)
-    }, |it| it.duration_since(Self::UNIX_EPOCH).map_or_else(|before| (true, before.duration()), |after| (false, after));
+    }, |time| time.duration_since(Self::UNIX_EPOCH).map_or_else(|before| (true, before.duration()), |after| (false, after));
 }
 
-/// As in quickcheck, its seconds are fewer than the size, and it has less than a millisecond more.
+/// As in quickcheck, the whole seconds are below the generator's size, and the fraction is below a
+/// millisecond.
 impl Arbitrary for Duration {
     fn arbitrary(g: &mut Gen) -> Self {
         Self::new(g.value(&g.sizes()) as u64, g.value(&(0..1_000_000)))
@@ -64,7 +65,8 @@ impl Arbitrary for PathBuf {
     }
 
     fn shrink(&self) -> Shrinks<Self> {
-        let tidy = Some(Self::from_iter(self)).filter(|it| it.as_os_str() != self.as_os_str());
-        Box::new(self.parent().map(Self::from).into_iter().chain(tidy))
+        let normalized =
+            Some(Self::from_iter(self)).filter(|path| path.as_os_str() != self.as_os_str());
+        Box::new(self.parent().map(Self::from).into_iter().chain(normalized))
     }
 }

@@ -1,4 +1,5 @@
-//! Types that hold one or two values of others.
+//! Implements `Arbitrary` for standard types that wrap one or two values, such as `Option`, `Box`
+//! and ranges.
 
 use std::iter;
 use std::num::Wrapping;
@@ -10,9 +11,10 @@ use proptest_core::ext::Chooser;
 use super::{Arbitrary, Shrinks, empty_shrinker};
 use crate::generator::Gen;
 
-/// One of `count` kinds of value, of which the earlier are simpler.
+/// Picks one of `count` alternatives, at most 3, and calls `arm` with its index. The choice shrinks
+/// towards index 0.
 fn one_of<T>(g: &mut Gen, count: usize, mut arm: impl FnMut(&mut Gen, usize) -> T) -> T {
-    g.keep_watch();
+    g.check_recursion();
     g.one_of(&[1; 3][..count], |g, at| Ok(arm(g, at))).expect("no arm refuses")
 }
 
@@ -22,8 +24,8 @@ impl<A: Arbitrary> Arbitrary for Option<A> {
     }
 
     fn shrink(&self) -> Shrinks<Self> {
-        self.as_ref().map_or_else(empty_shrinker, |it| {
-            Box::new(iter::once(None).chain(it.shrink().map(Some)))
+        self.as_ref().map_or_else(empty_shrinker, |value| {
+            Box::new(iter::once(None).chain(value.shrink().map(Some)))
         })
     }
 }
@@ -59,14 +61,14 @@ impl<A: Arbitrary> Arbitrary for Bound<A> {
     }
 }
 
-wrapping! {
-    [A: Arbitrary] Box<A>: A = |value| Self::new(value), |it| **it;
-    [A: Arbitrary + Sync] Arc<A>: A = |value| Self::new(value), |it| **it;
-    [A: Arbitrary] Wrapping<A>: A = |value| Self(value), |it| it.0;
-    [A: Arbitrary + PartialOrd] Range<A>: (A, A) = |(start, end)| start..end, |it| (it.start.clone(), it.end.clone());
-    [A: Arbitrary + PartialOrd] RangeInclusive<A>: (A, A) = |(start, end)| start..=end, |it| it.clone().into_inner();
-    [A: Arbitrary + PartialOrd] RangeFrom<A>: A = |start| start.., |it| it.start;
-    [A: Arbitrary + PartialOrd] RangeTo<A>: A = |end| ..end, |it| it.end;
-    [A: Arbitrary + PartialOrd] RangeToInclusive<A>: A = |end| ..=end, |it| it.end;
-    [] RangeFull: () = |()| .., |_it| ();
+arbitrary_wrapper! {
+    [A: Arbitrary] Box<A>: A = |value| Self::new(value), |pointer| **pointer;
+    [A: Arbitrary + Sync] Arc<A>: A = |value| Self::new(value), |pointer| **pointer;
+    [A: Arbitrary] Wrapping<A>: A = |value| Self(value), |wrapper| wrapper.0;
+    [A: Arbitrary + PartialOrd] Range<A>: (A, A) = |(start, end)| start..end, |range| (range.start.clone(), range.end.clone());
+    [A: Arbitrary + PartialOrd] RangeInclusive<A>: (A, A) = |(start, end)| start..=end, |range| range.clone().into_inner();
+    [A: Arbitrary + PartialOrd] RangeFrom<A>: A = |start| start.., |range| range.start;
+    [A: Arbitrary + PartialOrd] RangeTo<A>: A = |end| ..end, |range| range.end;
+    [A: Arbitrary + PartialOrd] RangeToInclusive<A>: A = |end| ..=end, |range| range.end;
+    [] RangeFull: () = |()| .., |_range| ();
 }
