@@ -1,4 +1,4 @@
-//! The promise of the format: what a release saved replays to the same values in every later one.
+//! Saved cases are stable: what one release saved replays to the same values in every later one.
 //!
 //! `forall-regressions/format_1/` holds cases, and beside each file the values that they stand for.
 //! Neither may ever change. A new strategy gets a new group, which its first run records.
@@ -20,11 +20,11 @@ use proptest_core::{Fun, option, result, sample, string};
 
 use crate::support::Scratch;
 
-/// How many cases a group has, and how long their text may be.
+/// The number of cases in a group. `LONGEST` limits the length of each one's text.
 const CASES: usize = 8;
 const LONGEST: usize = 2500;
 
-/// A test that draws each of the types, and then from each of the strategies.
+/// Defines a test that draws a value of each type, and then one from each strategy.
 macro_rules! group {
     ($(#[$cfg:meta])* $name:ident: $($ty:ty),*; $($strategy:expr),* $(,)?) => {
         $(#[$cfg])*
@@ -54,7 +54,7 @@ fn replays_as_recorded(group: &str, case: &dyn Fn() -> String) {
     assert_eq!(replayed.lines().collect::<Vec<_>>(), expected.lines().collect::<Vec<_>>());
 }
 
-/// Saves some cases as they were generated, and gives their text in order.
+/// Saves [`CASES`] unshrunk cases under `name`, and returns their texts in sorted order.
 fn record(name: &str, case: &dyn Fn() -> String) -> Vec<String> {
     let mut texts = BTreeSet::new();
     for seed in 0..CASES as u64 {
@@ -164,7 +164,7 @@ group! { #[cfg(feature = "jiff")] jiff_crate:
     any::<jiff::tz::TimeZone>().prop_map(|zone| zone.to_offset(jiff::Timestamp::UNIX_EPOCH)),
 }
 
-/// Its steps are its text.
+/// A state machine that logs each of its steps as a line of text.
 struct Diary<'a>(&'a mut Vec<String>);
 
 #[state_machine(max_steps = 12)]
@@ -217,7 +217,7 @@ fn threads() {
     });
 }
 
-/// Its steps are its text too.
+/// A state machine with a bundle of accounts, which logs each of its steps as a line of text.
 struct Ledger<'a> {
     accounts: proptest_core::stateful::Bundle<u8>,
     lines: &'a mut Vec<String>,
@@ -263,7 +263,7 @@ fn interleavings() {
     });
 }
 
-/// These are not recorded, as random cases seldom have these forms.
+/// The saved schedules of this test were not recorded, as random cases seldom have these forms.
 #[test]
 fn hasty_and_enumerated_schedules() {
     let mut all = Vec::new();

@@ -1,4 +1,4 @@
-//! Tests of the library as an outsider uses it.
+//! Integration tests, which use the library only through its public API.
 
 mod failures;
 mod format;

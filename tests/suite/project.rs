@@ -1,4 +1,4 @@
-//! Small crates that depend on the library, on which the real `cargo` is run.
+//! Creates small crates that depend on the library, so that tests can run the real `cargo` on them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,18 +6,20 @@ use std::process::Command;
 
 use crate::support::assert_contains;
 
+/// A crate in a temporary folder.
 pub struct Project {
     pub root: PathBuf,
 }
 
-/// What a command printed, to both streams.
+/// The standard output and standard error of a command, joined, and whether it succeeded.
 pub struct Output {
     pub text: String,
     pub succeeded: bool,
 }
 
 impl Project {
-    /// A crate of its own `name`, whose test target `it` is the file `fixture` of `fixtures/`.
+    /// Creates a crate in a folder called `name`. Its test target, `it`, is a copy of the file
+    /// `fixture` in `tests/fixtures/`.
     pub fn new(name: &str, fixture: &str) -> Self {
         let tests = Path::new(env!("CARGO_MANIFEST_DIR"));
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
@@ -48,7 +50,8 @@ impl Project {
         self
     }
 
-    /// Removes what an earlier run left, apart from the files that it was built from.
+    /// Removes what an earlier run left. The manifest and the tests stay, so that cargo need not
+    /// rebuild them.
     fn clear(&self) {
         for entry in fs::read_dir(&self.root).into_iter().flatten().flatten() {
             if !["Cargo.toml", "tests"].iter().any(|kept| entry.file_name() == *kept) {
@@ -59,7 +62,8 @@ impl Project {
         }
     }
 
-    /// A file that already has the text is left alone, which spares cargo a rebuild.
+    /// Writes a file of the crate. A file that already has this text is left alone, so that cargo
+    /// does not rebuild.
     pub fn write(&self, path: &str, text: &str) {
         let path = self.root.join(path);
         if !fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
@@ -72,12 +76,15 @@ impl Project {
         fs::read_to_string(self.root.join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
     }
 
-    /// A command in the crate's folder, free of the variables that this test run was given.
+    /// Returns a command that runs in the crate's folder, without the forall, nextest and `RUST_*`
+    /// variables of this test run.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         let inherited = std::env::vars_os().map(|(name, _)| name);
         for name in inherited.filter(|name| {
-            ["FORALL_", "NEXTEST", "RUST_"].iter().any(|it| name.to_string_lossy().starts_with(it))
+            ["FORALL_", "NEXTEST", "RUST_"]
+                .iter()
+                .any(|prefix| name.to_string_lossy().starts_with(prefix))
         }) {
             command.env_remove(name);
         }
@@ -130,7 +137,7 @@ impl Output {
         self
     }
 
-    /// The rest of the line after `part`.
+    /// Returns the rest of the line after the first occurrence of `part`. Panics if there is none.
     #[track_caller]
     pub fn after(&self, part: &str) -> &str {
         assert_contains(&self.text, part);

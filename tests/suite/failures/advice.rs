@@ -1,7 +1,8 @@
-//! What a failing test prints to help with the next step.
+//! Tests of the advice that a failing test prints, to help the user with the next step.
 
 use crate::project::{Output, Project};
 
+/// The marker before the shrunk case's output, followed by that output.
 const MARK: &str = "== The output of the shrunk case begins here ==\nsaw 1000\n\n";
 
 #[test]

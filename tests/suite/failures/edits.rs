@@ -39,7 +39,7 @@ fn each_edit_ends_on_the_old_value_or_a_warning() {
         let verbose = [("FORALL_VERBOSE", "1"), ("FORALL_CASES", "1")];
         let output = project.test(&format!("{test} --exact --nocapture"), &verbose);
         let (_, last) = output.text.rsplit_once(": replaying").expect(test);
-        let last: Vec<_> = last.lines().skip(1).take_while(|it| it.starts_with(' ')).collect();
+        let last: Vec<_> = last.lines().skip(1).take_while(|line| line.starts_with(' ')).collect();
         assert!(last.iter().any(|line| line.ends_with(old)), "{}", output.text);
     }
 }

@@ -1,16 +1,20 @@
-//! `// any value`, and generated functions.
+//! Tests of how a report explains a failure: the `// any value` mark on arguments that do not
+//! matter, and the display of generated functions.
 
 use proptest_core::prelude::*;
 use proptest_core::{Binding, Fun, Outcome};
 
 use crate::support::{SEEDS, assert_contains, assert_shrinks_to, runner};
 
+/// Asserts that, from every seed, exactly the bindings named in `expected` are marked `// any
+/// value`.
 #[track_caller]
 fn assert_free<T: Outcome>(expected: &[&str], mut case: impl FnMut() -> T) {
     for seed in SEEDS {
         let report = Runner::new().seed(seed).run(&mut case);
         let shrunk = report.failure().unwrap().shrunk();
-        let free: Vec<_> = shrunk.iter().filter(|it| it.is_free()).map(Binding::name).collect();
+        let free: Vec<_> =
+            shrunk.iter().filter(|binding| binding.is_free()).map(Binding::name).collect();
         assert_eq!(free, expected, "{report}");
         assert_eq!(report.to_string().matches("  // any value").count(), expected.len());
     }

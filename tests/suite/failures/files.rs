@@ -1,4 +1,4 @@
-//! Files of saved failures, through a `Runner`.
+//! Tests of reading and writing files of saved cases, through a `Runner`.
 
 use proptest_core::FailureKind;
 use proptest_core::prelude::*;
@@ -48,7 +48,7 @@ fn each_kind_of_choice_has_its_notation() {
     );
     let report = runner()
         .persist(&file.name)
-        .check((input, proptest_core::option::of(4..9)), |(_, it)| it.is_none());
+        .check((input, proptest_core::option::of(4..9)), |(_, option)| option.is_none());
     assert!(!report.passed());
     assert_contains(
         &file.text(),

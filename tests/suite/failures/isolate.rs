@@ -1,4 +1,4 @@
-//! Crashes and hangs.
+//! Tests of properties that crash or hang, which are run in a child process.
 
 use std::collections::BTreeSet;
 use std::process::{Command, Stdio};

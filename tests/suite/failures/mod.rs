@@ -1,4 +1,4 @@
-//! What becomes of a failure.
+//! Tests of what happens after a property fails: reporting, saving and replaying.
 
 #[cfg(unix)]
 mod advice;

@@ -1,4 +1,4 @@
-//! The text of a report.
+//! Tests of the text of a failure report.
 
 use proptest_core::FailureKind;
 use proptest_core::prelude::*;
@@ -14,7 +14,8 @@ fn a_failure_shows_values_notes_message_place_and_seed() {
             assert!(n < 1000, "{text} is too large");
         })
     });
-    let (text, original) = (report.to_string(), report.failure().unwrap().original()[0].value());
+    let text = report.to_string();
+    let original = report.failure().unwrap().original()[0].value();
     assert_contains(
         &text,
         " steps):\n    n = 1000\n    text = \"x\"\n\nNotes:\n    half is 500\n\n",

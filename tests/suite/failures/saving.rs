@@ -6,11 +6,15 @@ use std::process::Stdio;
 use crate::project::{Output, Project};
 use crate::support::assert_contains;
 
+/// The file of saved cases of the fixture's test `limit`.
 const LIMIT: &str = "forall-regressions/it/limit.txt";
+/// The environment variable that turns the fixture's bug off.
 const FIXED: (&str, &str) = ("BUG", "fixed");
-/// With this, a generated case is all but sure to pass.
+/// Variables that cut a run to one generated case, which almost certainly passes. A failure then
+/// comes from a saved case.
 const ONE_CASE: [(&str, &str); 2] = [("FORALL_SCALE", "0.004"), ("FORALL_SEED", "1")];
 
+/// Returns the lines of a regressions file that hold saved cases.
 fn entries(text: &str) -> Vec<&str> {
     text.lines().filter(|line| line.starts_with("case")).collect()
 }

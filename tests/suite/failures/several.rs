@@ -1,4 +1,4 @@
-//! `max_failures`.
+//! Tests of `max_failures`, with which one run reports several distinct failures.
 
 use proptest_core::prelude::*;
 use proptest_core::{Failure, FailureKind, Report};
@@ -6,8 +6,10 @@ use proptest_core::{Failure, FailureKind, Report};
 use crate::project::Project;
 use crate::support::*;
 
+/// Returns `message: shrunk value` for each failure of the report.
 fn shrunk(report: &Report) -> Vec<String> {
-    let line = |it: &Failure| format!("{}: {}", it.message(), it.shrunk()[0].value());
+    let line =
+        |failure: &Failure| format!("{}: {}", failure.message(), failure.shrunk()[0].value());
     report.failures().iter().map(line).collect()
 }
 

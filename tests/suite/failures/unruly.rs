@@ -1,4 +1,5 @@
-//! What `cargo test` shows of bodies that keep state, or do not let the process live.
+//! Tests of what `cargo test` shows for property bodies that keep state between cases, or that end
+//! the process.
 
 use crate::project::Project;
 

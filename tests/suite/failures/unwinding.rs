@@ -1,4 +1,5 @@
-//! The engine never unwinds a body for its own ends, and trusts the first run of a case.
+//! The engine never unwinds a property's body for its own control flow, and trusts the outcome of
+//! the first run of a test case.
 
 use std::cell::Cell;
 use std::panic::catch_unwind;

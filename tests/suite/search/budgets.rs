@@ -1,4 +1,4 @@
-//! Time, shards, progress and memory.
+//! Tests of time budgets, shards, progress output and memory use.
 
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,8 @@ use crate::support::runner;
 
 #[test]
 fn a_run_by_time_lasts_that_long_and_keeps_varying_the_size() {
-    let (start, mut sizes) = (Instant::now(), Vec::new());
+    let start = Instant::now();
+    let mut sizes = Vec::new();
     let timed = runner().cases(5).time(Duration::from_millis(200));
     timed.check(sized(Just), |size| sizes.push(size)).assert_passed();
     assert!(start.elapsed() >= Duration::from_millis(200));
@@ -34,7 +35,7 @@ fn shards_split_the_cases_of_one_seed() {
     };
     let cases = |shards: &[&'static str]| {
         let text: String = shards.iter().map(|shard| run(shard).text).collect();
-        let mut cases: Vec<_> = text.lines().filter(|it| it.starts_with("case: ")).collect();
+        let mut cases: Vec<_> = text.lines().filter(|line| line.starts_with("case: ")).collect();
         cases.sort_unstable();
         cases.join("\n")
     };

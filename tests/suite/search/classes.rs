@@ -1,4 +1,4 @@
-//! `classify!`, `collect!`, `cover!` and samples.
+//! Tests of `classify!`, `collect!`, `cover!`, and the sample values in a report.
 
 use proptest_core::prelude::*;
 use proptest_core::{FailureKind, Report};
@@ -10,7 +10,8 @@ fn counts(report: &Report) -> Vec<(Option<&str>, &str, u64)> {
     report.classes().map(|class| (class.table(), class.label(), class.count())).collect()
 }
 
-/// A run in which `percent` in 100 of the cases are in a class that needs `required`.
+/// Runs a property in which about `percent` percent of the cases are in a class, for which `cover!`
+/// requires `required` percent.
 fn covered(seed: u64, percent: u32, required: f64) -> Report {
     let is_in = one_of![percent => Just(true), 100 - percent => Just(false)];
     Runner::new()

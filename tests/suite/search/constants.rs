@@ -1,7 +1,8 @@
-//! The constants of the code under test are tried.
+//! Literals in the code under test enter the dictionary, and are tried as values.
 
 use crate::project::{Output, Project};
 
+/// The source of the library under test, whose literals the properties must find.
 const LIBRARY: &str = r#"
 pub fn is_a_day(seconds: u64) -> bool { seconds == 86_400 }
 pub fn is_keyword(text: &str) -> bool { text == "otherwise" }
@@ -10,6 +11,7 @@ pub fn is_picture(bytes: &[u8]) -> bool { bytes.starts_with(b"\x89PNG") }
 pub fn others() -> ([u32; 6], [&'static str; 3]) { ([60, 404, 1024, 8080, 0xFFFE, 31_337], ["if", "then", "a b"]) }
 "#;
 
+/// The libtest arguments that run the property `printed`, and show its output.
 const PRINT: [&str; 3] = ["printed", "--ignored", "--nocapture"];
 
 fn project(name: &str) -> Project {
@@ -18,7 +20,7 @@ fn project(name: &str) -> Project {
     project
 }
 
-/// The values that the property `printed` was given.
+/// Returns the values that the property `printed` drew, parsed from its output.
 fn drawn(output: &Output) -> Vec<u64> {
     let parts = output.passes_with("1 passed").text.split("drew ").skip(1);
     parts.map(|part| part.lines().next().unwrap().parse().unwrap()).collect()
@@ -57,7 +59,8 @@ fn a_copy_for_mutants_draws_what_its_original_does() {
 
 #[test]
 fn thousands_of_them_leave_most_cases_to_other_values() {
-    let (project, literals) = (project("crowded"), 7_000_000_000..7_000_005_000);
+    let project = project("crowded");
+    let literals = 7_000_000_000..7_000_005_000;
     let calls = String::from_iter(literals.clone().map(|n| format!("call({n});\n")));
     project.write("src/many.rs", &calls);
     let values = drawn(&project.test(&PRINT.join(" "), &[]));

@@ -1,4 +1,4 @@
-//! No pass that checked nothing.
+//! A run that checked nothing is never reported as a pass.
 
 use proptest_core::FailureKind;
 use proptest_core::prelude::*;

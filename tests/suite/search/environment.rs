@@ -1,4 +1,4 @@
-//! What `cargo test` shows, and the `FORALL_*` variables.
+//! Tests of what `cargo test` shows, and of the `FORALL_*` environment variables.
 
 use crate::project::Project;
 

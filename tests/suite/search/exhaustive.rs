@@ -1,4 +1,4 @@
-//! Enumerations, asked for or not.
+//! Tests of enumerating a whole domain, whether `exhaustive` asks for it or the domain is small.
 
 use std::collections::BTreeSet;
 use std::fmt::Debug;
@@ -24,7 +24,7 @@ enum Light {
     },
 }
 
-/// The values that `runner` enumerates, in order.
+/// Returns the `Debug` text of each value that `runner` enumerates, in order.
 #[track_caller]
 fn enumerated(runner: &Runner, strategy: impl Strategy) -> Vec<String> {
     let mut values = Vec::new();
@@ -34,7 +34,7 @@ fn enumerated(runner: &Runner, strategy: impl Strategy) -> Vec<String> {
     values
 }
 
-/// Asserts that both kinds of enumeration give `count` values, none of them twice.
+/// Asserts that both requested and automatic enumeration give the same `count` distinct values.
 #[track_caller]
 fn assert_has(count: usize, strategy: impl Strategy<Value: Debug>) {
     let asked = enumerated(&runner().exhaustive(), &strategy);
@@ -172,7 +172,8 @@ fn draws_that_change_between_cases_claim_nothing() {
 #[test]
 fn shards_and_child_processes_enumerate_too() {
     let project = Project::new("enumerations", "coverage.rs");
-    // Under `exhaustive` the shards divide the domain. A small domain is the first shard's alone.
+    // With `exhaustive`, the shards divide the domain. An automatically enumerated domain is run by
+    // the first shard alone.
     for (test, count, shards) in
         [("all_pairs", 820, &["1/3", "2/3", "3/3"][..]), ("few_pairs", 20, &["1/3"])]
     {
@@ -183,7 +184,8 @@ fn shards_and_child_processes_enumerate_too() {
                 output.passes_with("OK, passed").text.clone()
             };
             let text: String = shards.iter().map(run).collect();
-            let mut cases: Vec<_> = text.lines().filter(|it| it.starts_with("case: ")).collect();
+            let mut cases: Vec<_> =
+                text.lines().filter(|line| line.starts_with("case: ")).collect();
             cases.sort_unstable();
             cases.join("\n")
         };

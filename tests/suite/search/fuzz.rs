@@ -1,4 +1,4 @@
-//! Properties on a fuzzer's bytes.
+//! Tests of `fuzz`, which runs a property on a fuzzer's bytes.
 
 use proptest_core::fuzz;
 use proptest_core::prelude::*;
@@ -6,7 +6,7 @@ use proptest_core::prelude::*;
 use crate::project::{Output, Project};
 use crate::support::{assert_contains, panic_message, runner};
 
-/// What `strategy` makes of `bytes`, unless it rejects them.
+/// Returns the value that `strategy` generates from `bytes`, or `None` if it rejects them.
 fn decode<S: Strategy>(bytes: &[u8], strategy: S) -> Option<S::Value> {
     let mut made = None;
     fuzz(bytes, || forall!(value in &strategy => made = Some(value)));

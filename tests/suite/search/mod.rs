@@ -1,4 +1,4 @@
-//! Which cases a run tries, and for how long.
+//! Tests of which cases a run tries, and of how long it runs.
 
 mod budgets;
 mod classes;

@@ -1,4 +1,4 @@
-//! `FORALL_OBSERVE`.
+//! Tests of `FORALL_OBSERVE`, which logs the test cases of a run as JSON lines.
 
 use crate::project::Project;
 

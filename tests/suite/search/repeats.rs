@@ -1,4 +1,5 @@
-//! Cases that do not count: repeats, refused steps, and parts that have no value.
+//! Tests of cases that do not count towards a run's total: duplicates, rejected steps, and parts
+//! for which no value can be generated.
 
 use std::sync::Mutex;
 

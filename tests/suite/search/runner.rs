@@ -1,4 +1,4 @@
-//! `Runner`, and the rules of a run.
+//! Tests of `Runner`: its options, and when a run passes, fails or gives up.
 
 use std::cell::RefCell;
 use std::panic::catch_unwind;
@@ -29,7 +29,8 @@ fn zero_cases_is_an_error() {
 
 #[test]
 fn rejected_cases_are_counted_apart() {
-    let (mut valid, mut all) = (0, 0);
+    let mut valid = 0;
+    let mut all = 0;
     let report = runner().cases(500).check(any::<u64>(), |n| {
         all += 1;
         assume!(n % 2 == 0);

@@ -1,4 +1,4 @@
-//! `target!`.
+//! Tests of `target!`, which steers the search towards higher scores.
 
 use proptest_core::FailureKind;
 use proptest_core::prelude::*;

@@ -1,4 +1,4 @@
-//! Values from the crates `arbitrary` and `rand`.
+//! Tests of generating values through the crates `arbitrary` and `rand`.
 
 use proptest_core::prelude::*;
 
@@ -12,13 +12,13 @@ fn a_type_of_the_arbitrary_crate_shrinks_in_shape_and_in_its_numbers() {
         Stop,
         Move { steps: u32, is_fast: bool },
     }
-    let is_far = |it: &Command| matches!(it, Command::Move { steps: 1000.., .. });
+    let is_far = |command: &Command| matches!(command, Command::Move { steps: 1000.., .. });
     for seed in 0..10 {
         let runner = Runner::new().seed(seed);
         let far = runner.find(from_arbitrary::<Vec<Command>>(), |list| list.iter().any(is_far));
         assert_eq!(far, Some(vec![Command::Move { steps: 1000, is_fast: false }]));
         assert_eq!(
-            runner.find(from_arbitrary::<Vec<u32>>(), |it| !it.is_sorted()),
+            runner.find(from_arbitrary::<Vec<u32>>(), |list| !list.is_sorted()),
             Some(vec![1, 0])
         );
     }
@@ -60,10 +60,10 @@ fn a_drawn_generator_gives_long_words_and_bytes_in_each_version_of_rand() {
         || rand_08::RngCore::next_u64(&mut DrawnRng),
         || rand_09::RngCore::next_u64(&mut DrawnRng),
         || rand_010::Rng::next_u64(&mut DrawnRng),
-        || filled(|it| rand_08::RngCore::fill_bytes(&mut DrawnRng, it)),
-        || filled(|it| rand_08::RngCore::try_fill_bytes(&mut DrawnRng, it).unwrap()),
-        || filled(|it| rand_09::RngCore::fill_bytes(&mut DrawnRng, it)),
-        || filled(|it| rand_010::Rng::fill_bytes(&mut DrawnRng, it)),
+        || filled(|bytes| rand_08::RngCore::fill_bytes(&mut DrawnRng, bytes)),
+        || filled(|bytes| rand_08::RngCore::try_fill_bytes(&mut DrawnRng, bytes).unwrap()),
+        || filled(|bytes| rand_09::RngCore::fill_bytes(&mut DrawnRng, bytes)),
+        || filled(|bytes| rand_010::Rng::fill_bytes(&mut DrawnRng, bytes)),
     ];
     for word in words {
         let report = Runner::new().seed(1).run(|| {

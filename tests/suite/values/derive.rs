@@ -1,4 +1,4 @@
-//! `derive(Arbitrary)`.
+//! Tests of `#[derive(Arbitrary)]`.
 
 #![allow(dead_code, reason = "fields are read through `Debug`")]
 
@@ -10,7 +10,8 @@ use proptest_core::prelude::*;
 
 use crate::support::*;
 
-/// Values of `T` end, stay a sane size, are not all tiny, and shrink to `base`.
+/// Asserts that generating the recursive type `T` ends, that its values are neither huge nor all
+/// tiny, and that they shrink to the `Debug` text `base`.
 #[track_caller]
 fn assert_recursion_ends<T: Arbitrary>(base: &str) {
     let mut longest = 0;
@@ -37,10 +38,14 @@ fn every_kind_of_struct_and_variant_derives() {
     assert_minimum(any::<Kinds>(), |_| true, "Unit");
     assert_minimum(
         any::<Kinds>(),
-        |it| matches!(it, Kinds::Tuple(..)),
+        |kind| matches!(kind, Kinds::Tuple(..)),
         "Tuple(Tuple(0, Unit), false)",
     );
-    assert_minimum(any::<Kinds>(), |it| matches!(it, Kinds::Named { .. }), "Named { type: 'a' }");
+    assert_minimum(
+        any::<Kinds>(),
+        |kind| matches!(kind, Kinds::Named { .. }),
+        "Named { type: 'a' }",
+    );
 }
 
 #[test]
@@ -129,7 +134,7 @@ fn generics_are_bounded_by_parameter() {
 
     let values = samples(any::<Everything<'_, u8, char, NotArbitrary, 3>>(), 50);
     assert!(values.iter().any(|value| !value.map.is_empty()));
-    assert_minimum(any::<Twice<String>>(), |it| !it.1.is_empty(), r#"Twice("a", "a")"#);
+    assert_minimum(any::<Twice<String>>(), |twice| !twice.1.is_empty(), r#"Twice("a", "a")"#);
 }
 
 #[test]
@@ -203,7 +208,8 @@ fn a_type_without_a_finite_value_is_named() {
     assert_refused(any::<Stream>(), GaveUp, "Stream` has no value that ends");
 }
 
-/// Declares `Huge`, with a variant for each name, and `Broad`, with a field for every third.
+/// Declares an enum `Huge` with a variant for each name, and a struct `Broad` with a field for
+/// every third name.
 macro_rules! large_types {
     ($($a:ident $b:ident $c:ident)*) => {
         #[derive(Debug, Arbitrary)]
@@ -241,7 +247,7 @@ fn hundreds_of_variants_or_fields_need_little_stack() {
         assert_minimum(any::<Huge>(), |_| true, r#"A0([0, 0, 0, 0], "")"#);
         assert_eq!(samples(any::<Huge>(), 1000).len(), 1000);
         assert_eq!(
-            runner().find(any::<Broad>(), |it| it.A99.len() > 1).unwrap().A99.chars().count(),
+            runner().find(any::<Broad>(), |broad| broad.A99.len() > 1).unwrap().A99.chars().count(),
             1
         );
     };

@@ -1,7 +1,8 @@
-//! The kinds of value that find bugs each get their share of the cases.
+//! Each kind of value that tends to find bugs makes up its expected share of the generated cases.
 //!
-//! Each row has a share in percent as it was measured, which may move by an eighth, and by chance. After
-//! tuning the distributions, copy the new ones from the failure.
+//! Each row holds a measured share, in percent. The actual share may differ by an eighth of that,
+//! plus three standard deviations. After tuning the distributions, copy the new shares from the
+//! failure message.
 
 use std::collections::BTreeSet;
 use std::net::{Ipv4Addr, Ipv6Addr};
@@ -11,8 +12,10 @@ use proptest_core::prelude::*;
 
 use crate::support::*;
 
+/// A kind of value: its name, its expected share in percent, and a test for it.
 type Kind<T> = (&'static str, f64, fn(&T) -> bool);
 
+/// Asserts that each of `kinds` has about its expected share of `values`.
 #[track_caller]
 fn assert_shares<T>(values: &[T], kinds: &[Kind<T>]) {
     let moved = kinds.iter().filter_map(|&(name, expected, is_of_kind)| {
@@ -26,7 +29,7 @@ fn assert_shares<T>(values: &[T], kinds: &[Kind<T>]) {
     assert!(moved.is_empty(), "these shares have moved:\n{}", moved.join("\n"));
 }
 
-const MANY: u64 = 20_000;
+const SAMPLE_SIZE: u64 = 20_000;
 
 #[test]
 fn wide_integers_take_many_shapes() {
@@ -38,7 +41,7 @@ fn wide_integers_take_many_shapes() {
         (n.unsigned_abs() >> (n.trailing_zeros() % 64)).checked_ilog2().map_or(0, |log| log + 1)
     }
     assert_shares(
-        &samples(any::<i64>(), MANY),
+        &samples(any::<i64>(), SAMPLE_SIZE),
         &[
             ("zero", 2.0, |&n| n == 0),
             ("one", 1.6, |&n| n == 1),
@@ -69,7 +72,7 @@ fn wide_integers_take_many_shapes() {
         ],
     );
     assert_shares(
-        &samples(any::<u128>(), MANY),
+        &samples(any::<u128>(), SAMPLE_SIZE),
         &[
             ("with both halves irregular", 12.3, |&n| {
                 [n >> 64, n << 64].iter().all(|half| (24..40).contains(&half.count_ones()))
@@ -82,7 +85,7 @@ fn wide_integers_take_many_shapes() {
 
 #[test]
 fn an_integer_is_often_related_to_an_earlier_one() {
-    let mut pairs = samples(any::<(i64, i64)>(), MANY);
+    let mut pairs = samples(any::<(i64, i64)>(), SAMPLE_SIZE);
     pairs.retain(|pair| (1000..1 << 62).contains(&pair.0.unsigned_abs()));
     assert_shares(
         &pairs,
@@ -100,7 +103,7 @@ fn an_integer_is_often_related_to_an_earlier_one() {
 #[test]
 fn a_written_range_is_covered_and_its_ends_are_favoured() {
     assert_shares(
-        &samples(1000..=9000, MANY),
+        &samples(1000..=9000, SAMPLE_SIZE),
         &[
             ("least", 2.8, |&n| n == 1000),
             ("greatest", 1.2, |&n| n == 9000),
@@ -110,7 +113,7 @@ fn a_written_range_is_covered_and_its_ends_are_favoured() {
         ],
     );
     assert_shares(
-        &samples(0..100, MANY),
+        &samples(0..100, SAMPLE_SIZE),
         &[
             ("least of few", 3.0, |&n| n == 0),
             ("greatest of few", 1.6, |&n| n == 99),
@@ -118,7 +121,7 @@ fn a_written_range_is_covered_and_its_ends_are_favoured() {
         ],
     );
     assert_shares(
-        &samples(-3.0..=5.0, MANY),
+        &samples(-3.0..=5.0, SAMPLE_SIZE),
         &[
             ("least float", 0.78, |&x| x == -3.0),
             ("greatest float", 0.59, |&x| x == 5.0),
@@ -127,7 +130,7 @@ fn a_written_range_is_covered_and_its_ends_are_favoured() {
         ],
     );
     assert_shares(
-        &samples(..=-1.0f64, MANY),
+        &samples(..=-1.0f64, SAMPLE_SIZE),
         &[("a modest whole number", 9.6, |&x| (-256.0..-1.0).contains(&x) && x.fract() == 0.0)],
     );
 }
@@ -144,7 +147,7 @@ fn floats_take_many_shapes() {
         format!("{:e}", x.abs()).starts_with("1e") && !(1e-3..1e3).contains(&x.abs())
     }
     assert_shares(
-        &samples(any::<f64>(), MANY),
+        &samples(any::<f64>(), SAMPLE_SIZE),
         &[
             ("zero", 4.2, |&x| x == 0.0),
             ("negative", 45.7, |&x| x < 0.0),
@@ -175,7 +178,7 @@ fn floats_take_many_shapes() {
             ("just under a power", 1.5, |x| is_power_of_ten(x.abs().next_up())),
         ],
     );
-    let mut pairs = samples(any::<(f64, f64)>(), MANY);
+    let mut pairs = samples(any::<(f64, f64)>(), SAMPLE_SIZE);
     pairs.retain(|pair| pair.0.is_normal());
     assert_shares(
         &pairs,
@@ -190,7 +193,7 @@ fn floats_take_many_shapes() {
 #[test]
 fn characters_come_from_many_classes() {
     assert_shares(
-        &samples(any::<char>(), MANY),
+        &samples(any::<char>(), SAMPLE_SIZE),
         &[
             ("lower case", 17.2, char::is_ascii_lowercase),
             ("the last letter", 0.54, |&c| c == 'z'),
@@ -218,7 +221,7 @@ fn text_often_looks_like_what_parsers_read() {
         text.len() > 1 && text.chars().all(|c| c.is_ascii_alphabetic())
     }
     assert_shares(
-        &samples(any::<String>(), MANY / 2),
+        &samples(any::<String>(), SAMPLE_SIZE / 2),
         &[
             ("empty", 2.8, String::is_empty),
             ("a number", 4.2, |text| numbers(text, '.') == 1),
@@ -245,7 +248,7 @@ fn lists_have_lengths_orders_and_repeats_of_all_sorts() {
         BTreeSet::from_iter(list).len()
     }
     assert_shares(
-        &samples(any::<Vec<()>>(), MANY / 4),
+        &samples(any::<Vec<()>>(), SAMPLE_SIZE / 4),
         &[
             ("empty", 5.1, Vec::is_empty),
             ("of one", 7.7, |list| list.len() == 1),
@@ -255,7 +258,7 @@ fn lists_have_lengths_orders_and_repeats_of_all_sorts() {
         ],
     );
     assert_shares(
-        &samples(vec(Just(()), 10..=1000), MANY / 10),
+        &samples(vec(Just(()), 10..=1000), SAMPLE_SIZE / 10),
         &[
             ("shortest", 5.2, |list| list.len() == 10),
             ("longest", 3.2, |list| list.len() == 1000),
@@ -263,7 +266,7 @@ fn lists_have_lengths_orders_and_repeats_of_all_sorts() {
         ],
     );
     assert_shares(
-        &samples(vec(any::<i32>(), 30), MANY / 2),
+        &samples(vec(any::<i32>(), 30), SAMPLE_SIZE / 2),
         &[
             ("all equal", 3.3, |list| distinct(list) == 1),
             ("of a few values", 14.4, |list| (2..8).contains(&distinct(list))),
@@ -283,7 +286,7 @@ fn a_value_is_often_a_copy_or_a_near_copy_of_an_earlier_one() {
     fn differences((a, b): &(Vec<u64>, Vec<u64>)) -> Option<usize> {
         (a.len() == b.len()).then(|| a.iter().zip(b).filter(|(x, y)| x != y).count())
     }
-    let mut pairs = samples(any::<(Vec<u64>, Vec<u64>)>(), MANY);
+    let mut pairs = samples(any::<(Vec<u64>, Vec<u64>)>(), SAMPLE_SIZE);
     pairs.retain(|pair| BTreeSet::from_iter(&pair.0).len() > 3);
     assert_shares(
         &pairs,
@@ -298,7 +301,9 @@ fn a_value_is_often_a_copy_or_a_near_copy_of_an_earlier_one() {
 
 #[property(seed = 1)]
 fn the_literals_of_a_property_are_tried(n: i32, x: f64, text: String) {
-    let (above, is_float, has_text) = (n.wrapping_sub(48_271), x == 6.174, text.contains("needle"));
+    let above = n.wrapping_sub(48_271);
+    let is_float = x == 6.174;
+    let has_text = text.contains("needle");
     cover!(0.3, above == 0, "the integer");
     cover!(0.15, above == 1, "one more");
     cover!(0.08, n == -48_271, "negated");
@@ -312,9 +317,10 @@ fn addresses_and_times_are_mostly_ordinary_and_vary() {
         let seconds = time.duration_since(UNIX_EPOCH).map(|after| after.as_secs_f64());
         1970.0 + seconds.unwrap_or_else(|before| -before.duration().as_secs_f64()) / 31_556_952.0
     }
-    let is_irregular = |ip: &Ipv6Addr| !ip.segments().iter().any(|&it| it == 0 || it == u16::MAX);
+    let is_irregular =
+        |ip: &Ipv6Addr| !ip.segments().iter().any(|&segment| segment == 0 || segment == u16::MAX);
     assert_shares(
-        &samples(any::<Ipv4Addr>(), MANY / 4),
+        &samples(any::<Ipv4Addr>(), SAMPLE_SIZE / 4),
         &[
             ("loopback", 9.0, Ipv4Addr::is_loopback),
             ("private", 13.7, Ipv4Addr::is_private),
@@ -325,7 +331,7 @@ fn addresses_and_times_are_mostly_ordinary_and_vary() {
         ],
     );
     assert_shares(
-        &samples(any::<Ipv6Addr>(), MANY / 4),
+        &samples(any::<Ipv6Addr>(), SAMPLE_SIZE / 4),
         &[
             ("mapped", 14.2, |ip| ip.to_ipv4_mapped().is_some()),
             ("multicast", 5.8, Ipv6Addr::is_multicast),
@@ -333,21 +339,21 @@ fn addresses_and_times_are_mostly_ordinary_and_vary() {
         ],
     );
     assert_shares(
-        &samples(any::<Duration>(), MANY / 4),
+        &samples(any::<Duration>(), SAMPLE_SIZE / 4),
         &[
-            ("under a second", 30.0, |it| !it.is_zero() && it.as_secs() == 0),
-            ("whole seconds, under a day", 21.0, |it| {
-                it.subsec_nanos() == 0 && (1..86_400).contains(&it.as_secs())
+            ("under a second", 30.0, |duration| !duration.is_zero() && duration.as_secs() == 0),
+            ("whole seconds, under a day", 21.0, |duration| {
+                duration.subsec_nanos() == 0 && (1..86_400).contains(&duration.as_secs())
             }),
-            ("over a century", 17.2, |it| it.as_secs() > 1 << 32),
+            ("over a century", 17.2, |duration| duration.as_secs() > 1 << 32),
         ],
     );
     assert_shares(
-        &samples(any::<SystemTime>(), MANY / 4),
+        &samples(any::<SystemTime>(), SAMPLE_SIZE / 4),
         &[
-            ("1900 to 1969", 7.9, |it| (1900.0..1969.0).contains(&year(it))),
-            ("2000 to 2099", 34.4, |it| (2000.0..2099.0).contains(&year(it))),
-            ("far off", 20.7, |it| year(it).abs() > 10_000.0),
+            ("1900 to 1969", 7.9, |time| (1900.0..1969.0).contains(&year(time))),
+            ("2000 to 2099", 34.4, |time| (2000.0..2099.0).contains(&year(time))),
+            ("far off", 20.7, |time| year(time).abs() > 10_000.0),
         ],
     );
 }

@@ -1,4 +1,4 @@
-//! The default strategies of other crates' types.
+//! Tests of the default strategies for other crates' types.
 
 #[cfg(feature = "bytes")]
 mod bytes {
@@ -10,7 +10,7 @@ mod bytes {
     #[test]
     fn buffers_shrink_as_lists_of_bytes() {
         assert_minimum(any::<Bytes>(), |bytes| bytes.len() > 1, r#"b"\0\0""#);
-        assert_minimum(any::<BytesMut>(), |bytes| bytes.iter().any(|&it| it > 64), r#"b"A""#);
+        assert_minimum(any::<BytesMut>(), |bytes| bytes.iter().any(|&byte| byte > 64), r#"b"A""#);
     }
 }
 
@@ -29,7 +29,9 @@ mod chrono {
         assert_reaches(&[NaiveDateTime::MIN, NaiveDateTime::MAX]);
         assert_reaches(&[DateTime::<Utc>::MIN_UTC, DateTime::<Utc>::MAX_UTC]);
         assert_reaches(&[TimeDelta::MIN, TimeDelta::zero(), TimeDelta::MAX]);
-        assert_reaches(&[-86_399, 0, 3600, 86_399].map(|it| FixedOffset::east_opt(it).unwrap()));
+        assert_reaches(
+            &[-86_399, 0, 3600, 86_399].map(|seconds| FixedOffset::east_opt(seconds).unwrap()),
+        );
         assert_reaches(&[Weekday::Mon, Weekday::Sun]);
         assert_reaches(&[Month::January, Month::December]);
     }
@@ -52,7 +54,7 @@ mod chrono {
             "(00:00:00, 1970-W01, Mon, January, Days(0), Months(0))",
         );
         assert_minimum(any::<NaiveDate>(), |date| date.year() >= 2000, "2000-01-01");
-        assert_minimum(any::<NaiveDateTime>(), |it| it.year() > 2037, "2038-01-01T00:00:00");
+        assert_minimum(any::<NaiveDateTime>(), |time| time.year() > 2037, "2038-01-01T00:00:00");
         assert_minimum(any::<NaiveTime>(), |time| time.nanosecond() > 999_999_999, "00:00:60");
     }
 }
@@ -96,7 +98,9 @@ mod jiff {
     #[test]
     fn zoned_times_are_mostly_recent_and_some_are_in_summer_time() {
         assert_often::<Zoned>(55, |time| (1900..2100).contains(&time.year()));
-        assert_often::<Zoned>(5, |it| it.time_zone().to_offset_info(it.timestamp()).dst().is_dst());
+        assert_often::<Zoned>(5, |time| {
+            time.time_zone().to_offset_info(time.timestamp()).dst().is_dst()
+        });
     }
 
     #[test]
@@ -113,7 +117,7 @@ mod jiff {
             "(1970-01-01T00:00:00Z, 1970-01-01T00:00:00+00:00[UTC], 00:00:00, Monday)",
         );
         assert_minimum(any::<Date>(), |date| date.year() < 1900, "1899-12-31");
-        assert_minimum(any::<DateTime>(), |it| it.year() > 2037, "2038-01-01T00:00:00");
+        assert_minimum(any::<DateTime>(), |time| time.year() > 2037, "2038-01-01T00:00:00");
     }
 }
 
@@ -167,10 +171,10 @@ mod uuid {
     #[test]
     fn uuids_are_mostly_standard_and_shrink_to_nil() {
         assert_reaches(&[Uuid::nil(), Uuid::max()]);
-        assert_often::<Uuid>(20, |it| it.get_version_num() == 4);
-        assert_often::<Uuid>(8, |it| it.get_version_num() == 7);
-        assert_often::<Uuid>(60, |it| it.get_variant() == Variant::RFC4122);
-        assert_often::<Uuid>(5, |it| !it.is_nil() && it.get_variant() == Variant::NCS);
+        assert_often::<Uuid>(20, |uuid| uuid.get_version_num() == 4);
+        assert_often::<Uuid>(8, |uuid| uuid.get_version_num() == 7);
+        assert_often::<Uuid>(60, |uuid| uuid.get_variant() == Variant::RFC4122);
+        assert_often::<Uuid>(5, |uuid| !uuid.is_nil() && uuid.get_variant() == Variant::NCS);
         assert_simplest::<Uuid>("00000000-0000-0000-0000-000000000000");
     }
 }

@@ -1,4 +1,4 @@
-//! Strategies, and how their values shrink.
+//! Tests of strategies, and of how their values shrink.
 
 #[cfg(any(feature = "arbitrary", feature = "rand"))]
 mod bridges;

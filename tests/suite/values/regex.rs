@@ -1,4 +1,4 @@
-//! Strategies from patterns, checked against the `regex` crate.
+//! Tests of the strategies for regular expressions, checked against the `regex` crate.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +12,8 @@ fn whole(pattern: &str) -> regex::bytes::Regex {
     regex::bytes::Regex::new(&format!(r"\A(?:{pattern})\z")).unwrap()
 }
 
-/// Asserts that some values of `strategy`, and all that they shrink through, match `pattern`.
+/// Asserts that `cases` values of `strategy`, and the values that they shrink through, match
+/// `pattern`.
 #[track_caller]
 fn assert_matches(pattern: &str, strategy: impl Strategy<Value: AsRef<[u8]>>, cases: u64) {
     let oracle = whole(pattern);
@@ -95,7 +96,9 @@ fn patterns() -> impl Strategy<Value = String> {
             (inner, count).prop_map(|(body, count)| format!("({body}){count}")),
         ]
     })
-    .prop_filter("quick to check", |it| it.len() < 100 && it.matches(['*', '+', '{']).count() < 5)
+    .prop_filter("quick to check", |pattern| {
+        pattern.len() < 100 && pattern.matches(['*', '+', '{']).count() < 5
+    })
 }
 
 #[test]
@@ -118,9 +121,13 @@ fn any_pattern_gives_matches_or_is_refused_for_cause() {
 
 #[test]
 fn any_text_as_a_pattern_gives_a_value_or_an_explanation() {
-    let report = runner().cases(2000).check(regex(r"[]\[(){}|*+?^$\\.,:<&1a-dipxé-]{0,8}"), |it| {
-        regex(&it).tree(0).err().is_none_or(|refusal| refusal.to_string().contains(&it))
-    });
+    let report =
+        runner().cases(2000).check(regex(r"[]\[(){}|*+?^$\\.,:<&1a-dipxé-]{0,8}"), |pattern| {
+            regex(&pattern)
+                .tree(0)
+                .err()
+                .is_none_or(|refusal| refusal.to_string().contains(&pattern))
+        });
     report.assert_passed();
 }
 
@@ -189,7 +196,7 @@ fn matches_shrink_to_the_simplest() {
     assert_minimum(regex("z|y|x"), |text| text != "z", r#""y""#);
     assert_minimum(regex(r"\w*"), |text| !text.is_ascii(), r#""ª""#);
     assert_minimum(regex(r"\d+"), |text| text.chars().any(|c| c > '٩'), r#""۰""#);
-    assert_minimum(regex(r"([a-z]+\.)+(com|org)"), |it| it.contains('q'), r#""q.com""#);
+    assert_minimum(regex(r"([a-z]+\.)+(com|org)"), |domain| domain.contains('q'), r#""q.com""#);
     assert_minimum(regex("(ab|c)*"), |text| text.matches('c').count() > 2, r#""ccc""#);
 }
 

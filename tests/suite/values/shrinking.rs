@@ -1,4 +1,5 @@
-//! Shrinking goes through every combinator, keeps to the domain, and keeps to its failure.
+//! Shrinking works through every combinator, stays within the strategy's domain, and does not
+//! switch to a different failure.
 
 use std::cell::Cell;
 
@@ -107,7 +108,8 @@ fn the_report_says_when_the_budget_ran_out() {
     assert!(!run(runner()).contains("cut short"));
 }
 
-/// Fails on an arbitrary third of all values, which gives the shrinker nothing to lean on.
+/// The property fails on an arbitrary third of all values, so the shrinker has no structure to
+/// exploit.
 #[test]
 fn every_result_still_fails_is_in_the_domain_and_is_no_larger() {
     use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -123,7 +125,7 @@ fn every_result_still_fails_is_in_the_domain_and_is_no_larger() {
     };
     let size = |(list, _): &Value| {
         let text = |item: &(i16, Option<String>)| {
-            item.1.as_ref().map_or(0, |it| 1 + 2 * it.chars().count())
+            item.1.as_ref().map_or(0, |text| 1 + 2 * text.chars().count())
         };
         list.iter().map(|item| 3 + text(item)).sum::<usize>()
     };

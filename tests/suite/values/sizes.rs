@@ -1,4 +1,4 @@
-//! Inputs that are large, and cases that are wasted.
+//! Tests of the sizes of generated inputs, and of how many test cases are wasted.
 
 use std::collections::HashSet;
 use std::fmt::Debug;
@@ -11,8 +11,8 @@ use crate::support::*;
 
 #[test]
 fn nested_defaults_share_one_budget() {
-    let size = |it: &Vec<Vec<Vec<Vec<String>>>>| -> usize {
-        it.iter().flatten().flatten().flatten().map(String::len).sum()
+    let size = |nested: &Vec<Vec<Vec<Vec<String>>>>| -> usize {
+        nested.iter().flatten().flatten().flatten().map(String::len).sum()
     };
     assert!(samples(any(), 2000).iter().map(size).all(|size| size < 200_000));
 }

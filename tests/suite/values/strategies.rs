@@ -1,4 +1,4 @@
-//! What each built-in strategy generates, and what it refuses.
+//! Tests of what each built-in strategy generates, and of the arguments that it refuses.
 
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::fmt::Debug;
@@ -63,7 +63,8 @@ fn every_range_holds_its_values_while_they_shrink() {
     let report = runner().cases(40).run(|| {
         forall!(a: i128, b: i128, x: f64, y: f64, seed: u64 => {
             assume!(!x.is_nan() && !y.is_nan());
-            let (integers, floats) = (a.min(b)..=a.max(b), x.min(y)..=x.max(y));
+            let integers = a.min(b)..=a.max(b);
+            let floats = x.min(y)..=x.max(y);
             let mut stayed = true;
             let _ = Runner::new().seed(seed).cases(20).check((&integers, &floats), |(n, z)| {
                 stayed &= integers.contains(&n) && floats.contains(&z);
@@ -213,7 +214,7 @@ fn a_seed_fixes_the_contents_of_hash_collections() {
 #[test]
 fn the_size_hint_grows_over_a_run() {
     let sizes = samples(sized(Just), 300);
-    // The few cases that make up for repeats start again.
+    // Ignore the few extra cases that replace duplicates, since their sizes start small again.
     let last = sizes.iter().position(|&size| size == 100).unwrap();
     assert!(sizes[..=last].is_sorted() && sizes[0] == 0 && last > 270, "{sizes:?}");
 }
@@ -299,6 +300,9 @@ fn a_map_has_as_many_keys_as_it_is_asked_for() {
 #[test]
 fn a_range_of_characters_ends_before_the_surrogates() {
     let mut all = Vec::new();
-    runner().exhaustive().check('\u{D7FE}'..'\u{E000}', |it| all.push(it)).assert_passed();
+    runner()
+        .exhaustive()
+        .check('\u{D7FE}'..'\u{E000}', |character| all.push(character))
+        .assert_passed();
     assert_eq!(all, ['\u{D7FE}', '\u{D7FF}']);
 }

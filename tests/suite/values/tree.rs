@@ -1,4 +1,4 @@
-//! `ShrinkTree`.
+//! Tests of `ShrinkTree`, which lists the values that a generated value can shrink to.
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -22,7 +22,8 @@ fn children_are_distinct_strictly_simpler_and_in_the_domain() {
         let tree = lists.tree(seed).unwrap();
         let mut seen = BTreeSet::new();
         for child in tree.children() {
-            let (value, parent) = (child.value(), tree.value());
+            let value = child.value();
+            let parent = tree.value();
             assert!((value.len(), value) < (parent.len(), parent));
             assert!(value.len() >= 2 && value.iter().all(|n| (10..1000).contains(n)));
             assert!(seen.insert(value.clone()));

@@ -1,4 +1,5 @@
-//! The default strategies of standard types: their edges, their ordinary values and their minima.
+//! Tests of the default strategies for standard types: their edge cases, their ordinary values, and
+//! what they shrink to.
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -31,7 +32,7 @@ pub fn assert_reaches<T: Arbitrary + PartialEq>(edges: &[T]) {
     assert_eq!(edges.iter().find(|edge| !values.contains(edge)), None, "it never appears");
 }
 
-/// Asserts that at least `percent` of the values are ones that `counts` accepts.
+/// Asserts that `counts` returns true for at least `percent` percent of the values.
 #[track_caller]
 pub fn assert_often<T: Arbitrary>(percent: u8, counts: impl Fn(&T) -> bool) {
     let found = 100.0 * share(any::<T>(), counts);
@@ -63,8 +64,9 @@ fn a_type_may_recurse_through_a_slice_a_cell_or_a_bound() {
     #[derive(Debug, Arbitrary)]
     struct Tree(Box<[Tree]>, OnceCell<Box<Tree>>, Bound<Rc<RefCell<Tree>>>);
     assert_eq!(runner().check(any::<Tree>(), |_| ()).rejected(), 0);
-    let is_full =
-        |it: &Tree| !it.0.is_empty() && it.1.get().is_some() && !matches!(it.2, Bound::Unbounded);
+    let is_full = |tree: &Tree| {
+        !tree.0.is_empty() && tree.1.get().is_some() && !matches!(tree.2, Bound::Unbounded)
+    };
     assert!(samples(any(), 256).iter().any(is_full));
 }
 
@@ -73,9 +75,10 @@ fn cells_locks_and_atomics_shrink_as_what_they_hold() {
     let cells = any::<(Cell<u8>, RefCell<u8>, Mutex<u8>, RwLock<u8>)>()
         .prop_map(|(a, b, c, d)| [a.get(), b.take(), *c.lock().unwrap(), *d.read().unwrap()]);
     assert_minimum(cells, |all| all.iter().all(|&n| n > 4), "[5, 5, 5, 5]");
-    let once = any::<(OnceCell<u8>, OnceLock<u8>)>().prop_map(|mut it| (it.0.take(), it.1.take()));
-    assert_minimum(once, |it| it.0.is_some(), "(Some(0), None)");
-    assert_minimum(once, |it| it.1.is_some(), "(None, Some(0))");
+    let once = any::<(OnceCell<u8>, OnceLock<u8>)>()
+        .prop_map(|mut cells| (cells.0.take(), cells.1.take()));
+    assert_minimum(once, |cells| cells.0.is_some(), "(Some(0), None)");
+    assert_minimum(once, |cells| cells.1.is_some(), "(None, Some(0))");
     assert_simplest::<(AtomicBool, AtomicI64, AtomicUsize, atomic::Ordering)>(
         "(false, 0, 0, Relaxed)",
     );
@@ -105,21 +108,23 @@ fn ranges_are_mostly_in_order_and_sometimes_reversed() {
 #[test]
 fn durations_are_mostly_ordinary_and_reach_their_ends() {
     assert_reaches(&[Duration::ZERO, Duration::from_secs(1), Duration::MAX]);
-    assert_often::<Duration>(25, |it| (1..86_400).contains(&it.as_secs()));
-    assert_often::<Duration>(10, |it| it.as_secs() == 0 && !it.is_zero());
-    assert_often::<Duration>(5, |it| it.as_nanos() > u64::MAX.into());
+    assert_often::<Duration>(25, |duration| (1..86_400).contains(&duration.as_secs()));
+    assert_often::<Duration>(10, |duration| duration.as_secs() == 0 && !duration.is_zero());
+    assert_often::<Duration>(5, |duration| duration.as_nanos() > u64::MAX.into());
 }
 
 #[test]
 fn durations_shrink_to_the_shortest() {
     assert_simplest::<Duration>("0ns");
-    assert_minimum(any::<Duration>(), |&it| it >= Duration::from_millis(1500), "1.5s");
-    assert_minimum(any::<Duration>(), |it| it.subsec_millis() > 0, "1ms");
+    assert_minimum(any::<Duration>(), |&duration| duration >= Duration::from_millis(1500), "1.5s");
+    assert_minimum(any::<Duration>(), |duration| duration.subsec_millis() > 0, "1ms");
 }
 
 #[test]
 fn times_are_mostly_recent_and_shrink_to_the_epoch() {
-    let years = |time: &SystemTime| time.duration_since(UNIX_EPOCH).map(|it| it.as_secs() >> 25);
+    let years = |time: &SystemTime| {
+        time.duration_since(UNIX_EPOCH).map(|duration| duration.as_secs() >> 25)
+    };
     assert_often(40, |time| years(time).is_ok_and(|years| (1..100).contains(&years)));
     assert_often(10, |time| years(time).is_err());
     assert_often(2, |time| years(time).is_ok_and(|years| years > 10_000));
@@ -143,8 +148,8 @@ fn addresses_include_the_special_networks() {
     assert_often::<Ipv4Addr>(15, |ip| (11..100).contains(&ip.octets()[0]) || ip.octets()[0] > 192);
     assert_often::<Ipv6Addr>(1, |ip| ip.to_ipv4_mapped().is_some_and(|ip| ip.is_loopback()));
     assert_often::<Ipv6Addr>(20, |ip| ip.segments()[0] >> 13 == 1);
-    assert_often::<SocketAddrV6>(65, |it| it.flowinfo() == 0 && it.scope_id() == 0);
-    assert_often::<SocketAddrV6>(5, |it| it.scope_id() != 0);
+    assert_often::<SocketAddrV6>(65, |address| address.flowinfo() == 0 && address.scope_id() == 0);
+    assert_often::<SocketAddrV6>(5, |address| address.scope_id() != 0);
 }
 
 #[test]
@@ -159,7 +164,7 @@ fn addresses_shrink_to_the_lowest() {
 fn paths_look_like_paths() {
     assert_reaches(&["", ".", "..", "a"].map(PathBuf::from));
     assert_often::<PathBuf>(10, |path| path.has_root());
-    assert_often::<PathBuf>(10, |path| path.components().any(|it| it == Component::ParentDir));
+    assert_often::<PathBuf>(10, |path| path.components().any(|part| part == Component::ParentDir));
     assert_often::<PathBuf>(10, |path| path.extension().is_some());
     assert_often::<PathBuf>(30, |path| path.components().count() > 1);
 }
@@ -170,7 +175,7 @@ fn paths_shrink_as_text() {
     assert_minimum(any::<PathBuf>(), |path| path.is_absolute(), r#""/""#);
     assert_minimum(any::<PathBuf>(), |path| path.file_name().is_some(), r#""a""#);
     assert_minimum(any::<PathBuf>(), |path| path.extension().is_some(), r#""a.""#);
-    assert_minimum(any::<PathBuf>(), |it| it.iter().any(|part| part == ".."), r#""..""#);
+    assert_minimum(any::<PathBuf>(), |path| path.iter().any(|part| part == ".."), r#""..""#);
     assert_minimum(any::<PathBuf>(), |path| path.to_str().is_none(), r#""\x80""#);
 }
 

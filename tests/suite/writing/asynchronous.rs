@@ -1,4 +1,4 @@
-//! `async fn` properties.
+//! Tests of properties that are `async fn`s.
 
 use std::cell::RefCell;
 use std::collections::HashSet;

@@ -1,4 +1,4 @@
-//! State machines whose rules pass values to later rules, draw in their bodies, or await.
+//! Tests of state machines whose rules pass values to later rules, draw in their bodies, or await.
 
 use std::cell::RefCell;
 
@@ -112,7 +112,8 @@ impl Labels<'_> {
 /// a label.
 #[test]
 fn a_handle_keeps_its_meaning_when_other_steps_are_deleted() {
-    let (mut all, file) = (Vec::new(), Scratch::copy_of("handles"));
+    let mut all = Vec::new();
+    let file = Scratch::copy_of("handles");
     let report = runner().cases(1).persist(&file.name).run(|| {
         let mut read = String::new();
         stateful::run(Labels { labels: Bundle::default(), read: &mut read });
@@ -157,7 +158,7 @@ impl Sessions {
     #[invariant]
     async fn is_bounded(&self) -> bool {
         yield_now().await;
-        self.sessions.iter().all(|&it| it <= 3)
+        self.sessions.iter().all(|&session| session <= 3)
     }
 }
 

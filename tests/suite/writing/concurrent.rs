@@ -78,7 +78,8 @@ fn a_locked_queue_passes_and_no_order_breaks_a_precondition() {
 #[test]
 fn a_thread_may_begin_with_a_call_that_only_the_prefix_allows() {
     let report = runner().run(|| {
-        let (caller, has_pushed) = (thread::current().id(), AtomicBool::new(false));
+        let caller = thread::current().id();
+        let has_pushed = AtomicBool::new(false);
         concurrent::run(Queue::<2>::default(), Shared::default, |queue, call| {
             if thread::current().id() != caller {
                 let has_pushed = has_pushed.fetch_or(matches!(call, Call::Push(_)), Relaxed);

@@ -1,4 +1,4 @@
-//! `forall!` and `draw`.
+//! Tests of `forall!` blocks and `draw`.
 
 use std::num::ParseIntError;
 
@@ -88,7 +88,8 @@ fn a_body_may_only_diverge() {
 
 #[test]
 fn an_outermost_block_may_change_its_surroundings_and_reuse_a_strategy() {
-    let (lists, mut runs) = (vec(any::<u64>(), 1..), 0);
+    let lists = vec(any::<u64>(), 1..);
+    let mut runs = 0;
     forall!(_ in lists => runs += 1);
     forall!(xs in lists => !xs.is_empty());
     assert!(runs > 1);

@@ -1,4 +1,4 @@
-//! Futures that are polled in a generated order, or cancelled at a generated `.await`.
+//! Tests of futures that are polled in a generated order, or cancelled at a generated `.await`.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -74,7 +74,9 @@ fn a_failure_shrinks_to_its_fewest_preemptions_and_tells_them() {
 fn work_before_a_preemption_shrinks_away() {
     for seed in SEEDS {
         let report = Runner::new().seed(seed).run(|| {
-            let (chores, rounds, is_open) = (draw(vec(0..9, 0..9)), draw(0..40), Cell::new(false));
+            let chores = draw(vec(0..9, 0..9));
+            let rounds = draw(0..40);
+            let is_open = Cell::new(false);
             let worker = async {
                 for _ in 0..3 * chores.len() + 2 * rounds {
                     yield_now().await;
@@ -176,7 +178,8 @@ fn a_future_is_cancelled_at_each_of_its_moments_and_dropped_there() {
 #[test]
 fn a_future_may_be_cancelled_after_its_wake_up() {
     let report = runner().run(|| {
-        let (notify, is_posted) = (Notify::new(), Cell::new(false));
+        let notify = Notify::new();
+        let is_posted = Cell::new(false);
         let post = async {
             sleep(Duration::from_secs(1)).await;
             is_posted.set(true);

@@ -1,4 +1,4 @@
-//! The ways to write a property.
+//! Tests of each way to write a property.
 
 mod asynchronous;
 mod bundles;

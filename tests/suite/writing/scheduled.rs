@@ -1,4 +1,4 @@
-//! Threads that run under a generated schedule.
+//! Tests of threads that run under a generated schedule.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -135,7 +135,8 @@ fn a_livelock_fails() {
 fn a_panic_that_a_thread_catches_fails_nothing() {
     let report = runner().cases(100).run(|| {
         scheduled(|| {
-            let (mutex, count) = (Mutex::new(()), AtomicU32::new(0));
+            let mutex = Mutex::new(());
+            let count = AtomicU32::new(0);
             let survive = || {
                 count.fetch_add(1, SeqCst);
                 let _ = catch_unwind(AssertUnwindSafe(|| {

@@ -247,7 +247,8 @@ fn a_machine_stops_when_no_rule_may_run() {
 #[test]
 fn a_trace_is_saved_replayed_and_isolated() {
     let project = Project::new("machines", "machines.rs");
-    let (failing, saved) = ("4. add(n = 1)", "forall-regressions/it/sums.txt");
+    let failing = "4. add(n = 1)";
+    let saved = "forall-regressions/it/sums.txt";
     let first = project.test("sums", &[]);
     first.fails_with(failing).fails_with(saved);
     assert_contains(&project.read(saved), "step 4 = add(n = 1)");
