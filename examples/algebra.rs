@@ -1,4 +1,5 @@
-//! An `add` that really multiplies obeys two laws of addition. It takes a third to tell them apart.
+//! Testing algebraic laws. This `add` multiplies by mistake, yet is commutative and associative.
+//! Only the identity law shows the bug.
 
 use proptest_core::prelude::*;
 use proptest_core::{Report, laws};

@@ -1,4 +1,5 @@
-//! A counter that reads and then writes loses updates. One behind a mutex, and an atomic one, do not.
+//! Testing a concurrent counter against a sequential model. A counter that reads and then writes
+//! loses updates, whereas one behind a mutex and an atomic one do not.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
@@ -13,6 +14,7 @@ enum Call {
     Get,
 }
 
+/// The sequential model of a counter.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Count(u32);
 
@@ -30,6 +32,8 @@ impl Model for Count {
     }
 }
 
+/// Calls a counter of type `C` from several threads, and checks that [`Count`] can explain the
+/// results.
 fn check<C: Default + Sync>(runner: &Runner, increment: fn(&C), get: fn(&C) -> u32) -> Report {
     runner.run(|| {
         concurrent::run(Count(0), C::default, |counter, call| match call {
@@ -42,16 +46,29 @@ fn check<C: Default + Sync>(runner: &Runner, increment: fn(&C), get: fn(&C) -> u
     })
 }
 
+/// Checks the faulty counter, whose increment is a separate read and write.
 fn split(runner: &Runner) -> Report {
-    check(runner, |it: &AtomicU32| it.store(it.load(SeqCst) + 1, SeqCst), |it| it.load(SeqCst))
+    check(
+        runner,
+        |counter: &AtomicU32| counter.store(counter.load(SeqCst) + 1, SeqCst),
+        |counter| counter.load(SeqCst),
+    )
 }
 
 fn locked(runner: &Runner) -> Report {
-    check(runner, |it: &Mutex<u32>| *it.lock().unwrap() += 1, |it| *it.lock().unwrap())
+    check(
+        runner,
+        |counter: &Mutex<u32>| *counter.lock().unwrap() += 1,
+        |counter| *counter.lock().unwrap(),
+    )
 }
 
 fn atomic(runner: &Runner) -> Report {
-    check(runner, |it: &AtomicU32| _ = it.fetch_add(1, SeqCst), |it| it.load(SeqCst))
+    check(
+        runner,
+        |counter: &AtomicU32| _ = counter.fetch_add(1, SeqCst),
+        |counter| counter.load(SeqCst),
+    )
 }
 
 fn main() {
@@ -68,17 +85,18 @@ fn sound_counters_never_fail() {
     assert_eq!(atomic(&runner).to_string(), "OK, passed 10000 cases");
 }
 
-/// No seed fixes how threads interleave, and a busy machine may hide the race from the shrinker.
+/// A seed does not fix how real threads interleave, and a busy machine may hide the race from the
+/// shrinker. So the test passes if any of 20 seeds reaches the minimum.
 #[test]
 fn a_lost_update_takes_two_increments_and_a_read() {
     if std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1) {
         return println!("skipped: this race needs two cores");
     }
-    let is_least = |seed| {
+    let is_minimal = |seed| {
         let report = split(&Runner::new().seed(seed).cases(100_000));
         let lanes = report.failure().expect("a race").shrunk().iter();
         let calls: String = lanes.map(|lane| lane.value()).collect();
         (calls.matches("Increment").count(), calls.matches("Get").count()) == (2, 1)
     };
-    assert!((0..20).any(is_least));
+    assert!((0..20).any(is_minimal));
 }

@@ -1,4 +1,5 @@
-//! Two failures that lie at an extreme, which `target!` climbs to and random cases do not reach.
+//! Steering a search with `target!`. Two properties fail only for extreme inputs, which a steered
+//! search finds and random cases seldom reach.
 
 use std::collections::VecDeque;
 
@@ -7,7 +8,7 @@ use proptest_core::prelude::*;
 
 const NODES: usize = 32;
 
-/// How far the farthest node is from node 0, by its shortest path.
+/// Returns the length of the shortest path from node 0 to the farthest node that it can reach.
 fn farthest(edges: &[(usize, usize)]) -> usize {
     let mut neighbours = [const { Vec::new() }; NODES];
     for &(a, b) in edges {
@@ -35,7 +36,8 @@ fn paths_are_short(runner: &Runner, is_steered: bool) -> Report {
     })
 }
 
-/// Each addition may be off by half a unit in the last place, but such errors mostly cancel.
+/// Checks that an `f32` sum is close to the exact sum. Each addition may be off by half a unit in
+/// the last place, but such errors mostly cancel.
 fn sums_are_close(runner: &Runner, is_steered: bool) -> Report {
     runner.check(vec(1.0..2.0f32, 64), |xs| {
         let exact: f64 = xs.iter().copied().map(f64::from).sum();
@@ -47,10 +49,12 @@ fn sums_are_close(runner: &Runner, is_steered: bool) -> Report {
     })
 }
 
+/// Runs a property, with `target!` if the flag is true.
 type Problem = fn(&Runner, bool) -> Report;
 
-/// Of so many seeds, how many find a failure in 10,000 cases: at random, and steered.
-fn found(problem: Problem, seeds: u64) -> [usize; 2] {
+/// Runs `problem` for 10,000 cases on each of `seeds` seeds. Returns the number of seeds that find
+/// a failure without `target!`, and the number that do with it.
+fn count_failures(problem: Problem, seeds: u64) -> [usize; 2] {
     let runner = |seed| Runner::new().seed(seed).cases(10_000).max_shrink_iters(0);
     [false, true].map(|is_steered| {
         (0..seeds).filter(|&seed| !problem(&runner(seed), is_steered).passed()).count()
@@ -63,7 +67,7 @@ fn main() {
         ("A sum of 64 floats is within 10 epsilons", sums_are_close),
     ];
     for (title, problem) in problems {
-        let [random, steered] = found(problem, 20);
+        let [random, steered] = count_failures(problem, 20);
         println!(
             "# {title}\n\nOf 20 seeds, {random} refute it at random, and {steered} with `target!`.\n"
         );
@@ -73,11 +77,11 @@ fn main() {
 
 #[test]
 fn a_steered_search_finds_a_long_path_where_a_random_one_seldom_does() {
-    let [random, steered] = found(paths_are_short, 6);
+    let [random, steered] = count_failures(paths_are_short, 6);
     assert!(random <= 1 && steered >= 5, "{random}, {steered}");
 }
 
 #[test]
 fn only_a_steered_search_finds_a_large_error() {
-    assert_eq!(found(sums_are_close, 3), [0, 3]);
+    assert_eq!(count_failures(sums_are_close, 3), [0, 3]);
 }

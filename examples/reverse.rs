@@ -1,4 +1,5 @@
-//! Reversing a concatenation: a false law, the true one, and the true one in nested form.
+//! A first example: how reversing a list relates to concatenation. Shows a false law, the true law,
+//! and the true law written with nested `forall!` blocks.
 
 use proptest_core::Report;
 use proptest_core::prelude::*;

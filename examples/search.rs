@@ -1,5 +1,6 @@
-//! A product search has no oracle, but adding a condition must never add a result. A search that
-//! finds nothing obeys that too, until `cover!` demands that some cases have results.
+//! Metamorphic testing. The right results of a product search are unknown, but adding a condition
+//! must never add a result. A search that finds nothing obeys that rule too, so `cover!` demands
+//! that some cases have results.
 
 use proptest_core::prelude::*;
 use proptest_core::{Report, laws};
@@ -28,14 +29,16 @@ impl Condition {
     }
 }
 
-/// Says whether a product is among the results.
+/// A search implementation: returns true if the product matches the query.
 type Filter = fn(&[Condition], &Product) -> bool;
 
-const CORRECT: Filter = |query, product| query.iter().all(|it| it.admits(product));
-const ORS: Filter = |query, product| query.iter().any(|it| it.admits(product));
+const CORRECT: Filter = |query, product| query.iter().all(|condition| condition.admits(product));
+const ANY_CONDITION: Filter =
+    |query, product| query.iter().any(|condition| condition.admits(product));
 const FINDS_NOTHING: Filter = |_, _| false;
 
-/// At least `percent` of the cases must still have results after the condition is added.
+/// Checks that adding a condition to a query adds no result. At least `percent` percent of the
+/// cases must still have results afterwards.
 fn narrows(runner: &Runner, filter: Filter, percent: u8) -> Report {
     runner.run(|| {
         forall!(products: Vec<Product> => {
@@ -45,7 +48,7 @@ fn narrows(runner: &Runner, filter: Filter, percent: u8) -> Report {
                     let query = query.clone();
                     any().prop_map(move |extra| [&query[..], &[extra]].concat())
                 },
-                |query| products.iter().filter(|it| filter(&query, it)).collect::<Vec<_>>(),
+                |query| products.iter().filter(|product| filter(&query, product)).collect::<Vec<_>>(),
                 |before, after| {
                     cover!(percent, !after.is_empty(), "has results");
                     after.iter().all(|product| before.contains(product))
@@ -58,7 +61,7 @@ fn narrows(runner: &Runner, filter: Filter, percent: u8) -> Report {
 fn main() {
     let runner = Runner::new();
     println!("# A correct search\n\n{}\n", narrows(&runner, CORRECT, 25));
-    println!("# One that ORs its conditions\n\n{}\n", narrows(&runner, ORS, 0));
+    println!("# One that ORs its conditions\n\n{}\n", narrows(&runner, ANY_CONDITION, 0));
     println!("# One that finds nothing\n\n{}\n", narrows(&runner, FINDS_NOTHING, 0));
     println!(
         "# The same, when a quarter must have results\n\n{}",
@@ -71,7 +74,7 @@ fn the_relation_catches_an_or() {
     for seed in 0..20 {
         let runner = Runner::new().seed(seed);
         narrows(&runner, CORRECT, 25).assert_passed();
-        let report = narrows(&runner, ORS, 0);
+        let report = narrows(&runner, ANY_CONDITION, 0);
         let [products, query, _] = report.failure().unwrap().shrunk() else { panic!("{report}") };
         assert_eq!(products.value().matches("Product").count(), 1, "{report}");
         assert!(!query.value().contains(','), "{report}");

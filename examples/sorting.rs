@@ -1,4 +1,5 @@
-//! A sort that drops duplicates: its result is ordered, but that is only half of being sorted.
+//! Why one property is not enough. This sort drops duplicates, so its result is ordered but is not
+//! a permutation of its input.
 
 use std::collections::BTreeSet;
 

@@ -1,5 +1,6 @@
-//! An overlap test with a bug that a weak property misses and an independent oracle finds; an
-//! exhaustive check of its repair; and a study of what makes a suite strong.
+//! Testing against an oracle. An overlap test has a bug that a weak property misses, and that an
+//! independent implementation finds. The fix is then checked exhaustively, and the `study` module
+//! compares weak and strong test suites.
 
 mod study;
 
@@ -24,11 +25,12 @@ impl fmt::Debug for Shift {
     }
 }
 
-/// Wrong: with `<=`, a shift overlaps the one that starts as it ends.
+/// Bug: because of `<=`, a shift overlaps the shift that starts when it ends.
 fn overlaps(a: Shift, b: Shift) -> bool {
     a.start <= b.end && b.start <= a.end
 }
 
+/// The oracle: a slow but plainly correct overlap test.
 fn share_an_hour(a: Shift, b: Shift) -> bool {
     let hours = |shift: Shift| (shift.start..shift.end).collect::<BTreeSet<_>>();
     !hours(a).is_disjoint(&hours(b))
@@ -42,7 +44,7 @@ fn oracle(runner: &Runner) -> Report {
     runner.run(|| forall!(a: Shift, b: Shift => assert_eq!(overlaps(a, b), share_an_hour(a, b))))
 }
 
-/// Every pair of shifts with ends in `0..=8`, against the overlap test with `<`.
+/// Checks the fixed overlap test, which uses `<`, on every pair of shifts with ends in `0..=8`.
 fn repaired(runner: &Runner) -> Report {
     let shift =
         (0..8).prop_flat_map(|start| (start + 1..=8).prop_map(move |end| Shift { start, end }));
@@ -69,7 +71,7 @@ fn the_oracle_finds_two_touching_shifts() {
     for seed in 0..100 {
         let report = oracle(&Runner::new().seed(seed));
         let shrunk: Vec<_> =
-            report.failure().unwrap().shrunk().iter().map(|it| it.value()).collect();
+            report.failure().unwrap().shrunk().iter().map(|binding| binding.value()).collect();
         assert_eq!(shrunk, ["[0,1)", "[1,2)"], "{report}");
     }
 }

@@ -1,7 +1,7 @@
-//! Three suites with one budget, against three planted faults.
+//! Compares how three test suites, each with the same number of cases, detect three planted faults.
 //!
-//! The first two check the same relation, that what overlaps has a part in common, and differ in
-//! their inputs. The third has the inputs of the second, and stronger relations.
+//! The first two suites check the same property, that overlapping spans have a part in common, but
+//! generate different inputs. The third has the inputs of the second, and stronger properties.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ const CASES: u64 = 100;
 const SEEDS: u64 = 20;
 const DAY: u32 = 24 * 60;
 
-/// Minutes of a day.
+/// A span of time, in minutes from the start of a day.
 type Span = Range<u32>;
 type Overlaps = fn(&Span, &Span) -> bool;
 
@@ -38,13 +38,15 @@ const SUITES: [(&str, Suite); 3] = [
     ("the oracle, symmetry and translation", Suite::Oracle),
 ];
 
-/// A range would favour its ends. With `select` every minute is as likely, though some cases repeat one.
+/// Generates a span whose ends are uniformly distributed. A range strategy would favour its bounds,
+/// whereas `select` makes every minute equally likely, though some cases repeat one.
 fn uniform() -> impl Strategy<Value = Span> {
     let minute = || select(Vec::from_iter(0..=DAY));
     (minute(), minute())
         .prop_filter_map("not empty", |(start, end)| (start < end).then_some(start..end))
 }
 
+/// Generates pairs of spans that touch, nest, cross or lie apart, by arranging four sorted minutes.
 fn biased() -> impl Strategy<Value = (Span, Span)> {
     let cuts = collection::btree_set(0..=DAY, 4).prop_map(Vec::from_iter);
     let orders = select([
@@ -87,15 +89,18 @@ fn run(suite: Suite, overlaps: Overlaps, seed: u64) -> Report {
     })
 }
 
-/// The shrunk pair of each seed that catches the fault.
+/// Returns the shrunk counterexample of each seed with which `suite` detects `fault`.
 fn counterexamples(suite: Suite, fault: Overlaps) -> Vec<String> {
     let shrunk = |seed| Some(run(suite, fault, seed).failure()?.shrunk()[0].value().to_owned());
     (0..SEEDS).filter_map(shrunk).collect()
 }
 
-/// The largest number in a pair.
+/// Returns the largest number in the text of a counterexample.
 fn size(pair: &str) -> u32 {
-    pair.split(|c: char| !c.is_ascii_digit()).filter_map(|it| it.parse().ok()).max().unwrap_or(0)
+    pair.split(|c: char| !c.is_ascii_digit())
+        .filter_map(|digits| digits.parse().ok())
+        .max()
+        .unwrap_or(0)
 }
 
 pub fn print() {

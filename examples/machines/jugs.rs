@@ -1,4 +1,5 @@
-//! A puzzle, solved by claiming that it has no solution.
+//! Solves the water jug puzzle: measure 4 litres with jugs of 3 and 5. The invariant claims that
+//! this is impossible, so the shrunk failure is a solution.
 
 use proptest_core::{prelude::*, stateful};
 
@@ -33,13 +34,15 @@ impl Jugs {
     #[rule]
     fn small_into_big(&mut self) {
         let poured = self.small.min(5 - self.big);
-        (self.small, self.big) = (self.small - poured, self.big + poured);
+        self.small -= poured;
+        self.big += poured;
     }
 
     #[rule]
     fn big_into_small(&mut self) {
         let poured = self.big.min(3 - self.small);
-        (self.small, self.big) = (self.small + poured, self.big - poured);
+        self.small += poured;
+        self.big -= poured;
     }
 
     #[invariant]

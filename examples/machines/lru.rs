@@ -1,4 +1,4 @@
-//! A cache that evicts the entry least recently used, against a list in order of use.
+//! Tests a least-recently-used cache against a model: a list of its entries in order of use.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use proptest_core::{prelude::*, stateful};
 
 #[derive(Default)]
 struct Cache {
-    /// Each value, and when it was last used.
+    /// Maps each key to its value and the time of its last use.
     entries: BTreeMap<u8, (i32, u64)>,
     now: u64,
 }
@@ -21,7 +21,7 @@ impl Cache {
         }
     }
 
-    /// Wrong: a read is a use too.
+    /// Bug: a read should count as a use, but the entry's time is not updated.
     fn get(&mut self, key: u8) -> Option<i32> {
         self.entries.get(&key).map(|entry| entry.0)
     }

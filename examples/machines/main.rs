@@ -1,4 +1,5 @@
-//! Bugs that take a history of calls to show, each found and cut down to its shortest trace.
+//! State machine tests. Each bug shows only after a sequence of calls, which forall finds and
+//! shrinks to the shortest such trace.
 
 mod jugs;
 mod lru;
@@ -19,8 +20,8 @@ fn main() {
     }
 }
 
-/// Asserts for each machine that at least 95% of so many seeds end on a shortest trace, and
-/// gives the cases that were run in all.
+/// Runs each machine with `seeds` seeds, and asserts that at least 95% of them shrink to a shortest
+/// trace. Returns the total number of test cases that were run.
 #[cfg(test)]
 fn assert_shortest(seeds: usize) -> usize {
     let mut runs = 0;

@@ -1,10 +1,10 @@
-//! A ring buffer, against a `VecDeque`.
+//! Tests a ring buffer against a `VecDeque` as its model.
 
 use std::collections::VecDeque;
 
 use proptest_core::{prelude::*, stateful};
 
-/// One slot stays empty, to tell full from empty.
+/// A ring buffer. One slot always stays empty, so that a full buffer differs from an empty one.
 struct Ring {
     slots: Vec<u8>,
     read: usize,
@@ -23,7 +23,7 @@ impl Ring {
         x
     }
 
-    /// Wrong once `write` has wrapped around.
+    /// Bug: the result is wrong once `write` has wrapped around.
     fn len(&self) -> usize {
         self.write.abs_diff(self.read)
     }

@@ -1,4 +1,4 @@
-//! A key-value store in a real file, against a map.
+//! Tests a key-value store in a real file against a map as its model.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -6,7 +6,8 @@ use std::io::{self, BufRead, BufReader, Seek, Write};
 
 use proptest_core::{prelude::*, stateful};
 
-/// Appends a line to its log for each change: a key, and its value unless it is deleted.
+/// A store that appends a line to its log for each change: the key, and then the new value or
+/// `deleted`.
 struct Store {
     log: File,
     values: BTreeMap<u16, i32>,
@@ -34,7 +35,8 @@ impl Store {
         self.log.write_all(format!("{key} {value}\n").as_bytes())
     }
 
-    /// Wrong: the log may hold the key from before it was opened.
+    /// Bug: the deletion is logged only if the key was written since the log was opened, but the
+    /// log may hold the key from before.
     fn delete(&mut self, key: u16) -> io::Result<()> {
         self.values.remove(&key);
         if self.written.remove(&key) {

@@ -1,4 +1,5 @@
-//! An async store under transactions that race, are cancelled, and are cut off by crashes.
+//! A state machine test of an async store, whose transactions race, are cancelled, and are
+//! interrupted by crashes.
 
 mod store;
 
@@ -38,7 +39,7 @@ impl StoreTest {
         txn.writes.insert(key, value);
     }
 
-    /// The caller may lose patience.
+    /// Commits a transaction. The commit may be cancelled at any `.await`, as by a timeout.
     #[rule(weight = 2)]
     async fn commit(&mut self, #[from(transactions)] txn: Transaction) {
         let writes = txn.writes.clone();
@@ -47,6 +48,7 @@ impl StoreTest {
         }
     }
 
+    /// Commits two transactions concurrently. At most one may succeed.
     #[rule]
     async fn race(
         &mut self,
@@ -56,7 +58,11 @@ impl StoreTest {
         let writes = [a.writes.clone(), b.writes.clone()];
         let wins = interleave([self.store.commit(a), self.store.commit(b)]).await;
         assert_ne!(wins, [true, true], "both won");
-        self.model.extend(writes.into_iter().zip(wins).filter(|it| it.1).flat_map(|it| it.0));
+        for (writes, has_won) in writes.into_iter().zip(wins) {
+            if has_won {
+                self.model.extend(writes);
+            }
+        }
     }
 
     #[rule]
@@ -93,9 +99,9 @@ fn each_bug_shrinks_to_its_shortest_trace() {
     for (bug, steps) in [(Bug::EarlyCheck, 3), (Bug::TornCommit, 6)] {
         for seed in 0..3 {
             let report = Runner::new().seed(seed).run(|| case(Some(bug)));
-            let shrunk = report.failure().map_or(&[][..], |it| it.shrunk());
+            let shrunk = report.failure().map_or(&[][..], |failure| failure.shrunk());
             assert_eq!(
-                shrunk.iter().filter(|it| it.name().starts_with("step")).count(),
+                shrunk.iter().filter(|binding| binding.name().starts_with("step")).count(),
                 steps,
                 "{report}"
             );

@@ -1,4 +1,5 @@
-//! An async store with transactions, on a log that outlives a crash.
+//! The code under test: an async store with transactions, which recovers from its log after a
+//! crash.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -12,7 +13,8 @@ pub type Table = BTreeMap<u8, u8>;
 pub enum Bug {
     /// A commit checks for conflicts before it takes the lock.
     EarlyCheck,
-    /// A commit that was cancelled leaves its first records in the log, for the next to adopt.
+    /// A cancelled commit leaves its first records in the log, and recovery treats them as part of
+    /// the next commit.
     TornCommit,
 }
 
@@ -34,7 +36,7 @@ impl Disk {
 
 pub struct Store {
     disk: Disk,
-    /// With the number of commits that have made it.
+    /// The committed data and its version, which counts the commits since recovery.
     table: Mutex<(Table, u32)>,
     bug: Option<Bug>,
 }
@@ -63,7 +65,8 @@ impl Store {
         Transaction { version: self.table.lock().await.1, writes: Table::new() }
     }
 
-    /// Says whether it took effect, which it does unless another has since it began.
+    /// Commits the transaction, and returns true. Returns false instead if another transaction has
+    /// committed since this one began.
     pub async fn commit(&self, mut transaction: Transaction) -> bool {
         let early = self.table.lock().await.1;
         yield_now().await;
