@@ -1,4 +1,5 @@
-//! A bug behind a four-byte magic value, and one property for both `cargo test` and `cargo fuzz`.
+//! An example of one property that serves both `cargo test` and `cargo fuzz`. Its bug shows only
+//! for one four-byte magic value.
 
 use proptest_core::prelude::*;
 
@@ -12,7 +13,7 @@ fn encode(record: &Record) -> Vec<u8> {
     [&record.tag, &record.body[..]].concat()
 }
 
-/// Wrong: it drops what follows the tag that once marked the end of a file.
+/// Bug: drops the body of a record whose tag is the end-of-file marker.
 fn decode(bytes: &[u8]) -> Option<Record> {
     let (&tag, body) = bytes.split_first_chunk()?;
     Some(Record { tag, body: if tag == *b"\x89E0F" { Vec::new() } else { body.to_vec() } })

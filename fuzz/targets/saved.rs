@@ -1,4 +1,5 @@
-//! Whatever a file of saved failures holds, it is replayed or refused, and a save loses none of it.
+//! Fuzzes the parser of regressions files. Any file must be either replayed or refused, and saving
+//! a new case must keep all of its lines.
 
 #![no_main]
 
@@ -35,5 +36,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let new = fs::read(&path).unwrap();
     let mut kept = new.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
     let mut lines = old.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
-    assert!(lines.all(|line| line.is_empty() || kept.any(|it| it == line)), "a line was lost");
+    assert!(
+        lines.all(|line| line.is_empty() || kept.any(|candidate| candidate == line)),
+        "a line was lost"
+    );
 });

@@ -1,4 +1,5 @@
-//! Whatever `FORALL_REPLAY` holds, it is replayed or refused with a reason.
+//! Fuzzes the parser of replay tokens. Any value of `FORALL_REPLAY` must be either replayed or
+//! refused with a reason.
 
 #![no_main]
 
@@ -6,21 +7,23 @@ mod everything;
 
 use std::{env, panic, thread};
 
+/// The 32-bit FNV-1a hash, which a token uses for its test's name and its checksum.
 fn fnv(text: &str) -> u32 {
     text.bytes().fold(0x811C_9DC5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
 libfuzzer_sys::fuzz_target!(init: panic::set_hook(Box::new(|_| ())), |text: &str| {
-    // With the right test and checksum, the fuzzer gets past them to the choices.
+    // Supply the right test hash and checksum, so that the fuzzer reaches the parser of choices. An
+    // input that starts with `!` is used as the whole token instead.
     let body = format!("1.{:08x}.1.{text}", fnv("token-bin::case"));
     let whole = format!("{body}.{:04x}", fnv(&body) % 0xFFFF);
     let token = text.strip_prefix('!').unwrap_or(&whole).replace('\0', "");
     // SAFETY: no other thread reads the environment until the one below starts.
     unsafe { env::set_var("FORALL_REPLAY", token) };
-    // SAFETY: as above.
+    // SAFETY: no other thread reads the environment until the one below starts.
     unsafe { env::set_var("FORALL_CASES", "1") };
 
-    // A test is known by the name of its thread.
+    // The library identifies a test by the name of its thread.
     let test = thread::Builder::new().name("case".to_owned()).spawn(everything::case).unwrap();
     if let Err(payload) = test.join() {
         let report = payload.downcast::<String>().expect("a report");
