@@ -1,4 +1,4 @@
-//! The command line.
+//! Parses the benchmark's command line.
 
 use std::str::FromStr;
 
@@ -67,12 +67,12 @@ impl Options {
         Ok(options)
     }
 
-    /// Whether to measure the row of this name.
+    /// Returns true if `--filter` selects the row with this name.
     pub fn wants(&self, row: &str) -> bool {
         row.contains(&self.filter)
     }
 
-    /// The names of the chosen libraries.
+    /// Returns the names of the libraries that `--libraries` selects.
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
         self.libraries.iter().map(|library| library.name)
     }

@@ -1,4 +1,4 @@
-//! Published crates, and the programs that are run on them.
+//! Helpers for the tables that run `cargo` and `cargo forall` on published crates.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,11 +19,12 @@ pub enum Verdict {
 pub struct Mutant {
     pub file: String,
     pub verdict: Verdict,
-    /// Its entry in the report.
+    /// The mutant's entry in `mutation.json`.
     pub json: Value,
 }
 
-/// Runs the tool in `root`, and gives the mutants that it tried.
+/// Runs `cargo forall mutate` in `root` with the arguments `words`, and returns the mutants that it
+/// tried.
 pub fn mutate(tool: &Path, root: &Path, words: &[&str]) -> Result<Vec<Mutant>> {
     output(Command::new(tool).arg("mutate").args(words).current_dir(root))?;
     let report = json(&root.join("target/forall/mutation.json"))?;
@@ -42,13 +43,14 @@ pub fn mutate(tool: &Path, root: &Path, words: &[&str]) -> Result<Vec<Mutant>> {
     Ok(mutants)
 }
 
+/// Builds `cargo-forall` in release mode, and returns its path.
 pub fn build_tool() -> Result<PathBuf> {
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     cargo(&workspace, "build --release --package cargo-forall --target-dir target")?;
     Ok(workspace.join("target/release/cargo-forall"))
 }
 
-/// The crate as the registry has it.
+/// Fetches a crate's source from the registry into `folder`, and returns the crate's root.
 pub fn unpack(folder: &Path, name: &str, version: &str) -> Result<PathBuf> {
     let fetcher = folder.join("fetcher");
     fs::create_dir(&fetcher)?;
@@ -63,6 +65,7 @@ pub fn cargo(folder: &Path, words: &str) -> Result<String> {
     output(Command::new("cargo").args(words.split(' ')).current_dir(folder))
 }
 
+/// Runs `command`, and returns its standard output. If it fails, the error is its standard error.
 pub fn output(command: &mut Command) -> Result<String> {
     let output = command.env_remove("CARGO_TARGET_DIR").output()?;
     if !output.status.success() {
@@ -75,6 +78,7 @@ pub fn json(path: &Path) -> Result<Value> {
     Ok(serde_json::from_slice(&fs::read(path)?)?)
 }
 
+/// Returns the elements of a JSON array, or none for any other value.
 pub fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }

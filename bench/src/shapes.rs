@@ -19,19 +19,20 @@ pub const NAMES: [&str; 8] = [
     "`BTreeMap<u16, u32>` of 0..=32",
 ];
 
-/// For each of [`NAMES`], a whole run of [`consume`], set-up included.
+/// For each input shape in [`NAMES`], a function that performs a whole run of [`consume`],
+/// including its set-up.
 pub type Shapes = [fn(Run); NAMES.len()];
 
 static ELEMENTS: AtomicUsize = AtomicUsize::new(0);
 
 /// A property that always holds, and counts the elements that it is given.
 pub fn consume(input: impl Elements) -> bool {
-    // One thread runs properties, so this can do without the cost of an atomic addition.
+    // Only one thread runs properties, so a load and a store avoid the cost of an atomic addition.
     ELEMENTS.store(ELEMENTS.load(Relaxed) + black_box(&input).elements(), Relaxed);
     true
 }
 
-/// The elements consumed since the last call.
+/// Returns the number of elements that [`consume`] has counted, and resets the count.
 pub fn take_count() -> usize {
     ELEMENTS.swap(0, Relaxed)
 }
@@ -57,7 +58,7 @@ impl Record {
     }
 }
 
-/// A value that is made of so many generated elements.
+/// A generated value whose elements can be counted, so that times can be compared per element.
 pub trait Elements {
     fn elements(&self) -> usize;
 }

@@ -1,4 +1,4 @@
-//! What the operating system says about this process.
+//! Measures CPU time and memory use, and silences output.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use nix::sys::time::TimeValLike;
 
 use crate::Result;
 
-/// Gives the result of `work` and the CPU time that `who` spent meanwhile.
+/// Runs `work`, and returns its result and the CPU time that `who` spent meanwhile.
 pub fn cpu_time<T>(who: UsageWho, work: impl FnOnce() -> T) -> Result<(T, Duration)> {
     let spent = || getrusage(who).map(|usage| usage.user_time() + usage.system_time());
     let before = spent()?;
@@ -17,7 +17,7 @@ pub fn cpu_time<T>(who: UsageWho, work: impl FnOnce() -> T) -> Result<(T, Durati
     Ok((result, Duration::from_micros(microseconds.try_into()?)))
 }
 
-/// The most memory that this process has had resident, in MiB.
+/// Returns this process's peak resident memory, in MiB.
 pub fn peak_memory() -> Result<i64> {
     let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
     Ok((getrusage(UsageWho::RUSAGE_SELF)?.max_rss() * unit) >> 20)

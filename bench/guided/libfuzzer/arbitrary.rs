@@ -1,4 +1,5 @@
-//! The problem that `PROBLEM` names, as a target of libFuzzer with `arbitrary`.
+//! A libFuzzer target that runs the problem named by the variable `PROBLEM`, on inputs decoded by
+//! the `arbitrary` crate.
 
 #![no_main]
 

@@ -1,4 +1,5 @@
-//! The problem that `PROBLEM` names, as a target of libFuzzer with `proptest_core::fuzz`.
+//! A libFuzzer target that runs the problem named by the variable `PROBLEM`, on inputs decoded by
+//! `proptest_core::fuzz`.
 
 #![no_main]
 

@@ -1,4 +1,4 @@
-//! The bugs in published crates, each as a property.
+//! A property for each known bug in a published crate, for the `guided-real` table to fuzz.
 
 #![cfg(test)]
 

@@ -1,4 +1,4 @@
-//! chaos_theory.
+//! The benchmark problems, written for chaos_theory.
 
 use std::fmt::Debug;
 use std::ops::{Range, RangeInclusive};
@@ -21,7 +21,7 @@ pub const LIBRARY: Library = Library {
     name: "chaos",
     shrinking,
     scale,
-    bugs: || real_bugs!(seek),
+    bugs: || real_bugs!(bug_row),
     speed: &[("chaos", SPEED)],
     one_test: (
         "chaos_theory = { version = '=0.5.2', features = ['derive'] }",
@@ -39,14 +39,14 @@ fn check<G: Generator>(run: Run, generator: G, body: impl Fn(G::Item) -> bool) {
     let _ = catch_unwind(AssertUnwindSafe(|| env.check(property)));
 }
 
-fn pose<T: Debug + 'static>(
+fn shrinking_row<T: Debug + 'static>(
     problem: Problem<T>,
     generator: impl Generator<Item = T> + 'static,
 ) -> Row {
     problem.driven_by(move |run, body| check(run, &generator, &*body))
 }
 
-fn seek<T: Arbitrary + 'static>(bug: Bug<T>) -> discovery::Row {
+fn bug_row<T: Arbitrary + 'static>(bug: Bug<T>) -> discovery::Row {
     bug.driven_by(|run, body| check(run, T::arbitrary(), &*body))
 }
 
@@ -59,21 +59,21 @@ fn shrinking() -> Vec<Row> {
         (list, index)
     });
     vec![
-        pose(bound5(), make::array(small_sum)),
-        pose(large_union_list(), arbitrary()),
-        pose(reverse(), arbitrary()),
-        pose(calculator::problem(), expressions()),
-        pose(length_list(), counted(1..=100, int_in(0..=1000))),
-        pose(difference_zero(), positives()),
-        pose(difference_small(), positives()),
-        pose(difference_one(), positives()),
-        pose(heap::problem(), from_fn(|source| heap(source, i32::MIN, heap::DEPTH))),
-        pose(coupling(), make::vec(int_in(0..=10)).filter(|list| indexes_itself(list))),
-        pose(deletion(), with_index),
-        pose(distinct(), arbitrary()),
-        pose(nested_lists(), arbitrary()),
-        pose(reverse_concat(), arbitrary()),
-        pose(intervals(), (from_fn(interval), from_fn(interval))),
+        shrinking_row(bound5(), make::array(small_sum)),
+        shrinking_row(large_union_list(), arbitrary()),
+        shrinking_row(reverse(), arbitrary()),
+        shrinking_row(calculator::problem(), expressions()),
+        shrinking_row(length_list(), counted(1..=100, int_in(0..=1000))),
+        shrinking_row(difference_zero(), positives()),
+        shrinking_row(difference_small(), positives()),
+        shrinking_row(difference_one(), positives()),
+        shrinking_row(heap::problem(), from_fn(|source| heap(source, i32::MIN, heap::DEPTH))),
+        shrinking_row(coupling(), make::vec(int_in(0..=10)).filter(|list| indexes_itself(list))),
+        shrinking_row(deletion(), with_index),
+        shrinking_row(distinct(), arbitrary()),
+        shrinking_row(nested_lists(), arbitrary()),
+        shrinking_row(reverse_concat(), arbitrary()),
+        shrinking_row(intervals(), (from_fn(interval), from_fn(interval))),
     ]
 }
 
@@ -132,10 +132,10 @@ fn expression(source: &mut Source, depth: u32) -> Expr {
     })
 }
 
-fn heap(source: &mut Source, least: i32, depth: u32) -> Heap {
+fn heap(source: &mut Source, min_key: i32, depth: u32) -> Heap {
     let below = depth.checked_sub(1)?;
     source.maybe("node", |source| {
-        let key = source.any_of("key", int_in(least..));
+        let key = source.any_of("key", int_in(min_key..));
         heap::node(key, heap(source, key, below), heap(source, key, below))
     })?
 }

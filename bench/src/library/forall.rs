@@ -1,4 +1,5 @@
-//! forall. Its generators for the shrinking and discovery problems lie with the problems.
+//! The benchmark problems, written for forall. Its strategies for the shrinking and discovery
+//! problems are in `forall-problems`.
 
 use forall_problems::discovery::real;
 use forall_problems::scale::Scale;
@@ -22,6 +23,7 @@ pub const LIBRARY: Library = Library {
     ),
 };
 
+/// The timed shapes, run through `Runner::check`.
 const CHECK: Shapes = [
     |run| run.check(any::<(u64, u64)>(), consume),
     |run| run.check(vec(any::<i32>(), 0..=100), consume),
@@ -40,6 +42,7 @@ macro_rules! run {
     };
 }
 
+/// The timed shapes, run as `forall!` blocks.
 const RUN: Shapes = [
     |run| run!(run, [a: u64, b: u64] => (a, b)),
     |run| run!(run, [list in vec(any::<i32>(), 0..=100)] => list),

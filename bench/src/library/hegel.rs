@@ -1,4 +1,4 @@
-//! hegeltest.
+//! The benchmark problems, written for hegeltest.
 
 use std::fmt::Debug;
 use std::ops::{Range, RangeInclusive};
@@ -20,7 +20,7 @@ pub const LIBRARY: Library = Library {
     name: "hegel",
     shrinking,
     scale,
-    bugs: || real_bugs!(seek),
+    bugs: || real_bugs!(bug_row),
     speed: &[("hegel", SPEED)],
     one_test: (
         "hegeltest = '=0.51.0'",
@@ -45,11 +45,14 @@ fn check<T>(settings: Settings, generator: &impl Generator<T>, body: impl Fn(T) 
     let _ = catch_unwind(AssertUnwindSafe(|| test.settings(settings).run()));
 }
 
-fn pose<T: Debug + 'static>(problem: Problem<T>, generator: impl Generator<T> + 'static) -> Row {
+fn shrinking_row<T: Debug + 'static>(
+    problem: Problem<T>,
+    generator: impl Generator<T> + 'static,
+) -> Row {
     problem.driven_by(move |run, body| check(settings(run), &generator, &*body))
 }
 
-fn seek<T: DefaultGenerator + 'static>(bug: Bug<T>) -> discovery::Row {
+fn bug_row<T: DefaultGenerator + 'static>(bug: Bug<T>) -> discovery::Row {
     bug.driven_by(|run, body| check(settings(run), &default::<T>(), &*body))
 }
 
@@ -63,24 +66,24 @@ fn shrinking() -> Vec<Row> {
         (list, index)
     });
     vec![
-        pose(challenge::bound5(), gs::arrays(small_sum)),
-        pose(challenge::large_union_list(), default::<Vec<Vec<i32>>>()),
-        pose(challenge::reverse(), default::<Vec<i32>>()),
-        pose(calculator::problem(), expressions()),
-        pose(
+        shrinking_row(challenge::bound5(), gs::arrays(small_sum)),
+        shrinking_row(challenge::large_union_list(), default::<Vec<Vec<i32>>>()),
+        shrinking_row(challenge::reverse(), default::<Vec<i32>>()),
+        shrinking_row(calculator::problem(), expressions()),
+        shrinking_row(
             challenge::length_list(),
             between(1..=100).flat_map(|n| list(between(0..=1000), n..=n)),
         ),
-        pose(challenge::difference_zero(), positives()),
-        pose(challenge::difference_small(), positives()),
-        pose(challenge::difference_one(), positives()),
-        pose(heap::problem(), heaps(i32::MIN, heap::DEPTH)),
-        pose(challenge::coupling(), indices),
-        pose(challenge::deletion(), with_index),
-        pose(challenge::distinct(), default::<Vec<i32>>()),
-        pose(challenge::nested_lists(), default::<Vec<Vec<()>>>()),
-        pose(challenge::reverse_concat(), default::<(Vec<i32>, Vec<i32>)>()),
-        pose(challenge::intervals(), tuples!(intervals(), intervals())),
+        shrinking_row(challenge::difference_zero(), positives()),
+        shrinking_row(challenge::difference_small(), positives()),
+        shrinking_row(challenge::difference_one(), positives()),
+        shrinking_row(heap::problem(), heaps(i32::MIN, heap::DEPTH)),
+        shrinking_row(challenge::coupling(), indices),
+        shrinking_row(challenge::deletion(), with_index),
+        shrinking_row(challenge::distinct(), default::<Vec<i32>>()),
+        shrinking_row(challenge::nested_lists(), default::<Vec<Vec<()>>>()),
+        shrinking_row(challenge::reverse_concat(), default::<(Vec<i32>, Vec<i32>)>()),
+        shrinking_row(challenge::intervals(), tuples!(intervals(), intervals())),
     ]
 }
 
@@ -116,8 +119,8 @@ const SPEED: Shapes = [
 ];
 
 fn between<T: Integer>(range: RangeInclusive<T>) -> gs::IntegerGenerator<T> {
-    let (least, most) = range.into_inner();
-    gs::integers().min_value(least).max_value(most)
+    let (min, max) = range.into_inner();
+    gs::integers().min_value(min).max_value(max)
 }
 
 fn list<T, G: Generator<T>>(element: G, lengths: RangeInclusive<usize>) -> gs::VecGenerator<G, T> {
@@ -139,12 +142,12 @@ fn expressions() -> impl Generator<Expr> {
     trees.max_depth(calculator::DEPTH as usize)
 }
 
-fn heaps(least: i32, depth: u32) -> gs::BoxedGenerator<'static, Heap> {
+fn heaps(min_key: i32, depth: u32) -> gs::BoxedGenerator<'static, Heap> {
     compose!(|case| {
         if depth == 0 || !case.draw(gs::booleans()) {
             return None;
         }
-        let key = case.draw(between(least..=i32::MAX));
+        let key = case.draw(between(min_key..=i32::MAX));
         heap::node(key, case.draw(heaps(key, depth - 1)), case.draw(heaps(key, depth - 1)))
     })
     .boxed()

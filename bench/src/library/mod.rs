@@ -6,7 +6,8 @@ mod forall;
 #[cfg(feature = "hegel")]
 mod hegel;
 
-// The same code is built on each of these libraries, and on our layer with its API.
+// `proptest.rs` and `quickcheck/` are each compiled twice: against the real library, and against
+// forall's compatibility layer for it. The name `api` selects which.
 #[cfg(feature = "proptest")]
 #[path = "."]
 mod proptest {
@@ -62,15 +63,20 @@ use forall_problems::{Body, Run, discovery, shrinking};
 
 use crate::shapes::Shapes;
 
-/// One library's side of every table. All libraries list their rows in the same order.
+/// One library's implementation of every benchmark. All libraries list their rows in the same
+/// order.
 pub struct Library {
     pub name: &'static str,
+    /// Returns the rows of the `shrinking` table.
     pub shrinking: fn() -> Vec<shrinking::Row>,
+    /// Runs one problem of the `scale` table.
     pub scale: fn(Scale, Run, Body<Vec<u32>>),
+    /// Returns the rows of the `bugs` table.
     pub bugs: fn() -> Vec<discovery::Row>,
-    /// A named column for each way to run a property.
+    /// The library's columns in the `speed` table, with their names: one for each way to run a
+    /// property.
     pub speed: &'static [(&'static str, Shapes)],
-    /// The dev-dependencies and the source of a crate with one test.
+    /// The dev-dependencies and the source of the one-test crate that the `build` table compiles.
     pub one_test: (&'static str, &'static str),
 }
 

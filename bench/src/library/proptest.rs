@@ -1,4 +1,5 @@
-//! proptest, and our layer with its API.
+//! The benchmark problems, written for proptest's API. Compiled against both proptest and forall's
+//! compatibility layer.
 
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
@@ -22,7 +23,7 @@ pub const LIBRARY: Library = Library {
     name: NAME,
     shrinking,
     scale,
-    bugs: || real_bugs!(seek),
+    bugs: || real_bugs!(bug_row),
     speed: &[(NAME, SPEED)],
     one_test: (
         DEPENDENCIES,
@@ -46,14 +47,16 @@ fn check<S: Strategy>(config: Config, strategy: &S, body: impl Fn(S::Value) -> b
     });
 }
 
-fn pose<T: Debug + 'static>(
+/// Pairs a shrinking problem with the strategy for its inputs.
+fn shrinking_row<T: Debug + 'static>(
     problem: Problem<T>,
     strategy: impl Strategy<Value = T> + 'static,
 ) -> Row {
     problem.driven_by(move |run, body| check(config(run), &strategy, &*body))
 }
 
-fn seek<T: Arbitrary + 'static>(bug: Bug<T>) -> discovery::Row {
+/// Pairs a known bug with the default strategy for its input type.
+fn bug_row<T: Arbitrary + 'static>(bug: Bug<T>) -> discovery::Row {
     bug.driven_by(|run, body| check(config(run), &any::<T>(), &*body))
 }
 
@@ -67,21 +70,21 @@ fn shrinking() -> Vec<Row> {
     let interval =
         || (0..1000).prop_flat_map(|start| (start + 1..=1000).prop_map(move |end| start..end));
     vec![
-        pose(bound5(), prop::array::uniform5(small_sum)),
-        pose(large_union_list(), any::<Vec<Vec<i32>>>()),
-        pose(reverse(), any::<Vec<i32>>()),
-        pose(calculator::problem(), expressions()),
-        pose(length_list(), counted(1..=100, 0..=1000)),
-        pose(difference_zero(), positives()),
-        pose(difference_small(), positives()),
-        pose(difference_one(), positives()),
-        pose(heap::problem(), heaps(i32::MIN, heap::DEPTH)),
-        pose(coupling(), indices),
-        pose(deletion(), with_index),
-        pose(distinct(), any::<Vec<i32>>()),
-        pose(nested_lists(), any::<Vec<Vec<()>>>()),
-        pose(reverse_concat(), any::<(Vec<i32>, Vec<i32>)>()),
-        pose(intervals(), (interval(), interval())),
+        shrinking_row(bound5(), prop::array::uniform5(small_sum)),
+        shrinking_row(large_union_list(), any::<Vec<Vec<i32>>>()),
+        shrinking_row(reverse(), any::<Vec<i32>>()),
+        shrinking_row(calculator::problem(), expressions()),
+        shrinking_row(length_list(), counted(1..=100, 0..=1000)),
+        shrinking_row(difference_zero(), positives()),
+        shrinking_row(difference_small(), positives()),
+        shrinking_row(difference_one(), positives()),
+        shrinking_row(heap::problem(), heaps(i32::MIN, heap::DEPTH)),
+        shrinking_row(coupling(), indices),
+        shrinking_row(deletion(), with_index),
+        shrinking_row(distinct(), any::<Vec<i32>>()),
+        shrinking_row(nested_lists(), any::<Vec<Vec<()>>>()),
+        shrinking_row(reverse_concat(), any::<(Vec<i32>, Vec<i32>)>()),
+        shrinking_row(intervals(), (interval(), interval())),
     ]
 }
 
@@ -113,6 +116,7 @@ const SPEED: Shapes = [
     |run| check(config(run), &btree_map(any::<u16>(), any::<u32>(), 0..=32), consume),
 ];
 
+/// Generates a length, and then a list of exactly that length.
 fn counted<S: Strategy + Clone>(
     lengths: RangeInclusive<usize>,
     element: S,
@@ -128,11 +132,11 @@ fn expressions() -> impl Strategy<Value = Expr> {
     })
 }
 
-fn heaps(least: i32, depth: u32) -> BoxedStrategy<Heap> {
+fn heaps(min_key: i32, depth: u32) -> BoxedStrategy<Heap> {
     let Some(below) = depth.checked_sub(1) else {
         return Just(None).boxed();
     };
-    let root = (least..=i32::MAX).prop_flat_map(move |key| {
+    let root = (min_key..=i32::MAX).prop_flat_map(move |key| {
         (heaps(key, below), heaps(key, below))
             .prop_map(move |(left, right)| heap::node(key, left, right))
     });

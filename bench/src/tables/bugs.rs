@@ -1,4 +1,4 @@
-//! How many seeds find each real bug.
+//! The `bugs` table: how many seeds find each known bug in a published crate.
 
 use crate::Result;
 use crate::options::Options;

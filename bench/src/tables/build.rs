@@ -1,4 +1,4 @@
-//! CPU time to build a crate of one test, its dependencies included.
+//! The `build` table: the CPU time to build a crate with one test, including its dependencies.
 
 use std::fs;
 use std::path::Path;
@@ -34,7 +34,7 @@ pub fn print(options: &Options) -> Result {
 
 struct Build {
     seconds: f64,
-    /// The dependencies that cargo compiled.
+    /// The number of dependencies that cargo compiled.
     crates: usize,
 }
 
@@ -52,7 +52,7 @@ fn build(library: &Library) -> Result<Build> {
     Ok(Build { seconds: time.as_secs_f64(), crates: compiled.saturating_sub(1) })
 }
 
-/// Runs cargo with no build cache to draw on, and gives its log.
+/// Runs cargo without any build cache, and returns its standard error.
 fn cargo(root: &Path, arguments: &[&str]) -> Result<String> {
     let output = Command::new("cargo")
         .args(arguments)
@@ -60,7 +60,8 @@ fn cargo(root: &Path, arguments: &[&str]) -> Result<String> {
         .env("CARGO_TARGET_DIR", root.join("target"))
         .env("CARGO_TERM_COLOR", "never")
         .env("RUSTC_WRAPPER", "")
-        // As for any dependency from git or a registry. forall alone is here by path.
+        // Cargo builds only path dependencies incrementally, and forall alone is given by path
+        // here. Turn that off, for a fair comparison.
         .env("CARGO_INCREMENTAL", "0")
         .output()?;
     let log = String::from_utf8(output.stderr)?;

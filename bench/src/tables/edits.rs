@@ -1,4 +1,5 @@
-//! The verdicts of `cargo forall mutate`, beside what `cargo test` says of the same edits.
+//! The `edits` table: compares the verdicts of `cargo forall mutate` with the result of making each
+//! mutant's edit in the source and running `cargo test`.
 
 use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -46,17 +47,22 @@ pub fn print(options: &Options) -> Result {
             }
         }
         let [killed, survived, unviable] = [Verdict::Killed, Verdict::Survived, Verdict::Unviable]
-            .map(|verdict| mutants.iter().filter(|it| it.verdict == verdict).count());
+            .map(|verdict| mutants.iter().filter(|mutant| mutant.verdict == verdict).count());
         let cells = [mutants.len(), killed, survived, unviable, agreed];
         table.row(&format!("{name} {version}"), cells);
-        totals.iter_mut().zip(cells).for_each(|(total, cell)| *total += cell);
+        for (total, cell) in totals.iter_mut().zip(cells) {
+            *total += cell;
+        }
     }
     table.row("**Total**", totals);
-    disputes.iter().for_each(|dispute| println!("\n{dispute}"));
+    for dispute in &disputes {
+        println!("\n{dispute}");
+    }
     Ok(())
 }
 
-/// A random shard of at least twice the size is tried, and a random part of that is taken.
+/// Returns up to `size` random mutants with their verdicts. Runs a random shard of at least twice
+/// that size, if the crate has enough mutants, and picks from it.
 fn sample(tool: &Path, root: &Path, size: u64, seed: u64) -> Result<Vec<Mutant>> {
     let random = |key: &str| BuildHasherDefault::<DefaultHasher>::new().hash_one((seed, key));
     let list = output(Command::new(tool).args(["mutate", "--list"]).current_dir(root))?;
@@ -64,20 +70,22 @@ fn sample(tool: &Path, root: &Path, size: u64, seed: u64) -> Result<Vec<Mutant>>
     let shards = (tried / size / 2).max(1);
     let mut mutants =
         mutate(tool, root, &[&format!("--shard={}/{shards}", random("") % shards + 1)])?;
-    mutants.sort_by_cached_key(|it| random(&it.json["id"].to_string()));
+    mutants.sort_by_cached_key(|mutant| random(&mutant.json["id"].to_string()));
     mutants.truncate(size.try_into()?);
     Ok(mutants)
 }
 
+/// Makes the mutant's edit in the source, builds and tests the crate, and restores the file.
 fn real_verdict(root: &Path, Mutant { file, json, .. }: &Mutant) -> Result<Verdict> {
     let path = root.join(file);
     let text = fs::read_to_string(&path)?;
-    let [start, end] = ["start", "end"].map(|it| offset(&text, &json["location"][it]));
+    let [start, end] = ["start", "end"].map(|key| offset(&text, &json["location"][key]));
     let (start, end) = start.zip(end).ok_or("a mutant is outside its file")?;
     let replacement = json["replacement"].as_str().unwrap_or_default();
     fs::write(&path, [&text[..start], replacement, &text[end..]].concat())?;
     let verdict = if let Err(error) = cargo(root, "build") {
-        // A constant that panics is a check that has failed.
+        // Error E0080 is a panic in a constant. That is a failed check, so the mutant counts as
+        // killed.
         if error.to_string().contains("[E0080]") { Verdict::Killed } else { Verdict::Unviable }
     } else if test(root).is_err() {
         Verdict::Killed
@@ -88,15 +96,16 @@ fn real_verdict(root: &Path, Mutant { file, json, .. }: &Mutant) -> Result<Verdi
     Ok(verdict)
 }
 
-/// `cargo test`, with 8 GiB of addresses and a minute.
+/// Runs `cargo test`, limited to 8 GiB of address space and one minute.
 fn test(root: &Path) -> Result<String> {
     let script = "ulimit -v 8388608; exec timeout --signal=KILL 60 cargo test";
     output(Command::new("sh").args(["-c", script]).current_dir(root))
 }
 
-/// Lines and columns count from 1, and columns in the units of UTF-16.
+/// Converts a position in the report to a byte offset. Lines and columns count from 1, and columns
+/// are in UTF-16 units. Returns `None` if the position is malformed.
 fn offset(text: &str, position: &Value) -> Option<usize> {
-    let [line, column] = ["line", "column"].map(|it| Some(position[it].as_u64()? as usize - 1));
+    let [line, column] = ["line", "column"].map(|key| Some(position[key].as_u64()? as usize - 1));
     let start: usize = text.split_inclusive('\n').take(line?).map(str::len).sum();
     let before = String::from_utf16(&Vec::from_iter(text[start..].encode_utf16().take(column?)));
     Some(start + before.ok()?.len())

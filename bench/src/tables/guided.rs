@@ -1,4 +1,5 @@
-//! Searches that coverage guides, on the properties in `guided/`.
+//! The `guided`, `guided-real` and `guided-cost` tables, which measure coverage-guided search on
+//! the properties in `bench/guided/`. A "blind" search is one without coverage feedback.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -10,23 +11,25 @@ use crate::Result;
 use crate::options::Options;
 use crate::published::{build_tool, cargo, items, json, output};
 
+/// The time limit for one search of the `guided` table.
 const SECONDS: u64 = 3;
+/// The crates to instrument for the `guided-real` table.
 const REAL_CRATES: &str =
     "forall-problems,rust_decimal,num-bigint,half,rangemap,heck,fraction,im,ropey";
-/// What libFuzzer exits with when a target crashes.
+/// libFuzzer's exit code when a target crashes.
 const CRASHED: i32 = 77;
 
-/// Whether a search with some seed finds the bug of some problem.
+/// Searches the named problem with the given seed, and returns true if it finds the bug.
 type Search<'a> = &'a dyn Fn(&str, u64) -> Result<bool>;
 
-/// How the search of one property went.
+/// The result of searching one property.
 struct Outcome {
     has_failed: bool,
     cases: u64,
     time: Duration,
 }
 
-/// Seeds that find each small bug, beside libFuzzer.
+/// Prints the `guided` table: how many seeds find each small bug, for forall and for libFuzzer.
 pub fn deep(options: &Options) -> Result {
     let tool = build_tool()?;
     let tests = names("deep", "finds::")?;
@@ -41,7 +44,7 @@ pub fn deep(options: &Options) -> Result {
         ("value profile", &|name, seed| libfuzzer(&bytes, "-use_value_profile=1", name, seed)),
         ("forall under it", &|name, seed| libfuzzer(&ours, "-use_value_profile=0", name, seed)),
     ];
-    let table = Table::start("Problem", searches.map(|it| it.0));
+    let table = Table::start("Problem", searches.map(|(name, _)| name));
     let mut totals = [0; 5];
     for name in tests.iter().filter(|name| options.wants(name)) {
         let mut row = [0; 5];
@@ -57,7 +60,8 @@ pub fn deep(options: &Options) -> Result {
     Ok(())
 }
 
-/// Seeds that find each real bug within a second, and the longest that one took.
+/// Prints the `guided-real` table: how many seeds find each real bug within a second, and the
+/// longest time that a seed took.
 pub fn real(options: &Options) -> Result {
     let tool = build_tool()?;
     let table = Table::start("Bug", ["found", "most seconds"]);
@@ -65,14 +69,15 @@ pub fn real(options: &Options) -> Result {
         let words = ["-p", "real", name, "--instrument", REAL_CRATES];
         let runs = (1..=options.seeds.unwrap_or(5)).map(|seed| guided(&tool, &words, 1, seed));
         let runs = runs.collect::<Result<Vec<_>>>()?;
-        let found = runs.iter().filter(|it| it.has_failed).count();
-        let longest = runs.iter().map(|it| it.time).max().unwrap_or_default();
+        let found = runs.iter().filter(|run| run.has_failed).count();
+        let longest = runs.iter().map(|run| run.time).max().unwrap_or_default();
         table.row(name, [found.to_string(), format!("{:.2}", longest.as_secs_f64())]);
     }
     Ok(())
 }
 
-/// What a guided case costs beside a blind one. Problems that panic end too soon to tell.
+/// Prints the `guided-cost` table: the time for a guided case, compared with a blind one. Problems
+/// that panic are left out, since their searches end too soon to be timed.
 pub fn cost(options: &Options) -> Result {
     let tool = build_tool()?;
     let mut ratios = Vec::new();
@@ -80,14 +85,14 @@ pub fn cost(options: &Options) -> Result {
     for name in names("deep", "lasts::")?.iter().filter(|name| options.wants(name)) {
         let test = format!("lasts::{name}");
         let runs = [blind(&test, 1, 1)?, guided(&tool, &["-p", "deep", &test], 1, 1)?];
-        if runs.iter().all(|it| !it.has_failed) {
-            let [blind, guided] = runs.map(|it| it.time.as_nanos() as f64 / it.cases as f64);
+        if runs.iter().all(|run| !run.has_failed) {
+            let [blind, guided] = runs.map(|run| run.time.as_nanos() as f64 / run.cases as f64);
             let ratio = guided / blind;
             table.row(name, [format!("{blind:.0}"), format!("{guided:.0}"), format!("{ratio:.1}")]);
             ratios.push(ratio);
         }
     }
-    let mean = (ratios.iter().map(|it| it.ln()).sum::<f64>() / ratios.len() as f64).exp();
+    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
     table.row("**Geometric mean**", ["", "", &format!("{mean:.1}")]);
     Ok(())
 }
@@ -96,13 +101,14 @@ fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("guided")
 }
 
-/// The tests of a package that start with `prefix`, without it.
+/// Returns the names of the package's tests that start with `prefix`, with the prefix removed.
 fn names(package: &str, prefix: &str) -> Result<Vec<String>> {
     let list = cargo(&root(), &format!("test --release --lib -p {package} -- --list"))?;
-    let names = list.lines().filter_map(|it| it.strip_prefix(prefix)?.strip_suffix(": test"));
+    let names = list.lines().filter_map(|line| line.strip_prefix(prefix)?.strip_suffix(": test"));
     Ok(names.map(str::to_owned).collect())
 }
 
+/// Returns a command that runs in `bench/guided/` with the given seed, and saves no failures.
 fn seeded(program: impl AsRef<Path>, seed: u64) -> Command {
     let mut command = Command::new(program.as_ref());
     command.current_dir(root()).env_remove("CARGO_TARGET_DIR").env_remove("RUST_BACKTRACE");
@@ -110,7 +116,7 @@ fn seeded(program: impl AsRef<Path>, seed: u64) -> Command {
     command
 }
 
-/// With one job and an empty corpus.
+/// Runs `cargo forall fuzz` with one job and an empty corpus.
 fn guided(tool: &Path, words: &[&str], seconds: u64, seed: u64) -> Result<Outcome> {
     let folder = tempfile::tempdir()?;
     let mut command = seeded(tool, seed);
@@ -120,12 +126,18 @@ fn guided(tool: &Path, words: &[&str], seconds: u64, seed: u64) -> Result<Outcom
         return Err(String::from_utf8(run.stderr)?.into());
     };
     let record = json(&folder.path().join("search.json"))?;
-    let [it] = items(&record["properties"]) else { return Err("it is not one property".into()) };
-    let cases = it["cases"].as_u64().unwrap_or(0);
-    Ok(Outcome { has_failed: code == 1, cases, time: serde_json::from_value(it["time"].clone())? })
+    let [property] = items(&record["properties"]) else {
+        return Err("it is not one property".into());
+    };
+    let cases = property["cases"].as_u64().unwrap_or(0);
+    Ok(Outcome {
+        has_failed: code == 1,
+        cases,
+        time: serde_json::from_value(property["time"].clone())?,
+    })
 }
 
-/// An optimised `cargo test`, with no instrumentation.
+/// Runs the property under an optimised `cargo test`, without instrumentation.
 fn blind(test: &str, seconds: u64, seed: u64) -> Result<Outcome> {
     let mut command = seeded("cargo", seed);
     command.args([
@@ -142,12 +154,13 @@ fn blind(test: &str, seconds: u64, seed: u64) -> Result<Outcome> {
     let run = command.env("FORALL_TIME", format!("{seconds}s")).output()?;
     let text = String::from_utf8([run.stdout, run.stderr].concat())?;
     let count = text.split_once("OK, passed ").and_then(|(_, rest)| rest.split(' ').next());
-    let cases = count.map_or(Ok(0), |it| it.replace(',', "").parse())?;
+    let cases = count.map_or(Ok(0), |count| count.replace(',', "").parse())?;
     Ok(Outcome { has_failed: !run.status.success(), cases, time: Duration::from_secs(seconds) })
 }
 
-/// Built by cargo-fuzz: optimised, with debug assertions, and with no sanitizer to slow it down.
-/// The manual's wrapper keeps short literals in its sight.
+/// Builds a libFuzzer target with cargo-fuzz, and returns its path. The build is optimised, with
+/// debug assertions and no sanitizer. It uses the manual's compiler wrapper, which keeps short
+/// literals visible to libFuzzer.
 fn fuzz_target(name: &str) -> Result<PathBuf> {
     let folder = root().join("target").join(name);
     let mut command = Command::new("cargo");
@@ -158,6 +171,7 @@ fn fuzz_target(name: &str) -> Result<PathBuf> {
     Ok(folder.join(host.trim()).join("release").join(name))
 }
 
+/// Runs a libFuzzer target on `problem`. Returns true if it crashes within the CPU time limit.
 fn libfuzzer(target: &Path, mode: &str, problem: &str, seed: u64) -> Result<bool> {
     let folder = tempfile::tempdir()?;
     let mut command = seeded("sh", seed);

@@ -1,4 +1,4 @@
-//! One module for each table.
+//! The benchmark's tables, one in each module, and the helpers that they share.
 
 pub mod bugs;
 pub mod build;

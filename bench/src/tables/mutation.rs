@@ -1,4 +1,5 @@
-//! CPU time for each mutant beside cargo-mutants, and whether the two agree.
+//! The `mutation` table: the CPU time per mutant of forall and of cargo-mutants, and whether their
+//! verdicts agree.
 
 use std::collections::HashMap;
 use std::fs;
@@ -32,7 +33,8 @@ pub fn print(options: &Options) -> Result {
         let ours = forall(&tool, &root)?;
         let theirs = cargo_mutants(&root, options.sample.unwrap_or(80))?;
         let shared = theirs.kills.iter().filter(|(edit, _)| ours.kills.contains_key(*edit));
-        let (same, different): (Vec<_>, Vec<_>) = shared.partition(|it| ours.kills[it.0] == *it.1);
+        let (same, different): (Vec<_>, Vec<_>) =
+            shared.partition(|&(edit, &is_killed)| ours.kills[edit] == is_killed);
         let cells = [
             ours.mutants.to_string(),
             format!("{:.4}", ours.seconds_each()),
@@ -47,14 +49,17 @@ pub fn print(options: &Options) -> Result {
             format!("Only {} kills {name}/{edit}", if by_them { "cargo-mutants" } else { "forall" })
         }));
     }
-    disputes.iter().for_each(|dispute| println!("\n{dispute}"));
+    for dispute in &disputes {
+        println!("\n{dispute}");
+    }
     Ok(())
 }
 
+/// The results of one tool on one crate.
 struct Run {
     seconds: f64,
     mutants: usize,
-    /// Whether each mutant that compiled was killed, by its edit.
+    /// Maps the [`edit`] of each mutant that compiled to whether it was killed.
     kills: HashMap<String, bool>,
 }
 
@@ -64,16 +69,17 @@ impl Run {
     }
 }
 
-/// All that it does is timed, and only the mutants in the score are counted.
+/// Runs `cargo forall mutate`. The whole run is timed, but only mutants that compile are counted.
 fn forall(tool: &Path, root: &Path) -> Result<Run> {
-    // A few mutants, to build the dependencies. The switch is the tool's own, so it is built again.
+    // Run a few mutants to build the dependencies. The switch crate is part of the tool's own cost,
+    // so remove it to have it built again in the timed run.
     mutate(tool, root, &["--mutator=logical", "--no-rebuild"])?;
     fs::remove_dir_all(root.join("target/forall/mutate/switch"))?;
     let (mutants, time) = system::cpu_time(UsageWho::RUSAGE_CHILDREN, || {
         mutate(tool, root, &["--no-rebuild", "--fresh"])
     })?;
     let mut mutants = mutants?;
-    mutants.retain(|it| it.verdict != Verdict::Unviable);
+    mutants.retain(|mutant| mutant.verdict != Verdict::Unviable);
     let kill = |Mutant { file, verdict, json }: &Mutant| {
         (edit(file, &json["location"], &json["replacement"]), *verdict == Verdict::Killed)
     };
@@ -81,11 +87,12 @@ fn forall(tool: &Path, root: &Path) -> Result<Run> {
     Ok(Run { seconds: time.as_secs_f64(), mutants: mutants.len(), kills })
 }
 
-/// It starts from a finished build, copies nothing and runs no baseline, so that a sample bears no
-/// fixed cost. Mutants that do not compile are counted.
+/// Runs cargo-mutants on about `sample` mutants. It starts from a finished build, copies nothing
+/// and skips the baseline run, so that the sample bears no fixed cost. Mutants that do not compile
+/// are counted.
 fn cargo_mutants(root: &Path, sample: u64) -> Result<Run> {
     cargo(root, "test --no-run")?;
-    // The limit that it would take from a baseline.
+    // Compute the timeout that cargo-mutants would derive from a baseline run.
     let start = Instant::now();
     cargo(root, "test")?;
     let timeout = format!("--timeout={}", (start.elapsed() * 5).as_secs().max(20));
@@ -93,7 +100,7 @@ fn cargo_mutants(root: &Path, sample: u64) -> Result<Run> {
     let mut command = Command::new("cargo");
     command.args(["mutants", "--in-place", "--baseline=skip", &timeout]).current_dir(root);
     command.args(["--sharding=round-robin", &format!("--shard=0/{shards}")]);
-    // It exits with a failure if a mutant survives.
+    // Ignore the exit status, which is a failure whenever a mutant survives.
     let (log, time) = system::cpu_time(UsageWho::RUSAGE_CHILDREN, || command.output())?;
     let log = String::from_utf8(log?.stderr)?;
     let report = json(&root.join("mutants.out/outcomes.json")).map_err(|_| log)?;
@@ -111,9 +118,9 @@ fn cargo_mutants(root: &Path, sample: u64) -> Result<Run> {
     Ok(Run { seconds: time.as_secs_f64(), mutants: outcomes.len(), kills })
 }
 
-/// Two mutants are the same if they put the same text in the same place.
+/// Returns a key that identifies a mutant across both tools: its file, span and replacement text.
 fn edit(file: &str, span: &Value, replacement: &Value) -> String {
     let [start, end] =
-        ["start", "end"].map(|it| format!("{}:{}", span[it]["line"], span[it]["column"]));
+        ["start", "end"].map(|key| format!("{}:{}", span[key]["line"], span[key]["column"]));
     format!("{file}:{start} to {end}, replaced with {replacement}")
 }

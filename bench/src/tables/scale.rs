@@ -1,5 +1,6 @@
-//! Time and memory to shrink a huge list. Each run has a process of its own, which gives it
-//! its own peak memory and lets it be abandoned when a library stalls.
+//! The `scale` table: the time and memory needed to shrink a huge list. Each run has its own
+//! process, so that its peak memory can be measured, and so that it can be abandoned if a library
+//! stalls.
 
 use std::process::Command;
 use std::sync::{Arc, mpsc};
@@ -13,7 +14,8 @@ use forall_problems::table::Table;
 use crate::options::Options;
 use crate::{Result, system};
 
-/// The command that makes the last of the `--seeds` runs, for the first library and row chosen.
+/// The hidden subcommand that performs one run in a child process. It uses the first selected
+/// library and row, and the seed `--seeds` minus 1.
 pub const CHILD: &str = "scale-run";
 
 const COLUMNS: [&str; 8] = ["library", "seed", "from", "to", "ending", "evaluations", "ms", "MiB"];
@@ -54,7 +56,8 @@ pub fn print(options: &Options) -> Result {
     Ok(())
 }
 
-/// Prints one run's cells on a marked line, as a library may print lines of its own.
+/// Performs one run, and prints its cells on a line that starts with [`CHILD`], since a library may
+/// print lines of its own.
 pub fn child(options: &Options) -> Result {
     let problem = problems(options).next().ok_or("no problem has that name")?;
     let run = Run::long(options.seeds.unwrap_or(1) - 1);

@@ -1,4 +1,5 @@
-//! How many runs end on the minimum, and in how many evaluations.
+//! The `shrinking` table: how many runs shrink to the minimal counterexample, and how many
+//! evaluations of the property they take.
 
 use std::fmt;
 use std::iter::Sum;
@@ -20,7 +21,8 @@ pub fn print(options: &Options) -> Result {
     super::compare(options, "Problem", |library| (library.shrinking)(), |row| row.name, measure)
 }
 
-/// Runs on the minimum, and mean evaluations.
+/// One cell of the table: the number of runs that reached the minimum, and the mean number of
+/// evaluations.
 #[derive(Clone, Copy)]
 struct Figures(usize, f64);
 

@@ -1,4 +1,4 @@
-//! CPU time for each generated element, over whole passing runs.
+//! The `speed` table: the CPU time per generated element, measured over whole passing runs.
 
 use std::time::{Duration, Instant};
 
@@ -49,7 +49,7 @@ pub fn print(options: &Options) -> Result {
     Ok(())
 }
 
-/// Nanoseconds for each element, on seeds that no other `repeat` uses.
+/// Takes one sample, and returns the nanoseconds per element. Each `repeat` uses different seeds.
 fn sample(shape: fn(Run), repeat: u64) -> Result<f64> {
     let ((), time) = system::cpu_time(UsageWho::RUSAGE_SELF, || {
         let start = Instant::now();

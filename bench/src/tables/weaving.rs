@@ -1,4 +1,5 @@
-//! How much slower a tight loop is with mutants woven into it, while none of them is on.
+//! The `weaving` table: how much slower a tight loop runs when it is compiled as mutant schemata,
+//! with no mutant active.
 
 use std::fs;
 use std::path::Path;
@@ -43,15 +44,16 @@ pub fn print(options: &Options) -> Result {
         };
         let plain = seconds("target")?;
         let woven = seconds("target/forall/mutate/build")?;
-        table.row(profile, [plain, woven, woven / plain].map(|it| format!("{it:.2}")));
+        table.row(profile, [plain, woven, woven / plain].map(|figure| format!("{figure:.2}")));
     }
     Ok(())
 }
 
-/// The test program is the one file in `folder` with no extension.
+/// Runs the ignored test of the test program in `folder`, and returns its CPU time. The program is
+/// the only file there without an extension.
 fn seconds_of_test(folder: &Path) -> Result<f64> {
-    let mut files = fs::read_dir(folder)?.flatten().map(|it| it.path());
-    let program = files.find(|it| it.extension().is_none()).ok_or("no test was built")?;
+    let mut files = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
+    let program = files.find(|path| path.extension().is_none()).ok_or("no test was built")?;
     let run = || output(Command::new(&program).arg("--ignored"));
     let (log, time) = system::cpu_time(UsageWho::RUSAGE_CHILDREN, run)?;
     log.map(|_| time.as_secs_f64())

@@ -1,6 +1,6 @@
-//! Binary formats and encodings.
+//! Bugs in the readers of binary formats and encodings.
 
-/// No picture makes the reader panic. A chunk is `length name data crc`.
+/// No image file makes the reader panic. Each chunk has the form `length name data crc`.
 pub fn guarded_chunk(file: Vec<u8>) -> bool {
     fn crc(bytes: &[u8]) -> u32 {
         let step = |crc: u32, _| crc >> 1 ^ (0xEDB8_8320 * (crc & 1));
@@ -29,7 +29,8 @@ pub fn guarded_chunk(file: Vec<u8>) -> bool {
 /// No stream makes the decompressor panic.
 pub fn copied_window(stream: Vec<u8>) -> bool {
     fn inflate(stream: &[u8]) -> Option<usize> {
-        let (mut bytes, mut output) = (stream.strip_prefix(b"LZ\x01")?.iter().copied(), Vec::new());
+        let mut bytes = stream.strip_prefix(b"LZ\x01")?.iter().copied();
+        let mut output = Vec::new();
         while let Some(code) = bytes.next() {
             match code {
                 0..0x20 => {
@@ -51,7 +52,7 @@ pub fn copied_window(stream: Vec<u8>) -> bool {
     inflate(&stream).is_none_or(|len| len <= 16 * stream.len())
 }
 
-/// Text in base 64 is never taken for a program.
+/// Base64 text is never mistaken for an executable.
 pub fn armoured_text(text: String) -> bool {
     let value = |symbol: u8| match symbol {
         b'A'..=b'Z' => Some(symbol - b'A'),
@@ -63,11 +64,13 @@ pub fn armoured_text(text: String) -> bool {
     };
     let mut bytes = Vec::new();
     for group in text.as_bytes().chunks_exact(4) {
-        let bits = group.iter().try_fold(0, |bits, &it| Some(bits << 6 | u32::from(value(it)?)));
+        let bits =
+            group.iter().try_fold(0, |bits, &symbol| Some(bits << 6 | u32::from(value(symbol)?)));
         let Some(bits) = bits else { return true };
         bytes.extend(&bits.to_be_bytes()[1..]);
     }
-    // Bug: the type is guessed from what was decoded.
+    // Bug: the file type is guessed from the decoded bytes, which may start with the ELF magic
+    // number.
     bytes.first_chunk().is_none_or(|&start| u32::from_be_bytes(start) != 0x7F45_4C46)
 }
 

@@ -1,12 +1,13 @@
-//! Small languages, as text and as trees.
+//! Bugs in the handling of small languages, given as text or as syntax trees.
 
-/// A request has one way to tell the length of its body.
+/// An HTTP request gives the length of its body in at most one way.
 pub fn request_header(request: String) -> bool {
     let mut lines = request.split('\n');
     if !lines.next().is_some_and(|line| line.starts_with("POST /")) {
         return true;
     }
-    let (mut has_length, mut is_chunked) = (false, false);
+    let mut has_length = false;
+    let mut is_chunked = false;
     for (name, value) in lines.map_while(|line| line.split_once(':')) {
         match name.to_ascii_lowercase().as_str() {
             "content-length" => has_length = value.trim().parse::<u32>().is_ok(),
@@ -14,7 +15,7 @@ pub fn request_header(request: String) -> bool {
             _ => {}
         }
     }
-    // Bug: nothing refuses both.
+    // Bug: a request with both a length and chunked encoding is not refused.
     !(has_length && is_chunked)
 }
 
@@ -22,9 +23,9 @@ pub fn request_header(request: String) -> bool {
 pub fn setting_range(line: String) -> bool {
     fn read(line: &str) -> Option<u32> {
         let (key, value) = line.split_once('=')?;
-        let (number, unit) = value.split_at(value.find(|it: char| !it.is_ascii_digit())?);
+        let (number, unit) = value.split_at(value.find(|symbol: char| !symbol.is_ascii_digit())?);
         match (key.trim(), number.parse::<u32>().ok()?, unit) {
-            // Bug: the kernel takes this one for "never", and the default for that is unset.
+            // Bug: this timeout is treated as "never", for which no default is set.
             ("timeout", 86_399, "ms") => panic!("no default"),
             ("timeout", millis, "ms") => Some(millis),
             ("retries", count, "x") => Some(count),
@@ -36,7 +37,8 @@ pub fn setting_range(line: String) -> bool {
 
 /// Brackets that match are accepted.
 pub fn nested_brackets(text: String) -> bool {
-    let (mut open, mut deepest) = (Vec::new(), 0);
+    let mut open = Vec::new();
+    let mut deepest = 0;
     for symbol in text.chars() {
         match symbol {
             '(' => open.push(')'),
@@ -47,7 +49,7 @@ pub fn nested_brackets(text: String) -> bool {
         }
         deepest = deepest.max(open.len());
     }
-    // Bug: the stack of the checker has room for ten.
+    // Bug: the checker's stack has room for only ten open brackets.
     !open.is_empty() || deepest <= 10
 }
 

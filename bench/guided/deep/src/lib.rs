@@ -1,7 +1,8 @@
-//! Small bugs that a search needs feedback to find.
+//! Benchmark problems: small bugs that a search can find only with feedback, such as coverage.
 //!
-//! Each problem takes one input, and returns `false` or panics if that input shows its bug. An
-//! input that breaks a precondition gives `true`. Every bug has a comment that starts with `Bug:`.
+//! Each problem takes one input, and returns `false` or panics if that input shows its bug. It
+//! returns `true` for an input that breaks a precondition. Its doc comment states the property, and
+//! its bug has a comment that starts with `Bug:`.
 
 #![forbid(unsafe_code)]
 
@@ -59,6 +60,7 @@ macro_rules! problems {
     };
 }
 
+/// A property for each problem, which fails when the search finds the bug.
 #[cfg(test)]
 mod finds {
     macro_rules! properties {
@@ -73,7 +75,8 @@ mod finds {
     problems!(properties);
 }
 
-/// These ignore the result, so that a search lasts long enough to be timed.
+/// A property for each problem that ignores the result, so that a search lasts long enough to be
+/// timed.
 #[cfg(test)]
 mod lasts {
     macro_rules! properties {

@@ -1,4 +1,5 @@
-//! Histories and collections, whose bugs need the right state.
+//! Bugs that show only once a sequence of operations, or a collection, has reached a particular
+//! state.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +12,7 @@ pub enum Move {
     Right,
 }
 
-/// No walk gets through the wall. One that runs into it is over.
+/// No walk leaves the maze. A walk ends when it hits a wall or revisits a cell.
 pub fn maze_walk(moves: Vec<Move>) -> bool {
     const MAZE: [&[u8; 11]; 7] = [
         b"###########",
@@ -22,7 +23,9 @@ pub fn maze_walk(moves: Vec<Move>) -> bool {
         b"#.....#...#",
         b"###########",
     ];
-    let (mut row, mut column, mut seen) = (1, 1, [[false; 11]; 7]);
+    let mut row = 1;
+    let mut column = 1;
+    let mut seen = [[false; 11]; 7];
     for step in moves {
         seen[row][column] = true;
         match step {
@@ -52,7 +55,8 @@ pub enum Transaction {
 
 /// A bank neither makes nor loses money.
 pub fn frozen_account(transactions: Vec<Transaction>) -> bool {
-    let (mut accounts, mut total) = (BTreeMap::<u32, (u64, bool)>::new(), 0);
+    let mut accounts = BTreeMap::<u32, (u64, bool)>::new();
+    let mut total = 0;
     for transaction in transactions {
         match transaction {
             Transaction::Open {
@@ -63,7 +67,7 @@ pub fn frozen_account(transactions: Vec<Transaction>) -> bool {
                 total += u64::from(deposit);
             }
             Transaction::Freeze { account } => {
-                accounts.get_mut(&account).into_iter().for_each(|it| it.1 = true)
+                accounts.get_mut(&account).into_iter().for_each(|entry| entry.1 = true)
             }
             Transaction::Transfer { from, to, amount }
                 if from != to && accounts.contains_key(&to) =>
@@ -71,27 +75,31 @@ pub fn frozen_account(transactions: Vec<Transaction>) -> bool {
                 let Some((balance, false)) = accounts.get_mut(&from) else { continue };
                 let Some(rest) = balance.checked_sub(amount.into()) else { continue };
                 *balance = rest;
-                // Bug: the path that empties an account does not expect the other to be frozen.
-                if let Some((balance, _)) = accounts.get_mut(&to).filter(|it| rest > 0 || !it.1) {
+                // Bug: a transfer that empties its source loses the money if the destination is
+                // frozen.
+                if let Some((balance, _)) =
+                    accounts.get_mut(&to).filter(|entry| rest > 0 || !entry.1)
+                {
                     *balance += u64::from(amount);
                 }
             }
             Transaction::Close { account } => {
-                total -= accounts.remove(&account).map_or(0, |it| it.0)
+                total -= accounts.remove(&account).map_or(0, |entry| entry.0)
             }
             _ => {}
         }
     }
-    accounts.values().map(|it| it.0).sum::<u64>() == total
+    accounts.values().map(|entry| entry.0).sum::<u64>() == total
 }
 
-/// A table with linear probing has the keys that were put in and not taken out.
+/// A hash table with linear probing holds exactly the keys that were inserted and not removed.
 pub fn probing_table(operations: Vec<(bool, u32)>) -> bool {
     const SLOTS: usize = 1024;
     let home = |key: u32| (key.wrapping_mul(0x9E37_79B1) >> 22) as usize;
     let mut slots = [None; SLOTS];
     for (inserts, key) in operations.into_iter().take(64) {
-        let probes = (home(key)..).take_while(|at| slots[at % SLOTS].is_some_and(|it| it != key));
+        let probes =
+            (home(key)..).take_while(|at| slots[at % SLOTS].is_some_and(|stored| stored != key));
         let at = home(key) + probes.count();
         // Bug: a removal three or more slots from home forgets that the table wraps.
         if !inserts && at >= SLOTS && at - home(key) >= 3 && slots[at % SLOTS].is_some() {
@@ -113,7 +121,10 @@ pub enum Segment {
 
 /// A connection that is closed in order has delivered all of its data.
 pub fn sliding_window(segments: Vec<Segment>) -> bool {
-    let (mut next, mut cookie, mut is_open, mut received) = (0u32, None, false, 0);
+    let mut next = 0u32;
+    let mut cookie = None;
+    let mut is_open = false;
+    let mut received = 0;
     for segment in segments {
         match segment {
             Segment::Open { sequence } if !is_open => {
@@ -126,7 +137,8 @@ pub fn sliding_window(segments: Vec<Segment>) -> bool {
                 is_open = true
             }
             Segment::Data { sequence, len: len @ 1.. } if is_open && sequence == next => {
-                (next, received) = (next.wrapping_add(len.into()), received + 1);
+                next = next.wrapping_add(len.into());
+                received += 1;
             }
             // Bug: two buffers take turns, and so a third segment overwrites the first.
             Segment::Close { sequence } if is_open && sequence == next => return received < 3,
@@ -136,7 +148,7 @@ pub fn sliding_window(segments: Vec<Segment>) -> bool {
     true
 }
 
-/// A sort that merges runs has room for all that it finds.
+/// A merge sort's stack has room for all the runs that are waiting to be merged.
 pub fn sorted_runs(keys: Vec<u16>) -> bool {
     let mut pending = Vec::<usize>::new();
     for run in keys.chunk_by(|a, b| a <= b) {
@@ -153,7 +165,7 @@ pub fn sorted_runs(keys: Vec<u16>) -> bool {
     true
 }
 
-/// No two services of a configuration that is accepted clash.
+/// No two services in an accepted configuration use the same port.
 pub fn service_ports(ports: BTreeMap<String, u16>) -> bool {
     let (Some(&web), Some(&metrics)) = (ports.get("web"), ports.get("metrics")) else {
         return true;

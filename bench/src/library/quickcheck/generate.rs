@@ -18,7 +18,7 @@ pub fn list<T>(
     (0..between(g, lengths)).map(|_| element(g)).collect()
 }
 
-/// The first generated value that is `valid`.
+/// Generates values until one satisfies `valid`, and returns it.
 pub fn until<T>(g: &mut Gen, generate: impl Fn(&mut Gen) -> T, valid: impl Fn(&T) -> bool) -> T {
     loop {
         let value = generate(g);
@@ -47,10 +47,10 @@ pub fn expression(g: &mut Gen, depth: u32) -> Expr {
     }
 }
 
-pub fn heap(g: &mut Gen, least: i32, depth: u32) -> Heap {
+pub fn heap(g: &mut Gen, min_key: i32, depth: u32) -> Heap {
     if depth == 0 || bool::arbitrary(g) {
         return None;
     }
-    let key = least.wrapping_add(between(g, 0..=least.abs_diff(i32::MAX) as usize) as i32);
+    let key = min_key.wrapping_add(between(g, 0..=min_key.abs_diff(i32::MAX) as usize) as i32);
     heap::node(key, heap(g, key, depth - 1), heap(g, key, depth - 1))
 }

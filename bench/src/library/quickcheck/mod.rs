@@ -1,4 +1,5 @@
-//! quickcheck, and our layer with its API.
+//! The benchmark problems, written for quickcheck's API. Compiled against both quickcheck and
+//! forall's compatibility layer.
 
 mod generate;
 mod runner;
@@ -23,7 +24,7 @@ pub const LIBRARY: Library = Library {
     name: NAME,
     shrinking,
     scale,
-    bugs: || real_bugs!(seek),
+    bugs: || real_bugs!(bug_row),
     speed: &[(NAME, speed::SHAPES)],
     one_test: (
         DEPENDENCIES,
@@ -31,7 +32,8 @@ pub const LIBRARY: Library = Library {
     ),
 };
 
-fn pose<T: Clone + Debug + 'static>(
+/// Pairs a shrinking problem with a generator and a shrinker for its inputs.
+fn shrinking_row<T: Clone + Debug + 'static>(
     problem: Problem<T>,
     generate: impl Fn(&mut Gen) -> T + Copy + 'static,
     shrink: impl Fn(&T) -> Shrinks<T> + Copy + 'static,
@@ -39,11 +41,12 @@ fn pose<T: Clone + Debug + 'static>(
     problem.driven_by(move |run, body| check(run, generate, shrink, body))
 }
 
-fn pose_default<T: Arbitrary + Debug>(problem: Problem<T>) -> Row {
-    pose(problem, T::arbitrary, T::shrink)
+fn default_shrinking_row<T: Arbitrary + Debug>(problem: Problem<T>) -> Row {
+    shrinking_row(problem, T::arbitrary, T::shrink)
 }
 
-fn seek<T: Arbitrary + Debug>(bug: Bug<T>) -> discovery::Row {
+/// Pairs a known bug with the `Arbitrary` implementation of its input type.
+fn bug_row<T: Arbitrary + Debug>(bug: Bug<T>) -> discovery::Row {
     bug.driven_by(|run, body| check(run, T::arbitrary, T::shrink, body))
 }
 
@@ -51,7 +54,7 @@ fn shrinking() -> Vec<Row> {
     let positives = |problem| {
         let both =
             |g: &mut Gen| until(g, Arbitrary::arbitrary, |&(a, b): &(i32, i32)| a > 0 && b > 0);
-        pose(problem, both, shrink::within(|&(a, b): &(i32, i32)| a > 0 && b > 0))
+        shrinking_row(problem, both, shrink::within(|&(a, b): &(i32, i32)| a > 0 && b > 0))
     };
     let small_sums =
         |g: &mut Gen| [(); 5].map(|()| until(g, Vec::arbitrary, |list| has_small_sum(list)));
@@ -59,19 +62,19 @@ fn shrinking() -> Vec<Row> {
         until(g, |g| list(g, 0..=99, |g| between(g, 0..=10)), |list| indexes_itself(list))
     };
     vec![
-        pose(
+        shrinking_row(
             bound5(),
             small_sums,
             shrink::within(|lists: &[Vec<i16>; 5]| lists.iter().all(|list| has_small_sum(list))),
         ),
-        pose_default(large_union_list()),
-        pose_default(reverse()),
-        pose(
+        default_shrinking_row(large_union_list()),
+        default_shrinking_row(reverse()),
+        shrinking_row(
             calculator::problem(),
             |g| generate::expression(g, calculator::DEPTH),
             shrink::expression,
         ),
-        pose(
+        shrinking_row(
             length_list(),
             |g| list(g, 1..=100, |g| between(g, 0..=1000) as i32),
             shrink::within(|list: &Vec<i32>| !list.is_empty()),
@@ -79,21 +82,29 @@ fn shrinking() -> Vec<Row> {
         positives(difference_zero()),
         positives(difference_small()),
         positives(difference_one()),
-        pose(
+        shrinking_row(
             heap::problem(),
             |g| generate::heap(g, i32::MIN, heap::DEPTH),
             |heap| shrink::heap(heap, i32::MIN),
         ),
-        pose(coupling(), indices, shrink::within(|list: &Vec<usize>| indexes_itself(list))),
-        pose(
+        shrinking_row(
+            coupling(),
+            indices,
+            shrink::within(|list: &Vec<usize>| indexes_itself(list)),
+        ),
+        shrinking_row(
             deletion(),
             generate::list_and_index,
             shrink::within(|(list, index): &(Vec<i32>, usize)| *index < list.len()),
         ),
-        pose_default(distinct()),
-        pose_default(nested_lists()),
-        pose_default(reverse_concat()),
-        pose(intervals(), |g| (generate::interval(g), generate::interval(g)), shrink::intervals),
+        default_shrinking_row(distinct()),
+        default_shrinking_row(nested_lists()),
+        default_shrinking_row(reverse_concat()),
+        shrinking_row(
+            intervals(),
+            |g| (generate::interval(g), generate::interval(g)),
+            shrink::intervals,
+        ),
     ]
 }
 

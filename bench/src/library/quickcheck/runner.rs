@@ -1,5 +1,5 @@
-//! Runs quickcheck's own loop on closures. It takes only plain functions and `Arbitrary`
-//! types, so the closures reach it through a thread-local.
+//! Runs quickcheck with closures as the generator, shrinker and property. quickcheck accepts only
+//! plain functions and `Arbitrary` types, so the closures reach it through a thread-local.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -12,7 +12,7 @@ use forall_problems::{Body, Run};
 /// The candidates that one step of shrinking offers.
 pub type Shrinks<T> = Box<dyn Iterator<Item = T>>;
 
-/// quickcheck's default, which a seeded generator has to be told.
+/// quickcheck's default generator size, which must be given explicitly when a seed is.
 const SIZE: usize = 100;
 
 pub fn runner(run: Run) -> QuickCheck {

@@ -9,7 +9,7 @@ use forall_problems::shrinking::heap::{Heap, Node, node};
 
 use super::runner::Shrinks;
 
-/// The type's own shrinker, kept to `valid` values.
+/// Returns the type's own shrinker, restricted to values that satisfy `valid`.
 pub fn within<T: Arbitrary>(
     valid: impl Fn(&T) -> bool + Copy + 'static,
 ) -> impl Fn(&T) -> Shrinks<T> + Copy {
@@ -22,7 +22,7 @@ pub fn intervals((a, b): &(Range<i32>, Range<i32>)) -> Shrinks<(Range<i32>, Rang
     Box::new(pairs.filter(|(a, b)| !a.is_empty() && !b.is_empty()))
 }
 
-/// Zero, then either operand, then the expression with one operand shrunk.
+/// Shrinks an expression: to zero, then to either operand, then by shrinking one operand.
 pub fn expression(expr: &Expr) -> Shrinks<Expr> {
     let (operator, left, right): (fn(_) -> _, _, _) = match expr {
         Expr::Int(value) => return Box::new(value.shrink().map(Expr::Int)),
@@ -30,28 +30,29 @@ pub fn expression(expr: &Expr) -> Shrinks<Expr> {
         Expr::Div(left, right) => (Expr::quotient, (**left).clone(), (**right).clone()),
     };
     let parts = [Expr::Int(0), left.clone(), right.clone()];
-    Box::new(parts.into_iter().chain(either(left, right, expression).map(operator)))
+    Box::new(parts.into_iter().chain(shrink_pair(left, right, expression).map(operator)))
 }
 
-/// Nothing, then either child, then the heap with its key or one child shrunk.
-pub fn heap(root: &Heap, least: i32) -> Shrinks<Heap> {
+/// Shrinks a heap whose keys must be at least `min_key`: to the empty heap, then to either child,
+/// then by shrinking its key or one child.
+pub fn heap(root: &Heap, min_key: i32) -> Shrinks<Heap> {
     let Some(Node { key, left, right }) = root.as_deref().cloned() else {
         return Box::new(empty());
     };
     let children = [left.clone(), right.clone()];
-    let most = children.iter().flatten().map(|child| child.key).min().unwrap_or(i32::MAX);
-    let keys = key.shrink().filter(move |key| (least..=most).contains(key));
+    let max_key = children.iter().flatten().map(|child| child.key).min().unwrap_or(i32::MAX);
+    let keys = key.shrink().filter(move |key| (min_key..=max_key).contains(key));
     let rekeyed = keys.map({
         let [left, right] = children.clone();
         move |key| node(key, left.clone(), right.clone())
     });
-    let pruned = either(left, right, |child| heap(child, key))
+    let pruned = shrink_pair(left, right, |child| heap(child, key))
         .map(move |(left, right)| node(key, left, right));
     Box::new(once(None).chain(children).chain(rekeyed).chain(pruned))
 }
 
-/// The pair with its left side shrunk, then with its right side shrunk.
-fn either<T: Clone + 'static>(
+/// Shrinks a pair: first its left side, then its right side.
+fn shrink_pair<T: Clone + 'static>(
     left: T,
     right: T,
     shrink: impl Fn(&T) -> Shrinks<T>,

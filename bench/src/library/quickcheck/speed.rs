@@ -1,5 +1,5 @@
-//! The timed shapes. Each is an `Arbitrary` type of its own, so that no time goes into the
-//! indirection of [`check`](super::runner::check).
+//! quickcheck's generators for the `speed` table. Each is an `Arbitrary` type of its own, so that
+//! the timings exclude the indirection of [`check`](super::runner::check).
 
 use std::collections::BTreeMap;
 
