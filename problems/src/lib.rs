@@ -1,7 +1,9 @@
-//! Problems that measure how well a property-testing library finds and shrinks failures.
+//! Benchmark problems that measure how well a property-testing library finds and shrinks failures.
+//! This crate's tests hold forall to its figures, and `bench/` runs the same problems on other
+//! libraries.
 //!
-//! A problem knows no library: it lends a [`Body`] to whatever generates its inputs, and
-//! watches the calls. Each module also holds forall's generators for its problems.
+//! A problem depends on no particular library. It hands a [`Body`] to whatever generates its
+//! inputs, and records the calls. Each module also holds forall's strategies for its problems.
 
 #![forbid(unsafe_code)]
 

@@ -1,4 +1,5 @@
-//! Prints forall's own figures, for tuning without building any other library.
+//! Prints forall's own figures on the problems, so that it can be tuned without building any other
+//! library.
 
 use std::process::ExitCode;
 
@@ -72,7 +73,9 @@ fn shrink(options: &Options, group: &str, mut rows: Vec<shrinking::Row>) {
         let misses = score.misses();
         if !misses.is_empty() {
             println!("\n{}: wanted {}", row.name, row.minimum);
-            misses.iter().take(3).for_each(|miss| println!("    {miss}"));
+            for miss in misses.iter().take(3) {
+                println!("    {miss}");
+            }
         }
     }
     println!();
@@ -85,12 +88,13 @@ fn discover(options: &Options, group: &str, mut rows: Vec<discovery::Row>) {
     }
     let seeds = options.seeds.unwrap_or(30);
     let table = Table::start(group, ["256/10,000 cases"]);
-    let scores = rows.iter().map(|row| {
+    let mut scores = Vec::new();
+    for row in &rows {
         let finds = row.score(seeds);
         table.row(row.name, [finds]);
-        finds
-    });
-    let total: Finds = scores.sum();
+        scores.push(finds);
+    }
+    let total: Finds = scores.into_iter().sum();
     table.row(&format!("Total of {}", seeds * rows.len() as u64), [total]);
     println!();
 }

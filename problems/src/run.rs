@@ -1,13 +1,14 @@
-//! One seeded run of a property, and how forall carries it out.
+//! The settings of one seeded run of a property, and the helpers that carry it out with forall.
 
 use std::rc::Rc;
 
 use proptest_core::prelude::*;
 
-/// A property's body, which tells whether the property holds for an input.
+/// The body of a property. It returns true if the property holds for the input.
 pub type Body<T> = Rc<dyn Fn(T) -> bool>;
 
-/// The settings that every library is given; the rest stay at their defaults.
+/// The settings that every library is given for one run. All its other settings stay at their
+/// defaults.
 #[derive(Clone, Copy, Debug)]
 pub struct Run {
     pub seed: u64,
@@ -15,12 +16,12 @@ pub struct Run {
 }
 
 impl Run {
-    /// The cases of an everyday test.
+    /// The number of cases in an everyday test.
     pub const SHORT: u32 = 256;
-    /// The cases of a thorough search.
+    /// The number of cases in a thorough search.
     pub const LONG: u32 = 10_000;
 
-    /// A thorough search from `seed`.
+    /// The settings for a thorough search from `seed`.
     pub fn long(seed: u64) -> Self {
         let cases = Self::LONG;
         Self { seed, cases }
@@ -31,7 +32,8 @@ impl Run {
         Runner::new().cases(self.cases.into()).seed(self.seed)
     }
 
-    /// Checks `body` with forall. The body keeps its own record, so the report is dropped.
+    /// Checks `body` with forall, on inputs from `strategy`. The body records what it sees, so the
+    /// report is dropped.
     pub fn check<S: Strategy>(self, strategy: S, body: impl Fn(S::Value) -> bool) {
         let _ = self.runner().check(strategy, body);
     }

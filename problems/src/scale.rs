@@ -1,4 +1,4 @@
-//! Shrinking a list of tens of thousands of `u32`.
+//! Problems that measure how shrinking scales, on failing lists of tens of thousands of `u32`.
 
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -9,19 +9,23 @@ use proptest_core::prelude::*;
 
 use crate::run::{Body, Run};
 
-/// The least value that is above 2^31.
+/// The least value that counts as large, which is the first above 2^31.
 const LARGE: u32 = (1 << 31) + 1;
-/// The least of the rare values, far from any bound or power that a generator might favour.
+/// The start of the narrow band of rare values. It is far from any bound or power that a generator
+/// might favour.
 const RARE: u32 = 2_718_281_828;
 
-/// How the list is drawn, and when it fails.
+/// How a problem's list is drawn, and for which lists its property fails.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
-    /// A length, then that many elements. Fails with ten elements, three of them large.
+    /// A length is drawn, and then that many elements. A list fails if it has ten elements, three
+    /// of them large.
     Counted,
-    /// The same failure in a plain list whose length cannot go below half the limit.
+    /// The list is drawn directly, with a length of at least half the limit. It fails as for
+    /// `Counted`.
     Bounded,
-    /// Drawn as `Counted`. Fails with three elements from a band that few fall in.
+    /// The list is drawn as for `Counted`. It fails if three elements lie in the narrow band of
+    /// rare values.
     Rare,
 }
 
@@ -29,7 +33,7 @@ impl Shape {
     pub const ALL: [Self; 3] = [Self::Counted, Self::Bounded, Self::Rare];
 }
 
-/// The problem for lists of up to `limit` elements, which is at least 1,000.
+/// One scaling problem, for lists of up to `limit` elements. The limit must be at least 1,000.
 #[derive(Clone, Copy, Debug)]
 pub struct Scale {
     pub shape: Shape,
@@ -37,7 +41,7 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// The name of its row in a table.
+    /// The name of this problem's row in a table.
     pub fn name(self) -> String {
         format!("{:?}, up to {} elements", self.shape, self.limit).to_lowercase()
     }
@@ -50,7 +54,7 @@ impl Scale {
         }
     }
 
-    /// Poses the problem to forall.
+    /// Runs this problem with forall's strategy for its lists.
     pub fn drive(self, run: Run, body: Body<Vec<u32>>) {
         let list = |length| vec(any::<u32>(), length);
         match self.shape {
@@ -59,15 +63,17 @@ impl Scale {
         }
     }
 
-    /// Runs forall to the end from `seed`.
+    /// Runs this problem with forall from `seed`. Returns the final state of shrinking, or `None`
+    /// if no list failed.
     pub fn measure(self, seed: u64) -> Option<Progress> {
         let progress = Arc::default();
         self.drive(Run::long(seed), self.body(Arc::clone(&progress)));
         *progress.lock().unwrap()
     }
 
-    /// A body that passes until a list of at least half the limit fails, and from then on
-    /// keeps `progress` up to date, for another thread to read if the library stalls.
+    /// Makes the property's body, which passes until a list of at least half the limit fails. From
+    /// then on it keeps `progress` up to date, so that another thread can read it if the library
+    /// stalls.
     pub fn body(self, progress: Arc<Mutex<Option<Progress>>>) -> Body<Vec<u32>> {
         Rc::new(move |list| {
             let failed = self.fails(&list);
@@ -90,7 +96,7 @@ impl Scale {
             |band: RangeInclusive<u32>| list.iter().filter(|x| band.contains(x)).nth(2).is_some();
         match self.shape {
             Shape::Counted | Shape::Bounded => list.len() >= 10 && three_in(LARGE..=u32::MAX),
-            // A longest list of uniform values has about 32 in the band.
+            // A list of the greatest length with uniform values has about 32 elements in this band.
             Shape::Rare => three_in(RARE..=RARE + u32::MAX / self.limit as u32 * 32),
         }
     }
@@ -115,9 +121,10 @@ pub struct Progress {
     pub length: usize,
     /// Whether the latest failing list is the minimum.
     pub minimal: bool,
-    /// Runs of the body.
+    /// The number of times that the body has run since the first failure.
     pub evaluations: u64,
-    /// Elements handed to the body: a measure of cost that repeats where a clock does not.
+    /// The total number of elements passed to the body since the first failure. Unlike time, this
+    /// cost is repeatable.
     pub elements: usize,
     started: Instant,
 }
@@ -139,12 +146,14 @@ impl Progress {
         }
     }
 
-    /// Counts one evaluation; `minimal` is `None` if it passed.
+    /// Counts one run of the body on a list of this `length`. `minimal` is `None` if the list
+    /// passed, and otherwise says whether it is the minimum.
     fn record(&mut self, length: usize, minimal: Option<bool>) {
         self.evaluations += 1;
         self.elements += length;
         if let Some(minimal) = minimal {
-            (self.length, self.minimal) = (length, minimal);
+            self.length = length;
+            self.minimal = minimal;
         }
     }
 }

@@ -6,7 +6,8 @@ pub struct Table {
 }
 
 impl Table {
-    /// Prints the heading: `label` over the names of the rows, then `columns`.
+    /// Starts a table by printing its heading: `label` above the names of the rows, and then
+    /// `columns`.
     pub fn start(label: &str, columns: impl IntoIterator<Item = impl ToString>) -> Self {
         let columns: Vec<_> = columns.into_iter().map(|c| c.to_string()).collect();
         let widths = columns.iter().map(|column| column.len().max(7)).collect();

@@ -1,10 +1,11 @@
-//! `target!` reaches goals of several kinds, in no more cases than these ceilings.
+//! Checks that `target!` reaches goals of several kinds within a limited number of cases.
 
 use std::collections::BTreeSet;
 
 use proptest_core::prelude::*;
 
-/// Five seeds bring `distance` down to 0, in at `most` so many cases together.
+/// Asserts that each of five seeds brings `distance` down to 0, and that together they take at most
+/// `most` cases.
 #[track_caller]
 fn assert_reached<S: Strategy>(most: u64, strategy: S, distance: impl Fn(&S::Value) -> f64) {
     let cases = (0..5).map(|seed| {
@@ -40,9 +41,9 @@ fn a_long_rising_run() {
 
 #[test]
 fn many_values_that_each_occur_twice() {
-    let twins = |xs: &[Option<u32>]| {
+    let pairs = |xs: &[Option<u32>]| {
         let twice = xs.iter().filter(|x| xs.iter().filter(|y| y == x).count() == 2);
         BTreeSet::from_iter(twice).len()
     };
-    assert_reached(6100, vec(any(), 0..=30), |xs| 9.0 - twins(xs) as f64);
+    assert_reached(6100, vec(any(), 0..=30), |xs| 9.0 - pairs(xs) as f64);
 }

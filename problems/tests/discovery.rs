@@ -1,9 +1,10 @@
-//! The default generators find bugs.
+//! Checks that the default strategies find the benchmark's bugs often enough.
 
 use forall_problems::Run;
 use forall_problems::discovery::{Row, planted, real};
 
-/// At `least` so many runs find their bug within `cases`. Raise it when more do.
+/// Asserts that at least `least` runs, over all rows and seeds, find their bug within `cases`.
+/// Raise the figure when generation improves.
 fn assert_found(rows: &[Row], seeds: u64, cases: u32, least: usize) {
     let finds: Vec<_> = rows.iter().map(|row| (row.name, row.found_within(cases, seeds))).collect();
     let found: usize = finds.iter().map(|(_, found)| found).sum();

@@ -1,4 +1,4 @@
-//! Huge failures shrink to the minimum, at a cost in proportion to their length.
+//! Checks that huge failing lists shrink to the minimum, at a cost in proportion to their length.
 
 use forall_problems::scale::{Progress, Scale, Shape};
 
@@ -8,7 +8,8 @@ fn shrink_to_minimum(shape: Shape, limit: usize, seed: u64) -> Progress {
     end
 }
 
-/// Elements handed to the body for each element of the first failure, over a few seeds.
+/// The number of elements passed to the body during shrinking, for each element of the first
+/// failing list, over three seeds.
 fn cost(shape: Shape, limit: usize) -> f64 {
     let ends = [0, 1, 2].map(|seed| shrink_to_minimum(shape, limit, seed));
     let elements: usize = ends.iter().map(|end| end.elements).sum();
@@ -18,7 +19,7 @@ fn cost(shape: Shape, limit: usize) -> f64 {
 #[test]
 fn ten_times_the_length_costs_at_most_fifteen_times_as_much() {
     let [short, long] = [10_000, 100_000].map(|limit| cost(Shape::Counted, limit));
-    // Below one pass over the first failure, the cost no longer depends on its length.
+    // A cost below 1 is less than one run on the first failure, and says nothing about scaling.
     assert!(
         long <= short.max(1.0) * 1.5,
         "the cost of an element goes from {short:.1} to {long:.1}"

@@ -1,10 +1,12 @@
-//! Shrinking ends on the minimum, in few evaluations.
+//! Checks that shrinking ends on the minimum of each benchmark problem, in a limited number of
+//! evaluations.
 
 use forall_problems::shrinking::{Row, Score, everyday, ours};
 
 const FEW_SEEDS: u64 = 34;
 
-/// Every run has to end on the minimum, and all of them take at `most` so many evaluations.
+/// Asserts that every run ends on its problem's minimum, and that all runs together evaluate the
+/// body at most `most` times.
 fn assert_minimal(rows: &[Row], seeds: u64, most: u64) {
     let scores: Vec<_> = rows.iter().map(|row| row.score(seeds)).collect();
     let weak: Vec<_> = (rows.iter().zip(&scores))

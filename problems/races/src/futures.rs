@@ -1,4 +1,5 @@
-//! Futures on tokio's locks, channels and paused clock. A `yield_now` stands for input or output.
+//! Races between futures that use tokio's locks, channels and paused clock. Each `yield_now` stands
+//! for input or output.
 
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
@@ -18,12 +19,13 @@ fn run(test: impl Future<Output = ()>) {
     ending.expect("all wait for each other");
 }
 
-/// The lock is let go while the payment is approved.
+/// Payments overdraw an account, because the lock is released between checking the balance and
+/// lowering it.
 pub fn overdraft(version: Version) {
     let amounts = draw(vec(1..100, 0..4));
     let balance = Mutex::new(100);
     let pay = async |amount: i32| {
-        let mut guard = Some(balance.lock().await).filter(|it| **it >= amount)?;
+        let mut guard = Some(balance.lock().await).filter(|balance| **balance >= amount)?;
         if version == Racy {
             drop(guard);
             yield_now().await;
@@ -33,10 +35,11 @@ pub fn overdraft(version: Version) {
         *guard -= amount;
         Some(())
     };
-    run(async { drop(interleave(amounts.iter().map(|&it| pay(it))).await) });
+    run(async { drop(interleave(amounts.iter().map(|&amount| pay(amount))).await) });
     assert!(balance.into_inner() >= 0);
 }
 
+/// Two tasks deadlock, because they take two locks in opposite orders.
 pub fn async_lock_order(version: Version) {
     let tables = [(); 2].map(Mutex::new);
     let join = async |outer: usize| {
@@ -49,7 +52,7 @@ pub fn async_lock_order(version: Version) {
     run(async { drop(interleave([join(0), join(1)]).await) });
 }
 
-/// The waiter looks, and only then listens.
+/// A waiter misses its notification, because it checks the flag before it starts to listen.
 pub fn missed_notice(version: Version) {
     let is_done = Cell::new(false);
     let notify = Notify::new();
@@ -68,7 +71,8 @@ pub fn missed_notice(version: Version) {
     run(async { _ = interleave((wait, finish)).await });
 }
 
-/// A frame is written in parts, and the next write does not mend what a cancelled one left.
+/// A stream is corrupted, because a frame is written in parts and a cancelled write leaves it
+/// incomplete.
 pub fn cancelled_write(version: Version) {
     let frames = draw(vec(vec(any::<u8>(), 0..6), 0..4));
     let wire = RefCell::new(Vec::<u8>::new());
@@ -91,7 +95,8 @@ pub fn cancelled_write(version: Version) {
     }
 }
 
-/// A job is taken from the queue before there is room to work on it.
+/// A job is lost on cancellation, because it is taken from the queue before the lock for working on
+/// it is held.
 pub fn cancelled_receive(version: Version) {
     let (sender, mut jobs) = mpsc::unbounded_channel();
     let room = Mutex::new(0);
@@ -120,13 +125,16 @@ pub fn cancelled_receive(version: Version) {
     assert_eq!(room.into_inner() + jobs.len(), 3);
 }
 
-/// In each round, two workers are sent a job, and the same one is taken to answer first.
+/// Two workers are each sent a job in every round, and the test wrongly assumes that the same one
+/// always answers first.
 pub fn overtaken(version: Version) {
     let numbers = RefCell::new(Vec::new());
     let [(to_a, a), (to_b, b)] = [(); 2].map(|()| mpsc::unbounded_channel());
     let deal = async move {
         for round in 0..4 {
-            [&to_a, &to_b].iter().for_each(|it| it.send(round).unwrap());
+            for sender in [&to_a, &to_b] {
+                sender.send(round).unwrap();
+            }
             sleep(Duration::from_millis(1)).await;
         }
     };

@@ -1,4 +1,5 @@
-//! Races that measure how well schedules are searched and shrunk. Each has a sound version too.
+//! Races that measure how well forall searches and shrinks schedules. Each also has a correct
+//! version, which must pass.
 
 #![forbid(unsafe_code)]
 
@@ -9,23 +10,27 @@ mod threads;
 
 use proptest_core::{Report, Runner, concurrent};
 
+/// Whether to run the code with its race, or with the race fixed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Version {
     Racy,
     Sound,
 }
 
+/// One benchmark problem for schedules.
 pub struct Race {
     pub name: &'static str,
-    /// The preemptions that it needs.
+    /// The fewest preemptions with which the race can be triggered.
     pub fewest: usize,
     pub body: Body,
 }
 
+/// The code of a race, which panics or deadlocks when the race is triggered.
 #[derive(Clone, Copy)]
 pub enum Body {
-    /// It draws nothing, so shuttle can run it too.
+    /// A test of threads that draws no values, so that shuttle's own schedulers can run it too.
     Threads(fn(Version)),
+    /// The body of a property, which sets up its own scheduling and may draw values.
     Property(fn(Version)),
 }
 
@@ -43,13 +48,14 @@ pub fn races() -> Vec<Race> {
     }
 }
 
-/// One search that has found a race.
+/// The figures of one search that found a race.
 #[derive(Clone, Copy)]
 pub struct Find {
-    /// With the one that failed.
+    /// The number of executions that the search took, including the one that failed.
     pub executions: u64,
-    /// In the schedule that is reported. A switch is any change of task.
+    /// The number of times that the running task changes in the reported schedule.
     pub switches: usize,
+    /// The number of those changes at which the previous task could have continued.
     pub preemptions: usize,
 }
 
@@ -61,13 +67,17 @@ impl Race {
         }
     }
 
+    /// Searches for the race with `runner`, and reads the figures from its report. Returns `None`
+    /// if it was not found.
     pub fn find(&self, runner: &Runner) -> Option<Find> {
         let report = self.run(runner, Version::Racy);
         let text = report.failure()?.to_string();
         assert_eq!(report.failure()?.kind(), proptest_core::FailureKind::Falsified, "{report}");
-        let story = text.lines().skip_while(|line| !line.contains("schedule = ")).skip(1);
-        let turns = story.map_while(|line| line.strip_prefix("        ")).map(|line| {
-            line.strip_prefix("... ").and_then(|it| it.split(' ').next()?.parse().ok()).unwrap_or(1)
+        let listing = text.lines().skip_while(|line| !line.contains("schedule = ")).skip(1);
+        let turns = listing.map_while(|line| line.strip_prefix("        ")).map(|line| {
+            line.strip_prefix("... ")
+                .and_then(|rest| rest.split(' ').next()?.parse().ok())
+                .unwrap_or(1)
         });
         let count = text
             .split_once("schedule = ")

@@ -1,13 +1,15 @@
-//! Prints the tables of schedules. shuttle's own searches write much to the error stream.
+//! Prints the benchmark table for races, or with `sound` checks their correct versions. shuttle's own
+//! searches write a great deal to standard error.
 //!
-//! `forall-races [sound] [FILTER] [SEEDS]`
+//! Usage: `forall-races [sound] [FILTER] [SEEDS]`
 
 use forall_problems::table::Table;
 use forall_races::{Body, Find, Race, Version, peers, races};
 use proptest_core::Runner;
 use shuttle::scheduler::{PctScheduler, RandomScheduler};
 
-/// The most cases that we run by default. shuttle gets as many executions.
+/// The most cases that forall runs by default for a property with threads. shuttle gets as many
+/// executions.
 const BUDGET: usize = 2048;
 
 fn main() {
@@ -42,7 +44,7 @@ fn compare(all: &[Race], seeds: u64) {
     let table = Table::start("Race", columns);
     for race in all {
         let ours = Vec::from_iter((0..seeds).map(|seed| race.find(&Runner::new().seed(seed))));
-        let fewest = ours.iter().flatten().filter(|it| it.preemptions <= race.fewest).count();
+        let fewest = ours.iter().flatten().filter(|find| find.preemptions <= race.fewest).count();
         let mut row = vec![fewest.to_string(), cell(&ours)];
         if let Body::Threads(body) = race.body {
             let peer =
@@ -57,7 +59,8 @@ fn compare(all: &[Race], seeds: u64) {
     }
 }
 
-/// Seeds that find it, and the medians of their executions and switches.
+/// Formats one cell of the table: the number of seeds that found the race, and their median
+/// executions and switches.
 fn cell(searches: &[Option<Find>]) -> String {
     let median = |figure: fn(&Find) -> u64| {
         let mut all = Vec::from_iter(searches.iter().flatten().map(figure));
@@ -65,5 +68,9 @@ fn cell(searches: &[Option<Find>]) -> String {
         all.get(all.len() / 2).map_or("-".to_owned(), u64::to_string)
     };
     let found = searches.iter().flatten().count();
-    format!("{found} / {} / {}", median(|it| it.executions), median(|it| it.switches as u64))
+    format!(
+        "{found} / {} / {}",
+        median(|find| find.executions),
+        median(|find| find.switches as u64)
+    )
 }

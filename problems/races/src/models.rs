@@ -1,4 +1,5 @@
-//! Shared types whose calls are drawn too.
+//! Races in shared data structures, which are tested against a sequential model with randomly drawn
+//! calls.
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
@@ -33,7 +34,8 @@ impl Model for Held {
     }
 }
 
-/// Three permits, of which the count is checked and then raised.
+/// A semaphore gives out more than its three permits, because it checks its count and raises it in
+/// two steps.
 pub fn check_then_act(version: Version) {
     run_scheduled(Held(0), AtomicU32::default, move |held, call| match (call, version) {
         (Call::Acquire, Racy) => held.load(SeqCst) < 3 && (held.fetch_add(1, SeqCst), true).1,
@@ -44,7 +46,8 @@ pub fn check_then_act(version: Version) {
     });
 }
 
-/// A lock-free stack of four slots. The upper half of a sound one's head counts its changes.
+/// A lock-free stack of four free slots. In the correct version, the upper half of `head` counts
+/// changes, to prevent the ABA problem.
 struct FreeList {
     head: AtomicU64,
     next: [AtomicU32; 4],
@@ -84,7 +87,7 @@ impl FreeList {
     }
 }
 
-/// Every call says that all is well.
+/// A model in which every call returns true, for tests whose calls check their own results.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct AllWell;
 
@@ -101,14 +104,16 @@ impl Model for AllWell {
     }
 }
 
-/// A table beside the list says which slots are out, and only a slot that goes out twice shows the race.
+/// The ABA problem makes the free list hand out one slot twice. A table beside the list tracks
+/// which slots are in use.
 pub fn aba(version: Version) {
     let new = move || (FreeList::new(version), <[AtomicBool; 4]>::default());
     run_scheduled(AllWell, new, |(list, is_out), call| match call {
         Call::Acquire => list.alloc().is_none_or(|slot| !is_out[slot as usize].swap(true, SeqCst)),
         Call::Release => {
-            let slot = is_out.iter().position(|it| it.swap(false, SeqCst));
-            slot.into_iter().for_each(|slot| list.free(slot as u32));
+            if let Some(slot) = is_out.iter().position(|is_out| is_out.swap(false, SeqCst)) {
+                list.free(slot as u32);
+            }
             true
         }
     });
@@ -141,6 +146,8 @@ impl Model for Stack {
     }
 }
 
+/// The same race as [`aba`], but each `Free` call is a follow-up that uses the slot which an
+/// earlier `Alloc` returned.
 pub fn aba_by_follow_ups(version: Version) {
     run_scheduled(
         Stack(vec![3, 2, 1, 0]),

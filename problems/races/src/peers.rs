@@ -1,4 +1,4 @@
-//! shuttle's own schedulers, with a count of what they do.
+//! Runs races under shuttle's own schedulers, for comparison, and counts what those do.
 
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -9,6 +9,7 @@ use shuttle::{Config, FailurePersistence, Runner};
 
 use crate::{Find, Version};
 
+/// Wraps a scheduler, and keeps the figures of its latest execution.
 struct Counted<S>(S, Rc<RefCell<Find>>);
 
 impl<S: Scheduler> Scheduler for Counted<S> {
@@ -29,7 +30,7 @@ impl<S: Scheduler> Scheduler for Counted<S> {
         if last.is_some() && next != last && !std::thread::panicking() {
             find.switches += 1;
             find.preemptions +=
-                usize::from(tasks.iter().any(|it| Some(it.id()) == last && it.runnable()));
+                usize::from(tasks.iter().any(|task| Some(task.id()) == last && task.runnable()));
         }
         next
     }
@@ -39,6 +40,7 @@ impl<S: Scheduler> Scheduler for Counted<S> {
     }
 }
 
+/// Searches for the race in `body` with `scheduler`. Returns `None` if it was not found.
 pub fn find(scheduler: impl Scheduler + 'static, body: fn(Version)) -> Option<Find> {
     let find = Rc::new(RefCell::new(Find { executions: 0, switches: 0, preemptions: 0 }));
     let mut config = Config::new();

@@ -1,4 +1,4 @@
-//! Threads with fixed work. The last five are long.
+//! Races between threads that do fixed work. The last five take hundreds of steps.
 
 use shuttle::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use shuttle::sync::{Condvar, Mutex, MutexGuard};
@@ -21,6 +21,7 @@ fn increment(count: &AtomicU32, version: Version) {
     }
 }
 
+/// An increment is lost, because it is a load followed by a store.
 pub fn lost_update(version: Version) {
     let count = AtomicU32::new(0);
     let add = || increment(&count, version);
@@ -28,7 +29,8 @@ pub fn lost_update(version: Version) {
     assert_eq!(count.load(SeqCst), 2);
 }
 
-/// The flag is set without the lock, so the signal may come between the check and the wait.
+/// A wake-up is lost, because the flag is set without the lock and the signal may come between the
+/// check and the wait.
 pub fn lost_wake_up(version: Version) {
     let is_ready = AtomicBool::new(false);
     let mutex = Mutex::new(());
@@ -42,17 +44,18 @@ pub fn lost_wake_up(version: Version) {
     at_once(&[&wait, &wake]);
 }
 
+/// Two transfers deadlock, because they lock their accounts in different orders.
 pub fn lock_order(version: Version) {
     let accounts = [10, 10, 10].map(Mutex::new);
     let transfer = |from: usize, to: usize| {
         let order = if version == Racy { [from, to] } else { [from.min(to), from.max(to)] };
-        let [mut first, mut second] = order.map(|it| lock(&accounts[it]));
+        let [mut first, mut second] = order.map(|index| lock(&accounts[index]));
         std::mem::swap(&mut *first, &mut *second);
     };
     at_once(&[&|| (transfer(0, 2), transfer(0, 1)).1, &|| (transfer(1, 2), transfer(1, 0)).1]);
 }
 
-/// The flag is not checked again under the lock.
+/// A value is initialised twice, because the flag is not checked again under the lock.
 pub fn double_init(version: Version) {
     let is_made = AtomicBool::new(false);
     let makings = Mutex::new(0);
@@ -67,7 +70,8 @@ pub fn double_init(version: Version) {
     assert_eq!(*lock(&makings), 1);
 }
 
-/// The length is published before the last element.
+/// A reader sees an unwritten element, because the length is published before the last element is
+/// stored.
 pub fn early_flag(version: Version) {
     let len = AtomicU32::new(0);
     let items = [0; 4].map(AtomicU32::new);
@@ -78,11 +82,13 @@ pub fn early_flag(version: Version) {
             item.store(7, SeqCst);
         }
     };
-    let read = || assert!(items[..len.load(SeqCst) as usize].iter().all(|it| it.load(SeqCst) == 7));
+    let read =
+        || assert!(items[..len.load(SeqCst) as usize].iter().all(|item| item.load(SeqCst) == 7));
     at_once(&[&write, &read]);
 }
 
-/// A reader fills the cache with what it read before a writer emptied it.
+/// A cache goes stale, because a reader fills it with a value that it read before a writer cleared
+/// it.
 pub fn stale_cache(version: Version) {
     let store = Mutex::new(1);
     let cache = Mutex::new(None);
@@ -102,7 +108,8 @@ pub fn stale_cache(version: Version) {
     assert_ne!(*lock(&cache), Some(1));
 }
 
-/// A sequence lock whose reader only checks that no write is under way, before and after.
+/// A reader of a sequence lock gets a torn value, because it checks only that no write is in
+/// progress before and after.
 pub fn torn_read(version: Version) {
     let [sequence, low, high] = [0; 3].map(AtomicU32::new);
     let has_begun = AtomicBool::new(false);
@@ -118,7 +125,7 @@ pub fn torn_read(version: Version) {
     let read = || {
         if has_begun.load(SeqCst) {
             let [before, low, high, after] =
-                [&sequence, &low, &high, &sequence].map(|it| it.load(SeqCst));
+                [&sequence, &low, &high, &sequence].map(|cell| cell.load(SeqCst));
             let is_trusted =
                 before % 2 == 0 && if version == Racy { after % 2 == 0 } else { after == before };
             assert!(!is_trusted || low == high);
@@ -127,16 +134,18 @@ pub fn torn_read(version: Version) {
     at_once(&[&write, &read]);
 }
 
-/// The reader must come between the two stores of the first of nine writers.
+/// A race among ten threads, in which the reader must run between the two stores of the first of
+/// nine writers.
 pub fn one_of_ten(version: Version) {
     let [first, second] = [0; 2].map(AtomicU32::new);
     let order = if version == Racy { [&first, &second] } else { [&second, &first] };
-    let write = || order.iter().for_each(|it| it.store(1, SeqCst));
+    let write = || order.iter().for_each(|cell| cell.store(1, SeqCst));
     let read = || assert!(first.load(SeqCst) <= second.load(SeqCst));
     at_once(&[&write, &write, &write, &write, &write, &write, &write, &write, &write, &read]);
 }
 
-/// A consumer that starts only once the producer has gone round the ring.
+/// A ring buffer overflows if the consumer starts only after the producer has gone all the way
+/// round it.
 pub fn late_start(version: Version) {
     let written = AtomicU32::new(0);
     let produce = || (0..300).for_each(|_| _ = written.fetch_add(1, SeqCst));
@@ -144,7 +153,8 @@ pub fn late_start(version: Version) {
     at_once(&[&consume, &produce]);
 }
 
-/// One thread has much to do before it comes to the count that both raise.
+/// An increment is lost, but one of the two threads takes hundreds of steps before it reaches the
+/// counter.
 pub fn long_run_up(version: Version) {
     let log = Mutex::new(0);
     let count = AtomicU32::new(0);
@@ -156,7 +166,8 @@ pub fn long_run_up(version: Version) {
     assert_eq!(count.load(SeqCst), 2);
 }
 
-/// Two threads count all along, and once one takes the count away with a load and a store.
+/// Two threads count throughout. Counts are lost when one of them, just once, flushes the counter
+/// with a load and a store.
 pub fn rare_flush(version: Version) {
     let [count, flushed] = [0; 2].map(AtomicU32::new);
     let work = |flush_at| {
@@ -174,7 +185,7 @@ pub fn rare_flush(version: Version) {
     assert_eq!(count.load(SeqCst) + flushed.load(SeqCst), 600);
 }
 
-/// A retry that gives up after it has lost twice in a row.
+/// A compare-and-swap loop gives up after losing twice in a row.
 pub fn many_rounds(version: Version) {
     let count = AtomicU32::new(0);
     let add = || {
@@ -188,7 +199,8 @@ pub fn many_rounds(version: Version) {
     at_once(&[&work, &work]);
 }
 
-/// Each takes a rare path in the middle of its work, on which it looks at a claim and only then makes it.
+/// Two threads enter a critical section together. Each takes one rare path in the middle of its
+/// work, where it checks a claim and makes it in two steps.
 pub fn two_rare_paths(version: Version) {
     let [work, claim, inside] = [0; 3].map(AtomicU32::new);
     let run = |rare_round| {

@@ -1,4 +1,5 @@
-//! Each race is found at the default budget and shrinks to its fewest preemptions, and no sound version fails.
+//! Checks that each race is found within the default budget and shrinks to its fewest preemptions,
+//! and that no correct version fails.
 
 use forall_races::{Version, races};
 use proptest_core::Runner;
@@ -19,7 +20,8 @@ fn each_race_is_found_and_shrunk() {
             executions += find.executions;
         }
     }
-    // The benchmark has 16 of 100 seeds miss that one.
+    // In the benchmark, about one seed in six misses `two_rare_paths`, so one miss of it is
+    // allowed.
     assert!(matches!(misses[..], [] | [("two_rare_paths", _)]), "{misses:?}");
     assert!(executions <= 6000, "finding them took {executions} executions");
 }
@@ -39,7 +41,7 @@ fn none_can_do_with_fewer_preemptions() {
             .contains(&name)
             && !name.starts_with("aba")
     };
-    for race in races().iter().filter(|it| it.fewest > 0 && is_small(it.name)) {
+    for race in races().iter().filter(|race| race.fewest > 0 && is_small(race.name)) {
         race.run(&Runner::new().exhaustive().preemptions(race.fewest - 1), Version::Racy)
             .assert_passed();
     }

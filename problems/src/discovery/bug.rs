@@ -1,4 +1,4 @@
-//! A bug, and the counting of the seeds that find it.
+//! Describes a bug, and counts the seeds with which a library finds it.
 
 use std::cell::Cell;
 use std::fmt;
@@ -10,19 +10,19 @@ use proptest_core::prelude::*;
 
 use crate::run::{Body, Run};
 
-/// A bug that shows for some inputs.
+/// A bug that only some inputs trigger.
 pub struct Bug<T> {
     name: &'static str,
     pub shows: fn(T) -> bool,
 }
 
 impl<T: 'static> Bug<T> {
-    /// The bug shows when `shows` gives `true` or panics.
+    /// Makes a bug that an input triggers if `shows` returns true for it, or panics.
     pub fn new(name: &'static str, shows: fn(T) -> bool) -> Self {
         Self { name, shows }
     }
 
-    /// Seeks the bug with forall's default generator.
+    /// Makes the row that searches for this bug with forall's default strategy for `T`.
     pub fn ours(self) -> Row
     where
         T: Arbitrary,
@@ -30,8 +30,8 @@ impl<T: 'static> Bug<T> {
         self.driven_by(|run, body| run.check(any::<T>(), &*body))
     }
 
-    /// Seeks the bug with any library. Once it has shown, every input fails, so that next to
-    /// no time goes into shrinking.
+    /// Makes the row that searches for this bug with any library, which `drive` runs. Once the bug
+    /// has been triggered every input fails, so that almost no time goes into shrinking.
     pub fn driven_by(self, drive: impl Fn(Run, Body<T>) + 'static) -> Row {
         let Self { name, shows } = self;
         let finds = Box::new(move |run| {
@@ -49,19 +49,20 @@ impl<T: 'static> Bug<T> {
     }
 }
 
-/// A bug joined to one library's generator.
+/// One row of a results table: a bug, together with one library's way to search for it.
 pub struct Row {
     pub name: &'static str,
     finds: Box<dyn Fn(Run) -> bool>,
 }
 
 impl Row {
-    /// How many of the seeds below `seeds` find the bug within `cases`.
+    /// The number of seeds in `0..seeds` with which a run of this many `cases` finds the bug.
     pub fn found_within(&self, cases: u32, seeds: u64) -> usize {
         (0..seeds).filter(|&seed| (self.finds)(Run { seed, cases })).count()
     }
 
-    /// Short and long runs are separate, as a library may pace its sizes by the cases it has.
+    /// Counts the seeds that find the bug in a short run and in a long one. The two are separate
+    /// runs, since a library may grow its sizes according to the number of cases.
     pub fn score(&self, seeds: u64) -> Finds {
         Finds {
             short: self.found_within(Run::SHORT, seeds),
@@ -70,7 +71,8 @@ impl Row {
     }
 }
 
-/// The seeds that found a bug in a short run and in a long one, shown as `short/long`.
+/// The numbers of seeds that found a bug in a short run and in a long one. It is displayed as
+/// `short/long`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Finds {
     pub short: usize,

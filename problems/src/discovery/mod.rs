@@ -1,4 +1,5 @@
-//! Bugs that show only for some kind of input, sought with a library's default generators.
+//! Problems that measure how often a library's default generators find bugs that need a special
+//! kind of input.
 
 mod bug;
 pub mod planted;

@@ -1,5 +1,6 @@
-//! Planted bugs, each reduced to the kind of input that it needs. Most rule out the trivial
-//! members of their kind, such as empty strings and zeros, which any generator reaches.
+//! Artificial bugs, each of which is just a test for the kind of input that triggers it. Most
+//! exclude the trivial inputs of their kind, such as empty strings and zeros, which any generator
+//! reaches.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,7 +8,7 @@ use proptest_core::prelude::*;
 
 use super::{Bug, Row};
 
-/// Every bug, with forall's default generator.
+/// A row for each planted bug, searched for with forall's default strategies.
 pub fn rows() -> Vec<Row> {
     [integers(), floats(), text(), collections(), derived()].into_iter().flatten().collect()
 }

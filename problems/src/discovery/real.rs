@@ -1,4 +1,5 @@
-//! Bugs in published crates. The first shows only with overflow checks on.
+//! Real bugs in published versions of crates. The one in `decimal_from_i128` shows only with
+//! overflow checks on.
 
 use std::hash::{Hash, Hasher};
 
@@ -12,7 +13,7 @@ use rust_decimal::Decimal;
 
 use super::{Bug, Row};
 
-/// The rows that the generic function `$row` makes of each real bug.
+/// Makes a `Vec` of rows, by calling the generic function `$row` on each real bug.
 #[macro_export]
 macro_rules! real_bugs {
     ($row:path) => {{
@@ -32,12 +33,12 @@ macro_rules! real_bugs {
     }};
 }
 
-/// Every bug, with forall's default generator.
+/// A row for each real bug, searched for with forall's default strategies.
 pub fn rows() -> Vec<Row> {
     real_bugs!(Bug::ours)
 }
 
-/// Converting should not panic.
+/// `Decimal::from_i128` should not panic.
 #[inline(never)] // Inlined code takes on its caller's overflow checks, which may be off.
 pub fn decimal_from_i128() -> Bug<i128> {
     Bug::new("rust_decimal 1.31.0, from_i128", |number| {
@@ -46,7 +47,7 @@ pub fn decimal_from_i128() -> Bug<i128> {
     })
 }
 
-/// `is_integer` should agree with integer arithmetic.
+/// `Decimal::is_integer` should agree with integer arithmetic.
 pub fn decimal_is_integer() -> Bug<(i64, u8)> {
     Bug::new("rust_decimal 1.31.0, is_integer", |(mantissa, scale)| {
         let scale = u32::from(scale % 29);
@@ -55,7 +56,7 @@ pub fn decimal_is_integer() -> Bug<(i64, u8)> {
     })
 }
 
-/// `to_f64` should round as a cast does.
+/// `BigUint::to_f64` should round as a cast from `u128` does.
 pub fn bigint_to_f64() -> Bug<u128> {
     Bug::new("num-bigint 0.3.3, to_f64", |number| {
         BigUint::from(number).to_f64() != Some(number as f64)
@@ -73,7 +74,7 @@ pub fn half_min() -> Bug<(f32, f32)> {
     })
 }
 
-/// Sets of one range should be equal only when their ranges are.
+/// Two range sets of one range each should be equal only when their ranges are.
 pub fn range_set_equality() -> Bug<((i32, i32), (i32, i32))> {
     Bug::new("rangemap 1.7.0, equality", |(first, second)| {
         let ranges = [first, second].map(|(a, b): (i32, i32)| a.min(b)..=a.max(b));
@@ -90,7 +91,7 @@ pub fn title_case() -> Bug<String> {
     })
 }
 
-/// Parsing should not panic.
+/// Parsing any string as a `Fraction` should not panic.
 pub fn fraction_parse() -> Bug<String> {
     Bug::new("fraction 0.15.3, parse", |text: String| {
         let _ = text.parse::<fraction::Fraction>();
@@ -98,7 +99,7 @@ pub fn fraction_parse() -> Bug<String> {
     })
 }
 
-/// `get_prev` should give the largest key at or below its argument.
+/// `OrdMap::get_prev` should return the largest key at or below its argument.
 pub fn map_previous() -> Bug<(Vec<u32>, u32)> {
     Bug::new("im 15.1.0, get_prev", |(keys, limit): (Vec<u32>, u32)| {
         let map: im::OrdMap<u32, ()> = keys.iter().map(|&key| (key, ())).collect();
@@ -117,7 +118,7 @@ pub fn rope_hash() -> Bug<String> {
     })
 }
 
-/// After each insert, ranges that touch should differ in value.
+/// After each insertion into a `RangeMap`, ranges that touch should have different values.
 pub fn range_map_coalescing() -> Bug<Vec<(u8, u8, bool)>> {
     Bug::new("rangemap 0.1.8, coalescing", |inserts: Vec<(u8, u8, bool)>| {
         let mut map = rangemap_old::RangeMap::new();
@@ -129,7 +130,8 @@ pub fn range_map_coalescing() -> Bug<Vec<(u8, u8, bool)>> {
     })
 }
 
-/// A hasher that keeps each call apart, as `Hasher` allows.
+/// A hasher that records the bytes of each call separately. `Hasher` allows the result to depend on
+/// how they are split.
 #[derive(Default, PartialEq)]
 struct Writes(Vec<Vec<u8>>);
 

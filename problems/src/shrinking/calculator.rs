@@ -1,13 +1,13 @@
-//! The calculator problem, and each way to write its expressions with forall.
+//! The calculator problem, with a strategy for its expressions in each style that forall offers.
 
 use proptest_core::prelude::*;
 
 use super::{Problem, Row};
 
-/// The most operators on a path from the root, where the generator sets a limit.
+/// The greatest depth of an expression, for the strategies that have a depth limit.
 pub const DEPTH: u32 = 5;
 
-/// Arithmetic that wraps on overflow.
+/// An integer expression whose arithmetic wraps on overflow.
 #[derive(Clone, Debug, PartialEq, Arbitrary)]
 pub enum Expr {
     Int(i32),
@@ -24,7 +24,7 @@ impl Expr {
         Self::Div(Box::new(left), Box::new(right))
     }
 
-    /// The number of literals and operators.
+    /// The number of literals and operators in this expression.
     pub fn nodes(&self) -> usize {
         match self {
             Self::Int(_) => 1,
@@ -38,7 +38,7 @@ impl Expr {
                 if left.contains(wanted) || right.contains(wanted))
     }
 
-    /// The value, or `None` on a division by zero.
+    /// The value of this expression, or `None` if it divides by zero.
     fn evaluate(&self) -> Option<i32> {
         match self {
             Self::Int(value) => Some(*value),
@@ -51,7 +51,8 @@ impl Expr {
     }
 }
 
-/// An expression that divides by zero though it has no literal `/ 0`.
+/// The problem whose property fails for an expression that divides by zero without containing a
+/// literal `/ 0`.
 pub fn problem() -> Problem<Expr> {
     let minimum = Expr::quotient((Expr::Int(0), Expr::sum((Expr::Int(0), Expr::Int(0)))));
     Problem::new("calculator", minimum, |expr| {
@@ -61,7 +62,8 @@ pub fn problem() -> Problem<Expr> {
     .ties(|expr| expr.nodes() == 5 && !expr.contains(|part| matches!(part, Expr::Int(..-1 | 2..))))
 }
 
-/// Expressions to `depth`, from one layer of combinators for each level.
+/// A strategy for expressions of at most `depth` levels, built from one layer of combinators for
+/// each level.
 pub fn layered(depth: u32) -> BoxedStrategy<Expr> {
     (0..depth).fold(literal().boxed(), |inner, _| {
         let operands = (inner.clone(), inner);
@@ -70,7 +72,7 @@ pub fn layered(depth: u32) -> BoxedStrategy<Expr> {
     })
 }
 
-/// The problem with its expressions written in the other ways.
+/// Rows for the calculator problem with strategies in the styles other than [`layered`].
 pub fn variants() -> Vec<Row> {
     let with_recursive = recursive(literal(), |inner| {
         let operands = (inner.clone(), inner);

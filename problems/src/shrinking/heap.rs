@@ -1,14 +1,14 @@
-//! The binary heap problem, and each way to write its heaps with forall.
+//! The binary heap problem, with a strategy for its heaps in each style that forall offers.
 
 use proptest_core::option;
 use proptest_core::prelude::*;
 
 use super::{Problem, Row};
 
-/// The most keys on a path from the root, where the generator sets a limit.
+/// The greatest depth of a heap, for the strategies that have a depth limit.
 pub const DEPTH: u32 = 5;
 
-/// A skew heap: no key is below its parent's.
+/// A skew heap: a binary tree in which no key is less than its parent's.
 pub type Heap = Option<Box<Node>>;
 
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ pub struct Node {
     pub right: Heap,
 }
 
-/// The heap with `key` at its root.
+/// Makes the heap with `key` at its root, and these two subtrees.
 pub fn node(key: i32, left: Heap, right: Heap) -> Heap {
     Some(Box::new(Node { key, left, right }))
 }
@@ -32,14 +32,15 @@ fn merge(a: Heap, b: Heap) -> Heap {
     node(top.key, merge(top.right, Some(other)), top.left)
 }
 
-/// The keys in the order node, right, left.
+/// Lists the keys of a heap in the order node, right subtree, left subtree.
 fn walk(heap: &Heap) -> Vec<i32> {
     heap.as_ref().map_or_else(Vec::new, |node| {
         [vec![node.key], walk(&node.right), walk(&node.left)].concat()
     })
 }
 
-/// A heap that shows that one merge and a walk do not sort its keys.
+/// The problem whose property fails for a heap whose keys are not sorted by merging its subtrees
+/// once and walking the result.
 pub fn problem() -> Problem<Heap> {
     let minimum = node(0, None, node(0, node(0, None, None), node(1, None, None)));
     Problem::new("binary heap", minimum, |heap| {
@@ -53,7 +54,8 @@ pub fn problem() -> Problem<Heap> {
     })
 }
 
-/// Heaps to `depth` with no key below `least`, from `prop_flat_map`.
+/// A strategy for heaps of at most `depth` levels with no key below `least`, built with
+/// `prop_flat_map`.
 pub fn flat_mapped(least: i32, depth: u32) -> BoxedStrategy<Heap> {
     if depth == 0 {
         return Just(None).boxed();
@@ -65,7 +67,7 @@ pub fn flat_mapped(least: i32, depth: u32) -> BoxedStrategy<Heap> {
     option::of(root).prop_map(Option::flatten).boxed()
 }
 
-/// The problem with its heaps written in the other ways.
+/// Rows for the heap problem with strategies in the styles other than [`flat_mapped`].
 pub fn variants() -> Vec<Row> {
     let with_recursive = recursive(Just(None), |inner| {
         (any::<u16>(), inner.clone(), inner)
@@ -83,8 +85,8 @@ pub fn variants() -> Vec<Row> {
     ]
 }
 
-/// A heap as each key's distance from its parent's, since neither `recursive` nor a derive
-/// hands a value down to the children.
+/// A heap in which each node holds the amount by which its key exceeds its parent's. `recursive`
+/// and derives need this form, since neither passes a value down to the children.
 #[derive(Clone, Debug, Arbitrary)]
 struct Rises {
     rise: u16,
@@ -92,6 +94,7 @@ struct Rises {
     right: Option<Box<Rises>>,
 }
 
+/// Turns a tree of differences into a heap whose keys start from `parent`.
 fn stack(parent: i32, tree: Option<Box<Rises>>) -> Heap {
     let Rises { rise, left, right } = *tree?;
     let key = parent + i32::from(rise);

@@ -1,9 +1,9 @@
-//! Failing properties whose simplest counterexample is known.
+//! Problems that measure shrinking: failing properties whose simplest counterexample is known.
 //!
-//! Simpler means fewer elements, then smaller values from the first on: integers go
-//! 0, 1, -1, 2, -2; floats go whole, then by binary fraction digits, then by magnitude;
-//! characters go a-z, A-Z, 0-9, space, other ASCII, then by code point; and an earlier
-//! alternative comes before a later one.
+//! Simpler means fewer elements, and then simpler values from the first one on. Integers go 0, 1,
+//! -1, 2, -2. Floats go by their number of binary fraction digits, and then by magnitude.
+//! Characters go a-z, A-Z, 0-9, space, other ASCII, and then by code point. An earlier alternative
+//! is simpler than a later one.
 
 pub mod calculator;
 pub mod challenge;

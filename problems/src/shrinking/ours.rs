@@ -1,4 +1,4 @@
-//! forall's generators for the problems on which it is compared with other libraries.
+//! forall's strategies for the problems on which it is compared with other libraries.
 
 use std::array;
 
@@ -7,7 +7,7 @@ use proptest_core::prelude::*;
 use super::challenge::*;
 use super::{Row, calculator, heap};
 
-/// The fifteen problems of the comparison.
+/// Rows for the fifteen problems of the comparison with other libraries.
 pub fn compared() -> Vec<Row> {
     let small_sum = |_| any::<Vec<i16>>().prop_filter("a small sum", |list| has_small_sum(list));
     let positives = || (1..=i32::MAX, 1..=i32::MAX);
@@ -42,7 +42,8 @@ pub fn compared() -> Vec<Row> {
     ]
 }
 
-/// The recursive problems, written in each of the other ways.
+/// Rows for the two recursive problems, with strategies in each of the styles that the comparison
+/// does not use.
 pub fn variants() -> Vec<Row> {
     calculator::variants().into_iter().chain(heap::variants()).collect()
 }

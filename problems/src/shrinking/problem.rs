@@ -1,4 +1,4 @@
-//! A shrinking problem, and the judging of one run of it.
+//! Describes a shrinking problem, and judges the result of one run of it.
 
 use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
@@ -9,7 +9,7 @@ use proptest_core::prelude::*;
 use super::score::{Ending, Outcome, Score};
 use crate::run::{Body, Run};
 
-/// When a property fails, and the simplest input for which it does.
+/// A property that fails for some inputs, together with the simplest of those inputs.
 pub struct Problem<T> {
     name: &'static str,
     fails: fn(&T) -> bool,
@@ -18,30 +18,34 @@ pub struct Problem<T> {
 }
 
 impl<T: Debug + 'static> Problem<T> {
+    /// Makes a problem whose property fails when `fails` returns true, and is to shrink to `minimum`.
+    ///
     /// # Panics
     ///
-    /// If `minimum` does not fail.
+    /// Panics if `minimum` does not fail.
     pub fn new(name: &'static str, minimum: T, fails: fn(&T) -> bool) -> Self {
         assert!(fails(&minimum), "the minimum of `{name}` passes");
         Self { name, fails, minimum, ties: |_| false }
     }
 
-    /// Also accepts these failing inputs, which are minimal under some other sensible order.
+    /// Also counts as minimal the failing inputs for which `ties` returns true. Those are the
+    /// minimum under some other sensible order.
     pub fn ties(self, ties: fn(&T) -> bool) -> Self {
         Self { ties, ..self }
     }
 
-    /// The same problem under another name, for another way to generate its input.
+    /// Renames the problem, so that it can appear again with another strategy.
     pub fn named(self, name: &'static str) -> Self {
         Self { name, ..self }
     }
 
-    /// Poses the problem to forall, with inputs from `strategy`.
+    /// Makes the row that runs this problem with forall, on inputs from `strategy`.
     pub fn over(self, strategy: impl Strategy<Value = T> + 'static) -> Row {
         self.driven_by(move |run, body| run.check(&strategy, &*body))
     }
 
-    /// Poses the problem to any library. The last input that fails is taken as its answer.
+    /// Makes the row that runs this problem with any library, which `drive` runs. The last input
+    /// that fails is taken as the library's answer.
     pub fn driven_by(self, drive: impl Fn(Run, Body<T>) + 'static) -> Row {
         Row {
             name: self.name,
@@ -74,7 +78,8 @@ impl<T: Debug + 'static> Problem<T> {
         }
     }
 
-    /// Compares by `Debug` text, which tells the zeros apart and makes NaN equal to itself.
+    /// Compares a final counterexample with the minimum. It uses their `Debug` text, which tells
+    /// the two zeros apart and makes NaN equal to itself.
     fn judge(&self, input: &T) -> Ending {
         let text = format!("{input:?}");
         if text == format!("{:?}", self.minimum) {
@@ -87,7 +92,7 @@ impl<T: Debug + 'static> Problem<T> {
     }
 }
 
-/// A problem joined to one library's generator.
+/// One row of a results table: a problem, together with one library's way to run it.
 pub struct Row {
     pub name: &'static str,
     /// The `Debug` text of the simplest counterexample.
@@ -96,7 +101,7 @@ pub struct Row {
 }
 
 impl Row {
-    /// Runs the problem once for each seed below `seeds`.
+    /// Runs the problem once for each seed in `0..seeds`.
     pub fn score(&self, seeds: u64) -> Score {
         Score::new((0..seeds).map(Run::long).map(&self.attempt).collect())
     }

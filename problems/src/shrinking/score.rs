@@ -1,14 +1,15 @@
-//! The figures for one problem over many seeds.
+//! The results of one shrinking problem over many seeds.
 
-/// What one run came to.
+/// The result of one run of a shrinking problem.
 #[derive(Debug)]
 pub struct Outcome {
     pub ending: Ending,
-    /// Runs of the body after the first failure.
+    /// The number of times that the body ran after the first failure.
     pub evaluations: u64,
 }
 
-/// The counterexample that a run ended on, as `Debug` text where it is not the minimum.
+/// How the counterexample that a run ended on compares with the minimum. Any other counterexample
+/// is given as its `Debug` text.
 #[derive(Debug, PartialEq)]
 pub enum Ending {
     Minimum,
@@ -17,7 +18,7 @@ pub enum Ending {
     NotFound,
 }
 
-/// The outcomes of a problem, in the order of their seeds.
+/// The results of all runs of one problem, in the order of their seeds.
 #[derive(Debug)]
 pub struct Score {
     outcomes: Vec<Outcome>,
@@ -28,22 +29,23 @@ impl Score {
         Self { outcomes }
     }
 
-    /// Runs that ended on the minimum or on a tie.
+    /// The number of runs that ended on the minimum, or on an input that counts as equally simple.
     pub fn minimal(&self) -> usize {
         self.count(|ending| matches!(ending, Ending::Minimum | Ending::Tie(_)))
     }
 
-    /// Runs that ended on the minimum itself.
+    /// The number of runs that ended on exactly the minimum.
     pub fn exact(&self) -> usize {
         self.count(|ending| *ending == Ending::Minimum)
     }
 
-    /// Runs that found a failure at all.
+    /// The number of runs that found any failure.
     pub fn found(&self) -> usize {
         self.count(|ending| *ending != Ending::NotFound)
     }
 
-    /// The mean evaluations of the runs that found a failure.
+    /// The mean number of times that the body ran during shrinking, over the runs that found a
+    /// failure.
     pub fn evaluations(&self) -> f64 {
         let total: u64 = self.outcomes.iter().map(|run| run.evaluations).sum();
         total as f64 / self.found().max(1) as f64

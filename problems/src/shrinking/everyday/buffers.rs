@@ -1,4 +1,4 @@
-//! Large buffers of bytes, whose length is fixed.
+//! Shrinking problems on large byte buffers of a fixed length.
 
 use proptest_core::prelude::*;
 
@@ -10,10 +10,10 @@ fn zeros_and<const N: usize>(last: u8) -> [u8; N] {
 
 pub fn rows() -> Vec<Row> {
     vec![
-        Problem::new("page", zeros_and::<4096>(100), |page| page.iter().any(|&it| it >= 100))
+        Problem::new("page", zeros_and::<4096>(100), |page| page.iter().any(|&byte| byte >= 100))
             .over(any()),
         Problem::new("buffer", zeros_and::<10_000>(100).to_vec(), |buffer| {
-            buffer.iter().any(|&it| it >= 100)
+            buffer.iter().any(|&byte| byte >= 100)
         })
         .over(vec(any::<u8>(), 10_000)),
     ]

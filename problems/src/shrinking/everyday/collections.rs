@@ -1,4 +1,4 @@
-//! Maps, sets, grids, graphs and samples.
+//! Shrinking problems on maps, sets, grids, graphs and samples.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -53,7 +53,7 @@ fn gap_then_value() -> Row {
     .over(any::<Vec<Option<i64>>>())
 }
 
-/// A cell that exceeds both the one to its right and the one below.
+/// Fails for a grid with a cell that exceeds both the cell to its right and the one below.
 fn peak() -> Row {
     let grids =
         (1..=8usize, 1..=8usize).prop_flat_map(|(rows, columns)| vec(vec(0..10, columns), rows));
@@ -66,7 +66,7 @@ fn peak() -> Row {
     .over(grids)
 }
 
-/// A large cell past the first row and the second column, in row-major storage.
+/// Fails for a grid, stored row by row, with a large cell past the first row and the second column.
 fn far_cell() -> Row {
     let grids = (1..=8usize, 1..=8usize).prop_flat_map(|(rows, columns)| {
         (Just(rows), Just(columns), vec(any::<u8>(), rows * columns))
@@ -78,7 +78,7 @@ fn far_cell() -> Row {
     .over(grids)
 }
 
-/// A directed cycle through three distinct nodes.
+/// Fails for a graph with a directed cycle through three distinct nodes.
 fn triangle() -> Row {
     let graphs = (1..=10u8).prop_flat_map(|nodes| (Just(nodes), vec((0..nodes, 0..nodes), 0..=30)));
     Problem::new("graph, triangle", (3, vec![(0, 1), (1, 2), (2, 0)]), |(nodes, edges)| {
@@ -89,7 +89,7 @@ fn triangle() -> Row {
     .over(graphs)
 }
 
-/// A tree of depth three, as the parent of each node after the root.
+/// Fails for a tree of depth three. The tree is given as the parent of each node after the root.
 fn long_ancestry() -> Row {
     let trees = from_fn(|source| {
         let nodes = source.draw(&(0..20usize))?;

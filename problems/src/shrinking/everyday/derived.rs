@@ -1,4 +1,4 @@
-//! Structs and enums with derived generators.
+//! Shrinking problems on structs and enums with derived strategies.
 
 use proptest_core::prelude::*;
 
@@ -34,7 +34,8 @@ enum Shape {
     Rectangle { width: u16, height: u16 },
 }
 
-/// A rectangle must give way to a square, whose simplest side passes.
+/// Fails for a shape with an area over 100. To reach the minimum, a rectangle must become a square,
+/// although the simplest square passes.
 fn large_shape() -> Row {
     Problem::new("derive, large shape", Shape::Square(11), |shape| {
         let (width, height) = match *shape {
@@ -68,7 +69,8 @@ impl Json {
     }
 }
 
-/// An object must give way to an array, and keep what it holds.
+/// Fails for a negative number nested two deep. To reach the minimum, an object must become an
+/// array with the same contents.
 fn buried_number() -> Row {
     let minimum = Json::Array(vec![Json::Array(vec![Json::Number(-1)])]);
     Problem::new("derive, buried number", minimum, |json| json.buries_negative(2))

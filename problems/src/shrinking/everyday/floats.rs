@@ -1,4 +1,4 @@
-//! Floating-point numbers.
+//! Shrinking problems on floating-point numbers.
 
 use proptest_core::prelude::*;
 
@@ -13,7 +13,8 @@ pub fn rows() -> Vec<Row> {
         float("float, whole but no f32", f64::from((1 << 24) + 1), |&x| {
             x.fract() == 0.0 && f64::from(x as f32) != x
         }),
-        // No half or quarter lies in the band, and one eighth does.
+        // The failing range contains no multiple of a quarter, and exactly one multiple of an
+        // eighth.
         Problem::new("float, in a band", 0.375, |x| (0.3..0.4).contains(x)).over(0.0..1.0),
         Problem::new("float, unordered element", vec![f64::NAN], |list| {
             list.iter().any(|x| x.partial_cmp(&0.0).is_none())

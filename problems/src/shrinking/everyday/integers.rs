@@ -1,4 +1,4 @@
-//! Integers tied together by arithmetic, or kept behind a filter.
+//! Shrinking problems on integers that are related by arithmetic, or restricted by a filter.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,7 @@ pub fn rows() -> Vec<Row> {
             x & (1 << 20) != 0 && x.count_ones() >= 3
         })
         .over(any::<u64>()),
-        // 5 * 999 falls short.
+        // No smaller first number works, since 5 * 999 is still too small.
         Problem::new("integer, product", (6, 834), |(a, b)| a * b >= 5000).over((0..1000, 0..1000)),
         Problem::new("integer, overflow", (1, i32::MAX), |&(a, b): &(i32, i32)| {
             a.checked_add(b).is_none()

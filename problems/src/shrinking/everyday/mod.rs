@@ -1,5 +1,6 @@
-//! Problems of the shapes that everyday tests have, which keep the shrinker general.
-//! Only forall runs them, and but for the programs only the exact minimum counts.
+//! Shrinking problems of the kinds that everyday tests have, which keep the shrinker from being
+//! tuned only to the public comparison. Only forall runs them. Except in `programs`, only the exact
+//! minimum counts.
 
 mod buffers;
 mod collections;
@@ -13,7 +14,7 @@ mod text;
 
 use super::Row;
 
-/// Every problem, with forall's generator for it.
+/// A row for each everyday problem, with forall's strategy for it.
 pub fn rows() -> Vec<Row> {
     let families = [
         text::rows,

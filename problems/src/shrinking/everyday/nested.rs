@@ -1,4 +1,4 @@
-//! Values drawn in the body, by a nested `forall!` or by `draw`.
+//! Shrinking problems whose values are drawn in the body, by a nested `forall!` or by `draw`.
 
 use std::fmt::Debug;
 
@@ -11,7 +11,8 @@ pub fn rows() -> Vec<Row> {
     vec![unsorted_split(), long_walk(), descent(), heavy_batch()]
 }
 
-/// Poses `problem` with `case` as the whole of each case.
+/// Makes the row that runs `problem` by calling `case` for each case. `case` draws the input
+/// itself.
 fn posed<T: Debug + 'static>(problem: Problem<T>, case: fn(&Body<T>)) -> Row {
     problem.driven_by(move |run, body| {
         let _ = run.runner().run(|| case(&body));
@@ -60,7 +61,7 @@ fn descent() -> Row {
     })
 }
 
-/// A batch of several items that is too heavy, among other batches.
+/// Fails for a list of batches of which one has several items and is too heavy.
 fn heavy_batch() -> Row {
     let problem = Problem::new("nested, two loops", vec![vec![21, 49]], |batches| {
         batches.iter().any(|batch| batch.iter().sum::<i32>() >= 70)

@@ -1,4 +1,4 @@
-//! Lists of operations on something with state.
+//! Shrinking problems on lists of operations that are applied to some state.
 
 use std::collections::VecDeque;
 
@@ -17,7 +17,7 @@ enum Queue {
     Clear,
 }
 
-/// A queue that pops from the wrong end.
+/// Fails for operations that expose a queue which pops from the wrong end.
 fn stack_as_queue() -> Row {
     use Queue::*;
     Problem::new("operations, stack as queue", vec![Push(0), Push(1), Pop], |steps| {
@@ -42,7 +42,8 @@ enum Store {
     Delete(usize),
 }
 
-/// A store that caches what it reads, and forgets to evict on a delete.
+/// Fails for operations that expose a store which caches what it reads, but does not evict on a
+/// delete.
 fn stale_cache() -> Row {
     use Store::*;
     const KEYS: usize = 8;
@@ -56,7 +57,10 @@ fn stale_cache() -> Row {
         let mut cached = [None; KEYS];
         for step in steps {
             match *step {
-                Put(key, value) => (stored[key], cached[key]) = (Some(value), None),
+                Put(key, value) => {
+                    stored[key] = Some(value);
+                    cached[key] = None;
+                }
                 Get(key) if cached[key].or(stored[key]) != stored[key] => return true,
                 Get(key) => cached[key] = stored[key],
                 Delete(key) => stored[key] = None,
@@ -73,7 +77,7 @@ enum Account {
     Withdraw(#[strategy(1..=100)] u32),
 }
 
-/// A balance that passes 250 at some point.
+/// Fails for deposits and withdrawals that take the balance above 250 at some point.
 fn full_account() -> Row {
     use Account::*;
     Problem::new(

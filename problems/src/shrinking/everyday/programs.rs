@@ -1,4 +1,5 @@
-//! Well-typed programs of limited depth, and an evaluator that forgets that names can be shadowed.
+//! A shrinking problem on well-typed programs of limited depth. The bug is an evaluator that
+//! ignores shadowing.
 
 use proptest_core::prelude::*;
 use proptest_core::string::string;
@@ -29,7 +30,11 @@ fn term(wanted: Type, scope: &Scope, depth: u32) -> BoxedStrategy<Term> {
         Type::Int => any::<i64>().prop_map(Term::Int).boxed(),
         Type::Bool => any::<bool>().prop_map(Term::Bool).boxed(),
     };
-    let names: Vec<_> = scope.iter().filter(|it| it.1 == wanted).map(|it| it.0.clone()).collect();
+    let names: Vec<_> = scope
+        .iter()
+        .filter(|binding| binding.1 == wanted)
+        .map(|binding| binding.0.clone())
+        .collect();
     let leaf = match names.is_empty() {
         true => literal,
         false => one_of![literal, select(names).prop_map(Term::Name)].boxed(),
@@ -52,7 +57,7 @@ fn term(wanted: Type, scope: &Scope, depth: u32) -> BoxedStrategy<Term> {
         let name = source.draw(&string('a'..='z', 1..=6))?;
         let of = source.draw(&select([Type::Int, Type::Bool]))?;
         let value = part(source, of, &c)?;
-        let others = c.iter().filter(|it| it.0 != name).cloned();
+        let others = c.iter().filter(|binding| binding.0 != name).cloned();
         let scope = others.chain([(name.clone(), of)]).collect();
         Ok(Term::Let(name, Box::new([value, part(source, wanted, &scope)?])))
     });
@@ -69,13 +74,16 @@ impl Term {
         1 + parts.iter().map(Self::nodes).sum::<usize>()
     }
 
-    /// Its literal. A name is looked up in `bound` from the start, and `bind` says where a new one goes.
+    /// Evaluates this term to a literal. A name takes its first entry in `bound`, and `bind` maps
+    /// the length of that list to the index at which a new binding is inserted.
     fn value(&self, bound: &[(&str, Self)], bind: fn(usize) -> usize) -> Self {
         let value = |term: &Self| term.value(bound, bind);
         let number = |term| if let Self::Int(number) = value(term) { number } else { 0 };
         match self {
             Self::Int(_) | Self::Bool(_) => self.clone(),
-            Self::Name(name) => bound.iter().find(|it| it.0 == name).expect("bound").1.clone(),
+            Self::Name(name) => {
+                bound.iter().find(|binding| binding.0 == name).expect("bound").1.clone()
+            }
             Self::Sum(parts) => Self::Int(number(&parts[0]).wrapping_add(number(&parts[1]))),
             Self::Less(parts) => Self::Bool(number(&parts[0]) < number(&parts[1])),
             Self::If(parts) => {
@@ -90,7 +98,8 @@ impl Term {
     }
 }
 
-/// A `let` in a `let` of the same name. Which literals and types it ends on is a tie.
+/// The row for this problem. Its minimum is a `let` inside a `let` of the same name, with any
+/// literals and types.
 pub fn rows() -> Vec<Row> {
     let bind = |value, body| Term::Let("a".into(), Box::new([Term::Int(value), body]));
     let minimum = bind(0, bind(1, Term::Name("a".into())));

@@ -1,4 +1,4 @@
-//! Strings.
+//! Shrinking problems on strings.
 
 use proptest_core::prelude::*;
 use proptest_core::string::string;
@@ -45,7 +45,7 @@ fn comma_in_field() -> Row {
     .over(vec(any::<String>(), 1..))
 }
 
-/// Each kind of bracket balances by itself, but the kinds do not nest.
+/// Fails for a text in which each kind of bracket is balanced by itself, but the kinds do not nest.
 fn crossed_brackets() -> Row {
     fn nests(brackets: impl Iterator<Item = char>) -> bool {
         let mut open = Vec::new();
