@@ -1,5 +1,7 @@
-//! The order of characters: letters, digits, the rest of ASCII, then all others by code point.
+//! The order in which characters count as simpler: letters, digits, the rest of ASCII, and then all
+//! others by code point.
 
+/// The inclusive ranges that make up ASCII, simplest first.
 const ASCII_RUNS: [(u8, u8); 9] = [
     (b'a', b'z'),
     (b'A', b'Z'),
@@ -12,7 +14,8 @@ const ASCII_RUNS: [(u8, u8); 9] = [
     (127, 127),
 ];
 
-/// ASCII in order, and the position of each code in that order.
+/// Two tables for ASCII that are inverses: the code at each position of the order, and the position
+/// of each code.
 static ASCII: ([u8; 128], [u8; 128]) = {
     let mut codes = [0; 128];
     let mut positions = [0; 128];
@@ -31,10 +34,12 @@ static ASCII: ([u8; 128], [u8; 128]) = {
     (codes, positions)
 };
 
+/// The position of the code point `code` in the order of simplicity.
 pub(crate) fn position(code: i128) -> i128 {
     permute(&ASCII.1, code)
 }
 
+/// The code point at `position` in the order of simplicity.
 pub(crate) fn at(position: i128) -> i128 {
     permute(&ASCII.0, position)
 }
@@ -46,6 +51,7 @@ fn permute(table: &[u8; 128], index: i128) -> i128 {
     }
 }
 
+/// The simplest code point in `min..=max`.
 pub(crate) fn simplest(min: i128, max: i128) -> i128 {
     ASCII_RUNS
         .iter()
@@ -53,7 +59,8 @@ pub(crate) fn simplest(min: i128, max: i128) -> i128 {
         .map_or(min, |&(first, _)| min.max(first.into()))
 }
 
-/// Moves a surrogate, which is no `char`, down to the character before the gap.
+/// Maps a surrogate, which is no valid `char`, to the last character before the surrogates. Other
+/// codes stay.
 #[inline(always)]
 pub(crate) fn skip_surrogates(code: i128) -> i128 {
     match code {

@@ -8,27 +8,28 @@ use super::float::{self, Precision};
 /// What a node of a recording stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// An integer, simplest at the value nearest zero.
+    /// An integer that may be negative. Its simplest value is the one nearest zero.
     Signed,
-    /// An integer, simplest at its minimum. A `u128` is held in the bits of an `i128`.
+    /// An integer whose simplest value is its minimum. A `u128` is held in the bits of an `i128`.
     Unsigned,
     /// A float, held as its [`Precision::key`].
     Float(Precision),
-    /// A code point.
+    /// A character, held as its code point.
     Char,
-    /// The size hint.
+    /// The size hint of the case, which `from_size` reads.
     Size,
-    /// The index of an alternative, whose choices are the node's children.
+    /// The index of one of several alternatives. The choices made within that alternative are the
+    /// node's children.
     Pick,
     /// The length of a collection, with one child for each element.
     Sequence,
-    /// No choice of its own: it keeps together the choices of one draw.
+    /// A span that is no choice itself, and only keeps together the choices of one drawn value.
     Group,
 }
 
 wire! { enum Kind { Signed, Unsigned, Float(precision), Char, Size, Pick, Sequence, Group } }
 
-/// The values from `min` to `max`, both included.
+/// The values that one choice may take: those of its kind from `min` to `max`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Domain {
     pub kind: Kind,
@@ -38,7 +39,7 @@ pub struct Domain {
 
 wire! { struct Domain { kind, min, max } }
 
-/// The lengths from `min` to `max`, both included.
+/// The lengths that a collection may have: from `min` to `max`, both included.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lengths {
     pub min: usize,
@@ -46,6 +47,7 @@ pub(crate) struct Lengths {
 }
 
 impl Lengths {
+    /// The domain of the choice among these lengths.
     #[inline(always)]
     pub fn domain(self) -> Domain {
         Domain { kind: Kind::Sequence, min: self.min as i128, max: self.max as i128 }
@@ -55,12 +57,13 @@ impl Lengths {
 impl Domain {
     pub(crate) const GROUP: Self = Self::up_to(Kind::Group, 0);
 
+    /// The domain `0..=max` of this kind.
     #[inline(always)]
     pub(crate) const fn up_to(kind: Kind, max: usize) -> Self {
         Self { kind, min: 0, max: max as i128 }
     }
 
-    /// One less than the number of values.
+    /// The distance from `min` to `max`, which is one less than the number of values.
     #[inline(always)]
     pub(crate) fn width(&self) -> u128 {
         self.max.wrapping_sub(self.min) as u128
@@ -71,7 +74,8 @@ impl Domain {
         value.wrapping_sub(self.min) as u128 <= self.width()
     }
 
-    /// The value itself, unless it is a surrogate or a NaN with a payload.
+    /// Returns `value` unchanged, except that a surrogate becomes a valid character and a NaN loses
+    /// its payload.
     #[inline(always)]
     pub(crate) fn canonical(&self, value: i128) -> i128 {
         match self.kind {
@@ -81,7 +85,7 @@ impl Domain {
         }
     }
 
-    /// The nearest value that is inside.
+    /// Returns the value of this domain that is nearest to `value`.
     pub(crate) fn fit(&self, value: i128) -> i128 {
         let value = self.canonical(value);
         if self.kind == Kind::Unsigned && self.max < 0 {
@@ -91,6 +95,7 @@ impl Domain {
         }
     }
 
+    /// The simplest value of this domain, which is where shrinking tries to get.
     pub(crate) fn simplest(&self) -> i128 {
         match self.kind {
             Kind::Signed => 0.clamp(self.min, self.max),
@@ -100,7 +105,7 @@ impl Domain {
         }
     }
 
-    /// Orders the values of this domain: a lower rank is simpler.
+    /// The place of `value` in this domain's order of simplicity, where lower is simpler.
     pub(crate) fn rank(&self, value: i128) -> u128 {
         match self.kind {
             Kind::Signed => {
@@ -116,31 +121,33 @@ impl Domain {
         }
     }
 
-    /// What follows `value` in an enumeration, which starts at the simplest. Floats, of which only
-    /// that one is out of its place, are otherwise in their own order.
+    /// Returns the value that follows `value` in an enumeration of this domain, or `None` after the
+    /// last. The order is that of simplicity, except for floats: after the simplest, those come in
+    /// numerical order.
     pub(crate) fn after(&self, value: i128) -> Option<i128> {
         let origin = self.simplest();
-        let is_member = |&it: &i128| self.contains(it) && self.canonical(it) == it;
+        let is_member = |&value: &i128| self.contains(value) && self.canonical(value) == value;
         match self.kind {
             Kind::Signed => {
                 let offset = value - origin;
                 let (across, onward) = if offset > 0 { (-offset, 1) } else { (1 - offset, -1) };
                 let next = [origin.checked_add(across), value.checked_add(onward)];
-                next.into_iter().flatten().find(|it| (self.min..=self.max).contains(it))
+                next.into_iter().flatten().find(|next| (self.min..=self.max).contains(next))
             }
             Kind::Char => (alphabet::position(value) + 1..=self.max.max(127))
                 .map(alphabet::at)
                 .find(is_member),
             Kind::Float(_) => {
                 let start = if value == origin { self.min } else { value + 1 };
-                (start..=self.max).filter(is_member).find(|&it| it != origin)
+                (start..=self.max).filter(is_member).find(|&key| key != origin)
             }
             _ => (value != self.max).then(|| value.wrapping_add(1)),
         }
     }
 
-    /// A value as a point of a number line, on which arithmetic makes sense: a character is its
-    /// place in the alphabet, and a float has a point only when it is whole.
+    /// Maps a value to a *point* on a number line, where the shrinker can do arithmetic with it. An
+    /// integer is its own point, a character's is its position in the alphabet, and a whole float's
+    /// is its value. Other floats, lengths and groups have none.
     pub(crate) fn point(&self, value: i128) -> Option<i128> {
         match self.kind {
             Kind::Float(precision) => float::whole(precision.value(value)),
@@ -150,7 +157,7 @@ impl Domain {
         }
     }
 
-    /// The inverse of [`point`](Self::point). The value may lie outside the domain.
+    /// Returns the value at a [`point`](Self::point). That value may lie outside the domain.
     pub(crate) fn value_at(&self, point: i128) -> i128 {
         match self.kind {
             Kind::Float(precision) => precision.key(point as f64),
@@ -159,7 +166,8 @@ impl Domain {
         }
     }
 
-    /// The values among the `steps` points to either side of the simplest one, simplest first.
+    /// The values of this domain that are fewer than `steps` points away from its simplest one,
+    /// simplest first.
     pub(crate) fn first_values(self, steps: usize) -> impl Iterator<Item = i128> {
         let origin = self.point(self.simplest());
         (0..steps as i128)
@@ -198,7 +206,7 @@ mod tests {
             let min = draw(if is_signed { -200..200 } else { 0..200 });
             let domain = Domain { kind, min, max: draw(min..300) };
             let mut values =
-                Vec::from_iter(successors(Some(domain.simplest()), |&it| domain.after(it)));
+                Vec::from_iter(successors(Some(domain.simplest()), |&value| domain.after(value)));
             assert!(kind == kinds[3] || values.is_sorted_by_key(|&value| domain.rank(value)));
             values.sort_unstable();
             values.into_iter().eq(min..=domain.max)

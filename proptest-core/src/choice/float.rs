@@ -1,8 +1,11 @@
-//! Floats as ordered integer keys, and the order of simplicity among them: whole numbers, then
-//! fewer binary fraction digits, then magnitude, then sign; infinities and NaN come last.
+//! Floats as choices. A float is stored as an integer *key*, which sorts as the floats do.
+//!
+//! Simplicity is a different order: whole numbers come first, then those with fewer binary fraction
+//! digits, then smaller magnitudes, then the positive sign. Infinities and NaN come last.
 
 use forall_protocol::wire;
 
+/// Whether a float is an `f32` or an `f64`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Precision {
     Single,
@@ -12,7 +15,9 @@ pub enum Precision {
 wire! { enum Precision { Single, Double } }
 
 impl Precision {
-    /// Numbers the floats consecutively, from negative NaN through `-0.0` (-1) and `0.0` (0) to NaN.
+    /// Returns the key of a float. Keys number the floats consecutively, from negative NaN through
+    /// `-0.0` (key -1) and `0.0` (key 0) to positive NaN. So `!key` negates a float, and `key + 1`
+    /// is the next float up.
     pub(crate) fn key(self, value: f64) -> i128 {
         let magnitude = match self {
             Self::Single if value.is_nan() => f32::NAN.abs().to_bits() as i128,
@@ -23,6 +28,7 @@ impl Precision {
         if value.is_sign_negative() { !magnitude } else { magnitude }
     }
 
+    /// Returns the float that has this `key`.
     pub(crate) fn value(self, key: i128) -> f64 {
         let magnitude = if key < 0 { !key } else { key };
         let value = match self {
@@ -32,13 +38,14 @@ impl Precision {
         value.copysign(if key < 0 { -1.0 } else { 1.0 })
     }
 
-    /// Drops the payload of a NaN, so that every key has a decimal text.
+    /// Returns the same key, but without the payload if it is a NaN, so that it survives being
+    /// saved as text.
     pub(crate) fn canonical(self, key: i128) -> i128 {
         self.key(self.value(key))
     }
 }
 
-/// The number of binary digits after the point.
+/// The number of binary digits that `value` has after the point.
 pub(crate) fn fraction_digits(value: f64) -> u32 {
     if value == 0.0 {
         return 0;
@@ -49,7 +56,8 @@ pub(crate) fn fraction_digits(value: f64) -> u32 {
     1075u32.saturating_sub(exponent + trailing_zeros)
 }
 
-/// Rounds to `digits` binary fraction digits, in the direction of `round`.
+/// Rounds `value` to `digits` binary fraction digits. `round` sets the direction, and may be
+/// `f64::ceil` or the like.
 pub(crate) fn snap(value: f64, digits: u32, round: fn(f64) -> f64) -> f64 {
     if fraction_digits(value) <= digits {
         return value;
@@ -58,17 +66,20 @@ pub(crate) fn snap(value: f64, digits: u32, round: fn(f64) -> f64) -> f64 {
     round(value / unit) * unit
 }
 
-/// Divides by two so many `times`, exactly. In two steps, as 2 to the power of 1074 is no float.
+/// Divides `value` by two to the power of `times`, exactly. It takes two steps, as that power may
+/// exceed `f64::MAX`.
 pub(crate) fn halved(value: f64, times: u32) -> f64 {
     let power = |exponent: u32| f64::from_bits(u64::from(exponent + 1023) << 52);
     value / power(times / 2) / power(times - times / 2)
 }
 
+/// The place of a float in the order of simplicity, where lower is simpler.
 pub(super) fn rank(value: f64) -> u128 {
     let digits = if value.is_finite() { fraction_digits(value) } else { u32::MAX };
     u128::from(digits) << 64 | u128::from(value.to_bits().rotate_left(1))
 }
 
+/// The key of the simplest float among the keys `min..=max`.
 pub(super) fn simplest(precision: Precision, min: i128, max: i128) -> i128 {
     if max < 0 {
         return !simplest(precision, !max, !min);
@@ -83,6 +94,8 @@ pub(super) fn simplest(precision: Precision, min: i128, max: i128) -> i128 {
         .unwrap_or(min)
 }
 
+/// Converts `value` to an integer, or returns `None` if it has a fraction, is not finite or is too
+/// large.
 pub(super) fn whole(value: f64) -> Option<i128> {
     (value.fract() == 0.0 && value.abs() < 1e37).then_some(value as i128)
 }

@@ -1,28 +1,35 @@
-//! The bare results of a case's choices, in a buffer that is reused from case to case.
+//! The results of a case's choices as a flat list, in a buffer that is reused from case to case.
 
-/// How many choices a style lasts. It may never give some values, and a loop may be waiting for one.
-pub(crate) const STRETCH: usize = 4096;
+/// The number of choices after which a case draws a new style. One style may never give certain
+/// values, and a loop in the user's code may be waiting for one of them.
+pub(crate) const STYLE_PERIOD: usize = 4096;
 
-/// A `Vec` would do, but its `push` costs several calls in unoptimised builds.
+/// The values that a case has chosen so far, in order. It is not a `Vec`, because `Vec::push` costs
+/// several calls in unoptimised builds, and the source appends to the log at every choice.
 #[derive(Default)]
 pub(crate) struct Log {
+    /// The storage, of which the first `len` values are in use.
     pub buffer: Box<[i128]>,
     pub len: usize,
     capacity: usize,
-    stretch_end: usize,
-    /// The lesser of those two, so that a choice checks one number.
-    pub pause_at: usize,
+    /// The length at which the present [`STYLE_PERIOD`] ends.
+    period_end: usize,
+    /// The lesser of `capacity` and `period_end`, so that appending a choice compares `len` with
+    /// one number.
+    pub check_at: usize,
 }
 
 impl Log {
     #[inline(always)]
     pub fn clear(&mut self) {
         self.len = 0;
-        if self.stretch_end != STRETCH {
-            (self.stretch_end, self.pause_at) = (STRETCH, 0);
+        if self.period_end != STYLE_PERIOD {
+            self.period_end = STYLE_PERIOD;
+            self.check_at = 0;
         }
     }
 
+    /// Makes sure that the buffer can take `more` further values.
     #[inline(always)]
     pub fn reserve(&mut self, more: usize) {
         if more > self.capacity - self.len {
@@ -42,15 +49,16 @@ impl Log {
         &self.buffer[..self.len]
     }
 
-    /// Makes room for a choice at `pause_at`, and says whether a new stretch begins with it.
+    /// Makes room for one more value, once `len` has reached `check_at`. Returns true if that value
+    /// begins a new [`STYLE_PERIOD`].
     #[cold]
-    pub fn pause(&mut self) -> bool {
+    pub fn make_room_and_check_period(&mut self) -> bool {
         self.reserve(1);
-        let is_new = self.len >= self.stretch_end;
+        let is_new = self.len >= self.period_end;
         if is_new {
-            self.stretch_end = self.len + STRETCH;
+            self.period_end = self.len + STYLE_PERIOD;
         }
-        self.pause_at = self.capacity.min(self.stretch_end);
+        self.check_at = self.capacity.min(self.period_end);
         is_new
     }
 }

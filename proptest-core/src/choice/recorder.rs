@@ -2,27 +2,31 @@
 
 use super::{Kind, Node, Recording};
 
+/// A recording that is being built. The source tells it each choice, and where each span opens and
+/// closes.
 #[derive(Default)]
 pub(crate) struct Recorder {
     pub recording: Recording,
-    /// Where each unfinished span starts.
+    /// The index of the first node and the kind of each open span, outermost first.
     open: Vec<(usize, Kind)>,
 }
 
 impl Recorder {
-    /// For about so many nodes.
-    pub fn with_room(len: usize) -> Self {
+    /// Makes an empty recorder with space for about `len` nodes.
+    pub fn with_capacity(len: usize) -> Self {
         let mut nodes = Vec::with_capacity(len + 8);
         nodes.push(Node::GROUP);
         Self { recording: Recording { nodes, weight: 0 }, open: Vec::with_capacity(16) }
     }
 
+    /// Records a choice that has no children.
     pub fn push(&mut self, node: Node) {
         self.recording.nodes.push(node);
         self.recording.weight += 1;
     }
 
-    /// A sequence, and its elements of one node each.
+    /// Records a whole sequence at once. `list` is the node of its length, followed by one node for
+    /// each element.
     pub fn push_list(&mut self, list: &[Node]) {
         self.recording.nodes.extend_from_slice(list);
         self.recording.weight += 2 * list.len() - 1;
@@ -36,6 +40,7 @@ impl Recorder {
         }
     }
 
+    /// Closes the innermost open span, and sets its size.
     pub fn close(&mut self) {
         let Some((start, kind)) = self.open.pop() else {
             return;
@@ -43,8 +48,8 @@ impl Recorder {
         let recording = &mut self.recording;
         let len = recording.nodes.len();
         if let Kind::Group = kind {
-            // A group of one node is that node, unless it is a group too: replay could not tell
-            // which of the two was meant.
+            // A group of a single node is stored as just that node. If that node is a group too,
+            // both are kept, since replay could not tell which of the two was meant.
             if start < len && recording.end(start) == len && !recording.nodes[start].is_group() {
                 return;
             }
@@ -58,7 +63,7 @@ impl Recorder {
         }
     }
 
-    /// Closes whatever an unwinding left open.
+    /// Returns the finished recording, after closing any spans that a panic left open.
     pub fn finish(mut self) -> Recording {
         while !self.open.is_empty() {
             self.close();

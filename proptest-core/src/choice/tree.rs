@@ -1,25 +1,27 @@
-//! The choices of one case as a tree in a flat arena, and the order of simplicity on such trees.
+//! Recordings: the choices of one case as a tree, and the order of simplicity among such trees.
 
 use std::cmp::Ordering;
 use std::ops::{Deref, Range};
 
 use forall_protocol::wire;
 
-use super::{Domain, Kind, absorb};
+use super::{Domain, Kind, hash_values};
 
+/// One choice or span of a recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Node {
     pub domain: Domain,
     pub value: i128,
-    /// How many of the following nodes lie inside this one.
+    /// The number of nodes after this one that lie inside its span.
     pub descendants: usize,
 }
 
 wire! { struct Node { domain, value, descendants } }
 
 impl Node {
+    /// An empty group. Replay fills one with the simplest value of whatever is asked for.
     pub const GROUP: Self = Self::new(Domain::GROUP, 0);
-    /// A value that is to be drawn at random.
+    /// A placeholder for a value that replay is to draw at random.
     pub const HOLE: Self = Self::new(Domain::GROUP, 1);
 
     pub const fn new(domain: Domain, value: i128) -> Self {
@@ -36,10 +38,10 @@ impl Node {
         matches!(self.domain.kind, Kind::Group)
     }
 
-    /// The value of the root of an elastic draft.
+    /// The value that marks a draft as elastic when its root node has it. See `Draft::elastic`.
     pub(super) const ELASTIC: i128 = 2;
 
-    /// Has the value that starts here drawn at random, when it is replayed.
+    /// Turns this node into a hole, so that replay draws its whole value at random.
     pub fn make_hole(&mut self) {
         *self = Self { descendants: self.descendants, ..Self::HOLE };
     }
@@ -52,29 +54,34 @@ impl Node {
         self.value == self.domain.simplest()
     }
 
+    /// The node's value as a [point](Domain::point) on a number line, or `None` if it has none.
     pub fn point(&self) -> Option<i128> {
         self.domain.point(self.value)
     }
 
-    /// The ranks of the choices among `nodes`, to be compared from the left.
+    /// The [rank](Domain::rank) of each choice among `nodes`. Comparing two such lists tells which
+    /// is simpler.
     pub fn ranks(nodes: &[Self]) -> impl Iterator<Item = u128> {
         let choices = nodes.iter().filter(|node| !node.is_group());
         choices.map(|node| node.domain.rank(node.value))
     }
 }
 
-/// Nodes in the order in which they were opened. The first is a group that holds the rest.
+/// The choices of one case, as a tree whose nodes are stored in pre-order. The first node is a
+/// group that holds all the others.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Recording {
     pub nodes: Vec<Node>,
-    /// The number of choices, plus the number of elements, since an element may need no choice.
+    /// The size that shrinking minimises first: the number of choices plus the number of elements
+    /// of sequences. Elements count because one may need no choice.
     pub weight: usize,
 }
 
 wire! { struct Recording { nodes, weight } }
 
 impl Recording {
-    /// Less weight first, then lower ranks from the left. No chain of simpler ones is endless.
+    /// Compares two recordings by simplicity: lower weight comes first, and then lower ranks from
+    /// the left. No endless chain of ever simpler recordings exists, so shrinking ends.
     pub fn simplicity(&self, other: &Self) -> Ordering {
         self.weight.cmp(&other.weight).then_with(|| Node::ranks(self).cmp(Node::ranks(other)))
     }
@@ -83,26 +90,30 @@ impl Recording {
         self.simplicity(other).is_lt()
     }
 
-    /// The index after the last descendant of `at`.
+    /// The index after the last descendant of the node `at`.
     #[inline(always)]
     pub fn end(&self, at: usize) -> usize {
         at + 1 + self.nodes[at].descendants
     }
 
+    /// The indices of the node `at` and all its descendants.
     pub fn span(&self, at: usize) -> Range<usize> {
         at..self.end(at)
     }
 
+    /// The node `at` and all its descendants.
     pub fn subtree(&self, at: usize) -> &[Node] {
         &self.nodes[self.span(at)]
     }
 
+    /// The index of each direct child of the node `at`.
     pub fn children(&self, at: usize) -> impl Iterator<Item = usize> {
         let end = self.end(at);
         let inside = move |child: usize| (child < end).then_some(child);
         std::iter::successors(inside(at + 1), move |&child| inside(self.end(child)))
     }
 
+    /// The index of the span that directly contains the node `at`, or `None` for the root.
     pub fn parent(&self, at: usize) -> Option<usize> {
         (0..at).rev().find(|&earlier| self.end(earlier) > at)
     }
@@ -123,17 +134,8 @@ impl Deref for Recording {
     }
 }
 
-/// A hash of the shape and the values of `nodes`, which is all that replay looks at.
+/// A hash of the tree shape and the values of `nodes`. It leaves out their domains, which replay hardly uses.
 pub(crate) fn fingerprint(nodes: &[Node]) -> u64 {
-    let mut hash = 0;
-    let mut at = 0;
-    while at < nodes.len() {
-        let node = &nodes[at];
-        hash = absorb(
-            hash ^ (node.descendants as u64) << 9 ^ (node.is_group() as u64) << 8,
-            node.value,
-        );
-        at += 1;
-    }
-    hash
+    let shape = |node: &Node| (node.descendants as i128) << 1 | i128::from(node.is_group());
+    hash_values(nodes.iter().flat_map(|node| [shape(node), node.value]))
 }

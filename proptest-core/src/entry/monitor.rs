@@ -30,7 +30,7 @@ impl Monitor<'_> {
             Purpose::Search(Origin::Saved(_) | Origin::Token) => "replaying".to_owned(),
             Purpose::Probe => "drawing arguments".to_owned(),
             Purpose::Confirm => "running a case again".to_owned(),
-            Purpose::Shrink(_, steps) => format!("trying shrink step {}", steps + 1),
+            Purpose::Shrink(_, steps, pass) => format!("trying shrink step {} ({pass})", steps + 1),
             Purpose::Vary => "looking for cases that fail alike".to_owned(),
             Purpose::Show(_) => "the shrunk case".to_owned(),
         }

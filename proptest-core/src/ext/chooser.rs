@@ -31,7 +31,8 @@ pub struct Supply {
 impl Supply {
     /// Makes a supply of random choices from `seed`, or from a fresh seed if none is given.
     pub fn new(seed: Option<u64>) -> Self {
-        Self::with(Rng::new(seed.unwrap_or_else(fresh_seed), 0))
+        // A given seed may be a choice of a saved case, so the words that follow from it must not change.
+        Self::with(seed.map_or_else(|| Rng::new(fresh_seed(), 0), Rng::format_v1))
     }
 
     fn with(rng: Rng) -> Self {

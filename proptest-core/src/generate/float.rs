@@ -1,12 +1,15 @@
-//! Random floats.
+//! Random floats, which favour whole numbers, short decimals, powers, special values and repeats.
 
 use super::bits::highest;
+use super::bits::{below, fields};
 use super::integer::uniform;
-use super::{Domain, Literal, Random, below, fields, scramble};
+use super::{Literal, Random};
+use crate::choice::Domain;
 use crate::choice::float::Precision;
 
 fields! {
-    // Of a float's variate, whose lowest bits select the slot and whose highest are noise.
+    // Fields of the random word of a float. Its lowest bits select the slot, and its highest give
+    // the digits.
     sign: 6..7,
     variant: 7..11,
     ulp_row: 11..14,
@@ -14,21 +17,24 @@ fields! {
 }
 
 impl Random {
+    /// Returns the [key](Precision::key) of a random float in `domain`.
     pub(super) fn float(&mut self, precision: Precision, domain: &Domain) -> i128 {
         let bits = self.variate();
         let min = precision.value(domain.min);
         let max = precision.value(domain.max);
         let is_bounded = min.is_finite() && max.is_finite();
         let mut key = self.shaped_float(precision, domain, bits);
-        if !domain.contains(key) || (is_bounded && self.slot(self.evenness, bits) < 8) {
+        if !domain.contains(key)
+            || (is_bounded && self.style.slot(self.style.uniform_bias, bits) < 8)
+        {
             key = if is_bounded {
                 // As a weighted mean, since `max - min` may overflow.
-                let share = unit(scramble(bits));
+                let share = unit(self.rng.derive(bits));
                 domain.fit(precision.key(min * (1.0 - share) + max * share))
             } else if domain.contains(!key) {
                 !key
             } else {
-                uniform(domain, bits)
+                uniform(&self.rng, domain, bits)
             };
         }
         let value = precision.value(key);
@@ -37,7 +43,8 @@ impl Random {
         if value.is_nan() { precision.key(value) } else { key }
     }
 
-    /// A key that may lie outside the domain.
+    /// Returns the key of a float with the shape that the style selects. It may lie outside
+    /// `domain`.
     fn shaped_float(&self, precision: Precision, domain: &Domain, bits: u64) -> i128 {
         let variant = variant(bits);
         let ulps = match ulp_row(bits) {
@@ -45,8 +52,8 @@ impl Random {
             1 => -1,
             _ => 0,
         };
-        let magnitude = match self.slot(self.shapes, bits) {
-            0 | 1 => return uniform(domain, bits),
+        let magnitude = match self.style.slot(self.style.shapes, bits) {
+            0 | 1 => return uniform(&self.rng, domain, bits),
             2 | 3 => unit(bits) * (1u64 << (2 * variant)) as f64,
             4 | 5 => (1 + (highest(bits, 8) >> (variant & 7))) as f64,
             6 => highest(bits, 6) as f64 / (2 << (variant & 3)) as f64,
@@ -68,12 +75,17 @@ impl Random {
                 Some(Literal::Float(literal)) => return precision.key(literal) + ulps,
                 _ => special(precision, bits),
             },
-            12 => (scramble(bits) >> below(bits, 64)) as f64,
-            13 => return signed((highest(scramble(bits), 52) >> below(bits, 52)) as i128, bits),
+            12 => (self.rng.derive(bits) >> below(bits, 64)) as f64,
+            13 => {
+                return signed(
+                    (highest(self.rng.derive(bits), 52) >> below(bits, 52)) as i128,
+                    bits,
+                );
+            }
             _ => {
                 let earlier = self.last_floats[(highest(bits, 2) >> scale(bits)) as usize];
                 if earlier == 0.0 && variant > 1 {
-                    return uniform(domain, bits);
+                    return uniform(&self.rng, domain, bits);
                 }
                 return precision.key(if variant < 3 { -earlier } else { earlier }) + ulps;
             }
@@ -82,15 +94,17 @@ impl Random {
     }
 }
 
+/// Negates the float with this `key` in half of all cases.
 fn signed(key: i128, bits: u64) -> i128 {
     if sign(bits) == 0 { key } else { !key }
 }
 
-/// A number in `0.0..1.0`, from the highest bits.
+/// Maps a random word to a uniform number in `0.0..1.0`.
 fn unit(bits: u64) -> f64 {
     highest(bits, 53) as f64 / (1u64 << 53) as f64
 }
 
+/// Returns one of the special magnitudes, such as zero, NaN, infinity or the largest finite float.
 fn special(precision: Precision, bits: u64) -> f64 {
     let (max, min_positive, epsilon) = match precision {
         Precision::Single => (f32::MAX.into(), f32::MIN_POSITIVE.into(), f32::EPSILON.into()),

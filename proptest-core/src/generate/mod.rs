@@ -1,51 +1,67 @@
-//! Random choices. Only results are recorded, so these distributions can change freely.
+//! The distributions of random choices. `Source` calls [`Random`] whenever a choice is left to chance.
 //!
-//! Each case has a *style*: a few shapes of value that it keeps to, and sometimes a small pool of
-//! variates that it reuses. Rare combinations, which even odds would never give, so become common.
+//! Saved cases hold the results of choices and not the bits behind them, so these distributions can be
+//! tuned freely. The exception is described in [`format_v1`].
+//!
+//! Values are biased towards those that find bugs, in three ways: each case has a [`style`], some
+//! cases take constants from the code under test ([`dictionary`]), and some repeat earlier values
+//! ([`copy`]).
+//!
+//! This module runs for every choice of every passing case, and users build it without optimisation,
+//! where each iterator adapter and small function is a real call. That is why it has `while` loops and
+//! `#[inline(always)]` on the paths that make integers, characters, lengths and lists.
 
 mod bits;
-mod echo;
+mod copy;
+mod dictionary;
 mod float;
-mod habit;
+pub(crate) mod format_v1;
+mod formula;
 mod integer;
 mod length;
 mod list;
-mod quote;
-mod recipe;
 mod rng;
+mod rules;
 mod sampler;
 mod schedule_stats;
+mod style;
 mod text;
 
 use forall_protocol::wire;
 
-use crate::choice::{Domain, Kind, Log, scramble};
-use bits::{below, fields, spread};
-use echo::Echo;
-pub(crate) use habit::Habit;
-pub(crate) use length::Room;
-pub(crate) use quote::Dictionary;
-use recipe::Recipes;
+use crate::choice::{Domain, Kind, Log};
+use bits::{below, fields, weighted_index};
+use copy::EarlierValues;
+pub(crate) use dictionary::Dictionary;
+use dictionary::DictionaryCursor;
+use formula::Formulas;
+pub(crate) use length::LengthBudget;
 pub(crate) use rng::Rng;
+pub(crate) use rules::RuleBias;
 pub(crate) use sampler::Sampler;
 pub(crate) use schedule_stats::ScheduleStats;
+use style::Style;
 
-/// The largest size hint.
+/// The largest size hint that a case can have. Strategies read the hint through `from_size`.
 pub(crate) const MAX_SIZE: usize = 100;
 
-/// All that a random case depends on, so that any case of a run can be made without the others.
+/// Everything that a random case depends on, so that any case of a run can be made without the others.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CaseSeed {
+    /// The seed of the whole run.
     pub run: u64,
+    /// The number of the case within the run.
     pub index: u64,
+    /// The size hint, from 0 to [`MAX_SIZE`].
     pub size: usize,
+    /// What earlier cases have shown about the property's threads or futures.
     pub schedule_stats: ScheduleStats,
 }
 
 wire! { struct CaseSeed { run, index, size, schedule_stats } }
 
 impl CaseSeed {
-    /// For the gaps of a script.
+    /// The fixed seed of a replayed case. It decides only the random choices that fill gaps in the replay.
     pub const FILLER: Self = Self::new(0, 0, 0);
 
     #[inline(always)]
@@ -54,7 +70,7 @@ impl CaseSeed {
     }
 }
 
-/// A literal of the property's own source text, and so a value worth trying.
+/// A literal in the source text of a property. Random choices sometimes take its value.
 #[derive(Clone, Copy, Debug)]
 pub enum Literal {
     /// An integer or a byte, without its sign.
@@ -65,248 +81,213 @@ pub enum Literal {
     Text(&'static str),
 }
 
-/// How many alternatives there are, and how likely each is. There is at least one.
+/// The number of alternatives in a choice, which is at least one, and how likely each is.
 #[derive(Clone, Copy, Debug)]
 pub enum Odds<'a> {
-    /// So many, all equally likely.
+    /// This number of alternatives, all equally likely.
     Even(usize),
-    /// No weight is zero.
+    /// One alternative for each weight, as likely as that weight says. No weight is zero.
     Weighted(&'a [u32]),
 }
 
 fields! {
-    // Of the bits that give a case its style.
-    slots_in_use: 0..3,
-    pool_size: 3..8,
-    echo_odds: 8..11,
+    // Fields of the word from which the style is made. `Style` reads other bits of that word.
+    copying_odds: 8..11,
     growth_odds: 8..9,
-    room_row: 16..23,
-    steps_odds: 24..29,
-    spreading_odds: 34..37,
-    one_recipe_odds: 30..34,
+    budget_row: 16..23,
 }
 
+/// Makes the random choices of one case after another.
 pub(crate) struct Random {
     pub rng: Rng,
+    style: Style,
+    pub dictionary: DictionaryCursor,
+    pub earlier_values: EarlierValues,
+    pub length_budget: LengthBudget,
+    /// The seed of the running case. Its size hint grows when a filter refuses values.
+    seed: CaseSeed,
+    /// The literals in the property's own source text.
     literals: &'static [Literal],
+    /// False if `literals` is empty. Reading a field is quicker than `is_empty` in unoptimised builds.
     has_literals: bool,
-    pub dictionary: Option<&'static Dictionary>,
-    /// Whether this case takes values from that, or else its first length.
-    pub is_quoting: bool,
-    quotes_length: bool,
-    turn: quote::Turn,
-    /// For each size of integer, once one is needed.
-    recipes: [Option<&'static Recipes>; 5],
-    size: usize,
-    schedule_stats: ScheduleStats,
-    /// Sixteen slots of four bits, each of which selects a shape of value.
-    shapes: u64,
-    /// For each slot, four bits that say how far it favours uniform values in a written range.
-    evenness: u64,
-    /// A mask of the shift to a slot: with fewer bits, fewer slots are in use.
-    slots: u64,
-    /// A mask of the bits that select a recipe: with none, a shape keeps to one for the whole case.
-    variants: u64,
-    /// How many distinct variates the case uses, or 0 for no limit.
-    pool: u64,
-    /// Whether values are uniform from the first long collection on.
-    spreads: bool,
-    /// Whether the case has no style at all.
-    is_even: bool,
-    pub room: Room,
+    /// The table of formulas for each of the five integer widths, or `None` until it is first needed.
+    formulas: [Option<&'static Formulas>; 5],
+    /// The length of the latest collection, which the next one sometimes repeats.
     last_length: usize,
+    /// The latest floats, newest first, which the next one sometimes repeats.
     last_floats: [f64; 4],
-    /// Values for the next choices, last first.
+    /// The values that the next choices are to take, with the next one last. A whole value that is decided
+    /// at once, such as a copy or a phrase, is put here and then handed out choice by choice.
     plan: Vec<i128>,
-    pub echo: Echo,
 }
 
 impl Random {
     pub fn new(literals: &'static [Literal]) -> Self {
         Self {
             rng: Rng::new(0, 0),
+            style: Style::default(),
+            dictionary: DictionaryCursor::default(),
+            earlier_values: EarlierValues::default(),
+            length_budget: LengthBudget { length: 0, end: usize::MAX },
+            seed: CaseSeed::FILLER,
             literals,
             has_literals: !literals.is_empty(),
-            dictionary: None,
-            is_quoting: false,
-            quotes_length: false,
-            turn: quote::Turn::default(),
-            recipes: [None; 5],
-            size: 0,
-            schedule_stats: ScheduleStats::UNKNOWN,
-            variants: 0,
-            shapes: 0,
-            evenness: 0,
-            slots: 0,
-            pool: 0,
-            spreads: false,
-            is_even: false,
-            room: Room { length: 0, end: usize::MAX },
+            formulas: [None; 5],
             last_length: 0,
             last_floats: [0.0; 4],
             plan: Vec::new(),
-            echo: Echo::default(),
         }
     }
 
+    /// Makes a generator without biases, which takes its bits from `rng` and belongs to no case.
+    pub fn unbiased(rng: Rng) -> Self {
+        // The length budget is drawn from fixed words, since `rng` may come from a saved seed.
+        let mut random = Self::new(&[]);
+        random.rng = Rng::format_v1(0);
+        random.seed.size = MAX_SIZE;
+        random.reset();
+        random.make_uniform();
+        random.rng = rng;
+        random
+    }
+
+    /// Starts the case that `seed` describes.
     #[inline]
     pub fn start(&mut self, seed: CaseSeed) {
         self.rng = Rng::new(seed.run, seed.index);
-        (self.size, self.schedule_stats, self.is_even) = (seed.size, seed.schedule_stats, false);
+        self.seed = seed;
+        self.reset();
+    }
+
+    /// Forgets the last case, and draws the style and the length budget of the next.
+    #[inline(always)]
+    fn reset(&mut self) {
+        let bits = self.style.start(&mut self.rng);
+        self.length_budget = LengthBudget::of_case(budget_row(bits), &self.seed);
         self.last_length = 0;
-        self.last_floats = [0.0; 4];
-        let bits = self.set_style();
-        self.room = Room { length: length::room(room_row(bits), seed), end: usize::MAX };
-        self.spreads = spreading_odds(bits) > 0 && steps_odds(bits) > 0 && self.pool != 1;
-        if steps_odds(bits) == 0 {
-            (self.shapes, self.variants, self.pool) = (recipe::ONLY_STEPS, 0, 0);
-        }
+        self.last_floats = const { [0.0; 4] };
         self.plan.clear();
-        self.echo.start(echo_odds(bits) == 0);
-        if self.dictionary.is_some() {
-            self.start_quoting(seed);
+        self.earlier_values.start(copying_odds(bits) == 0);
+        self.dictionary.start(&self.seed);
+    }
+
+    /// Draws a new style. A long case needs this now and then, as one style may never give the value
+    /// that a loop is waiting for.
+    pub fn redraw_style(&mut self) {
+        self.style.redraw(&mut self.rng);
+    }
+
+    /// Draws a new style and allows slightly larger values, so that the next try after a refused value
+    /// has a better chance.
+    pub fn prepare_retry(&mut self) {
+        let bits = self.style.redraw(&mut self.rng);
+        if self.length_budget.length < length::MAX_RETRY_LENGTH && growth_odds(bits) == 0 {
+            self.length_budget.length += 1;
         }
+        self.length_budget.end = usize::MAX;
+        self.seed.size = (self.seed.size + 1).min(MAX_SIZE);
     }
 
-    /// Changes the style and makes room, after a value was refused.
-    pub fn restyle(&mut self) {
-        let bits = self.set_style();
-        if self.room.length < length::ROOM_TO_RETRY && growth_odds(bits) == 0 {
-            self.room.length += 1;
-        }
-        self.room.end = usize::MAX;
-        self.size = (self.size + 1).min(MAX_SIZE);
+    /// Makes equal values unlikely for the rest of the case. A set calls this after it drew a duplicate.
+    pub fn avoid_repeats(&mut self) {
+        self.style.avoid_repeats();
     }
 
-    /// Turns to shapes that seldom repeat a value, after a set drew a duplicate.
-    pub fn vary(&mut self) {
-        (self.shapes, self.pool) = (self.shapes & recipe::ONLY_VARIED, 0);
+    /// Turns off the style, the dictionary and copies for the rest of the case.
+    pub fn make_uniform(&mut self) {
+        self.style.make_uniform();
+        self.dictionary.stop();
+        self.earlier_values.start(false);
     }
 
-    /// Gives the bits of the style, for the fields that last longer than it does.
-    #[inline]
-    pub fn set_style(&mut self) -> u64 {
-        static SLOTS: [u64; 8] = [0, 0, 4, 4, 12, 12, 60, 60];
-        static POOLS: [u64; 32] = [
-            1, 2, 2, 3, 4, 7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, //
-            0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-        ];
-        let bits = self.rng.bits();
-        self.shapes = scramble(bits);
-        self.evenness = scramble(!bits);
-        self.slots = SLOTS[slots_in_use(bits) as usize];
-        self.pool = POOLS[pool_size(bits) as usize];
-        self.variants = if one_recipe_odds(bits) == 0 { 0 } else { u64::MAX };
-        if self.is_even {
-            self.even_out();
-        }
-        bits
-    }
-
-    /// Has the rest of the case come from even odds.
-    pub fn even_out(&mut self) {
-        (self.shapes, self.evenness, self.pool) = (recipe::ONLY_UNIFORM, 0, 0);
-        (self.is_even, self.is_quoting, self.quotes_length) = (true, false, false);
-        self.echo.start(false);
-    }
-
-    /// The random bits for one choice. Those from a pool repeat, but are just as evenly spread
-    /// over many cases, so weights keep their meaning.
+    /// Returns the random word from which one choice is made. If the style has a pool, the word is one of
+    /// a few. Those are still uniform over many cases, so weights keep their meaning.
     #[inline(always)]
     fn variate(&mut self) -> u64 {
         let bits = self.rng.bits();
-        if self.pool == 0 { bits } else { scramble(self.shapes ^ below(bits, self.pool)) }
+        match self.style.pool_size {
+            0 => bits,
+            pool_size => self.rng.derive(self.style.shapes ^ below(bits, pool_size)),
+        }
     }
 
-    /// The four bits of `word` in the slot that the lowest six of `bits` select.
-    #[inline(always)]
-    fn slot(&self, word: u64, bits: u64) -> usize {
-        (word >> (bits & self.slots) & 15) as usize
-    }
-
+    /// Returns a random value of `domain`. `log` holds the earlier choices, which the value may repeat.
     #[inline(always)]
     pub fn choose(&mut self, domain: &Domain, log: &Log) -> i128 {
-        if self.is_quoting
-            && let Some(value) = self.quote(*domain)
+        if self.dictionary.gives_values
+            && let Some(value) = self.dictionary_value(*domain)
         {
             return value;
         }
-        self.unquoted(domain, log)
+        self.styled_value(domain, log)
     }
 
+    /// Returns a random value of `domain` in the style of the case, without consulting the dictionary.
     #[inline(always)]
-    fn unquoted(&mut self, domain: &Domain, log: &Log) -> i128 {
+    fn styled_value(&mut self, domain: &Domain, log: &Log) -> i128 {
         match domain.kind {
             Kind::Char => self.character(domain, log),
             Kind::Float(precision) => self.float(precision, domain),
-            Kind::Size => self.size as i128,
+            Kind::Size => self.seed.size as i128,
             _ => self.integer(domain, log),
         }
     }
 
+    /// Returns the index of a random alternative.
     #[inline]
     pub fn pick(&mut self, odds: Odds<'_>) -> usize {
         let bits = self.variate();
         match odds {
             // The count is mixed in, or a pool would give every enum the same few indices.
-            Odds::Even(count) => below(scramble(bits ^ count as u64), count as u64) as usize,
-            Odds::Weighted(weights) => {
-                let mut total = 0;
-                let mut index = 0;
-                while index < weights.len() {
-                    total += weights[index] as u64;
-                    index += 1;
-                }
-                let mut rest = below(bits, total);
-                index = 0;
-                while rest >= weights[index] as u64 {
-                    rest -= weights[index] as u64;
-                    index += 1;
-                }
-                index
-            }
+            Odds::Even(count) => below(self.rng.derive(bits ^ count as u64), count as u64) as usize,
+            Odds::Weighted(weights) => weighted_index(bits, weights),
         }
     }
 
-    /// A uniform number below `bound`, whatever the style.
+    /// Returns a uniform number in `0..bound`, whatever the style of the case.
     #[inline(always)]
     pub fn below(&mut self, bound: usize) -> usize {
         self.rng.below(bound)
     }
 
-    /// The same, with `max` among them.
+    /// Returns a uniform number in `0..=max`, whatever the style of the case.
     #[inline(always)]
     pub fn up_to(&mut self, max: u64) -> u64 {
         if max == u64::MAX { self.rng.bits() } else { below(self.rng.bits(), max + 1) }
     }
 
+    /// Whether values for the next choices have been decided in advance.
     #[inline(always)]
     pub fn has_plan(&self) -> bool {
         !self.plan.is_empty()
     }
 
-    /// The next value of the plan. One that does not fit ends the plan.
+    /// Takes the value that was decided in advance for the next choice. Returns `None` if the choice is
+    /// to be random after all: there is no plan, the value does not fit `domain` (which drops the rest of
+    /// the plan), or this is the one choice in which a near copy differs from its original.
     pub fn planned(&mut self, domain: &Domain) -> Option<i128> {
         let value = self.plan.pop()?;
-        let fits = match domain.kind {
-            Kind::Sequence => value <= self.plan.len() as i128,
-            _ => true,
-        };
-        if !(fits && domain.contains(value) && domain.canonical(value) == value) {
+        let has_enough_elements = domain.kind != Kind::Sequence || value <= self.plan.len() as i128;
+        if !(has_enough_elements && domain.contains(value) && domain.canonical(value) == value) {
             self.plan.clear();
             return None;
         }
-        // An echo is often a near copy: one value differs, or the length.
-        (matches!(domain.kind, Kind::Pick) || !self.echo.strays()).then_some(value)
+        if !matches!(domain.kind, Kind::Pick) && self.earlier_values.count_copied_choice() {
+            return None;
+        }
+        Some(value)
     }
 
+    /// Drops the plan, and forgets the earlier values that end after the first `choices` of the log,
+    /// which is being rewound to that length.
     pub fn forget_after(&mut self, choices: usize) {
         self.plan.clear();
-        self.echo.forget_after(choices);
+        self.earlier_values.forget_after(choices);
     }
 
+    /// Picks one of the property's literals by `bits`, or returns `None` if it has none.
     fn literal(&self, bits: u64) -> Option<Literal> {
-        let index = below(scramble(bits), self.literals.len() as u64);
+        let index = below(self.rng.derive(bits), self.literals.len() as u64);
         self.literals.get(index as usize).copied()
     }
 }

@@ -1,12 +1,13 @@
-//! Distributions that a strategy brings along, because it knows which of its values are ordinary.
-//! Only the result is recorded, so the rolls behind it can change freely.
+//! Randomness for strategies that bring their own distribution, such as those for addresses and
+//! dates, which know which of their values are ordinary. Only the final value is recorded as a
+//! choice, so the sampling behind it can change freely.
 
 use std::ops::RangeInclusive;
 
-use super::{Domain, Kind, Odds, Random, scramble};
-use crate::choice::Log;
+use super::{Odds, Random};
+use crate::choice::{Domain, Kind, Log};
 
-/// Randomness in the style of the case, which leaves no record.
+/// Gives random numbers in the style of the running case, without recording them as choices.
 pub(crate) struct Sampler<'a> {
     random: &'a mut Random,
     log: &'a Log,
@@ -17,27 +18,30 @@ impl<'a> Sampler<'a> {
         Self { random, log }
     }
 
-    /// A uniform number below `count`.
+    /// Returns a uniform number in `0..count`.
     pub fn below(&mut self, count: usize) -> usize {
         self.random.pick(Odds::Even(count))
     }
 
+    /// Returns true with a probability of one in `count`.
     pub fn one_in(&mut self, count: usize) -> bool {
         self.below(count) == 0
     }
 
+    /// Returns one of `values`, each as likely as another.
     pub fn one_of<T: Copy>(&mut self, values: &[T]) -> T {
         values[self.below(values.len())]
     }
 
-    /// Uniform bits.
+    /// Returns 128 uniform bits.
     pub fn bits(&mut self) -> u128 {
         let high = self.random.variate();
         let low = self.random.variate();
-        (scramble(high) as u128) << 64 | scramble(!low) as u128
+        (self.random.rng.derive(high) as u128) << 64 | self.random.rng.derive(!low) as u128
     }
 
-    /// What the strategy `range` would give: often an end, a round number or an earlier choice.
+    /// Returns an integer in `range` with the usual biases: often an end, a round number or an
+    /// earlier choice.
     pub fn within(&mut self, range: RangeInclusive<i128>) -> i128 {
         let (min, max) = range.into_inner();
         self.random.integer(&Domain { kind: Kind::Signed, min, max }, self.log)

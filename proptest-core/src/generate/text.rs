@@ -1,13 +1,14 @@
-//! Random characters, and phrases that look like what parsers read.
+//! Random characters, and random phrases that look like the input of a parser.
 
+use super::bits::{below, fields, weighted_table};
 use super::integer::uniform;
-use super::recipe::ONLY_UNIFORM;
-use super::{Domain, Literal, Random, Sampler, below, fields, spread};
-use crate::choice::Log;
+use super::{Literal, Random, Sampler};
 use crate::choice::alphabet::skip_surrogates;
+use crate::choice::{Domain, Log};
 
-/// What stands between the numbers and words of dates, versions, ratios, paths and lists.
-static SEPARATORS: [&str; 64] = spread(&[
+/// The separators between the numbers and words of a phrase, as in dates, versions, ratios, paths
+/// and lists.
+static SEPARATORS: [&str; 64] = weighted_table(&[
     (".", 10),
     ("/", 10),
     ("-", 6),
@@ -34,7 +35,8 @@ static SEPARATORS: [&str; 64] = spread(&[
     ("&", 1),
     ("\t", 1),
 ]);
-/// Two runs of characters for each of the first slots. None spans the surrogates.
+/// The classes of characters that the first ten shapes select, each as two ranges. No range spans
+/// the surrogates.
 static CLASSES: [[(char, char); 2]; 10] = [
     [('a', 'z'), ('a', 'z')],
     [('a', 'c'), ('a', 'b')],
@@ -52,12 +54,13 @@ const PUNCTUATION: &[char] = &[
     ';', '<', '=', '>', '?', '@', '[', '\\', '\\', ']', '^', '_', '`', '{', '|', '}', '~',
 ];
 const BLANKS: &[char] = &[' ', ' ', ' ', '\n', '\n', '\r', '\r', '\t'];
-/// Letters whose other case has another length or is not their own, and digits outside ASCII.
+/// Letters whose change of case alters their length or does not reverse, and digits outside ASCII.
 const ODD_LETTERS: &[char] = &[
     'ß', 'ẞ', 'İ', 'ı', 'ŉ', 'ſ', 'ǅ', 'ǰ', 'Ⱥ', 'ΐ', 'Σ', 'ς', 'µ', 'ﬁ', '\u{212A}', 'é', 'É',
     'ÿ', '²', '½', '٣', 'Ⅷ', '１',
 ];
-/// Invisible characters, other spaces and line ends, and the ends of each UTF-8 width.
+/// Invisible characters, unusual spaces and line ends, and the first and last character of each
+/// UTF-8 width.
 const ODD_MARKS: &[char] = &[
     '\0',
     '\u{7F}',
@@ -83,21 +86,23 @@ const ODD_MARKS: &[char] = &[
 ];
 
 fields! {
-    // Of a character's variate, whose lowest bits select the slot and whose highest are noise.
+    // Fields of the random word of a character. Its lowest bits select the slot, and its highest
+    // the character.
     edge: 6..10,
     which_run: 10..11,
-    // Of a case's evenness.
+    // A field of the style's `uniform_bias`, and so the same throughout a case.
     phrase_odds: 57..60,
 }
 
 impl Random {
+    /// Returns a random code point of `domain` that is no surrogate.
     #[inline]
     pub(super) fn character(&mut self, domain: &Domain, log: &Log) -> i128 {
         if domain.width() < 64 {
             return skip_surrogates(self.integer(domain, log));
         }
         let bits = self.variate();
-        let slot = self.slot(self.class_shapes(), bits);
+        let slot = self.style.slot(self.style.character_shapes(), bits);
         let code = if slot < CLASSES.len() {
             let (first, count) = class(slot, bits);
             first + below(bits, count) as i128
@@ -113,19 +118,16 @@ impl Random {
                 _ => -1,
             }
         };
-        skip_surrogates(if domain.contains(code) { code } else { uniform(domain, bits) })
+        skip_surrogates(if domain.contains(code) { code } else { uniform(&self.rng, domain, bits) })
     }
 
-    /// No class is uniform, so in that style characters keep a mix of their own.
-    #[inline(always)]
-    pub(super) fn class_shapes(&self) -> u64 {
-        if self.shapes == ONLY_UNIFORM { self.evenness } else { self.shapes }
-    }
-
-    /// May plan the string that starts now as a phrase, and says whether it did.
+    /// May plan the string that is about to be drawn as a phrase such as `1.0-rc`. Returns true if
+    /// it did.
     #[inline]
     pub fn plan_phrase(&mut self) -> bool {
-        let wanted = !self.is_quoting && phrase_odds(self.evenness) < 3 && self.plan.is_empty();
+        let wanted = !self.dictionary.gives_values
+            && phrase_odds(self.style.uniform_bias) < 3
+            && self.plan.is_empty();
         if wanted {
             self.push_phrase();
             self.end_text();
@@ -133,22 +135,26 @@ impl Random {
         wanted
     }
 
-    /// Plans the string that starts now as what `usual` spells, if anything, and says whether it did.
+    /// Plans the string that is about to be drawn as the text that `usual` returns. Returns false, and plans
+    /// nothing, if `usual` returns `None` or the next choices are already planned.
     pub fn plan_text(&mut self, usual: fn(&mut Sampler<'_>) -> Option<String>, log: &Log) -> bool {
-        let text = if self.plan.is_empty() { usual(&mut Sampler::new(self, log)) } else { None };
-        text.inspect(|text| {
-            self.push_text(text);
-            self.end_text();
-        })
-        .is_some()
+        if self.has_plan() {
+            return false;
+        }
+        let Some(text) = usual(&mut Sampler::new(self, log)) else { return false };
+        self.push_text(&text);
+        self.end_text();
+        true
     }
 
+    /// Turns the characters that were pushed into the plan of a string: its length, and then each
+    /// character.
     fn end_text(&mut self) {
         self.plan.reverse();
         self.plan.push(self.plan.len() as i128);
     }
 
-    /// A few numbers or words, with one or two kinds of separator between them.
+    /// Plans a few numbers or words, with one or two kinds of separator between them.
     fn push_phrase(&mut self) {
         let separators = [(); 2].map(|()| SEPARATORS[self.below(SEPARATORS.len())]);
         let word_share = [0, 0, 0, 0, 2, 4][self.below(6)];
@@ -169,7 +175,7 @@ impl Random {
         self.plan.extend(text.chars().map(|c| c as i128));
     }
 
-    /// Plans one of the `count` characters from `first` on.
+    /// Plans a random one of the `count` consecutive characters that start at `first`.
     fn push_one_of(&mut self, first: u8, count: usize) {
         let offset = self.below(count);
         self.plan.push(first as i128 + offset as i128);
@@ -205,7 +211,8 @@ impl Random {
     }
 }
 
-/// The first character and the size of the class for a slot.
+/// Picks a range of characters for the shape `slot`. Returns its first code point and its number of
+/// characters.
 #[inline(always)]
 pub(super) fn class(slot: usize, bits: u64) -> (i128, u64) {
     let (first, last) = CLASSES[slot % CLASSES.len()][which_run(bits) as usize];

@@ -66,6 +66,9 @@ pub struct Report {
     /// The generic function that holds the property, with its generic arguments, if it is generic.
     pub(crate) instance: Option<String>,
     pub(crate) seed: u64,
+    /// A hash of the constants that were taken from the crate's sources, on which the seed's cases also
+    /// depend. It is `None` if there were none, or the run has no failure to report.
+    pub(crate) dictionary_fingerprint: Option<u32>,
     /// The number of generated cases that were valid. Examples and saved cases are not included.
     pub(crate) cases: u64,
     /// The number of examples and saved cases that failed.
@@ -100,6 +103,7 @@ impl Report {
             name: None,
             instance: None,
             seed,
+            dictionary_fingerprint: None,
             cases: 0,
             given_failures: 0,
             extent: Extent::Sample,

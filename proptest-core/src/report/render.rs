@@ -83,9 +83,15 @@ impl Report {
             )
         };
         match &self.name {
-            _ if self.failures.iter().all(is_given) => Ok(()),
-            Some(_) => write!(f, "\nRepeat the run with FORALL_SEED={:#x}", self.seed),
-            None => write!(f, "\nRepeat the run with seed {:#x}", self.seed),
+            _ if self.failures.iter().all(is_given) => return Ok(()),
+            Some(_) => write!(f, "\nRepeat the run with FORALL_SEED={:#x}", self.seed)?,
+            None => write!(f, "\nRepeat the run with seed {:#x}", self.seed)?,
+        }
+        match self.dictionary_fingerprint {
+            Some(hash) => {
+                write!(f, "\n(with the same constants in the sources: dictionary {hash:08x})")
+            }
+            None => Ok(()),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Deletes the elements of sequences and the rounds of counted loops.
+//! Passes that delete the elements of sequences and the rounds of counted loops.
 
 use std::ops::Range;
 
@@ -7,83 +7,93 @@ use super::{Answer, Goal, Shrinker};
 use crate::choice::Kind;
 use crate::choice::draft::{Draft, is_integer, is_number};
 
-/// The longest sequence for which passes that try every element in several ways are worth it.
-const SHORT: usize = 64;
+/// The most elements of a sequence for which it is worth trying every one in several ways.
+const MAX_ELEMENTS: usize = 64;
 
-/// Runs `delete` on each reading of the node at `at`. It gets the layout afresh after each success.
-fn for_each_layout(shrinker: &mut Shrinker<'_>, at: usize, delete: fn(&mut Cutter<'_, '_>)) {
+/// Runs `delete` once for each [`Layout`] that the node `at` may have.
+fn for_each_layout(shrinker: &mut Shrinker<'_>, at: usize, delete: fn(&mut Deleter<'_, '_>)) {
     let mut layouts = Layout::all_at(&shrinker.best, at);
-    let mut reading = 0;
-    while reading < layouts.len() {
-        let mut cutter = Cutter { shrinker, at, reading, layouts };
-        delete(&mut cutter);
-        layouts = cutter.layouts;
-        reading += 1;
+    let mut layout_index = 0;
+    while layout_index < layouts.len() {
+        let mut deleter = Deleter { shrinker, at, layout_index, layouts };
+        delete(&mut deleter);
+        layouts = deleter.layouts;
+        layout_index += 1;
     }
 }
 
-struct Cutter<'a, 'b> {
+/// Deletes units of one layout, and works the layout out again after each deletion that is
+/// accepted.
+struct Deleter<'a, 'b> {
     shrinker: &'a mut Shrinker<'b>,
     at: usize,
-    reading: usize,
+    /// The index in `layouts` of the layout in use.
+    layout_index: usize,
     layouts: Vec<Layout>,
 }
 
-impl Cutter<'_, '_> {
+impl Deleter<'_, '_> {
+    /// The layout in use, or `None` if it no longer applies or the budget is spent.
     fn layout(&self) -> Option<&Layout> {
-        self.layouts.get(self.reading).filter(|_| !self.shrinker.was_cut_short)
+        self.layouts.get(self.layout_index).filter(|_| !self.shrinker.was_cut_short)
     }
 
+    /// The number of units that are left.
     fn len(&self) -> usize {
         self.layout().map_or(0, |layout| layout.units)
     }
 
+    /// The least number of units that must remain.
     fn least(&self) -> usize {
         self.layout().map_or(0, |layout| layout.units - layout.spare)
     }
 
-    fn cut(&mut self, units: Range<usize>) -> bool {
+    /// Tries to delete the units numbered `units`, and returns true if that is accepted.
+    fn delete(&mut self, units: Range<usize>) -> bool {
         let Some(layout) = self.layout().filter(|layout| units.len() <= layout.spare) else {
             return false;
         };
         let goal = if layout.is_plain() { Goal::Simpler } else { Goal::Lighter };
-        let is_cut = self.shrinker.ask(layout.without(units), goal) == Answer::Accepted;
-        if is_cut {
+        let is_deleted = self.shrinker.ask(layout.without(units), goal) == Answer::Accepted;
+        if is_deleted {
             self.layouts = Layout::all_at(&self.shrinker.best, self.at);
         }
-        is_cut
+        is_deleted
     }
 }
 
-/// Keeps the shortest prefix that fails. Short ones come first, as they are cheap to run.
+/// Deletes the end of a sequence, keeping the shortest prefix that fails. Short prefixes are tried
+/// first, as they are cheap to run.
 pub(super) fn truncate(shrinker: &mut Shrinker<'_>, at: usize) {
-    for_each_layout(shrinker, at, |cutter| {
+    for_each_layout(shrinker, at, |deleter| {
         let mut too_few = 0;
-        let mut keep = cutter.least();
-        while keep < cutter.len() && !cutter.cut(keep..cutter.len()) {
-            (too_few, keep) = (keep, (keep * 2).max(1));
+        let mut keep = deleter.least();
+        while keep < deleter.len() && !deleter.delete(keep..deleter.len()) {
+            too_few = keep;
+            keep = (keep * 2).max(1);
         }
-        // Among very many, deleting from the middle gets further than an exact end.
-        while too_few + 1 < cutter.len() && (8..2048).contains(&cutter.len()) {
-            let keep = too_few.midpoint(cutter.len());
-            if !cutter.cut(keep..cutter.len()) {
+        // The exact end is not worth finding in a very long sequence, where deleting from the
+        // middle gains more.
+        while too_few + 1 < deleter.len() && (8..2048).contains(&deleter.len()) {
+            let keep = too_few.midpoint(deleter.len());
+            if !deleter.delete(keep..deleter.len()) {
                 too_few = keep;
             }
         }
     });
 }
 
-/// Deletes halves, then quarters, and so on down to single elements.
-pub(super) fn thin(shrinker: &mut Shrinker<'_>, at: usize) {
-    for_each_layout(shrinker, at, |cutter| {
-        let mut size = cutter.len();
+/// Deletes chunks of a sequence: halves, then quarters, and so on down to single elements.
+pub(super) fn chunks(shrinker: &mut Shrinker<'_>, at: usize) {
+    for_each_layout(shrinker, at, |deleter| {
+        let mut size = deleter.len();
         while size > 1 {
-            size = size.min(cutter.len()).div_ceil(2);
+            size = size.min(deleter.len()).div_ceil(2);
             let mut start = 0;
-            while start < cutter.len() {
-                let units = start..cutter.len().min(start + size);
-                if cutter.layout().is_some_and(|layout| layout.repeats(&units))
-                    || !cutter.cut(units)
+            while start < deleter.len() {
+                let units = start..deleter.len().min(start + size);
+                if deleter.layout().is_some_and(|layout| layout.repeats(&units))
+                    || !deleter.delete(units)
                 {
                     start += size;
                 }
@@ -92,15 +102,16 @@ pub(super) fn thin(shrinker: &mut Shrinker<'_>, at: usize) {
     });
 }
 
-/// Deletes an element and lowers the numbers that may point past it, where no range says that
-/// they are indices. Also deletes elements in pairs, as one may undo the other.
+/// Deletes an element, and lowers the numbers that may be indices of later elements although their
+/// ranges do not show it. It also deletes elements in pairs, since one may undo the effect of the
+/// other.
 pub(super) fn reindex(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     let node = &base[at];
     if node.kind() != Kind::Sequence || node.value <= node.domain.min {
         return;
     }
-    let elements: Vec<_> = base.children(at).take(SHORT).collect();
+    let elements: Vec<_> = base.children(at).take(MAX_ELEMENTS).collect();
     let lowered = |places: Range<usize>, above: i128| {
         let is_index = |&at: &usize| {
             base[at].descendants == 0
@@ -127,10 +138,10 @@ pub(super) fn reindex(shrinker: &mut Shrinker<'_>, at: usize) {
         }
     }
     if node.value - 2 >= node.domain.min {
-        let reach = if elements.len() <= 12 { 12 } else { 1 };
-        let pairs = (0..elements.len())
-            .flat_map(|i| elements[i + 1..].iter().take(reach).map(move |&b| (i, b)));
-        { pairs }.any(|(i, b)| {
+        let max_gap = if elements.len() <= 12 { 12 } else { 1 };
+        let mut pairs = (0..elements.len())
+            .flat_map(|i| elements[i + 1..].iter().take(max_gap).map(move |&b| (i, b)));
+        pairs.any(|(i, b)| {
             shrinker.accepts_lighter(Draft::without(&base, &[base.span(elements[i]), base.span(b)]))
         });
     }

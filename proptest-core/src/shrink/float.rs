@@ -1,19 +1,20 @@
-//! Lowers a float: to a finite one, to fewer fraction digits, and then in magnitude.
+//! Lowers a float: first to a finite one, then to fewer fraction digits, and then in magnitude.
 
-use super::descend::{Target, descend};
+use super::search::{Target, descend};
 use super::{Answer, Shrinker};
 use crate::choice::float::{Precision, fraction_digits, halved, snap};
 
+/// Searches for a simpler value of the float choices in `target`.
 pub(super) fn lower(shrinker: &mut Shrinker<'_>, target: &Target<'_>, precision: Precision) {
     let node = target.node();
     let value = precision.value(node.value);
-    let mut landmarks =
+    let mut special_keys =
         vec![node.domain.simplest(), precision.key(1.0), precision.key(-1.0), !node.value];
     if !value.is_finite() {
         let infinity = precision.key(f64::INFINITY);
-        landmarks.extend([infinity - 1, !(infinity - 1), infinity, !infinity]);
+        special_keys.extend([infinity - 1, !(infinity - 1), infinity, !infinity]);
     }
-    if landmarks.into_iter().any(|key| target.accepts(shrinker, key)) || !value.is_finite() {
+    if special_keys.into_iter().any(|key| target.accepts(shrinker, key)) || !value.is_finite() {
         return;
     }
     let steps = shrinker.steps;
@@ -37,14 +38,16 @@ pub(super) fn lower(shrinker: &mut Shrinker<'_>, target: &Target<'_>, precision:
     }
 }
 
-/// The positive floats with exactly so many fraction digits, numbered in order.
+/// Numbers the positive floats that have exactly `digits` binary fraction digits, so that they can
+/// be searched as integers are.
 struct Grid {
     precision: Precision,
     digits: u32,
 }
 
 impl Grid {
-    /// From here up every float is whole, and their keys number them.
+    /// The size up to which every integer is a float. Above it all floats are whole, and are
+    /// numbered by their keys.
     fn dense_end(&self) -> f64 {
         match self.precision {
             Precision::Single => halved(1.0, f32::MANTISSA_DIGITS).recip(),
@@ -52,6 +55,7 @@ impl Grid {
         }
     }
 
+    /// The number of the float `value` in this grid.
     fn index(&self, value: f64) -> u128 {
         let end = self.dense_end();
         match self.digits {
@@ -63,6 +67,7 @@ impl Grid {
         }
     }
 
+    /// The float with the number `index` in this grid.
     fn value(&self, index: u128) -> f64 {
         let end = self.dense_end();
         match self.digits {

@@ -1,5 +1,6 @@
-//! What has to change together when elements are deleted: the elements themselves, an earlier
-//! number that counts them, and later numbers that point at them.
+//! Works out what must change together when elements are deleted: the elements themselves, an
+//! earlier number that counts them, and later numbers that are indices of them. The passes in
+//! `delete` use it.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -7,73 +8,81 @@ use std::rc::Rc;
 use crate::choice::draft::{Draft, boundaries, is_integer};
 use crate::choice::{Kind, Node, Recording};
 
-/// How many nodes after a count its elements may start.
-const REACH: usize = 64;
-/// How many draws one round of a counted loop may make.
+/// The most nodes that may lie between a count and the elements that it counts.
+const MAX_DISTANCE: usize = 64;
+/// The most draws that one round of a counted loop is assumed to make.
 const LONGEST_ROUND: usize = 4;
 
-/// One way to read a recording as a list of *units* that can be deleted.
+/// One guess at how part of a recording forms a list of *units* that can be deleted. A unit is an
+/// element of a sequence, a round of a counted loop, or a row or column of a grid.
 pub(super) struct Layout {
     base: Rc<Recording>,
+    /// The number of units.
     pub units: usize,
-    /// How many of them may go.
+    /// The number of units that may be deleted before the minimum length is reached.
     pub spare: usize,
-    /// The number that goes down by one for each unit.
+    /// The index of the number that counts the units, or `None` if they are the elements of the
+    /// sequence itself.
     count: Option<usize>,
-    lanes: Vec<Lane>,
-    /// The numbers that seem to be indices of units.
+    /// The runs of siblings that the units are made of. Each unit has a part in every one.
+    sibling_runs: Vec<SiblingRun>,
+    /// The positions of the numbers that seem to be indices of units, and so must be lowered with a
+    /// deletion.
     indices: Vec<usize>,
 }
 
-/// A run of siblings, and which of them belong to each unit.
+/// A run of sibling nodes that is divided among the units, such as one of several lists that share
+/// a length.
 #[derive(Clone)]
-struct Lane {
+struct SiblingRun {
+    /// The index at which each sibling starts, followed by the end of the last.
     starts: Rc<[usize]>,
-    /// How many siblings in a row belong to one unit. If there are more than all units need, the
-    /// pattern repeats, as the columns of a grid do.
+    /// The number of consecutive siblings that belong to one unit. If there are more siblings than
+    /// all units need, the pattern repeats, as it does for the columns of a grid.
     run: usize,
 }
 
 impl Layout {
-    /// The readings in which the node at `at` gives the number of units.
+    /// All guesses in which the node `at`, a sequence or an integer, gives the number of units.
     pub fn all_at(base: &Rc<Recording>, at: usize) -> Vec<Self> {
         let Some(node) = base.get(at).filter(|node| node.value > node.domain.min.max(0)) else {
             return Vec::new();
         };
-        let (count, readings) = match node.kind() {
-            Kind::Sequence => (None, vec![vec![Lane::new(boundaries(base, at), 1)]]),
+        let (count, guesses) = match node.kind() {
+            Kind::Sequence => (None, vec![vec![SiblingRun::new(boundaries(base, at), 1)]]),
             _ if may_count(base, at) => (Some(at), counted(base, at)),
             _ => return Vec::new(),
         };
         let units = node.value as usize;
         let indices = indices(base, at, node.value);
-        let layout = |lanes| Self {
+        let layout = |sibling_runs| Self {
             base: Rc::clone(base),
             units,
             spare: units - node.domain.min.max(0) as usize,
             count,
-            lanes,
+            sibling_runs,
             indices: indices.clone(),
         };
-        let only_indices = (readings.is_empty() && indices.len() > 1).then(Vec::new);
-        readings.into_iter().chain(only_indices).map(layout).collect()
+        let only_indices = (guesses.is_empty() && indices.len() > 1).then(Vec::new);
+        guesses.into_iter().chain(only_indices).map(layout).collect()
     }
 
-    /// The nodes of `units`, in order.
+    /// The ranges of nodes that make up the units numbered `units`, in order.
     fn nodes(&self, units: &Range<usize>) -> Vec<Range<usize>> {
         let mut runs = Vec::new();
-        for Lane { starts, run } in &self.lanes {
+        for SiblingRun { starts, run } in &self.sibling_runs {
             for offset in (0..starts.len() - 1).step_by(self.units * run) {
                 runs.push(starts[offset + units.start * run]..starts[offset + units.end * run]);
             }
         }
         runs.sort_by_key(|run| run.start);
-        // A row goes with the cells in it.
+        // A range that lies inside another, such as a cell of a deleted row, is dropped.
         runs.dedup_by(|inner, outer| inner.start < outer.end);
         runs
     }
 
-    /// Whether deleting `units` comes to the same as deleting as many just before them.
+    /// Whether `units` equal the same number of units just before them, so that deleting either
+    /// gives the same draft.
     pub fn repeats(&self, units: &Range<usize>) -> bool {
         let Some(start) = units.start.checked_sub(units.len()) else {
             return false;
@@ -82,10 +91,14 @@ impl Layout {
         self.indices.is_empty() && contents(&(start..units.start)).eq(contents(units))
     }
 
+    /// Whether a deletion changes only the elements, because no count or index has to change with
+    /// them.
     pub fn is_plain(&self) -> bool {
         self.count.is_none() && self.indices.is_empty()
     }
 
+    /// Makes the draft in which `units` are deleted, and the count and the indices are lowered to
+    /// match.
     pub fn without(&self, units: Range<usize>) -> Draft {
         let runs = self.nodes(&units);
         let mut draft = Draft::without(&self.base, &runs);
@@ -109,72 +122,78 @@ impl Layout {
     }
 }
 
-impl Lane {
+impl SiblingRun {
     fn new(starts: Vec<usize>, run: usize) -> Self {
         let starts = starts.into();
         Self { starts, run }
     }
 }
 
-/// Whether the positive choice at `at` may be a count, which the bytes of a buffer are not.
+/// Whether the positive choice `at` may be a count. It is not if it is one of a long run of similar
+/// integers, like a byte of a buffer.
 fn may_count(base: &Recording, at: usize) -> bool {
     let node = &base[at];
-    if !is_integer(node) || node.value >= (base.len() + REACH) as i128 {
+    if !is_integer(node) || node.value >= (base.len() + MAX_DISTANCE) as i128 {
         return false;
     }
-    let is_like = |other: usize| base.get(other).is_some_and(|it| it.domain == node.domain);
+    let is_like =
+        |other: usize| base.get(other).is_some_and(|neighbour| neighbour.domain == node.domain);
     let is_one_of_many = if is_like(at - 1) {
-        is_like(at.wrapping_sub(REACH)) || is_like(at + REACH)
+        is_like(at.wrapping_sub(MAX_DISTANCE)) || is_like(at + MAX_DISTANCE)
     } else {
-        is_like(at + 1) && is_like(at + LONGEST_ROUND * node.value as usize + REACH)
+        is_like(at + 1) && is_like(at + LONGEST_ROUND * node.value as usize + MAX_DISTANCE)
     };
     !is_one_of_many
 }
 
-/// The readings for a number that may be the count of what follows it.
-fn counted(base: &Recording, at: usize) -> Vec<Vec<Lane>> {
+/// The guesses at which nodes the number `at` counts. Each guess is a list of runs of siblings.
+fn counted(base: &Recording, at: usize) -> Vec<Vec<SiblingRun>> {
     let count = base[at].value as usize;
-    let is_pinned = |node: &Node| {
+    let has_min_length = |node: &Node| {
         node.kind() == Kind::Sequence && node.value > 0 && node.value == node.domain.min
     };
-    let mut readings = Vec::new();
-    let near = (at + 1..base.len()).take(REACH);
-    if let Some(first) = { near }.find(|&other| {
-        is_pinned(&base[other]) && (base[other].value as usize).is_multiple_of(count)
+    let mut guesses = Vec::new();
+    let mut near = (at + 1..base.len()).take(MAX_DISTANCE);
+    if let Some(first) = near.find(|&other| {
+        has_min_length(&base[other]) && (base[other].value as usize).is_multiple_of(count)
     }) {
         let len = base[first].value as usize;
         let sequences = (first..base.len())
-            .filter(|&other| is_pinned(&base[other]) && base[other].value == len as i128);
-        let lanes: Vec<_> =
-            sequences.map(|other| Lane::new(boundaries(base, other), len / count)).collect();
+            .filter(|&other| has_min_length(&base[other]) && base[other].value == len as i128);
+        let sibling_runs: Vec<_> =
+            sequences.map(|other| SiblingRun::new(boundaries(base, other), len / count)).collect();
         if len > count {
-            let columns = lanes.iter().map(|lane| Lane { run: 1, ..lane.clone() });
-            readings.push(columns.collect());
+            let columns =
+                sibling_runs.iter().map(|siblings| SiblingRun { run: 1, ..siblings.clone() });
+            guesses.push(columns.collect());
         }
-        // The sequences may be the rows of a grid, which has as many columns only by chance.
-        if lanes.len() > 1 {
-            readings.extend([lanes[..1].to_vec(), lanes[1..].to_vec()]);
+        // The first sequence may be a grid that holds the others, with as many rows as columns only
+        // by chance.
+        if sibling_runs.len() > 1 {
+            guesses.extend([sibling_runs[..1].to_vec(), sibling_runs[1..].to_vec()]);
         }
-        readings.insert(0, lanes);
+        guesses.insert(0, sibling_runs);
     }
-    // A loop that draws so many times leaves its draws as siblings of the count.
+    // A loop that runs `count` times leaves its draws as siblings of the count.
     if let Some(parent) = loop_parent(base, at) {
         let siblings: Vec<_> =
             boundaries(base, parent).into_iter().filter(|&start| start > at).collect();
         for run in (1..=LONGEST_ROUND).filter(|run| run * count < siblings.len()) {
-            readings.push(vec![Lane::new(siblings[..=run * count].to_vec(), run)]);
+            guesses.push(vec![SiblingRun::new(siblings[..=run * count].to_vec(), run)]);
         }
     }
-    readings
+    guesses
 }
 
-/// The group that `at` is in, if it is among the first few parts of it.
+/// The index of the span that contains the node `at`, if that span starts nearby and is no
+/// sequence.
 fn loop_parent(base: &Recording, at: usize) -> Option<usize> {
-    let parent = (0..at).rev().take(REACH).find(|&earlier| base.end(earlier) > at)?;
+    let parent = (0..at).rev().take(MAX_DISTANCE).find(|&earlier| base.end(earlier) > at)?;
     (base[parent].kind() != Kind::Sequence).then_some(parent)
 }
 
-/// The later numbers whose range ends with `len`, as that of an index would.
+/// The positions of the later numbers that look like indices into a list of `len` elements, as
+/// their range ends there.
 fn indices(base: &Recording, at: usize, len: i128) -> Vec<usize> {
     let is_index = |node: &Node| {
         (is_integer(node) || node.kind() == Kind::Pick && node.descendants == 0)
@@ -182,5 +201,5 @@ fn indices(base: &Recording, at: usize, len: i128) -> Vec<usize> {
             && (len - 1..=len).contains(&node.domain.max)
     };
     let first = if base[at].kind() == Kind::Sequence { base.end(at) } else { at + 1 };
-    (first..base.len()).take(16 * REACH).filter(|&other| is_index(&base[other])).collect()
+    (first..base.len()).take(16 * MAX_DISTANCE).filter(|&other| is_index(&base[other])).collect()
 }

@@ -1,25 +1,31 @@
-//! Lowers a number, or several equal ones, by search.
+//! Passes that search for a simpler value of one choice, or of several equal ones.
 
 use std::collections::HashMap;
 
-use super::descend::{Target, descend};
+use super::search::{Target, descend};
 use super::{Answer, Shrinker, float};
 use crate::choice::draft::{are_comparable, is_number};
 use crate::choice::{Kind, Node, Recording};
 
-/// Up to this many earlier alternatives are all tried, since their order means little.
+/// If an alternative's index is at most this, every earlier one is tried. A search would miss some,
+/// as the order of alternatives says little about which fail.
 const FEW_ALTERNATIVES: i128 = 12;
 
-/// The number line from a choice's simplest value out to its present one.
+/// The stretch of the number line from a choice's simplest value to its present one. A search along
+/// it works with distances from the simplest value, whatever the sign.
 #[derive(Clone, Copy)]
 pub(super) struct Ray {
+    /// The point of the simplest value.
     origin: i128,
+    /// True if the present value lies below the simplest.
     is_negative: bool,
-    /// How far out the present value is.
+    /// The distance from the simplest value to the present one.
     pub length: u128,
 }
 
 impl Ray {
+    /// The ray to the value of `node`, or `None` if that value is the simplest or has no point on a
+    /// number line.
     pub fn to(node: &Node) -> Option<Self> {
         let origin = node.domain.point(node.domain.simplest())?;
         let point = node.point()?;
@@ -29,17 +35,19 @@ impl Ray {
         (length > 0).then_some(Self { origin, is_negative, length })
     }
 
+    /// The point at `distance` from the simplest value, towards the present one.
     pub fn point(self, distance: u128) -> i128 {
         let offset = distance as i128;
         self.origin.wrapping_add(if self.is_negative { offset.wrapping_neg() } else { offset })
     }
 
-    /// How the number changes when it is lowered to `distance`.
+    /// The amount that is added to the number when it moves from its present value to `distance`.
     pub fn change(self, distance: u128) -> i128 {
         self.point(distance).wrapping_sub(self.point(self.length))
     }
 
-    /// The simpler values on the other side of the origin.
+    /// The ray on the other side of the simplest value, over the values there that are simpler than
+    /// the present one.
     fn mirrored(self) -> Self {
         Self {
             is_negative: !self.is_negative,
@@ -50,6 +58,7 @@ impl Ray {
 }
 
 impl Target<'_> {
+    /// Searches for a simpler value of these choices, in the way that suits their kind.
     fn lower(&self, shrinker: &mut Shrinker<'_>) {
         let node = self.node();
         if let Kind::Float(precision) = node.kind() {
@@ -58,22 +67,23 @@ impl Target<'_> {
         let Some(ray) = Ray::to(node) else {
             return;
         };
-        let landmarks: &[i128] = match node.kind() {
+        let first_points: &[i128] = match node.kind() {
             Kind::Pick if node.value <= FEW_ALTERNATIVES => {
                 (0..node.value).any(|index| self.accepts(shrinker, index));
                 return;
             }
-            // The first letters, and the first of each other class.
+            // These are the positions of `a`, `b` and `c`, and of the first character of each later
+            // class.
             Kind::Char => &[0, 1, 2, 26, 52, 62, 128],
             _ => &[],
         };
         let steps = shrinker.steps;
-        if landmarks.iter().any(|&point| self.ask_point(shrinker, point) == Answer::Accepted) {
+        if first_points.iter().any(|&point| self.ask_point(shrinker, point) == Answer::Accepted) {
             return;
         }
         self.search(shrinker, ray);
         if shrinker.steps == steps {
-            self.cross(shrinker, ray);
+            self.search_other_sign(shrinker, ray);
         }
     }
 
@@ -81,8 +91,8 @@ impl Target<'_> {
         descend(ray.length, |distance| self.ask_point(shrinker, ray.point(distance)));
     }
 
-    /// Tries the other sign.
-    fn cross(&self, shrinker: &mut Shrinker<'_>, ray: Ray) {
+    /// Searches among the values of the opposite sign, if the domain has both.
+    fn search_other_sign(&self, shrinker: &mut Shrinker<'_>, ray: Ray) {
         let ray = ray.mirrored();
         let domain = self.node().domain;
         if domain.min < 0 && domain.max > 0 {
@@ -91,6 +101,7 @@ impl Target<'_> {
     }
 }
 
+/// Lowers the single choice `at`: a number, a character, or the index of an alternative.
 pub(super) fn one_value(shrinker: &mut Shrinker<'_>, at: usize) {
     loop {
         let base = shrinker.snapshot();
@@ -99,14 +110,15 @@ pub(super) fn one_value(shrinker: &mut Shrinker<'_>, at: usize) {
         }
         let steps = shrinker.steps;
         Target { base: &base, places: &[at] }.lower(shrinker);
-        // A number that a neighbour holds back would only creep; later passes move both.
+        // An integer is not searched again, since one that is tied to a neighbour would only move
+        // in tiny steps. The passes in `numbers` move both at once.
         if shrinker.steps == steps || !matches!(base[at].kind(), Kind::Char | Kind::Float(_)) {
             return;
         }
     }
 }
 
-/// Lowers equal numbers together, for failures that need them to stay equal.
+/// Lowers each set of equal numbers together, for failures that need them to stay equal.
 pub(super) fn equal_values(shrinker: &mut Shrinker<'_>, at: usize) {
     if at > 0 {
         return;
@@ -127,7 +139,8 @@ pub(super) fn equal_values(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// The places of each number that occurs more than once, in the order of their first ones.
+/// For each number other than 0 that occurs more than once, the indices of its nodes. The lists are
+/// sorted by their first index.
 pub(super) fn equal_places(recording: &Recording) -> Vec<Vec<usize>> {
     let mut by_value: HashMap<i128, Vec<usize>> = HashMap::new();
     for (at, node) in recording.iter().enumerate() {

@@ -1,20 +1,50 @@
-//! The one shrinker. It edits a recording, asks an oracle to run the result, and keeps what still
-//! fails and is strictly simpler. It knows recordings, never strategies or properties.
+//! The shrinker, which makes a failing case as simple as it can. `engine::triage` calls it for each
+//! failure, and `Strategy::tree` for shrink trees.
+//!
+//! It knows only recordings, and never strategies or properties. It edits the best recording so far, and
+//! asks an *oracle* to run the result. The oracle replays the edit through the real strategies, and
+//! answers with the choices that they actually made.
+//!
+//! # Invariants
+//!
+//! - **The best recording always fails,** and is always one that the oracle returned. An edit itself is
+//!   never kept, so an edit may be as wrong as it likes: at worst it wastes a run.
+//! - **The best recording only gets strictly simpler,** by [`Recording::simplicity`]. That order has no
+//!   endless descent, so shrinking ends. [`Shrinker::ask`] enforces both rules, and no pass can break them.
+//! - **Shrinking is deterministic.** No pass uses randomness or the order of a hash map.
+//! - **Every candidate is charged to a budget.** Once it is spent, all edits are refused without being run.
+//!
+//! # Adding a pass
+//!
+//! 1. Write `pub(super) fn my_pass(shrinker: &mut Shrinker<'_>, at: usize)` in the module where it fits,
+//!    or in a new one that you declare below. It is called for each node index `at` of the best recording,
+//!    so return at once unless that node is of interest. A pass that works on the whole recording returns
+//!    unless `at` is 0.
+//! 2. In it, take `let base = shrinker.snapshot()`, build a [`Draft`] from `base`, and offer it with
+//!    [`Shrinker::accepts`], or with [`Shrinker::accepts_lighter`] if the edit is meant to remove choices.
+//!    Once a draft is accepted, indices into `base` no longer apply to the best recording, so return or
+//!    take a new snapshot. A loop that does not end by itself must check `shrinker.was_cut_short`.
+//!    `reorder::sort` is a short example.
+//! 3. Add its path to [`CHEAP`], [`PAIRWISE`] or [`LAST_RESORT`], by how many candidates it makes. That
+//!    path is also the name that `FORALL_VERBOSE=1` prints with each of its candidates.
+//! 4. Add a test to `tests.rs` that runs the pass with `alone`, on a case that needs it.
+//! 5. Run `cargo test -p proptest-core shrink`, and then `cargo test -p forall-problems`, which checks that
+//!    every benchmark problem still reaches its minimum within its limit of evaluations.
 
 mod delete;
-mod descend;
+mod equal_spans;
+mod flat_draws;
 mod float;
 mod layout;
-mod loose;
 mod lower;
 mod numbers;
 mod reorder;
-mod retime;
 mod scan;
+mod schedule;
+mod search;
 mod spans;
 #[cfg(test)]
 mod tests;
-mod twins;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -24,80 +54,102 @@ use forall_protocol::wire;
 use crate::choice::draft::Draft;
 use crate::choice::{Node, Recording, fingerprint};
 
-/// How many candidates are tried by default.
+/// The number of candidates that shrinking may try, unless the user sets `max_shrink_iters`.
 pub(crate) const BUDGET: u64 = 100_000;
-/// A candidate counts once more for each so many of its nodes, so that huge ones end in time too.
+/// A candidate is charged to the budget once more for each this many nodes that it has, so that shrinking
+/// a huge case also ends in reasonable time.
 const NODES_PER_TRY: usize = 2000;
 
-/// Tries some edits at one node of the best recording.
-type Pass = fn(&mut Shrinker<'_>, usize);
+/// One way to simplify a recording.
+#[derive(Clone, Copy)]
+struct Pass {
+    /// The path of the function `run`, for verbose output.
+    name: &'static str,
+    run: PassFn,
+}
 
-/// A tier runs only when those before it are stuck, except that the first two take turns: alone,
-/// the first could lower two related numbers in endless small steps.
-const TIERS: [&[Pass]; 3] = [
-    &[
-        spans::leave_arm,
-        delete::truncate,
-        spans::hoist,
-        spans::reset,
-        delete::thin,
-        spans::reset_runs,
-        lower::equal_values,
-        lower::one_value,
-    ],
-    &[
-        spans::switch_alternative,
-        reorder::sort,
-        numbers::shift,
-        numbers::transfer,
-        reorder::move_elements,
-        loose::delete_run,
-    ],
-    &[
-        retime::retime,
-        reorder::swap,
-        reorder::rename,
-        delete::reindex,
-        numbers::absorb,
-        spans::hoist_deep,
-        twins::simplify,
-        loose::lower_and_delete,
-        loose::delete_two_runs,
-        loose::delete_and_pad,
-        loose::exchange_runs,
-        numbers::trade,
-        scan::scan,
-    ],
+/// The function of a pass, which tries some edits at the given node index of the best recording.
+type PassFn = fn(&mut Shrinker<'_>, usize);
+
+/// Makes a slice of passes from the paths of their functions.
+macro_rules! passes {
+    ($($run:path),* $(,)?) => { &[$(Pass { name: stringify!($run), run: $run }),*] };
+}
+
+/// The passes that make few candidates for each node, and do most of the work. They alternate with
+/// [`PAIRWISE`], since alone they could lower two related numbers in endless small steps.
+const CHEAP: &[Pass] = passes![
+    spans::earlier_alternative,
+    delete::truncate,
+    spans::hoist,
+    spans::reset,
+    delete::chunks,
+    spans::reset_runs,
+    lower::equal_values,
+    lower::one_value,
 ];
 
-/// Edited choices for the oracle to run.
+/// The passes that change a node together with a few others. They alternate with [`CHEAP`].
+const PAIRWISE: &[Pass] = passes![
+    spans::switch_alternative,
+    reorder::sort,
+    numbers::shift,
+    numbers::transfer,
+    reorder::move_elements,
+    flat_draws::delete_run,
+];
+
+/// The passes that make many candidates or seldom succeed. Each runs only when all before it are stuck.
+const LAST_RESORT: &[Pass] = passes![
+    schedule::move_switches,
+    reorder::swap,
+    reorder::rename,
+    delete::reindex,
+    numbers::merge_elements,
+    spans::hoist_deep,
+    equal_spans::simplify,
+    flat_draws::lower_and_delete,
+    flat_draws::delete_two_runs,
+    flat_draws::delete_and_pad,
+    flat_draws::exchange_runs,
+    numbers::trade,
+    scan::scan,
+];
+
+/// An edited recording that the shrinker asks the oracle to run.
 pub(crate) struct Candidate {
     pub nodes: Vec<Node>,
     pub bound: ShrinkBound,
+    /// The name of the pass that made the edit.
+    pub pass: &'static str,
 }
 
-/// What the choices that a candidate really consumes must beat. An oracle that knows them before
-/// the property's body runs can spare that run.
+/// How simple the choices that a candidate really makes must be for the shrinker to accept it. An oracle
+/// can check this once the arguments are drawn, and skip the property's body if they are too complex.
 #[derive(Clone)]
 pub(crate) struct ShrinkBound {
+    /// The simplest failing recording so far.
     pub best: Rc<Recording>,
     pub goal: Goal,
 }
 
 wire! { struct ShrinkBound { best, goal } }
 
+/// How a candidate has to compare with the best recording to be worth running.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Goal {
-    /// An edit that was meant to remove choices is of no interest if it did not.
+    /// It must have a lower weight. An edit that was meant to remove choices is of no use if it did not.
     Lighter,
+    /// It must be simpler, by weight or by the ranks of its values.
     Simpler,
-    /// Only to learn whether the case fails.
+    /// It need not be simpler, since the pass only wants to know whether the case fails.
     Probe,
 }
 
 wire! { enum Goal { Lighter, Simpler, Probe } }
 
 impl ShrinkBound {
+    /// Whether `recording` is simple enough to meet the goal.
     pub fn admits(&self, recording: &Recording) -> bool {
         match self.goal {
             Goal::Lighter => recording.weight < self.best.weight,
@@ -107,33 +159,41 @@ impl ShrinkBound {
     }
 }
 
-/// An oracle's answer.
+/// What the oracle found when it ran a candidate.
 pub(crate) enum CandidateResult {
-    /// The case fails as the best one does, having consumed these choices.
+    /// The case fails in the same way as the best one, and these are the choices that it made.
     Fails(Rc<Recording>),
+    /// The case passes, or was not run because it is too complex for its bound.
     Passes,
-    /// The case was rejected, which says nothing of its neighbours.
+    /// The case was rejected or failed in another way, which says nothing about similar candidates.
     Invalid,
 }
 
+/// The outcome of shrinking one failure.
 pub(crate) struct Shrunk {
+    /// The simplest failing recording that was found.
     pub recording: Rc<Recording>,
+    /// The number of candidates that were accepted.
     pub steps: u64,
     pub budget_left: u64,
-    /// Whether the budget ran out, so that a simpler failure may exist.
+    /// True if the budget ran out, so that a simpler failing case may exist.
     pub was_cut_short: bool,
 }
 
+/// Shrinks the failing recording `start` until no pass makes progress or `budget` candidates are used up.
 pub(crate) fn shrink(
     start: Rc<Recording>,
     budget: u64,
     oracle: &mut dyn FnMut(Candidate) -> CandidateResult,
 ) -> Shrunk {
     let mut shrinker = Shrinker::new(start, budget, oracle);
-    let [cheap, pairwise, last_resort] = TIERS;
-    while shrinker.run(cheap) | shrinker.run(pairwise)
-        || last_resort.iter().any(|&pass| shrinker.run(&[pass]))
-    {}
+    loop {
+        let cheap_helped = shrinker.run(CHEAP);
+        let pairwise_helped = shrinker.run(PAIRWISE);
+        if !cheap_helped && !pairwise_helped && !shrinker.run_until_progress(LAST_RESORT) {
+            break;
+        }
+    }
     Shrunk {
         recording: shrinker.best,
         steps: shrinker.steps,
@@ -142,41 +202,54 @@ pub(crate) fn shrink(
     }
 }
 
-/// The candidates that [`shrink`] would try if none of them failed, made one step at a time.
+/// The candidates that [`shrink`] would try if none of them failed. They are made lazily, for one pass at
+/// one node at a time.
 pub(crate) fn candidates(start: Rc<Recording>) -> impl Iterator<Item = Candidate> {
     let len = start.len();
-    let steps =
-        TIERS.into_iter().flatten().flat_map(move |pass| (0..len).map(move |at| (pass, at)));
-    steps.flat_map(move |(pass, at)| {
+    let passes = CHEAP.iter().chain(PAIRWISE).chain(LAST_RESORT);
+    passes.flat_map(move |&pass| (0..len).map(move |at| (pass, at))).flat_map(move |(pass, at)| {
         let mut candidates = Vec::new();
         let mut oracle = |candidate| {
             candidates.push(candidate);
             CandidateResult::Passes
         };
-        // A step's candidates are all in memory at once.
-        let budget = (1 << 20) / start.len() as u64 + 32 * cost(start.len());
-        pass(&mut Shrinker::new(Rc::clone(&start), budget, &mut oracle), at);
+        // The budget limits memory, since all candidates for this node are held at once.
+        let budget = (1 << 20) / len as u64 + 32 * cost(len);
+        Shrinker::new(Rc::clone(&start), budget, &mut oracle).run_at(pass, at);
         candidates
     })
 }
 
+/// The amount of budget that a candidate with this number of `nodes` uses.
 fn cost(nodes: usize) -> u64 {
     1 + (nodes / NODES_PER_TRY) as u64
 }
 
+/// What the shrinker tells a pass about a draft that it offered.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Answer {
+    /// The draft fails and has become the best recording. For [`Goal::Probe`], it only means that it fails.
     Accepted,
+    /// The draft passes or is not simple enough, or the budget is spent.
     Refused,
+    /// The draft is no valid case, so a search should try a neighbouring value instead.
     Invalid,
 }
 
+/// The state of shrinking one failure, through which passes read the best recording and offer edits.
 struct Shrinker<'a> {
+    /// The simplest failing recording so far.
     best: Rc<Recording>,
     oracle: &'a mut dyn FnMut(Candidate) -> CandidateResult,
+    /// The answers for drafts that did not become the best, by fingerprint, so that none is run twice.
     tried: HashMap<(u64, Goal), Answer>,
+    /// The name of the pass that is running.
+    pass: &'static str,
+    /// The number of times that `best` has been replaced.
     steps: u64,
+    /// The number of candidates that may still be tried.
     budget: u64,
+    /// True once a draft has been refused for lack of budget.
     was_cut_short: bool,
 }
 
@@ -186,40 +259,62 @@ impl<'a> Shrinker<'a> {
         budget: u64,
         oracle: &'a mut dyn FnMut(Candidate) -> CandidateResult,
     ) -> Self {
-        Self { best, oracle, tried: HashMap::new(), steps: 0, budget, was_cut_short: false }
+        Self {
+            best,
+            oracle,
+            tried: HashMap::new(),
+            pass: "",
+            steps: 0,
+            budget,
+            was_cut_short: false,
+        }
     }
 
-    /// Runs each pass at each node, and says whether any got further.
+    /// Runs each of `passes` at each node. Returns true if the best recording got simpler.
     fn run(&mut self, passes: &[Pass]) -> bool {
         let steps = self.steps;
-        for pass in passes {
+        for &pass in passes {
+            // The recording gets shorter as the pass goes, so its length is read again each time.
             let mut at = 0;
             while at < self.best.len() && !self.was_cut_short {
-                pass(self, at);
+                self.run_at(pass, at);
                 at += 1;
             }
         }
         self.steps > steps
     }
 
-    /// The best recording as it is now, to make drafts from while it changes.
-    #[inline(always)]
+    /// Runs `passes` in order, and stops after the first that makes progress. Returns true if one did.
+    fn run_until_progress(&mut self, passes: &[Pass]) -> bool {
+        passes.iter().any(|&pass| self.run(&[pass]))
+    }
+
+    fn run_at(&mut self, pass: Pass, at: usize) {
+        self.pass = pass.name;
+        (pass.run)(self, at);
+    }
+
+    /// Returns the best recording as it is now. A pass can keep making drafts from it after the best changes.
     fn snapshot(&self) -> Rc<Recording> {
         Rc::clone(&self.best)
     }
 
+    /// Runs `draft`. If it fails and is simpler, makes it the best recording and returns true.
     fn accepts(&mut self, draft: Draft) -> bool {
         self.ask(draft, Goal::Simpler) == Answer::Accepted
     }
 
+    /// Like [`accepts`](Self::accepts), but the draft is run only if it has a lower weight than the best.
     fn accepts_lighter(&mut self, draft: Draft) -> bool {
         self.ask(draft, Goal::Lighter) == Answer::Accepted
     }
 
+    /// Charges a draft to the budget and has the oracle run it, unless it was tried before. If it fails and
+    /// is simpler, the choices that it made become the best recording.
     fn ask(&mut self, Draft(nodes): Draft, goal: Goal) -> Answer {
         let key = (fingerprint(&nodes), goal);
-        // Making a draft is work even if it is known, when it is huge.
         let known = self.tried.get(&key).copied();
+        // A draft that was tried before is free, unless it is so large that making it takes time.
         match self.budget.checked_sub(cost(nodes.len()) - u64::from(known.is_some())) {
             Some(rest) if !self.was_cut_short => self.budget = rest,
             _ => {
@@ -230,9 +325,8 @@ impl<'a> Shrinker<'a> {
         if let Some(answer) = known {
             return answer;
         }
-        let best = self.snapshot();
-        let bound = ShrinkBound { best, goal };
-        let answer = match (self.oracle)(Candidate { nodes, bound }) {
+        let bound = ShrinkBound { best: self.snapshot(), goal };
+        let answer = match (self.oracle)(Candidate { nodes, bound, pass: self.pass }) {
             CandidateResult::Fails(recording) if recording.is_simpler_than(&self.best) => {
                 self.best = recording;
                 self.steps += 1;

@@ -1,21 +1,24 @@
-//! Changes several numbers at once, for failures that depend on their difference, sum or product.
+//! Passes that change several numbers at once, for failures that depend on their difference, sum or
+//! product.
 
-use super::descend::descend;
 use super::lower::Ray;
+use super::search::descend;
 use super::{Answer, Goal, Shrinker};
-use crate::choice::draft::{Draft, are_comparable, boundaries, is_number, partners};
+use crate::choice::draft::{Draft, are_comparable, boundaries, is_number, later_comparables};
 use crate::choice::{Kind, Node, Recording};
 
-/// How many of the following numbers each is paired with.
-const PARTNERS: usize = 6;
+/// The most later numbers with which one number is paired in turn.
+const MAX_PARTNERS: usize = 6;
 
-/// The way down for the number at `at`, if there is one.
+/// The ray along which the number `at` can be lowered, or `None` if that node is no number or is
+/// already simplest.
 fn ray_at(recording: &Recording, at: usize) -> Option<Ray> {
     recording.get(at).filter(|node| is_number(node) && !node.is_simplest()).and_then(Ray::to)
 }
 
-/// Lowers the number at `at` by search, while `adjust` makes up for each change elsewhere.
-/// Nothing but the whole way and one step is tried unless one of those works.
+/// Lowers the number `at` by search, while `adjust` makes up for each change by editing other
+/// numbers. Returns true if it made progress. The search runs only if the simplest value fails to
+/// be accepted and a single step is accepted.
 fn lower_with(
     shrinker: &mut Shrinker<'_>,
     at: usize,
@@ -36,21 +39,22 @@ fn lower_with(
     shrinker.steps > steps
 }
 
-/// Moves numbers by the same amount, keeping their differences.
+/// Moves a number and some later ones by the same amount, for failures that depend on their
+/// differences.
 pub(super) fn shift(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     if ray_at(&base, at).is_none() {
         return;
     }
     let own = base[at].point().unwrap_or(0);
-    let those = |keep: &dyn Fn(i128) -> bool| -> Vec<_> {
-        partners(&base, at).filter(|&(_, point)| keep(point)).collect()
+    let later_where = |keep: &dyn Fn(i128) -> bool| -> Vec<_> {
+        later_comparables(&base, at).filter(|&(_, point)| keep(point)).collect()
     };
-    let all = those(&|_| true);
-    let others = those(&|point| point != 0);
-    let close = those(&|point| point.abs_diff(own) <= own.unsigned_abs() / 2);
+    let all = later_where(&|_| true);
+    let others = later_where(&|point| point != 0);
+    let close = later_where(&|point| point.abs_diff(own) <= own.unsigned_abs() / 2);
     let sets = [&others[..], &close, &all].into_iter().filter(|set| !set.is_empty());
-    sets.chain(others.chunks(1).take(PARTNERS)).any(|set| {
+    sets.chain(others.chunks(1).take(MAX_PARTNERS)).any(|set| {
         lower_with(shrinker, at, |draft, change| {
             set.iter().fold(draft, |draft, &(other, point)| {
                 draft.set_point(other, point.wrapping_add(change))
@@ -59,12 +63,13 @@ pub(super) fn shift(shrinker: &mut Shrinker<'_>, at: usize) {
     });
 }
 
-/// Moves an amount into a later number, keeping a sum, even one that wraps.
+/// Lowers a number and adds as much to a later one, for failures that depend on their sum, even a
+/// wrapping one.
 pub(super) fn transfer(shrinker: &mut Shrinker<'_>, at: usize) {
     let mut nth = 0;
-    while nth < PARTNERS && ray_at(&shrinker.best, at).is_some() {
+    while nth < MAX_PARTNERS && ray_at(&shrinker.best, at).is_some() {
         let base = shrinker.snapshot();
-        let Some((other, point)) = partners(&base, at).nth(nth) else {
+        let Some((other, point)) = later_comparables(&base, at).nth(nth) else {
             return;
         };
         lower_with(shrinker, at, |draft, change| {
@@ -74,7 +79,7 @@ pub(super) fn transfer(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// Wraps `point` as machine arithmetic would, if the node's domain is that of an integer type.
+/// Wraps `point` around as machine arithmetic would, if the node's domain is a whole integer type.
 fn wrapped(node: &Node, point: i128) -> i128 {
     let min = node.domain.min;
     let width = node.domain.width();
@@ -87,9 +92,9 @@ fn wrapped(node: &Node, point: i128) -> i128 {
     }
 }
 
-/// Deletes an element, and lets its neighbour make up for it: with their sum or product, or with
-/// a value at the end of its range.
-pub(super) fn absorb(shrinker: &mut Shrinker<'_>, at: usize) {
+/// Deletes an element of a sequence, and changes its neighbour to make up for it: to their sum,
+/// their product, or an end of its range.
+pub(super) fn merge_elements(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     if base[at].kind() != Kind::Sequence || base[at].value <= base[at].domain.min {
         return;
@@ -115,7 +120,8 @@ pub(super) fn absorb(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// Lowers one choice, and tries other values for a later one, which may well be less simple.
+/// Lowers one choice while giving a later one another value, even a less simple one. Earlier
+/// choices count for more, so the result is still simpler.
 pub(super) fn trade(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     let node = &base[at];

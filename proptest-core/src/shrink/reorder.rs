@@ -1,21 +1,22 @@
-//! Rearranges what is there, so that the simpler parts come first.
+//! Passes that rearrange the parts of a recording, so that the simpler ones come first.
 
 use super::Shrinker;
 use crate::choice::draft::{Draft, are_alike, are_comparable, boundaries, is_number};
 use crate::choice::{Kind, Node, Recording};
 
-/// How many later spans each is paired with.
-const PARTNERS: usize = 10;
-/// How many nodes ahead they are looked for.
-const REACH: usize = 400;
+/// The most later spans with which one span is paired in turn.
+const MAX_PARTNERS: usize = 10;
+/// The most nodes that are searched for similar spans.
+const MAX_DISTANCE: usize = 400;
 
-/// The later spans, outside `at`, that are like it.
-fn later_likes(recording: &Recording, at: usize) -> impl Iterator<Item = usize> {
-    let later = (recording.end(at)..recording.len()).take(REACH);
-    later.filter(move |&other| are_alike(recording, at, other)).take(PARTNERS)
+/// The indices of the spans after the span `at` that look as if the same strategy made them.
+fn later_similar(recording: &Recording, at: usize) -> impl Iterator<Item = usize> {
+    let later = (recording.end(at)..recording.len()).take(MAX_DISTANCE);
+    later.filter(move |&other| are_alike(recording, at, other)).take(MAX_PARTNERS)
 }
 
-/// Sorts the elements of a sequence, or the parts of a group if they are alike.
+/// Sorts the elements of a sequence, or the children of a group if they are all alike, simplest
+/// first.
 pub(super) fn sort(shrinker: &mut Shrinker<'_>, at: usize) {
     if shrinker.best[at].descendants < 2 {
         return;
@@ -33,14 +34,15 @@ pub(super) fn sort(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// Swaps a span with a simpler one of its kind, wherever that is, or moves that one in front of it.
+/// Swaps a span with a later, simpler one of its kind. If they are siblings, it also tries moving
+/// that one in front.
 pub(super) fn swap(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     let this = base.subtree(at);
     if this.iter().all(Node::is_simplest) {
         return;
     }
-    later_likes(&base, at).any(|other| {
+    later_similar(&base, at).any(|other| {
         let that = base.subtree(other);
         let is_sibling = || base.parent(at) == base.parent(other) && base.end(at) < other;
         Node::ranks(that).lt(Node::ranks(this))
@@ -52,7 +54,8 @@ pub(super) fn swap(shrinker: &mut Shrinker<'_>, at: usize) {
     });
 }
 
-/// Moves elements into a later sequence, and merges two sequences that are elements themselves.
+/// Moves the last elements of a sequence into a later sequence. If the first is itself an element,
+/// it also tries merging the two.
 pub(super) fn move_elements(shrinker: &mut Shrinker<'_>, at: usize) {
     if shrinker.best[at].kind() != Kind::Sequence || shrinker.best[at].value == 0 {
         return;
@@ -61,7 +64,7 @@ pub(super) fn move_elements(shrinker: &mut Shrinker<'_>, at: usize) {
     let starts = boundaries(&base, at);
     let len = starts.len() - 1;
     let spare = (base[at].value - base[at].domain.min) as usize;
-    for other in later_likes(&base, at).take(4) {
+    for other in later_similar(&base, at).take(4) {
         let space = (base[other].domain.max - base[other].value).min(len as i128) as usize;
         let with_last = |count: usize| {
             let moved = starts[len - count]..starts[len];
@@ -79,12 +82,13 @@ pub(super) fn move_elements(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// Exchanges two values wherever they occur, flips all signs, or rotates a small domain, for
-/// failures that care only how the values relate.
+/// Changes values consistently throughout, for failures that depend only on how values relate to
+/// each other. It flips all signs, rotates the values of a small domain, or exchanges two values
+/// wherever they occur.
 pub(super) fn rename(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     let node = &base[at];
-    if node.is_simplest() || node.descendants > 0 || base.len() > REACH {
+    if node.is_simplest() || node.descendants > 0 || base.len() > MAX_DISTANCE {
         return;
     }
     let renamed = |rename: &dyn Fn(i128) -> i128| {

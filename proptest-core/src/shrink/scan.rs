@@ -1,18 +1,24 @@
-//! The last resort for a number whose failing values are sparse, so that search steps over them:
-//! multiples, bit patterns, values behind a filter.
+//! The pass for numbers whose failing values are sparse, such as multiples, bit patterns or values
+//! behind a filter. A binary search steps over those, so this pass tries many particular values
+//! instead.
 
-use super::descend::{Target, bisect};
 use super::lower::{Ray, equal_places};
+use super::search::{Target, bisect};
 use super::{Answer, Shrinker, cost};
 use crate::choice::Kind;
 use crate::choice::draft::is_integer;
 
-/// How many values are scanned in all. The numbers that are far from simplest share them.
-const VALUES: usize = 640;
-const MOST_FOR_ONE: usize = 256;
-/// How many are scanned for a number that seems to be at a threshold.
-const FEW: usize = 16;
+/// The number of values that are scanned for the whole recording. All choices that are far from
+/// simplest share them.
+const TOTAL_VALUES: usize = 640;
+/// The most values that are scanned for one choice.
+const MAX_VALUES_FOR_ONE: usize = 256;
+/// The number of values that are scanned for a choice that seems to be at a threshold, above which
+/// all values fail.
+const THRESHOLD_VALUES: usize = 16;
 
+/// Scans for simpler failing values of each choice that is far from its simplest, and of each set
+/// of equal ones.
 pub(super) fn scan(shrinker: &mut Shrinker<'_>, at: usize) {
     if at > 0 {
         return;
@@ -23,7 +29,8 @@ pub(super) fn scan(shrinker: &mut Shrinker<'_>, at: usize) {
     };
     let far: Vec<_> =
         (0..base.len()).filter(|&at| base[at].kind() != Kind::Sequence).filter(is_far).collect();
-    let effort = (VALUES / far.len().max(1) / cost(base.len()) as usize).clamp(8, MOST_FOR_ONE);
+    let effort =
+        (TOTAL_VALUES / far.len().max(1) / cost(base.len()) as usize).clamp(8, MAX_VALUES_FOR_ONE);
     let equal = equal_places(&base).into_iter().filter(|places| is_far(&places[0]));
     for places in equal.chain(far.iter().map(|&at| vec![at])) {
         let base = shrinker.snapshot();
@@ -37,7 +44,8 @@ pub(super) fn scan(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// Whether all values beyond this one seem to fail, so that search has stepped over none.
+/// Whether all values beyond the target's seem to fail too. A binary search has then found the true
+/// minimum, and little scanning is needed.
 fn is_threshold(shrinker: &mut Shrinker<'_>, target: &Target<'_>) -> bool {
     let node = target.node();
     let Some(ray) = Ray::to(node) else { return false };
@@ -60,12 +68,14 @@ fn is_threshold(shrinker: &mut Shrinker<'_>, target: &Target<'_>) -> bool {
     true
 }
 
+/// Tries the `effort` simplest values for `target`, then its remainders and roundings, and then
+/// equal strides downwards.
 fn scan_one(shrinker: &mut Shrinker<'_>, target: &Target<'_>, effort: usize) {
     let node = target.node();
-    let is_threshold = effort > FEW && is_threshold(shrinker, target);
-    let effort = if is_threshold { FEW } else { effort };
-    let values = node.domain.first_values(effort).take(effort);
-    if { values }.any(|value| target.accepts(shrinker, value)) || is_threshold {
+    let is_threshold = effort > THRESHOLD_VALUES && is_threshold(shrinker, target);
+    let effort = if is_threshold { THRESHOLD_VALUES } else { effort };
+    let mut values = node.domain.first_values(effort).take(effort);
+    if values.any(|value| target.accepts(shrinker, value)) || is_threshold {
         return;
     }
     let Some(ray) = Ray::to(node).filter(|ray| ray.length > effort as u128 / 2) else {
@@ -79,7 +89,8 @@ fn scan_one(shrinker: &mut Shrinker<'_>, target: &Target<'_>, effort: usize) {
     let lengths =
         target.base.iter().filter(|other| other.kind() == Kind::Sequence && is_integer(node));
     let moduli = lengths.take(4).map(|other| other.value.max(1) as u128).chain(powers(10));
-    // Lower one digit, and raise all those after it as far as they go.
+    // These candidates lower one decimal or binary digit, and raise all digits after it to their
+    // maximum.
     let is_set = |power: u128, base: u128| !(length / power).is_multiple_of(base);
     let borrowed = [10, 2].map(|base| powers(base).filter(move |&power| is_set(power, base)));
     let borrowed = borrowed.into_iter().flatten().map(|power| length - length % power - 1);
@@ -89,7 +100,8 @@ fn scan_one(shrinker: &mut Shrinker<'_>, target: &Target<'_>, effort: usize) {
     if jumps.any(|distance| ask(distance) == Answer::Accepted) {
         return;
     }
-    // If one stride down still fails, so may many.
+    // If the value one stride lower still fails, many strides lower may too, so their number is
+    // searched for.
     let strides = (2..=effort as u128 / 4).chain(powers(10)).chain(powers(2));
     for stride in strides.filter(|&stride| stride <= length) {
         if ask(length - stride) == Answer::Accepted {

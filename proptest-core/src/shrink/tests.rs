@@ -1,14 +1,15 @@
-//! What each pass does alone. Together, they cover for each other's faults.
+//! Tests of each pass on its own. When they run together, one pass can hide a fault in another.
 
 use super::*;
 use crate::prelude::*;
 use crate::regressions::Choices;
 use crate::source::{Guide, Keep};
 
-/// Where `pass` alone takes the case `start`, which is written as in a saved failure.
+/// Shrinks the case `start`, written as in a regressions file, with only `pass`. Returns the value
+/// that it ends at.
 #[track_caller]
 fn alone<S: Strategy>(
-    pass: Pass,
+    pass: PassFn,
     strategy: S,
     start: &str,
     fails: impl Fn(&S::Value) -> bool,
@@ -20,7 +21,7 @@ fn alone<S: Strategy>(
     };
     let (first, start) = replay(Choices::parse(start).unwrap().into_nodes()).unwrap();
     assert!(fails(&first), "{first:?} passes");
-    let mut oracle = |Candidate { nodes, bound }| match replay(nodes) {
+    let mut oracle = |Candidate { nodes, bound, .. }| match replay(nodes) {
         Some((value, recording)) if bound.admits(&recording) && fails(&value) => {
             CandidateResult::Fails(recording)
         }
@@ -28,7 +29,7 @@ fn alone<S: Strategy>(
         None => CandidateResult::Invalid,
     };
     let mut shrinker = Shrinker::new(start, BUDGET, &mut oracle);
-    while shrinker.run(&[pass]) {}
+    while shrinker.run(&[Pass { name: "alone", run: pass }]) {}
     replay(shrinker.best.nodes.clone()).unwrap().0
 }
 
@@ -40,7 +41,8 @@ fn pair() -> impl Strategy<Value = (i32, i32)> {
     any()
 }
 
-/// Draws in a loop that a drawn number keeps going, with no span to show it.
+/// A list whose elements are drawn in a loop for as long as a drawn number is 1, so that it has no
+/// sequence span.
 fn stream() -> impl Strategy<Value = Vec<i32>> {
     from_fn(|source| {
         let mut values = Vec::new();
@@ -52,7 +54,7 @@ fn stream() -> impl Strategy<Value = Vec<i32>> {
 }
 
 /// A tree that a recursive function draws, as text such as `(. (. .))`.
-fn loose_tree(depth: u32) -> impl Strategy<Value = String> {
+fn flat_tree(depth: u32) -> impl Strategy<Value = String> {
     fn draw(source: &mut Source, depth: u32) -> Result<String, Reject> {
         Ok(match depth > 0 && source.draw(&(0..2))? == 1 {
             true => format!("({} {})", draw(source, depth - 1)?, draw(source, depth - 1)?),
@@ -62,7 +64,7 @@ fn loose_tree(depth: u32) -> impl Strategy<Value = String> {
     from_fn(move |source| draw(source, depth))
 }
 
-/// Text such as `(3+(-4))`.
+/// An arithmetic expression, as text such as `(3+(-4))`.
 fn sum() -> impl Strategy<Value = String> {
     recursive((0..100).prop_map(|n| n.to_string()), |inner| {
         one_of![
@@ -81,26 +83,27 @@ fn truncate_keeps_the_shortest_prefix_that_fails() {
 }
 
 #[test]
-fn thin_deletes_from_the_middle_and_mends_counts_and_indices() {
+fn chunks_deletes_from_the_middle_and_mends_counts_and_indices() {
     let has_both = |xs: &Vec<i32>| xs.contains(&2) && xs.contains(&6);
-    assert_eq!(alone(delete::thin, list(), "[1 2 3 4 5 6 7]", has_both), [2, 6]);
+    assert_eq!(alone(delete::chunks, list(), "[1 2 3 4 5 6 7]", has_both), [2, 6]);
     let counted = (0..9usize).prop_flat_map(|len| vec(0..9, len));
-    assert_eq!(alone(delete::thin, counted, "(7 [1 2 3 4 5 6 7])", has_both), [2, 6]);
+    assert_eq!(alone(delete::chunks, counted, "(7 [1 2 3 4 5 6 7])", has_both), [2, 6]);
     let indexed = vec(0..9, 1..).prop_flat_map(|xs| (0..xs.len(), Just(xs)));
     let points_at_3 = |(at, xs): &(usize, Vec<i32>)| xs[*at] == 3;
-    assert_eq!(alone(delete::thin, indexed, "([1 2 3 4] 2)", points_at_3), (0, vec![3]));
+    assert_eq!(alone(delete::chunks, indexed, "([1 2 3 4] 2)", points_at_3), (0, vec![3]));
     let grid = (1..9usize, 1..9usize).prop_flat_map(|(rows, len)| vec(vec(0..9, len), rows));
     let has_5 = |rows: &Vec<Vec<i32>>| rows.concat().contains(&5);
-    assert_eq!(alone(delete::thin, grid, "((2 3) [[1 2 3] [4 5 6]])", has_5), [[5]]);
+    assert_eq!(alone(delete::chunks, grid, "((2 3) [[1 2 3] [4 5 6]])", has_5), [[5]]);
 }
 
 #[test]
 fn reindex_lowers_what_may_point_past_an_element_and_deletes_pairs() {
     let points_at_7 = |xs: &[i32], at: i32| xs.get(at as usize) == Some(&7);
-    let after = alone(delete::reindex, (list(), 0..99), "([0 7] 1)", |it| points_at_7(&it.0, it.1));
+    let after =
+        alone(delete::reindex, (list(), 0..99), "([0 7] 1)", |(xs, at)| points_at_7(xs, *at));
     assert_eq!(after, (vec![7], 0));
     let before =
-        alone(delete::reindex, (0..99, list()), "(1 [0 7])", |it| points_at_7(&it.1, it.0));
+        alone(delete::reindex, (0..99, list()), "(1 [0 7])", |(at, xs)| points_at_7(xs, *at));
     assert_eq!(before, (0, vec![7]));
     let cancels = |xs: &Vec<i32>| xs.iter().sum::<i32>() == -9;
     assert_eq!(alone(delete::reindex, list(), "[50 -9 -50]", cancels), [-9]);
@@ -112,7 +115,7 @@ fn resets_put_the_simplest_values_in_whole_spans() {
     let has_three = |(xs, n): &(Vec<i32>, i32)| xs.len() == 3 && *n == 4;
     assert_eq!(alone(spans::reset, (list(), 0..9), "([7 8 9] 4)", has_three), (vec![0; 3], 4));
     let with_option = (crate::option::of(pair()), 0..9);
-    assert_eq!(alone(spans::reset, with_option, "(@1(7 8) 4)", |it| it.1 == 4), (None, 4));
+    assert_eq!(alone(spans::reset, with_option, "(@1(7 8) 4)", |&(_, n)| n == 4), (None, 4));
     let keeps_two = |xs: &Vec<i32>| xs.len() == 8 && xs[2..4] == [3, 4];
     let end = alone(spans::reset_runs, list(), "[1 2 3 4 5 6 7 8]", keeps_two);
     assert_eq!(end, [0, 0, 3, 4, 0, 0, 0, 0]);
@@ -126,14 +129,15 @@ fn trees_give_way_to_subtrees_and_other_alternatives() {
     let all_or_4 = |text: &String| text == "(3+(-4))" || text == "4";
     assert_eq!(alone(spans::hoist_deep, sum(), start, all_or_4), "4");
     let either = one_of![(0..9).prop_map(Ok), (0..9).prop_map(Err)];
-    let holds_5 = |it: &Result<i32, i32>| matches!(it, Ok(5) | Err(5));
+    let holds_5 = |result: &Result<i32, i32>| matches!(result, Ok(5) | Err(5));
     assert_eq!(alone(spans::switch_alternative, either, "@1(5)", holds_5), Ok(5));
     let unequal = one_of![pair().prop_map(Ok), Just(Err(()))];
     assert_eq!(alone(spans::switch_alternative, unequal, "@0(1 2)", |_| true), Err(()));
     assert_eq!(alone(spans::switch_alternative, select([1, 2, 3, 4]), "@3", |&n| n > 1), 2);
 }
 
-/// Text such as `!-4`. At the limit of its depth there is no choice of alternatives.
+/// A number with up to `depth` prefixes, as text such as `!-4`. At the greatest depth no
+/// alternative is chosen.
 fn prefixed(depth: u32) -> BoxedStrategy<String> {
     let leaf = (0..100).prop_map(|n| n.to_string()).boxed();
     let with = |sign: char| prefixed(depth - 1).prop_map(move |a| format!("{sign}{a}"));
@@ -158,23 +162,25 @@ fn hoist_deep_changes_the_type_that_is_drawn_before_a_span() {
 }
 
 #[test]
-fn leave_arm_moves_only_a_huge_span_to_the_first_alternative_that_fails() {
+fn earlier_alternative_moves_only_a_huge_span_to_the_first_alternative_that_fails() {
     let arm = |nth: u8| list().prop_map(move |xs| (nth, xs));
     let left = |len: usize| {
         let arms = one_of![arm(0), arm(1), arm(2)];
         let start = format!("@2([7*{len}])");
-        alone(spans::leave_arm, arms, &start, |(nth, xs)| *nth > 0 && *xs == vec![7; len]).0
+        alone(spans::earlier_alternative, arms, &start, |(nth, xs)| *nth > 0 && *xs == vec![7; len])
+            .0
     };
     assert_eq!((left(NODES_PER_TRY), left(10)), (1, 2));
 }
 
 #[test]
-fn twins_are_simplified_together() {
+fn equal_spans_are_simplified_together() {
     let lists = || (list(), list(), list());
     let start = "([5 6 7] [5 6] [5 6 7])";
-    let emptied = alone(twins::simplify, lists(), start, |(a, _, c)| a == c);
+    let emptied = alone(equal_spans::simplify, lists(), start, |(a, _, c)| a == c);
     assert_eq!(emptied, (vec![], vec![5, 6], vec![]));
-    let thinned = alone(twins::simplify, lists(), start, |(a, _, c)| a == c && a.contains(&6));
+    let thinned =
+        alone(equal_spans::simplify, lists(), start, |(a, _, c)| a == c && a.contains(&6));
     assert_eq!(thinned, (vec![6], vec![5, 6], vec![6]));
 }
 
@@ -209,11 +215,11 @@ fn related_numbers_move_together() {
     let wraps = |&(a, b): &(i8, i8)| a.wrapping_add(b) == -106;
     assert_eq!(alone(numbers::transfer, any(), "(50 100)", wraps), (0, -106));
     let large = |xs: &Vec<i32>| xs.iter().sum::<i32>() == 60;
-    assert_eq!(alone(numbers::absorb, list(), "[10 20 30]", large), [60]);
+    assert_eq!(alone(numbers::merge_elements, list(), "[10 20 30]", large), [60]);
     let product = |xs: &Vec<i32>| xs.iter().product::<i32>() == 30;
-    assert_eq!(alone(numbers::absorb, list(), "[2 3 5]", product), [30]);
+    assert_eq!(alone(numbers::merge_elements, list(), "[2 3 5]", product), [30]);
     assert_eq!(
-        alone(numbers::absorb, vec(0..9, ..), "[5 4]", |xs| xs.iter().sum::<i32>() > 7),
+        alone(numbers::merge_elements, vec(0..9, ..), "[5 4]", |xs| xs.iter().sum::<i32>() > 7),
         [8]
     );
 }
@@ -238,7 +244,7 @@ fn simpler_parts_come_first() {
     assert_eq!(alone(reorder::swap, list(), "[5 9 2]", in_order), [2, 5, 9]);
     let lists = || any::<Vec<Vec<i32>>>();
     assert_eq!(alone(reorder::move_elements, lists(), "[[1 2] [3]]", |_| true), [[1, 2, 3]]);
-    let keeps_one = |it: &Vec<Vec<i32>>| it.len() == 2 && !it[0].is_empty();
+    let keeps_one = |lists: &Vec<Vec<i32>>| lists.len() == 2 && !lists[0].is_empty();
     let moved = alone(reorder::move_elements, lists(), "[[1 2 3] [4]]", keeps_one);
     assert_eq!(moved, [&[1][..], &[2, 3, 4]]);
 }
@@ -272,25 +278,31 @@ fn scan_finds_sparse_values() {
 #[test]
 fn draws_without_spans_are_deleted_and_moved_too() {
     let start = "(1 5 1 6 1 7 0)";
-    assert_eq!(alone(loose::delete_run, stream(), start, |xs| xs.contains(&7)), [7]);
+    assert_eq!(alone(flat_draws::delete_run, stream(), start, |xs| xs.contains(&7)), [7]);
     let optional = from_fn(|source| {
         let first = if source.draw(&(0..2))? == 1 { source.draw(&(0..999))? } else { 0 };
         Ok((first, source.draw(&(0..999))?))
     });
-    assert_eq!(alone(loose::lower_and_delete, optional, "(1 500 77)", |it| it.1 == 77), (0, 77));
+    assert_eq!(
+        alone(flat_draws::lower_and_delete, optional, "(1 500 77)", |&(_, n)| n == 77),
+        (0, 77)
+    );
 
     let shrunk = |pass, depth, start, trees: [&str; 2]| {
-        assert_eq!(alone(pass, loose_tree(depth), start, |it| trees.contains(&&it[..])), trees[1]);
+        assert_eq!(
+            alone(pass, flat_tree(depth), start, |tree| trees.contains(&tree.as_str())),
+            trees[1]
+        );
     };
     shrunk(
-        loose::delete_two_runs,
+        flat_draws::delete_two_runs,
         9,
         "(1 1 1 0 0 0 1 0 0)",
         ["(((. .) .) (. .))", "((. .) (. .))"],
     );
-    shrunk(loose::exchange_runs, 9, "(1 1 0 0 0)", ["((. .) .)", "(. (. .))"]);
+    shrunk(flat_draws::exchange_runs, 9, "(1 1 0 0 0)", ["((. .) .)", "(. (. .))"]);
     shrunk(
-        loose::delete_and_pad,
+        flat_draws::delete_and_pad,
         4,
         "(1 1 1 0 0 1 1 0 1 0 0)",
         ["(((. .) ((. .) .)) (. .))", "(((. .) .) (. .))"],

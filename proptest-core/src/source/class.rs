@@ -1,26 +1,30 @@
-//! The choice of a character from a set with fallback.
+//! Chooses a character from a class of a regular expression, such as `\d` or `[a-z_]`.
 //!
-//! What is recorded is the character, never its place in the set, which a new version of Unicode
-//! would move.
+//! The recorded choice is the character itself. Its index in the class would change with new
+//! versions of Unicode, and saved cases with it.
 
 use super::Source;
+use super::capture::Capture;
 use crate::choice::{Domain, Kind, alphabet};
 use crate::generate::Sampler;
 
-/// A set of code points that is not empty.
+/// A non-empty set of code points.
 pub(crate) struct Class {
-    /// From the least member to the greatest.
+    /// The range from the least member to the greatest, which may include code points that are no
+    /// members.
     domain: Domain,
-    /// The simplest member and its run, unless it is the simplest value of `domain` too.
-    floor: Option<(i128, Domain)>,
+    /// The simplest member, and the range of members around it. It is `None` if that member is the
+    /// simplest value of `domain` too.
+    simplest_run: Option<(i128, Domain)>,
     /// The ASCII members, simplest first.
     ascii: Vec<i128>,
-    /// The first and last of each run of other members, in order.
+    /// The members outside ASCII, as sorted inclusive ranges.
     runs: Vec<(i128, i128)>,
 }
 
 impl Class {
-    /// `runs` are in order and apart, and include both their ends. `None` if there are none.
+    /// Makes the class of these sorted, disjoint, inclusive ranges. Returns `None` if there are
+    /// none.
     pub fn new(runs: &[(char, char)]) -> Option<Self> {
         let min = runs.first()?.0 as i128;
         let max = runs.last()?.1 as i128;
@@ -31,18 +35,18 @@ impl Class {
         let domain = Domain { kind: Kind::Char, min, max };
         let simplest = ascii.first().copied().unwrap_or(min);
         let (min, max) = runs.clone().find(|run| run.1 >= simplest)?;
-        let floor =
+        let simplest_run =
             (simplest != domain.simplest()).then_some((simplest, Domain { min, max, ..domain }));
         let runs = runs.filter(|run| run.1 > 127).map(|(first, last)| (first.max(128), last));
-        Some(Self { domain, floor, ascii, runs: runs.collect() })
+        Some(Self { domain, simplest_run, ascii, runs: runs.collect() })
     }
 
     pub fn has(&self, code: i128) -> bool {
         self.at_or_before(code) == code
     }
 
-    /// The last member that is no less simple than `code`, or else the simplest. Lowering a choice
-    /// thus passes through every simpler member.
+    /// Returns the least simple member that is at least as simple as `code`, or else the simplest
+    /// member. As the shrinker lowers a choice, it thus passes through every simpler member.
     fn at_or_before(&self, code: i128) -> i128 {
         if let Some(run) = self.runs.partition_point(|run| run.0 <= code).checked_sub(1) {
             return code.min(self.runs[run].1);
@@ -52,8 +56,8 @@ impl Class {
         self.ascii.get(count.saturating_sub(1)).copied().unwrap_or_else(|| self.runs[0].0)
     }
 
-    /// ASCII half of the time, however few of the members it holds.
-    fn roll(&self, sampler: &mut Sampler<'_>) -> i128 {
+    /// Returns a random member. Half of them are ASCII if any member is, however few those are.
+    fn random_member(&self, sampler: &mut Sampler<'_>) -> i128 {
         if self.runs.is_empty() || !self.ascii.is_empty() && sampler.one_in(2) {
             return sampler.one_of(&self.ascii);
         }
@@ -65,29 +69,30 @@ impl Class {
 impl Source {
     /// Chooses a member of `class`.
     pub(crate) fn member(&mut self, class: &Class) -> char {
-        let mark = self.mark();
+        let checkpoint = self.checkpoint();
         let choose = |source: &mut Self| {
             source.choose_by(&class.domain, &|random, log| random.choose(&class.domain, log))
         };
         let mut code = choose(self);
-        while !class.has(code) && self.walk_past(&mark) {
+        while !class.has(code) && self.take_next_path(&checkpoint) {
             code = choose(self);
         }
-        Self::look_past(self, &mark, &mut |source| {
+        Self::look_ahead(self, &checkpoint, &mut |source| {
             let code = choose(source);
             class.at_or_before(code) == code
         });
         let mut member = class.at_or_before(code);
         if member != code && self.feed.is_random() {
-            member = class.roll(&mut Sampler::new(&mut self.random, &self.log));
+            member = class.random_member(&mut Sampler::new(&mut self.random, &self.log));
         }
         self.log.buffer[self.log.len - 1] = member;
-        if let Some(recorder) = &mut self.recorder
+        if let Capture::Tree(recorder) = &mut self.capture
             && let Some(node) = recorder.recording.nodes.last_mut()
         {
             node.value = member;
-            // Or the shrinker would try at length to lower each `0` of `\d` to an `a`.
-            if let Some((simplest, domain)) = class.floor
+            // The narrower domain tells the shrinker that this value is already the simplest. It
+            // would otherwise try at length to lower each `0` of `\d` to an `a`.
+            if let Some((simplest, domain)) = class.simplest_run
                 && member == simplest
             {
                 node.domain = domain;

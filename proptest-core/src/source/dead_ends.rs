@@ -1,4 +1,5 @@
-//! The parts of a domain that were tried, and never gave a value. Other cases may pass all the same.
+//! Tracks the filters and alternatives that were tried during a run but never gave a value. The
+//! engine fails such a run even if all its cases passed, since part of the domain was never tested.
 
 use std::panic::Location;
 use std::ptr;
@@ -7,19 +8,22 @@ use forall_protocol::wire;
 
 use super::Reject;
 
-/// A filter, an arm or a block, by its place. Its text may be formatted anew for every case.
+/// Identifies a filter, an arm of an alternative, or a draw by its place in the user's source. Its
+/// message cannot serve for that, as it may be formatted anew for every case.
 #[derive(Clone, Copy)]
 pub(crate) struct RejectSite {
+    /// What to call the site in a message, such as "the filter".
     pub what: &'static str,
     pub place: &'static Location<'static>,
-    /// Which of the arms of that place.
+    /// The index of the arm, if several share the place, and otherwise 0.
     pub part: usize,
 }
 
+/// A site that has been tried and has never given a value.
 #[derive(Clone)]
 pub(crate) struct DeadEnd {
     pub message: String,
-    /// How many values were tried.
+    /// The number of values that were tried at the site.
     pub tries: u64,
 }
 
@@ -29,12 +33,16 @@ wire! { struct DeadEnd { message, tries } }
 enum State {
     Untried,
     Dead(DeadEnd),
+    /// The site has given at least one value.
     Alive,
 }
 
+/// The state of every [`RejectSite`] that the run has reached.
 pub(crate) struct DeadEnds {
+    /// Each place, in the order of first use, with the state of each of its arms.
     places: Vec<(&'static Location<'static>, Vec<State>)>,
-    /// Some of the spots that are alive, so that most values cost no search.
+    /// A direct-mapped cache of sites that have given a value, so that most values need no search
+    /// of `places`.
     alive: [usize; 64],
 }
 
@@ -45,38 +53,42 @@ impl Default for DeadEnds {
 }
 
 impl DeadEnds {
+    /// Notes the result of one draw at `site`.
     #[inline(always)]
-    pub fn note<T>(&mut self, spot: RejectSite, result: &Result<T, Reject>) {
+    pub fn note<T>(&mut self, site: RejectSite, result: &Result<T, Reject>) {
         match result {
-            Ok(_) => self.revive(spot),
-            Err(reject) => self.note_reject(spot, reject),
+            Ok(_) => self.note_value(site),
+            Err(reject) => self.note_reject(site, reject),
         }
     }
 
+    /// Notes that `site` has given a value, and so is no dead end.
     #[inline(always)]
-    pub(super) fn revive(&mut self, spot: RejectSite) {
-        let key = (ptr::from_ref(spot.place) as usize >> 3)
-            .wrapping_add(spot.part.wrapping_mul(0x9E37_79B9));
+    pub(super) fn note_value(&mut self, site: RejectSite) {
+        let key = (ptr::from_ref(site.place) as usize >> 3)
+            .wrapping_add(site.part.wrapping_mul(0x9E37_79B9));
         if self.alive[key & 63] != key {
             self.alive[key & 63] = key;
-            *self.state(spot) = State::Alive;
+            *self.state(site) = State::Alive;
         }
     }
 
     #[cold]
-    fn note_reject(&mut self, spot: RejectSite, reject: &Reject) {
-        let RejectSite { what, place, .. } = spot;
+    fn note_reject(&mut self, site: RejectSite, reject: &Reject) {
+        let RejectSite { what, place, .. } = site;
         let advice = "So nothing there was tested. Give it a strategy that has values, or leave it out \
              (an arm of weight 0 is never tried).";
         if !reject.is_endless() {
-            self.add(spot, 1, &|| {
+            self.add(site, 1, &|| {
                 format!("{what} at {place} never gave a value: {reject}.\n{advice}")
             });
         }
     }
 
-    pub(super) fn add(&mut self, spot: RejectSite, tries: u64, message: &dyn Fn() -> String) {
-        match self.state(spot) {
+    /// Counts `tries` more refused values at `site`. `message` is called only for the site's first
+    /// refusal.
+    pub(super) fn add(&mut self, site: RejectSite, tries: u64, message: &dyn Fn() -> String) {
+        match self.state(site) {
             state @ State::Untried => *state = State::Dead(DeadEnd { message: message(), tries }),
             State::Dead(end) => end.tries += tries,
             State::Alive => {}
@@ -84,8 +96,8 @@ impl DeadEnds {
     }
 
     fn state(&mut self, RejectSite { place, part, .. }: RejectSite) -> &mut State {
-        let is_it = |known: &Location<'_>| known.line() == place.line() && known == place;
-        let at = self.places.iter().position(|known| is_it(known.0)).unwrap_or_else(|| {
+        let is_place = |known: &Location<'_>| known.line() == place.line() && known == place;
+        let at = self.places.iter().position(|known| is_place(known.0)).unwrap_or_else(|| {
             self.places.push((place, Vec::new()));
             self.places.len() - 1
         });
@@ -94,7 +106,9 @@ impl DeadEnds {
         &mut parts[part]
     }
 
-    /// The one that was tried most. Of a draw and a part of it, the part is met first.
+    /// Returns the dead end with the most tries, or `None` if there is none. Of those with as many,
+    /// it is the one that was met first, which is the innermost when a draw and a part of it are
+    /// both dead.
     pub fn worst(&self) -> Option<DeadEnd> {
         let mut worst: Option<&DeadEnd> = None;
         for state in self.places.iter().flat_map(|(_, parts)| parts) {

@@ -1,18 +1,20 @@
-//! Where the choices of the running case come from. No other file tells the kinds apart.
+//! Where the choices of the running case come from. No other file tells the kinds of feed apart.
 
 use super::bytes::Bytes;
 use super::input::Guide;
-use crate::choice::{Domain, Script};
+use crate::choice::{Domain, TreeReplay};
 
+/// The origin of the running case's choices. Each variant is made from the [`Guide`] of the same
+/// meaning.
 pub(super) enum Feed {
     Random,
     Values(Vec<i128>),
     Prefix(Vec<i128>),
-    Script(Script),
+    Tree(TreeReplay),
     Bytes(Bytes),
 }
 
-/// What becomes of a choice for which the feed has nothing.
+/// How a choice is made when the feed has no value for it.
 #[derive(Clone, Copy)]
 pub(super) enum Fallback {
     Simplest,
@@ -20,15 +22,14 @@ pub(super) enum Fallback {
 }
 
 impl Feed {
-    /// Also says how many choices the guide holds, at most.
-    pub fn new(guide: Guide) -> (usize, Self) {
+    pub fn new(guide: Guide) -> Self {
         match guide {
-            Guide::None => (0, Self::Random),
-            Guide::Prefix(values) if values.is_empty() => (0, Self::Random),
-            Guide::Prefix(values) => (values.len(), Self::Prefix(values)),
-            Guide::Values(values) => (values.len(), Self::Values(values)),
-            Guide::Tree(nodes) => (nodes.len(), Self::Script(Script::new(nodes))),
-            Guide::Bytes(bytes) => (bytes.len(), Self::Bytes(Bytes::new(bytes))),
+            Guide::None => Self::Random,
+            Guide::Prefix(values) if values.is_empty() => Self::Random,
+            Guide::Prefix(values) => Self::Prefix(values),
+            Guide::Values(values) => Self::Values(values),
+            Guide::Tree(nodes) => Self::Tree(TreeReplay::new(nodes)),
+            Guide::Bytes(bytes) => Self::Bytes(Bytes::new(bytes)),
         }
     }
 
@@ -37,28 +38,33 @@ impl Feed {
         matches!(self, Self::Random)
     }
 
-    /// Whether it gives the simplest case that begins as it says, as an enumeration in order needs.
+    /// Whether this feed gives some fixed choices and then only the simplest, as an ordered
+    /// enumeration needs.
     pub fn is_in_order(&self) -> bool {
         matches!(self, Self::Values(_))
     }
 
-    /// Has a walk in order take `path` instead.
-    pub fn reroute(&mut self, path: Vec<i128>) {
+    /// Makes an ordered enumeration continue along `path`, which lists the case's choices from its
+    /// first one.
+    pub fn follow_path(&mut self, path: Vec<i128>) {
         *self = Self::Values(path);
     }
 
-    /// Whether a refused element is used up, so that the next try takes the one after it.
-    pub fn moves_on(&self) -> bool {
-        matches!(self, Self::Script(_) | Self::Bytes(_))
+    /// Whether the feed consumes the choices of a refused element, so that another try reads the
+    /// next element.
+    pub fn skips_refused_elements(&self) -> bool {
+        matches!(self, Self::Tree(_) | Self::Bytes(_))
     }
 
-    /// Only a script has spans, which must open and close with those of the case.
+    /// The recording that is being replayed, or `None` for any other feed. Its spans must be opened
+    /// and closed together with those of the running case.
     #[inline(always)]
-    pub fn script(&mut self) -> Option<&mut Script> {
-        if let Self::Script(script) = self { Some(script) } else { None }
+    pub fn replay(&mut self) -> Option<&mut TreeReplay> {
+        if let Self::Tree(replay) = self { Some(replay) } else { None }
     }
 
-    /// The choice at `position` of the log, unless a script has it.
+    /// Returns the value for the choice at `position` in the log, or `None` if the feed has none. A
+    /// recording is not read here, but through [`replay`](Self::replay).
     pub fn next(&mut self, domain: &Domain, position: usize) -> Option<i128> {
         match self {
             Self::Values(values) => Some(domain.fit(*values.get(position)?)),
@@ -70,29 +76,32 @@ impl Feed {
                 Some(value)
             }
             Self::Bytes(bytes) if !bytes.is_spent() => Some(bytes.choose(domain)),
-            Self::Random | Self::Script(_) | Self::Bytes(_) => None,
+            Self::Random | Self::Tree(_) | Self::Bytes(_) => None,
         }
     }
 
-    /// Whether a recursive value that starts at `position` must end, unless fuel is to decide that.
+    /// Whether the feed has run out at `position`, so that a recursive value which starts there
+    /// must end. `is_deep` is true if that value is already deeply nested. Returns `None` for a
+    /// random feed, where fuel decides.
     #[inline(always)]
     pub fn is_spent(&self, position: usize, is_deep: bool) -> Option<bool> {
         match self {
             Self::Random => None,
             Self::Values(values) | Self::Prefix(values) => Some(position >= values.len()),
-            Self::Script(script) => Some(script.is_spent()),
+            Self::Tree(replay) => Some(replay.is_spent()),
             Self::Bytes(bytes) => Some(bytes.is_spent() || is_deep),
         }
     }
 
-    /// How a second try can differ from one that began when a script had `supplied` so many values.
-    /// Choices that were dictated cannot.
-    pub fn retry(&self, supplied: usize) -> Option<Fallback> {
+    /// Returns the fallback for another try after a refused value, or `None` if the feed dictated
+    /// that value and would only repeat it. `supplied` is the number of values that a replayed
+    /// recording had supplied before the try.
+    pub fn fallback_for_retry(&self, supplied: usize) -> Option<Fallback> {
         match self {
             Self::Random => Some(Fallback::Random),
             Self::Bytes(bytes) if bytes.is_spent() => Some(Fallback::Random),
             Self::Bytes(_) => Some(Fallback::Simplest),
-            Self::Script(script) => (script.supplied == supplied).then_some(Fallback::Random),
+            Self::Tree(replay) => (replay.supplied == supplied).then_some(Fallback::Random),
             Self::Values(_) | Self::Prefix(_) => None,
         }
     }

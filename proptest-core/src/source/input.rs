@@ -1,52 +1,71 @@
-//! What a case is to be made from, and how much of it is kept.
+//! What the engine tells a source at the start of a case: where its choices come from, and what to keep.
 
 use forall_protocol::wire;
 
 use crate::choice::Node;
 use crate::generate::CaseSeed;
 
+/// Everything that determines the choices of one case.
 #[derive(Clone, Debug)]
 pub(crate) struct Input {
     pub guide: Guide,
-    /// For the choices that are left to chance.
+    /// The seed for the choices that the guide leaves to chance.
     pub seed: CaseSeed,
 }
 
 wire! { struct Input { guide, seed } }
 
+/// The choices that a case is told to make.
 #[derive(Clone, Debug)]
 pub(crate) enum Guide {
+    /// All choices are random.
     None,
-    /// These results in order, and then the simplest.
+    /// The first choices take these values, and all later ones take their simplest value.
     Values(Vec<i128>),
-    /// These results in order, and then random ones.
+    /// The first choices take these values, and all later ones are random.
     Prefix(Vec<i128>),
-    /// The nodes of a recording, followed as far as they fit. Its holes are filled at random.
-    /// It needs [`Keep::Tree`].
+    /// The choices follow the nodes of a recording as far as they fit, and its holes are filled at random.
+    /// The case must use [`Keep::Tree`].
     Tree(Vec<Node>),
+    /// The choices are decoded from the input of a byte-level fuzzer such as libFuzzer.
     Bytes(Vec<u8>),
 }
 
 wire! { enum Guide { None, Values(values), Prefix(values), Tree(nodes), Bytes(bytes) } }
 
-/// The log of results is always kept. A tree changes what a seed gives, and a trail does not.
+impl Guide {
+    /// An upper bound on the number of choices that this guide holds.
+    pub(super) fn max_choices(&self) -> usize {
+        match self {
+            Self::None => 0,
+            Self::Values(values) | Self::Prefix(values) => values.len(),
+            Self::Tree(nodes) => nodes.len(),
+            Self::Bytes(bytes) => bytes.len(),
+        }
+    }
+}
+
+/// What a source is to keep of a case. The log of results is always kept.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Keep {
+    /// Only the log, which is the fastest.
     Log,
-    /// The forks on the way.
+    /// Also the path, for an enumeration. A seed gives the same values as with `Log`.
     Path(PathLimits),
+    /// Also a recording, for shrinking or saving. A seed may give other values than with `Log`, since
+    /// lists are then drawn element by element.
     Tree,
 }
 
-wire! { enum Keep { Log, Path(reach), Tree } }
+wire! { enum Keep { Log, Path(limits), Tree } }
 
-/// How far a trail goes.
+/// The limits on the size of an enumeration.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PathLimits {
-    /// It is cut where the widths of its forks multiply to more. A domain whose every trail keeps to that
-    /// has no more cases than that, preemptions aside.
+    /// A path is cut when the sizes of its choices' domains multiply to more than this. If no path is cut,
+    /// the property has at most this many cases, not counting the variants that preemptions add.
     pub cases: u64,
-    /// No schedule forks into more.
+    /// The most preemptions that an enumerated schedule may have.
     pub preemptions: usize,
 }
 

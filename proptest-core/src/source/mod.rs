@@ -1,43 +1,67 @@
-//! The one place where choices are made, whatever feeds them. It knows no strategy.
+//! [`Source`]: the one place where choices are made. Strategies call it, and it knows none of them.
+//!
+//! The engine sets up each case along two independent lines. The [`Feed`] says where choices come from:
+//! chance, a list of results, an edited recording, or a fuzzer's bytes. The [`Capture`] says what is kept
+//! besides the log of results: nothing, a recording for the shrinker, or a path for an enumeration.
+//!
+//! # Invariants
+//!
+//! - **Every choice lies in the domain that was asked for,** whatever the feed holds. A value that does
+//!   not fit is moved into the domain, and a missing one is replaced by the simplest. So any edit of a
+//!   recording gives a value that the strategy could have made by itself.
+//! - **Only results are kept.** The choices behind a value that a filter refused, or behind a duplicate
+//!   element of a set, are rewound. Replaying the log therefore gives the same values at the first try,
+//!   and saved cases do not depend on the random distributions.
+//! - **Spans nest.** Each `open` is matched by a `close`, in the recording that is being made and in the
+//!   one that is being replayed alike. An edit inside one span thus cannot shift the choices of the next.
+//! - **The source never unwinds.** When an enumeration cannot go on, its path ends and the rest of the
+//!   case is random, because the user's code may be holding a lock.
+//! - **Shortcuts change nothing but speed.** [`Shortcuts`] are on only while the feed is random and nothing
+//!   but the log is kept.
+//!
+//! A passing case spends most of its time here, often in an unoptimised build. The functions that it
+//! calls for each choice are therefore `#[inline(always)]`, and use plain loops.
 
 mod alternative;
 mod bytes;
+mod capture;
 #[cfg(feature = "regex")]
 mod class;
 mod dead_ends;
 mod feed;
-mod holder;
+mod filter;
+mod foreign;
+mod has_source;
 mod input;
 mod nesting;
-mod refusal;
+mod path;
 mod reject;
 mod schedule;
 mod seen;
 mod sequence;
+mod spans;
 mod steps;
-mod supply;
 mod tags;
-mod walk;
 
-use std::{fmt, mem};
+use std::fmt;
 
-use crate::choice::{Domain, Log, Node, Recorder, Recording, STRETCH};
+use crate::choice::{Domain, Log, Node, Recording, STYLE_PERIOD};
 use crate::generate::{CaseSeed, Dictionary, Literal, Random, Sampler};
+use capture::Capture;
 #[cfg(feature = "regex")]
 pub(crate) use class::Class;
 use dead_ends::DeadEnds;
 pub(crate) use dead_ends::{DeadEnd, RejectSite};
 use feed::{Fallback, Feed};
-pub(crate) use holder::HasSource;
+pub(crate) use has_source::HasSource;
 pub(crate) use input::{Guide, Input, Keep, PathLimits};
 use nesting::Nesting;
+pub(crate) use path::{ChoicePath, Fork, Obstacle, PathEnd, Remaining, next_path};
 pub(crate) use reject::Cause;
 pub use reject::Reject;
 pub(crate) use schedule::{Cancel, ScheduleForm};
 use seen::Seen;
 pub(crate) use steps::Steps;
-use walk::Walker;
-pub(crate) use walk::{ChoicePath, Fork, Obstacle, PathEnd, Remaining, next_path};
 
 /// The choices behind a case. A strategy builds its value from them with [`draw`](Self::draw).
 ///
@@ -45,110 +69,103 @@ pub(crate) use walk::{ChoicePath, Fork, Obstacle, PathEnd, Remaining, next_path}
 /// That is why no strategy needs shrinking code.
 pub struct Source {
     feed: Feed,
-    /// Whether choices are random and unplanned, and nothing but the log follows them: the hot path.
-    plain: bool,
-    /// Whether that holds throughout, so that nothing needs to know where values begin and end.
-    is_flat: bool,
+    capture: Capture,
+    shortcuts: Shortcuts,
+    /// How a choice is made when a feed that is not random has no value for it.
     fallback: Fallback,
-    /// After how many choices that is random anyway, since a loop may not end on the simplest. It
-    /// never falls, so that a shrunk case may run as long as the one that it came from.
-    patience: usize,
+    /// The length of the log from which such a choice is random even if `fallback` says simplest, since
+    /// a loop that draws may never end on the simplest values. It never falls during a run, so that a
+    /// shrunk case may run as long as the case that it came from.
+    simplest_until: usize,
     random: Random,
     log: Log,
-    recorder: Option<Recorder>,
-    walker: Option<Walker>,
-    /// What the walker left, once it has ended.
-    choice_path: Option<ChoicePath>,
     nesting: Nesting,
-    /// These last for the whole run.
+    /// The filters and alternatives that have not given a value in the whole run.
     pub(crate) dead_ends: DeadEnds,
+    /// The short cases of the run that have passed.
     seen: Seen,
 }
 
-/// The choices of one value, while it is drawn.
-pub(crate) struct Group {
-    label: &'static str,
-    start: usize,
-    was_plain: bool,
-    /// The script that waits while its hole is filled.
-    suspended: Option<Box<Feed>>,
-}
-
-/// A moment that [`Source::rewind`] can return to.
+/// The work that a case can skip because it is random and keeps only its log. These flags are derived
+/// from the feed, the capture and the generator, so that the hot path tests one `bool` instead.
 #[derive(Clone, Copy)]
-struct Checkpoint {
-    choices: usize,
-    nodes: usize,
-    weight: usize,
-    supplied: usize,
+struct Shortcuts {
+    /// True if the next choice can go straight from the generator to the log. It is turned off for a
+    /// while when the generator has planned the next choices.
+    direct_choices: bool,
+    /// True if nothing needs to know where values begin and end, so that draws open no groups.
+    no_groups: bool,
 }
 
-/// Gives the value of a choice when it is random.
-type Roll<'a> = dyn Fn(&mut Random, &Log) -> i128 + 'a;
+impl Shortcuts {
+    const NONE: Self = Self { direct_choices: false, no_groups: false };
+    const ALL: Self = Self { direct_choices: true, no_groups: true };
+}
+
+/// A distribution for one choice. It is given the generator and the earlier choices of the case.
+type Distribution<'a> = dyn Fn(&mut Random, &Log) -> i128 + 'a;
 
 impl Source {
-    /// `literals` are values that random choices sometimes take.
+    /// Makes the source for a run. Random choices sometimes take the values of `literals`.
     pub(crate) fn new(literals: &'static [Literal]) -> Self {
+        Self::with(Random::new(literals))
+    }
+
+    fn with(random: Random) -> Self {
         Self {
             feed: Feed::Random,
-            plain: true,
-            is_flat: true,
+            capture: Capture::Log,
+            shortcuts: Shortcuts::ALL,
             fallback: Fallback::Simplest,
-            patience: STRETCH,
-            random: Random::new(literals),
+            simplest_until: STYLE_PERIOD,
+            random,
             log: Log::default(),
-            recorder: None,
-            walker: None,
-            choice_path: None,
             nesting: Nesting::default(),
             dead_ends: DeadEnds::default(),
             seen: Seen::default(),
         }
     }
 
-    /// Has some random cases take their values from `dictionary`.
+    /// Makes some random cases take their values from `dictionary`.
     pub(crate) fn use_dictionary(&mut self, dictionary: &'static Dictionary) {
-        self.random.dictionary = Some(dictionary);
+        self.random.dictionary.entries = Some(dictionary);
     }
 
-    /// Starts a random case that keeps only its log. One that kept more must have been finished.
+    /// Starts a random case that keeps only its log. If the previous case was begun with
+    /// [`start`](Self::start), it must have been ended with [`finish`](Self::finish).
     #[inline]
     pub(crate) fn start_random(&mut self, seed: CaseSeed) {
         self.random.start(seed);
-        (self.plain, self.is_flat) = (true, !self.random.echo.is_on);
+        self.shortcuts =
+            Shortcuts { direct_choices: true, no_groups: !self.random.earlier_values.is_copying };
         self.log.clear();
         self.nesting.reset();
-        self.seen.hashed = (0, 1);
+        self.seen.start_case();
     }
 
+    /// Starts a case that takes its choices from the input, and keeps what `keep` asks for.
     pub(crate) fn start(&mut self, Input { guide, seed }: Input, keep: Keep) {
+        debug_assert!(matches!(keep, Keep::Tree) || !matches!(guide, Guide::Tree(_)));
         self.start_random(seed);
-        debug_assert!(
-            matches!((&guide, keep), (_, Keep::Tree)) || !matches!(guide, Guide::Tree(_))
-        );
-        let len;
-        (len, self.feed) = Feed::new(guide);
-        (self.fallback, self.patience) = (Fallback::Simplest, self.patience.max(len + STRETCH));
-        match keep {
-            Keep::Log => {}
-            Keep::Path(reach) => {
-                self.walker =
-                    Some(Walker { forks: Vec::new(), reach, may_prune: !self.feed.is_random() })
-            }
-            Keep::Tree => self.recorder = Some(Recorder::with_room(len)),
+        let len = guide.max_choices();
+        self.feed = Feed::new(guide);
+        self.capture = Capture::new(keep, len, self.feed.is_random());
+        self.fallback = Fallback::Simplest;
+        self.simplest_until = self.simplest_until.max(len + STYLE_PERIOD);
+        if !self.feed.is_random() || !matches!(keep, Keep::Log) {
+            self.shortcuts = Shortcuts::NONE;
         }
-        self.plain &= self.feed.is_random() && matches!(keep, Keep::Log);
-        self.is_flat &= self.plain;
     }
 
-    /// Ends a case, and gives what was kept of it. The rest is empty.
+    /// Ends a case, and returns its recording and its path. Whichever was not kept is empty.
     pub(crate) fn finish(&mut self) -> (Recording, ChoicePath) {
-        self.end_walk(PathEnd::Leaf);
+        self.end_path(PathEnd::Leaf);
         self.feed = Feed::Random;
-        (
-            self.recorder.take().unwrap_or_default().finish(),
-            self.choice_path.take().unwrap_or_default(),
-        )
+        match std::mem::replace(&mut self.capture, Capture::Log) {
+            Capture::Tree(recorder) => (recorder.finish(), ChoicePath::default()),
+            Capture::EndedPath(path) => (Recording::default(), path),
+            Capture::Log | Capture::Path(_) => Default::default(),
+        }
     }
 
     /// The results of the case's choices so far.
@@ -156,90 +173,73 @@ impl Source {
         self.log.values()
     }
 
-    /// Whether a case that made just the choices so far has passed.
+    /// Whether an earlier case made exactly the choices that this one has made so far, and passed.
     #[inline(always)]
     pub(crate) fn is_repeat(&mut self) -> bool {
         self.seen.has(&self.log)
     }
 
-    /// Notes that the case has passed, and says whether it is the first such.
+    /// Notes that the running case has passed. Returns false if the same case had passed before.
     #[inline(always)]
     pub(crate) fn remember(&mut self) -> bool {
         self.seen.add(&self.log)
     }
 
-    /// The case so far, if it is being recorded. Spans that are still open are not yet right.
+    /// The recording of the case so far, or `None` if none is kept. Spans that are still open do not yet
+    /// have their sizes.
     pub(crate) fn recording(&self) -> Option<&Recording> {
-        self.recorder.as_ref().map(|recorder| &recorder.recording)
+        if let Capture::Tree(recorder) = &self.capture { Some(&recorder.recording) } else { None }
     }
 
-    /// Makes one choice.
+    /// Makes one choice among the values of `domain`.
     #[inline(always)]
     pub(crate) fn choose(&mut self, domain: &Domain) -> i128 {
-        if !self.plain {
-            return self.choose_by(domain, &|random, log| random.choose(domain, log));
+        if !self.shortcuts.direct_choices {
+            // With a copy, the optimiser can still treat the caller's domain as a constant below.
+            let domain = *domain;
+            return self.choose_by(&domain, &|random, log| random.choose(&domain, log));
         }
         let value = self.random.choose(domain, &self.log);
         self.push(value);
         value
     }
 
-    /// Makes one choice. When it is random, `usual` may say what it is; a value outside `domain`
-    /// counts as none.
+    /// Makes one choice, which `usual` samples when it is random. If `usual` returns `None` or a value
+    /// outside `domain`, the default distribution is used.
     pub(crate) fn choose_usually(
         &mut self,
         domain: &Domain,
         usual: &dyn Fn(&mut Sampler<'_>) -> Option<i128>,
     ) -> i128 {
-        self.choose_by(domain, &|random, log| {
-            let usual = usual(&mut Sampler::new(random, log));
-            usual.filter(|&it| domain.contains(it)).unwrap_or_else(|| random.choose(domain, log))
+        self.choose_by(domain, &|random, log| match usual(&mut Sampler::new(random, log)) {
+            Some(value) if domain.contains(value) => value,
+            _ => random.choose(domain, log),
         })
     }
 
-    /// Makes one choice, with a distribution of its own for when it is random.
-    pub(crate) fn choose_by(&mut self, domain: &Domain, roll: &Roll<'_>) -> i128 {
-        let scripted =
-            if let Some(script) = self.feed.script() { script.choose(domain) } else { None };
-        let value = match scripted {
+    /// Makes one choice, which comes from `distribution` when it is random.
+    pub(crate) fn choose_by(&mut self, domain: &Domain, distribution: &Distribution<'_>) -> i128 {
+        let replayed =
+            if let Some(replay) = self.feed.replay() { replay.choose(domain) } else { None };
+        let value = match replayed {
             Some(value) => value,
-            None => self.unscripted(domain, roll),
+            None => self.next_value(domain, distribution),
         };
-        match &mut self.recorder {
-            Some(recorder) => recorder.push(Node::new(*domain, value)),
-            None => self.fork(self.log.len, domain),
+        match &mut self.capture {
+            Capture::Tree(recorder) => recorder.push(Node::new(*domain, value)),
+            _ => self.add_fork(self.log.len, domain),
         }
         self.push(value);
         value
     }
 
-    /// Makes the choice that opens a pick or a sequence.
-    #[inline(always)]
-    fn open(&mut self, domain: &Domain, roll: impl Fn(&mut Random) -> i128) -> usize {
-        let value = if self.plain {
-            roll(&mut self.random)
-        } else {
-            self.open_followed(domain, &|random, _| roll(random))
-        };
-        self.push(value);
-        value as usize
-    }
-
-    fn open_followed(&mut self, domain: &Domain, roll: &Roll<'_>) -> i128 {
-        let scripted = self.feed.script().and_then(|script| script.open(domain));
-        let value = scripted.unwrap_or_else(|| self.unscripted(domain, roll));
-        match &mut self.recorder {
-            Some(recorder) => recorder.open(Node::new(*domain, value)),
-            None => self.fork(self.log.len, domain),
-        }
-        value
-    }
-
-    fn unscripted(&mut self, domain: &Domain, roll: &Roll<'_>) -> i128 {
+    /// The value of a choice that no replayed recording supplies. It comes from the first of these that has
+    /// one: the feed, the fallback, the generator's plan, and `distribution`.
+    fn next_value(&mut self, domain: &Domain, distribution: &Distribution<'_>) -> i128 {
         if !self.feed.is_random() {
             match (self.feed.next(domain, self.log.len), self.fallback) {
                 (Some(value), _) => return value,
-                (None, Fallback::Simplest) if self.log.len < self.patience => {
+                (None, Fallback::Simplest) if self.log.len < self.simplest_until => {
                     return domain.simplest();
                 }
                 (None, _) => {}
@@ -247,144 +247,35 @@ impl Source {
         }
         match self.random.planned(domain) {
             Some(value) => value,
-            None => roll(&mut self.random, &self.log),
+            None => distribution(&mut self.random, &self.log),
         }
     }
 
+    /// Appends the result of a choice to the log.
     #[inline(always)]
     fn push(&mut self, value: i128) {
-        if self.log.len >= self.log.pause_at && self.log.pause() {
-            self.random.set_style();
+        if self.log.len >= self.log.check_at && self.log.make_room_and_check_period() {
+            self.random.redraw_style();
         }
         self.log.buffer[self.log.len] = value;
         self.log.len = self.log.len.wrapping_add(1);
     }
 
-    /// Opens a span whose choice is already settled.
-    fn open_as(&mut self, node: Node) {
-        if let Some(script) = self.feed.script() {
-            script.open_empty();
-        }
-        if let Some(recorder) = &mut self.recorder {
-            recorder.open(node);
-        }
-        self.push(node.value);
-    }
-
-    #[inline(always)]
-    fn close(&mut self) {
-        if let Some(recorder) = &mut self.recorder {
-            recorder.close();
-            if let Some(script) = self.feed.script() {
-                script.close();
-            }
-        }
-    }
-
-    /// Whether [`open_group`](Self::open_group) and its twin may be left out.
-    #[inline(always)]
-    pub(crate) fn is_flat(&self) -> bool {
-        self.is_flat
-    }
-
-    /// If not, a group serves only to echo a value of several choices.
-    #[inline(always)]
-    pub(crate) fn is_recording(&self) -> bool {
-        self.recorder.is_some()
-    }
-
-    /// Starts the choices of one value of the type named `label`.
-    pub(crate) fn open_group(&mut self, label: &'static str) -> Group {
-        let mut suspended = None;
-        if let Some(script) = self.feed.script() {
-            if script.skip_hole() {
-                suspended = Some(Box::new(mem::replace(&mut self.feed, Feed::Random)));
-            } else {
-                script.open(&Domain::GROUP);
-            }
-        }
-        let was_plain = self.plain;
-        if self.random.echo.is_on && self.feed.is_random() {
-            self.plain &= !self.random.plan_echo(label, &self.log);
-        }
-        if let Some(recorder) = &mut self.recorder {
-            recorder.open(Node::GROUP);
-        }
-        Group { label, start: self.log.len, was_plain, suspended }
-    }
-
-    pub(crate) fn close_group(&mut self, Group { label, start, was_plain, suspended }: Group) {
-        self.plain |= was_plain && !self.random.has_plan();
-        if self.random.echo.is_on {
-            self.random.echo.remember(label, start..self.log.len);
-        }
-        self.close();
-        if let Some(feed) = suspended {
-            self.feed = *feed;
-        }
-    }
-
-    /// Runs `string`, which draws a sequence of characters. When that is random, `plan` may settle
-    /// what it spells, and says whether it did.
+    /// Runs `string`, which draws a sequence of characters. If the feed is random, `plan` may first decide
+    /// the whole text, and returns true if it did.
     #[inline]
     pub(crate) fn text<T>(
         &mut self,
         plan: impl FnOnce(&mut Random, &Log) -> bool,
         string: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let plain = self.plain;
-        self.plain &= !(self.feed.is_random() && plan(&mut self.random, &self.log));
+        let was_direct = self.shortcuts.direct_choices;
+        if self.feed.is_random() && plan(&mut self.random, &self.log) {
+            self.shortcuts.direct_choices = false;
+        }
         let value = string(self);
-        self.plain = plain;
+        self.shortcuts.direct_choices = was_direct;
         value
-    }
-
-    #[inline(always)]
-    fn mark(&mut self) -> Checkpoint {
-        let mut mark = Checkpoint { choices: self.log.len, nodes: 0, weight: 0, supplied: 0 };
-        if let Some(Recorder { recording, .. }) = &self.recorder {
-            (mark.nodes, mark.weight) = (recording.nodes.len(), recording.weight);
-            if let Some(script) = self.feed.script() {
-                mark.supplied = script.supplied;
-            }
-        }
-        mark
-    }
-
-    /// Forgets the choices since `mark`, so that only results are recorded, never failed tries.
-    fn rewind(&mut self, mark: &Checkpoint) {
-        self.log.len = mark.choices;
-        if !(self.plain && self.is_flat) {
-            self.random.forget_after(mark.choices);
-        }
-        if let Some(Recorder { recording, .. }) = &mut self.recorder {
-            recording.nodes.truncate(mark.nodes);
-            recording.weight = mark.weight;
-        }
-    }
-
-    #[inline(always)]
-    fn fork(&mut self, position: usize, domain: &Domain) {
-        if let Some(walker) = &mut self.walker
-            && let Err(obstacle) = walker.fork(position, domain)
-        {
-            self.cut(obstacle);
-        }
-    }
-
-    pub(crate) fn cut(&mut self, obstacle: Obstacle) {
-        self.end_walk(PathEnd::Cut(obstacle));
-    }
-
-    pub(crate) fn path_end(&self) -> PathEnd {
-        self.choice_path.as_ref().map_or(PathEnd::Leaf, |choice_path| choice_path.end)
-    }
-
-    fn end_walk(&mut self, end: PathEnd) {
-        if let Some(walker) = self.walker.take() {
-            (self.choice_path, self.feed) =
-                (Some(walker.end(end, self.log.values())), Feed::Random);
-        }
     }
 }
 

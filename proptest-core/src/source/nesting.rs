@@ -1,32 +1,39 @@
-//! Makes recursive values end.
+//! Makes recursive values finite.
 //!
-//! A random value has fuel, and each value nested in it uses some. One that finds none starts an
-//! *ending*, within which no type may occur inside itself. Any type that has a finite value has one
-//! of that form, and alternatives and collections find it by backing off from [`Reject::ENDLESS`].
+//! A random recursive value starts with some *fuel*, and each value nested in it uses some up. A
+//! nested value that finds none left must *end*: within it, no type may occur inside itself. Every
+//! type that has a finite value has one of that form. Alternatives and collections find it by
+//! trying another arm, or fewer elements, when they get [`Reject::ENDLESS`].
 
 use super::{HasSource, Obstacle, Reject, Source};
 
-/// The depth at which a random value starts to end, whatever its fuel.
+/// A random value that is nested this deep must end, however much fuel is left.
 const RANDOM_DEPTH: usize = 48;
-/// The depth past which a case is rejected, so that the stack cannot overflow.
+/// A case with a value nested deeper than this is rejected, so that the stack cannot overflow.
 const MAX_DEPTH: usize = 256;
 
+/// How deeply the value that is being drawn is nested in others.
 #[derive(Default)]
 pub(super) struct Nesting {
+    /// The number of open calls of [`Source::deeper`], which guards the stack.
     depth: usize,
-    /// How many of those levels are values that use fuel.
+    /// The number of open calls of [`Source::nested`], which use fuel.
     levels: usize,
     fuel: usize,
-    /// The values under way since the ending began; empty outside one.
-    ending: Vec<TestBlock>,
-    /// Whether there are any, which is quicker to ask in unoptimised builds.
+    /// The values that are being drawn, from the outermost one that must end inwards. It is empty
+    /// if none must.
+    ending: Vec<Identity>,
+    /// True if `ending` is not empty. Reading a field is quicker than `is_empty` in unoptimised
+    /// builds.
     is_ending: bool,
 }
 
-/// A type's name, and a number that tells apart strategies for the same type.
-pub(crate) type TestBlock = (&'static str, usize);
+/// Identifies a recursive strategy: its type's name, and a number that tells apart strategies for
+/// one type.
+pub(crate) type Identity = (&'static str, usize);
 
 impl Nesting {
+    /// Clears what a case that panicked while drawing has left behind.
     #[inline(always)]
     pub fn reset(&mut self) {
         if self.depth != 0 {
@@ -45,36 +52,38 @@ impl Source {
         Self::deeper_in(self, inner)
     }
 
+    /// Does [`deeper`](Self::deeper) on the source of `owner`, which is passed on to `inner`.
     #[inline(always)]
     pub(crate) fn deeper_in<H: HasSource, T>(
-        holder: &mut H,
+        owner: &mut H,
         inner: impl FnOnce(&mut H) -> Result<T, Reject>,
     ) -> Result<T, Reject> {
-        if holder.source().nesting.depth >= MAX_DEPTH {
-            holder.source().cut(Obstacle::Recursion);
+        if owner.source().nesting.depth >= MAX_DEPTH {
+            owner.source().cut(Obstacle::Recursion);
             return Err(too_deep());
         }
-        holder.source().nesting.depth += 1;
-        let result = inner(holder);
-        holder.source().nesting.depth -= 1;
+        owner.source().nesting.depth += 1;
+        let result = inner(owner);
+        owner.source().nesting.depth -= 1;
         result
     }
 
-    /// Runs `inner`, which makes a value that may hold others like it.
+    /// Runs `inner`, which makes a value that may contain others of its kind, and charges it fuel.
+    /// Returns [`Reject::ENDLESS`] if a value of this `identity` may not be nested here.
     #[inline]
     pub(crate) fn nested<T>(
         &mut self,
-        identity: TestBlock,
+        identity: Identity,
         inner: impl FnOnce(&mut Self) -> Result<T, Reject>,
     ) -> Result<T, Reject> {
-        let Some(set_aside) = self.enter(identity) else {
+        let Some(reserved) = self.enter(identity) else {
             self.cut(Obstacle::Recursion);
             return Err(Reject::ENDLESS);
         };
         let result = self.deeper(inner);
         let nesting = &mut self.nesting;
         nesting.levels -= 1;
-        nesting.fuel += set_aside;
+        nesting.fuel += reserved;
         if nesting.is_ending {
             nesting.ending.pop();
             nesting.is_ending = !nesting.ending.is_empty();
@@ -85,10 +94,11 @@ impl Source {
         }
     }
 
-    /// Gives the fuel that is set aside for later siblings, or `None` if the value may not start.
-    fn enter(&mut self, identity: TestBlock) -> Option<usize> {
+    /// Starts a nested value. Returns the fuel that is reserved for its later siblings, or `None`
+    /// if the value would occur inside another of its kind that must end.
+    fn enter(&mut self, identity: Identity) -> Option<usize> {
         let nesting = &mut self.nesting;
-        let mut set_aside = 0;
+        let mut reserved = 0;
         let is_deep = nesting.levels >= RANDOM_DEPTH;
         let ends = match self.feed.is_spent(self.log.len, is_deep) {
             _ if nesting.is_ending => true,
@@ -99,8 +109,8 @@ impl Source {
             }
             None if nesting.fuel == 0 || is_deep => true,
             None => {
-                set_aside = self.random.set_aside(nesting.fuel);
-                nesting.fuel -= set_aside + 1;
+                reserved = self.random.reserve_fuel(nesting.fuel);
+                nesting.fuel -= reserved + 1;
                 false
             }
         };
@@ -112,7 +122,7 @@ impl Source {
             nesting.is_ending = true;
         }
         nesting.levels += 1;
-        Some(set_aside)
+        Some(reserved)
     }
 }
 
@@ -125,7 +135,7 @@ fn too_deep() -> Reject {
 }
 
 #[cold]
-fn never_ends((name, _): TestBlock) -> Reject {
+fn never_ends((name, _): Identity) -> Reject {
     Reject::new(format!(
         "`{name}` has no value that ends; give it a variant or a length that does not recurse"
     ))

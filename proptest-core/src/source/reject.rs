@@ -19,7 +19,8 @@ use forall_protocol::wire::Wire;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Reject {
-    /// `None` is the signal of [`Reject::ENDLESS`], which is frequent and so must not allocate.
+    /// The cause and the reason, or `None` for [`Reject::ENDLESS`], which is frequent and so must
+    /// not allocate.
     detail: Option<Box<(Cause, Cow<'static, str>)>>,
 }
 
@@ -33,6 +34,7 @@ impl Wire for Reject {
     }
 }
 
+/// The kind of a rejection, which decides how the engine counts it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
     /// These choices give no value, but others may.
@@ -46,7 +48,9 @@ pub(crate) enum Cause {
 wire! { enum Cause { Invalid, Assumed, Misuse } }
 
 impl Reject {
-    /// A recursive value must end here. The nearest alternative or collection takes another way.
+    /// Signals that a recursive value may not be nested any deeper. The nearest enclosing
+    /// alternative catches it and tries another arm, or the nearest collection catches it and stops
+    /// growing.
     pub(crate) const ENDLESS: Self = Self { detail: None };
 
     /// Rejects the case. The reason is shown with its count when a run gives up.
@@ -54,6 +58,8 @@ impl Reject {
         Self::with(Cause::Invalid, reason.into())
     }
 
+    /// Makes a rejection that stops the whole run with `message`, because a strategy was used
+    /// wrongly.
     pub(crate) fn misuse(message: impl Into<Cow<'static, str>>) -> Self {
         Self::with(Cause::Misuse, message.into())
     }
@@ -69,12 +75,12 @@ impl Reject {
     }
 
     pub(crate) fn cause(&self) -> Cause {
-        self.detail.as_ref().map_or(Cause::Invalid, |it| it.0)
+        self.detail.as_ref().map_or(Cause::Invalid, |detail| detail.0)
     }
 
     pub(crate) fn reason(&self) -> &str {
         let endless = "a recursive value did not end";
-        self.detail.as_ref().map_or(endless, |it| &it.1)
+        self.detail.as_ref().map_or(endless, |detail| &detail.1)
     }
 }
 

@@ -1,36 +1,47 @@
-//! The choices of a schedule, and of the moment at which a future is cancelled.
+//! The choices of a schedule of threads or futures, and of the moment at which a future is cancelled.
 //!
-//! They are made before anything runs, except in an enumeration. That cannot know the forks until it meets them.
+//! Usually they are all made before any task runs. An enumeration cannot know which tasks will be ready at
+//! a step until it gets there, so it uses the *stepwise* form, in which each step is a choice of its own.
 
+use super::capture::Capture;
 use super::{Obstacle, PathEnd, Source};
 use crate::choice::schedule::{FIRST, STEPS, SWITCHES, Schedule, Switch, TASKS};
 use crate::choice::{Domain, Kind, Lengths};
 
+/// How the scheduler is to decide which task runs at each step.
 pub(crate) enum ScheduleForm {
+    /// It follows this schedule, which was chosen in advance.
     Listed(Schedule),
-    /// Each is a [`Source::turn`], with so many preemptions at most.
+    /// It asks [`Source::turn`] at each step, and makes at most this number of preemptions.
     Stepwise(usize),
 }
 
+/// When a future is to be cancelled.
 #[derive(Clone, Copy)]
 pub(crate) enum Cancel {
     Never,
+    /// At the moment with this index, among those at which it could be cancelled.
     At(usize),
-    /// Each moment is a [`Source::turn`].
+    /// [`Source::turn`] decides at each such moment.
     Stepwise,
 }
 
 impl Source {
+    /// Chooses the schedule for one execution of threads or futures.
     pub(crate) fn schedule(&mut self) -> ScheduleForm {
-        let most = self.walker.as_ref().map_or(usize::MAX, |it| it.reach.preemptions);
-        let turns = match self.open_form(1, 0) {
-            0 => ScheduleForm::Listed(self.listed()),
-            _ => ScheduleForm::Stepwise(most),
+        let max_preemptions = match &self.capture {
+            Capture::Path(path) => path.limits.preemptions,
+            _ => usize::MAX,
+        };
+        let form = match self.open_form(1, 0) {
+            0 => ScheduleForm::Listed(self.listed_schedule()),
+            _ => ScheduleForm::Stepwise(max_preemptions),
         };
         self.close();
-        turns
+        form
     }
 
+    /// Chooses whether and when a future is cancelled.
     pub(crate) fn cancel(&mut self) -> Cancel {
         let moment = self.random.moment();
         let cancel = match self.open_form(2, moment.is_some().into()) {
@@ -42,77 +53,88 @@ impl Source {
         cancel
     }
 
-    /// One of so many ways on, of which the first is the usual one. Where the others are seldom taken, as they
-    /// are `bounded` or end the task, the usual one does not count as a fork that multiplies the cases.
+    /// Chooses one of `ways` ways to continue a stepwise schedule, where 0 is the default.
+    ///
+    /// `is_bounded` says that one case can take the other ways only a few times, because they count as
+    /// preemptions or end the task. Taking the default then does not count towards the enumeration's size.
     pub(crate) fn turn(&mut self, ways: usize, is_bounded: bool) -> usize {
-        let is_walking = self.walker.is_some();
+        let was_on_path = self.is_on_path();
         let way = self.number(&Domain::up_to(Kind::Unsigned, ways - 1), 0);
-        match (self.walker.as_mut().map(|it| &mut it.forks[..]), &mut self.choice_path) {
-            (Some([.., before, last]), _) if is_bounded && way == 0 => {
-                last.product = before.product
+        match &mut self.capture {
+            Capture::Path(path) if is_bounded && way == 0 => {
+                if let [.., before, last] = &mut path.forks[..] {
+                    last.product = before.product;
+                }
             }
-            (None, Some(choice_path)) if is_walking => {
-                choice_path.end = PathEnd::Cut(Obstacle::Turns)
-            }
+            Capture::EndedPath(path) if was_on_path => path.end = PathEnd::Cut(Obstacle::Turns),
             _ => {}
         }
         way
     }
 
-    /// A place in a list whose length is yet unknown, to be counted round and round.
+    /// Chooses an index into a list whose length is not yet known. The caller takes it modulo that length.
     #[cfg(feature = "shuttle")]
     pub(crate) fn deferred_index(&mut self) -> usize {
         self.cut(Obstacle::FollowUps);
-        let most = [6, 6, 1 << 16][self.random.below(3)];
-        let rolled = self.random.below(most);
-        self.number(&TASKS, rolled)
+        let bound = [6, 6, 1 << 16][self.random.below(3)];
+        let if_random = self.random.below(bound);
+        self.number(&TASKS, if_random)
     }
 
-    /// Opens an alternative, whose `stepwise` form is the last. No walk but an enumeration goes on from here.
-    fn open_form(&mut self, stepwise: usize, rolled: usize) -> usize {
+    /// Opens the alternative that selects a form, and returns its index. An ordered enumeration always gets
+    /// the last index, `stepwise`, and any other path is cut here. A random case gets `if_random`.
+    fn open_form(&mut self, stepwise: usize, if_random: usize) -> usize {
         if !self.feed.is_in_order() {
             self.cut(Obstacle::Threads);
         }
-        let min = if self.walker.is_some() { stepwise as i128 } else { 0 };
-        self.open(&Domain { min, ..Domain::up_to(Kind::Pick, stepwise) }, |_| {
-            min.max(rolled as i128)
-        })
+        let min = if self.is_on_path() { stepwise as i128 } else { 0 };
+        let domain = Domain { min, ..Domain::up_to(Kind::Pick, stepwise) };
+        self.open(&domain, |_| min.max(if_random as i128))
     }
 
-    fn listed(&mut self) -> Schedule {
-        let rolled =
+    /// Makes the choices of a whole schedule, in the layout that `choice::schedule` describes.
+    fn listed_schedule(&mut self) -> Schedule {
+        let random =
             if self.feed.is_random() { self.random.schedule() } else { Schedule::default() };
-        let preempts_early =
-            self.number(&Domain::up_to(Kind::Unsigned, 1), rolled.preempts_early.into()) == 1;
-        let mut schedule = Schedule { preempts_early, ..Schedule::default() };
-        self.each(FIRST, rolled.first.len(), &mut |source, nth| {
+        let flag = self.number(&Domain::up_to(Kind::Unsigned, 1), random.preempts_early.into());
+        let first = self.list_of(FIRST, random.first.len(), |source, nth| {
             let task =
-                rolled.first.get(nth).copied().unwrap_or_else(|| source.random.switch().task);
-            schedule.first.push(source.number(&TASKS, task));
+                random.first.get(nth).copied().unwrap_or_else(|| source.random.switch().task);
+            source.number(&TASKS, task)
         });
-        self.each(SWITCHES, rolled.switches.len(), &mut |source, nth| {
-            let it = rolled.switches.get(nth).copied().unwrap_or_else(|| source.random.switch());
-            schedule.switches.push(Switch {
-                task: source.number(&TASKS, it.task),
-                step: source.number(&STEPS, it.step),
-                to: source.number(&TASKS, it.to.map_or(0, |to| to + 1)).checked_sub(1),
-            });
+        let switches = self.list_of(SWITCHES, random.switches.len(), |source, nth| {
+            let switch =
+                random.switches.get(nth).copied().unwrap_or_else(|| source.random.switch());
+            Switch {
+                task: source.number(&TASKS, switch.task),
+                step: source.number(&STEPS, switch.step),
+                to: source.number(&TASKS, switch.to.map_or(0, |to| to + 1)).checked_sub(1),
+            }
         });
-        schedule
+        Schedule { preempts_early: flag == 1, first, switches }
     }
 
-    fn each(&mut self, lengths: Lengths, rolled: usize, element: &mut dyn FnMut(&mut Self, usize)) {
-        let mut filling = self.begin_sequence(lengths, |_| rolled);
-        while filling.len < filling.wanted {
+    /// Draws a sequence by calling `element` with each index. A random one has the length `if_random`.
+    fn list_of<T>(
+        &mut self,
+        lengths: Lengths,
+        if_random: usize,
+        mut element: impl FnMut(&mut Self, usize) -> T,
+    ) -> Vec<T> {
+        let mut sequence = self.begin_sequence(lengths, |_| if_random);
+        let mut list = Vec::new();
+        for nth in 0..sequence.wanted {
             let group = self.open_group("a part of a schedule");
-            element(self, filling.len);
+            list.push(element(self, nth));
             self.close_group(group);
-            filling.len += 1;
         }
-        self.finish_sequence(&filling);
+        sequence.len = list.len();
+        self.finish_sequence(&sequence);
+        list
     }
 
-    fn number(&mut self, domain: &Domain, rolled: usize) -> usize {
-        self.choose_by(domain, &|_, _| rolled as i128) as usize
+    /// Makes one choice of `domain`, which takes the value `if_random` when it is random.
+    fn number(&mut self, domain: &Domain, if_random: usize) -> usize {
+        self.choose_by(domain, &|_, _| if_random as i128) as usize
     }
 }

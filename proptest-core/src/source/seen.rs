@@ -1,59 +1,96 @@
-//! The short cases that have passed, so that they need not run again. A long one seldom repeats.
+//! Remembers the short cases that have passed, so that a repeat need not run or count. Long cases are
+//! left out, as they seldom repeat.
+//!
+//! Every passing case is looked up here. So the set is a direct-mapped table of hashes, which is far
+//! quicker than a `HashSet` in unoptimised builds and never outgrows a fixed size.
 
-use crate::choice::{Log, scramble};
+use crate::choice::{EMPTY_HASH, Log, hash_combine};
 
-const LONGEST: usize = 24;
-/// How many hashes are kept, at first and at most. A new one takes the place of any in its way.
-const FIRST_SLOTS: usize = 1024;
-const MOST_SLOTS: usize = 1 << 15;
+/// The most choices that a case may have to be remembered.
+const MAX_CHOICES: usize = 24;
+/// The size of the table when the first case is added.
+const INITIAL_SLOTS: usize = 1024;
+/// The size at which the table stops growing.
+const MAX_SLOTS: usize = 1 << 15;
 
+/// The hashes of cases that have passed. A new hash evicts any that is in its slot, so a repeat may be
+/// missed, which only costs a run.
 #[derive(Default)]
 pub(super) struct Seen {
     slots: Box<[u64]>,
+    /// One less than the number of slots, or 0 while there are none.
     mask: usize,
-    /// How many more may be added before it grows.
-    room: usize,
-    /// How many choices of the running case have been hashed, and their hash.
-    pub hashed: (usize, u64),
+    /// The number of hashes that may still be added before the table grows.
+    until_growth: usize,
+    /// The hash of the running case's first `hashed_choices` choices.
+    hash: u64,
+    hashed_choices: usize,
 }
 
 impl Seen {
-    /// Whether a case that made just these choices has passed.
+    /// Starts the hash of a new case.
     #[inline(always)]
-    pub fn has(&mut self, log: &Log) -> bool {
-        if log.len > LONGEST {
-            return false;
-        }
-        let (mut at, mut hash) = self.hashed;
-        while at < log.len {
-            let value = log.buffer[at];
-            hash = scramble(hash ^ value as u64).wrapping_add((value >> 64) as u64);
-            at = at.wrapping_add(1);
-        }
-        self.hashed = (at, hash);
-        self.mask != 0 && self.slots[hash as usize & self.mask] == hash
+    pub fn start_case(&mut self) {
+        self.hash = EMPTY_HASH;
+        self.hashed_choices = 0;
     }
 
-    /// Adds a case that has ended, and says whether it is new.
+    /// Whether a case that made exactly the choices in `log` has passed.
+    #[inline(always)]
+    pub fn has(&mut self, log: &Log) -> bool {
+        if log.len > MAX_CHOICES {
+            return false;
+        }
+        while self.hashed_choices < log.len {
+            self.hash = hash_combine(self.hash, log.buffer[self.hashed_choices]);
+            self.hashed_choices = self.hashed_choices.wrapping_add(1);
+        }
+        self.mask != 0 && self.slots[self.hash as usize & self.mask] == self.hash
+    }
+
+    /// Adds the case that has just passed with the choices in `log`. Returns false if it was already there.
     #[inline(always)]
     pub fn add(&mut self, log: &Log) -> bool {
         if self.has(log) {
             return false;
-        } else if log.len <= LONGEST {
-            if self.room == 0 {
+        }
+        if log.len <= MAX_CHOICES {
+            if self.until_growth == 0 {
                 self.grow();
             }
-            self.room -= 1;
-            self.slots[self.hashed.1 as usize & self.mask] = self.hashed.1;
+            self.until_growth -= 1;
+            self.slots[self.hash as usize & self.mask] = self.hash;
         }
         true
     }
 
     #[cold]
     fn grow(&mut self) {
-        let len = (self.slots.len() * 4).clamp(FIRST_SLOTS, MOST_SLOTS);
+        let len = (self.slots.len() * 4).clamp(INITIAL_SLOTS, MAX_SLOTS);
         let old = std::mem::replace(&mut self.slots, vec![0; len].into());
-        (self.mask, self.room) = (len - 1, if len == MOST_SLOTS { usize::MAX } else { len / 3 });
-        old.iter().for_each(|&hash| self.slots[hash as usize & self.mask] = hash);
+        self.mask = len - 1;
+        self.until_growth = if len == MAX_SLOTS { usize::MAX } else { len / 3 };
+        for hash in old {
+            self.slots[hash as usize & self.mask] = hash;
+        }
+    }
+}
+
+#[test]
+fn cases_that_differ_in_the_high_half_of_a_value_are_no_repeats() {
+    let mut seen = Seen::default();
+    let mut is_new = |wide: u128, flag: bool| {
+        let mut log = Log::default();
+        log.reserve(2);
+        log.buffer[..2].copy_from_slice(&[wide as i128, flag.into()]);
+        log.len = 2;
+        seen.start_case();
+        seen.add(&log)
+    };
+    for wide in [0, 1, u64::MAX.into(), 1 << 64, (1 << 64) + 1, 1 << 127, u128::MAX] {
+        for flag in [false, true] {
+            assert!(is_new(wide, flag), "({wide:#x}, {flag}) was taken for a repeat");
+            assert!(!is_new(wide, flag));
+        }
     }
 }

@@ -1,29 +1,37 @@
-//! The choices of a collection: a length, and then each element.
+//! The choices of a collection: its length, and then each element.
 
+use super::capture::Capture;
 use super::feed::Fallback;
-use super::refusal::ATTEMPTS;
-use super::{Checkpoint, HasSource, Obstacle, Reject, Source};
+use super::filter::MAX_ATTEMPTS;
+use super::spans::Checkpoint;
+use super::{HasSource, Obstacle, Reject, Source};
 use crate::choice::{Domain, Lengths};
-use crate::generate::{Random, Room};
+use crate::generate::{LengthBudget, Random};
 
-/// How often a set that is large enough draws again after a duplicate, before it stays smaller.
+/// The number of times that a set which already has its minimum size draws again after a duplicate.
+/// After that it stays smaller than was chosen.
 const SPARE_ATTEMPTS: usize = 8;
 
-/// A sequence under way.
-pub(super) struct Filling {
+/// A sequence whose elements are being drawn.
+pub(super) struct OpenSequence {
     min: usize,
+    /// The length that was chosen. It falls if elements turn out to be unavailable.
     pub wanted: usize,
+    /// The number of elements that have been drawn and kept.
     pub len: usize,
-    /// How many duplicates came in a row, and at which length.
-    misses: (usize, usize),
+    /// The number of duplicates that were drawn in a row while the length was `duplicates_at`.
+    duplicates: usize,
+    duplicates_at: usize,
+    /// The position in the log of the length, which is corrected when the sequence ends.
     logged_at: usize,
-    outer_room: Room,
+    outer_budget: LengthBudget,
     outer_fallback: Fallback,
 }
 
 impl Source {
-    /// Fills the collection that `new` makes for an expected length. `add` draws exactly one
-    /// element, and says whether the collection grew, which a set does not on a duplicate.
+    /// Draws a collection. `new` makes an empty one for the expected length. `add` draws exactly
+    /// one element, and returns false if the collection did not grow because the element was a
+    /// duplicate.
     #[inline(always)]
     pub(crate) fn sequence<C>(
         &mut self,
@@ -34,100 +42,113 @@ impl Source {
         Self::sequence_in(self, lengths, new, add)
     }
 
+    /// Does [`sequence`](Self::sequence) on the source of `owner`, which is passed on to `add`.
     #[inline]
     pub(crate) fn sequence_in<H: HasSource, C>(
-        holder: &mut H,
+        owner: &mut H,
         lengths: Lengths,
         new: impl FnOnce(usize) -> C,
         add: impl FnMut(&mut H, &mut C) -> Result<bool, Reject>,
     ) -> Result<C, Reject> {
-        let position = holder.source().log.len;
-        let filling =
-            holder.source().begin_sequence(lengths, |random| random.length(lengths, position));
-        Self::fill_sequence(holder, filling, new, add)
+        let position = owner.source().log.len;
+        let sequence =
+            owner.source().begin_sequence(lengths, |random| random.length(lengths, position));
+        Self::fill_sequence(owner, sequence, new, add)
     }
 
     #[inline(always)]
     fn fill_sequence<H: HasSource, C>(
-        holder: &mut H,
-        mut filling: Filling,
+        owner: &mut H,
+        mut sequence: OpenSequence,
         new: impl FnOnce(usize) -> C,
         mut add: impl FnMut(&mut H, &mut C) -> Result<bool, Reject>,
     ) -> Result<C, Reject> {
-        let mut collection = new(filling.wanted);
-        while filling.len < filling.wanted {
-            let mark = holder.source().mark();
-            let reject = match add(holder, &mut collection) {
+        let mut collection = new(sequence.wanted);
+        while sequence.len < sequence.wanted {
+            let checkpoint = owner.source().checkpoint();
+            let reject = match add(owner, &mut collection) {
                 Ok(true) => {
-                    filling.len += 1;
+                    sequence.len += 1;
                     continue;
                 }
-                Ok(false) => holder.source().after_duplicate(&mut filling, &mark),
-                Err(reject) => holder.source().after_reject(&mut filling, &mark, reject),
+                Ok(false) => owner.source().after_duplicate(&mut sequence, &checkpoint),
+                Err(reject) => owner.source().after_reject(&mut sequence, &checkpoint, reject),
             };
             if let Some(reject) = reject {
-                holder.source().end_sequence(&filling);
+                owner.source().end_sequence(&sequence);
                 return Err(reject);
             }
         }
-        holder.source().finish_sequence(&filling);
+        owner.source().finish_sequence(&sequence);
         Ok(collection)
     }
 
-    /// Like [`sequence`](Self::sequence), for one that is mostly as long as it may be.
+    /// Like [`sequence`](Self::sequence), but a random list usually has the greatest length that is
+    /// allowed.
     pub(crate) fn full_sequence<T>(
         &mut self,
         lengths: Lengths,
         add: impl FnMut(&mut Self, &mut Vec<T>) -> Result<bool, Reject>,
     ) -> Result<Vec<T>, Reject> {
         let is_full = self.random.below(8) > 0;
-        let roll =
+        let distribution =
             |random: &mut Random| if is_full { lengths.max } else { random.length(lengths, 0) };
-        let filling = self.begin_sequence(lengths, roll);
-        Self::fill_sequence(self, filling, Vec::with_capacity, add)
+        let sequence = self.begin_sequence(lengths, distribution);
+        Self::fill_sequence(self, sequence, Vec::with_capacity, add)
     }
 
-    /// A sequence of single choices, as [`sequence`](Self::sequence) would log it, but made in one go.
-    /// That is possible while choices are random and nothing is recorded, or a script has all of them.
+    /// Draws a whole list of single choices of `domain` at once, which is much faster than
+    /// [`sequence`](Self::sequence) and logs the same. Returns `None`, having chosen nothing,
+    /// unless the case is random and unrecorded, or the replayed recording holds exactly such a
+    /// list.
     #[inline(always)]
     pub(crate) fn list(&mut self, lengths: Lengths, domain: &Domain) -> Option<&[i128]> {
-        if !self.plain && (self.recorder.is_some() || !self.feed.is_random()) {
-            return self.scripted_list(lengths, domain);
+        if !self.shortcuts.direct_choices && (self.is_recording() || !self.feed.is_random()) {
+            return self.replayed_list(lengths, domain);
         }
         let position = self.log.len;
-        let quote =
-            if self.random.is_quoting { self.random.quote_list(domain, lengths) } else { None };
-        let len = self.open(&lengths.domain(), |random| match quote {
-            Some(quote) => random.length_around(quote.len(), lengths, position),
+        let entry = if self.random.dictionary.gives_values {
+            self.random.dictionary_list(domain, lengths)
+        } else {
+            None
+        };
+        let len = self.open(&lengths.domain(), |random| match entry {
+            Some(entry) => random.length_around(entry.len(), lengths, position),
             None => random.length(lengths, position),
         } as i128);
-        Some(self.fill(len, domain, quote))
+        Some(self.fill(len, domain, entry))
     }
 
-    fn scripted_list(&mut self, lengths: Lengths, domain: &Domain) -> Option<&[i128]> {
-        let (script, recorder) = self.feed.script().zip(self.recorder.as_mut())?;
-        let list = script.take_list(&lengths.domain(), domain)?;
+    /// Copies a whole list of `domain` from the replayed recording, if the next span there is one.
+    fn replayed_list(&mut self, lengths: Lengths, domain: &Domain) -> Option<&[i128]> {
+        let Capture::Tree(recorder) = &mut self.capture else { return None };
+        let replay = self.feed.replay()?;
+        let list = replay.take_list(&lengths.domain(), domain)?;
         recorder.push_list(list);
         let start = self.log.len;
         self.log.reserve(list.len());
         self.log.len += list.len();
-        self.log.buffer[start..].iter_mut().zip(list).for_each(|(value, node)| *value = node.value);
+        for (value, node) in self.log.buffer[start..].iter_mut().zip(list) {
+            *value = node.value;
+        }
         Some(&self.log.values()[start + 1..])
     }
 
-    /// Like [`list`](Self::list), for the elements of an array, whose length is no choice.
+    /// Like [`list`](Self::list), for the elements of an array, whose length is not a choice.
     pub(crate) fn array(&mut self, len: usize, domain: &Domain) -> Option<&[i128]> {
-        if !self.plain {
+        if !self.shortcuts.direct_choices {
             return None;
         }
-        let quote = self.random.quote_list(domain, Lengths { min: len, max: len });
-        Some(self.fill(len, domain, quote))
+        let entry = self.random.dictionary_list(domain, Lengths { min: len, max: len });
+        Some(self.fill(len, domain, entry))
     }
 
+    /// Logs `len` random values of `domain` and returns them. A dictionary `entry`, if given, is
+    /// written among them.
     #[inline(always)]
-    fn fill(&mut self, len: usize, domain: &Domain, quote: Option<&[i128]>) -> &[i128] {
+    fn fill(&mut self, len: usize, domain: &Domain, entry: Option<&[i128]>) -> &[i128] {
         let start = self.log.len;
-        while !self.plain
+        while !self.shortcuts.direct_choices
             && self.log.len < start + len
             && let Some(value) = self.random.planned(domain)
         {
@@ -135,78 +156,89 @@ impl Source {
         }
         let rest = start + len - self.log.len;
         self.random.fill(domain, &mut self.log, rest);
-        if let Some(quote) = quote {
-            self.random.embed(quote, &mut self.log.buffer[start..start + len]);
+        if let Some(entry) = entry {
+            self.random.embed(entry, &mut self.log.buffer[start..start + len]);
         }
-        if !self.plain && self.walker.is_some() {
-            (start..start + len).for_each(|position| self.fork(position, domain));
+        if self.is_on_path() {
+            for position in start..start + len {
+                self.add_fork(position, domain);
+            }
         }
         &self.log.buffer[start..start + len]
     }
 
+    /// Opens a sequence and chooses its length, which comes from `distribution` when it is random.
     pub(super) fn begin_sequence(
         &mut self,
         lengths: Lengths,
-        roll: impl Fn(&mut Random) -> usize,
-    ) -> Filling {
+        distribution: impl Fn(&mut Random) -> usize,
+    ) -> OpenSequence {
         let logged_at = self.log.len;
-        let wanted = self.open(&lengths.domain(), |random| roll(random) as i128);
-        Filling {
+        let wanted = self.open(&lengths.domain(), |random| distribution(random) as i128);
+        OpenSequence {
             min: lengths.min,
             wanted,
             len: 0,
-            misses: (0, 0),
+            duplicates: 0,
+            duplicates_at: 0,
             logged_at,
-            outer_room: self.random.share_room(lengths, wanted, logged_at),
+            outer_budget: self.random.share_length_budget(lengths, wanted, logged_at),
             outer_fallback: self.fallback,
         }
     }
 
+    /// Closes a complete sequence, and logs the length that it really has.
     #[inline(always)]
-    pub(super) fn finish_sequence(&mut self, filling: &Filling) {
-        self.log.buffer[filling.logged_at] = filling.len as i128;
-        self.end_sequence(filling);
+    pub(super) fn finish_sequence(&mut self, sequence: &OpenSequence) {
+        self.log.buffer[sequence.logged_at] = sequence.len as i128;
+        self.end_sequence(sequence);
     }
 
-    fn end_sequence(&mut self, filling: &Filling) {
-        self.random.room = filling.outer_room;
-        self.fallback = filling.outer_fallback;
+    fn end_sequence(&mut self, sequence: &OpenSequence) {
+        self.random.length_budget = sequence.outer_budget;
+        self.fallback = sequence.outer_fallback;
         self.close();
     }
 
-    /// Ends the sequence early, if that lets a recursive value end.
+    /// Handles an element that was rejected. If that only signals the end of a recursive value and
+    /// the sequence is long enough, it ends there and `None` is returned. Otherwise the rejection
+    /// is returned, to be passed on.
     fn after_reject(
         &mut self,
-        filling: &mut Filling,
-        mark: &Checkpoint,
+        sequence: &mut OpenSequence,
+        checkpoint: &Checkpoint,
         reject: Reject,
     ) -> Option<Reject> {
-        if !reject.is_endless() || filling.len < filling.min {
+        if !reject.is_endless() || sequence.len < sequence.min {
             return Some(reject);
         }
-        self.rewind(mark);
-        filling.wanted = filling.len;
+        self.rewind(checkpoint);
+        sequence.wanted = sequence.len;
         None
     }
 
-    fn after_duplicate(&mut self, filling: &mut Filling, mark: &Checkpoint) -> Option<Reject> {
-        if self.walk_past(mark) {
+    /// Handles an element that a set or map already had, by drawing again or settling for a smaller
+    /// collection. Returns a rejection if the minimum size cannot be reached, and otherwise `None`.
+    fn after_duplicate(
+        &mut self,
+        sequence: &mut OpenSequence,
+        checkpoint: &Checkpoint,
+    ) -> Option<Reject> {
+        if self.take_next_path(checkpoint) {
             return None;
         }
-        let Filling { min, len, .. } = *filling;
-        let misses = match filling.misses {
-            (misses, at) if at == len => misses + 1,
-            _ => 1,
-        };
-        filling.misses = (misses, len);
-        self.rewind(mark);
-        if self.feed.moves_on() && filling.wanted > min {
-            filling.wanted -= 1;
+        let OpenSequence { min, len, .. } = *sequence;
+        let misses = if sequence.duplicates_at == len { sequence.duplicates + 1 } else { 1 };
+        sequence.duplicates = misses;
+        sequence.duplicates_at = len;
+        self.rewind(checkpoint);
+        if self.feed.skips_refused_elements() && sequence.wanted > min {
+            sequence.wanted -= 1;
         } else if self.feed.is_random() && misses == 1 {
-            self.random.vary();
+            self.random.avoid_repeats();
         } else if self.feed.is_random() && misses > SPARE_ATTEMPTS && len >= min {
-            filling.wanted = len;
-        } else if misses >= ATTEMPTS || !self.retry(mark) {
+            sequence.wanted = len;
+        } else if misses >= MAX_ATTEMPTS || !self.retry(checkpoint) {
             self.cut(Obstacle::Refusals);
             return Some(Reject::new(format!(
                 "a set or map needs {min} distinct keys, but its strategy kept repeating them"

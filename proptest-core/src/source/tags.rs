@@ -1,45 +1,53 @@
-//! The choices by which a step names a value that an earlier one gave.
+//! The choices by which a step of a state machine refers to a value that an earlier step produced.
 //!
-//! A tree holds a *tag* with the giver and with each user, so the link outlives the deletion of other steps.
-//! A log is never edited, and holds only the place among the values at hand, which can be enumerated.
+//! In a recording, the producing step and each step that uses the value hold the same number, a
+//! *tag*. The link therefore survives when the shrinker deletes other steps. The log is never
+//! edited, so it holds only the value's index among those available, which an enumeration can go
+//! through.
 
 use super::Source;
+use super::capture::Capture;
 use crate::choice::{Domain, Kind, Log, Node};
 use crate::generate::Random;
 
 const TAGS: Domain = Domain::up_to(Kind::Unsigned, u32::MAX as usize);
 
 impl Source {
-    /// One that is not among those `used`.
+    /// Returns the tag for a newly produced value: the replayed one if it is not among `used`, or
+    /// else a fresh one.
     pub(crate) fn new_tag(&mut self, used: &[usize]) -> usize {
-        let mut tags = self.scripted_tag().into_iter().chain(used.len()..);
-        let tag = tags.find(|tag| !used.contains(tag)).expect("only so many are used");
-        self.recorder.iter_mut().for_each(|it| it.push(Node::new(TAGS, tag as i128)));
+        let mut tags = self.replayed_tag().into_iter().chain(used.len()..);
+        let tag = tags.find(|tag| !used.contains(tag)).expect("finitely many tags are used");
+        if let Capture::Tree(recorder) = &mut self.capture {
+            recorder.push(Node::new(TAGS, tag as i128));
+        }
         tag
     }
 
-    /// One of `tags`, unless a script names another.
+    /// Chooses one of `tags`, the values that are available. Returns `None` if there are none, or
+    /// if the replayed recording names a tag whose producing step has been deleted.
     pub(crate) fn known_tag(&mut self, tags: &[usize]) -> Option<usize> {
-        let scripted = self.scripted_tag();
+        let replayed = self.replayed_tag();
         let last = tags.len().checked_sub(1)?;
         let places = Domain::up_to(Kind::Unsigned, last);
-        let roll = |random: &mut Random, _: &Log| match random.below(3) {
+        let distribution = |random: &mut Random, _: &Log| match random.below(3) {
             0 => last as i128,
             _ => random.below(tags.len()) as i128,
         };
-        let place = match scripted {
-            Some(tag) => tags.iter().position(|&it| it == tag)?,
-            None => self.unscripted(&places, &roll) as usize,
+        let place = match replayed {
+            Some(tag) => tags.iter().position(|&known| known == tag)?,
+            None => self.next_value(&places, &distribution) as usize,
         };
-        match &mut self.recorder {
-            Some(recorder) => recorder.push(Node::new(TAGS, tags[place] as i128)),
-            None => self.fork(self.log.len, &places),
+        match &mut self.capture {
+            Capture::Tree(recorder) => recorder.push(Node::new(TAGS, tags[place] as i128)),
+            _ => self.add_fork(self.log.len, &places),
         }
         self.push(place as i128);
         Some(tags[place])
     }
 
-    fn scripted_tag(&mut self) -> Option<usize> {
-        Some(self.feed.script()?.choose(&TAGS)? as usize)
+    /// Reads the next tag of the replayed recording, or returns `None` if there is none.
+    fn replayed_tag(&mut self) -> Option<usize> {
+        Some(self.feed.replay()?.choose(&TAGS)? as usize)
     }
 }

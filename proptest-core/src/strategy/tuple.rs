@@ -27,7 +27,13 @@ macro_rules! tuple {
 
             #[inline]
             fn generate(&self, source: &mut Source) -> Result<Self::Value, Reject> {
-                Ok(($(source.draw(&self.$index)?,)*))
+                // Each `?` would be a function call in unoptimised builds, on the path of every case.
+                Ok(($(
+                    match source.draw(&self.$index) {
+                        Ok(value) => value,
+                        Err(reject) => return Err(reject),
+                    },
+                )*))
             }
 
             fn __may_have_user_drop(&self) -> bool {

@@ -41,6 +41,22 @@ fn a_default_run_finds_them_and_its_token_does_without() {
 }
 
 #[test]
+fn a_report_shows_when_the_constants_behind_a_seed_have_changed() {
+    let project = project("fingerprinted");
+    let hash = |library: &str| {
+        project.write("src/lib.rs", library);
+        let output =
+            project.test("number --exact", &[("FORALL_PERSIST", "0"), ("FORALL_SEED", "1")]);
+        output
+            .after("FORALL_SEED=0x1\n(with the same constants in the sources: dictionary ")
+            .to_owned()
+    };
+    let first = hash(LIBRARY);
+    assert_eq!(hash(&format!("{LIBRARY} pub fn nothing() {{}}")), first);
+    assert_ne!(hash(&LIBRARY.replace("8080", "8081")), first);
+}
+
+#[test]
 fn a_copy_for_mutants_draws_what_its_original_does() {
     let project = project("copied");
     let original = project.test(&PRINT.join(" "), &[]);

@@ -59,7 +59,7 @@ fn each_failure_prints_one_message() {
     assert_eq!(output.count("quiet::") + output.count("search::"), 0, "{}", output.text);
 
     let verbose = [("FORALL_VERBOSE", "1"), ("FORALL_PERSIST", "0")];
-    project.test("fails_reverse_concat", &verbose).fails_with("shrink step 1");
+    project.test("fails_reverse_concat", &verbose).fails_with("shrink step 1 (spans::reset)");
     let unshrunk = [("FORALL_MAX_SHRINK_ITERS", "0"), ("FORALL_PERSIST", "0")];
     project.test("fails_reverse_concat", &unshrunk).fails_with("Counterexample:\n");
     project.test("gives_up", &[]).fails_with("`#[should_panic]` expects a counterexample");

@@ -1,8 +1,8 @@
-//! Each kind of value that tends to find bugs makes up its expected share of the generated cases.
+//! Checks that each kind of value that finds bugs gets its share of the random cases.
 //!
-//! Each row holds a measured share, in percent. The actual share may differ by an eighth of that,
-//! plus three standard deviations. After tuning the distributions, copy the new shares from the
-//! failure message.
+//! Each row gives a share in percent as it was once measured. A test allows it to differ by an
+//! eighth, plus three standard deviations of sampling error. After tuning the distributions, copy
+//! the new shares from the failure message.
 
 use std::collections::BTreeSet;
 use std::net::{Ipv4Addr, Ipv6Addr};
@@ -90,7 +90,7 @@ fn an_integer_is_often_related_to_an_earlier_one() {
     assert_shares(
         &pairs,
         &[
-            ("equal", 9.1, |(a, b)| a == b),
+            ("equal", 11.0, |(a, b)| a == b),
             ("negated", 1.6, |&(a, b)| -a == b),
             ("one more", 1.4, |&(a, b)| a + 1 == b),
             ("one less", 1.6, |&(a, b)| a - 1 == b),

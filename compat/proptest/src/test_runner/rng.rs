@@ -1,4 +1,5 @@
-//! The generator of a runner. Within a case, each of its words is a choice.
+//! proptest's `TestRng`, the random generator of a runner. Within a case, each word that it gives
+//! is a choice.
 
 use std::convert::Infallible;
 use std::fmt::{self, Display};
@@ -7,7 +8,8 @@ use std::str::FromStr;
 use proptest_core::ext::{self, Chooser, Supply};
 use rand::TryRng;
 
-/// There is one generator, whichever of these is asked for.
+/// proptest's choice of generator. It is accepted for compatibility, but every variant gives the
+/// same generator.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RngAlgorithm {
@@ -18,6 +20,7 @@ pub enum RngAlgorithm {
     Recorder,
 }
 
+/// The name of each algorithm in proptest's configuration, in the order of the variants.
 const KEYS: [(RngAlgorithm, &str); 4] = [
     (RngAlgorithm::XorShift, "xs"),
     (RngAlgorithm::ChaCha, "cc"),
@@ -39,22 +42,28 @@ impl Display for RngAlgorithm {
     }
 }
 
+/// The generator that strategies and `prop_perturb` closures take random bits from.
 #[derive(Clone, Debug)]
 pub struct TestRng(pub(super) Supply);
 
 impl TestRng {
+    /// Makes a generator whose words depend only on `seed`.
     pub fn from_seed(algorithm: RngAlgorithm, seed: &[u8]) -> Self {
         if algorithm == RngAlgorithm::PassThrough {
             ext::warn("forall-proptest takes the bytes of `RngAlgorithm::PassThrough` as a seed, not as choices");
         }
-        let mix = |hash: u64, &byte: &u8| {
+        // A strategy may draw `seed`, so that a saved case holds it. Like the words that follow from a
+        // seed, this folding of its bytes is therefore part of the saved format, and must not change.
+        let fold_byte = |hash: u64, &byte: &u8| {
             (hash.rotate_left(5) ^ u64::from(byte)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
         };
-        Self(Supply::new(Some(seed.iter().fold(1, mix))))
+        Self(Supply::new(Some(seed.iter().fold(1, fold_byte))))
     }
 
+    /// Makes a generator with a fixed seed.
     pub fn deterministic_rng(_: RngAlgorithm) -> Self {
-        // Any seed would do, but suites may come to rely on its values.
+        // Any seed would do, but it must not change, since test suites may rely on the values that
+        // it gives.
         Self(Supply::new(Some(3)))
     }
 }

@@ -170,3 +170,17 @@ fn the_report_says_that_time_has_ended_the_shrinking() {
 fn is_late() {
     shrinking_ends_when_its_time_is_up();
 }
+
+/// A saved case may hold only the seed of a generator, so these values are part of the saved format.
+#[test]
+fn a_seed_gives_the_same_words_and_characters_in_every_release() {
+    use proptest::test_runner::{RngAlgorithm, TestRng};
+
+    let mut rng = TestRng::from_seed(RngAlgorithm::ChaCha, b"saved");
+    assert_eq!(
+        [rng.next_u64(), rng.next_u64()],
+        [833_394_625_614_127_829, 16_107_549_632_261_438_747]
+    );
+    let select = || proptest::char::select_char(&mut rng, &[], &[], &['a'..='\u{FFF}']);
+    assert_eq!(String::from_iter(std::iter::repeat_with(select).take(4)), "nqnh");
+}

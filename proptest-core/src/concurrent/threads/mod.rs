@@ -18,10 +18,10 @@ use shuttle::{Config, FailurePersistence, MaxSteps};
 
 use super::narrative::{Stop, TaskKind};
 use super::scheduler::{MAX_STEPS, Scheduler, SchedulingPoint};
-use crate::choice::absorb;
 use crate::engine::case::annotations::Threads;
 use crate::engine::case::body::{judge_at, mark_threads, running};
 use crate::engine::case::{CaseContext, Name, Outcome};
+use crate::generate::format_v1;
 use crate::panics::{self, Panic};
 use crate::report::FailureMode;
 use crate::source::Reject;
@@ -110,7 +110,7 @@ struct State {
     /// from any other address comes from a thread that is still alive.
     scheduler_stack: Option<usize>,
     /// The seed of `shuttle::rand`, once it is used, and how often it has been.
-    dice: Option<(u64, i128)>,
+    dice: Option<(u64, u64)>,
 }
 
 thread_local! {
@@ -301,6 +301,6 @@ impl shuttle::scheduler::Scheduler for Adapter {
             (seed, 0)
         });
         *rolls += 1;
-        absorb(*seed, *rolls)
+        format_v1::shuttle_word(*seed, *rolls)
     }
 }

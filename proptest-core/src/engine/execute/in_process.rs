@@ -64,7 +64,7 @@ impl Executor for InProcess<'_> {
         let is_new = matches!(purpose, Purpose::Search(Origin::Generated(_) | Origin::Example(_)));
         let pre_body_check: Option<PreBodyCheck> = match &purpose {
             Purpose::Probe => Some(Box::new(|_| Some(Status::Skipped))),
-            Purpose::Shrink(bound, _) => Some(self.shrink_cache.check(bound.clone(), example)),
+            Purpose::Shrink(bound, ..) => Some(self.shrink_cache.check(bound.clone(), example)),
             _ => None,
         };
         let start = (!matches!(detail, Detail::Bare)).then(Instant::now);

@@ -41,8 +41,9 @@ pub(crate) enum Purpose {
     /// To see whether a case that has run before ends the same way again.
     Confirm,
     /// To try a shrink candidate. The body is skipped if the arguments already exceed the bound.
-    /// The number counts the shrink steps accepted so far, for the progress line.
-    Shrink(ShrinkBound, u64),
+    /// The number counts the shrink steps accepted so far, and the string names the pass that made
+    /// the candidate. Both are for the progress line and for verbose output.
+    Shrink(ShrinkBound, u64, String),
     /// To try a variation of a shrunk case, and see whether it fails the same way.
     Vary,
     /// To run the shrunk case a last time, so that the output, files and backtrace left behind are
@@ -50,7 +51,7 @@ pub(crate) enum Purpose {
     Show(Option<usize>),
 }
 
-wire! { enum Purpose { Search(origin), Probe, Confirm, Shrink(bound, steps), Vary, Show(nth) } }
+wire! { enum Purpose { Search(origin), Probe, Confirm, Shrink(bound, steps, pass), Vary, Show(nth) } }
 
 /// Whether the values of a case are formatted, which is too slow to do for every case.
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::choice::absorb;
+use crate::choice::hash_values;
 use crate::engine::case::{PreBodyCheck, Status};
 use crate::shrink::ShrinkBound;
 use crate::source::{Reject, Source};
@@ -47,6 +47,6 @@ impl ShrinkCache {
 }
 
 fn key(source: &Source, example: Option<usize>) -> u64 {
-    let start = example.map_or(0, |index| !index as u64);
-    source.values().iter().copied().fold(start, absorb)
+    let example = example.map_or(-1, |index| index as i128);
+    hash_values(source.values().iter().copied().chain([example]))
 }

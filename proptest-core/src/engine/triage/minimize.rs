@@ -118,12 +118,14 @@ fn shrink_from(
     let began = Instant::now();
     let time = rerunner.options.shrink_time;
     let is_late = || time.is_some_and(|time| began.elapsed() > time);
-    let mut shrunk =
-        shrink::shrink(Rc::clone(&start.recording), budget, &mut |Candidate { nodes, bound }| {
+    let mut shrunk = shrink::shrink(
+        Rc::clone(&start.recording),
+        budget,
+        &mut |Candidate { nodes, bound, pass }| {
             if is_late() {
                 return CandidateResult::Invalid;
             }
-            let purpose = Purpose::Shrink(bound.clone(), steps);
+            let purpose = Purpose::Shrink(bound.clone(), steps, pass.to_owned());
             let execution = rerunner.run_variant(original, Guide::Tree(nodes), purpose);
             match execution.status {
                 Status::Passed | Status::Skipped => CandidateResult::Passes,
@@ -135,7 +137,8 @@ fn shrink_from(
                 // A different failure hides whether the original one would have happened.
                 Status::Failed(_) | Status::Rejected(_) => CandidateResult::Invalid,
             }
-        });
+        },
+    );
     let mut cut_by = shrunk.was_cut_short.then_some(Cutoff::Candidates);
     if is_late() {
         shrunk.budget_left = 0;

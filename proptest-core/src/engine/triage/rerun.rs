@@ -107,7 +107,7 @@ impl Rerunner<'_> {
         input: impl Into<Input>,
         purpose: Purpose,
     ) -> Execution {
-        let is_probe = matches!(&purpose, Purpose::Shrink(bound, _) if bound.goal == Goal::Probe);
+        let is_probe = matches!(&purpose, Purpose::Shrink(bound, ..) if bound.goal == Goal::Probe);
         let execution = self.run(original.request(input, purpose));
         let state = &mut *self.state;
         let is_side_failure = |fault| {

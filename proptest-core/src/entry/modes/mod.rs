@@ -137,6 +137,9 @@ impl Property {
             Mode::Skip => return None,
         };
         block.label(&mut report);
+        if !cfg!(miri) && !report.failures.is_empty() {
+            report.dictionary_fingerprint = block.dictionary().fingerprint();
+        }
         #[cfg(forall_fuzz = "2")]
         fuzz_worker::note_usual_run(&report);
         Some(report)

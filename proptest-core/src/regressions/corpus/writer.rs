@@ -9,7 +9,7 @@ use std::{fs, io};
 use forall_protocol::files::{self, DRAFT_EXTENSION, Durability};
 
 use super::EXTENSION;
-use crate::choice::{Recording, absorb};
+use crate::choice::{Recording, hash_values};
 use crate::regressions::Choices;
 
 /// A temporary file that is older than this was left by a search that was killed, and is deleted.
@@ -61,7 +61,7 @@ impl CorpusWriter {
 
     fn write(&self, case: &Recording) -> io::Result<PathBuf> {
         let text = Choices::of(case).text() + "\n";
-        let hash = text.bytes().fold(0, |hash, byte| absorb(hash, byte.into()));
+        let hash = hash_values(text.bytes().map(i128::from));
         let file = self.folder.join(format!("{hash:016x}.{EXTENSION}"));
         if !self.files.contains(&file) {
             files::write_atomically(&file, text.as_bytes(), Durability::Buffered)?;

@@ -1,20 +1,22 @@
-//! Searches for the least value of a choice that still fails.
+//! The binary search with which passes find the least value of a choice that still fails.
 
 use super::{Answer, Goal, Shrinker};
 use crate::choice::draft::Draft;
 use crate::choice::{Node, Recording};
 
-/// How many neighbours a search tries in place of a value that was rejected.
-const DETOUR: u128 = 12;
+/// The most neighbouring values that a search tries in place of one that is invalid, as when a
+/// filter refuses it.
+const MAX_NEIGHBOURS: u128 = 12;
 
-/// Searches below `high` for the least number that `ask` accepts, as if it accepted every number
-/// above that one. If the simplest and the nearest are refused, it spends no more.
+/// Searches below `high` for the least number that `ask` accepts, assuming that it accepts all
+/// numbers above that one. It gives up early if the smallest numbers, the half and the numbers next
+/// to `high` are all refused.
 pub(super) fn descend(high: u128, mut ask: impl FnMut(u128) -> Answer) {
     if (0..high.min(3)).any(|small| ask(small) == Answer::Accepted) || high <= 3 {
         return;
     }
     let nearest = |ask: &mut dyn FnMut(u128) -> Answer| {
-        let below = (3..high).rev().take(DETOUR as usize).map(|n| (n, ask(n)));
+        let below = (3..high).rev().take(MAX_NEIGHBOURS as usize).map(|n| (n, ask(n)));
         let mut valid = below.filter(|&(_, answer)| answer != Answer::Invalid).take(2);
         valid.find(|&(_, answer)| answer == Answer::Accepted)
     };
@@ -26,7 +28,9 @@ pub(super) fn descend(high: u128, mut ask: impl FnMut(u128) -> Answer) {
     }
 }
 
-/// Narrows down from a refused `low` and an accepted `high`, first by the number of digits.
+/// Searches between `low`, which `ask` refuses, and `high`, which it accepts, for the least
+/// accepted number. It finds the number of binary digits first, so that a small result takes few
+/// tries.
 pub(super) fn bisect(mut low: u128, mut high: u128, mut ask: impl FnMut(u128) -> Answer) {
     while low + 1 < high {
         let low_digits = (low + 1).ilog2();
@@ -39,8 +43,8 @@ pub(super) fn bisect(mut low: u128, mut high: u128, mut ask: impl FnMut(u128) ->
         } else {
             low + (high - low) / 2
         };
-        let detour = (middle..high).take(DETOUR as usize).map(|n| (n, ask(n)));
-        match { detour }.find(|&(_, answer)| answer != Answer::Invalid) {
+        let mut neighbours = (middle..high).take(MAX_NEIGHBOURS as usize).map(|n| (n, ask(n)));
+        match neighbours.find(|&(_, answer)| answer != Answer::Invalid) {
             Some((n, Answer::Accepted)) => high = n,
             Some((n, _)) => low = n,
             None => low = middle,
@@ -48,17 +52,21 @@ pub(super) fn bisect(mut low: u128, mut high: u128, mut ask: impl FnMut(u128) ->
     }
 }
 
-/// Choices that hold one value, and are given another together.
+/// One or more choices that hold the same value, and that a search gives each new value together.
 pub(super) struct Target<'a> {
     pub base: &'a Recording,
+    /// The indices of the choices in `base`.
     pub places: &'a [usize],
 }
 
 impl Target<'_> {
+    /// The first of the choices, which stands for all of them.
     pub fn node(&self) -> &Node {
         &self.base[self.places[0]]
     }
 
+    /// Offers the shrinker the recording in which the choices have `value`. A value that is outside
+    /// their domain, or is not simpler, is answered without running anything.
     pub fn ask(&self, shrinker: &mut Shrinker<'_>, value: i128) -> Answer {
         let domain = self.node().domain;
         if domain.fit(value) != value {
@@ -70,7 +78,7 @@ impl Target<'_> {
         shrinker.ask(self.with(value), Goal::Simpler)
     }
 
-    /// Whether the case fails with a value that need not be simpler.
+    /// Whether the case still fails when the choices have `value`, which need not be simpler.
     pub fn fails_with(&self, shrinker: &mut Shrinker<'_>, value: i128) -> bool {
         shrinker.ask(self.with(value), Goal::Probe) == Answer::Accepted
     }
@@ -79,10 +87,12 @@ impl Target<'_> {
         self.places.iter().fold(Draft::of(self.base), |draft, &at| draft.set(at, value))
     }
 
+    /// Like [`ask`](Self::ask), for the value at `point` on the domain's number line.
     pub fn ask_point(&self, shrinker: &mut Shrinker<'_>, point: i128) -> Answer {
         self.ask(shrinker, self.node().domain.value_at(point))
     }
 
+    /// Offers `value` for the choices, and returns true if the shrinker accepts it.
     pub fn accepts(&self, shrinker: &mut Shrinker<'_>, value: i128) -> bool {
         self.ask(shrinker, value) == Answer::Accepted
     }

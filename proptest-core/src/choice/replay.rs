@@ -1,31 +1,39 @@
-//! Forgiving replay of a recording that may have been edited, or made by another strategy.
-//! Leftovers are skipped at the end of a span, and what is missing is left to the caller.
+//! Feeds a recording back into a case. The recording may have been edited, or made by a different
+//! strategy, so replay is forgiving: it converts values that do not fit, skips the nodes that are
+//! left over at the end of a span, and returns `None` for a choice that is missing.
 
 use super::{Domain, Kind, Node};
 
-pub(crate) struct Script {
+/// A cursor in a recording that is being replayed.
+pub(crate) struct TreeReplay {
     nodes: Vec<Node>,
+    /// The index of the next node to read.
     at: usize,
-    /// The end of the innermost open span, and of those around it.
+    /// The index after the last node of the innermost open span.
     end: usize,
+    /// The ends of the open spans around the innermost one, outermost first.
     outer_ends: Vec<usize>,
+    /// True if enclosing alternatives may be added or dropped to make a subtree fit. See
+    /// `Draft::elastic`.
     is_elastic: bool,
-    /// How many values the script has supplied.
+    /// The number of values that the recording has supplied so far.
     pub supplied: usize,
 }
 
-impl Script {
+impl TreeReplay {
     pub fn new(nodes: Vec<Node>) -> Self {
         let is_elastic = nodes.first().is_some_and(|root| root.value == Node::ELASTIC);
         Self { at: 1, end: nodes.len(), nodes, outer_ends: Vec::new(), is_elastic, supplied: 0 }
     }
 
+    /// Whether the innermost open span has no nodes left.
     #[inline(always)]
     pub fn is_spent(&self) -> bool {
         self.at >= self.end
     }
 
-    /// The value for a choice that has no children.
+    /// Reads the next node as a choice without children, and converts its value to `domain`.
+    /// Returns `None` if the span has no node left, or the node cannot be converted.
     pub fn choose(&mut self, domain: &Domain) -> Option<i128> {
         if self.is_spent() {
             return None;
@@ -45,7 +53,8 @@ impl Script {
         Some(domain.fit(value))
     }
 
-    /// Enters the next node as a span, and gives the value for it.
+    /// Enters the next node as a span, and returns its alternative's index or its length. Returns
+    /// `None` if there is no node or it is of another kind; the span is open all the same.
     pub fn open(&mut self, domain: &Domain) -> Option<i128> {
         if self.is_spent() {
             self.open_empty();
@@ -58,7 +67,8 @@ impl Script {
             let node = &self.nodes[self.at];
             let is_index = node.kind() == Kind::Pick && node.descendants == 0;
             if domain.kind == Kind::Pick && node.domain != *domain && !is_index {
-                // The first alternative is usually the leaf, so it gets the node.
+                // The recording lacks this level of alternatives. The first alternative is usually
+                // the leaf of a recursive value, so the node is replayed inside that one.
                 return Some(0);
             }
         }
@@ -77,7 +87,9 @@ impl Script {
         Some(domain.fit(value))
     }
 
-    /// The next node and its children, if they are a list of `domain` that fits as it is.
+    /// Reads the next node and its children at once, if they are a sequence of `lengths` whose
+    /// elements are all valid single choices of `domain`. Otherwise reads nothing and returns
+    /// `None`.
     pub fn take_list(&mut self, lengths: &Domain, domain: &Domain) -> Option<&[Node]> {
         let len = self.nodes[..self.end].get(self.at)?.descendants;
         let list = &mut self.nodes[self.at..=self.at + len];
@@ -89,11 +101,13 @@ impl Script {
             return None;
         }
         list[0].value = len as i128;
-        (self.at, self.supplied) = (self.at + list.len(), self.supplied + list.len());
+        self.at += list.len();
+        self.supplied += list.len();
         Some(list)
     }
 
-    /// The next node, or what lies in it, past the alternatives that are wider than `domain` asks for.
+    /// The index of the node to read for `domain` in an elastic replay. Enclosing alternatives are
+    /// skipped if `domain` is no alternative, or has fewer arms than they do.
     fn unwrapped(&self, domain: &Domain) -> usize {
         let is_wrapper = |node: &&Node| {
             let is_wider = domain.kind != Kind::Pick || node.domain.max > domain.max;
@@ -102,7 +116,8 @@ impl Script {
         self.at + self.nodes[self.at..].iter().take_while(is_wrapper).count()
     }
 
-    /// Steps over the next node if it is a hole.
+    /// Steps over the next node and returns true if it is a hole, whose value is to be drawn at
+    /// random.
     pub fn skip_hole(&mut self) -> bool {
         let is_hole = !self.is_spent() && self.nodes[self.at].is_hole();
         if is_hole {
@@ -111,24 +126,21 @@ impl Script {
         is_hole
     }
 
-    /// Opens a span for which the script has nothing.
+    /// Opens a span that has no nodes in the recording, without consuming any.
     pub fn open_empty(&mut self) {
         self.outer_ends.push(self.end);
         self.end = self.at;
     }
 
+    /// Closes the innermost open span, and skips any of its nodes that were not read.
     pub fn close(&mut self) {
         self.at = self.end;
         self.end = self.outer_ends.pop().unwrap_or(self.end);
     }
 
     fn count_children(&self) -> i128 {
-        let mut child = self.at + 1;
-        let mut count = 0;
-        while child < self.end {
-            child += 1 + self.nodes[child].descendants;
-            count += 1;
-        }
-        count
+        let next_sibling = |&child: &usize| Some(child + 1 + self.nodes.get(child)?.descendants);
+        let children = std::iter::successors(Some(self.at + 1), next_sibling);
+        children.take_while(|&child| child < self.end).count() as i128
     }
 }

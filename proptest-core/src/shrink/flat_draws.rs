@@ -1,35 +1,39 @@
-//! Edits draws that code made side by side, such as a loop or a recursive function that is handed
-//! the source. No span shows their structure, so these passes guess at it.
+//! Passes for draws that the user's code made one after another, as a loop or a recursive function
+//! does when it is handed the source. No spans show which of those draws belong together, so these
+//! passes guess.
 
 use super::Shrinker;
 use crate::choice::draft::{Draft, boundaries};
 use crate::choice::{Kind, Node, Recording};
 
-/// The most draws for which passes that try each in several ways are worth it.
-const SHORT: usize = 64;
+/// The most draws in a group for which it is worth trying every one in several ways.
+const MAX_DRAWS: usize = 64;
 
-/// Where the parts of `at` start, if code rather than a sequence decided how many there are.
-fn loose_parts(recording: &Recording, at: usize) -> Option<Vec<usize>> {
+/// The index at which each child of the span `at` starts, followed by the end of the last. Returns
+/// `None` if the span is a sequence, which the `delete` passes handle, or has fewer than two
+/// descendants.
+fn draw_boundaries(recording: &Recording, at: usize) -> Option<Vec<usize>> {
     let node = &recording[at];
     (node.descendants > 1 && node.kind() != Kind::Sequence).then(|| boundaries(recording, at))
 }
 
-/// Deletes a run of draws, such as one round of a loop that a drawn `bool` keeps going, or all
-/// of a recursive function's tree before some subtree.
+/// Deletes a run of consecutive draws, such as one round of a loop that a drawn `bool` keeps going,
+/// or the part of a recursively drawn tree that precedes one subtree.
 pub(super) fn delete_run(shrinker: &mut Shrinker<'_>, at: usize) {
     let mut first = 0;
     while at < shrinker.best.len() && !shrinker.was_cut_short {
         let base = shrinker.snapshot();
-        let Some(starts) = loose_parts(&base, at) else {
+        let Some(starts) = draw_boundaries(&base, at) else {
             return;
         };
         let mut cut = |first: usize| {
-            // What comes to stand in the place of the first must be a choice of the same kind.
+            // The draw that moves into the place of the first deleted one must have the same
+            // domain.
             let fits = |&&end: &&usize| base[starts[first]].domain == base[end].domain;
-            let ends = starts[first + 1..starts.len() - 1].iter().take(4 * SHORT).filter(fits);
+            let ends = starts[first + 1..starts.len() - 1].iter().take(4 * MAX_DRAWS).filter(fits);
             let mut runs = ends.take(12).map(|&end| starts[first]..end);
             runs.any(|run| {
-                decides(&base, run.start)
+                may_decide_branch(&base, run.start)
                     && shrinker.accepts_lighter(Draft::without_run(&base, run))
             })
         };
@@ -40,23 +44,26 @@ pub(super) fn delete_run(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// Whether `at` is a choice among so few values that code may branch on it.
-fn decides(recording: &Recording, at: usize) -> bool {
+/// Whether the node `at` may decide what the code draws next: it is a group, or a choice among few
+/// values.
+fn may_decide_branch(recording: &Recording, at: usize) -> bool {
     let node = &recording[at];
-    node.kind() != Kind::Sequence && (node.is_group() || node.domain.width() < SHORT as u128 * 2)
+    node.kind() != Kind::Sequence
+        && (node.is_group() || node.domain.width() < MAX_DRAWS as u128 * 2)
 }
 
-/// Lowers a choice and deletes or resets the draws after it, which it may have caused.
+/// Lowers a choice, and at the same time deletes or resets the draws after it, which its value may
+/// have caused.
 pub(super) fn lower_and_delete(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
-    let Some(starts) = loose_parts(&base, at) else {
+    let Some(starts) = draw_boundaries(&base, at) else {
         return;
     };
     let len = starts.len() - 1;
-    for (nth, &choice) in starts[..len].iter().enumerate().take(4 * SHORT) {
+    for (nth, &choice) in starts[..len].iter().enumerate().take(4 * MAX_DRAWS) {
         let node = &base[choice];
         if node.descendants > 0
-            || !decides(&base, choice)
+            || !may_decide_branch(&base, choice)
             || node.is_simplest()
             || node.point().is_none()
         {
@@ -79,18 +86,19 @@ pub(super) fn lower_and_delete(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// Deletes one draw and a later run: in a tree that a recursive function drew, an inner node and
-/// one of its leaves.
+/// Deletes two separate runs of draws at once. In a tree that a recursive function drew, these are
+/// an inner node and one of its leaves.
 pub(super) fn delete_two_runs(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
-    let Some(starts) = loose_parts(&base, at).filter(|starts| (5..SHORT).contains(&starts.len()))
+    let Some(starts) =
+        draw_boundaries(&base, at).filter(|starts| (5..MAX_DRAWS).contains(&starts.len()))
     else {
         return;
     };
     let runs = || {
         let runs =
             (0..starts.len() - 1).flat_map(|i| (i + 1..starts.len()).take(3).map(move |j| (i, j)));
-        runs.map(|(i, j)| starts[i]..starts[j]).filter(|run| decides(&base, run.start))
+        runs.map(|(i, j)| starts[i]..starts[j]).filter(|run| may_decide_branch(&base, run.start))
     };
     for first in runs().filter(|run| !base[run.start].is_simplest()) {
         for second in runs().filter(|run| {
@@ -103,8 +111,8 @@ pub(super) fn delete_two_runs(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// Deletes a run of draws and inserts simplest ones further on. In a tree that is moved up from
-/// its depth limit, those say that the old leaves have no children.
+/// Deletes a run of draws, and inserts draws with the simplest values further on. When a subtree
+/// moves up from the depth limit, its leaves need such draws to say that they have no children.
 pub(super) fn delete_and_pad(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     for cuts in cut_points(&base, at) {
@@ -121,16 +129,18 @@ pub(super) fn delete_and_pad(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// For each branching draw of a short group that is not simplest: where it starts, where each later
-/// one of its domain does, and where the group ends. Any subtree lies between two of those.
+/// The places where subtrees may begin and end in a short group. Returns one list for each draw
+/// that may decide a branch and is not simplest: that draw's index, those of later draws with its
+/// domain, and the end of the group.
 fn cut_points(recording: &Recording, at: usize) -> Vec<Vec<usize>> {
-    let starts = loose_parts(recording, at).filter(|starts| (5..SHORT / 2).contains(&starts.len()));
+    let starts =
+        draw_boundaries(recording, at).filter(|starts| (5..MAX_DRAWS / 2).contains(&starts.len()));
     let Some((&end, starts)) = starts.as_ref().and_then(|starts| starts.split_last()) else {
         return Vec::new();
     };
     let firsts = starts
         .iter()
-        .filter(|&&first| decides(recording, first) && !recording[first].is_simplest());
+        .filter(|&&first| may_decide_branch(recording, first) && !recording[first].is_simplest());
     let cuts = |&first: &usize| {
         let is_cut =
             |&cut: &usize| cut >= first && recording[cut].domain == recording[first].domain;
@@ -139,7 +149,7 @@ fn cut_points(recording: &Recording, at: usize) -> Vec<Vec<usize>> {
     firsts.map(cuts).collect()
 }
 
-/// Exchanges two runs of draws, which may be subtrees, if the later one is simpler.
+/// Exchanges two runs of draws, which may be subtrees, if that puts the simpler run first.
 pub(super) fn exchange_runs(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     for cuts in cut_points(&base, at) {
@@ -155,7 +165,7 @@ pub(super) fn exchange_runs(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// Each `b <= c < d` of `cuts`.
+/// Every three elements `b <= c < d` of the sorted list `cuts`.
 fn triples(cuts: &[usize]) -> impl Iterator<Item = (usize, usize, usize)> {
     let pairs = (0..cuts.len()).flat_map(|b| (b..cuts.len()).map(move |c| (b, c)));
     pairs.flat_map(move |(b, c)| cuts[c + 1..].iter().map(move |&d| (cuts[b], cuts[c], d)))
