@@ -6,6 +6,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use forall_protocol::libtest;
 use forall_protocol::variables::{OBSERVE, PERSIST, REPLAY, SHARD, TIME, VERBOSE, internal};
 
 use super::outcome::{FailureKind, TestName};
@@ -42,6 +43,8 @@ pub struct Test {
     program_arguments: Option<Vec<String>>,
     /// Whether the test is a doctest that passes by failing.
     should_panic: bool,
+    /// Whether the user has asked for ignored tests, so that this may be one.
+    may_be_ignored: bool,
 }
 
 /// A test that failed with no mutant on, and what it printed.
@@ -64,6 +67,7 @@ impl Listing {
         let mut tests = Vec::new();
         let mut broken = Vec::new();
         let arguments = options.arguments();
+        let may_be_ignored = libtest::runs_ignored_tests(&arguments);
         for Program { file, harness } in programs {
             let named = |name| TestName { file: file.clone(), name };
             match harness {
@@ -75,7 +79,13 @@ impl Listing {
                     let invocation = Arc::new(invocation);
                     let program_arguments =
                         Some(if name.is_doctest() { Vec::new() } else { arguments.clone() });
-                    tests.push(Test { name, invocation, program_arguments, should_panic });
+                    tests.push(Test {
+                        name,
+                        invocation,
+                        program_arguments,
+                        should_panic,
+                        may_be_ignored,
+                    });
                 }
                 Harness::Libtest(invocation) => {
                     let invocation = Arc::new(invocation);
@@ -87,6 +97,7 @@ impl Listing {
                             invocation,
                             program_arguments: None,
                             should_panic: false,
+                            may_be_ignored,
                         });
                     }
                 }
@@ -137,7 +148,8 @@ impl Test {
         match &self.program_arguments {
             Some(arguments) => command.args(arguments),
             None => command
-                .args(["--exact", &self.name.name, "--include-ignored"])
+                .args(["--exact", &self.name.name])
+                .args(self.may_be_ignored.then_some("--include-ignored"))
                 .args(libtest_arguments),
         };
         command

@@ -72,10 +72,7 @@ impl Invocation {
             ensure!(ending.is_success(), "{program} cannot list its tests\n\n{answer}");
             Ok(BTreeSet::from_iter(libtest::listed_tests(&answer).map(str::to_owned)))
         };
-        if arguments
-            .iter()
-            .any(|argument| argument == "--ignored" || argument == "--include-ignored")
-        {
+        if forall_protocol::libtest::runs_ignored_tests(arguments) {
             return names(&[]);
         }
         // `--list` includes the ignored tests, which would not run.

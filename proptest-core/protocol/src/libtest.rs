@@ -16,3 +16,10 @@ fn only_the_lines_of_tests_are_read() {
     let output = "a::b: test\r\nc: benchmark\nd: test\n\n2 tests, 1 benchmark\n";
     assert_eq!(Vec::from_iter(listed_tests(output)), ["a::b", "c", "d"]);
 }
+
+/// Whether these `arguments` of a test program make libtest run ignored tests.
+pub fn runs_ignored_tests(arguments: impl IntoIterator<Item: AsRef<std::ffi::OsStr>>) -> bool {
+    arguments.into_iter().any(|argument| {
+        argument.as_ref() == "--ignored" || argument.as_ref() == "--include-ignored"
+    })
+}

@@ -29,6 +29,9 @@ pub const MAX_SHRINK_ITERS: Variable<u64> = Variable::new(
     "a whole number, or 0 for no shrinking",
     parse_integer,
 );
+/// How long each failure may be shrunk.
+pub const MAX_SHRINK_TIME: Variable<Duration> =
+    Variable::new("FORALL_MAX_SHRINK_TIME", duration::EXPECTED, duration::parse);
 /// The folder in which to write a line of JSON for each case.
 pub const OBSERVE: Variable<PathBuf> =
     Variable::new("FORALL_OBSERVE", "a folder", |text| Some(text.into()));
@@ -53,10 +56,11 @@ pub const TIME: Variable<Duration> =
 pub const VERBOSE: Variable<bool> = Variable::new("FORALL_VERBOSE", EXPECTED_SWITCH, parse_switch);
 
 /// The names of all the variables that users may set.
-pub const PUBLIC_NAMES: [&str; 11] = [
+pub const PUBLIC_NAMES: [&str; 12] = [
     CASES.name,
     MAX_FAILURES.name,
     MAX_SHRINK_ITERS.name,
+    MAX_SHRINK_TIME.name,
     OBSERVE.name,
     PERSIST.name,
     REPLAY.name,
@@ -71,6 +75,8 @@ pub const PUBLIC_NAMES: [&str; 11] = [
 pub mod internal {
     /// Set by a test for its child process: the `forall!` block whose cases the child is to run.
     pub const CHILD: &str = "__FORALL_CHILD";
+    /// Set by a test's watchdog, along with [`CHILD`]: the file that says which case the child is to look into.
+    pub const INQUIRY: &str = "__FORALL_INQUIRY";
 
     /// Set by `cargo forall mutate` for a test: the folder under which the absolute paths of the
     /// original sources are mirrored. The library reads its dictionary from the originals.

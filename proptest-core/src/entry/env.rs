@@ -22,6 +22,7 @@ pub(super) struct Environment {
     time: Option<Duration>,
     shard: Option<Shard>,
     max_shrink_iters: Option<u64>,
+    max_shrink_time: Option<Duration>,
     max_failures: Option<u64>,
     pub replay: Option<Token>,
     pub observations: Option<PathBuf>,
@@ -46,6 +47,7 @@ impl Environment {
             time: variables::TIME.read()?,
             shard: variables::SHARD.read()?,
             max_shrink_iters: variables::MAX_SHRINK_ITERS.read()?,
+            max_shrink_time: variables::MAX_SHRINK_TIME.read()?,
             max_failures: variables::MAX_FAILURES.read()?,
             replay: variables::REPLAY.read()?.map(parse_token).transpose()?,
             observations: variables::OBSERVE.read()?,
@@ -56,7 +58,7 @@ impl Environment {
 
     /// Makes the plan of a run from the `options` in the code and from the variables. The code wins
     /// for the number of cases, the seed and the number of failures. The variables win for the time
-    /// and the limit on shrinking.
+    /// and the limits on shrinking, and setting either limit asks for saved cases to be shrunk further.
     pub fn plan(&self, options: &Runner, layer: &LayerOptions) -> Plan {
         let max_failures = self.max_failures.map(|count| count.try_into().unwrap_or(usize::MAX));
         let mut plan = Runner {
@@ -64,10 +66,13 @@ impl Environment {
             seed: options.seed.or(self.seed),
             time: self.time.or(options.time),
             max_shrink_iters: self.max_shrink_iters.or(options.max_shrink_iters),
+            max_shrink_time: self.max_shrink_time.or(options.max_shrink_time),
             max_failures: options.max_failures.or(max_failures),
             ..options.clone()
         }
         .plan(layer);
+        plan.triage.shrinks_saved_cases =
+            self.max_shrink_iters.is_some() || self.max_shrink_time.is_some();
         if let Some(scale) = self.scale.filter(|_| plan.cases > 0) {
             plan.cases = ((plan.cases as f64 * scale).round() as u64).max(1);
         }

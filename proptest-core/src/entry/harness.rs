@@ -28,7 +28,7 @@ pub struct Harness {
     pub usual_cases: Option<u64>,
     /// The number of cases that may be discarded, however few are valid.
     pub discards: u64,
-    /// The time limit on shrinking a failure.
+    /// The time limit on shrinking a failure, if it is not to be that of `options`.
     pub shrink_time: Option<Duration>,
     /// Whether cases run in a child process.
     pub is_isolated: bool,
@@ -68,7 +68,9 @@ impl Harness {
     pub fn run(self, body: &'static str, case: &mut dyn FnMut(Trial<'_>)) -> Option<Report> {
         let Self { options, usual_cases, discards, shrink_time, is_isolated, timeout, saves } =
             self;
-        let layer = LayerOptions { default_cases: usual_cases, rejections: discards, shrink_time };
+        let layer = LayerOptions { default_cases: usual_cases, rejections: discards };
+        let options =
+            Runner { max_shrink_time: shrink_time.or(options.max_shrink_time), ..options };
         if CaseContext::is_running() {
             return Some(search(options.plan(&layer), &mut |running| case(Trial(running))));
         }

@@ -20,3 +20,4 @@ pub(crate) mod runner;
 pub(crate) mod site;
 mod test_block;
 mod under_tool;
+mod watchdog;

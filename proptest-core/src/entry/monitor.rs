@@ -4,7 +4,7 @@
 use std::env;
 
 use super::observe::Observer;
-use super::progress::Progress;
+use super::progress::{Progress, ShrinkNotice};
 use crate::engine::case::Repeats;
 use crate::engine::execute::{Detail, Execution, Executor, Purpose, Request, Sample};
 use crate::generate::CaseSeed;
@@ -16,6 +16,7 @@ pub(super) struct Monitor<'a> {
     /// The name of the test if every case is to be printed before it runs, and otherwise `None`.
     pub verbose_name: Option<&'a str>,
     pub progress: Option<Progress>,
+    pub shrink_notice: ShrinkNotice<'a>,
     pub observer: Option<Observer>,
     /// The number of cases that have been generated, valid or not.
     pub cases: u64,
@@ -27,7 +28,7 @@ impl Monitor<'_> {
         match purpose {
             Purpose::Search(Origin::Generated(_)) => format!("case {}", self.cases),
             Purpose::Search(Origin::Example(index)) => format!("example {}", index + 1),
-            Purpose::Search(Origin::Saved(_) | Origin::Token) => "replaying".to_owned(),
+            Purpose::Search(Origin::Saved(..) | Origin::Token) => "replaying".to_owned(),
             Purpose::Probe => "drawing arguments".to_owned(),
             Purpose::Confirm => "running a case again".to_owned(),
             Purpose::Shrink(_, steps, pass) => format!("trying shrink step {} ({pass})", steps + 1),
@@ -48,6 +49,10 @@ impl Monitor<'_> {
 impl Executor for Monitor<'_> {
     fn run(&mut self, mut request: Request) -> Execution {
         self.announce(&request.purpose);
+        if self.progress.is_none() && matches!(request.purpose, Purpose::Shrink(..) | Purpose::Vary)
+        {
+            self.shrink_notice.print_if_due();
+        }
         if let Purpose::Show(nth) = request.purpose {
             mark_output(nth);
         }

@@ -30,9 +30,10 @@ impl Observer {
         let file = fs::create_dir_all(folder)
             .and_then(|()| File::options().read(true).append(true).create(true).open(&path))
             .map_err(|error| problem(&path, &error))?;
+        // Viewers group by this name alone, and two targets may have tests of the same name.
         let property = match test.block {
-            1 => test.name.clone(),
-            block => format!("{} (block {block})", test.name),
+            1 => format!("{}::{}", test.target, test.name),
+            block => format!("{}::{} (block {block})", test.target, test.name),
         };
         let run_start = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64();
         Ok(Self { file, path, property, run_start, error: None })
@@ -52,7 +53,7 @@ impl Observer {
             Origin::Generated(SearchMethod::Fuzzed | SearchMethod::Guided) => "fuzzed",
             Origin::Generated(SearchMethod::WhileShrinking) => "met while shrinking",
             Origin::Example(_) => "explicit example",
-            Origin::Saved(_) | Origin::Token => "replayed",
+            Origin::Saved(..) | Origin::Token => "replayed",
         };
         let bindings = &execution.description.bindings;
         let draws = &execution.description.draw_seconds;

@@ -1,8 +1,11 @@
-//! A line on the terminal that shows how far a long run has come.
+//! Shows how far a long run has come: in a line that is redrawn on a terminal, or else in one note.
 
 use std::io::{self, IsTerminal};
+use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::engine::triage::TriageOptions;
+use crate::panics::Unreported;
 use crate::report::print_uncaptured;
 
 /// A run shows no progress line until it has lasted this long.
@@ -42,6 +45,42 @@ impl Drop for Progress {
         if self.next > INITIAL_DELAY {
             draw("");
         }
+    }
+}
+
+/// A note for logs, which says that a test has failed and is still being shrunk. A job that is killed
+/// meanwhile would otherwise show nothing of the failure.
+pub(super) struct ShrinkNotice<'a> {
+    name: &'a str,
+    limit: Duration,
+    /// The file that failures are saved to, or `None` if they are not saved.
+    file: Option<String>,
+    /// When shrinking began, or `None` if it has not.
+    start: Option<Instant>,
+    is_printed: bool,
+}
+
+impl<'a> ShrinkNotice<'a> {
+    pub fn new(name: &'a str, options: &TriageOptions) -> Self {
+        let file = options.store.as_ref().map(|store| store.file.relative_path.clone());
+        Self { name, limit: options.shrink_time, file, start: None, is_printed: false }
+    }
+
+    /// Called before each shrink candidate. Prints the note once, when shrinking has lasted a while.
+    pub fn print_if_due(&mut self) {
+        if self.is_printed || self.start.get_or_insert_with(Instant::now).elapsed() < INITIAL_DELAY
+        {
+            return;
+        }
+        self.is_printed = true;
+        let Self { name, limit, .. } = self;
+        let failures = Unreported::text_of(thread::current().id());
+        let message = failures.trim().lines().next().unwrap_or_default();
+        let file =
+            self.file.as_ref().map(|file| format!(" Its case is in {file}.")).unwrap_or_default();
+        print_uncaptured(&format!(
+            "note: `{name}` has failed ({message:.200}), and is shrinking for up to {limit:?}.{file}\n"
+        ));
     }
 }
 

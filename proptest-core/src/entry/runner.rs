@@ -9,6 +9,7 @@ use std::time::Duration;
 use forall_protocol::shard::Shard;
 
 use super::under_tool;
+use super::watchdog::Watched;
 use crate::engine::case::{CaseContext, Name, Outcome};
 use crate::engine::execute::InProcess;
 use crate::engine::search::{Plan, Search};
@@ -21,6 +22,8 @@ use crate::strategy::{ShrinkTree, Strategy};
 
 /// The number of cases that must pass if neither the code nor the environment gives one.
 pub(super) const DEFAULT_CASES: u64 = 256;
+/// How long each failure may be shrunk if neither the code nor the environment says.
+const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(30);
 
 /// Runs properties from code, and gives the result as a [`Report`].
 ///
@@ -42,6 +45,7 @@ pub struct Runner {
     pub(super) is_exhaustive: bool,
     pub(super) preemptions: Option<usize>,
     pub(super) max_shrink_iters: Option<u64>,
+    pub(super) max_shrink_time: Option<Duration>,
     pub(super) max_failures: Option<usize>,
     pub(super) persist: Option<String>,
 }
@@ -53,8 +57,6 @@ pub struct LayerOptions {
     pub(super) default_cases: Option<u64>,
     /// The number of cases that may be rejected, however few are valid.
     pub(super) rejections: u64,
-    /// The time limit on shrinking a failure.
-    pub(super) shrink_time: Option<Duration>,
 }
 
 impl Runner {
@@ -120,6 +122,13 @@ impl Runner {
     /// the limit was reached.
     pub fn max_shrink_iters(mut self, candidates: u64) -> Self {
         self.max_shrink_iters = Some(candidates);
+        self
+    }
+
+    /// Sets how long each failure may be shrunk. The default is 30 seconds. A case that has started is never
+    /// cut off, and the report says if the limit was reached.
+    pub fn max_shrink_time(mut self, time: Duration) -> Self {
+        self.max_shrink_time = Some(time);
         self
     }
 
@@ -219,7 +228,9 @@ impl Runner {
             replay_only_stores: Vec::new(),
             triage: TriageOptions {
                 shrink_budget: self.max_shrink_iters.unwrap_or(shrink::BUDGET),
-                shrink_time: layer.shrink_time,
+                shrink_time: self.max_shrink_time.unwrap_or(DEFAULT_SHRINK_TIME),
+                shrinks_saved_cases: false,
+                case_timeout: None,
                 max_failures: self.max_failures.unwrap_or(1),
                 explains: true,
                 child_target: None,
@@ -249,5 +260,6 @@ pub(crate) fn fresh_seed() -> u64 {
 
 /// Runs `body` by `plan` in this process, with no dictionary, printing or observation.
 pub(super) fn search(plan: Plan, body: &mut dyn FnMut(&CaseContext)) -> Report {
-    Search::new(&mut InProcess::new(body, &[]), plan).run_all()
+    let mut executor = InProcess::new(body, &[]);
+    Search::new(&mut Watched::new(&mut executor, plan.seed, None), plan).run_all()
 }

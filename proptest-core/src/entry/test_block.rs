@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
+use forall_protocol::libtest;
 use forall_protocol::regressions::{DOCTESTS, file_name, stable_hash};
 
 use super::site::{Site, next_number};
@@ -91,14 +92,33 @@ impl TestBlock {
         };
         let package = env::var("CARGO_PKG_NAME").ok();
         let package = package.map(|name| format!(" -p {name}")).unwrap_or_default();
-        let is_release =
-            env::current_exe().is_ok_and(|path| path.with_file_name("").ends_with("release/deps"));
+        let is_release = env::current_exe().is_ok_and(|path| is_release_build(&path));
         let release = if is_release { " --release" } else { "" };
-        let is_ignored =
-            env::args_os().any(|flag| flag == "--ignored" || flag == "--include-ignored");
-        let ignored = if is_ignored { " -- --include-ignored" } else { "" };
+        let ignored =
+            if libtest::runs_ignored_tests(env::args_os()) { " -- --include-ignored" } else { "" };
         Some(format!("cargo test {filter}{package}{release}{ignored}"))
     }
+}
+
+/// Whether cargo built the test `program` in its release profile. Cargo puts it in `release/deps`, or since
+/// version 1.100 in `release/build/PACKAGE/HASH/out`.
+fn is_release_build(program: &Path) -> bool {
+    let folder = |levels| program.ancestors().nth(levels).unwrap_or(Path::new(""));
+    folder(1).ends_with("release/deps")
+        || folder(1).ends_with("out") && folder(4).ends_with("release/build")
+}
+
+#[test]
+fn a_release_build_is_known_in_both_of_cargos_layouts() {
+    let is_release = |path| is_release_build(Path::new(path));
+    assert!(
+        is_release("target/release/deps/it-01")
+            && is_release("target/release/build/app/01/out/it-01")
+    );
+    assert!(
+        !is_release("release/build/target/debug/deps/it-01")
+            && !is_release("release/target/debug/build/app/01/out/it-01")
+    );
 }
 
 /// The name of the running program as a crate name, without the hash that cargo appends.

@@ -3,7 +3,6 @@
 //! One panic hook is chained in front of whichever hook was installed before. It holds back the
 //! panics that happen on this thread within [`watch`], and passes all others on.
 
-mod crash_reporter;
 mod panic;
 pub(crate) mod std_text;
 mod unreported;
@@ -40,8 +39,8 @@ thread_local! {
 /// or `None` if the cause is [`unwind`].
 type Listener = fn(Option<&str>);
 
-/// Set in a child process to a function that sends the held panics to the parent. It replaces the
-/// crash reporter there.
+/// Set in a child process to a function that sends the held panics to the parent. It replaces
+/// [`Unreported`] there.
 pub(crate) static PARENT: OnceLock<fn(&[Panic])> = OnceLock::new();
 
 static IS_INSTALLED: AtomicBool = AtomicBool::new(false);

@@ -1,83 +1,91 @@
-//! Keeps the panics and failures that have not been reported yet, so that they are printed even if
-//! the process dies.
+//! Keeps the panics and failures that have not been reported yet, so that they can be printed even if
+//! the process dies or a case never ends. `entry::watchdog` prints them.
 
 use std::cell::RefCell;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 
-use super::crash_reporter;
 use super::panic::Panic;
 
 /// A message is cut to this many characters.
 const MAX_MESSAGE_CHARS: usize = 2000;
 
 thread_local! {
-    static RUN: RefCell<Option<Run>> = const { RefCell::new(None) };
+    /// The messages of the failures that this thread's innermost run has found and not yet reported, or
+    /// `None` outside any run.
+    static FAILURES: RefCell<Option<String>> = const { RefCell::new(None) };
 }
 
-/// The run that is in progress on a thread.
-struct Run {
-    name: Option<String>,
-    seed: u64,
-    /// The messages of the failures that the run has found and not yet reported.
-    failures: String,
-}
+/// The unreported messages of each thread that has any, where other threads can read them.
+static PUBLISHED: Mutex<Vec<(ThreadId, String)>> = Mutex::new(Vec::new());
 
-/// A guard that attributes this thread's unreported panics to one run. Dropping it restores the
+/// A guard that attributes this thread's unreported failures to one run. Dropping it restores the
 /// enclosing run, if any.
-pub(crate) struct Unreported(Option<Run>);
+pub(crate) struct Unreported(Option<String>);
 
 impl Unreported {
-    pub fn begin(name: Option<String>, seed: u64) -> Self {
-        Self(RUN.replace(Some(Run { name, seed, failures: String::new() })))
+    pub fn begin() -> Self {
+        Self(FAILURES.replace(Some(String::new())))
     }
 
     /// Adds a failure that has been found, but not yet shrunk and reported.
     pub fn add(&self, failure: &Panic) {
-        RUN.with_borrow_mut(|run| {
-            run.iter_mut().for_each(|run| run.failures += &paragraph(failure))
-        });
-        crash_reporter::set_message(&crash_message(&[]));
+        FAILURES
+            .with_borrow_mut(|failures| *failures.get_or_insert_default() += &paragraph(failure));
+        publish(&[]);
+    }
+
+    /// The failures of the run on `thread` that have not been reported, or else the panics of its running
+    /// case. Each is a paragraph, with a line break before and after it. The text is empty if there are none.
+    pub fn text_of(thread: ThreadId) -> String {
+        let published = published();
+        let own = published.iter().find(|(owner, _)| *owner == thread);
+        own.map(|(_, text)| text.clone()).unwrap_or_default()
     }
 }
 
 impl Drop for Unreported {
     fn drop(&mut self) {
-        if RUN.replace(self.0.take()).is_some_and(|run| !run.failures.is_empty()) {
-            crash_reporter::set_message(&crash_message(&[]));
+        if FAILURES.replace(self.0.take()).is_some_and(|failures| !failures.is_empty()) {
+            publish(&[]);
         }
     }
 }
 
-/// Tells the crash reporter which `panics` the hook is holding back. Once the run has a failure,
-/// later panics are only its reruns, and are left out.
+/// Publishes the `panics` that the hook is holding back. Once the run has a failure, later panics are
+/// only its reruns, and are left out.
 pub(super) fn hold(panics: &[Panic]) {
-    if RUN.with_borrow(|run| run.as_ref().is_some_and(|run| run.failures.is_empty())) {
-        crash_reporter::set_message(&crash_message(panics));
+    if FAILURES.with_borrow(|failures| failures.as_ref().is_some_and(String::is_empty)) {
+        publish(panics);
     }
 }
 
 /// Prints the unreported failures and `panics` directly, because the process is about to abort.
 pub(super) fn print_now(panics: &[Panic]) {
-    eprint!("{}", crash_message(panics));
-    crash_reporter::set_message("");
+    eprint!("{}", text(panics));
+    set_published(String::new());
 }
 
-fn crash_message(panics: &[Panic]) -> String {
-    RUN.with_borrow(|run| {
-        let failures = run.as_ref().map_or("", |run| &run.failures);
-        let all = panics.iter().fold(failures.to_owned(), |all, panic| all + &paragraph(panic));
-        match run {
-            Some(Run { name: Some(name), seed, .. }) if !all.is_empty() => format!(
-                "\nThe process ended before the property `{name}` could report this:\n{all}\n\
-                 To see the case, repeat the run with FORALL_SEED={seed:#x} FORALL_VERBOSE=1. \
-                 To have it shrunk, use `#[property(isolate)]`.\n"
-            ),
-            Some(Run { seed, .. }) if !all.is_empty() => format!(
-                "\nThe process ended before a `Runner` could report this:\n{all}\n\
-                 Repeat the run with seed {seed:#x}.\n"
-            ),
-            _ => all,
-        }
-    })
+fn publish(panics: &[Panic]) {
+    set_published(text(panics));
+}
+
+fn set_published(text: String) {
+    let own = thread::current().id();
+    let mut published = published();
+    published.retain(|(owner, _)| *owner != own);
+    if !text.is_empty() {
+        published.push((own, text));
+    }
+}
+
+fn published() -> MutexGuard<'static, Vec<(ThreadId, String)>> {
+    PUBLISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn text(panics: &[Panic]) -> String {
+    let failures = FAILURES.with_borrow(Option::clone).unwrap_or_default();
+    panics.iter().fold(failures, |text, panic| text + &paragraph(panic))
 }
 
 fn paragraph(panic: &Panic) -> String {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use forall_protocol::regressions::{Entry, RegressionFile};
+use forall_protocol::regressions::{Entry, Marks, RegressionFile};
 
 use super::Choices;
 
@@ -15,10 +15,10 @@ pub(crate) struct Store {
     pub block: u64,
 }
 
-/// The choices that this run has added to a regression file for one failure, if any. A failure is
+/// The choices and marks that this run has added to a regression file for one failure, if any. A failure is
 /// saved as soon as it is found, and that line is replaced once the failure has been shrunk.
 #[derive(Default)]
-pub(crate) struct Added(Option<String>);
+pub(crate) struct Added(Option<(String, Marks)>);
 
 impl Store {
     /// The store of the numbered `block` of the test `name`, in the package at `root`.
@@ -27,17 +27,25 @@ impl Store {
     }
 
     /// Saves a case, replacing the line that `added` remembers, and updates `added`. A line that was
-    /// in the file before this run is never replaced. The error is a message for the user.
-    pub fn save(&self, added: &mut Added, choices: &Choices, comment: &str) -> Result<(), String> {
+    /// in the file before this run is never replaced, though its marks may change. The error is a message for the user.
+    pub fn save(
+        &self,
+        added: &mut Added,
+        choices: &Choices,
+        comment: &str,
+        marks: Marks,
+    ) -> Result<(), String> {
         let text = choices.text();
-        if added.0.as_ref() == Some(&text) {
+        if matches!(&added.0, Some((old_text, old_marks)) if *old_text == text && *old_marks == marks)
+        {
             return Ok(());
         }
         // A case that is too large to be read back is refused here.
         Choices::parse(&text)?;
         let entry = |choices| Entry { block: self.block, choices };
-        let is_new = self.file.add(entry(&text), comment, added.0.as_deref().map(entry))?;
-        added.0 = is_new.then_some(text);
+        let replaced = added.0.as_ref().map(|(old_text, _)| entry(old_text));
+        let is_new = self.file.add(entry(&text), comment, marks, replaced)?;
+        added.0 = is_new.then_some((text, marks));
         Ok(())
     }
 }

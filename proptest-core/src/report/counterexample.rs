@@ -30,8 +30,12 @@ impl Display for Failure {
         }
         if let Some(limit) = self.cut_by {
             let advice = match limit {
-                Cutoff::Candidates => "Raise `max_shrink_iters` to go on",
-                Cutoff::Time => "Its time was up. A run of the saved case goes on from here",
+                Cutoff::Candidates => {
+                    "To go on, run again with a higher FORALL_MAX_SHRINK_ITERS, or raise `max_shrink_iters`"
+                }
+                Cutoff::Time => {
+                    "To go on, run again with a longer FORALL_MAX_SHRINK_TIME, or raise `max_shrink_time`"
+                }
             };
             writeln!(f, "\nShrinking was cut short, so a simpler one may exist. {advice}.")?;
         }

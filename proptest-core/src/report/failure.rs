@@ -1,5 +1,6 @@
 //! Why a run did not pass.
 
+use forall_protocol::regressions::Marks;
 use forall_protocol::wire;
 
 use super::{Binding, Counts};
@@ -56,13 +57,13 @@ pub(crate) enum Origin {
     Generated(SearchMethod),
     /// The case is the `#[example]` with this index.
     Example(usize),
-    /// The case was saved at this `file:line`.
-    Saved(String),
+    /// The case was saved at this `file:line`, with these marks.
+    Saved(String, Marks),
     /// The case is that of the replay token in `FORALL_REPLAY`.
     Token,
 }
 
-wire! { enum Origin { Generated(way), Example(index), Saved(place), Token } }
+wire! { enum Origin { Generated(way), Example(index), Saved(place, marks), Token } }
 
 /// How a generated case was chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

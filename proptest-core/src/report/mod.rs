@@ -46,7 +46,7 @@ pub(crate) enum Extent {
 /// The numbers of valid and of rejected cases at some point in a run.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Counts {
-    valid: u64,
+    pub valid: u64,
     pub rejected: u64,
 }
 

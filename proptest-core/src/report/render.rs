@@ -75,7 +75,7 @@ impl Report {
         let is_given = |failure: &Failure| {
             matches!(
                 failure.origin,
-                Origin::Saved(_)
+                Origin::Saved(..)
                     | Origin::Token
                     | Origin::Generated(
                         SearchMethod::Fuzzed | SearchMethod::Guided | SearchMethod::WhileShrinking
@@ -107,6 +107,12 @@ impl Report {
         match failure.kind {
             FailureKind::Misuse => return write!(f, " cannot run: {}", failure.message()),
             FailureKind::Falsified => writeln!(f, " failed {when}.")?,
+            FailureKind::Flaky if matches!(failure.mode, FailureMode::Crash(_)) => writeln!(
+                f,
+                " is flaky: it crashed {when}, but passed when the same input ran again.\n\
+                 Suspect memory corruption, which an earlier case may have caused: run the test under a sanitizer or Miri. \
+                 Else look for threads, or state that outlives a case."
+            )?,
             FailureKind::Flaky => writeln!(
                 f,
                 " is flaky: it failed {when}, but passed when the same input ran again.\n\
@@ -235,7 +241,7 @@ impl Failure {
             }
             Origin::Generated(_) => format!("after {}", self.after),
             Origin::Example(index) => format!("on example {}", index + 1),
-            Origin::Saved(place) => format!("on the case saved at {place}"),
+            Origin::Saved(place, _) => format!("on the case saved at {place}"),
             Origin::Token => "on the replayed case".to_owned(),
         }
     }

@@ -167,6 +167,8 @@ pub(crate) enum CandidateResult {
     Passes,
     /// The case was rejected or failed in another way, which says nothing about similar candidates.
     Invalid,
+    /// The case was not run, because the time for shrinking is up. The shrinker stops.
+    OutOfTime,
 }
 
 /// The outcome of shrinking one failure.
@@ -334,6 +336,10 @@ impl<'a> Shrinker<'a> {
             }
             CandidateResult::Fails(_) if goal == Goal::Probe => Answer::Accepted,
             CandidateResult::Invalid => Answer::Invalid,
+CandidateResult::OutOfTime => {
+self.budget = 0;
+Answer::Refused
+}
             _ => Answer::Refused,
         };
         self.tried.insert(key, answer);

@@ -11,7 +11,7 @@ use crate::tokens::{at, default_crate, located};
 
 /// The names of all public options, as the error about an unknown option lists them.
 const KNOWN: &str = "`cases`, `seed`, `time`, `exhaustive`, `preemptions`, `max_shrink_iters`, \
-    `max_failures`, `should_fail`, `isolate`, `timeout`, `executor` and `crate`";
+    `max_shrink_time`, `max_failures`, `should_fail`, `isolate`, `timeout`, `executor` and `crate`";
 /// The private option that `#[property]` gives itself when it moves below an attribute such as `#[tokio::test]`.
 pub const DEFERRED: &str = "__deferred";
 
@@ -23,6 +23,7 @@ pub struct Options {
     /// The options that are methods of `Runner`, as a chain of calls such as `.cases(10).exhaustive()`.
     runner_calls: TokenStream,
     time: Option<LitStr>,
+    max_shrink_time: Option<LitStr>,
     timeout: Option<LitStr>,
     is_isolated: bool,
     pub should_fail: bool,
@@ -54,6 +55,7 @@ impl Options {
                 self.runner_calls.extend(quote!(.exhaustive()));
             }
             "time" => self.time = Some(setting.string("\"2s\"")?),
+            "max_shrink_time" => self.max_shrink_time = Some(setting.string("\"30s\"")?),
             "timeout" => self.timeout = Some(setting.string("\"500ms\"")?),
             "isolate" => self.is_isolated = setting.flag()?,
             "should_fail" => self.should_fail = setting.flag()?,
@@ -72,9 +74,10 @@ impl Options {
     pub fn fields(&self) -> TokenStream {
         let Self { krate, runner_calls, is_isolated, .. } = self;
         let time = self.time.iter().map(|text| self.duration(text));
+        let max_shrink_time = self.max_shrink_time.iter().map(|text| self.duration(text));
         let timeout = self.timeout.iter().map(|text| self.duration(text));
         quote! {
-            options: #krate::Runner::new() #runner_calls #(.time(#time))*,
+            options: #krate::Runner::new() #runner_calls #(.time(#time))* #(.max_shrink_time(#max_shrink_time))*,
             is_isolated: #is_isolated,
             #(timeout: ::core::option::Option::Some(#timeout),)*
         }

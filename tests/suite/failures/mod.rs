@@ -13,5 +13,6 @@ mod report;
 mod saving;
 mod several;
 #[cfg(unix)]
+mod unguarded;
 mod unruly;
 mod unwinding;

@@ -33,13 +33,14 @@ fn when_state_outlives_a_case_the_first_failure_is_shown_and_saved() {
 fn whatever_kills_the_process_the_first_panic_is_shown() {
     let project = Project::new("deaths", "unruly.rs");
     let run = |test: &str| project.test(&format!("{test} --exact"), &[]);
-    for test in
-        ["second_panic", "cannot_unwind", "dies_while_shrinking", "second_panic --nocapture"]
-    {
-        let output = run(test);
-        output.fails_with("repeat the run with FORALL_SEED=0x");
-        assert_eq!(output.count(BUG), 1, "{}", output.text);
+    for test in ["second_panic", "cannot_unwind", "second_panic --nocapture"] {
+        run(test).fails_with("    x = 1000\n\nthe real bug\n").fails_with("Saved to");
     }
+    let output = run("dies_while_shrinking");
+    output.fails_with(
+        "The process ended before the property `dies_while_shrinking` could report this",
+    );
+    assert_eq!(output.count(BUG), 1, "{}", output.text);
     run("aborts_on_panic").fails_with("the real bug \\n $(exit) 100%\n  at tests/it.rs:");
     run("mock_and_assume").fails_with("the case was rejected by: assume!(x % 2 == 0)");
     for test in ["second_panic_in_a_child", "cannot_unwind_in_a_child"] {

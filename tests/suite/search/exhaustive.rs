@@ -75,7 +75,7 @@ fn the_simplest_come_first() {
 fn what_a_filter_refuses_is_no_case() {
     let evens = (0..100).prop_filter("even", |n| n % 2 == 0);
     assert_eq!(enumerated(&runner().exhaustive(), &evens).len(), 50);
-    assert_eq!(enumerated(&runner(), &evens).len(), 50);
+    assert_eq!(runner().check(&evens, |_| true).to_string(), "OK, passed all 50 cases");
     let sets = enumerated(&runner().exhaustive(), collection::btree_set(0..3, ..=3));
     assert_eq!(BTreeSet::from_iter(sets).len(), 8);
 
@@ -187,6 +187,10 @@ fn shards_and_child_processes_enumerate_too() {
             let mut cases: Vec<_> =
                 text.lines().filter(|line| line.starts_with("case: ")).collect();
             cases.sort_unstable();
+            // Only `exhaustive` runs each case once.
+            if test == "few_pairs" {
+                cases.dedup();
+            }
             cases.join("\n")
         };
         assert_eq!(cases(&[""]).lines().count(), count);
@@ -196,4 +200,18 @@ fn shards_and_child_processes_enumerate_too() {
         .test("isolated --show-output", &[])
         .passes_with("OK, passed all 300 cases")
         .passes_with("10.0%   30  ██                    round (needs 10%)");
+}
+
+#[test]
+fn a_small_domain_is_repeated_until_the_budget_is_used() {
+    let mut runs = 0;
+    let report = Runner::new().seed(1).check(0..3, |_| runs += 1);
+    assert_eq!((runs, report.to_string().as_str()), (256, "OK, passed all 3 cases"));
+
+    let mut runs = 0;
+    let report = Runner::new().seed(1).check(0..3, |_| {
+        runs += 1;
+        runs != 200
+    });
+    assert_eq!(report.failure().unwrap().kind(), proptest_core::FailureKind::Flaky);
 }

@@ -65,7 +65,7 @@ fn save(hunt: &Hunt, baseline: &BaselineTest, findings: &Path) -> Result<Option<
     for found in RegressionFile::all_in(findings) {
         let users = found.moved_to(&package);
         for case in found.load().map_err(Error::msg)?.cases {
-            users.add(case.entry(), &case.comment, None).map_err(Error::msg)?;
+            users.add(case.entry(), &case.comment, case.marks, None).map_err(Error::msg)?;
         }
         saved_to = Some(project::relative(users.path(), hunt.builder.project.root()));
     }

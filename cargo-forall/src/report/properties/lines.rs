@@ -35,7 +35,11 @@ pub fn read(folder: &Path) -> Result<Vec<Property>> {
             match serde_json::from_slice(&line?) {
                 Ok(Line { property, run_start, event }) => properties
                     .entry((target.to_owned(), property.clone(), run_start.to_bits()))
-                    .or_insert_with(|| Property::new(target, property))
+                    .or_insert_with(|| {
+                        let name =
+                            property.split_once("::").map_or(&*property, |(_target, name)| name);
+                        Property::new(target, name.to_owned())
+                    })
                     .add(event),
                 // A test that crashes may leave half a line.
                 Err(error) => eprintln!("warning: left out {}:{number}: {error}", path.display()),

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use super::lines::{self, Entry, Line};
-use super::{FOLDER, file_name};
+use super::{FOLDER, Marks, file_name};
 use crate::files::{self, Durability};
 
 /// A regression file that is larger than this is neither read nor written.
@@ -30,6 +30,8 @@ pub struct SavedCase {
     pub choices: String,
     /// The text after `#`, which shows the values that the choices gave when the case was saved.
     pub comment: String,
+    /// The marks that followed the values in the comment.
+    pub marks: Marks,
 }
 
 /// A line of a regression file that is neither a case, a version nor a comment.
@@ -93,12 +95,17 @@ impl RegressionFile {
         for ((number, line), comment) in lines::parse(&bytes).zip(lines::comments(&bytes)) {
             let location = || format!("{}:{number}", self.relative_path);
             match line {
-                Line::Entry(Entry { block, choices }) => contents.cases.push(SavedCase {
-                    location: location(),
-                    block,
-                    choices: choices.to_owned(),
-                    comment: String::from_utf8_lossy(comment).trim().to_owned(),
-                }),
+                Line::Entry(Entry { block, choices }) => {
+                    let comment = String::from_utf8_lossy(comment);
+                    let (values, marks) = Marks::split_off(&comment);
+                    contents.cases.push(SavedCase {
+                        location: location(),
+                        block,
+                        choices: choices.to_owned(),
+                        comment: values.to_owned(),
+                        marks,
+                    });
+                }
                 Line::Damaged(problem) => {
                     contents.damaged.push(DamagedLine { location: location(), problem });
                 }
@@ -109,8 +116,8 @@ impl RegressionFile {
         Ok(contents)
     }
 
-    /// Removes the case `replaced`, if one is given, and adds `entry` unless the file has it.
-    /// Returns whether `entry` was added. All other lines stay as they are.
+    /// Removes the case `replaced`, if one is given, and adds `entry` unless the file has it, in which
+    /// case only its marks are updated. Returns whether `entry` was added. All other lines stay as they are.
     ///
     /// The update is atomic, and holds a lock, so that threads and processes that save at the same
     /// time lose none of each other's cases.
@@ -118,6 +125,7 @@ impl RegressionFile {
         &self,
         entry: Entry<'_>,
         comment: &str,
+        marks: Marks,
         replaced: Option<Entry<'_>>,
     ) -> Result<bool, String> {
         let folder = self.path.with_file_name("");
@@ -128,9 +136,15 @@ impl RegressionFile {
 
         let old = self.read()?;
         let mut new = replaced.map_or_else(|| old.clone(), |entry| lines::without(&old, entry));
-        let is_new = !lines::contains(&new, entry);
-        if is_new {
-            new = lines::with(&new, entry, comment);
+        let old_comment = lines::comment_of(&new, entry);
+        let is_new = old_comment.is_none();
+        match old_comment.as_deref().map(Marks::split_off) {
+            None => new = lines::with(&new, entry, &format!("{comment}{marks}")),
+            Some((values, old_marks)) if old_marks.updated(marks) != old_marks => {
+                let comment = format!("{values}{}", old_marks.updated(marks));
+                new = lines::with(&lines::without(&new, entry), entry, &comment);
+            }
+            Some(_) => {}
         }
         if new.len() > MAX_BYTES {
             return Err(format!("{} would grow past {MAX_MEBIBYTES} MiB", self.relative_path));

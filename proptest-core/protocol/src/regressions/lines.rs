@@ -92,8 +92,11 @@ pub(super) fn check_version(file: &[u8]) -> Result<(), (usize, String)> {
     }
 }
 
-pub(super) fn contains(file: &[u8], entry: Entry<'_>) -> bool {
-    parse(file).any(|(_, line)| line == Line::Entry(entry))
+/// The comment on the line of `entry`, or `None` if `file` has no such line.
+pub(super) fn comment_of(file: &[u8], entry: Entry<'_>) -> Option<String> {
+    let (_, comment) =
+        parse(file).zip(comments(file)).find(|((_, line), _)| *line == Line::Entry(entry))?;
+    Some(String::from_utf8_lossy(comment).into_owned())
 }
 
 /// Returns `file` without the lines of `entry`.
@@ -155,7 +158,7 @@ mod tests {
         let keeps = |(old, comment): (Vec<u8>, String)| {
             assume!(check_version(&old).is_ok());
             let new = with(&old, entry, &comment.replace(['\r', '\n'], " "));
-            assert!(contains(&new, entry));
+            assert!(comment_of(&new, entry).is_some());
             let rest = without(&new, entry);
             assert!(rest.starts_with(&old) && rest[old.len()..].trim_ascii().is_empty());
         };

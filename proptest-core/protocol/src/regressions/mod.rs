@@ -6,10 +6,12 @@
 
 mod file;
 mod lines;
+mod marks;
 pub mod orphans;
 
 pub use file::{Contents, DamagedLine, RegressionFile, SavedCase};
 pub use lines::Entry;
+pub use marks::{Marks, ProcessFailure};
 
 /// The version of the format of regression files and replay tokens. It also covers the choices that
 /// each built-in strategy makes for a value.

@@ -46,7 +46,7 @@ impl<'a> Search<'a> {
     pub fn new(executor: &'a mut dyn Executor, plan: Plan) -> Self {
         let budget = Budget::new(&plan);
         let run = Run::new(plan);
-        let findings = Findings::new(run.plan.triage.clone(), &run.report);
+        let findings = Findings::new(run.plan.triage.clone());
         Self { executor, run, budget, findings, threads: Threads::None, is_over: false }
     }
 
@@ -214,7 +214,7 @@ impl<'a> Search<'a> {
                 }
             }
             (Status::Passed, origin) => {
-                report.saved_cases += u64::from(matches!(origin, Origin::Saved(_)))
+                report.saved_cases += u64::from(matches!(origin, Origin::Saved(..)))
             }
             (Status::Failed(_), _) => report.given_failures += 1,
         }

@@ -41,7 +41,9 @@ pub(super) fn plan(cases: u64) -> Plan {
     let triage = TriageOptions {
         max_failures: 1,
         shrink_budget: 0,
-        shrink_time: None,
+        shrink_time: std::time::Duration::MAX,
+        shrinks_saved_cases: false,
+        case_timeout: None,
         explains: false,
         store: None,
         child_target: None,

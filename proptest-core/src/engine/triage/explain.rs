@@ -1,6 +1,8 @@
 //! Finds the values of a shrunk case that do not matter to its failure. The report marks them `//
 //! any value`.
 
+use std::time::Instant;
+
 use super::rerun::{OriginalFailure, Rerunner};
 use crate::choice::{Node, Recording, fingerprint};
 use crate::engine::execute::Purpose;
@@ -14,24 +16,25 @@ const MAX_VALUES: usize = 12;
 
 /// Returns the top-level nodes of `shrunk` that can all be replaced with random values at once
 /// while the case still fails the same way. A value that did not shrink to its simplest form must
-/// matter, and is not tried.
+/// matter, and is not tried. No more values are found after `deadline`.
 pub(super) fn free_values(
     rerunner: &mut Rerunner<'_>,
     original: &OriginalFailure,
     shrunk: &Recording,
+    deadline: Instant,
 ) -> Vec<usize> {
     let is_simplest = |&node: &usize| shrunk.subtree(node).iter().all(Node::is_simplest);
     let chooses =
         |&node: &usize| shrunk.subtree(node).iter().any(|choice| choice.domain.width() > 0);
     let all: Vec<_> =
         shrunk.children(0).filter(is_simplest).filter(chooses).take(MAX_VALUES).collect();
-    if all.len() > 1 && always_fails(rerunner, original, shrunk, &all) {
+    if all.len() > 1 && always_fails(rerunner, original, shrunk, deadline, &all) {
         return all;
     }
     let mut free = Vec::new();
-    for node in all {
+    for node in all.into_iter().take_while(|_| Instant::now() < deadline) {
         free.push(node);
-        if !always_fails(rerunner, original, shrunk, &free) {
+        if !always_fails(rerunner, original, shrunk, deadline, &free) {
             free.pop();
         }
     }
@@ -44,6 +47,7 @@ fn always_fails(
     rerunner: &mut Rerunner<'_>,
     original: &OriginalFailure,
     shrunk: &Recording,
+    deadline: Instant,
     free: &[usize],
 ) -> bool {
     let mut nodes = shrunk.nodes.clone();
@@ -67,7 +71,7 @@ fn always_fails(
         let execution = rerunner.run_variant(original, input, Purpose::Vary);
         let values = values(&execution.recording);
         unvaried.retain(|&nth| values.get(nth) == Some(&simplest[nth]));
-        execution.fails_like(&original.fault)
+        execution.fails_like(&original.fault) && Instant::now() < deadline
     });
     fails && unvaried.is_empty()
 }

@@ -3,6 +3,10 @@
 //! The first run of a failing case is trusted over any rerun. If reruns disagree with it, the
 //! failure is reported as it was first seen, as flaky or as having leaked state.
 
+use std::time::{Duration, Instant};
+
+use forall_protocol::regressions::{Marks, ProcessFailure};
+
 use super::explain::free_values;
 use super::minimize::{Minimum, minimize};
 use super::rerun::{OriginalFailure, Rerunner};
@@ -16,6 +20,8 @@ use crate::source::Guide;
 
 /// A failing case is rerun up to this many times before it is taken not to fail the same way again.
 const MAX_RERUNS: usize = 5;
+/// A longer limit on shrinking is cut to this, so that adding it to an `Instant` cannot overflow.
+const MAX_SHRINK_TIME: Duration = Duration::from_secs(u32::MAX as u64);
 
 /// One distinct failure of a run.
 pub(super) struct Finding {
@@ -59,7 +65,7 @@ impl Finding {
         original: OriginalFailure,
         first: Execution,
     ) -> Self {
-        let has_all_choices = matches!(original.origin, Origin::Saved(_) | Origin::Token);
+        let has_all_choices = matches!(original.origin, Origin::Saved(..) | Origin::Token);
         let guide = match has_all_choices {
             true => Guide::Tree(first.recording.nodes.clone()),
             false => Guide::Values(first.values.clone()),
@@ -89,7 +95,10 @@ impl Finding {
             self.take_values_from(
                 rerunner.run(Request { purpose: Purpose::Probe, ..request.clone() }),
             );
-            self.save_early(rerunner);
+            // A case that crashes runs in a child, so this process is safe from it.
+            if !self.is_crash() {
+                self.save_early(rerunner);
+            }
         }
         let again;
         (again, self.recurs) = self.rerun(rerunner, &request);
@@ -103,6 +112,10 @@ impl Finding {
         {
             // State left by the failure keeps this process from making the same draws again.
             self.take_values_from(fresh);
+        }
+        // A crash before the first choice that does not repeat was caused by an earlier case.
+        if self.is_crash() && self.recurs == Recurrence::Never && self.first.values.is_empty() {
+            self.has_all_choices = false;
         }
         self.save_early(rerunner);
     }
@@ -158,6 +171,10 @@ impl Finding {
         self.minimum = None;
     }
 
+    fn is_crash(&self) -> bool {
+        matches!(self.original.fault.mode, FailureMode::Crash(_))
+    }
+
     pub fn has_leaked(&self) -> bool {
         matches!(self.recurs, Recurrence::Leaked(_))
     }
@@ -170,8 +187,17 @@ impl Finding {
         if !recurs || fault.during != FailedDuring::Body || *origin == Origin::Token {
             return;
         }
+        let was_shrunk = matches!(origin, Origin::Saved(_, marks) if !marks.is_unshrunk);
+        if was_shrunk && !rerunner.options.shrinks_saved_cases {
+            // The case still runs a last time, for its backtrace. A hang has none, and would take long.
+            if fault.mode != FailureMode::Hang {
+                self.minimum = Some((Minimum::unchanged(&self.first), Vec::new()));
+            }
+            return;
+        }
         rerunner.state.has_passed = false;
-        let minimum = minimize(rerunner, &self.original, &self.first);
+        let deadline = Instant::now() + rerunner.options.shrink_time.min(MAX_SHRINK_TIME);
+        let minimum = minimize(rerunner, &self.original, &self.first, deadline);
         if !rerunner.state.has_passed && !is_race {
             match self.detect_leaked_state(rerunner, &minimum.shrunk) {
                 Leaked::Yes => {
@@ -189,7 +215,7 @@ impl Finding {
             && !is_race
             && !matches!(self.original.fault.mode, FailureMode::Hang | FailureMode::Livelock);
         let free = if explains {
-            free_values(rerunner, &self.original, &minimum.shrunk.recording)
+            free_values(rerunner, &self.original, &minimum.shrunk.recording, deadline)
         } else {
             Vec::new()
         };
@@ -233,7 +259,8 @@ impl Finding {
             }
             _ => {}
         }
-        match self.save(rerunner, &failure) {
+        let is_unshrunk = rerunner.options.shrink_budget == 0;
+        match self.save(rerunner, &failure, is_unshrunk) {
             Ok(path) => failure.saved_to = path,
             Err(problem) => rerunner.report.warn(format!("the failure was not saved: {problem}")),
         }
@@ -305,7 +332,7 @@ impl Finding {
     /// ignored here, because the final save will meet it too and warn.
     fn save_early(&mut self, rerunner: &Rerunner<'_>) {
         if rerunner.options.store.is_some() {
-            let _ = self.save(rerunner, &self.as_found());
+            let _ = self.save(rerunner, &self.as_found(), true);
         }
     }
 
@@ -315,16 +342,26 @@ impl Finding {
         &mut self,
         rerunner: &Rerunner<'_>,
         failure: &Failure,
+        is_unshrunk: bool,
     ) -> Result<Option<String>, String> {
-        let (Some(store), Some(recording), Origin::Generated(_) | Origin::Saved(_)) =
+        let (Some(store), Some(recording), Origin::Generated(_) | Origin::Saved(..)) =
             (&rerunner.options.store, &failure.recording, &self.original.origin)
         else {
             return Ok(None);
+        };
+        let process_failure = match (&failure.mode, &self.original.origin) {
+            (FailureMode::Crash(_), _) => Some(ProcessFailure::Crash),
+            (FailureMode::Hang, Origin::Saved(_, marks)) if marks.process_failure.is_some() => {
+                marks.process_failure
+            }
+            (FailureMode::Hang, _) => rerunner.options.case_timeout.map(ProcessFailure::Hang),
+            _ => None,
         };
         store.save(
             &mut self.added,
             &Choices::of(recording),
             &comment::describe(&failure.shrunk),
+            Marks { process_failure, is_unshrunk },
         )?;
         Ok(Some(store.file.relative_path.clone()))
     }

@@ -41,6 +41,13 @@ pub(super) struct Minimum {
 }
 
 impl Minimum {
+    /// The result for a failing `case` that is not to be shrunk.
+    pub fn unchanged(case: &Execution) -> Self {
+        let shrunk = Shrunk { recording: Rc::clone(&case.recording), steps: 0, was_cut_short: false, budget_left: 0 };
+        let Annotations { schedule_stats, preemptions, .. } = case.annotations;
+        Self { shrunk, fault: case.fault().cloned(), cut_by: None, machine_steps: 0, schedule_stats, preemptions }
+    }
+
     /// Whether this result is better than `other`: it has fewer preemptions, or as many and simpler
     /// choices.
     fn beats(&self, other: &Self) -> bool {
@@ -74,10 +81,12 @@ pub(super) fn minimize(
     rerunner: &mut Rerunner<'_>,
     original: &OriginalFailure,
     start: &Execution,
+    deadline: Instant,
 ) -> Minimum {
     let most =
         if original.fault.mode == FailureMode::Livelock { LIVELOCK_BUDGET } else { u64::MAX };
-    let mut best = shrink_from(rerunner, original, start, rerunner.options.shrink_budget.min(most));
+    let mut best =
+        shrink_from(rerunner, original, start, rerunner.options.shrink_budget.min(most), deadline);
     let mut budget = best.shrunk.budget_left;
     let mut restarts = 0;
     let is_cheap_to_rerun =
@@ -88,13 +97,15 @@ pub(super) fn minimize(
             best.alternative_input(original, rerunner.report.seed.rotate_left(32) ^ 1, index);
         let should_continue =
             is_cheap_to_rerun && budget > 0 && (restarts < MAX_RESTARTS || best.preemptions > 0);
-        let Some(input) = input.filter(|_| should_continue) else { break };
+        let Some(input) = input.filter(|_| should_continue && Instant::now() < deadline) else {
+            break;
+        };
         budget -= 1;
         let execution = rerunner.run_variant(original, input, Purpose::Vary);
         let is_promising =
             restarts < MAX_RESTARTS || execution.annotations.preemptions < best.preemptions;
         if is_promising && execution.fails_like(&original.fault) {
-            let mut other = shrink_from(rerunner, original, &execution, budget);
+            let mut other = shrink_from(rerunner, original, &execution, budget, deadline);
             budget = other.shrunk.budget_left;
             restarts += 1;
             if other.beats(&best) {
@@ -106,24 +117,24 @@ pub(super) fn minimize(
     best
 }
 
-/// Runs the shrinker once from `start`, for at most `budget` candidates.
+/// Runs the shrinker once from `start`, for at most `budget` candidates, and until `deadline`.
 fn shrink_from(
     rerunner: &mut Rerunner<'_>,
     original: &OriginalFailure,
     start: &Execution,
     budget: u64,
+    deadline: Instant,
 ) -> Minimum {
     let mut steps = 0;
     let mut last = None;
-    let began = Instant::now();
-    let time = rerunner.options.shrink_time;
-    let is_late = || time.is_some_and(|time| began.elapsed() > time);
-    let mut shrunk = shrink::shrink(
+    let mut is_late = false;
+    let shrunk = shrink::shrink(
         Rc::clone(&start.recording),
         budget,
         &mut |Candidate { nodes, bound, pass }| {
-            if is_late() {
-                return CandidateResult::Invalid;
+            is_late = Instant::now() > deadline;
+            if is_late {
+                return CandidateResult::OutOfTime;
             }
             let purpose = Purpose::Shrink(bound.clone(), steps, pass.to_owned());
             let execution = rerunner.run_variant(original, Guide::Tree(nodes), purpose);
@@ -140,8 +151,7 @@ fn shrink_from(
         },
     );
     let mut cut_by = shrunk.was_cut_short.then_some(Cutoff::Candidates);
-    if is_late() {
-        shrunk.budget_left = 0;
+    if is_late {
         cut_by = Some(Cutoff::Time);
     }
     let Annotations { ref rules, schedule_stats, preemptions, .. } =

@@ -27,8 +27,8 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
-    pub fn new(options: TriageOptions, report: &Report) -> Self {
-        let unreported = Unreported::begin(report.name.clone(), report.seed);
+    pub fn new(options: TriageOptions) -> Self {
+        let unreported = Unreported::begin();
         Self { options, all: Vec::new(), state: TriageState::default(), unreported }
     }
 

@@ -19,7 +19,12 @@ pub(crate) struct TriageOptions {
     pub max_failures: usize,
     /// The number of candidates that the shrinker may try for each failure.
     pub shrink_budget: u64,
-    pub shrink_time: Option<Duration>,
+    /// How long each failure may be shrunk.
+    pub shrink_time: Duration,
+    /// Whether a saved case that has been shrunk before is shrunk again, rather than reported as it is.
+    pub shrinks_saved_cases: bool,
+    /// The time limit of each case, which is saved with a case that exceeds it. It is `None` if there is no limit.
+    pub case_timeout: Option<Duration>,
     /// Whether to look for the values of a shrunk case that do not matter to its failure.
     pub explains: bool,
     /// Where failures are saved, or `None` if they are not.

@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-use crate::engine::execute::isolate::Isolated;
+use crate::engine::execute::isolate::{Isolated, SavedCrashesIsolated};
 use crate::engine::execute::{Executor, InProcess};
 use crate::engine::search::Plan;
 use crate::entry::env::Environment;
 use crate::entry::monitor::Monitor;
 use crate::entry::observe::Observer;
-use crate::entry::progress::Progress;
+use crate::entry::progress::{Progress, ShrinkNotice};
 use crate::entry::property::{Expectation, Property};
 use crate::entry::test_block::{TestBlock, package_root};
+use crate::entry::watchdog::{Watched, WatchedTest};
 use crate::entry::{dictionary, under_tool};
 use crate::generate::Dictionary;
 use crate::regressions::{Choices, Store, Token};
@@ -41,6 +42,12 @@ impl Block<'_> {
     /// Whether the block is a `#[property]` that is itself the running test, and so all that it does.
     pub fn is_whole_test(&self) -> bool {
         self.property.is_function && self.property.site.function() == self.test.name
+    }
+
+    /// Whether a second copy of the test may run while this one does. A child process runs the test from its
+    /// start, so the test must do nothing but this block.
+    fn is_rerunnable(&self) -> bool {
+        self.is_whole_test() && self.property.site.is_test && self.test.is_libtest && !cfg!(miri)
     }
 
     /// The constants in the source of the package under test.
@@ -78,12 +85,8 @@ impl Block<'_> {
         if self.replays_saved_cases(environment) {
             plan.replay_only_stores.insert(0, self.libfuzzer_store());
         }
-        // A child process runs the test from its start, so the test must do nothing but this block.
-        let is_rerunnable = self.is_whole_test()
-            && self.property.site.is_test
-            && self.test.is_libtest
-            && !cfg!(miri);
-        if is_rerunnable
+        plan.triage.case_timeout = self.property.timeout;
+        if self.is_rerunnable()
             && !self.property.isolates()
             && self.property.expectation == Expectation::Pass
         {
@@ -111,14 +114,15 @@ impl Block<'_> {
         plan
     }
 
-    /// Calls `search` with the executor for the block's cases, which also prints and observes them as
-    /// `environment` asks. Returns the report of `search`.
+    /// Calls `search` with `plan` and the executor for the block's cases, which also tells the watchdog of them, and
+    /// prints and observes them as `environment` asks. Returns the report of `search`.
     pub fn with_executor(
         &self,
         environment: &Environment,
         isolation: Isolation,
         mut in_process: InProcess<'_>,
-        search: impl FnOnce(&mut dyn Executor) -> Report,
+        plan: Plan,
+        search: impl FnOnce(&mut dyn Executor, Plan) -> Report,
     ) -> Report {
         let test = &self.test;
         let observer = environment.observations.as_ref().map(|folder| Observer::open(folder, test));
@@ -126,17 +130,22 @@ impl Block<'_> {
             Ok(observer) => observer,
             Err(message) => return Report::misuse(message),
         };
+        let executor: &mut dyn Executor = match isolation {
+            Isolation::None if cfg!(miri) => &mut in_process,
+            Isolation::None => &mut SavedCrashesIsolated::new(&mut in_process, test.child_target()),
+            Isolation::Child(timeout) => &mut Isolated::new(test.child_target(), timeout),
+        };
+        let watched_test =
+            WatchedTest { target: test.child_target(), is_only_block: self.is_rerunnable() };
         let mut monitor = Monitor {
-            executor: match isolation {
-                Isolation::None => &mut in_process,
-                Isolation::Child(timeout) => &mut Isolated::new(test.child_target(), timeout),
-            },
+            executor: &mut Watched::new(executor, plan.seed, Some(watched_test)),
+            shrink_notice: ShrinkNotice::new(&test.name, &plan.triage),
             verbose_name: environment.is_verbose.then_some(&test.name),
             progress: Progress::on_terminal(&test.name).filter(|_| !environment.is_verbose),
             observer,
             cases: 0,
         };
-        let mut report = search(&mut monitor);
+        let mut report = search(&mut monitor, plan);
         let passes = self.property.expectation.is_met_by(&report);
         if let Some(Err(problem)) =
             monitor.observer.map(|observer| observer.finish(&report, passes))

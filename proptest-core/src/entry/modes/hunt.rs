@@ -43,12 +43,16 @@ impl Hunt {
         environment: &Environment,
         executor: InProcess<'_>,
     ) -> Report {
-        let mut plan = block.plan(environment);
+        let plan = block.plan(environment);
         // A case that the test would not replay could not kill the mutant later, so it is not kept.
         if !block.replays_saved_cases(environment) {
-            return block.with_executor(environment, block.isolation(), executor, |executor| {
-                Search::new(executor, plan).run_all()
-            });
+            return block.with_executor(
+                environment,
+                block.isolation(),
+                executor,
+                plan,
+                |executor, plan| Search::new(executor, plan).run_all(),
+            );
         }
         let own = block.test.store();
         let findings = Store { file: own.file.moved_to(&self.findings), ..own };
@@ -56,11 +60,16 @@ impl Hunt {
             Step::SearchIsolated(timeout) => Isolation::Child(Some(timeout)),
             Step::Search | Step::Describe | Step::Verify => block.isolation(),
         };
-        block.with_executor(environment, isolation, executor, |executor| match self.step {
+        block.with_executor(environment, isolation, executor, plan, |executor, mut plan| match self
+            .step
+        {
             Step::Search | Step::SearchIsolated(_) => {
                 plan.triage.store = Some(findings);
                 plan.triage.explains = false;
                 plan.triage.child_target = None;
+                if let Isolation::Child(timeout) = isolation {
+                    plan.triage.case_timeout = timeout;
+                }
                 self.search(block, executor, plan)
             }
             Step::Describe | Step::Verify => {
@@ -91,7 +100,7 @@ fn describe(store: &Store, executor: &mut dyn Executor) -> Result<(), String> {
         let guide = Guide::Tree(Choices::parse(&case.choices)?.into_nodes());
         let execution = executor.run(Request::new(guide, Keep::Tree, Purpose::Confirm).described());
         let comment = comment::describe(&execution.description.bindings);
-        store.file.add(case.entry(), &comment, Some(case.entry()))?;
+        store.file.add(case.entry(), &comment, case.marks, Some(case.entry()))?;
     }
     Ok(())
 }

@@ -107,15 +107,21 @@ impl FuzzerCase {
         let name = Some(site.function());
         let mut report = Environment::read().map_or_else(Report::misuse, |environment| {
             let plan = block.plan_saving_to(block.libfuzzer_store(), &environment);
-            block.with_executor(&environment, block.isolation(), executor, |executor| {
-                let execution = match self {
-                    Self::Passed => Execution::default(),
-                    Self::Failed(execution) => *execution,
-                    Self::Pending(request) => executor.run(request),
-                };
-                Search::new(executor, Plan { name: name.clone(), ..plan })
-                    .finish_with(execution, ORIGIN)
-            })
+            block.with_executor(
+                &environment,
+                block.isolation(),
+                executor,
+                plan,
+                |executor, plan| {
+                    let execution = match self {
+                        Self::Passed => Execution::default(),
+                        Self::Failed(execution) => *execution,
+                        Self::Pending(request) => executor.run(request),
+                    };
+                    Search::new(executor, Plan { name: name.clone(), ..plan })
+                        .finish_with(execution, ORIGIN)
+                },
+            )
         });
         report.name = name;
         report.instance = site.instance();

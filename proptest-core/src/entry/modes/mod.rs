@@ -4,9 +4,11 @@
 //! [`Mode`] once, and hand the block to the module for that mode.
 
 mod block;
+mod crash;
 #[cfg(forall_fuzz = "2")]
 mod fuzz_worker;
 mod hunt;
+mod inquiry;
 pub(crate) mod libfuzzer;
 mod replay;
 mod test;
@@ -15,6 +17,7 @@ use super::env::Environment;
 use super::property::Property;
 use super::site::Site;
 use super::test_block::TestBlock;
+use super::watchdog::inquiry::Inquiry;
 use crate::engine::case::CaseContext;
 use crate::engine::case::body::{Call, Role};
 use crate::engine::execute::{InProcess, isolate};
@@ -35,6 +38,8 @@ enum Mode {
     LibFuzzer(FuzzerCase),
     /// Run cases for the parent process, which wants them isolated.
     Child,
+    /// Look into one case for the watchdog of the parent process.
+    Inquiry(Box<Inquiry>),
     /// Carry out the orders of `cargo forall fuzz`.
     #[cfg(forall_fuzz = "2")]
     FuzzWorker(&'static fuzz_worker::Job),
@@ -55,7 +60,11 @@ impl Mode {
             fuzz_worker::Action::RunAsUsual => {}
         }
         if let Some(served) = block.test.child_target().given_block() {
-            return if served == block.test.block { Self::Child } else { Self::Skip };
+            if served != block.test.block {
+                return Self::Skip;
+            }
+            return Inquiry::received()
+                .map_or(Self::Child, |inquiry| Self::Inquiry(Box::new(inquiry)));
         }
         if let Some(case) = fuzzer_case {
             return Self::LibFuzzer(case);
@@ -125,6 +134,7 @@ impl Property {
             Mode::Hunt(environment, hunt) => hunt.run(&block, &environment, executor),
             Mode::Invalid(message) => Report::misuse(message),
             Mode::Child => isolate::serve(executor),
+            Mode::Inquiry(inquiry) => inquiry::answer(&block, executor, *inquiry),
             Mode::LibFuzzer(case) => {
                 case.assert_passes(&block, executor);
                 return None;

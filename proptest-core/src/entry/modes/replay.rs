@@ -53,7 +53,7 @@ pub(super) fn run(
     choices: Choices,
 ) -> Report {
     let plan = block.plan(environment);
-    block.with_executor(environment, block.isolation(), executor, |executor| {
+    block.with_executor(environment, block.isolation(), executor, plan, |executor, plan| {
         Search::new(executor, plan).run_only(&mut TokenReplay::new(choices))
     })
 }

@@ -12,9 +12,10 @@ use crate::report::Report;
 /// this test program that no longer run.
 pub(super) fn run(block: &Block<'_>, environment: &Environment, executor: InProcess<'_>) -> Report {
     let plan = block.plan(environment);
-    let report = block.with_executor(environment, block.isolation(), executor, |executor| {
-        Search::new(executor, plan).run_all()
-    });
+    let report =
+        block.with_executor(environment, block.isolation(), executor, plan, |executor, plan| {
+            Search::new(executor, plan).run_all()
+        });
     let test = &block.test;
     if block.property.site.is_test && test.is_libtest && environment.persists && !cfg!(miri) {
         let ran_in_full = report.passed() && environment.replay.is_none();

@@ -3,12 +3,13 @@
 
 use std::cell::Cell;
 use std::io::{self, BufRead, Write};
+use std::process::Command;
 use std::rc::Rc;
 use std::sync::mpsc;
 use std::{env, process, thread};
 
-use forall_protocol::variables::internal::CHILD;
-use forall_protocol::wire;
+use forall_protocol::variables::internal::{CHILD, INQUIRY};
+use forall_protocol::{libtest, wire};
 
 use super::messages::{ChildMessage, ChildRequest, MARKER};
 use crate::engine::execute::in_process::conclude;
@@ -27,9 +28,15 @@ pub(crate) struct ChildTarget {
 }
 
 impl ChildTarget {
-    /// The name and value of the environment variable that tells a child its target.
-    pub(super) fn variable(&self) -> (&str, String) {
-        (CHILD, format!("{} {}", self.hash, self.block))
+    /// The command that starts the test program again, to run only this test and serve this block.
+    pub fn command(&self) -> io::Result<Command> {
+        let mut command = Command::new(env::current_exe()?);
+        command.args([&self.test, "--exact", "--nocapture"]);
+        if libtest::runs_ignored_tests(env::args_os()) {
+            command.arg("--include-ignored");
+        }
+        command.env(CHILD, format!("{} {}", self.hash, self.block)).env_remove(INQUIRY);
+        Ok(command)
     }
 
     /// If this process is a child that was started for the same test, the number of the block that

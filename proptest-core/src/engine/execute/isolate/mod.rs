@@ -9,19 +9,32 @@
 mod child;
 mod messages;
 mod process;
+mod saved_crashes;
 
-use std::time::Duration;
+use std::collections::VecDeque;
+use std::mem;
+use std::time::{Duration, Instant};
 
-use super::{Execution, Executor, Request};
-use crate::engine::case::{FailedDuring, Status};
-use crate::report::FailureMode;
+use super::{Detail, Execution, Executor, Purpose, Request};
+use crate::engine::case::{FailedDuring, Repeats, Status};
+use crate::report::{FailureMode, Origin};
 use crate::source::{DeadEnd, Reject};
 pub(crate) use child::{ChildTarget, serve};
 use messages::ChildRequest;
 use process::{Crash, Process};
+pub(crate) use saved_crashes::SavedCrashesIsolated;
 
 /// How long a child may take to start, and to run a case, when its test did not ask for isolation.
 const UNREQUESTED_CHILD_TIMEOUT: Duration = Duration::from_secs(5);
+/// How long a child that has to be started, because a case has crashed, may take to reach the property.
+pub(crate) const CRASH_STARTUP_TIMEOUT: Duration = Duration::from_secs(60);
+/// Without a `timeout`, a shrink candidate is given up after this many times as long as the slowest case so
+/// far, plus [`UNREQUESTED_CHILD_TIMEOUT`]. A smaller input may hang where the larger one crashed.
+const CANDIDATE_TIME_FACTOR: u32 = 10;
+/// The number of a child's latest cases that are suspected when it crashes on an innocent one.
+pub(crate) const MAX_SUSPECTS: usize = 16;
+/// A suspect is run this many times in one child, since the damage that it does may show only afterwards.
+const RUNS_PER_SUSPECT: usize = 3;
 
 /// Runs cases in a child process, and starts a new child after each failure.
 pub(crate) struct Isolated {
@@ -31,13 +44,30 @@ pub(crate) struct Isolated {
     /// How long a child may take to reach the property, or `None` for no limit.
     startup_timeout: Option<Duration>,
     process: Option<Process>,
+    /// The latest generated cases that the current child has survived, oldest first.
+    recent: VecDeque<Request>,
+    /// The longest time that a case has taken, other than a shrink candidate.
+    slowest: Duration,
     /// The worst dead end that the child has reported.
     dead_end: Option<DeadEnd>,
 }
 
 impl Isolated {
     pub fn new(child_target: ChildTarget, timeout: Option<Duration>) -> Self {
-        Self { child_target, timeout, startup_timeout: None, process: None, dead_end: None }
+        Self {
+            child_target,
+            timeout,
+            startup_timeout: None,
+            process: None,
+            recent: VecDeque::new(),
+            slowest: Duration::ZERO,
+            dead_end: None,
+        }
+    }
+
+    /// Makes an executor for a test that did not ask for isolation, but has a case that would kill its process.
+    pub fn for_crash(child_target: ChildTarget, timeout: Option<Duration>) -> Self {
+        Self { startup_timeout: Some(CRASH_STARTUP_TIMEOUT), ..Self::new(child_target, timeout) }
     }
 
     /// Runs one case in a new child, for a test that did not ask for isolation. Such a test may
@@ -45,6 +75,48 @@ impl Isolated {
     pub fn once(child_target: &ChildTarget, request: Request) -> Execution {
         let limit = Some(UNREQUESTED_CHILD_TIMEOUT);
         Self { startup_timeout: limit, ..Self::new(child_target.clone(), limit) }.run(request)
+    }
+
+    /// Runs a generated case. If a child that has run other cases crashes, one of those may have corrupted its
+    /// memory. So the case and the recent ones are each tried in a new child, and the first to crash there is
+    /// returned in its place.
+    fn run_generated(&mut self, request: Request) -> Result<Execution, String> {
+        if self.process.is_none() {
+            self.recent.clear();
+        }
+        let is_crash = |execution: &Execution| {
+            execution.fault().is_some_and(|fault| matches!(fault.mode, FailureMode::Crash(_)))
+        };
+        let execution = self.run_catching_crashes(request.clone())?;
+        self.recent.drain(..self.recent.len().saturating_sub(MAX_SUSPECTS));
+        self.recent.push_back(Request { repeats: Repeats::Run, detail: Detail::Bare, ..request });
+        if !is_crash(&execution) || self.recent.len() == 1 {
+            return Ok(execution);
+        }
+        for suspect in mem::take(&mut self.recent).into_iter().rev() {
+            self.process = None;
+            for _ in 0..RUNS_PER_SUSPECT {
+                let again = self.run_catching_crashes(suspect.clone())?;
+                if is_crash(&again)
+                    && again.fault().is_some_and(|fault| fault.during != FailedDuring::Idle)
+                {
+                    return Ok(again);
+                }
+            }
+        }
+        self.process = None;
+        Ok(execution)
+    }
+
+    /// Runs a variation of a failing case, in a test with no time limit. One that takes far longer than any
+    /// other case is skipped.
+    fn run_candidate(&mut self, request: Request) -> Result<Execution, String> {
+        self.timeout = Some(UNREQUESTED_CHILD_TIMEOUT + self.slowest * CANDIDATE_TIME_FACTOR);
+        let execution = self.run_catching_crashes(request);
+        self.timeout = None;
+        let execution = execution?;
+        let has_hung = execution.fault().is_some_and(|fault| fault.mode == FailureMode::Hang);
+        Ok(if has_hung { Execution { status: Status::Skipped, ..execution } } else { execution })
     }
 
     /// Runs a case, and turns the death of the child into a failed execution. The error says why no
@@ -70,12 +142,16 @@ impl Isolated {
                 }
             },
             FailedDuring::Arguments => Execution::default(),
-            _ => self
-                .exchange(&ChildRequest {
-                    request: request.described(),
-                    stop_at_checkpoint: Some(checkpoints),
-                })?
-                .unwrap_or_default(),
+            _ => {
+                let stop_at_checkpoint = Some(checkpoints);
+                let replay = self
+                    .exchange(&ChildRequest { request: request.described(), stop_at_checkpoint })?;
+                // If the replay dies sooner than the case did, the case's choices stay unknown.
+                if replay.is_err() {
+                    fault.during = FailedDuring::Idle;
+                }
+                replay.unwrap_or_default()
+            }
         };
         Ok(Execution { status: Status::Failed(fault), ..execution })
     }
@@ -103,7 +179,17 @@ impl Isolated {
 
 impl Executor for Isolated {
     fn run(&mut self, request: Request) -> Execution {
-        self.run_catching_crashes(request).unwrap_or_else(|problem| {
+        let start = Instant::now();
+        let is_candidate = matches!(request.purpose, Purpose::Shrink(..) | Purpose::Vary);
+        let execution = match request.purpose {
+            Purpose::Search(Origin::Generated(_)) => self.run_generated(request),
+            _ if is_candidate && self.timeout.is_none() => self.run_candidate(request),
+            _ => self.run_catching_crashes(request),
+        };
+        if !is_candidate {
+            self.slowest = self.slowest.max(start.elapsed());
+        }
+        execution.unwrap_or_else(|problem| {
             let message = format!("`isolate` could not run the test in a child process: {problem}");
             Execution { status: Status::Rejected(Reject::misuse(message)), ..Execution::default() }
         })

@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
 use forall_protocol::wire;
 
@@ -71,9 +71,8 @@ impl Process {
 
     fn spawn(child_target: &ChildTarget) -> io::Result<Self> {
         let (reader, writer) = io::pipe()?;
-        let child = Command::new(env::current_exe()?)
-            .args([&child_target.test, "--exact", "--nocapture", "--include-ignored"])
-            .envs([child_target.variable()])
+        let child = child_target
+            .command()?
             .stdin(Stdio::piped())
             .stdout(writer.try_clone()?)
             .stderr(writer)

@@ -3,7 +3,7 @@
 //! Each saved case must still give the values that its comment shows. If it does not, because the
 //! test's types have changed, the explorer tries to repair its choices, and warns if it cannot.
 
-use forall_protocol::regressions::{DamagedLine, SavedCase};
+use forall_protocol::regressions::{DamagedLine, Marks, SavedCase};
 
 use super::repair::Repair;
 use super::replay::{STALE, fits, replay};
@@ -116,7 +116,9 @@ impl Explorer for Saved {
     fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
         loop {
             if let Some(Replay { case, choices, stage, mending, .. }) = &self.running {
-                let origin = Origin::Saved(case.location.clone());
+                // A line without a comment was written by hand, and so has not been shrunk.
+let is_unshrunk = case.marks.is_unshrunk || case.comment.is_empty();
+let origin = Origin::Saved(case.location.clone(), Marks { is_unshrunk, ..case.marks });
                 let purpose = if *stage == Stage::Arguments {
                     Purpose::Probe
                 } else {

@@ -4,7 +4,6 @@
 //! The tool's orders name one block and a task, as `forall_protocol::fuzz` describes. [`action`] says
 //! what each block of the test does about them, and [`work`] carries out the task.
 
-mod crash;
 mod job;
 mod last_input;
 mod time_slice;
@@ -14,11 +13,11 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
 
 use forall_protocol::fuzz::{BlockId, Event, OtherBlocks, Task, TimeSlice};
 
 use super::block::Block;
+use super::crash::{self, Certainty, Crash};
 use crate::engine::case::coverage::Coverage;
 use crate::engine::execute::InProcess;
 use crate::engine::execute::isolate::{ChildTarget, Isolated};
@@ -32,10 +31,6 @@ use crate::report::{Failure, FailureKind, FailureMode, Origin, Report};
 pub(super) use job::Job;
 use last_input::LastInput;
 use time_slice::GuardedExecutor;
-
-/// The time limit on shrinking in a worker, where code is slowed by instrumentation and each step may
-/// need a new process. A later `cargo test` shrinks the saved case further.
-const SHRINK_TIME: Duration = Duration::from_secs(30);
 
 /// Set once this process has begun its task. The test then continues with its later blocks skipped,
 /// so that it still cleans up after itself.
@@ -152,29 +147,29 @@ fn reproduce_crash(
     executor: InProcess<'_>,
     reason: Option<String>,
 ) -> Result<Report, String> {
-    let mut plan = plan(block, &Environment::read()?, 0);
-    plan.triage.child_target = None;
+    let plan = plan(block, &Environment::read()?, 0);
     let request =
         LastInput::open(job)?.request().ok_or("its process ended before its first case")?;
     let target = ChildTarget { test: job.orders.test.clone(), ..block.test.child_target() };
     let timeout = block.property.timeout.unwrap_or(job.orders.case_timeout);
     let isolated = Isolated::new(target, Some(timeout));
-    let mut report = crash::reproduce(isolated, executor, plan, request, reason);
+    let certainty = reason.map_or(Certainty::ExceededLimit, Certainty::Crashed);
+    let mut report = crash::reproduce(
+        isolated,
+        executor,
+        plan,
+        Crash { request, earlier: Vec::new(), certainty },
+    );
     let is_crash = report.failure().is_some_and(|failure| failure.mode != FailureMode::Panic);
     if is_crash && !block.property.isolates() {
-        report.warn(
-            "`cargo test` replays this case with no limits, so it may crash, hang or end early, unless the \
-             property has a `timeout`. If the case is only slow or large, raise --timeout or --memory"
-                .to_owned(),
-        );
+        report.warn("if the case is only slow or large, delete its saved line, and raise --timeout or --memory".to_owned());
     }
     Ok(report)
 }
 
 /// The plan of a worker's run. Each of a block's time slices gets a seed of its own.
 fn plan(block: &Block<'_>, environment: &Environment, slice_index: u64) -> Plan {
-    let mut plan = block.plan(environment);
-    plan.triage.shrink_time.get_or_insert(SHRINK_TIME);
+    let plan = block.plan(environment);
     let seed = Rng::new(environment.seed.unwrap_or_else(fresh_seed), slice_index).bits();
     // Sizes should grow as in a default run, and the shares of `cover!` mean nothing in a guided search.
     Plan { seed, cases: DEFAULT_CASES, covers: &[], ..plan }

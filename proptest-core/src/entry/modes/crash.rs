@@ -1,6 +1,7 @@
-//! Reproduces the case during which an earlier fuzz worker died. The case runs in child processes, so
-//! that it can be shrunk and saved like any other failure.
+//! Reproduces the case during which an earlier process died, for a fuzz worker or a watchdog's inquiry. The case
+//! runs in child processes, so that it can be shrunk and saved like any other failure.
 
+use std::iter;
 use std::time::Duration;
 
 use crate::engine::case::{Fault, Status};
@@ -8,37 +9,79 @@ use crate::engine::execute::isolate::Isolated;
 use crate::engine::execute::{Execution, Executor, InProcess, Purpose, Request};
 use crate::engine::search::{Plan, Search};
 use crate::panics::Panic;
-use crate::report::{Failure, FailureKind, FailureMode, Origin, Report, SearchMethod};
+use crate::report::{Failure, FailureKind, FailureMode, Origin, Report};
 use crate::source::{Cause, DeadEnd};
 
 /// While a hang is shrunk, the time limit of each candidate is divided by this. A case that hangs
 /// usually does so for ever, and only the final case is checked against the whole limit.
 const SHRINK_TIMEOUT_DIVISOR: u32 = 25;
 
-/// Reruns `request` in a child, and reports on it. If the case now passes, it is reported as flaky
-/// with `crash_reason` as its message, or as a pass if no reason is given.
+/// A case that passes is run this many times in all, before it is taken not to crash by itself.
+const MAX_TRIES: usize = 3;
+
+/// What is known about the death of a process.
+pub(super) struct Crash {
+    /// The case that was running.
+    pub request: Request,
+    /// The cases that ran just before it, oldest first, as far as they are known.
+    pub earlier: Vec<Request>,
+    pub certainty: Certainty,
+}
+
+/// How sure it is that the running case is to blame for the death of its process.
+pub(super) enum Certainty {
+    /// The case's own thread died, as the text says. If the case now passes, it is reported as flaky.
+    Crashed(String),
+    /// The case exceeded a limit on time or memory. If it now passes, so does the report.
+    #[cfg_attr(
+        not(forall_fuzz = "2"),
+        expect(dead_code, reason = "only a fuzz worker has such limits")
+    )]
+    ExceededLimit,
+    /// Another thread died. The case is reported only if it now crashes too.
+    Suspected,
+}
+
+/// Reruns the case of `crash` in a child, and reports on it.
 pub(super) fn reproduce(
     isolated: Isolated,
     in_process: InProcess<'_>,
     mut plan: Plan,
-    request: Request,
-    crash_reason: Option<String>,
+    crash: Crash,
 ) -> Report {
+    let Crash { request, earlier, certainty } = crash;
     plan.triage.explains = false;
     plan.triage.max_failures = 1;
+    plan.triage.child_target = None;
+    plan.triage.case_timeout = isolated.timeout;
     let timeout = isolated.timeout;
     let mut executor = TwoTimeouts { isolated, timeout, shrink_timeout: timeout };
-    let origin = request.example.map_or(Origin::Generated(SearchMethod::Guided), Origin::Example);
+    let Purpose::Search(origin) = request.purpose.clone() else {
+        unreachable!("only cases of a search are reproduced")
+    };
     let mut first = executor.run(request.clone().described());
-    match (&first.status, crash_reason) {
+    if matches!(first.status, Status::Passed) && !matches!(certainty, Certainty::ExceededLimit) {
+        // The crash may need several tries, or the memory corruption that an earlier case left behind.
+        let retries = earlier.into_iter().chain(iter::repeat_n(request.clone(), MAX_TRIES - 1));
+        let mut executions = retries.map(|request| executor.run(request.described()));
+        first = executions.find(|execution| execution.fault().is_some()).unwrap_or(first);
+    }
+    let is_crash = first.fault().is_some_and(|fault| matches!(fault.mode, FailureMode::Crash(_)));
+    match (&first.status, certainty) {
+        (_, Certainty::Suspected) if !is_crash => return Report::new(plan.seed),
         (Status::Failed(fault), _) if fault.mode == FailureMode::Hang => {
             executor.shrink_timeout = timeout.map(|timeout| timeout / SHRINK_TIMEOUT_DIVISOR);
         }
-        (Status::Passed, Some(reason)) => first.status = crashed(reason),
-        (Status::Rejected(reject), reason) if reject.cause() == Cause::Misuse => {
-            let reason = reason.unwrap_or("it ran out of time or memory".to_owned());
+        (Status::Rejected(reject), certainty) if reject.cause() == Cause::Misuse => {
+            let reason = match certainty {
+                Certainty::Crashed(reason) => reason,
+                _ => "it ran out of time or memory".to_owned(),
+            };
             let reason = format!("{reason}\nOnly its arguments are known, as {}", reject.reason());
             return report_arguments(ArgumentsOnly { in_process, reason }, plan, request, origin);
+        }
+        (Status::Passed | Status::Rejected(_), Certainty::Crashed(reason)) => {
+            first.status = crashed(reason)
         }
         _ => {}
     }
@@ -72,7 +115,7 @@ fn crashed(reason: String) -> Status {
 }
 
 /// The executor for a test in which a child process cannot reach the block. It draws the arguments
-/// in this process, skips the body, and reports the crash as the tool described it.
+/// in this process, skips the body, and reports the crash as it was described.
 struct ArgumentsOnly<'a> {
     in_process: InProcess<'a>,
     reason: String,
