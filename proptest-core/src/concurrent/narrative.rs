@@ -99,12 +99,22 @@ impl Narrative {
         self.runs.push(TaskRun { task, stop, is_preemption, place });
     }
 
-    /// A line for each task whose last run ended in a wait, for the message of a deadlock.
+    /// A line for each task whose last run ended in a wait, for the message of a deadlock. If the deadlock may be due
+    /// to a limit of shuttle rather than to the user's code, a last line names that limit.
     #[cfg(feature = "shuttle")]
     pub fn waits(&self) -> String {
         let tasks = self.runs.iter().map(|run| run.task + 1).max().unwrap_or(0).min(MAX_LINES);
         let last = (0..tasks).filter_map(|task| self.runs.iter().rfind(|run| run.task == task));
-        last.filter(|run| run.stop == Stop::Waits).map(|run| self.line(run)).collect()
+        let waiting = Vec::from_iter(last.filter(|run| run.stop == Stop::Waits));
+        let has_timeout = |run: &&TaskRun| matches!(&run.place, StopLocation::Stack(stack) if std_text::waits_with_timeout(stack));
+        let limit = if waiting.iter().any(has_timeout) {
+            "\nOne of these waits has a timeout, and shuttle never lets a timeout fire. Code that needs it to cannot be scheduled."
+        } else if waiting.first().is_some_and(|run| run.task != 0) {
+            "\nThe body has returned, but shuttle cannot tell an idle thread from a stuck one. Shut down your pools before it returns."
+        } else {
+            ""
+        };
+        waiting.into_iter().map(|run| self.line(run)).collect::<String>() + limit
     }
 
     /// Makes this narrative the text that the report shows for the schedule.

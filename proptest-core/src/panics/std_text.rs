@@ -37,6 +37,14 @@ fn case_frames(backtrace: &str) -> String {
     frames.collect::<Vec<_>>().join("\n")
 }
 
+/// Whether `backtrace` passes through one of shuttle's functions that wait with a timeout, such as `recv_timeout`.
+#[cfg(feature = "shuttle")]
+pub(crate) fn waits_with_timeout(backtrace: &Backtrace) -> bool {
+    let is_timed_wait = |frame: &str| frame.contains("shuttle") && frame.contains("_timeout");
+    let text = backtrace.to_string();
+    text.lines().filter(|line| !line.trim_start().starts_with("at ")).any(is_timed_wait)
+}
+
 /// The `file:line:column` of the innermost frame of a scheduled thread's `backtrace` that is the user's
 /// own code, rather than that of `std`, a dependency or this crate. Returns `None` without debug info.
 pub(crate) fn users_line(backtrace: &Backtrace) -> Option<String> {

@@ -32,7 +32,7 @@ fn a_crash_is_shrunk_shown_and_saved() {
 #[test]
 fn two_tests_that_crash_at_once_are_both_reported() {
     let output =
-        project("two-crashes").test("overflows overflows_too --exact --test-threads=2", &[]);
+        project("two-crashes").test("overflows_as_well overflows_too --exact --test-threads=2", &[]);
     output.fails_with("    n = 100\n").fails_with("    n = 200\n");
 }
 
@@ -107,12 +107,8 @@ fn shrinking_ends_in_time_and_is_not_repeated_unasked() {
     let file = "forall-regressions/it/shrinks_slowly.txt";
     let saved = project.read(file);
     let output = project.test("shrinks_slowly", &[]);
-    assert_eq!(
-        output.fails_with("on the case saved at").count("hrink"),
-        output.count("shrinks_slowly"),
-        "{}",
-        output.text
-    );
+    output.fails_with("on the case saved at").fails_with("Counterexample:");
+    assert_eq!(output.count("is shrinking") + output.count("Shrinking was"), 0, "{}", output.text);
     assert_eq!(project.read(file), saved);
     project
         .test("shrinks_slowly", &[("FORALL_MAX_SHRINK_TIME", "200ms")])

@@ -314,3 +314,21 @@ fn a_deadlock_shows_the_calls_that_did_not_return() {
     assert_contains(failure(&report, Falsified).message(), "deadlock");
     assert_contains(&report.to_string(), "Return(0) did not return");
 }
+
+#[test]
+fn a_failure_that_may_be_a_limit_of_shuttle_names_that_limit() {
+    let report = |body: fn()| runner().run(|| scheduled(body)).to_string();
+    let times_out = || {
+        let (_sender, receiver) = mpsc::channel::<()>();
+        assert!(receiver.recv_timeout(std::time::Duration::from_millis(1)).is_err());
+    };
+    assert_contains(&report(times_out), "never lets a timeout fire");
+    let leaves_a_worker = || {
+        let (sender, receiver) = mpsc::channel::<()>();
+        thread::spawn(move || receiver.recv());
+        std::mem::forget(sender);
+    };
+    assert_contains(&report(leaves_a_worker), "cannot tell an idle thread from a stuck one");
+    let joins_a_panic = || assert!(thread::spawn(|| panic!("expected")).join().is_err());
+    assert_contains(&report(joins_a_panic), "`join` never returns a panic");
+}

@@ -19,7 +19,7 @@ use shuttle::{Config, FailurePersistence, MaxSteps};
 use super::narrative::{Stop, TaskKind};
 use super::scheduler::{MAX_STEPS, Scheduler, SchedulingPoint};
 use crate::engine::case::annotations::Threads;
-use crate::engine::case::body::{judge_at, mark_threads, running};
+use crate::engine::case::body::{judge_at, mark_threads, note, running};
 use crate::engine::case::{CaseContext, Name, Outcome};
 use crate::generate::format_v1;
 use crate::panics::{self, Panic};
@@ -175,7 +175,11 @@ fn execute(what: &'static str, body: Box<dyn FnOnce()>) -> Run {
         silence::quietly(|| runner.run(|| MAIN.take().into_iter().for_each(|main| main())));
     let mut state = state.borrow_mut();
     if let Err((task, ending)) = outcome {
-        state.end(task.map_or(0, thread_number), ending);
+        let task = task.map_or(0, thread_number);
+        if task != 0 && matches!(ending, Ending::Unwound(_)) && !panicking() {
+            note(format_args!("Under shuttle, `join` never returns a panic. If this one is expected, catch it within its thread."));
+        }
+        state.end(task, ending);
     }
     Run { ending: state.ending.take(), could_preempt: state.scheduler.could_preempt() }
 }
