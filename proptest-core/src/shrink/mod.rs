@@ -336,10 +336,10 @@ impl<'a> Shrinker<'a> {
             }
             CandidateResult::Fails(_) if goal == Goal::Probe => Answer::Accepted,
             CandidateResult::Invalid => Answer::Invalid,
-CandidateResult::OutOfTime => {
-self.budget = 0;
-Answer::Refused
-}
+            CandidateResult::OutOfTime => {
+                self.budget = 0;
+                Answer::Refused
+            }
             _ => Answer::Refused,
         };
         self.tried.insert(key, answer);

@@ -31,8 +31,7 @@ fn a_crash_is_shrunk_shown_and_saved() {
 
 #[test]
 fn two_tests_that_crash_at_once_are_both_reported() {
-    let output =
-        project("two-crashes").test("overflows_as_well overflows_too --exact --test-threads=2", &[]);
+    let output = project("two-crashes").test("aborts_with_ --test-threads=2", &[]);
     output.fails_with("    n = 100\n").fails_with("    n = 200\n");
 }
 

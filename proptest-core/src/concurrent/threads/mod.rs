@@ -177,7 +177,9 @@ fn execute(what: &'static str, body: Box<dyn FnOnce()>) -> Run {
     if let Err((task, ending)) = outcome {
         let task = task.map_or(0, thread_number);
         if task != 0 && matches!(ending, Ending::Unwound(_)) && !panicking() {
-            note(format_args!("Under shuttle, `join` never returns a panic. If this one is expected, catch it within its thread."));
+            note(format_args!(
+                "Under shuttle, `join` never returns a panic. If this one is expected, catch it within its thread."
+            ));
         }
         state.end(task, ending);
     }

@@ -43,9 +43,21 @@ pub(super) struct Minimum {
 impl Minimum {
     /// The result for a failing `case` that is not to be shrunk.
     pub fn unchanged(case: &Execution) -> Self {
-        let shrunk = Shrunk { recording: Rc::clone(&case.recording), steps: 0, was_cut_short: false, budget_left: 0 };
+        let shrunk = Shrunk {
+            recording: Rc::clone(&case.recording),
+            steps: 0,
+            was_cut_short: false,
+            budget_left: 0,
+        };
         let Annotations { schedule_stats, preemptions, .. } = case.annotations;
-        Self { shrunk, fault: case.fault().cloned(), cut_by: None, machine_steps: 0, schedule_stats, preemptions }
+        Self {
+            shrunk,
+            fault: case.fault().cloned(),
+            cut_by: None,
+            machine_steps: 0,
+            schedule_stats,
+            preemptions,
+        }
     }
 
     /// Whether this result is better than `other`: it has fewer preemptions, or as many and simpler

@@ -16,10 +16,7 @@ pub(super) fn report_any() {
     let now = Instant::now();
     let Some(run) = Run::all().iter().find(|run| run.observe(now, SLOW)).cloned() else { return };
     let Some(case) = run.running_case() else { return };
-    print(&format!(
-        "\nnote: a case of {} is still running after {SLOW:?}.\n",
-        run.subject()
-    ));
+    print(&format!("\nnote: a case of {} is still running after {SLOW:?}.\n", run.subject()));
     let test = run.test.as_ref().filter(|test| test.is_only_block);
     let inquiry = Inquiry { seed: run.seed, case, question: Question::Arguments };
     if !test.is_some_and(|test| inquiry.ask(&test.target)) {

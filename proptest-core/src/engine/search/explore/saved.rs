@@ -117,8 +117,9 @@ impl Explorer for Saved {
         loop {
             if let Some(Replay { case, choices, stage, mending, .. }) = &self.running {
                 // A line without a comment was written by hand, and so has not been shrunk.
-let is_unshrunk = case.marks.is_unshrunk || case.comment.is_empty();
-let origin = Origin::Saved(case.location.clone(), Marks { is_unshrunk, ..case.marks });
+                let is_unshrunk = case.marks.is_unshrunk || case.comment.is_empty();
+                let origin =
+                    Origin::Saved(case.location.clone(), Marks { is_unshrunk, ..case.marks });
                 let purpose = if *stage == Stage::Arguments {
                     Purpose::Probe
                 } else {
