@@ -68,7 +68,7 @@ impl DictionaryCursor {
     /// Decides from its index whether a new case takes values, a length or nothing from the dictionary.
     #[inline(always)]
     pub(super) fn start(&mut self, seed: &CaseSeed) {
-        if self.entries.is_some() {
+        if matches!(self.entries, Some(Dictionary { .. })) {
             self.gives_values = seed.index % VALUES_EVERY == 3;
             self.gives_length = seed.index % LENGTH_EVERY == 5;
             let period = if self.gives_values { VALUES_EVERY } else { LENGTH_EVERY };

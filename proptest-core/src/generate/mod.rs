@@ -152,10 +152,10 @@ impl Random {
     }
 
     /// Starts the case that `seed` describes.
-    #[inline]
-    pub fn start(&mut self, seed: CaseSeed) {
+    #[inline(always)]
+    pub fn start(&mut self, seed: &CaseSeed) {
         self.rng = Rng::new(seed.run, seed.index);
-        self.seed = seed;
+        self.seed = *seed;
         self.reset();
     }
 
@@ -267,7 +267,8 @@ impl Random {
     /// the plan), or this is the one choice in which a near copy differs from its original.
     pub fn planned(&mut self, domain: &Domain) -> Option<i128> {
         let value = self.plan.pop()?;
-        let has_enough_elements = domain.kind != Kind::Sequence || value <= self.plan.len() as i128;
+        let has_enough_elements =
+            !matches!(domain.kind, Kind::Sequence) || value <= self.plan.len() as i128;
         if !(has_enough_elements && domain.contains(value) && domain.canonical(value) == value) {
             self.plan.clear();
             return None;

@@ -61,7 +61,7 @@ impl Style {
 
     /// Draws new shapes and a new pool in the middle of a case. Returns the random word that they were
     /// made from.
-    #[inline]
+    #[inline(always)]
     pub fn redraw(&mut self, rng: &mut Rng) -> u64 {
         /// The masks for 1, 2, 4 and 16 slots in use.
         static SLOT_MASKS: [u64; 8] = [0, 0, 4, 4, 12, 12, 60, 60];

@@ -85,6 +85,9 @@ const ODD_MARKS: &[char] = &[
     '\u{10FFFF}',
 ];
 
+/// The lists of characters that the four shapes after those of [`CLASSES`] select.
+static LISTS: [&[char]; 4] = [PUNCTUATION, BLANKS, ODD_LETTERS, ODD_MARKS];
+
 fields! {
     // Fields of the random word of a character. Its lowest bits select the slot, and its highest
     // the character.
@@ -107,7 +110,7 @@ impl Random {
             let (first, count) = class(slot, bits);
             first + below(bits, count) as i128
         } else if slot < 14 {
-            let list = [PUNCTUATION, BLANKS, ODD_LETTERS, ODD_MARKS][slot - CLASSES.len()];
+            let list = LISTS[slot - CLASSES.len()];
             list[below(bits, list.len() as u64) as usize] as i128
         } else if slot == 14 && log.len > 0 {
             log.buffer[below(bits, log.len as u64) as usize]
@@ -172,7 +175,9 @@ impl Random {
     }
 
     fn push_text(&mut self, text: &str) {
-        self.plan.extend(text.chars().map(|c| c as i128));
+        for character in text.chars() {
+            self.plan.push(character as i128);
+        }
     }
 
     /// Plans a random one of the `count` consecutive characters that start at `first`.

@@ -135,7 +135,7 @@ impl Source {
     /// [`start`](Self::start), it must have been ended with [`finish`](Self::finish).
     #[inline]
     pub(crate) fn start_random(&mut self, seed: CaseSeed) {
-        self.random.start(seed);
+        self.random.start(&seed);
         self.shortcuts =
             Shortcuts { direct_choices: true, no_groups: !self.random.earlier_values.is_copying };
         self.log.clear();

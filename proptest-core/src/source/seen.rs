@@ -41,11 +41,15 @@ impl Seen {
         if log.len > MAX_CHOICES {
             return false;
         }
-        while self.hashed_choices < log.len {
-            self.hash = hash_combine(self.hash, log.buffer[self.hashed_choices]);
-            self.hashed_choices = self.hashed_choices.wrapping_add(1);
+        let mut hash = self.hash;
+        let mut at = self.hashed_choices;
+        while at < log.len {
+            hash = hash_combine(hash, log.buffer[at]);
+            at += 1;
         }
-        self.mask != 0 && self.slots[self.hash as usize & self.mask] == self.hash
+        self.hash = hash;
+        self.hashed_choices = at;
+        self.mask != 0 && self.slots[hash as usize & self.mask] == hash
     }
 
     /// Adds the case that has just passed with the choices in `log`. Returns false if it was already there.

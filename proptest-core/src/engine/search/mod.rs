@@ -112,8 +112,10 @@ impl<'a> Search<'a> {
             {
                 break;
             }
-            let (mut execution, request) = match explorer.next(&mut self.run)? {
-                Next::Random => {
+            // A `?` here would be a function call for every passing case in unoptimised builds.
+            let (mut execution, request) = match explorer.next(&mut self.run) {
+                Err(abort) => return Err(abort),
+                Ok(Next::Random) => {
                     let seed = self.run.next_seed();
                     let repeats = self.budget.repeats;
                     match self.executor.sample(seed, repeats) {
@@ -131,9 +133,9 @@ impl<'a> Search<'a> {
                         }
                     }
                 }
-                Next::Case(request) => (self.executor.run((*request).clone()), *request),
-                Next::Done => break,
-                Next::Exhausted(extent) => return self.exhaust(extent),
+                Ok(Next::Case(request)) => (self.executor.run((*request).clone()), *request),
+                Ok(Next::Done) => break,
+                Ok(Next::Exhausted(extent)) => return self.exhaust(extent),
             };
             // An explorer cannot learn from a case whose process died before its choices were
             // known.
