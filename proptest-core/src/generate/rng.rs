@@ -76,15 +76,30 @@ impl Rng {
     #[inline(always)]
     pub fn derive(&self, bits: u64) -> u64 {
         match self {
-            Self::Current(_) => wyrand(bits),
+            Self::Current(_) => splitmix(bits),
             Self::FormatV1(_) => format_v1::mix(bits),
         }
     }
 }
 
 /// The output function of wyrand, the generator that is published with wyhash
-/// (<https://github.com/wangyi-fudan/wyhash>). It stretches one word from `rand` into more.
+/// (<https://github.com/wangyi-fudan/wyhash>). It is very quick, but sound only for states that advance by
+/// [`WYRAND_STEP`]: related inputs such as `x` and `!x` give correlated outputs.
 #[inline(always)]
 fn wyrand(state: u64) -> u64 {
     wymix(state, state ^ 0x8BB8_4B93_962E_ACC9)
+}
+
+/// The output function of SplitMix64 (Steele, Lea and Flood, "Fast splittable pseudorandom number
+/// generators", 2014), with which `rand` also expands its seeds. Even related inputs give unrelated outputs.
+#[inline(always)]
+fn splitmix(state: u64) -> u64 {
+    let bits = (state ^ state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    bits ^ bits >> 31
+}
+
+#[test]
+fn splitmix_gives_its_published_output() {
+    assert_eq!(splitmix(0x9E37_79B9_7F4A_7C15), 0xE220_A839_7B1D_CDAF);
 }

@@ -61,7 +61,8 @@ fn each_value_comes_once() {
     assert_eq!(enumerated(&runner().exhaustive(), '\u{D7FE}'..='\u{E001}').len(), 4);
     assert_has(3, 1.0..=1.0 + 2.0 * f64::EPSILON);
     assert_has(13, proptest_core::string::string('a'..='c', ..=2));
-    assert_has(3, vec(any::<bool>(), ..=2).prop_filter("short", |bits| bits.len() < 2));
+    let short = vec(any::<bool>(), ..=2).prop_filter("short", |bits| bits.len() < 2);
+    assert_eq!(enumerated(&runner().exhaustive(), short), ["[]", "[false]", "[true]"]);
 }
 
 #[test]

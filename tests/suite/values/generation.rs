@@ -56,7 +56,7 @@ fn wide_integers_take_many_shapes() {
             ("wide and irregular", 8.2, |&n| {
                 significant_bits(n) > 60 && (20..44).contains(&n.count_ones())
             }),
-            ("a power of two", 1.4, |&n| n > 1000 && n.count_ones() == 1),
+            ("a power of two", 1.9, |&n| n > 1000 && n.count_ones() == 1),
             ("next to a power of two", 9.4, |&n| is_near(n, u64::is_power_of_two)),
             ("round", 15.3, |&n| n != 0 && n % 1000 == 0),
             ("round, with many digits", 0.94, |&n| {
@@ -65,7 +65,7 @@ fn wide_integers_take_many_shapes() {
             ("next to a round one", 0.86, |&n| is_near(n, |n| n % 100_000 == 0)),
             ("aligned", 11.9, |&n| n.trailing_zeros() > 12 && significant_bits(n) > 1),
             ("halfway between two f32", 2.8, |&n| significant_bits(n) == 25),
-            ("halfway between two f64", 2.0, |&n| significant_bits(n) == 54),
+            ("halfway between two f64", 2.65, |&n| significant_bits(n) == 54),
             ("with a run of ones", 4.1, |n| {
                 format!("{:b}", n.unsigned_abs()).contains("01111111111111111")
             }),
@@ -90,7 +90,7 @@ fn an_integer_is_often_related_to_an_earlier_one() {
     assert_shares(
         &pairs,
         &[
-            ("equal", 11.0, |(a, b)| a == b),
+            ("equal", 9.1, |(a, b)| a == b),
             ("negated", 1.6, |&(a, b)| -a == b),
             ("one more", 1.4, |&(a, b)| a + 1 == b),
             ("one less", 1.6, |&(a, b)| a - 1 == b),
@@ -108,7 +108,7 @@ fn a_written_range_is_covered_and_its_ends_are_favoured() {
             ("least", 2.8, |&n| n == 1000),
             ("greatest", 1.2, |&n| n == 9000),
             ("near the least", 8.5, |n| (1002..1032).contains(n)),
-            ("in the upper half", 31.8, |n| (5000..9000).contains(n)),
+            ("in the upper half", 36.3, |n| (5000..9000).contains(n)),
             ("round", 7.3, |&n| n % 100 == 0),
         ],
     );
@@ -276,7 +276,7 @@ fn lists_have_lengths_orders_and_repeats_of_all_sorts() {
             ("mostly near zero", 17.5, |list| {
                 list.iter().filter(|n| (-500..500).contains(*n)).count() > 20
             }),
-            ("with an extreme", 8.0, |list| list.contains(&i32::MIN)),
+            ("with an extreme", 9.5, |list| list.contains(&i32::MIN)),
         ],
     );
 }

@@ -116,9 +116,7 @@ fn any_text_has_controls_and_every_width() {
 #[test]
 fn weights_are_kept() {
     let near = |share: f64, expected: f64| assert!((share - expected).abs() < 0.02, "{share}");
-    // The list makes each case too long to be skipped as a repeat, which would favour the rare arm.
-    let weighted = (one_of![3 => Just(0), 1 => Just(1)], vec(any::<u8>(), 30));
-    near(share(weighted, |(n, _)| *n == 0), 0.75);
+    near(share(one_of![3 => Just(0), 1 => Just(1)], |&n| n == 0), 0.75);
     near(share(select([0, 1, 2, 3, 4]), |&n| n == 4), 0.2);
     near(share(any::<bool>(), |&b| b), 0.5);
     near(share(option::of(Just(())), Option::is_some), 0.75);

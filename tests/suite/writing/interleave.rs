@@ -73,7 +73,7 @@ fn a_failure_shrinks_to_its_fewest_preemptions_and_tells_them() {
 #[test]
 fn work_before_a_preemption_shrinks_away() {
     for seed in SEEDS {
-        let report = Runner::new().seed(seed).run(|| {
+        let report = Runner::new().seed(seed).cases(2000).run(|| {
             let chores = draw(vec(0..9, 0..9));
             let rounds = draw(0..40);
             let is_open = Cell::new(false);
