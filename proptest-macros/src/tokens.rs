@@ -62,6 +62,11 @@ pub fn macro_name(before: &[TokenTree]) -> Option<&Ident> {
     (is_punct(bang, '!') && !is_keyword()).then_some(name)
 }
 
+/// Returns false if another macro made `token`, so that the source has other text at its span.
+pub fn is_written(token: &TokenTree) -> bool {
+    token.span().source_text().is_none_or(|text| text == token.to_string())
+}
+
 /// Returns true if `token` is the punctuation character `wanted`.
 pub fn is_punct(token: &TokenTree, wanted: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)

@@ -192,6 +192,16 @@ pub(crate) fn unwind(reason: Panic) -> ! {
     resume_unwind(Box::new(Unwinding))
 }
 
+/// Ends the [unwinding](unwind) whose `payload` has been caught. The payload of any other panic is
+/// thrown again.
+#[cold]
+pub(crate) fn stop_unwinding(payload: Box<dyn Any + Send>) {
+    if !payload.is::<Unwinding>() {
+        resume_unwind(payload);
+    }
+    REASON.take();
+}
+
 /// Runs `f`. If `wanted` is true and `RUST_BACKTRACE` is set, the panics that are held meanwhile
 /// get a backtrace.
 pub(crate) fn with_backtraces<T>(wanted: bool, f: impl FnOnce() -> T) -> T {

@@ -84,6 +84,13 @@ pub struct Class<'a> {
 }
 
 impl Classes {
+    /// Stops waiting for a case to reach the `cover!`s with these `keys`.
+    pub fn waive(&mut self, keys: &[u64]) {
+        if !keys.is_empty() {
+            self.unreached.retain(|cover| !keys.contains(&Cover::key(cover.label)));
+        }
+    }
+
     /// Adds the marks of the `nth` case, counted from 1. A case counts once in each class, however
     /// often it names that class.
     pub fn add(&mut self, nth: u64, marks: Vec<Mark>, is_random: bool) {

@@ -187,9 +187,16 @@ impl Trace {
     /// returned it.
     #[track_caller]
     pub fn judge(&self, what: &str, outcome: impl Outcome) {
+        let place = self.case.end_method();
         if let Some(given) = outcome.complaint() {
-            self.fail(what, &given);
+            self.fail(what, &given, place.unwrap_or(Location::caller()));
         }
+    }
+
+    /// Tells the rule or invariant that is called next that it returns to the engine.
+    pub fn calling_method(&self) -> &Self {
+        self.case.begin_method();
+        self
     }
 
     /// Puts the value that the rule `what` returned into `bundle`, or fails the case if it returned
@@ -204,13 +211,12 @@ impl Trace {
     ) {
         match gift.into_value() {
             Ok(value) => value.into_iter().for_each(|value| bundle.__put(handle, value)),
-            Err(given) => self.fail(what, &given),
+            Err(given) => self.fail(what, &given, Location::caller()),
         }
     }
 
-    #[track_caller]
-    fn fail(&self, what: &str, given: &str) {
-        self.case.fail(format!("{what} gave `{given}`"), Some(Location::caller().into()));
+    fn fail(&self, what: &str, given: &str, place: &Location<'_>) {
+        self.case.fail(format!("{what} gave `{given}`"), Some(place.into()));
         self.case.leave();
     }
 }

@@ -97,6 +97,17 @@ impl Binding {
     /// Writes an expression that draws the binding's value. `earlier` are the bindings in scope, and
     /// `call` is an expression for the runtime's `Call`.
     pub fn draw(&self, krate: &TokenStream, earlier: &[Self], call: &dyn ToTokens) -> TokenStream {
+        self.draw_with(krate, earlier, [quote!(bind), quote!(bind_any)], call)
+    }
+
+    /// Writes a call of the runtime's `from_strategy` or `from_type`, whichever suits the binding.
+    fn draw_with(
+        &self,
+        krate: &TokenStream,
+        earlier: &[Self],
+        [from_strategy, from_type]: [TokenStream; 2],
+        call: &dyn ToTokens,
+    ) -> TokenStream {
         let name = self.name();
         match &self.origin {
             Origin::Type(ty) => {
@@ -104,7 +115,7 @@ impl Binding {
                 private_call(
                     krate,
                     ty.tree.span(),
-                    &quote!(bind_any::<#owned>),
+                    &quote!(#from_type::<#owned>),
                     &quote!(#name, #call),
                 )
             }
@@ -112,7 +123,7 @@ impl Binding {
                 let span = strategy.start();
                 let strategy = shadowing::strategy(strategy, earlier);
                 let arguments = quote_spanned!(at(span)=> #name, &(#strategy), #call);
-                private_call(krate, span, &quote!(bind), &arguments)
+                private_call(krate, span, &from_strategy, &arguments)
             }
         }
     }
@@ -120,6 +131,25 @@ impl Binding {
     /// Writes statements that [draw](Self::draw) the value and bind the pattern to it.
     pub fn bind(&self, krate: &TokenStream, earlier: &[Self], call: &dyn ToTokens) -> TokenStream {
         let (owner, value) = self.lend(krate, &self.draw(krate, earlier, call), 0);
+        let declaration = self.declare(&value);
+        quote!(#owner #declaration)
+    }
+
+    /// Like [`bind`](Self::bind) in a nested block, but evaluates `leave` if the strategy has no value.
+    pub fn bind_or(
+        &self,
+        krate: &TokenStream,
+        earlier: &[Self],
+        leave: &TokenStream,
+    ) -> TokenStream {
+        let drawn =
+            self.draw_with(krate, earlier, [quote!(try_bind), quote!(try_bind_any)], &quote!());
+        let value = hidden("value");
+        let drawn = quote!(match #drawn {
+            ::core::option::Option::Some(#value) => #value,
+            ::core::option::Option::None => #leave,
+        });
+        let (owner, value) = self.lend(krate, &drawn, 0);
         let declaration = self.declare(&value);
         quote!(#owner #declaration)
     }

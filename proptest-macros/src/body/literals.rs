@@ -4,7 +4,7 @@ use proc_macro2::{Literal, TokenStream, TokenTree};
 use quote::quote;
 use syn::Lit;
 
-use crate::tokens::macro_name;
+use crate::tokens::{is_written, macro_name};
 
 /// The most literals that are taken from one body.
 const MAX_LITERALS: usize = 64;
@@ -32,7 +32,8 @@ fn collect(stream: TokenStream, variants: &mut Vec<TokenStream>) {
                 .is_some_and(|name| MESSAGE_MACROS.iter().any(|known| name == known))
         };
         match token {
-            TokenTree::Literal(literal) => variants.extend(variant(literal)),
+            // An attribute such as `#[tokio::test]` adds messages of its own to the body.
+            TokenTree::Literal(literal) if is_written(token) => variants.extend(variant(literal)),
             TokenTree::Group(group) if !is_message() => collect(group.stream(), variants),
             _ => {}
         }

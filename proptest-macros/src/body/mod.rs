@@ -4,8 +4,10 @@
 
 pub mod awaiting;
 mod covers;
+pub mod exits;
 mod literals;
 pub mod nesting;
+mod scope;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -28,18 +30,48 @@ impl Body {
     /// Writes a statement that runs the body and checks its outcome. `call` is an expression for the
     /// runtime's `Call`. The body becomes a closure, so that `return` and `?` end only this body.
     pub fn run(&self, krate: &TokenStream, call: &dyn ToTokens) -> TokenStream {
+        let (import, tokens) = self.rewritten(krate, Nesting::InSync);
         let krate = located(krate, self.span);
         let output = &self.output;
-        let tokens = mark_nested(self.tokens.clone(), Nesting::InSync);
-        quote_spanned!(self.span=> #krate::__private::Call::body(#call, || #output #tokens);)
+        quote_spanned!(self.span=> #import #krate::__private::Call::body(#call, || #output #tokens);)
     }
 
-    /// Writes statements that await the body as an `async` block, and check its outcome.
-    pub fn run_async(&self, krate: &TokenStream) -> TokenStream {
+    /// Like [`run`](Self::run), for a nested block that returns from the body around it if the case ends.
+    pub fn run_or_return(&self, krate: &TokenStream) -> TokenStream {
+        let (import, tokens) = self.rewritten(krate, Nesting::InSync);
+        let leave = exits::leave(krate);
         let krate = located(krate, self.span);
-        let tokens = mark_nested(self.tokens.clone(), Nesting::InAsync);
+        let has_ended = quote_spanned!(self.span=> #krate::__private::nested_body(|| #tokens));
+        quote!(#import if #has_ended { #leave; })
+    }
+
+    /// Returns the body as it is to be compiled, after a `use` that it needs, if any.
+    fn rewritten(
+        &self,
+        krate: &TokenStream,
+        nesting: Nesting,
+    ) -> (Option<TokenStream>, TokenStream) {
+        let tokens = covers::note_calls(krate, mark_nested(self.tokens.clone(), nesting));
+        match exits::rewrite(krate, &quote!(#krate::__private::Exit::BODY), tokens.clone()) {
+            Some(rewritten) => (Some(exits::import(krate)), rewritten),
+            None => (None, tokens),
+        }
+    }
+
+    /// Writes statements that await the body as an `async` block, and check its outcome. If the case
+    /// ends, they return from the body around them if `may_return`, and otherwise unwind.
+    pub fn run_async(&self, krate: &TokenStream, may_return: bool) -> TokenStream {
+        let (import, tokens) = self.rewritten(krate, Nesting::InAsync);
+        let leave = exits::leave(krate);
+        let krate = located(krate, self.span);
         let outcome = quote_spanned!(at(self.span)=> async { #tokens }.await);
-        quote_spanned!(self.span=> #krate::__private::enter(); #krate::__private::judge(#outcome);)
+        let judge = if may_return {
+            let has_ended = quote_spanned!(self.span=> #krate::__private::judge_nested(#outcome));
+            quote!(if #has_ended { #leave; })
+        } else {
+            quote_spanned!(self.span=> #krate::__private::judge(#outcome);)
+        };
+        quote_spanned!(self.span=> #import #krate::__private::enter(); #judge)
     }
 
     /// Writes an expression for the runtime's `Site`, which tells where the property is and what its

@@ -33,6 +33,19 @@ impl Parse for Nesting {
     }
 }
 
+/// Parses the marker `@returns`, which [`exits`](super::exits) writes before that of [`Nesting`]. Returns
+/// true if it is there: the block is then at a place where `return` leaves the body around it.
+pub fn parse_returns(input: ParseStream) -> Result<bool> {
+    let ahead = input.fork();
+    let is_marked = ahead.parse::<Token![@]>().is_ok()
+        && ahead.parse::<Ident>().is_ok_and(|word| word == "returns");
+    if is_marked {
+        input.parse::<Token![@]>()?;
+        input.parse::<Ident>()?;
+    }
+    Ok(is_marked)
+}
+
 /// Marks each `forall!` block in `body` as nested. `nesting` applies to the top level of the body.
 /// A block in an inner function stays unmarked, as that function may be called from anywhere.
 pub fn mark_nested(body: TokenStream, nesting: Nesting) -> TokenStream {

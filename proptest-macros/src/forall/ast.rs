@@ -9,7 +9,7 @@ use super::valid::{self, USAGE};
 use crate::binding::{Binding, Origin, name_of};
 use crate::body::Body;
 use crate::body::awaiting::Asyncness;
-use crate::body::nesting::Nesting;
+use crate::body::nesting::{Nesting, parse_returns};
 use crate::errors::Errors;
 use crate::syntax::attributes;
 use crate::syntax::fragments::{self, Context};
@@ -20,6 +20,8 @@ use crate::tokens::{at, is_punct};
 pub struct Block {
     /// The path of the library, which the declarative `forall!` passes first.
     pub krate: TokenStream,
+    /// True if a `return` at this block leaves the body in which the block is nested.
+    pub may_return: bool,
     pub nesting: Nesting,
     pub asyncness: Asyncness,
     pub bindings: Vec<Binding>,
@@ -29,6 +31,7 @@ pub struct Block {
 impl Parse for Block {
     fn parse(input: ParseStream) -> Result<Self> {
         let krate = input.parse::<TokenTree>()?.into_token_stream();
+        let may_return = parse_returns(input)?;
         let nesting = input.parse()?;
         let asyncness = input.parse()?;
         valid::check_outline(&remaining(input))?;
@@ -54,6 +57,7 @@ impl Parse for Block {
         errors.finish()?;
         Ok(Self {
             krate,
+            may_return,
             nesting,
             asyncness,
             bindings,

@@ -4,7 +4,9 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::ast::Block;
+use crate::binding::Binding;
 use crate::body::awaiting::{Asyncness, awaits};
+use crate::body::exits;
 use crate::body::nesting::Nesting;
 use crate::tokens::{at, hidden, located};
 
@@ -14,10 +16,17 @@ use crate::tokens::{at, hidden, located};
 /// other block becomes a closure for the runtime, which calls it once if a case is running, and
 /// otherwise runs it as a whole property.
 pub fn expand(block: &Block) -> TokenStream {
-    let Block { krate, nesting, asyncness, bindings, body } = block;
+    let Block { krate, may_return, nesting, asyncness, bindings, body } = block;
     let draws = |call: &dyn ToTokens| -> TokenStream {
         let indexed = bindings.iter().enumerate();
-        indexed.map(|(index, binding)| binding.bind(krate, &bindings[..index], call)).collect()
+        let bind = |(index, binding): (usize, &Binding)| {
+            if *may_return {
+                binding.bind_or(krate, &bindings[..index], &exits::leave(krate))
+            } else {
+                binding.bind(krate, &bindings[..index], call)
+            }
+        };
+        indexed.map(bind).collect()
     };
     let is_async = match asyncness {
         Asyncness::Async => true,
@@ -27,12 +36,12 @@ pub fn expand(block: &Block) -> TokenStream {
     let inline = quote!(#krate::__private::Call::INLINE);
     if is_async {
         let draws = draws(&inline);
-        let run = body.run_async(krate);
+        let run = body.run_async(krate, *may_return);
         return quote!({ #krate::__private::enter_async(); #draws #run });
     }
     if *nesting != Nesting::Outermost {
         let draws = draws(&inline);
-        let run = body.run(krate, &inline);
+        let run = if *may_return { body.run_or_return(krate) } else { body.run(krate, &inline) };
         return quote!({ #draws #run });
     }
     let call = hidden("call");

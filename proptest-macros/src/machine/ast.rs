@@ -5,6 +5,7 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{Attribute, Expr, Generics, Meta, Result, Token};
 
+use super::item::has_exits;
 use super::item::{Impl, leading_assumptions};
 use crate::binding::{Binding, Origin};
 use crate::errors::Errors;
@@ -42,6 +43,8 @@ pub struct Method {
     /// Where a `false` or an `Err` from the method is reported.
     pub output_span: Span,
     pub is_async: bool,
+    /// True if the method asks the runtime whether it was called as a step. See [`has_exits`].
+    pub has_exits: bool,
 }
 
 /// A method with `#[rule]`: one kind of step.
@@ -118,6 +121,7 @@ impl Method {
             // Validation reports a method without `self`, and then no code is generated for it.
             receiver: function.receiver().map(|receiver| receiver.self_token).unwrap_or_default(),
             generics: function.generics.clone(),
+            has_exits: has_exits(function),
             output_span: function.output_span(),
             is_async: function.qualifiers.asyncness.is_some(),
         }

@@ -5,11 +5,12 @@ use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Generics, ImplItem, Macro, Result, Token, Type, braced, token};
 
+use crate::body::exits;
 use crate::syntax::attributes::{self, NestedAttributes};
 use crate::syntax::fragments::{self, Context};
 use crate::syntax::function::{Function, parse_generics, parse_where_clause};
 use crate::syntax::written::{Written, parse_prefix};
-use crate::tokens::with_stream;
+use crate::tokens::{hidden, mentions, with_stream};
 
 /// The attributes that `#[state_machine]` reads, on methods and on their arguments.
 pub const HELPER_ATTRIBUTES: [&str; 4] = ["rule", "invariant", "strategy", "from"];
@@ -74,11 +75,34 @@ impl Impl {
                 let statements = quote!(#assumptions #krate::__private::opened(); #rest);
                 function.body = with_stream(&function.body, statements);
             }
+            if has_exits(function) {
+                let inner_attrs = attributes::take_inner(&mut function.body);
+                function.attrs.extend(inner_attrs);
+                let exit = hidden("exit").into_token_stream();
+                let import = exits::import(krate);
+                let body = exits::rewrite(krate, &exit, function.body.to_token_stream());
+                let statements =
+                    quote!(#import let #exit = #krate::__private::Exit::of_method(); #body);
+                function.body = with_stream(&function.body, statements);
+            }
             for attrs in function.attribute_lists() {
                 attrs.retain(|attr| !attributes::is_any(attr, &HELPER_ATTRIBUTES));
             }
         }
     }
+}
+
+/// Returns true if `function` is a rule or an invariant whose [exits] are rewritten. Those of a rule with
+/// `into` are not, since there is no value that it could return for a rejected case.
+pub fn has_exits(function: &Function) -> bool {
+    let is_judged = |attr: &Attribute| attributes::is_any(attr, &["rule", "invariant"]);
+    let gives_value = |attr: &Attribute| {
+        is_judged(attr) && mentions(attr.to_token_stream(), &|word| word == "into")
+    };
+    function.attrs.iter().any(is_judged)
+        && !function.attrs.iter().any(gives_value)
+        && function.qualifiers.constness.is_none()
+        && exits::rewrite(&quote!(krate), &quote!(exit), function.body.to_token_stream()).is_some()
 }
 
 /// Returns the number of tokens up to the end of the `assume!` statements that `body` begins with, or

@@ -26,7 +26,8 @@ pub fn work(krate: &TokenStream, is_async: bool, statements: &TokenStream) -> To
 pub fn checked_call(method: &Method, role: &str, arguments: &TokenStream) -> TokenStream {
     let trace = hidden("trace");
     let described_call = described_call(method, role, arguments);
-    quote_spanned!(method.output_span=> #trace.judge(#described_call))
+    let announced = method.has_exits.then(|| quote!(.calling_method()));
+    quote_spanned!(method.output_span=> #trace #announced.judge(#described_call))
 }
 
 /// Writes two arguments for the runtime: a description of `method` for the report, and a call of it.

@@ -4,6 +4,7 @@
 mod advice;
 #[cfg(feature = "regex")]
 mod edits;
+mod exits;
 mod explain;
 mod files;
 #[cfg(unix)]

@@ -20,6 +20,8 @@ const MAX_LABEL_CHARS: usize = 200;
 pub(crate) struct Annotations {
     /// The labels that `classify!`, `collect!` and `cover!` gave the case.
     pub classes: Vec<Mark>,
+    /// The keys of the macros named `cover!` that the case ran, and that are the user's own.
+    pub foreign_covers: Vec<u64>,
     /// How often each rule ran, for each state machine that the case ran.
     pub rules: Vec<Rules>,
     pub threads: Threads,
@@ -32,7 +34,7 @@ pub(crate) struct Annotations {
     pub caught: Option<Panic>,
 }
 
-wire! { struct Annotations { classes, rules, threads, schedule_stats, preemptions, caught } }
+wire! { struct Annotations { classes, foreign_covers, rules, threads, schedule_stats, preemptions, caught } }
 
 /// How the threads of a case behaved. The variants are ordered, and a case or a run keeps the
 /// greatest that it has seen. The last two are for real threads, and the others for threads under a
@@ -102,6 +104,18 @@ pub fn cover(key: u64, percent: f64, holds: bool, label: fmt::Arguments<'_>) {
         ))),
         None => {}
     }
+}
+
+/// Notes that a macro named `cover!` has just run, whose label has this `key`. If the macro has not
+/// marked the case, it is the user's own, and requires nothing.
+pub fn reached_cover(key: u64) {
+    let Some(case) = CaseContext::current() else { return };
+    case.annotate(|annotations| {
+        let last = annotations.classes.last().and_then(|mark| mark.cover);
+        if last.is_none_or(|(marked, _)| marked != key) {
+            annotations.foreign_covers.push(key);
+        }
+    });
 }
 
 fn mark(

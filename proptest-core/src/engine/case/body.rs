@@ -4,9 +4,12 @@ use std::borrow::Cow;
 use std::fmt::{self, Debug};
 use std::panic::Location;
 use std::rc::Rc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::annotations::Threads;
-use super::outside::case_for;
+use super::context::STRAY_CALLS;
+use super::outside::{case_for, running_test};
+use super::state::Marker;
 use super::{CaseContext, Name, Outcome};
 use crate::panics::SourceLocation;
 use crate::source::{Cause, Obstacle, Reject};
@@ -67,6 +70,23 @@ pub fn bind_any<T: Arbitrary>(pattern: &'static str, call: Call<'_>) -> T {
     bind(pattern, &any(), call)
 }
 
+/// Like [`bind`], in a nested block. Returns `None` if the case is rejected, and the body must return.
+#[track_caller]
+#[inline]
+pub fn try_bind<T: Debug>(
+    pattern: &'static str,
+    strategy: &(impl Strategy<Value = T> + ?Sized),
+) -> Option<T> {
+    running("forall!").try_bind(Name::Pattern(pattern), strategy)
+}
+
+/// Like [`try_bind`], with the default strategy of `T`.
+#[track_caller]
+#[inline(always)]
+pub fn try_bind_any<T: Arbitrary>(pattern: &'static str) -> Option<T> {
+    try_bind(pattern, &any())
+}
+
 /// Adds a value from an `#[example]` to the report under `pattern`, and returns the value.
 pub fn given<T: Debug>(pattern: &'static str, value: T) -> T {
     running("#[example]").describe(Name::Pattern(pattern), &value);
@@ -117,10 +137,40 @@ impl<'a> Call<'a> {
             }
         };
         case.enter();
+        // This block may be in a destructor that runs while another body returns.
+        let outer = case.marker.replace(Marker::None);
         if case.judge(body(), Location::caller()) {
             case.leave();
         }
+        case.marker.set(outer);
     }
+}
+
+/// Like [`Call::body`], for a nested block that does not unwind. Returns true if the case has ended,
+/// and the body around the block must return.
+#[track_caller]
+#[inline]
+pub fn nested_body<T: Outcome>(body: impl FnOnce() -> T) -> bool {
+    let case = running("forall!");
+    case.enter();
+    end_nested(&case, body())
+}
+
+/// Like [`judge`], but does not unwind. Returns true if the case has ended, and the body around the
+/// block must return.
+#[track_caller]
+pub fn judge_nested(outcome: impl Outcome) -> bool {
+    end_nested(&running("forall!"), outcome)
+}
+
+#[track_caller]
+#[inline(always)]
+fn end_nested(case: &CaseContext, outcome: impl Outcome) -> bool {
+    let has_ended = case.judge(outcome, Location::caller());
+    if has_ended {
+        case.marker.set(Marker::Ended);
+    }
+    has_ended
 }
 
 /// Begins the body of a nested block that awaits. Unlike [`Call::body`], this holds no reference to
@@ -164,7 +214,11 @@ pub fn assume(holds: bool, reason: impl FnOnce() -> Cow<'static, str>) {
     if !holds {
         let case = running("assume!");
         case.discard(Reject::with(Cause::Assumed, reason()));
-        case.leave();
+        match case.marker.get() {
+            // The body has marked this very `assume!`, and has a `return` ready after it.
+            Marker::At(place) if place == Location::caller() => case.marker.set(Marker::Ended),
+            _ => case.leave(),
+        }
     }
 }
 
@@ -227,6 +281,9 @@ pub(crate) fn running(what: &str) -> Rc<CaseContext> {
 #[track_caller]
 #[cold]
 fn outside_a_case(what: &str) -> ! {
+    if running_test().is_none() {
+        STRAY_CALLS.fetch_add(1, Relaxed);
+    }
     panic!(
         "`{what}` needs a running case, and this thread has none. Use it inside a `#[property]`, \
          a `forall!` or `Runner::run`; for another thread, draw the values before spawning it."

@@ -11,7 +11,7 @@ use super::annotations::Annotations;
 use super::inspection::{Inspection, Name, Repeats};
 use super::outcome::Outcome;
 use super::signal::{Signal, Signals};
-use super::state::{CaseState, Phase, RunState};
+use super::state::{CaseState, Marker, Phase, Poisoning, RunState};
 use super::status::Status;
 use crate::generate::Literal;
 use crate::panics;
@@ -25,6 +25,10 @@ thread_local! {
 
 /// The number of runs that are in progress, on all threads together.
 pub(super) static ACTIVE_RUNS: AtomicUsize = AtomicUsize::new(0);
+
+/// The number of times that `assume!`, `draw` or the like has panicked on a thread that a property may
+/// have spawned, because that thread runs no case.
+pub(super) static STRAY_CALLS: AtomicUsize = AtomicUsize::new(0);
 
 /// A function that is called each time the user's code is about to run in an inspected case. The
 /// name is that of the value being drawn if the code is a strategy, and `None` if it is the body.
@@ -42,6 +46,7 @@ pub(crate) struct CaseContext {
     /// While it is false, a passing case can skip building an `Execution`.
     pub needs_full_result: Cell<bool>,
     pub(super) phase: Cell<Phase>,
+    pub(super) marker: Cell<Marker>,
     pub(super) run: RunState,
     pub(super) state: RefCell<CaseState>,
 }
@@ -72,7 +77,10 @@ impl CaseContext {
             checkpoint_listener: OnceCell::new(),
             needs_full_result: Cell::new(false),
             phase: Cell::new(Phase::Sampling(Repeats::Run)),
+            marker: Cell::new(Marker::None),
             run: RunState {
+                poisoning: Cell::new(Poisoning::None),
+                stray_calls: STRAY_CALLS.load(Relaxed),
                 may_have_user_drop: Cell::new(false),
                 signals: RefCell::default(),
                 began_while_panicking: thread::panicking(),
@@ -91,6 +99,12 @@ impl CaseContext {
     #[inline]
     pub fn current() -> Option<Rc<Self>> {
         CURRENT.with(|current| current.borrow().clone())
+    }
+
+    /// Calls `visit` on the marker of the running case. Returns `None` if this thread runs no case.
+    #[inline(always)]
+    pub(super) fn with_marker<T>(visit: impl FnOnce(&Cell<Marker>) -> T) -> Option<T> {
+        CURRENT.with(|current| Some(visit(&current.borrow().as_ref()?.marker)))
     }
 
     /// Starts a sampled case, which records nothing but its choices.
@@ -134,6 +148,25 @@ impl CaseContext {
                 value
             }
             Err(reject) => self.reject(with_name(reject, name)),
+        }
+    }
+
+    /// Like [`bind`](Self::bind), but returns `None` for a rejected case. The body must then return.
+    #[track_caller]
+    #[inline(always)]
+    pub fn try_bind<S: Strategy + ?Sized>(&self, name: Name, strategy: &S) -> Option<S::Value> {
+        match self.draw(name, Some(Location::caller()), strategy) {
+            Ok(value) => {
+                if self.is_inspected() {
+                    self.note_binding(name, &value, strategy.__may_have_user_drop());
+                }
+                Some(value)
+            }
+            Err(reject) => {
+                self.discard(with_name(reject, name));
+                self.marker.set(Marker::Ended);
+                None
+            }
         }
     }
 

@@ -1,13 +1,14 @@
 //! How a running case ends: it fails or is rejected, is unwound if need be, and gives up its state.
 
 use std::panic::Location;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use super::annotations::Annotations;
-use super::context::CaseContext;
+use super::context::{CaseContext, STRAY_CALLS};
 use super::inspection::{Inspection, Repeats};
 use super::outcome::Outcome;
-use super::state::{CaseState, Phase};
+use super::state::{CaseState, Marker, Phase, Poisoning};
 use super::status::{FailedDuring, Fault, Status};
 use crate::panics::{self, Panic, Panics, SourceLocation};
 use crate::report::FailureMode;
@@ -17,13 +18,50 @@ use crate::source::{Cause, Reject};
 const DESTRUCTOR_ADVICE: &str = "That unwinds the body, so a destructor must not panic then. Put `assume!` and draws \
                     before such a value is made, or have its destructor check `std::thread::panicking()`.";
 
+/// The texts by which a failure on a poisoned lock is known: the error's `Debug` and `Display`.
+const POISON_TEXTS: [&str; 3] = ["PoisonError", "Poisoned(", "poisoned lock"];
+const POISON_ADVICE: &str = "a lock is poisoned, after an earlier case was rejected in a helper, a closure or a \
+    macro's arguments. Such a rejection unwinds, which poisons the locks that are held. Write the `assume!` or the \
+    draw in the body itself, or before the lock is taken.";
+
+/// The texts by which a failure is known to pass on the panic of another thread.
+const JOIN_TEXTS: [&str; 3] = ["a scoped thread panicked", "Any { .. }", "needs a running case"];
+const THREAD_ADVICE: &str = "`assume!` or `draw` needs a running case, and was used on another thread, which has \
+    none. Draw the values before spawning that thread, and have it return the condition to assume.";
+
 impl CaseContext {
-    /// Fails the case at `location` if `outcome` is `false` or an `Err`. Returns whether it did.
+    /// Fails the case if the `outcome` of a body is `false` or an `Err`: where the body returned it, or else
+    /// at `location`. Returns true if the case has ended, by that failure or within the body.
     #[inline(always)]
     pub fn judge(&self, outcome: impl Outcome, location: &Location<'_>) -> bool {
-        let Some(given) = outcome.complaint() else { return false };
+        let marker = self.marker.replace(Marker::None);
+        let Some(given) = outcome.complaint() else { return matches!(marker, Marker::Ended) };
+        let location = if let Marker::At(place) = marker { place } else { location };
         self.fail(format!("the property gave `{given}`"), Some(location.into()));
         true
+    }
+
+    /// Notes that the engine itself is about to call a rule or an invariant.
+    pub fn begin_method(&self) {
+        self.marker.set(Marker::CallingMethod);
+    }
+
+    /// Notes that a rule or an invariant has returned, and returns the place at which it did, if that is
+    /// known. Unwinds if the case has ended within it.
+    #[inline]
+    pub fn end_method(&self) -> Option<&'static Location<'static>> {
+        match self.marker.replace(Marker::None) {
+            Marker::At(place) => return Some(place),
+            Marker::Ended => self.leave(),
+            Marker::None | Marker::CallingMethod => {}
+        }
+        None
+    }
+
+    /// Notes that the unwinding of this case was stopped before it reached the body, which will return.
+    pub(super) fn return_instead_of_unwinding(&self) {
+        self.state.borrow_mut().has_unwound_rejection = false;
+        self.marker.set(Marker::Ended);
     }
 
     /// Marks the case as failed, as if it had panicked with `message`. The body keeps running.
@@ -99,7 +137,8 @@ impl CaseContext {
 
     /// Unwinds the body up to the executor, without calling the panic hook.
     pub fn unwind(&self) -> ! {
-        let state = self.state.borrow();
+        let mut state = self.state.borrow_mut();
+        state.has_unwound_rejection |= matches!(state.status, Some(Status::Rejected(_)));
         let reason = match state.status.as_ref().or(state.status_from_destructor.as_ref()) {
             Some(Status::Rejected(reject)) => {
                 Panic::new(format!("the case was rejected by: {reject}\n{DESTRUCTOR_ADVICE}"), None)
@@ -120,8 +159,10 @@ impl CaseContext {
             drawing,
             status,
             status_from_destructor,
+            has_unwound_rejection,
             ..
         } = self.state.take();
+        self.marker.set(Marker::None);
         self.phase.set(Phase::Sampling(Repeats::Run));
         self.needs_full_result.set(!self.run.signals.borrow().0.is_empty());
 
@@ -131,9 +172,35 @@ impl CaseContext {
             .uncaught
             .map(|panic| Status::Failed(Fault { mode: FailureMode::Panic, during, panic }.into()));
         let status = status.or(panicked).or(status_from_destructor).unwrap_or_default();
+        let status = self.blame(status, has_unwound_rejection, panics.caught.is_some());
         if let Some(description) = &mut inspection.description {
             description.bindings.iter_mut().for_each(|binding| binding.fill(&placeholders));
         }
         (status, Annotations { caught: panics.caught, ..annotations }, inspection)
+    }
+
+    /// Turns a failure into a usage error if the way in which the property rejects cases has caused it, so
+    /// that its input is neither blamed nor saved. Returns any other `status` unchanged.
+    fn blame(&self, status: Status, has_unwound_rejection: bool, has_caught_panic: bool) -> Status {
+        let poisoning = &self.run.poisoning;
+        if has_unwound_rejection && poisoning.get() == Poisoning::None {
+            poisoning.set(Poisoning::ByRejection);
+        }
+        let Status::Failed(fault) = &status else { return status };
+        let Panic { message, location, .. } = &fault.panic;
+        let earlier = poisoning.replace(Poisoning::ByFailure);
+        let mentions = |texts: &[&str]| texts.iter().any(|text| message.contains(text));
+        let advice =
+            if earlier == Poisoning::ByRejection && !has_caught_panic && mentions(&POISON_TEXTS) {
+                POISON_ADVICE
+            } else if STRAY_CALLS.load(Relaxed) > self.run.stray_calls && mentions(&JOIN_TEXTS) {
+                THREAD_ADVICE
+            } else {
+                return status;
+            };
+        let place = location.as_ref().map_or(String::new(), |place| format!(" at {place}"));
+        Status::Rejected(Reject::misuse(format!(
+            "{advice}\nThe case failed{place} with: {message}"
+        )))
     }
 }

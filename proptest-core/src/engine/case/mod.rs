@@ -6,7 +6,8 @@
 //!
 //! The engine never unwinds a body for its own purposes, because user code may hold locks or values
 //! whose destructors panic. It can drop a case only at the *pre-body check*, after the arguments are
-//! drawn and before the body starts. Only the user's own rejections and failures unwind.
+//! drawn and before the body starts. The user's own rejections and failures return where
+//! [`exit`] lets them, and otherwise unwind.
 
 pub(crate) mod annotations;
 pub(crate) mod body;
@@ -14,6 +15,7 @@ mod context;
 #[cfg(forall_fuzz = "2")]
 pub(crate) mod coverage;
 mod ending;
+pub(crate) mod exit;
 mod inspection;
 mod outcome;
 pub(crate) mod outside;

@@ -22,6 +22,12 @@ pub(crate) mod sealed {
     pub trait Judge {
         /// Returns the text of this value if it fails the case, and `None` if it passes.
         fn complaint(self) -> Option<String>;
+        /// Whether this value fails the case.
+        fn is_failure(&self) -> bool;
+        /// Returns a value that passes, or `None` if the type has no values.
+        fn stand_in() -> Option<Self>
+        where
+            Self: Sized;
     }
 
     /// `!`, the type of a body that only diverges, which stable Rust cannot name directly.
@@ -37,6 +43,15 @@ pub(crate) mod sealed {
 
     impl Judge for () {
         #[inline(always)]
+        fn is_failure(&self) -> bool {
+            false
+        }
+
+        fn stand_in() -> Option<Self> {
+            Some(())
+        }
+
+        #[inline(always)]
         fn complaint(self) -> Option<String> {
             None
         }
@@ -44,18 +59,43 @@ pub(crate) mod sealed {
 
     impl Judge for bool {
         #[inline(always)]
+        fn is_failure(&self) -> bool {
+            !*self
+        }
+
+        fn stand_in() -> Option<Self> {
+            Some(true)
+        }
+
+        #[inline(always)]
         fn complaint(self) -> Option<String> {
             if self { None } else { Some("false".to_owned()) }
         }
     }
 
     impl Judge for Never {
+        fn is_failure(&self) -> bool {
+            *self
+        }
+
+        fn stand_in() -> Option<Self> {
+            None
+        }
+
         fn complaint(self) -> Option<String> {
             self
         }
     }
 
     impl<T: Judge, E: Debug> Judge for Result<T, E> {
+        fn is_failure(&self) -> bool {
+            self.as_ref().map_or(true, T::is_failure)
+        }
+
+        fn stand_in() -> Option<Self> {
+            T::stand_in().map(Ok)
+        }
+
         fn complaint(self) -> Option<String> {
             match self {
                 Ok(outcome) => outcome.complaint(),

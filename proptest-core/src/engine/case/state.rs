@@ -1,6 +1,7 @@
 //! The data of a running case, divided by how long it lasts.
 
 use std::cell::{Cell, RefCell};
+use std::panic::Location;
 
 use super::annotations::Annotations;
 use super::inspection::{Inspection, Name, Repeats};
@@ -22,11 +23,38 @@ pub(super) enum Phase {
     Body,
 }
 
+/// What the running body has last said about leaving, through an [`Exit`](super::exit::Exit).
+#[derive(Clone, Copy)]
+pub(crate) enum Marker {
+    /// The body has said nothing. If it returns a failure, that comes from its last expression.
+    None,
+    /// The engine is calling a rule or an invariant, which has not begun yet.
+    CallingMethod,
+    /// The body is at a place from which it may return, such as a `?` or an `assume!`.
+    At(&'static Location<'static>),
+    /// The case has been rejected or has failed, and the body is returning a stand-in value.
+    Ended,
+}
+
+/// Whether an earlier case of a run may have poisoned a lock of the user's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Poisoning {
+    /// No case has been unwound.
+    None,
+    /// A rejected case has been unwound, and no case has failed.
+    ByRejection,
+    /// A case has failed. Triage deals with the state that a failure leaves behind.
+    ByFailure,
+}
+
 /// The state that lasts for all the cases of a run.
 pub(super) struct RunState {
     /// Set once the property has drawn an argument that may have a user's destructor. Such a
     /// destructor may insist that the value was used, so from then on the body runs on repeats too.
     pub may_have_user_drop: Cell<bool>,
+    pub poisoning: Cell<Poisoning>,
+    /// The value of [`STRAY_CALLS`](super::context::STRAY_CALLS) when the run began.
+    pub stray_calls: usize,
     pub signals: RefCell<Signals>,
     /// True if the whole run takes place in a destructor during a panic. `thread::panicking()` then
     /// says nothing about the running case.
@@ -46,6 +74,8 @@ pub(super) struct CaseState {
     pub machine_depth: usize,
     /// True while a state machine's rule runs the `assume!`s at the start of its body.
     pub is_in_rule_preconditions: bool,
+    /// True if a rejection of this case has been unwound through the user's code.
+    pub has_unwound_rejection: bool,
     /// The first rejection or failure of the case. It is stored before the body is unwound, because
     /// the user's code may catch the unwinding.
     pub status: Option<Status>,

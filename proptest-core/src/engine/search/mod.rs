@@ -209,6 +209,7 @@ impl<'a> Search<'a> {
                 report.cases += 1;
                 rules.for_each(|rules| report.count_rules(rules));
                 let annotations = mem::take(&mut execution.annotations.classes);
+                report.classes.waive(&execution.annotations.foreign_covers);
                 report.classes.add(report.cases, annotations, *method == SearchMethod::Random);
                 high_scores.offer(&execution);
                 if report.classes.is_required {

@@ -1,0 +1,140 @@
+//! Lets a body leave by `return` when its case is rejected, and tells at which line it returned a
+//! failure. The macros put calls of [`Exit`] around each way out of a body.
+
+use std::panic::{AssertUnwindSafe, Location, catch_unwind};
+use std::task::Poll;
+
+use super::body::running;
+use super::state::Marker;
+use super::{CaseContext, Outcome};
+use crate::panics;
+
+/// The way out of one running body.
+#[derive(Clone, Copy)]
+pub struct Exit {
+    /// True if the body returns to the engine. A rule that the user's own code calls does not, so a
+    /// rejection there must unwind, and its `Err` need not be a failure.
+    is_judged: bool,
+}
+
+impl Exit {
+    /// The way out of the body of a `#[property]` or a `forall!` block.
+    pub const BODY: Self = Self { is_judged: true };
+
+    /// The way out of the rule or invariant that has just been called.
+    pub fn of_method() -> Self {
+        let is_judged = CaseContext::with_marker(|marker| {
+            let is_called = matches!(marker.get(), Marker::CallingMethod);
+            if is_called {
+                marker.set(Marker::None);
+            }
+            is_called
+        });
+        Self { is_judged: is_judged == Some(true) }
+    }
+
+    /// Notes that the body may leave at the caller's place.
+    #[track_caller]
+    #[inline(always)]
+    pub fn mark(self) {
+        if self.is_judged {
+            let place = Location::caller();
+            CaseContext::with_marker(|marker| marker.set(Marker::At(place)));
+        }
+    }
+
+    /// Notes that the body has gone past the place of the last [`mark`](Self::mark).
+    #[inline(always)]
+    pub fn unmark(self) {
+        self.has_ended();
+    }
+
+    /// Like [`unmark`](Self::unmark), after an `assume!`. Returns true if that has rejected the case, and
+    /// the body must return.
+    #[inline(always)]
+    pub fn has_ended(self) -> bool {
+        let has_ended = CaseContext::with_marker(|marker| match marker.get() {
+            Marker::Ended => true,
+            _ => {
+                marker.set(Marker::None);
+                false
+            }
+        });
+        self.is_judged && matches!(has_ended, Some(true))
+    }
+
+    /// Passes on the `outcome` of a `return`, and marks its place if it is a failure.
+    #[track_caller]
+    #[inline(always)]
+    pub fn returning<T: Outcome>(self, outcome: T) -> T {
+        if outcome.is_failure() {
+            self.mark();
+        }
+        outcome
+    }
+
+    /// Calls `draw`. Returns `None` if that has ended the case, and the body must return.
+    #[inline(always)]
+    pub fn catch<T>(self, draw: impl FnOnce() -> T) -> Option<T> {
+        if !self.is_judged {
+            return Some(draw());
+        }
+        match catch_unwind(AssertUnwindSafe(draw)) {
+            Ok(value) => Some(value),
+            Err(payload) => {
+                panics::stop_unwinding(payload);
+                running("draw").return_instead_of_unwinding();
+                None
+            }
+        }
+    }
+}
+
+/// Returns the value with which a body leaves once its case has ended. Nothing reads that value. A body
+/// of type `!` has no value, and is unwound.
+#[cold]
+pub fn stand_in<T: Outcome>() -> T {
+    T::stand_in().unwrap_or_else(|| running("assume!").unwind())
+}
+
+/// The operand of a `?`.
+pub trait Fallible: Sized {
+    /// Whether `?` returns an `Err` for this value.
+    fn __forall_is_error(&self) -> bool;
+
+    /// Passes on this value, and marks the caller's place if `?` will return an `Err`.
+    #[track_caller]
+    #[inline(always)]
+    fn __forall_mark_error(self, exit: Exit) -> Self {
+        if self.__forall_is_error() {
+            exit.mark();
+        }
+        self
+    }
+}
+
+impl<T, E> Fallible for Result<T, E> {
+    #[inline(always)]
+    fn __forall_is_error(&self) -> bool {
+        self.is_err()
+    }
+}
+
+/// A body cannot use `?` on an `Option`. This impl leaves it to the compiler to say so.
+impl<T> Fallible for Option<T> {
+    fn __forall_is_error(&self) -> bool {
+        false
+    }
+}
+
+impl<T, E> Fallible for Poll<Result<T, E>> {
+    fn __forall_is_error(&self) -> bool {
+        matches!(self, Poll::Ready(Err(_)))
+    }
+}
+
+impl<T, E> Fallible for Poll<Option<Result<T, E>>> {
+    fn __forall_is_error(&self) -> bool {
+        matches!(self, Poll::Ready(Some(Err(_))))
+    }
+}
