@@ -7,17 +7,21 @@ use proptest_core::ext::Chooser;
 use proptest_core::{Reject, Source};
 use rand::{Rng, RngExt};
 
-use crate::strategy::Leaf;
-use crate::test_runner::{RngAlgorithm, TestRng};
+use crate::strategy::{Leaf, NewTree, Strategy};
+use crate::test_runner::{Reason, RngAlgorithm, TestRng, TestRunner};
 
 type CharRange = RangeInclusive<char>;
 
 pub type CharValueTree = Leaf<char>;
 
-/// Characters to pass to `CharStrategy::new` as `special`. The other strategies of this module do
-/// not use this list, because the engine already favours such characters.
-pub const DEFAULT_SPECIAL_CHARS: &[char] =
-    &['\0', '\t', '\n', '\r', '"', '\'', '/', '\\', '\u{FEFF}', '\u{FFFD}'];
+/// Characters that often reveal bugs, which [`any`] and arbitrary strings favour.
+pub const DEFAULT_SPECIAL_CHARS: &[char] = &[
+    '\0', '\t', '\n', '\r', '"', '\'', '/', '\\', '\u{FEFF}', '\u{FFFD}', '\x0B', '\x1B', '$', '%',
+    '&', '*', '.', ':', '<', '=', '?', '`', '{', '\x7F', '¥', 'Ⱥ', 'Ѩ', '\u{202E}', '🕴',
+];
+/// The number of `DEFAULT_SPECIAL_CHARS` that come before the preferred ranges in a strategy's list of
+/// ranges. Saved cases hold indices into that list, so the others come at its end.
+const LEADING_SPECIAL_CHARS: usize = 10;
 pub const DEFAULT_PREFERRED_RANGES: &[CharRange] = &[' '..='~', '\0'..='ÿ'];
 
 #[derive(Clone, Debug)]
@@ -36,16 +40,21 @@ impl<'a> CharStrategy<'a> {
         preferred: Cow<'a, [CharRange]>,
         ranges: Cow<'a, [CharRange]>,
     ) -> Self {
-        let favourites =
-            special.iter().map(|&character| character..=character).chain(preferred.iter().cloned());
-        let shared = favourites.flat_map(|favourite| {
-            let (first, last) = favourite.into_inner();
-            ranges.iter().map(move |range| first.max(*range.start())..=last.min(*range.end()))
-        });
-        let shared = Vec::from_iter(shared.filter(|range| !range.is_empty()));
+        let leading =
+            if *special == *DEFAULT_SPECIAL_CHARS { LEADING_SPECIAL_CHARS } else { special.len() };
+        let special = Vec::from_iter(special.iter().map(|&character| character..=character));
+        let within_ranges = |favourites: &[CharRange]| {
+            let shared = favourites.iter().flat_map(|favourite| {
+                let (&first, &last) = (favourite.start(), favourite.end());
+                ranges.iter().map(move |range| first.max(*range.start())..=last.min(*range.end()))
+            });
+            Vec::from_iter(shared.filter(|range| !range.is_empty()))
+        };
+        let shared = within_ranges(&[&special[..leading], &preferred].concat());
+        let trailing = within_ranges(&special[leading..]);
         // Repeat `ranges`, so that they are picked at least as often as the favourites.
         let copies = shared.len().div_ceil(ranges.len().max(1)).max(1);
-        Self(Ranges([vec![&*ranges; copies].concat(), shared].concat().into()))
+        Self(Ranges([vec![&*ranges; copies].concat(), shared, trailing].concat().into()))
     }
 
     pub fn new_borrowed(
@@ -79,7 +88,28 @@ impl proptest_core::Strategy for Ranges<'_> {
     }
 }
 
-delegate_strategy!(['a] CharStrategy<'a> => char, |chars| &chars.0);
+impl Strategy for CharStrategy<'_> {
+    type Tree = CharValueTree;
+    type Value = char;
+
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        if let [only] = &*self.0 .0 {
+            runner.supply().suggest(|below| {
+                let special = DEFAULT_SPECIAL_CHARS.get(below(4 * DEFAULT_SPECIAL_CHARS.len()));
+                Vec::from_iter(special.filter(|c| only.contains(c)).map(|&c| c as i128))
+            });
+        }
+        Ok(Leaf(runner.draw(&self.0)?))
+    }
+
+    fn __trees(
+        &self,
+        size: RangeInclusive<usize>,
+        runner: &mut TestRunner,
+    ) -> Result<Vec<Self::Tree>, Reason> {
+        Ok(Leaf::wrap_all(runner.draw(&proptest_core::collection::vec(&self.0, size))?))
+    }
+}
 
 pub fn select_char(
     rnd: &mut impl Rng,

@@ -36,6 +36,19 @@ macro_rules! proptest {
     };
 }
 
+/// The rules of proptest's hidden macro that run a test, for other crates' macros that call them.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! proptest_helper {
+    (@_BODY $($test:tt)+) => { $crate::proptest_helper!(@_BODY2 $($test)+) };
+    (@_BODY2 $config:ident ($($argument:tt)+) [$($capture:tt)?] $body:expr) => {{
+        $config.source_file = ::core::option::Option::Some(::core::file!());
+        // As in proptest, this macro allows `fork`, which the closure form of `proptest!` does not.
+        let __forall_form = $crate::sugar::Form::Body;
+        $crate::__check!($config, __forall_form, [$($capture)?] ($($argument)+) $body)
+    }};
+}
+
 /// Runs one test of `proptest!`, whether it was written as a function or as a closure.
 #[doc(hidden)]
 #[macro_export]

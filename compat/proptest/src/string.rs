@@ -10,11 +10,14 @@ use proptest_core::ext::Chooser;
 use regex_syntax::hir::{Hir, HirKind, Repetition};
 use regex_syntax::{Error as ParseError, ParserBuilder};
 
+use crate::char::DEFAULT_SPECIAL_CHARS;
 use crate::strategy::{Leaf, NewTree, Strategy};
 use crate::test_runner::TestRunner;
 
 /// The maximum number of repetitions for `*` and `+`.
 const MAX_REPEATS: u32 = 32;
+/// The special characters that are in Unicode's category "Format", which `\PC` leaves out.
+const FORMAT_CHARS: [char; 2] = ['\u{FEFF}', '\u{202E}'];
 /// The number of compiled patterns that each thread caches. A full cache is emptied.
 const CACHE_CAPACITY: usize = 256;
 
@@ -95,8 +98,27 @@ impl Strategy for str {
     type Value = String;
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        match self {
+            r"\PC*" => runner.supply().suggest(|below| {
+                special_text(below, |c| !c.is_control() && !FORMAT_CHARS.contains(&c))
+            }),
+            ".*" => runner.supply().suggest(|below| special_text(below, |c| c != '\n')),
+            _ => {}
+        }
         String::from_regex(self).new_tree(runner)
     }
+}
+
+/// Now and then returns the choices of a text made of the special characters that `is_allowed` accepts.
+/// proptest has many such characters side by side, as in `${`. `below` gives random numbers.
+fn special_text(below: &mut dyn FnMut(usize) -> usize, is_allowed: fn(char) -> bool) -> Vec<i128> {
+    if below(4) != 0 {
+        return Vec::new();
+    }
+    let allowed = Vec::from_iter(DEFAULT_SPECIAL_CHARS.iter().copied().filter(|&c| is_allowed(c)));
+    let length = below(MAX_REPEATS as usize + 1);
+    let text = (0..length).map(|_| allowed[below(allowed.len())] as i128);
+    std::iter::once(length as i128).chain(text).collect()
 }
 
 pub trait StrategyFromRegex: Sized + Debug {

@@ -20,6 +20,8 @@ pub enum Form {
         attributes: &'static str,
     },
     Closure,
+    /// A body that another crate's macro has given to `proptest_helper!`.
+    Body,
 }
 
 /// Runs one test of `proptest!`, and panics with the report if it fails.
@@ -48,9 +50,11 @@ pub fn check<A: Arguments>(
             config.fork = false;
             config.timeout = 0;
         }
-        Form::Closure => {}
+        Form::Closure | Form::Body => {}
     }
-    let failed = TestRunner::new(config).search(arguments, type_name_of_val(&test), test);
+    let is_function = matches!(form, Form::Function { .. });
+    let failed =
+        TestRunner::new(config).search(arguments, type_name_of_val(&test), is_function, test);
     let Some(Failed { report, error, is_in_report }) = failed else { return };
     // Append proptest's own message if `#[should_panic]` may look for it, or if the report lacks
     // the final values.

@@ -78,10 +78,17 @@ thread_local! {
 
 /// Runs `work` with the warning of [`refuse_to_simplify`] turned off.
 pub(crate) fn without_simplify_warning<T>(work: impl FnOnce() -> T) -> T {
-    let before = IS_WARNING_SUPPRESSED.replace(true);
-    let value = work();
-    IS_WARNING_SUPPRESSED.set(before);
-    value
+    /// Puts back the earlier value of the flag, even if `work` panics.
+    struct Restore(bool);
+
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            IS_WARNING_SUPPRESSED.set(self.0);
+        }
+    }
+
+    let _restore = Restore(IS_WARNING_SUPPRESSED.replace(true));
+    work()
 }
 
 /// Implements `simplify` for a tree with a fixed value: returns false, which means that nothing
@@ -162,4 +169,15 @@ macro_rules! delegate_strategy {
             }
         }
     };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_does_not_leave_the_warning_off() {
+        ext::catch(|| without_simplify_warning(|| panic!("in a user's tree"))).unwrap_err();
+        assert!(!IS_WARNING_SUPPRESSED.get());
+    }
 }

@@ -20,7 +20,8 @@ pub struct QuickCheck {
     /// The number of test cases, or `None` if the user has not set it.
     tests: Option<u64>,
     max_tests: u64,
-    min_tests_passed: u64,
+    /// The fewest test cases that must pass, or `None` if the user has not set it.
+    min_tests_passed: Option<u64>,
     rng: Gen,
 }
 
@@ -38,7 +39,7 @@ impl QuickCheck {
             max_tests: number_from_env("QUICKCHECK_MAX_TESTS")
                 .unwrap_or(10_000)
                 .max(tests.unwrap_or(DEFAULT_TESTS)),
-            min_tests_passed: number_from_env("QUICKCHECK_MIN_TESTS_PASSED").unwrap_or(0),
+            min_tests_passed: number_from_env("QUICKCHECK_MIN_TESTS_PASSED"),
             rng: Gen::new(number_from_env("QUICKCHECK_GENERATOR_SIZE").unwrap_or(DEFAULT_SIZE)),
         }
     }
@@ -62,8 +63,9 @@ impl QuickCheck {
         Self { max_tests, ..self }
     }
 
+    /// Sets the fewest test cases that must pass. The default is 1.
     pub fn min_tests_passed(self, min_tests_passed: u64) -> Self {
-        Self { min_tests_passed, ..self }
+        Self { min_tests_passed: Some(min_tests_passed), ..self }
     }
 
     /// Runs the property, and returns the number of test cases that passed, or the result of the
@@ -86,13 +88,21 @@ impl QuickCheck {
     pub fn __check<A: Testable>(&mut self, f: A, names: Names, attributes: &str) {
         let mut harness = Harness::default();
         harness.saves = !attributes.contains("should_panic");
+        harness.is_function =
+            !names.function.is_empty() || ext::is_called_by_attribute("quickcheck");
+        let required = self.min_tests_passed.unwrap_or(self.cases().min(1));
         match self.search(f, names, harness) {
             Ok(passed) => assert!(
-                passed >= self.min_tests_passed,
+                passed >= required,
                 "(Unable to generate enough tests, {passed} not discarded.)"
             ),
             Err(failed) => panic!("{}\n\n{}", failed.0, failed.1.failure_message()),
         }
+    }
+
+    /// The number of test cases that a run is to pass.
+    fn cases(&self) -> u64 {
+        self.tests.unwrap_or(DEFAULT_TESTS).min(self.max_tests)
     }
 
     /// Runs the property. Returns the number of test cases that passed, or the report and the
@@ -104,15 +114,15 @@ impl QuickCheck {
         names: Names,
         mut harness: Harness,
     ) -> Result<u64, Box<(Report, TestResult)>> {
-        let cases = self.tests.unwrap_or(DEFAULT_TESTS).min(self.max_tests);
+        let cases = self.cases();
         if cases == 0 {
-            ext::warn("`tests` is 0, so a property has tested nothing");
-            return Ok(0);
+            ext::warn("`tests` is 0, so a property has tested nothing but its saved cases");
+            harness.only_replays = true;
         }
-        harness.usual_cases = Some(cases);
+        harness.usual_cases = Some(cases.max(1));
         harness.discards = self.max_tests;
         if self.tests.is_some() {
-            harness.options = harness.options.cases(cases);
+            harness.options = harness.options.cases(cases.max(1));
         }
         if let Some(seed) = self.rng.seed {
             harness.options = harness.options.seed(seed);
@@ -122,8 +132,7 @@ impl QuickCheck {
         };
         match (report.failure().map(|failure| failure.kind()), result) {
             (None, _) => Ok(report.cases()),
-            // In quickcheck, a run with too many discards passes, unless `min_tests_passed` says
-            // otherwise.
+            // As in quickcheck, `min_tests_passed` decides whether a run with too many discards passes.
             (Some(FailureKind::GaveUp), _) if !self.rng.has_given_up => {
                 ext::warn(&report.to_string());
                 Ok(report.cases())

@@ -114,6 +114,17 @@ fn too_few_valid_cases_fail_if_that_is_asked_for() {
 }
 
 #[test]
+#[should_panic(expected = "0 not discarded")]
+fn a_run_with_no_valid_case_fails() {
+    seeded().quickcheck((|_| TestResult::discard()) as fn(u64) -> TestResult);
+}
+
+#[test]
+fn a_run_with_no_valid_case_passes_if_that_is_asked_for() {
+    seeded().min_tests_passed(0).quickcheck((|_| TestResult::discard()) as fn(u64) -> TestResult);
+}
+
+#[test]
 fn standard_types_have_their_shrinks() {
     #[track_caller]
     fn gives<T: Arbitrary + Debug + PartialEq>(value: T, shrinks: &[T]) {

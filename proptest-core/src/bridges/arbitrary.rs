@@ -3,6 +3,7 @@
 
 use std::any::type_name;
 use std::fmt::{self, Debug};
+use std::iter::once;
 use std::marker::PhantomData;
 
 use ::arbitrary::{Arbitrary, Unstructured};
@@ -11,6 +12,9 @@ use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
 use crate::strategy::arbitrary::any;
 use crate::strategy::catalog::collection::vec;
+
+/// The largest upper size hint that random cases fill completely.
+const MAX_SUGGESTED_BYTES: usize = 1 << 16;
 
 /// Values of a type that implements `arbitrary::Arbitrary`. Needs the feature `arbitrary`.
 ///
@@ -35,7 +39,19 @@ impl<T: for<'a> Arbitrary<'a> + Debug> Strategy for FromArbitrary<T> {
         let (least, most) = T::size_hint(0);
         let mut bytes = match most.filter(|&most| most == least) {
             Some(size) => source.draw(&vec(any::<u8>(), size))?,
-            None => source.draw(&vec(any::<u8>(), least..))?,
+            None => {
+                // `arbitrary` fills in zeros once the bytes end, so late fields need the full length.
+                if let Some(most) = most.filter(|&most| most <= MAX_SUGGESTED_BYTES) {
+                    source.suggest(|below| match below(4) {
+                        0 => once(most)
+                            .chain((0..most).map(|_| below(256)))
+                            .map(|result| result as i128)
+                            .collect(),
+                        _ => Vec::new(),
+                    });
+                }
+                source.draw(&vec(any::<u8>(), least..))?
+            }
         };
         // `arbitrary` reads a number from its lowest byte up, whereas its highest byte should be
         // the first to shrink.

@@ -5,7 +5,9 @@ use std::cell::Cell;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::panic::Location;
+use std::path::Path;
 use std::time::Duration;
+use std::{env, fs};
 
 use super::property::{Expectation, Property};
 use super::runner::{LayerOptions, Runner, search};
@@ -37,6 +39,30 @@ pub struct Harness {
     /// Whether a failure is saved and replayed. This has effect only in a test that libtest has
     /// given a name.
     pub saves: bool,
+    /// Whether to run the saved cases alone, and generate none.
+    pub only_replays: bool,
+    /// Whether the test's function does nothing but this property. The engine may then start the test
+    /// again in a child process, as it does a `#[property]`.
+    pub is_function: bool,
+}
+
+/// Returns true if the call of the caller was written by the attribute macro `name`, such as
+/// `quickcheck`. Such a call is located at the attribute, so this reads that line of the source.
+/// Returns false if the source cannot be read.
+#[track_caller]
+pub fn is_called_by_attribute(name: &str) -> bool {
+    let place = Location::caller();
+    let Some(package) = env::var_os("CARGO_MANIFEST_DIR").filter(|_| !cfg!(miri)) else {
+        return false;
+    };
+    // The path of a source file starts at the root of its workspace.
+    let mut roots = Path::new(&package).ancestors();
+    let source =
+        roots.find_map(|root| fs::read_to_string(root.join(place.file())).ok()).unwrap_or_default();
+    let line = source.lines().nth((place.line() as usize).saturating_sub(1)).unwrap_or_default();
+    let call: String = line.chars().skip((place.column() as usize).saturating_sub(1)).collect();
+    let path = call.strip_prefix("#[").and_then(|rest| rest.split(['(', ']']).next());
+    path.is_some_and(|path| path.rsplit("::").next() == Some(name))
 }
 
 /// One case of a [`Harness`]. The caller first draws its arguments with [`bind`](Self::bind), and
@@ -66,9 +92,18 @@ impl Harness {
     /// [`Runner`] does.
     #[track_caller]
     pub fn run(self, body: &'static str, case: &mut dyn FnMut(Trial<'_>)) -> Option<Report> {
-        let Self { options, usual_cases, discards, shrink_time, is_isolated, timeout, saves } =
-            self;
-        let layer = LayerOptions { default_cases: usual_cases, rejections: discards };
+        let Self {
+            options,
+            usual_cases,
+            discards,
+            shrink_time,
+            is_isolated,
+            timeout,
+            saves,
+            only_replays,
+            is_function,
+        } = self;
+        let layer = LayerOptions { default_cases: usual_cases, rejections: discards, only_replays };
         let options =
             Runner { max_shrink_time: shrink_time.or(options.max_shrink_time), ..options };
         if CaseContext::is_running() {
@@ -77,8 +112,15 @@ impl Harness {
         let site = Site::of(body, Location::caller().file());
         let expectation =
             if saves && site.is_test { Expectation::Pass } else { Expectation::Counterexample };
-        let property =
-            Property { options, layer, expectation, is_isolated, timeout, ..Property::new(site) };
+        let property = Property {
+            options,
+            layer,
+            expectation,
+            is_isolated,
+            timeout,
+            is_function,
+            ..Property::new(site)
+        };
         let mut report = property.report(&mut |Call { role, .. }| {
             if let Role::Whole(running) = role {
                 case(Trial(running));

@@ -57,6 +57,8 @@ pub struct LayerOptions {
     pub(super) default_cases: Option<u64>,
     /// The number of cases that may be rejected, however few are valid.
     pub(super) rejections: u64,
+    /// Whether to run the saved cases alone.
+    pub(super) only_replays: bool,
 }
 
 impl Runner {
@@ -220,6 +222,7 @@ impl Runner {
             is_count_given: self.cases.or(layer.default_cases).is_some(),
             examples: 0,
             covers: &[],
+            only_replays: layer.only_replays,
             time: self.time,
             is_exhaustive: self.is_exhaustive,
             preemptions: self.preemptions,

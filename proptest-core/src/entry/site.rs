@@ -12,6 +12,9 @@ thread_local! {
     static BLOCKS_IN_FUNCTION: RefCell<HashMap<String, u64>> = RefCell::default();
 }
 
+/// The [`Site::item`] of a layer's test whose function is not known.
+pub(super) const UNKNOWN_ITEM: &str = "unknown::function::Item";
+
 /// Counts one more block under `key`, and returns its number, from 1.
 pub(super) fn next_number(counts: &mut HashMap<String, u64>, key: String) -> u64 {
     *counts.entry(key).and_modify(|count| *count += 1).or_insert(1)
@@ -54,7 +57,7 @@ impl Site {
     /// file are known.
     pub(super) fn of(item: &'static str, file: &'static str) -> Self {
         Self {
-            item: if item.contains("::") { item } else { "unknown::function::Item" },
+            item: if item.contains("::") { item } else { UNKNOWN_ITEM },
             closure: "",
             package: (None, None),
             is_binary: false,

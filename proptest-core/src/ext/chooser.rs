@@ -44,6 +44,15 @@ impl Supply {
         self.source.even_out();
     }
 
+    /// Lets `suggest` decide the results of the next choices if those would be random, which makes a value
+    /// more common and leaves its stored form as it is.
+    ///
+    /// `suggest` gets a function that gives a random number below its argument. It returns integers,
+    /// code points, and the length of each list before its elements; or nothing, to leave the choices alone.
+    pub fn suggest(&mut self, suggest: impl FnOnce(&mut dyn FnMut(usize) -> usize) -> Vec<i128>) {
+        self.source_for_draw().suggest(suggest);
+    }
+
     /// Chooses a number from 0 to `max`, each equally likely. It shrinks towards 0.
     #[inline]
     pub fn uniform(&mut self, max: u64) -> u64 {

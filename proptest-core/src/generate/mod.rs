@@ -262,6 +262,11 @@ impl Random {
         !self.plan.is_empty()
     }
 
+    /// Decides the `results` of the next choices in advance.
+    pub fn plan_results(&mut self, results: Vec<i128>) {
+        self.plan.extend(results.into_iter().rev());
+    }
+
     /// Takes the value that was decided in advance for the next choice. Returns `None` if the choice is
     /// to be random after all: there is no plan, the value does not fit `domain` (which drops the rest of
     /// the plan), or this is the one choice in which a near copy differs from its original.

@@ -23,6 +23,11 @@ impl<'a> Sampler<'a> {
         self.random.pick(Odds::Even(count))
     }
 
+    /// Like [`below`](Self::below), but independent of the case's style, which may repeat a few results.
+    pub fn uniform(&mut self, count: usize) -> usize {
+        self.random.below(count)
+    }
+
     /// Returns true with a probability of one in `count`.
     pub fn one_in(&mut self, count: usize) -> bool {
         self.below(count) == 0

@@ -23,6 +23,7 @@
 //! calls for each choice are therefore `#[inline(always)]`, and use plain loops.
 
 mod alternative;
+mod bias;
 mod bytes;
 mod capture;
 #[cfg(feature = "regex")]

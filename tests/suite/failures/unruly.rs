@@ -21,7 +21,9 @@ fn when_state_outlives_a_case_the_first_failure_is_shown_and_saved() {
         run(test).fails_with("failed on the case saved at").fails_with(BUG);
     }
     run("poisoned_in_a_child").fails_with("    x = 1000\n").fails_with(BUG);
-    run("assumes_under_a_lock").fails_with("poisons the locks that it holds");
+    run("assumes_under_a_lock").passes_with("1 passed");
+    let poisoned = run("helper_assumes_under_a_lock");
+    assert_eq!(poisoned.fails_with("poisons the locks that are held").count("Saved to"), 0);
     assert_eq!(run("leaks_for_some").fails_with(BUG).count("already open"), 0);
     run("sets_a_hook").fails_with("    x = 1000\n").fails_with(BUG);
     run("repeats_are_not_dropped").passes_with("1 passed");
@@ -42,7 +44,8 @@ fn whatever_kills_the_process_the_first_panic_is_shown() {
     );
     assert_eq!(output.count(BUG), 1, "{}", output.text);
     run("aborts_on_panic").fails_with("the real bug \\n $(exit) 100%\n  at tests/it.rs:");
-    run("mock_and_assume").fails_with("the case was rejected by: assume!(x % 2 == 0)");
+    run("mock_and_assume").passes_with("1 passed");
+    run("mock_and_helper").fails_with("the case was rejected by: assume!(x % 2 == 0)");
     for test in ["second_panic_in_a_child", "cannot_unwind_in_a_child"] {
         run(test).fails_with("    x = 1000\n\nthe real bug\n").fails_with("\n  at tests/it.rs:");
     }

@@ -73,3 +73,13 @@ fn a_drawn_generator_gives_long_words_and_bytes_in_each_version_of_rand() {
         assert_eq!(report.failure().unwrap().message(), "100000000000000");
     }
 }
+
+#[cfg(feature = "arbitrary")]
+#[test]
+fn a_late_field_of_an_arbitrary_type_gets_bytes() {
+    let values = proptest_core::bridges::from_arbitrary::<Option<([u64; 128], u32)>>();
+    for seed in SEEDS {
+        let runner = Runner::new().seed(seed).max_shrink_iters(0);
+        assert!(runner.find(&values, |value| value.is_some_and(|(_, last)| last != 0)).is_some());
+    }
+}

@@ -1,7 +1,7 @@
 //! Implements `Arbitrary` for the error types of the standard library.
 
 use std::char::{CharTryFromError, DecodeUtf16Error, ParseCharError};
-use std::ffi::{CStr, FromBytesWithNulError, IntoStringError};
+use std::ffi::{CStr, FromBytesWithNulError, IntoStringError, OsString};
 use std::io::{self, ErrorKind};
 use std::net::{AddrParseError, IpAddr};
 use std::num::{ParseFloatError, ParseIntError, TryFromIntError};
@@ -11,7 +11,11 @@ use std::string::{FromUtf16Error, FromUtf8Error};
 use std::sync::mpsc::{RecvError, RecvTimeoutError, SendError, TryRecvError, TrySendError};
 use std::{env, fmt};
 
-use super::Arbitrary;
+use proptest_core::ext::{self, Chooser};
+
+use super::{any, Arbitrary};
+use crate::strategy::{Leaf, NewTree, Strategy, ValueTree};
+use crate::test_runner::TestRunner;
 
 arbitrary_constant! {
     [] fmt::Error = fmt::Error;
@@ -31,12 +35,52 @@ arbitrary_constant! {
 
 arbitrary_from! {
     ParseCharError = |is_long, bool| if is_long { "ab" } else { "" }.parse::<char>().unwrap_err();
-    FromUtf8Error = |(start, byte), (String, u8)| {
-        String::from_utf8([start.as_bytes(), &[byte | 0x80]].concat()).unwrap_err()
+    FromUtf8Error = |(start, byte, ending), (String, u8, u8)| {
+        let end: &[u8] = match ending % 4 {
+            0 | 1 => &[byte | 0x80],
+            2 => b"\xE0\xA0\0",
+            _ => b"\xF0\x90\x80\0",
+        };
+        String::from_utf8([start.as_bytes(), end].concat()).unwrap_err()
     };
     Utf8Error = |error, FromUtf8Error| error.utf8_error();
-    env::VarError = |text, Option<String>| text.map_or(Self::NotPresent, |text| Self::NotUnicode(text.into()));
     io::Error = |(kind, text), (ErrorKind, Option<String>)| text.map_or(kind.into(), |text| Self::new(kind, text));
+}
+
+arbitrary! {
+    [] env::VarError, (): VarErrorStrategy = |()| VarErrorStrategy(());
+}
+
+/// The default strategy of `VarError`.
+#[derive(Clone, Copy, Debug)]
+#[must_use = "strategies do nothing unless used"]
+pub struct VarErrorStrategy(());
+
+impl Strategy for VarErrorStrategy {
+    type Tree = Leaf<env::VarError>;
+    type Value = env::VarError;
+
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        let Some(text) = any::<Option<String>>().new_tree(runner)?.current() else {
+            return Ok(Leaf(env::VarError::NotPresent));
+        };
+        // Random cases always make this last choice true. A saved case that lacks it keeps its text.
+        let is_broken =
+            runner.draw(&ext::prefer(proptest_core::any(), |&is_broken: &bool| is_broken))?;
+        Ok(Leaf(env::VarError::NotUnicode(if is_broken { not_unicode(text) } else { text.into() })))
+    }
+}
+
+/// Returns `text` followed by something that is not Unicode, on a platform whose strings can hold that.
+fn not_unicode(text: String) -> OsString {
+    #[cfg(unix)]
+    return std::os::unix::ffi::OsStringExt::from_vec([text.as_bytes(), b"\xFF"].concat());
+    #[cfg(windows)]
+    return std::os::windows::ffi::OsStringExt::from_wide(&Vec::from_iter(
+        text.encode_utf16().chain([0xDC00]),
+    ));
+    #[cfg(not(any(unix, windows)))]
+    text.into()
 }
 
 arbitrary_wrapper! {

@@ -74,6 +74,7 @@ macro_rules! arbitrary_enum {
     };
 }
 
+mod biased;
 mod collections;
 mod errors;
 pub mod functor;

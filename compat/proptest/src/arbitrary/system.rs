@@ -11,7 +11,8 @@ use std::sync::atomic::{self, *};
 use std::sync::{mpsc, Barrier, Condvar, Once};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::Arbitrary;
+use super::biased::Biased;
+use super::{any, Arbitrary, SMapped};
 use crate::collection::{vec, SizeRange, VecStrategy};
 use crate::path::PathParams;
 use crate::strategy::statics::Map;
@@ -25,7 +26,6 @@ arbitrary_from! {
         let distance = Duration::new(seconds.unsigned_abs().into(), nanoseconds % NANOS_PER_SECOND);
         if seconds < 0 { Self::UNIX_EPOCH - distance } else { Self::UNIX_EPOCH + distance }
     };
-    Ipv4Addr = |octets, [u8; 4]| octets.into();
     Ipv6Addr = |address, Result<[u16; 8], Ipv4Addr>| address.map_or_else(|v4| v4.to_ipv6_mapped(), Self::from);
     IpAddr = |address, Result<Ipv6Addr, Ipv4Addr>| address.map_or_else(Self::V4, Self::V6);
     SocketAddrV4 = |(address, port), (Ipv4Addr, u16)| Self::new(address, port);
@@ -50,6 +50,13 @@ atomics!(AtomicBool bool, AtomicI8 i8, AtomicI16 i16, AtomicI32 i32, AtomicI64 i
 atomics!(AtomicU8 u8, AtomicU16 u16, AtomicU32 u32, AtomicU64 u64, AtomicUsize usize);
 
 arbitrary! {
+    [] Ipv4Addr, (): Biased<SMapped<[u8; 4], Self>> = |()| {
+        Biased(Map::new(any::<[u8; 4]>(), Self::from), |below| match below(15) {
+            0 => vec![0, 0, 0, 0],
+            1..5 => vec![127, 0, 0, 1],
+            _ => Vec::new(),
+        })
+    };
     [] Instant, (): Just<Self> = |()| Just(Self::now());
     [] CString, SizeRange: Map<VecStrategy<RangeInclusive<u8>>, fn(Vec<u8>) -> Self> = |size| {
         Map::new(vec(1..=u8::MAX, size), |bytes| Self::new(bytes).expect("no byte is 0"))

@@ -40,14 +40,12 @@ impl SizeRange {
         (self.start(), self.end_incl())
     }
 
-    /// Converts to an inclusive range. An empty range stays empty, so drawing a collection of that
-    /// size rejects the test case.
+    /// Converts to an inclusive range. Panics if it is empty, as proptest does.
     #[inline(always)]
     pub(crate) fn inclusive(&self) -> RangeInclusive<usize> {
-        match self.0 {
-            Range { start, end: 0 } => start + 1..=0,
-            Range { start, end } => start..=end - 1,
-        }
+        let Range { start, end } = self.0;
+        assert!(start < end, "the size range `{start}..{end}` is empty");
+        start..=end - 1
     }
 }
 

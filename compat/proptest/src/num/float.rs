@@ -46,6 +46,8 @@ macro_rules! floats {
             /// The bits of the smallest positive quiet NaN.
             const MIN_QUIET_NAN: $bits = INFINITY | 1 << ($ty::MANTISSA_DIGITS - 2);
 
+            const MAX_PAYLOAD: $bits = ($bits::MAX >> 1) - MIN_QUIET_NAN;
+
             /// Each class other than `NORMAL`, with the lowest and the highest bit pattern of its
             /// positive values.
             const MAGNITUDES: [(Any, $bits, $bits); 5] = [
@@ -79,7 +81,7 @@ macro_rules! floats {
                 /// Draws a value of either sign from one of the requested classes other than
                 /// `NORMAL`.
                 fn draw_non_normal(&self, source: &mut Source) -> Result<$ty, Reject> {
-let classes = Vec::from_iter(MAGNITUDES.into_iter().filter(|&(class, ..)| self.has(class)));
+                    let classes = Vec::from_iter(MAGNITUDES.into_iter().filter(|&(class, ..)| self.has(class)));
                     let (_, lowest, highest) = classes[source.draw(&(0..classes.len()))?];
                     let magnitude = $ty::from_bits(source.draw(&(lowest..=highest))?);
                     Ok(if source.draw(&any::<bool>())? { -magnitude } else { magnitude })
@@ -94,7 +96,10 @@ let classes = Vec::from_iter(MAGNITUDES.into_iter().filter(|&(class, ..)| self.h
                     let value = if !has_normal || self.has(SIGNALING_NAN) && source.draw(&(0..8))? == 7 {
                         self.draw_non_normal(source)?
                     } else {
-                        any().prop_filter("a float of the wanted classes", |&value| self.admits(value)).generate(source)?
+                        let value = any().prop_filter("a float of the wanted classes", |&value| self.admits(value)).generate(source)?;
+                        // The engine has one NaN of each sign, so the payload is a choice of its own.
+                        let payload = if value.is_nan() { source.draw(&(0..=MAX_PAYLOAD))? } else { 0 };
+                        $ty::from_bits(value.to_bits() | payload)
                     };
                     Ok(match (self.has(POSITIVE), self.has(NEGATIVE)) {
                         (true, true) => value,

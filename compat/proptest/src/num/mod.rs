@@ -35,20 +35,26 @@ delegate_strategy!([T: Number] RangeInclusive<T> => T, |range| T::closed(*range.
 delegate_strategy!([T: Number] RangeToInclusive<T> => T, |range| T::closed(T::MIN, range.end));
 delegate_strategy!([T: Number] RangeFrom<T> => T, |range| T::closed(range.start, T::MAX));
 
+/// Implements `Number`. `$strategy` makes the strategy for a `$range` that is not empty. An empty range
+/// panics, as in proptest.
 macro_rules! numbers {
-    ($($ty:ident)*) => {$(
+    ($($ty:ident)*: |$range:ident, $start:pat_param, $end:pat_param| $strategy:expr) => {$(
         impl Number for std::primitive::$ty {
             const MIN: Self = Self::MIN;
             const MAX: Self = Self::MAX;
 
             #[inline(always)]
             fn half_open(start: Self, end: Self) -> impl proptest_core::Strategy<Value = Self> {
-                start..end
+                assert!(start < end, "the range `{start:?}..{end:?}` is empty");
+                let ($range, $start, $end) = (start..end, start, end);
+                $strategy
             }
 
             #[inline(always)]
             fn closed(start: Self, end: Self) -> impl proptest_core::Strategy<Value = Self> {
-                start..=end
+                assert!(start <= end, "the range `{start:?}..={end:?}` is empty");
+                let ($range, $start, $end) = (start..=end, start, end);
+                $strategy
             }
         }
     )*};
@@ -56,7 +62,7 @@ macro_rules! numbers {
 
 macro_rules! integers {
     ($($ty:ident)*) => {
-        numbers!($($ty)*);
+        numbers!($($ty)*: |range, _, _| range);
 
         $(pub mod $ty {
             pub type BinarySearch = crate::tree::Leaf<$ty>;
@@ -72,5 +78,8 @@ macro_rules! integers {
     };
 }
 
-numbers!(f32 f64);
+// In proptest, a range gives `-0.0` only if that is one of its ends.
+numbers!(f32 f64: |range, start, end| proptest_core::ext::prefer(range, move |value: &Self| {
+    *value != 0.0 || value.is_sign_positive() || value.to_bits() == start.to_bits() || value.to_bits() == end.to_bits()
+}));
 integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);

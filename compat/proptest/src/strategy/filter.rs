@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use proptest_core::ext::Chooser;
 
-use super::{Frozen, NewTree, Strategy, ValueTree};
+use super::{NewTree, Strategy, ValueTree};
 use crate::test_runner::{Reason, TestRunner};
 
 /// Where a filter was created, and the reason that the user gave for it. A report names the filter
@@ -41,15 +41,21 @@ impl FilterSite {
 adapter!(Filter, site: FilterSite);
 
 impl<S: Strategy, F: Fn(&S::Value) -> bool> Strategy for Filter<S, F> {
-    type Tree = Frozen<S::Tree>;
+    type Tree = Filter<S::Tree, F>;
     type Value = S::Value;
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
         self.site.draw_accepted(&self.source, runner, |tree| {
-            (self.fun)(&tree.current()).then_some(Frozen(tree))
+            (self.fun)(&tree.current()).then(|| Filter {
+                source: tree,
+                fun: Arc::clone(&self.fun),
+                site: self.site.clone(),
+            })
         })
     }
 }
+
+fixed_tree!([S: ValueTree, F] Filter<S, F> => S::Value, |tree| tree.source.current());
 
 adapter!(FilterMap, site: FilterSite);
 

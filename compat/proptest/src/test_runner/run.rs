@@ -48,10 +48,14 @@ impl TestRunner {
         strategy: &S,
         test: impl Fn(S::Value) -> TestCaseResult,
     ) -> Result<(), TestError<S::Value>> {
-        let failed =
-            self.search(&("value", strategy, ()), type_name_of_val(&test), |(value, ())| {
-                test(value)
-            });
+        let is_function =
+            self.config.test_name.is_some() && ext::is_called_by_attribute("property_test");
+        let failed = self.search(
+            &("value", strategy, ()),
+            type_name_of_val(&test),
+            is_function,
+            |(value, ())| test(value),
+        );
         let Some(Failed { report, error, .. }) = failed else { return Ok(()) };
         let Some(error) = error else { panic!("{report}") };
         println!("{report}");
@@ -119,22 +123,25 @@ impl TestRunner {
     }
 
     /// Searches for a failure of `test`, and shrinks it. `body` is the type name of the user's
-    /// closure. Returns `None` if no failure was found, or the test was not run.
+    /// closure, and `is_function` says that the test does nothing else. Returns `None` if no failure
+    /// was found, or the test was not run.
     #[track_caller]
     pub(crate) fn search<A: Arguments>(
         &mut self,
         arguments: &A,
         body: &'static str,
+        is_function: bool,
         mut test: impl FnMut(A::Values) -> TestCaseResult,
     ) -> Option<Failed<A::Values>> {
         if self.config.cases == 0 {
-            ext::warn("`cases` is 0, so a property has tested nothing");
-            return None;
+            ext::warn("`cases` is 0, so a property has tested nothing but its saved cases");
         }
         // The value trees of the most recent test case that failed.
         let mut failing = None;
         let mut has_discarded = false;
-        let report = self.harness().run(body, &mut |trial| {
+        let mut harness = self.harness();
+        harness.is_function = is_function;
+        let report = harness.run(body, &mut |trial| {
             self.local_rejects = self.config.max_local_rejects.min(MAX_LOCAL_REJECTS);
             let (trees, values) = arguments.bind(self, trial);
             trial.judge(|| {
@@ -198,7 +205,8 @@ impl TestRunner {
         let mut harness = Harness::default();
         let milliseconds = |count: u32| (count > 0).then(|| Duration::from_millis(count.into()));
         harness.usual_cases = Some(DEFAULT_CASES.into());
-        if config.cases != DEFAULT_CASES {
+        harness.only_replays = config.cases == 0;
+        if config.cases != DEFAULT_CASES && !harness.only_replays {
             harness.options = harness.options.cases(config.cases.into());
         }
         if config.max_shrink_iters != u32::MAX {

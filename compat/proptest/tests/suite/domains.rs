@@ -117,3 +117,21 @@ fn what_crosses_threads_in_proptest_does_here() {
         string_regex("a").unwrap(),
     ));
 }
+
+#[test]
+fn a_pattern_may_require_a_long_text() {
+    let tree = "[a-z]{200000}".new_tree(&mut crate::runner()).unwrap();
+    assert_eq!(proptest::strategy::ValueTree::current(&tree).len(), 200_000);
+}
+
+#[test]
+#[should_panic(expected = "the range `0..0` is empty")]
+fn an_empty_range_fails_its_test() {
+    assert_always((0..10usize).prop_flat_map(|end| 0..end), |_| true);
+}
+
+#[test]
+#[should_panic(expected = "the size range `0..0` is empty")]
+fn an_empty_size_fails_its_test() {
+    assert_always((0..10usize).prop_flat_map(|end| prop::collection::vec(0..9, 0..end)), |_| true);
+}

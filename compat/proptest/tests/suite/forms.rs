@@ -73,3 +73,33 @@ fn a_union_has_a_type_that_can_be_named_and_any_number_of_options() {
         prop_oneof![0..1, Just(1), 2..3, 3..4, 4..5, 5..6, 6..7, 7..8, 8..9, 9..10, Just(10)];
     assert_eq!(minimal_failure(many, |&n| n > 9), 10);
 }
+
+#[test]
+fn a_filter_is_its_own_tree() {
+    use proptest::strategy::{Filter, ValueTree};
+    let evens = (0..99u8).prop_filter("even", |n| n % 2 == 0);
+    let tree: Filter<_, _> = evens.new_tree(&mut crate::runner()).unwrap();
+    assert_eq!(tree.current() % 2, 0);
+}
+
+#[test]
+#[should_panic(expected = "minimal failing input: n = 9")]
+fn another_macro_may_call_the_hidden_helper() {
+    let mut config =
+        ProptestConfig { failure_persistence: None, ..crate::runner().config().clone() };
+    proptest::proptest_helper!(@_BODY config (n in 0..99u8) [] prop_assert!(n < 9));
+}
+
+#[test]
+fn shrinking_keeps_to_one_question_mark() {
+    let is_shrinking = std::cell::Cell::new(false);
+    let result = crate::runner().run(&(0..1u32 << 30), |n| {
+        is_shrinking.set(is_shrinking.get() || n > 255);
+        if is_shrinking.get() && (2..100).contains(&n) {
+            "x".parse::<u8>()?;
+        }
+        u8::try_from(n)?;
+        Ok(())
+    });
+    assert!(matches!(result, Err(proptest::test_runner::TestError::Fail(_, 256))), "{result:?}");
+}

@@ -7,6 +7,7 @@ mod forms;
 mod hygiene;
 mod running;
 mod shrinking;
+mod stored;
 
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestError, TestRunner};

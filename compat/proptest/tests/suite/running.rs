@@ -184,3 +184,11 @@ fn a_seed_gives_the_same_words_and_characters_in_every_release() {
     let select = || proptest::char::select_char(&mut rng, &[], &[], &['a'..='\u{FFF}']);
     assert_eq!(String::from_iter(std::iter::repeat_with(select).take(4)), "nqnh");
 }
+
+#[test]
+fn a_run_of_no_cases_replays_the_saved_ones() {
+    let folder = folder("no-cases");
+    assert_prints(&folder, "fails", &[("PROPTEST_CASES", "0")], &["1 passed"]);
+    assert_prints(&folder, "fails", &[], &["1 failed"]);
+    assert_prints(&folder, "fails", &[("PROPTEST_CASES", "0")], &["too long", "1 failed"]);
+}

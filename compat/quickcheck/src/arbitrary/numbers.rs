@@ -5,18 +5,19 @@ use std::num::NonZero;
 
 use proptest_core::any;
 use proptest_core::collection::vec;
+use proptest_core::ext::prefer;
 
 use super::{Arbitrary, Shrinks};
 use crate::generator::Gen;
 
-/// Implements `Arbitrary` with forall's default strategy for each type. `$shrinks` is the iterator
+/// Implements `Arbitrary` with `$strategy` for each type. `$shrinks` is the iterator
 /// that `shrink` returns.
 macro_rules! scalars {
-    ($($ty:ty)*: |$value:ident| $shrinks:expr) => {$(
+    ($($ty:ty)*: $strategy:expr, |$value:ident| $shrinks:expr) => {$(
         impl Arbitrary for $ty {
             #[inline]
             fn arbitrary(g: &mut Gen) -> Self {
-                g.value(&any())
+                g.value(&$strategy)
             }
 
             fn shrink(&self) -> Shrinks<Self> {
@@ -25,7 +26,7 @@ macro_rules! scalars {
             }
 
             fn __list(g: &mut Gen) -> Vec<Self> {
-                g.value(&vec(any(), g.sizes()))
+                g.value(&vec($strategy, g.sizes()))
             }
         }
     )*};
@@ -41,15 +42,17 @@ macro_rules! integer_shrinks {
     };
 }
 
-scalars!(bool: |flag| flag.then_some(false).into_iter());
-scalars!(char: |c| u32::from(c).shrink().filter_map(char::from_u32));
-scalars!(u8 u16 u32 u64 u128 usize: |number| integer_shrinks!(number));
-scalars!(i8 i16 i32 i64 i128 isize: |number| {
+scalars!(bool: any(), |flag| flag.then_some(false).into_iter());
+scalars!(char: any(), |c| u32::from(c).shrink().filter_map(char::from_u32));
+scalars!(u8 u16 u32 u64 u128 usize: any(), |number| integer_shrinks!(number));
+scalars!(i8 i16 i32 i64 i128 isize: any(), |number| {
     let mut nearer = integer_shrinks!(number);
     let positive = number.checked_neg().filter(|&negated| negated > 0);
     nearer.next().into_iter().chain(positive).chain(nearer)
 });
-scalars!(f32 f64: |number| (number as i64).shrink().map(|whole| whole as Self).filter(move |&whole| whole != number));
+// quickcheck has no floats between -1 and 1 but the zeros, and its only NaN is positive.
+scalars!(f32 f64: prefer(any(), |x: &Self| x.abs() >= 1.0 || *x == 0.0 || x.is_nan() && x.is_sign_positive()),
+    |number| (number as i64).shrink().map(|whole| whole as Self).filter(move |&whole| whole != number));
 
 macro_rules! non_zero {
     ($($ty:ty)*) => {$(

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use proptest_core::collection::vec;
+use proptest_core::ext::Chooser;
 
 use super::{Arbitrary, Shrinks, part};
 use crate::generator::Gen;
@@ -42,8 +43,27 @@ impl Arbitrary for Duration {
     }
 }
 
+/// In half of all calls, as in quickcheck, returns the choices of under `size` bytes that are UTF-8 text.
+/// `below` gives random numbers.
+fn text_choices(below: &mut dyn FnMut(usize) -> usize, size: usize) -> Vec<i128> {
+    /// The first code point that is too large for each length of an encoded character.
+    const ENDS: [usize; 4] = [0x80, 0x800, 0x1_0000, 0x11_0000];
+    if below(2) == 0 {
+        return Vec::new();
+    }
+    let length = below(size.max(1));
+    let mut text = String::new();
+    while text.len() < length {
+        let end = ENDS[below(ENDS.len().min(length - text.len()))];
+        text.extend(char::from_u32(1 + below(end - 1) as u32));
+    }
+    std::iter::once(length as i128).chain(text.bytes().map(i128::from)).collect()
+}
+
 impl Arbitrary for CString {
     fn arbitrary(g: &mut Gen) -> Self {
+        let size = g.size();
+        g.supply().suggest(|below| text_choices(below, size));
         Self::new(g.value(&vec(1..=u8::MAX, g.sizes()))).expect("no byte is 0")
     }
 

@@ -111,6 +111,7 @@ impl CaseContext {
     pub fn take_failed_precondition(&self) -> bool {
         let is_assumption = |status: &mut Status| matches!(status, Status::Rejected(reject) if reject.cause() == Cause::Assumed);
         let state = &mut *self.state.borrow_mut();
+        self.marker.set(Marker::None);
         std::mem::take(&mut state.is_in_rule_preconditions)
             && state.status.take_if(is_assumption).is_some()
     }
@@ -168,6 +169,9 @@ impl CaseContext {
 
         let during =
             drawing.map_or(FailedDuring::Body, |name| FailedDuring::Draw(name.to_string()));
+        // A destructor that panics while a rejected body returns also unwinds it.
+        let has_unwound_rejection = has_unwound_rejection
+            || matches!(status, Some(Status::Rejected(_))) && panics.uncaught.is_some();
         let panicked = panics
             .uncaught
             .map(|panic| Status::Failed(Fault { mode: FailureMode::Panic, during, panic }.into()));

@@ -34,6 +34,8 @@ pub(crate) struct Plan {
     pub examples: usize,
     /// The `cover!`s that are written in the body, so that one which no case reaches is noticed.
     pub covers: &'static [Cover],
+    /// True if the run ends after the examples and the saved cases.
+    pub only_replays: bool,
     /// Further regression files whose cases are replayed, but to which no failure is saved.
     pub replay_only_stores: Vec<Store>,
     pub triage: TriageOptions,

@@ -63,6 +63,7 @@ pub(super) fn plan(cases: u64) -> Plan {
         examples: 0,
         is_count_given: true,
         covers: &[],
+        only_replays: false,
         replay_only_stores: Vec::new(),
         triage,
     }

@@ -10,6 +10,7 @@ use crate::entry::monitor::Monitor;
 use crate::entry::observe::Observer;
 use crate::entry::progress::{Progress, ShrinkNotice};
 use crate::entry::property::{Expectation, Property};
+use crate::entry::site::UNKNOWN_ITEM;
 use crate::entry::test_block::{TestBlock, package_root};
 use crate::entry::watchdog::{Watched, WatchedTest};
 use crate::entry::{dictionary, under_tool};
@@ -41,7 +42,9 @@ pub(super) enum Isolation {
 impl Block<'_> {
     /// Whether the block is a `#[property]` that is itself the running test, and so all that it does.
     pub fn is_whole_test(&self) -> bool {
-        self.property.is_function && self.property.site.function() == self.test.name
+        let site = &self.property.site;
+        self.property.is_function
+            && (site.item == UNKNOWN_ITEM || site.function() == self.test.name)
     }
 
     /// Whether a second copy of the test may run while this one does. A child process runs the test from its

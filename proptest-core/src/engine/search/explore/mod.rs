@@ -73,6 +73,9 @@ pub(super) fn given(plan: &Plan) -> Explorers {
 /// The explorers of an ordinary run, in the order in which they are used.
 pub(super) fn explorers(plan: &Plan) -> Explorers {
     let mut explorers = given(plan);
+    if plan.only_replays {
+        return explorers;
+    }
     if plan.is_exhaustive {
         explorers.push((Box::new(exhaustive::Exhaustive::new(plan.shard)), Until::Done));
     } else if plan.shard.first == 0 {

@@ -3,9 +3,11 @@
 use crate::choice::Lengths;
 use crate::source::Class;
 
-/// The most characters that a pattern may require. Optional repetitions may add the same number
-/// again.
-pub(super) const MAX_SIZE: usize = 100_000;
+/// The most characters that a pattern may require.
+pub(super) const MAX_SIZE: usize = 500_000;
+
+/// The most characters that the optional repetitions of a pattern may add.
+pub(super) const MAX_OPTIONAL_SIZE: usize = 100_000;
 
 /// The deepest nesting that a pattern may have. Compiling and generating recurse once for each
 /// level.

@@ -3,7 +3,7 @@
 
 use std::cell::RefCell;
 
-use super::node::{MAX_SIZE, Node};
+use super::node::{MAX_OPTIONAL_SIZE, Node};
 use super::spell::spell;
 use crate::generate::Odds;
 use crate::source::{Reject, Source};
@@ -11,7 +11,7 @@ use crate::strategy::Strategy;
 
 impl Node {
     pub fn generate(&self, source: &mut Source) -> Result<Vec<u8>, Reject> {
-        let mut writer = Writer { bytes: Vec::new(), spare: MAX_SIZE };
+        let mut writer = Writer { bytes: Vec::new(), spare: MAX_OPTIONAL_SIZE };
         writer.write_quoting(self, source)?;
         Ok(writer.bytes)
     }
