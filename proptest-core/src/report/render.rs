@@ -160,7 +160,7 @@ impl Report {
         if failure.after.rejected > 0 {
             writeln!(
                 f,
-                "A rejected case is unwound, which poisons the locks that it holds: put `assume!` before them."
+                "A case that a helper rejects is unwound, which poisons the locks that it holds: put `assume!` in the body."
             )?;
         }
         if failure.recording.is_none() {

@@ -9,7 +9,7 @@ use syn::{Expr, ExprLit, Lit, Result, Token};
 
 use crate::syntax::fragments::{self, Context, edit_group, ungrouped_expr};
 use crate::syntax::written::Written;
-use crate::tokens::{is_group, is_punct, is_word, macro_name, mentions};
+use crate::tokens::{current_statement, is_punct, is_word, macro_name, mentions};
 
 /// The words in lower case that a condition may have, and still be the same in every case.
 const CONSTANT_WORDS: [&str; 12] = [
@@ -54,6 +54,9 @@ pub fn expand(krate: &TokenStream, body: TokenStream) -> TokenStream {
 /// Follows each `cover!` statement in `body` with a call that tells the runtime of it. If the macro is
 /// the user's own, the runtime then knows that it requires nothing.
 pub fn note_calls(krate: &TokenStream, body: TokenStream) -> TokenStream {
+    if !mentions(body.clone(), &|word| word == "cover") {
+        return body;
+    }
     note_calls_in(krate, body.clone(), Context::Other).unwrap_or(body)
 }
 
@@ -91,15 +94,14 @@ fn note_calls_in(
 /// Returns true if `before` ends with an `if` or a `match` and a condition that names no variable, such as
 /// `N > 0`. Such a condition takes the same branch in every case.
 fn ends_with_constant_condition(before: &[TokenTree]) -> bool {
+    let before = current_statement(before);
     let keyword = before.iter().rposition(|token| is_word(token, "if") || is_word(token, "match"));
     let Some(condition) = keyword.map(|keyword| &before[keyword + 1..]) else { return false };
     let is_constant = |word: &Ident| word.to_string().starts_with(char::is_uppercase);
     let is_variable =
         |word: &Ident| !is_constant(word) && !CONSTANT_WORDS.iter().any(|known| word == known);
     let stream: TokenStream = condition.iter().cloned().collect();
-    !condition.iter().any(|token| is_group(token, Delimiter::Brace))
-        && mentions(stream.clone(), &is_constant)
-        && !mentions(stream, &is_variable)
+    mentions(stream.clone(), &is_constant) && !mentions(stream, &is_variable)
 }
 
 /// Adds the `cover!` calls in `stream` that are surely part of this build to `found`.

@@ -51,9 +51,10 @@ atomics!(AtomicU8 u8, AtomicU16 u16, AtomicU32 u32, AtomicU64 u64, AtomicUsize u
 
 arbitrary! {
     [] Ipv4Addr, (): Biased<SMapped<[u8; 4], Self>> = |()| {
+        // The first choice of an array is its length.
         Biased(Map::new(any::<[u8; 4]>(), Self::from), |below| match below(15) {
-            0 => vec![0, 0, 0, 0],
-            1..5 => vec![127, 0, 0, 1],
+            0 => vec![4, 0, 0, 0, 0],
+            1..5 => vec![4, 127, 0, 0, 1],
             _ => Vec::new(),
         })
     };

@@ -19,17 +19,21 @@ fn assert_replays<T: Debug>(
     let name = format!("stored_{name}_{}", process::id());
     let runner = Runner::new().seed(1).cases(10_000).persist(&name);
     let mut saved = String::new();
-    runner.check(to_forall((earlier, 5..200u8)), |case| {
+    let report = runner.check(to_forall((earlier, 5..200u8)), |case| {
         let is_bad = is_wanted(&case.0) && case.1 > 76;
         if is_bad {
             saved = format!("{case:?}");
         }
         !is_bad
     });
+    assert!(!report.passed());
     let mut replayed = Vec::new();
-    runner.cases(1).check(to_forall((later, 5..200u8)), |case| replayed.push(format!("{case:?}")));
+    let report = runner
+        .cases(1)
+        .check(to_forall((later, 5..200u8)), |case| replayed.push(format!("{case:?}")));
     fs::remove_file(format!("forall-regressions/{name}.txt")).unwrap();
     _ = fs::remove_dir("forall-regressions");
+    report.assert_passed();
     assert_eq!(replayed[0], saved);
 }
 
