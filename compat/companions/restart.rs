@@ -48,7 +48,7 @@ fn other_code_around() {
 fn blames_state(test: &str) -> bool {
     let output = Command::new(env::current_exe().unwrap())
         .args([test, "--exact", "--ignored"])
-        .envs([("FORALL_SEED", "1"), ("FORALL_PERSIST", "0"), ("FORALL_DICTIONARY", "0")])
+        .envs([("FORALL_SEED", "1"), ("FORALL_PERSIST", "0")])
         .output()
         .unwrap();
     assert!(!output.status.success());
