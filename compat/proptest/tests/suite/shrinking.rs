@@ -88,7 +88,8 @@ fn shrinking_keeps_to_the_assertion_that_failed() {
 #[test]
 fn a_strategy_with_randomness_of_its_own_still_gives_a_value_that_failed() {
     let count = std::cell::Cell::new(0);
-    let serial = any::<u64>().prop_map(|_| count.replace(count.get() + 1));
+    // A case this long is never skipped as a repeat, so every serial number reaches the body.
+    let serial = any::<[u64; 32]>().prop_map(|_| count.replace(count.get() + 1));
     let failed = minimal_failure(serial.prop_flat_map(Just), |&n| n == 20);
     assert_eq!(failed, 20);
 }
