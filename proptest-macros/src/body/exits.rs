@@ -24,8 +24,15 @@ use crate::tokens::{
 
 /// Rewrites the exits of `body`. `exit` is an expression for the runtime's `Exit`. Returns `None` if
 /// the body has no exit to rewrite. The result needs [`import`] in scope.
-pub fn rewrite(krate: &TokenStream, exit: &TokenStream, body: TokenStream) -> Option<TokenStream> {
-    Rewriter { krate, exit }.stream(body, Context::Other)
+///
+/// `call` is the runtime's `Call`, if the body may hold that. It spares `assume!` a thread-local lookup.
+pub fn rewrite(
+    krate: &TokenStream,
+    exit: &TokenStream,
+    call: Option<&TokenStream>,
+    body: TokenStream,
+) -> Option<TokenStream> {
+    Rewriter { krate, exit, marker: call.unwrap_or(exit) }.stream(body, Context::Other)
 }
 
 /// Writes the `use` that a rewritten body needs.
@@ -35,12 +42,15 @@ pub fn import(krate: &TokenStream) -> TokenStream {
 
 /// Writes the expression that leaves a body whose case has already been rejected or has failed.
 pub fn leave(krate: &TokenStream) -> TokenStream {
-    quote!(return #krate::__private::stand_in())
+    // Without the braces, clippy warns of a diverging operand in a body of type `!`.
+    quote!(return { #krate::__private::stand_in() })
 }
 
 struct Rewriter<'a> {
     krate: &'a TokenStream,
     exit: &'a TokenStream,
+    /// The `Call` or the `Exit` through which macro calls are marked.
+    marker: &'a TokenStream,
 }
 
 /// The code that takes the place of the next `length` tokens.
@@ -135,7 +145,7 @@ impl Rewriter<'_> {
         length: usize,
         is_first: bool,
     ) -> Option<Replacement> {
-        let exit = self.exit;
+        let marker = self.marker;
         let (call, after) = tokens.split_at(length);
         let [head @ .., TokenTree::Group(arguments)] = call else { return None };
         let name = name.to_string();
@@ -146,13 +156,13 @@ impl Rewriter<'_> {
             let arguments = with_stream(arguments, quote!(@returns #inner));
             return Some(Replacement { length, code: quote!(#(#head)* #arguments) });
         }
-        let mark = quote_spanned!(call[0].span()=> #exit.mark());
+        let mark = quote_spanned!(call[0].span()=> #marker.mark());
         let leave = leave(self.krate);
         let is_assertion = name.starts_with("assert") || name.ends_with("println");
         let afterwards = if name == "assume" {
-            Some(quote!(if #exit.has_ended() { #leave; }))
+            Some(quote!(if #marker.has_ended() { #leave; }))
         } else if name.starts_with("ensure") || is_assertion && has_exit(arguments.stream()) {
-            Some(quote!(#exit.unmark()))
+            Some(quote!(#marker.unmark()))
         } else if name == "bail" {
             None
         } else {

@@ -30,7 +30,10 @@ impl Body {
     /// Writes a statement that runs the body and checks its outcome. `call` is an expression for the
     /// runtime's `Call`. The body becomes a closure, so that `return` and `?` end only this body.
     pub fn run(&self, krate: &TokenStream, call: &dyn ToTokens) -> TokenStream {
-        let (import, tokens) = self.rewritten(krate, Nesting::InSync);
+        // A future that held the `Call` would not be `Send`.
+        let is_async = mentions(self.tokens.clone(), &|word| word == "async");
+        let held_call = (!is_async).then(|| call.to_token_stream());
+        let (import, tokens) = self.rewritten(krate, Nesting::InSync, held_call.as_ref());
         let krate = located(krate, self.span);
         let output = &self.output;
         quote_spanned!(self.span=> #import #krate::__private::Call::body(#call, || #output #tokens);)
@@ -38,7 +41,7 @@ impl Body {
 
     /// Like [`run`](Self::run), for a nested block that returns from the body around it if the case ends.
     pub fn run_or_return(&self, krate: &TokenStream) -> TokenStream {
-        let (import, tokens) = self.rewritten(krate, Nesting::InSync);
+        let (import, tokens) = self.rewritten(krate, Nesting::InSync, None);
         let leave = exits::leave(krate);
         let krate = located(krate, self.span);
         let has_ended = quote_spanned!(self.span=> #krate::__private::nested_body(|| #tokens));
@@ -50,9 +53,10 @@ impl Body {
         &self,
         krate: &TokenStream,
         nesting: Nesting,
+        call: Option<&TokenStream>,
     ) -> (Option<TokenStream>, TokenStream) {
         let tokens = covers::note_calls(krate, mark_nested(self.tokens.clone(), nesting));
-        match exits::rewrite(krate, &quote!(#krate::__private::Exit::BODY), tokens.clone()) {
+        match exits::rewrite(krate, &quote!(#krate::__private::Exit::BODY), call, tokens.clone()) {
             Some(rewritten) => (Some(exits::import(krate)), rewritten),
             None => (None, tokens),
         }
@@ -61,7 +65,7 @@ impl Body {
     /// Writes statements that await the body as an `async` block, and check its outcome. If the case
     /// ends, they return from the body around them if `may_return`, and otherwise unwind.
     pub fn run_async(&self, krate: &TokenStream, may_return: bool) -> TokenStream {
-        let (import, tokens) = self.rewritten(krate, Nesting::InAsync);
+        let (import, tokens) = self.rewritten(krate, Nesting::InAsync, None);
         let leave = exits::leave(krate);
         let krate = located(krate, self.span);
         let outcome = quote_spanned!(at(self.span)=> async { #tokens }.await);

@@ -80,7 +80,7 @@ impl Impl {
                 function.attrs.extend(inner_attrs);
                 let exit = hidden("exit").into_token_stream();
                 let import = exits::import(krate);
-                let body = exits::rewrite(krate, &exit, function.body.to_token_stream());
+                let body = exits::rewrite(krate, &exit, None, function.body.to_token_stream());
                 let statements =
                     quote!(#import let #exit = #krate::__private::Exit::of_method(); #body);
                 function.body = with_stream(&function.body, statements);
@@ -102,7 +102,8 @@ pub fn has_exits(function: &Function) -> bool {
     function.attrs.iter().any(is_judged)
         && !function.attrs.iter().any(gives_value)
         && function.qualifiers.constness.is_none()
-        && exits::rewrite(&quote!(krate), &quote!(exit), function.body.to_token_stream()).is_some()
+        && exits::rewrite(&quote!(krate), &quote!(exit), None, function.body.to_token_stream())
+            .is_some()
 }
 
 /// Returns the number of tokens up to the end of the `assume!` statements that `body` begins with, or

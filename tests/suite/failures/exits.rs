@@ -18,7 +18,7 @@ fn a_rejection_poisons_no_lock(n: u32) -> Result<bool, Box<dyn Error>> {
     let _serial = LOCK.lock().unwrap();
     assume!(n % 7 != 1);
     match n % 3 {
-        0 => proptest_core::assume!(n % 2 == 0, "odd"),
+        0 => proptest_core::assume!(n & 1 == 0, "odd"),
         _ => _ = draw(0..n % 5) + 1,
     }
     let choices = select(vec![1; n as usize % 11]);
@@ -106,7 +106,7 @@ fn a_body_that_never_returns_may_reject(n: u8) {
 #[test]
 fn a_lock_that_a_helper_poisons_blames_no_input() {
     let lock = Mutex::new(());
-    let helper = |n: u32| assume!(n % 2 == 0);
+    let helper = |n: u32| assume!(n & 1 == 0);
     let report = runner().check(any::<u32>(), |n| {
         let _serial = lock.lock().unwrap();
         helper(n);

@@ -1,10 +1,11 @@
 //! Lets a body leave by `return` when its case is rejected, and tells at which line it returned a
 //! failure. The macros put calls of [`Exit`] around each way out of a body.
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 use std::task::Poll;
 
-use super::body::running;
+use super::body::{Call, Role, running};
 use super::state::Marker;
 use super::{CaseContext, Outcome};
 use crate::panics;
@@ -53,13 +54,7 @@ impl Exit {
     /// the body must return.
     #[inline(always)]
     pub fn has_ended(self) -> bool {
-        let has_ended = CaseContext::with_marker(|marker| match marker.get() {
-            Marker::Ended => true,
-            _ => {
-                marker.set(Marker::None);
-                false
-            }
-        });
+        let has_ended = CaseContext::with_marker(unmark);
         self.is_judged && matches!(has_ended, Some(true))
     }
 
@@ -88,6 +83,47 @@ impl Exit {
             }
         }
     }
+}
+
+/// The same methods as those of [`Exit::BODY`], for a body that has its case at hand. A passing case
+/// runs them for each `assume!`, and a thread-local is slow in an unoptimised build.
+impl Call<'_> {
+    /// See [`Exit::mark`].
+    #[track_caller]
+    #[inline(always)]
+    pub fn mark(&self) {
+        match self.role {
+            Role::Whole(case) | Role::Part(case) => {
+                _ = case.marker.replace(Marker::At(Location::caller()))
+            }
+            Role::Inline => Exit::BODY.mark(),
+        }
+    }
+
+    /// See [`Exit::unmark`].
+    #[inline(always)]
+    pub fn unmark(&self) {
+        self.has_ended();
+    }
+
+    /// See [`Exit::has_ended`].
+    #[inline(always)]
+    pub fn has_ended(&self) -> bool {
+        match self.role {
+            Role::Whole(case) | Role::Part(case) => unmark(&case.marker),
+            Role::Inline => Exit::BODY.has_ended(),
+        }
+    }
+}
+
+/// Forgets the place that `marker` holds. Returns true, and leaves it as it is, if the case has ended.
+#[inline(always)]
+fn unmark(marker: &Cell<Marker>) -> bool {
+    let has_ended = matches!(marker.replace(Marker::None), Marker::Ended);
+    if has_ended {
+        marker.set(Marker::Ended);
+    }
+    has_ended
 }
 
 /// Returns the value with which a body leaves once its case has ended. Nothing reads that value. A body
