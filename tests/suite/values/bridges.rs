@@ -78,7 +78,7 @@ fn a_drawn_generator_gives_long_words_and_bytes_in_each_version_of_rand() {
 #[test]
 fn a_late_field_of_an_arbitrary_type_gets_bytes() {
     let values = proptest_core::bridges::from_arbitrary::<Option<([u64; 128], u32)>>();
-    for seed in SEEDS {
+    for seed in crate::support::SEEDS {
         let runner = Runner::new().seed(seed).max_shrink_iters(0);
         assert!(runner.find(&values, |value| value.is_some_and(|(_, last)| last != 0)).is_some());
     }
