@@ -42,8 +42,7 @@ pub fn import(krate: &TokenStream) -> TokenStream {
 
 /// Writes the expression that leaves a body whose case has already been rejected or has failed.
 pub fn leave(krate: &TokenStream) -> TokenStream {
-    // Without the braces, clippy warns of a diverging operand in a body of type `!`.
-    quote!(return { #krate::__private::stand_in() })
+    quote!(return #krate::__private::stand_in().0)
 }
 
 struct Rewriter<'a> {

@@ -127,10 +127,11 @@ fn unmark(marker: &Cell<Marker>) -> bool {
 }
 
 /// Returns the value with which a body leaves once its case has ended. Nothing reads that value. A body
-/// of type `!` has no value, and is unwound.
+/// of type `!` has no value, and is unwound. The value is in a tuple, since clippy would warn of a call
+/// of type `!`.
 #[cold]
-pub fn stand_in<T: Outcome>() -> T {
-    T::stand_in().unwrap_or_else(|| running("assume!").unwind())
+pub fn stand_in<T: Outcome>() -> (T,) {
+    (T::stand_in().unwrap_or_else(|| running("assume!").unwind()),)
 }
 
 /// The operand of a `?`.
