@@ -91,6 +91,7 @@ impl Project {
         command
             .current_dir(&self.root)
             .env_remove("__FORALL_COPY")
+            .env_remove("CI")
             .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("target"))
             .env("CARGO_INCREMENTAL", "0")
             .env("CARGO_NET_OFFLINE", "true")

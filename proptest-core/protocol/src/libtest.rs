@@ -23,3 +23,10 @@ pub fn runs_ignored_tests(arguments: impl IntoIterator<Item: AsRef<std::ffi::OsS
         argument.as_ref() == "--ignored" || argument.as_ref() == "--include-ignored"
     })
 }
+
+/// The name of a test program without the hash that cargo appends to it. Returns `None` if `file_stem` has no
+/// such hash, which means that cargo did not build the program as a test.
+pub fn without_hash(file_stem: &str) -> Option<&str> {
+    let (name, hash) = file_stem.rsplit_once('-')?;
+    (hash.len() == 16 && hash.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(name)
+}

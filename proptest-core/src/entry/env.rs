@@ -28,6 +28,8 @@ pub(super) struct Environment {
     pub observations: Option<PathBuf>,
     pub persists: bool,
     pub is_verbose: bool,
+    /// Whether the variable `CI` says that nobody is reading the warnings.
+    pub is_ci: bool,
 }
 
 impl Environment {
@@ -52,6 +54,8 @@ impl Environment {
             replay: variables::REPLAY.read()?.map(parse_token).transpose()?,
             observations: variables::OBSERVE.read()?,
             persists: variables::PERSIST.read()?.unwrap_or(true),
+            is_ci: env::var("CI")
+                .is_ok_and(|value| !["", "0", "false"].contains(&&*value.trim().to_lowercase())),
             is_verbose: variables::VERBOSE.read()?.unwrap_or(false),
         })
     }

@@ -15,6 +15,7 @@ use super::site::Site;
 use super::under_tool;
 use crate::engine::case::body::{Call, Role};
 use crate::engine::case::{CaseContext, Name};
+use crate::engine::search::RecordedCase;
 use crate::report::Report;
 use crate::source::{Cause, Reject, Source};
 use crate::strategy::Strategy;
@@ -36,14 +37,15 @@ pub struct Harness {
     pub is_isolated: bool,
     /// The time limit of each case. Setting one also makes cases run in a child process.
     pub timeout: Option<Duration>,
-    /// Whether a failure is saved and replayed. This has effect only in a test that libtest has
-    /// given a name.
+    /// Whether a failure is saved and replayed. This has effect only in a test program.
     pub saves: bool,
     /// Whether to run the saved cases alone, and generate none.
     pub only_replays: bool,
     /// Whether the test's function does nothing but this property. The engine may then start the test
     /// again in a child process, as it does a `#[property]`.
     pub is_function: bool,
+    /// Failures that the other library has recorded as text. They run after the saved cases.
+    pub recorded: Vec<RecordedCase>,
 }
 
 /// Returns true if the call of the caller was written by the attribute macro `name`, such as
@@ -101,9 +103,8 @@ impl Harness {
             timeout,
             saves,
             only_replays,
-            is_function,
-        } = self;
-        let layer = LayerOptions { default_cases: usual_cases, rejections: discards, only_replays };
+is_function, recorded } = self;
+        let layer = LayerOptions { default_cases: usual_cases, rejections: discards, only_replays, recorded };
         let options =
             Runner { max_shrink_time: shrink_time.or(options.max_shrink_time), ..options };
         if CaseContext::is_running() {

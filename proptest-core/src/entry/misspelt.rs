@@ -64,7 +64,7 @@ fn the_nearest_name_is_the_one_that_was_meant() {
         ("FORALL_SHRAD", "FORALL_SHARD"),
         ("FORALL_TIMEOUT", "FORALL_TIME"),
         ("FORALL_FAILURES", "FORALL_MAX_FAILURES"),
-        ("FORALL_MAX_SHRINK", "FORALL_MAX_SHRINK_ITERS"),
+        ("FORALL_MAX_SHRINK_ITER", "FORALL_MAX_SHRINK_ITERS"),
     ] {
         assert_eq!(meant_by(name), Some(meant).filter(|_| !cfg!(windows) || name != "forall_seed"));
     }

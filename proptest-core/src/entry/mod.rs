@@ -19,5 +19,6 @@ pub(crate) mod property;
 pub(crate) mod runner;
 pub(crate) mod site;
 mod test_block;
+mod test_list;
 mod under_tool;
 mod watchdog;

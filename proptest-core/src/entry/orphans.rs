@@ -1,17 +1,17 @@
-//! Warns about saved cases that never run, because their test is gone.
+//! Finds the regression files whose test is gone. If it has only moved to another module, it runs their cases.
+//! Otherwise there is a warning.
 //!
 //! This check runs after each property under `cargo test`. A test program in which no property is
 //! left cannot run it; `cargo forall report` covers that case.
 
-use std::env;
-use std::process::Command;
 use std::sync::OnceLock;
 
-use forall_protocol::libtest;
 use forall_protocol::regressions::orphans::{FiledTest, Sources};
 use forall_protocol::regressions::{FOLDER, file_name};
 
 use super::test_block::TestBlock;
+use super::test_list::tests;
+use crate::regressions::Store;
 use crate::report::warn_once;
 
 /// The folders of a package in which its tests are looked for.
@@ -39,20 +39,31 @@ impl Files {
     }
 }
 
-/// Warns about each regression file of this test program that belongs to none of its tests.
+/// The regression files of this test program that belong to none of its tests.
 ///
 /// Listing the tests takes a second process. So a file is checked only if the sources do not mention
 /// its test, or if it may be the file of the `running` test from before that moved to another module.
-pub(super) fn check_files(running: &TestBlock) {
+fn orphans(running: &TestBlock) -> impl Iterator<Item = &'static FiledTest> {
     static FILES: OnceLock<Files> = OnceLock::new();
-    static TESTS: OnceLock<Option<Vec<String>>> = OnceLock::new();
     let files = FILES.get_or_init(|| Files::read(running));
-    for (filed, is_mentioned) in &files.filed {
+    let is_orphan = move |(filed, is_mentioned): &&(FiledTest, bool)| {
         let may_have_moved = filed.test != running.name && filed.has_function_of(&running.name);
-        if (!is_mentioned || may_have_moved)
-            && let Some(tests) = TESTS.get_or_init(list_tests)
-            && filed.is_orphan(Some(tests), &files.sources)
-        {
+        (!is_mentioned || may_have_moved)
+            && tests().is_some_and(|tests| filed.is_orphan(Some(tests), &files.sources))
+    };
+    files.filed.iter().filter(is_orphan).map(|(filed, _)| filed)
+}
+
+/// The stores that the `running` block had before its test moved to another module.
+pub(super) fn former_stores(running: &TestBlock) -> Vec<Store> {
+    let own = orphans(running).filter(|filed| filed.has_function_of(&running.name));
+    own.map(|filed| Store { file: filed.file.clone(), block: running.block }).collect()
+}
+
+/// Warns about each regression file of this test program whose cases no test runs.
+pub(super) fn check_files(running: &TestBlock) {
+    for filed in orphans(running) {
+        if !tests().unwrap_or_default().iter().any(|test| filed.has_function_of(test)) {
             warn_once(&format!(
                 "{} is stale: there is no test `{}`, so its cases never run. Rename it after its \
                  test, or delete it",
@@ -60,16 +71,4 @@ pub(super) fn check_files(running: &TestBlock) {
             ));
         }
     }
-}
-
-/// Asks this program for the names of its tests. Returns `None` if it gives no list.
-fn list_tests() -> Option<Vec<String>> {
-    // A harness other than libtest may ignore the flag and run its tests, which would recurse.
-    if env::args_os().any(|argument| argument == libtest::LIST) {
-        return None;
-    }
-    let output = Command::new(env::current_exe().ok()?).arg(libtest::LIST).output().ok()?;
-    let text = String::from_utf8(output.stdout).ok()?;
-    let tests = Vec::from_iter(libtest::listed_tests(&text).map(str::to_owned));
-    (!tests.is_empty()).then_some(tests)
 }

@@ -12,7 +12,7 @@ use super::under_tool;
 use super::watchdog::Watched;
 use crate::engine::case::{CaseContext, Name, Outcome};
 use crate::engine::execute::InProcess;
-use crate::engine::search::{Plan, Search};
+use crate::engine::search::{Plan, RecordedCase, Search};
 use crate::engine::triage::TriageOptions;
 use crate::regressions::Store;
 use crate::report::{FailureKind, Report};
@@ -59,6 +59,8 @@ pub struct LayerOptions {
     pub(super) rejections: u64,
     /// Whether to run the saved cases alone.
     pub(super) only_replays: bool,
+    /// The failures that the other library has recorded.
+    pub(super) recorded: Vec<RecordedCase>,
 }
 
 impl Runner {
@@ -229,6 +231,8 @@ impl Runner {
             rejections: layer.rejections,
             shard: Shard::WHOLE,
             replay_only_stores: Vec::new(),
+            recorded: Vec::new(),
+            fails_on_stale_case: false,
             triage: TriageOptions {
                 shrink_budget: self.max_shrink_iters.unwrap_or(shrink::BUDGET),
                 shrink_time: self.max_shrink_time.unwrap_or(DEFAULT_SHRINK_TIME),

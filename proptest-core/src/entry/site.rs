@@ -2,6 +2,9 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::env;
+
+use forall_protocol::libtest;
 
 use crate::engine::case::outside::running_test;
 use crate::generate::Literal;
@@ -18,6 +21,12 @@ pub(super) const UNKNOWN_ITEM: &str = "unknown::function::Item";
 /// Counts one more block under `key`, and returns its number, from 1.
 pub(super) fn next_number(counts: &mut HashMap<String, u64>, key: String) -> u64 {
     *counts.entry(key).and_modify(|count| *count += 1).or_insert(1)
+}
+
+/// Whether cargo has built the running program as a test.
+fn is_test_program() -> bool {
+    let program = env::current_exe().unwrap_or_default();
+    program.file_stem().and_then(|stem| libtest::without_hash(stem.to_str()?)).is_some()
 }
 
 /// Makes the blocks of every function count from 1 again. libFuzzer calls one function many times.
@@ -61,7 +70,7 @@ impl Site {
             closure: "",
             package: (None, None),
             is_binary: false,
-            is_test: running_test().is_some(),
+            is_test: running_test().is_some() || is_test_program(),
             is_async: false,
             bindings: "",
             literals: &[],
@@ -78,6 +87,11 @@ impl Site {
             path.pop();
         }
         path
+    }
+
+    /// Whether the block is written inside a closure, rather than directly in its function.
+    pub(super) fn is_in_closure(&self) -> bool {
+        self.item.rsplit("::").nth(1) == Some("{{closure}}")
     }
 
     /// The path of the enclosing function within its crate, which is how libtest would name it.

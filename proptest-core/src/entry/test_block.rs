@@ -9,6 +9,7 @@ use forall_protocol::libtest;
 use forall_protocol::regressions::{DOCTESTS, file_name, stable_hash};
 
 use super::site::{Site, next_number};
+use super::test_list;
 use crate::engine::case::outside::running_test;
 use crate::engine::execute::isolate::ChildTarget;
 use crate::regressions::Store;
@@ -25,6 +26,9 @@ pub(super) struct TestBlock {
     pub target: String,
     /// The name of the test as `cargo test` lists it, or else the path of the block's function.
     pub name: String,
+    /// The name of the block's thread, if the test has spawned that thread and named it. Cases and tokens that are
+    /// filed under this name are the block's too.
+    thread: Option<String>,
     /// The number of the block, from 1, in the order in which the test runs its outermost blocks.
     pub block: u64,
     /// True if the block runs on a thread that libtest has named after a test.
@@ -39,7 +43,17 @@ impl TestBlock {
         let krate = site.path()[0];
         let function = site.function();
         let program = program().unwrap_or_else(|| krate.to_owned());
-        let test = running_test();
+        let mut test = running_test();
+        // A thread that a test has spawned may have a name of its own, and its body is a closure in that test.
+        let is_spawned = |thread: &mut String| {
+            *thread != function
+                && site.is_test
+                && site.is_in_closure()
+                && !cfg!(miri)
+                && test_list::tests()
+                    .is_some_and(|tests| !tests.contains(thread) && tests.contains(&function))
+        };
+        let thread = test.take_if(is_spawned);
         let is_libtest = test.is_some();
         let (target, name) = match test {
             _ if is_doctest(krate) => {
@@ -50,7 +64,7 @@ impl TestBlock {
             _ => (program.clone(), test.unwrap_or(function)),
         };
         let block = BLOCKS_IN_TEST.with_borrow_mut(|counts| next_number(counts, name.clone()));
-        Self { target, name, block, is_libtest, root: package_root(site, krate == program) }
+        Self { target, name, thread, block, is_libtest, root: package_root(site, krate == program) }
     }
 
     fn path(&self) -> String {
@@ -82,6 +96,24 @@ impl TestBlock {
     /// Where this block's failures are saved.
     pub fn store(&self) -> Store {
         Store::new(&self.root, &self.path(), self.block)
+    }
+
+    /// The store under the name of the block's thread, if that is not the name of its test.
+    pub fn store_of_thread(&self) -> Option<Store> {
+        Some(Store::new(
+            &self.root,
+            &format!("{}::{}", self.target, self.thread.as_ref()?),
+            self.block,
+        ))
+    }
+
+    /// Whether a replay token with this hash names the block's test.
+    pub fn has_hash(&self, hash: u32) -> bool {
+        hash == self.hash()
+            || self
+                .thread
+                .as_ref()
+                .is_some_and(|thread| hash == stable_hash(&format!("{}::{thread}", self.target)))
     }
 
     /// The `cargo test` command that runs this test, or `None` if the test's name is not known.
@@ -125,11 +157,7 @@ fn a_release_build_is_known_in_both_of_cargos_layouts() {
 fn program() -> Option<String> {
     let path = env::current_exe().ok()?;
     let stem = path.file_stem()?.to_str()?;
-    let is_hash =
-        |text: &str| text.len() == 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let name =
-        stem.rsplit_once('-').filter(|(_, hash)| is_hash(hash)).map_or(stem, |(name, _)| name);
-    Some(name.replace('-', "_"))
+    Some(libtest::without_hash(stem).unwrap_or(stem).replace('-', "_"))
 }
 
 /// Whether `krate` is a name that rustdoc gives to a single doctest, or to a bundle of merged ones.

@@ -30,6 +30,7 @@ pub use chooser::{Chooser, Supply};
 pub use prefer::prefer;
 
 pub use crate::entry::harness::{Harness, Trial, Verdict, is_called_by_attribute};
+pub use crate::engine::search::RecordedCase;
 use crate::{panics, report};
 
 /// Prints a warning past libtest's capture, unless this process has printed it before.

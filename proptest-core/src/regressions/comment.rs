@@ -5,6 +5,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::value::{Difference, Value};
 use crate::report::Binding;
 
 /// A comment keeps this many characters of its case's values.
@@ -26,18 +27,24 @@ fn plain(c: char) -> char {
 
 /// The values that a comment names, up to the first part that does not read as `name = value`.
 #[derive(Clone)]
-pub(crate) struct Comment(Vec<SavedValue>);
+pub(crate) struct Comment {
+    values: Vec<SavedValue>,
+    /// True if the comment has text besides those values.
+    has_other_text: bool,
+}
 
 #[derive(Clone)]
 struct SavedValue {
     name: String,
+    /// The value's text, in the form that [`canonical`] gives.
     value: String,
+    parsed: Value,
     /// True if only the start of the value's text fitted in the comment.
     is_truncated: bool,
 }
 
 /// How closely the values that a case gives now match those in its comment.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default)]
 pub(crate) struct Likeness {
     /// The number of the comment's values that the case still gives.
     pub same: usize,
@@ -45,9 +52,10 @@ pub(crate) struct Likeness {
     pub changed: usize,
     /// The number of the comment's values for which the case has no binding at all.
     pub missing: usize,
-    /// The number of the comment's values before the first that changed, and the number of leading
-    /// bytes of that one which still match.
-    pub agreement: (usize, usize),
+    /// True if one of the missing values is a step of a state machine.
+    pub lacks_step: bool,
+    /// How the values that changed, or are missing, differ from those in the comment.
+    pub difference: Difference,
 }
 
 impl Comment {
@@ -70,61 +78,84 @@ impl Comment {
                     values.push(SavedValue {
                         name: key(name).to_owned(),
                         value: canonical(value, is_truncated),
+                        parsed: Value::parse(value, is_truncated),
                         is_truncated,
                     });
                 }
                 _ => break,
             }
         }
-        Self(values)
+        Self { has_other_text: values.len() < items.len(), values }
+    }
+
+    /// The comment's values, in order.
+    pub fn values(&self) -> impl Iterator<Item = &Value> {
+        self.values.iter().map(|saved| &saved.parsed)
+    }
+
+    /// Whether the comment may have words of the user's, which rewriting it would lose.
+    pub fn has_remarks(&self) -> bool {
+        self.has_other_text || self.values.iter().any(|saved| !is_debug(&saved.value))
+    }
+
+    /// Whether the end of the values did not fit in the comment.
+    pub fn is_truncated(&self) -> bool {
+        self.values.last().is_some_and(|saved| saved.is_truncated)
+    }
+
+    /// Whether `bindings` have the first names of the comment, in order.
+    pub fn starts_like(&self, bindings: &[Binding]) -> bool {
+        let is_named = |(binding, at): (&Binding, usize)| {
+            self.values.get(at).is_some_and(|saved| saved.name == key(binding.name()))
+        };
+        bindings.iter().zip(0..).all(is_named)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.values.is_empty()
     }
 
     /// Whether every name in the comment is the name of one of `bindings`.
     pub fn has_names_of(&self, bindings: &[Binding]) -> bool {
-        self.0.iter().all(|old| bindings.iter().any(|new| key(new.name()) == old.name))
+        self.values.iter().all(|old| bindings.iter().any(|new| key(new.name()) == old.name))
     }
 
     /// Compares the comment with `bindings`. A value is matched with the binding of its name or, if
     /// no binding has that name, with the one in its position.
     pub fn likeness(&self, bindings: &[Binding]) -> Likeness {
         let mut likeness = Likeness::default();
-        for (at, old) in self.0.iter().enumerate() {
-            let earlier = self.0[..at].iter().filter(|saved| saved.name == old.name).count();
+        for (at, old) in self.values.iter().enumerate() {
+            let earlier = self.values[..at].iter().filter(|saved| saved.name == old.name).count();
             let is_renamed =
-                |new: &&Binding| self.0.iter().all(|saved| saved.name != key(new.name()));
+                |new: &&Binding| self.values.iter().all(|saved| saved.name != key(new.name()));
             let same_name = bindings.iter().filter(|new| key(new.name()) == old.name).nth(earlier);
             let Some(new) = same_name.or(bindings.get(at).filter(is_renamed)) else {
                 likeness.missing += 1;
+                likeness.lacks_step |= old.name.starts_with("step ");
+                likeness.difference.distance += 1.0 + old.parsed.size();
                 continue;
             };
             // A state machine's step may begin with the handle of its result, which is not
             // compared.
             let value = split(new.value(), " = ").0.pop().filter(|_| new.step.is_some());
-            let value = canonical(
-                &value.unwrap_or(new.value()).chars().map(plain).collect::<String>(),
-                old.is_truncated,
-            );
+            let text = value.unwrap_or(new.value());
+            let value = canonical(&text.chars().map(plain).collect::<String>(), old.is_truncated);
             // Extra words are the user's remark, unless the type's own text has such words, as in
             // `5 EUR`.
             if !is_debug(&old.value) && is_debug(&value) {
                 break;
             }
-            if old.is_like(&value) {
+            let difference = if old.is_like(&value) {
+                Difference::default()
+            } else {
+                old.parsed.difference(&Value::parse(text, false))
+            };
+            if difference.first.is_none() {
                 likeness.same += 1;
             } else {
-                if likeness.changed == 0 {
-                    let common = value.bytes().zip(old.value.bytes()).take_while(|(a, b)| a == b);
-                    likeness.agreement = (at, common.count());
-                }
                 likeness.changed += 1;
             }
-        }
-        if likeness.changed == 0 {
-            likeness.agreement = (likeness.same, 0);
+            likeness.difference.add(difference);
         }
         likeness
     }

@@ -12,6 +12,7 @@ mod store;
 mod tests;
 mod token;
 pub(crate) mod unreached_blocks;
+pub(crate) mod value;
 
 pub(crate) use notation::Choices;
 pub(crate) use store::{Added, Store};

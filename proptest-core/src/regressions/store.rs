@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use forall_protocol::regressions::{Entry, Marks, RegressionFile};
+use forall_protocol::regressions::{Entry, Marks, RegressionFile, SavedCase};
 
 use super::Choices;
 
@@ -24,6 +24,17 @@ impl Store {
     /// The store of the numbered `block` of the test `name`, in the package at `root`.
     pub fn new(root: &Path, name: &str, block: u64) -> Self {
         Self { file: RegressionFile::new(root, name), block }
+    }
+
+    /// Replaces the line of `case` with one that has the repaired `choices` and this `comment`.
+    pub fn rewrite(
+        &self,
+        case: &SavedCase,
+        choices: &Choices,
+        comment: &str,
+    ) -> Result<(), String> {
+        let entry = Entry { block: self.block, choices: &choices.text() };
+        self.file.add(entry, comment, case.marks, Some(case.entry())).map(drop)
     }
 
     /// Saves a case, replacing the line that `added` remembers, and updates `added`. A line that was

@@ -33,19 +33,30 @@ pub(crate) fn note_adopted(location: String) {
     BLOCK_CHECK.with_borrow_mut(|check| check.adopted.push(location));
 }
 
+/// A message for each case in `store` whose block would come after that of the store, and that no block has run.
+pub(crate) fn stale_cases(store: &Store) -> Vec<String> {
+    BLOCK_CHECK.with_borrow(|check| check.stale_cases(store))
+}
+
+impl BlockCheck {
+    fn stale_cases(&self, store: &Store) -> Vec<String> {
+        let mut cases = store.file.load().unwrap_or_default().cases;
+        cases.retain(|case| case.block > store.block && !self.adopted.contains(&case.location));
+        let message = |SavedCase { location, block, comment, .. }| {
+            format!(
+                "{location}: this saved case is stale: it was `{comment}` in block {block}, and the \
+                 test now ends after block {}. Give it the number of its block, or delete the line",
+                store.block
+            )
+        };
+        cases.into_iter().map(message).collect()
+    }
+}
+
 impl Drop for BlockCheck {
     fn drop(&mut self) {
-        let Some(store) = &self.latest else { return };
-        for SavedCase { location, block, comment, .. } in
-            store.file.load().unwrap_or_default().cases
-        {
-            if block > store.block && !self.adopted.contains(&location) && !panics::has_panicked() {
-                warn_once(&format!(
-                    "{location}: this saved case is stale: it was `{comment}` in block {block}, and the \
-                     test now ends after block {}. Give it the number of its block, or delete the line",
-                    store.block
-                ));
-            }
+        if let Some(store) = self.latest.as_ref().filter(|_| !panics::has_panicked()) {
+            self.stale_cases(store).iter().for_each(|message| warn_once(message));
         }
     }
 }

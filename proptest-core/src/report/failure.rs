@@ -124,6 +124,13 @@ pub(crate) enum Cutoff {
 }
 
 impl Failure {
+    /// The failure of a run in CI that has a saved case which cannot be run. `message` names that case.
+    pub(crate) fn stale_case(message: &str) -> Box<Self> {
+        Self::misuse(format!(
+            "{message}\nThis fails the test because `CI` is set. Elsewhere it is a warning."
+        ))
+    }
+
     pub(crate) fn new(kind: FailureKind, message: impl Into<String>) -> Box<Self> {
         Box::new(Self {
             kind,

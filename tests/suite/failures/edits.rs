@@ -5,23 +5,38 @@ use crate::project::Project;
 #[test]
 fn each_edit_ends_on_the_old_value_or_a_warning() {
     let project = Project::new("edit", "unedited.rs").with_defaults();
-    project.test("", &[("FORALL_SEED", "1")]).fails_with("0 passed; 20 failed");
+    project.test("", &[("FORALL_SEED", "1")]).fails_with("0 passed; 22 failed");
     project.write("tests/it.rs", include_str!("../../fixtures/edited.rs"));
     let plain = project.test("", &[]);
     plain.passes_with("it/renamed.txt is stale: there is no test `renamed`");
-    for (test, change) in [
-        ("arg_added_first", "`a = 1000`, and now gives `z = 0, a = 1000`"),
-        ("arg_added_last", "`a = 1000`, and now gives `a = 1000, z = 0`"),
-        ("arg_removed", "`a = 0, b = 1000`, and now gives `b = 1000`"),
-        ("field_added", "`r = Rect { width: 1000, height: 0 }`, and now gives `r = Rect3 {"),
-        ("mapped", "`a = 1000`, and now gives `a = 1500`"),
-        ("narrowed", "`a = 1000`, and now gives `a = "),
+    let narrowed =
+        "it/narrowed.txt:3: this saved case is stale: it was `a = 1000`, and now gives `a = ";
+    assert_eq!(plain.passes_with(narrowed).count("is stale"), 2, "{}", plain.text);
+    project
+        .test("", &[("CI", "true")])
+        .fails_with(narrowed)
+        .fails_with("because `CI` is set")
+        .fails_with("21 passed; 1 failed");
+
+    // A repaired line is rewritten. Its comment keeps a value that the test no longer draws.
+    for (test, line) in [
+        ("field_added", "(0 1000 0)  # r = Rect { depth: 0, width: 1000, height: 0 }"),
+        ("field_removed", "1000  # r = Rect { width: 0, height: 1000 }"),
+        ("arg_added_first", "0 1000  # z = 0, a = 1000"),
+        ("mapped", "250  # a = 1000"),
     ] {
-        plain.passes_with(&format!("it/{test}.txt:3: this saved case is stale: it was {change}"));
+        let saved = project.read(&format!("forall-regressions/it/{test}.txt"));
+        assert!(saved.ends_with(&format!("version 1\ncase 1: {line}\n")), "{saved}");
     }
-    assert_eq!(plain.count("is stale"), 7, "{}", plain.text);
 
     for (test, old) in [
+        ("arg_added_first", "a = 1000"),
+        ("arg_added_last", "a = 1000"),
+        ("arg_removed", "b = 1000"),
+        ("field_added", "width: 1000, height: 0 }"),
+        ("field_removed", "r = Rect { height: 1000 }"),
+        ("mapped", "a = 1000"),
+        ("module::moved", "a = 1000"),
         ("variant_inserted", "op = Remove(1000)"),
         ("variant_appended", "e = Neg(Num(0))"),
         ("fields_swapped", "r = Rect { height: 0, width: 1000 }"),
@@ -52,6 +67,7 @@ fn a_case_of_a_block_that_no_longer_runs_is_stale() {
         "it/passes.txt:2: this saved case is stale: it was `gone = 5` in block 2, and the test now \
          ends after block 1",
     );
+    project.test("passes", &[("FORALL_CASES", "5"), ("CI", "1")]).fails_with("ends after block 1");
 }
 
 #[test]

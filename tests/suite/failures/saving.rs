@@ -126,11 +126,9 @@ fn a_stale_entry_is_named_and_kept() {
     let path = "forall-regressions/it/changes.txt";
     project.test("changes", &[]).fails_with("n = 500");
     let saved = project.read(path);
-    for bug in ["narrower", "more"] {
-        project
-            .test("changes", &[("BUG", bug)])
-            .passes_with(&format!("{path}:3: this saved case is stale"));
-    }
+    project
+        .test("changes", &[("BUG", "narrower")])
+        .passes_with(&format!("{path}:3: this saved case is stale"));
     assert_eq!(project.read(path), saved);
 }
 

@@ -1,8 +1,7 @@
 //! proptest's API for saving failures.
 //!
-//! proptest saves seeds, which another engine cannot replay. So these types only decide whether
-//! forall saves its own cases, in `forall-regressions/`, and where to look for proptest's seed
-//! files in order to warn about them.
+//! proptest saves seeds, which another engine cannot replay. But the comment after each seed has the shrunk
+//! values, and the engine finds the choices that give those. New failures go to `forall-regressions/`.
 
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,12 +10,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::{env, fs};
 
-use proptest_core::ext;
-
-/// The maximum number of values that the warning about a seed file quotes.
-const MAX_QUOTED_VALUES: usize = 20;
-/// The maximum number of characters that the warning quotes of each value.
-const MAX_QUOTED_CHARS: usize = 300;
+use proptest_core::ext::{self, Harness, RecordedCase};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PersistedSeed(String);
@@ -120,54 +114,78 @@ macro_rules! stores {
 
 stores!(FileFailurePersistence, MapFailurePersistence);
 
-/// Returns true if failures should be saved. Warns if `store` is not a file, or if its file holds
-/// proptest's seeds, since forall can replay neither.
-pub(super) fn prepare(store: &dyn FailurePersistence, source_file: Option<&str>) -> bool {
+/// Tells `harness` whether to save failures, and gives it the cases in proptest's own file. Warns if `store` is
+/// not a file, since forall cannot use any other.
+pub(super) fn prepare(
+    harness: &mut Harness,
+    store: &dyn FailurePersistence,
+    source_file: Option<&str>,
+) {
     let Some(store) = store.as_any().downcast_ref::<FileFailurePersistence>() else {
-        ext::warn("forall-proptest neither loads from nor saves to a `FailurePersistence` that is not a file");
-        return false;
+        return ext::warn("forall-proptest neither loads from nor saves to a `FailurePersistence` that is not a file");
     };
-    let Some(file) = store.seed_file(source_file) else { return false };
-    let text = String::from_utf8_lossy(&fs::read(&file).unwrap_or_default()).into_owned();
-    let seeds = text.lines().filter(|line| line.starts_with(|c: char| c.is_ascii_lowercase()));
-    let value = |line: &str| {
-        let comment =
-            line.split_once('#').map_or("(no value is noted)", |(_, comment)| comment.trim());
-        format!("\n    {:.MAX_QUOTED_CHARS$}", comment.trim_start_matches("shrinks to "))
-    };
-    let values: String = seeds.take(MAX_QUOTED_VALUES).map(value).collect();
-    if !values.is_empty() {
-        ext::warn(&format!(
-            "{} holds proptest's seeds, which forall cannot replay. Make plain tests of its values, and \
-             then delete the file:{values}",
-            file.display()
-        ));
+    let source = source_file.map(locate);
+    let Some(file) = store.seed_file(source.as_deref()) else { return };
+    harness.saves = true;
+    let Ok(seeds) = fs::read(&file) else { return };
+    let code = source.and_then(|source| fs::read_to_string(source).ok()).unwrap_or_default();
+    let here = env::current_dir().unwrap_or_default();
+    for (number, line) in
+        (1..).zip(String::from_utf8_lossy(&seeds).trim_start_matches('\u{feff}').lines())
+    {
+        if !line.starts_with(|c: char| c.is_ascii_lowercase()) {
+            continue;
+        }
+        let location = format!("{}:{number}", file.strip_prefix(&here).unwrap_or(&file).display());
+        match line.split_once("# shrinks to ") {
+            Some((_, values)) => harness.recorded.push(recorded_case(location, values.trim(), &code)),
+            None => ext::warn(&format!("{location}: this seed cannot be replayed, as its values are not noted. Delete the line")),
+        }
     }
-    true
+}
+
+/// The case that a seed's comment describes. `code` is the source file whose tests share that seed.
+fn recorded_case(location: String, values: &str, code: &str) -> RecordedCase {
+    let Some((name, _)) = values.split_once(" = ").filter(|(name, _)| !name.contains(['"', '\'']))
+    else {
+        // `TestRunner::run` has one value, without a name.
+        return RecordedCase {
+            location,
+            values: format!("value = {values}"),
+            is_unambiguous: false,
+        };
+    };
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let is_argument = |(at, _): &(usize, &str)| {
+        let after = code[at + name.len()..].trim_start();
+        let is_bound = after.starts_with(':')
+            || after.strip_prefix("in").is_some_and(|rest| !rest.starts_with(is_word));
+        is_bound && !code[..*at].ends_with(is_word)
+    };
+    // A macro of the user's may make several tests of one argument.
+    let is_unambiguous =
+        code.match_indices(name).filter(is_argument).count() == 1 && !code.contains("macro_rules!");
+    RecordedCase { location, values: values.to_owned(), is_unambiguous }
+}
+
+/// The path of a source file that `file!()` has named. That name is relative to the workspace's root, but tests
+/// run in their package's folder, so the file is looked for in each ancestor.
+fn locate(source_file: &str) -> PathBuf {
+    let here = env::current_dir().unwrap_or_default();
+    let mut paths = here.ancestors().map(|folder| folder.join(source_file));
+    paths.find(|path| path.exists()).unwrap_or(source_file.into())
 }
 
 impl FileFailurePersistence {
-    /// Returns the path of proptest's seed file for the tests in `source_file`. Returns `None` if
+    /// Returns the path of proptest's seed file for the tests in `source`. Returns `None` if
     /// persistence is off, or if the path depends on a source file that is unknown.
-    fn seed_file(self, source_file: Option<&str>) -> Option<PathBuf> {
-        // `source_file` is relative to the workspace root, but tests run in their package's folder,
-        // so look for it in each ancestor.
-        let source = || {
-            let here = env::current_dir().ok()?;
-            let source = Path::new(source_file?);
-            Some(
-                here.ancestors()
-                    .map(|folder| folder.join(source))
-                    .find(|path| path.exists())
-                    .unwrap_or(source.into()),
-            )
-        };
+    fn seed_file(self, source: Option<&Path>) -> Option<PathBuf> {
         match self {
             Self::Off => None,
             Self::Direct(path) => Some(path.into()),
-            Self::WithSource(extension) => Some(source()?.with_extension(extension)),
+            Self::WithSource(extension) => Some(source?.with_extension(extension)),
             Self::SourceParallel(name) => {
-                let source = source()?;
+                let source = source?;
                 let is_root = |folder: &&Path| {
                     ["lib.rs", "main.rs"].iter().any(|file| folder.join(file).exists())
                 };

@@ -229,7 +229,9 @@ impl TestRunner {
         harness.is_isolated = config.fork;
         harness.timeout = milliseconds(config.timeout);
         let store = config.failure_persistence.as_deref();
-        harness.saves = store.is_some_and(|store| persistence::prepare(store, config.source_file));
+        if let Some(store) = store {
+            persistence::prepare(&mut harness, store, config.source_file);
+        }
         harness
     }
 }

@@ -66,6 +66,41 @@ fn passes() {
 }
 
 #[test]
+#[ignore]
+fn has_a_rare_bug() {
+    let store = FileFailurePersistence::Direct("seeds.txt");
+    proptest!(ProptestConfig::with_failure_persistence(store), |(rare in 0..1_000_000_000u64, tag in "[a-z]@[a-z]+")| {
+        prop_assert!(rare * 7 != 6_634_118_148 || tag != "x@yz");
+    });
+}
+
+#[test]
+#[ignore]
+fn fails_on_threads() {
+    let large_stack = std::thread::Builder::new().stack_size(8 << 20);
+    let thread = if env::var_os("NAMED").is_some() {
+        large_stack.name("worker".into())
+    } else {
+        large_stack
+    };
+    thread.spawn(|| proptest!(|(n in 0..1000u32)| prop_assert!(n < 500))).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_failure_on_a_spawned_thread_is_saved_under_the_name_of_its_test() {
+    for variables in [&[][..], &[("NAMED", "1")]] {
+        let folder = folder("threads");
+        assert_prints(
+            &folder,
+            "fails_on_threads",
+            variables,
+            &["Saved to forall-regressions/suite/running/fails_on_threads.txt"],
+        );
+        assert_prints(&folder, "fails_on_threads", variables, &["on the case saved at", "n = 500"]);
+    }
+}
+
+#[test]
 fn a_failure_is_reported_by_name_saved_and_replayed() {
     let folder = folder("saved");
     let report = [
@@ -110,16 +145,19 @@ fn variables_are_obeyed_or_named() {
 }
 
 #[test]
-fn proptests_seeds_are_left_alone_and_their_values_quoted() {
+fn the_values_beside_proptests_seeds_are_replayed_and_its_file_is_left_alone() {
     let folder = folder("seeds");
-    let seeds = "\u{feff}# A heading.\r\ncc 12ab # shrinks to n = 7\r\n";
+    let seeds = "\u{feff}# A heading.\r\ncc 12ab # shrinks to of_another_test = 7\r\n\
+                 cc 34cd # shrinks to rare = 9999999999, tag = \"ab\"\r\n\
+                 cc 56ef # shrinks to rare = 947731164, tag = \"x@yz\"\r\n";
     fs::write(folder.join("seeds.txt"), seeds).unwrap();
-    assert_prints(
-        &folder,
-        "passes",
-        &[],
-        &["seeds.txt holds proptest's seeds", "file:\n    n = 7\n", "1 passed"],
-    );
+    let parts = [
+        "on the case saved at seeds.txt:4",
+        "rare = 947731164",
+        "seeds.txt:3: no choices were found",
+        "1 failed",
+    ];
+    assert_prints(&folder, "has_a_rare_bug", &[], &parts);
     assert_eq!(fs::read_to_string(folder.join("seeds.txt")).unwrap(), seeds);
 }
 
@@ -162,7 +200,7 @@ fn shrinking_ends_when_its_time_is_up() {
 
 #[test]
 fn the_report_says_that_time_has_ended_the_shrinking() {
-    assert_prints(&folder("late"), "is_late", &[], &["Its time was up"]);
+    assert_prints(&folder("late"), "is_late", &[], &["a longer FORALL_MAX_SHRINK_TIME"]);
 }
 
 #[test]

@@ -26,6 +26,7 @@ use crate::source::Cause;
 use budget::Budget;
 use explore::{Explorer, Next, Until};
 pub(crate) use plan::Plan;
+pub use plan::RecordedCase;
 use run::{Abort, Run};
 use vacuity::{check_dead_end, check_rejections, give_up};
 

@@ -38,7 +38,23 @@ pub(crate) struct Plan {
     pub only_replays: bool,
     /// Further regression files whose cases are replayed, but to which no failure is saved.
     pub replay_only_stores: Vec<Store>,
+    /// Failures that another library has recorded as text.
+    pub recorded: Vec<RecordedCase>,
+    /// Whether a saved case that can no longer be run fails the run. If not, it gives a warning.
+    pub fails_on_stale_case: bool,
     pub triage: TriageOptions,
+}
+
+/// A failing case of which only the text is known. It is run by each test that has arguments of the same names,
+/// and can generate those values.
+#[derive(Clone, Debug)]
+pub struct RecordedCase {
+    /// Where the case is written, as `file:line`.
+    pub location: String,
+    /// The name and the `Debug` text of each argument, as in `n = 7, text = "a"`.
+    pub values: String,
+    /// True if only one test can have arguments of these names, so that the case is stale if that one cannot run it.
+    pub is_unambiguous: bool,
 }
 
 impl Plan {

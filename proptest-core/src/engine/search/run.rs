@@ -39,6 +39,15 @@ impl Run {
         }
     }
 
+    /// Notes that a saved case of this test can no longer be run. `message` names it, and gives the way out.
+    pub(super) fn note_stale_case(&mut self, message: String) {
+        if self.plan.fails_on_stale_case && self.late_abort.is_none() {
+            self.late_abort = Some(Failure::stale_case(&message));
+        } else {
+            self.report.warn(message);
+        }
+    }
+
     /// Returns the seed of the next random case, and moves on to the one after it.
     #[inline(always)]
     pub(super) fn next_seed(&mut self) -> CaseSeed {

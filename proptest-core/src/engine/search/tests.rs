@@ -65,6 +65,8 @@ pub(super) fn plan(cases: u64) -> Plan {
         covers: &[],
         only_replays: false,
         replay_only_stores: Vec::new(),
+        recorded: Vec::new(),
+        fails_on_stale_case: false,
         triage,
     }
 }

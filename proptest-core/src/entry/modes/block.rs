@@ -13,7 +13,7 @@ use crate::entry::property::{Expectation, Property};
 use crate::entry::site::UNKNOWN_ITEM;
 use crate::entry::test_block::{TestBlock, package_root};
 use crate::entry::watchdog::{Watched, WatchedTest};
-use crate::entry::{dictionary, under_tool};
+use crate::entry::{dictionary, orphans, under_tool};
 use crate::generate::Dictionary;
 use crate::regressions::{Choices, Store, Token};
 use crate::report::{Failure, Report};
@@ -50,7 +50,12 @@ impl Block<'_> {
     /// Whether a second copy of the test may run while this one does. A child process runs the test from its
     /// start, so the test must do nothing but this block.
     fn is_rerunnable(&self) -> bool {
-        self.is_whole_test() && self.property.site.is_test && self.test.is_libtest && !cfg!(miri)
+        self.is_whole_test() && self.is_under_libtest()
+    }
+
+    /// Whether the block belongs to a test of libtest, in a program that can start itself again.
+    pub fn is_under_libtest(&self) -> bool {
+        self.property.site.is_test && self.test.is_libtest && !cfg!(miri)
     }
 
     /// The constants in the source of the package under test.
@@ -87,6 +92,13 @@ impl Block<'_> {
         let mut plan = self.plan_saving_to(self.test.store(), environment);
         if self.replays_saved_cases(environment) {
             plan.replay_only_stores.insert(0, self.libfuzzer_store());
+            plan.replay_only_stores.extend(self.test.store_of_thread());
+            plan.recorded.clone_from(&self.property.layer.recorded);
+            if self.is_under_libtest() {
+                plan.replay_only_stores.extend(orphans::former_stores(&self.test));
+            }
+            // A mutant that only makes a saved case stale is not killed by that, in CI as elsewhere.
+            plan.fails_on_stale_case = environment.is_ci && !under_tool::is_supervised();
         }
         plan.triage.case_timeout = self.property.timeout;
         if self.is_rerunnable()

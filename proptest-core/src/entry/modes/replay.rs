@@ -27,7 +27,7 @@ pub(super) fn token_use(environment: &Environment, test: &TestBlock) -> TokenUse
     static OTHER_TEST_NOTE: Once = Once::new();
     let Some(token) = &environment.replay else { return TokenUse::None };
     let name = &test.name;
-    if token.test != test.hash() {
+    if !test.has_hash(token.test) {
         OTHER_TEST_NOTE.call_once(|| {
             print_uncaptured(&format!(
                 "note: FORALL_REPLAY is not for `{name}`, so that test runs as usual\n"

@@ -10,7 +10,7 @@ mod frontier;
 pub(crate) mod guided;
 mod odometer;
 mod perturb;
-mod repair;
+mod recorded;
 pub(crate) mod replay;
 mod saved;
 mod small;
@@ -62,11 +62,12 @@ pub(super) enum Until {
 
 type Explorers = Vec<(Box<dyn Explorer>, Until)>;
 
-/// The explorers of the cases that the user has supplied: examples, and then saved cases.
+/// The explorers of the cases that the user has supplied: examples, saved cases, and those that another library recorded.
 pub(super) fn given(plan: &Plan) -> Explorers {
     vec![
         (Box::new(replay::Examples::default()), Until::Done),
         (Box::new(saved::Saved::new(plan)), Until::Done),
+        (Box::new(recorded::Recorded::new(plan)), Until::Done),
     ]
 }
 

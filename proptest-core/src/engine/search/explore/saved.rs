@@ -1,25 +1,25 @@
 //! The explorer of the failures that earlier runs saved.
 //!
 //! Each saved case must still give the values that its comment shows. If it does not, because the
-//! test's types have changed, the explorer tries to repair its choices, and warns if it cannot.
+//! test's types have changed, an [`Inversion`] repairs its choices, and its line is rewritten. A case that cannot
+//! be repaired is *stale*.
 
 use forall_protocol::regressions::{DamagedLine, Marks, SavedCase};
 
-use super::repair::Repair;
 use super::replay::{STALE, fits, replay};
 use super::{Explorer, Next};
 use crate::choice::Recording;
 use crate::engine::case::Status;
 use crate::engine::execute::{Execution, Purpose};
+use crate::engine::invert::Inversion;
 use crate::engine::search::plan::Plan;
 use crate::engine::search::run::{Abort, Run};
 use crate::regressions::comment::{self, Comment, Likeness};
 use crate::regressions::{Choices, Store, unreached_blocks};
 use crate::report::{Binding, Failure, Origin};
 
-/// The number of edits that are tried to repair a saved case's arguments. These do not run the
-/// body.
-const MAX_PROBES: usize = 3000;
+/// The number of edits that are tried to repair a saved case's arguments. These do not run the body.
+pub(super) const MAX_PROBES: usize = 20_000;
 /// The number of edits that are tried to repair what a saved case's body draws. Each runs the body.
 const MAX_RUNS: usize = 300;
 
@@ -27,10 +27,10 @@ const MAX_RUNS: usize = 300;
 pub(super) struct Saved {
     /// The regression files that have not been read yet, last first.
     stores: Vec<Store>,
-    /// The cases of the current file that have not run yet, last first.
+    /// The file whose cases are running.
+    store: Option<Store>,
+    /// The cases of that file that have not run yet, last first.
     cases: Vec<SavedCase>,
-    /// The number that the running block has in the current file.
-    block: u64,
     running: Option<Replay>,
 }
 
@@ -38,31 +38,25 @@ pub(super) struct Saved {
 struct Replay {
     case: SavedCase,
     comment: Comment,
+    /// The saved choices, or the repaired ones once a stage has repaired them.
     choices: Choices,
     stage: Stage,
-    /// The values that the case's choices gave when they first ran.
-    first: Vec<Binding>,
-    mending: Option<Mending>,
-}
-
-/// A repair that is in progress.
-struct Mending {
-    repair: Repair,
-    /// The edit that is being tried.
-    edit: Recording,
-    /// The number of edits that have been tried in this stage.
-    tries: usize,
 }
 
 /// The steps that a saved case goes through. Most cases need only the first.
-#[derive(Clone, Copy, PartialEq)]
 enum Stage {
+    /// The case has another block's number. Its arguments are drawn, to see whether it belongs to this one.
+    Foreign,
     /// The case runs as it was saved.
     First,
+    /// The case gave these values, which differ from its comment. They are drawn again, to see whether they are steady.
+    Drifted(Vec<Binding>),
     /// The case's arguments are being repaired, without running the body.
-    Arguments,
+    Arguments(Inversion),
+    /// The case runs with its repaired arguments.
+    Repaired,
     /// The values that the body draws are being repaired.
-    Body,
+    Body(Inversion),
     /// Repair has ended, and the case runs once more with whatever values it now gives.
     Last,
 }
@@ -70,17 +64,16 @@ enum Stage {
 impl Saved {
     pub fn new(plan: &Plan) -> Self {
         let stores = plan.replay_only_stores.iter().chain(&plan.triage.store).cloned().collect();
-        Self { stores, cases: Vec::new(), block: 0, running: None }
+        Self { stores, store: None, cases: Vec::new(), running: None }
     }
 
-    fn open(&mut self, store: &Store, run: &mut Run) {
+    fn open(&mut self, store: Store, run: &mut Run) {
         match store.file.load() {
             Ok(contents) => {
                 for DamagedLine { location, problem } in contents.damaged {
                     run.report.warn(damaged(&location, problem));
                 }
                 self.cases = contents.cases;
-                self.block = store.block;
                 self.cases.reverse();
             }
             Err(problem) => {
@@ -89,25 +82,50 @@ impl Saved {
                 run.late_abort.get_or_insert(Failure::misuse(message));
             }
         }
+        self.store = Some(store);
+    }
+
+    fn is_own(&self, case: &SavedCase) -> bool {
+        self.store.as_ref().is_some_and(|store| store.block == case.block)
     }
 
     fn begin(&mut self, case: SavedCase, run: &mut Run) {
         let comment = Comment::parse(&case.comment);
-        let is_own = case.block == self.block;
+        let is_own = self.is_own(&case);
         match Choices::parse(&case.choices) {
             Ok(choices) if is_own || !comment.is_empty() => {
-                let stage = if is_own { Stage::First } else { Stage::Arguments };
-                self.running = Some(Replay {
-                    case,
-                    comment,
-                    choices,
-                    stage,
-                    first: Vec::new(),
-                    mending: None,
-                });
+                let stage = if is_own { Stage::First } else { Stage::Foreign };
+                self.running = Some(Replay { case, comment, choices, stage });
             }
-            Err(problem) if is_own => run.report.warn(damaged(&case.location, &problem)),
+            Err(problem) if is_own => run.note_stale_case(damaged(&case.location, &problem)),
             _ => {}
+        }
+    }
+
+    /// Ends the replay of a case whose last run gave `execution`. Rewrites its line if it was repaired.
+    fn conclude(&self, replay: &Replay, execution: &Execution, run: &mut Run) {
+        let likeness = replay.comment.likeness(&execution.description.bindings);
+        if !self.is_own(&replay.case) {
+            return;
+        } else if let Some(message) = replay.staleness(execution, &likeness) {
+            return run.note_stale_case(message);
+        }
+        let is_this_file = |own: &&Store| {
+            self.store.as_ref().is_some_and(|store| store.file.path() == own.file.path())
+        };
+        let Some(store) = run.plan.triage.store.as_ref().filter(is_this_file) else { return };
+        if replay.was_repaired() {
+            // A field that is gone may come back, as it does under another set of features, so its value is kept.
+            let keeps_comment = likeness.missing > 0
+                || likeness.difference.lacks_field
+                || replay.comment.has_remarks();
+            let comment = if keeps_comment {
+                replay.case.comment.clone()
+            } else {
+                comment::describe(&execution.description.bindings)
+            };
+            // If the file cannot be written, the next run repairs the case again.
+            let _ = store.rewrite(&replay.case, &Choices::of(&execution.recording), &comment);
         }
     }
 }
@@ -115,22 +133,12 @@ impl Saved {
 impl Explorer for Saved {
     fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
         loop {
-            if let Some(Replay { case, choices, stage, mending, .. }) = &self.running {
-                // A line without a comment was written by hand, and so has not been shrunk.
-                let is_unshrunk = case.marks.is_unshrunk || case.comment.is_empty();
-                let origin =
-                    Origin::Saved(case.location.clone(), Marks { is_unshrunk, ..case.marks });
-                let purpose = if *stage == Stage::Arguments {
-                    Purpose::Probe
-                } else {
-                    Purpose::Search(origin)
-                };
-                let edit = mending.as_ref().map(|mending| Choices::of(&mending.edit));
-                return Ok(replay(edit.as_ref().unwrap_or(choices), purpose));
+            if let Some(replay) = &mut self.running {
+                return Ok(replay.next());
             } else if let Some(case) = self.cases.pop() {
                 self.begin(case, run);
             } else if let Some(store) = self.stores.pop() {
-                self.open(&store, run);
+                self.open(store, run);
             } else {
                 return Ok(Next::Done);
             }
@@ -141,87 +149,94 @@ impl Explorer for Saved {
         let Some(mut replay) = self.running.take() else { return Ok(()) };
         let bindings = &execution.description.bindings;
         let likeness = replay.comment.likeness(bindings);
-        let is_own = replay.case.block == self.block;
-        let has_drifted = execution.fault().is_none() && likeness.changed + likeness.missing > 0;
-        match replay.stage {
-            // Blocks are numbered in the order in which they run, so a case that was saved for
-            // another number may belong to this block. It does if it gives the same names and
-            // values.
-            Stage::Arguments if !is_own => {
-                if likeness.changed > 0 || !replay.comment.has_names_of(bindings) {
-                    return Ok(());
-                }
+        let is_rejected_early =
+            matches!(execution.status, Status::Rejected(_)) && likeness.missing > 0;
+        let has_drifted = execution.fault().is_none()
+            && (likeness.changed > 0 || likeness.lacks_step || is_rejected_early);
+        let inversion = |max_tries| {
+            Inversion::new(replay.comment.clone(), Some(replay.choices.tree()), max_tries)
+        };
+        match &mut replay.stage {
+            // Blocks are numbered in the order in which they run, so a case that was saved for another number may
+            // belong to this block. It does if it gives the same names and values.
+            Stage::Foreign if likeness.changed > 0 || !replay.comment.has_names_of(bindings) => {
+                return Ok(());
+            }
+            Stage::Foreign => {
                 unreached_blocks::note_adopted(replay.case.location.clone());
                 replay.stage = Stage::Last;
             }
-            Stage::Arguments if replay.is_unsteady(bindings) => {
+            Stage::First if has_drifted => replay.stage = Stage::Drifted(bindings.clone()),
+            // Values that hold a clock or a counter show otherwise on each run, so their comment cannot be checked.
+            Stage::Drifted(first)
+                if Comment::parse(&comment::describe(first)).likeness(bindings).changed > 0 =>
+            {
                 replay.comment = Comment::parse("");
                 replay.stage = Stage::Last;
             }
-            Stage::Arguments => {
-                let is_valid = !matches!(execution.status, Status::Rejected(_));
-                replay.mend(likeness, likeness.changed == 0 && is_valid);
-            }
-            Stage::First if has_drifted => {
-                replay.first = bindings.clone();
-                replay.stage = Stage::Arguments;
-                execution.status = Status::Skipped;
-            }
-            Stage::Body if has_drifted => {
-                replay.mend(likeness, false);
-                execution.status = Status::Skipped;
-            }
-            Stage::First | Stage::Body | Stage::Last => {
-                if let Some(warning) = replay.staleness(execution, likeness).filter(|_| is_own) {
-                    run.report.warn(warning);
-                }
+            Stage::Drifted(_) => replay.stage = Stage::Arguments(inversion(MAX_PROBES)),
+            Stage::Repaired if has_drifted => replay.stage = Stage::Body(inversion(MAX_RUNS)),
+            Stage::Arguments(inversion) => inversion.learn(execution),
+            Stage::Body(inversion) if execution.fault().is_none() => inversion.learn(execution),
+            // An edit that fails is a counterexample, but need not be the saved one.
+            Stage::Body(_) => return Ok(()),
+            Stage::First | Stage::Repaired | Stage::Last => {
+                self.conclude(&replay, execution, run);
                 return Ok(());
             }
         }
+        execution.status = Status::Skipped;
         self.running = Some(replay);
         Ok(())
     }
 }
 
 impl Replay {
-    /// Whether the same choices gave different text on two runs, as values that hold a clock or a
-    /// counter do. Their comment cannot be checked.
-    fn is_unsteady(&self, again: &[Binding]) -> bool {
-        self.mending.is_none()
-            && Comment::parse(&comment::describe(&self.first)).likeness(again).changed > 0
-    }
-
-    /// Takes the result of the latest edit, and chooses the next edit or else the next stage.
-    fn mend(&mut self, likeness: Likeness, is_mended: bool) {
-        let (mut repair, tries) = match self.mending.take() {
-            Some(Mending { mut repair, edit, tries }) => {
-                repair.offer(edit, likeness);
-                (repair, tries)
-            }
-            None => (Repair::new(&self.choices, likeness), 0),
+    /// Asks for the next run of the case, and first ends a repair that has nothing left to try.
+    fn next(&mut self) -> Next {
+        let mut choices = self.choices.clone();
+        if let Stage::Arguments(inversion) | Stage::Body(inversion) = &mut self.stage {
+            let Some(nodes) = inversion.next() else {
+                let has_succeeded = inversion.has_succeeded();
+                // If not even one whole value is right, the saved choices are the better guess.
+                if let Some((best, _)) =
+                    inversion.result().filter(|(_, likeness)| likeness.same > 0 || has_succeeded)
+                {
+                    self.choices = Choices::of(best);
+                }
+                let goes_on = has_succeeded && matches!(self.stage, Stage::Arguments(_));
+                self.stage = if goes_on { Stage::Repaired } else { Stage::Last };
+                return self.next();
+            };
+            choices = Choices::of(&Recording { nodes, weight: 0 });
+        }
+        // A line without a comment was written by hand, and so has not been shrunk.
+        let marks = Marks {
+            is_unshrunk: self.case.marks.is_unshrunk || self.case.comment.is_empty(),
+            ..self.case.marks
         };
-        let most = if self.stage == Stage::Arguments { MAX_PROBES } else { MAX_RUNS };
-        let is_mended = is_mended && repair.likeness == likeness;
-        if let Some(edit) = (!is_mended && tries < most).then(|| repair.next()).flatten() {
-            self.mending = Some(Mending { repair, edit, tries: tries + 1 });
-            return;
-        }
-        if is_mended || repair.has_mended_a_value() {
-            self.choices = Choices::of(&repair.best);
-        }
-        self.stage = if is_mended { Stage::Body } else { Stage::Last };
+        let purpose = match self.stage {
+            Stage::Foreign | Stage::Drifted(_) | Stage::Arguments(_) => Purpose::Probe,
+            _ => Purpose::Search(Origin::Saved(self.case.location.clone(), marks)),
+        };
+        replay(&choices, purpose)
     }
 
-    /// The warning for a saved case that no longer gives the values in its comment, or `None` if it
-    /// does.
-    fn staleness(&self, execution: &Execution, likeness: Likeness) -> Option<String> {
-        let SavedCase { location: place, comment: old, .. } = &self.case;
-        let is_whole = likeness.missing == 0 || execution.fault().is_some();
+    fn was_repaired(&self) -> bool {
+        !matches!(self.stage, Stage::First) && !self.comment.is_empty()
+    }
+
+    /// The message for a saved case that no longer gives the values in its comment, or `None` if it does.
+    fn staleness(&self, execution: &Execution, likeness: &Likeness) -> Option<String> {
+        let SavedCase { location, comment: old, .. } = &self.case;
         let is_valid = !matches!(execution.status, Status::Rejected(_));
-        let arguments = execution.description.arguments.unwrap_or(0);
-        let is_same = likeness.changed == 0 && is_whole;
+        let is_same =
+            likeness.changed == 0 && (!likeness.lacks_step || execution.fault().is_some());
+        // Of a value that was too long for its comment, only the start is known to be repaired.
+        let is_unchecked = self.was_repaired() && self.comment.is_truncated();
         if is_same
-            && (fits(&self.choices, execution) || is_valid && likeness.same >= arguments.max(1))
+            && !is_unchecked
+            && (fits(&self.choices, execution) || is_valid && likeness.same > 0)
         {
             return None;
         }
@@ -230,10 +245,13 @@ impl Replay {
             (_, false) if old.is_empty() => "it is now rejected".to_owned(),
             (_, false) => format!("it was `{old}`, and is now rejected"),
             (true, true) => format!("{STALE}, so `{new}` was tried"),
+            (false, true) if is_same && is_unchecked => {
+                format!("its types have changed, and only its start is known: `{old}`")
+            }
             (false, true) => format!("it was `{old}`, and now gives `{new}`"),
         };
         Some(format!(
-            "{place}: this saved case is stale: {change}. If the old case still matters, write it as an \
+            "{location}: this saved case is stale: {change}. If the old case still matters, write it as an \
              `#[example]`, or as a plain test that makes those calls. Then delete the line"
         ))
     }
