@@ -103,8 +103,15 @@ impl Harness {
             timeout,
             saves,
             only_replays,
-is_function, recorded } = self;
-        let layer = LayerOptions { default_cases: usual_cases, rejections: discards, only_replays, recorded };
+            is_function,
+            recorded,
+        } = self;
+        let layer = LayerOptions {
+            default_cases: usual_cases,
+            rejections: discards,
+            only_replays,
+            recorded,
+        };
         let options =
             Runner { max_shrink_time: shrink_time.or(options.max_shrink_time), ..options };
         if CaseContext::is_running() {

@@ -29,8 +29,8 @@ mod prefer;
 pub use chooser::{Chooser, Supply};
 pub use prefer::prefer;
 
-pub use crate::entry::harness::{Harness, Trial, Verdict, is_called_by_attribute};
 pub use crate::engine::search::RecordedCase;
+pub use crate::entry::harness::{Harness, Trial, Verdict, is_called_by_attribute};
 use crate::{panics, report};
 
 /// Prints a warning past libtest's capture, unless this process has printed it before.

@@ -154,7 +154,7 @@ fn the_values_beside_proptests_seeds_are_replayed_and_its_file_is_left_alone() {
     let parts = [
         "on the case saved at seeds.txt:4",
         "rare = 947731164",
-        "seeds.txt:3: no choices were found",
+        "no choices were found that give `rare = 9999999999",
         "1 failed",
     ];
     assert_prints(&folder, "has_a_rare_bug", &[], &parts);
