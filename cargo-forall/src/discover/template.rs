@@ -1,5 +1,6 @@
 //! Templates of woven text. The finder writes them, and `mutate::build::weave` fills in their
 //! signs, whose values depend on which hooks are woven.
+//!
 //! | Sign | Stands for |
 //! |---|---|
 //! | `@` | the path of the switch |

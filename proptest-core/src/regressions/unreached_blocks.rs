@@ -19,16 +19,17 @@ struct BlockCheck {
     /// The store of the latest block, if that block ran in full and passed. Otherwise the test may
     /// have ended early, and nothing is known about later blocks.
     latest: Option<Store>,
-    /// The locations of saved cases that a block ran although they bear another block's number.
+    /// The locations of saved cases that a block ran although they have another block's number.
     adopted: Vec<String>,
 }
 
-/// Notes that a block has ended. `store` is its store if it ran in full and passed.
+/// Notes that a block has ended. `store` holds the block's saved cases, and is `None` unless the block
+/// ran in full and passed.
 pub(crate) fn note_block_ended(store: Option<Store>) {
     BLOCK_CHECK.with_borrow_mut(|check| check.latest = store);
 }
 
-/// Notes that the running block has run the saved case at `location`, which bears another block's number.
+/// Notes that the running block has run the saved case at `location`, which has another block's number.
 pub(crate) fn note_adopted(location: String) {
     BLOCK_CHECK.with_borrow_mut(|check| check.adopted.push(location));
 }

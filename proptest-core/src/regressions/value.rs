@@ -1,4 +1,5 @@
-//! A value as its `Debug` text shows it, parsed into a tree, and how far one such value is from another.
+//! Parses the `Debug` text of a value into a tree, and measures the distance between two such trees.
+//! `engine::invert` minimises that distance.
 //!
 //! Fields are matched by name, and a field that only one side has is ignored. So a value is still
 //! recognised after its type has gained or lost a field.
@@ -39,7 +40,8 @@ pub(crate) struct Item {
 pub(crate) struct Difference {
     /// 0 if the values match, and otherwise larger the more work is left to make them match.
     pub distance: f64,
-    /// The first parts that differ, as deep down as both have the same shape: the wanted one, and the actual one.
+    /// The first pair of parts that differ, as `(wanted, actual)`. Compound values are descended into for as
+    /// long as their shapes agree.
     pub first: Option<(Value, Value)>,
     /// True if the wanted value has a field that the actual one lacks.
     pub lacks_field: bool,
@@ -87,7 +89,7 @@ impl Value {
         if let Self::Atom(text) = self { text.parse().ok() } else { None }
     }
 
-    /// The distance of this value from one that has nothing in common with it. No distance from it is greater.
+    /// The greatest possible distance from this value, which is that of a value with nothing in common with it.
     pub fn size(&self) -> f64 {
         match self {
             Self::Start(start) => f64::from(!start.is_empty()),
@@ -122,6 +124,8 @@ impl Value {
         Difference::of(distance, self, actual)
     }
 
+    /// Compares the items of two compound values: by field name if they share one, and otherwise in order.
+    /// Between braces, entries that match are first paired up in any order.
     fn difference_of_items(&self, actual: &Self) -> Difference {
         let mut difference = Difference::default();
         let mut wanted = Vec::from_iter(self.items());
@@ -206,6 +210,7 @@ fn atom_distance(wanted: &str, actual: &str) -> f64 {
     }
 }
 
+/// A parser of `Debug` text, which accepts any input.
 struct Parser<'a> {
     chars: Peekable<Chars<'a>>,
     is_truncated: bool,

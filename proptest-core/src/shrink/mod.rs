@@ -22,14 +22,16 @@
 //!    unless `at` is 0.
 //! 2. In it, take `let base = shrinker.snapshot()`, build a [`Draft`] from `base`, and offer it with
 //!    [`Shrinker::accepts`], or with [`Shrinker::accepts_lighter`] if the edit is meant to remove choices.
+//!    `base[at]` is a [`Node`], whose `kind()` tells a number from a sequence or an alternative.
 //!    Once a draft is accepted, indices into `base` no longer apply to the best recording, so return or
 //!    take a new snapshot. A loop that does not end by itself must check `shrinker.was_cut_short`.
 //!    `reorder::sort` is a short example.
 //! 3. Add its path to [`CHEAP`], [`PAIRWISE`] or [`LAST_RESORT`], by how many candidates it makes. That
 //!    path is also the name that `FORALL_VERBOSE=1` prints with each of its candidates.
-//! 4. Add a test to `tests.rs` that runs the pass with `alone`, on a case that needs it.
-//! 5. Run `cargo test -p proptest-core shrink`, and then `cargo test -p forall-problems`, which checks that
-//!    every benchmark problem still reaches its minimum within its limit of evaluations.
+//! 4. Add a test to `tests.rs` that runs the pass with `alone`, on a case that needs it. Write that case in
+//!    the notation of saved cases, such as `[3 1 2]`, which `docs/failures.md` describes under "The format".
+//! 5. Run `cargo test -p proptest-core --lib shrink`, and then `cargo test -p forall-problems`, which checks
+//!    that every benchmark problem still reaches its minimum within its limit of evaluations.
 
 mod delete;
 mod equal_spans;
@@ -138,11 +140,11 @@ wire! { struct ShrinkBound { best, goal } }
 /// How a candidate has to compare with the best recording to be worth running.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Goal {
-    /// It must have a lower weight. An edit that was meant to remove choices is of no use if it did not.
+    /// The candidate must have a lower weight. An edit that was meant to remove choices is of no use if it did not.
     Lighter,
-    /// It must be simpler, by weight or by the ranks of its values.
+    /// The candidate must be simpler, by weight or by the ranks of its values.
     Simpler,
-    /// It need not be simpler, since the pass only wants to know whether the case fails.
+    /// The candidate need not be simpler, since the shrink pass only wants to know whether the case fails.
     Probe,
 }
 

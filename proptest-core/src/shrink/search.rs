@@ -60,7 +60,7 @@ pub(super) struct Target<'a> {
 }
 
 impl Target<'_> {
-    /// The first of the choices, which stands for all of them.
+    /// The node of the first choice in `places`. The others hold the same value.
     pub fn node(&self) -> &Node {
         &self.base[self.places[0]]
     }

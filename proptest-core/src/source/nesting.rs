@@ -94,8 +94,8 @@ impl Source {
         }
     }
 
-    /// Starts a nested value. Returns the fuel that is reserved for its later siblings, or `None`
-    /// if the value would occur inside another of its kind that must end.
+    /// Starts a value that may be recursive. Returns the fuel that is reserved for its later siblings, or
+    /// `None` if the fuel is spent and the value would occur inside another with the same `identity`.
     fn enter(&mut self, identity: Identity) -> Option<usize> {
         let nesting = &mut self.nesting;
         let mut reserved = 0;

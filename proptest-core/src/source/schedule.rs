@@ -10,9 +10,9 @@ use crate::choice::{Domain, Kind, Lengths};
 
 /// How the scheduler is to decide which task runs at each step.
 pub(crate) enum ScheduleForm {
-    /// It follows this schedule, which was chosen in advance.
+    /// The scheduler follows this schedule, which was chosen in advance.
     Listed(Schedule),
-    /// It asks [`Source::turn`] at each step, and makes at most this number of preemptions.
+    /// The scheduler asks [`Source::turn`] at each step, and makes at most this number of preemptions.
     Stepwise(usize),
 }
 

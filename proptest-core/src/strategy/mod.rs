@@ -54,7 +54,7 @@ pub trait Strategy {
     fn generate(&self, source: &mut Source) -> Result<Self::Value, Reject>;
 
     /// Not public API. If this strategy makes exactly one choice, describes that choice, so that a
-    /// list of its values can be drawn in one go. Returns `None` for other strategies.
+    /// list of its values can be drawn in bulk. Returns `None` for other strategies.
     #[doc(hidden)]
     #[inline(always)]
     fn __single(&self) -> Option<Single<Self::Value>> {

@@ -47,7 +47,7 @@ pub fn awaits(body: TokenStream, nesting: Nesting, bindings: &[Binding]) -> bool
     scan.awaits(body)
 }
 
-/// What is known at some point of a pass through a body, from its start to its end.
+/// The state of a scan through a body's tokens, which decides whether the body awaits.
 struct Scan {
     /// False where nothing can await, so that no macro is taken to await because of its name.
     guesses_macros: bool,

@@ -1,5 +1,5 @@
-//! Rewrites the ways out of a body, so that the runtime's `Exit` hears of them. Properties, `forall!`
-//! blocks and the methods of state machines all pass through here.
+//! Wraps each expression that can return from a body in calls of the library's `Exit`. Properties,
+//! `forall!` blocks and the methods of state machines are all rewritten here.
 //!
 //! - `assume!`, `draw(..)` and a nested `forall!` get a `return` beside them. A rejected case then
 //!   leaves without unwinding, which would poison the locks that the body holds.

@@ -30,7 +30,7 @@ pub struct Impl {
     members: Vec<Member>,
 }
 
-/// An item inside an `impl` block.
+/// A function or another item in the `impl` block of a state machine.
 #[derive(Clone)]
 enum Member {
     Function(Box<Function>),

@@ -38,8 +38,8 @@ impl Builder<'_> {
         self.plan.woven().try_for_each(|source| scratch.write(&source.path, &source.text))
     }
 
-    /// Restores the copy, and returns whether a plain `cargo test` passes in it. Tests whose names
-    /// contain one of the texts in `without` are skipped.
+    /// Restores the original sources in the scratch copy, and returns whether a plain `cargo test` passes
+    /// there. Tests whose names contain one of the texts in `without` are skipped.
     pub fn passes_plain_cargo_test<'n>(
         &self,
         without: impl Iterator<Item = &'n str>,
@@ -51,7 +51,8 @@ impl Builder<'_> {
         Ok(self.cargo.run(&mut test)?.is_success())
     }
 
-    /// Restores the copy, and fails with the compiler's errors if it does not build even so.
+    /// Restores the original sources in the scratch copy, and fails with the compiler's errors if they do
+    /// not build.
     fn ensure_builds(&self) -> Result<()> {
         self.restore()?;
         let way_out = match self.tested[..] {

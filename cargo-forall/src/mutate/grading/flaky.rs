@@ -27,7 +27,7 @@ const CLEAN_RUNS_TIME: Duration = Duration::from_millis(500);
 /// One check of a suspect test makes at most this many runs with no mutant on.
 const MAX_CLEAN_RUNS: usize = 60;
 
-/// Runs tests, and keeps track of how far each one's failures can be believed.
+/// Runs tests, and tracks which of them may be flaky, so that a chance failure does not count as a kill.
 pub struct FlakeDetector<'a> {
     pub runner: &'a TestRunner<'a>,
     /// The state of each test, by its number.

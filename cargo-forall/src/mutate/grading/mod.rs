@@ -5,7 +5,7 @@
 //!
 //! 1. [`TestRunner`] runs one test once, in a process of its own.
 //! 2. [`Baseline`] holds a run of each test with no mutant on, which tells what the test covers.
-//! 3. [`flaky::FlakeDetector`] repeats a failure until it can be believed.
+//! 3. [`flaky::FlakeDetector`] reruns a failing test, to rule out that it is flaky.
 //! 4. [`MutantTester`] is "run this test on this mutant". The verdict cache wraps this layer.
 //! 5. [`Grader`] chooses the tests for a mutant, and combines their results.
 

@@ -1,5 +1,5 @@
 //! Lets a body leave by `return` when its case is rejected, and tells at which line it returned a
-//! failure. The macros put calls of [`Exit`] around each way out of a body.
+//! failure. The macros put calls of [`Exit`] around each `assume!`, draw, `?` and `return` in a body.
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
@@ -10,7 +10,8 @@ use super::state::Marker;
 use super::{CaseContext, Outcome};
 use crate::panics;
 
-/// The way out of one running body.
+/// A handle with which one running body tells the engine where it returns, and learns whether it must
+/// return early because its case has ended.
 #[derive(Clone, Copy)]
 pub struct Exit {
     /// True if the body returns to the engine. A rule that the user's own code calls does not, so a
@@ -19,10 +20,10 @@ pub struct Exit {
 }
 
 impl Exit {
-    /// The way out of the body of a `#[property]` or a `forall!` block.
+    /// The `Exit` for the body of a `#[property]` or a `forall!` block.
     pub const BODY: Self = Self { is_judged: true };
 
-    /// The way out of the rule or invariant that has just been called.
+    /// The `Exit` for the state machine's rule or invariant that has just been called.
     pub fn of_method() -> Self {
         let is_judged = CaseContext::with_marker(|marker| {
             let is_called = matches!(marker.get(), Marker::CallingMethod);

@@ -1,5 +1,5 @@
-//! The edits that an inversion tries at one node of its choices. None needs to be right, because replay is
-//! forgiving and each result is judged by the values that it gives.
+//! The edits that an inversion tries at one node of its choices. An edit may be invalid, because replay
+//! adapts the choices that do not fit, and each result is judged by the values that it gives.
 
 use crate::choice::draft::{Draft, boundaries, is_integer};
 use crate::choice::float::Precision;
@@ -40,7 +40,7 @@ pub(super) fn of_structure(tree: &Recording, at: usize) -> Vec<Draft> {
     edits
 }
 
-/// Edits that may turn the part `actual` of a value into `wanted`, supposing that the node `at` is behind it.
+/// Edits that may turn the part `actual` of a value into `wanted`, if the node `at` generates that part.
 pub(super) fn towards(tree: &Recording, at: usize, wanted: &Value, actual: &Value) -> Vec<Draft> {
     let node = tree[at];
     let draft = || Draft::of(tree);
@@ -128,7 +128,8 @@ fn integers(node: Node, wanted: &Value, actual: &Value) -> Vec<i128> {
     values
 }
 
-/// Edits that move an integer choice by each power of two, in both directions.
+/// Edits that add each power of two to the integer choice `at`, or subtract it. They let an inversion approach
+/// a value that is a monotonic function of that choice.
 pub(super) fn steps(tree: &Recording, at: usize, wanted: &Value) -> Vec<Draft> {
     let node = tree[at];
     if !(is_integer(&node) || node.kind() == Kind::Pick) || !matches!(wanted, Value::Atom(_)) {
@@ -196,7 +197,7 @@ fn length(value: &Value) -> Option<usize> {
     }
 }
 
-/// The first character of `wanted` that `actual` lacks.
+/// The character of `wanted` at the first position where `actual` differs from it or ends.
 fn next_char(wanted: &Value, actual: &Value) -> Option<char> {
     match (wanted, actual) {
         (Value::Char(c), _) => Some(*c),

@@ -16,28 +16,30 @@ use crate::engine::case::Status;
 use crate::engine::execute::Execution;
 use crate::regressions::comment::{Comment, Likeness};
 
-/// An attempt counts as one more try for each this many nodes, so that a search for a huge value ends soon too.
+/// An attempt costs one try, plus one for every `NODES_PER_TRY` nodes, so that a search for a huge value also
+/// ends soon.
 const NODES_PER_TRY: usize = 50;
 
-/// The kinds of edit, in the order in which they are tried. After any progress, a search is back at
-/// [`Effort::Values`].
+/// The kinds of edit, in the order in which they are tried. The search moves to the next kind when no node
+/// has an edit that helps. After progress with [`Effort::Steps`], it goes back to [`Effort::Values`].
 #[derive(Clone, Copy, PartialEq)]
 enum Effort {
-    /// Reorders, inserts and removes the choices that the search began with. These edits keep even values whose
-    /// text tells nothing about their choices.
+    /// Reorders, inserts and removes the choices that the search began with. Since these edits reuse
+    /// the old choices, they also work for values whose `Debug` text tells nothing about their choices.
     Structure,
     /// Writes the wanted value, or a part of it, into the choices.
     Values,
-    /// Moves a number by each power of two, for values that are some rising or falling function of it.
+    /// Moves a number by each power of two, for values that are a monotonic function of it.
     Steps,
 }
 
-/// Choices that have been tried, and what came of them.
+/// Choices that an inversion has tried, and how closely their values matched the wanted ones.
 struct Attempt {
     choices: Recording,
     /// The choices that the strategies really made. Unlike `choices`, they have their domains.
     made: Recording,
     likeness: Likeness,
+    /// False if the case was rejected.
     is_valid: bool,
     /// False if only the arguments were drawn.
     has_run_body: bool,
@@ -162,12 +164,15 @@ impl Inversion {
 }
 
 impl Attempt {
+    /// Whether the case is valid, no value differs from the wanted one, and, if the body ran, no step of a
+    /// state machine is missing.
     fn is_exact(&self) -> bool {
         self.is_valid
             && self.likeness.changed == 0
             && !(self.has_run_body && self.likeness.lacks_step)
     }
 
+    /// Whether this attempt should replace `other` as the best one.
     fn beats(&self, other: &Self, effort: Effort) -> bool {
         let gain = other.likeness.difference.distance - self.likeness.difference.distance;
         // An edit that removes choices may destroy what a later one needs, so coming a little nearer is not enough.

@@ -39,7 +39,8 @@ impl Run {
         }
     }
 
-    /// Notes that a saved case of this test can no longer be run. `message` names it, and gives the way out.
+    /// Reports a stale saved case, as a warning or, if the plan says so, as a failure at the end of the run.
+    /// `message` identifies the case, and tells the user what to do about it.
     pub(super) fn note_stale_case(&mut self, message: String) {
         if self.plan.fails_on_stale_case && self.late_abort.is_none() {
             self.late_abort = Some(Failure::stale_case(&message));

@@ -11,7 +11,8 @@ use forall_crash_handler::{Death, ExitPolicy, next_death, print, resume};
 use super::inquiry::{Inquiry, Question};
 use super::run::{Run, WatchedTest};
 
-/// If a thread is dying, reports on it and on any that join it meanwhile, and then lets the process end.
+/// If a thread is dying, reports on it and on any others that crash or exit meanwhile, and then lets the
+/// process end.
 pub(super) fn report_any() {
     let Some(first) = next_death() else { return };
     let mut policy = report(first);

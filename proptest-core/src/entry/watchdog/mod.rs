@@ -1,5 +1,5 @@
-//! The watchdog: one thread that speaks for a test case which cannot report on itself, because it is
-//! killing the process ([`death`]) or has run for very long ([`slow_case`]).
+//! The watchdog: one thread that reports a test case when the case's own thread cannot, because the case
+//! is killing the process ([`death`]) or has run for very long ([`slow_case`]).
 //!
 //! Each run publishes the input of its running case through a [`Watched`] executor. An input is only a
 //! seed or a list of choices, and just the test's own code can turn it into values. So the watchdog
@@ -34,7 +34,8 @@ pub(super) struct Watched<'a> {
     run: Registration,
     /// True if the published case is a random one that differs from the next only in its index.
     is_sampling: bool,
-    /// Holds up the death of the process. It is `None` if the watchdog could not be started.
+    /// Makes a thread that crashes or exits wait for the watchdog's report. It is `None` if the watchdog could
+    /// not be started.
     _guard: Option<Guard>,
 }
 

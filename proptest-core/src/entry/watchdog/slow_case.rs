@@ -1,5 +1,5 @@
-//! Names a case that has run for very long, while it still runs. If the job is then killed, its log
-//! has the input.
+//! Prints a note about a case that has run for very long, while it still runs. If a CI job is then killed,
+//! its log has the input.
 
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,7 @@ use forall_crash_handler::print;
 use super::inquiry::{Inquiry, Question};
 use super::run::Run;
 
-/// A case is named once it has run for this long.
+/// The note about a slow case is printed once the case has run for this long.
 const SLOW: Duration = Duration::from_secs(10);
 
 /// Prints a note on a case that has just become slow, if there is one. The case is left running.

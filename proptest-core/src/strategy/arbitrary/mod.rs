@@ -60,7 +60,7 @@ pub trait Arbitrary: Debug + Sized {
     }
 
     /// Not public API. If a value of this type is made from exactly one choice, describes that
-    /// choice, so that a list of such values can be drawn in one go. Returns `None` for other
+    /// choice, so that a list of such values can be drawn in bulk. Returns `None` for other
     /// types.
     #[doc(hidden)]
     #[inline(always)]

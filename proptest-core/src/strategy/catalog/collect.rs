@@ -25,7 +25,7 @@ pub trait Collect {
 }
 
 /// The builder of a `BTreeMap`. A small map is gathered in a sorted list, which finds duplicates
-/// much faster than a tree, and the tree is then built from it in one go.
+/// much faster than a tree, and the tree is then built from it in bulk.
 pub enum Entries<K, V> {
     Few(Vec<(K, V)>),
     Many(BTreeMap<K, V>),

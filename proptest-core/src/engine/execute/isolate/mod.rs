@@ -31,7 +31,8 @@ pub(crate) const CRASH_STARTUP_TIMEOUT: Duration = Duration::from_secs(60);
 /// Without a `timeout`, a shrink candidate is given up after this many times as long as the slowest case so
 /// far, plus [`UNREQUESTED_CHILD_TIMEOUT`]. A smaller input may hang where the larger one crashed.
 const CANDIDATE_TIME_FACTOR: u32 = 10;
-/// The number of a child's latest cases that are suspected when it crashes on an innocent one.
+/// If a crash does not repeat, this many of the cases before it are run again, since one of them may have
+/// corrupted memory.
 pub(crate) const MAX_SUSPECTS: usize = 16;
 /// A suspect is run this many times in one child, since the damage that it does may show only afterwards.
 const RUNS_PER_SUSPECT: usize = 3;

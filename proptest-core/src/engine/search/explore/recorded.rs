@@ -16,10 +16,11 @@ use crate::regressions::Choices;
 use crate::regressions::comment::Comment;
 use crate::report::Origin;
 
-/// Runs each recorded case whose names are those of the property's arguments.
+/// Runs each case from another library's file whose variable names match the property's arguments.
 pub(super) struct Recorded {
     /// The cases that have not been tried yet, last first.
     cases: Vec<RecordedCase>,
+    /// The case whose choices are being searched for, with its parsed values and that search.
     running: Option<(RecordedCase, Comment, Inversion)>,
 }
 

@@ -45,11 +45,12 @@ struct Replay {
 
 /// The steps that a saved case goes through. Most cases need only the first.
 enum Stage {
-    /// The case has another block's number. Its arguments are drawn, to see whether it belongs to this one.
+    /// The case has another block's number. Its arguments are drawn, to see whether it belongs to this block.
     Foreign,
     /// The case runs as it was saved.
     First,
-    /// The case gave these values, which differ from its comment. They are drawn again, to see whether they are steady.
+    /// The case gave these values, which differ from its comment. They are drawn again, to see whether
+    /// the same choices always give the same `Debug` text.
     Drifted(Vec<Binding>),
     /// The case's arguments are being repaired, without running the body.
     Arguments(Inversion),
@@ -57,7 +58,7 @@ enum Stage {
     Repaired,
     /// The values that the body draws are being repaired.
     Body(Inversion),
-    /// Repair has ended, and the case runs once more with whatever values it now gives.
+    /// The case runs a last time, with whatever values its choices give. Repair has ended, or does not apply.
     Last,
 }
 
@@ -67,6 +68,7 @@ impl Saved {
         Self { stores, store: None, cases: Vec::new(), running: None }
     }
 
+    /// Loads the cases of `store`, and warns of its damaged lines. An unreadable file fails the run at its end.
     fn open(&mut self, store: Store, run: &mut Run) {
         match store.file.load() {
             Ok(contents) => {
@@ -85,10 +87,12 @@ impl Saved {
         self.store = Some(store);
     }
 
+    /// Whether `case` was saved under the number of the running block.
     fn is_own(&self, case: &SavedCase) -> bool {
         self.store.as_ref().is_some_and(|store| store.block == case.block)
     }
 
+    /// Starts to replay `case`. A case of another block is skipped if its comment has no values to match.
     fn begin(&mut self, case: SavedCase, run: &mut Run) {
         let comment = Comment::parse(&case.comment);
         let is_own = self.is_own(&case);
@@ -167,7 +171,7 @@ impl Explorer for Saved {
                 replay.stage = Stage::Last;
             }
             Stage::First if has_drifted => replay.stage = Stage::Drifted(bindings.clone()),
-            // Values that hold a clock or a counter show otherwise on each run, so their comment cannot be checked.
+            // A value that holds a time or a counter prints differently on each run, so its comment cannot be checked.
             Stage::Drifted(first)
                 if Comment::parse(&comment::describe(first)).likeness(bindings).changed > 0 =>
             {
@@ -257,6 +261,7 @@ impl Replay {
     }
 }
 
+/// The warning for a line of a regression file that cannot be parsed.
 fn damaged(place: &str, problem: &str) -> String {
     format!("{place}: this line was skipped, as {problem}; mend or delete it")
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use forall_protocol::fuzz::{Event, EventWriter, JobFolder, Orders};
 use forall_protocol::variables::internal;
 
-/// The orders that this process was started with, and the means to answer them.
+/// A fuzz worker's [`Orders`] from `cargo forall`, and the files through which it reports back.
 pub(in crate::entry) struct Job {
     pub orders: Orders,
     pub folder: JobFolder,

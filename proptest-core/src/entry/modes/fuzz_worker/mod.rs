@@ -41,7 +41,7 @@ thread_local! {
     static CURRENT_BLOCK: Cell<BlockId> = Cell::default();
 }
 
-/// What a block does about the orders of its process.
+/// What a `forall!` block does when a fuzz worker reaches it, as the worker's `Orders` determine.
 pub(super) enum Action {
     /// The orders name this block, so it carries out their task.
     Work(&'static Job),

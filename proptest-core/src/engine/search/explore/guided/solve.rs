@@ -33,9 +33,9 @@ pub(super) struct OperandGuess {
 #[derive(Clone, Copy, PartialEq)]
 enum Field {
     Node,
-    /// As many consecutive bytes as the operand has, least significant first.
+    /// Consecutive byte choices that form a little-endian integer of the operand's width.
     Little,
-    /// As many consecutive bytes as the operand has, most significant first.
+    /// Consecutive byte choices that form a big-endian integer of the operand's width.
     Big,
 }
 
