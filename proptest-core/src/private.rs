@@ -11,11 +11,11 @@ use crate::source::{Reject, RejectSite, Source};
 use crate::strategy::Strategy;
 use crate::strategy::arbitrary::{Arbitrary, any};
 
-pub use crate::engine::case::annotations::{classify, collect, cover, reached_cover};
 pub use crate::engine::case::body::{
     Call, assume, bind, bind_any, enter, enter_async, given, judge, judge_nested, nested_body,
     note, opened, try_bind, try_bind_any,
 };
+pub use crate::engine::case::classes::{classify, collect, cover, reached_cover};
 pub use crate::engine::case::exit::{Exit, Fallible, stand_in};
 pub use crate::engine::case::target::{Score, target};
 pub use crate::entry::property::{Expectation, Property};

@@ -22,7 +22,7 @@ impl<S: Strategy, F: Fn(&S::Value) -> bool> Strategy for Prefer<S, F> {
 
     #[inline]
     fn generate(&self, source: &mut Source) -> Result<S::Value, Reject> {
-        source.prefer(&self.strategy, &self.is_wanted)
+        source.prefer(|source| self.strategy.generate(source), &self.is_wanted)
     }
 
     fn __may_have_user_drop(&self) -> bool {

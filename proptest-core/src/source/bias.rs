@@ -3,7 +3,6 @@
 
 use super::{Reject, Source};
 use crate::generate::Sampler;
-use crate::strategy::Strategy;
 
 /// The most times that an unwanted random value is drawn again.
 const MAX_REDRAWS: usize = 100;
@@ -23,17 +22,17 @@ impl Source {
         }
     }
 
-    /// Generates a value of `strategy`, and does so again while it is random and not `is_wanted`.
+    /// Generates a value with `generate`, and does so again while it is random and not `is_wanted`.
     #[inline]
-    pub(crate) fn prefer<S: Strategy>(
+    pub(crate) fn prefer<T>(
         &mut self,
-        strategy: &S,
-        is_wanted: impl Fn(&S::Value) -> bool,
-    ) -> Result<S::Value, Reject> {
+        generate: impl Fn(&mut Self) -> Result<T, Reject>,
+        is_wanted: impl Fn(&T) -> bool,
+    ) -> Result<T, Reject> {
         let mut redraws = 0;
         loop {
             let checkpoint = self.checkpoint();
-            let value = strategy.generate(self)?;
+            let value = generate(self)?;
             if is_wanted(&value)
                 || !self.feed.is_random()
                 || redraws == MAX_REDRAWS

@@ -1,7 +1,7 @@
 //! The test case that is running on this thread, and the functions through which a body reaches it.
 //!
 //! An executor owns one [`CaseContext`] for a whole run, and makes it the thread's current one.
-//! Macros such as `forall!`, `assume!` and `classify!` expand to calls in [`body`], [`annotations`]
+//! Macros such as `forall!`, `assume!` and `classify!` expand to calls in [`body`], [`classes`]
 //! and [`target`], which look the context up.
 //!
 //! The engine never unwinds a body for its own purposes, because user code may hold locks or values
@@ -11,6 +11,7 @@
 
 pub(crate) mod annotations;
 pub(crate) mod body;
+pub(crate) mod classes;
 mod context;
 #[cfg(forall_fuzz = "2")]
 pub(crate) mod coverage;
