@@ -22,6 +22,10 @@ mod platform {
         0
     }
 
+    pub fn take_stdin() -> std::io::Result<std::io::Stdin> {
+        Ok(std::io::stdin())
+    }
+
     pub fn print(text: &str) {
         eprint!("{text}");
     }
@@ -32,8 +36,9 @@ mod platform {
 }
 
 use std::fmt::{self, Display, Formatter};
+use std::io::{self, Read};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicI32, AtomicU8, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU8, AtomicUsize};
 
 /// The most threads whose deaths are recorded. Any further ones wait like the others, unseen.
 const MAX_DEATHS: usize = 64;
@@ -42,8 +47,13 @@ const EXIT: i32 = -1;
 
 /// The number of [`Guard`]s that exist.
 static GUARDS: AtomicUsize = AtomicUsize::new(0);
-static DEATHS: [Slot; MAX_DEATHS] =
-    [const { Slot { thread: AtomicUsize::new(0), cause: AtomicI32::new(0) } }; MAX_DEATHS];
+static DEATHS: [Slot; MAX_DEATHS] = [const {
+    Slot {
+        thread: AtomicUsize::new(0),
+        is_main_thread: AtomicBool::new(false),
+        cause: AtomicI32::new(0),
+    }
+}; MAX_DEATHS];
 /// The number of deaths that [`next_death`] has returned.
 static DEATHS_READ: AtomicUsize = AtomicUsize::new(0);
 /// Goes up with each call of [`keep_waiting`].
@@ -54,6 +64,7 @@ static RESUMED: AtomicU8 = AtomicU8::new(0);
 /// One row of the table of deaths. It is complete once `cause` is not 0.
 struct Slot {
     thread: AtomicUsize,
+    is_main_thread: AtomicBool,
     cause: AtomicI32,
 }
 
@@ -85,6 +96,8 @@ impl Display for Cause {
 pub struct Death {
     /// The thread that got the signal, or called `exit`.
     pub thread: ThreadKey,
+    /// True if that thread is the one which runs `main`.
+    pub is_main_thread: bool,
     /// Why the process is about to end.
     pub cause: Cause,
 }
@@ -133,7 +146,11 @@ pub fn next_death() -> Option<Death> {
         signal => Cause::Signal(platform::signal_name(signal)),
     };
     DEATHS_READ.fetch_add(1, Relaxed);
-    Some(Death { thread: ThreadKey(slot.thread.load(Relaxed)), cause })
+    Some(Death {
+        thread: ThreadKey(slot.thread.load(Relaxed)),
+        is_main_thread: slot.is_main_thread.load(Relaxed),
+        cause,
+    })
 }
 
 /// Tells the dying threads that the report is still being made. They stop waiting after five seconds
@@ -146,6 +163,12 @@ pub fn keep_waiting() {
 /// libtest takes it for good just before a panic aborts.
 pub fn print(text: &str) {
     platform::print(text);
+}
+
+/// Returns a reader of standard input, and leaves an empty one in its place. A child process gets its orders that way,
+/// and a program that one of its cases starts must not read them. Outside Unix, standard input stays as it is.
+pub fn take_stdin() -> io::Result<impl Read + Send> {
+    platform::take_stdin()
 }
 
 /// Lets all dying threads go on, which ends the process.

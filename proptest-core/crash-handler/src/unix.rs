@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_void};
 use std::fs::File;
 use std::io::{self, Write};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, AsRawFd};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicI32, AtomicUsize};
 use std::sync::{Once, OnceLock};
@@ -40,6 +40,16 @@ pub fn prepare_thread() -> usize {
     // A property that runs in the destructor of a thread-local keeps the stack that std gave it.
     let _ = STACK.try_with(|_| ());
     this_thread()
+}
+
+pub fn take_stdin() -> io::Result<File> {
+    let copy = io::stdin().as_fd().try_clone_to_owned()?;
+    let empty = File::open("/dev/null")?;
+    // SAFETY: both descriptors are open, and std expects nothing of standard input but that it stays so.
+    match unsafe { libc::dup2(empty.as_raw_fd(), libc::STDIN_FILENO) } {
+        -1 => Err(io::Error::last_os_error()),
+        _ => Ok(copy.into()),
+    }
 }
 
 pub fn print(text: &str) {
@@ -137,6 +147,7 @@ fn wait_for_report(cause: i32) -> ExitPolicy {
     }
     if let Some(slot) = DEATHS.get(DEATHS_WRITTEN.fetch_add(1, Relaxed)) {
         slot.thread.store(this_thread(), Relaxed);
+        slot.is_main_thread.store(is_main_thread(), Relaxed);
         slot.cause.store(cause, Release);
     }
     let mut last_heartbeat = HEARTBEAT.load(Relaxed);
@@ -153,6 +164,31 @@ fn wait_for_report(cause: i32) -> ExitPolicy {
     } else {
         ExitPolicy::Failure
     }
+}
+
+#[cfg(any(target_os = "linux", target_os = "android"))]
+fn is_main_thread() -> bool {
+    // SAFETY: neither call has preconditions.
+    unsafe { libc::syscall(libc::SYS_gettid) == libc::c_long::from(libc::getpid()) }
+}
+
+#[cfg(any(target_vendor = "apple", target_os = "freebsd", target_os = "openbsd"))]
+fn is_main_thread() -> bool {
+    unsafe extern "C" {
+        safe fn pthread_main_np() -> c_int;
+    }
+    pthread_main_np() == 1
+}
+
+#[cfg(not(any(
+    target_os = "linux",
+    target_os = "android",
+    target_vendor = "apple",
+    target_os = "freebsd",
+    target_os = "openbsd"
+)))]
+fn is_main_thread() -> bool {
+    false
 }
 
 fn this_thread() -> usize {

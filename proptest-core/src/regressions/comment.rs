@@ -39,6 +39,8 @@ struct SavedValue {
     /// The value's text, in the form that [`canonical`] gives.
     value: String,
     parsed: Value,
+    /// True if the value is a step of a state machine.
+    is_step: bool,
     /// True if only the start of the value's text fitted in the comment.
     is_truncated: bool,
 }
@@ -52,6 +54,8 @@ pub(crate) struct Likeness {
     pub changed: usize,
     /// The number of the comment's values for which the case has no binding at all.
     pub missing: usize,
+    /// The number of the comment's values that were compared with a binding of another name.
+    pub renamed: usize,
     /// True if one of the missing values is a step of a state machine.
     pub lacks_step: bool,
     /// How the values that changed, or are missing, differ from those in the comment.
@@ -74,11 +78,16 @@ impl Comment {
                 parts.remove(1);
             }
             match &parts[..] {
-                [name, value] if is_debug(name.strip_prefix("step ").unwrap_or(key(name))) => {
+                [name, value]
+                    if is_debug(
+                        without_modes(name).strip_prefix("step ").unwrap_or(without_modes(name)),
+                    ) || name.starts_with("draw at ") =>
+                {
                     values.push(SavedValue {
-                        name: key(name).to_owned(),
+                        name: key(name),
                         value: canonical(value, is_truncated),
                         parsed: Value::parse(value, is_truncated),
+                        is_step: name.starts_with("step "),
                         is_truncated,
                     });
                 }
@@ -131,10 +140,11 @@ impl Comment {
             let same_name = bindings.iter().filter(|new| key(new.name()) == old.name).nth(earlier);
             let Some(new) = same_name.or(bindings.get(at).filter(is_renamed)) else {
                 likeness.missing += 1;
-                likeness.lacks_step |= old.name.starts_with("step ");
+                likeness.lacks_step |= old.is_step;
                 likeness.difference.distance += 1.0 + old.parsed.size();
                 continue;
             };
+            likeness.renamed += usize::from(same_name.is_none());
             // A state machine's step may begin with the handle of its result, which is not
             // compared.
             let value = split(new.value(), " = ").0.pop().filter(|_| new.step.is_some());
@@ -178,8 +188,17 @@ impl SavedValue {
 
 /// The name by which a binding is matched. Every `draw` has the same one, since its line moves with
 /// any edit.
-fn key(name: &str) -> &str {
-    if name.starts_with("draw at ") { "draw" } else { name }
+fn key(name: &str) -> String {
+    if name.starts_with("draw at ") {
+        "draw".to_owned()
+    } else {
+        without_modes(name).replace(' ', "")
+    }
+}
+
+/// A pattern without the words `mut` and `ref` that begin it.
+fn without_modes(pattern: &str) -> &str {
+    pattern.trim_start_matches("ref ").trim_start_matches("mut ")
 }
 
 /// Whether `text` could be one value as `{:?}` writes it, with no remark after it.

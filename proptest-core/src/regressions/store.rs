@@ -26,15 +26,15 @@ impl Store {
         Self { file: RegressionFile::new(root, name), block }
     }
 
-    /// Replaces the line of `case` with one that has the repaired `choices` and this `comment`.
+    /// Replaces the line of `case` with one that has these `choices`, `comment` and `marks`.
     pub fn rewrite(
         &self,
         case: &SavedCase,
-        choices: &Choices,
+        choices: &str,
         comment: &str,
+        marks: Marks,
     ) -> Result<(), String> {
-        let entry = Entry { block: self.block, choices: &choices.text() };
-        self.file.add(entry, comment, case.marks, Some(case.entry())).map(drop)
+        self.file.rewrite(case.entry(), Entry { block: self.block, choices }, comment, marks)
     }
 
     /// Saves a case, replacing the line that `added` remembers, and updates `added`. A line that was

@@ -23,7 +23,8 @@ fn each_edit_ends_on_the_old_value_or_a_warning() {
         ("field_added", "(0 1000 0)  # r = Rect { depth: 0, width: 1000, height: 0 }"),
         ("field_removed", "1000  # r = Rect { width: 0, height: 1000 }"),
         ("arg_added_first", "0 1000  # z = 0, a = 1000"),
-        ("mapped", "250  # a = 1000"),
+        // New numbers never replace choices that still fit, whose values may depend on a clock.
+        ("mapped", "500  # a = 1000"),
     ] {
         let saved = project.read(&format!("forall-regressions/it/{test}.txt"));
         assert!(saved.ends_with(&format!("version 1\ncase 1: {line}\n")), "{saved}");
@@ -57,6 +58,21 @@ fn each_edit_ends_on_the_old_value_or_a_warning() {
         let last: Vec<_> = last.lines().skip(1).take_while(|line| line.starts_with(' ')).collect();
         assert!(last.iter().any(|line| line.ends_with(old)), "{}", output.text);
     }
+}
+
+#[test]
+fn a_repaired_line_never_takes_the_place_of_another() {
+    let project = Project::new("shifted", "edited.rs").with_defaults();
+    let file = "forall-regressions/it/variant_inserted.txt";
+    project
+        .write(file, "version 1\ncase 1: @0(5)  # op = Get(5)\ncase 1: @1(5)  # op = Remove(5)\n");
+    for _ in 0..2 {
+        project.test("variant_inserted", &[("CI", "true")]).passes_with("1 passed");
+    }
+    assert_eq!(
+        project.read(file),
+        "version 1\ncase 1: @1(5)  # op = Get(5)\ncase 1: @2(5)  # op = Remove(5)\n"
+    );
 }
 
 #[test]

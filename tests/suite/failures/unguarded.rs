@@ -49,6 +49,20 @@ fn a_saved_crash_fails_only_its_own_test_until_it_is_fixed() {
 }
 
 #[test]
+fn the_end_of_the_tests_is_no_crash_of_a_property_that_outlives_them() {
+    project("outlives").test("outlives_the_tests", &[]).passes_with("1 passed");
+}
+
+#[test]
+fn a_fixed_crash_passes_in_a_test_that_a_child_cannot_repeat() {
+    let project = project("fixed-crash");
+    let file = "forall-regressions/it/needs_its_first_block.txt";
+    project.write(file, "version 1\ncase 2: 7  # _n = 7  # crash\n");
+    project.test("needs_its_first_block", &[("FORALL_CASES", "3")]).passes_with("1 passed");
+    assert_eq!(project.read(file), "version 1\ncase 2: 7  # _n = 7\n");
+}
+
+#[test]
 fn an_exit_in_a_runner_fails_the_tests() {
     project("runner-exits").test("runner_exits", &[]).fails_with("Repeat the run with seed 0x5.");
 }

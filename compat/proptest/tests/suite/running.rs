@@ -69,8 +69,9 @@ fn passes() {
 #[ignore]
 fn has_a_rare_bug() {
     let store = FileFailurePersistence::Direct("seeds.txt");
-    proptest!(ProptestConfig::with_failure_persistence(store), |(rare in 0..1_000_000_000u64, tag in "[a-z]@[a-z]+")| {
-        prop_assert!(rare * 7 != 6_634_118_148 || tag != "x@yz");
+    proptest!(ProptestConfig::with_failure_persistence(store), |(mut rare in 0..1_000_000_000u64, tag in "[a-z]@[a-z]+")| {
+        rare *= 7;
+        prop_assert!(rare != 6_634_118_148 || tag != "x@yz");
     });
 }
 
@@ -148,13 +149,13 @@ fn variables_are_obeyed_or_named() {
 fn the_values_beside_proptests_seeds_are_replayed_and_its_file_is_left_alone() {
     let folder = folder("seeds");
     let seeds = "\u{feff}# A heading.\r\ncc 12ab # shrinks to of_another_test = 7\r\n\
-                 cc 34cd # shrinks to rare = 9999999999, tag = \"ab\"\r\n\
-                 cc 56ef # shrinks to rare = 947731164, tag = \"x@yz\"\r\n";
+                 cc 34cd # shrinks to mut rare = 9999999999, tag = \"ab\"\r\n\
+                 cc 56ef # shrinks to mut rare = 947731164, tag = \"x@yz\"\r\n";
     fs::write(folder.join("seeds.txt"), seeds).unwrap();
     let parts = [
         "on the case saved at seeds.txt:4",
         "rare = 947731164",
-        "no choices were found that give `rare = 9999999999",
+        "no choices were found that give `mut rare = 9999999999",
         "1 failed",
     ];
     assert_prints(&folder, "has_a_rare_bug", &[], &parts);

@@ -128,6 +128,43 @@ impl RegressionFile {
         marks: Marks,
         replaced: Option<Entry<'_>>,
     ) -> Result<bool, String> {
+        let mut is_new = false;
+        self.update(|old| {
+            let rest = replaced.map_or_else(|| old.to_vec(), |entry| lines::without(old, entry));
+            let old_comment = lines::comment_of(&rest, entry);
+            is_new = old_comment.is_none();
+            match old_comment.as_deref().map(Marks::split_off) {
+                None => lines::with(&rest, entry, &format!("{comment}{marks}")),
+                Some((values, old_marks)) if old_marks.updated(marks) != old_marks => {
+                    let comment = format!("{values}{}", old_marks.updated(marks));
+                    lines::with(&lines::without(&rest, entry), entry, &comment)
+                }
+                Some(_) => rest,
+            }
+        })?;
+        Ok(is_new)
+    }
+
+    /// Replaces the line of the case `old` with one for `new`. Nothing changes if `old` is gone, or if another line
+    /// has the choices of `new`: that line may stand for other values, and be about to be rewritten itself.
+    pub fn rewrite(
+        &self,
+        old: Entry<'_>,
+        new: Entry<'_>,
+        comment: &str,
+        marks: Marks,
+    ) -> Result<(), String> {
+        self.update(|file| {
+            let rest = lines::without(file, old);
+            if lines::comment_of(file, old).is_none() || lines::comment_of(&rest, new).is_some() {
+                return file.to_vec();
+            }
+            lines::with(&rest, new, &format!("{comment}{marks}"))
+        })
+    }
+
+    /// Replaces the file's contents with what `edit` makes of them, atomically and under the folder's lock.
+    fn update(&self, edit: impl FnOnce(&[u8]) -> Vec<u8>) -> Result<(), String> {
         let folder = self.path.with_file_name("");
         let unwritable = |error: io::Error| format!("{}: {error}", self.path.display());
         fs::create_dir_all(&folder).map_err(unwritable)?;
@@ -135,24 +172,14 @@ impl RegressionFile {
         let _lock = files::lock_folder(&folder).ok();
 
         let old = self.read()?;
-        let mut new = replaced.map_or_else(|| old.clone(), |entry| lines::without(&old, entry));
-        let old_comment = lines::comment_of(&new, entry);
-        let is_new = old_comment.is_none();
-        match old_comment.as_deref().map(Marks::split_off) {
-            None => new = lines::with(&new, entry, &format!("{comment}{marks}")),
-            Some((values, old_marks)) if old_marks.updated(marks) != old_marks => {
-                let comment = format!("{values}{}", old_marks.updated(marks));
-                new = lines::with(&lines::without(&new, entry), entry, &comment);
-            }
-            Some(_) => {}
-        }
+        let new = edit(&old);
         if new.len() > MAX_BYTES {
             return Err(format!("{} would grow past {MAX_MEBIBYTES} MiB", self.relative_path));
         }
         if new != old {
             files::write_atomically(&self.path, &new, Durability::Synced).map_err(unwritable)?;
         }
-        Ok(is_new)
+        Ok(())
     }
 
     fn read(&self) -> Result<Vec<u8>, String> {

@@ -12,6 +12,8 @@ const MAX_INDEX_SHIFT: i128 = 8;
 const MAX_SIBLINGS: usize = 24;
 /// Every result of a choice is tried if it has at most this many, as most alternatives and `select`s do.
 const MAX_RESULTS: u128 = 300;
+/// If the wanted value is a number, every result of an integer choice is tried only if it has at most this many.
+const MAX_RESULTS_FOR_A_NUMBER: u128 = 8;
 
 /// Edits for a type whose variants, fields or arguments were added, removed or reordered.
 pub(super) fn of_structure(tree: &Recording, at: usize) -> Vec<Draft> {
@@ -119,7 +121,7 @@ fn integers(node: Node, wanted: &Value, actual: &Value) -> Vec<i128> {
     values.extend(next_char(wanted, actual).map(|c| c as i128));
     // A number that is not simply copied may be an index. Numbers are found sooner by steps.
     if node.domain.width() < MAX_RESULTS
-        && (wanted.float().is_none() || node.domain.width() < MAX_INDEX_SHIFT as u128)
+        && (wanted.float().is_none() || node.domain.width() < MAX_RESULTS_FOR_A_NUMBER)
     {
         values.extend(node.domain.min..=node.domain.max);
     }

@@ -19,6 +19,8 @@ use crate::regressions::comment::{Comment, Likeness};
 /// An attempt costs one try, plus one for every `NODES_PER_TRY` nodes, so that a search for a huge value also
 /// ends soon.
 const NODES_PER_TRY: usize = 50;
+/// An edit that adds or removes saved choices must reduce the distance by more than this. Making a number right does.
+const MIN_GAIN_OF_RESHAPING: f64 = 0.5;
 
 /// The kinds of edit, in the order in which they are tried. The search moves to the next kind when no node
 /// has an edit that helps. After progress with [`Effort::Steps`], it goes back to [`Effort::Values`].
@@ -157,6 +159,11 @@ impl Inversion {
         self.best().is_some_and(Attempt::is_exact)
     }
 
+    /// Whether the search has only moved, inserted and removed choices, and changed no number.
+    pub fn has_kept_values(&self) -> bool {
+        self.effort == Effort::Structure
+    }
+
     /// The best choices so far, and how well they match. Returns `None` before the first attempt.
     pub fn result(&self) -> Option<(&Recording, &Likeness)> {
         self.best().map(|best| (&best.choices, &best.likeness))
@@ -177,7 +184,7 @@ impl Attempt {
         let gain = other.likeness.difference.distance - self.likeness.difference.distance;
         // An edit that removes choices may destroy what a later one needs, so coming a little nearer is not enough.
         let min_gain = if effort == Effort::Structure && self.choices.len() != other.choices.len() {
-            0.5
+            MIN_GAIN_OF_RESHAPING
         } else {
             0.0
         };

@@ -45,8 +45,7 @@ pub(crate) struct Plan {
     pub triage: TriageOptions,
 }
 
-/// A failing case of which only the text is known. It is run by each test that has arguments of the same names,
-/// and can generate those values.
+/// A failing case of which only the text is known. It is run by each test that can generate those values.
 #[derive(Clone, Debug)]
 pub struct RecordedCase {
     /// Where the case is written, as `file:line`.

@@ -19,9 +19,10 @@ const SUSPECT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Prints the answer to `inquiry`, if there is one, and ends the process.
 pub(super) fn answer(block: &Block<'_>, executor: InProcess<'_>, inquiry: Inquiry) -> ! {
+    let Ok(mut input) = forall_crash_handler::take_stdin() else { process::exit(1) };
     // Standard input closes when the watchdog's process ends for any reason.
-    thread::spawn(|| {
-        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+    thread::spawn(move || {
+        let _ = io::copy(&mut input, &mut io::sink());
         process::exit(1)
     });
     let Ok(environment) = Environment::read() else { process::exit(1) };

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use forall_crash_handler::{Death, ExitPolicy, next_death, print, resume};
+use forall_crash_handler::{Cause, Death, ExitPolicy, next_death, print, resume};
 
 use super::inquiry::{Inquiry, Question};
 use super::run::{Run, WatchedTest};
@@ -52,6 +52,8 @@ fn report(death: Death) -> ExitPolicy {
             }
             ExitPolicy::Failure
         }
+        // `main` has returned, so the tests are over. A property on a thread that nobody joins is merely cut off.
+        None if death.is_main_thread && death.cause == Cause::Exit => ExitPolicy::AsCalled,
         None => report_other_thread(&runs, death),
     }
 }
@@ -70,7 +72,7 @@ fn report_other_thread(runs: &[Arc<Run>], death: Death) -> ExitPolicy {
         }
     }
     if policy == ExitPolicy::AsCalled {
-        for run in runs.iter().filter(|run| run.is_in_libtest) {
+        for run in runs {
             let subject = run.subject();
             let advice = run.repeat_advice();
             print(&format!(

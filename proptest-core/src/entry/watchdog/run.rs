@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use forall_crash_handler::ThreadKey;
 use forall_protocol::wire;
 
-use crate::engine::case::outside::running_test;
 use crate::engine::execute::isolate::ChildTarget;
 use crate::engine::execute::{Purpose, Request};
 use crate::engine::search::Plan;
@@ -69,8 +68,6 @@ pub(super) struct Run {
     pub test: Option<WatchedTest>,
     /// The thread that runs the cases, as the crash handler identifies it.
     pub thread_key: Option<ThreadKey>,
-    /// True if the run is on the thread of a libtest test, so that the process has no good reason to exit.
-    pub is_in_libtest: bool,
     thread: ThreadId,
     /// The index of the latest random case. It is apart from `state` because it changes for every passing
     /// case, where taking a lock would cost too much.
@@ -159,7 +156,6 @@ impl Registration {
             seed,
             test,
             thread_key,
-            is_in_libtest: running_test().is_some(),
             thread,
             index: AtomicU64::new(0),
             state: Mutex::default(),

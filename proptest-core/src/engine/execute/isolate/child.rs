@@ -2,12 +2,13 @@
 //! standard output.
 
 use std::cell::Cell;
-use std::io::{self, BufRead, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::process::Command;
 use std::rc::Rc;
 use std::sync::mpsc;
 use std::{env, process, thread};
 
+use forall_crash_handler::take_stdin;
 use forall_protocol::variables::internal::{CHILD, INQUIRY};
 use forall_protocol::{libtest, wire};
 
@@ -48,11 +49,12 @@ impl ChildTarget {
 
 /// Runs the cases that the parent asks for until the parent closes the pipe, and then exits.
 pub(crate) fn serve(mut executor: InProcess<'_>) -> ! {
+    let Ok(input) = take_stdin() else { process::exit(1) };
     let (sender, lines) = mpsc::channel();
     // Standard input closes when the parent ends for any reason. A thread of its own notices that
     // even while a case hangs.
     thread::spawn(move || {
-        let mut lines = io::stdin().lock().split(b'\n').map_while(Result::ok);
+        let mut lines = BufReader::new(input).split(b'\n').map_while(Result::ok);
         let _ = lines.try_for_each(|line| sender.send(line));
         process::exit(0);
     });

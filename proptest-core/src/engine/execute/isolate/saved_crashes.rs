@@ -8,7 +8,7 @@ use super::{ChildTarget, Isolated};
 use crate::engine::case::{Repeats, Status};
 use crate::engine::execute::{Execution, Executor, Purpose, Request, Sample};
 use crate::generate::CaseSeed;
-use crate::report::Origin;
+use crate::report::{FailureMode, Origin};
 use crate::source::{Cause, DeadEnd};
 
 /// A saved hang gets at least this long, since its limit may have been set for an optimised build.
@@ -45,6 +45,10 @@ impl Executor for SavedCrashesIsolated<'_> {
             Isolated::for_crash(self.child_target.clone(), timeout.or(earlier_timeout));
         let execution = isolated.run(request.clone());
         match &execution.status {
+            // The child has skipped the test's earlier blocks, which may be why it panics. This process survives a panic.
+            Status::Failed(fault) if fault.mode == FailureMode::Panic => {
+                return self.in_process.run(request);
+            }
             Status::Failed(_) => self.isolated = Some(isolated),
             // No child can reach this block. Not running the case at all would lose its failure.
             Status::Rejected(reject) if reject.cause() == Cause::Misuse => {

@@ -16,12 +16,24 @@ use crate::regressions::Choices;
 use crate::regressions::comment::Comment;
 use crate::report::Origin;
 
-/// Runs each case from another library's file whose variable names match the property's arguments.
+/// The number of tries for a case whose names are not those of the arguments. It is probably another test's, but
+/// may be this one's from before an argument was renamed. The first tries find most values.
+const MAX_TRIES_WITH_OTHER_NAMES: usize = 10;
+
+/// Runs each recorded case whose values the property's strategies can generate.
 pub(super) struct Recorded {
     /// The cases that have not been tried yet, last first.
     cases: Vec<RecordedCase>,
-    /// The case whose choices are being searched for, with its parsed values and that search.
-    running: Option<(RecordedCase, Comment, Inversion)>,
+    running: Option<Recovery>,
+}
+
+/// The search for the choices of one recorded case.
+struct Recovery {
+    case: RecordedCase,
+    comment: Comment,
+    inversion: Inversion,
+    /// The number of tries that drew arguments of other names than the case has.
+    tries_with_other_names: usize,
 }
 
 impl Recorded {
@@ -33,45 +45,53 @@ impl Recorded {
 impl Explorer for Recorded {
     fn next(&mut self, run: &mut Run) -> Result<Next, Abort> {
         loop {
-            let Some((case, comment, mut inversion)) = self.running.take() else {
+            let Some(mut recovery) = self.running.take() else {
                 let Some(case) = self.cases.pop() else { return Ok(Next::Done) };
                 let comment = Comment::parse(&case.values);
+                let inversion = Inversion::new(comment.clone(), None, MAX_PROBES);
                 self.running =
-                    Some((case, comment.clone(), Inversion::new(comment, None, MAX_PROBES)));
+                    Some(Recovery { case, comment, inversion, tries_with_other_names: 0 });
                 continue;
             };
-            if let Some(nodes) = inversion.next() {
-                self.running = Some((case, comment, inversion));
+            if let Some(nodes) = recovery.inversion.next() {
+                self.running = Some(recovery);
                 return Ok(replay(&Choices::of(&Recording { nodes, weight: 0 }), Purpose::Probe));
             }
-            let RecordedCase { location, values, is_unambiguous } = case;
-            match inversion.result() {
-                Some((choices, _)) if inversion.has_succeeded() => {
-                    return Ok(replay(&Choices::of(choices), Purpose::Search(Origin::Saved(location, Marks::default()))));
-                }
-                _ if is_unambiguous => run.note_stale_case(format!(
-                    "{location}: this case cannot be replayed, as no choices were found that give `{values:.300}`. If it \
-                     still matters, write it as a plain test. Then delete the line"
-                )),
-                _ => run.report.warn(format!(
-                    "{location}: no choices were found that give `{values:.300}`. If that case is of this test, and not of \
-                     another with the same arguments, write it as a plain test, and delete the line"
-                )),
+            let Recovery { case, inversion, tries_with_other_names, .. } = recovery;
+            let found = inversion.result().filter(|(_, likeness)| likeness.same > 0);
+            if let Some((choices, _)) = found.filter(|_| inversion.has_succeeded()) {
+                let origin = Origin::Saved(case.location, Marks::default());
+                return Ok(replay(&Choices::of(choices), Purpose::Search(origin)));
+            } else if tries_with_other_names == 0 {
+                report_lost_case(&case, run);
             }
         }
     }
 
     fn learn(&mut self, execution: &mut Execution, _: &mut Run) -> Result<(), Abort> {
-        if let Some((_, comment, inversion)) = &mut self.running {
-            let bindings = &execution.description.bindings;
-            // A rejected case may have drawn only some of its arguments.
-            let is_whole = !matches!(execution.status, Status::Rejected(_));
-            if comment.starts_like(bindings) && (!is_whole || comment.has_names_of(bindings)) {
-                inversion.learn(execution);
-            } else {
-                self.running = None;
-            }
+        let Some(recovery) = &mut self.running else { return Ok(()) };
+        let bindings = &execution.description.bindings;
+        // A rejected case may have drawn only some of its arguments.
+        let is_whole = !matches!(execution.status, Status::Rejected(_));
+        let has_names = recovery.comment.starts_like(bindings)
+            && (!is_whole || recovery.comment.has_names_of(bindings));
+        recovery.tries_with_other_names += usize::from(!has_names);
+        recovery.inversion.learn(execution);
+        if recovery.tries_with_other_names > MAX_TRIES_WITH_OTHER_NAMES {
+            self.running = None;
         }
         Ok(())
+    }
+}
+
+/// Tells the user of a case that has the names of this property's arguments, and for which no choices were found.
+fn report_lost_case(case: &RecordedCase, run: &mut Run) {
+    let RecordedCase { location, values, is_unambiguous } = case;
+    let problem = format!("{location}: no choices were found that give `{values:.300}`");
+    let advice = "write it as a plain test, and delete the line";
+    if *is_unambiguous {
+        run.note_stale_case(format!("{problem}, so it cannot run. If it still matters, {advice}"));
+    } else {
+        run.report.warn(format!("{problem}. If that case is this test's, {advice}"));
     }
 }

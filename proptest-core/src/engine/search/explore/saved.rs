@@ -40,6 +40,10 @@ struct Replay {
     comment: Comment,
     /// The saved choices, or the repaired ones once a stage has repaired them.
     choices: Choices,
+    /// True if the saved choices, unchanged, are exactly those that the test draws.
+    still_fits: bool,
+    /// True if the line is to get the repaired choices.
+    should_rewrite: bool,
     stage: Stage,
 }
 
@@ -99,7 +103,14 @@ impl Saved {
         match Choices::parse(&case.choices) {
             Ok(choices) if is_own || !comment.is_empty() => {
                 let stage = if is_own { Stage::First } else { Stage::Foreign };
-                self.running = Some(Replay { case, comment, choices, stage });
+                self.running = Some(Replay {
+                    case,
+                    comment,
+                    choices,
+                    still_fits: false,
+                    should_rewrite: false,
+                    stage,
+                });
             }
             Err(problem) if is_own => run.note_stale_case(damaged(&case.location, &problem)),
             _ => {}
@@ -108,28 +119,24 @@ impl Saved {
 
     /// Ends the replay of a case whose last run gave `execution`. Rewrites its line if it was repaired.
     fn conclude(&self, replay: &Replay, execution: &Execution, run: &mut Run) {
-        let likeness = replay.comment.likeness(&execution.description.bindings);
         if !self.is_own(&replay.case) {
             return;
-        } else if let Some(message) = replay.staleness(execution, &likeness) {
-            return run.note_stale_case(message);
         }
-        let is_this_file = |own: &&Store| {
+        let likeness = replay.comment.likeness(&execution.description.bindings);
+        // Any other file is only replayed here. It may belong to a test of the same name that this build lacks.
+        let is_this_file = |own: &Store| {
             self.store.as_ref().is_some_and(|store| store.file.path() == own.file.path())
         };
-        let Some(store) = run.plan.triage.store.as_ref().filter(is_this_file) else { return };
-        if replay.was_repaired() {
-            // A field that is gone may come back, as it does under another set of features, so its value is kept.
-            let keeps_comment = likeness.missing > 0
-                || likeness.difference.lacks_field
-                || replay.comment.has_remarks();
-            let comment = if keeps_comment {
-                replay.case.comment.clone()
-            } else {
-                comment::describe(&execution.description.bindings)
-            };
-            // If the file cannot be written, the next run repairs the case again.
-            let _ = store.rewrite(&replay.case, &Choices::of(&execution.recording), &comment);
+        let own_store = run.plan.triage.store.clone().filter(is_this_file);
+        match (replay.staleness(execution, &likeness), own_store) {
+            // Choices that still fit have run as they were saved. Their values may hold a clock, or a renamed type.
+            (Some(message), Some(_)) if !replay.still_fits => run.note_stale_case(message),
+            (Some(message), _) => run.report.warn(message),
+            // If the file cannot be written, the next run does the same work again.
+            (None, Some(store)) => {
+                drop(replay.update_line(&store, execution, &likeness, &run.plan))
+            }
+            (None, None) => {}
         }
     }
 }
@@ -157,6 +164,9 @@ impl Explorer for Saved {
             matches!(execution.status, Status::Rejected(_)) && likeness.missing > 0;
         let has_drifted = execution.fault().is_none()
             && (likeness.changed > 0 || likeness.lacks_step || is_rejected_early);
+        if matches!(replay.stage, Stage::First) {
+            replay.still_fits = fits(&replay.choices, execution);
+        }
         let inversion = |max_tries| {
             Inversion::new(replay.comment.clone(), Some(replay.choices.tree()), max_tries)
         };
@@ -208,6 +218,9 @@ impl Replay {
                 {
                     self.choices = Choices::of(best);
                 }
+                // Choices that still fit may be right, and their values depend on a clock. New numbers must not replace them.
+                self.should_rewrite |=
+                    has_succeeded && (!self.still_fits || inversion.has_kept_values());
                 let goes_on = has_succeeded && matches!(self.stage, Stage::Arguments(_));
                 self.stage = if goes_on { Stage::Repaired } else { Stage::Last };
                 return self.next();
@@ -226,6 +239,38 @@ impl Replay {
         replay(&choices, purpose)
     }
 
+    /// Rewrites the case's line in `store`, if its choices were repaired or one of its marks is to go.
+    fn update_line(
+        &self,
+        store: &Store,
+        execution: &Execution,
+        likeness: &Likeness,
+        plan: &Plan,
+    ) -> Result<(), String> {
+        let SavedCase { choices, comment, marks: old_marks, .. } = &self.case;
+        let mut marks = *old_marks;
+        // A child runs the code before the block again, which may disturb this process. That must end with the crash.
+        if plan.triage.child_target.is_none() && execution.fault().is_none() {
+            marks.process_failure = None;
+        }
+        if !self.should_rewrite {
+            return if marks == *old_marks {
+                Ok(())
+            } else {
+                store.rewrite(&self.case, choices, comment, marks)
+            };
+        }
+        // A field that is gone may come back, as it does under another set of features, so its value is kept.
+        let keeps_comment =
+            likeness.missing > 0 || likeness.difference.lacks_field || self.comment.has_remarks();
+        let comment = if keeps_comment {
+            comment
+        } else {
+            &comment::describe(&execution.description.bindings)
+        };
+        store.rewrite(&self.case, &Choices::of(&execution.recording).text(), comment, marks)
+    }
+
     fn was_repaired(&self) -> bool {
         !matches!(self.stage, Stage::First) && !self.comment.is_empty()
     }
@@ -238,13 +283,23 @@ impl Replay {
             likeness.changed == 0 && (!likeness.lacks_step || execution.fault().is_some());
         // Of a value that was too long for its comment, only the start is known to be repaired.
         let is_unchecked = self.was_repaired() && self.comment.is_truncated();
-        if is_same
-            && !is_unchecked
-            && (fits(&self.choices, execution) || is_valid && likeness.same > 0)
-        {
+        // If a name is gone and there are more arguments than before, it is not known which of them took its place.
+        let is_placed =
+            likeness.renamed == 0 || likeness.same >= execution.description.arguments.unwrap_or(0);
+        let has_values = is_valid && likeness.same > 0 && is_placed;
+        if is_same && !is_unchecked && (fits(&self.choices, execution) || has_values) {
             return None;
         }
         let new = comment::describe(&execution.description.bindings);
+        // A list that is collected from a hash set comes in another order on each run.
+        let sorted = |text: &str| {
+            let mut chars = Vec::from_iter(text.chars());
+            chars.sort_unstable();
+            chars
+        };
+        if self.still_fits && sorted(old) == sorted(&new) {
+            return None;
+        }
         let change = match (self.comment.is_empty(), is_valid) {
             (_, false) if old.is_empty() => "it is now rejected".to_owned(),
             (_, false) => format!("it was `{old}`, and is now rejected"),

@@ -1,14 +1,10 @@
 //! Parses the `Debug` text of a value into a tree, and measures the distance between two such trees.
 //! `engine::invert` minimises that distance.
 //!
-//! Fields are matched by name, and a field that only one side has is ignored. So a value is still
+//! Fields are matched by name, and a field that only one side has is ignored, unless it may have been renamed. So a value is still
 //! recognised after its type has gained or lost a field.
 
-use std::iter::Peekable;
-use std::str::Chars;
-
-/// Brackets that are nested deeper than this are not read, so that parsing cannot overflow the stack.
-const MAX_DEPTH: usize = 100;
+mod parse;
 
 /// A parsed `Debug` text.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +43,13 @@ pub(crate) struct Difference {
     pub lacks_field: bool,
 }
 
+impl Item {
+    /// The field of `value` that has this item's name. Returns `None` if there is none, or this item is no field.
+    fn namesake_in<'a>(&self, value: &'a Value) -> Option<&'a Self> {
+        value.items().iter().find(|other| self.field.is_some() && other.field == self.field)
+    }
+}
+
 impl Difference {
     /// Adds the difference of a later part.
     pub fn add(&mut self, later: Self) {
@@ -61,14 +64,6 @@ impl Difference {
 }
 
 impl Value {
-    /// Parses `text`. If `is_truncated`, its end is missing.
-    pub fn parse(text: &str, is_truncated: bool) -> Self {
-        let mut parser = Parser { chars: text.chars().peekable(), is_truncated };
-        let value = parser.value(0, false);
-        // A hand-written `Debug` may show anything. Such text is compared as a whole.
-        if parser.chars.all(char::is_whitespace) { value } else { Self::Atom(text.to_owned()) }
-    }
-
     /// The items of a compound value. Any other value has none.
     pub fn items(&self) -> &[Item] {
         if let Self::Compound { items, .. } = self { items } else { &[] }
@@ -127,21 +122,12 @@ impl Value {
     /// Compares the items of two compound values: by field name if they share one, and otherwise in order.
     /// Between braces, entries that match are first paired up in any order.
     fn difference_of_items(&self, actual: &Self) -> Difference {
+        if self.items().iter().any(|item| item.namesake_in(actual).is_some()) {
+            return self.difference_of_fields(actual);
+        }
         let mut difference = Difference::default();
         let mut wanted = Vec::from_iter(self.items());
         let mut given = Vec::from_iter(actual.items());
-        let namesake = |item: &Item| {
-            actual.items().iter().find(|other| item.field.is_some() && other.field == item.field)
-        };
-        if wanted.iter().any(|item| namesake(item).is_some()) {
-            for item in wanted {
-                match namesake(item) {
-                    Some(other) => difference.add(item.value.difference(&other.value)),
-                    None => difference.lacks_field |= item.field.is_some(),
-                }
-            }
-            return difference;
-        }
         let is_open_ended = wanted.last().is_some_and(|item| item.value.is_truncated());
         if matches!(self, Self::Compound { bracket: '{', .. }) {
             // A set or a map may show its entries in any order, so those that match are set aside.
@@ -167,6 +153,61 @@ impl Value {
             difference.add(item.value.difference(&other.value));
         }
         difference
+    }
+
+    /// Compares two structs that have a field in common. A field that `actual` lacks may have been renamed, so its
+    /// value is wanted in the new field of the same kind that has taken its place.
+    fn difference_of_fields(&self, actual: &Self) -> Difference {
+        let mut difference = Difference::default();
+        let lost = self.fields_not_in(actual);
+        let new = actual.fields_not_in(self);
+        for item in self.items() {
+            difference.add(
+                item.namesake_in(actual)
+                    .map(|other| item.value.difference(&other.value))
+                    .unwrap_or_default(),
+            );
+        }
+        for (nth, &(after, value)) in lost.iter().enumerate() {
+            let mut successors =
+                Vec::from_iter(new.iter().filter(|(_, other)| value.is_same_kind(other)));
+            if lost.len() == new.len()
+                && successors.iter().any(|successor| std::ptr::eq(*successor, &new[nth]))
+            {
+                successors = vec![&new[nth]];
+            } else if successors.iter().any(|successor| successor.0 == after) {
+                successors.retain(|successor| successor.0 == after);
+            }
+            // Where several fields could be the renamed one, all must have the value.
+            successors.iter().for_each(|(_, other)| difference.add(value.difference(other)));
+            difference.lacks_field = true;
+        }
+        difference
+    }
+
+    /// The values of the fields that `other` lacks, each with the name of the last common field before it.
+    fn fields_not_in(&self, other: &Self) -> Vec<(Option<&String>, &Self)> {
+        let mut after = None;
+        let mut fields = Vec::new();
+        for item in self.items().iter().filter(|item| item.field.is_some()) {
+            match item.namesake_in(other) {
+                Some(_) => after = item.field.as_ref(),
+                None => fields.push((after, &item.value)),
+            }
+        }
+        fields
+    }
+
+    /// Whether both values could be of one type, as far as tsuccessor text tells.
+    fn is_same_kind(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Char(_), Self::Char(_)) | (Self::Text(_), Self::Text(_)) => true,
+            (Self::Char(_) | Self::Text(_), _) | (_, Self::Char(_) | Self::Text(_)) => false,
+            _ => {
+                (self.float().is_some(), self.integer().is_some())
+                    == (other.float().is_some(), other.integer().is_some())
+            }
+        }
     }
 
     fn may_start_with(&self, start: &str) -> bool {
@@ -207,113 +248,6 @@ fn atom_distance(wanted: &str, actual: &str) -> f64 {
     match pairs.find(|(_, (a, b))| a != b) {
         Some((at, (a, b))) => ((count - at - 1) as f64 + distance(a, b)) / count as f64,
         None => 1.0,
-    }
-}
-
-/// A parser of `Debug` text, which accepts any input.
-struct Parser<'a> {
-    chars: Peekable<Chars<'a>>,
-    is_truncated: bool,
-}
-
-impl Parser<'_> {
-    /// Reads one value. Between braces, where `ends_at_colon` is true, a colon and a space end it too.
-    fn value(&mut self, depth: usize, ends_at_colon: bool) -> Value {
-        let mut name = String::new();
-        while let Some(&next) = self.chars.peek() {
-            match next {
-                '"' | '\'' if name.trim().is_empty() || name.trim() == "b" => {
-                    return self.quoted(next);
-                }
-                '(' | '[' | '{' if depth < MAX_DEPTH => {
-                    return self.compound(name.trim().to_owned(), next, depth);
-                }
-                ',' | ')' | ']' | '}' => return Value::Atom(name.trim().to_owned()),
-                ':' if ends_at_colon && self.chars.clone().nth(1) == Some(' ') => {
-                    return Value::Atom(name.trim().to_owned());
-                }
-                _ => name.extend(self.chars.next()),
-            }
-        }
-        if self.is_truncated {
-            Value::Start(name.trim().to_owned())
-        } else {
-            Value::Atom(name.trim().to_owned())
-        }
-    }
-
-    fn compound(&mut self, name: String, bracket: char, depth: usize) -> Value {
-        self.chars.next();
-        let mut items = Vec::new();
-        loop {
-            let mut item = Item { field: None, value: self.value(depth + 1, bracket == '{') };
-            if self.chars.next_if_eq(&':').is_some() {
-                let value = self.value(depth + 1, false);
-                item = match item.value {
-                    Value::Atom(field) if !name.is_empty() => Item { field: Some(field), value },
-                    key => {
-                        let items = [key, value].map(|value| Item { field: None, value }).into();
-                        Item {
-                            field: None,
-                            value: Value::Compound { name: String::new(), bracket: '(', items },
-                        }
-                    }
-                };
-            }
-            if item.value != Value::Atom(String::new()) {
-                items.push(item);
-            }
-            // Any text between the value and the next comma is kept as an item of its own.
-            match self.chars.peek() {
-                Some(')' | ']' | '}') => {
-                    self.chars.next();
-                    break;
-                }
-                Some(',') => _ = self.chars.next(),
-                Some(_) => {}
-                None if self.is_truncated
-                    && !items.last().is_some_and(|item| item.value.is_truncated()) => {}
-                None => break,
-            }
-        }
-        Value::Compound { name, bracket, items }
-    }
-
-    fn quoted(&mut self, quote: char) -> Value {
-        self.chars.next();
-        let mut chars = Vec::new();
-        loop {
-            match self.chars.next() {
-                None => {
-                    return if self.is_truncated {
-                        Value::Start(String::from_iter(chars))
-                    } else {
-                        Value::Text(chars)
-                    };
-                }
-                Some('\\') => chars.extend(self.escaped()),
-                Some(c) if c != quote => chars.push(c),
-                Some(_) => break,
-            }
-        }
-        match (quote, &chars[..]) {
-            ('\'', &[only]) => Value::Char(only),
-            _ => Value::Text(chars),
-        }
-    }
-
-    /// Reads the rest of an escape sequence, whose backslash has been read.
-    fn escaped(&mut self) -> Option<char> {
-        let code = |digits: String| char::from_u32(u32::from_str_radix(&digits, 16).ok()?);
-        match self.chars.next()? {
-            'n' => Some('\n'),
-            'r' => Some('\r'),
-            't' => Some('\t'),
-            '0' => Some('\0'),
-            'x' => code(self.chars.by_ref().take(2).collect()),
-            'u' => code(self.chars.by_ref().skip(1).take_while(|&c| c != '}').collect()),
-            other => Some(other),
-        }
     }
 }
 
@@ -361,6 +295,8 @@ mod tests {
     fn fields_are_matched_by_name_and_entries_in_any_order() {
         assert!(matches("A { x: 1, y: {1, 2} }", "A { y: {2, 1}, new: 5, x: 1 }"));
         assert!(matches("[A { x: 1, old: 2 }]", "[A { x: 1 }]"));
+        assert!(matches("A { id: 0, len: 7 }", "A { flags: 0, id: 0, length: 7 }"));
+        assert!(!matches("A { id: 0, len: 7 }", "A { flags: 7, id: 0, length: 0 }"));
         assert!(!matches("A { x: 1, y: 2 }", "A { x: 2, y: 1 }"));
         assert!(
             !matches("A { x: 1 }", "B { x: 1 }")
