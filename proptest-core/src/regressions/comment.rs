@@ -9,7 +9,7 @@ use super::value::{Difference, Value};
 use crate::report::Binding;
 
 /// A comment keeps this many characters of its case's values.
-const MAX_CHARS: usize = 400;
+const MAX_CHARS: usize = 10_000;
 /// The number of hexadecimal digits in a memory address. A longer number is more likely a hash.
 const ADDRESS_DIGITS: RangeInclusive<usize> = 9..=12;
 
