@@ -165,7 +165,10 @@ fn fuzz_target(name: &str) -> Result<PathBuf> {
     let folder = root().join("target").join(name);
     let mut command = Command::new("cargo");
     command.args("fuzz build -O -a -s none --fuzz-dir libfuzzer --target-dir".split(' '));
-    command.arg(&folder).arg(name).env("RUSTC_WRAPPER", root().join("../../tests/fuzz/subject-only"));
+    command
+        .arg(&folder)
+        .arg(name)
+        .env("RUSTC_WRAPPER", root().join("../../tests/fuzz/subject-only"));
     output(command.current_dir(root()))?;
     let host = output(Command::new("rustc").args(["--print", "host-tuple"]))?;
     Ok(folder.join(host.trim()).join("release").join(name))
