@@ -176,3 +176,28 @@ fn a_property_gets_a_clone() {
         seeded().quicktest((|text| text.capacity() == text.len()) as fn(String) -> bool).is_ok()
     );
 }
+
+quickcheck::quickcheck! {
+    #[ignore = "crashes on purpose, for the test below"]
+    fn crashes(n: u32) -> bool {
+        if n > 9 {
+            std::process::abort();
+        }
+        true
+    }
+}
+
+#[test]
+fn a_crash_is_shrunk_and_saved_with_no_option_set() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("forall-quickcheck-crash");
+    let _ = std::fs::remove_dir_all(&folder);
+    std::fs::create_dir_all(&folder).unwrap();
+    for parts in [["    n = 10\n", "Saved to"], ["on the case saved at", "1 failed"]] {
+        let mut command = std::process::Command::new(std::env::current_exe().unwrap());
+        command.args(["--ignored", "--exact", "crashes"]).env_clear().current_dir(&folder);
+        let output =
+            command.env("CARGO_MANIFEST_DIR", &folder).env("FORALL_SEED", "1").output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(!output.status.success() && parts.iter().all(|part| text.contains(part)), "{text}");
+    }
+}

@@ -163,6 +163,13 @@ fn the_values_beside_proptests_seeds_are_replayed_and_its_file_is_left_alone() {
 }
 
 #[test]
+fn a_crash_is_shrunk_and_saved_with_no_option_set() {
+    let folder = folder("crash");
+    assert_prints(&folder, "crashes", &[], &["    n = 10\n", "Saved to"]);
+    assert_prints(&folder, "crashes", &[], &["on the case saved at", "1 failed"]);
+}
+
+#[test]
 fn a_crash_and_a_hang_are_shrunk_in_a_child() {
     let folder = folder("children");
     assert_prints(&folder, "crashes", &[("PROPTEST_FORK", "true")], &["n = 10", "1 failed"]);
