@@ -72,6 +72,8 @@ fn a_crash_that_does_not_repeat_blames_no_innocent_case() {
     let project = project("corruption");
     let output = project.test("corrupts_a_child", &[]);
     output.fails_with("    n = 4294967295\n").fails_with("memory corruption");
+    let output = project.test("corrupts_after_a_draw", &[]);
+    output.fails_with(" = 4294967295\n").fails_with("memory corruption");
     let output = project.test("crashes_once", &[]);
     output.fails_with("memory corruption");
     assert_eq!(output.count("FORALL_REPLAY"), 0, "{}", output.text);

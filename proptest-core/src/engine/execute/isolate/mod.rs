@@ -16,7 +16,7 @@ use std::mem;
 use std::time::{Duration, Instant};
 
 use super::{Detail, Execution, Executor, Purpose, Request};
-use crate::engine::case::{FailedDuring, Repeats, Status};
+use crate::engine::case::{FailedDuring, Fault, Repeats, Status};
 use crate::report::{FailureMode, Origin};
 use crate::source::{DeadEnd, Reject};
 pub(crate) use child::{ChildTarget, serve};
@@ -85,9 +85,6 @@ impl Isolated {
         if self.process.is_none() {
             self.recent.clear();
         }
-        let is_crash = |execution: &Execution| {
-            execution.fault().is_some_and(|fault| matches!(fault.mode, FailureMode::Crash(_)))
-        };
         let execution = self.run_catching_crashes(request.clone())?;
         self.recent.drain(..self.recent.len().saturating_sub(MAX_SUSPECTS));
         self.recent.push_back(Request { repeats: Repeats::Run, detail: Detail::Bare, ..request });
@@ -96,17 +93,31 @@ impl Isolated {
         }
         for suspect in mem::take(&mut self.recent).into_iter().rev() {
             self.process = None;
-            for _ in 0..RUNS_PER_SUSPECT {
+            let first = self.run_catching_crashes(suspect.clone().described())?;
+            if is_crash(&first) {
+                return Ok(first);
+            }
+            for _ in 1..RUNS_PER_SUSPECT {
                 let again = self.run_catching_crashes(suspect.clone())?;
-                if is_crash(&again)
-                    && again.fault().is_some_and(|fault| fault.during != FailedDuring::Idle)
-                {
-                    return Ok(again);
+                if let Some(fault) = again.fault().filter(|_| is_crash(&again)) {
+                    // The damage came from the whole first run, wherever this one has met it.
+                    let fault = Fault::new(fault.mode.clone(), fault.panic.clone());
+                    return Ok(Execution { status: Status::Failed(fault), ..first });
                 }
             }
         }
         self.process = None;
         Ok(execution)
+    }
+
+    /// Runs a variation of a failing case. If it crashes a child that has run other cases, it gets a new one, since
+    /// one of those may be the cause.
+    fn run_variation(&mut self, request: Request) -> Result<Execution, String> {
+        let run =
+            if self.timeout.is_none() { Self::run_candidate } else { Self::run_catching_crashes };
+        let is_child_used = self.process.is_some();
+        let execution = run(self, request.clone())?;
+        if is_child_used && is_crash(&execution) { run(self, request) } else { Ok(execution) }
     }
 
     /// Runs a variation of a failing case, in a test with no time limit. One that takes far longer than any
@@ -178,13 +189,22 @@ impl Isolated {
     }
 }
 
+fn is_crash(execution: &Execution) -> bool {
+    execution.fault().is_some_and(|fault| matches!(fault.mode, FailureMode::Crash(_)))
+}
+
 impl Executor for Isolated {
     fn run(&mut self, request: Request) -> Execution {
         let start = Instant::now();
         let is_candidate = matches!(request.purpose, Purpose::Shrink(..) | Purpose::Vary);
         let execution = match request.purpose {
             Purpose::Search(Origin::Generated(_)) => self.run_generated(request),
-            _ if is_candidate && self.timeout.is_none() => self.run_candidate(request),
+            Purpose::Shrink(..) | Purpose::Vary => self.run_variation(request),
+            // A rerun must not meet memory that an earlier try of the same case has corrupted.
+            Purpose::Confirm | Purpose::Show(_) => {
+                self.process = None;
+                self.run_catching_crashes(request)
+            }
             _ => self.run_catching_crashes(request),
         };
         if !is_candidate {
