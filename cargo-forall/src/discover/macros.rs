@@ -1,6 +1,6 @@
 //! The finder's visit of macro calls. Mutants in the arguments of well-known macros are woven.
-//! Those in the arguments of any other macro are rebuilt, since the macro may depend on their exact
-//! text.
+//! A mutant in the arguments of any other macro gets a build of its own, since that macro may depend
+//! on the exact text of its arguments.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::parse::discouraged::Speculative;

@@ -79,6 +79,12 @@ pub fn find_by_extension(folder: &Path, extension: &str) -> Vec<PathBuf> {
     files
 }
 
+/// Finds the source file that `file!()` has named as `file`, for a test of the package in the folder
+/// `package`. That name starts at the root of the workspace, which is `package` or one of its ancestors.
+pub fn find_source(package: &Path, file: &str) -> Option<PathBuf> {
+    package.ancestors().map(|root| root.join(file)).find(|path| path.is_file())
+}
+
 #[test]
 fn threads_that_write_one_file_never_mix_their_contents() {
     let folder = tempfile::tempdir().unwrap();

@@ -9,6 +9,8 @@ use std::path::Path;
 use std::time::Duration;
 use std::{env, fs};
 
+use forall_protocol::files::find_source;
+
 use super::property::{Expectation, Property};
 use super::runner::{LayerOptions, Runner, search};
 use super::site::Site;
@@ -57,10 +59,8 @@ pub fn is_called_by_attribute(name: &str) -> bool {
     let Some(package) = env::var_os("CARGO_MANIFEST_DIR").filter(|_| !cfg!(miri)) else {
         return false;
     };
-    // The path of a source file starts at the root of its workspace.
-    let mut roots = Path::new(&package).ancestors();
-    let source =
-        roots.find_map(|root| fs::read_to_string(root.join(place.file())).ok()).unwrap_or_default();
+    let path = find_source(Path::new(&package), place.file());
+    let source = path.and_then(|path| fs::read_to_string(path).ok()).unwrap_or_default();
     let line = source.lines().nth((place.line() as usize).saturating_sub(1)).unwrap_or_default();
     let call: String = line.chars().skip((place.column() as usize).saturating_sub(1)).collect();
     let path = call.strip_prefix("#[").and_then(|rest| rest.split(['(', ']']).next());

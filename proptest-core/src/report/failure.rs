@@ -40,6 +40,13 @@ pub(crate) enum FailureMode {
     Livelock,
 }
 
+impl FailureMode {
+    /// Whether the process ended during the case.
+    pub fn is_crash(&self) -> bool {
+        matches!(self, Self::Crash(_))
+    }
+}
+
 wire! { enum FailureMode { Panic, Crash(how), Hang, Deadlock, Livelock } }
 
 /// The evidence that state has outlived a failing case, after which no rerun can be trusted.

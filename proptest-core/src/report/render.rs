@@ -107,7 +107,7 @@ impl Report {
         match failure.kind {
             FailureKind::Misuse => return write!(f, " cannot run: {}", failure.message()),
             FailureKind::Falsified => writeln!(f, " failed {when}.")?,
-            FailureKind::Flaky if matches!(failure.mode, FailureMode::Crash(_)) => writeln!(
+            FailureKind::Flaky if failure.mode.is_crash() => writeln!(
                 f,
                 " is flaky: it crashed {when}, but passed when the same input ran again.\n\
                  Suspect memory corruption, which an earlier case may have caused: run the test under a sanitizer or Miri. \

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::{env, fs};
 
+use forall_protocol::files::find_source;
 use proptest_core::ext::{self, Harness, RecordedCase};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -124,12 +125,12 @@ pub(super) fn prepare(
     let Some(store) = store.as_any().downcast_ref::<FileFailurePersistence>() else {
         return ext::warn("forall-proptest neither loads from nor saves to a `FailurePersistence` that is not a file");
     };
-    let source = source_file.map(locate);
+    let here = env::current_dir().unwrap_or_default();
+    let source = source_file.map(|file| find_source(&here, file).unwrap_or(file.into()));
     let Some(file) = store.seed_file(source.as_deref()) else { return };
     harness.saves = true;
     let Ok(seeds) = fs::read(&file) else { return };
     let code = source.and_then(|source| fs::read_to_string(source).ok()).unwrap_or_default();
-    let here = env::current_dir().unwrap_or_default();
     for (number, line) in
         (1..).zip(String::from_utf8_lossy(&seeds).trim_start_matches('\u{feff}').lines())
     {
@@ -166,14 +167,6 @@ fn recorded_case(location: String, values: &str, code: &str) -> RecordedCase {
     let is_unambiguous =
         code.match_indices(name).filter(is_argument).count() == 1 && !code.contains("macro_rules!");
     RecordedCase { location, values: values.to_owned(), is_unambiguous }
-}
-
-/// The path of a source file that `file!()` has named. That name is relative to the workspace's root, but tests
-/// run in their package's folder, so the file is looked for in each ancestor.
-fn locate(source_file: &str) -> PathBuf {
-    let here = env::current_dir().unwrap_or_default();
-    let mut paths = here.ancestors().map(|folder| folder.join(source_file));
-    paths.find(|path| path.exists()).unwrap_or(source_file.into())
 }
 
 impl FileFailurePersistence {

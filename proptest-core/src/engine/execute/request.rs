@@ -132,6 +132,11 @@ impl Execution {
         if let Status::Failed(fault) = &self.status { Some(fault) } else { None }
     }
 
+    /// Whether the case failed by ending its process.
+    pub fn has_crashed(&self) -> bool {
+        self.fault().is_some_and(|fault| fault.mode.is_crash())
+    }
+
     /// Whether the case's process died so early that its choices are unknown.
     pub fn has_unknown_choices(&self) -> bool {
         self.fault().is_some_and(|fault| {

@@ -96,7 +96,7 @@ impl Finding {
                 rerunner.run(Request { purpose: Purpose::Probe, ..request.clone() }),
             );
             // A case that crashes runs in a child, so this process is safe from it.
-            if !self.is_crash() {
+            if !self.original.fault.mode.is_crash() {
                 self.save_early(rerunner);
             }
         }
@@ -114,7 +114,10 @@ impl Finding {
             self.take_values_from(fresh);
         }
         // A crash before the first choice that does not repeat was caused by an earlier case.
-        if self.is_crash() && self.recurs == Recurrence::Never && self.first.values.is_empty() {
+        if self.original.fault.mode.is_crash()
+            && self.recurs == Recurrence::Never
+            && self.first.values.is_empty()
+        {
             self.has_all_choices = false;
         }
         self.save_early(rerunner);
@@ -169,10 +172,6 @@ impl Finding {
     pub fn mark_as_leaking(&mut self) {
         self.recurs = Recurrence::Leaked(LeakedState::AllFail);
         self.minimum = None;
-    }
-
-    fn is_crash(&self) -> bool {
-        matches!(self.original.fault.mode, FailureMode::Crash(_))
     }
 
     pub fn has_leaked(&self) -> bool {

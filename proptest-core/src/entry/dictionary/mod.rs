@@ -34,8 +34,8 @@ pub(super) fn for_file(package: &Path, file: &str) -> &'static Dictionary {
         let package = original(package);
         let in_src = packages.entry(package.clone());
         let mut constants = in_src.or_insert_with(|| constants_in(&package.join("src"))).clone();
-        // `file!()` is relative to the root of the workspace, which is the package or a folder above it.
-        let text = package.ancestors().find_map(|root| fs::read_to_string(root.join(file)).ok());
+        let text =
+            files::find_source(&package, file).and_then(|path| fs::read_to_string(path).ok());
         constants.read(&text.unwrap_or_default());
         Box::leak(Box::new(constants.dictionary))
     })

@@ -66,9 +66,8 @@ pub(super) fn reproduce(
         let mut executions = retries.map(|request| executor.run(request.described()));
         first = executions.find(|execution| execution.fault().is_some()).unwrap_or(first);
     }
-    let is_crash = first.fault().is_some_and(|fault| matches!(fault.mode, FailureMode::Crash(_)));
     match (&first.status, certainty) {
-        (_, Certainty::Suspected) if !is_crash => return Report::new(plan.seed),
+        (_, Certainty::Suspected) if !first.has_crashed() => return Report::new(plan.seed),
         (Status::Failed(fault), _) if fault.mode == FailureMode::Hang => {
             executor.shrink_timeout = timeout.map(|timeout| timeout / SHRINK_TIMEOUT_DIVISOR);
         }

@@ -88,18 +88,18 @@ impl Isolated {
         let execution = self.run_catching_crashes(request.clone())?;
         self.recent.drain(..self.recent.len().saturating_sub(MAX_SUSPECTS));
         self.recent.push_back(Request { repeats: Repeats::Run, detail: Detail::Bare, ..request });
-        if !is_crash(&execution) || self.recent.len() == 1 {
+        if !execution.has_crashed() || self.recent.len() == 1 {
             return Ok(execution);
         }
         for suspect in mem::take(&mut self.recent).into_iter().rev() {
             self.process = None;
             let first = self.run_catching_crashes(suspect.clone().described())?;
-            if is_crash(&first) {
+            if first.has_crashed() {
                 return Ok(first);
             }
             for _ in 1..RUNS_PER_SUSPECT {
                 let again = self.run_catching_crashes(suspect.clone())?;
-                if let Some(fault) = again.fault().filter(|_| is_crash(&again)) {
+                if let Some(fault) = again.fault().filter(|fault| fault.mode.is_crash()) {
                     // The damage came from the whole first run, wherever this one has met it.
                     let fault = Fault::new(fault.mode.clone(), fault.panic.clone());
                     return Ok(Execution { status: Status::Failed(fault), ..first });
@@ -117,7 +117,7 @@ impl Isolated {
             if self.timeout.is_none() { Self::run_candidate } else { Self::run_catching_crashes };
         let is_child_used = self.process.is_some();
         let execution = run(self, request.clone())?;
-        if is_child_used && is_crash(&execution) { run(self, request) } else { Ok(execution) }
+        if is_child_used && execution.has_crashed() { run(self, request) } else { Ok(execution) }
     }
 
     /// Runs a variation of a failing case, in a test with no time limit. One that takes far longer than any
@@ -187,10 +187,6 @@ impl Isolated {
             execution
         }))
     }
-}
-
-fn is_crash(execution: &Execution) -> bool {
-    execution.fault().is_some_and(|fault| matches!(fault.mode, FailureMode::Crash(_)))
 }
 
 impl Executor for Isolated {
