@@ -3,6 +3,7 @@
 //! One panic hook is chained in front of whichever hook was installed before. It holds back the
 //! panics that happen on this thread within [`watch`], and passes all others on.
 
+mod caller;
 mod panic;
 pub(crate) mod std_text;
 mod unreported;
@@ -99,7 +100,10 @@ fn hold_back(count: usize, info: &PanicHookInfo<'_>) -> bool {
     let aborts = cfg!(panic = "abort") || !std_text::can_unwind(info);
     let mut panic =
         Panic::new(panic::message(info.payload()), info.location().map(SourceLocation::from));
-    panic.backtrace = WANTS_BACKTRACE.get().then(std_text::case_backtrace).flatten();
+    if WANTS_BACKTRACE.get() {
+        panic.backtrace = std_text::case_backtrace();
+        panic.caller = info.location().and_then(|location| caller::users_caller(location.file()));
+    }
     LISTENER.get().into_iter().for_each(|tell| tell(Some(&panic.message)));
     HELD.with_borrow_mut(|held| {
         let start = held.len() - count;
@@ -202,8 +206,8 @@ pub(crate) fn stop_unwinding(payload: Box<dyn Any + Send>) {
     REASON.take();
 }
 
-/// Runs `f`. If `wanted` is true and `RUST_BACKTRACE` is set, the panics that are held meanwhile
-/// get a backtrace.
+/// Runs `f`. If `wanted` is true, the panics that are held meanwhile get their caller in the user's code, and also
+/// a backtrace if `RUST_BACKTRACE` is set.
 pub(crate) fn with_backtraces<T>(wanted: bool, f: impl FnOnce() -> T) -> T {
     let wanted = WANTS_BACKTRACE.replace(wanted);
     let value = f();

@@ -29,25 +29,34 @@ impl fmt::Display for SourceLocation {
 pub(crate) struct Panic {
     pub message: String,
     pub location: Option<SourceLocation>,
+    /// The nearest line of the user's code on the stack, if `location` is in `std` or a dependency.
+    pub caller: Option<SourceLocation>,
     pub backtrace: Option<String>,
     /// True if the panic went to a hook that the body had installed, so that its location was not
     /// seen. It then counts as the same bug as any other panic.
     pub has_unknown_location: bool,
 }
 
-wire! { struct Panic { message, location, backtrace, has_unknown_location } }
+wire! { struct Panic { message, location, caller, backtrace, has_unknown_location } }
 
 impl Panic {
     pub fn new(message: impl Into<String>, location: Option<SourceLocation>) -> Self {
-        Self { message: message.into(), location, backtrace: None, has_unknown_location: false }
+        Self {
+            message: message.into(),
+            location,
+            caller: None,
+            backtrace: None,
+            has_unknown_location: false,
+        }
     }
 }
 
-/// Shows the message and the location, but not the backtrace.
+/// Shows the message, the location and the caller, but not the backtrace.
 impl fmt::Display for Panic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)?;
-        self.location.iter().try_for_each(|location| write!(f, "\n  at {location}"))
+        self.location.iter().try_for_each(|location| write!(f, "\n  at {location}"))?;
+        self.caller.iter().try_for_each(|caller| write!(f, "\n  called from {caller}"))
     }
 }
 

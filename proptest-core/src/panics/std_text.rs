@@ -24,6 +24,13 @@ pub(super) fn case_backtrace() -> Option<String> {
     (backtrace.status() == BacktraceStatus::Captured).then(|| case_frames(&backtrace.to_string()))
 }
 
+/// The `file:line:column` of each frame of `backtrace` from the panic up to the executor, innermost first.
+pub(super) fn case_locations(backtrace: &Backtrace) -> Vec<String> {
+    let frames = case_frames(&backtrace.to_string());
+    let locations = frames.lines().filter_map(|line| line.trim_start().strip_prefix("at "));
+    locations.map(str::to_owned).collect()
+}
+
 /// Cuts the text of a backtrace down to the frames of the case. Each frame has a line with its name,
 /// and may have a second line that starts with `at`.
 fn case_frames(backtrace: &str) -> String {

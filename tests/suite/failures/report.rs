@@ -104,3 +104,17 @@ fn a_failure_keeps_the_values_that_were_first_found() {
     assert_eq!(failure.original()[0].value(), first.unwrap().to_string());
     assert_eq!(failure.shrunk()[0].value(), "1000");
 }
+
+#[test]
+fn a_panic_inside_std_also_names_the_nearest_line_of_the_user() {
+    let line = line!() + 2;
+    fn remaining(spent: u64) -> std::time::Duration {
+        std::time::Duration::from_secs(60) - std::time::Duration::from_secs(spent)
+    }
+    let text = runner().check(any(), |spent| drop([remaining(spent)].to_vec())).to_string();
+    assert_contains(&text, "core/src/time.rs:");
+    assert_contains(&text, &format!("\n  called from {}:{line}:", file!()));
+
+    let text = runner().check(any::<u8>(), |n| assert!(n < 9)).to_string();
+    assert!(!text.contains("called from"), "{text}");
+}
