@@ -17,6 +17,7 @@ pages! {
     shrinking: "../docs/shrinking.md",
     failures: "../docs/failures.md",
     coverage: "../docs/coverage.md",
+    io: "../docs/io.md",
     state_machines: "../docs/state-machines.md",
     #[cfg(feature = "shuttle")]
     concurrency: "../docs/concurrency.md",

@@ -26,6 +26,7 @@
 //! | generate standard ones | [`any`], ranges, [`one_of!`], [`select`], [`collection`], [`string`], [`option`], [`sample`] |
 //! | see and demand what was tried | [`classify!`], [`collect!`], [`cover!`], [`Runner::exhaustive`] |
 //! | state a standard law | [`laws`] |
+//! | test code that reads and writes | [`io`] |
 //! | reach the hard bugs | [`stateful`], [`concurrent`], [`target!`], [`fuzz`] |
 //! | run one from code | [`Runner`], [`Report`], [`ShrinkTree`] |
 
@@ -42,6 +43,7 @@ mod engine;
 mod entry;
 pub mod ext;
 mod generate;
+pub mod io;
 pub mod laws;
 mod panics;
 mod regressions;

@@ -164,6 +164,10 @@ group! { #[cfg(feature = "jiff")] jiff_crate:
     any::<jiff::tz::TimeZone>().prop_map(|zone| zone.to_offset(jiff::Timestamp::UNIX_EPOCH)),
 }
 
+group! { io_faults: proptest_core::io::Faults;
+    proptest_core::io::faults().with_errors(), proptest_core::io::faults().without_interrupts().within(20),
+}
+
 /// A state machine that logs each of its steps as a line of text.
 struct Diary<'a>(&'a mut Vec<String>);
 

@@ -16,6 +16,7 @@
 
 mod algebra;
 mod functions;
+mod readers;
 mod traits;
 
 use std::fmt::Debug;
@@ -24,6 +25,7 @@ use std::panic::Location;
 use crate::engine::case::body::fail_at;
 pub use algebra::{associative, commutative, distributive, identity, inverse};
 pub use functions::{equivalent, idempotent, metamorphic, round_trip};
+pub use readers::{chunk_independent, retries_interrupted};
 pub use traits::{consistent_eq, consistent_hash, consistent_ord};
 
 /// The source text of an expression, as a failure shows it, and the expression's value.

@@ -3,6 +3,7 @@
 #[cfg(any(feature = "arbitrary", feature = "rand"))]
 mod bridges;
 mod derive;
+mod faults;
 mod generation;
 mod integrations;
 #[cfg(feature = "regex")]
