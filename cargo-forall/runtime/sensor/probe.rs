@@ -36,6 +36,8 @@ const MAX_ARMS: usize = 4;
 /// The number of bytes that are recorded of each side of a string comparison.
 const MAX_OPERAND_BYTES: usize = 64;
 
+/// True if the comparisons of the running case are to be traced.
+static IS_CASE_TRACED: AtomicBool = AtomicBool::new(false);
 /// True while the hooks record their operands, which is only while a property's body runs.
 static IS_RECORDING: AtomicBool = AtomicBool::new(false);
 /// The number of cases whose comparisons have been traced.
@@ -97,6 +99,7 @@ impl<T, const N: usize> ComparisonLog<T, N> {
 /// Turns on the tracing of comparisons for the case that is about to begin. They are recorded only
 /// between [`resume`] and [`pause`].
 pub fn open() {
+    IS_CASE_TRACED.store(true, Relaxed);
     IS_TRACING.store(1, Relaxed);
     STACK_START.store(stack_address(), Relaxed);
     STACK_LOWEST.store(stack_address(), Relaxed);
@@ -116,11 +119,14 @@ fn stack_address() -> usize {
 
 /// Starts recording comparisons, if [`open`] was called for this case.
 pub fn resume() {
-    IS_RECORDING.store(IS_TRACING.load(Relaxed) != 0, Relaxed);
+    let is_traced = IS_CASE_TRACED.load(Relaxed);
+    IS_RECORDING.store(is_traced, Relaxed);
+    IS_TRACING.store(is_traced.into(), Relaxed);
 }
 
-/// Stops recording comparisons, such as while a strategy runs.
+/// Stops recording comparisons, such as while a strategy runs. Functions that begin meanwhile call no hooks.
 pub fn pause() {
+    IS_TRACING.store(0, Relaxed);
     IS_RECORDING.store(false, Relaxed);
 }
 
@@ -135,7 +141,7 @@ pub type BytesComparison = (u16, [Vec<u8>; 2]);
 #[inline]
 pub fn close() -> (impl Iterator<Item = IntComparison>, impl Iterator<Item = BytesComparison>) {
     pause();
-    IS_TRACING.store(0, Relaxed);
+    IS_CASE_TRACED.store(false, Relaxed);
     let reset = |site: u16| {
         SITES[usize::from(site)].store(0, Relaxed);
         site

@@ -13,16 +13,20 @@ use super::sensor;
 use crate::testing::rustc_wrapper::exec_rustc;
 
 /// The flags that make LLVM count each edge, and call a hook at each comparison when the sensor
-/// asks for that. The last one keeps a comparison with a short string literal from being compiled
-/// to a comparison of integers.
-pub const FLAGS: [&str; 6] = [
+/// asks for that. The last two keep the optimiser from merging the branches of `a && b`, and from
+/// compiling a comparison with a short string literal to a comparison of integers.
+pub const FLAGS: [&str; 7] = [
     "-Cpasses=sancov-module",
     "-Cllvm-args=-sanitizer-coverage-level=3",
     "-Cllvm-args=-sanitizer-coverage-inline-8bit-counters",
     "-Cllvm-args=-sanitizer-coverage-trace-compares",
     "-Cllvm-args=-sanitizer-coverage-gated-trace-callbacks",
+    "-Cllvm-args=-simplifycfg-branch-fold-threshold=0",
     "-Cllvm-args=-max-loads-per-memcmp=0",
 ];
+
+/// The flags for our library. The profile's checks are for the user's code, and would slow the search.
+const LIBRARY_FLAGS: [&str; 2] = ["-Cdebug-assertions=off", "-Coverflow-checks=off"];
 
 /// The entry point of [`Role::InstrumentingWrapper`](crate::cli::role::Role::InstrumentingWrapper).
 pub fn run() -> Result<ExitCode> {
@@ -60,6 +64,7 @@ fn flags(words: &[OsString], folder: &Path) -> Vec<OsString> {
         let start = format!("--extern={}=", sensor::PROBE);
         flags.push(joined(&start, &sensor::library(&built, sensor::PROBE)));
         flags.push(format!("--cfg=forall_fuzz={:?}", forall_protocol::fuzz::VERSION).into());
+        flags.extend(LIBRARY_FLAGS.map(Into::into));
     }
     if is_in(GUIDES) {
         flags.extend(FLAGS.map(Into::into));

@@ -74,9 +74,12 @@ pub fn find_properties(tests: &[Test], workers: &Workers) -> Result<Survey> {
 
 /// Finds the properties of one test, and makes sure that the sandbox does not keep them from passing.
 fn survey_confined(test: &Test, build: u32, job: usize, workers: &Workers) -> Result<Survey> {
-    let survey = survey_test(test, build, job, workers)?;
+    let (survey, ending) = survey_test(test, build, job, workers)?;
+    if ending.is_success() || !workers.confinement.is_on() {
+        return Ok(survey);
+    }
     if survey.properties.is_empty() {
-        if survey.gaps.is_empty() || !workers.confinement.is_on() {
+        if survey.gaps.is_empty() {
             return Ok(survey);
         }
         // A test that has no property needs no folder, since it is not run again.
@@ -86,13 +89,14 @@ fn survey_confined(test: &Test, build: u32, job: usize, workers: &Workers) -> Re
         }
     }
     if workers.grant_needed_folders(job, test)? {
-        survey_test(test, build, job, workers)
+        Ok(survey_test(test, build, job, workers)?.0)
     } else {
         Ok(survey)
     }
 }
 
-fn survey_test(test: &Test, build: u32, job: usize, workers: &Workers) -> Result<Survey> {
+/// Finds the properties of one test in its present sandbox. Also returns how its usual run ended.
+fn survey_test(test: &Test, build: u32, job: usize, workers: &Workers) -> Result<(Survey, Ending)> {
     let sandbox = &workers.confinement.sandbox_of(test);
     let BlockList { reached: mut blocks, ending, .. } =
         list_blocks(test, sandbox, OtherBlocks::Skip, job, workers)?;
@@ -149,7 +153,8 @@ fn survey_test(test: &Test, build: u32, job: usize, workers: &Workers) -> Result
             failure: usual.failed.remove(&block),
         }
     };
-    Ok(Survey { gaps: Vec::from_iter(gap), properties: blocks.into_iter().map(property).collect() })
+    let properties = blocks.into_iter().map(property).collect();
+    Ok((Survey { gaps: Vec::from_iter(gap), properties }, usual.ending))
 }
 
 /// How long a test may take to reach its properties.

@@ -223,8 +223,8 @@ impl CaseContext {
         drop(source);
         if matches!(self.phase.get(), Phase::Body) {
             self.checkpoint(Some(name));
-            self.for_each_signal(|signal| signal.pause());
         }
+        self.for_each_signal(|signal| signal.pause());
         self.state.borrow_mut().drawing = Some(name);
     }
 

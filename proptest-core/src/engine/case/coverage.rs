@@ -19,7 +19,7 @@ pub(crate) struct Coverage {
     edges: Vec<Edge>,
     /// True while the sensor's counters hold hits of the body that are not yet in `edges`.
     is_counting: bool,
-    /// The number of draws that the body of the running case has made.
+    /// The number of times that the body of the running case has stopped to draw values.
     draws: u32,
 }
 
@@ -48,7 +48,7 @@ impl Signal for Coverage {
 
     fn pause(&mut self) {
         sensor::pause();
-        self.draws += 1;
+        self.draws += u32::from(self.is_counting);
         if self.draws <= UNCOUNTED_DRAWS {
             self.collect();
         }

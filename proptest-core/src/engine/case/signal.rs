@@ -58,7 +58,7 @@ pub(crate) trait Signal: Any {
     /// Called when the body is about to start, or to continue after a draw. It is not called for
     /// sampled cases.
     fn resume(&mut self) {}
-    /// Called when the body of an inspected case is about to draw a value.
+    /// Called when an inspected case is about to draw a value, be it an argument or a value of the body.
     fn pause(&mut self) {}
     /// Called after each case, to move the measurement into `into`.
     fn end(&mut self, into: &mut Feedback);

@@ -46,7 +46,7 @@ impl Constants {
             at += 1;
             match bytes[start] {
                 b' ' | b'\n' | b'\r' | b'\t' | b',' | b'-' => continue,
-                b'/' if bytes.get(at) == Some(&b'/') => at = end_of(text, at, "\n"),
+                b'/' if bytes.get(at) == Some(&b'/') => at = end_of_line(text, at),
                 b'/' if bytes.get(at) == Some(&b'*') => at = end_of(text, at, "*/"),
                 b'"' | b'\'' | b'0'..=b'9' => {
                     at = literal_end(text, start);
@@ -132,6 +132,11 @@ impl Constants {
 /// none.
 pub(super) fn end_of(text: &str, at: usize, end: &str) -> usize {
     text[at..].find(end).map_or(text.len(), |found| at + found + end.len())
+}
+
+/// The index of the first line break at or after `at`, or the length of the text if there is none.
+pub(super) fn end_of_line(text: &str, at: usize) -> usize {
+    text[at..].find('\n').map_or(text.len(), |found| at + found)
 }
 
 /// The index just past the literal that begins at `start`. For a lifetime, that is just past its

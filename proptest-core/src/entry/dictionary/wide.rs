@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use forall_protocol::files;
 
-use super::literals::{Constants, decode, end_of, integer, literal_end};
+use super::literals::{Constants, decode, end_of, end_of_line, integer, literal_end};
 use crate::generate::Dictionary;
 
 /// The folders of a package that are read.
@@ -71,7 +71,11 @@ impl WideLiterals {
         while let Some(&byte) = bytes.get(at) {
             let start = at;
             at = match byte {
-                b'/' if text[start..].starts_with("//") => end_of(text, start, "\n"),
+                b' ' | b'\n' | b'\r' | b'\t' | b',' => {
+                    at += 1;
+                    continue;
+                }
+                b'/' if text[start..].starts_with("//") => end_of_line(text, start),
                 b'/' if text[start..].starts_with("/*") => end_of(text, start, "*/"),
                 b'"' | b'\'' | b'0'..=b'9' => literal_end(text, start),
                 _ => {
@@ -89,7 +93,7 @@ impl WideLiterals {
                 .flatten();
             if let Some(number) = number {
                 row.push(number);
-            } else if !(byte.is_ascii_whitespace() || byte == b',' || byte == b'/') {
+            } else if byte != b'/' {
                 let row = std::mem::take(&mut row);
                 self.add(if byte == b'"' {
                     string(&text[..start], &text[start..at])

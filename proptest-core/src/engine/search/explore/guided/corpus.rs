@@ -46,6 +46,9 @@ pub(super) struct Feature {
     pub kind: FeatureKind,
     /// The shortest of the cases with the least `distance` for this feature.
     pub best: Rc<Entry>,
+    /// The number of nodes of the best case. Every case that has the feature is compared with this, so it is
+    /// kept here rather than behind two pointers.
+    len: usize,
     /// How far the best case is from the best possible for this feature. It is always 0 for edges.
     distance: u64,
     /// The total work of the cases that had this feature, or were edited in order to have it.
@@ -201,13 +204,15 @@ impl Corpus {
                 return;
             }
             feature.best = offer.entry();
+            feature.len = offer.case.len();
             feature.distance = distance;
             feature.effort /= 2;
             self.finds += u64::from(kind.is_coverage());
         } else if distance > feature.distance || feature.offer == self.offers {
             return;
-        } else if offer.case.len() < feature.best.case.len() {
+        } else if offer.case.len() < feature.len {
             feature.best = offer.entry();
+            feature.len = offer.case.len();
         }
         feature.charge(offer.work);
         feature.offer = self.offers;
@@ -216,7 +221,7 @@ impl Corpus {
     #[cold]
     fn add(&mut self, offer: &mut Offer<'_>, key: usize, kind: FeatureKind, distance: u64) {
         let best = offer.entry();
-        self.features.push(Feature { kind, best, distance, effort: 0, offer: self.offers });
+        self.features.push(Feature { kind, best, len: offer.case.len(), distance, effort: 0, offer: self.offers });
         self.slots.resize(self.slots.len().max(key + 1), 0);
         self.slots[key] = self.features.len() as u32;
         self.finds += u64::from(kind.is_coverage());
@@ -250,7 +255,7 @@ impl Corpus {
     /// The index of a random feature. Features with short cases are preferred.
     fn any(&self, rng: &mut Rng) -> usize {
         let few = (0..2).map(|_| rng.below(self.features.len()));
-        few.min_by_key(|&index| self.features[index].best.case.len() / 16).unwrap_or(0)
+        few.min_by_key(|&index| self.features[index].len / 16).unwrap_or(0)
     }
 }
 
