@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::climb::HillClimb;
 use super::neighbours::Neighbours;
-use super::valid::{RejectionWatch, ValidSearch};
+use super::valid::{CaseCounts, RejectionWatch, ValidSearch};
 use super::{Explorer, Next};
 use crate::choice::{Node, fingerprint};
 use crate::engine::case::{Repeats, Status};
@@ -60,7 +60,8 @@ impl Explorer for RandomCases {
             (Maker::ValidSearch, Some(search), Some(rng)) => search.learn_edited(execution, rng),
             (Maker::Chance, Some(search), _) => search.learn_random(execution),
             (Maker::Chance, None, _) => {
-                self.valid_search = self.watch.learn(execution, &run.report)
+                let counts = CaseCounts { valid: run.report.cases, rejected: run.report.rejected() };
+                self.valid_search = self.watch.learn(execution, counts)
             }
             _ => {}
         }

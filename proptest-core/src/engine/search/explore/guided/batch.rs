@@ -4,10 +4,11 @@ use std::mem;
 use std::rc::Rc;
 
 use super::corpus::{Corpus, FeatureKind};
-use super::sites::{PendingGuess, Sites};
+use super::focus::FocusChooser;
+use super::sites::{PendingGuess, SiteSet, Sites};
 use crate::choice::Recording;
 use crate::engine::case::TraceDepth;
-use crate::engine::case::trace::CoverageTrace;
+use crate::engine::case::trace::{CoverageTrace, IntComparison};
 use crate::engine::execute::Execution;
 use crate::engine::search::explore::edit::Editor;
 use crate::generate::Rng;
@@ -16,11 +17,11 @@ use crate::generate::Rng;
 /// of the corpus. Choosing the next batch looks at every feature.
 const BATCH_WORK: u64 = 2000;
 /// The number of times that a checksum or length may be fixed up after one edit has broken it.
-const MAX_FIXUPS: u32 = 4;
+const MAX_FIXUPS: usize = 4;
 /// The share of edits that try to satisfy a recorded comparison.
 const SOLVE_PERCENT: usize = 30;
 /// The share of the other edits that run with operand tracing, which is slower.
-const TRACE_OPERANDS_PERCENT: usize = 30;
+const TRACE_OPERANDS_PERCENT: usize = 20;
 /// The chance that a case which is as good as the current one becomes the base of later edits.
 const ADOPT_EQUAL_PERCENT: usize = 60;
 
@@ -34,9 +35,15 @@ pub(super) struct Batch {
     case: Rc<Recording>,
     /// The comparisons that `case` makes.
     trace: CoverageTrace,
+    /// The sites at which `case` has what may be a checksum or a length that matches.
+    checksums: SiteSet,
     stage: Stage,
     /// What the batch's cases have cost so far.
     work: u64,
+    /// The number of the batch's cases that have taken a new edge.
+    finds: u32,
+    /// The sites that have been fixed up since the latest edit of another kind.
+    fixed_sites: Vec<u16>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,14 +65,13 @@ pub(super) enum Edit {
     /// The case was edited at random or to satisfy a comparison, with the guess behind that if
     /// there was one.
     Change(Option<PendingGuess>),
-    /// A checksum or length that an edit broke was fixed up. The number counts the fix-ups since
-    /// that edit, from 1.
-    Fixup(u32),
+    /// A checksum or length that an edit broke was fixed up.
+    Fixup,
 }
 
 impl Batch {
-    pub fn new(corpus: &Corpus, rng: &mut Rng) -> Self {
-        let feature = corpus.choose(rng);
+    pub fn new(corpus: &Corpus, chooser: &FocusChooser, rng: &mut Rng) -> Self {
+        let feature = corpus.choose(chooser.next(), rng);
         let kind = corpus.features[feature].kind;
         let case = corpus.features[feature].best.case.clone();
         Self {
@@ -73,9 +79,17 @@ impl Batch {
             kind,
             case,
             trace: CoverageTrace::default(),
+            checksums: SiteSet::default(),
             stage: Stage::Shortening,
             work: 0,
+            finds: 0,
+            fixed_sites: Vec::new(),
         }
+    }
+
+    /// Ends the batch, and tells `chooser` how well it did.
+    pub fn finish(self, chooser: &mut FocusChooser) {
+        chooser.learn(self.kind.focus(), self.work, self.finds);
     }
 
     pub fn is_spent(&self, corpus: &Corpus) -> bool {
@@ -125,9 +139,12 @@ impl Batch {
         )
     }
 
-    /// Adds the cost of the latest case to this batch and its feature. Returns whether that case
-    /// had the feature.
-    pub fn charge(&mut self, corpus: &mut Corpus, work: u64) -> bool {
+    /// Offers the batch's latest case to `corpus`, and adds its cost to the batch and its feature.
+    /// Returns whether the case had the feature.
+    pub fn offer(&mut self, execution: &Execution, corpus: &mut Corpus, work: u64) -> bool {
+        let edges = corpus.edges;
+        corpus.offer(execution, work);
+        self.finds += u32::from(corpus.edges > edges);
         self.work += work;
         corpus.charge(self.feature, work)
     }
@@ -145,23 +162,20 @@ impl Batch {
     ) -> Option<Edit> {
         let trace = &mut feedback.trace;
         let best = &corpus.features[self.feature].best.case;
-        let fixups = match edit {
-            Edit::Shorten | Edit::TraceOperands => MAX_FIXUPS,
-            Edit::Change(guess) => {
-                guess.into_iter().for_each(|guess| sites.judge(guess, &self.trace, trace));
-                0
-            }
-            Edit::Fixup(nth) => nth,
-        };
+        if let Edit::Change(Some(guess)) = edit {
+            sites.judge(guess, &self.trace, trace);
+        }
+        // An edit that has lost a comparison's feature may still come as far as that comparison.
+        let is_own = |comparison: &IntComparison| FeatureKind::Comparison(comparison.site) == self.kind;
+        let is_fixed = matches!(edit, Edit::Fixup) && (has_feature || trace.numbers.iter().any(is_own));
+        if is_fixed {
+            self.fixed_sites.drain(..).for_each(|site| sites.reward_fix_up(site));
+        } else if !matches!(edit, Edit::Fixup) {
+            self.fixed_sites.clear();
+        }
         // Moving on to an equally good case lets edits accumulate where no single edit finds
         // anything new.
-        let is_near = || {
-            trace
-                .numbers
-                .iter()
-                .any(|comparison| FeatureKind::Comparison(comparison.site) == self.kind)
-        };
-        let is_adopted = (has_feature || matches!(edit, Edit::Fixup(_)) && is_near())
+        let is_adopted = (has_feature || is_fixed)
             && !Corpus::is_bloated(case, best)
             && editor.rng.below(100) < ADOPT_EQUAL_PERCENT;
         let has_operands = !trace.numbers.is_empty();
@@ -170,12 +184,22 @@ impl Batch {
         {
             self.case = Rc::clone(case);
             self.trace = mem::take(trace);
+            self.checksums = sites.checksums(&self.trace);
             return None;
         }
-        let may_fix_up = has_operands && fixups < MAX_FIXUPS;
-        let broken = may_fix_up.then(|| sites.broken_checksum(&self.trace, trace))??;
+        if !has_operands
+            || has_feature
+            || is_fixed
+            || matches!(edit, Edit::Shorten)
+            || self.fixed_sites.len() == MAX_FIXUPS
+            || trace.numbers.iter().any(is_own)
+        {
+            return None;
+        }
+        let broken = sites.choose_fix_up(&self.checksums, trace, &mut editor.rng)?;
+        self.fixed_sites.push(broken.site);
         editor.open(case);
         sites.fix_up(editor, broken)?;
-        (editor.case.nodes != self.case.nodes).then_some(Edit::Fixup(fixups + 1))
+        (editor.case.nodes != self.case.nodes).then_some(Edit::Fixup)
     }
 }

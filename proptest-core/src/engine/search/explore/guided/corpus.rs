@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use forall_protocol::regressions::stable_hash;
 
+use super::focus::Focus;
 use crate::choice::Recording;
 use crate::engine::case::Status;
 use crate::engine::case::trace::{Edge, IntComparison};
@@ -38,6 +39,8 @@ pub(super) struct Corpus {
     pub features: Vec<Feature>,
     /// The number of cases that have been offered to the corpus.
     offers: u64,
+    /// The number of edges that any case has taken.
+    pub edges: usize,
     /// How often a case has covered something new or raised a score.
     pub finds: u64,
 }
@@ -102,6 +105,10 @@ impl FeatureKind {
     pub fn is_coverage(self) -> bool {
         !matches!(self, Self::Comparison(_))
     }
+
+    pub fn focus(self) -> Focus {
+        if self.is_coverage() { Focus::Coverage } else { Focus::Comparisons }
+    }
 }
 
 /// An estimate of what a case cost to run. Unlike its time, this is the same in every run.
@@ -132,7 +139,7 @@ fn each_feature(
     }
     let mut is_hit = false;
     for numbers @ &IntComparison { site, seen, other, .. } in &feedback.trace.numbers {
-        // The compiler turns `a && b` into one branch, so `b` gets separate features for when `a`
+        // The compiler may turn `a && b` into one branch, so `b` gets separate features for when `a`
         // has matched.
         let is_after_a_hit = mem::replace(&mut is_hit, seen == other);
         let key = usize::from(site) * 6 + 3 * usize::from(is_after_a_hit);
@@ -224,6 +231,7 @@ impl Corpus {
         self.features.push(Feature { kind, best, len: offer.case.len(), distance, effort: 0, offer: self.offers });
         self.slots.resize(self.slots.len().max(key + 1), 0);
         self.slots[key] = self.features.len() as u32;
+        self.edges += usize::from(kind == FeatureKind::Edge);
         self.finds += u64::from(kind.is_coverage());
     }
 
@@ -233,13 +241,14 @@ impl Corpus {
         case.len() > 2 * other.len() + 16
     }
 
-    /// The index of the feature for the next batch, which is usually the one with the least effort
-    /// behind it.
-    pub fn choose(&self, rng: &mut Rng) -> usize {
+    /// The index of the feature for the next batch, which is usually the one of this `focus` with the
+    /// least effort behind it.
+    pub fn choose(&self, focus: Focus, rng: &mut Rng) -> usize {
         if rng.below(100) >= LEAST_EFFORT_PERCENT {
             return self.any(rng);
         }
-        let rarest = self.features.iter().enumerate().min_by_key(|(_, feature)| feature.effort);
+        let rank = |feature: &Feature| (feature.kind.focus() != focus, feature.effort);
+        let rarest = self.features.iter().enumerate().min_by_key(|(_, feature)| rank(feature));
         rarest.map_or(0, |(index, _)| index)
     }
 

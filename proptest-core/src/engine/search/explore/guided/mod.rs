@@ -1,12 +1,14 @@
 //! The coverage-guided explorer of `cargo forall fuzz`.
 //!
-//! It first replays the stored corpus. Then it mixes random cases with batches of edits of the
-//! corpus's cases, with the strings of the sources, and with very long cases. Effort is shared out by [`work`] rather than by the clock, so that a seed fixes
-//! the search, unless a long case is slow.
+//! It first replays the stored corpus. Then it mixes batches of edits of the corpus's cases with blind cases,
+//! with the strings of the sources, and with very long cases. Effort is shared out by [`work`] rather than
+//! by the clock, so that a seed fixes the search, unless a long case is slow.
 
 mod batch;
+mod blind;
 mod corpus;
 mod encoding;
+mod focus;
 mod inputs;
 mod resize;
 mod sites;
@@ -29,21 +31,29 @@ use crate::generate::{CaseSeed, Dictionary, Rng, ScheduleStats};
 use crate::report::{Origin, SearchMethod};
 use crate::source::{Guide, Input, Keep};
 use batch::{Batch, Edit};
-use corpus::{Corpus, FeatureKind, work};
+use blind::{BlindCase, BlindSearch};
+use corpus::{Corpus, work};
+use focus::FocusChooser;
 use forall_protocol::fuzz::CorpusKind;
 use sites::Sites;
 use stretch::Stretcher;
 
 /// A search with no stored corpus begins with this many random cases, as `cargo test` would.
 const INITIAL_RANDOM_CASES: u64 = 256;
-/// The share of the work that goes to random cases once the search has a corpus.
-const RANDOM_PERCENT: i64 = 15;
-/// The share of the work that goes to random cases once the corpus has [`LARGE_CORPUS`] features. In large code,
+/// The share of the work that goes to blind cases once the search has a corpus.
+const BLIND_PERCENT: i64 = 15;
+/// The share of the work that goes to blind cases once the corpus has [`LARGE_CORPUS`] features. In large code,
 /// they seldom get past the first checks.
-const RANDOM_PERCENT_OF_LARGE_CORPUS: i64 = 4;
+const BLIND_PERCENT_OF_LARGE_CORPUS: i64 = 4;
 const LARGE_CORPUS: usize = 1500;
+/// The share of the work that goes to blind cases if a precondition rejects most random ones. It rejects most
+/// edits of the corpus too, which know nothing of it.
+const BLIND_PERCENT_WITH_PRECONDITION: i64 = 40;
 /// The share of the work that goes to very long cases.
 const STRETCH_PERCENT: i64 = 8;
+/// A search with no stored corpus does this much work before its first very long case, which may take as
+/// long as ten thousand others.
+const WORK_BEFORE_STRETCHING: i64 = 3_000_000;
 /// The work that is charged for looking in vain for a list to stretch.
 const SEARCH_FOR_LIST_WORK: i64 = 100;
 /// Once each string of the sources has been tried as a whole input, one case in this many has one inserted.
@@ -65,12 +75,14 @@ pub(crate) struct Guided {
     corpus: Corpus,
     sites: Sites,
     batch: Option<Batch>,
+    focus: FocusChooser,
+    blind: BlindSearch,
     editor: Editor,
     schedule_stats: ScheduleStats,
     initial_cases_left: u64,
     corpus_kind: CorpusKind,
-    /// How far random cases are behind their share of the work. One runs whenever this is positive.
-    random_work_due: i64,
+    /// How far blind cases are behind their share of the work. One runs whenever this is positive.
+    blind_work_due: i64,
     inputs: Vec<Vec<u8>>,
     /// The number of `inputs`, from the first, that have yet to be tried as whole inputs.
     untried_inputs: usize,
@@ -91,6 +103,8 @@ pub(crate) struct Guided {
 enum Step {
     /// A random case. Its tree of choices is not built, since few random cases cover anything new.
     Random,
+    /// A blind case whose tree of choices is built.
+    RecordedBlind,
     /// A case of the stored corpus, or a rerun of a random case that turned out to be worth
     /// recording.
     Replay,
@@ -121,18 +135,20 @@ impl Guided {
         stored.reverse();
         Self {
             initial_cases_left: if stored.is_empty() { INITIAL_RANDOM_CASES } else { 0 },
+            stretch_work_due: if stored.is_empty() { -WORK_BEFORE_STRETCHING * STRETCH_PERCENT } else { 0 },
             stored,
             corpus: Corpus::default(),
             sites: Sites::default(),
             batch: None,
+            focus: FocusChooser::default(),
+            blind: BlindSearch::default(),
             editor: Editor::new(Rng::new(seed, u64::MAX), dictionary),
             schedule_stats: ScheduleStats::UNKNOWN,
             corpus_kind,
-            random_work_due: 0,
+            blind_work_due: 0,
             untried_inputs: if tries_each_input { inputs.len() } else { 0 },
             inputs,
             stretcher: Stretcher::new(max_case_time),
-            stretch_work_due: 0,
             extra_work: 0,
             step: Step::Replay,
             follow_up: None,
@@ -158,9 +174,7 @@ impl Guided {
     }
 
     pub fn progress(&self) -> GuidedProgress {
-        let edges =
-            self.corpus.features.iter().filter(|feature| feature.kind == FeatureKind::Edge).count();
-        GuidedProgress { edges, finds: self.corpus.finds }
+        GuidedProgress { edges: self.corpus.edges, finds: self.corpus.finds }
     }
 
     /// The cases that belong in the corpus on disk. Returns `None` until all the stored cases have
@@ -180,10 +194,10 @@ impl Guided {
             return (Step::Replay, self.replay(nodes, TraceDepth::Operands));
         }
         if self.initial_cases_left > 0
-            || self.random_work_due > 0
+            || self.blind_work_due > 0
             || self.corpus.features.is_empty()
         {
-            return (Step::Random, request(run.next_seed().into(), Keep::Log, TraceDepth::Edges));
+            return self.blind_case(run);
         }
         if self.write_input().is_some() {
             let nodes = mem::take(&mut self.editor.case.nodes);
@@ -196,11 +210,29 @@ impl Guided {
                 None => self.stretch_work_due -= SEARCH_FOR_LIST_WORK * 100,
             }
         }
-        let batch = self.batch.take().filter(|batch| !batch.is_spent(&self.corpus));
-        let batch = batch.unwrap_or_else(|| Batch::new(&self.corpus, &mut self.editor.rng));
-        let (edit, depth) =
-            self.batch.insert(batch).edit(&mut self.editor, &self.corpus, &mut self.sites);
+        if let Some(spent) = self.batch.take_if(|batch| batch.is_spent(&self.corpus)) {
+            spent.finish(&mut self.focus);
+        }
+        let batch = self.batch.get_or_insert_with(|| Batch::new(&self.corpus, &self.focus, &mut self.editor.rng));
+        let (edit, depth) = batch.edit(&mut self.editor, &self.corpus, &mut self.sites);
         self.edited(edit, depth)
+    }
+
+    fn blind_case(&mut self, run: &mut Run) -> (Step, Request) {
+        let mut random = |keep| request(run.next_seed().into(), keep, TraceDepth::Edges);
+        match self.blind.next(&mut self.editor.rng) {
+            BlindCase::Random => (Step::Random, random(Keep::Log)),
+            BlindCase::RecordedRandom => (Step::RecordedBlind, random(Keep::Tree)),
+            BlindCase::Edit(nodes) => (Step::RecordedBlind, self.replay(nodes, TraceDepth::Edges)),
+        }
+    }
+
+    fn learn_blind(&mut self, execution: &Execution, work: u64) {
+        self.blind.learn(execution, &mut self.editor.rng);
+        match self.initial_cases_left {
+            0 => self.blind_work_due -= work as i64 * (100 - self.blind_percent()),
+            _ => self.initial_cases_left -= 1,
+        }
     }
 
     /// Puts a case with one of the sources' strings into the editor, or returns `None` if none is due. Untried
@@ -238,11 +270,13 @@ impl Guided {
         }
     }
 
-    fn random_percent(&self) -> i64 {
-        if self.corpus.features.len() < LARGE_CORPUS {
-            RANDOM_PERCENT
+    fn blind_percent(&self) -> i64 {
+        if self.blind.has_precondition() {
+            BLIND_PERCENT_WITH_PRECONDITION
+        } else if self.corpus.features.len() < LARGE_CORPUS {
+            BLIND_PERCENT
         } else {
-            RANDOM_PERCENT_OF_LARGE_CORPUS
+            BLIND_PERCENT_OF_LARGE_CORPUS
         }
     }
 
@@ -279,7 +313,7 @@ impl Explorer for Guided {
 
     fn learn(&mut self, execution: &mut Execution, _: &mut Run) -> Result<(), Abort> {
         let work = work(execution) + mem::take(&mut self.extra_work);
-        let random_percent = self.random_percent();
+        let blind_percent = self.blind_percent();
         match (self.step, &mut self.batch) {
             (Step::Stretch, _) => self.learn_stretched(execution, work),
             (Step::Random, _) => {
@@ -288,16 +322,16 @@ impl Explorer for Guided {
                     self.follow_up =
                         Some((Step::Replay, request(input, Keep::Tree, TraceDepth::Edges)));
                 }
-                match self.initial_cases_left {
-                    0 => self.random_work_due -= work as i64 * (100 - random_percent),
-                    _ => self.initial_cases_left -= 1,
-                }
+                self.learn_blind(execution, work);
+            }
+            (Step::RecordedBlind, _) => {
+                self.corpus.offer(execution, work);
+                self.learn_blind(execution, work);
             }
             (Step::Edit(edit), Some(batch)) => {
-                self.random_work_due += work as i64 * random_percent;
+                self.blind_work_due += work as i64 * blind_percent;
                 self.stretch_work_due += work as i64 * STRETCH_PERCENT;
-                self.corpus.offer(execution, work);
-                let has_feature = batch.charge(&mut self.corpus, work);
+                let has_feature = batch.offer(execution, &mut self.corpus, work);
                 let editor = &mut self.editor;
                 let sites = &mut self.sites;
                 let fix_up = batch.learn(edit, execution, has_feature, editor, &self.corpus, sites);

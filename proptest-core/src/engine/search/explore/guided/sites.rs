@@ -11,6 +11,9 @@ use crate::generate::Rng;
 
 /// The number of random comparisons among which the least-tried one is chosen.
 const TOURNAMENT_SIZE: usize = 4;
+/// A site is always fixed up while at least one in this many of its fix-ups helps. Most sites that look like
+/// a checksum only compare an index with a length.
+const FIX_UPS_PER_HELPFUL_ONE: usize = 4;
 
 /// What the search has learnt about each comparison site.
 pub(super) struct Sites {
@@ -18,6 +21,14 @@ pub(super) struct Sites {
     tries: Vec<u32>,
     /// For some sites, a guess that has succeeded in making their operands equal.
     guesses: HashMap<u16, OperandGuess>,
+    fix_ups: HashMap<u16, FixUps>,
+}
+
+/// The fix-ups that have been made at one site.
+#[derive(Default)]
+struct FixUps {
+    tried: usize,
+    helpful: usize,
 }
 
 /// A guess that is being tried on a site, and whose result is not known yet.
@@ -26,7 +37,7 @@ pub(super) struct PendingGuess(u16, OperandGuess);
 
 impl Default for Sites {
     fn default() -> Self {
-        Self { tries: vec![0; 1 << u16::BITS], guesses: HashMap::new() }
+        Self { tries: vec![0; 1 << u16::BITS], guesses: HashMap::new(), fix_ups: HashMap::new() }
     }
 }
 
@@ -81,26 +92,43 @@ impl Sites {
         }
     }
 
-    /// Finds the first checksum or length that matched `before` an edit and does not `after` it.
-    /// Only the last comparison at each site counts, since the operands of a loop's condition
-    /// differ until it ends.
-    pub fn broken_checksum(
-        &self,
-        before: &CoverageTrace,
-        after: &CoverageTrace,
-    ) -> Option<IntComparison> {
+    /// The sites in `trace` that may compare a checksum or a length, and whose operands are equal. Only
+    /// the last comparison at each site counts, since the operands of a loop's condition differ until it ends.
+    pub fn checksums(&self, trace: &CoverageTrace) -> SiteSet {
         let is_checksum = |comparison: &IntComparison| {
-            !comparison.is_constant || self.guesses.contains_key(&comparison.site)
+            comparison.seen == comparison.other
+                && (!comparison.is_constant || self.guesses.contains_key(&comparison.site))
         };
-        let mut matching = SiteSet::default();
-        for checksum in last_at_each_site(before)
-            .filter(|comparison| comparison.gap() == 0 && is_checksum(comparison))
-        {
-            matching.add(checksum.site);
+        let mut sites = SiteSet::default();
+        for checksum in last_at_each_site(trace).filter(is_checksum) {
+            sites.add(checksum.site);
         }
-        last_at_each_site(after)
-            .filter(|comparison| comparison.gap() != 0 && matching.has(comparison.site))
-            .last()
+        sites
+    }
+
+    /// The first comparison in `trace` that is at one of the `checksums` and does not match. Returns `None`
+    /// if there is none, and also by chance, the more often the less that fix-ups at its site have helped.
+    pub fn choose_fix_up(
+        &mut self,
+        checksums: &SiteSet,
+        trace: &CoverageTrace,
+        rng: &mut Rng,
+    ) -> Option<IntComparison> {
+        let is_broken = |comparison: &IntComparison| {
+            comparison.seen != comparison.other && checksums.has(comparison.site)
+        };
+        let broken = last_at_each_site(trace).filter(is_broken).last()?;
+        let FixUps { tried, helpful } = self.fix_ups.entry(broken.site).or_default();
+        if rng.below(*tried + 1) >= FIX_UPS_PER_HELPFUL_ONE * (*helpful + 1) {
+            return None;
+        }
+        *tried += 1;
+        Some(broken)
+    }
+
+    /// Notes that a fix-up at `site` has let its case reach the code that its batch works on.
+    pub fn reward_fix_up(&mut self, site: u16) {
+        self.fix_ups.entry(site).or_default().helpful += 1;
     }
 
     /// Edits the case so that the `broken` comparison should match again. Returns `None` if it
@@ -133,7 +161,7 @@ fn last_at_each_site(trace: &CoverageTrace) -> impl Iterator<Item = IntCompariso
 /// A small bit set of sites. Different sites may share a bit, which only misleads the search a
 /// little.
 #[derive(Default)]
-struct SiteSet([u64; 32]);
+pub(super) struct SiteSet([u64; 32]);
 
 impl SiteSet {
     fn has(&self, site: u16) -> bool {

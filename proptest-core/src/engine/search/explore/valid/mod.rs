@@ -19,7 +19,7 @@ use grow::Grower;
 use pool::Pool;
 use rule::Rules;
 use shape::Shape;
-pub(super) use watch::RejectionWatch;
+pub(super) use watch::{CaseCounts, RejectionWatch};
 
 /// The number of edits that may be tried before any is valid.
 const FIRST_CREDIT: usize = 400;

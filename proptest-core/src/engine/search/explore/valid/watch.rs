@@ -5,7 +5,6 @@ use super::ValidSearch;
 use super::pool::Pool;
 use crate::engine::case::Status;
 use crate::engine::execute::Execution;
-use crate::report::Report;
 
 /// Nothing is measured until this many cases have been rejected, or have had a large value refused.
 const MIN_SETBACKS: u64 = 12;
@@ -15,6 +14,13 @@ const MEASURED_CASES: u32 = 32;
 const HOPELESS_REJECTIONS: u64 = 30;
 /// Edits are tried if a filter has refused a far larger value than it accepted in one of this many cases.
 const FILTERED_ONE_IN: u64 = 8;
+
+/// The numbers of a run's cases so far that were valid and that were rejected.
+#[derive(Clone, Copy, Default)]
+pub(in crate::engine::search::explore) struct CaseCounts {
+    pub valid: u64,
+    pub rejected: u64,
+}
 
 /// Watches how often random cases are rejected, and whether the valid ones are much the smaller.
 #[derive(Default)]
@@ -52,14 +58,14 @@ impl RejectionWatch {
         self.measurement.is_some()
     }
 
-    /// Takes the result of a random case that `report` does not count yet. Returns the search for valid
+    /// Takes the result of a random case that `counts` does not include yet. Returns the search for valid
     /// cases if that is to begin now.
-    pub fn learn(&mut self, execution: &Execution, report: &Report) -> Option<ValidSearch> {
+    pub fn learn(&mut self, execution: &Execution, counts: CaseCounts) -> Option<ValidSearch> {
         self.filtered += u64::from(execution.annotations.has_refused_larger);
-        let setbacks = report.rejected() + self.filtered;
-        let is_filtered = FILTERED_ONE_IN * self.filtered >= report.cases.max(1);
+        let setbacks = counts.rejected + self.filtered;
+        let is_filtered = FILTERED_ONE_IN * self.filtered >= counts.valid.max(1);
         let Some(Measurement { pool, valid, rejected }) = &mut self.measurement else {
-            let is_common = is_filtered || 4 * setbacks >= report.cases + report.rejected();
+            let is_common = is_filtered || 4 * setbacks >= counts.valid + counts.rejected;
             if is_common && setbacks >= self.next_look.max(MIN_SETBACKS) {
                 self.measurement = Some(Measurement::default());
             }
@@ -79,7 +85,7 @@ impl RejectionWatch {
         let is_needed = rejected.count >= MEASURED_CASES / 8
             && rejected.mean_log() >= valid.mean_log() + 1.0
             || is_filtered
-            || report.rejected() >= HOPELESS_REJECTIONS * (report.cases + 1);
+            || counts.rejected >= HOPELESS_REJECTIONS * (counts.valid + 1);
         self.next_look = 3 * setbacks;
         self.measurement
             .take()
