@@ -3,7 +3,8 @@
 use std::mem;
 use std::rc::Rc;
 
-use super::corpus::{Corpus, FeatureKind};
+use super::corpus::Corpus;
+use super::feature::FeatureKind;
 use super::focus::FocusChooser;
 use super::sites::{PendingGuess, SiteSet, Sites};
 use crate::choice::Recording;
@@ -14,7 +15,7 @@ use crate::engine::search::explore::edit::Editor;
 use crate::generate::Rng;
 
 /// A batch ends once its cases have cost this much, as measured by `corpus::work`, plus one for each feature
-/// of the corpus. Choosing the next batch looks at every feature.
+/// of the corpus.
 const BATCH_WORK: u64 = 2000;
 /// The number of times that a checksum or length may be fixed up after one edit has broken it.
 const MAX_FIXUPS: usize = 4;
@@ -70,7 +71,7 @@ pub(super) enum Edit {
 }
 
 impl Batch {
-    pub fn new(corpus: &Corpus, chooser: &FocusChooser, rng: &mut Rng) -> Self {
+    pub fn new(corpus: &mut Corpus, chooser: &FocusChooser, rng: &mut Rng) -> Self {
         let feature = corpus.choose(chooser.next(), rng);
         let kind = corpus.features[feature].kind;
         let case = corpus.features[feature].best.case.clone();
@@ -143,10 +144,10 @@ impl Batch {
     /// Returns whether the case had the feature.
     pub fn offer(&mut self, execution: &Execution, corpus: &mut Corpus, work: u64) -> bool {
         let edges = corpus.edges;
-        corpus.offer(execution, work);
+        let has_feature = corpus.offer_for(Some(self.feature), execution, work);
         self.finds += u32::from(corpus.edges > edges);
         self.work += work;
-        corpus.charge(self.feature, work)
+        has_feature
     }
 
     /// Takes the result of an edit. If the edit broke a checksum or length that can be fixed up,

@@ -1,42 +1,38 @@
-//! The in-memory corpus of a guided search: the best case for each *feature*, and which feature to
+//! The in-memory corpus of a guided search: the best case for each feature, and which feature to
 //! work on next.
-//!
-//! A feature is something that a case can achieve: taking an edge, taking it a certain number of
-//! times, a high `target!` score, or bringing the operands of a comparison close together.
 
 use std::cell::Cell;
-use std::mem;
 use std::rc::Rc;
 
-use forall_protocol::regressions::stable_hash;
-
+use super::feature::{FeatureKind, each_feature, edge_key};
 use super::focus::Focus;
+use super::slots::{Slot, Slots};
 use crate::choice::Recording;
-use crate::engine::case::Status;
-use crate::engine::case::trace::{Edge, IntComparison};
+use crate::engine::case::trace::Edge;
 use crate::engine::execute::Execution;
 use crate::engine::search::explore::edit::Donors;
 use crate::generate::Rng;
 
-/// The first key of the features of `target!` scores. Each feature has an integer key, and the keys
-/// below this one are for comparisons, which have six each: three measures of distance, with and
-/// without a preceding match.
-const FIRST_SCORE_KEY: usize = 6 << u16::BITS;
-/// The first key of the features of edges, which follow those of scores.
-const FIRST_EDGE_KEY: usize = FIRST_SCORE_KEY + 1024;
-/// The number of keys for each edge: one for being taken at all, and six for ranges of two or more
-/// hits.
-const KEYS_PER_EDGE: usize = 7;
 /// The share of batches that go to the feature with the least effort behind it. The rest go to
 /// random features.
 const LEAST_EFFORT_PERCENT: usize = 75;
+/// One case in this many is charged to all its features, at this many times its work. Charging
+/// takes longer than running a small case.
+const CHARGED_ONE_IN: u64 = 4;
+/// The number of features of each focus that are on the shortlist.
+const SHORTLIST_LEN: usize = 48;
+/// The number of batches that are chosen from one shortlist.
+const SHORTLIST_USES: usize = 12;
 
 /// All the features that any case has had, each with its best case.
 #[derive(Default)]
 pub(super) struct Corpus {
-    /// For each key, the index of its feature plus one, or 0 if no case has had that feature.
-    slots: Vec<u32>,
+    slots: Slots,
     pub features: Vec<Feature>,
+    /// The indices of the features that had the least effort behind them a few batches ago, and of those
+    /// that have been added or improved since. Looking at all features for each batch would be slow.
+    shortlist: Vec<usize>,
+    shortlist_uses_left: usize,
     /// The number of cases that have been offered to the corpus.
     offers: u64,
     /// The number of edges that any case has taken.
@@ -47,29 +43,15 @@ pub(super) struct Corpus {
 
 pub(super) struct Feature {
     pub kind: FeatureKind,
-    /// The shortest of the cases with the least `distance` for this feature.
+    /// The shortest of the cases with the least distance for this feature.
     pub best: Rc<Entry>,
-    /// The number of nodes of the best case. Every case that has the feature is compared with this, so it is
-    /// kept here rather than behind two pointers.
-    len: usize,
-    /// How far the best case is from the best possible for this feature. It is always 0 for edges.
-    distance: u64,
+    key: usize,
+    /// True for a range of hit counts, and for a comparison whose operands are already equal.
+    is_minor: bool,
     /// The total work of the cases that had this feature, or were edited in order to have it.
     effort: u64,
-    /// The value of `Corpus::offers` when a case last had this feature.
-    offer: u64,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum FeatureKind {
-    /// A control-flow edge was taken.
-    Edge,
-    /// An edge was taken a number of times that lies in a certain range.
-    Hits,
-    /// A `target!` has a high score.
-    Score,
-    /// The operands of the comparison at this site are close to each other.
-    Comparison(u16),
+    /// The value of `Corpus::offers` when the feature was last charged.
+    charged_offer: u64,
 }
 
 /// A case of the corpus, which several features may share.
@@ -79,35 +61,15 @@ pub(super) struct Entry {
     pub shortenings_left: Cell<u32>,
 }
 
-/// A case that is being offered to the corpus, with its entry once some feature has kept it.
-struct Offer<'a> {
-    case: &'a Rc<Recording>,
-    entry: Option<Rc<Entry>>,
-    work: u64,
-}
-
 impl Feature {
-    /// Adds `work` to the feature's effort. Hit counts, and comparisons whose operands are already
-    /// equal, are charged four times as much, so that they get fewer batches.
+    /// Adds the `work` of the case with this `offer` number to the feature's effort, unless that has been
+    /// done. A minor feature is charged four times as much, so that it gets fewer batches.
     #[inline(always)]
-    fn charge(&mut self, work: u64) {
-        let is_minor = matches!(
-            (self.kind, self.distance),
-            (FeatureKind::Hits, _) | (FeatureKind::Comparison(_), 0)
-        );
-        self.effort += if is_minor { 4 * work } else { work };
-    }
-}
-
-impl FeatureKind {
-    /// Whether this kind of feature counts as coverage. Comparisons do not: their cases are soon
-    /// found again, so they are normally not stored on disk.
-    pub fn is_coverage(self) -> bool {
-        !matches!(self, Self::Comparison(_))
-    }
-
-    pub fn focus(self) -> Focus {
-        if self.is_coverage() { Focus::Coverage } else { Focus::Comparisons }
+    fn charge(&mut self, offer: u64, work: u64) {
+        if self.charged_offer != offer {
+            self.charged_offer = offer;
+            self.effort += if self.is_minor { 4 * work } else { work };
+        }
     }
 }
 
@@ -117,122 +79,91 @@ pub(super) fn work(Execution { recording, values, feedback, .. }: &Execution) ->
     (32 + recording.len() + values.len() / 4 + feedback.trace.numbers.len() / 2) as u64 + hits / 8
 }
 
-/// Calls `visit` with the key, the kind and the distance of each feature that a case has.
-#[inline(always)]
-fn each_feature(
-    Execution { status, feedback, .. }: &Execution,
-    mut visit: impl FnMut(usize, FeatureKind, u64),
-) {
-    // Editing a known failure would only find it again.
-    if let Status::Failed(_) | Status::Skipped = status {
-        return;
-    }
-    for &Edge { index, hits } in &feedback.trace.edges {
-        let key = FIRST_EDGE_KEY + index as usize * KEYS_PER_EDGE;
-        visit(key, FeatureKind::Edge, 0);
-        let range = match hits {
-            ..2 => continue,
-            2..4 => u32::from(hits) - 1,
-            _ => hits.ilog2().min(5) + 1,
-        };
-        visit(key + range as usize, FeatureKind::Hits, 0);
-    }
-    let mut is_hit = false;
-    for numbers @ &IntComparison { site, seen, other, .. } in &feedback.trace.numbers {
-        // The compiler may turn `a && b` into one branch, so `b` gets separate features for when `a`
-        // has matched.
-        let is_after_a_hit = mem::replace(&mut is_hit, seen == other);
-        let key = usize::from(site) * 6 + 3 * usize::from(is_after_a_hit);
-        let kind = FeatureKind::Comparison(site);
-        visit(key, kind, numbers.gap().unsigned_abs() as u64);
-        visit(key + 1, kind, (seen ^ other).count_ones().into());
-        // A sum or a product can be matched from its lowest bit up, since no bit of it depends on a
-        // higher one.
-        if numbers.is_constant && other > u16::MAX.into() {
-            visit(key + 2, kind, (u64::BITS - (seen ^ other).trailing_zeros()).into());
-        }
-    }
-    for (name, score) in feedback.scores.iter().filter(|_| matches!(status, Status::Passed)) {
-        let bits = score.to_bits();
-        let distance = if score.is_sign_negative() { bits } else { !bits << 1 >> 1 };
-        visit(
-            FIRST_SCORE_KEY + stable_hash(name) as usize % (FIRST_EDGE_KEY - FIRST_SCORE_KEY),
-            FeatureKind::Score,
-            distance,
-        );
-    }
-}
-
 impl Corpus {
     /// Keeps a recorded case for each feature at which it is new, closer or shorter than the best
     /// so far.
     pub fn offer(&mut self, execution: &Execution, work: u64) {
+        self.offer_for(None, execution, work);
+    }
+
+    /// Like [`Self::offer`], for a case that was made by editing the best case of the feature with
+    /// the index `target`, if one is given. Returns whether the case has that feature too.
+    pub fn offer_for(&mut self, target: Option<usize>, execution: &Execution, work: u64) -> bool {
         self.offers += 1;
-        let offer = &mut Offer { case: &execution.recording, entry: None, work };
-        each_feature(execution, |key, kind, distance| self.note(offer, key, kind, distance));
+        let case = &execution.recording;
+        let len = case.len() as u32;
+        let target_key = target.map_or(usize::MAX, |target| self.features[target].key);
+        if let Some(target) = target {
+            self.features[target].charge(self.offers, work);
+        }
+        let is_charged = self.offers.is_multiple_of(CHARGED_ONE_IN);
+        let mut has_target = false;
+        let mut entry = None;
+        each_feature(
+            execution,
+            #[inline(always)]
+            |key, kind, distance| {
+                let slot = self.slots.get(key);
+                if (distance, len) < (slot.distance, slot.len) {
+                    let entry = entry.get_or_insert_with(|| Entry::new(case));
+                    has_target |= self.improve(key, kind, distance, entry) && key == target_key;
+                    return;
+                }
+                has_target |= (key == target_key) & (distance == slot.distance);
+                if is_charged && distance == slot.distance {
+                    self.features[slot.index as usize].charge(self.offers, CHARGED_ONE_IN * work);
+                }
+            },
+        );
+        has_target
+    }
+
+    /// Makes `entry`, which beats the slot of `key`, the best case for that feature. Returns false if it is
+    /// too long for that.
+    #[cold]
+    fn improve(&mut self, key: usize, kind: FeatureKind, distance: u64, entry: &Rc<Entry>) -> bool {
+        let old = self.slots.get(key);
+        let index = if old.is_empty() { self.features.len() } else { old.index as usize };
+        let is_minor = matches!((kind, distance), (FeatureKind::Hits, _) | (FeatureKind::Comparison(_), 0));
+        let best = Rc::clone(entry);
+        match self.features.get_mut(index) {
+            Some(feature) if !kind.is_coverage() && Self::is_bloated(&entry.case, &feature.best.case) => {
+                return false;
+            }
+            Some(feature) => {
+                let effort = if distance < old.distance { feature.effort / 2 } else { feature.effort };
+                *feature = Feature { best, is_minor, effort, ..*feature };
+            }
+            None => {
+                let charged_offer = self.offers;
+                self.features.push(Feature { kind, best, key, is_minor, effort: 0, charged_offer });
+                self.edges += usize::from(kind == FeatureKind::Edge);
+            }
+        }
+        if old.is_empty() || distance < old.distance {
+            self.finds += u64::from(kind.is_coverage());
+            self.shortlist.push(index);
+        }
+        self.slots.set(key, Slot { distance, len: entry.case.len() as u32, index: index as u32 });
+        true
     }
 
     /// Whether an unrecorded case is worth rerunning to record it: it has a new or closer feature,
     /// or is far shorter than the best for one.
     pub fn wants(&self, execution: &Execution) -> bool {
+        let doubled_len = 2 * execution.values.len() as u32 + 2;
         let mut is_wanted = false;
         each_feature(execution, |key, _, distance| {
-            is_wanted |= self.index(key).is_none_or(|index| {
-                let known = &self.features[index];
-                distance < known.distance
-                    || distance == known.distance
-                        && 2 * execution.values.len() < known.best.case.weight / 2
-            });
+            let slot = self.slots.get(key);
+            is_wanted |= (distance, doubled_len) < (slot.distance, slot.len);
         });
         is_wanted
     }
 
     /// Whether a case has taken an edge that none of the corpus has.
     pub fn has_new_edge(&self, execution: &Execution) -> bool {
-        let is_new = |edge: &Edge| {
-            self.index(FIRST_EDGE_KEY + edge.index as usize * KEYS_PER_EDGE).is_none()
-        };
+        let is_new = |edge: &Edge| self.slots.get(edge_key(edge.index)).is_empty();
         execution.feedback.trace.edges.iter().any(is_new)
-    }
-
-    #[inline(always)]
-    fn index(&self, key: usize) -> Option<usize> {
-        Some(self.slots.get(key)?.checked_sub(1)? as usize)
-    }
-
-    #[inline(always)]
-    fn note(&mut self, offer: &mut Offer<'_>, key: usize, kind: FeatureKind, distance: u64) {
-        let Some(index) = self.index(key) else {
-            return self.add(offer, key, kind, distance);
-        };
-        let feature = &mut self.features[index];
-        if distance < feature.distance {
-            if !kind.is_coverage() && Self::is_bloated(offer.case, &feature.best.case) {
-                return;
-            }
-            feature.best = offer.entry();
-            feature.len = offer.case.len();
-            feature.distance = distance;
-            feature.effort /= 2;
-            self.finds += u64::from(kind.is_coverage());
-        } else if distance > feature.distance || feature.offer == self.offers {
-            return;
-        } else if offer.case.len() < feature.len {
-            feature.best = offer.entry();
-            feature.len = offer.case.len();
-        }
-        feature.charge(offer.work);
-        feature.offer = self.offers;
-    }
-
-    #[cold]
-    fn add(&mut self, offer: &mut Offer<'_>, key: usize, kind: FeatureKind, distance: u64) {
-        let best = offer.entry();
-        self.features.push(Feature { kind, best, len: offer.case.len(), distance, effort: 0, offer: self.offers });
-        self.slots.resize(self.slots.len().max(key + 1), 0);
-        self.slots[key] = self.features.len() as u32;
-        self.edges += usize::from(kind == FeatureKind::Edge);
-        self.finds += u64::from(kind.is_coverage());
     }
 
     /// Whether `case` is too long to replace `other`. Without this limit, ever longer cases would
@@ -243,28 +174,33 @@ impl Corpus {
 
     /// The index of the feature for the next batch, which is usually the one of this `focus` with the
     /// least effort behind it.
-    pub fn choose(&self, focus: Focus, rng: &mut Rng) -> usize {
+    pub fn choose(&mut self, focus: Focus, rng: &mut Rng) -> usize {
         if rng.below(100) >= LEAST_EFFORT_PERCENT {
             return self.any(rng);
         }
-        let rank = |feature: &Feature| (feature.kind.focus() != focus, feature.effort);
-        let rarest = self.features.iter().enumerate().min_by_key(|(_, feature)| rank(feature));
-        rarest.map_or(0, |(index, _)| index)
+        if self.shortlist_uses_left == 0 {
+            self.shortlist = [Focus::Coverage, Focus::Comparisons].map(|focus| self.least_tried(focus)).concat();
+            self.shortlist_uses_left = SHORTLIST_USES;
+        }
+        self.shortlist_uses_left -= 1;
+        let rank = |&index: &usize| (self.features[index].kind.focus() != focus, self.features[index].effort);
+        self.shortlist.iter().copied().min_by_key(rank).unwrap_or(0)
     }
 
-    /// Charges a feature for the latest case, which was an edit of its best case. Returns whether
-    /// the latest case had the feature too.
-    pub fn charge(&mut self, feature: usize, work: u64) -> bool {
-        let feature = &mut self.features[feature];
-        let has_it = feature.offer == self.offers;
-        feature.charge(if has_it { 0 } else { work });
-        has_it
+    /// The indices of the features of `focus` that belong on the shortlist.
+    fn least_tried(&self, focus: Focus) -> Vec<usize> {
+        let of_focus = self.features.iter().enumerate().filter(|(_, feature)| feature.kind.focus() == focus);
+        let mut ranked = Vec::from_iter(of_focus.map(|(index, feature)| (feature.effort, index)));
+        if ranked.len() > SHORTLIST_LEN {
+            ranked.select_nth_unstable(SHORTLIST_LEN);
+        }
+        ranked.into_iter().take(SHORTLIST_LEN).map(|(_, index)| index).collect()
     }
 
     /// The index of a random feature. Features with short cases are preferred.
     fn any(&self, rng: &mut Rng) -> usize {
         let few = (0..2).map(|_| rng.below(self.features.len()));
-        few.min_by_key(|&index| self.features[index].len / 16).unwrap_or(0)
+        few.min_by_key(|&index| self.slots.get(self.features[index].key).len / 16).unwrap_or(0)
     }
 }
 
@@ -277,13 +213,10 @@ impl Donors for Corpus {
     }
 }
 
-impl Offer<'_> {
-    fn entry(&mut self) -> Rc<Entry> {
-        let shortenings_left = Cell::new(self.case.len().ilog2().saturating_sub(2) * 3);
-        Rc::clone(
-            self.entry.get_or_insert_with(|| {
-                Rc::new(Entry { case: self.case.clone(), shortenings_left })
-            }),
-        )
+impl Entry {
+    #[cold]
+    fn new(case: &Rc<Recording>) -> Rc<Self> {
+        let shortenings_left = Cell::new(case.len().ilog2().saturating_sub(2) * 3);
+        Rc::new(Self { case: Rc::clone(case), shortenings_left })
     }
 }

@@ -8,10 +8,12 @@ mod batch;
 mod blind;
 mod corpus;
 mod encoding;
+mod feature;
 mod focus;
 mod inputs;
 mod resize;
 mod sites;
+mod slots;
 mod solve;
 mod stretch;
 #[cfg(test)]
@@ -213,7 +215,7 @@ impl Guided {
         if let Some(spent) = self.batch.take_if(|batch| batch.is_spent(&self.corpus)) {
             spent.finish(&mut self.focus);
         }
-        let batch = self.batch.get_or_insert_with(|| Batch::new(&self.corpus, &self.focus, &mut self.editor.rng));
+        let batch = self.batch.get_or_insert_with(|| Batch::new(&mut self.corpus, &self.focus, &mut self.editor.rng));
         let (edit, depth) = batch.edit(&mut self.editor, &self.corpus, &mut self.sites);
         self.edited(edit, depth)
     }

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::corpus::FeatureKind;
+use super::feature::FeatureKind;
 use super::solve::OperandGuess;
 use crate::engine::case::trace::{CoverageTrace, IntComparison};
 use crate::engine::search::explore::edit::Editor;
