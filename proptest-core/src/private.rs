@@ -18,6 +18,7 @@ pub use crate::engine::case::body::{
 pub use crate::engine::case::classes::{classify, collect, cover, reached_cover};
 pub use crate::engine::case::exit::{Exit, Fallible, stand_in};
 pub use crate::engine::case::target::{Score, target};
+pub use crate::engine::case::written_sample::{ArgumentType, dependent_sample};
 pub use crate::entry::property::{Expectation, Property};
 pub use crate::entry::site::Site;
 pub use crate::generate::{Literal, Odds};

@@ -17,6 +17,13 @@ type Point = (usize, usize);
 /// ran.
 type Regions = BTreeMap<[Point; 2], bool>;
 
+/// One line of a source file, with its number and its text.
+pub struct SourceLine {
+    pub file: String,
+    pub line: usize,
+    pub text: String,
+}
+
 /// Reads the line counts of one instrumented build.
 pub struct LineReader<'a> {
     pub sources: &'a [Source],
@@ -38,6 +45,47 @@ impl LineReader<'_> {
                 profiles.entry(*program).or_default().push(entry.path());
             }
         }
+        let files = self.regions(profiles)?;
+        let coverage = |source: &Source| Some(file_coverage(source, files.get(&*source.path)?));
+        Ok(self.sources.iter().filter_map(coverage).collect())
+    }
+
+    /// The lines that ran by the counts in the file `failing` and not by those in `passing`, which are both of
+    /// `program`. Of consecutive such lines, only the first is returned.
+    pub fn only_in(
+        &self,
+        program: &PathBuf,
+        failing: PathBuf,
+        passing: PathBuf,
+    ) -> Result<Vec<SourceLine>> {
+        let failing = self.regions([(program, vec![failing])].into())?;
+        let passing = self.regions([(program, vec![passing])].into())?;
+        let mut found = Vec::new();
+        for source in self.sources {
+            let [Some(failing), Some(passing)] =
+                [&failing, &passing].map(|files| files.get(&*source.path))
+            else {
+                continue;
+            };
+            let passing = reached_lines(source, passing);
+            let mut follows_one = false;
+            for (line, has_run) in reached_lines(source, failing) {
+                let is_only_failing = has_run && passing.get(&line) == Some(&false);
+                if is_only_failing && !follows_one {
+                    let text = source.text[source.text.line(line)].trim().to_owned();
+                    found.push(SourceLine { file: source.name.clone(), line, text });
+                }
+                follows_one = is_only_failing;
+            }
+        }
+        Ok(found)
+    }
+
+    /// The regions of each source file, by the files of counts that `profiles` has for each program.
+    fn regions(
+        &self,
+        profiles: BTreeMap<&PathBuf, Vec<PathBuf>>,
+    ) -> Result<HashMap<&Path, Regions>> {
         let mut files = HashMap::<&Path, Regions>::new();
         for (program, profiles) in profiles {
             let profile = merge_profiles(&profiles)?;
@@ -58,8 +106,7 @@ impl LineReader<'_> {
                 }
             }
         }
-        let coverage = |source: &Source| Some(file_coverage(source, files.get(&*source.path)?));
-        Ok(self.sources.iter().filter_map(coverage).collect())
+        Ok(files)
     }
 
     /// The source file that the compiler has recorded under `path`, which `--remap-path-prefix` may have
@@ -86,9 +133,9 @@ impl LineReader<'_> {
     }
 }
 
-/// The coverage of one file. A line is reached if any statement that begins on it is, and a
-/// statement is judged by its first region.
-fn file_coverage(Source { name, text, found, .. }: &Source, regions: &Regions) -> FileCoverage {
+/// Each line of a file on which a statement begins, with whether it was reached. It is if any such statement
+/// is, and a statement is judged by its first region.
+fn reached_lines(Source { text, found, .. }: &Source, regions: &Regions) -> BTreeMap<usize, bool> {
     let point = |offset| (text.line_of(offset), offset - text.line(text.line_of(offset)).start + 1);
     let mut lines = BTreeMap::<usize, bool>::new();
     for hook in found.hooks.iter().filter(|hook| matches!(hook.kind, HookKind::Line)) {
@@ -102,6 +149,11 @@ fn file_coverage(Source { name, text, found, .. }: &Source, regions: &Regions) -
             *lines.entry(start.0).or_default() |= has_run;
         }
     }
+    lines
+}
+
+fn file_coverage(source @ Source { name, text, .. }: &Source, regions: &Regions) -> FileCoverage {
+    let lines = reached_lines(source, regions);
     let missed = lines.iter().filter(|(_, has_run)| !**has_run);
     let missed =
         missed.map(|(&line, _)| (line, text[text.line(line)].trim_end().to_owned())).collect();

@@ -2,6 +2,7 @@
 //! failures and the lines that were reached.
 
 pub mod build;
+mod explain;
 pub mod instrument;
 mod lines;
 mod sanitizer;
@@ -61,6 +62,12 @@ pub fn run(options: &Fuzz) -> Result<ExitCode> {
     listing.ensure_any(&options.tests)?;
     let confinement =
         Confinement::of_fuzz(&project, &options.sandbox, [&corpus.root, &build.folder])?;
+    let lines = LineReader {
+        sources: &sources,
+        libraries: &build.libraries,
+        root: project.root(),
+        rustflags: &config.rustflags.flags,
+    };
     let workers = Workers {
         confinement,
         supervisor: &supervisor,
@@ -69,6 +76,7 @@ pub fn run(options: &Fuzz) -> Result<ExitCode> {
         corpus,
         extras: Extras {
             samples,
+            lines: Some(&lines),
             packages: mem::take(&mut build.guides),
             replay_advice: options.sanitizer.map(|_| ReplayAdvice::new(&config)),
         },
@@ -97,12 +105,6 @@ pub fn run(options: &Fuzz) -> Result<ExitCode> {
         eprintln!("warning: {warning}");
     }
 
-    let lines = LineReader {
-        sources: &sources,
-        libraries: &build.libraries,
-        root: project.root(),
-        rustflags: &config.rustflags.flags,
-    };
     for (property, results) in properties.iter().zip(&fuzzed) {
         if is_unguided(property, results, &lines, &workers, options) {
             eprintln!(

@@ -138,3 +138,25 @@ fn a_sanitizer_turns_a_read_out_of_bounds_into_a_shrunk_failure() {
         &[("reads", "AddressSanitizer: heap-buffer-overflow"), ("sound", "")],
     );
 }
+
+#[test]
+#[ignore = "builds the library, optimised"]
+fn a_failure_lists_the_lines_that_only_failing_cases_ran() {
+    let project = Project::with_library(
+        "pub fn price(items: &[u64]) -> u64 {
+            let mut total = 0u64;
+            for &item in items {
+                if item == std::hint::black_box(0x1234_5678_9ABC) * 7 {
+                    total = 0;
+                    return total;
+                }
+                total = total.saturating_add(item);
+            }
+            total
+        }
+        #[cfg(test)] #[proptest_core::property] fn t(items: Vec<u64>) -> bool { items.iter().all(|&item| item <= price(&items)) }",
+    );
+    let run = search(&project, "--time 20s");
+    run.says("Only failing cases ran these lines:\n    src/lib.rs:5: total = 0;\n\n")
+        .says("(100%)");
+}

@@ -214,7 +214,9 @@ pub struct JobFolder(pub PathBuf);
 impl JobFolder {
     /// Prepares the folder for a new worker with these `orders`, and opens its events for reading.
     pub fn give_orders(&self, orders: &Orders) -> io::Result<EventReader> {
-        let _ = fs::remove_file(self.stop_file());
+        for file in [self.stop_file(), self.passing_counts_file(), self.failing_counts_file()] {
+            let _ = fs::remove_file(file);
+        }
         if !matches!(orders.task, Task::ReproduceCrash(..)) {
             let _ = fs::remove_file(self.last_input_file());
         }
@@ -243,6 +245,16 @@ impl JobFolder {
     /// The file in which a worker keeps the input of its running case, so that it survives a crash.
     pub fn last_input_file(&self) -> PathBuf {
         self.0.join("last-input")
+    }
+
+    /// The file in which a worker that has shrunk a failure leaves the line counts of its other cases.
+    pub fn passing_counts_file(&self) -> PathBuf {
+        self.0.join("passing.profraw")
+    }
+
+    /// The file in which a worker that has shrunk a failure leaves the line counts of the shrunk case.
+    pub fn failing_counts_file(&self) -> PathBuf {
+        self.0.join("failing.profraw")
     }
 
     fn orders_file(&self) -> PathBuf {

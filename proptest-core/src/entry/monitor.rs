@@ -30,7 +30,9 @@ impl Monitor<'_> {
             Purpose::Search(Origin::Example(index) | Origin::DrawnExample(index)) => {
                 format!("example {}", index + 1)
             }
-            Purpose::Search(Origin::Sample(sample)) => sample.clone(),
+            Purpose::Search(Origin::Sample(sample) | Origin::WrittenSample(sample)) => {
+                sample.clone()
+            }
             Purpose::Search(Origin::Saved(..) | Origin::Token) => "replaying".to_owned(),
             Purpose::Probe => "drawing arguments".to_owned(),
             Purpose::Confirm => "running a case again".to_owned(),

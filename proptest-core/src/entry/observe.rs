@@ -56,7 +56,7 @@ impl Observer {
             Origin::Generated(SearchMethod::WhileShrinking) => "met while shrinking",
             Origin::Generated(SearchMethod::Edited) => "edited",
             Origin::Example(_) | Origin::DrawnExample(_) => "explicit example",
-            Origin::Sample(_) => "sample",
+            Origin::Sample(_) | Origin::WrittenSample(_) => "sample",
             Origin::Saved(..) | Origin::Token => "replayed",
         };
         let bindings = &execution.description.bindings;

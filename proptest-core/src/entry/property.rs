@@ -5,7 +5,10 @@ use std::time::Duration;
 
 use super::runner::{LayerOptions, Runner};
 use super::site::Site;
+use super::test_block::package_root;
 use super::under_tool;
+use crate::engine::case::written_sample::SampleFile;
+use crate::engine::search::SampleSource;
 use crate::report::{Failure, FailureKind, Report};
 
 /// The result that a property must have for its test to pass.
@@ -53,6 +56,21 @@ pub struct Property {
 }
 
 impl Property {
+    /// The files and folders that the property's `#[samples]` name.
+    pub(super) fn sample_sources(&self) -> Vec<SampleSource> {
+        let source = |&(argument, path)| SampleSource {
+            argument,
+            package: package_root(&self.site, true),
+            path,
+        };
+        self.samples.iter().map(source).collect()
+    }
+
+    /// The files of the property's `#[samples]`. There are none if a path is wrong, which the search reports.
+    pub(super) fn sample_files(&self) -> Vec<SampleFile> {
+        SampleSource::files(&self.sample_sources()).unwrap_or_default()
+    }
+
     /// A property at `site` with the default options.
     pub fn new(site: Site) -> Self {
         Self {

@@ -62,19 +62,21 @@ pub(crate) enum LeakedState {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
     Generated(SearchMethod),
-    /// The case is the `#[example]` with this index.
+    /// The case is the `#[example]` with this index. Indices past the last one stand for samples that run as they are.
     Example(usize),
     /// The case is drawn from the choices that give the values of the `#[example]` with this index.
     DrawnExample(usize),
     /// The case holds a sample. The text describes it, as in "the sample tests/files/a.json".
     Sample(String),
+    /// An argument of the case has the contents of the sample with this name as they are, without choices.
+    WrittenSample(String),
     /// The case was saved at this `file:line`, with these marks.
     Saved(String, Marks),
     /// The case is that of the replay token in `FORALL_REPLAY`.
     Token,
 }
 
-wire! { enum Origin { Generated(way), Example(index), DrawnExample(index), Sample(name), Saved(place, marks), Token } }
+wire! { enum Origin { Generated(way), Example(index), DrawnExample(index), Sample(name), WrittenSample(name), Saved(place, marks), Token } }
 
 /// How a generated case was chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

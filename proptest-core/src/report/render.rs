@@ -252,6 +252,7 @@ impl Failure {
             }
             Origin::Generated(_) => format!("after {}", self.after),
             Origin::Sample(sample) => format!("on {sample}"),
+            Origin::WrittenSample(name) => format!("on the sample {name}"),
             Origin::Example(index) | Origin::DrawnExample(index) => {
                 format!("on example {}", index + 1)
             }

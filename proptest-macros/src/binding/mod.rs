@@ -16,7 +16,7 @@ use crate::syntax::attributes;
 use crate::syntax::fragments::ungrouped_type;
 use crate::syntax::function::Argument;
 use crate::syntax::written::Written;
-use crate::tokens::{at, hidden, private_call};
+use crate::tokens::{at, hidden, mentions, private_call};
 pub use name::name_of;
 use reference::Borrow;
 
@@ -87,6 +87,13 @@ impl Binding {
             Origin::Strategy { strategy, .. } => strategy.source(),
         };
         format!("{}:{origin},", self.name()).split_whitespace().collect()
+    }
+
+    /// Returns true if the binding's strategy may read one of the `earlier` bindings.
+    pub fn depends_on(&self, earlier: &[Self]) -> bool {
+        let Origin::Strategy { strategy, .. } = &self.origin else { return false };
+        let is_read = |word: &Ident| shadowing::reads(strategy.source(), word);
+        earlier.iter().any(|binding| mentions(binding.pattern.source(), &is_read))
     }
 
     /// Describes the reference if the binding borrows its value, and returns `None` if it owns it.

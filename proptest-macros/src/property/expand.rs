@@ -130,11 +130,8 @@ fn bind(property: &Property, index: usize) -> TokenStream {
     let argument = &property.arguments[index];
     let earlier = &property.arguments[..index];
     let call = hidden("call");
-    if property.examples.iter().all(|example| example.values[index].is_none()) {
-        return argument.bind(krate, earlier, &call);
-    }
     let name = argument.name();
-    let (mut owners, drawn) = argument.lend(krate, &argument.draw(krate, earlier, &call), 0);
+    let (mut owners, drawn) = argument.lend(krate, &draw_or_sample(property, index), 0);
     let mut arms = TokenStream::new();
     for (number, example) in property.examples.iter().enumerate() {
         let Some(value) = &example.values[index] else { continue };
@@ -146,8 +143,38 @@ fn bind(property: &Property, index: usize) -> TokenStream {
         owners.extend(owner);
         arms.extend(quote!(::core::option::Option::Some(#number) => #value,));
     }
-    let declaration = argument.declare(&quote!(match #call.example { #arms _ => #drawn }));
+    let value =
+        if arms.is_empty() { drawn } else { quote!(match #call.example { #arms _ => #drawn }) };
+    let declaration = argument.declare(&value);
     quote!(#owners #declaration)
+}
+
+/// Writes an expression that draws the argument at `index`, unless the running case has a sample that the
+/// argument is to take as it is.
+fn draw_or_sample(property: &Property, index: usize) -> TokenStream {
+    let krate = &property.options.krate;
+    let argument = &property.arguments[index];
+    let earlier = &property.arguments[..index];
+    let call = hidden("call");
+    let name = argument.name();
+    let drawn = argument.draw(krate, earlier, &call);
+    if property.samples.iter().all(|samples| samples.argument != name) {
+        return drawn;
+    }
+    let ty = hidden("ty");
+    let sample = if argument.depends_on(earlier) {
+        quote!(#krate::__private::dependent_sample(#call))
+    } else {
+        quote!(#ty.sample(#call))
+    };
+    // The draw comes first, so that the compiler knows the type when it looks up `sample`.
+    quote!({
+        let #ty = #krate::__private::ArgumentType::UNKNOWN;
+        match #call.has_sample_for(#name) {
+            false => #ty.of(#drawn),
+            true => #sample,
+        }
+    })
 }
 
 /// Returns `x` for an example's value `&x` or `&mut x`, and any other value unchanged. A temporary `x`

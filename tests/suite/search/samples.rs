@@ -150,7 +150,87 @@ fn samples_that_cannot_run_fail_the_test() {
         "latin1.txt cannot be `_input`, as it is not UTF-8"
     );
     assert_refused!("fixtures/samples/address.txt", u64, "that argument is neither text nor bytes");
-    assert_refused!("fixtures/samples/address.txt", #[strategy(vec(any(), ..4))] Vec<u8>, "its strategy does not generate that value");
+    assert_refused!("fixtures/samples/address.txt", [u8; 4], "it has 15 bytes and not 4");
+}
+
+#[test]
+fn a_sample_runs_as_it_is_if_its_choices_are_not_found() {
+    thread_local!(static RUNS: Cell<u32> = const { Cell::new(0) });
+    macro_rules! assert_runs {
+        ($(#[$strategy:meta])* $ty:ty, $wanted:expr) => {{
+            #[property(seed = 1, cases = 4)]
+            #[example(flag = true)]
+            #[samples(input = "fixtures/samples/address.txt")]
+            fn record<const N: usize>(flag: bool, $(#[$strategy])* input: $ty) {
+                assume!(flag);
+                RUNS.set(RUNS.get() + u32::from(input == $wanted));
+            }
+            record::<0>();
+            assert_eq!(RUNS.take(), 1, stringify!($ty));
+        }};
+    }
+    const TEXT: &str = "ada@example.org";
+    assert_runs!(
+        #[strategy(vec(any::<u8>(), ..4))]
+        &[u8],
+        TEXT.as_bytes()
+    );
+    assert_runs!(
+        #[strategy(any::<u64>().prop_map(|n| format!("{n:x}")))]
+        String,
+        TEXT
+    );
+    assert_runs!([u8; 15], *b"ada@example.org");
+}
+
+#[property(seed = 1)]
+#[example(text = "first".to_owned())]
+#[samples(text = "fixtures/samples/orders")]
+#[should_panic(expected = "failed on the sample fixtures/samples/orders/one.json.")]
+fn a_sample_that_fails_as_it_is_is_named(#[strategy(Just(String::new()))] text: String) -> bool {
+    text != ORDER
+}
+
+#[test]
+fn a_sample_keeps_to_the_earlier_argument_that_its_strategy_reads() {
+    #[property(seed = 1, cases = 20)]
+    #[samples(bytes = "fixtures/samples/address.txt")]
+    fn counted<const N: usize>(
+        #[strategy(1..5000usize)] len: usize,
+        #[strategy(vec(any(), len))] bytes: Vec<u8>,
+    ) -> bool {
+        bytes.len() == len && bytes != b"ada@example.org"
+    }
+    assert_contains(&panic_message(counted::<0>), "    len = 15\n");
+
+    #[property(seed = 1)]
+    #[samples(text = "fixtures/samples/address.txt")]
+    fn printed<const N: usize>(n: u32, #[strategy(Just(format!("{n}")))] text: String) -> bool {
+        text.parse() == Ok(n)
+    }
+    assert_contains(&panic_message(printed::<0>), "its strategy depends on an earlier argument");
+}
+
+#[test]
+fn a_rejected_sample_is_not_replaced_by_what_other_arguments_make_of_it() {
+    thread_local!(static LENGTHS: RefCell<Vec<usize>> = const { RefCell::new(Vec::new()) });
+    #[property(seed = 1, cases = 1)]
+    #[samples(bytes = "fixtures/samples/address.txt")]
+    fn record<const N: usize>(
+        #[strategy(0..40usize)] most: usize,
+        #[strategy(vec(any(), ..=most))] bytes: Vec<u8>,
+    ) {
+        assume!(most % 7 == 3);
+        LENGTHS.with_borrow_mut(|lengths| lengths.push(bytes.len()));
+    }
+    record::<0>();
+    assert!(LENGTHS.take().contains(&15));
+}
+
+#[property(seed = 1, cases = 1, timeout = "200ms")]
+#[samples(text = "../bench/Cargo.lock")]
+fn sending_a_long_sample_to_a_child_is_no_part_of_its_time(text: &str) -> bool {
+    text.len() >= text.chars().count()
 }
 
 const LONG: &str = "a text that is long enough to get half of the cases";

@@ -15,6 +15,7 @@ use super::schedule::{Schedule, ScheduledSlice};
 use super::survey::{self, Property};
 use super::view::View;
 use super::worker::Workers;
+use crate::fuzz::explain;
 use crate::report::fuzzing::State;
 use crate::testing::process::Ending;
 
@@ -144,6 +145,15 @@ impl Job<'_> {
                     || !log.has_started && start.elapsed() > 2 * survey::startup_timeout(workers);
                 if is_overdue { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             })?;
+        if let (Some(State::Failed(report)), Some(reader)) = (&mut log.result, workers.extras.lines)
+            && let Some(lines) = explain::lines_of_failure(
+                reader,
+                &test.invocation.program,
+                &workers.job_folder(self.number),
+            )
+        {
+            *report = format!("{}\n\n{lines}", report.trim_end());
+        }
         Ok((log, ending))
     }
 

@@ -12,6 +12,7 @@ use super::confinement::{Confinement, OrdinaryRun};
 use super::corpus::Corpus;
 use super::samples::Samples;
 use crate::cli::TestLimits;
+use crate::fuzz::lines::LineReader;
 use crate::fuzz::sanitizer::ReplayAdvice;
 use crate::testing::listing::{OVERRIDING_VARIABLES, Test};
 use crate::testing::process::{Ending, Supervisor};
@@ -28,12 +29,14 @@ pub struct Workers<'a> {
     pub test_limits: TestLimits,
     pub corpus: Corpus,
     pub confinement: Confinement,
-    pub extras: Extras,
+    pub extras: Extras<'a>,
 }
 
 /// The settings that `fuzz` has and a hunt has not.
 #[derive(Default)]
-pub struct Extras {
+pub struct Extras<'a> {
+    /// The reader of the build's line counts.
+    pub lines: Option<&'a LineReader<'a>>,
     pub samples: Samples,
     /// The folders of the packages whose literals join the search.
     pub packages: Vec<PathBuf>,
@@ -41,7 +44,7 @@ pub struct Extras {
     pub replay_advice: Option<ReplayAdvice>,
 }
 
-impl Extras {
+impl Extras<'_> {
     /// The `report` of a failure, with any advice on replaying it.
     pub fn advised(&self, report: String) -> String {
         self.replay_advice.as_ref().map(|advice| advice.add_to(&report)).unwrap_or(report)

@@ -10,6 +10,7 @@ use super::annotations::Threads;
 use super::context::STRAY_CALLS;
 use super::outside::{case_for, running_test};
 use super::state::Marker;
+use super::written_sample::SampleFile;
 use super::{CaseContext, Name, Outcome};
 use crate::panics::SourceLocation;
 use crate::source::{Cause, Obstacle, Reject};
@@ -99,6 +100,8 @@ pub fn given<T: Debug>(pattern: &'static str, value: T) -> T {
 pub struct Call<'a> {
     /// The index of the `#[example]` whose values are to be bound, or `None` to draw them.
     pub example: Option<usize>,
+    /// The file that one argument is to take as it is, if the case is such a sample.
+    pub(crate) sample: Option<&'a SampleFile>,
     pub(crate) role: Role<'a>,
 }
 
@@ -115,11 +118,17 @@ pub(crate) enum Role<'a> {
 
 impl<'a> Call<'a> {
     /// The `Call` for a block that is written inside another block.
-    pub const INLINE: Self = Self { example: None, role: Role::Inline };
+    pub const INLINE: Self = Self { example: None, sample: None, role: Role::Inline };
+
+    /// Whether the argument with this name is to take a sample as it is, rather than be drawn.
+    #[inline(always)]
+    pub fn has_sample_for(self, argument: &str) -> bool {
+        matches!(self.sample, Some(file) if file.argument == argument)
+    }
 
     #[inline(always)]
     pub(crate) fn part_of(case: &'a CaseContext) -> Self {
-        Self { example: None, role: Role::Part(case) }
+        Self { example: None, sample: None, role: Role::Part(case) }
     }
 
     /// Runs a block's `body` once its values are bound, and fails the case if it gives `false` or

@@ -26,6 +26,7 @@ mod status;
 pub(crate) mod target;
 #[cfg(any(test, forall_fuzz = "3"))]
 pub(crate) mod trace;
+pub(crate) mod written_sample;
 
 pub(crate) use context::{CaseContext, Current};
 pub(crate) use inspection::{Description, Inspection, Name, PreBodyCheck, Printer, Repeats};

@@ -4,13 +4,15 @@
 //! written straight into that list, and one probe shows whether the value is right. For other
 //! strategies, such as a pattern with several parts, a short sample gets an [`Inversion`].
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Inversion, probe};
-use crate::choice::draft::Draft;
+use crate::choice::draft::{Draft, is_integer};
 use crate::choice::{Kind, Node, Recording};
 use crate::engine::case::Status;
 use crate::engine::execute::{Execution, Request};
+use crate::generate::{CaseSeed, MAX_SIZE};
 use crate::regressions::comment::Comment;
 use crate::regressions::value::Value;
 use crate::report::Binding;
@@ -20,6 +22,9 @@ const MAX_PLACES_PER_ARGUMENT: usize = 4;
 /// The longest sample for which an inversion is tried, in bytes.
 const MAX_INVERTED_BYTES: usize = 1000;
 const MAX_INVERSION_TRIES: usize = 5000;
+/// The most other values of the earlier arguments with which a sample is probed, and the most bytes of all those probes.
+const MAX_REDRAWS: usize = 200;
+const MAX_REDRAWN_BYTES: usize = 200_000;
 /// The number of values that the body may draw at random after a sample. Later ones are the simplest.
 const RANDOM_DRAWS: usize = 64;
 
@@ -145,14 +150,20 @@ pub(crate) struct Placement {
     wanted: Binding,
     /// False if the sample had to be changed because the place takes text and it is not UTF-8.
     is_unchanged: bool,
-    /// The choices with the sample written into the place's list, until they have been probed.
-    written: Option<Vec<Node>>,
+    /// The choices with the sample written into the place's list, or `None` if the place has no list.
+    written: Option<Recording>,
+    /// The number of the sample's characters or bytes.
+    len: usize,
+    /// The numbers of the probes of `written` that are still to be made.
+    probes: Range<usize>,
     inversion: Option<Inversion>,
     result: Fit,
 }
 
 impl Placement {
-    pub fn new(place: &Place, bytes: &[u8]) -> Self {
+    /// Starts the search. If the place `is_required` to take the sample, other values of the earlier arguments are
+    /// tried too, since its strategy may depend on those.
+    pub fn new(place: &Place, bytes: &[u8], is_required: bool) -> Self {
         let text = String::from_utf8_lossy(bytes);
         let wanted = Binding::new(place.name.clone(), if place.is_text { &text } else { &bytes });
         let is_unchanged = !place.is_text || text.as_bytes() == bytes;
@@ -163,9 +174,11 @@ impl Placement {
                 _ => bytes.iter().map(|&byte| Node::new(domain, byte.into())).collect(),
             };
             let Draft(nodes) = Draft::of(&place.case).with_children(list, &[&elements]);
-            // The strategy of a later argument may depend on this one.
-            Place::with_holes(&Recording { nodes, weight: 0 }, |nth| nth > place.argument)
+            Recording { nodes, weight: 0 }
         });
+        let may_depend = is_required && place.argument > 0;
+        let redraws =
+            if may_depend { MAX_REDRAWS.min(1 + MAX_REDRAWN_BYTES / (bytes.len() + 1)) } else { 0 };
         let inversion = (written.is_none() && is_unchanged && bytes.len() <= MAX_INVERTED_BYTES)
             .then(|| {
                 let comment = Comment::of(std::slice::from_ref(&wanted));
@@ -176,6 +189,8 @@ impl Placement {
             wanted,
             is_unchanged,
             written,
+            len: if place.is_text { text.chars().count() } else { bytes.len() },
+            probes: 0..1 + redraws,
             inversion,
             result: Fit::None,
         }
@@ -183,7 +198,24 @@ impl Placement {
 
     /// The next case to probe, or `None` once the search has ended.
     pub fn next(&mut self) -> Option<Request> {
-        self.written.take().or_else(|| self.inversion.as_mut()?.next()).map(probe)
+        let Some(written) = &self.written else {
+            return self.inversion.as_mut()?.next().map(probe);
+        };
+        let number = self.probes.next().filter(|_| !matches!(self.result, Fit::Exact(_)))?;
+        // The strategy of a later argument may depend on this one, so those are always redrawn.
+        let mut nodes = Place::with_holes(written, |nth| {
+            nth > self.argument || number > 1 && nth < self.argument
+        });
+        if number == 1 {
+            // An earlier number is most often the length.
+            for at in written.children(0).take(self.argument).filter(|&at| is_integer(&written[at]))
+            {
+                nodes[at].value = self.len as i128;
+            }
+        }
+        let mut request = probe(nodes);
+        request.input.seed = CaseSeed::new(0, number as u64, number.min(MAX_SIZE));
+        Some(request)
     }
 
     /// Takes the result of the latest probe.

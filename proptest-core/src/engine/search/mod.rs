@@ -253,7 +253,10 @@ impl<'a> Search<'a> {
             }
             (Status::Passed, origin) => {
                 report.saved_cases += u64::from(matches!(origin, Origin::Saved(..)));
-                report.samples += u64::from(matches!(origin, Origin::Sample(_)));
+                let is_written_sample =
+                    origin.example().is_some_and(|index| index >= plan.examples);
+                report.samples +=
+                    u64::from(is_written_sample || matches!(origin, Origin::Sample(_)));
             }
             (Status::Failed(_), _) => report.given_failures += 1,
         }

@@ -4,8 +4,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use forall_protocol::files;
 use forall_protocol::shard::Shard;
 
+use crate::engine::case::written_sample::SampleFile;
 use crate::engine::triage::TriageOptions;
 use crate::generate::{CaseSeed, Dictionary, MAX_SIZE};
 use crate::regressions::Store;
@@ -57,6 +59,27 @@ pub(crate) struct SampleSource {
     pub package: PathBuf,
     /// The path as the user wrote it, which is relative to `package`.
     pub path: &'static str,
+}
+
+impl SampleSource {
+    /// The files of all `sources`, in the order in which they run. The error says which has none.
+    pub fn files(sources: &[Self]) -> Result<Vec<SampleFile>, String> {
+        let mut all = Vec::new();
+        for Self { argument, package, path } in sources {
+            let files = files::samples(&package.join(path)).map_err(|problem| {
+                format!(
+                    "`#[samples({argument} = {path:?})]` gives nothing to run: {problem}.\n\
+                     The path is relative to the folder of Cargo.toml. Correct it, or add a file."
+                )
+            })?;
+            all.extend(files.into_iter().map(|file| SampleFile {
+                argument,
+                name: file.strip_prefix(package).unwrap_or(&file).display().to_string(),
+                path: file,
+            }));
+        }
+        Ok(all)
+    }
 }
 
 /// A failing case of which only the text is known. It is run by each test that can generate those values.

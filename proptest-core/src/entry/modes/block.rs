@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::engine::execute::isolate::{Isolated, SavedCrashesIsolated};
 use crate::engine::execute::{Executor, InProcess};
-use crate::engine::search::{Plan, SampleSource};
+use crate::engine::search::Plan;
 use crate::entry::env::Environment;
 use crate::entry::monitor::Monitor;
 use crate::entry::observe::Observer;
@@ -16,7 +16,7 @@ use crate::entry::watchdog::{Watched, WatchedTest};
 use crate::entry::{dictionary, orphans, under_tool};
 use crate::generate::Dictionary;
 use crate::regressions::{Choices, Store, Token};
-use crate::report::{Failure, Report};
+use crate::report::{Failure, Origin, Report};
 use forall_protocol::regressions::FUZZED;
 
 /// A replay token longer than this is not printed. Linux limits one environment variable to 128 KiB.
@@ -112,13 +112,11 @@ impl Block<'_> {
 
     /// A plan that replays the cases in `store` and saves failures there, as far as `environment` allows.
     pub fn plan_saving_to(&self, store: Store, environment: &Environment) -> Plan {
-        let Property { options, layer, examples, samples, site, .. } = self.property;
-        let source =
-            |&(argument, path)| SampleSource { argument, package: self.test.root.clone(), path };
+        let Property { options, layer, examples, site, .. } = self.property;
         let mut plan = Plan {
             name: Some(self.test.name.clone()),
             examples: *examples,
-            samples: samples.iter().map(source).collect(),
+            samples: self.property.sample_sources(),
             dictionary: if cfg!(miri) { Dictionary::EMPTY } else { self.dictionary() },
             covers: site.covers,
             ..environment.plan(options, layer)
@@ -178,13 +176,20 @@ impl Block<'_> {
         report
     }
 
-    /// Adds the name of the test to `report`, and to each failure the command that replays it.
+    /// Adds the name of the test to `report`, and to each failure the command that replays it and the name of any
+    /// sample that ran as a further example.
     pub fn label(&self, report: &mut Report) {
         report.name = Some(self.test.name.clone());
         report.instance = self.property.site.instance();
         report.is_async = self.property.site.is_async;
         for failure in &mut report.failures {
             failure.replay_hint = self.replay_hint(failure);
+            if let Origin::Example(index) | Origin::DrawnExample(index) = failure.origin
+                && let Some(nth) = index.checked_sub(self.property.examples)
+                && let Some(file) = self.property.sample_files().get(nth)
+            {
+                failure.origin = Origin::WrittenSample(file.name.clone());
+            }
         }
     }
 

@@ -13,6 +13,8 @@ pub(crate) mod libfuzzer;
 mod replay;
 mod test;
 
+use std::cell::LazyCell;
+
 use super::env::Environment;
 use super::property::Property;
 use super::site::Site;
@@ -111,8 +113,16 @@ impl Property {
     /// test, or `None` if the mode leaves nothing for the caller to decide.
     #[track_caller]
     pub(super) fn report(&self, case: &mut dyn FnMut(Call<'_>)) -> Option<Report> {
+        let sample_files = LazyCell::new(|| self.sample_files());
         let mut body = |context: &CaseContext| {
-            case(Call { example: context.example(), role: Role::Whole(context) });
+            let example = context.example();
+            let sample = match example {
+                Some(index) if index >= self.examples => {
+                    sample_files.as_slice().get(index - self.examples)
+                }
+                _ => None,
+            };
+            case(Call { example, sample, role: Role::Whole(context) });
         };
         let mut executor = InProcess::new(&mut body, self.site.literals);
         let number_in_function = self.site.next_in_function();

@@ -17,6 +17,9 @@ use crate::engine::execute::in_process::conclude;
 use crate::engine::execute::{Executor, InProcess};
 use crate::panics;
 
+/// A result with at most this many choices is sent so quickly that the parent's clock may keep running.
+const MAX_QUICK_RESULT: usize = 256;
+
 /// Identifies the `forall!` block whose cases a child process is to run.
 #[derive(Clone)]
 pub(crate) struct ChildTarget {
@@ -64,6 +67,7 @@ pub(crate) fn serve(mut executor: InProcess<'_>) -> ! {
         // The child exits instead of unwinding, which would run the destructors of a half-finished
         // case.
         if left.replace(left.get().map(|left: u64| left - 1)) == Some(1) {
+            send(&ChildMessage::Sending);
             send(&ChildMessage::Done(Box::new(conclude(case, None)), None));
             process::exit(0);
         }
@@ -75,6 +79,9 @@ pub(crate) fn serve(mut executor: InProcess<'_>) -> ! {
         let ChildRequest { request, stop_at_checkpoint } = child_request;
         checkpoints_left.set(stop_at_checkpoint);
         let execution = executor.run(request);
+        if execution.recording.len() + execution.values.len() > MAX_QUICK_RESULT {
+            send(&ChildMessage::Sending);
+        }
         send(&ChildMessage::Done(Box::new(execution), executor.dead_end()));
     }
     process::exit(0)

@@ -30,8 +30,10 @@ pub(super) enum ChildMessage {
     /// The panics of the running case so far. They are sent at once, since the process may not
     /// survive them.
     Panics(Vec<Panic>),
+    /// The case has ended, and its result is so large that sending it takes a while.
+    Sending,
     /// The case has ended. The child's worst dead end so far comes with the result.
     Done(Box<Execution>, Option<DeadEnd>),
 }
 
-wire! { enum ChildMessage { Ready, Checkpoint(draw), Panics(panics), Done(execution, filter) } }
+wire! { enum ChildMessage { Ready, Checkpoint(draw), Panics(panics), Sending, Done(execution, filter) } }

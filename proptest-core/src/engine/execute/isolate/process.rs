@@ -24,6 +24,9 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// How long an idle child is given to exit by itself before it is killed. Exiting lets it write its
 /// coverage data.
 const EXIT_GRACE_PERIOD: Duration = Duration::from_secs(1);
+/// Until its body begins, a case gets this much time on top of its limit for each byte of its request. Reading
+/// the choices of a large sample is not the work of the user's code.
+const TIME_PER_REQUEST_BYTE: Duration = Duration::from_micros(3);
 /// The number of lines of a child's latest output that a crash report quotes.
 const QUOTED_LINES: usize = 6;
 
@@ -112,11 +115,14 @@ impl Process {
             (_, Purpose::Search(_) | Purpose::Show(_)) => Some(|text| print!("{text}")),
             _ => None,
         };
+        let line = wire::encode(child_request) + "\n";
         if let Some(input) = &mut self.child.stdin {
             // A failed write means that the child has died, which the loop below finds out.
-            let _ = input.write_all((wire::encode(child_request) + "\n").as_bytes());
+            let _ = input.write_all(line.as_bytes());
         }
-        let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        let deadline_after =
+            |extra: Duration| Instant::now().checked_add(timeout?.checked_add(extra)?);
+        let mut deadline = deadline_after(TIME_PER_REQUEST_BYTE.saturating_mul(line.len() as u32));
         let mut checkpoints = 0;
         let mut during = FailedDuring::Arguments;
         let mut panics = Vec::new();
@@ -126,10 +132,14 @@ impl Process {
                     return Ok(Ok((*execution, filter)));
                 }
                 Event::Received(ChildMessage::Checkpoint(draw)) => {
+                    if checkpoints == 0 {
+                        deadline = deadline.min(deadline_after(Duration::ZERO));
+                    }
                     checkpoints += 1;
                     during = draw.map_or(FailedDuring::Body, FailedDuring::Draw);
                 }
                 Event::Received(ChildMessage::Panics(all)) => panics = all,
+                Event::Received(ChildMessage::Sending) => deadline = None,
                 Event::Received(ChildMessage::Ready) => {}
                 Event::Ended(status) => {
                     let how = self.how_it_ended(status);

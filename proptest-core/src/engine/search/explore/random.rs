@@ -60,7 +60,8 @@ impl Explorer for RandomCases {
             (Maker::ValidSearch, Some(search), Some(rng)) => search.learn_edited(execution, rng),
             (Maker::Chance, Some(search), _) => search.learn_random(execution),
             (Maker::Chance, None, _) => {
-                let counts = CaseCounts { valid: run.report.cases, rejected: run.report.rejected() };
+                let counts =
+                    CaseCounts { valid: run.report.cases, rejected: run.report.rejected() };
                 self.valid_search = self.watch.learn(execution, counts)
             }
             _ => {}

@@ -2,18 +2,17 @@
 //!
 //! It first probes a few random cases to learn where the property takes text or bytes. It then turns
 //! each sample into choices for each such place, and runs those. So a sample that fails is shrunk and
-//! saved like a generated case.
+//! saved like a generated case. A sample of `#[samples]` for which no choices are found runs as it is.
 
 use std::collections::VecDeque;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-
-use forall_protocol::files;
+use std::{fs, mem};
 
 use super::{Explorer, Next};
 use crate::choice::Recording;
 use crate::engine::case::Status;
+use crate::engine::case::written_sample::SampleFile;
 use crate::engine::execute::{Execution, Purpose, Request};
 use crate::engine::invert::sample::{Fit, Place, Placement};
 use crate::engine::search::plan::{Plan, SampleSource};
@@ -35,6 +34,8 @@ struct Sample {
     path: PathBuf,
     /// The argument that must take the sample, or `None` if it is offered to any that can.
     argument: Option<&'static str>,
+    /// The position of the sample among all, in the order in which they run.
+    position: usize,
 }
 
 /// Runs each sample in each place that takes it. Those that pass become starting points of the run.
@@ -47,6 +48,8 @@ pub(crate) struct Samples {
     surveyed: u64,
     places: Vec<Place>,
     running: Option<Running>,
+    /// The names of the samples that have run as they are.
+    written: Vec<String>,
     /// The name of a sample that was offered to any argument, with true once one has taken it unchanged, and with
     /// false if its turn has ended without that.
     pub tried: Vec<(String, bool)>,
@@ -73,6 +76,11 @@ enum Stage {
         is_exact: bool,
         tries: u64,
     },
+    /// No place has taken the sample, so it is running as it is.
+    AsWritten {
+        tries: u64,
+    },
+    Done,
 }
 
 impl Samples {
@@ -84,25 +92,24 @@ impl Samples {
     /// The files at `paths`, which are offered to every argument.
     #[cfg(forall_fuzz = "3")]
     pub fn for_any_argument(paths: &[String]) -> Self {
-        let sample =
-            |path: &String| Sample { name: path.clone(), path: path.into(), argument: None };
-        Self { waiting: paths.iter().map(sample).collect(), ..Self::default() }
+        let sample = |(position, path): (usize, &String)| Sample {
+            name: path.clone(),
+            path: path.into(),
+            argument: None,
+            position,
+        };
+        Self { waiting: paths.iter().enumerate().map(sample).collect(), ..Self::default() }
     }
 
     fn list_sources(&mut self) -> Result<(), Abort> {
-        for SampleSource { argument, package, path } in self.sources.drain(..) {
-            let files = files::samples(&package.join(path)).map_err(|problem| {
-                Failure::misuse(format!(
-                    "`#[samples({argument} = {path:?})]` gives nothing to run: {problem}.\n\
-                     The path is relative to the folder of Cargo.toml. Correct it, or add a file."
-                ))
-            })?;
-            self.waiting.extend(files.into_iter().map(|file| Sample {
-                name: file.strip_prefix(&package).unwrap_or(&file).display().to_string(),
-                path: file,
-                argument: Some(argument),
-            }));
-        }
+        let files = SampleSource::files(&mem::take(&mut self.sources)).map_err(Failure::misuse)?;
+        let sample = |(position, SampleFile { argument, name, path })| Sample {
+            name,
+            path,
+            argument: Some(argument),
+            position,
+        };
+        self.waiting.extend(files.into_iter().enumerate().map(sample));
         Ok(())
     }
 
@@ -114,31 +121,25 @@ impl Samples {
         Ok(Running { sample, bytes, places, stage: Stage::NextPlace, has_fitted: false })
     }
 
-    /// Ends the turn of a sample, and fails the run if its argument did not take it.
-    fn finish(&mut self, Running { sample, bytes, has_fitted, .. }: Running) -> Result<(), Abort> {
-        let Some(argument) = sample.argument else {
-            self.tried.extend((!has_fitted).then_some((sample.name, false)));
-            return Ok(());
-        };
-        if has_fitted {
-            return Ok(());
+    /// Ends the turn of a sample.
+    fn finish(&mut self, Running { sample, has_fitted, .. }: Running) {
+        match sample.argument {
+            _ if has_fitted => {}
+            Some(_) => self.written.push(sample.name),
+            None => self.tried.push((sample.name, false)),
         }
-        let problem = match self.places.iter().find(|place| place.name == argument) {
-            None => {
-                "that argument is neither text nor bytes, as far as its draws show. Give it a type such as `&str` or `&[u8]`"
-            }
-            Some(place) if place.is_text && str::from_utf8(&bytes).is_err() => {
-                "it is not UTF-8. Remove the file, or take bytes"
-            }
-            Some(_) => {
-                "its strategy does not generate that value, or no choices for it were found. Remove the file, or give the \
-                 argument a wider or simpler strategy"
-            }
+    }
+
+    fn warn_of_written(&mut self, run: &mut Run) {
+        let samples = match &mem::take(&mut self.written)[..] {
+            [] => return,
+            [only] => format!("the sample {only} runs"),
+            [first, others @ ..] => format!("the sample {first} and {} more run", others.len()),
         };
-        Err(Failure::misuse(format!(
-            "the sample {} cannot be `{argument}`, as {problem}.",
-            sample.name
-        )))
+        run.report.warn(format!(
+            "{samples} without edits, as no choices were found with which the argument's strategy gives that value. \
+             With a strategy such as `any::<String>()`, every sample is edited"
+        ));
     }
 }
 
@@ -159,9 +160,24 @@ impl Running {
     fn next(&mut self, places: &[Place], run: &Run) -> Option<Request> {
         loop {
             self.stage = match &mut self.stage {
-                Stage::NextPlace => {
-                    Stage::Placing(Placement::new(&places[self.places.pop()?], &self.bytes).into())
+                Stage::NextPlace => match self.places.pop() {
+                    Some(place) => {
+                        let is_required = self.sample.argument.is_some();
+                        Stage::Placing(
+                            Placement::new(&places[place], &self.bytes, is_required).into(),
+                        )
+                    }
+                    None if self.has_fitted || self.sample.argument.is_none() => return None,
+                    None => Stage::AsWritten { tries: 0 },
+                },
+                Stage::AsWritten { tries } => {
+                    let origin = Origin::Example(run.plan.examples + self.sample.position);
+                    let seed = run.plan.case(*tries);
+                    return Some(
+                        Request::new(seed, Keep::Log, Purpose::Search(origin)).described(),
+                    );
                 }
+                Stage::Done => return None,
                 Stage::Placing(placement) => {
                     if let Some(probe) = placement.next() {
                         return Some(probe);
@@ -199,11 +215,14 @@ impl Running {
         }
         match (&mut self.stage, &execution.status) {
             (Stage::Placing(placement), _) => return placement.learn(execution),
-            (Stage::Running { tries, .. }, Status::Rejected(reject))
-                if reject.cause() != Cause::Misuse =>
-            {
+            (
+                Stage::Running { tries, .. } | Stage::AsWritten { tries },
+                Status::Rejected(reject),
+            ) if reject.cause() != Cause::Misuse => {
                 *tries += 1;
-                if *tries < MAX_TRIES && execution.recording.children(0).count() > 1 {
+                let has_other_values =
+                    execution.recording.children(0).count() > 1 || !execution.values.is_empty();
+                if *tries < MAX_TRIES && has_other_values {
                     return;
                 } else if self.sample.argument.is_some() {
                     let name = &self.sample.name;
@@ -212,10 +231,13 @@ impl Running {
                     ));
                 }
             }
-            (_, Status::Passed) => run.starts.add(Rc::clone(&execution.recording)),
+            (Stage::Running { .. }, Status::Passed) => {
+                run.starts.add(Rc::clone(&execution.recording))
+            }
             _ => {}
         }
-        self.stage = Stage::NextPlace;
+        self.stage =
+            if let Stage::AsWritten { .. } = self.stage { Stage::Done } else { Stage::NextPlace };
     }
 }
 
@@ -238,9 +260,12 @@ impl Explorer for Samples {
                     self.running = Some(running);
                     return Ok(request.into());
                 }
-                self.finish(running)?;
+                self.finish(running);
             }
-            let Some(sample) = self.waiting.pop_front() else { return Ok(Next::Done) };
+            let Some(sample) = self.waiting.pop_front() else {
+                self.warn_of_written(run);
+                return Ok(Next::Done);
+            };
             self.running = Some(self.start(sample)?);
         }
     }

@@ -9,6 +9,7 @@ use std::{mem, process, thread};
 use forall_protocol::fuzz::Event;
 
 use super::example_lines::ExampleLines;
+use super::failure_lines::FailureLines;
 use super::job::Job;
 use super::last_input::LastInput;
 use super::time_limits::{SLOW_CASE, TimeLimit};
@@ -35,6 +36,8 @@ pub(super) struct GuardedExecutor<'a> {
     pub limit: TimeLimit,
     pub timings: Rc<Timings>,
     pub example_lines: Rc<ExampleLines>,
+    /// The line counts of failing cases, or `None` if they are not kept apart.
+    pub failure_lines: Option<FailureLines>,
     /// True if the property asked for `isolate`. The worker then exits at the first failure, and the
     /// next worker shrinks it in child processes.
     exits_on_failure: bool,
@@ -52,7 +55,6 @@ impl<'a> GuardedExecutor<'a> {
         executor: InProcess<'a>,
         job: &'static Job,
         limit: TimeLimit,
-
         exits_on_failure: bool,
     ) -> Result<Self, String> {
         Ok(Self {
@@ -62,6 +64,7 @@ impl<'a> GuardedExecutor<'a> {
             limit,
             timings: Rc::default(),
             example_lines: Rc::default(),
+            failure_lines: None,
             exits_on_failure,
             wait: limit.of_first_run(false),
             runs: 0,
@@ -94,10 +97,8 @@ impl<'a> GuardedExecutor<'a> {
         }
         second_run
     }
-}
 
-impl Executor for GuardedExecutor<'_> {
-    fn run(&mut self, request: Request) -> Execution {
+    fn run_guarded(&mut self, request: Request) -> Execution {
         self.last_input.record(&request);
         self.runs += 1;
         let is_searching = matches!(request.purpose, Purpose::Search(_)) && !self.has_failed;
@@ -121,6 +122,17 @@ impl Executor for GuardedExecutor<'_> {
                 let _ = thread::spawn(|| process::exit(1)).join();
             }
         }
+        execution
+    }
+}
+
+impl Executor for GuardedExecutor<'_> {
+    fn run(&mut self, request: Request) -> Execution {
+        let Some(mut lines) = self.failure_lines.take_if(|_| self.has_failed) else {
+            return self.run_guarded(request);
+        };
+        let execution = lines.measure(|| self.run_guarded(request));
+        self.failure_lines = Some(lines);
         execution
     }
 

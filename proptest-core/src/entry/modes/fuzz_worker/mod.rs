@@ -5,6 +5,7 @@
 //! what each block of the test does about them, and [`work`] carries out the task.
 
 mod example_lines;
+mod failure_lines;
 mod guarded;
 mod job;
 mod last_input;

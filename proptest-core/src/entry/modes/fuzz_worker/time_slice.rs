@@ -9,6 +9,7 @@ use std::{io, mem};
 use forall_protocol::fuzz::{Event, Progress, TimeSlice};
 
 use super::example_lines::ExampleLines;
+use super::failure_lines::FailureLines;
 use super::guarded::{GuardedExecutor, Timings};
 use super::job::Job;
 use super::time_limits::SLOW_CASE;
@@ -75,7 +76,13 @@ pub(super) fn run(
         valid: 0,
         finds_of_stored_cases: None,
     };
-    Ok(Search::new(&mut executor, plan).run_given_then(&mut explorer))
+    // A search that goes on after a failure cannot afford to copy the counts for each case.
+    executor.failure_lines = (plan.triage.max_failures == 1).then(FailureLines::default);
+    let report = Search::new(&mut executor, plan).run_given_then(&mut explorer);
+    if let Some(lines) = executor.failure_lines {
+        lines.finish(&job.folder);
+    }
+    Ok(report)
 }
 
 fn unusable(folder: &Path, error: &io::Error) -> String {
@@ -199,7 +206,7 @@ impl Explorer for TimedSearch {
             if now >= self.end() && self.finds_of_stored_cases.is_none() && self.slice.index == 0 {
                 run.report.warn(format!(
                     "no new case was tried, as {}those in {} take longer than their share of --time",
-if self.job.orders.samples.is_empty() { "" } else { "the samples and " },
+                    if self.job.orders.samples.is_empty() { "" } else { "the samples and " },
                     self.writer.folder.display()
                 ));
             }

@@ -167,8 +167,10 @@ impl Batch {
             sites.judge(guess, &self.trace, trace);
         }
         // An edit that has lost a comparison's feature may still come as far as that comparison.
-        let is_own = |comparison: &IntComparison| FeatureKind::Comparison(comparison.site) == self.kind;
-        let is_fixed = matches!(edit, Edit::Fixup) && (has_feature || trace.numbers.iter().any(is_own));
+        let is_own =
+            |comparison: &IntComparison| FeatureKind::Comparison(comparison.site) == self.kind;
+        let is_fixed =
+            matches!(edit, Edit::Fixup) && (has_feature || trace.numbers.iter().any(is_own));
         if is_fixed {
             self.fixed_sites.drain(..).for_each(|site| sites.reward_fix_up(site));
         } else if !matches!(edit, Edit::Fixup) {

@@ -44,7 +44,9 @@ impl BlindSearch {
         self.is_editing = edit.is_some();
         match edit {
             Some(nodes) => BlindCase::Edit(nodes),
-            None if self.has_precondition() || self.watch.is_measuring() => BlindCase::RecordedRandom,
+            None if self.has_precondition() || self.watch.is_measuring() => {
+                BlindCase::RecordedRandom
+            }
             None => BlindCase::Random,
         }
     }

@@ -124,14 +124,18 @@ impl Corpus {
     fn improve(&mut self, key: usize, kind: FeatureKind, distance: u64, entry: &Rc<Entry>) -> bool {
         let old = self.slots.get(key);
         let index = if old.is_empty() { self.features.len() } else { old.index as usize };
-        let is_minor = matches!((kind, distance), (FeatureKind::Hits, _) | (FeatureKind::Comparison(_), 0));
+        let is_minor =
+            matches!((kind, distance), (FeatureKind::Hits, _) | (FeatureKind::Comparison(_), 0));
         let best = Rc::clone(entry);
         match self.features.get_mut(index) {
-            Some(feature) if !kind.is_coverage() && Self::is_bloated(&entry.case, &feature.best.case) => {
+            Some(feature)
+                if !kind.is_coverage() && Self::is_bloated(&entry.case, &feature.best.case) =>
+            {
                 return false;
             }
             Some(feature) => {
-                let effort = if distance < old.distance { feature.effort / 2 } else { feature.effort };
+                let effort =
+                    if distance < old.distance { feature.effort / 2 } else { feature.effort };
                 *feature = Feature { best, is_minor, effort, ..*feature };
             }
             None => {
@@ -179,17 +183,21 @@ impl Corpus {
             return self.any(rng);
         }
         if self.shortlist_uses_left == 0 {
-            self.shortlist = [Focus::Coverage, Focus::Comparisons].map(|focus| self.least_tried(focus)).concat();
+            self.shortlist =
+                [Focus::Coverage, Focus::Comparisons].map(|focus| self.least_tried(focus)).concat();
             self.shortlist_uses_left = SHORTLIST_USES;
         }
         self.shortlist_uses_left -= 1;
-        let rank = |&index: &usize| (self.features[index].kind.focus() != focus, self.features[index].effort);
+        let rank = |&index: &usize| {
+            (self.features[index].kind.focus() != focus, self.features[index].effort)
+        };
         self.shortlist.iter().copied().min_by_key(rank).unwrap_or(0)
     }
 
     /// The indices of the features of `focus` that belong on the shortlist.
     fn least_tried(&self, focus: Focus) -> Vec<usize> {
-        let of_focus = self.features.iter().enumerate().filter(|(_, feature)| feature.kind.focus() == focus);
+        let of_focus =
+            self.features.iter().enumerate().filter(|(_, feature)| feature.kind.focus() == focus);
         let mut ranked = Vec::from_iter(of_focus.map(|(index, feature)| (feature.effort, index)));
         if ranked.len() > SHORTLIST_LEN {
             ranked.select_nth_unstable(SHORTLIST_LEN);

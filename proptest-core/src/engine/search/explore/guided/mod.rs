@@ -137,7 +137,11 @@ impl Guided {
         stored.reverse();
         Self {
             initial_cases_left: if stored.is_empty() { INITIAL_RANDOM_CASES } else { 0 },
-            stretch_work_due: if stored.is_empty() { -WORK_BEFORE_STRETCHING * STRETCH_PERCENT } else { 0 },
+            stretch_work_due: if stored.is_empty() {
+                -WORK_BEFORE_STRETCHING * STRETCH_PERCENT
+            } else {
+                0
+            },
             stored,
             corpus: Corpus::default(),
             sites: Sites::default(),
@@ -195,9 +199,7 @@ impl Guided {
         if let Some(nodes) = self.stored.pop() {
             return (Step::Replay, self.replay(nodes, TraceDepth::Operands));
         }
-        if self.initial_cases_left > 0
-            || self.blind_work_due > 0
-            || self.corpus.features.is_empty()
+        if self.initial_cases_left > 0 || self.blind_work_due > 0 || self.corpus.features.is_empty()
         {
             return self.blind_case(run);
         }
@@ -215,7 +217,9 @@ impl Guided {
         if let Some(spent) = self.batch.take_if(|batch| batch.is_spent(&self.corpus)) {
             spent.finish(&mut self.focus);
         }
-        let batch = self.batch.get_or_insert_with(|| Batch::new(&mut self.corpus, &self.focus, &mut self.editor.rng));
+        let batch = self
+            .batch
+            .get_or_insert_with(|| Batch::new(&mut self.corpus, &self.focus, &mut self.editor.rng));
         let (edit, depth) = batch.edit(&mut self.editor, &self.corpus, &mut self.sites);
         self.edited(edit, depth)
     }
