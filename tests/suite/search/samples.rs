@@ -159,7 +159,6 @@ fn a_sample_runs_as_it_is_if_its_choices_are_not_found() {
     macro_rules! assert_runs {
         ($(#[$strategy:meta])* $ty:ty, $wanted:expr) => {{
             #[property(seed = 1, cases = 4)]
-            #[example(flag = true)]
             #[samples(input = "fixtures/samples/address.txt")]
             fn record<const N: usize>(flag: bool, $(#[$strategy])* input: $ty) {
                 assume!(flag);

@@ -55,7 +55,7 @@ const BLIND_PERCENT_WITH_PRECONDITION: i64 = 40;
 const STRETCH_PERCENT: i64 = 8;
 /// A search with no stored corpus does this much work before its first very long case, which may take as
 /// long as ten thousand others.
-const WORK_BEFORE_STRETCHING: i64 = 3_000_000;
+const WORK_BEFORE_STRETCHING: u64 = 1_000_000;
 /// The work that is charged for looking in vain for a list to stretch.
 const SEARCH_FOR_LIST_WORK: i64 = 100;
 /// Once each string of the sources has been tried as a whole input, one case in this many has one inserted.
@@ -91,6 +91,8 @@ pub(crate) struct Guided {
     stretcher: Stretcher,
     /// How far very long cases are behind their share of the work.
     stretch_work_due: i64,
+    /// The work that is still to be done before the first very long case.
+    work_before_stretching: u64,
     /// Work to charge for the latest case on top of its estimate, because it was very slow. That turns the
     /// search to other cases.
     pub extra_work: u64,
@@ -137,11 +139,8 @@ impl Guided {
         stored.reverse();
         Self {
             initial_cases_left: if stored.is_empty() { INITIAL_RANDOM_CASES } else { 0 },
-            stretch_work_due: if stored.is_empty() {
-                -WORK_BEFORE_STRETCHING * STRETCH_PERCENT
-            } else {
-                0
-            },
+            work_before_stretching: if stored.is_empty() { WORK_BEFORE_STRETCHING } else { 0 },
+            stretch_work_due: 0,
             stored,
             corpus: Corpus::default(),
             sites: Sites::default(),
@@ -207,7 +206,7 @@ impl Guided {
             let nodes = mem::take(&mut self.editor.case.nodes);
             return (Step::Replay, self.replay(nodes, TraceDepth::Edges));
         }
-        if self.stretch_work_due > 0 {
+        if self.stretch_work_due > 0 && self.work_before_stretching == 0 {
             let rng = &mut self.editor.rng;
             match self.stretcher.start(self.corpus.donor(rng), rng) {
                 Some(nodes) => return (Step::Stretch, self.replay(nodes, TraceDepth::Operands)),
@@ -320,6 +319,7 @@ impl Explorer for Guided {
     fn learn(&mut self, execution: &mut Execution, _: &mut Run) -> Result<(), Abort> {
         let work = work(execution) + mem::take(&mut self.extra_work);
         let blind_percent = self.blind_percent();
+        self.work_before_stretching = self.work_before_stretching.saturating_sub(work);
         match (self.step, &mut self.batch) {
             (Step::Stretch, _) => self.learn_stretched(execution, work),
             (Step::Random, _) => {
