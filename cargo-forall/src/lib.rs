@@ -11,6 +11,7 @@
 //! - `report`: the results, their reports, and the command `report`.
 //! - `fuzz`: the command `fuzz`.
 //! - `mutate`: the commands `mutate` and `merge`.
+//! - `write`: the command `write`.
 
 #![cfg(unix)]
 
@@ -24,6 +25,7 @@ mod mutate;
 mod report;
 mod testing;
 mod workspace;
+mod write;
 
 use std::process::ExitCode;
 
@@ -50,12 +52,14 @@ fn run() -> Result<ExitCode> {
         Role::RunnerShim => testing::runner_shim::run(),
         Role::SchemataWrapper => testing::rustc_wrapper::run(),
         Role::InstrumentingWrapper => fuzz::instrument::run(),
+        Role::ExpandingWrapper => write::compiler::run_wrapper(),
         Role::Reaper => testing::process::reaper::run(),
     }
 }
 
 fn run_command() -> Result<ExitCode> {
     match cli::settings::command()?.completed() {
+        Command::Write(options) => write::run(&options),
         Command::Mutate(options) => mutate::run(&options),
         Command::Merge(options) => mutate::merge(&options),
         Command::Fuzz(options) => fuzz::run(&options),

@@ -5,6 +5,7 @@
 pub mod mutator;
 pub mod role;
 pub mod settings;
+mod write;
 
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
@@ -16,6 +17,7 @@ use forall_protocol::shard::Shard;
 use glob::Pattern;
 
 use mutator::Mutator;
+pub use write::Write;
 
 /// The factor of a bare `--more-cases`.
 const DEFAULT_MORE_CASES: &str = "100";
@@ -24,10 +26,14 @@ const DEFAULT_HUNT_TIME: &str = "1m";
 /// A longer time on the command line is cut to this one, so that no sum of times overflows.
 const MAX_TIME: Duration = Duration::from_secs(u32::MAX as u64);
 
-/// Grades your tests by planting bugs, fuzzes your properties, and shows what they run on
+/// Writes properties, fuzzes them, shows what they run on, and grades your tests by planting bugs
 #[derive(Parser)]
 #[command(name = "cargo-forall", bin_name = "cargo forall", version, arg = verbose_flag())]
 pub enum Command {
+    /// Writes properties for the public API of a library, to tests/forall_properties.rs
+    ///
+    /// Running it again adds properties for new items, and keeps your edits.
+    Write(Box<Write>),
     /// Plants bugs in a copy of your code, and says which ones the tests miss, and why
     ///
     /// Mutated code really runs. A sandbox protects your files from it, but not your servers.
@@ -57,7 +63,7 @@ impl Command {
             Self::Mutate(options) => (&mut options.tests, &mut options.packages),
             Self::Fuzz(options) => (&mut options.tests, &mut options.packages),
             Self::Report(options) => (&mut options.tests, &mut options.packages),
-            Self::Merge(_) => return self,
+            Self::Merge(_) | Self::Write(_) => return self,
         };
         packages.tests |= tests.filter.is_some() && packages.has_all_targets();
         tests.jobs = tests.jobs.or(tests.threads());
@@ -227,7 +233,7 @@ pub struct Mutants {
 }
 
 /// The options that choose which tests run, and how.
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Which tests, and how")]
 pub struct Tests {
     /// Only the tests whose names contain this
@@ -287,7 +293,7 @@ impl TestLimits {
     }
 }
 
-/// The options for the sandbox in which `mutate` and `fuzz` run tests.
+/// The options for the sandbox in which `write`, `mutate` and `fuzz` run tests.
 #[derive(Args, Hash)]
 pub struct SandboxOptions {
     /// A further folder that tests may write to. Mutated or fuzzed code may then delete its files
@@ -300,7 +306,7 @@ pub struct SandboxOptions {
 
 /// The options that choose packages, targets and features, with the meanings that `cargo test`
 /// gives them.
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "As for cargo test")]
 pub struct Packages {
     /// A package to work on

@@ -15,14 +15,20 @@ pub enum Role {
     SchemataWrapper,
     /// Cargo's wrapper of rustc in a build for fuzzing, which adds coverage instrumentation.
     InstrumentingWrapper,
+    /// Cargo's wrapper of rustc while `write` reads a library, which lets rustc print its expansion.
+    ExpandingWrapper,
     /// The process that kills running tests if the command itself is killed.
     Reaper,
 }
 
 impl Role {
     /// The roles in which cargo starts this program, through a link that has the role's name.
-    pub const STARTED_BY_CARGO: [Self; 3] =
-        [Self::RunnerShim, Self::SchemataWrapper, Self::InstrumentingWrapper];
+    pub const STARTED_BY_CARGO: [Self; 4] = [
+        Self::RunnerShim,
+        Self::SchemataWrapper,
+        Self::InstrumentingWrapper,
+        Self::ExpandingWrapper,
+    ];
 
     /// The role of the current process, according to the name that it was started under.
     pub fn current() -> Self {
@@ -38,6 +44,7 @@ impl Role {
             Self::RunnerShim => "forall-runner-shim",
             Self::SchemataWrapper => "forall-wrapper",
             Self::InstrumentingWrapper => "forall-instrument",
+            Self::ExpandingWrapper => "forall-expand",
             Self::Reaper => "forall-reaper",
         }
     }

@@ -47,7 +47,7 @@ mod statements;
 pub mod template;
 #[cfg(test)]
 mod tests;
-mod tokens;
+pub mod tokens;
 
 use std::ops::Range;
 use std::{panic, thread};

@@ -1,7 +1,8 @@
 //! Builds the user's tests with cargo, lists them, and runs them as supervised child processes.
-//! The commands `mutate`, `fuzz` and `report` all run tests through this module.
+//! The commands `write`, `mutate`, `fuzz` and `report` all run tests through this module.
 
 pub mod cargo;
+pub mod diagnostics;
 mod doctests;
 pub mod listing;
 pub mod outcome;

@@ -26,9 +26,19 @@ pub fn run() -> Result<ExitCode> {
 /// Replaces this process with the compiler call that cargo asked for, plus the flags that
 /// `extra_flags` chooses for that call's arguments. Returns only if the compiler cannot be started.
 pub fn exec_rustc(extra_flags: impl FnOnce(&[OsString]) -> Vec<OsString>) -> Result<ExitCode> {
+    exec_rustc_with(|rustc| {
+        let arguments = Vec::from_iter(rustc.get_args().map(OsString::from));
+        rustc.args(extra_flags(&arguments));
+    })
+}
+
+/// Replaces this process with the compiler call that cargo asked for, once `change` has edited it.
+/// Returns only if the compiler cannot be started.
+pub fn exec_rustc_with(change: impl FnOnce(&mut Command)) -> Result<ExitCode> {
     let mut words = env::var_os(internal::WRAPPER).into_iter().chain(env::args_os().skip(1));
     let program = words.next().context("no compiler to run")?;
-    let arguments: Vec<_> = words.collect();
-    let error = Command::new(&program).args(&arguments).args(extra_flags(&arguments)).exec();
+    let mut rustc = Command::new(&program);
+    change(rustc.args(words));
+    let error = rustc.exec();
     Err(error).with_context(|| format!("cannot run {}", program.display()))
 }

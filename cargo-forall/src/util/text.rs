@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use forall_protocol::text::Count;
+use glob::Pattern;
 use serde::{Deserialize, Serialize};
 
 /// A place in a text. The line and the column both count from 1, and the column counts characters.
@@ -109,6 +110,12 @@ pub fn abridged(text: &str, max_lines: usize) -> String {
         lines.splice(max_lines / 2..max_lines / 2 + extra, [&gap[..]]);
     }
     lines.join("\n")
+}
+
+/// Whether a glob matches a path such as `Stack::push`, or the part of it before or after a `::`.
+pub fn matches_path(pattern: &Pattern, name: &str) -> bool {
+    let cuts = name.match_indices("::").flat_map(|(at, _)| [&name[..at], &name[at + 2..]]);
+    cuts.chain([name]).any(|part| pattern.matches(part))
 }
 
 /// `word` as a shell would read it. Control characters are escaped, so that it stays on one line.

@@ -33,3 +33,4 @@ mod team;
 mod verdicts;
 mod weaving;
 mod workspace;
+mod write;

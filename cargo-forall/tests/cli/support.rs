@@ -93,6 +93,11 @@ impl Project {
         project
     }
 
+    /// Makes this project build in the target folder of the crates of [`Self::with_library`].
+    pub fn sharing_target(self) -> Self {
+        Self { target: Self::with_library("").target, ..self }
+    }
+
     pub fn turn_doctests_on(&self) {
         self.write("Cargo.toml", self.read("Cargo.toml").replace("doctest = false", ""));
     }

@@ -12,6 +12,8 @@ const VERDICT: &str = "--min-score --accepted --github -o --output";
 const MUTATE: &str = "--list --matrix --more-cases --hunt --save --fresh --record --build-timeout \
     --test-package -f --file -e --exclude --function --skip-function --skip-call --since --no-rebuild \
     --shard -m --mutator --skip-mutator";
+const WRITE: &str = "--skip-item --no-run --writable --no-sandbox --no-settings -p --package \
+    --workspace -F --features --all-features --no-default-features --offline --manifest-path";
 
 #[test]
 fn each_command_has_these_flags() {
@@ -21,6 +23,7 @@ fn each_command_has_these_flags() {
         ("fuzz", &[CARGO, TESTS, LIMITS, "--time --corpus --instrument --samples --sanitizer"]),
         ("report", &[CARGO, TESTS]),
         ("merge", &[VERDICT]),
+        ("write", &[WRITE]),
     ] {
         let help = Run::of(&mut project.tool(&format!("{command} -h"))).exits(0).text;
         let is_flag = |word: &&str| word.starts_with('-') || TESTS.split(' ').any(|it| it == *word);

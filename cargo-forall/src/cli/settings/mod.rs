@@ -19,7 +19,7 @@ use serde_json::{Map, Value};
 
 use super::{Command, Packages};
 use crate::util::verbose;
-use tables::{FuzzTable, MutateTable, ReportTable, Table};
+use tables::{FuzzTable, MutateTable, ReportTable, Table, WriteTable};
 
 /// Pairs of options that exclude each other. Turning one on overrides the other in a weaker table.
 const CONFLICTS: [[&str; 2]; 3] =
@@ -48,6 +48,9 @@ pub fn command() -> Result<Command> {
         }
         Command::Report(options) => {
             apply::<ReportTable>(read_tables(name, &options.packages), given, options)?;
+        }
+        Command::Write(options) => {
+            apply::<WriteTable>(read_tables(name, &options.packages()), given, options)?;
         }
         Command::Merge(_) => {}
     }

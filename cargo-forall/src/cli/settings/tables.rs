@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 use super::values::{CommaList, Flag, HuntTime, List, MoreCases, Percentage, Setting, Single};
 use crate::cli::mutator::Mutator;
-use crate::cli::{Fuzz, Mutate, Report, Sanitizer};
+use crate::cli::{Fuzz, Mutate, Report, Sanitizer, Write};
 
 /// The settings of one command, as one manifest gives them.
 pub trait Table: DeserializeOwned {
@@ -23,7 +23,7 @@ pub trait Table: DeserializeOwned {
 }
 
 /// Defines a [`Table`] from lines of `key: SettingType => the.option.that.it.sets`, and adds the
-/// keys that all commands share.
+/// keys of the commands that run the user's tests. With `@define`, it adds none.
 macro_rules! table {
     ($name:ident for $options:ty { $($own_keys:tt)* }) => {
         table!(@define $name for $options {
@@ -110,6 +110,19 @@ table!(ReportTable for Report {
     output: Single<PathBuf> => output,
 });
 
+table!(@define WriteTable for Write {
+    skip_item: CommaList<Pattern> => skip_item,
+    no_run: Flag => no_run,
+    writable: List<PathBuf> => sandbox.writable,
+    no_sandbox: Flag => sandbox.no_sandbox,
+    package: List<String> => package,
+    workspace: Flag => workspace,
+    features: List<String> => features,
+    all_features: Flag => all_features,
+    no_default_features: Flag => no_default_features,
+    offline: Flag => offline,
+});
+
 #[test]
 fn every_flag_is_a_setting_unless_it_only_makes_sense_for_one_run() {
     use clap::CommandFactory;
@@ -128,4 +141,5 @@ fn every_flag_is_a_setting_unless_it_only_makes_sense_for_one_run() {
     check::<MutateTable>("mutate");
     check::<FuzzTable>("fuzz");
     check::<ReportTable>("report");
+    check::<WriteTable>("write");
 }

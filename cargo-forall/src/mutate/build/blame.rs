@@ -2,7 +2,6 @@
 //! ones a `cfg` has removed. The schemata build takes the former out, and tries again.
 
 use std::collections::{HashMap, HashSet};
-use std::iter;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +13,7 @@ use super::weave::Woven;
 use crate::cli::mutator::Mutator;
 use crate::discover::{Hook, HookKind, template};
 use crate::testing::cargo::Log;
+use crate::testing::diagnostics;
 use crate::workspace::scratch::Scratch;
 
 /// For this many failed builds, an error outside the hooks' own text is blamed on as few hooks as
@@ -139,16 +139,7 @@ impl<'a> WovenFiles<'a> {
     /// The spans in woven files that a message points at, the primary one first. A span inside a
     /// macro is followed by the span of the macro's call.
     fn spans(&self, diagnostic: &Diagnostic) -> Vec<WovenSpan<'a>> {
-        let notes = diagnostic.children.iter().flat_map(|note| &note.spans);
-        let (main, others): (Vec<_>, Vec<_>) =
-            diagnostic.spans.iter().partition(|span| span.is_primary);
-        let spans = main.into_iter().chain(others).chain(notes);
-        let calls = |span| {
-            iter::successors(Some(span), |inner: &&DiagnosticSpan| {
-                Some(&inner.expansion.as_ref()?.span)
-            })
-        };
-        spans.flat_map(calls).filter_map(|span| self.span(span)).collect()
+        diagnostics::spans(diagnostic).filter_map(|span| self.span(span)).collect()
     }
 
     /// The woven file and the bytes that one of the compiler's spans refers to, or `None` if that

@@ -8,6 +8,7 @@ use glob::Pattern;
 use crate::cli::Mutants;
 use crate::cli::mutator::Mutator;
 use crate::discover::{Mutation, Source};
+use crate::util::text::matches_path;
 
 /// The functions whose calls are always skipped, because they only manage capacity and no test is
 /// meant to notice them.
@@ -53,8 +54,8 @@ impl<'a> NameFilter<'a> {
                     rest.replace(".await", "").trim_matches([' ', '?', ';']).is_empty()
                 })
         };
-        (only.is_empty() || only.iter().any(|pattern| matches(pattern, function)))
-            && !skip_function.iter().any(|pattern| matches(pattern, function))
+        (only.is_empty() || only.iter().any(|pattern| matches_path(pattern, function)))
+            && !skip_function.iter().any(|pattern| matches_path(pattern, function))
             && !self
                 .skipped
                 .iter()
@@ -68,13 +69,11 @@ impl<'a> NameFilter<'a> {
 fn is_call_of(pattern: &Pattern, path: &str) -> bool {
     let whole = pattern.as_str().trim_end_matches('!');
     let last = whole.rsplit("::").next().filter(|last| *last != "*" && !path.contains("::"));
-    [whole].into_iter().chain(last).flat_map(Pattern::new).any(|pattern| matches(&pattern, path))
-}
-
-/// Whether a glob matches a path such as `Stack::push`, or the part of it before or after a `::`.
-fn matches(pattern: &Pattern, name: &str) -> bool {
-    let cuts = name.match_indices("::").flat_map(|(at, _)| [&name[..at], &name[at + 2..]]);
-    cuts.chain([name]).any(|part| pattern.matches(part))
+    [whole]
+        .into_iter()
+        .chain(last)
+        .flat_map(Pattern::new)
+        .any(|pattern| matches_path(&pattern, path))
 }
 
 /// Fails if a `--function` matches no mutant, so that a mistyped name cannot pass for a run with no
@@ -84,7 +83,7 @@ pub fn check(sources: &[Source], options: &Mutants) -> Result<()> {
     let is_known = |pattern| {
         hooks()
             .filter_map(|hook| hook.mutation())
-            .any(|mutation| matches(pattern, &mutation.function))
+            .any(|mutation| matches_path(pattern, &mutation.function))
     };
     for pattern in &options.function {
         ensure!(

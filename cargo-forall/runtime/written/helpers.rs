@@ -1,0 +1,103 @@
+/// An iterator may be endless, so only this many of its items are used.
+const MAX_ITEMS: usize = 256;
+
+/// A short input may stand for a huge output, so only this many bytes of a reader are used.
+const MAX_BYTES: u64 = 1 << 16;
+
+/// Formats values, and discards the text.
+fn render(values: std::fmt::Arguments<'_>) {
+    let _ = std::fmt::write(&mut String::new(), values);
+}
+
+/// The first bytes that `reader` gives, or `None` if it fails.
+fn read_start(reader: impl std::io::Read) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::io::Read::read_to_end(&mut reader.take(MAX_BYTES), &mut bytes).ok()?;
+    Some(bytes)
+}
+
+/// The result of `build`, or `None` if it panics. A constructor's panics are for its own property to judge.
+fn unless_panic<T>(build: impl FnOnce() -> T) -> Option<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(build)).ok()
+}
+
+/// Any text, and as often one of `samples`.
+fn text_like(samples: &'static [&'static str]) -> impl Strategy<Value = String> {
+    one_of![select(samples).prop_map(String::from), any::<String>()]
+}
+
+/// Any bytes, and as often one of `samples`.
+fn bytes_like(samples: &'static [&'static [u8]]) -> impl Strategy<Value = Vec<u8>> {
+    one_of![select(samples).prop_map(Vec::from), any::<Vec<u8>>()]
+}
+
+/// An element for a collection. It owns memory, so that a double free shows, and it often repeats.
+fn element() -> impl Strategy<Value = String> {
+    proptest_core::string::string('a'..='d', 0..=2)
+}
+
+/// The values of a large strategy, which is built only when one is drawn.
+fn lazily<T: std::fmt::Debug>(strategy: fn() -> BoxedStrategy<T>) -> impl Strategy<Value = T> {
+    from_fn(move |source| source.draw(&strategy()))
+}
+
+/// Asserts that two values are equal. Values that print alike pass too, since NaN does not equal itself.
+#[track_caller]
+fn assert_same<T: PartialEq + std::fmt::Debug>(actual: &T, expected: &T) {
+    if format!("{actual:?}") != format!("{expected:?}") {
+        assert_eq!(actual, expected);
+    }
+}
+
+/// `value`, or `None` if it does not equal itself, as when it holds a NaN.
+fn comparable<T: PartialEq>(value: T) -> Option<T> {
+    value.eq(&value).then_some(value)
+}
+
+/// Asserts that each `size_hint` of `iterator` is true of the items that follow it.
+#[track_caller]
+fn check_size_hints(mut iterator: impl Iterator) {
+    let mut hints = vec![iterator.size_hint()];
+    while iterator.next().is_some() {
+        if hints.len() > MAX_ITEMS {
+            return;
+        }
+        hints.push(iterator.size_hint());
+    }
+    for (left, (least, most)) in hints.into_iter().rev().enumerate() {
+        let is_true = least <= left && left <= most.unwrap_or(left);
+        assert!(is_true, "`size_hint` gave {:?} with {} items left", (least, most), left);
+    }
+}
+
+/// Asserts that `len` counts the items that `iterator` has left.
+#[track_caller]
+fn check_len(mut iterator: impl ExactSizeIterator) {
+    for _ in 0..MAX_ITEMS {
+        let len = iterator.len();
+        if iterator.next().is_none() {
+            return assert_eq!(len, 0, "`len` counted items after the last");
+        }
+        assert_eq!(iterator.len() + 1, len, "`len` did not go down by one");
+    }
+}
+
+/// Asserts that `both`, taken from either end in any order, has the items of `forwards`.
+#[track_caller]
+fn check_both_ends<I>(forwards: I, mut both: I)
+where
+    I: DoubleEndedIterator,
+    I::Item: PartialEq + std::fmt::Debug,
+{
+    let mut expected: std::collections::VecDeque<_> = forwards.take(MAX_ITEMS).collect();
+    if expected.len() == MAX_ITEMS {
+        return;
+    }
+    for _ in 0..=expected.len() {
+        if draw(any::<bool>()) {
+            assert_same(&both.next_back(), &expected.pop_back());
+        } else {
+            assert_same(&both.next(), &expected.pop_front());
+        }
+    }
+}

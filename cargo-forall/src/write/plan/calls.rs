@@ -1,0 +1,189 @@
+//! Writes the properties that say that a function does not panic. Each function gets its own, so that
+//! one failure does not hide another.
+
+use std::collections::BTreeSet;
+
+use super::body::{Body, Place};
+use super::draws::Hint;
+use super::generics::Call;
+use super::{Kind, Planner, TestKind, names};
+use crate::write::api::{Access, Api, Bindings, Param, Ty};
+use crate::write::code::{self, GOAL};
+
+/// The end of the name of a function's property.
+const CLAIM: &str = "does_not_panic";
+/// The messages of std's panics that by convention blame the caller for a bad index, divisor or factor.
+const BAD_NUMBERS: [&str; 7] = [
+    "out of bounds",
+    "out of range",
+    "divide by zero",
+    "divisor of zero",
+    "multiply with overflow",
+    "shift left with overflow",
+    "shift right with overflow",
+];
+/// The messages of std's panics that blame the caller for a bad position in text or bytes.
+const BAD_POSITIONS: [&str; 3] = ["out of bounds", "out of range", "char boundary"];
+
+/// The name of the property of the function with this `label`.
+pub fn no_panic_name(label: &str) -> String {
+    names::of_test(label, CLAIM)
+}
+
+/// The messages with which a panic of the function number `index` is the caller's fault. A function
+/// that reads input must take any, so only its assertions on other arguments count.
+///
+/// With `has_history`, earlier calls may have broken an invariant, so only the function's own
+/// assertions count.
+pub fn refusal_messages(api: &Api, index: usize, has_history: bool) -> Vec<String> {
+    let call = Call::new(api, index, Bindings::new());
+    let assertions =
+        call.function.assertions.iter().filter(|assertion| assertion.is_own || !has_history);
+    let mut messages = Vec::from_iter(assertions.map(|assertion| assertion.message.clone()));
+    if call.takes_input() {
+        messages.retain(|message| {
+            let words = code::words(message);
+            let named =
+                Vec::from_iter(call.params.iter().filter(|param| words.contains(&param.name)));
+            !named.is_empty() && named.iter().all(|param| param.ty.input().is_none())
+        });
+        let is_position =
+            |param: &Param| param.ty.is("usize") && Hint::named(&param.name).is_index();
+        if call.params.iter().any(is_position) {
+            messages.extend(BAD_POSITIONS.map(String::from));
+        }
+    } else if !has_history
+        && !call.output.is_fallible()
+        && call.arguments().iter().any(|param| param.ty.is_integer())
+    {
+        messages.extend(BAD_NUMBERS.map(String::from));
+    }
+    messages
+}
+
+impl Planner<'_> {
+    /// Writes a property for each function that reads input, and for each other one that no inspector
+    /// or state machine calls.
+    pub(super) fn plan_calls(&mut self) {
+        for ty in self.subject_types() {
+            self.inspector(&ty);
+        }
+        let shared = BTreeSet::from_iter(self.items.iter().flat_map(|item| item.members.clone()));
+        for (index, function) in self.api.functions.iter().enumerate() {
+            if function.is_constant || !self.may_call(index) || !self.is_selected(&function.label) {
+                continue;
+            }
+            let call = Call::new(self.api, index, Bindings::new());
+            if call.takes_input()
+                || function.is_counted() && !shared.contains(&index) && !call.params.is_empty()
+            {
+                self.plan_call(&call);
+            }
+        }
+    }
+
+    /// Writes a property for each function without parameters that no other property calls.
+    pub(super) fn plan_constant_calls(&mut self) {
+        let reachable = self.reachable();
+        let items = self.items.iter().filter(|item| reachable.contains(&item.name));
+        let called = BTreeSet::from_iter(items.flat_map(|item| code::calls(&item.code())));
+        for (index, function) in self.api.functions.iter().enumerate() {
+            let is_wanted = function.is_counted()
+                && function.params.is_empty()
+                && self.is_selected(&function.label);
+            if is_wanted && self.may_call(index) && !called.contains(&index) {
+                self.plan_call(&Call::new(self.api, index, Bindings::new()));
+            }
+        }
+    }
+
+    fn plan_call(&mut self, call: &Call) {
+        let label = &call.function.label;
+        let name = self.test_name(label, CLAIM);
+        let mut body = Body::new(&name, Place::Property);
+        let Some(expression) = self.invoke(&mut body, call, None) else {
+            let missing = self.missing_argument(call);
+            self.unsupplied.insert(call.index, missing);
+            return;
+        };
+        let mut statements = format!("{GOAL}{}", self.consume(&name, call, &expression));
+        if let Some(receiver) =
+            call.receiver().filter(|receiver| receiver.access() == Some(Access::Mutable))
+            && let Some(inspector) = self.inspector(receiver.referent())
+            && let Some(param) =
+                body.params.first().filter(|param| param.is_mutable && body.setup.is_empty())
+        {
+            statements += &format!("{inspector}(&{});\n", param.name);
+        }
+        let comment = format!("A failure is a panic in `{label}`, or in the use of what it gives.");
+        self.add_property(TestKind::NoPanic(Some(call.index)), &comment, &body, &statements);
+    }
+
+    /// The name of the first parameter type of `call` that cannot be supplied.
+    fn missing_argument(&mut self, call: &Call) -> String {
+        let is_missing = |position: &usize| {
+            let hint = self.hint(call, *position);
+            self.argument(&mut Body::new("", Place::Property), &call.params[*position].ty, &hint)
+                .is_none()
+        };
+        let missing =
+            (0..call.params.len()).find(is_missing).map(|position| &call.params[position]);
+        missing.map_or("its generic arguments".to_owned(), |param| {
+            match self.title(param.ty.referent()) {
+                title if title.is_empty() => format!("`{}`", param.name),
+                title => format!("`{title}`"),
+            }
+        })
+    }
+
+    /// Writes a property that inspects any value of a type, if users can write its values as literals
+    /// or if no other property inspects it.
+    pub(super) fn plan_inspections(&mut self) {
+        for ty in self.subject_types() {
+            let Some(inspector) = self.inspector(&ty) else { continue };
+            let has_getters =
+                self.items.iter().any(|item| item.name == inspector && !item.members.is_empty());
+            let is_open = self
+                .api
+                .definition_of(&ty)
+                .is_some_and(|own| own.variants.iter().any(|variant| variant.is_open));
+            let is_printed =
+                self.api.implements(&ty, "Display") && !self.api.implements(&ty, "Error");
+            if !(has_getters && (is_open || !self.reachable().contains(&inspector))
+                || is_open && is_printed)
+            {
+                continue;
+            }
+            let name = self.test_name(&self.type_name(&ty), "can_be_inspected");
+            let mut body = Body::new(&name, Place::Property);
+            let hint = Hint::named(&self.noun(&ty));
+            if let Some(value) =
+                self.argument(&mut body, &Ty::reference(Access::Shared, ty.clone()), &hint)
+            {
+                let comment = format!(
+                    "A failure is a panic in printing `{}`, or in one of its getters.",
+                    self.title(&ty)
+                );
+                self.add_property(
+                    TestKind::NoPanic(None),
+                    &comment,
+                    &body,
+                    &format!("{GOAL}{inspector}({value});\n"),
+                );
+            }
+        }
+        let reachable = self.reachable();
+        for item in self
+            .items
+            .iter()
+            .filter(|item| item.kind == Kind::Inspector && !reachable.contains(&item.name))
+        {
+            for &index in &item.members {
+                let owner = self.api.functions[index]
+                    .owner()
+                    .and_then(|owner| self.api.definition_of(owner)?.path.clone());
+                self.unsupplied.insert(index, format!("`{}`", owner.unwrap_or_default()));
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Writes the properties for the contracts of standard traits. A derived impl keeps its contract, so
+//! a type is checked only where an impl is written by hand.
+
+use super::body::{Body, Place};
+use super::draws::Hint;
+use super::results::is_getter;
+use super::{Planner, TestKind};
+use crate::write::api::{Access, Ty};
+use crate::write::code::GOAL;
+
+/// A law of the library about traits.
+struct Law {
+    function: &'static str,
+    /// The end of the test's name.
+    suffix: &'static str,
+    /// The traits whose impls the law relates.
+    traits: &'static [&'static str],
+    /// What a failure means, with `{}` in place of the type's name.
+    meaning: &'static str,
+}
+
+const LAWS: [Law; 3] = [
+    Law {
+        function: "consistent_eq",
+        suffix: "eq_is_an_equivalence",
+        traits: &["Eq", "PartialEq"],
+        meaning: "A failure means that `==` on `{}` is not reflexive, symmetric and transitive.",
+    },
+    Law {
+        function: "consistent_ord",
+        suffix: "ord_is_a_total_order",
+        traits: &["Ord", "PartialOrd", "PartialEq"],
+        meaning: "A failure means that `{}` is not totally ordered, or that `cmp`, `<` and `==` disagree.",
+    },
+    Law {
+        function: "consistent_hash",
+        suffix: "hash_agrees_with_eq",
+        traits: &["Hash", "Eq", "PartialEq"],
+        meaning: "A failure means that equal values of `{}` hash differently, so a `HashMap` loses them.",
+    },
+];
+
+impl Planner<'_> {
+    pub(super) fn plan_contracts(&mut self) {
+        for ty in self.subject_types() {
+            if self.api.implements(&ty, "Debug") {
+                for law in &LAWS {
+                    self.plan_law(&ty, law);
+                }
+                self.plan_clone(&ty);
+            }
+            self.plan_iterator(&ty);
+        }
+    }
+
+    /// Whether `ty` has all of `traits`, and at least one impl among them is written by hand.
+    fn is_written_by_hand(&self, ty: &Ty, traits: &[&str]) -> bool {
+        let is_by_hand = |name: &&str| {
+            *name != "Eq"
+                && self.api.find_impl(ty, name).is_some_and(|(found, _)| !found.is_derived)
+        };
+        traits.iter().all(|name| self.api.implements(ty, name)) && traits.iter().any(is_by_hand)
+    }
+
+    fn plan_law(&mut self, ty: &Ty, law: &Law) -> Option<()> {
+        if !self.is_written_by_hand(ty, law.traits) {
+            return None;
+        }
+        let name = self.test_name(&self.type_name(ty), law.suffix);
+        let mut body = Body::new(&name, Place::Property);
+        let values = match self.strategy(ty) {
+            Some(strategy) => strategy,
+            None => {
+                let borrowed = Ty::reference(Access::Shared, ty.clone());
+                let values = ["a", "b", "c"]
+                    .map(|name| self.argument(&mut body, &borrowed, &Hint::named(name)));
+                format!("select([{}])", values.into_iter().collect::<Option<Vec<_>>>()?.join(", "))
+            }
+        };
+        let statement = format!("{GOAL}proptest_core::laws::{}({values});\n", law.function);
+        self.add_property(
+            TestKind::Contract,
+            &law.meaning.replace("{}", &self.title(ty)),
+            &body,
+            &statement,
+        );
+        Some(())
+    }
+
+    fn plan_clone(&mut self, ty: &Ty) -> Option<()> {
+        let by_hand = self.is_written_by_hand(ty, &["Clone"]);
+        if !by_hand || !self.api.implements(ty, "PartialEq") || self.api.implements(ty, "Copy") {
+            return None;
+        }
+        let name = self.test_name(&self.type_name(ty), "clone_is_equal");
+        let mut body = Body::new(&name, Place::Property);
+        let original = self.variable(&mut body, ty, &Hint::named("original"), false)?;
+        let other = self.variable(&mut body, ty, &Hint::named("other"), true)?;
+        let statements = format!(
+            "{GOAL}assert_same(&{original}.clone(), &{original});\n{other}.clone_from(&{original});\nassert_same(&{other}, &{original});\n"
+        );
+        let comment = format!(
+            "A failure means that a clone of `{}` differs from the original.",
+            self.title(ty)
+        );
+        self.add_property(TestKind::Contract, &comment, &body, &statements);
+        Some(())
+    }
+
+    fn plan_iterator(&mut self, ty: &Ty) -> Option<()> {
+        let item = self.api.item_of(ty)?;
+        let title = self.title(ty);
+        // An iterator of results need not work once it has given an error.
+        if item.is("Result") {
+            return None;
+        }
+        let mut checks = vec![("size_hint_is_true", "check_size_hints", "`size_hint` misstates")];
+        if self.api.implements(ty, "ExactSizeIterator") {
+            checks.push(("len_is_exact", "check_len", "`len` miscounts"));
+        }
+        for (suffix, check, fault) in checks {
+            let mut body = Body::new(&self.test_name(&self.type_name(ty), suffix), Place::Property);
+            let iterator = self.produce(&mut body, ty, None, &Hint::named("iterator"))?;
+            let comment =
+                format!("A failure means that {fault} the items that are left in `{title}`.");
+            self.add_property(
+                TestKind::Contract,
+                &comment,
+                &body,
+                &format!("{GOAL}{check}({iterator});\n"),
+            );
+        }
+        let is_comparable =
+            self.api.implements(&item, "PartialEq") && self.api.implements(&item, "Debug");
+        if !self.api.implements(ty, "DoubleEndedIterator") || !is_comparable {
+            return None;
+        }
+        let name = self.test_name(&self.type_name(ty), "is_the_same_from_both_ends");
+        let mut body = Body::new(&name, Place::Property);
+        let pair = self.two_iterators(&mut body, ty)?;
+        let comment = format!(
+            "A failure means that `next_back` and `next` disagree on the items of `{title}`."
+        );
+        self.add_property(
+            TestKind::Contract,
+            &comment,
+            &body,
+            &format!("{GOAL}check_both_ends({pair});\n"),
+        );
+        Some(())
+    }
+
+    /// Two arguments that are iterators of type `ty` over the same items, or `None` if there is no way
+    /// to get two.
+    fn two_iterators(&mut self, body: &mut Body, ty: &Ty) -> Option<String> {
+        if self.api.implements(ty, "Clone") {
+            let iterator = self.produce(body, ty, None, &Hint::named("iterator"))?;
+            return Some(format!("{iterator}.clone(), {iterator}"));
+        }
+        let producers = self.producers(ty);
+        let getter = &producers
+            .iter()
+            .find(|producer| {
+                is_getter(&producer.call) && producer.call.output == *ty && !producer.may_panic
+            })?
+            .call;
+        let hint = self.hint(getter, 0);
+        let collection = self.argument(body, getter.receiver()?, &hint)?;
+        let iterator = self.marked(getter, &[collection])?;
+        Some(format!("{iterator}, {iterator}"))
+    }
+}

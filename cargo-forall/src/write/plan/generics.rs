@@ -1,0 +1,365 @@
+//! Chooses a concrete type for each generic parameter of a function, so that a test can call it.
+//! The choice is a guess from the parameter's bounds, which the compiler then checks.
+
+use crate::write::api::{
+    Access, Api, Bindings, Bound, Function, Generics, Home, Name, Param, SMALL_CONST, StandIn, Ty,
+};
+
+/// The search for a type that implements a trait follows at most this many other impls.
+const MAX_DEPTH: usize = 3;
+/// The traits that a `String` implements, and that say nothing of what a type is for.
+const PLAIN_TRAITS: &str = "Any Borrow Clone Debug Default DeserializeOwned Deserialize Display Eq Equivalent \
+    Hash Ord PartialEq PartialOrd Send Serialize Sized Sync ToOwned Unpin";
+
+/// A function with concrete types for all of its generic parameters.
+#[derive(Clone)]
+pub struct Call<'a> {
+    /// The function's index in the API.
+    pub index: usize,
+    pub function: &'a Function,
+    pub owner: Option<Ty>,
+    pub params: Vec<Param>,
+    pub output: Ty,
+    bindings: Bindings,
+}
+
+impl<'a> Call<'a> {
+    /// The function number `index`, with `bindings` for some of its generic parameters and a guess
+    /// for the others.
+    pub fn new(api: &'a Api, index: usize, bindings: Bindings) -> Self {
+        let function = &api.functions[index];
+        let mut chooser = Chooser { api, generics: &function.generics, bindings, depth: 0 };
+        let inputs =
+            function.owner().into_iter().chain(function.params.iter().map(|param| &param.ty));
+        for part in inputs.flat_map(Ty::parts) {
+            if let Some(definition) = part.local() {
+                part.unify(&usual_instance(api, definition), &mut chooser.bindings);
+            }
+        }
+        for param in &function.generics.params {
+            chooser.concrete(&Ty::Param(param.name.clone()));
+        }
+        let bindings = chooser.bindings;
+        let concrete = |ty: &Ty| api.substitute(ty, &bindings);
+        let params = function
+            .params
+            .iter()
+            .map(|param| Param { name: param.name.clone(), ty: concrete(&param.ty) });
+        Self {
+            index,
+            function,
+            owner: function.owner().map(concrete),
+            params: params.collect(),
+            output: concrete(&function.output),
+            bindings,
+        }
+    }
+
+    /// The type of `self`, or `None` if the function is no method.
+    pub fn receiver(&self) -> Option<&Ty> {
+        self.function.receiver().map(|_| &self.params[0].ty)
+    }
+
+    /// The parameters other than `self`.
+    pub fn arguments(&self) -> &[Param] {
+        &self.params[usize::from(self.receiver().is_some())..]
+    }
+
+    /// Whether the function reads text, bytes or a reader. A buffer that it fills does not count.
+    pub fn takes_input(&self) -> bool {
+        let is_read = |ty: &Ty| {
+            ty.access() != Some(Access::Mutable) || *ty.referent() == Ty::StandIn(StandIn::Reader)
+        };
+        self.params.iter().any(|param| param.ty.input().is_some() && is_read(&param.ty))
+    }
+
+    /// The source text of a call with `args`, or `None` if a test cannot name a type that it needs.
+    pub fn spell(&self, api: &Api, args: &[String]) -> Option<String> {
+        let Function { name, label, home, generics, is_constant, .. } = self.function;
+        let inputs = Vec::from_iter(self.function.params.iter().flat_map(|param| param.ty.parts()));
+        let is_inferred = |name: &String| {
+            let param = Ty::Param(name.clone());
+            let mut of_inputs = generics.bounds.iter().filter(|(ty, _)| inputs.contains(ty));
+            inputs.contains(&param)
+                || of_inputs.any(|(_, bound)| bound.associated.iter().any(|(_, ty)| *ty == param))
+        };
+        let own = Vec::from_iter(
+            generics.params.iter().filter(|param| param.is_of_function).map(|param| &param.name),
+        );
+        let mut function = name.clone();
+        if !own.iter().all(|name| is_inferred(name)) {
+            let spell = |name: &&String| {
+                if is_inferred(name) {
+                    Some("_".to_owned())
+                } else {
+                    api.spell(&self.bindings[*name])
+                }
+            };
+            function +=
+                &format!("::<{}>", own.iter().map(spell).collect::<Option<Vec<_>>>()?.join(", "));
+        }
+        let list = |args: &[String]| {
+            if *is_constant { String::new() } else { format!("({})", args.join(", ")) }
+        };
+        let Some(owner) = &self.owner else {
+            return Some(format!("{}::{label}{}{}", api.name, &function[name.len()..], list(args)));
+        };
+        let owner_path = || match owner {
+            Ty::Named(path, _)
+                if generics
+                    .params
+                    .iter()
+                    .all(|param| param.is_of_function || is_inferred(&param.name))
+                    && self
+                        .function
+                        .owner()?
+                        .parts()
+                        .iter()
+                        .skip(1)
+                        .all(|part| matches!(part, Ty::Param(_))) =>
+            {
+                api.path(path)
+            }
+            _ => Some(
+                api.spell(owner)?.replace("<'_>", "").replace("<'_, ", "<").replacen('<', "::<", 1),
+            ),
+        };
+        Some(match (home, self.function.standard_trait()) {
+            (_, Some("FromStr")) => {
+                format!("{}.parse::<{}>()", receiver(&args[0]), api.spell(owner)?)
+            }
+            (_, Some("FromIterator")) => {
+                format!("{}.into_iter().collect::<{}>()", args[0], api.spell(owner)?)
+            }
+            (_, Some("IntoIterator")) if owner.access().is_some() => {
+                format!("IntoIterator::into_iter{}", list(args))
+            }
+            (_, Some("TryFrom")) => format!(
+                "<{} as std::convert::TryFrom<_>>::try_from{}",
+                api.spell(owner)?,
+                list(args)
+            ),
+            (Home::Trait(_, bound), None) => {
+                let bound = Ty::Named(bound.name.clone(), bound.args.clone());
+                let bound = api.spell(&api.substitute(&bound, &self.bindings))?;
+                format!("<{} as {bound}>::{function}{}", api.spell(owner)?, list(args))
+            }
+            _ if self.receiver().is_some() => {
+                format!("{}.{function}{}", receiver(&args[0]), list(&args[1..]))
+            }
+            _ => format!("{}::{function}{}", owner_path()?, list(args)),
+        })
+    }
+}
+
+/// `argument` without the borrow that a method call makes by itself.
+pub fn receiver(argument: &str) -> &str {
+    argument.trim_start_matches("&mut ").trim_start_matches('&')
+}
+
+/// The instance of the definition number `index` that tests use unless a function needs another. It
+/// satisfies the bounds of all the type's own impls, so that one value can be given to all methods.
+pub fn usual_instance(api: &Api, index: usize) -> Ty {
+    let mut generics = api.definitions[index].generics.clone();
+    let params = Vec::from_iter(generics.params.iter().map(|param| Ty::Param(param.name.clone())));
+    let pattern = Ty::Named(Name::Local(index), params);
+    if generics.params.is_empty() {
+        return pattern;
+    }
+    let of_methods = api.functions.iter().filter_map(|function| match &function.home {
+        Home::Type(owner) => Some((owner, &function.generics)),
+        _ => None,
+    });
+    let streams = api.impls.iter().filter(|found| {
+        let is_stream = |bound: &Bound| matches!(bound.name.last(), "BufRead" | "Read" | "Write");
+        found.bound.name.last() == "Iterator"
+            || found.generics.bounds.iter().any(|(_, bound)| is_stream(bound))
+    });
+    for (owner, own) in of_methods.chain(streams.map(|found| (&found.owner, &found.generics))) {
+        let mut renaming = Bindings::new();
+        if owner.local() != Some(index) || !owner.unify(&pattern, &mut renaming) {
+            continue;
+        }
+        let is_of_type = |ty: &Ty| {
+            ty.parts()
+                .iter()
+                .all(|part| !matches!(part, Ty::Param(name) if !renaming.contains_key(name)))
+        };
+        for (ty, bound) in own
+            .bounds
+            .iter()
+            .filter(|(ty, bound)| is_of_type(ty) && bound.args.iter().all(is_of_type))
+        {
+            let renamed =
+                (api.substitute(ty, &renaming), bound.map(&mut |ty| api.substitute(ty, &renaming)));
+            if !generics.bounds.contains(&renamed) {
+                generics.bounds.push(renamed);
+            }
+        }
+    }
+    Chooser { api, generics: &generics, bindings: Bindings::new(), depth: 0 }.concrete(&pattern)
+}
+
+/// A type that is likely to satisfy `bounds`, as one is needed for a `dyn Trait`.
+pub fn satisfying(api: &Api, bounds: &[Bound]) -> Ty {
+    let param = Ty::Param(String::new());
+    let bounds = bounds.iter().map(|bound| (param.clone(), bound.clone())).collect();
+    let generics = Generics { params: Vec::new(), bounds };
+    Chooser { api, generics: &generics, bindings: Bindings::new(), depth: 0 }.concrete(&param)
+}
+
+/// Chooses types for the parameters of one item.
+struct Chooser<'a> {
+    api: &'a Api,
+    generics: &'a Generics,
+    bindings: Bindings,
+    /// The number of impls that were followed to get to this item.
+    depth: usize,
+}
+
+impl Chooser<'_> {
+    /// `ty` with each generic parameter replaced. A parameter that has no type yet gets one.
+    fn concrete(&mut self, ty: &Ty) -> Ty {
+        for part in ty.parts() {
+            if let Ty::Param(name) = &part
+                && !self.bindings.contains_key(name)
+            {
+                // The placeholder ends the recursion of a bound such as `T: Add<T>`.
+                self.bindings.insert(name.clone(), Ty::Unknown);
+                let param = self.generics.params.iter().find(|param| param.name == *name);
+                let chosen = match param.and_then(|param| param.default.as_ref()) {
+                    Some(default) => self.concrete(default),
+                    None => self.choose(&part),
+                };
+                self.bindings.insert(name.clone(), chosen);
+            }
+        }
+        self.api.substitute(ty, &self.bindings)
+    }
+
+    /// A type for `subject`, which is a generic parameter or an associated type of one.
+    fn choose(&mut self, subject: &Ty) -> Ty {
+        let all = &self.generics.bounds;
+        let lends =
+            |bound: &Bound| bound.name.last() == "Borrow" && bound.args.first() == Some(subject);
+        if let Some((lender, _)) = all.iter().find(|(_, bound)| lends(bound)) {
+            // A lender such as `KeyRef<K>` is a private wrapper of the key.
+            let key = lender.parts().into_iter().find(|part| matches!(part, Ty::Param(_)));
+            return self
+                .concrete(key.as_ref().filter(|_| lender.local().is_some()).unwrap_or(lender));
+        }
+        let bounds =
+            Vec::from_iter(all.iter().filter(|(ty, _)| ty == subject).map(|(_, bound)| bound));
+        let has = |names: &[&str]| bounds.iter().any(|bound| names.contains(&bound.name.last()));
+        if has(&["Read", "BufRead", "Seek"]) {
+            return Ty::StandIn(StandIn::Reader);
+        }
+        if all.iter().any(|(ty, bound)| {
+            ty != subject && ty.referent() == subject && bound.name.last() == "IntoIterator"
+        }) {
+            return Ty::vec(Ty::foreign("u8", []));
+        }
+        if let Some(ty) = bounds.iter().find_map(|bound| self.by_bound(subject, bound)) {
+            return ty;
+        }
+        if let Some(ty) = bounds.iter().find_map(|bound| self.implementor(bound)) {
+            return ty;
+        }
+        let is_plain =
+            |bound: &&Bound| PLAIN_TRAITS.split_whitespace().any(|name| name == bound.name.last());
+        if has(&["Deserialize", "DeserializeOwned", "Serialize"])
+            && let Some(value) =
+                self.api.definitions.iter().position(|own| own.path.as_deref() == Some("Value"))
+        {
+            Ty::Named(Name::Local(value), Vec::new())
+        } else if has(&["Float", "FloatCore", "Real"]) {
+            Ty::foreign("f64", [])
+        } else if has(&["Add", "Mul", "Neg", "Signed", "Sub", "Sum"]) {
+            Ty::foreign("i64", [])
+        } else if self.api.has_unsafe_container && bounds.iter().all(is_plain) {
+            Ty::StandIn(StandIn::Element)
+        } else {
+            Ty::foreign("u8", [])
+        }
+    }
+
+    /// The type that a standard `bound` on `subject` calls for, or `None` if it calls for none.
+    fn by_bound(&mut self, subject: &Ty, bound: &Bound) -> Option<Ty> {
+        Some(match (bound.name.last(), &bound.args[..]) {
+            ("Write", _) if bound.name == Name::Foreign("std::fmt::Write".to_owned()) => {
+                Ty::StandIn(StandIn::TextWriter)
+            }
+            ("Write", _) => Ty::StandIn(StandIn::Writer),
+            ("AsMut" | "AsRef" | "Borrow" | "Equivalent" | "Into" | "TryInto", [target]) => {
+                match self.concrete(target) {
+                    Ty::Slice(element) => Ty::vec(*element),
+                    text if text.is("str") => Ty::string(),
+                    other => match other.standard() {
+                        Some(("Cow", [content])) if content.is("str") => Ty::string(),
+                        _ => other,
+                    },
+                }
+            }
+            ("Fn" | "FnMut" | "FnOnce", params) => {
+                let params = params.iter().map(|param| self.concrete(param)).collect();
+                Ty::Closure(params, self.concrete(bound.associated("Output")?).into())
+            }
+            (
+                name @ ("IntoIterator" | "Iterator" | "DoubleEndedIterator" | "ExactSizeIterator"),
+                _,
+            ) => {
+                let item = match bound.associated("Item") {
+                    Some(item) => self.concrete(item),
+                    None => self.choose(&Ty::Projection(subject.clone().into(), "Item".to_owned())),
+                };
+                if name == "IntoIterator" {
+                    Ty::vec(item)
+                } else {
+                    Ty::foreign("std::vec::IntoIter", [item])
+                }
+            }
+            ("RangeBounds", [end]) => Ty::foreign("std::ops::Range", [self.concrete(end)]),
+            ("BuildHasher", _) => Ty::foreign("std::collections::hash_map::RandomState", []),
+            ("Hasher", _) => Ty::foreign("std::collections::hash_map::DefaultHasher", []),
+            ("Extend" | "FromIterator", [item]) => Ty::vec(self.concrete(item)),
+            ("ToString", _) => Ty::string(),
+            _ => return None,
+        })
+    }
+
+    /// A type for which the crate implements its own trait `bound`, or `None` if there is none that
+    /// a test can name.
+    fn implementor(&mut self, bound: &Bound) -> Option<Ty> {
+        if !matches!(bound.name, Name::Local(_)) || self.depth >= MAX_DEPTH {
+            return None;
+        }
+        let impls = self.api.impls.iter().filter(|found| found.bound.name == bound.name);
+        let types = impls.map(|found| {
+            let mut inner = Chooser {
+                api: self.api,
+                generics: &found.generics,
+                bindings: Bindings::new(),
+                depth: self.depth + 1,
+            };
+            inner.concrete(&found.owner)
+        });
+        let usable = types.filter(|ty| {
+            self.api.spell(ty).is_some()
+                && !self.api.definition_of(ty).is_some_and(|own| own.has_effect)
+        });
+        usable.min_by_key(|ty| match ty {
+            Ty::Array(_, len) if **len == Ty::Const(SMALL_CONST.to_owned()) => 0,
+            Ty::Array(_, len) if matches!(&**len, Ty::Const(len) if len == "4" || len == "8") => 1,
+            _ if ty.input().is_some()
+                && ty.access().is_none()
+                && !ty.is("str")
+                && !matches!(ty, Ty::Slice(_)) =>
+            {
+                2
+            }
+            _ if ty.local().is_some() && !self.api.borrows(ty) => 3,
+            _ if ty.is("u32") => 4,
+            _ => 5,
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! Writes a state machine for each type with `&mut self` methods. Each method is a rule, and the
+//! claim is that no sequence of calls panics.
+
+use std::collections::BTreeSet;
+
+use heck::ToUpperCamelCase;
+
+use super::body::{Body, Parameter, Place};
+use super::draws::Hint;
+use super::generics::Call;
+use super::results::is_getter;
+use super::{Definition, Planner, TestKind};
+use crate::write::api::{Access, Ty};
+use crate::write::code::{self, GOAL};
+
+/// The attribute of a machine's impl. A method may double its value, so runs are kept short.
+pub const ATTRIBUTE: &str = "#[state_machine(max_steps = 24)]";
+
+impl Planner<'_> {
+    pub(super) fn plan_machines(&mut self) {
+        for ty in self.subject_types() {
+            self.plan_machine(&ty);
+            self.plan_model(&ty);
+        }
+    }
+
+    fn plan_machine(&mut self, ty: &Ty) -> Option<()> {
+        let methods = self.methods(ty);
+        let borrows = |method: &&Call| {
+            method
+                .receiver()
+                .is_some_and(|receiver| receiver.access().is_some() && receiver.referent() == ty)
+        };
+        let is_mutator =
+            |method: &Call| method.receiver().and_then(Ty::access) == Some(Access::Mutable);
+        let candidates = Vec::from_iter(methods.iter().filter(borrows).filter(|method| {
+            method.function.is_counted() && !is_getter(method) && self.may_call(method.index)
+        }));
+        if !candidates.iter().any(|method| is_mutator(method)) {
+            return None;
+        }
+        let name = self.test_name(&self.type_name(ty), "survives_any_calls");
+        let field = self.noun(ty);
+        let mut body = Body::new(&name, Place::Property);
+        let start = self
+            .argument(&mut body, ty, &Hint::named(&field))
+            .filter(|_| !self.is_refused(&name))?;
+        let mut rules = Vec::new();
+        let mut members = Vec::new();
+        let mut names = BTreeSet::from(["inspect_all".to_owned()]);
+        for method in candidates {
+            let key = format!("{name}/{}", method.function.label);
+            if self.is_refused(&key)
+                || !self.ledger.admits(&name, &method.function.name)
+                || !names.insert(method.function.name.clone())
+            {
+                continue;
+            }
+            let mut step = Body::new(&key, Place::Rule);
+            let receiver = format!("&{}self.{field}", if is_mutator(method) { "mut " } else { "" });
+            let Some(expression) = self.invoke(&mut step, method, Some(&receiver)) else {
+                continue;
+            };
+            let statements = self.consume(&key, method, &expression);
+            rules.push(code::part(
+                &key,
+                &rule("#[rule]", &method.function.name, &step, &statements),
+            ));
+            members.push(method.index);
+        }
+        if !methods.iter().any(|method| is_mutator(method) && members.contains(&method.index)) {
+            return None;
+        }
+        if let Some(inspector) = self.inspector(ty) {
+            rules.push(format!(
+                "#[rule]\nfn inspect_all(&mut self) {{\n{inspector}(&self.{field});\n}}\n"
+            ));
+        }
+        let machine = format!("{}Calls", self.type_name(ty).to_upper_camel_case());
+        let (declared, elided) = if self.api.borrows(ty) { ("<'a>", "<'_>") } else { ("", "") };
+        let title = self.title(ty);
+        let state = format!(
+            "struct {machine}{declared} {{\n{field}: {},\n}}",
+            self.api.spell_with(ty, "'a")?
+        );
+        let definitions = [
+            Definition {
+                comment: format!("A value of `{title}`, with its methods as rules."),
+                code: state,
+            },
+            Definition {
+                comment: String::new(),
+                code: format!("{ATTRIBUTE}\nimpl {machine}{elided} {{\n{}}}", rules.join("\n")),
+            },
+        ];
+        let initial = if start == field { start } else { format!("{field}: {start}") };
+        let statement = format!("{GOAL}proptest_core::stateful::run({machine} {{ {initial} }});\n");
+        let comment = format!("A failure is a sequence of calls that makes `{title}` panic.");
+        let item = self.add_property(TestKind::Machine, &comment, &body, &statement)?;
+        item.definitions.splice(..0, definitions);
+        item.members = members;
+        Some(())
+    }
+}
+
+/// The method `name` of a machine, with `attribute` before it, which draws the parameters of `body`.
+pub fn rule(attribute: &str, name: &str, body: &Body, statements: &str) -> String {
+    let params = body.signature(Parameter::sampling_strategy);
+    let separator = if params.is_empty() { "" } else { ", " };
+    format!(
+        "{attribute}\nfn {name}(&mut self{separator}{params}) {{\n{}{statements}}}\n",
+        body.setup
+    )
+}

@@ -1,0 +1,189 @@
+//! Tests of reading an API and of planning, on source text that needs no expansion. What needs the
+//! compiler is tested in `tests/cli/write.rs`.
+
+use std::collections::BTreeSet;
+
+use cargo_metadata::Edition;
+
+use super::api::{self, Api, Expansion};
+use super::code::{self, Purpose};
+use super::filter::Filter;
+use super::plan::{self, Inputs};
+
+fn read(source: &str) -> Api {
+    let effectful_dependencies = BTreeSet::from(["http".to_owned()]);
+    let expansion = Expansion {
+        name: "it".to_owned(),
+        edition: Edition::E2021,
+        text: source.to_owned(),
+        effectful_dependencies,
+    };
+    api::read(&expansion).unwrap()
+}
+
+/// The label of each public function of `source`, with the reason for its ban after a colon.
+fn functions(source: &str) -> Vec<String> {
+    let describe = |function: &api::Function| match function.ban {
+        Some(ban) => format!("{}: {ban}", function.label),
+        None => function.label.clone(),
+    };
+    read(source).functions.iter().map(describe).collect()
+}
+
+/// The code of the tests that `source` gets, and of their helpers.
+fn written(source: &str) -> String {
+    let inputs = Inputs {
+        api: &read(source),
+        samples: &Default::default(),
+        filter: &Filter { only: &[], skipped: &[] },
+        ledger: &Default::default(),
+        defined: &BTreeSet::new(),
+        has_json: true,
+    };
+    let draft = plan::draft(inputs, &Default::default());
+    let used = plan::reachable(&Vec::from_iter(&draft.items), plan::Item::is_test);
+    let items = draft.items.iter().filter(|item| used.contains(&item.name));
+    items.map(|item| code::render(&item.code(), Purpose::User).text + "\n").collect()
+}
+
+#[track_caller]
+fn assert_writes(source: &str, parts: &[&str]) {
+    let text = written(source);
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
+}
+
+#[test]
+fn a_function_has_its_shortest_public_path() {
+    let source = "
+        mod hidden { pub fn renamed() {} pub fn unexported() {} pub mod deep { pub fn globbed() {} } }
+        pub use hidden::{renamed as alias, deep::*};
+        pub mod a { pub mod b { pub struct S; impl S { pub fn get(&self) {} fn private() {} } } pub use super::*; }
+        pub use self::a::b::S;
+        pub(crate) fn internal() {}
+        #[doc(hidden)] pub fn undocumented() {}";
+    assert_eq!(functions(source), ["alias", "globbed", "S::get"]);
+}
+
+#[test]
+fn a_body_that_syn_refuses_hides_nothing() {
+    assert_eq!(
+        functions("pub fn odd() { builtin # what(?) } pub const fn next() {}"),
+        ["odd", "next"]
+    );
+}
+
+#[test]
+fn effects_are_followed_through_calls_methods_imports_and_destructors() {
+    let source = "
+        use std::fs::remove_file as gone;
+        mod system { pub use std::process::*; pub fn run() { Command::new(\"x\"); } }
+        extern \"C\" { fn native(); }
+        pub fn direct(name: &str) { gone(name); }
+        pub fn indirect() { [1].map(|_| system::run()); }
+        pub fn local_import() { use std::net; net::TcpStream::connect(\"x\"); }
+        pub fn foreign() { unsafe { native() } }
+        pub fn fetch() { if true { return ::http::get(); } }
+        struct Guard;
+        impl Drop for Guard { fn drop(&mut self) { gone(\"x\"); } }
+        pub struct Holder(Option<Guard>);
+        pub fn hold() -> Holder { Holder(None) }
+        trait Sink { fn flush_all(&self); }
+        impl Sink for u8 { fn flush_all(&self) { std::thread::park(); } }
+        pub fn dynamic(sink: &u8) { sink.flush_all() }
+        pub fn pure(text: &str) -> Result<std::net::IpAddr, http::Error> { text.parse() }
+        pub fn by_name(file: &str) {}
+        pub fn by_type(_: impl AsRef<std::path::Path>) {}
+        pub unsafe fn raw() {}";
+    let expected = [
+        "direct: may use files",
+        "indirect: may start or change a process",
+        "local_import: may use the network",
+        "foreign: may call foreign code",
+        "fetch: may call a dependency with side effects",
+        "hold: may use files",
+        "dynamic: may sleep or wait",
+        "pure",
+        "by_name: takes a path, an address or a command",
+        "by_type: takes a path, an address or a command",
+        "raw: unsafe or unchecked",
+    ];
+    assert_eq!(functions(source), expected);
+    assert_eq!(functions("pub fn join(path: &str) {}"), ["join"]);
+}
+
+#[test]
+fn generic_parameters_get_types_that_fit_their_bounds() {
+    let source = "
+        pub trait Dialect {}
+        pub struct Plain;
+        impl Dialect for Plain {}
+        pub fn sql(dialect: &dyn Dialect, text: impl Into<String>) {}
+        pub fn join<I: IntoIterator>(words: I) where I::Item: AsRef<str> {}
+        pub fn copy<R: std::io::Read, W: std::io::Write>(from: R, to: W) {}
+        pub fn zero<T: Default, const N: usize>() -> [T; N] {}";
+    let parts = [
+        "it::sql(&dialect, text)",
+        "words: Vec<String>",
+        "it::copy(std::io::Cursor::new(bytes), Vec::<u8>::new())",
+        "it::zero::<u8, 5>()",
+    ];
+    assert_writes(source, &parts);
+}
+
+#[test]
+fn a_value_with_private_fields_is_built_only_by_its_constructors() {
+    let source = "
+        pub struct Even { number: u8 }
+        impl std::fmt::Debug for Even {}
+        impl Even { pub fn new(number: u8) -> Option<Self> {} pub fn add(&self, other: &Even) {} }";
+    assert_writes(
+        source,
+        &["any::<u8>().prop_map(|number| unless_panic(|| it::Even::new(number))?)"],
+    );
+    assert!(!written(source).contains("Even { number"));
+}
+
+#[test]
+fn the_strategy_of_a_recursive_type_ends() {
+    let source = "
+        pub enum Tree { Leaf, Node(Vec<Tree>), Link(Box<Tree>) }
+        impl std::fmt::Debug for Tree {}
+        pub fn height(tree: &Tree) {}";
+    let text = written(source);
+    let flat = text.split("fn ").find(|function| function.starts_with("flat_tree")).unwrap();
+    assert!(text.contains("vec(flat_tree(), 0..=4).prop_map(it::Tree::Node)"), "{text}");
+    assert!(!flat["flat_tree()".len()..].contains("_tree()"), "{text}");
+}
+
+#[test]
+fn a_pair_shares_its_settings_and_needs_fitting_types() {
+    let source = "
+        pub fn encode(wrap: bool, data: &[u8]) -> String {}
+        pub fn decode(wrap: bool, text: &str) -> Option<Vec<u8>> {}
+        pub fn to_secs(time: u64) -> u32 {}
+        pub fn from_secs(secs: u32) -> u64 {}";
+    assert_writes(source, &["it::decode(wrap, &encoded)", "assert_eq!(decoded, data)"]);
+    assert!(!written(source).contains("to_secs_round_trips"));
+}
+
+#[test]
+fn only_a_collection_of_a_known_kind_gets_a_model() {
+    let collection = |name| {
+        written(&format!(
+            "pub struct {name}(u8);
+            impl {name} {{
+                pub fn new() -> Self {{}}
+                pub fn insert(&mut self, key: u8, value: bool) -> Option<bool> {{}}
+                pub fn get(&self, key: &u8) -> Option<&bool> {{}}
+            }}"
+        ))
+    };
+    assert!(
+        collection("Table")
+            .contains("assert_eq!(self.real.get(&key).cloned(), self.model.get(&key).cloned())")
+    );
+    assert!(!collection("LruCache").contains("model"));
+    assert!(collection("LruCache").contains("fn lru_cache_survives_any_calls"));
+}

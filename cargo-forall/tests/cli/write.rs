@@ -1,0 +1,135 @@
+//! `cargo forall write`, from a library without tests to a file that `cargo test` runs.
+
+use crate::support::{Project, Run, tree};
+
+const FILE: &str = "tests/forall_properties.rs";
+
+fn write(project: &Project, words: &str) -> Run {
+    Run::of(&mut project.tool(&format!("write {words}")))
+}
+
+/// The names of the tests that `run` shows as failing, in order.
+fn failing(run: &Run) -> Vec<&str> {
+    let mut names =
+        Vec::from_iter(run.text.lines().filter_map(|line| line.strip_prefix("FAILED ")));
+    names.sort_unstable();
+    names
+}
+
+#[test]
+fn it_finds_the_planted_bugs_and_nothing_else() {
+    let project = Project::copy_of("untested").sharing_target();
+    let manifest = project.read("Cargo.toml");
+    let run = write(&project, "")
+        .exits(0)
+        .says("Added the dev-dependency proptest-core")
+        .says("documented to panic: stack::Stack::top")
+        .says("may use files: forget")
+        .says("deprecated: old")
+        .says("panics on purpose, which its docs do not say: stack::Stack::split")
+        .says("never built a value, and needs an `#[example]`: signed_verify_does_not_panic")
+        .says("did not get as far as the call: Signed::verify")
+        .says("cargo forall fuzz --test forall_properties");
+    let planted = [
+        "initial_does_not_panic",
+        "length_reads_any_chunks",
+        "port_parses_what_it_prints",
+        "stack_stack_matches_its_model",
+    ];
+    let mut found = failing(&run);
+    found.dedup();
+    assert_eq!(found, planted, "{}", run.text);
+    assert!(project.read("Cargo.toml").starts_with(&manifest));
+    assert!(project.read(FILE).contains("#[example(text = \"port=80\")]"));
+    assert!(!project.root.join("forall-regressions").exists());
+}
+
+#[test]
+fn bad_input_changes_nothing() {
+    let project = Project::new("pub fn parse(_: &str) {}");
+    let before = tree(&project.root);
+    write(&project, "prase").exits(2).says("`prase` matches no public function, type or module");
+    assert_eq!(tree(&project.root), before);
+    project.write("src/lib.rs", "pub fn parse(");
+    write(&project, "").exits(2).says("the library of `it` does not build");
+    project.write("Cargo.toml", "[package]\nname = 'it'\n[lib]\nproc-macro = true");
+    write(&project, "").exits(2).says("has no library that a test can call");
+    assert!(!project.root.join("tests").exists());
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_second_run_adds_only_what_is_new() {
+    let project = Project::copy_of("untested").sharing_target();
+    write(&project, "--no-run").exits(0).says("Nothing was run");
+    let first = project.read(FILE);
+    write(&project, "--no-run").exits(0).says("Unchanged");
+    assert_eq!(project.read(FILE), first);
+
+    let start = first.find("/// A failure is a panic in `initial`").unwrap();
+    let end = start + first[start..].find("\n}\n").unwrap() + 3;
+    let edited = [&first[..start], "// My   own note.\n", &first[end..]].concat();
+    let edited = edited.replace("fn length_does_not_panic", "fn   my_length");
+    project.write(FILE, &edited);
+    let added = "pub fn fresh(_: &[u8]) {}\nimpl Port { pub fn is_low(&self) -> bool { true } }";
+    project.write("src/lib.rs", project.read("src/lib.rs") + added);
+    write(&project, "--no-run").exits(0).says("you have deleted or renamed: initial");
+    let second = project.read(FILE);
+    let (code, _) = edited.split_once("// What `cargo forall write` has written").unwrap();
+    assert!(second.starts_with(code), "{second}");
+    let tests =
+        second[code.len()..].lines().filter_map(|line| line.strip_prefix("fn ")?.split('(').next());
+    let tests = Vec::from_iter(tests.filter(|name| name.ends_with("panic")));
+    assert_eq!(tests, ["fresh_does_not_panic", "port_is_low_does_not_panic"]);
+
+    project.write(FILE, "fn broken() { 1 }");
+    write(&project, "--no-run").exits(2).says("do not build, so nothing was written");
+    assert_eq!(project.read(FILE), "fn broken() { 1 }");
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_file_is_formatted_and_compiles_without_warnings_under_any_features() {
+    let project = Project::copy_of("old_style").sharing_target();
+    let run = write(&project, "--features extra")
+        .exits(0)
+        .says("Added the test target")
+        .says("does not compile with the types that were tried: needs_rare")
+        .says("call 5 of the 6");
+    assert_eq!(failing(&run), [""; 0]);
+    Run::of(&mut project.command("rustfmt", &format!("--check {FILE}"))).exits(0);
+    for (flags, has_pair, has_count) in
+        [("--no-default-features", false, false), ("", true, false), ("--all-features", true, true)]
+    {
+        let run = Run::of(
+            &mut project.command("cargo", &format!("test --test forall_properties {flags}")),
+        );
+        let text = run.exits(0).says("split_survives_any_calls ... ok").text;
+        assert!(!text.contains("forall_properties.rs:"), "{text}");
+        assert_eq!(
+            [has_pair, has_count],
+            ["encode_round_trips", "count_does"].map(|name| text.contains(name))
+        );
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn each_library_of_a_workspace_gets_a_file_and_a_member_with_effects_is_not_called() {
+    let project = Project::workspace(&[
+        ["disk", "", "pub fn erase(name: &str) { std::fs::remove_file(format!(\"/nonexistent/{name}\")).ok(); }"],
+        ["app", "[dependencies]\ndisk.path = '../disk'", "pub fn reset(name: &str) { disk::erase(name) }\npub fn trim(text: &str) -> &str { text.trim() }\npub fn skipped(_: &str) {}"],
+    ]).sharing_target();
+    let untouched = project.read("disk/Cargo.toml");
+    write(&project, "--workspace --no-run --skip-item skipped")
+        .exits(0)
+        .says("may call a dependency with side effects: reset")
+        .says("cargo test -p app --test forall_properties");
+    let file = project.read(&format!("app/{FILE}"));
+    assert!(
+        file.contains("app::trim(") && !file.contains("reset") && !file.contains("skipped"),
+        "{file}"
+    );
+    assert_eq!(project.read("disk/Cargo.toml"), untouched);
+    assert!(!project.root.join("disk/tests").exists());
+}
