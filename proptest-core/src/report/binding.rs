@@ -4,6 +4,7 @@ use std::fmt::{self, Debug};
 
 use forall_protocol::wire;
 
+use super::outline::PartPath;
 use super::placeholders::Placeholders;
 use super::pretty::{self, WIDTH};
 use crate::panics;
@@ -19,15 +20,19 @@ pub struct Binding {
     pub(crate) value: String,
     /// The text that a report shows instead of `value`, such as a layout over several lines.
     pub(crate) pretty: Option<String>,
+    /// True if `pretty` is an account of what the value did, and not a layout of its text.
+    pub(crate) is_narrated: bool,
     /// True if the failure does not depend on this value.
     pub(crate) is_free: bool,
+    /// The fields, or the arguments of a step, on which the failure does not depend.
+    pub(crate) free_parts: Vec<PartPath>,
     /// The number of the step, from 1, if this binding is a step of a state machine.
     pub(crate) step: Option<usize>,
     /// True if this value was drawn within the state machine's step that is listed before it.
     pub(crate) is_in_step: bool,
 }
 
-wire! { struct Binding { name, value, pretty, is_free, step, is_in_step } }
+wire! { struct Binding { name, value, pretty, is_narrated, is_free, free_parts, step, is_in_step } }
 
 impl Binding {
     pub(crate) fn new(name: String, value: &dyn Debug) -> Self {
@@ -40,7 +45,16 @@ impl Binding {
         });
         let (value, pretty) = formatted
             .unwrap_or_else(|panic| (format!("<its `Debug` panicked: {}>", panic.message), None));
-        Self { name, value, pretty, is_free: false, step: None, is_in_step: false }
+        Self {
+            name,
+            value,
+            pretty,
+            is_narrated: false,
+            is_free: false,
+            free_parts: Vec::new(),
+            step: None,
+            is_in_step: false,
+        }
     }
 
     /// Fills in the parts of the value's text that were not known until the body had run.

@@ -2,9 +2,12 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::Count;
+use super::layout::Layout;
 use super::words::write_indented;
 use super::{Binding, Cutoff, Failure, FailureKind};
+use super::{Count, difference};
+use crate::choice::{Kind, Node};
+use crate::panics::Panic;
 
 /// The most values of a case that are shown, and the most characters of each.
 struct Limit {
@@ -26,7 +29,11 @@ impl Display for Failure {
                     writeln!(f, "\nCounterexample (shrunk in {}):", Count(steps, "step"))?
                 }
             }
-            write_bindings(f, &self.shrunk, if self.leak.is_some() { &UNSHRUNK } else { &SHRUNK })?;
+            self.write_bindings(
+                f,
+                &self.shrunk,
+                if self.leak.is_some() { &UNSHRUNK } else { &SHRUNK },
+            )?;
         }
         if let Some(limit) = self.cut_by {
             let advice = match limit {
@@ -47,13 +54,15 @@ impl Display for Failure {
             writeln!(f, "\nA panic that was caught before:")?;
             write_indented(f, &caught.to_string())?;
         }
-        writeln!(f, "\n{}", self.panic)?;
+        let (message, differences) =
+            difference::of_message(&self.panic.message, self.may_have_bytes());
+        writeln!(f, "\n{}{differences}", Panic { message, ..self.panic.clone() })?;
         if let Some(backtrace) = &self.panic.backtrace {
             writeln!(f, "\nstack backtrace:\n{}", backtrace.trim_end())?;
         }
         if self.steps > 0 && !self.original.is_empty() {
             writeln!(f, "\nFirst found as:")?;
-            write_bindings(f, &self.original, &ORIGINAL)?;
+            self.write_bindings(f, &self.original, &ORIGINAL)?;
         }
         Ok(())
     }
@@ -62,36 +71,69 @@ impl Display for Failure {
 impl Failure {
     /// The values of the shrunk case as indented lines of `name = value`.
     pub(crate) fn values(&self) -> String {
-        struct Values<'a>(&'a [Binding]);
+        struct Values<'a>(&'a Failure);
         impl Display for Values<'_> {
             fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-                write_bindings(f, self.0, &SHRUNK)
+                self.0.write_bindings(f, &self.0.shrunk, &SHRUNK)
             }
         }
-        Values(&self.shrunk).to_string()
+        Values(self).to_string()
+    }
+
+    /// Whether a list of small numbers in this case may be a byte buffer, which `Debug` text does not tell. It is not if
+    /// the case has drawn collections, and yet neither bytes nor characters.
+    fn may_have_bytes(&self) -> bool {
+        let is_byte = |node: &Node| {
+            node.kind() == Kind::Char
+                || node.kind() == Kind::Unsigned && (0..=255).contains(&node.domain.max)
+        };
+        let is_collection = |node: &Node| node.kind() == Kind::Sequence && node.descendants > 0;
+        self.recording.as_ref().is_none_or(|recording| {
+            !recording.iter().any(is_collection) || recording.iter().any(is_byte)
+        })
+    }
+
+    fn write_bindings(
+        &self,
+        f: &mut Formatter<'_>,
+        bindings: &[Binding],
+        limit: &Limit,
+    ) -> fmt::Result {
+        let shows_bytes = self.may_have_bytes();
+        for binding in bindings.iter().take(limit.bindings) {
+            let start = match binding.step {
+                Some(step) => format!("{step}. "),
+                None => format!("{} = ", binding.name()),
+            };
+            let layout =
+                Layout { free_parts: &binding.free_parts, shows_bytes, max_chars: limit.chars };
+            let improved = if binding.is_narrated {
+                None
+            } else {
+                layout.of(binding.value(), binding.name().len())
+            };
+            let text = improved.unwrap_or_else(|| plain(binding, limit));
+            let comment =
+                if binding.is_free() && binding.step.is_none() { "  // any value" } else { "" };
+            let margin = if binding.is_in_step { "    " } else { "" };
+            format!("{start}{text}{comment}")
+                .lines()
+                .try_for_each(|line| writeln!(f, "    {margin}{line}"))?;
+        }
+        match bindings.len().saturating_sub(limit.bindings) {
+            0 => Ok(()),
+            rest => writeln!(f, "    ... and {rest} more"),
+        }
     }
 }
 
-fn write_bindings(f: &mut Formatter<'_>, bindings: &[Binding], limit: &Limit) -> fmt::Result {
-    for binding in bindings.iter().take(limit.bindings) {
-        let name = binding.name();
-        let value = binding.value();
-        let text = match value.char_indices().nth(limit.chars) {
-            Some((end, _)) => {
-                format!("{} ... ({} more characters)", &value[..end], value[end..].chars().count())
-            }
-            None => binding.laid_out().to_owned(),
-        };
-        let comment = if binding.is_free() { "  // any value" } else { "" };
-        let text = match binding.step {
-            Some(step) => format!("{step}. {text}"),
-            None => format!("{name} = {text}{comment}"),
-        };
-        let margin = if binding.is_in_step { "    " } else { "" };
-        text.lines().try_for_each(|line| writeln!(f, "    {margin}{line}"))?;
-    }
-    match bindings.len().saturating_sub(limit.bindings) {
-        0 => Ok(()),
-        rest => writeln!(f, "    ... and {rest} more"),
+/// The text of a value that has nothing to fold or to mark, cut off if it is over the `limit`.
+fn plain(binding: &Binding, limit: &Limit) -> String {
+    let value = binding.value();
+    match value.char_indices().nth(limit.chars) {
+        Some((end, _)) => {
+            format!("{} ... ({} more characters)", &value[..end], value[end..].chars().count())
+        }
+        None => binding.laid_out().to_owned(),
     }
 }

@@ -3,7 +3,7 @@
 /// The number of columns that a value may fill on one line.
 pub(super) const WIDTH: usize = 88;
 /// List items of up to this many bytes are put several to a line.
-const SHORT_ITEM: usize = 24;
+pub(super) const SHORT_ITEM: usize = 24;
 
 /// Lays out the `{:#?}` `text` of a value in as few lines as fit [`WIDTH`].
 pub(super) fn refill(text: &str) -> String {

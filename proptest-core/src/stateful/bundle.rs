@@ -33,7 +33,8 @@ use std::fmt::{self, Debug};
 /// }
 ///
 /// let report = Runner::new().run(|| stateful::run(Buffers::default()));
-/// assert!(report.to_string().contains("1. b1 = open()\n    2. write(to = b1, byte = 0)\n    3. close(buffer = b1)"));
+/// let steps = "1. b1 = open()\n    2. write(to = b1, byte = 0)  // any value: byte\n    3. close(buffer = b1)";
+/// assert!(report.to_string().contains(steps));
 /// ```
 ///
 /// An argument that is a reference borrows its value, which is out of the bundle during that step.

@@ -9,6 +9,7 @@ mod explain;
 mod files;
 #[cfg(unix)]
 mod isolate;
+mod readable;
 mod report;
 #[cfg(unix)]
 mod saving;

@@ -270,6 +270,7 @@ impl CaseContext {
             && let Some(binding) = description.bindings.get_mut(index)
         {
             binding.pretty = Some(text);
+            binding.is_narrated = true;
         }
     }
 

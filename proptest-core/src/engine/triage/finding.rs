@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use forall_protocol::regressions::{Marks, ProcessFailure};
 
 use super::example;
-use super::explain::free_values;
+use super::explain::{Explanation, explain};
 use super::minimize::{Minimum, minimize};
 use super::rerun::{OriginalFailure, Rerunner};
 use crate::choice::Recording;
@@ -39,8 +39,8 @@ pub(super) struct Finding {
     /// replayed.
     has_all_choices: bool,
     recurs: Recurrence,
-    /// The shrunk case, and the indices of its top-level nodes whose values do not matter.
-    minimum: Option<(Minimum, Vec<usize>)>,
+    /// The shrunk case, and those of its values that do not matter.
+    minimum: Option<(Minimum, Explanation)>,
     /// The line that this run saved for the failure. The shrunk case replaces it.
     added: Added,
 }
@@ -202,7 +202,7 @@ impl Finding {
         if was_shrunk && !rerunner.options.shrinks_saved_cases {
             // The case still runs a last time, for its backtrace. A hang has none, and would take long.
             if fault.mode != FailureMode::Hang {
-                self.minimum = Some((Minimum::unchanged(&self.first), Vec::new()));
+                self.minimum = Some((Minimum::unchanged(&self.first), Explanation::default()));
             }
             return;
         }
@@ -226,9 +226,9 @@ impl Finding {
             && !is_race
             && !matches!(self.original.fault.mode, FailureMode::Hang | FailureMode::Livelock);
         let free = if explains {
-            free_values(rerunner, &self.original, &minimum.shrunk.recording, deadline)
+            explain(rerunner, &self.original, &minimum.shrunk.recording, deadline)
         } else {
-            Vec::new()
+            Explanation::default()
         };
         self.minimum = Some((minimum, free));
     }
@@ -297,7 +297,12 @@ impl Finding {
         let mut failure =
             self.failure(fault.or(seen.as_ref().filter(|_| self.original.is_race))?, &last);
         for (binding, node) in failure.shrunk.iter_mut().zip(&last.description.nodes) {
-            binding.is_free = node.is_some_and(|node| free.contains(&node));
+            binding.is_free = node.is_some_and(|node| free.values.contains(&node));
+        }
+        for (index, path) in free.parts {
+            if let Some(binding) = failure.shrunk.get_mut(index) {
+                binding.free_parts.push(path);
+            }
         }
         failure.original = self.first.description.bindings.clone();
         Some(Failure { steps: shrunk.steps, cut_by, ..failure })

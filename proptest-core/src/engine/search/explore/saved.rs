@@ -16,7 +16,7 @@ use crate::engine::search::plan::Plan;
 use crate::engine::search::run::{Abort, Run};
 use crate::regressions::comment::{self, Comment, Likeness};
 use crate::regressions::{Choices, Store, unreached_blocks};
-use crate::report::{Binding, Failure, Origin};
+use crate::report::{Binding, Failure, Origin, difference, layout};
 
 /// The number of edits that are tried to repair a saved case's arguments. These do not run the body.
 pub(super) const MAX_PROBES: usize = 20_000;
@@ -300,6 +300,10 @@ impl Replay {
         if self.still_fits && sorted(old) == sorted(&new) {
             return None;
         }
+        let differences =
+            if is_valid && !is_same { difference::of_comments(old, &new) } else { String::new() };
+        let old = layout::folded_list(old);
+        let new = layout::folded_list(&new);
         let change = match (self.comment.is_empty(), is_valid) {
             (_, false) if old.is_empty() => "it is now rejected".to_owned(),
             (_, false) => format!("it was `{old}`, and is now rejected"),
@@ -311,7 +315,7 @@ impl Replay {
         };
         Some(format!(
             "{location}: this saved case is stale: {change}. If the old case still matters, write it as an \
-             `#[example]`, or as a plain test that makes those calls. Then delete the line"
+             `#[example]`, or as a plain test that makes those calls. Then delete the line{differences}"
         ))
     }
 }
