@@ -91,7 +91,7 @@ impl Faults {
 
 impl Debug for Faults {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(&self.transient).entries(&self.error).finish()
+        f.debug_list().entries(&self.transient).entries(self.error).finish()
     }
 }
 

@@ -84,7 +84,7 @@ enum Ending {
     /// The case has already been failed or rejected, such as by `assume!`.
     Left,
     /// The threads are in a deadlock or a livelock.
-    Stuck(FailureMode, Panic),
+    Stuck(FailureMode, Box<Panic>),
 }
 
 impl Ending {
@@ -94,7 +94,7 @@ impl Ending {
         match self {
             Self::Unwound(payload) => resume_unwind(payload),
             Self::Left => {}
-            Self::Stuck(mode, panic) => case.fail_by(mode, panic),
+            Self::Stuck(mode, panic) => case.fail_by(mode, *panic),
         }
         case.leave();
     }
@@ -225,7 +225,7 @@ impl State {
                 format!("deadlock: no thread can go on{}", self.scheduler.narrative.waits());
             let deadlock = Ending::Stuck(
                 FailureMode::Deadlock,
-                Panic::new(message, Some(self.scheduler.place.into())),
+                Box::new(Panic::new(message, Some(self.scheduler.place.into()))),
             );
             self.ending = Some(silence::unwinding().map_or(deadlock, |(_, ending)| ending));
             return None;
@@ -233,7 +233,7 @@ impl State {
         let next = self.scheduler.next(point);
         if next.is_none() {
             let (mode, panic) = self.scheduler.livelock();
-            self.ending = Some(Ending::Stuck(mode, panic));
+            self.ending = Some(Ending::Stuck(mode, Box::new(panic)));
         }
         next
     }
