@@ -18,6 +18,10 @@ pages! {
     failures: "../docs/failures.md",
     coverage: "../docs/coverage.md",
     io: "../docs/io.md",
+    #[cfg(feature = "serde")]
+    serde_types: "../docs/serde.md",
+    #[cfg(feature = "abnf")]
+    grammars: "../docs/grammars.md",
     state_machines: "../docs/state-machines.md",
     #[cfg(feature = "shuttle")]
     concurrency: "../docs/concurrency.md",

@@ -168,6 +168,42 @@ group! { io_faults: proptest_core::io::Faults;
     proptest_core::io::faults().with_errors(), proptest_core::io::faults().without_interrupts().within(20),
 }
 
+group! { addresses: ; string::hostname(), string::email(), string::url() }
+
+group! { #[cfg(feature = "abnf")] grammars: ;
+    string::abnf(r#"sum = sum "+" sum / "(" sum ")" / 1*3(DIGIT / "_") ["Px"] / %s"[" #sum "]""#, "sum"),
+    string::bytes_abnf("frame = %xFF.00 *2OCTET (CRLF / %x80-81)", "frame"),
+}
+
+#[cfg(feature = "serde")]
+#[derive(Debug, serde::Deserialize)]
+#[serde(tag = "type", rename_all_fields = "camelCase")]
+#[expect(dead_code, reason = "only printed")]
+enum Message {
+    Batch {
+        parts: Box<[Message; 2]>,
+    },
+    Send {
+        to: net::IpAddr,
+        #[serde(flatten)]
+        extras: Extras,
+    },
+    Stop,
+}
+
+#[cfg(feature = "serde")]
+#[derive(Debug, serde::Deserialize)]
+#[expect(dead_code, reason = "only printed")]
+struct Extras {
+    wait: Option<Duration>,
+    #[serde(default)]
+    sizes: BTreeMap<char, Result<NonZero<u8>, (bool, f32)>>,
+}
+
+group! { #[cfg(feature = "serde")] serde_types: ;
+    proptest_core::bridges::from_serde::<Message>(), proptest_core::bridges::from_serde::<Extras>(),
+}
+
 /// A state machine that logs each of its steps as a line of text.
 struct Diary<'a>(&'a mut Vec<String>);
 

@@ -342,3 +342,29 @@ fn ext() {
     assert_eq!(again.unwrap().unwrap(), ((0, 0), vec![1], 1, vec![]));
     let _: (fn(&str), Result<(), String>) = (ext::warn, ext::catch(|| ()));
 }
+
+#[test]
+fn generators_for_services() {
+    use proptest_core::io::{self, FaultStrategy, Faults, Faulty};
+
+    let _: [string::Address; 3] = [string::hostname(), string::url(), string::email()];
+    gives::<String>(string::email(), "\"a@a.aa\"");
+
+    let kind = std::io::ErrorKind::Other;
+    let _: FaultStrategy = io::faults().with_errors_of([kind]).without_interrupts().within(9);
+    gives::<Faults>(io::faults().with_errors(), "[]");
+    let faults = Faults::default().short_at(1).interrupted_at(2).pending_at(3).error_at(4, kind);
+    let mut stream: Faulty<Faulty<u8>> = faults.reader(faults.writer(7));
+    *stream.get_mut().get_mut() += 1;
+    assert_eq!((faults.error_offset(), stream.has_failed()), (Some(4), false));
+    assert_eq!(stream.into_inner().get_ref(), &8);
+
+    #[cfg(feature = "abnf")]
+    let _: (string::AbnfText, string::AbnfBytes) =
+        (string::abnf("a = BIT", "a"), string::bytes_abnf("a = BIT", "a"));
+    #[cfg(feature = "serde")]
+    {
+        let numbers: proptest_core::bridges::FromSerde<u8> = proptest_core::bridges::from_serde();
+        gives::<u8>(numbers.names(["a"]).strings(Just("a")), "0");
+    }
+}

@@ -1,4 +1,4 @@
-//! Chooses a character from a class of a regular expression, such as `\d` or `[a-z_]`.
+//! Chooses a character from a class, such as a regular expression's `\d` or `[a-z_]`.
 //!
 //! The recorded choice is the character itself. Its index in the class would change with new
 //! versions of Unicode, and saved cases with it.

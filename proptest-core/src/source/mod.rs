@@ -26,7 +26,6 @@ mod alternative;
 mod bias;
 mod bytes;
 mod capture;
-#[cfg(feature = "regex")]
 mod class;
 mod dead_ends;
 mod feed;
@@ -49,7 +48,6 @@ use std::fmt;
 use crate::choice::{Domain, Log, Node, Recording, STYLE_PERIOD};
 use crate::generate::{CaseSeed, Dictionary, Literal, Random, Sampler};
 use capture::Capture;
-#[cfg(feature = "regex")]
 pub(crate) use class::Class;
 use dead_ends::DeadEnds;
 pub(crate) use dead_ends::{DeadEnd, RejectSite};

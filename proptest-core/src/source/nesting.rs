@@ -94,6 +94,12 @@ impl Source {
         }
     }
 
+    /// Uses up the fuel, so that the random values nested in the present one must end.
+    #[cfg(feature = "serde")]
+    pub(crate) fn spend_fuel(&mut self) {
+        self.nesting.fuel = 0;
+    }
+
     /// Starts a value that may be recursive. Returns the fuel that is reserved for its later siblings, or
     /// `None` if the fuel is spent and the value would occur inside another with the same `identity`.
     fn enter(&mut self, identity: Identity) -> Option<usize> {

@@ -56,6 +56,27 @@ impl Source {
         Self::fill_sequence(owner, sequence, new, add)
     }
 
+    /// Like [`sequence`](Self::sequence), but a random length is seldom far above the least, and never unless
+    /// `may_be_long`. It is for values with many collections side by side, which share no budget.
+    pub(crate) fn short_sequence(
+        &mut self,
+        lengths: Lengths,
+        may_be_long: bool,
+        mut add: impl FnMut(&mut Self) -> Result<(), Reject>,
+    ) -> Result<(), Reject> {
+        let position = self.log.len;
+        let sequence = self.begin_sequence(lengths, |random| {
+            let most_extra = match may_be_long {
+                true if random.below(6) == 0 => usize::MAX,
+                true => 5,
+                false => 2,
+            };
+            let max = lengths.max.min(lengths.min.saturating_add(most_extra));
+            random.length(Lengths { max, ..lengths }, position)
+        });
+        Self::fill_sequence(self, sequence, |_| (), |source, ()| add(source).map(|()| true))
+    }
+
     #[inline(always)]
     fn fill_sequence<H: HasSource, C>(
         owner: &mut H,

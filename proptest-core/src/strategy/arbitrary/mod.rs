@@ -44,6 +44,7 @@ pub use fun::Fun;
     label = "`Arbitrary` is not implemented for this type",
     note = "if the type is yours, add `#[derive(Debug, Arbitrary)]` to it",
     note = "or name a strategy, such as `any::<u32>().prop_map(Type::new)`: `#[strategy(..)]` on an argument or field, `pattern in strategy` in `forall!`",
+    note = "if it implements serde's `Deserialize`, the strategy can be `bridges::from_serde()`, which needs the feature `serde`",
     note = "only an argument itself can be a reference; within a type, use `String` for `&str` and `Vec<T>` for `&[T]`"
 )]
 pub trait Arbitrary: Debug + Sized {

@@ -1,5 +1,8 @@
 //! Strategies for standard types. The public modules here are exported from the crate's root.
 
+#[cfg(feature = "abnf")]
+mod abnf;
+mod addresses;
 pub(crate) mod collect;
 pub mod collection;
 pub mod option;

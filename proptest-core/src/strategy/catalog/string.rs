@@ -4,6 +4,9 @@ use super::collection::{Collection, SizeRange};
 use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
 
+#[cfg(feature = "abnf")]
+pub use super::abnf::{AbnfBytes, AbnfText, abnf, bytes_abnf};
+pub use super::addresses::{Address, email, hostname, url};
 #[cfg(feature = "regex")]
 pub use super::regex::{RegexBytes, RegexText, bytes_regex, regex};
 

@@ -1,0 +1,330 @@
+//! Builds the schema of a type, by probing its `Deserialize` impl from the outside in.
+//!
+//! Some places can only be reached past valid values, as the second element of a tuple is. In a recursive type, such a
+//! value may not be known yet. The node then *waits* for the node that lacks an example, and is learnt again once that
+//! has one.
+
+mod hidden;
+mod lists;
+mod records;
+mod scalars;
+mod unknown;
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::fmt::Debug;
+use std::mem;
+use std::panic::Location;
+
+use ::serde::de::DeserializeOwned;
+
+use super::generate::{Checks, Generator, sample};
+use super::probe::{Place, is_anything, is_struct};
+use super::schema::{Node, NodeId, ROOT, Schema, Shape};
+use super::trace::{Complaint, Request};
+use super::value::{self, Value};
+use crate::panics;
+use crate::strategy::BoxedStrategy;
+
+/// A place that lies deeper than this in the input is not learnt, so that the stack cannot overflow.
+const MAX_DEPTH: usize = 100;
+/// No further places are learnt once the schema has this many nodes.
+const MAX_NODES: usize = 20_000;
+/// A buffered type that lies within this many others which expect the same is taken to be recursive.
+const MAX_LOOKALIKES: usize = 3;
+/// The same as [`MAX_LOOKALIKES`] for lists and maps, which are often nested without being recursive.
+const MAX_NESTED_COLLECTIONS: usize = 8;
+/// The number of values that are tried in search of a node's example.
+const EXAMPLE_TRIES: u64 = 300;
+/// The number of whole values that are tried to find the nodes that need checking.
+const CALIBRATION_TRIES: u64 = 48;
+/// The number of values of a known node that a buffered place must accept, to be taken for the same type.
+const LIKENESS_TRIES: u64 = 8;
+/// The number of choices from which a value that is only tried on the type keeps its collections short.
+const LARGE_SAMPLE: usize = 150;
+
+/// The type that is being learnt.
+#[derive(Clone, Copy)]
+pub(super) struct Subject {
+    deserialize: fn(&Value),
+    /// Returns the `Debug` text of the type's value for an input, or `None` if the type refuses it.
+    describe: fn(&Value) -> Option<String>,
+}
+
+impl Subject {
+    pub fn of<T: DeserializeOwned + Debug>() -> Self {
+        Self {
+            deserialize: |input| drop(value::deserialize::<T>(input)),
+            describe: |input| Some(format!("{:?}", value::deserialize::<T>(input).ok()?)),
+        }
+    }
+}
+
+/// What the user has told us of the type.
+#[derive(Clone, Default)]
+pub(super) struct Hints {
+    pub strings: Vec<BoxedStrategy<String>>,
+    pub names: Vec<String>,
+}
+
+/// What tells the types at two places apart.
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    /// The name of the type, and for one of serde's helper types, which share names, the field that it reads.
+    Named(&'static str, String),
+    /// What a buffered type expects, and how it reacts to a few fixed values: whether it accepts each, and what it
+    /// complains of.
+    Behaviour(Vec<String>, Vec<(bool, Vec<Complaint>)>),
+}
+
+struct Learner<'a> {
+    schema: Schema,
+    subject: Subject,
+    hints: &'a Hints,
+    known: HashMap<Identity, Vec<NodeId>>,
+    /// The nodes that are being learnt, each inside the one before.
+    open: Vec<NodeId>,
+    /// For each node that could not be learnt in full, the nodes whose examples it lacked.
+    waiting: HashMap<NodeId, Vec<NodeId>>,
+    /// The nodes whose examples the node that is being learnt has lacked so far.
+    lacked: Vec<NodeId>,
+    /// The records whose type does not list its fields, and which have not yet been searched for hidden ones.
+    unlisted: Vec<NodeId>,
+}
+
+pub(super) fn schema(subject: Subject, hints: &Hints) -> Schema {
+    panics::install();
+    let mut learner = Learner {
+        schema: Schema::default(),
+        subject,
+        hints,
+        known: HashMap::new(),
+        open: Vec::new(),
+        waiting: HashMap::new(),
+        lacked: Vec::new(),
+        unlisted: Vec::new(),
+    };
+    learner.learn(Place::root(subject.deserialize));
+    while learner.resume() || learner.find_hidden_fields() {}
+    learner.calibrate();
+    learner.schema
+}
+
+impl Learner<'_> {
+    /// Returns the node for the type at `place`, and learns it unless it is known.
+    fn learn(&mut self, place: Place) -> NodeId {
+        if place.depth() > MAX_DEPTH || self.schema.nodes.len() > MAX_NODES {
+            return self.push(&place, Shape::NOTHING);
+        }
+        let identity = identity(&place);
+        let known = identity.as_ref().and_then(|identity| self.known.get(identity));
+        let same =
+            known.into_iter().flatten().copied().find(|&node| self.is_same_type(node, &place));
+        if let Some(node) = same.or_else(|| self.lookalike_around(&place)) {
+            self.schema[node].is_shared = true;
+            return node;
+        }
+        let node = self.push(&place, Shape::NOTHING);
+        if let Some(identity) = identity {
+            self.known.entry(identity).or_default().push(node);
+        }
+        self.fill(node);
+        node
+    }
+
+    /// Whether the type at `place`, which has the identity of `node`, can be taken for the type of that node.
+    fn is_same_type(&self, node: NodeId, place: &Place) -> bool {
+        if place.reader.is_some() {
+            return true;
+        }
+        if !self.schema.has_example(node) {
+            // A node that is still being learnt is met again in a recursive type, but also in nested collections.
+            return !matches!(&place.expected[..], [only] if is_collection(only));
+        }
+        let mut values =
+            (0..LIKENESS_TRIES).filter_map(|index| self.sample(node, index, Checks::Marked));
+        values.all(|value| place.accepts(value.clone()) || !self.schema[node].place.accepts(value))
+    }
+
+    /// The innermost node around the buffered `place` that expects the same, if several do. A recursive type whose
+    /// complaints differ at each level would otherwise be learnt again and again.
+    fn lookalike_around(&self, place: &Place) -> Option<NodeId> {
+        let most = if place.expected.iter().all(|text| is_collection(text)) {
+            MAX_NESTED_COLLECTIONS
+        } else {
+            MAX_LOOKALIKES
+        };
+        let is_alike = |node: &NodeId| {
+            place.reader.is_none() && self.schema[*node].place.expected == place.expected
+        };
+        self.open.iter().copied().filter(is_alike).nth(most - 1)
+    }
+
+    /// Learns the shape of `node`, and looks for an example.
+    fn fill(&mut self, node: NodeId) {
+        let place = self.schema[node].place.clone();
+        let outer = mem::take(&mut self.lacked);
+        self.open.push(node);
+        self.schema[node].shape = self.shape(&place);
+        self.open.pop();
+        self.waiting.insert(node, mem::replace(&mut self.lacked, outer));
+        self.find_example(node);
+    }
+
+    fn shape(&mut self, place: &Place) -> Shape {
+        let arms = match place.requests.first() {
+            Some(Request::Option) => {
+                // The content has the option's reader, and so no identity of its own.
+                let content = self.push(&place.content(), Shape::NOTHING);
+                self.fill(content);
+                return Shape::Option(content);
+            }
+            Some(Request::Unit) => return Shape::Constant(Value::Unit),
+            Some(Request::Bool) => return Shape::Bool,
+            Some(&Request::Tuple(len)) => return self.tuple(place, len),
+            Some(&Request::Scalar(domain)) => self.scalars(place, domain),
+            Some(Request::Text) => self.strings(place),
+            Some(Request::List) => self.lists(place),
+            Some(&Request::Struct(fields)) => self.records(place, Some(fields)),
+            Some(&Request::Enum(variants)) => self.variants(place, variants),
+            Some(Request::Bytes) => self.bytes(place).unwrap_or_else(|| self.unknown(place)),
+            Some(Request::Any | Request::Map | Request::Identifier) | None => self.unknown(place),
+        };
+        match arms[..] {
+            // A record stays a node of its own, since hidden fields may be added to it.
+            [only] if self.schema[only].shape.is_leaf() && !self.schema[only].is_checked.get() => {
+                self.schema[only].shape.clone()
+            }
+            _ => Shape::OneOf(arms),
+        }
+    }
+
+    /// Adds a node that has no example yet.
+    fn push(&mut self, place: &Place, shape: Shape) -> NodeId {
+        let node = Node {
+            shape,
+            place: place.clone(),
+            example: None,
+            is_checked: Cell::new(false),
+            is_shared: false,
+        };
+        self.schema.nodes.push(node);
+        self.schema.nodes.len() - 1
+    }
+
+    /// Adds a node for some of the values that `place` accepts, and looks for an example.
+    fn arm(&mut self, place: &Place, shape: Shape) -> NodeId {
+        let node = self.push(place, shape);
+        self.find_example(node);
+        node
+    }
+
+    /// Looks for a value of `node` that the type accepts, unless one is known. Returns true if it finds one.
+    fn find_example(&mut self, node: NodeId) -> bool {
+        if self.schema.has_example(node) || self.schema.obstacles(node).is_some() {
+            return false;
+        }
+        let tries =
+            if matches!(self.schema[node].shape, Shape::Constant(_)) { 1 } else { EXAMPLE_TRIES };
+        let found = (0..tries).find_map(|index| {
+            let value = self.sample(node, index, Checks::Marked)?;
+            self.schema[node].place.accepts(value.clone()).then_some((index, value))
+        });
+        let Some((index, example)) = found else { return false };
+        self.schema[node].example = Some(example);
+        if index > 0 {
+            self.schema[node].is_checked.set(true);
+        }
+        true
+    }
+
+    /// The example of `node`. If it has none, the node that is being learnt waits for it.
+    fn example(&mut self, node: NodeId) -> Option<Value> {
+        let example = self.schema[node].example.clone();
+        if example.is_none() {
+            self.lacked.push(node);
+        }
+        example
+    }
+
+    /// The value of `node` with this `index`, as [`sample`] numbers them. The type may refuse it.
+    fn sample(&self, node: NodeId, index: u64, checks: Checks) -> Option<Value> {
+        let generator = Generator {
+            schema: &self.schema,
+            strings: &self.hints.strings,
+            place: Location::caller(),
+            checks,
+            large_from: LARGE_SAMPLE,
+            nested_bytes: Cell::new(0),
+        };
+        sample(index, |source| generator.unchecked(node, source))
+    }
+
+    /// Goes on with the nodes that were held up by a part that has an example by now. Returns true if any got further.
+    fn resume(&mut self) -> bool {
+        let mut has_advanced = false;
+        for (node, _) in self.schema.reachable(|_| true).into_iter().rev() {
+            let lacked = self.waiting.get(&node).map_or(&[][..], Vec::as_slice);
+            if lacked.iter().any(|&part| self.schema.has_example(part)) {
+                self.fill(node);
+                has_advanced = true;
+            } else {
+                has_advanced |= self.find_example(node);
+            }
+        }
+        has_advanced
+    }
+
+    /// Marks the nodes as checked whose values make the type refuse whole inputs.
+    fn calibrate(&self) {
+        let root = &self.schema[ROOT];
+        for index in (1..=CALIBRATION_TRIES).filter(|_| root.example.is_some()) {
+            if !self
+                .sample(ROOT, index, Checks::Marked)
+                .is_some_and(|value| root.place.accepts(value))
+            {
+                self.sample(ROOT, index, Checks::All);
+            }
+        }
+    }
+}
+
+/// The identity of the type at `place`, or `None` if what it accepts may depend on the rest of the input.
+fn identity(place: &Place) -> Option<Identity> {
+    if let Some(reader) = place.reader {
+        let is_helper = reader.type_name.contains("::__");
+        let field = if is_helper {
+            place.path_from(place.depth().saturating_sub(2))
+        } else {
+            String::new()
+        };
+        return reader.is_stateless.then_some(Identity::Named(reader.type_name, field));
+    }
+    let probes = [
+        Value::Unit,
+        Value::text("?"),
+        Value::Unsigned(0),
+        Value::List(vec![Value::poison()]),
+        Value::Map(Vec::new()),
+        Value::Map(vec![(Value::Unsigned(0), Value::poison())]),
+        Value::Map(vec![(Value::text("?"), Value::poison())]),
+    ];
+    let behaviour = probes.into_iter().map(|value| {
+        let mut verdict = place.probe(value);
+        // Other complaints may come from the types around the place, or be signs of acceptance, and so differ from
+        // place to place.
+        verdict.complaints.retain(|complaint| match complaint {
+            Complaint::Poison(text) => !is_anything(text),
+            Complaint::Missing(_) | Complaint::Variant(_) => true,
+            Complaint::Content(_) | Complaint::Other(_) => matches!(&place.expected[..], [only] if !is_struct(only) && !is_anything(only) && !is_collection(only)),
+            Complaint::Kind(_) | Complaint::Length(..) | Complaint::Duplicate(_) => false,
+        });
+        (verdict.is_accepted, verdict.complaints)
+    });
+    Some(Identity::Behaviour(place.expected.clone(), behaviour.collect()))
+}
+
+/// Whether a type that says it `expected` this is a list or a map, whatever it holds.
+fn is_collection(expected: &str) -> bool {
+    expected == "a sequence" || expected == "a map"
+}
