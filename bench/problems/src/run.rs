@@ -27,9 +27,9 @@ impl Run {
         Self { seed, cases }
     }
 
-    /// A forall runner with these settings.
+    /// A forall runner with these settings. It marks no fields, since the runs for that are no part of shrinking.
     pub fn runner(self) -> Runner {
-        Runner::new().cases(self.cases.into()).seed(self.seed)
+        Runner::new().cases(self.cases.into()).seed(self.seed).mark_fields(false)
     }
 
     /// Checks `body` with forall, on inputs from `strategy`. The body records what it sees, so the

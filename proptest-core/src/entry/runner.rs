@@ -48,6 +48,7 @@ pub struct Runner {
     pub(super) max_shrink_iters: Option<u64>,
     pub(super) max_shrink_time: Option<Duration>,
     pub(super) max_failures: Option<usize>,
+    pub(super) marks_fields: Option<bool>,
     pub(super) persist: Option<String>,
 }
 
@@ -134,6 +135,13 @@ impl Runner {
     /// cut off, and the report says if the limit was reached.
     pub fn max_shrink_time(mut self, time: Duration) -> Self {
         self.max_shrink_time = Some(time);
+        self
+    }
+
+    /// Sets whether a report marks the fields and the arguments of steps that do not matter, as it does by default. Finding
+    /// them runs the body about a hundred more times after shrinking. Whole values are marked either way.
+    pub fn mark_fields(mut self, marks: bool) -> Self {
+        self.marks_fields = Some(marks);
         self
     }
 
@@ -244,6 +252,7 @@ impl Runner {
                 case_timeout: None,
                 max_failures: self.max_failures.unwrap_or(1),
                 explains: true,
+                explains_fields: self.marks_fields.unwrap_or(true),
                 child_target: None,
                 store: self.persist.as_ref().map(|name| Store::new(&root(), name, 1)),
             },

@@ -54,6 +54,23 @@ impl<'a> Outline<'a> {
         self.text.starts_with('{')
     }
 
+    /// Whether this value or a part of it has a named field, or is a step with an argument.
+    pub fn has_fields(&self) -> bool {
+        self.items.iter().any(|item| self.is_field(item) || item.value.has_fields())
+    }
+
+    /// Whether `path` leads to a named field, or into one.
+    pub fn leads_through_field(&self, path: &[usize]) -> bool {
+        let Some((&index, rest)) = path.split_first() else { return false };
+        self.items
+            .get(index)
+            .is_some_and(|item| self.is_field(item) || item.value.leads_through_field(rest))
+    }
+
+    fn is_field(&self, item: &Item<'_>) -> bool {
+        !item.label.is_empty() && !self.is_unordered()
+    }
+
     /// Whether both values have the same name and the same fields, or as many unnamed items.
     pub fn has_shape_of(&self, other: &Self) -> bool {
         let labels = |outline: &Self| Vec::from_iter(outline.items.iter().map(|item| item.label));

@@ -153,6 +153,12 @@ fn fields_that_do_not_matter_are_marked() {
 }
 
 #[test]
+fn marking_fields_can_be_turned_off() {
+    let report = runner().mark_fields(false).check(any(), |line: Line| line.count < 9);
+    assert_contains(&report.to_string(), "value = Line { product: 0, count: 9, note: None }\n");
+}
+
+#[test]
 fn a_field_is_not_marked_for_a_choice_that_only_has_a_share_in_it() {
     let lines = (any::<u8>(), any::<u8>(), any()).prop_map(|(high, low, count)| Line {
         product: u32::from(high) << 8 | u32::from(low),

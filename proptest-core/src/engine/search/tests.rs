@@ -45,6 +45,7 @@ pub(super) fn plan(cases: u64) -> Plan {
         shrinks_saved_cases: false,
         case_timeout: None,
         explains: false,
+        explains_fields: false,
         store: None,
         is_sandboxed: false,
         child_target: None,

@@ -226,7 +226,7 @@ impl Finding {
             && !is_race
             && !matches!(self.original.fault.mode, FailureMode::Hang | FailureMode::Livelock);
         let free = if explains {
-            explain(rerunner, &self.original, &minimum.shrunk.recording, deadline)
+            explain(rerunner, &self.original, &self.first, &minimum.shrunk.recording, deadline)
         } else {
             Explanation::default()
         };

@@ -27,6 +27,8 @@ pub(crate) struct TriageOptions {
     pub case_timeout: Option<Duration>,
     /// Whether to look for the values of a shrunk case that do not matter to its failure.
     pub explains: bool,
+    /// Whether to look also within values, at their fields and at the arguments of steps.
+    pub explains_fields: bool,
     /// Where failures are saved, or `None` if they are not.
     pub store: Option<Store>,
     /// Whether a sandbox limits where the cases can write, as it does under `cargo forall fuzz`.

@@ -7,7 +7,8 @@ use std::time::Instant;
 
 use super::rerun::{OriginalFailure, Rerunner};
 use crate::choice::{Recording, fingerprint};
-use crate::report::outline::PartPath;
+use crate::engine::execute::Execution;
+use crate::report::outline::{Outline, PartPath};
 use trials::{TRIALS, Trials, may_be_free};
 
 /// At most this many of a case's values are examined.
@@ -22,16 +23,28 @@ pub(super) struct Explanation {
     pub parts: Vec<(usize, PartPath)>,
 }
 
-/// Examines the values of `shrunk`, and then the parts of those that matter. No more are found after `deadline`.
+/// Examines the values of `shrunk`, and then the parts of those that matter. `first` is the case before it was
+/// shrunk. No more are found after `deadline`.
 pub(super) fn explain(
     rerunner: &mut Rerunner<'_>,
     original: &OriginalFailure,
+    first: &Execution,
     shrunk: &Recording,
     deadline: Instant,
 ) -> Explanation {
-    let trials = &mut Trials { rerunner, original, shrunk, deadline };
+    let bindings = &first.description.bindings;
+    let can_probe =
+        first.can_probe_arguments && first.description.arguments == Some(bindings.len());
+    let trials = &mut Trials { rerunner, original, shrunk, can_probe, deadline };
     let values = free_values(trials);
-    Explanation { parts: parts::free_parts(trials, &values), values }
+    // Examining parts costs many runs of the body, which tuples and lists of numbers do not repay.
+    let has_fields = bindings.iter().any(|binding| Outline::of(binding.value()).has_fields());
+    let parts = if has_fields && trials.rerunner.options.explains_fields {
+        parts::free_parts(trials, &values)
+    } else {
+        Vec::new()
+    };
+    Explanation { values, parts }
 }
 
 fn free_values(trials: &mut Trials<'_, '_>) -> Vec<usize> {

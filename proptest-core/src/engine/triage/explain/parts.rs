@@ -31,6 +31,16 @@ pub(super) fn free_parts(trials: &mut Trials<'_, '_>, free_values: &[usize]) -> 
         others.for_each(|node| add_candidates(shrunk, node, &mut candidates));
     }
     candidates.truncate(MAX_NODES);
+    if candidates.is_empty() {
+        return Vec::new();
+    }
+    let shown = trials.values(&[], 0);
+    if trials.can_probe {
+        // Probes do not run the body, so they are the cheap way to drop the nodes that decide no field.
+        let is_in_field =
+            |(index, path): &Part| Outline::of(shown[*index].value()).leads_through_field(path);
+        candidates.retain(|&node| changed_by(trials, &shown, &[node]).iter().any(is_in_field));
+    }
     let mut free = screened(trials, free_values, &candidates, SCREENING_TRIALS);
     if free.is_empty() {
         return Vec::new();
@@ -38,7 +48,6 @@ pub(super) fn free_parts(trials: &mut Trials<'_, '_>, free_values: &[usize]) -> 
     if !trials.always_fail(&[free_values, &free].concat(), TRIALS, |_| ()) {
         free = screened(trials, free_values, &candidates, TRIALS);
     }
-    let shown = trials.values(&[], 0);
     let parts = free.iter().flat_map(|&node| decided_by(trials, &shown, node, &free)).collect();
     // A check that the deadline cut short has not shown that a part belongs to its node alone.
     if trials.has_time() { parts } else { Vec::new() }
@@ -109,7 +118,7 @@ fn decided_by(
 /// counts, since later ones may merely depend on it.
 fn changed_by(trials: &mut Trials<'_, '_>, shown: &[Binding], holes: &[usize]) -> BTreeSet<Part> {
     let mut parts = BTreeSet::new();
-    for trial in 0..3 * MATCHING_TRIALS {
+    for trial in 0..2 * MATCHING_TRIALS {
         if holes.is_empty() || !trials.has_time() || trial >= MATCHING_TRIALS && !parts.is_empty() {
             break;
         }

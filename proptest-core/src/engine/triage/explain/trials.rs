@@ -16,6 +16,8 @@ pub(super) struct Trials<'a, 'b> {
     pub rerunner: &'a mut Rerunner<'b>,
     pub original: &'a OriginalFailure,
     pub shrunk: &'a Recording,
+    /// True if all values are arguments, and may be drawn without running the body.
+    pub can_probe: bool,
     /// No trial begins after this time.
     pub deadline: Instant,
 }
@@ -52,7 +54,8 @@ impl Trials<'_, '_> {
 
     /// The values of the trial `index` with the nodes `holes` drawn at random, however it ends.
     pub fn values(&mut self, holes: &[usize], index: u64) -> Vec<Binding> {
-        let request = self.original.request(self.input(holes, index), Purpose::Vary).described();
+        let purpose = if self.can_probe { Purpose::Probe } else { Purpose::Vary };
+        let request = self.original.request(self.input(holes, index), purpose).described();
         self.rerunner.run(request).description.bindings
     }
 
