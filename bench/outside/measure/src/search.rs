@@ -78,6 +78,10 @@ impl Search {
         if self.fuzzer == Fuzzer::Forall {
             corpus::export(&folder.join("corpus"), &plain)?;
         }
+        // libFuzzer's target has an edge of its own for bytes that are not UTF-8, which no `String` can take.
+        if subject.takes_text {
+            fs::write(plain.join("not-text"), [0xFF])?;
+        }
         let samples = if self.has_samples { "+samples" } else { "" };
         Ok(Record {
             setup: format!("{}{samples}", self.fuzzer.name()),

@@ -24,6 +24,7 @@ pub struct Subject {
     /// The crate, and its dependencies that do part of its parsing, as `--instrument` takes them.
     pub instrumented: &'static str,
     pub half: Half,
+    pub takes_text: bool,
 }
 
 const TEXT: [&str; 12] = [
@@ -62,5 +63,6 @@ pub fn all() -> impl Iterator<Item = Subject> {
         name: instrumented.split_once(',').map_or(instrumented, |(name, _)| name),
         instrumented,
         half,
+        takes_text: TEXT.contains(&instrumented),
     })
 }
