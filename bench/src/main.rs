@@ -31,6 +31,8 @@ fn run() -> Result {
     let table = match command.as_str() {
         "shrinking" => tables::shrinking::print,
         "scale" => tables::scale::print,
+        "features" => tables::features::print,
+        "large" => tables::features::beside_proptest,
         "bugs" => tables::bugs::print,
         "speed" => tables::speed::print,
         "build" => tables::build::print,

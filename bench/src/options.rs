@@ -11,6 +11,8 @@ usage: forall-bench TABLE [OPTION VALUE]...
 tables:
   shrinking   runs that end on the minimum, and their evaluations
   scale       time and memory to shrink a huge list
+  large       large failures and other jobs on the proptest layer, beside proptest
+  features    how the time of each feature grows at ten times the size
   bugs        seeds that find real bugs
   speed       CPU time for each generated element, in the profile of this build
   build       CPU time to build a crate of one test from nothing

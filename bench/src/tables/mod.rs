@@ -4,6 +4,7 @@ pub mod bugs;
 pub mod build;
 pub mod crates;
 pub mod edits;
+pub mod features;
 pub mod guided;
 pub mod hunting;
 pub mod mutation;

@@ -1,13 +1,14 @@
 //! [`interleave`], which polls several futures in an order that is drawn for the running case.
 
 use std::future::{IntoFuture, poll_fn};
+use std::mem;
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Wake, Waker};
 
 use super::narrative::{Stop, TaskKind};
-use super::scheduler::{Scheduler, SchedulingPoint};
+use super::scheduler::{Ready, Scheduler, SchedulingPoint};
 use crate::engine::case::body::running;
 use sealed::{Slot, Slots};
 
@@ -148,37 +149,67 @@ tuples! {
 /// Chooses which of the interleaved futures to poll next.
 struct Driver {
     scheduler: Scheduler,
-    /// The index and the waker of each future that has not completed, in order.
-    wakers: Vec<(usize, Arc<FutureWaker>)>,
-    /// The waker of the task that awaits the whole interleaving.
-    executor: Arc<Mutex<Waker>>,
+    /// The waker of each future, or `None` once the future has completed.
+    wakers: Vec<Option<Arc<FutureWaker>>>,
+    wake_ups: Arc<Mutex<WakeUps>>,
+    /// The number of futures that have not completed.
+    running: usize,
+    /// The number of futures that the scheduler knows to be woken, and that have not been polled since.
+    ready: usize,
     /// The future that was polled last, and why it stopped. It counts as ready until it is seen to
     /// wait or to end.
     last: Option<(usize, Stop)>,
 }
 
+/// What the wakers of the futures share with their driver.
+struct WakeUps {
+    /// The waker of the task that awaits the whole interleaving.
+    executor: Waker,
+    /// The indices of the futures that have been woken since the driver last looked.
+    woken: Vec<usize>,
+}
+
+fn lock(wake_ups: &Mutex<WakeUps>) -> MutexGuard<'_, WakeUps> {
+    wake_ups.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// The waker of one future. It notes that the future is woken, and wakes the task that awaits the
 /// interleaving.
 struct FutureWaker {
+    index: usize,
     is_woken: AtomicBool,
-    executor: Arc<Mutex<Waker>>,
+    wake_ups: Arc<Mutex<WakeUps>>,
 }
 
 impl Wake for FutureWaker {
     fn wake(self: Arc<Self>) {
-        self.is_woken.store(true, SeqCst);
-        let executor = self.executor.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let mut wake_ups = lock(&self.wake_ups);
+        if !self.is_woken.swap(true, SeqCst) {
+            wake_ups.woken.push(self.index);
+        }
+        let executor = wake_ups.executor.clone();
+        drop(wake_ups);
         executor.wake();
     }
 }
 
 impl Driver {
     fn new(scheduler: Scheduler, len: usize) -> Self {
-        let executor = Arc::new(Mutex::new(Waker::noop().clone()));
-        let waker = |nth| {
-            (nth, Arc::new(FutureWaker { is_woken: true.into(), executor: executor.clone() }))
+        let wake_ups = Arc::new(Mutex::new(WakeUps {
+            executor: Waker::noop().clone(),
+            woken: (0..len).collect(),
+        }));
+        let waker = |index| {
+            Some(Arc::new(FutureWaker { index, is_woken: true.into(), wake_ups: wake_ups.clone() }))
         };
-        Self { scheduler, wakers: (0..len).map(waker).collect(), executor, last: None }
+        Self {
+            scheduler,
+            wakers: (0..len).map(waker).collect(),
+            wake_ups,
+            running: len,
+            ready: 0,
+            last: None,
+        }
     }
 
     /// Polls one future, and then yields to the executor. An executor may delay a wake-up until
@@ -188,22 +219,24 @@ impl Driver {
         context: &mut Context<'_>,
         poll: &mut dyn FnMut(usize, &mut Context<'_>) -> Poll<()>,
     ) -> Poll<()> {
-        self.executor.lock().unwrap_or_else(PoisonError::into_inner).clone_from(context.waker());
-        let woken = self.wakers.iter().filter(|(_, waker)| waker.is_woken.load(SeqCst));
-        let ready = Vec::from_iter(woken.map(|&(nth, _)| nth));
+        let woken = self.take_woken(context.waker());
+        self.ready += woken.len();
         if let Some((nth, stop @ Stop::Ready)) = &mut self.last
-            && !ready.contains(nth)
+            && !woken.contains(nth)
         {
             *stop = Stop::Waits;
         }
-        if !ready.is_empty() {
-            let nth = self.choose(&ready);
-            let at = self.wakers.partition_point(|&(index, _)| index < nth);
-            let waker = self.wakers[at].1.clone();
+        let is_any_ready = self.ready > 0;
+        if is_any_ready {
+            let nth = self.choose(&woken);
+            let waker =
+                self.wakers[nth].clone().expect("a future that has completed is never ready");
             waker.is_woken.store(false, SeqCst);
+            self.ready -= 1;
             self.scheduler.narrative.ending = Some((nth, None));
             let stop = if poll(nth, &mut Context::from_waker(&waker.into())).is_ready() {
-                self.wakers.remove(at);
+                self.wakers[nth] = None;
+                self.running -= 1;
                 Stop::Ends
             } else {
                 self.scheduler.narrative.count_await(nth);
@@ -212,18 +245,29 @@ impl Driver {
             self.last = Some((nth, stop));
             self.scheduler.narrative.ending = Some((nth, Some(stop)));
         }
-        if self.wakers.is_empty() {
+        if self.running == 0 {
             return Poll::Ready(());
-        } else if !ready.is_empty() {
+        } else if is_any_ready {
             context.waker().wake_by_ref();
         }
         Poll::Pending
     }
 
-    fn choose(&mut self, ready: &[usize]) -> usize {
+    /// The futures that have been woken since the last call and have not completed, in ascending order. Later
+    /// wake-ups go to `executor`.
+    fn take_woken(&self, executor: &Waker) -> Vec<usize> {
+        let mut wake_ups = lock(&self.wake_ups);
+        wake_ups.executor.clone_from(executor);
+        let mut woken = mem::take(&mut wake_ups.woken);
+        woken.retain(|&nth| self.wakers[nth].is_some());
+        woken.sort_unstable();
+        woken
+    }
+
+    fn choose(&mut self, woken: &[usize]) -> usize {
         let case = running("concurrent::interleave");
         self.scheduler
-            .next(&SchedulingPoint { last: self.last, ready, parked: &[] })
+            .next(&SchedulingPoint { last: self.last, ready: Ready::Woken(woken), parked: &[] })
             .unwrap_or_else(|| {
                 let (mode, panic) = self.scheduler.livelock();
                 case.fail_by(mode, panic);

@@ -54,6 +54,7 @@ mod model;
 mod narrative;
 mod orders;
 mod program;
+mod queue;
 mod race;
 mod scheduler;
 #[cfg(feature = "shuttle")]

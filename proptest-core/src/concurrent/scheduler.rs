@@ -11,6 +11,7 @@ use std::panic::Location;
 use std::{fmt, mem};
 
 use super::narrative::{Narrative, Stop, TaskKind};
+use super::queue::Queue;
 use crate::choice::schedule::Switch;
 use crate::engine::case::body::running;
 use crate::engine::case::{CaseContext, Name};
@@ -33,10 +34,23 @@ const NAME: Name = Name::Pattern("schedule");
 pub(super) struct SchedulingPoint<'a> {
     /// The task that took the last step and why it stopped, or `None` before the first step.
     pub last: Option<(usize, Stop)>,
-    /// The tasks that can run, in ascending order. There is at least one.
-    pub ready: &'a [usize],
+    /// The tasks that can run. There is at least one.
+    pub ready: Ready<'a>,
     /// The tasks that wait but may wake spuriously, as a parked thread may.
     pub parked: &'a [usize],
+}
+
+/// The tasks that can run at a step. Each list is in ascending order.
+#[derive(Clone, Copy)]
+pub(super) enum Ready<'a> {
+    /// Exactly these tasks can run.
+    #[cfg_attr(
+        not(feature = "shuttle"),
+        expect(dead_code, reason = "only threads are listed in full")
+    )]
+    Exactly(&'a [usize]),
+    /// These tasks can run, and so can those that could at the last step, other than the one that took it.
+    Woken(&'a [usize]),
 }
 
 /// The state of one execution under a schedule.
@@ -48,6 +62,7 @@ pub(super) struct Scheduler {
     preemptions: usize,
     max_preemptions: usize,
     tasks: Vec<Task>,
+    queue: Queue,
     /// The tasks that the schedule puts at the front of the queue, in order.
     first: Vec<usize>,
     /// The number of steps that all tasks have taken.
@@ -63,8 +78,6 @@ pub(super) struct Scheduler {
 
 #[derive(Default)]
 struct Task {
-    /// The task's position in the queue. Lower ranks run first.
-    rank: isize,
     /// The number of the task's steps, counted from the first at which another task could have run
     /// instead.
     steps: usize,
@@ -75,9 +88,6 @@ struct Task {
     has_waited: bool,
     has_ended: bool,
     could_be_preempted: bool,
-    /// The first and last clock times of the latest stretch in which the task was ready without
-    /// running.
-    ready_span: (usize, usize),
 }
 
 impl Scheduler {
@@ -92,6 +102,7 @@ impl Scheduler {
             preemptions: 0,
             max_preemptions: usize::MAX,
             tasks: Vec::new(),
+            queue: Queue::default(),
             first: Vec::new(),
             clock: 0,
             max_wait: LONG_WAIT,
@@ -124,26 +135,26 @@ impl Scheduler {
         if let Some((task, Stop::Yields)) = point.last {
             self.move_to_back(task);
         }
-        let starved = self.starved(point.ready);
+        let starved = self.starved();
         let usual = match (starved, point.last) {
             (Some(task), _) | (_, Some((task, Stop::Ready))) => task,
-            _ => self.first_in_queue(point.ready, None)?,
+            _ => self.queue.first(None)?,
         };
-        let has_choice = point.ready.len() + point.parked.len() > 1;
+        let has_choice = self.queue.len() + point.parked.len() > 1;
         let is_free = !matches!(point.last, Some((_, Stop::Ready | Stop::Yields)));
         let step = point.last.map(|(task, stop)| (task, self.tasks[task].step(has_choice, stop)));
         let next = match &self.switches {
             _ if !has_choice => usual,
-            None => self.drawn(point, usual, is_free),
+            None => self.drawn(point.parked, usual, is_free),
             Some(switches) => match step.and_then(|step| switches.get(&step)) {
-                Some(&Some(to)) if point.ready.contains(&to) || point.parked.contains(&to) => to,
-                Some(_) => self.first_in_queue(point.ready, Some(usual)).unwrap_or(usual),
+                Some(&Some(to)) if self.queue.is_ready(to) || point.parked.contains(&to) => to,
+                Some(_) => self.queue.first(Some(usual)).unwrap_or(usual),
                 None => usual,
             },
         };
-        let is_preemption = next != usual && !(is_free && point.ready.contains(&next));
+        let is_preemption = next != usual && !(is_free && self.queue.is_ready(next));
         self.preemptions += usize::from(is_preemption);
-        self.tasks[next].ready_span = (self.clock, self.clock);
+        self.queue.note_run(next, self.clock);
         if let Some((task, stop)) =
             point.last.filter(|&(task, stop)| task != next || stop == Stop::Waits)
         {
@@ -157,32 +168,39 @@ impl Scheduler {
 
     /// Adds any new tasks to the queue, and notes which tasks are ready at this step.
     fn note_tasks(&mut self, SchedulingPoint { last, ready, parked }: &SchedulingPoint<'_>) {
-        let known = [ready.last(), parked.last(), last.as_ref().map(|(task, _)| task)]
+        let (Ready::Exactly(listed) | Ready::Woken(listed)) = *ready;
+        let known = [listed.last(), parked.last(), last.as_ref().map(|(task, _)| task)]
             .into_iter()
             .flatten();
         for task in self.tasks.len()..=known.copied().max().unwrap_or(0) {
             let place = self.first.iter().position(|&first| first == task);
             let rank =
                 place.map_or(task as isize, |place| place as isize - self.first.len() as isize);
-            self.tasks.push(Task { rank, ready_span: (self.clock, self.clock), ..Task::default() });
+            self.tasks.push(Task::default());
+            self.queue.add_task(rank, self.clock);
             // Preempting a task just before it starts another is much like starting that one late,
             // so it is not worth trying.
             if let Some(parent) = last.and_then(|(parent, _)| self.tasks.get_mut(parent)) {
                 parent.open_steps = parent.earlier_open_steps;
             }
         }
-        for &task in *ready {
-            let (since, until) = self.tasks[task].ready_span;
-            self.tasks[task].ready_span =
-                (if until + 1 < self.clock { self.clock } else { since }, self.clock);
+        let may_have_stopped = match ready {
+            Ready::Exactly(_) => 0..self.tasks.len(),
+            Ready::Woken(_) => last.map_or(0..0, |(task, _)| task..task + 1),
+        };
+        for task in may_have_stopped.filter(|task| listed.binary_search(task).is_err()) {
+            self.queue.set_ready(task, false, self.clock);
+        }
+        for &task in listed {
+            self.queue.set_ready(task, true, self.clock);
         }
     }
 
     /// The ready task that has been kept waiting past the limit, if there is one. It must run now,
     /// since others may be spinning until it does.
-    fn starved(&mut self, ready: &[usize]) -> Option<usize> {
-        let task = ready.iter().copied().min_by_key(|&task| self.tasks[task].ready_span.0)?;
-        if self.clock - self.tasks[task].ready_span.0 <= self.max_wait {
+    fn starved(&mut self) -> Option<usize> {
+        let (since, task) = self.queue.longest_waiting()?;
+        if self.clock - since <= self.max_wait {
             return None;
         }
         self.spins |= self.max_wait == LONG_WAIT;
@@ -194,35 +212,23 @@ impl Scheduler {
         Some(task)
     }
 
-    fn first_in_queue(&self, ready: &[usize], except: Option<usize>) -> Option<usize> {
-        ready
-            .iter()
-            .copied()
-            .filter(|&task| Some(task) != except)
-            .min_by_key(|&task| self.tasks[task].rank)
-    }
-
     fn move_to_back(&mut self, task: usize) {
-        self.tasks[task].rank = (self.tasks.len() + MAX_STEPS + self.clock) as isize;
+        self.queue.set_rank(task, (self.tasks.len() + MAX_STEPS + self.clock) as isize);
     }
 
     /// Draws the next task as a choice of its own, during an enumeration. `is_free` is true if
     /// switching to another ready task is no preemption.
-    fn drawn(
-        &self,
-        SchedulingPoint { ready, parked, .. }: &SchedulingPoint<'_>,
-        usual: usize,
-        is_free: bool,
-    ) -> usize {
+    fn drawn(&self, parked: &[usize], usual: usize, is_free: bool) -> usize {
         let count = match (self.preemptions < self.max_preemptions, is_free) {
-            (true, _) => ready.len() + parked.len(),
-            (false, true) => ready.len(),
+            (true, _) => self.queue.len() + parked.len(),
+            (false, true) => self.queue.len(),
             (false, false) => 1,
         };
         let case = running("a schedule");
         let way = case.source().turn(count, !is_free);
         case.end_draw(NAME);
-        let mut others = ready.iter().chain(*parked).copied().filter(|&task| task != usual);
+        let mut others =
+            self.queue.ready().chain(parked.iter().copied()).filter(|&task| task != usual);
         let other = way.checked_sub(1).and_then(|nth| others.nth(nth));
         // The checkpoint lets a parent process learn of this choice, should this process die.
         let Some(other) = other else { return usual };

@@ -89,6 +89,12 @@ impl Executor for Monitor<'_> {
         self.executor.sample(seed, repeats)
     }
 
+    fn expect_samples(&mut self, seeds: &[CaseSeed]) -> bool {
+        self.verbose_name.is_none()
+            && self.observer.is_none()
+            && self.executor.expect_samples(seeds)
+    }
+
     fn dead_end(&self) -> Option<DeadEnd> {
         self.executor.dead_end()
     }

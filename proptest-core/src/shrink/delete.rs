@@ -9,6 +9,10 @@ use crate::choice::draft::{Draft, is_integer, is_number};
 
 /// The most elements of a sequence for which it is worth trying every one in several ways.
 const MAX_ELEMENTS: usize = 64;
+/// In a large recording, [`chunks`] starts to skip after this many chunks of one size are refused in a row.
+const REFUSALS_OF_CHUNKS: u32 = 4;
+/// The same limit for single elements. It is higher, since no later candidate deletes an element that is skipped.
+const REFUSALS_OF_ELEMENTS: u32 = 128;
 
 /// Runs `delete` once for each [`Layout`] that the node `at` may have.
 fn for_each_layout(shrinker: &mut Shrinker<'_>, at: usize, delete: fn(&mut Deleter<'_, '_>)) {
@@ -54,7 +58,7 @@ impl Deleter<'_, '_> {
             return false;
         };
         let goal = if layout.is_plain() { Goal::Simpler } else { Goal::Lighter };
-        let is_deleted = self.shrinker.ask(layout.without(units), goal) == Answer::Accepted;
+        let is_deleted = self.shrinker.insist(layout.without(units), goal) == Answer::Accepted;
         if is_deleted {
             self.layouts = Layout::all_at(&self.shrinker.best, self.at);
         }
@@ -83,19 +87,25 @@ pub(super) fn truncate(shrinker: &mut Shrinker<'_>, at: usize) {
     });
 }
 
-/// Deletes chunks of a sequence: halves, then quarters, and so on down to single elements.
+/// Deletes chunks of a sequence: halves, then quarters, and so on down to single elements. In a large recording,
+/// it skips ever further ahead while chunks of one size keep being refused.
 pub(super) fn chunks(shrinker: &mut Shrinker<'_>, at: usize) {
     for_each_layout(shrinker, at, |deleter| {
         let mut size = deleter.len();
         while size > 1 {
             size = size.min(deleter.len()).div_ceil(2);
             let mut start = 0;
+            let mut refusals = 0u32;
+            let patience = if size == 1 { REFUSALS_OF_ELEMENTS } else { REFUSALS_OF_CHUNKS };
             while start < deleter.len() {
                 let units = start..deleter.len().min(start + size);
-                if deleter.layout().is_some_and(|layout| layout.repeats(&units))
-                    || !deleter.delete(units)
-                {
+                if deleter.layout().is_some_and(|layout| layout.repeats(&units)) {
                     start += size;
+                } else if deleter.delete(units) {
+                    refusals = 0;
+                } else {
+                    refusals += u32::from(deleter.shrinker.patience.is_limited());
+                    start += size << refusals.saturating_sub(patience);
                 }
             }
         }
@@ -125,6 +135,9 @@ pub(super) fn reindex(shrinker: &mut Shrinker<'_>, at: usize) {
         })
     };
     for (index, &element) in elements.iter().enumerate() {
+        if shrinker.should_stop() {
+            return;
+        }
         let inside = base.span(at);
         let after = base.end(at)..base.len();
         let later = base.end(element)..base.len();

@@ -21,7 +21,7 @@ fn draw_boundaries(recording: &Recording, at: usize) -> Option<Vec<usize>> {
 /// or the part of a recursively drawn tree that precedes one subtree.
 pub(super) fn delete_run(shrinker: &mut Shrinker<'_>, at: usize) {
     let mut first = 0;
-    while at < shrinker.best.len() && !shrinker.was_cut_short {
+    while at < shrinker.best.len() && !shrinker.should_stop() {
         let base = shrinker.snapshot();
         let Some(starts) = draw_boundaries(&base, at) else {
             return;
@@ -34,6 +34,7 @@ pub(super) fn delete_run(shrinker: &mut Shrinker<'_>, at: usize) {
             let mut runs = ends.take(12).map(|&end| starts[first]..end);
             runs.any(|run| {
                 may_decide_branch(&base, run.start)
+                    && !shrinker.should_stop()
                     && shrinker.accepts_lighter(Draft::without_run(&base, run))
             })
         };
@@ -66,6 +67,7 @@ pub(super) fn lower_and_delete(shrinker: &mut Shrinker<'_>, at: usize) {
             || !may_decide_branch(&base, choice)
             || node.is_simplest()
             || node.point().is_none()
+            || shrinker.should_stop()
         {
             continue;
         }

@@ -133,6 +133,7 @@ pub(super) fn equal_values(shrinker: &mut Shrinker<'_>, at: usize) {
         if places.iter().all(is_unchanged)
             && !base[places[0]].is_simplest()
             && !shrinker.was_cut_short
+            && shrinker.turns_to(places[0])
         {
             Target { base: &base, places: &places }.lower(shrinker);
         }

@@ -13,6 +13,7 @@
 //!   endless descent, so shrinking ends. [`Shrinker::ask`] enforces both rules, and no pass can break them.
 //! - **Shrinking is deterministic.** No pass uses randomness or the order of a hash map.
 //! - **Every candidate is charged to a budget.** Once it is spent, all edits are refused without being run.
+//!   On a large recording, [`patience`] also refuses the edits of a pass that has stopped paying.
 //!
 //! # Adding a pass
 //!
@@ -24,7 +25,7 @@
 //!    [`Shrinker::accepts`], or with [`Shrinker::accepts_lighter`] if the edit is meant to remove choices.
 //!    `base[at]` is a [`Node`], whose `kind()` tells a number from a sequence or an alternative.
 //!    Once a draft is accepted, indices into `base` no longer apply to the best recording, so return or
-//!    take a new snapshot. A loop that does not end by itself must check `shrinker.was_cut_short`.
+//!    take a new snapshot. A loop that does not end by itself must check `shrinker.should_stop()`.
 //!    `reorder::sort` is a short example.
 //! 3. Add its path to [`CHEAP`], [`PAIRWISE`] or [`LAST_RESORT`], by how many candidates it makes. That
 //!    path is also the name that `FORALL_VERBOSE=1` prints with each of its candidates.
@@ -33,6 +34,7 @@
 //! 5. Run `cargo test -p proptest-core --lib shrink`, and then `cargo test -p forall-problems`, which checks
 //!    that every benchmark problem still reaches its minimum within its limit of evaluations.
 
+mod columns;
 mod delete;
 mod equal_spans;
 mod flat_draws;
@@ -40,7 +42,9 @@ mod float;
 mod layout;
 mod lower;
 mod numbers;
+mod patience;
 mod reorder;
+mod roles;
 mod scan;
 mod schedule;
 mod search;
@@ -55,6 +59,7 @@ use forall_protocol::wire;
 
 use crate::choice::draft::Draft;
 use crate::choice::{Node, Recording, fingerprint};
+use patience::Patience;
 
 /// The number of candidates that shrinking may try, unless the user sets `max_shrink_iters`.
 pub(crate) const BUDGET: u64 = 100_000;
@@ -86,6 +91,7 @@ const CHEAP: &[Pass] = passes![
     spans::hoist,
     spans::reset,
     delete::chunks,
+    columns::simplify,
     spans::reset_runs,
     lower::equal_values,
     lower::one_value,
@@ -191,7 +197,9 @@ pub(crate) fn shrink(
     oracle: &mut dyn FnMut(Candidate) -> CandidateResult,
 ) -> Shrunk {
     let mut shrinker = Shrinker::new(start, budget, oracle);
+    shrinker.patience.follow(&shrinker.best);
     loop {
+        shrinker.patience.refill_if_due();
         let cheap_helped = shrinker.run(CHEAP);
         let pairwise_helped = shrinker.run(PAIRWISE);
         if !cheap_helped && !pairwise_helped && !shrinker.run_until_progress(LAST_RESORT) {
@@ -249,6 +257,10 @@ struct Shrinker<'a> {
     tried: HashMap<(u64, Goal), Answer>,
     /// The name of the pass that is running.
     pass: &'static str,
+    /// The names of the passes that have run. A pass's position here is its number for `patience`.
+    known_passes: Vec<&'static str>,
+    pass_number: usize,
+    patience: Patience,
     /// The number of times that `best` has been replaced.
     steps: u64,
     /// The number of candidates that may still be tried.
@@ -268,6 +280,9 @@ impl<'a> Shrinker<'a> {
             oracle,
             tried: HashMap::new(),
             pass: "",
+            known_passes: Vec::new(),
+            pass_number: 0,
+            patience: Patience::default(),
             steps: 0,
             budget,
             was_cut_short: false,
@@ -278,10 +293,17 @@ impl<'a> Shrinker<'a> {
     fn run(&mut self, passes: &[Pass]) -> bool {
         let steps = self.steps;
         for &pass in passes {
+            if !self.known_passes.contains(&pass.name) {
+                self.known_passes.push(pass.name);
+            }
+            self.pass_number =
+                self.known_passes.iter().take_while(|&&name| name != pass.name).count();
             // The recording gets shorter as the pass goes, so its length is read again each time.
             let mut at = 0;
-            while at < self.best.len() && !self.was_cut_short {
-                self.run_at(pass, at);
+            while at < self.best.nodes.len() && !self.was_cut_short {
+                if self.turns_to(at) {
+                    self.run_at(pass, at);
+                }
                 at += 1;
             }
         }
@@ -296,6 +318,18 @@ impl<'a> Shrinker<'a> {
     fn run_at(&mut self, pass: Pass, at: usize) {
         self.pass = pass.name;
         (pass.run)(self, at);
+    }
+
+    /// Notes that the next candidates are edits of the node `at`. Returns false if this pass has stopped paying on
+    /// nodes like it. A pass that works on the whole recording calls this for each node that it edits.
+    #[inline(always)]
+    fn turns_to(&mut self, at: usize) -> bool {
+        self.patience.open_account(self.pass_number, at)
+    }
+
+    /// Whether further edits of the present node would be refused without being run.
+    fn should_stop(&self) -> bool {
+        self.was_cut_short || self.patience.is_spent()
     }
 
     /// Returns the best recording as it is now. A pass can keep making drafts from it after the best changes.
@@ -315,7 +349,13 @@ impl<'a> Shrinker<'a> {
 
     /// Charges a draft to the budget and has the oracle run it, unless it was tried before. If it fails and
     /// is simpler, the choices that it made become the best recording.
-    fn ask(&mut self, Draft(nodes): Draft, goal: Goal) -> Answer {
+    fn ask(&mut self, draft: Draft, goal: Goal) -> Answer {
+        if self.patience.is_spent() { Answer::Refused } else { self.insist(draft, goal) }
+    }
+
+    /// Like [`ask`](Self::ask), but also runs the draft if the pass has stopped paying. It is for passes that limit
+    /// their own candidates, and gain nothing unless they finish.
+    fn insist(&mut self, Draft(nodes): Draft, goal: Goal) -> Answer {
         let key = (fingerprint(&nodes), goal);
         let known = self.tried.get(&key).copied();
         // A draft that was tried before is free, unless it is so large that making it takes time.
@@ -329,9 +369,11 @@ impl<'a> Shrinker<'a> {
         if let Some(answer) = known {
             return answer;
         }
+        self.patience.charge();
         let bound = ShrinkBound { best: self.snapshot(), goal };
         let answer = match (self.oracle)(Candidate { nodes, bound, pass: self.pass }) {
             CandidateResult::Fails(recording) if recording.is_simpler_than(&self.best) => {
+                self.patience.follow(&recording);
                 self.best = recording;
                 self.steps += 1;
                 return Answer::Accepted;

@@ -26,7 +26,7 @@ fn lower_with(
 ) -> bool {
     let base = shrinker.snapshot();
     let steps = shrinker.steps;
-    let Some(ray) = ray_at(&base, at) else {
+    let Some(ray) = ray_at(&base, at).filter(|_| !shrinker.should_stop()) else {
         return false;
     };
     let mut ask = |distance| {
@@ -103,6 +103,9 @@ pub(super) fn merge_elements(shrinker: &mut Shrinker<'_>, at: usize) {
     let numbers = |element: usize| base.span(element).filter(|&at| is_number(&base[at])).take(4);
     let pairs = starts.windows(3).flat_map(|w| [(w[0], w[1]), (w[1], w[0])]);
     for (gone, kept) in pairs.take(64) {
+        if shrinker.should_stop() {
+            return;
+        }
         for (from, to) in numbers(gone).zip(numbers(kept)) {
             let (Some(a), Some(b)) = (base[from].point(), base[to].point()) else {
                 continue;

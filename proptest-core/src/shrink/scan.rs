@@ -40,7 +40,9 @@ pub(super) fn scan(shrinker: &mut Shrinker<'_>, at: usize) {
         if shrinker.was_cut_short || !places.iter().all(is_number) {
             return;
         }
-        scan_one(shrinker, &Target { base: &base, places: &places }, effort);
+        if shrinker.turns_to(places[0]) {
+            scan_one(shrinker, &Target { base: &base, places: &places }, effort);
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Passes that replace a whole span: by its simplest value, by a part of itself, or by another
 //! alternative.
 
+use std::collections::VecDeque;
 use std::ops::{Range, RangeInclusive};
 
 use super::{Shrinker, cost};
@@ -31,7 +32,7 @@ pub(super) fn reset(shrinker: &mut Shrinker<'_>, at: usize) {
 }
 
 /// Gives runs of a span's children their simplest values. It tries all children at once, and then
-/// each half of any run that could not be reset whole.
+/// each half of any run that could not be reset whole. Longer runs come first.
 pub(super) fn reset_runs(shrinker: &mut Shrinker<'_>, at: usize) {
     if shrinker.best[at].descendants < 2 {
         return;
@@ -39,9 +40,9 @@ pub(super) fn reset_runs(shrinker: &mut Shrinker<'_>, at: usize) {
     let mut base = shrinker.snapshot();
     let mut starts = boundaries(&shrinker.best, at);
     let all = 0..starts.len() - 1;
-    let mut runs = vec![all];
-    while let Some(run) = runs.pop() {
-        if shrinker.was_cut_short || run.end >= starts.len() {
+    let mut runs = VecDeque::from([all]);
+    while let Some(run) = runs.pop_front() {
+        if shrinker.should_stop() || run.end >= starts.len() {
             return;
         }
         let nodes = &base[starts[run.start]..starts[run.end]];
@@ -56,7 +57,7 @@ pub(super) fn reset_runs(shrinker: &mut Shrinker<'_>, at: usize) {
             starts = boundaries(&base, at);
         } else if run.len() > 1 {
             let middle = run.start + run.len() / 2;
-            runs.extend([middle..run.end, run.start..middle]);
+            runs.extend([run.start..middle, middle..run.end]);
         }
     }
 }

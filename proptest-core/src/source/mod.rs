@@ -61,6 +61,7 @@ pub use reject::Reject;
 pub(crate) use schedule::{Cancel, ScheduleForm};
 use seen::Seen;
 pub(crate) use steps::Steps;
+pub(crate) use tags::TagList;
 
 /// The choices behind a case. A strategy builds its value from them with [`draw`](Self::draw).
 ///

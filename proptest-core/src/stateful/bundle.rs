@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Debug};
 
+use crate::source::TagList;
+
 /// A collection of the values that rules with `#[rule(into = field)]` have returned, from which
 /// arguments with `#[from(field)]` are drawn. Keep the bundle in that field of the machine.
 ///
@@ -94,15 +96,23 @@ impl<T> Bundle<T> {
         self.entries.clear();
     }
 
-    pub(super) fn handles(&self) -> impl Iterator<Item = Handle> {
-        self.entries.iter().map(|&(handle, _)| handle)
+    /// The bundle's handles other than those that are `taken`.
+    pub(super) fn available(&self, taken: &[Handle]) -> Available<'_, T> {
+        let mut taken = Vec::from_iter(taken.iter().filter_map(|handle| self.find(*handle)));
+        taken.sort_unstable();
+        Available { bundle: self, taken }
+    }
+
+    /// The position of the value of `handle`, or `None` if the handle is of another bundle.
+    fn find(&self, handle: Handle) -> Option<usize> {
+        let first = self.entries.partition_point(|(other, _)| other.name.1 < handle.name.1);
+        let mut same_number =
+            self.entries[first..].iter().take_while(|(other, _)| other.name.1 == handle.name.1);
+        Some(first + same_number.position(|(other, _)| other.tag == handle.tag)?)
     }
 
     fn position(&self, handle: Handle) -> usize {
-        self.entries
-            .iter()
-            .position(|(entry, _)| entry.tag == handle.tag)
-            .expect("the handle was drawn from this bundle")
+        self.find(handle).expect("the handle was drawn from this bundle")
     }
 
     #[doc(hidden)]
@@ -119,6 +129,42 @@ impl<T> Bundle<T> {
     pub fn __put(&mut self, handle: Handle, value: T) {
         let position = self.entries.partition_point(|(other, _)| other.name.1 < handle.name.1);
         self.entries.insert(position, (handle, value));
+    }
+}
+
+/// The handles of a bundle that the earlier arguments of a step have not taken.
+pub(super) struct Available<'a, T> {
+    bundle: &'a Bundle<T>,
+    /// The positions in the bundle of the handles that are taken, in ascending order.
+    taken: Vec<usize>,
+}
+
+impl<T> Available<'_, T> {
+    pub fn handle(&self, place: usize) -> Handle {
+        let position = self
+            .taken
+            .iter()
+            .fold(place, |position, &taken| position + usize::from(taken <= position));
+        self.bundle.entries[position].0
+    }
+}
+
+impl<T> TagList for Available<'_, T> {
+    fn len(&self) -> usize {
+        self.bundle.len() - self.taken.len()
+    }
+
+    fn tag(&self, place: usize) -> usize {
+        self.handle(place).tag
+    }
+
+    fn place_of(&self, tag: usize) -> Option<usize> {
+        let entries = &self.bundle.entries;
+        // Tags ascend unless the case has been edited.
+        let position = entries.binary_search_by_key(&tag, |(handle, _)| handle.tag).ok();
+        let position =
+            position.or_else(|| entries.iter().position(|(handle, _)| handle.tag == tag))?;
+        Some(position - self.taken.binary_search(&position).err()?)
     }
 }
 

@@ -2,6 +2,7 @@
 //! `#[state_machine]` generates calls this.
 
 use std::cell::RefCell;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Debug};
 use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind, resume_unwind};
@@ -13,7 +14,7 @@ use super::bundle::{Bundle, Handle, IntoBundle};
 use crate::engine::case::body::running;
 use crate::engine::case::{CaseContext, Name, Outcome};
 use crate::report::{RuleCount, Rules};
-use crate::source::{Cause, Reject, Steps};
+use crate::source::{Cause, Reject, Steps, TagList};
 use crate::strategy::arbitrary::{Arbitrary, any};
 use crate::strategy::{Strategy, from_fn};
 
@@ -29,8 +30,15 @@ pub struct Trace {
     nth: usize,
     /// The number of state machines that are running while this one is, itself included.
     depth: usize,
-    /// The handles of all the values that this run's steps have put into bundles.
-    given: RefCell<Vec<Handle>>,
+    given: RefCell<GivenHandles>,
+}
+
+/// The handles of all the values that the steps of one run have put into bundles.
+#[derive(Default)]
+struct GivenHandles {
+    tags: HashSet<usize>,
+    /// The number of handles whose names begin with each letter.
+    counts: BTreeMap<char, usize>,
 }
 
 impl Trace {
@@ -133,13 +141,12 @@ impl Trace {
     /// with `letter`.
     pub fn gift(&self, letter: char) -> Result<Handle, Reject> {
         let given = self.given.borrow();
-        let tags = Vec::from_iter(given.iter().map(|other| other.tag));
-        let tag =
-            self.case.draw(self.name(), None, &from_fn(|source| Ok(source.new_tag(&tags))))?;
-        Ok(Handle {
-            tag,
-            name: (letter, given.iter().filter(|other| other.name.0 == letter).count() + 1),
-        })
+        let tag = self.case.draw(
+            self.name(),
+            None,
+            &from_fn(|source| Ok(source.new_tag(&given.tags))),
+        )?;
+        Ok(Handle { tag, name: (letter, given.counts.get(&letter).unwrap_or(&0) + 1) })
     }
 
     /// Draws the handle of a value in `bundle` for the argument `name`, other than those that are
@@ -150,31 +157,27 @@ impl Trace {
         bundle: &Bundle<T>,
         taken: &[Handle],
     ) -> Result<Handle, Reject> {
-        self.handle_among(name, bundle.handles().collect(), taken)
+        let available = bundle.available(taken);
+        Ok(available.handle(self.draw_place(name, &available)?))
     }
 
-    fn handle_among(
-        &self,
-        name: &'static str,
-        mut all: Vec<Handle>,
-        taken: &[Handle],
-    ) -> Result<Handle, Reject> {
-        all.retain(|handle| taken.iter().all(|other| other.tag != handle.tag));
-        let tags = Vec::from_iter(all.iter().map(|other| other.tag));
-        let tag = self.case.draw(
+    fn draw_place(&self, name: &'static str, tags: &dyn TagList) -> Result<usize, Reject> {
+        let place = self.case.draw(
             Name::Pattern(name),
             None,
-            &from_fn(|source| Ok(source.known_tag(&tags))),
+            &from_fn(|source| Ok(source.known_tag(tags))),
         )?;
-        all.into_iter()
-            .find(|other| Some(other.tag) == tag)
-            .ok_or_else(|| Reject::new("its value is gone"))
+        place.ok_or_else(|| Reject::new("its value is gone"))
     }
 
     /// Adds the step to the report, just before its rule runs. `gift` is the handle of the value
     /// that it will put into a bundle, if any.
     pub fn call(&self, gift: Option<Handle>, arguments: &[(&str, &dyn Debug)]) {
-        self.given.borrow_mut().extend(gift);
+        if let Some(Handle { tag, name: (letter, number) }) = gift {
+            let given = &mut *self.given.borrow_mut();
+            given.tags.insert(tag);
+            given.counts.insert(letter, number);
+        }
         self.count(|rule| {
             rule.tried += 1;
             rule.ran += 1;

@@ -17,7 +17,7 @@ use shuttle::scheduler::{RoundRobinScheduler, Schedule, Task, TaskId};
 use shuttle::{Config, FailurePersistence, MaxSteps};
 
 use super::narrative::{Stop, TaskKind};
-use super::scheduler::{MAX_STEPS, Scheduler, SchedulingPoint};
+use super::scheduler::{MAX_STEPS, Ready, Scheduler, SchedulingPoint};
 use crate::engine::case::annotations::Threads;
 use crate::engine::case::body::{judge_at, mark_threads, note, running};
 use crate::engine::case::{CaseContext, Name, Outcome};
@@ -219,7 +219,7 @@ impl State {
     }
 
     fn next(&mut self, point: &SchedulingPoint<'_>) -> Option<usize> {
-        if let (Some((task, stop)), []) = (point.last, point.ready) {
+        if let (Some((task, stop)), Ready::Exactly([])) = (point.last, point.ready) {
             self.scheduler.narrative.add(task, stop, false);
             let message =
                 format!("deadlock: no thread can go on{}", self.scheduler.narrative.waits());
@@ -294,7 +294,11 @@ impl shuttle::scheduler::Scheduler for Adapter {
             _ => Stop::Waits,
         };
         let last = last.map(thread_number).map(|task| (task, stop(task)));
-        let next = state.next(&SchedulingPoint { last, ready: &ready, parked: &parked })?;
+        let next = state.next(&SchedulingPoint {
+            last,
+            ready: Ready::Exactly(&ready),
+            parked: &parked,
+        })?;
         Some(if next == 0 { 0 } else { next + SENTINEL_TASK }.into())
     }
 

@@ -25,6 +25,12 @@ pub(crate) trait Executor {
         self.run(Request::random(seed, repeats)).into()
     }
 
+    /// Says that the next calls will be of [`Self::sample`] with these `seeds`, until one gives [`Sample::Other`].
+    /// Returns false if this executor has no use for that, and need not be told again.
+    fn expect_samples(&mut self, _seeds: &[CaseSeed]) -> bool {
+        false
+    }
+
     /// The draw, filter or alternative that has been tried most often without ever giving a value,
     /// if there is one. It covers at least the cases since the last failure.
     fn dead_end(&self) -> Option<DeadEnd>;

@@ -73,6 +73,11 @@ impl Budget {
             && !matches!(self.time, Some((start, time)) if start.elapsed() < time)
     }
 
+    /// The number of further cases that a run with `cases` valid ones is sure to want, unless its time is up first.
+    pub fn cases_left(&self, cases: u64) -> u64 {
+        if self.time.is_some() { u64::MAX } else { self.cases.saturating_sub(cases) }
+    }
+
     /// Notes a repeated case, which came after `cases` valid ones. `has_run` is true if its body ran.
     pub fn count_repeat(&mut self, cases: u64, has_run: bool) {
         self.repeat_count += 1;

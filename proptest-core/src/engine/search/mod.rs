@@ -42,6 +42,18 @@ pub(crate) struct Search<'a> {
     threads: Threads,
     /// True once no more cases should run, usually because enough failures have been found.
     is_over: bool,
+    batching: Batching,
+}
+
+/// The most random cases that an executor is told of in advance.
+const MAX_BATCH_LEN: u64 = 256;
+
+/// How the search tells its executor of the next random cases, so that a child process can run them in one go.
+struct Batching {
+    /// The number of random cases before the executor is told again. It starts at `u64::MAX` if it does not want to know.
+    cases_left: u64,
+    /// The number of cases to tell it of. This doubles while cases simply pass, since any other ends a batch.
+    len: u64,
 }
 
 impl<'a> Search<'a> {
@@ -49,7 +61,15 @@ impl<'a> Search<'a> {
         let budget = Budget::new(&plan);
         let run = Run::new(plan);
         let findings = Findings::new(run.plan.triage.clone());
-        Self { executor, run, budget, findings, threads: Threads::None, is_over: false }
+        Self {
+            executor,
+            run,
+            budget,
+            findings,
+            threads: Threads::None,
+            is_over: false,
+            batching: Batching { cases_left: 0, len: 1 },
+        }
     }
 
     /// Runs the property in full: its examples, its saved cases, and then generated cases.
@@ -118,6 +138,10 @@ impl<'a> Search<'a> {
             let (mut execution, request) = match explorer.next(&mut self.run) {
                 Err(abort) => return Err(abort),
                 Ok(Next::Random) => {
+                    if self.batching.cases_left == 0 {
+                        self.announce_batch(explorer);
+                    }
+                    self.batching.cases_left -= 1;
                     let seed = self.run.next_seed();
                     let repeats = self.budget.repeats;
                     match self.executor.sample(seed, repeats) {
@@ -131,6 +155,9 @@ impl<'a> Search<'a> {
                             continue;
                         }
                         Sample::Other(execution) => {
+                            if self.batching.cases_left <= MAX_BATCH_LEN {
+                                self.batching = Batching { cases_left: 0, len: 1 };
+                            }
                             (*execution, Request::random(seed, Repeats::Run))
                         }
                     }
@@ -167,6 +194,19 @@ impl<'a> Search<'a> {
             learnt?;
         }
         Ok(())
+    }
+
+    /// Tells the executor of the random cases that `explorer` is sure to ask for next.
+    #[cold]
+    fn announce_batch(&mut self, explorer: &dyn Explorer) {
+        let most =
+            if explorer.stays_random() { self.budget.cases_left(self.run.report.cases) } else { 1 };
+        let len = self.batching.len.min(most).max(1);
+        let is_wanted = self.executor.expect_samples(&self.run.upcoming_seeds(len));
+        self.batching = Batching {
+            cases_left: if is_wanted { len } else { u64::MAX },
+            len: MAX_BATCH_LEN.min(2 * len),
+        };
     }
 
     /// Runs `request`, and returns it with its result. Its input is left out unless triage may yet want it, since

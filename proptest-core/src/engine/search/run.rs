@@ -65,6 +65,15 @@ impl Run {
         self.index = self.index.wrapping_add(self.plan.shard.count);
     }
 
+    /// The seeds of the next `count` random cases.
+    pub(super) fn upcoming_seeds(&self, count: u64) -> Vec<CaseSeed> {
+        let indices =
+            (0..count).map(|nth| self.index.wrapping_add(nth.wrapping_mul(self.plan.shard.count)));
+        indices
+            .map(|index| CaseSeed { schedule_stats: self.schedule_stats, ..self.plan.case(index) })
+            .collect()
+    }
+
     /// Returns the seed of the next random case, and moves on to the one after it.
     #[inline(always)]
     pub(super) fn next_seed(&mut self) -> CaseSeed {

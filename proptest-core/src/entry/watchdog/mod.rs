@@ -68,6 +68,10 @@ impl Executor for Watched<'_> {
         sample
     }
 
+    fn expect_samples(&mut self, seeds: &[CaseSeed]) -> bool {
+        self.executor.expect_samples(seeds)
+    }
+
     fn dead_end(&self) -> Option<DeadEnd> {
         self.executor.dead_end()
     }

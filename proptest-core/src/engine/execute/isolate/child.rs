@@ -13,8 +13,10 @@ use forall_protocol::variables::internal::{CHILD, INQUIRY};
 use forall_protocol::{libtest, wire};
 
 use super::messages::{ChildMessage, ChildRequest, MARKER};
+use crate::engine::case::Repeats;
 use crate::engine::execute::in_process::conclude;
-use crate::engine::execute::{Executor, InProcess};
+use crate::engine::execute::{Execution, Executor, InProcess, Sample};
+use crate::generate::CaseSeed;
 use crate::panics;
 
 /// A result with at most this many choices is sent so quickly that the parent's clock may keep running.
@@ -76,15 +78,45 @@ pub(crate) fn serve(mut executor: InProcess<'_>) -> ! {
     let _ = panics::PARENT.set(|panics| send(&ChildMessage::Panics(panics.to_vec())));
     send(&ChildMessage::Ready);
     for child_request in lines.iter().map_while(|line| wire::decode(str::from_utf8(&line).ok()?)) {
-        let ChildRequest { request, stop_at_checkpoint } = child_request;
-        checkpoints_left.set(stop_at_checkpoint);
-        let execution = executor.run(request);
-        if execution.recording.len() + execution.values.len() > MAX_QUICK_RESULT {
-            send(&ChildMessage::Sending);
+        match child_request {
+            ChildRequest::Case(request, stop_at_checkpoint) => {
+                checkpoints_left.set(stop_at_checkpoint);
+                let execution = executor.run(*request);
+                send_result(Box::new(execution), &executor);
+            }
+            ChildRequest::Samples(seed, cases, repeats) => {
+                run_samples(&mut executor, seed, &cases, repeats)
+            }
         }
-        send(&ChildMessage::Done(Box::new(execution), executor.dead_end()));
     }
     process::exit(0)
+}
+
+/// Answers a [`ChildRequest::Samples`]. Each case gets a message, so that the parent knows which one is running.
+fn run_samples(
+    executor: &mut InProcess<'_>,
+    seed: CaseSeed,
+    cases: &[(u64, usize)],
+    repeats: Repeats,
+) {
+    for (nth, &(index, size)) in (1..).zip(cases) {
+        let answer = match executor.sample(CaseSeed { index, size, ..seed }, repeats) {
+            Sample::Passed => ChildMessage::Passed,
+            Sample::Repeat { has_run } => ChildMessage::Repeat(has_run),
+            Sample::Other(execution) => return send_result(execution, executor),
+        };
+        if nth == cases.len() {
+            send(&ChildMessage::DeadEnd(executor.dead_end()));
+        }
+        send(&answer);
+    }
+}
+
+fn send_result(execution: Box<Execution>, executor: &InProcess<'_>) {
+    if execution.recording.len() + execution.values.len() > MAX_QUICK_RESULT {
+        send(&ChildMessage::Sending);
+    }
+    send(&ChildMessage::Done(execution, executor.dead_end()));
 }
 
 /// Sends a message to the parent. Standard output and standard error share one pipe, so both are

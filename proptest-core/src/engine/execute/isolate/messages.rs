@@ -2,7 +2,9 @@
 
 use forall_protocol::wire;
 
+use crate::engine::case::Repeats;
 use crate::engine::execute::{Execution, Request};
+use crate::generate::CaseSeed;
 use crate::panics::Panic;
 use crate::source::DeadEnd;
 
@@ -10,15 +12,15 @@ use crate::source::DeadEnd;
 /// prints.
 pub(super) const MARKER: &str = "\u{1}forall\u{1}";
 
-/// The parent's request to run one case.
-pub(super) struct ChildRequest {
-    pub request: Request,
-    /// If set, the child stops the case at the checkpoint with this number, sends what it knows so
-    /// far, and exits.
-    pub stop_at_checkpoint: Option<u64>,
+/// The parent's request to run some cases.
+pub(super) enum ChildRequest {
+    /// Run this case. If a number is given, stop the case at that checkpoint, send what is known so far, and exit.
+    Case(Box<Request>, Option<u64>),
+    /// Run the random cases of one run that have these indices and sizes, as long as each simply passes or is a repeat.
+    Samples(CaseSeed, Vec<(u64, usize)>, Repeats),
 }
 
-wire! { struct ChildRequest { request, stop_at_checkpoint } }
+wire! { enum ChildRequest { Case(request, stop_at_checkpoint), Samples(seed, cases, repeats) } }
 
 /// A message from the child to its parent.
 pub(super) enum ChildMessage {
@@ -30,10 +32,16 @@ pub(super) enum ChildMessage {
     /// The panics of the running case so far. They are sent at once, since the process may not
     /// survive them.
     Panics(Vec<Panic>),
+    /// A case of [`ChildRequest::Samples`] has simply passed, and the next one begins.
+    Passed,
+    /// A case of [`ChildRequest::Samples`] was a repeat, and the next one begins. The flag is true if its body ran.
+    Repeat(bool),
+    /// The child's worst dead end so far. It is sent before the answer to the last case of [`ChildRequest::Samples`].
+    DeadEnd(Option<DeadEnd>),
     /// The case has ended, and its result is so large that sending it takes a while.
     Sending,
     /// The case has ended. The child's worst dead end so far comes with the result.
     Done(Box<Execution>, Option<DeadEnd>),
 }
 
-wire! { enum ChildMessage { Ready, Checkpoint(draw), Panics(panics), Sending, Done(execution, filter) } }
+wire! { enum ChildMessage { Ready, Checkpoint(draw), Panics(panics), Passed, Repeat(has_run), DeadEnd(dead_end), Sending, Done(execution, filter) } }

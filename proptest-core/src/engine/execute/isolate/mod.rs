@@ -16,8 +16,9 @@ use std::collections::VecDeque;
 use std::mem;
 use std::time::{Duration, Instant};
 
-use super::{Detail, Execution, Executor, Purpose, Request};
+use super::{Detail, Execution, Executor, Purpose, Request, Sample};
 use crate::engine::case::{FailedDuring, Fault, Repeats, Status};
+use crate::generate::CaseSeed;
 use crate::report::{FailureMode, Origin};
 use crate::source::{DeadEnd, Reject};
 pub(crate) use child::{ChildTarget, serve};
@@ -52,6 +53,10 @@ pub(crate) struct Isolated {
     slowest: Duration,
     /// The worst dead end that the child has reported.
     dead_end: Option<DeadEnd>,
+    /// The seeds of the random cases that the search will ask for next, and that the child has not been sent yet.
+    expected: Vec<CaseSeed>,
+    /// The number of random cases that the child has been sent, and whose answers have not been read.
+    unanswered: usize,
 }
 
 impl Isolated {
@@ -64,6 +69,8 @@ impl Isolated {
             recent: VecDeque::new(),
             slowest: Duration::ZERO,
             dead_end: None,
+            expected: Vec::new(),
+            unanswered: 0,
         }
     }
 
@@ -87,8 +94,61 @@ impl Isolated {
             self.recent.clear();
         }
         let execution = self.run_catching_crashes(request.clone())?;
-        self.recent.drain(..self.recent.len().saturating_sub(MAX_SUSPECTS));
+        self.add_recent(request);
+        self.blame(execution)
+    }
+
+    fn add_recent(&mut self, request: Request) {
+        if self.recent.len() > MAX_SUSPECTS {
+            self.recent.pop_front();
+        }
         self.recent.push_back(Request { repeats: Repeats::Run, detail: Detail::Bare, ..request });
+    }
+
+    /// Reads the result of the random case of `seed`, after sending the child all the expected cases if it has none left.
+    fn run_in_batch(&mut self, seed: CaseSeed, repeats: Repeats) -> Result<Sample, String> {
+        if self.process.is_none() {
+            self.recent.clear();
+        }
+        let mut process = self.take_process(false)?;
+        if self.unanswered == 0 {
+            let cases = Vec::from_iter(self.expected.drain(..).map(|seed| (seed.index, seed.size)));
+            self.unanswered = cases.len();
+            process.send(&ChildRequest::Samples(seed, cases, repeats));
+        }
+        let answer = process.receive(self.timeout)?;
+        let request = Request::random(seed, Repeats::Run);
+        self.add_recent(request.clone());
+        self.unanswered = match answer {
+            Ok(Sample::Passed | Sample::Repeat { .. }) => self.unanswered - 1,
+            _ => 0,
+        };
+        let mut fault = match answer {
+            Ok(Sample::Other(execution)) if execution.fault().is_some() => {
+                return Ok(Sample::Other(execution));
+            }
+            Ok(sample) => {
+                self.keep(process);
+                return Ok(if let Sample::Other(execution) = sample {
+                    (*execution).into()
+                } else {
+                    sample
+                });
+            }
+            Err(crash) => crash.fault,
+        };
+        // The child did not say how far this case got, so a new one runs it again to learn its choices.
+        drop(process);
+        let again = self.run_catching_crashes(request.described())?;
+        if again.fault().is_some() {
+            return Ok(again.into());
+        }
+        fault.during = FailedDuring::Body;
+        Ok(self.blame(Execution { status: Status::Failed(fault), ..again })?.into())
+    }
+
+    /// If `execution` is a crash, returns the first of the recent cases that crashes a new child, if one does.
+    fn blame(&mut self, execution: Execution) -> Result<Execution, String> {
         if !execution.has_crashed() || self.recent.len() == 1 {
             return Ok(execution);
         }
@@ -136,12 +196,10 @@ impl Isolated {
     /// child could be run at all.
     fn run_catching_crashes(&mut self, request: Request) -> Result<Execution, String> {
         let was_running = self.process.is_some();
-        let child_request = ChildRequest { request, stop_at_checkpoint: None };
-        let Crash { checkpoints, mut fault } = match self.exchange(&child_request)? {
+        let Crash { checkpoints, mut fault } = match self.exchange(request.clone(), None)? {
             Ok(execution) => return Ok(execution),
             Err(crash) => crash,
         };
-        let request = child_request.request;
         let execution = match fault.during {
             // The cause may be a thread that an earlier case left running or, for a hang, a busy
             // machine. So the case gets one more try in a new child.
@@ -156,9 +214,7 @@ impl Isolated {
             },
             FailedDuring::Arguments => Execution::default(),
             _ => {
-                let stop_at_checkpoint = Some(checkpoints);
-                let replay = self
-                    .exchange(&ChildRequest { request: request.described(), stop_at_checkpoint })?;
+                let replay = self.exchange(request.described(), Some(checkpoints))?;
                 // If the replay dies sooner than the case did, the case's choices stay unknown.
                 if replay.is_err() {
                     fault.during = FailedDuring::Idle;
@@ -173,27 +229,49 @@ impl Isolated {
     /// death.
     fn exchange(
         &mut self,
-        child_request: &ChildRequest,
+        request: Request,
+        stop_at_checkpoint: Option<u64>,
     ) -> Result<Result<Execution, Crash>, String> {
-        let is_candidate =
-            matches!(child_request.request.purpose, Purpose::Shrink(..) | Purpose::Vary);
-        let mut process = self.process.take().map_or_else(
-            || Process::start(&self.child_target, self.startup_timeout, is_candidate),
-            Ok,
-        )?;
-        Ok(process.exchange(child_request, self.timeout)?.map(|(execution, dead_end)| {
-            // A case that fails may leave a poisoned lock or worse, so the next gets a new child.
-            if child_request.stop_at_checkpoint.is_none() && execution.fault().is_none() {
-                self.process = Some(process);
-                self.dead_end = dead_end;
-            }
-            execution
-        }))
+        let mut process =
+            self.take_process(matches!(request.purpose, Purpose::Shrink(..) | Purpose::Vary))?;
+        process.send(&ChildRequest::Case(Box::new(request), stop_at_checkpoint));
+        let execution = match process.receive(self.timeout)? {
+            Ok(Sample::Other(execution)) => *execution,
+            Ok(_) => return Err("its answer is for another request".to_owned()),
+            Err(crash) => return Ok(Err(crash)),
+        };
+        // A case that fails may leave a poisoned lock or worse, so the next gets a new child.
+        if stop_at_checkpoint.is_none() && execution.fault().is_none() {
+            self.keep(process);
+        }
+        Ok(Ok(execution))
     }
+
+    /// Takes the running child, or starts one. `is_for_candidates` is true if no report will quote its output.
+    fn take_process(&mut self, is_for_candidates: bool) -> Result<Process, String> {
+        self.process.take().map_or_else(
+            || Process::start(&self.child_target, self.startup_timeout, is_for_candidates),
+            Ok,
+        )
+    }
+
+    fn keep(&mut self, process: Process) {
+        self.dead_end.clone_from(&process.dead_end);
+        self.process = Some(process);
+    }
+}
+
+fn could_not_run(problem: String) -> Execution {
+    let message = format!("`isolate` could not run the test in a child process: {problem}");
+    Execution { status: Status::Rejected(Reject::misuse(message)), ..Execution::default() }
 }
 
 impl Executor for Isolated {
     fn run(&mut self, request: Request) -> Execution {
+        // The run's time has ended in the middle of a batch.
+        if mem::take(&mut self.unanswered) > 0 {
+            self.process = None;
+        }
         let start = Instant::now();
         let is_candidate = matches!(request.purpose, Purpose::Shrink(..) | Purpose::Vary);
         let execution = match request.purpose {
@@ -209,10 +287,22 @@ impl Executor for Isolated {
         if !is_candidate {
             self.slowest = self.slowest.max(start.elapsed());
         }
-        execution.unwrap_or_else(|problem| {
-            let message = format!("`isolate` could not run the test in a child process: {problem}");
-            Execution { status: Status::Rejected(Reject::misuse(message)), ..Execution::default() }
-        })
+        execution.unwrap_or_else(could_not_run)
+    }
+
+    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Sample {
+        if self.unanswered == 0 && self.expected.len() < 2 {
+            return self.run(Request::random(seed, repeats)).into();
+        }
+        let start = Instant::now();
+        let sample = self.run_in_batch(seed, repeats);
+        self.slowest = self.slowest.max(start.elapsed());
+        sample.unwrap_or_else(|problem| could_not_run(problem).into())
+    }
+
+    fn expect_samples(&mut self, seeds: &[CaseSeed]) -> bool {
+        self.expected = seeds.to_vec();
+        true
     }
 
     fn dead_end(&self) -> Option<DeadEnd> {

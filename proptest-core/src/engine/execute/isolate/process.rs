@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::{env, mem, thread};
 
 use forall_protocol::wire;
 
@@ -13,7 +13,7 @@ use super::child::ChildTarget;
 use super::messages::{ChildMessage, ChildRequest, MARKER};
 use super::sanitizer::SanitizerFinding;
 use crate::engine::case::{FailedDuring, Fault};
-use crate::engine::execute::{Detail, Execution, Purpose};
+use crate::engine::execute::{Detail, Purpose, Sample};
 use crate::panics::Panic;
 use crate::report::{FailureMode, print_uncaptured};
 use crate::source::DeadEnd;
@@ -39,6 +39,10 @@ pub(super) struct Process {
     /// The function that forwards the running case's output to the user, or `None` to discard the
     /// output.
     print: Option<fn(&str)>,
+    /// The time that the child gets to read the latest request, on top of the limit of its first case.
+    reading_time: Duration,
+    /// The worst dead end that the child has reported.
+    pub dead_end: Option<DeadEnd>,
 }
 
 /// The death or hang of a child during a case.
@@ -53,8 +57,6 @@ enum Event {
     Ended(ExitStatus),
     TimedOut,
 }
-
-type Answer = (Execution, Option<DeadEnd>);
 
 impl Process {
     /// Starts a child, and waits until it has reached the property. `is_for_candidates` is true if
@@ -97,40 +99,54 @@ impl Process {
             last_lines: VecDeque::new(),
             finding: SanitizerFinding::default(),
             print: None,
+            reading_time: Duration::ZERO,
+            dead_end: None,
         })
     }
 
-    /// Sends one request, and waits for the answer. The inner error is a crash or hang of the case.
-    /// The outer error means that communication failed.
-    pub fn exchange(
-        &mut self,
-        child_request: &ChildRequest,
-        timeout: Option<Duration>,
-    ) -> Result<Result<Answer, Crash>, String> {
-        self.last_lines.clear();
-        self.finding = SanitizerFinding::default();
-        self.print = match (&child_request.request.detail, &child_request.request.purpose) {
-            _ if child_request.stop_at_checkpoint.is_some() => None,
-            (Detail::Printed(_), _) => Some(print_uncaptured),
-            (_, Purpose::Search(_) | Purpose::Show(_)) => Some(|text| print!("{text}")),
-            _ => None,
+    /// Sends a request, whose answers [`Self::receive`] then waits for.
+    pub fn send(&mut self, child_request: &ChildRequest) {
+        let print_captured: fn(&str) = |text| print!("{text}");
+        self.print = match child_request {
+            ChildRequest::Samples(..) => Some(print_captured),
+            ChildRequest::Case(_, Some(_)) => None,
+            ChildRequest::Case(request, None) => match (&request.detail, &request.purpose) {
+                (Detail::Printed(_), _) => Some(print_uncaptured),
+                (_, Purpose::Search(_) | Purpose::Show(_)) => Some(print_captured),
+                _ => None,
+            },
         };
         let line = wire::encode(child_request) + "\n";
         if let Some(input) = &mut self.child.stdin {
-            // A failed write means that the child has died, which the loop below finds out.
+            // A failed write means that the child has died, which `receive` finds out.
             let _ = input.write_all(line.as_bytes());
         }
-        let deadline_after =
-            |extra: Duration| Instant::now().checked_add(timeout?.checked_add(extra)?);
-        let mut deadline = deadline_after(TIME_PER_REQUEST_BYTE.saturating_mul(line.len() as u32));
+        self.reading_time = TIME_PER_REQUEST_BYTE.saturating_mul(line.len() as u32);
+    }
+
+    /// Waits for the answer to the next case. The inner error is a crash or hang of the case. The outer error
+    /// means that communication failed.
+    pub fn receive(&mut self, timeout: Option<Duration>) -> Result<Result<Sample, Crash>, String> {
+        self.last_lines.clear();
+        self.finding = SanitizerFinding::default();
+        let deadline_after = |extra: Duration| {
+            timeout?.checked_add(extra).and_then(|limit| Instant::now().checked_add(limit))
+        };
+        let mut deadline = deadline_after(mem::take(&mut self.reading_time));
         let mut checkpoints = 0;
         let mut during = FailedDuring::Arguments;
         let mut panics = Vec::new();
         let (mode, message) = loop {
             match self.next(deadline)? {
-                Event::Received(ChildMessage::Done(execution, filter)) => {
-                    return Ok(Ok((*execution, filter)));
+                Event::Received(ChildMessage::Done(execution, dead_end)) => {
+                    self.dead_end = dead_end;
+                    return Ok(Ok(Sample::Other(execution)));
                 }
+                Event::Received(ChildMessage::Passed) => return Ok(Ok(Sample::Passed)),
+                Event::Received(ChildMessage::Repeat(has_run)) => {
+                    return Ok(Ok(Sample::Repeat { has_run }));
+                }
+                Event::Received(ChildMessage::DeadEnd(dead_end)) => self.dead_end = dead_end,
                 Event::Received(ChildMessage::Checkpoint(draw)) => {
                     if checkpoints == 0 {
                         deadline = deadline.min(deadline_after(Duration::ZERO));
@@ -203,18 +219,28 @@ impl Process {
     /// Forwards the part of `line` that the user's code printed. Returns the message in the line,
     /// if it has one.
     fn handle_line(&mut self, line: &str) -> Result<Option<ChildMessage>, String> {
-        let (text, message) =
-            line.split_once(MARKER).map_or((line, None), |parts| (parts.0, Some(parts.1)));
+        // Most lines are only a message, and searching a line takes longer than a small case does.
+        let parts = line
+            .strip_prefix(MARKER)
+            .map(|message| ("", message))
+            .or_else(|| line.split_once(MARKER));
+        let (text, message) = parts.map_or((line, None), |parts| (parts.0, Some(parts.1)));
+        if !text.is_empty() || message.is_none() {
+            self.handle_output(text, if message.is_none() { "\n" } else { "" });
+        }
+        let garbled = "another program wrote into the middle of its answer";
+        Ok(message.map(|message| wire::decode(message).ok_or(garbled)).transpose()?)
+    }
+
+    fn handle_output(&mut self, text: &str, line_end: &str) {
         if let Some(print) = self.print {
-            print(&format!("{text}{}", if message.is_none() { "\n" } else { "" }));
+            print(&format!("{text}{line_end}"));
         }
         self.finding.read(text);
         if !text.trim().is_empty() {
             self.last_lines.push_back(text.chars().take(300).collect());
             self.last_lines.drain(..self.last_lines.len().saturating_sub(QUOTED_LINES));
         }
-        let garbled = "another program wrote into the middle of its answer";
-        Ok(message.map(|message| wire::decode(message).ok_or(garbled)).transpose()?)
     }
 
     fn how_it_ended(&self, status: ExitStatus) -> String {

@@ -31,6 +31,11 @@ pub(crate) trait Explorer {
     /// Chooses the next case, or says that this explorer has no more.
     fn next(&mut self, run: &mut Run) -> Result<Next, Abort>;
 
+    /// Whether this explorer will ask only for [`Next::Random`] until it next learns a result.
+    fn stays_random(&self) -> bool {
+        false
+    }
+
     /// Receives the result of the case that this explorer asked for, before it is counted. Setting
     /// its status to skipped keeps it from counting.
     fn learn(&mut self, _: &mut Execution, _: &mut Run) -> Result<(), Abort> {

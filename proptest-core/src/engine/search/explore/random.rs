@@ -51,6 +51,10 @@ impl Explorer for RandomCases {
         Ok(if self.is_plain { Next::Random } else { self.choose(run) })
     }
 
+    fn stays_random(&self) -> bool {
+        self.is_plain
+    }
+
     fn learn(&mut self, execution: &mut Execution, run: &mut Run) -> Result<(), Abort> {
         self.is_plain = false;
         if matches!(self.running, Maker::Neighbours | Maker::ValidSearch) {

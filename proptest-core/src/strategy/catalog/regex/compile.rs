@@ -4,6 +4,10 @@
 //! translator of `regex-syntax`. The translator rewrites alternations differently from one version
 //! to the next, which would change the choices behind saved cases.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use regex_syntax::ast::parse::ParserBuilder;
 use regex_syntax::ast::{self, AssertionKind, Ast, RepetitionKind, RepetitionRange, Span};
 use regex_syntax::hir::{self, HirKind};
@@ -14,6 +18,15 @@ use super::node::{MAX_DEPTH, MAX_SIZE, Node};
 use super::refusal::{Problem, Refusal};
 use crate::choice::Lengths;
 use crate::source::Class;
+
+/// The most classes that a thread remembers. A full table is emptied.
+const MAX_CHARACTERS: usize = 256;
+
+thread_local! {
+    /// The classes that this thread has compiled, by their text and flags. A pattern that is put together for
+    /// each case mostly has the same ones every time, and they take most of the time of compiling it.
+    static CHARACTERS: RefCell<HashMap<(String, Flags), Node>> = RefCell::default();
+}
 
 pub(super) fn compile(pattern: &str, output: Output) -> Result<Node, Refusal> {
     let ast = ParserBuilder::new().nest_limit(MAX_DEPTH).build().parse(pattern)?;
@@ -83,6 +96,12 @@ impl Compiler<'_> {
             Ast::Concat(concat) => self.join(&concat.asts, Node::Concat, Outline::then),
             Ast::Alternation(it) => self.join(&it.asts, Node::Alternation, |a, b| Ok(a.or(b))),
             Ast::Repetition(repetition) => self.repetition(repetition),
+            Ast::Literal(literal) if self.flags.is_unicode && !self.flags.is_case_insensitive => {
+                Ok(Part {
+                    node: Node::Literal(literal.c.to_string().into()),
+                    outline: Outline::CHARACTER,
+                })
+            }
             Ast::Literal(_)
             | Ast::Dot(_)
             | Ast::ClassUnicode(_)
@@ -94,7 +113,7 @@ impl Compiler<'_> {
 
     /// Compiles a group. Flags that are set inside the group last only to its end.
     fn group(&mut self, group: &ast::Group) -> Result<Part, Refusal> {
-        let outer = self.flags.clone();
+        let outer = self.flags;
         if let Some(flags) = group.flags() {
             self.flags.apply(flags);
         }
@@ -134,21 +153,44 @@ impl Compiler<'_> {
         Ok(Part { node: Node::Repetition { body: Box::new(node), rounds, size }, outline })
     }
 
+    /// Compiles a literal or a class, unless an earlier pattern has had the same one.
     fn character(&self, ast: &Ast) -> Result<Part, Refusal> {
+        let text = &self.pattern[ast.span().start.offset..ast.span().end.offset];
+        // With the flag `x`, white space means something else than in the same text without it.
+        let key = (!text.contains(|c: char| c.is_whitespace() || c == '#'))
+            .then(|| (text.to_owned(), self.flags));
+        let known =
+            key.as_ref().and_then(|key| CHARACTERS.with_borrow(|known| known.get(key).cloned()));
+        let node = match known {
+            Some(node) => node,
+            None => {
+                let node = self.translate(ast)?;
+                CHARACTERS.with_borrow_mut(|known| {
+                    if known.len() == MAX_CHARACTERS {
+                        known.clear();
+                    }
+                    known.extend(key.map(|key| (key, node.clone())));
+                });
+                node
+            }
+        };
+        Ok(Part { node, outline: Outline::CHARACTER })
+    }
+
+    fn translate(&self, ast: &Ast) -> Result<Node, Refusal> {
         let node = match self.flags.translator().translate(self.pattern, ast)?.into_kind() {
             HirKind::Literal(hir::Literal(bytes)) => Some(Node::Literal(bytes.into())),
             HirKind::Class(hir::Class::Unicode(class)) => {
                 let runs = class.iter().map(|run| (run.start(), run.end()));
-                Class::new(&Vec::from_iter(runs)).map(Node::Char)
+                Class::new(&Vec::from_iter(runs)).map(Arc::new).map(Node::Char)
             }
             HirKind::Class(hir::Class::Bytes(class)) => {
                 let runs = class.iter().map(|run| (run.start().into(), run.end().into()));
-                Class::new(&Vec::from_iter(runs)).map(Node::Byte)
+                Class::new(&Vec::from_iter(runs)).map(Arc::new).map(Node::Byte)
             }
             _ => unreachable!("one character translates to a literal or a class"),
         };
-        let node = node.ok_or_else(|| Problem::EmptyClass.at(ast.span()))?;
-        Ok(Part { node, outline: Outline::CHARACTER })
+        node.ok_or_else(|| Problem::EmptyClass.at(ast.span()))
     }
 }
 

@@ -5,32 +5,45 @@ use regex_syntax::hir::translate::{Translator, TranslatorBuilder};
 
 use super::Output;
 
-#[derive(Clone)]
-pub(super) struct Flags(TranslatorBuilder);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Flags {
+    is_text: bool,
+    pub is_case_insensitive: bool,
+    dot_matches_new_line: bool,
+    pub is_unicode: bool,
+    is_crlf: bool,
+}
 
 impl Flags {
     pub fn new(output: Output) -> Self {
-        let mut builder = TranslatorBuilder::new();
-        builder.utf8(output == Output::Text);
-        Self(builder)
+        Self {
+            is_text: output == Output::Text,
+            is_case_insensitive: false,
+            dot_matches_new_line: false,
+            is_unicode: true,
+            is_crlf: false,
+        }
     }
 
     pub fn apply(&mut self, written: &ast::Flags) {
-        type Setter = fn(&mut TranslatorBuilder, bool) -> &mut TranslatorBuilder;
-        const SETTERS: [(Flag, Setter); 4] = [
-            (Flag::CaseInsensitive, TranslatorBuilder::case_insensitive),
-            (Flag::DotMatchesNewLine, TranslatorBuilder::dot_matches_new_line),
-            (Flag::Unicode, TranslatorBuilder::unicode),
-            (Flag::CRLF, TranslatorBuilder::crlf),
+        let fields = [
+            (Flag::CaseInsensitive, &mut self.is_case_insensitive),
+            (Flag::DotMatchesNewLine, &mut self.dot_matches_new_line),
+            (Flag::Unicode, &mut self.is_unicode),
+            (Flag::CRLF, &mut self.is_crlf),
         ];
-        for (flag, set) in SETTERS {
-            if let Some(is_on) = written.flag_state(flag) {
-                set(&mut self.0, is_on);
-            }
+        for (flag, is_on) in fields {
+            *is_on = written.flag_state(flag).unwrap_or(*is_on);
         }
     }
 
     pub fn translator(&self) -> Translator {
-        self.0.build()
+        TranslatorBuilder::new()
+            .utf8(self.is_text)
+            .case_insensitive(self.is_case_insensitive)
+            .dot_matches_new_line(self.dot_matches_new_line)
+            .unicode(self.is_unicode)
+            .crlf(self.is_crlf)
+            .build()
     }
 }

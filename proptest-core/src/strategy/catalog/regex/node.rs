@@ -1,5 +1,7 @@
 //! The compiled form of a regular expression, and the limits on its size.
 
+use std::sync::Arc;
+
 use crate::choice::Lengths;
 use crate::source::Class;
 
@@ -14,11 +16,12 @@ pub(super) const MAX_OPTIONAL_SIZE: usize = 100_000;
 pub(super) const MAX_DEPTH: u32 = 250;
 
 /// A part of a compiled regular expression.
+#[derive(Clone)]
 pub(super) enum Node {
     Literal(Vec<u8>),
-    Char(Class),
+    Char(Arc<Class>),
     /// One byte of a class. It is drawn as the character with the same number.
-    Byte(Class),
+    Byte(Arc<Class>),
     Concat(Vec<Node>),
     Alternation(Vec<Node>),
     Repetition {

@@ -1,0 +1,117 @@
+//! The pass that simplifies many elements of a long list at once. A *column* is all the numbers inside the
+//! list that have one role, such as the keys of a map.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::Shrinker;
+use super::roles::roles;
+use crate::choice::draft::{Draft, is_number};
+use crate::choice::{Kind, Node, Recording};
+
+/// A list with fewer elements than this is left to the passes that take one element at a time.
+const MIN_ELEMENTS: i128 = 16;
+/// The most columns of one list that are edited.
+const MAX_COLUMNS: usize = 8;
+
+/// Gives each column of the list `at` its simplest value, or else the simplest values that keep equal
+/// numbers equal and distinct ones distinct. Then shortens all the lists inside it in the same way.
+pub(super) fn simplify(shrinker: &mut Shrinker<'_>, at: usize) {
+    let is_long_list = |best: &Recording| {
+        best.get(at).is_some_and(|node| node.kind() == Kind::Sequence && node.value >= MIN_ELEMENTS)
+    };
+    for nth in 0..MAX_COLUMNS {
+        if !is_long_list(&shrinker.best) {
+            return;
+        }
+        let base = shrinker.snapshot();
+        let Some(column) = column(&base, at, nth) else { return };
+        if base[column[0]].kind() == Kind::Sequence {
+            shorten_lists(shrinker, &base, &column);
+        } else {
+            renumber(shrinker, &base, &column);
+        }
+    }
+}
+
+/// The indices of the nodes in the `nth` column of numbers or lists inside the list `at`, if there are that many.
+fn column(base: &Recording, at: usize, nth: usize) -> Option<Vec<usize>> {
+    let roles = roles(base);
+    let mut members = base
+        .span(at)
+        .skip(1)
+        .filter(|&other| is_number(&base[other]) || base[other].kind() == Kind::Sequence);
+    let mut earlier_roles = Vec::new();
+    let first = members.find(|&other| {
+        if !earlier_roles.contains(&roles[other]) {
+            earlier_roles.push(roles[other]);
+        }
+        earlier_roles.len() > nth
+    })?;
+    let others = members
+        .filter(|&other| roles[other] == roles[first] && base[other].kind() == base[first].kind());
+    Some([first].into_iter().chain(others).collect())
+}
+
+/// The values of the domain of `node`, from the simplest on.
+fn simplest_values(node: Node) -> impl Iterator<Item = i128> {
+    node.domain
+        .first_values(u32::MAX as usize)
+        .take(node.domain.width().min(u32::MAX.into()) as usize + 1)
+}
+
+fn renumber(shrinker: &mut Shrinker<'_>, base: &Recording, column: &[usize]) {
+    if column.iter().all(|&at| base[at].is_simplest()) {
+        return;
+    }
+    let with = |value: &dyn Fn(&Node) -> i128| {
+        column.iter().fold(Draft::of(base), |draft, &at| draft.set(at, value(&base[at])))
+    };
+    if shrinker.accepts(with(&|node| node.domain.simplest())) {
+        return;
+    }
+    let mut unused = simplest_values(base[column[0]]);
+    let mut by_first_use = HashMap::new();
+    for &at in column {
+        by_first_use
+            .entry(base[at].value)
+            .or_insert_with(|| unused.next().unwrap_or(base[at].value));
+    }
+    if shrinker.accepts(with(&|node| by_first_use[&node.value])) {
+        return;
+    }
+    let mut new_values = Vec::from_iter(by_first_use.values().copied());
+    new_values.sort_unstable();
+    let mut in_order = BTreeMap::from_iter(by_first_use);
+    in_order.values_mut().zip(new_values).for_each(|(value, new)| *value = new);
+    shrinker.accepts(with(&|node| in_order[&node.value]));
+}
+
+/// Empties all the lists of a column, or else cuts each to one element. Those may have to differ, as the keys of a
+/// map do, so each is also tried with a number of its own.
+fn shorten_lists(shrinker: &mut Shrinker<'_>, base: &Recording, column: &[usize]) {
+    // A list may lie inside another of its column.
+    let mut lists = column.to_vec();
+    lists.dedup_by(|inner, outer| *inner < base.end(*outer));
+    let cut_to = |len: usize| {
+        let rests =
+            lists.iter().filter_map(|&list| Some(base.children(list).nth(len)?..base.end(list)));
+        Draft::without(base, &Vec::from_iter(rests))
+    };
+    let Some(&filled) = lists.iter().find(|&&list| base[list].descendants > 0) else { return };
+    if shrinker.accepts_lighter(cut_to(0)) {
+        return;
+    }
+    let Draft(mut numbered) = cut_to(1);
+    let element = base[filled + 1];
+    if is_number(&element) {
+        let firsts = (1..numbered.len()).filter(|&at| {
+            numbered[at - 1].domain == base[filled].domain
+                && numbered[at - 1].descendants == 1
+                && numbered[at].domain == element.domain
+        });
+        for (at, value) in Vec::from_iter(firsts).into_iter().zip(simplest_values(element)) {
+            numbered[at].value = value;
+        }
+    }
+    let _ = shrinker.accepts_lighter(Draft(numbered)) || shrinker.accepts_lighter(cut_to(1));
+}

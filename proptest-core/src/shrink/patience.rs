@@ -1,0 +1,110 @@
+//! Stops the passes that no longer pay on a recording that has to stay large.
+//!
+//! If a failure needs a set of 150, nearly every edit of an element passes, and trying them all would take
+//! a hundred thousand runs. So each pass has an *account* for each role of node. A candidate costs one
+//! credit, and an accepted one earns more in proportion to what it gains. A pass skips the nodes whose account
+//! is empty. Nothing is skipped in a small recording, or at a role that few nodes have.
+
+use super::roles::{ROLES, roles};
+use crate::choice::Recording;
+
+/// A recording with at most this many nodes gets every candidate of every pass.
+const SMALL_NODES: usize = 120;
+/// A role gets every candidate if its nodes and their descendants are fewer than this.
+const MIN_ROLE_NODES: usize = 32;
+/// The credit with which an account begins.
+const INITIAL_CREDIT: i32 = 16;
+const MAX_CREDIT: i32 = 4 * INITIAL_CREDIT;
+/// The number of bits that one unit of a recording's weight counts for in its [`size`].
+const BITS_PER_WEIGHT: u64 = 8;
+/// All accounts are filled up again once the size has fallen by one part in this many.
+const REFILL_PARTS: u64 = 8;
+
+/// The accounts of all passes, for one best recording after another.
+#[derive(Default)]
+pub(super) struct Patience {
+    /// The credit that each pass has spent on each role, by the pass's number times [`ROLES`] plus the role.
+    spent: Vec<i32>,
+    /// The role of each node of the best recording, or nothing if that is small.
+    roles: Vec<u16>,
+    /// For each role, the number of nodes that have it, with their descendants.
+    role_nodes: Vec<usize>,
+    /// The [`size`] of the best recording, if it is large.
+    size: u64,
+    size_at_refill: u64,
+    /// The index in `spent` of the account that candidates are charged to, or `None` if they are free.
+    account: Option<usize>,
+}
+
+/// A measure of how far a recording is from the simplest: about the number of bits that it takes to write down.
+fn size(recording: &Recording) -> u64 {
+    let mut bits = BITS_PER_WEIGHT * recording.weight as u64;
+    for node in recording.iter().filter(|node| node.descendants == 0) {
+        bits += u64::from(u128::BITS - node.domain.rank(node.value).leading_zeros());
+    }
+    bits
+}
+
+impl Patience {
+    /// Takes a new best recording, and credits what it has gained to the present account.
+    pub fn follow(&mut self, best: &Recording) {
+        if best.len() <= SMALL_NODES {
+            *self = Self::default();
+            return;
+        }
+        let size = size(best);
+        if let Some(account) = self.account {
+            let gain = self.size.saturating_sub(size).min(MAX_CREDIT as u64) as i32;
+            self.spent[account] = (self.spent[account] - gain).max(INITIAL_CREDIT - MAX_CREDIT);
+        }
+        self.size = size;
+        self.size_at_refill = self.size_at_refill.max(size);
+        self.roles = roles(best);
+        self.role_nodes = vec![0; ROLES];
+        for (node, &role) in best.iter().zip(&self.roles) {
+            self.role_nodes[usize::from(role)] += 1 + node.descendants;
+        }
+    }
+
+    /// Fills up all accounts if the recording has changed so much that useless edits may have become useful.
+    pub fn refill_if_due(&mut self) {
+        if self.size < self.size_at_refill - self.size_at_refill / REFILL_PARTS {
+            self.size_at_refill = self.size;
+            self.spent.clear();
+            self.account = None;
+        }
+    }
+
+    /// Charges further candidates to the account of the pass with this number for the node `at`. Returns
+    /// false if that account is empty.
+    #[inline(always)]
+    pub fn open_account(&mut self, pass: usize, at: usize) -> bool {
+        self.account = None;
+        if at < self.roles.len() && self.role_nodes[self.roles[at] as usize] >= MIN_ROLE_NODES {
+            let account = pass * ROLES + self.roles[at] as usize;
+            if account >= self.spent.len() {
+                self.spent.resize((pass + 1) * ROLES, 0);
+            }
+            self.account = Some(account);
+        }
+        !self.is_spent()
+    }
+
+    /// Whether the present account is empty.
+    #[inline(always)]
+    pub fn is_spent(&self) -> bool {
+        matches!(self.account, Some(account) if self.spent[account] >= INITIAL_CREDIT)
+    }
+
+    /// Whether candidates are being charged to an account.
+    pub fn is_limited(&self) -> bool {
+        self.account.is_some()
+    }
+
+    /// Charges one candidate to the present account.
+    pub fn charge(&mut self) {
+        if let Some(account) = self.account {
+            self.spent[account] += 1;
+        }
+    }
+}
