@@ -154,7 +154,7 @@ macro_rules! regex_strategies {
             if !expr.properties().look_set().is_empty() {
                 return Err(Error::UnsupportedRegex("no text can be made for an anchor or a word boundary"));
             }
-            Ok(RegexGeneratorStrategy(Arc::new(proptest_core::string::$native(bound_repetitions(expr).to_string()))))
+            Ok(RegexGeneratorStrategy(Arc::new(proptest_core::ext::$native(&bound_repetitions(expr)))))
         }
 
         impl StrategyFromRegex for $ty {
@@ -168,8 +168,8 @@ macro_rules! regex_strategies {
 }
 
 regex_strategies! {
-    String: string_regex string_regex_parsed, regex, utf8 = true;
-    Vec<u8>: bytes_regex bytes_regex_parsed, bytes_regex, utf8 = false;
+    String: string_regex string_regex_parsed, parsed_regex, utf8 = true;
+    Vec<u8>: bytes_regex bytes_regex_parsed, parsed_bytes_regex, utf8 = false;
 }
 
 /// Returns `expr` with an upper bound on every repetition, as in proptest: [`MAX_REPEATS`] for `*`

@@ -31,6 +31,8 @@ pub use prefer::prefer;
 
 pub use crate::engine::search::RecordedCase;
 pub use crate::entry::harness::{Harness, Trial, Verdict, is_called_by_attribute};
+#[cfg(feature = "regex")]
+pub use crate::strategy::catalog::regex::{parsed_bytes_regex, parsed_regex};
 use crate::{panics, report};
 
 /// Prints a warning past libtest's capture, unless this process has printed it before.

@@ -18,6 +18,8 @@ pub(crate) struct Class {
     simplest_run: Option<(i128, Domain)>,
     /// The ASCII members, simplest first.
     ascii: Vec<i128>,
+    /// A bit for each ASCII member, which spares most characters a search.
+    ascii_bits: u128,
     /// The members outside ASCII, as sorted inclusive ranges.
     runs: Vec<(i128, i128)>,
 }
@@ -29,16 +31,17 @@ impl Class {
         let min = runs.first()?.0 as i128;
         let max = runs.last()?.1 as i128;
         let runs = runs.iter().map(|&(first, last)| (first as i128, last as i128));
-        let mut ascii: Vec<_> =
-            runs.clone().flat_map(|(first, last)| first..=last.min(127)).collect();
-        ascii.sort_by_key(|&code| alphabet::position(code));
+        let ascii_runs = runs.clone().take_while(|run| run.0 < 128);
+        let mut ascii = Vec::from_iter(ascii_runs.flat_map(|(first, last)| first..=last.min(127)));
+        ascii.sort_by_cached_key(|&code| alphabet::position(code));
+        let ascii_bits = ascii.iter().fold(0, |bits, code| bits | 1 << code);
         let domain = Domain { kind: Kind::Char, min, max };
         let simplest = ascii.first().copied().unwrap_or(min);
         let (min, max) = runs.clone().find(|run| run.1 >= simplest)?;
         let simplest_run =
             (simplest != domain.simplest()).then_some((simplest, Domain { min, max, ..domain }));
         let runs = runs.filter(|run| run.1 > 127).map(|(first, last)| (first.max(128), last));
-        Some(Self { domain, simplest_run, ascii, runs: runs.collect() })
+        Some(Self { domain, simplest_run, ascii, ascii_bits, runs: runs.collect() })
     }
 
     pub fn has(&self, code: i128) -> bool {
@@ -48,6 +51,9 @@ impl Class {
     /// Returns the least simple member that is at least as simple as `code`, or else the simplest
     /// member. As the shrinker lowers a choice, it thus passes through every simpler member.
     fn at_or_before(&self, code: i128) -> i128 {
+        if (code as u128) < 128 && self.ascii_bits >> code & 1 == 1 {
+            return code;
+        }
         if let Some(run) = self.runs.partition_point(|run| run.0 <= code).checked_sub(1) {
             return code.min(self.runs[run].1);
         }

@@ -7,23 +7,25 @@ use crate::strategy::catalog::sample::Index;
 use crate::strategy::{Just, Scalar, Single, Strategy, for_each_tuple};
 
 macro_rules! scalars {
-    ($($scalar:ty)*: $min:expr, $max:expr) => {$(
+    ($($scalar:ty)*: $domain:expr) => {$(
         impl Arbitrary for $scalar {
             #[inline]
             fn arbitrary(source: &mut Source) -> Result<Self, Reject> {
-                Ok(Single::<Self>::new($min, $max).choose(source))
+                Ok(Self::from_key(source.choose($domain)))
             }
 
             #[inline(always)]
             fn __single() -> Option<Single<Self>> {
-                Some(Single::new($min, $max))
+                Some(Single { domain: *$domain, value: Self::from_key })
             }
         }
     )*};
 }
 
-scalars!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize char: Self::MIN.to_key(), Self::MAX.to_key());
-scalars!(f32 f64: !Self::NAN.abs().to_key(), Self::NAN.abs().to_key());
+// A constant domain is not built again for each value, which takes a tenth of the time in an unoptimised build.
+scalars!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize char:
+    const { &Domain { kind: Self::KIND, min: Self::MIN as _, max: Self::MAX as _ } });
+scalars!(f32 f64: &Domain { kind: Self::KIND, min: !Self::NAN.abs().to_key(), max: Self::NAN.abs().to_key() });
 
 impl Arbitrary for bool {
     #[inline]

@@ -7,7 +7,7 @@ pub(crate) mod collect;
 pub mod collection;
 pub mod option;
 #[cfg(feature = "regex")]
-mod regex;
+pub(crate) mod regex;
 pub mod result;
 pub mod sample;
 mod size;

@@ -6,7 +6,6 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use regex_syntax::ast::parse::ParserBuilder;
 use regex_syntax::ast::{self, AssertionKind, Ast, RepetitionKind, RepetitionRange, Span};
@@ -17,7 +16,6 @@ use super::flags::Flags;
 use super::node::{MAX_DEPTH, MAX_SIZE, Node};
 use super::refusal::{Problem, Refusal};
 use crate::choice::Lengths;
-use crate::source::Class;
 
 /// The most classes that a thread remembers. A full table is emptied.
 const MAX_CHARACTERS: usize = 256;
@@ -150,7 +148,10 @@ impl Compiler<'_> {
         // A round of the repetition counts towards the size limit even if it adds no text.
         let size = body.size.max(1);
         let outline = Outline { size: size.saturating_mul(rounds.min), ..body };
-        Ok(Part { node: Node::Repetition { body: Box::new(node), rounds, size }, outline })
+        Ok(Part {
+            node: Node::Repetition { body: Box::new(node), rounds, size, min_unless_absent: 0 },
+            outline,
+        })
     }
 
     /// Compiles a literal or a class, unless an earlier pattern has had the same one.
@@ -180,14 +181,7 @@ impl Compiler<'_> {
     fn translate(&self, ast: &Ast) -> Result<Node, Refusal> {
         let node = match self.flags.translator().translate(self.pattern, ast)?.into_kind() {
             HirKind::Literal(hir::Literal(bytes)) => Some(Node::Literal(bytes.into())),
-            HirKind::Class(hir::Class::Unicode(class)) => {
-                let runs = class.iter().map(|run| (run.start(), run.end()));
-                Class::new(&Vec::from_iter(runs)).map(Arc::new).map(Node::Char)
-            }
-            HirKind::Class(hir::Class::Bytes(class)) => {
-                let runs = class.iter().map(|run| (run.start().into(), run.end().into()));
-                Class::new(&Vec::from_iter(runs)).map(Arc::new).map(Node::Byte)
-            }
+            HirKind::Class(class) => Node::of_class(&class),
             _ => unreachable!("one character translates to a literal or a class"),
         };
         node.ok_or_else(|| Problem::EmptyClass.at(ast.span()))

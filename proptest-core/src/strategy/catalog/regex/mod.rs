@@ -4,12 +4,15 @@ mod cache;
 mod compile;
 mod flags;
 mod node;
+mod parsed;
 mod refusal;
 mod spell;
 mod write;
 
 use std::fmt::{self, Debug};
 use std::sync::Arc;
+
+use regex_syntax::hir::Hir;
 
 use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
@@ -49,6 +52,16 @@ pub fn regex(pattern: impl AsRef<str>) -> RegexText {
 /// ```
 pub fn bytes_regex(pattern: impl AsRef<str>) -> RegexBytes {
     RegexBytes(cache::compiled(pattern.as_ref(), Output::Bytes))
+}
+
+/// Like [`regex`], for a pattern that `regex-syntax` has translated.
+pub fn parsed_regex(pattern: &Hir) -> RegexText {
+    RegexText(Arc::new(Compiled::of_parsed(pattern, Output::Text)))
+}
+
+/// Like [`bytes_regex`], for a pattern that `regex-syntax` has translated.
+pub fn parsed_bytes_regex(pattern: &Hir) -> RegexBytes {
+    RegexBytes(Arc::new(Compiled::of_parsed(pattern, Output::Bytes)))
 }
 
 /// The strategy that [`regex`] returns: it generates strings that match a pattern.
@@ -115,6 +128,15 @@ impl Compiled {
         Self { pattern: pattern.to_owned(), root }
     }
 
+    fn of_parsed(pattern: &Hir, output: Output) -> Self {
+        let is_allowed = output == Output::Bytes || pattern.properties().is_utf8();
+        match parsed::compile(pattern).filter(|_| is_allowed) {
+            Some(root) => Self { pattern: "..".to_owned(), root: Ok(root) },
+            // The text is compiled for the sake of its error, which points at the part that is at fault.
+            None => Self::new(&pattern.to_string(), output),
+        }
+    }
+
     fn generate(&self, source: &mut Source) -> Result<Vec<u8>, Reject> {
         self.root.as_ref().map_err(Reject::clone)?.generate(source)
     }
@@ -123,6 +145,7 @@ impl Compiled {
 #[cfg(test)]
 mod tests {
     use super::*;
+
     use crate::source::Guide;
     use crate::strategy::ShrinkTree;
 
@@ -134,6 +157,36 @@ mod tests {
     fn stored_choices_follow_the_pattern_as_it_is_written() {
         assert_eq!(replay(r"(b|a)-\w+", &[1, 2, 'é' as i128, '7' as i128]), "a-é7");
         assert_eq!(replay(r"\dx|\dy", &[1, '5' as i128]), "5y");
+    }
+
+    fn replay_parsed(pattern: &str, choices: &[i128]) -> String {
+        let strategy = parsed_regex(&regex_syntax::parse(pattern).unwrap());
+        ShrinkTree::grow(&strategy, Guide::Values(choices.to_vec())).unwrap().into_value()
+    }
+
+    #[test]
+    fn a_translated_pattern_makes_the_choices_of_its_printed_text() {
+        let patterns = [
+            r"a|bc|\d{2,3}",
+            r"(ab|c[x-z]{0,4})?-\w",
+            r"(?i)é(x{1,2}){2}",
+            r"((a|bb){0,3}c|){1,2}",
+            r"(?s-u:[\x00-\x7F])\PC",
+        ];
+        let inputs = (crate::sample::select(patterns), crate::collection::vec(0..130i128, ..12));
+        let agrees = |(pattern, choices): (&str, Vec<i128>)| {
+            let printed = regex_syntax::parse(pattern).unwrap().to_string();
+            replay(&printed, &choices) == replay_parsed(pattern, &choices)
+        };
+        crate::Runner::new().seed(1).check(inputs, agrees).assert_passed();
+    }
+
+    #[test]
+    fn an_optional_repetition_may_be_absent_and_keeps_its_stored_choices() {
+        let [x, y] = ['x' as i128, 'y' as i128];
+        let texts = [&[0][..], &[1, y], &[3, x, y, x]]
+            .map(|choices| replay_parsed("(?:[a-z]{2,4})?", choices));
+        assert_eq!(texts, ["", "yy", "xyx"]);
     }
 
     #[test]

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use regex_syntax::hir;
+
 use crate::choice::Lengths;
 use crate::source::Class;
 
@@ -29,5 +31,26 @@ pub(super) enum Node {
         rounds: Lengths,
         /// The number of characters that one round of the repetition requires.
         size: usize,
+        /// If there are some rounds but fewer than this, the text of the last is repeated to make up for them.
+        min_unless_absent: usize,
     },
+}
+
+impl Node {
+    /// The node for one member of `class`, or `None` if that has none.
+    pub fn of_class(class: &hir::Class) -> Option<Self> {
+        match class {
+            hir::Class::Unicode(class) => {
+                let runs =
+                    Vec::from_iter(class.ranges().iter().map(|run| (run.start(), run.end())));
+                Some(Self::Char(Arc::new(Class::new(&runs)?)))
+            }
+            hir::Class::Bytes(class) => {
+                let runs = Vec::from_iter(
+                    class.ranges().iter().map(|run| (run.start().into(), run.end().into())),
+                );
+                Some(Self::Byte(Arc::new(Class::new(&runs)?)))
+            }
+        }
+    }
 }

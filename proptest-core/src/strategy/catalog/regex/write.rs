@@ -54,7 +54,8 @@ impl Writer {
                 let odds = Odds::Even(arms.len());
                 return source.alternative(odds, |source, index| self.write(&arms[index], source));
             }
-            Node::Repetition { body, rounds, size } => {
+            Node::Repetition { body, rounds, size, min_unless_absent } => {
+                let mut last_start = 0;
                 let round = |source: &mut Source, done: &mut usize| {
                     if *done >= rounds.min {
                         if self.spare < *size {
@@ -65,10 +66,15 @@ impl Writer {
                         self.spare -= size;
                     }
                     *done += 1;
+                    last_start = self.bytes.len();
                     source.draw(&Round { body, writer: RefCell::new(self) })?;
                     Ok(true)
                 };
-                source.sequence(*rounds, |_| 0, round)?;
+                let done = source.sequence(*rounds, |_| 0, round)?;
+                let last = last_start..self.bytes.len();
+                for _ in (done..*min_unless_absent).take_while(|_| done > 0) {
+                    self.bytes.extend_from_within(last.clone());
+                }
             }
         }
         Ok(())
