@@ -96,7 +96,7 @@ impl fmt::Display for Skip {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Marked => "marked in the source",
-            Self::Table => "in a large table, which is taken by sample",
+            Self::Table => "standing for the rest of a large table, which is taken by sample",
             Self::TooDeep => "inside more than 64 other operators",
             Self::NoRebuild => "it needs a build of its own, and --no-rebuild is given",
             Self::Flaky => "only a test that later proved flaky failed",

@@ -18,6 +18,14 @@ fn three_files() -> Project {
 }
 
 #[test]
+fn a_large_table_is_listed_as_its_sample_and_one_skipped_mutant() {
+    let numbers = String::from_iter((1000..6000).map(|number| format!("{number},")));
+    let table = |name| format!("pub static {name}: [u32; 5000] = [{numbers}];\n");
+    let project = Project::new(&(table("A") + &table("B")));
+    assert_eq!(list(&project, "").len(), 2 * (4 + 1));
+}
+
+#[test]
 fn files_are_picked_by_path_folder_name_or_glob() {
     let project = three_files();
     let list = |words| list(&project, &format!("-m arithmetic {words}"));

@@ -46,7 +46,7 @@ fn damaged(text: impl Strategy<Value = String>) -> impl Strategy<Value = Vec<u8>
 #[test]
 fn choices_replay_to_the_same_value_from_text_and_from_a_token() {
     let survives = |(value, choices): (String, Choices)| {
-        let token = Token { test: 7, block: 2, choices: choices.clone() }.text();
+        let token = Token { test: 7, block: 2, choices: choices.clone() }.text(usize::MAX).unwrap();
         assert!(token.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c)), "{token}");
         for read in
             [Choices::parse(&choices.text()), Token::parse(&token).map(|token| token.choices)]
@@ -75,7 +75,7 @@ fn damaged_choices_are_refused_or_replayed() {
 #[test]
 fn a_damaged_token_is_refused() {
     let choices = Choices::parse("[1 -2.5] @1('a')").unwrap();
-    let token = Token { test: 7, block: 1, choices }.text();
+    let token = Token { test: 7, block: 1, choices }.text(usize::MAX).unwrap();
     let is_refused = |bytes: Vec<u8>| {
         bytes == token.as_bytes() || Token::parse(&String::from_utf8_lossy(&bytes)).is_err()
     };
@@ -111,5 +111,5 @@ fn a_token_of_the_first_release_is_read_and_written_the_same() {
         (token.test, token.block, token.choices.text()),
         (0x13a5_d001, 1, "[0] [1]".to_owned())
     );
-    assert_eq!(token.text(), text);
+    assert_eq!(token.text(usize::MAX).unwrap(), text);
 }

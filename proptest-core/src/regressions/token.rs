@@ -31,11 +31,13 @@ pub(crate) struct Token {
 }
 
 impl Token {
-    pub fn text(&self) -> String {
+    /// The token as one word, or `None` if its choices take more than `max_bytes`.
+    pub fn text(&self, max_bytes: usize) -> Option<String> {
+        let choices = Some(self.choices.text()).filter(|text| text.len() <= max_bytes)?;
         let spell = |c| SPELLING.iter().find(|pair| pair.0 == c).map_or(c, |pair| pair.1);
-        let choices: String = self.choices.text().chars().map(spell).collect();
+        let choices: String = choices.chars().map(spell).collect();
         let body = format!("{VERSION}.{:08x}.{}.{choices}", self.test, self.block);
-        format!("{body}.{}", checksum(&body))
+        Some(format!("{body}.{}", checksum(&body)))
     }
 
     /// Parses a token and checks its checksum. The error says what is wrong, as a clause for a

@@ -308,3 +308,41 @@ fn draws_without_spans_are_deleted_and_moved_too() {
         ["(((. .) ((. .) .)) (. .))", "(((. .) .) (. .))"],
     );
 }
+
+#[test]
+fn columns_simplify_all_elements_of_a_long_list_at_once() {
+    let pairs = || any::<Vec<(u32, u32)>>();
+    let start = format!("[{}]", String::from_iter((0..20).map(|n| format!("({} 7)", 900 - n))));
+    let keys = |pairs: &Vec<(u32, u32)>| Vec::from_iter(pairs.iter().map(|pair| pair.0));
+    let distinct = |pairs: &_| std::collections::BTreeSet::from_iter(keys(pairs)).len() == 20;
+    let end = alone(columns::simplify, pairs(), &start, distinct);
+    assert_eq!(end, Vec::from_iter((0..20).map(|key| (key, 0))));
+    let falls = |pairs: &_| keys(pairs).is_sorted_by(|a, b| a > b);
+    let end = alone(columns::simplify, pairs(), &start, falls);
+    assert_eq!(end, Vec::from_iter((0..20).rev().map(|key| (key, 0))));
+    let rows =
+        alone(columns::simplify, vec(list(), ..), "[[4 5 6]*20]", |rows| !rows[9].is_empty());
+    assert_eq!(rows, vec![vec![0]; 20]);
+}
+
+#[test]
+fn a_value_that_has_to_stay_large_is_shrunk_in_few_runs() {
+    let runs = std::cell::Cell::new(0);
+    let found = crate::Runner::new().seed(1).find(
+        crate::collection::btree_set(any::<u32>(), 200..400),
+        |set| {
+            runs.set(runs.get() + 1);
+            set.iter().skip(50).count() >= 150
+        },
+    );
+    assert_eq!(Vec::from_iter(found.unwrap()), Vec::from_iter(0..200));
+    assert!(runs.get() < 1000, "{} runs", runs.get());
+}
+
+#[test]
+fn the_one_element_that_matters_in_a_large_value_is_still_shrunk() {
+    let fails = |xs: &Vec<u32>| xs[137] >= 1000 && xs[250] >= 77;
+    let found = crate::Runner::new().seed(1).find(vec(any::<u32>(), 300), fails).unwrap();
+    let changed = Vec::from_iter(found.into_iter().enumerate().filter(|&(_, n)| n != 0));
+    assert_eq!(changed, [(137, 1000), (250, 77)]);
+}

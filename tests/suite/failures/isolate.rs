@@ -43,6 +43,16 @@ fn a_crash_is_a_failure_that_shrinks_and_is_saved() {
 }
 
 #[test]
+fn a_crash_in_the_middle_of_a_batch_of_cases_is_not_lost() {
+    let project = Project::new("late-crashes", "crashes.rs");
+    let output = project.test("late_crash", &[]);
+    output.fails_with("SIGABRT").fails_with("Saved to");
+    let shown: u64 = output.after("    n = ").parse().unwrap();
+    assert_eq!(shown % 701, 700);
+    project.test("wears_out", &[]).fails_with("SIGABRT");
+}
+
+#[test]
 #[ignore = "needs cargo-nextest"]
 fn so_it_is_under_nextest() {
     Project::new("crashes-under-nextest", "crashes.rs")

@@ -192,7 +192,7 @@ fn a_sample_that_fails_as_it_is_is_named(#[strategy(Just(String::new()))] text: 
 
 #[test]
 fn a_sample_keeps_to_the_earlier_argument_that_its_strategy_reads() {
-    #[property(seed = 1, cases = 20)]
+    #[property(seed = 1, cases = 20, persist = false)]
     #[samples(bytes = "fixtures/samples/address.txt")]
     fn counted<const N: usize>(
         #[strategy(1..5000usize)] len: usize,

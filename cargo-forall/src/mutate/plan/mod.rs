@@ -5,7 +5,7 @@ mod changes;
 mod file_filter;
 mod name_filter;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::iter;
 
 use anyhow::{Result, ensure};
@@ -13,7 +13,7 @@ use clap::ValueEnum;
 
 use crate::cli::Mutants;
 use crate::cli::mutator::Mutator;
-use crate::discover::{Hook, HookKind, Mutation, Source, discover};
+use crate::discover::{Handling, Hook, HookKind, Mutation, Skip, Source, discover};
 use crate::workspace::project::Project;
 use changes::Changes;
 use name_filter::NameFilter;
@@ -86,6 +86,7 @@ impl Plan {
             }
             let names = NameFilter::new(source, options);
             let mut counts = HashMap::<_, u64>::new();
+            let mut with_tables = HashSet::new();
             wanted.resize(source.first, false);
             for hook in &source.found.hooks {
                 let is_wanted = match &hook.kind {
@@ -105,8 +106,11 @@ impl Plan {
                             let in_function = counts.entry(&hook.function).or_default();
                             let index = shard_offset(&source.name, function) + *in_function;
                             *in_function += 1;
-                            total += 1;
-                            options.shard.is_none_or(|shard| shard.contains(index))
+                            // One skipped mutant stands for all those in the tables of a function or constant.
+                            let is_listed = mutation.handling != Handling::Skip(Skip::Table)
+                                || with_tables.insert(&hook.function);
+                            total += usize::from(is_listed);
+                            is_listed && options.shard.is_none_or(|shard| shard.contains(index))
                         } else {
                             false
                         }

@@ -197,12 +197,12 @@ impl Block<'_> {
         let recording =
             failure.recording.as_ref().filter(|_| failure.origin.example().is_none())?;
         let test = &self.test;
-        let token =
-            Token { test: test.hash(), block: test.block, choices: Choices::of(recording) }.text();
+        let token = Token { test: test.hash(), block: test.block, choices: Choices::of(recording) }
+            .text(MAX_TOKEN_BYTES);
+        let Some(token) = token else {
+            return Some("The case is too large for a replay token".to_owned());
+        };
         Some(match test.command() {
-            _ if token.len() > MAX_TOKEN_BYTES => {
-                "The case is too large for a replay token".to_owned()
-            }
             Some(command) => format!(
                 "Replay with FORALL_REPLAY={token} {command}\n  and the same features, if you chose any"
             ),
