@@ -190,18 +190,18 @@ fn a_sample_that_fails_as_it_is_is_named(#[strategy(Just(String::new()))] text: 
     text != ORDER
 }
 
-#[test]
-fn a_sample_keeps_to_the_earlier_argument_that_its_strategy_reads() {
-    #[property(seed = 1, cases = 20, persist = false)]
-    #[samples(bytes = "fixtures/samples/address.txt")]
-    fn counted<const N: usize>(
-        #[strategy(1..5000usize)] len: usize,
-        #[strategy(vec(any(), len))] bytes: Vec<u8>,
-    ) -> bool {
-        bytes.len() == len && bytes != b"ada@example.org"
-    }
-    assert_contains(&panic_message(counted::<0>), "    len = 15\n");
+#[property(seed = 1, cases = 20)]
+#[samples(bytes = "fixtures/samples/address.txt")]
+#[should_panic(expected = "    len = 15\n")]
+fn a_sample_keeps_to_the_earlier_argument_that_its_strategy_reads(
+    #[strategy(1..5000usize)] len: usize,
+    #[strategy(vec(any(), len))] bytes: Vec<u8>,
+) -> bool {
+    bytes.len() == len && bytes != b"ada@example.org"
+}
 
+#[test]
+fn a_sample_that_no_earlier_argument_leads_to_is_refused() {
     #[property(seed = 1)]
     #[samples(text = "fixtures/samples/address.txt")]
     fn printed<const N: usize>(n: u32, #[strategy(Just(format!("{n}")))] text: String) -> bool {
