@@ -49,7 +49,7 @@ pub fn abnf(grammar: impl AsRef<str>, rule: impl AsRef<str>) -> AbnfText {
     AbnfText(Compiled::cached(grammar.as_ref(), rule.as_ref(), Output::Text))
 }
 
-/// Like [`abnf`], but gives bytes. A number up to `%xFF` is one byte, and a range that goes higher is written as UTF-8.
+/// Like [`abnf()`], but gives bytes. A number up to `%xFF` is one byte, and a range that goes higher is written as UTF-8.
 ///
 /// ```
 /// use proptest_core::{prelude::*, string::bytes_abnf};
@@ -60,7 +60,7 @@ pub fn bytes_abnf(grammar: impl AsRef<str>, rule: impl AsRef<str>) -> AbnfBytes 
     AbnfBytes(Compiled::cached(grammar.as_ref(), rule.as_ref(), Output::Bytes))
 }
 
-/// The strategy that [`abnf`] returns: it generates strings that match a rule.
+/// The strategy that [`abnf()`] returns: it generates strings that match a rule.
 #[derive(Clone)]
 #[must_use]
 pub struct AbnfText(Arc<Compiled>);
