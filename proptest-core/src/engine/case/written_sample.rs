@@ -84,7 +84,7 @@ converted!(Vec<u8>: bytes::Bytes);
 /// Stands for the type `T` of an argument's value, which the compiler infers from [`Self::of`].
 ///
 /// Method lookup decides what `sample` does: this type has it only if `T` is text or bytes, and derefs to
-/// [`OtherType`], whose `sample` fails the run.
+/// `OtherType`, whose `sample` fails the run.
 pub struct ArgumentType<T>(OtherType<T>);
 
 /// The fallback of an [`ArgumentType`] for a type that cannot hold a file.
