@@ -74,6 +74,7 @@ impl Copy {
                 manifest["package"].as_table_mut().ok_or("the manifest has no package")?;
             package.insert(discovery.to_owned(), false.into());
         }
+        adapt_old_crate(&root, &mut manifest)?;
         // A profile of the crate's own would have forall built once more.
         manifest.remove("profile");
         manifest.insert("workspace".to_owned(), Table::new().into());
@@ -114,9 +115,28 @@ impl Copy {
     }
 }
 
+/// Lets an old crate build as a workspace's member, in which its lints are not capped and its optional
+/// dependencies are resolved. Only `afl` has been yanked. No line of the sources moves.
+fn adapt_old_crate(root: &Path, manifest: &mut Table) -> Result {
+    let library = root.join("src/lib.rs");
+    if let Ok(text) = fs::read_to_string(&library) {
+        fs::write(library, text.replace("#![deny(", "#![warn("))?;
+    }
+    let lints = toml::toml!(rust.semicolon_in_expressions_from_macros = "allow");
+    manifest.entry("lints").or_insert(lints.into());
+    for key in ["dependencies", "features"] {
+        if let Some(entries) = manifest.get_mut(key).and_then(toml::Value::as_table_mut) {
+            entries.retain(|name, value| {
+                !name.starts_with("afl") && !value.to_string().contains("\"afl")
+            });
+        }
+    }
+    Ok(())
+}
+
 /// Has cargo fetch a crate, and returns the folder of its sources.
 fn fetch(name: &str, version: &str) -> Result<PathBuf> {
-    let fetcher = folder().join("fetcher");
+    let fetcher = folder().join("fetchers").join(name);
     fs::create_dir_all(&fetcher)?;
     let package =
         "[workspace]\n[package]\nname = 'fetcher'\nedition = '2024'\n[lib]\npath = 'lib.rs'";

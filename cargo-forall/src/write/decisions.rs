@@ -24,7 +24,7 @@ pub struct Decisions {
 pub enum Refusal {
     /// The compiler refused the code, with this message.
     Compiler(String),
-    /// A strategy never gave a value.
+    /// A strategy never gave a value, or a test could not draw its arguments.
     NoValue,
     /// A collection differs from its model on the simplest calls, and so is of another kind.
     WrongModel,

@@ -82,8 +82,12 @@ impl Document {
                 api.name
             );
         }
-        let is_missing = |line: &&str| !self.text.contains(*line);
-        for line in self.externs.iter().map(String::as_str).chain([PRELUDE]).filter(is_missing) {
+        let uses_json = items.iter().any(|item| item.code().contains("serde_json::"));
+        let is_missing =
+            |line: &&str| !self.text.contains(*line) && (uses_json || !line.contains("serde_json"));
+        let prelude = (!self.text.contains("prelude::*") || !self.text.contains("proptest_core::"))
+            .then_some(PRELUDE);
+        for line in self.externs.iter().map(String::as_str).filter(is_missing).chain(prelude) {
             code += &code::part(IMPORTS, &format!("{}{line}\n", attributes(IMPORTS, decisions)));
         }
         for section in items.chunk_by(|a, b| a.kind.title() == b.kind.title()) {

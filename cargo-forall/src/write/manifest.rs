@@ -21,6 +21,8 @@ pub const JSON: &str = "serde_json";
 #[derive(Clone)]
 pub enum Change {
     DevDependency(&'static str, InlineTable),
+    /// The feature `serde` of the dev-dependency on [`LIBRARY`], which has this key.
+    SerdeFeature(String),
     /// The test target, for a package whose tests cargo does not find by itself.
     Target,
 }
@@ -31,14 +33,37 @@ impl fmt::Display for Change {
             Self::DevDependency(name, source) => {
                 write!(f, "the dev-dependency {name} = {}", source.to_string().trim())
             }
+            Self::SerdeFeature(key) => write!(f, "the feature `serde` of {key}"),
             Self::Target => write!(f, "the test target `{TARGET}`"),
         }
     }
 }
 
 impl Change {
+    /// Whether the written `code` needs this change.
+    pub fn is_needed_by(&self, code: &str) -> bool {
+        match self {
+            Self::DevDependency(JSON, _) => code.contains("serde_json::"),
+            Self::SerdeFeature(_) => code.contains("::from_serde::"),
+            _ => true,
+        }
+    }
+
+    /// The changes that `package` lacks for the tests of types that implement serde's traits.
+    pub fn for_serde(package: &Package) -> Vec<Self> {
+        let library = dependency(package, LIBRARY);
+        let key = library.and_then(|library| library.rename.clone()).unwrap_or(LIBRARY.to_owned());
+        let has_feature = library
+            .is_some_and(|library| library.features.iter().any(|feature| feature == "serde"));
+        let has_json = dependency(package, JSON).is_some() || package.name == JSON;
+        [(!has_feature).then_some(Self::SerdeFeature(key)), (!has_json).then(Self::json)]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
     /// The change that adds [`JSON`]. Without its feature, a float may be read back one digit off.
-    pub fn json() -> Self {
+    fn json() -> Self {
         let mut source = InlineTable::from_iter([("version", "1")]);
         source.insert("features", Array::from_iter(["float_roundtrip"]).into());
         Self::DevDependency(JSON, source)
@@ -76,18 +101,32 @@ pub fn dependency<'p>(package: &'p Package, name: &str) -> Option<&'p Dependency
 /// The text of `manifest` with `changes` made.
 pub fn changed(manifest: &str, changes: &[Change]) -> Result<String> {
     let mut document: DocumentMut = manifest.parse().context("cannot parse Cargo.toml")?;
+    let list_key = if document.contains_key("dev_dependencies") {
+        "dev_dependencies"
+    } else {
+        "dev-dependencies"
+    };
     for change in changes {
         match change {
             Change::DevDependency(name, source) => {
-                let key = if document.contains_key("dev_dependencies") {
-                    "dev_dependencies"
-                } else {
-                    "dev-dependencies"
-                };
-                let list = document.entry(key).or_insert(toml_edit::table());
+                let list = document.entry(list_key).or_insert(toml_edit::table());
                 list.as_table_like_mut()
                     .context("[dev-dependencies] is not a table")?
                     .insert(name, value(source.clone()));
+            }
+            Change::SerdeFeature(key) => {
+                let Some(entry) = document
+                    .get_mut(list_key)
+                    .and_then(|list| list.as_table_like_mut()?.get_mut(key))
+                else {
+                    continue;
+                };
+                if let Some(version) = entry.as_str() {
+                    *entry = value(InlineTable::from_iter([("version", version)]));
+                }
+                let features = entry["features"].or_insert(value(Array::new()));
+                features.as_array_mut().context("`features` is not a list")?.push("serde");
+                entry.as_inline_table_mut().into_iter().for_each(InlineTable::fmt);
             }
             Change::Target => {
                 let target = InlineTable::from_iter([("name", TARGET)]);
@@ -152,4 +191,8 @@ fn changes_keep_the_comments_and_the_layout() {
         changed(manifest, &[Change::DevDependency(LIBRARY, source), Change::Target]).unwrap();
     let added = "proptest-core = { git = \"https://example.org/forall\", rev = \"abc\" }\n\n[[test]]\nname = \"forall_properties\"\n";
     assert_eq!(text, format!("{manifest}{added}"));
+    let text =
+        changed("[dev-dependencies]\nours = '1'\n", &[Change::SerdeFeature("ours".to_owned())])
+            .unwrap();
+    assert_eq!(text, "[dev-dependencies]\nours = { version = \"1\", features = [\"serde\"] }\n");
 }

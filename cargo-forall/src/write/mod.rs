@@ -125,17 +125,12 @@ impl Writer<'_> {
     fn write(&self, package: &Package, api: &Api) -> Result<()> {
         let mut document = Document::read(folder_of(package))?;
         document.externs = externs(package, api);
-        let mut changes = self.prepare_copy(package, api, &document)?;
-        let adds_json = |change: &Change| matches!(change, Change::DevDependency(JSON, _));
-        let has_json =
-            changes.iter().any(adds_json) || manifest::dependency(package, JSON).is_some();
-        if has_json && package.edition == Edition::E2015 && uses_serde(api) {
-            document.externs.push(format!("extern crate {JSON};"));
-        }
+        let mut changes = self.prepare_copy(package, &document)?;
+        let has_serde = uses_serde(api) && self.add_serde(package, &mut changes)?;
         let samples =
             &discover::on_a_deep_stack(|| Samples::find(folder_of(package), &document.path))?;
         let Document { ledger, defined, .. } = &document;
-        let inputs = Inputs { api, samples, filter: self.filter, ledger, defined, has_json };
+        let inputs = Inputs { api, samples, filter: self.filter, ledger, defined, has_serde };
         progress::stage("Checking", "which properties compile");
         let session = Session {
             package,
@@ -149,7 +144,7 @@ impl Writer<'_> {
         let items = document.additions(&settled.draft);
         let addition =
             code::render(&document.addition(api, &items, &settled.decisions), Purpose::User).text;
-        changes.retain(|change| !adds_json(change) || addition.contains(JSON));
+        changes.retain(|change| change.is_needed_by(&addition));
         if items.is_empty() {
             progress::stage(
                 "Unchanged",
@@ -166,14 +161,9 @@ impl Writer<'_> {
         terminal::print(&summary.text(&self.flags(package)))
     }
 
-    /// Gives the scratch copy of `package` a test file and all that it may need. Returns the changes to
+    /// Gives the scratch copy of `package` a test file and what any test needs. Returns the changes to
     /// the manifest.
-    fn prepare_copy(
-        &self,
-        package: &Package,
-        api: &Api,
-        document: &Document,
-    ) -> Result<Vec<Change>> {
+    fn prepare_copy(&self, package: &Package, document: &Document) -> Result<Vec<Change>> {
         let scratch = self.cargo.scratch;
         let path = package.manifest_path.as_std_path();
         let original = files::read(&scratch.copy_of(path))?;
@@ -191,18 +181,29 @@ impl Writer<'_> {
         if !own.into_iter().any(|target| target.is_test() && target.name == TARGET) {
             changes.push(Change::Target);
         }
-        if uses_serde(api) && manifest::dependency(package, JSON).is_none() && package.name != JSON
-        {
-            let with_json = [&changes[..], &[Change::json()]].concat();
-            scratch.write(path, &manifest::changed(&original, &with_json)?)?;
-            if self.cargo.run(self.cargo.command("tree", &[package]).arg("--depth=1"))?.is_success()
-            {
-                return Ok(with_json);
-            }
-            eprintln!("warning: serde's round trips are left out, as cargo cannot resolve {JSON}");
-        }
         scratch.write(path, &manifest::changed(&original, &changes)?)?;
         Ok(changes)
+    }
+
+    /// Adds to the scratch copy of `package`, and to `changes`, what the tests of serde's traits need.
+    /// Returns false, and adds nothing, if cargo cannot resolve that.
+    fn add_serde(&self, package: &Package, changes: &mut Vec<Change>) -> Result<bool> {
+        let scratch = self.cargo.scratch;
+        let path = package.manifest_path.as_std_path();
+        let before = files::read(&scratch.copy_of(path))?;
+        let added = Change::for_serde(package);
+        scratch.write(path, &manifest::changed(&before, &added)?)?;
+        let log = self.cargo.run(self.cargo.command("tree", &[package]).arg("--depth=1"))?;
+        if log.is_success() {
+            changes.extend(added);
+        } else {
+            eprintln!(
+                "warning: serde's round trips are left out, as cargo cannot add {JSON}\n\n{}",
+                log.errors()
+            );
+            scratch.write(path, &before)?;
+        }
+        Ok(log.is_success())
     }
 
     /// `code` as rustfmt formats it with the package's settings, or as it is if rustfmt fails.
@@ -256,10 +257,11 @@ fn externs(package: &Package, api: &Api) -> Vec<String> {
     let rename =
         manifest::dependency(package, LIBRARY).and_then(|dependency| dependency.rename.as_ref());
     let renamed = rename.map(|name| format!("{} as proptest_core", name.replace('-', "_")));
-    let crates = match package.edition {
+    let mut crates = match package.edition {
         Edition::E2015 => vec![api.name.clone(), renamed.unwrap_or("proptest_core".to_owned())],
         _ => Vec::from_iter(renamed),
     };
+    crates.extend((package.edition == Edition::E2015 && uses_serde(api)).then(|| JSON.to_owned()));
     crates.iter().map(|name| format!("extern crate {name};")).collect()
 }
 

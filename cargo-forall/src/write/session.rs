@@ -12,7 +12,7 @@ use super::compiler::{self, Check, Complaint};
 use super::decisions::{Decisions, Refusal};
 use super::document::Document;
 use super::plan::{self, Draft, Inputs, Item};
-use super::trial::{self, Outcome, Verdict};
+use super::trial::{self, Outcome};
 use crate::cli::Packages;
 use crate::testing::cargo::Cargo;
 use crate::testing::sandbox::Sandbox;
@@ -22,7 +22,7 @@ use crate::util::{files, progress, verbose};
 /// Each round of the compiler takes something out, so this many are needed only if something is amiss.
 const MAX_ROUNDS: usize = 50;
 /// The tests are tried at most this many times.
-const MAX_TRIALS: usize = 4;
+const MAX_TRIALS: usize = 5;
 
 /// The work on one package.
 pub struct Session<'a> {
@@ -47,7 +47,7 @@ impl Session<'_> {
         let (mut draft, features) = self.compiling_draft()?;
         let mut outcomes = BTreeMap::new();
         let mut repeated = BTreeSet::new();
-        for sandbox in sandbox.into_iter().cycle().take(MAX_TRIALS) {
+        for (number, sandbox) in (1..=MAX_TRIALS).zip(sandbox.into_iter().cycle()) {
             let items = self.document.additions(&draft);
             let tests = || items.iter().filter(|item| item.is_test());
             let is_due = |name: &&str| !outcomes.contains_key(*name) || repeated.contains(*name);
@@ -58,27 +58,22 @@ impl Session<'_> {
             progress::stage("Trying", &count(due.len(), "test"));
             self.put(&items, Purpose::Trial)?;
             outcomes.extend(trial::run(self.package, self.cargo, sandbox, &due)?);
+            // Nothing is learnt from the last trial, so that its outcomes are those of the written file.
+            if number == MAX_TRIALS {
+                break;
+            }
             repeated.clear();
+            let asserting = BTreeSet::from_iter(self.decisions.asserting.keys().copied());
             let known_guards = self.decisions.guards.len();
             for test in tests().filter(|test| due.contains(test.name.as_str())) {
                 if outcomes.get(&test.name).is_some_and(|outcome| {
-                    outcome.teach(test, self.inputs.api, &mut self.decisions)
+                    outcome.teach(test, self.inputs.api, &asserting, &mut self.decisions)
                 }) {
                     repeated.insert(test.name.clone());
                 }
             }
             if !repeated.is_empty() || self.decisions.guards.len() > known_guards {
                 (draft, _) = self.compiling_draft()?;
-            }
-        }
-        // A failure that the last trial has explained is gone, but its test has not run again.
-        for outcome in outcomes
-            .iter_mut()
-            .filter(|(name, _)| repeated.contains(*name))
-            .map(|(_, outcome)| outcome)
-        {
-            if outcome.verdict == Verdict::Failed {
-                outcome.verdict = Verdict::Passed;
             }
         }
         self.gate_by_features(&draft, features)?;

@@ -73,10 +73,10 @@ impl<'a> Summary<'a> {
                     "panics on purpose, which its docs do not say",
                     excerpt(message, MAX_LINE_CHARS),
                 )
-            } else if called.contains(&index) {
-                Status::Called
             } else if let Some(ban) = function.ban {
                 Status::Banned(ban.to_string())
+            } else if called.contains(&index) {
+                Status::Called
             } else if of_new.contains(&index) {
                 Status::Missed(
                     "has a property, which did not get as far as the call",
@@ -225,6 +225,12 @@ impl<'a> Summary<'a> {
         let other_kinds = refused
             .filter(|(_, refusal)| matches!(refusal, Refusal::WrongModel))
             .map(|(name, _)| name.as_str());
+        let no_value = self
+            .settled
+            .decisions
+            .refused
+            .iter()
+            .filter(|(_, refusal)| matches!(refusal, Refusal::NoValue));
         let mut notes = Vec::new();
         if !idle.is_empty() {
             // Each of these is named, since only the user can give it a valid input.
@@ -241,6 +247,10 @@ impl<'a> Summary<'a> {
             (
                 "ran out of memory, and is marked `#[ignore]`",
                 named(&|outcome| outcome.verdict == Verdict::OutOfMemory),
+            ),
+            (
+                "not written, as it never drew a value",
+                no_value.map(|(name, _)| name.as_str()).collect(),
             ),
             ("not written, as the simplest calls differ from the model", other_kinds.collect()),
         ] {

@@ -38,7 +38,7 @@ fn written(source: &str) -> String {
         filter: &Filter { only: &[], skipped: &[] },
         ledger: &Default::default(),
         defined: &BTreeSet::new(),
-        has_json: true,
+        has_serde: true,
     };
     let draft = plan::draft(inputs, &Default::default());
     let used = plan::reachable(&Vec::from_iter(&draft.items), plan::Item::is_test);
@@ -83,6 +83,8 @@ fn effects_are_followed_through_calls_methods_imports_and_destructors() {
         pub fn direct(name: &str) { gone(name); }
         pub fn indirect() { [1].map(|_| system::run()); }
         pub fn local_import() { use std::net; net::TcpStream::connect(\"x\"); }
+        pub fn local_glob() { use crate::system::*; run(); }
+        pub fn local_group() { use std::env::{set_var}; set_var(\"a\", \"b\"); }
         pub fn foreign() { unsafe { native() } }
         pub fn fetch() { if true { return ::http::get(); } }
         struct Guard;
@@ -100,6 +102,8 @@ fn effects_are_followed_through_calls_methods_imports_and_destructors() {
         "direct: may use files",
         "indirect: may start or change a process",
         "local_import: may use the network",
+        "local_glob: may start or change a process",
+        "local_group: may start or change a process",
         "foreign: may call foreign code",
         "fetch: may call a dependency with side effects",
         "hold: may use files",
@@ -140,7 +144,7 @@ fn a_value_with_private_fields_is_built_only_by_its_constructors() {
         impl Even { pub fn new(number: u8) -> Option<Self> {} pub fn add(&self, other: &Even) {} }";
     assert_writes(
         source,
-        &["any::<u8>().prop_map(|number| unless_panic(|| it::Even::new(number))?)"],
+        &["any::<u8>().prop_map(|number| unless_panic(|| it::Even::new(number)).flatten())"],
     );
     assert!(!written(source).contains("Even { number"));
 }
@@ -186,4 +190,28 @@ fn only_a_collection_of_a_known_kind_gets_a_model() {
     );
     assert!(!collection("LruCache").contains("model"));
     assert!(collection("LruCache").contains("fn lru_cache_survives_any_calls"));
+}
+
+#[test]
+fn serde_builds_a_value_that_has_no_constructor_and_gets_a_round_trip() {
+    let source = "
+        pub struct Token(u8);
+        impl std::fmt::Debug for Token {}
+        const _: () = { extern crate serde as _serde; impl _serde::Serialize for Token {} impl<'de> _serde::Deserialize<'de> for Token {} };";
+    assert_writes(
+        source,
+        &["fn token_survives_serde", "proptest_core::bridges::from_serde::<it::Token>()"],
+    );
+}
+
+#[test]
+fn a_type_that_wraps_itself_does_not_keep_the_planner_busy() {
+    let source = "
+        pub trait Source {}
+        pub struct Plain;
+        pub struct Limited<S>(S);
+        impl Source for Plain {}
+        impl<S: Source> Source for Limited<S> {}
+        impl<S: Source> Limited<S> { pub fn new(source: S) -> Self {} pub fn limit(&self) -> Limited<Self> {} }";
+    assert_writes(source, &["it::Limited::new(source)"]);
 }

@@ -108,11 +108,18 @@ fn run_test(test: &Test, job: usize, cargo: &Cargo, sandbox: &Sandbox) -> Result
 
 impl Outcome {
     /// Adds to `decisions` what this outcome of `test` shows. Returns whether the test must be tried
-    /// again, or is to go.
-    pub fn teach(&self, test: &Item, api: &Api, decisions: &mut Decisions) -> bool {
+    /// again, or is to go. `known` has the functions that were known to assert before this trial, whose
+    /// panics the test has caught.
+    pub fn teach(
+        &self,
+        test: &Item,
+        api: &Api,
+        known: &BTreeSet<usize>,
+        decisions: &mut Decisions,
+    ) -> bool {
         let guard = match self.verdict {
             Verdict::Passed => return false,
-            Verdict::Failed => return self.explain_failure(test, api, decisions),
+            Verdict::Failed => return self.explain_failure(test, api, known, decisions),
             Verdict::Crashed => Guard::Isolate,
             Verdict::OutOfTime => Guard::Timeout,
             Verdict::OutOfMemory => Guard::Ignore,
@@ -123,8 +130,17 @@ impl Outcome {
     }
 
     /// Decides whether a failure is the test's fault and not the library's. Returns true if it is.
-    fn explain_failure(&self, test: &Item, api: &Api, decisions: &mut Decisions) -> bool {
-        if self.output.contains(&format!("`{}` gave up", test.name)) {
+    fn explain_failure(
+        &self,
+        test: &Item,
+        api: &Api,
+        known: &BTreeSet<usize>,
+        decisions: &mut Decisions,
+    ) -> bool {
+        if ["gave up", "cannot run"]
+            .iter()
+            .any(|ending| self.output.contains(&format!("`{}` {ending}", test.name)))
+        {
             let strategy = self
                 .output
                 .split_once("` builds a value")
@@ -142,7 +158,7 @@ impl Outcome {
             }
             Kind::Test(TestKind::Model { .. }) => false,
             _ => {
-                let refusals = self.panicked.iter().filter_map(|&index| {
+                let refusals = self.panicked.difference(known).filter_map(|&index| {
                     let messages = plan::refusal_messages(api, index, steps > 1);
                     Some((
                         index,

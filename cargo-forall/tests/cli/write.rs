@@ -115,6 +115,23 @@ fn the_file_is_formatted_and_compiles_without_warnings_under_any_features() {
 
 #[test]
 #[ignore = "slow"]
+fn serde_gets_a_round_trip_and_the_manifest_what_that_needs() {
+    let library = "
+        #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        pub struct Token { #[serde(rename(serialize = \"ID\"))] id: u8 }";
+    let project = Project::new(library).sharing_target();
+    let serde = "[dependencies]\nserde = { version = '1', features = ['derive'] }\n";
+    project.write("Cargo.toml", project.read("Cargo.toml").replace("'it'", "'token'") + serde);
+    let run = write(&project, "")
+        .exits(0)
+        .says("Added the dev-dependency serde_json")
+        .says("Added the feature `serde` of proptest-core")
+        .says("missing field `id`");
+    assert_eq!(failing(&run), ["token_survives_serde"]);
+}
+
+#[test]
+#[ignore = "slow"]
 fn each_library_of_a_workspace_gets_a_file_and_a_member_with_effects_is_not_called() {
     let project = Project::workspace(&[
         ["disk", "", "pub fn erase(name: &str) { std::fs::remove_file(format!(\"/nonexistent/{name}\")).ok(); }"],

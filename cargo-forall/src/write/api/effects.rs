@@ -11,6 +11,7 @@ use super::mentions::{self, Mention};
 use super::model::Effect;
 use super::scopes::{Namespace, Target, is_in_prelude};
 use super::ty::{Bound, Name, Ty};
+use crate::discover::tokens;
 
 /// The items of `std::net` that only hold an address.
 const ADDRESSES: [&str; 6] =
@@ -30,6 +31,8 @@ pub struct Graph<'a> {
     dependencies: &'a BTreeSet<String>,
     /// The members of impls and traits, by name.
     methods: HashMap<&'a str, Vec<usize>>,
+    /// The aliases that are being followed. Meeting one again is a cycle.
+    open_aliases: Vec<usize>,
     uses: Vec<BTreeSet<usize>>,
     effects: Vec<Option<Effect>>,
 }
@@ -49,8 +52,15 @@ impl<'a> Graph<'a> {
             }
         }
         let uses = vec![BTreeSet::new(); nodes];
-        let mut graph =
-            Self { inventory, headers, dependencies, methods, uses, effects: vec![None; nodes] };
+        let mut graph = Self {
+            inventory,
+            headers,
+            dependencies,
+            methods,
+            open_aliases: Vec::new(),
+            uses,
+            effects: vec![None; nodes],
+        };
         for index in 0..inventory.members.len() {
             graph.add_member(index);
         }
@@ -126,6 +136,41 @@ impl<'a> Graph<'a> {
             found.push(Mention::Method(member.name.clone()));
         }
         self.add_mentions(index, member.module, &found);
+        if tokens::mentions(&member.piece.body, &["use"]) {
+            self.add_by_name(index, &found);
+        }
+    }
+
+    /// Records a use of every item that has one of the names in `found`. An import inside a function is not
+    /// resolved, so any name there may stand for any item.
+    fn add_by_name(&mut self, node: usize, found: &[Mention]) {
+        let paths = found.iter().filter_map(|mention| match mention {
+            Mention::Path(path) => Some(path),
+            Mention::Method(_) => None,
+        });
+        let names = BTreeSet::from_iter(paths.flatten());
+        let Inventory { members, definitions, .. } = self.inventory;
+        let members = members.iter().enumerate().filter(|(index, member)| {
+            names.contains(&member.name) && !self.is_called_unseen(*index)
+        });
+        let definitions =
+            definitions.iter().enumerate().filter(|(_, own)| names.contains(&own.piece.name()));
+        let used = Vec::from_iter(
+            members
+                .map(|(index, _)| index)
+                .chain(definitions.map(|(index, _)| self.node_of(index))),
+        );
+        self.uses[node].extend(used);
+        // A grouped import, as in `use std::env::{set_var}`, splits its paths up.
+        for module in ["env", "io", "thread"]
+            .into_iter()
+            .filter(|module| names.iter().any(|name| name == module))
+        {
+            self.note(
+                node,
+                names.iter().find_map(|item| self.of_path(&format!("{module}::{item}"))),
+            );
+        }
     }
 
     fn add_mentions(&mut self, node: usize, module: usize, found: &[Mention]) {
@@ -185,12 +230,13 @@ impl<'a> Graph<'a> {
                     self.uses[node].insert(used);
                     rest.iter().for_each(|name| self.add_method(node, name, Some(index)));
                 }
-                Some((Target::Alias(index), rest)) => {
+                Some((Target::Alias(index), rest)) if !self.open_aliases.contains(&index) => {
                     let alias = &self.inventory.aliases[index];
                     let mut found = Vec::new();
                     mentions::scan(quote::ToTokens::to_token_stream(&alias.item.ty), &mut found);
-                    found.retain(|mention| !matches!(mention, Mention::Path(path) if *path == [alias.piece.name()]));
+                    self.open_aliases.push(index);
                     self.add_mentions(node, alias.module, &found);
+                    self.open_aliases.pop();
                     rest.iter().for_each(|name| self.add_method(node, name, None));
                 }
                 Some((Target::Foreign(foreign), _)) if path.len() > 1 || foreign.contains("::") => {

@@ -19,7 +19,7 @@ use anyhow::{Result, anyhow};
 use cargo_metadata::Edition;
 
 pub use lower::SMALL_CONST;
-pub use model::{Api, Ban, Function, Generics, Home, Param, Variant};
+pub use model::{Api, Ban, Function, Generics, Home, Impl, Param, Variant};
 pub use ty::{Access, Bindings, Bound, Input, Name, StandIn, Ty};
 
 use crate::discover::{self, tokens};
@@ -27,7 +27,7 @@ use effects::{Graph, Header};
 use functions::Collector;
 use inventory::{Inventory, Parent};
 use lower::Context;
-use model::{Definition, Impl};
+use model::Definition;
 use scopes::Target;
 
 /// The expanded source of a library, and what else is needed to understand it.
@@ -164,6 +164,7 @@ fn definition(
         path: paths.get(&Target::Definition(index)).cloned(),
         lifetimes: generics.map_or(0, |generics| generics.lifetimes().count()),
         variants,
+        usual_instance: Default::default(),
         has_effect: graph.of_definition(index).is_some(),
         generics: context.generics,
     }

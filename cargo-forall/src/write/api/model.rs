@@ -2,11 +2,16 @@
 //! [`Api`], and the planner asks it questions.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use super::ty::{Access, Bindings, Bound, Name, StandIn, Ty};
 
 /// A projection such as `T::Item` is followed through at most this many impls.
 const MAX_PROJECTIONS: usize = 8;
+
+/// Tests use no type with more parts than this. A method may wrap its own type, as in
+/// `Limited<Limited<..>>`, and so lead to ever larger ones.
+const MAX_TYPE_PARTS: usize = 8;
 
 /// All that the planner knows of a library.
 pub struct Api {
@@ -36,6 +41,8 @@ pub struct Definition {
     pub variants: Vec<Variant>,
     /// Whether holding, using or dropping a value may have a side effect.
     pub has_effect: bool,
+    /// The type with the arguments that tests give it, once the planner has chosen them.
+    pub usual_instance: OnceLock<Ty>,
 }
 
 /// The fields of a struct, or of one variant of an enum.
@@ -281,6 +288,13 @@ impl Api {
     /// The definition of `ty`, or `None` if the crate under test does not define it.
     pub fn definition_of(&self, ty: &Ty) -> Option<&Definition> {
         ty.local().map(|index| &self.definitions[index])
+    }
+
+    /// The definition of `ty`, or `None` if tests must leave its values alone: it is foreign, has side
+    /// effects, or is nested too deeply.
+    pub fn usable_definition(&self, ty: &Ty) -> Option<&Definition> {
+        self.definition_of(ty)
+            .filter(|definition| !definition.has_effect && ty.parts().len() <= MAX_TYPE_PARTS)
     }
 
     /// Whether a value of `ty` borrows anything.

@@ -2,7 +2,7 @@
 //! together in the body from values that can be drawn.
 
 use super::Planner;
-use super::body::{Body, Drawn, Place};
+use super::body::{self, Body, Drawn, Place};
 use super::draws::Hint;
 use super::generics::{self, Call};
 use crate::write::api::{Access, Input, StandIn, Ty};
@@ -107,7 +107,7 @@ impl Planner<'_> {
             Ty::Tuple(parts) => {
                 let parts: Option<Vec<_>> =
                     parts.iter().map(|part| self.argument(body, part, hint)).collect();
-                Some(format!("({},)", parts?.join(", ")))
+                Some(body::tuple(&parts?))
             }
             _ if ty.local().is_some() => self.produce(body, ty, None, hint),
             _ => match ty.standard()? {

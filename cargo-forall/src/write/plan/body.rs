@@ -155,3 +155,11 @@ impl Body {
 pub fn pattern(name: &str, is_mutable: bool) -> String {
     if is_mutable { format!("mut {name}") } else { name.to_owned() }
 }
+
+/// The tuple of `parts`, which may be expressions or patterns.
+pub fn tuple(parts: &[String]) -> String {
+    match parts {
+        [only] => format!("({only},)"),
+        _ => format!("({})", parts.join(", ")),
+    }
+}

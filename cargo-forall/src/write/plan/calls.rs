@@ -136,8 +136,8 @@ impl Planner<'_> {
         })
     }
 
-    /// Writes a property that inspects any value of a type, if users can write its values as literals
-    /// or if no other property inspects it.
+    /// Writes a property that inspects any value of a type, if it has getters and users can write its values as
+    /// literals, or if no other property inspects it.
     pub(super) fn plan_inspections(&mut self) {
         for ty in self.subject_types() {
             let Some(inspector) = self.inspector(&ty) else { continue };
@@ -149,9 +149,10 @@ impl Planner<'_> {
                 .is_some_and(|own| own.variants.iter().any(|variant| variant.is_open));
             let is_printed =
                 self.api.implements(&ty, "Display") && !self.api.implements(&ty, "Error");
-            if !(has_getters && (is_open || !self.reachable().contains(&inspector))
-                || is_open && is_printed)
-            {
+            // A type that a function returns is printed there. Its literals would add only values that the
+            // crate never makes.
+            let is_unused = !self.reachable().contains(&inspector);
+            if !(has_getters && (is_open || is_unused) || is_open && is_printed && is_unused) {
                 continue;
             }
             let name = self.test_name(&self.type_name(&ty), "can_be_inspected");

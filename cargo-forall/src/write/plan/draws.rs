@@ -6,7 +6,7 @@
 //! real ones.
 
 use super::Planner;
-use super::body::Drawn;
+use super::body::{self, Drawn};
 use crate::write::api::{Access, StandIn, Ty};
 
 /// The words in a parameter's name that make it a position in a collection.
@@ -66,7 +66,7 @@ impl Planner<'_> {
             }
             Ty::Tuple(parts) => {
                 let parts = self.all_drawn(parts, hint)?;
-                custom(&parts).map(|strategies| format!("({},)", strategies.join(", ")))
+                custom(&parts).map(|strategies| body::tuple(&strategies))
             }
             Ty::Array(element, len) => {
                 let len = self.api.spell(len)?;

@@ -2,11 +2,14 @@
 //! The choice is a guess from the parameter's bounds, which the compiler then checks.
 
 use crate::write::api::{
-    Access, Api, Bindings, Bound, Function, Generics, Home, Name, Param, SMALL_CONST, StandIn, Ty,
+    Access, Api, Bindings, Bound, Function, Generics, Home, Impl, Name, Param, SMALL_CONST,
+    StandIn, Ty,
 };
 
 /// The search for a type that implements a trait follows at most this many other impls.
-const MAX_DEPTH: usize = 3;
+const MAX_DEPTH: usize = 2;
+/// That search tries at most this many impls of one trait.
+const MAX_IMPLS: usize = 64;
 /// The traits that a `String` implements, and that say nothing of what a type is for.
 const PLAIN_TRAITS: &str = "Any Borrow Clone Debug Default DeserializeOwned Deserialize Display Eq Equivalent \
     Hash Ord PartialEq PartialOrd Send Serialize Sized Sync ToOwned Unpin";
@@ -160,6 +163,10 @@ pub fn receiver(argument: &str) -> &str {
 /// The instance of the definition number `index` that tests use unless a function needs another. It
 /// satisfies the bounds of all the type's own impls, so that one value can be given to all methods.
 pub fn usual_instance(api: &Api, index: usize) -> Ty {
+    api.definitions[index].usual_instance.get_or_init(|| choose_instance(api, index)).clone()
+}
+
+fn choose_instance(api: &Api, index: usize) -> Ty {
     let mut generics = api.definitions[index].generics.clone();
     let params = Vec::from_iter(generics.params.iter().map(|param| Ty::Param(param.name.clone())));
     let pattern = Ty::Named(Name::Local(index), params);
@@ -195,6 +202,24 @@ pub fn usual_instance(api: &Api, index: usize) -> Ty {
             if !generics.bounds.contains(&renamed) {
                 generics.bounds.push(renamed);
             }
+        }
+    }
+    // No type can be guessed for a trait of a dependency, but a constructor may be for one that has it.
+    let is_unknown = |name: &Name| matches!(name, Name::Foreign(_)) && name.standard().is_none();
+    let has_no_default = |ty: &Ty| {
+        generics
+            .params
+            .iter()
+            .any(|param| *ty == Ty::Param(param.name.clone()) && param.default.is_none())
+    };
+    if generics.bounds.iter().any(|(ty, bound)| is_unknown(&bound.name) && has_no_default(ty)) {
+        let mut owners = api
+            .functions
+            .iter()
+            .filter(|function| function.generics.params.is_empty())
+            .filter_map(Function::owner);
+        if let Some(owner) = owners.find(|owner| owner.local() == Some(index)) {
+            return owner.clone();
         }
     }
     Chooser { api, generics: &generics, bindings: Bindings::new(), depth: 0 }.concrete(&pattern)
@@ -333,8 +358,16 @@ impl Chooser<'_> {
         if !matches!(bound.name, Name::Local(_)) || self.depth >= MAX_DEPTH {
             return None;
         }
-        let impls = self.api.impls.iter().filter(|found| found.bound.name == bound.name);
-        let types = impls.map(|found| {
+        let mut impls =
+            Vec::from_iter(self.api.impls.iter().filter(|found| found.bound.name == bound.name));
+        // An adapter needs an implementor itself, and trying each within each would take too long.
+        let is_adapter = |found: &&Impl| {
+            found.generics.bounds.iter().any(|(_, own)| matches!(own.name, Name::Local(_)))
+        };
+        if !impls.iter().all(is_adapter) {
+            impls.retain(|found| !is_adapter(found));
+        }
+        let types = impls.iter().take(MAX_IMPLS).map(|found| {
             let mut inner = Chooser {
                 api: self.api,
                 generics: &found.generics,

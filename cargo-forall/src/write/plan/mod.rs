@@ -55,8 +55,8 @@ pub struct Inputs<'a> {
     pub ledger: &'a Ledger,
     /// The names of the items that the file has now.
     pub defined: &'a BTreeSet<String>,
-    /// Whether the tests can use `serde_json`.
-    pub has_json: bool,
+    /// Whether the tests can use `serde_json`, and the library's `from_serde`.
+    pub has_serde: bool,
 }
 
 /// The state of one draft.
@@ -66,7 +66,7 @@ struct Planner<'a> {
     filter: &'a Filter<'a>,
     ledger: &'a Ledger,
     defined: &'a BTreeSet<String>,
-    has_json: bool,
+    has_serde: bool,
     decisions: &'a Decisions,
     items: Vec<Item>,
     test_names: BTreeSet<String>,
@@ -87,14 +87,14 @@ struct Planner<'a> {
 }
 
 pub fn draft(inputs: Inputs, decisions: &Decisions) -> Draft {
-    let Inputs { api, samples, filter, ledger, defined, has_json } = inputs;
+    let Inputs { api, samples, filter, ledger, defined, has_serde } = inputs;
     let mut planner = Planner {
         api,
         samples,
         filter,
         ledger,
         defined,
-        has_json,
+        has_serde,
         decisions,
         items: Vec::new(),
         test_names: BTreeSet::new(),

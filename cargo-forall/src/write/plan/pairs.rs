@@ -251,8 +251,8 @@ impl<'a> Planner<'a> {
                 };
                 (
                     format!(
-                        "let mut {encoded} = <{}>::new();\n{call}\n",
-                        self.api.spell(&encoding)?
+                        "let mut {encoded} = {}::new();\n{call}\n",
+                        self.api.spell(&encoding)?.replacen('<', "::<", 1)
                     ),
                     encoding,
                 )

@@ -174,11 +174,10 @@ impl<'a> Planner<'a> {
         access: Option<Access>,
         hint: &Hint,
     ) -> Option<String> {
-        let definition = self.api.definition_of(ty)?;
+        let definition = self.api.usable_definition(ty)?;
         let attempt = (ty.clone(), access, body.depth);
         if body.place == Place::Arm
             || body.depth >= MAX_DEPTH
-            || definition.has_effect
             || self.unproducible.contains(&attempt)
         {
             return None;
@@ -266,10 +265,16 @@ impl<'a> Planner<'a> {
         path.extend(variant.name.as_ref().map(|name| format!("::{name}")));
         let fields = self.api.fields_of(ty, variant);
         let is_tuple = fields.first().is_some_and(|field| field.name == "0");
+        // A method that gives a number is likely to do arithmetic on the fields.
+        let takes_any_number = variant.name.is_some()
+            || !self
+                .methods(ty)
+                .iter()
+                .any(|method| method.output.is_integer() || method.output == *ty);
         let mut values = Vec::new();
         for field in &fields {
             let hint = Hint {
-                takes_any_number: true,
+                takes_any_number,
                 samples: self.samples.of_field(&field.name),
                 ..Hint::named(&field.name)
             };

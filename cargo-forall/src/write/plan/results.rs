@@ -1,6 +1,7 @@
 //! Writes the code that uses what a call returns: it drains iterators and readers, prints values, and
 //! calls their getters. Each of the crate's types gets one function `inspect_..` for the last two.
 
+use super::body;
 use super::generics::Call;
 use super::{Item, Kind, Planner};
 use crate::write::api::{Access, Ty};
@@ -51,7 +52,7 @@ impl Planner<'_> {
                     statements.extend(usage);
                 }
                 (!statements.is_empty()).then(|| {
-                    format!("let ({},) = {expression};\n{statements}", patterns.join(", "))
+                    format!("let {} = {expression};\n{statements}", body::tuple(&patterns))
                 })
             }
             Ty::Slice(element) | Ty::Array(element, _) => {
@@ -169,7 +170,7 @@ impl Planner<'_> {
     }
 
     fn plan_inspector(&mut self, ty: &Ty) -> Option<String> {
-        let definition = self.api.definition_of(ty).filter(|definition| !definition.has_effect)?;
+        let definition = self.api.usable_definition(ty)?;
         let spelled = self.api.spell(ty)?;
         let name = format!("inspect_{}", self.type_name(ty));
         if self.is_refused(&name) {
@@ -223,10 +224,15 @@ impl Planner<'_> {
                     Some(own) => {
                         let path = format!("{}::{own}", spelled.split('<').next()?);
                         let is_only = field.name == "0" && variant.fields.len() == 1;
+                        let binding = if field.name == inner {
+                            inner.clone()
+                        } else {
+                            format!("{}: {inner}", field.name)
+                        };
                         let fields = if is_only {
                             format!("({inner})")
                         } else {
-                            format!(" {{ {}: {inner}, .. }}", field.name)
+                            format!(" {{ {binding}, .. }}")
                         };
                         format!("if let {path}{fields} = {value} {{\n{usage}}}\n")
                     }

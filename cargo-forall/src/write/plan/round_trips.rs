@@ -32,7 +32,8 @@ impl Planner<'_> {
     /// be parsed.
     fn plan_printing(&mut self, ty: &Ty) -> Option<()> {
         let may_round = self.api.find_impl(ty, "Display")?.0.may_round
-            || self.api.find_impl(ty, "FromStr")?.0.may_round;
+            || self.api.find_impl(ty, "FromStr")?.0.may_round
+            || self.methods(ty).iter().any(|method| method.output.is_float());
         let producers = self.producers(ty);
         let is_parser = |call: &&Call| {
             call.function.standard_trait() == Some("FromStr")
@@ -71,7 +72,7 @@ impl Planner<'_> {
     /// JSON cannot hold every value, and a type may skip fields on purpose. So a value that cannot be
     /// written is left out, and one that comes back as the same JSON passes.
     fn plan_serde(&mut self, ty: &Ty) -> Option<()> {
-        if !self.has_json
+        if !self.has_serde
             || !["Serialize", "Deserialize"].iter().all(|name| self.api.implements(ty, name))
             || self.api.borrows(ty)
         {

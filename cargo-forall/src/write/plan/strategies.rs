@@ -5,7 +5,6 @@
 //! The first one uses that for its inner values, and so always ends.
 
 use super::body::{Body, Drawn, Parameter, Place};
-use super::draws::Hint;
 use super::generics::Call;
 use super::producers::Producer;
 use super::{Item, Kind, Planner};
@@ -78,9 +77,9 @@ impl Planner<'_> {
     }
 
     fn plan_strategy(&mut self, ty: &Ty, nesting: Nesting) -> Option<Strategy> {
-        let definition = self.api.definition_of(ty)?;
+        let definition = self.api.usable_definition(ty)?;
         let spelled = self.api.spell(ty)?;
-        if definition.has_effect || self.api.borrows(ty) || !self.api.implements(ty, "Debug") {
+        if self.api.borrows(ty) || !self.api.implements(ty, "Debug") {
             return None;
         }
         let prefix = if nesting == Nesting::Flat { "flat" } else { "any" };
@@ -126,7 +125,7 @@ impl Planner<'_> {
         );
         arms.extend(built);
         arms.extend(self.filled_arm(&name, ty, &producers));
-        if arms.is_empty() {
+        if !arms.iter().any(|arm| arm.is_reliable) {
             arms.extend(self.foreign_arm(&name, ty, &spelled));
         }
         arms.retain(|arm| !self.is_refused(&arm.body.key) && arm.body.params.len() <= MAX_TUPLE);
@@ -175,8 +174,10 @@ impl Planner<'_> {
             pattern => format!("{{ let {} = {value}; value }}", pattern.replace("{}", "value")),
         };
         if is_guarded {
-            value =
-                format!("unless_panic(|| {value}){}", if location.is_refutable { "?" } else { "" });
+            value = format!(
+                "unless_panic(|| {value}){}",
+                if location.is_refutable { ".flatten()" } else { "" }
+            );
         }
         let is_sampled = body.params.iter().any(|param| !param.literals().is_empty());
         let is_reliable = !location.is_refutable || !call.takes_input() || is_sampled;
@@ -237,13 +238,26 @@ impl Planner<'_> {
         })
     }
 
-    /// The arm that uses an impl of `Arbitrary` that the crate has, or `None` if it has none.
+    /// The arm that uses the crate's impl of this library's `Arbitrary`, or else of `Deserialize`. `None` if
+    /// it has neither.
     fn foreign_arm(&mut self, strategy: &str, ty: &Ty, spelled: &str) -> Option<Arm> {
-        let (found, _) = self.api.find_impl(ty, "Arbitrary")?;
-        self.api.path(&found.bound.name).filter(|path| path.starts_with("proptest_core::"))?;
-        let mut body = Body::new(&format!("{strategy}/Arbitrary"), Place::Arm);
-        let drawn = Drawn { ty: spelled.to_owned(), strategy: None, example: None };
-        let value = body.draw(&Hint::named("value").name, drawn, false);
+        let path = self
+            .api
+            .find_impl(ty, "Arbitrary")
+            .and_then(|(found, _)| self.api.path(&found.bound.name));
+        let values = if path.is_some_and(|path| path.starts_with("proptest_core::")) {
+            None
+        } else if self.has_serde && self.api.implements(ty, "Deserialize") {
+            Some(format!("proptest_core::bridges::from_serde::<{spelled}>()"))
+        } else {
+            return None;
+        };
+        let mut body = Body::new(&format!("{strategy}/impl"), Place::Arm);
+        let value = body.draw(
+            "value",
+            Drawn { ty: spelled.to_owned(), strategy: values, example: None },
+            false,
+        );
         Some(Arm { body, value, is_optional: false, is_reliable: true })
     }
 }
@@ -263,6 +277,9 @@ impl Arm {
         let (strategy, pattern) = tuple(&body.params);
         let is_range = !strategy.ends_with(')');
         let strategy = if is_range { format!("({strategy})") } else { strategy };
+        if value == pattern {
+            return strategy;
+        }
         match value.strip_suffix(&format!("({pattern})")).filter(|path| !path.contains(['(', ' ']))
         {
             Some(variant) => format!("{strategy}.prop_map({variant})"),
