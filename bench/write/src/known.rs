@@ -174,8 +174,8 @@ impl Bug {
     /// Whether one of the failures in `output`, which the tool has printed, is of this bug.
     pub fn is_in(&self, output: &str) -> bool {
         let parts = output.split("FAILED ").flat_map(|part| part.split("Property `")).skip(1);
-// A warning may quote a panic that a strategy has caught, which is no failure.
-let mut reports = parts.filter_map(|part| part.split("\nwarning: ").next());
+        // A warning may quote a panic that a strategy has caught, which is no failure.
+        let mut reports = parts.filter_map(|part| part.split("\nwarning: ").next());
         reports.any(|report| {
             self.signs.iter().any(|texts| texts.iter().all(|text| report.contains(text)))
         })

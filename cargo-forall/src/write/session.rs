@@ -197,7 +197,7 @@ impl Session<'_> {
         for item in
             items.iter().filter(|item| !broken.is_empty() && !still_used.contains(&item.name))
         {
-            // A helper that only gated tests use goes with them, unless their gates differ.
+            // A helper that only gated tests use is gated too, or it would be unused.
             if is_gated(item)
                 || !item.is_test() && !self.decisions.features.contains_key(&item.name)
             {

@@ -126,11 +126,16 @@ fn generic_parameters_get_types_that_fit_their_bounds() {
         pub fn sql(dialect: &dyn Dialect, text: impl Into<String>) {}
         pub fn join<I: IntoIterator>(words: I) where I::Item: AsRef<str> {}
         pub fn copy<R: std::io::Read, W: std::io::Write>(from: R, to: W) {}
+        pub fn emit(out: &mut std::fmt::Write) {}
+        pub fn retry<E>(attempt: impl FnOnce() -> Result<bool, E>, hasher: maps::HashBuilder) {}
         pub fn zero<T: Default, const N: usize>() -> [T; N] {}";
     let parts = [
         "it::sql(&dialect, text)",
         "words: Vec<String>",
         "it::copy(std::io::Cursor::new(bytes), Vec::<u8>::new())",
+        "attempt_result: Result<bool, u8>",
+        "maps::HashBuilder::default()",
+        "it::emit(&mut out)",
         "it::zero::<u8, 5>()",
     ];
     assert_writes(source, &parts);
@@ -167,9 +172,11 @@ fn a_pair_shares_its_settings_and_needs_fitting_types() {
         pub fn encode(wrap: bool, data: &[u8]) -> String {}
         pub fn decode(wrap: bool, text: &str) -> Option<Vec<u8>> {}
         pub fn to_secs(time: u64) -> u32 {}
-        pub fn from_secs(secs: u32) -> u64 {}";
+        pub fn from_secs(secs: u32) -> u64 {}
+        pub fn as_word(number: u8) -> Option<String> {}
+        pub fn from_word(word: &str) -> u8 {}";
     assert_writes(source, &["it::decode(wrap, &encoded)", "assert_eq!(decoded, data)"]);
-    assert!(!written(source).contains("to_secs_round_trips"));
+    assert_eq!(written(source).matches("_round_trips").count(), 1);
 }
 
 #[test]
@@ -214,4 +221,16 @@ fn a_type_that_wraps_itself_does_not_keep_the_planner_busy() {
         impl<S: Source> Source for Limited<S> {}
         impl<S: Source> Limited<S> { pub fn new(source: S) -> Self {} pub fn limit(&self) -> Limited<Self> {} }";
     assert_writes(source, &["it::Limited::new(source)"]);
+}
+
+#[test]
+fn an_assertion_is_a_precondition_unless_it_refuses_text_or_bytes() {
+    let api = read(
+        "pub fn generic<T>(items: &[T]) { ::core::panicking::panic(\"assertion failed: items.is_sorted()\") }
+        pub fn bytes(items: &[u8]) { ::core::panicking::panic(\"assertion failed: items.is_sorted()\") }
+        pub fn radix(text: &str, radix: u32) { ::core::panicking::panic(\"assertion failed: radix < 36\") }
+        pub fn invariant() { if true { ::core::panicking::panic(\"assertion failed: self.is_valid()\") } }",
+    );
+    let refuses = [0, 1, 2, 3].map(|index| !plan::refusal_messages(&api, index, false).is_empty());
+    assert_eq!(refuses, [true, false, true, false]);
 }

@@ -158,14 +158,18 @@ impl Outcome {
             }
             Kind::Test(TestKind::Model { .. }) => false,
             _ => {
-                let refusals = self.panicked.difference(known).filter_map(|&index| {
-                    let messages = plan::refusal_messages(api, index, steps > 1);
-                    Some((
-                        index,
-                        messages.into_iter().find(|message| {
-                            self.reports().any(|report| report.contains(message))
-                        })?,
-                    ))
+                // A function may return an iterator that checks the arguments later, outside the call.
+                let subject = match test.kind {
+                    Kind::Test(TestKind::NoPanic(Some(index))) => Some((index, true)),
+                    _ => None,
+                };
+                let suspects =
+                    self.panicked.difference(known).map(|&index| (index, steps > 1)).chain(subject);
+                let refusals = suspects.filter_map(|(index, is_indirect)| {
+                    let messages = plan::refusal_messages(api, index, is_indirect);
+                    let is_reported =
+                        |message: &String| self.reports().any(|report| report.contains(message));
+                    Some((index, messages.into_iter().find(is_reported)?))
                 });
                 let refusals = Vec::from_iter(refusals);
                 let is_explained = !refusals.is_empty();

@@ -26,7 +26,7 @@ fn it_finds_the_planted_bugs_and_nothing_else() {
         .says("documented to panic: stack::Stack::top")
         .says("may use files: forget")
         .says("deprecated: old")
-        .says("panics on purpose, which its docs do not say: stack::Stack::split")
+        .says("panics on purpose, which its docs do not say: evens, stack::Stack::split")
         .says("never built a value, and needs an `#[example]`: signed_verify_does_not_panic")
         .says("did not get as far as the call: Signed::verify")
         .says("cargo forall fuzz --test forall_properties");

@@ -13,7 +13,7 @@ use super::scopes::{Target, Visibility};
 use super::ty::{Bound, Name, Ty};
 use super::{docs, mentions};
 
-/// The standard traits whose functions build a value.
+/// The standard traits whose functions give a value of one of the crate's types.
 const CONSTRUCTING_TRAITS: [&str; 6] =
     ["Default", "From", "FromIterator", "FromStr", "IntoIterator", "TryFrom"];
 /// The standard types that name something outside the process.

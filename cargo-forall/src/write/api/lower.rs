@@ -209,6 +209,10 @@ impl<'a> Context<'a> {
             Target::Module(_) => Some(Ty::foreign(segments.last()?, [])),
             Target::Foreign(path) => {
                 let name = self.foreign_name(&path);
+                // Before edition 2021, a trait object needs no `dyn`.
+                if matches!(name.standard(), Some("BufRead" | "Read" | "Write")) {
+                    return Some(Ty::Erased(vec![Bound { name, args, associated: Vec::new() }]));
+                }
                 if name.last() != "Result" {
                     return Some(Ty::Named(name, args));
                 }

@@ -8,6 +8,8 @@ use super::generics::{self, Call};
 use crate::write::api::{Access, Input, StandIn, Ty};
 use crate::write::code;
 
+/// The ends of the names of hashers and their builders, in std or elsewhere. Any one of them will do.
+const HASHERS: [&str; 3] = ["HashBuilder", "Hasher", "RandomState"];
 /// The names of a `&mut Vec<u8>` or a `&mut String` that a function writes its output to.
 const OUTPUT_NAMES: [&str; 9] =
     ["buf", "buffer", "dest", "dst", "out", "output", "result", "target", "writer"];
@@ -110,6 +112,9 @@ impl Planner<'_> {
                 Some(body::tuple(&parts?))
             }
             _ if ty.local().is_some() => self.produce(body, ty, None, hint),
+            Ty::Named(name, _) if HASHERS.iter().any(|hasher| name.last().ends_with(hasher)) => {
+                Some(format!("{}::default()", self.api.spell(ty)?.replacen('<', "::<", 1)))
+            }
             _ => match ty.standard()? {
                 ("Box", [Ty::Erased(bounds)]) => {
                     let content = generics::satisfying(self.api, bounds);
@@ -140,9 +145,6 @@ impl Planner<'_> {
                     "{}.into_iter()",
                     self.argument(body, &Ty::vec(item.clone()), hint)?
                 )),
-                ("DefaultHasher" | "RandomState", []) => {
-                    Some(format!("{}::new()", self.api.spell(ty)?))
-                }
                 _ => None,
             },
         }

@@ -31,14 +31,14 @@ pub fn no_panic_name(label: &str) -> String {
 }
 
 /// The messages with which a panic of the function number `index` is the caller's fault. A function
-/// that reads input must take any, so only its assertions on other arguments count.
+/// that reads input must take any, so only its checks of other arguments count.
 ///
-/// With `has_history`, earlier calls may have broken an invariant, so only the function's own
-/// assertions count.
-pub fn refusal_messages(api: &Api, index: usize, has_history: bool) -> Vec<String> {
+/// With `is_indirect`, the panic may be due to an earlier call or to a later one, so only the
+/// function's own assertions count.
+pub fn refusal_messages(api: &Api, index: usize, is_indirect: bool) -> Vec<String> {
     let call = Call::new(api, index, Bindings::new());
     let assertions =
-        call.function.assertions.iter().filter(|assertion| assertion.is_own || !has_history);
+        call.function.assertions.iter().filter(|assertion| assertion.is_own || !is_indirect);
     let mut messages = Vec::from_iter(assertions.map(|assertion| assertion.message.clone()));
     if call.takes_input() {
         messages.retain(|message| {
@@ -47,12 +47,14 @@ pub fn refusal_messages(api: &Api, index: usize, has_history: bool) -> Vec<Strin
                 Vec::from_iter(call.params.iter().filter(|param| words.contains(&param.name)));
             !named.is_empty() && named.iter().all(|param| param.ty.input().is_none())
         });
-        let is_position =
-            |param: &Param| param.ty.is("usize") && Hint::named(&param.name).is_index();
+        let is_position = |param: &Param| {
+            param.ty.is("usize")
+                && (Hint::named(&param.name).is_index() || param.name.ends_with("_len"))
+        };
         if call.params.iter().any(is_position) {
             messages.extend(BAD_POSITIONS.map(String::from));
         }
-    } else if !has_history
+    } else if !is_indirect
         && !call.output.is_fallible()
         && call.arguments().iter().any(|param| param.ty.is_integer())
     {

@@ -16,7 +16,7 @@ const INDEX_WORDS: &str =
 const SIZE_WORDS: &str = "bits cap capacity cols columns components count depth digits exp exponent height indent \
     iterations len length level limit n num places precision repeat rounds rows scale shift size spaces times width";
 /// The standard types without arguments whose default strategy suits any function.
-const PLAIN_TYPES: &str = "CString IpAddr Ipv4Addr Ipv6Addr Ordering SocketAddr SocketAddrV4 SocketAddrV6 String \
+const PLAIN_TYPES: &str = "CString IpAddr Ipv4Addr Ipv6Addr Ordering RangeFull SocketAddr SocketAddrV4 SocketAddrV6 String \
     SystemTime bool char";
 
 /// What is known of the parameter or field that a value is for.
@@ -137,6 +137,12 @@ impl Planner<'_> {
                 None if self.is_cut(content) => Some("from_fn(|_| Ok(None))".to_owned()),
                 None => return None,
             },
+            ("Result", [_, _]) => {
+                let parts = self.all_drawn(args, hint)?;
+                custom(&parts).map(|strategies| {
+                    format!("proptest_core::result::maybe_ok({})", strategies.join(", "))
+                })
+            }
             ("Range" | "RangeInclusive", [end]) if end.is_integer() || end.is("char") => {
                 let end =
                     self.drawn(end, &Hint { name: "end".to_owned(), ..of_element })?.strategy();

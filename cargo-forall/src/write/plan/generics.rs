@@ -68,12 +68,23 @@ impl<'a> Call<'a> {
         &self.params[usize::from(self.receiver().is_some())..]
     }
 
-    /// Whether the function reads text, bytes or a reader. A buffer that it fills does not count.
+    /// Whether the function reads text, bytes or a reader. A buffer that it fills does not count, and nor
+    /// does a list of generic elements for which `u8` was chosen.
     pub fn takes_input(&self) -> bool {
         let is_read = |ty: &Ty| {
             ty.access() != Some(Access::Mutable) || *ty.referent() == Ty::StandIn(StandIn::Reader)
         };
-        self.params.iter().any(|param| param.ty.input().is_some() && is_read(&param.ty))
+        let is_generic_list = |declared: &Ty| match declared.referent() {
+            param @ Ty::Param(_) => self.function.generics.bounds.iter().any(|(ty, bound)| {
+                let is_of_bytes = bound.associated("Item").is_some_and(|item| item.is("u8"));
+                ty.referent() == param && bound.name.last() == "IntoIterator" && !is_of_bytes
+            }),
+            other => other.parts().iter().any(|part| matches!(part, Ty::Param(_))),
+        };
+        let mut params = self.params.iter().zip(&self.function.params);
+        params.any(|(param, declared)| {
+            param.ty.input().is_some() && is_read(&param.ty) && !is_generic_list(&declared.ty)
+        })
     }
 
     /// The source text of a call with `args`, or `None` if a test cannot name a type that it needs.

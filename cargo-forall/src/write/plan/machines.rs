@@ -14,7 +14,7 @@ use crate::write::api::{Access, Ty};
 use crate::write::code::{self, GOAL};
 
 /// The attribute of a machine's impl. A method may double its value, so runs are kept short.
-pub const ATTRIBUTE: &str = "#[state_machine(max_steps = 24)]";
+const ATTRIBUTE: &str = "#[state_machine(max_steps = 24)]";
 
 impl Planner<'_> {
     pub(super) fn plan_machines(&mut self) {

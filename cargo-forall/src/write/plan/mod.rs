@@ -7,6 +7,9 @@
 //! | `arguments`, `draws`, `producers`, `strategies` | supply the values that a test needs |
 //! | `results` | uses the values that a test gets |
 //! | `generics` | makes generic functions concrete |
+//!
+//! A method `plan_..` that returns `Option<()>` gives `None` if its test does not apply, or if a value
+//! for it cannot be built. That is no error, and callers go on.
 
 mod arguments;
 mod body;

@@ -147,12 +147,11 @@ impl<'a> Planner<'a> {
         }
         let has =
             |start: &str| methods.iter().any(|method| method.function.name.starts_with(start));
-        let room = match () {
-            () if has("is_full") => Some("!self.real.is_full()"),
-            () if has("capacity") && !has("reserve") && !has("shrink") && !has("grow") => {
-                Some("self.model.len() < self.real.capacity()")
-            }
-            () => None,
+        let is_bounded = has("capacity") && !["reserve", "shrink", "grow"].into_iter().any(has);
+        let room = if has("is_full") {
+            Some("!self.real.is_full()")
+        } else {
+            is_bounded.then_some("self.model.len() < self.real.capacity()")
         };
         Some(Match { model, key: key.clone(), item: item.clone(), room, methods })
     }

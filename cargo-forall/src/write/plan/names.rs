@@ -29,16 +29,14 @@ impl Planner<'_> {
 
     /// The part of an item's name that stands for the crate's type `ty`.
     pub(super) fn type_name(&self, ty: &Ty) -> String {
-        let title = self.title(ty);
-        let is_usual = ty.local().is_some_and(|index| usual_instance(self.api, index) == *ty);
+        if ty.local().is_some_and(|index| usual_instance(self.api, index) == *ty) {
+            return self.title(ty).to_snake_case();
+        }
         let spelled =
             self.api.spell(ty).unwrap_or_default().replace(&format!("{}::", self.api.name), "");
-        let is_of_elements = ty.parts().iter().any(|part| matches!(part, Ty::StandIn(_)));
-        match () {
-            () if is_usual => title.to_snake_case(),
-            () if is_of_elements => format!("{}_instance", spelled.to_snake_case()),
-            () => spelled.to_snake_case(),
-        }
+        // A stand-in is spelled as the standard type that another instance may have too.
+        let has_stand_in = ty.parts().iter().any(|part| matches!(part, Ty::StandIn(_)));
+        spelled.to_snake_case() + if has_stand_in { "_instance" } else { "" }
     }
 
     /// The name of `ty` in a comment. It is empty if the type has none.

@@ -106,6 +106,12 @@ impl<'a> Planner<'a> {
     fn pair(&self, first: usize, second: usize) -> Option<Pair<'a>> {
         let encode = Call::new(self.api, first, Bindings::new());
         let decode = Call::new(self.api, second, Bindings::new());
+        // A method such as `as_str(&self) -> Option<&str>` picks one variant's content, and encodes nothing.
+        if encode.output.is("Option")
+            && ["as_", "into_"].iter().any(|start| encode.function.name.starts_with(start))
+        {
+            return None;
+        }
         let is_encoding = |ty: &Ty| {
             ty.input().is_some() || matches!(ty.referent(), Ty::Array(byte, _) if byte.is("u8"))
         };

@@ -28,7 +28,7 @@ impl Planner<'_> {
         self.api.implements(ty, "PartialEq") && self.api.implements(ty, "Debug")
     }
 
-    /// The round trip starts from text, since a `Display` may also show values that are not meant to
+    /// Writes the round trip of `Display` and `FromStr`. The trip starts from text, since a `Display` may also show values that are not meant to
     /// be parsed.
     fn plan_printing(&mut self, ty: &Ty) -> Option<()> {
         let may_round = self.api.find_impl(ty, "Display")?.0.may_round
@@ -69,8 +69,9 @@ impl Planner<'_> {
         Some(())
     }
 
-    /// JSON cannot hold every value, and a type may skip fields on purpose. So a value that cannot be
-    /// written is left out, and one that comes back as the same JSON passes.
+    /// Writes the round trip through JSON. That cannot hold every value, and a type may skip fields on
+    /// purpose. So a value that cannot be written is left out, and one that comes back as the same
+    /// JSON passes.
     fn plan_serde(&mut self, ty: &Ty) -> Option<()> {
         if !self.has_serde
             || !["Serialize", "Deserialize"].iter().all(|name| self.api.implements(ty, name))
@@ -138,10 +139,10 @@ impl Planner<'_> {
             return self.argument(body, ty, hint);
         }
         let name = self.variable(body, ty, hint, false)?;
-        match () {
-            () if self.api.implements(ty, "Copy") => Some(name),
-            () => self.api.implements(ty, "Clone").then(|| format!("{name}.clone()")),
+        if self.api.implements(ty, "Copy") {
+            return Some(name);
         }
+        self.api.implements(ty, "Clone").then(|| format!("{name}.clone()"))
     }
 
     /// An expression that reduces `expression`, of type `ty`, to something that can be compared. Errors

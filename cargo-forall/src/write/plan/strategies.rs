@@ -53,11 +53,11 @@ impl Planner<'_> {
         let is_within_flat =
             self.open_strategies.last().is_some_and(|(_, nesting)| *nesting == Nesting::Flat);
         let is_planned = self.strategies.contains_key(&(ty.clone(), Nesting::Recursive));
-        let nesting = match () {
-            () if is_open(Nesting::Flat) => return None,
-            () if !is_planned && (is_within_flat || is_open(Nesting::Recursive)) => Nesting::Flat,
-            () => Nesting::Recursive,
-        };
+        if is_open(Nesting::Flat) {
+            return None;
+        }
+        let would_recur = !is_planned && (is_within_flat || is_open(Nesting::Recursive));
+        let nesting = if would_recur { Nesting::Flat } else { Nesting::Recursive };
         let key = (ty.clone(), nesting);
         if !self.strategies.contains_key(&key) {
             self.open_strategies.push(key.clone());
