@@ -23,7 +23,14 @@ fn table(classes: &[Class<'_>], cases: u64) -> String {
     for class in first.iter().chain(required) {
         text +=
             &row(&class.rounded_percent(), class.percent(), (class.count(), cases), class.label());
-        text.extend(class.required().map(|required| format!(" (needs {required}%)")));
+        text += &match (class.required(), class.among_random()) {
+            (Some(required), Some(random)) => format!(
+                " (needs {required}% of the random cases, and has {}%)",
+                random.rounded_percent()
+            ),
+            (Some(required), None) => format!(" (needs {required}%)"),
+            (None, _) => String::new(),
+        };
     }
     if !hidden.is_empty() {
         text += &format!("\n    ... and {} more", hidden.len());

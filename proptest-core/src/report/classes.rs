@@ -81,6 +81,8 @@ pub struct Class<'a> {
     label: &'a str,
     hits: Hits,
     cases: u64,
+    /// The number of the `cases` that were random, on which a `cover!` is judged.
+    random_cases: u64,
 }
 
 impl Classes {
@@ -135,7 +137,13 @@ impl Classes {
             let table = table.as_deref();
             let start = classes.len();
             for (label, &hits) in labels {
-                classes.push(Class { table, label, hits, cases });
+                classes.push(Class {
+                    table,
+                    label,
+                    hits,
+                    cases,
+                    random_cases: cases.saturating_sub(self.non_random_cases),
+                });
             }
             // Ties are ordered by the label's length first, which puts whole numbers in order.
             classes[start..]
@@ -169,6 +177,16 @@ impl<'a> Class<'a> {
     /// The percentage that `cover!` requires, or `None` if no `cover!` names this class.
     pub fn required(&self) -> Option<f64> {
         self.hits.required
+    }
+
+    /// This class among the random cases alone, or `None` if all cases were random or none was.
+    pub(crate) fn among_random(&self) -> Option<Self> {
+        let hits = Hits { all: self.hits.random, ..self.hits };
+        (1..self.cases).contains(&self.random_cases).then_some(Self {
+            hits,
+            cases: self.random_cases,
+            ..*self
+        })
     }
 
     pub(crate) fn hits(&self) -> Hits {

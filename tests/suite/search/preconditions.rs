@@ -74,13 +74,17 @@ fn cover_is_judged_on_random_cases_alone() {
         assume!(tree.is_ordered());
         cover!(20, tree.keys().len() >= 10, "large");
     });
-    assert_contains(failure(&report, FailureKind::Uncovered).message(), "\"large\"");
+    assert_contains(
+        failure(&report, FailureKind::Uncovered).message(),
+        "\"large\", and 0.0% of the random ones were",
+    );
 
     let report = runner().check(any::<Tree>(), |tree| {
         assume!(tree.is_ordered());
         cover!(70, tree.keys().len() < 4, "small");
     });
     report.assert_passed();
+    assert_contains(&report.to_string(), "small (needs 70% of the random cases, and has ");
 }
 
 #[test]

@@ -99,9 +99,12 @@ fn fail_if_unmet(report: &Report, is_unmet: &dyn Fn(Hits, f64) -> bool) -> Resul
             class.required().filter(|&required| is_unmet(class.hits(), required))
         {
             let label = class.label();
-            let seen = class.rounded_percent();
+            let seen = match class.among_random().filter(|_| report.extent == Extent::Sample) {
+                Some(random) => format!("{}% of the random ones", random.rounded_percent()),
+                None => format!("{}%", class.rounded_percent()),
+            };
             lines += &format!(
-                "`cover!` requires {required}% of the cases to be \"{label}\", and {seen}% were.\n"
+                "`cover!` requires {required}% of the cases to be \"{label}\", and {seen} were.\n"
             );
         }
     }
