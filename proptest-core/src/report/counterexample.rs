@@ -19,6 +19,9 @@ const SHRUNK: Limit = Limit { bindings: 1000, chars: 50_000 };
 const UNSHRUNK: Limit = Limit { bindings: 1000, chars: 600 };
 const ORIGINAL: Limit = Limit { bindings: 20, chars: 600 };
 
+/// The greatest values of the ranges that are taken to be of bytes: printable ASCII, all ASCII, and any byte.
+const BYTE_MAXIMA: [i128; 3] = [126, 127, 255];
+
 impl Display for Failure {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if !self.shrunk.is_empty() {
@@ -85,7 +88,7 @@ impl Failure {
     fn may_have_bytes(&self) -> bool {
         let is_byte = |node: &Node| {
             node.kind() == Kind::Char
-                || node.kind() == Kind::Unsigned && (0..=255).contains(&node.domain.max)
+                || node.kind() == Kind::Unsigned && BYTE_MAXIMA.contains(&node.domain.max)
         };
         let is_collection = |node: &Node| node.kind() == Kind::Sequence && node.descendants > 0;
         self.recording.as_ref().is_none_or(|recording| {

@@ -101,7 +101,10 @@ fn listed(names: [&str; 2], texts: [&str; 2], layout: &Layout<'_>) -> String {
     }
     let mut comparison = Comparison { layout, differences: Vec::new() };
     comparison.compare("", &Outline::of(texts[0]), &Outline::of(texts[1]));
-    if comparison.differences.is_empty() {
+    if comparison.differences.is_empty() && texts[0] != texts[1] {
+        return "\nBoth print alike but for the order within a set or a map. They differ in that order, in a NaN, or in \
+                something that `Debug` does not show.".to_owned();
+    } else if comparison.differences.is_empty() {
         return "\nBoth print alike, so they differ in a NaN or in something that `Debug` does not show.".to_owned();
     }
     let width = names[0].len().max(names[1].len());

@@ -1,6 +1,8 @@
 //! Lays out a value that has long runs to fold, bytes to spell out, or fields that do not matter. Only reports show the
 //! result: saved cases and `Binding::value` keep the plain `Debug` text.
 
+use std::collections::HashSet;
+
 use super::outline::{Item, Outline, PartPath, characters};
 use super::pretty::{SHORT_ITEM, WIDTH};
 
@@ -12,6 +14,8 @@ const MAX_RUN_BYTES: usize = 2 * WIDTH;
 const MIN_CHARACTER_RUN: usize = 32;
 /// A list of fewer numbers than this is never shown as a byte string.
 const MIN_BYTES: usize = 8;
+/// This many numbers that all differ are taken for indices or keys, since text of that length repeats a character.
+const MIN_DISTINCT_NUMBERS: usize = 24;
 
 /// How one value is to be shown.
 pub(super) struct Layout<'a> {
@@ -152,6 +156,11 @@ impl Layout<'_> {
         }
         let bytes =
             outline.items.iter().map(|item| item.text.parse().ok()).collect::<Option<Vec<u8>>>()?;
+        if bytes.len() >= MIN_DISTINCT_NUMBERS
+            && HashSet::<_>::from_iter(&bytes).len() == bytes.len()
+        {
+            return None;
+        }
         let visible = bytes.iter().filter(|byte| byte.is_ascii_graphic()).count();
         let blank = bytes.iter().filter(|&&byte| byte == 0 || byte.is_ascii_whitespace()).count();
         let escaped = |&byte: &u8| match byte {

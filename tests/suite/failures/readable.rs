@@ -22,6 +22,16 @@ struct Order {
     lines: Vec<Line>,
 }
 
+/// A set whose order counts when it is compared.
+#[derive(PartialEq)]
+struct Listed([u64; 4]);
+
+impl Debug for Listed {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_set().entries(self.0).finish()
+    }
+}
+
 /// The report of a failed `assert_eq!` of these values.
 fn unequal<T: PartialEq + Debug>(left: T, right: T) -> String {
     runner().run(|| assert_eq!(left, right)).to_string()
@@ -64,6 +74,11 @@ fn long_sides_of_an_assertion_show_where_they_differ() {
     assert_eq!(text.matches("They differ").count(), 1);
 
     assert_contains(&unequal([f64::NAN; 20], [f64::NAN; 20]), "Both print alike");
+    let reordered = |order: [u64; 4]| Listed(order.map(|key| u64::MAX - key));
+    assert_contains(
+        &unequal(reordered([0, 1, 2, 3]), reordered([1, 0, 2, 3])),
+        "differ in that order",
+    );
     assert!(!unequal([1, 2, 3], [1, 2, 4]).contains("differ"));
 }
 
@@ -130,6 +145,13 @@ fn bytes_that_are_mostly_text_also_show_as_a_byte_string() {
     assert_contains(&shown(*b"abc"), "value = [97, 98, 99]\n");
     let wide = runner().check(vec(97..1000u32, 9), |_| false).to_string();
     assert!(!wide.contains("b\""), "{wide}");
+}
+
+#[test]
+fn lists_of_indices_and_of_small_numbers_are_not_shown_as_bytes() {
+    assert_contains(&unequal(Vec::from_iter(0..100usize), Vec::new()), "left: [0, 1, 2, ");
+    let percentages = runner().check(vec(50..=100u32, 40), |_| false).to_string();
+    assert_contains(&percentages, "[50 × 40]");
 }
 
 #[test]
