@@ -1,9 +1,10 @@
 //! The random streams that are part of version 1 of the saved format, and so must never change.
 //!
 //! A saved case normally holds the results of its choices. A few APIs of other libraries hand out a
-//! whole generator, so the case holds only its seed: proptest's `TestRunner::new_rng`, `prop_perturb`
-//! and `select_char`, and `shuttle::rand`. Such a case keeps its meaning only while the same words
-//! follow from the seed. Everything else takes its bits from `rand`, through [`Rng`](super::Rng).
+//! whole generator, so the case holds only its seed: proptest's `TestRunner::new_rng`,
+//! `prop_perturb` and `select_char`, and `shuttle::rand`. Such a case keeps its meaning only while
+//! the same words follow from the seed. `from_serde` also uses these words, to learn which values a
+//! type accepts. Everything else takes its bits from `rand`, through [`Rng`](super::Rng).
 
 /// The words that follow from a saved seed: a counter, passed through [`mix`].
 #[derive(Clone)]

@@ -306,3 +306,79 @@ fn a_derive_takes_one_field_from_serde() {
     let is_light = |pixel: &Pixel| matches!(pixel.colour, Colour::Grey(200..));
     assert_minimum(any(), is_light, "Pixel { x: 0, colour: Grey(200) }");
 }
+
+/// Asserts that some generated value of the buffered type `T` is wanted.
+#[track_caller]
+fn assert_buffered_reaches<T: DeserializeOwned + Debug + 'static>(is_wanted: impl Fn(&T) -> bool) {
+    let found = runner().find(from_serde(), |Buffered::Only(value): &Buffered<T>| is_wanted(value));
+    assert!(found.is_some());
+}
+
+validated!(Percent(u8), "out of range", |percent| *percent <= 100);
+
+#[derive(Debug, Deserialize)]
+struct Page<T> {
+    items: Vec<T>,
+}
+
+#[derive(Debug, Deserialize)]
+enum Shade {
+    Red,
+}
+
+mod newer {
+    #[derive(Debug, serde::Deserialize)]
+    pub struct Login {
+        user: String,
+        pub token: Option<u8>,
+    }
+}
+
+#[test]
+fn a_buffered_type_is_not_taken_for_a_narrower_one_that_looks_alike() {
+    assert_buffered_reaches::<(Percent, u8)>(|both| both.1 > 100);
+    assert_buffered_reaches::<(Vec<Percent>, Vec<u8>)>(|both| both.1.iter().any(|&n| n > 100));
+    assert_buffered_reaches::<((u8, u8), (u8, u64))>(|both| both.1.1 > 255);
+    assert_buffered_reaches::<(Page<u8>, Page<f64>)>(|both| both.1.items.iter().any(|&n| n < 0.0));
+    assert_buffered_reaches::<(Login, newer::Login)>(|both| both.1.token.is_some());
+    assert_buffered_reaches::<(Vec<Shade>, Vec<Colour>)>(|both| {
+        matches!(both.1[..], [Colour::Grey(_), ..])
+    });
+}
+
+#[test]
+fn buffered_tuples_may_lie_in_tuples_of_the_same_size() {
+    assert_buffered_reaches::<(u8, (u8, bool))>(|both| both.1.1);
+    assert_buffered_reaches::<[[bool; 2]; 2]>(|rows| rows[0][1] && rows[1][1]);
+}
+
+/// Defines an enum with more variants than are assumed at first.
+macro_rules! letters {
+    ($name:ident $(, $attribute:meta)?) => {
+        #[derive(Debug, Deserialize)]
+        $(#[$attribute])?
+        enum $name { A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S { last: u8 }, #[serde(other)] Other }
+    };
+}
+
+letters!(Letter);
+letters!(TaggedLetter, serde(tag = "type"));
+
+#[derive(Debug, Deserialize)]
+enum Switch {
+    On,
+    #[serde(other)]
+    Off,
+}
+
+#[test]
+fn a_buffered_enum_with_an_other_variant_gets_all_its_variants() {
+    assert_reaches(
+        from_serde::<Buffered<(Auth, TaggedLetter)>>(),
+        &[", A)", ", R)", "last", "Other"],
+    );
+    assert_reaches(
+        from_serde::<Buffered<(Vec<Switch>, Vec<Letter>)>>(),
+        &["Off", "R", "last", "Other"],
+    );
+}

@@ -22,6 +22,11 @@ pub(super) const ANY_LENGTH: Lengths = Lengths { min: 0, max: usize::MAX };
 const MAX_NESTED_BYTES: usize = 12_000;
 /// The size that a type is taken to have if serde has buffered it, which hides the real one.
 const BUFFERED_BYTES: usize = 400;
+/// Once this many values of a part have been refused in a row, further ones keep their collections short. Those are
+/// quicker to try, and likelier to be valid.
+const FULL_SIZE_TRIES: usize = 4;
+/// One in this many of the tries after [`FULL_SIZE_TRIES`] may still have long collections, since the type may want them.
+const FULL_SIZE_ONE_IN: usize = 32;
 
 pub(super) struct Generator<'a> {
     pub schema: &'a Schema,
@@ -31,7 +36,7 @@ pub(super) struct Generator<'a> {
     pub place: &'static Location<'static>,
     pub checks: Checks,
     /// Once the case has made this many choices, further collections are short and further options mostly absent.
-    pub large_from: usize,
+    pub large_from: Cell<usize>,
     /// The total size of the types whose values are being drawn, each inside the one before. It starts at 0.
     pub nested_bytes: Cell<usize>,
 }
@@ -47,7 +52,7 @@ pub(super) enum Checks {
 
 impl Generator<'_> {
     fn is_large(&self, source: &Source) -> bool {
-        source.choices() >= self.large_from
+        source.choices() >= self.large_from.get()
     }
 
     /// The odds of an absent and of a present value.
@@ -94,8 +99,16 @@ impl Generator<'_> {
         if !node.is_checked.get() && self.checks == Checks::Marked {
             return self.unchecked(id, source);
         }
+        let large_from = self.large_from.get();
+        let mut tries = 0usize;
         source.filter(self.place, &Cow::Borrowed(self.type_name(id)), |source| {
-            let value = self.unchecked(id, source)?;
+            tries += 1;
+            if tries > FULL_SIZE_TRIES && !tries.is_multiple_of(FULL_SIZE_ONE_IN) {
+                self.large_from.set(0);
+            }
+            let value = self.unchecked(id, source);
+            self.large_from.set(large_from);
+            let value = value?;
             let is_accepted = node.place.accepts(value.clone());
             if !is_accepted && self.checks == Checks::All {
                 node.is_checked.set(true);
@@ -230,17 +243,24 @@ pub(super) fn scalar(domain: &Domain, key: i128) -> Value {
     }
 }
 
-/// Calls `draw` outside any case: with the simplest choices if `index` is 0, and otherwise with random ones that depend
-/// only on `index`. Returns `None` if it gives no value, or panics.
+/// Calls `draw` outside any case, with these `choices` and then the simplest ones. Returns `None` if it gives no value, or
+/// panics.
+pub(super) fn given<T>(
+    choices: Vec<i128>,
+    draw: impl FnOnce(&mut Source) -> Result<T, Reject>,
+) -> Option<T> {
+    let mut source = Source::new(&[]);
+    source.start(Guide::Values(choices).into(), Keep::Log);
+    panics::catch(|| draw(&mut source)).ok()?.ok()
+}
+
+/// Like [`given`], with random choices that depend only on `index` and on the distributions.
 pub(super) fn sample<T>(
     index: u64,
     draw: impl FnOnce(&mut Source) -> Result<T, Reject>,
 ) -> Option<T> {
     let mut source = Source::new(&[]);
-    match index {
-        0 => source.start(Guide::Values(Vec::new()).into(), Keep::Log),
-        // The first cases of a run are small, so only those are taken, from many runs.
-        _ => source.start_random(CaseSeed::new(index, index % 24, 0)),
-    }
+    // The first cases of a run are small, so only those are taken, from many runs.
+    source.start_random(CaseSeed::new(index, index % 24, 0));
     panics::catch(|| draw(&mut source)).ok()?.ok()
 }

@@ -10,8 +10,8 @@
 //!
 //! - **Every value comes from the type's own impl.** A wrong schema costs variety or time, but never gives a value
 //!   that the type would refuse.
-//! - **The schema depends only on the type and the user's hints,** never on the seed or on earlier cases. It decides
-//!   what the choices of a saved case mean.
+//! **The schema depends only on the type and the user's hints,** never on the seed, on earlier
+//! cases or on the random distributions. It decides what the choices of a saved case mean.
 
 mod formats;
 mod gaps;
@@ -36,7 +36,7 @@ use ::serde::de::DeserializeOwned;
 use crate::report::{short, warn_once};
 use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
-use generate::{Checks, Generator, sample};
+use generate::{Checks, Generator, given};
 use learn::{Hints, Subject};
 use schema::{ROOT, Schema};
 
@@ -142,8 +142,11 @@ impl<T> FromSerde<T> {
 
 impl<T: DeserializeOwned + Debug + 'static> FromSerde<T> {
     fn cached_schema(&self) -> Learnt {
-        let simplest =
-            self.hints.strings.iter().map(|strings| sample(0, |source| strings.generate(source)));
+        let simplest = self
+            .hints
+            .strings
+            .iter()
+            .map(|strings| given(Vec::new(), |source| strings.generate(source)));
         let key = (TypeId::of::<T>(), self.hints.names.clone(), simplest.collect());
         if let Some(known) = SCHEMAS.with_borrow(|schemas| schemas.get(&key).cloned()) {
             return known;
@@ -174,7 +177,7 @@ impl<T: DeserializeOwned + Debug + 'static> Strategy for FromSerde<T> {
             strings: &self.hints.strings,
             place: self.place,
             checks: Checks::Marked,
-            large_from: source.choices() + LARGE,
+            large_from: Cell::new(source.choices() + LARGE),
             nested_bytes: Cell::new(0),
         };
         let reason = Cow::Borrowed(type_name::<T>());

@@ -60,8 +60,9 @@ enum Sign {
     Success,
     /// The entry of the step with this index is repeated, and the type complains of that.
     Duplicate(usize),
-    /// The type complains that a list has only this length, or else the other sign is seen.
-    Length(usize, Box<Sign>),
+    /// The type complains that the list of the step with the index `step` has only `len` elements, or else the `outer` sign
+    /// is seen.
+    Length { step: usize, len: usize, outer: Box<Sign> },
     /// The key or element of the step with this index is followed by poison, and the type complains of that.
     Poison(usize),
 }
@@ -117,7 +118,11 @@ impl Place {
     pub fn element(&self, before: &[Value]) -> Self {
         self.part(
             Step::Element(before.to_vec()),
-            Sign::Length(before.len() + 1, Box::new(self.sign.clone())),
+            Sign::Length {
+                step: self.depth(),
+                len: before.len() + 1,
+                outer: Box::new(self.sign.clone()),
+            },
         )
     }
 
@@ -187,7 +192,7 @@ impl Place {
 
     /// Fills in what poison at this place reveals.
     fn examined(self) -> Self {
-        let Trace { reader, requests, complaints, .. } = self.run(Value::poison());
+        let Trace { reader, requests, complaints, .. } = self.run(&Value::poison());
         let mut expected = Vec::new();
         let mut noise = Vec::new();
         for complaint in complaints {
@@ -220,10 +225,10 @@ impl Place {
 
     /// Tries `value` at this place. A panic counts as a refusal.
     pub fn probe(&self, value: Value) -> Verdict {
-        let Trace { complaints, variant, .. } = self.run(value);
+        let Trace { complaints, variant, .. } = self.run(&value);
         let complaints = without(complaints, &self.noise);
         Verdict {
-            is_accepted: self.sign.is_seen(variant.is_some(), &complaints),
+            is_accepted: self.shows(&self.sign, &value, variant.is_some(), &complaints),
             complaints,
             variant,
         }
@@ -243,8 +248,42 @@ impl Place {
         repeated.probe(value).complaints.into_iter().filter_map(name).collect()
     }
 
-    fn run(&self, value: Value) -> Trace {
-        let input = self.input_around(value);
+    /// Whether the run of `value`, which drew these `complaints`, shows `sign`. `is_success` is true if that run accepted its
+    /// watched value.
+    fn shows(
+        &self,
+        sign: &Sign,
+        value: &Value,
+        is_success: bool,
+        complaints: &[Complaint],
+    ) -> bool {
+        match sign {
+            Sign::Success => is_success,
+            Sign::Duplicate(_) => {
+                complaints.iter().any(|complaint| matches!(complaint, Complaint::Duplicate(_)))
+            }
+            Sign::Poison(_) => {
+                complaints.iter().any(|complaint| matches!(complaint, Complaint::Poison(_)))
+            }
+            Sign::Length { step, len, outer } => {
+                let is_short = |complaint: &&Complaint| matches!(complaint, Complaint::Length(found, text) if found == len && needs_more(text, *len));
+                let count = complaints.iter().filter(is_short).count();
+                // A tuple inside `value` may complain of the same length, but would still do so in a longer list.
+                let count_if_longer = || {
+                    let longer = Self { sign: Sign::Poison(*step), ..self.clone() };
+                    without(longer.run(value).complaints, &self.noise)
+                        .iter()
+                        .filter(is_short)
+                        .count()
+                };
+                count > 0 && count_if_longer() < count
+                    || self.shows(outer, value, is_success, complaints)
+            }
+        }
+    }
+
+    fn run(&self, value: &Value) -> Trace {
+        let input = self.input_around(value.clone());
         trace::record(|| drop(panics::catch(|| (self.deserialize)(&input))))
     }
 
@@ -296,22 +335,8 @@ impl Sign {
     fn adds_at(&self, index: usize) -> bool {
         match self {
             Self::Duplicate(step) | Self::Poison(step) => *step == index,
-            Self::Length(_, outer) => outer.adds_at(index),
+            Self::Length { outer, .. } => outer.adds_at(index),
             Self::Success => false,
-        }
-    }
-
-    /// Whether a run shows this sign. `is_success` is true if the run accepted its watched value.
-    fn is_seen(&self, is_success: bool, complaints: &[Complaint]) -> bool {
-        let has = |is_sign: &dyn Fn(&Complaint) -> bool| complaints.iter().any(is_sign);
-        match self {
-            Self::Success => is_success,
-            Self::Duplicate(_) => has(&|complaint| matches!(complaint, Complaint::Duplicate(_))),
-            Self::Poison(_) => has(&|complaint| matches!(complaint, Complaint::Poison(_))),
-            Self::Length(len, outer) => {
-                let is_short = |complaint: &Complaint| matches!(complaint, Complaint::Length(found, text) if found == len && needs_more(text, *len));
-                has(&is_short) || outer.is_seen(is_success, complaints)
-            }
         }
     }
 }

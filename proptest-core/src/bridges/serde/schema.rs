@@ -130,6 +130,35 @@ impl Schema {
         (!lacking.is_empty()).then_some(lacking)
     }
 
+    /// A value of `whole` in which the [part](Shape::parts) at `position` is `inner`, and the other parts that it needs are
+    /// their examples. Returns `None` if one of those has no example.
+    pub fn value_around(&self, whole: NodeId, position: usize, inner: Value) -> Option<Value> {
+        let of = |index, node: NodeId| {
+            if index == position { Some(inner.clone()) } else { self[node].example.clone() }
+        };
+        Some(match &self[whole].shape {
+            Shape::Option(_) => Value::Some(Box::new(inner)),
+            Shape::List(_, lengths) => Value::List(vec![inner; lengths.min.max(1)]),
+            Shape::Tuple(elements) => {
+                let values =
+                    elements.iter().enumerate().map(|(index, &element)| of(index, element));
+                Value::List(values.collect::<Option<_>>()?)
+            }
+            Shape::Map { key, value } => Value::Map(vec![(of(0, *key)?, of(1, *value)?)]),
+            Shape::Record(fields) => {
+                let entries = fields
+                    .iter()
+                    .enumerate()
+                    .filter(|&(index, field)| {
+                        field.presence == Presence::Always || index == position
+                    })
+                    .map(|(index, field)| Some((field.key.clone(), of(index, field.node)?)));
+                Value::Map(entries.collect::<Option<_>>()?)
+            }
+            _ => inner,
+        })
+    }
+
     /// The nodes that the root leads to through nodes that `may_enter`, nearest first. Each comes with the position in
     /// the list of the node that it was reached from.
     pub fn reachable(&self, may_enter: impl Fn(NodeId) -> bool) -> Vec<(NodeId, usize)> {

@@ -22,7 +22,9 @@ impl Learner<'_> {
         for (position, &(record, _)) in reachable.iter().enumerate() {
             if let Some(index) = self.unlisted.iter().position(|&unlisted| unlisted == record) {
                 self.unlisted.swap_remove(index);
-                let input = self.input_through(&reachable, position);
+                let example = self.schema[record].example.clone();
+                let input =
+                    example.and_then(|example| self.input_through(&reachable, position, example));
                 let text = input
                     .and_then(|input| panics::catch(|| (self.subject.describe)(&input)).ok()?);
                 self.add_hidden_fields(record, &text.unwrap_or_default());
@@ -47,41 +49,22 @@ impl Learner<'_> {
         self.schema[record].shape = Shape::Record(draft.fields);
     }
 
-    /// A whole input that contains the example of the node at `position` in `reachable`.
-    fn input_through(&self, reachable: &[(NodeId, usize)], mut position: usize) -> Option<Value> {
-        let mut value = self.schema[reachable[position].0].example.clone()?;
+    /// A whole input in which the node at `position` in `reachable` has this `value`. Returns `None` if another part that it
+    /// needs has no example.
+    pub(super) fn input_through(
+        &self,
+        reachable: &[(NodeId, usize)],
+        mut position: usize,
+        mut value: Value,
+    ) -> Option<Value> {
         while position > 0 {
             let (part, outer) = reachable[position];
-            value = self.value_around(reachable[outer].0, part, value)?;
+            let whole = reachable[outer].0;
+            let index = self.schema[whole].shape.parts().iter().position(|&other| other == part)?;
+            value = self.schema.value_around(whole, index, value)?;
             position = outer;
         }
         Some(value)
-    }
-
-    /// A value of `whole` in which its `part` has the value `inner`, and other parts have their examples.
-    fn value_around(&self, whole: NodeId, part: NodeId, inner: Value) -> Option<Value> {
-        let of = |node| {
-            if node == part { Some(inner.clone()) } else { self.schema[node].example.clone() }
-        };
-        Some(match &self.schema[whole].shape {
-            Shape::Option(_) => Value::Some(Box::new(inner)),
-            Shape::List(_, lengths) => Value::List(vec![inner; lengths.min.max(1)]),
-            Shape::Tuple(elements) => {
-                Value::List(elements.iter().map(|&element| of(element)).collect::<Option<_>>()?)
-            }
-            Shape::Map { key, value } => Value::Map(vec![(of(*key)?, of(*value)?)]),
-            Shape::Record(fields) => {
-                let present = fields
-                    .iter()
-                    .filter(|field| field.presence == Presence::Always || field.node == part);
-                Value::Map(
-                    present
-                        .map(|field| Some((field.key.clone(), of(field.node)?)))
-                        .collect::<Option<_>>()?,
-                )
-            }
-            _ => inner,
-        })
     }
 }
 

@@ -4,7 +4,10 @@
 //! value may not be known yet. The node then *waits* for the node that lacks an example, and is learnt again once that
 //! has one.
 
+mod examples;
+mod guesses;
 mod hidden;
+mod likeness;
 mod lists;
 mod records;
 mod scalars;
@@ -25,6 +28,7 @@ use super::trace::{Complaint, Request};
 use super::value::{self, Value};
 use crate::panics;
 use crate::strategy::BoxedStrategy;
+use guesses::{Guess, VariantCounts};
 
 /// A place that lies deeper than this in the input is not learnt, so that the stack cannot overflow.
 const MAX_DEPTH: usize = 100;
@@ -34,12 +38,8 @@ const MAX_NODES: usize = 20_000;
 const MAX_LOOKALIKES: usize = 3;
 /// The same as [`MAX_LOOKALIKES`] for lists and maps, which are often nested without being recursive.
 const MAX_NESTED_COLLECTIONS: usize = 8;
-/// The number of values that are tried in search of a node's example.
-const EXAMPLE_TRIES: u64 = 300;
 /// The number of whole values that are tried to find the nodes that need checking.
 const CALIBRATION_TRIES: u64 = 48;
-/// The number of values of a known node that a buffered place must accept, to be taken for the same type.
-const LIKENESS_TRIES: u64 = 8;
 /// The number of choices from which a value that is only tried on the type keeps its collections short.
 const LARGE_SAMPLE: usize = 150;
 
@@ -90,24 +90,34 @@ struct Learner<'a> {
     lacked: Vec<NodeId>,
     /// The records whose type does not list its fields, and which have not yet been searched for hidden ones.
     unlisted: Vec<NodeId>,
+    guesses: Vec<Guess>,
+    variant_counts: VariantCounts,
 }
 
 pub(super) fn schema(subject: Subject, hints: &Hints) -> Schema {
     panics::install();
-    let mut learner = Learner {
-        schema: Schema::default(),
-        subject,
-        hints,
-        known: HashMap::new(),
-        open: Vec::new(),
-        waiting: HashMap::new(),
-        lacked: Vec::new(),
-        unlisted: Vec::new(),
-    };
-    learner.learn(Place::root(subject.deserialize));
-    while learner.resume() || learner.find_hidden_fields() {}
-    learner.calibrate();
-    learner.schema
+    let mut variant_counts = VariantCounts::new();
+    loop {
+        let mut learner = Learner {
+            schema: Schema::default(),
+            subject,
+            hints,
+            known: HashMap::new(),
+            open: Vec::new(),
+            waiting: HashMap::new(),
+            lacked: Vec::new(),
+            unlisted: Vec::new(),
+            guesses: Vec::new(),
+            variant_counts,
+        };
+        learner.learn(Place::root(subject.deserialize));
+        while learner.resume() || learner.find_hidden_fields() {}
+        variant_counts = learner.raised_variant_counts();
+        if variant_counts == learner.variant_counts {
+            learner.calibrate();
+            return learner.schema;
+        }
+    }
 }
 
 impl Learner<'_> {
@@ -130,20 +140,6 @@ impl Learner<'_> {
         }
         self.fill(node);
         node
-    }
-
-    /// Whether the type at `place`, which has the identity of `node`, can be taken for the type of that node.
-    fn is_same_type(&self, node: NodeId, place: &Place) -> bool {
-        if place.reader.is_some() {
-            return true;
-        }
-        if !self.schema.has_example(node) {
-            // A node that is still being learnt is met again in a recursive type, but also in nested collections.
-            return !matches!(&place.expected[..], [only] if is_collection(only));
-        }
-        let mut values =
-            (0..LIKENESS_TRIES).filter_map(|index| self.sample(node, index, Checks::Marked));
-        values.all(|value| place.accepts(value.clone()) || !self.schema[node].place.accepts(value))
     }
 
     /// The innermost node around the buffered `place` that expects the same, if several do. A recursive type whose
@@ -219,25 +215,6 @@ impl Learner<'_> {
         node
     }
 
-    /// Looks for a value of `node` that the type accepts, unless one is known. Returns true if it finds one.
-    fn find_example(&mut self, node: NodeId) -> bool {
-        if self.schema.has_example(node) || self.schema.obstacles(node).is_some() {
-            return false;
-        }
-        let tries =
-            if matches!(self.schema[node].shape, Shape::Constant(_)) { 1 } else { EXAMPLE_TRIES };
-        let found = (0..tries).find_map(|index| {
-            let value = self.sample(node, index, Checks::Marked)?;
-            self.schema[node].place.accepts(value.clone()).then_some((index, value))
-        });
-        let Some((index, example)) = found else { return false };
-        self.schema[node].example = Some(example);
-        if index > 0 {
-            self.schema[node].is_checked.set(true);
-        }
-        true
-    }
-
     /// The example of `node`. If it has none, the node that is being learnt waits for it.
     fn example(&mut self, node: NodeId) -> Option<Value> {
         let example = self.schema[node].example.clone();
@@ -247,14 +224,14 @@ impl Learner<'_> {
         example
     }
 
-    /// The value of `node` with this `index`, as [`sample`] numbers them. The type may refuse it.
+    /// The random value of `node` with this `index`, as [`sample`] numbers them. The type may refuse it.
     fn sample(&self, node: NodeId, index: u64, checks: Checks) -> Option<Value> {
         let generator = Generator {
             schema: &self.schema,
             strings: &self.hints.strings,
             place: Location::caller(),
             checks,
-            large_from: LARGE_SAMPLE,
+            large_from: Cell::new(LARGE_SAMPLE),
             nested_bytes: Cell::new(0),
         };
         sample(index, |source| generator.unchecked(node, source))
@@ -275,7 +252,8 @@ impl Learner<'_> {
         has_advanced
     }
 
-    /// Marks the nodes as checked whose values make the type refuse whole inputs.
+    /// Marks the nodes as checked whose values make the type refuse whole inputs. The marks change only how soon a refusal is
+    /// noticed, and not what choices mean, so they may depend on the random distributions.
     fn calibrate(&self) {
         let root = &self.schema[ROOT];
         for index in (1..=CALIBRATION_TRIES).filter(|_| root.example.is_some()) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Learner;
 use crate::bridges::serde::formats::FORMATS;
-use crate::bridges::serde::generate::{sample, scalar};
+use crate::bridges::serde::generate::{given, scalar};
 use crate::bridges::serde::probe::Place;
 use crate::bridges::serde::schema::{NodeId, Shape};
 use crate::bridges::serde::trace::Complaint;
@@ -64,7 +64,7 @@ impl Learner<'_> {
             return vec![self.arm(place, Shape::Text)];
         }
         let users = self.hints.strings.iter().enumerate().filter(|(_, strings)| {
-            sample(0, |source| strings.generate(source)).is_some_and(|text| accepts(&text))
+            given(Vec::new(), |source| strings.generate(source)).is_some_and(|text| accepts(&text))
         });
         let mut shapes = Vec::from_iter(users.map(|(index, _)| Shape::UsersText(index)));
         let formats =

@@ -4,6 +4,7 @@
 //! kind of value is worth learning if it draws fewer complaints about its kind than poison does.
 
 use super::Learner;
+use super::guesses::{ASSUMED_VARIANTS, Guess, MAX_VARIANTS};
 use crate::bridges::serde::probe::{Place, is_struct};
 use crate::bridges::serde::schema::{Field, NodeId, Presence, Shape};
 use crate::bridges::serde::trace::{Complaint, Request};
@@ -16,10 +17,6 @@ pub(super) const TAG: &str = "variant identifier";
 const ENUM: &str = "string or map";
 /// What other types say that they expect, if that is one kind of value and no number.
 const PLAIN: [&str; 6] = [TAG, ENUM, "a boolean", "a string", "a sequence", "a map"];
-/// The number of variants that an enum is taken to have, if it accepts any name and serde has buffered it.
-const ASSUMED_VARIANTS: u128 = 16;
-/// The most variants that are looked for by their index.
-const MAX_VARIANTS: u128 = 1000;
 
 impl Learner<'_> {
     /// The arms for all the kinds of value that `place` accepts, simplest first.
@@ -103,19 +100,24 @@ impl Learner<'_> {
                 keys.extend(names.iter().map(|name| Value::text(name)));
             }
         }
+        let mut is_guessed = false;
         if keys.is_empty() && verdict.is_accepted {
             let is_other =
                 |&index: &u128| place.probe(Value::Unsigned(index)).variant == verdict.variant;
             let other =
                 (0..MAX_VARIANTS).take_while(|_| is_tag && place.reader.is_some()).find(is_other);
-            keys.extend(
-                (0..other.map_or(ASSUMED_VARIANTS, |other| other + 1)).map(Value::Unsigned),
-            );
+            let guess = self.variant_counts.get(&place.path()).copied().unwrap_or(ASSUMED_VARIANTS);
+            keys.extend((0..other.unwrap_or(guess)).chain([MAX_VARIANTS]).map(Value::Unsigned));
+            is_guessed = other.is_none();
         }
         let arm = |key| {
             if is_tag { self.arm(place, Shape::Constant(key)) } else { self.variant(place, key) }
         };
-        keys.into_iter().map(arm).collect()
+        let arms = Vec::from_iter(keys.into_iter().map(arm));
+        if let (true, Some(&node), Some(&other)) = (is_guessed, self.open.last(), arms.last()) {
+            self.guesses.push(Guess { node, other, is_tag });
+        }
+        arms
     }
 }
 
