@@ -347,6 +347,13 @@ fn a_buffered_type_is_not_taken_for_a_narrower_one_that_looks_alike() {
 }
 
 #[test]
+fn a_buffered_generic_type_inside_itself_is_not_taken_for_a_recursion() {
+    assert_buffered_reaches::<(Page<Page<bool>>,)>(|(pages,)| {
+        pages.items.iter().any(|page| page.items.contains(&true))
+    });
+}
+
+#[test]
 fn buffered_tuples_may_lie_in_tuples_of_the_same_size() {
     assert_buffered_reaches::<(u8, (u8, bool))>(|both| both.1.1);
     assert_buffered_reaches::<[[bool; 2]; 2]>(|rows| rows[0][1] && rows[1][1]);

@@ -10,8 +10,8 @@
 //!
 //! - **Every value comes from the type's own impl.** A wrong schema costs variety or time, but never gives a value
 //!   that the type would refuse.
-//! **The schema depends only on the type and the user's hints,** never on the seed, on earlier
-//! cases or on the random distributions. It decides what the choices of a saved case mean.
+//! - **The schema depends only on the type and the user's hints,** never on the seed, on earlier
+//!   cases or on the random distributions. It decides what the choices of a saved case mean.
 
 mod formats;
 mod gaps;

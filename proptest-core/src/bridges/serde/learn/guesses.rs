@@ -32,7 +32,7 @@ pub(super) struct Guess {
 impl Learner<'_> {
     /// The counts that this learner was given, raised for each enum that has turned out to have more variants.
     pub(super) fn raised_variant_counts(&self) -> VariantCounts {
-        let mut counts = self.variant_counts.clone();
+        let mut counts = self.corrections.variant_counts.clone();
         let reachable = self.schema.reachable(|node| self.schema.has_example(node));
         for &Guess { other, is_tag, .. } in &self.guesses {
             let Some(position) = reachable.iter().position(|&(node, _)| node == other) else {

@@ -35,7 +35,8 @@ impl Learner<'_> {
         }
         if !self.schema.has_example(node) {
             // A node that is still being learnt is met again in a recursive type, but also in nested collections.
-            return !matches!(&place.expected[..], [only] if is_collection(only) || is_tuple(only));
+            return !matches!(&place.expected[..], [only] if is_collection(only) || is_tuple(only))
+                && !self.corrections.distinct_paths.contains(&place.path());
         }
         let is_named =
             |node: NodeId| self.schema[node].place.expected.iter().any(|text| is_struct(text));
@@ -67,6 +68,17 @@ impl Learner<'_> {
         true
     }
 
+    /// The distinct paths that this learner was given, and those of the places that it has wrongly taken for a recursion.
+    pub(super) fn distinct_paths(&self) -> HashSet<String> {
+        let mistakes = self.recursions.iter().filter(|(node, place)| {
+            self.schema.has_example(*node) && !self.is_same_type(*node, place)
+        });
+        mistakes
+            .map(|(_, place)| place.path())
+            .chain(self.corrections.distinct_paths.iter().cloned())
+            .collect()
+    }
+
     /// The values to which a type that only resembles that of `node` is likely to react otherwise.
     fn telling_values(&self, node: NodeId) -> Vec<Value> {
         let known = &self.schema[node];
@@ -85,7 +97,7 @@ impl Learner<'_> {
                 );
             }
             Shape::Constant(_) | Shape::Formatted(_) | Shape::UsersText(_) => {
-                values.extend(known.example.clone())
+                values.extend(known.example.clone().into_iter().chain([Value::text(FOREIGN_KEY)]))
             }
             // A struct with a further field refuses poison under its index. A tag is a field without an index.
             Shape::Record(fields) => {

@@ -14,7 +14,7 @@ mod scalars;
 mod unknown;
 
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 use std::mem;
 use std::panic::Location;
@@ -38,6 +38,8 @@ const MAX_NODES: usize = 20_000;
 const MAX_LOOKALIKES: usize = 3;
 /// The same as [`MAX_LOOKALIKES`] for lists and maps, which are often nested without being recursive.
 const MAX_NESTED_COLLECTIONS: usize = 8;
+/// The most times that a type is learnt again with corrections.
+const MAX_RELEARNINGS: usize = 3;
 /// The number of whole values that are tried to find the nodes that need checking.
 const CALIBRATION_TRIES: u64 = 48;
 /// The number of choices from which a value that is only tried on the type keeps its collections short.
@@ -77,6 +79,14 @@ enum Identity {
     Behaviour(Vec<String>, Vec<(bool, Vec<Complaint>)>),
 }
 
+/// What an earlier attempt to learn the type has shown of its own wrong guesses.
+#[derive(Default, PartialEq)]
+struct Corrections {
+    variant_counts: VariantCounts,
+    /// The paths of the places that only resemble a type around them, as `Page<u8>` does in `Page<Page<u8>>`.
+    distinct_paths: HashSet<String>,
+}
+
 struct Learner<'a> {
     schema: Schema,
     subject: Subject,
@@ -91,14 +101,32 @@ struct Learner<'a> {
     /// The records whose type does not list its fields, and which have not yet been searched for hidden ones.
     unlisted: Vec<NodeId>,
     guesses: Vec<Guess>,
-    variant_counts: VariantCounts,
+    /// The buffered places that were taken for a type around them before that was known in full, each with its node.
+    recursions: Vec<(NodeId, Place)>,
+    corrections: Corrections,
 }
 
 pub(super) fn schema(subject: Subject, hints: &Hints) -> Schema {
     panics::install();
-    let mut variant_counts = VariantCounts::new();
-    loop {
-        let mut learner = Learner {
+    let mut learner = Learner::run(subject, hints, Corrections::default());
+    for _ in 0..MAX_RELEARNINGS {
+        let corrections = Corrections {
+            variant_counts: learner.raised_variant_counts(),
+            distinct_paths: learner.distinct_paths(),
+        };
+        if corrections == learner.corrections {
+            break;
+        }
+        learner = Learner::run(subject, hints, corrections);
+    }
+    learner.calibrate();
+    learner.schema
+}
+
+impl<'a> Learner<'a> {
+    /// Learns the whole type once.
+    fn run(subject: Subject, hints: &'a Hints, corrections: Corrections) -> Self {
+        let mut learner = Self {
             schema: Schema::default(),
             subject,
             hints,
@@ -108,19 +136,14 @@ pub(super) fn schema(subject: Subject, hints: &Hints) -> Schema {
             lacked: Vec::new(),
             unlisted: Vec::new(),
             guesses: Vec::new(),
-            variant_counts,
+            recursions: Vec::new(),
+            corrections,
         };
         learner.learn(Place::root(subject.deserialize));
         while learner.resume() || learner.find_hidden_fields() {}
-        variant_counts = learner.raised_variant_counts();
-        if variant_counts == learner.variant_counts {
-            learner.calibrate();
-            return learner.schema;
-        }
+        learner
     }
-}
 
-impl Learner<'_> {
     /// Returns the node for the type at `place`, and learns it unless it is known.
     fn learn(&mut self, place: Place) -> NodeId {
         if place.depth() > MAX_DEPTH || self.schema.nodes.len() > MAX_NODES {
@@ -130,6 +153,9 @@ impl Learner<'_> {
         let known = identity.as_ref().and_then(|identity| self.known.get(identity));
         let same =
             known.into_iter().flatten().copied().find(|&node| self.is_same_type(node, &place));
+        if let Some(node) = same.filter(|node| place.reader.is_none() && self.open.contains(node)) {
+            self.recursions.push((node, place.clone()));
+        }
         if let Some(node) = same.or_else(|| self.lookalike_around(&place)) {
             self.schema[node].is_shared = true;
             return node;

@@ -106,7 +106,12 @@ impl Learner<'_> {
                 |&index: &u128| place.probe(Value::Unsigned(index)).variant == verdict.variant;
             let other =
                 (0..MAX_VARIANTS).take_while(|_| is_tag && place.reader.is_some()).find(is_other);
-            let guess = self.variant_counts.get(&place.path()).copied().unwrap_or(ASSUMED_VARIANTS);
+            let guess = self
+                .corrections
+                .variant_counts
+                .get(&place.path())
+                .copied()
+                .unwrap_or(ASSUMED_VARIANTS);
             keys.extend((0..other.unwrap_or(guess)).chain([MAX_VARIANTS]).map(Value::Unsigned));
             is_guessed = other.is_none();
         }
