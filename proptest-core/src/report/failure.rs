@@ -45,6 +45,20 @@ impl FailureMode {
     pub fn is_crash(&self) -> bool {
         matches!(self, Self::Crash(_))
     }
+
+    /// Whether a case that fails in this way may only have been too slow or too large. That is not so for a panic, nor for
+    /// a misuse of memory that a sanitizer has found.
+    #[cfg(any(test, forall_fuzz = "3"))]
+    pub fn may_come_from_a_limit(&self) -> bool {
+        const EXHAUSTIONS: [&str; 4] =
+            ["out-of-memory", "allocation-size-too-big", "rss-limit", "stack-overflow"];
+        match self {
+            Self::Crash(how) if how.contains("Sanitizer") => {
+                EXHAUSTIONS.iter().any(|kind| how.contains(kind))
+            }
+            other => *other != Self::Panic,
+        }
+    }
 }
 
 wire! { enum FailureMode { Panic, Crash(how), Hang, Deadlock, Livelock } }
@@ -190,4 +204,12 @@ impl Failure {
     pub fn shrunk(&self) -> &[Binding] {
         &self.shrunk
     }
+}
+
+#[test]
+fn a_sanitizers_memory_error_is_not_blamed_on_a_limit() {
+    let stopped_by = |kind| FailureMode::Crash(format!("was stopped by AddressSanitizer: {kind}"));
+    assert!(!stopped_by("heap-buffer-overflow").may_come_from_a_limit());
+    assert!(stopped_by("out-of-memory").may_come_from_a_limit());
+    assert!(FailureMode::Hang.may_come_from_a_limit());
 }

@@ -34,7 +34,7 @@ use crate::entry::property::Expectation;
 use crate::entry::runner::{DEFAULT_CASES, fresh_seed};
 use crate::entry::test_block::TestBlock;
 use crate::generate::Rng;
-use crate::report::{Failure, FailureKind, FailureMode, Origin, Report};
+use crate::report::{Failure, FailureKind, Origin, Report};
 use guarded::GuardedExecutor;
 pub(super) use job::Job;
 use last_input::LastInput;
@@ -191,8 +191,8 @@ fn reproduce_crash(
         plan,
         Crash { request, earlier: Vec::new(), certainty, candidate_timeout },
     );
-    let is_crash = report.failure().is_some_and(|failure| failure.mode != FailureMode::Panic);
-    if is_crash && !block.property.isolates() {
+    let may_be_limit = report.failure().is_some_and(|failure| failure.mode.may_come_from_a_limit());
+    if may_be_limit && !block.property.isolates() {
         report.warn("if the case is only slow or large, delete its saved line, and raise --timeout or --memory".to_owned());
     }
     Ok(report)
