@@ -13,6 +13,8 @@ pub type Body<T> = Rc<dyn Fn(T) -> bool>;
 pub struct Run {
     pub seed: u64,
     pub cases: u32,
+    /// Whether forall looks for the fields that do not matter, as it does by default. Only tests turn this off.
+    pub marks_fields: bool,
 }
 
 impl Run {
@@ -21,15 +23,18 @@ impl Run {
     /// The number of cases in a thorough search.
     pub const LONG: u32 = 10_000;
 
-    /// The settings for a thorough search from `seed`.
-    pub fn long(seed: u64) -> Self {
-        let cases = Self::LONG;
-        Self { seed, cases }
+    pub fn new(seed: u64, cases: u32) -> Self {
+        Self { seed, cases, marks_fields: true }
     }
 
-    /// A forall runner with these settings. It marks no fields, since the runs for that are no part of shrinking.
+    /// The settings for a thorough search from `seed`.
+    pub fn long(seed: u64) -> Self {
+        Self::new(seed, Self::LONG)
+    }
+
+    /// A forall runner with these settings.
     pub fn runner(self) -> Runner {
-        Runner::new().cases(self.cases.into()).seed(self.seed).mark_fields(false)
+        Runner::new().cases(self.cases.into()).seed(self.seed).mark_fields(self.marks_fields)
     }
 
     /// Checks `body` with forall, on inputs from `strategy`. The body records what it sees, so the

@@ -6,9 +6,9 @@ use forall_problems::shrinking::{Row, Score, everyday, ours};
 const FEW_SEEDS: u64 = 34;
 
 /// Asserts that every run ends on its problem's minimum, and that all runs together evaluate the
-/// body at most `most` times.
+/// body at most `most` times while they shrink.
 fn assert_minimal(rows: &[Row], seeds: u64, most: u64) {
-    let scores: Vec<_> = rows.iter().map(|row| row.score(seeds)).collect();
+    let scores: Vec<_> = rows.iter().map(|row| row.score_without_marks(seeds)).collect();
     let weak: Vec<_> = (rows.iter().zip(&scores))
         .filter(|(_, score)| score.minimal() < seeds as usize)
         .map(|(row, score)| {

@@ -54,7 +54,7 @@ fn sample(shape: fn(Run), repeat: u64) -> Result<f64> {
     let ((), time) = system::cpu_time(UsageWho::RUSAGE_SELF, || {
         let start = Instant::now();
         for seed in (repeat << 20..).take_while(|_| start.elapsed() < SAMPLE) {
-            shape(Run { seed, cases: Run::SHORT });
+            shape(Run::new(seed, Run::SHORT));
         }
     })?;
     Ok(time.as_nanos() as f64 / shapes::take_count() as f64)

@@ -58,7 +58,7 @@ pub struct Row {
 impl Row {
     /// The number of seeds in `0..seeds` with which a run of this many `cases` finds the bug.
     pub fn found_within(&self, cases: u32, seeds: u64) -> usize {
-        (0..seeds).filter(|&seed| (self.finds)(Run { seed, cases })).count()
+        (0..seeds).filter(|&seed| (self.finds)(Run::new(seed, cases))).count()
     }
 
     /// Counts the seeds that find the bug in a short run and in a long one. The two are separate

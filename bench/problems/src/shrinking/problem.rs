@@ -105,4 +105,10 @@ impl Row {
     pub fn score(&self, seeds: u64) -> Score {
         Score::new((0..seeds).map(Run::long).map(&self.attempt).collect())
     }
+
+    /// Like [`Self::score`], but without the runs that forall makes after shrinking to mark fields.
+    pub fn score_without_marks(&self, seeds: u64) -> Score {
+        let runs = (0..seeds).map(|seed| Run { marks_fields: false, ..Run::long(seed) });
+        Score::new(runs.map(&self.attempt).collect())
+    }
 }
