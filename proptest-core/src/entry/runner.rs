@@ -251,7 +251,8 @@ impl Runner {
                 shrinks_saved_cases: false,
                 case_timeout: None,
                 max_failures: self.max_failures.unwrap_or(1),
-                explains: true,
+                // The trials that find the values which do not matter would each run an endless mutant to its limit.
+                explains: !under_tool::grades_mutants(),
                 explains_fields: self.marks_fields.unwrap_or(true),
                 child_target: None,
                 store: self.persist.as_ref().map(|name| Store::new(&root(), name, 1)),

@@ -15,9 +15,14 @@ pub(super) fn seed() -> Option<u64> {
     env::var_os(internal::RESULTS).map(|_| RUNS.replace(RUNS.get() + 1) + 1)
 }
 
+/// Whether `cargo forall mutate` has started this test.
+pub(super) fn grades_mutants() -> bool {
+    env::var_os(internal::RESULTS).is_some()
+}
+
 /// Whether the tool deals with crashes and hangs of this test itself, as it does for a mutant or a fuzz worker.
 pub(super) fn is_supervised() -> bool {
-    env::var_os(internal::RESULTS).is_some() || env::var_os(internal::JOB).is_some()
+    grades_mutants() || env::var_os(internal::JOB).is_some()
 }
 
 /// Whether the tool wants saved cases to be replayed, although it has turned saving off.

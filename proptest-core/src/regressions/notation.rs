@@ -43,13 +43,20 @@ impl Choices {
 
     /// The choices in the notation of saved cases.
     pub fn text(&self) -> String {
+        self.text_up_to(usize::MAX)
+    }
+
+    /// Like [`Self::text`], but stops writing soon after the text has exceeded `max_bytes`.
+    pub fn text_up_to(&self, max_bytes: usize) -> String {
         let nodes = &self.0;
         let mut text = String::new();
         // For each item that is being written: the index at which its first copy ends, its closing
         // bracket, its number of copies, and the index at which its last copy ends.
         let mut open = vec![(nodes.len(), "", 1, nodes.len())];
         let mut at = 1;
-        while let Some(&(end, closing, copies, after)) = open.last() {
+        while let Some(&(end, closing, copies, after)) = open.last()
+            && text.len() <= max_bytes
+        {
             if at < end {
                 if !(text.is_empty() || text.ends_with(['(', '['])) {
                     text.push(' ');

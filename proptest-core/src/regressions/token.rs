@@ -33,7 +33,8 @@ pub(crate) struct Token {
 impl Token {
     /// The token as one word, or `None` if its choices take more than `max_bytes`.
     pub fn text(&self, max_bytes: usize) -> Option<String> {
-        let choices = Some(self.choices.text()).filter(|text| text.len() <= max_bytes)?;
+        let choices =
+            Some(self.choices.text_up_to(max_bytes)).filter(|text| text.len() <= max_bytes)?;
         let spell = |c| SPELLING.iter().find(|pair| pair.0 == c).map_or(c, |pair| pair.1);
         let choices: String = choices.chars().map(spell).collect();
         let body = format!("{VERSION}.{:08x}.{}.{choices}", self.test, self.block);

@@ -16,6 +16,8 @@ const MIN_CHARACTER_RUN: usize = 32;
 const MIN_BYTES: usize = 8;
 /// This many numbers that all differ are taken for indices or keys, since text of that length repeats a character.
 const MIN_DISTINCT_NUMBERS: usize = 24;
+/// A longer text is not laid out, since splitting it would take seconds and hundreds of megabytes.
+const MAX_TEXT_BYTES: usize = 4 << 20;
 
 /// How one value is to be shown.
 pub(super) struct Layout<'a> {
@@ -31,13 +33,18 @@ impl Layout<'_> {
     /// The lines for the `Debug` text of a value, which begins at `column`. Returns `None` if they would say no more than
     /// the text does, or be too long.
     pub fn of(&self, text: &str, column: usize) -> Option<String> {
+        if text.len() > MAX_TEXT_BYTES {
+            return None;
+        }
         let outline = Outline::of(text);
-        let notes = self.notes(&outline, &mut PartPath::new());
+        let notes = || self.notes(&outline, &mut PartPath::new());
         if column + text.chars().count() <= WIDTH {
-            return (!notes.is_empty()).then(|| format!("{text}{notes}"));
+            return Some(notes())
+                .filter(|notes| !notes.is_empty())
+                .map(|notes| format!("{text}{notes}"));
         }
         let line = self.line(&outline);
-        if line == text && notes.is_empty() || line.chars().count() > self.max_chars {
+        if line.chars().count() > self.max_chars || line == text && notes().is_empty() {
             return None;
         }
         Some(self.lines(&outline, &mut PartPath::new(), Margin { indent: 0, column }, ""))
