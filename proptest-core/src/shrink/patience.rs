@@ -3,15 +3,18 @@
 //! If a failure needs a set of 150, nearly every edit of an element passes, and trying them all would take
 //! a hundred thousand runs. So each pass has an *account* for each role of node. A candidate costs one
 //! credit, and an accepted one earns more in proportion to what it gains. A pass skips the nodes whose account
-//! is empty. Nothing is skipped in a small recording, or at a role that few nodes have.
+//! is empty. Nothing is skipped in a small recording, at a role that few nodes have, or at the last few values
+//! of a role that are not yet the simplest.
 
 use super::roles::{ROLES, roles};
-use crate::choice::Recording;
+use crate::choice::{Node, Recording};
 
 /// A recording with at most this many nodes gets every candidate of every pass.
 const SMALL_NODES: usize = 120;
 /// A role gets every candidate if its nodes and their descendants are fewer than this.
 const MIN_ROLE_NODES: usize = 32;
+/// If at most this many values of a role are not the simplest, each of them gets every candidate.
+const FEW_VALUES: usize = 12;
 /// The credit with which an account begins.
 const INITIAL_CREDIT: i32 = 16;
 const MAX_CREDIT: i32 = 4 * INITIAL_CREDIT;
@@ -25,10 +28,9 @@ const REFILL_PARTS: u64 = 8;
 pub(super) struct Patience {
     /// The credit that each pass has spent on each role, by the pass's number times [`ROLES`] plus the role.
     spent: Vec<i32>,
-    /// The role of each node of the best recording, or nothing if that is small.
-    roles: Vec<u16>,
-    /// For each role, the number of nodes that have it, with their descendants.
-    role_nodes: Vec<usize>,
+    /// The role of each node of the best recording, or `None` for a node that gets every candidate. The list is empty
+    /// if the recording is small.
+    roles: Vec<Option<u16>>,
     /// The [`size`] of the best recording, if it is large.
     size: u64,
     size_at_refill: u64,
@@ -45,6 +47,23 @@ fn size(recording: &Recording) -> u64 {
     bits
 }
 
+/// The role of each node, or `None` for a node that gets every candidate.
+fn limited_roles(recording: &Recording) -> Vec<Option<u16>> {
+    let roles = roles(recording);
+    let can_be_lowered = |node: &Node| node.descendants == 0 && !node.is_simplest();
+    let mut nodes = vec![0; ROLES];
+    let mut values = vec![0; ROLES];
+    for (node, &role) in recording.iter().zip(&roles) {
+        nodes[usize::from(role)] += 1 + node.descendants;
+        values[usize::from(role)] += usize::from(can_be_lowered(node));
+    }
+    let limited = |(node, role): (&Node, u16)| {
+        let is_one_of_few = values[usize::from(role)] <= FEW_VALUES && can_be_lowered(node);
+        (nodes[usize::from(role)] >= MIN_ROLE_NODES && !is_one_of_few).then_some(role)
+    };
+    recording.iter().zip(roles).map(limited).collect()
+}
+
 impl Patience {
     /// Takes a new best recording, and credits what it has gained to the present account.
     pub fn follow(&mut self, best: &Recording) {
@@ -59,11 +78,7 @@ impl Patience {
         }
         self.size = size;
         self.size_at_refill = self.size_at_refill.max(size);
-        self.roles = roles(best);
-        self.role_nodes = vec![0; ROLES];
-        for (node, &role) in best.iter().zip(&self.roles) {
-            self.role_nodes[usize::from(role)] += 1 + node.descendants;
-        }
+        self.roles = limited_roles(best);
     }
 
     /// Fills up all accounts if the recording has changed so much that useless edits may have become useful.
@@ -80,8 +95,10 @@ impl Patience {
     #[inline(always)]
     pub fn open_account(&mut self, pass: usize, at: usize) -> bool {
         self.account = None;
-        if at < self.roles.len() && self.role_nodes[self.roles[at] as usize] >= MIN_ROLE_NODES {
-            let account = pass * ROLES + self.roles[at] as usize;
+        if at < self.roles.len()
+            && let Some(role) = self.roles[at]
+        {
+            let account = pass * ROLES + role as usize;
             if account >= self.spent.len() {
                 self.spent.resize((pass + 1) * ROLES, 0);
             }

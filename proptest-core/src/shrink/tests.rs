@@ -346,3 +346,15 @@ fn the_one_element_that_matters_in_a_large_value_is_still_shrunk() {
     let changed = Vec::from_iter(found.into_iter().enumerate().filter(|&(_, n)| n != 0));
     assert_eq!(changed, [(137, 1000), (250, 77)]);
 }
+
+#[test]
+fn a_few_large_values_in_a_long_list_reach_their_bound() {
+    const LARGE: u32 = (1 << 31) + 1;
+    for seed in 0..20 {
+        let fails = |xs: &Vec<u32>| xs.iter().filter(|&&x| x >= LARGE).count() >= 3;
+        let found =
+            crate::Runner::new().seed(seed).find(vec(any::<u32>(), 200..400), fails).unwrap();
+        let nonzero = Vec::from_iter(found.into_iter().filter(|&x| x != 0));
+        assert_eq!(nonzero, [LARGE; 3], "seed {seed}");
+    }
+}
