@@ -65,7 +65,8 @@ pub use proptest_macros::{Arbitrary, property, state_machine};
 pub use report::{Binding, Class, Failure, FailureKind, Report};
 pub use source::{Reject, Source};
 pub use strategy::arbitrary::{Any, Arbitrary, Fun, any};
-pub use strategy::catalog::{collection, option, result, sample, string};
+pub use strategy::catalog::{collection, option, result, sample};
+pub use strategy::text::string;
 pub use strategy::{BoxedStrategy, Just, ShrinkTree, Strategy, from_fn, recursive, select, sized};
 
 /// What most test files need: `use proptest_core::prelude::*;`.

@@ -7,7 +7,7 @@ use super::runner::{LayerOptions, Runner};
 use super::site::Site;
 use super::test_block::package_root;
 use super::under_tool;
-use crate::engine::case::written_sample::SampleFile;
+use crate::engine::case::sample_file::SampleFile;
 use crate::engine::search::SampleSource;
 use crate::report::{Failure, FailureKind, Report};
 

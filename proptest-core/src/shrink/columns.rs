@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Shrinker;
 use super::roles::roles;
-use crate::choice::draft::{Draft, is_number};
+use crate::choice::draft::{Draft, is_integer, is_number};
 use crate::choice::{Kind, Node, Recording};
 
 /// A list with fewer elements than this is left to the passes that take one element at a time.
@@ -14,7 +14,7 @@ const MIN_ELEMENTS: i128 = 16;
 const MAX_COLUMNS: usize = 8;
 
 /// Gives each column of the list `at` its simplest value, or else the simplest values that keep equal
-/// numbers equal and distinct ones distinct. Then shortens all the lists inside it in the same way.
+/// numbers equal and distinct ones distinct, or else the simplest with the same sum. Then shortens all the lists inside it in the same way.
 pub(super) fn simplify(shrinker: &mut Shrinker<'_>, at: usize) {
     let is_long_list = |best: &Recording| {
         best.get(at).is_some_and(|node| node.kind() == Kind::Sequence && node.value >= MIN_ELEMENTS)
@@ -28,7 +28,7 @@ pub(super) fn simplify(shrinker: &mut Shrinker<'_>, at: usize) {
         if base[column[0]].kind() == Kind::Sequence {
             shorten_lists(shrinker, &base, &column);
         } else {
-            renumber(shrinker, &base, &column);
+            let _ = renumber(shrinker, &base, &column) || gather_sum(shrinker, &base, &column);
         }
     }
 }
@@ -59,15 +59,16 @@ fn simplest_values(node: Node) -> impl Iterator<Item = i128> {
         .take(node.domain.width().min(u32::MAX.into()) as usize + 1)
 }
 
-fn renumber(shrinker: &mut Shrinker<'_>, base: &Recording, column: &[usize]) {
+/// Tries the simplest numbers for a column. Returns true if they were accepted, or are there already.
+fn renumber(shrinker: &mut Shrinker<'_>, base: &Recording, column: &[usize]) -> bool {
     if column.iter().all(|&at| base[at].is_simplest()) {
-        return;
+        return true;
     }
     let with = |value: &dyn Fn(&Node) -> i128| {
         column.iter().fold(Draft::of(base), |draft, &at| draft.set(at, value(&base[at])))
     };
     if shrinker.accepts(with(&|node| node.domain.simplest())) {
-        return;
+        return true;
     }
     let mut unused = simplest_values(base[column[0]]);
     let mut by_first_use = HashMap::new();
@@ -77,13 +78,35 @@ fn renumber(shrinker: &mut Shrinker<'_>, base: &Recording, column: &[usize]) {
             .or_insert_with(|| unused.next().unwrap_or(base[at].value));
     }
     if shrinker.accepts(with(&|node| by_first_use[&node.value])) {
-        return;
+        return true;
     }
     let mut new_values = Vec::from_iter(by_first_use.values().copied());
     new_values.sort_unstable();
     let mut in_order = BTreeMap::from_iter(by_first_use);
     in_order.values_mut().zip(new_values).for_each(|(value, new)| *value = new);
-    shrinker.accepts(with(&|node| in_order[&node.value]));
+    shrinker.accepts(with(&|node| in_order[&node.value]))
+}
+
+/// Moves the sum of a column of integers into as few of its last members as can hold it. If only the sum matters,
+/// the elements before those can then be deleted. Returns whether the edit was accepted.
+fn gather_sum(shrinker: &mut Shrinker<'_>, base: &Recording, column: &[usize]) -> bool {
+    let is_addable = |node: &Node| {
+        is_integer(node)
+            && node.domain.width() <= u64::MAX.into()
+            && node.domain.min <= node.domain.max
+    };
+    if !column.iter().all(|&at| is_addable(&base[at])) {
+        return false;
+    }
+    let mut rest: i128 = column.iter().map(|&at| base[at].value - base[at].domain.simplest()).sum();
+    let mut draft = Draft::of(base);
+    for &at in column.iter().rev() {
+        let domain = base[at].domain;
+        let value = domain.simplest().saturating_add(rest).clamp(domain.min, domain.max);
+        rest -= value - domain.simplest();
+        draft = draft.set(at, value);
+    }
+    shrinker.accepts(draft)
 }
 
 /// Empties all the lists of a column, or else cuts each to one element. Those may have to differ, as the keys of a

@@ -358,3 +358,13 @@ fn a_few_large_values_in_a_long_list_reach_their_bound() {
         assert_eq!(nonzero, [LARGE; 3], "seed {seed}");
     }
 }
+
+#[test]
+fn a_sum_that_needs_many_elements_is_gathered_into_the_fewest() {
+    for seed in 0..5 {
+        let is_large = |xs: &Vec<u32>| xs.iter().sum::<u32>() >= 15_000;
+        let found =
+            crate::Runner::new().seed(seed).find(vec(0..100u32, 100..600), is_large).unwrap();
+        assert_eq!(found, [vec![51], vec![99; 151]].concat(), "seed {seed}");
+    }
+}

@@ -9,6 +9,7 @@ mod boxed;
 pub(crate) mod catalog;
 mod range;
 mod samples;
+pub(crate) mod text;
 mod tree;
 mod tuple;
 

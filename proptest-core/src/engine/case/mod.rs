@@ -20,6 +20,7 @@ pub(crate) mod exit;
 mod inspection;
 mod outcome;
 pub(crate) mod outside;
+pub(crate) mod sample_file;
 mod signal;
 mod state;
 mod status;

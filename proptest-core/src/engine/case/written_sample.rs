@@ -13,23 +13,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::body::{Call, given, reject};
+use super::sample_file::SampleFile;
 use crate::source::Reject;
-
-/// One file of a `#[samples]`, and the argument that takes it.
-#[derive(Clone)]
-pub(crate) struct SampleFile {
-    pub argument: &'static str,
-    /// What reports call the file.
-    pub name: String,
-    pub path: PathBuf,
-}
-
-impl SampleFile {
-    /// The message for a sample that its argument cannot take, because of `problem`.
-    pub fn refusal(&self, problem: &str) -> String {
-        format!("the sample {} cannot be `{}`, as {problem}.", self.name, self.argument)
-    }
-}
 
 /// A type of text or bytes, which can hold the contents of a file.
 pub trait FromFile: Sized + std::fmt::Debug {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use forall_protocol::files;
 use forall_protocol::shard::Shard;
 
-use crate::engine::case::written_sample::SampleFile;
+use crate::engine::case::sample_file::SampleFile;
 use crate::engine::triage::TriageOptions;
 use crate::generate::{CaseSeed, Dictionary, MAX_SIZE};
 use crate::regressions::Store;

@@ -1,8 +1,7 @@
 //! Strategies for standard types. The public modules here are exported from the crate's root.
 
 #[cfg(feature = "abnf")]
-mod abnf;
-mod addresses;
+pub(crate) mod abnf;
 pub(crate) mod collect;
 pub mod collection;
 pub mod option;
@@ -11,6 +10,6 @@ pub(crate) mod regex;
 pub mod result;
 pub mod sample;
 mod size;
-pub mod string;
+pub(crate) mod string;
 
 pub(crate) use collect::Collect;

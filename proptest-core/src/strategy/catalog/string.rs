@@ -1,14 +1,8 @@
-//! Strategies for text.
+//! The strategy for strings of any characters, which the public module `string` exports.
 
 use super::collection::{Collection, SizeRange};
 use crate::source::{Reject, Source};
 use crate::strategy::Strategy;
-
-#[cfg(feature = "abnf")]
-pub use super::abnf::{AbnfBytes, AbnfText, abnf, bytes_abnf};
-pub use super::addresses::{Address, email, hostname, url};
-#[cfg(feature = "regex")]
-pub use super::regex::{RegexBytes, RegexText, bytes_regex, regex};
 
 /// A strategy for a `String` of `size` characters (not bytes), each drawn from `chars`.
 ///

@@ -12,7 +12,7 @@ use std::{fs, mem};
 use super::{Explorer, Next};
 use crate::choice::Recording;
 use crate::engine::case::Status;
-use crate::engine::case::written_sample::SampleFile;
+use crate::engine::case::sample_file::SampleFile;
 use crate::engine::execute::{Execution, Purpose, Request};
 use crate::engine::invert::sample::{Fit, Place, Placement};
 use crate::engine::search::plan::{Plan, SampleSource};
