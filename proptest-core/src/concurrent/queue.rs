@@ -1,5 +1,8 @@
-//! The tasks that are ready to run, in the two orders in which the scheduler looks for one. A step changes few
-//! of them, so the orders are kept up to date rather than worked out at each step.
+//! Keeps the tasks that are ready to run in two orders, by rank and by waiting time, for
+//! `scheduler` to choose from. A step changes few tasks, so the orders are updated rather than
+//! sorted again at each step.
+//!
+//! A *clock time* is the number of steps that the scheduler has taken.
 
 use std::collections::VecDeque;
 
@@ -19,7 +22,7 @@ struct Entry {
     rank: isize,
     /// The clock time from which the task has been ready without running.
     ready_since: usize,
-    /// For a task that is not ready, the last clock time at which it was, or at which it began or ran.
+    /// For a task that is not ready, the last clock time at which it was ready, was added, or ran.
     ready_until: usize,
 }
 
@@ -100,7 +103,8 @@ impl Queue {
         self.by_rank.iter().map(|&(_, task)| task).find(|&task| Some(task) != except)
     }
 
-    /// The clock time since which a ready task has waited longest, and that task.
+    /// The ready task that has waited longest, as the clock time at which its wait began and its
+    /// number. Returns `None` if no task is ready.
     pub fn longest_waiting(&self) -> Option<(usize, usize)> {
         self.by_wait.front().copied()
     }

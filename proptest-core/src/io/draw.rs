@@ -26,8 +26,9 @@ const LIKELY_LENGTHS: [usize; 12] = [2, 4, 8, 16, 16, 32, 64, 128, 512, 2048, 1 
 const ERROR_KINDS: [ErrorKind; 4] =
     [ErrorKind::Other, ErrorKind::ConnectionReset, ErrorKind::BrokenPipe, ErrorKind::TimedOut];
 
-/// A strategy for [`Faults`], which its methods adjust. As it is, it equals `any::<Faults>()`: it gives short reads
-/// and writes, `Interrupted` and `Pending`, but no hard error.
+/// A strategy for [`Faults`], which its methods adjust. Without adjustments it equals
+/// `any::<Faults>()`: it gives short reads and writes, `Interrupted` and `Pending`, but no hard
+/// error.
 ///
 /// ```
 /// use proptest_core::{io, prelude::*};

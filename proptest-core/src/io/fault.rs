@@ -3,8 +3,8 @@
 use std::fmt::{self, Debug};
 use std::io::ErrorKind;
 
-/// The faults that a [reader](Self::reader) or a [writer](Self::writer) is to have. Each happens at an *offset*,
-/// which is the number of bytes that the stream has moved so far.
+/// The faults that a [reader](Self::reader) or a [writer](Self::writer) is to have. Each happens at
+/// an *offset*, which is the number of bytes that the stream has read or written so far.
 ///
 /// | A report shows | Meaning |
 /// |---|---|
@@ -46,7 +46,7 @@ pub(super) enum Effect {
     Pending,
 }
 
-/// A fault that breaks the stream for good, once it has moved `at` bytes.
+/// A fault that makes every call fail once the stream has read or written `at` bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct HardError {
     pub at: u64,

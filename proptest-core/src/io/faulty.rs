@@ -5,10 +5,11 @@ use std::fmt::{self, Debug};
 use super::fault::Faults;
 use super::progress::Progress;
 
-/// A reader or a writer with [`Faults`]. It has those of `Read`, `BufRead`, `Write` and `Seek` that `T` has, and with
-/// the feature `tokio` their async forms, if `T` is `Unpin`. It is `Send` if `T` is, and needs no running case.
+/// A reader or a writer with [`Faults`]. It implements each of `Read`, `BufRead`, `Write` and
+/// `Seek` that `T` implements. With the feature `tokio`, the same holds for their async forms, if
+/// `T` is `Unpin`. It is `Send` if `T` is, and works outside a property too.
 ///
-/// Offsets count the bytes that have been moved, so a seek does not change them.
+/// Offsets count the bytes that have been read or written, so a seek does not change them.
 ///
 /// # Panics
 ///

@@ -1,7 +1,8 @@
 //! Readers and writers with drawn faults, for testing code that does I/O.
 //!
-//! A slice or a `Vec` moves all that it is asked to, and never fails. A socket or a pipe does neither. Draw a
-//! [`Faults`], and wrap the test's reader or writer in it:
+//! A slice or a `Vec` reads or writes as many bytes as it can, and never fails. A socket or a pipe
+//! may transfer fewer bytes than were asked for, or fail. Draw a [`Faults`], and wrap the test's
+//! reader or writer in it:
 //!
 //! ```
 //! use proptest_core::io::Faults;
@@ -15,8 +16,9 @@
 //! });
 //! ```
 //!
-//! The wrapper implements the traits of `std::io` and, with the feature `tokio`, those of `tokio::io`. By default
-//! it has only faults that correct code must survive. [`faults`] gives a strategy that can add hard errors.
+//! The wrapper implements the traits of `std::io` and, with the feature `tokio`, those of
+//! `tokio::io`. By default it has only faults that correct code must survive. [`faults`] gives a
+//! strategy that can add *hard errors*, after which every call fails.
 
 mod blocking;
 mod draw;

@@ -54,7 +54,8 @@ impl Progress {
         Err(io::Error::new(kind, format!("injected fault at offset {at}")))
     }
 
-    /// The number of bytes that a call may move, of the `wanted` ones. It is 0 only if `wanted` is.
+    /// The number of bytes, up to `wanted`, that a call may transfer before the next fault. It is 0
+    /// only if `wanted` is 0.
     pub fn limit(&self, wanted: usize) -> usize {
         let stops = self.transient.iter().filter_map(|fault| fault.next_from(self.offset + 1));
         let stops = stops.chain(self.error.map(|error| error.at).filter(|&at| at > self.offset));

@@ -1,5 +1,5 @@
-//! Shows where two long values differ: the sides of a failed `assert_eq!` or law, or the old and new values of a stale
-//! saved case. It has only their `Debug` text.
+//! Shows where two long values differ, working from their `Debug` text alone. The values are the
+//! sides of a failed `assert_eq!` or law, or the old and new values of a stale saved case.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -8,7 +8,8 @@ use super::layout::Layout;
 use super::outline::{Item, Outline, characters};
 use super::pretty::WIDTH;
 
-/// Two values are compared only if one has more characters than this. Shorter ones are compared at a glance.
+/// Two values are compared only if one has more characters than this. A reader needs no help with
+/// shorter ones.
 const MAX_SHORT: usize = 60;
 /// At most this many differences are listed.
 const MAX_LISTED: usize = 5;
@@ -50,7 +51,8 @@ pub(super) fn of_message(message: &str, shows_bytes: bool) -> (String, String) {
     (folded, if differences.is_empty() { differences } else { format!("\n{differences}") })
 }
 
-/// Lists the differences between the `old` and the `new` comment of a saved case, on lines that each begin with a break.
+/// Lists the differences between the `old` and the `new` comment of a saved case. Each line of the
+/// list begins with a line break.
 pub(crate) fn of_comments(old: &str, new: &str) -> String {
     let layout = Layout { free_parts: &[], shows_bytes: false, max_chars: usize::MAX };
     listed(["was", "now"], [&format!("({old})"), &format!("({new})")], &layout)

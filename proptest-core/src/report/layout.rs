@@ -1,5 +1,6 @@
-//! Lays out a value that has long runs to fold, bytes to spell out, or fields that do not matter. Only reports show the
-//! result: saved cases and `Binding::value` keep the plain `Debug` text.
+//! Lays out a value for a report: it *folds* repeated elements into the form `0 × 5000`, shows
+//! bytes as a byte string, and marks the fields that do not matter. Saved cases and
+//! `Binding::value` keep the plain `Debug` text.
 
 use std::collections::HashSet;
 
@@ -8,15 +9,18 @@ use super::pretty::{SHORT_ITEM, WIDTH};
 
 /// This many equal items in a row are folded, however short each is.
 const MIN_ITEM_RUN: usize = 16;
-/// Fewer equal items are folded too, if there are at least three and they would fill more than this many bytes.
+/// A run of fewer than [`MIN_ITEM_RUN`] equal items is folded too, if it has at least three and
+/// would fill more than this many bytes.
 const MAX_RUN_BYTES: usize = 2 * WIDTH;
 /// This many equal characters in a row are folded.
 const MIN_CHARACTER_RUN: usize = 32;
 /// A list of fewer numbers than this is never shown as a byte string.
 const MIN_BYTES: usize = 8;
-/// This many numbers that all differ are taken for indices or keys, since text of that length repeats a character.
+/// A list of at least this many numbers that all differ is taken to hold indices or keys, and not
+/// bytes. Text of that length would repeat a character.
 const MIN_DISTINCT_NUMBERS: usize = 24;
-/// A longer text is not laid out, since splitting it would take seconds and hundreds of megabytes.
+/// A text of more than this many bytes is not laid out, since splitting it would take seconds and
+/// hundreds of megabytes.
 const MAX_TEXT_BYTES: usize = 4 << 20;
 
 /// How one value is to be shown.
@@ -121,7 +125,8 @@ impl Layout<'_> {
         notes.bytes.into_iter().chain(free).map(|note| format!("  // {note}")).collect()
     }
 
-    /// Adds what is to be said of `outline`, which lies at `path` and is called `name`, and of its parts.
+    /// Adds to `notes` the byte strings and the `any value` marks for `outline` and its parts.
+    /// `outline` lies at `path`, and is called `name`.
     fn gather(&self, outline: &Outline<'_>, path: &mut PartPath, name: &str, notes: &mut Notes) {
         let shown_name = name.trim_start_matches('.');
         if !path.is_empty() && self.is_free(outline, path) {
@@ -144,8 +149,9 @@ impl Layout<'_> {
         }
     }
 
-    /// Whether the part at `path` is marked, or is a tuple whose fields all are. The same does not hold for a value with a
-    /// name, which may be that of a variant that matters.
+    /// Whether the part at `path` does not matter: it is marked, or is a tuple whose fields all
+    /// are. A named value whose fields are all marked does not count, since the name may be that of
+    /// a variant that matters.
     fn is_free(&self, outline: &Outline<'_>, path: &[usize]) -> bool {
         let field_is_free = |(index, item): (usize, &Item<'_>)| {
             self.is_free(&item.value, &[path, &[index]].concat())
@@ -156,7 +162,8 @@ impl Layout<'_> {
                 && outline.items.iter().enumerate().all(field_is_free)
     }
 
-    /// A list as a byte string, if it is one of bytes that are mostly text or zeros.
+    /// The text of `outline` as a byte string, or `None` unless it is a list of bytes that are
+    /// mostly text or zeros.
     fn byte_string(&self, outline: &Outline<'_>) -> Option<String> {
         if !self.shows_bytes || !outline.is_list() || outline.items.len() < MIN_BYTES {
             return None;

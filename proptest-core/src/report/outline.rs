@@ -4,7 +4,8 @@
 
 /// Brackets that are nested deeper than this are not split, so that the stack cannot overflow.
 const MAX_DEPTH: usize = 64;
-/// What may stand between a label and its value: in a struct or a map, in a step, and in a generated function.
+/// The texts that may stand between a label and its value: in a struct or a map, in a state
+/// machine's step, and in a generated function.
 const SEPARATORS: [&str; 3] = [": ", " = ", " => "];
 
 /// The place of a part of a value: the index of an item at each level of brackets.

@@ -1,4 +1,5 @@
-//! The formats of strings that types commonly insist on. `learn` tries each on a field that refuses arbitrary text.
+//! The string formats that types commonly require. `learn` tries each on a field that refuses
+//! arbitrary text.
 //!
 //! Saved cases refer to the formats that a field accepts by their order. So a format must never change, and a new one
 //! goes at the end.
@@ -24,7 +25,7 @@ enum Piece {
         max: u32,
         digits: usize,
     },
-    /// From `min` to `max` characters of an ASCII alphabet, whose first is the simplest.
+    /// From `min` to `max` characters of an ASCII alphabet, whose first character is the simplest.
     Chars {
         alphabet: &'static str,
         min: usize,

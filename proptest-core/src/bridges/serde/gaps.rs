@@ -7,7 +7,7 @@ use super::trace::Complaint;
 use super::value::Value;
 use crate::report::short;
 
-/// A warning lists this many parts.
+/// A warning lists at most this many parts that cannot be generated.
 const MAX_LISTED: usize = 5;
 
 const ADVICE: &str = "If that is a string with a format of its own, add `.strings(strategy)`. If it is a flattened enum, \
@@ -38,8 +38,9 @@ pub(super) fn warning(schema: &Schema) -> Option<String> {
     Some(format!("never generates the parts of its type that need one of these:{list}\n{ADVICE}"))
 }
 
-/// Whether `node`, which has no example, is surely a part of the type. Where the variants of an untagged enum overlap,
-/// the schema has arms that mix them, and the type refuses those without a word of its own.
+/// Whether `node`, which has no example, is surely a part of the type, and so deserves a warning.
+/// Where the variants of an untagged enum overlap, the schema has arms that mix them. The type
+/// refuses those arms with no error message of its own.
 fn is_real(schema: &Schema, node: NodeId) -> bool {
     if schema[node].place.may_fall_back() && matches!(schema[node].shape, Shape::Tuple(_)) {
         return false;
@@ -51,7 +52,7 @@ fn is_real(schema: &Schema, node: NodeId) -> bool {
             || objection(schema, node).as_ref().is_some_and(is_own))
 }
 
-/// Whether `complaint` is in the words of a type that validates its input.
+/// Whether `complaint` comes from a type's own validation, and not from serde's generic checks.
 fn is_own(complaint: &Complaint) -> bool {
     match complaint {
         Complaint::Other(message) => !message.starts_with("data did not match any variant"),
@@ -59,7 +60,8 @@ fn is_own(complaint: &Complaint) -> bool {
     }
 }
 
-/// The innermost part of `node` that has no example. The error is a part that cannot be built without itself.
+/// Returns the innermost part of `node` that has no example. Returns `Err` with a part that can be
+/// built only from itself, if it meets one.
 fn innermost(schema: &Schema, mut node: NodeId) -> Result<NodeId, NodeId> {
     let mut seen = HashSet::from([node]);
     while let Some(&obstacle) = schema.obstacles(node).unwrap_or_default().first() {
@@ -102,7 +104,8 @@ fn name(schema: &Schema, node: NodeId) -> String {
     }
 }
 
-/// The type's own words for why it refuses values of `node`, or `None` if it gives none.
+/// The most informative complaint that the type makes about values of `node`, or `None` if it makes
+/// none.
 fn objection(schema: &Schema, node: NodeId) -> Option<Complaint> {
     let required = match &schema[node].shape {
         Shape::Record(fields) => &fields[..],

@@ -17,17 +17,19 @@ use crate::strategy::{BoxedStrategy, Scalar, Strategy};
 
 /// The lengths of a collection that the type does not limit.
 pub(super) const ANY_LENGTH: Lengths = Lengths { min: 0, max: usize::MAX };
-/// A random value must end once the types that it is nested in have this many bytes together. An unoptimised build can take
-/// forty times the size of a type in stack to deserialise it.
+/// The nesting of a random value stops once the types that enclose it have a total size of this
+/// many bytes. This guards the stack: to deserialise a type, an unoptimised build can use forty
+/// times its size.
 const MAX_NESTED_BYTES: usize = 12_000;
 /// The size that a type is taken to have if serde has buffered it, which hides the real one.
 const BUFFERED_BYTES: usize = 400;
-/// Once this many values of a part have been refused in a row, further ones keep their collections short. Those are
-/// quicker to try, and likelier to be valid.
+/// Once this many values of a part have been refused in a row, further tries keep their collections
+/// short. Short values are quicker to try, and likelier to be valid.
 const FULL_SIZE_TRIES: usize = 4;
 /// One in this many of the tries after [`FULL_SIZE_TRIES`] may still have long collections, since the type may want them.
 const FULL_SIZE_ONE_IN: usize = 32;
 
+/// Draws one value of a schema, which the type is then deserialised from.
 pub(super) struct Generator<'a> {
     pub schema: &'a Schema,
     /// The user's strategies for strings.
@@ -88,8 +90,11 @@ impl Generator<'_> {
             .map_or("a value that serde buffers", |reader| reader.type_name)
     }
 
-    /// Draws a value of `id`, and again while it is checked and the type refuses it. For a node without an example,
-    /// the enclosing alternative or collection does without it, as at the end of a recursive value.
+    /// Draws a value of the node `id`. If the node is checked, this draws again until the type
+    /// accepts the value.
+    ///
+    /// A node without an example gives `Reject::ENDLESS`, so that the enclosing alternative or
+    /// collection leaves it out.
     fn checked(&self, id: NodeId, source: &mut Source) -> Result<Value, Reject> {
         let node = &self.schema[id];
         if node.example.is_none() {
@@ -243,8 +248,8 @@ pub(super) fn scalar(domain: &Domain, key: i128) -> Value {
     }
 }
 
-/// Calls `draw` outside any case, with these `choices` and then the simplest ones. Returns `None` if it gives no value, or
-/// panics.
+/// Calls `draw` outside any case, on a source that gives these `choices` and then the simplest
+/// ones. Returns `None` if `draw` rejects or panics.
 pub(super) fn given<T>(
     choices: Vec<i128>,
     draw: impl FnOnce(&mut Source) -> Result<T, Reject>,
@@ -260,7 +265,7 @@ pub(super) fn sample<T>(
     draw: impl FnOnce(&mut Source) -> Result<T, Reject>,
 ) -> Option<T> {
     let mut source = Source::new(&[]);
-    // The first cases of a run are small, so only those are taken, from many runs.
+    // Small values are wanted, so each seed is that of one of the first cases of a different run.
     source.start_random(CaseSeed::new(index, index % 24, 0));
     panics::catch(|| draw(&mut source)).ok()?.ok()
 }

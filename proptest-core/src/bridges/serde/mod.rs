@@ -6,6 +6,19 @@
 //!    for and complains of. [`probe`] makes one such run, and [`trace`] records it.
 //! 2. For each case, [`generate`] draws a [`value`] of that schema, and the type is deserialised from it.
 //!
+//! # Terms
+//!
+//! - A *place* is a position in the type's input, such as `lines[0].price`.
+//! - A *probe* is one run of the impl, with a chosen value at one place.
+//! - A *complaint* is an error that the impl makes during a probe.
+//! - *Poison* is a value that no type accepts. The error about it says what the type expected.
+//! - A place is *buffered* if serde copies it into a buffer of its own before the type reads it, as
+//!   it does for flattened fields and for tagged and untagged enums.
+//! - The *watched* value of a probe is the part of the input whose deserialisation is traced.
+//! - A *node* of the schema describes the values of a place. Its *example* is one that the type
+//!   accepts, and its *arms* are the alternatives among which it chooses.
+//! - A *checked* node has each of its values tried on the type as soon as that is drawn.
+//!
 //! # Invariants
 //!
 //! - **Every value comes from the type's own impl.** A wrong schema costs variety or time, but never gives a value
@@ -40,7 +53,7 @@ use generate::{Checks, Generator, given};
 use learn::{Hints, Subject};
 use schema::{ROOT, Schema};
 
-/// The number of choices from which a value keeps its further collections short.
+/// Once a value has used this many choices, its remaining collections are kept short.
 const LARGE: usize = 2000;
 
 /// The schema of a type, or the reason why no value of it can be made.
@@ -50,7 +63,8 @@ type Learnt = Result<Rc<Schema>, Reject>;
 type CacheKey = (TypeId, Vec<String>, Vec<Option<String>>);
 
 thread_local! {
-    /// The schemas that this thread has learnt. The expression `from_serde()` is evaluated again for every case.
+    /// The schemas that this thread has learnt. They are cached because the expression
+    /// `from_serde()` is evaluated again for every case.
     static SCHEMAS: RefCell<HashMap<CacheKey, Learnt>> = RefCell::default();
 }
 
@@ -103,8 +117,9 @@ pub struct FromSerde<T> {
 }
 
 impl<T> FromSerde<T> {
-    /// Adds a format for strings that the type validates. Each such field takes values of `strategy` if it accepts
-    /// the simplest one. Call this once for each format.
+    /// Adds a format for strings that the type validates. A validated field gets values of
+    /// `strategy` if the field accepts that strategy's simplest value. Call this once for each
+    /// format.
     ///
     /// ```
     /// use proptest_core::{bridges::from_serde, prelude::*};
@@ -132,8 +147,9 @@ impl<T> FromSerde<T> {
         Self { schema: OnceCell::new(), ..self }
     }
 
-    /// Adds names, as they are serialised, that serde does not reveal. They are the variants of a flattened enum that
-    /// has no `tag`, and optional fields with a `rename` in a struct that has or is a flattened field.
+    /// Adds names that serde does not reveal, spelled as they are serialised. Two kinds of name
+    /// need this: the variants of a flattened enum that has no `tag`, and renamed optional fields
+    /// of a struct that is flattened or has a flattened field.
     pub fn names(mut self, names: impl IntoIterator<Item: Into<String>>) -> Self {
         self.hints.names.extend(names.into_iter().map(Into::into));
         Self { schema: OnceCell::new(), ..self }

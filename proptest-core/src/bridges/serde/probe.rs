@@ -1,9 +1,10 @@
 //! Tries one value at one place in a type's input, and tells whether the type accepted it there.
 //!
-//! The rest of the input need not be valid. If the type reads the place straight from our deserializer, the place is
-//! watched and its result is seen. If serde has buffered it, the nearest watched place lies further out. The value is
-//! then followed by a mistake whose error is known, such as a repeated field, and that error shows that the type got
-//! past the value.
+//! The rest of the input need not be valid. If the type reads the place straight from our
+//! deserializer, the place itself is watched, and the trace has its result. If serde has buffered
+//! it, only a place further out can be watched. The value is then followed by a deliberate mistake,
+//! such as a duplicate field. If the type reports that mistake, it has got past the value, and so
+//! has accepted it.
 
 use std::rc::Rc;
 
@@ -29,9 +30,11 @@ pub(super) struct Place {
     sign: Sign,
     /// The errors that arise whatever is put here, because an enclosing untagged enum tries its other variants.
     noise: Vec<Complaint>,
-    /// What those other variants say that they expect here, if they take any map and so read this place too.
+    /// What the other variants of an enclosing untagged enum say that they expect here. A variant
+    /// that takes any map reads this place too.
     bystanders: Vec<String>,
-    /// True if one of those other variants takes any value, and so reads this place whenever the rest have failed.
+    /// True if an enclosing untagged enum has a variant that takes any value. That variant reads
+    /// this place whenever the others have failed.
     has_fallback: bool,
     /// The type that reads this place, or `None` if serde has buffered it.
     pub reader: Option<Reader>,
@@ -45,7 +48,7 @@ pub(super) struct Place {
 pub(super) enum Step {
     /// To the content of an option.
     Some,
-    /// To the element of a list that follows these.
+    /// To the element of a list that follows the given elements.
     Element(Vec<Value>),
     /// To the value of `key` in a map that begins with the entries `before`.
     Entry { before: Vec<(Value, Value)>, key: Value },
@@ -53,7 +56,7 @@ pub(super) enum Step {
     Key,
 }
 
-/// What shows that the type has accepted the value at a buffered place.
+/// The evidence that the type has accepted the value at a buffered place.
 #[derive(Clone)]
 enum Sign {
     /// The watched value is accepted.
@@ -182,7 +185,7 @@ impl Place {
         buffered
     }
 
-    /// Takes `bystanders` off what is expected here, unless nothing else is.
+    /// Removes `bystanders` from the texts that are expected here, unless that would leave none.
     fn discount(&mut self, bystanders: &[String]) {
         let rest = without(self.expected.clone(), bystanders);
         if !rest.is_empty() {
@@ -190,7 +193,7 @@ impl Place {
         }
     }
 
-    /// Fills in what poison at this place reveals.
+    /// Probes this place with poison, and records what the type asks for and expects here.
     fn examined(self) -> Self {
         let Trace { reader, requests, complaints, .. } = self.run(&Value::poison());
         let mut expected = Vec::new();
@@ -198,7 +201,8 @@ impl Place {
         for complaint in complaints {
             match complaint {
                 Complaint::Poison(text) => expected.push(text),
-                // A type that ignores its value gets as far as the sign, which must not be discounted.
+                // A type that ignores the poison goes on to the deliberate duplicate. That
+                // complaint is the sign of acceptance, so it must not count as noise.
                 Complaint::Duplicate(_) if expected.is_empty() => {}
                 other => noise.push(other),
             }
@@ -234,8 +238,9 @@ impl Place {
         }
     }
 
-    /// The names that the type gives the field at this place, when it has `value` and is then repeated. There are none if
-    /// the type refuses the value, or does not mind the repeat.
+    /// Gives the field at this place `value`, repeats the field, and returns the names in the
+    /// resulting "duplicate field" errors. The list is empty if the type refuses the value, or
+    /// allows the duplicate.
     pub fn repeated_names(&self, value: Value) -> Vec<&'static str> {
         let mut repeated = self.clone();
         if self.reader.is_some() {
@@ -248,8 +253,8 @@ impl Place {
         repeated.probe(value).complaints.into_iter().filter_map(name).collect()
     }
 
-    /// Whether the run of `value`, which drew these `complaints`, shows `sign`. `is_success` is true if that run accepted its
-    /// watched value.
+    /// Whether the probe of `value`, which caused these `complaints`, shows `sign`. `is_success` is
+    /// true if that probe's watched value was accepted.
     fn shows(
         &self,
         sign: &Sign,
@@ -341,20 +346,23 @@ impl Sign {
     }
 }
 
-/// Whether a type that says it `expected` this, of a list of `len` elements, is a tuple that wants more of them.
+/// Whether a type that refuses a list of `len` elements, saying that it expects `expected`, is a
+/// tuple that needs more elements.
 pub(super) fn needs_more(expected: &str, len: usize) -> bool {
     let mut numbers = expected.split(' ').filter_map(|word| word.parse::<usize>().ok());
     !is_struct(expected) && numbers.next_back().is_none_or(|wanted| wanted > len)
 }
 
-/// Whether a type that says it `expected` this is a struct or a tagged enum, which are maps with known keys.
+/// Whether a type whose errors say that it expects `expected` is a struct or a tagged enum. Both
+/// are maps with known keys.
 pub(super) fn is_struct(expected: &str) -> bool {
     ["struct ", "internally tagged enum ", "adjacently tagged enum "]
         .iter()
         .any(|start| expected.starts_with(start))
 }
 
-/// Whether a type that says it `expected` this takes any value, as `serde_json::Value` does.
+/// Whether a type whose errors say that it expects `expected` takes any value, as
+/// `serde_json::Value` does.
 pub(super) fn is_anything(expected: &str) -> bool {
     expected.starts_with("any ")
 }
@@ -365,7 +373,7 @@ fn is_buffer(type_name: &str) -> bool {
         && type_name.split('<').next().is_some_and(|path| path.ends_with("::Content"))
 }
 
-/// Removes one of `items` for each of `others` that equals it.
+/// Returns `items` with one equal element removed for each of `others`.
 pub(super) fn without<T: PartialEq>(mut items: Vec<T>, others: &[T]) -> Vec<T> {
     for other in others {
         if let Some(index) = items.iter().position(|item| item == other) {

@@ -27,8 +27,8 @@ pub(super) struct Node {
     pub place: Place,
     /// A value that the type accepts here. A node without one is never generated.
     pub example: Option<Value>,
-    /// True if the type refuses some values of the shape. Each is then tried as soon as it is drawn, so that only
-    /// this part has to be drawn again.
+    /// True if the type refuses some values of the shape. Each value is then tried on the type as
+    /// soon as it is drawn, so that only this part has to be drawn again.
     pub is_checked: Cell<bool>,
     /// True if several nodes refer to this one. Every cycle has such a node.
     pub is_shared: bool,
@@ -111,7 +111,8 @@ impl Schema {
         self[node].example.is_some()
     }
 
-    /// The parts without an example that keep any value of `node` from being built. Returns `None` if one can be.
+    /// The parts of `node` that have no example, and without which no value of `node` can be built.
+    /// Returns `None` if a value can be built.
     pub fn obstacles(&self, node: NodeId) -> Option<Vec<NodeId>> {
         let needed = match &self[node].shape {
             Shape::OneOf(arms) if !arms.iter().any(|&arm| self.has_example(arm)) => {
@@ -159,8 +160,9 @@ impl Schema {
         })
     }
 
-    /// The nodes that the root leads to through nodes that `may_enter`, nearest first. Each comes with the position in
-    /// the list of the node that it was reached from.
+    /// The nodes that can be reached from the root through nodes for which `may_enter` is true,
+    /// nearest first. Each comes with the position, in the returned list, of the node that it was
+    /// reached from.
     pub fn reachable(&self, may_enter: impl Fn(NodeId) -> bool) -> Vec<(NodeId, usize)> {
         let mut found = vec![(ROOT, 0)];
         let mut seen = HashSet::from([ROOT]);

@@ -1,8 +1,8 @@
 //! Records what a `Deserialize` impl asks for and complains of, while `probe` runs it.
 //!
-//! Serde reads tagged and untagged enums and flattened fields into a buffer first, and then deserialises from that
-//! buffer, out of our sight. It still builds each error with our error type, even one that it then discards. So the
-//! errors are recorded where they are made.
+//! Serde reads tagged and untagged enums and flattened fields into a buffer first, and then
+//! deserialises from that buffer, without calling our deserializer. It still builds each error with
+//! our error type, even one that it then discards. So the errors are recorded where they are made.
 
 use std::cell::RefCell;
 use std::fmt::{self, Display};
@@ -36,7 +36,8 @@ pub(super) struct Reader {
     pub type_name: &'static str,
     /// The size of the type, in bytes.
     pub size: usize,
-    /// True if the type alone decides what is accepted, which is not so for a seed with a state.
+    /// True if the type alone decides what is accepted. It is false for a `DeserializeSeed` that
+    /// may hold state.
     pub is_stateless: bool,
 }
 
@@ -63,13 +64,13 @@ pub(super) enum Request {
 /// An error that a `Deserialize` impl has made.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Complaint {
-    /// The value that no type accepts, `Value::poison`, was met where the text says what was expected.
+    /// The type met `Value::poison`, which no type accepts. The text says what it expected.
     Poison(String),
-    /// Another value of the wrong kind was met where the text says what was expected.
+    /// The type met another value of the wrong kind. The text says what it expected.
     Kind(String),
-    /// A value of the right kind was met, but not what the text says was expected.
+    /// The type refused a value of the right kind. The text says what it expected.
     Content(String),
-    /// A list had this length, where the text says what was expected.
+    /// The type refused a list of this length. The text says what it expected.
     Length(usize, String),
     Missing(&'static str),
     Duplicate(&'static str),

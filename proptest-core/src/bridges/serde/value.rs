@@ -13,8 +13,8 @@ use super::trace::{self, Reader, Refused, Request};
 use crate::choice::Domain;
 use crate::strategy::arbitrary::Arbitrary;
 
-/// The most options and newtypes that one value may be taken to lie in. A type such as `struct A(Option<Box<A>>)`
-/// would otherwise unwrap a number for ever.
+/// The most options and newtypes that a type may unwrap around one value. A type such as `struct
+/// A(Option<Box<A>>)` would otherwise unwrap a number for ever.
 const MAX_WRAPPERS: u8 = 16;
 
 /// A value of serde's data model.
@@ -42,8 +42,8 @@ impl Value {
         Self::Text(text.to_owned())
     }
 
-    /// A value that no type accepts, and whose errors can be told from all others. It has several layers, since a
-    /// newtype struct takes one off.
+    /// A value that no type accepts, and whose errors can be told from all others. It is a unit in
+    /// several nested newtypes, since each newtype struct unwraps one.
     pub fn poison() -> Self {
         (0..5).fold(Self::Unit, |inner, _| Self::Newtype(Box::new(inner)))
     }
@@ -89,7 +89,7 @@ fn read_with<'de, T>(
 struct Input<'de> {
     value: &'de Value,
     is_watched: bool,
-    /// The number of options and newtypes that the type has taken this value to lie in.
+    /// The number of options and newtypes that the type has unwrapped to reach this value.
     wrappers: u8,
 }
 
@@ -108,7 +108,8 @@ impl<'de> Input<'de> {
         Ok(Self { value, wrappers: self.wrappers + 1, ..self })
     }
 
-    /// Shows the value to `visitor` as what it is, whatever was asked for.
+    /// Passes the value to the method of `visitor` for its own kind, whichever kind the type asked
+    /// for.
     fn visit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refused> {
         match self.value {
             Value::Unit => visitor.visit_unit(),
@@ -145,7 +146,7 @@ impl<'de> Input<'de> {
     }
 }
 
-/// Implements methods that note their request, and show the value as what it is.
+/// Implements `Deserializer` methods that record their request, and then call `Input::visit`.
 macro_rules! requests {
     ($($method:ident($($name:tt: $type:ty),*) => $request:expr;)*) => {$(
         fn $method<V: Visitor<'de>>(self, $($name: $type,)* visitor: V) -> Result<V::Value, Refused> {

@@ -1,4 +1,5 @@
-//! Gives an argument the contents of a sample's file as they are, for a sample whose choices were not found.
+//! Passes the contents of a sample's file straight to its argument. This is the fallback for a
+//! sample that no choices of the argument's strategy were found to give.
 //!
 //! Such a sample runs as a further `#[example]`, whose index follows those of the written ones. The code that
 //! `#[property]` expands to calls [`ArgumentType`] in place of the argument's draw.
@@ -50,7 +51,7 @@ impl<const N: usize> FromFile for [u8; N] {
     }
 }
 
-/// Implements [`FromFile`] for types that can be made from the first one.
+/// Implements [`FromFile`] for each type after the colon, by converting from the type before it.
 macro_rules! converted {
     ($base:ty: $($other:ty),*) => {$(
         impl FromFile for $other {
@@ -76,10 +77,11 @@ pub struct ArgumentType<T>(OtherType<T>);
 pub struct OtherType<T>(PhantomData<T>);
 
 impl<T> ArgumentType<T> {
-    /// The type before the argument's draw has been seen.
+    /// The starting value, whose `T` is inferred later from a call of [`Self::of`].
     pub const UNKNOWN: Self = Self(OtherType(PhantomData));
 
-    /// Returns the `drawn` value.
+    /// Returns `drawn` unchanged. The call only lets the compiler infer `T` from the argument's
+    /// draw.
     #[inline(always)]
     pub fn of(&self, drawn: T) -> T {
         drawn
@@ -87,7 +89,8 @@ impl<T> ArgumentType<T> {
 }
 
 impl<T: FromFile> ArgumentType<T> {
-    /// The contents of the sample of `call`.
+    /// Reads the sample file of `call` as a `T`. Fails the run if the file cannot be read, or if
+    /// `T` cannot hold it.
     pub fn sample(&self, call: Call<'_>) -> T {
         let file = sample_of(call);
         let bytes =
@@ -116,8 +119,9 @@ impl<T> OtherType<T> {
     }
 }
 
-/// Fails the run in place of giving the sample of `call` to an argument whose strategy reads an earlier one. The
-/// body may rely on how the two are related.
+/// Fails the run, because the sample of `call` is for an argument whose strategy reads an earlier
+/// argument. Passing the file as it is could break a relation between the two that the body relies
+/// on.
 pub fn dependent_sample<T>(call: Call<'_>) -> T {
     let problem = "its strategy depends on an earlier argument, and no values were found with which it gives the file. \
                    Move it before that argument, and make the other depend on it";

@@ -1,8 +1,9 @@
 //! Finds an *example* of each node, which is a value that the type accepts there.
 //!
-//! The nodes that have an example are the ones that get generated, so the examples decide what a saved case means. The
-//! values that are tried therefore come from a fixed stream of words, and not from the distributions of random cases,
-//! which may be tuned. Changing those values is a change of the saved format.
+//! The nodes that have an example are the ones that get generated, so the examples decide what a
+//! saved case means. The values that are tried therefore come from a fixed stream of random
+//! numbers, and not from the distributions of random cases, which may be tuned. Changing those
+//! values is a change of the saved format.
 
 use std::cell::Cell;
 use std::panic::Location;
@@ -16,11 +17,14 @@ use crate::generate::format_v1::SeededWords;
 
 /// The number of values that are tried in search of a node's example.
 const EXAMPLE_TRIES: u64 = 300;
-/// The most parts of one tried value that are not just the examples of their nodes.
+/// A value that is tried has at most this many random parts. Each other part is the example of its
+/// node.
 const MAX_VARIED_PARTS: usize = 60;
-/// A part that lies within this many varied parts is the example of its node.
+/// Random parts nest at most this deep in a value that is tried. A deeper part is the example of
+/// its node.
 const MAX_VARIED_DEPTH: usize = 6;
-/// The number of choices that a varied string or byte string is given. Later ones are the simplest.
+/// The number of random choices from which a tried string or byte string is built. Any further
+/// choices are the simplest.
 const CHOICES_PER_STRING: usize = 32;
 
 impl Learner<'_> {
@@ -49,7 +53,8 @@ impl Learner<'_> {
 /// Builds one value that is to be tried on the type.
 struct Trial<'a> {
     learner: &'a Learner<'a>,
-    /// The source of the value's variety, or `None` for the simplest value, whose parts are all examples.
+    /// The random numbers that vary the value, or `None` for the simplest value, whose parts are
+    /// all examples.
     words: Option<SeededWords>,
     /// The number of further parts that may be varied.
     parts_left: usize,
@@ -153,7 +158,8 @@ impl Trial<'_> {
         (0..self.below(13)).map(|_| char::from(b'a' + self.below(26) as u8)).collect()
     }
 
-    /// The value that the strategy of the leaf `node` makes of small choices. Returns `None` if it refuses them.
+    /// Draws a value of the leaf `node` from a few small choices. Returns `None` if its strategy
+    /// rejects them.
     fn drawn(&mut self, node: NodeId) -> Option<Value> {
         let count = if self.words.is_some() { CHOICES_PER_STRING } else { 0 };
         let choices = (0..count).map(|_| self.below(12) as i128).collect();

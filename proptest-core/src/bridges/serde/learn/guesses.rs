@@ -30,7 +30,8 @@ pub(super) struct Guess {
 }
 
 impl Learner<'_> {
-    /// The counts that this learner was given, raised for each enum that has turned out to have more variants.
+    /// Returns the variant counts for the next attempt to learn the type: the current counts,
+    /// raised for each enum that has turned out to have more variants.
     pub(super) fn raised_variant_counts(&self) -> VariantCounts {
         let mut counts = self.corrections.variant_counts.clone();
         let reachable = self.schema.reachable(|node| self.schema.has_example(node));

@@ -1,7 +1,8 @@
 //! Decides whether a place that serde has buffered holds a type that has been learnt at another place.
 //!
-//! The name of a buffered type is hidden, and `(String, u8)` describes itself just as `(String, u64)` does. Taking one
-//! for the other would leave values out without a word. So each part of the known type is probed at both places.
+//! The name of a buffered type is hidden, and `(String, u8)` describes itself just as `(String,
+//! u64)` does. Mistaking one for the other would silently leave values out. So each part of the
+//! known type is probed at both places.
 
 use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
@@ -23,12 +24,13 @@ struct Part {
     /// The part that directly holds this one, and the position of this one among its [parts](Shape::parts). It is `None`
     /// for the whole type.
     holder: Option<(Rc<Part>, usize)>,
-    /// True if this part is, or lies in, a type that has said its name.
+    /// True if this part is, or lies in, a struct or a tagged enum, whose errors give its name.
     is_named: bool,
 }
 
 impl Learner<'_> {
-    /// Whether the type at `place`, which has the identity of `node`, can be taken for the type of that node.
+    /// Whether the type at `place` can be treated as the type of `node`. The caller has found that
+    /// both have the same `Identity`.
     pub(super) fn is_same_type(&self, node: NodeId, place: &Place) -> bool {
         if place.reader.is_some() {
             return true;
@@ -68,7 +70,9 @@ impl Learner<'_> {
         true
     }
 
-    /// The distinct paths that this learner was given, and those of the places that it has wrongly taken for a recursion.
+    /// Returns the paths of the places that must not be treated as recursion in the next attempt to
+    /// learn the type. They are the paths known already, and those that this attempt has wrongly
+    /// treated so.
     pub(super) fn distinct_paths(&self) -> HashSet<String> {
         let mistakes = self.recursions.iter().filter(|(node, place)| {
             self.schema.has_example(*node) && !self.is_same_type(*node, place)
@@ -79,7 +83,7 @@ impl Learner<'_> {
             .collect()
     }
 
-    /// The values to which a type that only resembles that of `node` is likely to react otherwise.
+    /// Values that are likely to tell the type of `node` apart from a type that only resembles it.
     fn telling_values(&self, node: NodeId) -> Vec<Value> {
         let known = &self.schema[node];
         let mut values = Vec::new();
@@ -126,8 +130,9 @@ impl Learner<'_> {
     }
 }
 
-/// Whether `other` accepts `input` just if `known` does, and makes each complaint of `known` that tells of a type. It may
-/// make more, since the variants of an enclosing untagged enum read it too.
+/// Whether the places `known` and `other` react alike to `input`. Both must accept it or both
+/// refuse it, and `other` must make each complaint of `known` that identifies a type. `other` may
+/// make more complaints, since the variants of an enclosing untagged enum read the input too.
 fn reacts_alike(known: &Place, other: &Place, input: Value) -> bool {
     let wanted = known.probe(input.clone());
     let seen = other.probe(input);
@@ -145,7 +150,7 @@ fn reacts_alike(known: &Place, other: &Place, input: Value) -> bool {
             .all(|complaint| seen.complaints.contains(complaint))
 }
 
-/// Whether a type that says it `expected` this is a tuple or an array, whatever it holds.
+/// Whether a type whose errors say that it expects `expected` is a tuple or an array.
 fn is_tuple(expected: &str) -> bool {
     expected.starts_with("a tuple of size ") || expected.starts_with("an array of length ")
 }

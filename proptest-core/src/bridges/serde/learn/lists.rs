@@ -97,14 +97,15 @@ impl Learner<'_> {
         (max > min).then_some(Shape::List(element, Lengths { min, max }))
     }
 
-    /// The one arm for the byte strings that `place` accepts, or `None` if it seems to accept none.
+    /// Returns a list of one arm, for the byte strings that `place` accepts, or `None` if it seems
+    /// to accept none.
     pub(super) fn bytes(&mut self, place: &Place) -> Option<Vec<NodeId>> {
         let accepts = |len| place.accepts(Value::Bytes(vec![1; len]));
         let min = (0..=MAX_TRIED_LENGTH).find(|&len| accepts(len))?;
         Some(vec![self.arm(place, Shape::Bytes(Lengths { min, max: longest(min, accepts) }))])
     }
 
-    /// The shape of a map whose keys are data.
+    /// Learns the shape of a map with arbitrary keys, as opposed to a struct.
     pub(super) fn map(&mut self, place: &Place) -> Shape {
         let key = self.learn(place.key());
         let value = match self.example(key) {

@@ -34,7 +34,8 @@ use guesses::{Guess, VariantCounts};
 const MAX_DEPTH: usize = 100;
 /// No further places are learnt once the schema has this many nodes.
 const MAX_NODES: usize = 20_000;
-/// A buffered type that lies within this many others which expect the same is taken to be recursive.
+/// A buffered type is taken to be recursive if it lies within this many types that say they expect
+/// the same as it does.
 const MAX_LOOKALIKES: usize = 3;
 /// The same as [`MAX_LOOKALIKES`] for lists and maps, which are often nested without being recursive.
 const MAX_NESTED_COLLECTIONS: usize = 8;
@@ -42,7 +43,8 @@ const MAX_NESTED_COLLECTIONS: usize = 8;
 const MAX_RELEARNINGS: usize = 3;
 /// The number of whole values that are tried to find the nodes that need checking.
 const CALIBRATION_TRIES: u64 = 48;
-/// The number of choices from which a value that is only tried on the type keeps its collections short.
+/// Once a value that is drawn for calibration has used this many choices, its remaining collections
+/// are kept short.
 const LARGE_SAMPLE: usize = 150;
 
 /// The type that is being learnt.
@@ -62,14 +64,14 @@ impl Subject {
     }
 }
 
-/// What the user has told us of the type.
+/// What the user has passed to `FromSerde::strings` and `FromSerde::names`.
 #[derive(Clone, Default)]
 pub(super) struct Hints {
     pub strings: Vec<BoxedStrategy<String>>,
     pub names: Vec<String>,
 }
 
-/// What tells the types at two places apart.
+/// A key by which a type that has been learnt at one place is recognised at another.
 #[derive(PartialEq, Eq, Hash)]
 enum Identity {
     /// The name of the type, and for one of serde's helper types, which share names, the field that it reads.
@@ -79,7 +81,7 @@ enum Identity {
     Behaviour(Vec<String>, Vec<(bool, Vec<Complaint>)>),
 }
 
-/// What an earlier attempt to learn the type has shown of its own wrong guesses.
+/// The wrong guesses of an earlier attempt to learn the type, which the next attempt avoids.
 #[derive(Default, PartialEq)]
 struct Corrections {
     variant_counts: VariantCounts,
@@ -87,6 +89,7 @@ struct Corrections {
     distinct_paths: HashSet<String>,
 }
 
+/// The state of one attempt to learn a type.
 struct Learner<'a> {
     schema: Schema,
     subject: Subject,
@@ -96,16 +99,19 @@ struct Learner<'a> {
     open: Vec<NodeId>,
     /// For each node that could not be learnt in full, the nodes whose examples it lacked.
     waiting: HashMap<NodeId, Vec<NodeId>>,
-    /// The nodes whose examples the node that is being learnt has lacked so far.
+    /// The nodes whose examples were needed, and missing, while learning the current node.
     lacked: Vec<NodeId>,
     /// The records whose type does not list its fields, and which have not yet been searched for hidden ones.
     unlisted: Vec<NodeId>,
     guesses: Vec<Guess>,
-    /// The buffered places that were taken for a type around them before that was known in full, each with its node.
+    /// Each buffered place that was treated as a recursion into an enclosing type, with the node of
+    /// that type. The node was not complete at the time, so the guess is checked afterwards.
     recursions: Vec<(NodeId, Place)>,
     corrections: Corrections,
 }
 
+/// Learns the schema of `subject`. It starts again, a few times at most, if it finds that it has
+/// guessed wrongly.
 pub(super) fn schema(subject: Subject, hints: &Hints) -> Schema {
     panics::install();
     let mut learner = Learner::run(subject, hints, Corrections::default());
@@ -168,8 +174,9 @@ impl<'a> Learner<'a> {
         node
     }
 
-    /// The innermost node around the buffered `place` that expects the same, if several do. A recursive type whose
-    /// complaints differ at each level would otherwise be learnt again and again.
+    /// Returns the enclosing node that the buffered `place` is taken to be a recursion into, or
+    /// `None` unless several enclosing nodes expect the same as `place`. Without this, a recursive
+    /// type whose complaints differ at each level would be learnt again and again.
     fn lookalike_around(&self, place: &Place) -> Option<NodeId> {
         let most = if place.expected.iter().all(|text| is_collection(text)) {
             MAX_NESTED_COLLECTIONS
@@ -263,7 +270,8 @@ impl<'a> Learner<'a> {
         sample(index, |source| generator.unchecked(node, source))
     }
 
-    /// Goes on with the nodes that were held up by a part that has an example by now. Returns true if any got further.
+    /// Continues to learn each node that was waiting for an example which has since been found.
+    /// Returns true if any node got further.
     fn resume(&mut self) -> bool {
         let mut has_advanced = false;
         for (node, _) in self.schema.reachable(|_| true).into_iter().rev() {
@@ -278,8 +286,9 @@ impl<'a> Learner<'a> {
         has_advanced
     }
 
-    /// Marks the nodes as checked whose values make the type refuse whole inputs. The marks change only how soon a refusal is
-    /// noticed, and not what choices mean, so they may depend on the random distributions.
+    /// Draws some whole inputs, and marks as checked each node whose value makes the type refuse
+    /// one. The marks change only how soon a refusal is noticed, and not what choices mean, so they
+    /// may depend on the random distributions.
     fn calibrate(&self) {
         let root = &self.schema[ROOT];
         for index in (1..=CALIBRATION_TRIES).filter(|_| root.example.is_some()) {
@@ -328,7 +337,7 @@ fn identity(place: &Place) -> Option<Identity> {
     Some(Identity::Behaviour(place.expected.clone(), behaviour.collect()))
 }
 
-/// Whether a type that says it `expected` this is a list or a map, whatever it holds.
+/// Whether a type whose errors say that it expects `expected` is a list or a map.
 fn is_collection(expected: &str) -> bool {
     expected == "a sequence" || expected == "a map"
 }

@@ -15,7 +15,8 @@ use crate::bridges::serde::value::Value;
 const MAX_RECORDS: usize = 2000;
 /// The most fields that are looked for by their index.
 const MAX_FIELDS: u128 = 1000;
-/// How the error begins that a flattened enum without a tag makes if no key is one of its variants.
+/// The start of serde's error for a flattened enum without a tag, when no key of the input is one
+/// of its variants.
 const NO_FLATTENED_VARIANT: &str = "no variant of enum";
 
 /// The fields of a record that are known so far.
@@ -100,7 +101,8 @@ impl Learner<'_> {
         }
     }
 
-    /// The arms of `node`, if the field `key` is a tag: its value decides which other fields the record has.
+    /// If the field `key` is a tag, whose value decides which other fields the record has, returns
+    /// the arms of its `node`. Returns `None` for any other field.
     fn tag_values(
         &self,
         search: &Search<'_>,
@@ -131,7 +133,8 @@ impl Learner<'_> {
         sequels.iter().any(|sequel| *sequel != sequels[0]).then(|| arms.clone())
     }
 
-    /// The user's names that are variants of a flattened enum which `draft` lacks, as its `complaints` show.
+    /// Returns the user's names that are variants of a flattened enum. The list is empty unless
+    /// `complaints` say that `draft` lacks such a variant.
     fn flattened_variants(
         &self,
         place: &Place,
@@ -200,8 +203,9 @@ impl Learner<'_> {
         MAX_FIELDS
     }
 
-    /// The names of the fields that lie at `field`, as the errors about a repeated field give them. An untagged enum may
-    /// have one in each variant. There are none if the key is no field's, or the type does not mind a repeat.
+    /// The names of the fields at the place `field`, read from serde's "duplicate field" errors. An
+    /// untagged enum may have one in each variant. The list is empty if the key belongs to no
+    /// field, or if the type allows a duplicate.
     fn names_of(&mut self, field: &Place) -> Vec<&'static str> {
         if field.expected.is_empty() {
             return Vec::new();
@@ -216,7 +220,8 @@ impl Learner<'_> {
         names
     }
 
-    /// Adds those of `names` to `draft` that are fields which it lacks. An alias of another field is left out.
+    /// Adds to `draft` each of `names` that is a field of the type and is not in `draft` yet. An
+    /// alias of another field is left out.
     pub(super) fn add_optional_fields<'a>(
         &mut self,
         place: &Place,
@@ -238,7 +243,7 @@ impl Learner<'_> {
                 continue;
             }
             let field = place.field(&draft.entries, &key);
-            // A flattened map takes any key, but unlike a field does not mind a repeat.
+            // A flattened map takes any key, but unlike a field it allows a duplicate.
             if field.expected.is_empty()
                 || field.expected == of_any_key && names_by_simple_values(&field).is_empty()
             {
@@ -275,7 +280,8 @@ fn first_draft(place: &Place) -> Draft {
     Draft::default()
 }
 
-/// The names of the fields at `field` that accept one of a few simple values, as the errors about a repeat give them.
+/// The names of the fields at the place `field` that accept one of a few simple values, read from
+/// serde's "duplicate field" errors.
 fn names_by_simple_values(field: &Place) -> Vec<&'static str> {
     let simple = [
         Value::Unit,
@@ -297,7 +303,8 @@ fn is_repeat(draft: &Draft) -> impl Fn(&Complaint) -> bool {
     |complaint| matches!(complaint, Complaint::Duplicate(name) if draft.has(name))
 }
 
-/// The fields that `complaints` say `draft` lacks, and that the `earlier` complaints, about a shorter draft, did not.
+/// The fields that `draft` lacks according to `complaints`. A field is left out if the `earlier`
+/// complaints, about a shorter draft, already named it.
 fn missing_fields(
     place: &Place,
     draft: &Draft,

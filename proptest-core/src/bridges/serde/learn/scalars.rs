@@ -14,7 +14,8 @@ use crate::strategy::Strategy;
 
 /// If a type accepts at most this many of the numbers tried, with gaps between them, it is taken to accept no others.
 const MAX_SCATTERED: usize = 64;
-/// Strings that no format has. A type that accepts them is taken to accept nearly any.
+/// Strings that match no format. A type that accepts all of these is taken to accept nearly any
+/// string.
 const ODD_STRINGS: [&str; 2] = ["?!", "é 世,"];
 /// Strings that are tried on a type that accepts no format, besides those that its errors mention.
 const COMMON_WORDS: [&str; 12] =
@@ -95,8 +96,8 @@ fn key_of(domain: &Domain, number: i128) -> i128 {
     domain.fit(domain.value_at(number))
 }
 
-/// The keys of `domain` that are worth trying on a type that validates its number, in order. `mentioned` are the words
-/// of the type's errors, which often give its limits.
+/// The choices of `domain` that are worth trying on a type that validates its number, in ascending
+/// order. `mentioned` are the words of the type's errors, which often give its limits.
 fn candidates(domain: &Domain, mentioned: &[String]) -> Vec<i128> {
     let mentioned = mentioned
         .iter()

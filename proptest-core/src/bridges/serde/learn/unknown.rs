@@ -1,7 +1,8 @@
 //! Learns enums, and places whose type has not said which kind of value it wants.
 //!
-//! Such a type is asked by its errors. Poison makes it, or each variant of an untagged enum, say what it expects. A
-//! kind of value is worth learning if it draws fewer complaints about its kind than poison does.
+//! Such a type is learnt from its errors. Poison makes it, or each variant of an untagged enum, say
+//! what it expects. A kind of value is worth learning if it causes fewer complaints about its kind
+//! than poison does.
 
 use super::Learner;
 use super::guesses::{ASSUMED_VARIANTS, Guess, MAX_VARIANTS};
@@ -15,7 +16,7 @@ use crate::choice::Domain;
 pub(super) const TAG: &str = "variant identifier";
 /// What serde's buffer says that it expects for an enum without a tag.
 const ENUM: &str = "string or map";
-/// What other types say that they expect, if that is one kind of value and no number.
+/// The texts with which a type says that it expects exactly one kind of value, other than a number.
 const PLAIN: [&str; 6] = [TAG, ENUM, "a boolean", "a string", "a sequence", "a map"];
 
 impl Learner<'_> {
@@ -126,7 +127,8 @@ impl Learner<'_> {
     }
 }
 
-/// Whether a type that says it `expected` this is known to read one kind of value only.
+/// Whether a type whose errors say that it expects `expected` is known to read only one kind of
+/// value.
 fn is_plain(expected: &str) -> bool {
     domain_named(expected).is_some()
         || is_struct(expected)
@@ -146,7 +148,8 @@ fn has_reader(place: &Place, value: Value) -> bool {
     refusals < types || refusals == 0 && place.expected.is_empty()
 }
 
-/// The domain of the number or character type that says it `expected` this, or `None` for any other type.
+/// The domain of the number or character type whose errors say that it expects `expected`, or
+/// `None` for any other type.
 fn domain_named(expected: &str) -> Option<Domain> {
     Some(match expected.strip_prefix("a nonzero ").unwrap_or(expected) {
         "u8" => domain_of::<u8>(),

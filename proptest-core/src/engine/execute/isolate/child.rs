@@ -19,7 +19,8 @@ use crate::engine::execute::{Execution, Executor, InProcess, Sample};
 use crate::generate::CaseSeed;
 use crate::panics;
 
-/// A result with at most this many choices is sent so quickly that the parent's clock may keep running.
+/// A result with at most this many choices is quick to send, so the case's time limit need not be
+/// paused for it with `ChildMessage::Sending`.
 const MAX_QUICK_RESULT: usize = 256;
 
 /// Identifies the `forall!` block whose cases a child process is to run.

@@ -16,7 +16,8 @@ pub(super) const MARKER: &str = "\u{1}forall\u{1}";
 pub(super) enum ChildRequest {
     /// Run this case. If a number is given, stop the case at that checkpoint, send what is known so far, and exit.
     Case(Box<Request>, Option<u64>),
-    /// Run the random cases of one run that have these indices and sizes, as long as each simply passes or is a repeat.
+    /// Run a batch of random cases of one run, each given by its index and size. Stop at the first
+    /// that neither simply passes nor is a repeat.
     Samples(CaseSeed, Vec<(u64, usize)>, Repeats),
 }
 
@@ -36,11 +37,12 @@ pub(super) enum ChildMessage {
     Passed,
     /// A case of [`ChildRequest::Samples`] was a repeat, and the next one begins. The flag is true if its body ran.
     Repeat(bool),
-    /// The child's worst dead end so far. It is sent before the answer to the last case of [`ChildRequest::Samples`].
+    /// The child's most-tried filter or alternative that has never given a value, if it has one.
+    /// This is sent before the answer to the last case of [`ChildRequest::Samples`].
     DeadEnd(Option<DeadEnd>),
     /// The case has ended, and its result is so large that sending it takes a while.
     Sending,
-    /// The case has ended. The child's worst dead end so far comes with the result.
+    /// The case has ended with this result. The second field is as for [`Self::DeadEnd`].
     Done(Box<Execution>, Option<DeadEnd>),
 }
 

@@ -36,7 +36,8 @@ const CANDIDATE_TIME_FACTOR: u32 = 10;
 /// If a crash does not repeat, this many of the cases before it are run again, since one of them may have
 /// corrupted memory.
 pub(crate) const MAX_SUSPECTS: usize = 16;
-/// A suspect is run this many times in one child, since the damage that it does may show only afterwards.
+/// Each case that is suspected of corrupting memory is run this many times in one child, since its
+/// damage may show only afterwards.
 const RUNS_PER_SUSPECT: usize = 3;
 
 /// Runs cases in a child process, and starts a new child after each failure.
@@ -51,7 +52,8 @@ pub(crate) struct Isolated {
     recent: VecDeque<Request>,
     /// The longest time that a case has taken, other than a shrink candidate.
     slowest: Duration,
-    /// The worst dead end that the child has reported.
+    /// The most-tried filter or alternative that has never given a value in the child, if there is
+    /// one.
     dead_end: Option<DeadEnd>,
     /// The seeds of the random cases that the search will ask for next, and that the child has not been sent yet.
     expected: Vec<CaseSeed>,
@@ -105,7 +107,8 @@ impl Isolated {
         self.recent.push_back(Request { repeats: Repeats::Run, detail: Detail::Bare, ..request });
     }
 
-    /// Reads the result of the random case of `seed`, after sending the child all the expected cases if it has none left.
+    /// Returns the result of the random case of `seed`. If the child has no unanswered cases, it is
+    /// first sent all the expected ones as a batch.
     fn run_in_batch(&mut self, seed: CaseSeed, repeats: Repeats) -> Result<Sample, String> {
         if self.process.is_none() {
             self.recent.clear();
@@ -147,7 +150,9 @@ impl Isolated {
         Ok(self.blame(Execution { status: Status::Failed(fault), ..again })?.into())
     }
 
-    /// If `execution` is a crash, returns the first of the recent cases that crashes a new child, if one does.
+    /// Finds the case that caused the crash `execution`. Runs the recent cases in new children,
+    /// latest first, and returns the first that crashes. Returns `execution` itself if it is no
+    /// crash, or if none of them crashes.
     fn blame(&mut self, execution: Execution) -> Result<Execution, String> {
         if !execution.has_crashed() || self.recent.len() == 1 {
             return Ok(execution);
@@ -171,8 +176,8 @@ impl Isolated {
         Ok(execution)
     }
 
-    /// Runs a variation of a failing case. If it crashes a child that has run other cases, it gets a new one, since
-    /// one of those may be the cause.
+    /// Runs a variation of a failing case. If that crashes a child which has run other cases, it is
+    /// run again in a new child, since one of those cases may be the cause.
     fn run_variation(&mut self, request: Request) -> Result<Execution, String> {
         let run =
             if self.timeout.is_none() { Self::run_candidate } else { Self::run_catching_crashes };
@@ -181,8 +186,8 @@ impl Isolated {
         if is_child_used && execution.has_crashed() { run(self, request) } else { Ok(execution) }
     }
 
-    /// Runs a variation of a failing case, in a test with no time limit. One that takes far longer than any
-    /// other case is skipped.
+    /// Runs a variation of a failing case, in a test with no time limit. A variation that takes far
+    /// longer than any other case is skipped.
     fn run_candidate(&mut self, request: Request) -> Result<Execution, String> {
         self.timeout = Some(UNREQUESTED_CHILD_TIMEOUT + self.slowest * CANDIDATE_TIME_FACTOR);
         let execution = self.run_catching_crashes(request);
@@ -268,7 +273,8 @@ fn could_not_run(problem: String) -> Execution {
 
 impl Executor for Isolated {
     fn run(&mut self, request: Request) -> Execution {
-        // The run's time has ended in the middle of a batch.
+        // Unanswered cases mean that the run's time ended in the middle of a batch. That child is
+        // dropped, since its next answers would be for the batch.
         if mem::take(&mut self.unanswered) > 0 {
             self.process = None;
         }

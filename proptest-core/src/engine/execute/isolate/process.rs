@@ -24,8 +24,9 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// How long an idle child is given to exit by itself before it is killed. Exiting lets it write its
 /// coverage data.
 const EXIT_GRACE_PERIOD: Duration = Duration::from_secs(1);
-/// Until its body begins, a case gets this much time on top of its limit for each byte of its request. Reading
-/// the choices of a large sample is not the work of the user's code.
+/// Until its body begins, a case gets this much time on top of its limit for each byte of its
+/// request. The time spent reading the choices of a large sample must not count against the user's
+/// code.
 const TIME_PER_REQUEST_BYTE: Duration = Duration::from_micros(3);
 /// The number of lines of a child's latest output that a crash report quotes.
 const QUOTED_LINES: usize = 6;
@@ -41,7 +42,8 @@ pub(super) struct Process {
     print: Option<fn(&str)>,
     /// The time that the child gets to read the latest request, on top of the limit of its first case.
     reading_time: Duration,
-    /// The worst dead end that the child has reported.
+    /// The most-tried filter or alternative that has never given a value in the child, if there is
+    /// one.
     pub dead_end: Option<DeadEnd>,
 }
 
@@ -219,7 +221,8 @@ impl Process {
     /// Forwards the part of `line` that the user's code printed. Returns the message in the line,
     /// if it has one.
     fn handle_line(&mut self, line: &str) -> Result<Option<ChildMessage>, String> {
-        // Most lines are only a message, and searching a line takes longer than a small case does.
+        // Most lines hold only a message, so the start is checked first. Searching a whole line
+        // takes longer than running a small case.
         let parts = line
             .strip_prefix(MARKER)
             .map(|message| ("", message))

@@ -1,4 +1,5 @@
-//! Finds the values of a shrunk case that do not matter to its failure. The report marks them `// any value`.
+//! Finds the values of a shrunk case that do not matter to its failure, which are called *free*.
+//! Triage calls this after shrinking, and the report marks them `// any value`.
 
 mod parts;
 mod trials;
@@ -14,7 +15,8 @@ use trials::{TRIALS, Trials, may_be_free};
 /// At most this many of a case's values are examined.
 const MAX_VALUES: usize = 12;
 
-/// What can be replaced with random values, all at once, while a case still fails the same way.
+/// The values and fields of a case that can all be replaced with random ones at once, while it
+/// still fails the same way.
 #[derive(Default)]
 pub(super) struct Explanation {
     /// Whole values, as top-level nodes of the case's recording.
@@ -23,8 +25,8 @@ pub(super) struct Explanation {
     pub parts: Vec<(usize, PartPath)>,
 }
 
-/// Examines the values of `shrunk`, and then the parts of those that matter. `first` is the case before it was
-/// shrunk. No more are found after `deadline`.
+/// Finds the free values of `shrunk`, and then the free parts of its other values. `first` is the
+/// case before it was shrunk. The search stops at `deadline`.
 pub(super) fn explain(
     rerunner: &mut Rerunner<'_>,
     original: &OriginalFailure,
@@ -37,7 +39,8 @@ pub(super) fn explain(
         first.can_probe_arguments && first.description.arguments == Some(bindings.len());
     let trials = &mut Trials { rerunner, original, shrunk, can_probe, deadline };
     let values = free_values(trials);
-    // Examining parts costs many runs of the body, which tuples and lists of numbers do not repay.
+    // Examining parts costs many runs of the body, which is not worth it for tuples and lists of
+    // numbers.
     let has_fields = bindings.iter().any(|binding| Outline::of(binding.value()).has_fields());
     let parts = if has_fields && trials.rerunner.options.explains_fields {
         parts::free_parts(trials, &values)

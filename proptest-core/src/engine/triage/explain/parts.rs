@@ -13,19 +13,23 @@ use crate::report::outline::{Outline, PartPath};
 
 /// At most this many nodes are examined.
 const MAX_NODES: usize = 64;
-/// The number of trials that a node must pass alone, before it takes part in the full number with all others.
+/// The number of trials in which each node is screened. The nodes that pass are then tested
+/// together, with the full number of trials.
 const SCREENING_TRIALS: u64 = 6;
-/// The number of trials that show which text some nodes decide.
+/// The number of trials that are run to see which parts of the `Debug` text change with some nodes.
+/// It is doubled if no part changes.
 const MATCHING_TRIALS: u64 = 4;
 
 /// The index of a binding, and a place in its text.
 type Part = (usize, PartPath);
 
-/// The parts that do not matter, of the values other than the top-level nodes `free_values`.
+/// Finds the parts that do not matter to the failure. The top-level nodes `free_values` are left
+/// out, since they do not matter as a whole.
 pub(super) fn free_parts(trials: &mut Trials<'_, '_>, free_values: &[usize]) -> Vec<Part> {
     let shrunk = trials.shrunk;
     let mut candidates = Vec::new();
-    // A schedule's choices are no fields, and what it shows is an account of the execution.
+    // A case with a schedule gets no marks. The schedule's text describes the execution, so its
+    // parts are not fields.
     if switch_lists(shrunk).is_empty() {
         let others = shrunk.children(0).filter(|node| !free_values.contains(node));
         others.for_each(|node| add_candidates(shrunk, node, &mut candidates));
@@ -53,7 +57,8 @@ pub(super) fn free_parts(trials: &mut Trials<'_, '_>, free_values: &[usize]) -> 
     if trials.has_time() { parts } else { Vec::new() }
 }
 
-/// Adds the nodes inside `node` that may be fields which do not matter, outermost first. Elements of lists are no fields.
+/// Adds to `candidates` the nodes inside `node` that may be free fields, outermost first. The
+/// elements of a list do not count as fields.
 fn add_candidates(shrunk: &Recording, node: usize, candidates: &mut Vec<usize>) {
     for child in shrunk.children(node) {
         if candidates.len() >= MAX_NODES {
@@ -66,7 +71,8 @@ fn add_candidates(shrunk: &Recording, node: usize, candidates: &mut Vec<usize>) 
     }
 }
 
-/// The outermost of `candidates` with which the case fails in `count` trials, together with those that came before.
+/// Returns the outermost of `candidates` that are free. A node is free if the case still fails in
+/// `count` trials that draw it at random, along with `free_values` and the free nodes before it.
 fn screened(
     trials: &mut Trials<'_, '_>,
     free_values: &[usize],
@@ -86,7 +92,8 @@ fn screened(
     free
 }
 
-/// The parts of the `shown` values that `node` decides, and that no node outside `free` has a share in.
+/// The parts of the `shown` values that depend on `node`, and on no sibling that matters. `free`
+/// are the nodes that do not matter.
 fn decided_by(
     trials: &mut Trials<'_, '_>,
     shown: &[Binding],

@@ -1,4 +1,5 @@
-//! Reruns a shrunk case with some of its nodes drawn at random.
+//! Reruns a shrunk case with some of its nodes drawn at random. Each such rerun is a *trial*, by
+//! which `explain` learns whether those nodes matter.
 
 use std::time::Instant;
 
@@ -22,7 +23,8 @@ pub(super) struct Trials<'a, 'b> {
     pub deadline: Instant,
 }
 
-/// Whether the value at `node` could be another and has shrunk to its simplest form. One that has not must matter.
+/// Whether the value at `node` is worth testing: it has shrunk to its simplest form, and has other
+/// forms. A value that could not be shrunk that far must matter.
 pub(super) fn may_be_free(shrunk: &Recording, node: usize) -> bool {
     let nodes = shrunk.subtree(node);
     nodes.iter().all(Node::is_simplest) && nodes.iter().any(|choice| choice.domain.width() > 0)

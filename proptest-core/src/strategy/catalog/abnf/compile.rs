@@ -1,4 +1,5 @@
-//! Compiles the rules of a grammar that one rule needs. The others are not even parsed, so they may be incomplete.
+//! Compiles the start rule of a grammar, and the rules that it needs. The others are not even
+//! parsed, so they may be incomplete.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -9,7 +10,7 @@ use super::layout::{self, Definition, LIST_MARK};
 use crate::choice::Lengths;
 use crate::source::Class;
 
-/// The highest cost that the smallest match of a rule may have.
+/// The most expressions that the smallest match of a rule may pass through.
 const MAX_COST: usize = 1_000_000;
 /// The deepest that brackets may be nested in one rule. Parsing and compiling recurse once for each level.
 const MAX_BRACKETS: usize = 40;
@@ -196,7 +197,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// Compiles a list of HTTP, whose items a sender parts by a comma and optional spaces.
+    /// Compiles a `#` list as the HTTP RFCs define it: items with a comma and optional spaces
+    /// between them.
     fn list(
         &mut self,
         item: &Node,

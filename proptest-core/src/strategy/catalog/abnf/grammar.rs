@@ -1,9 +1,12 @@
-//! The compiled form of an ABNF grammar, and the analysis that makes generating from it end.
+//! The compiled form of an ABNF grammar, and the analysis that ensures that generating from it
+//! always ends.
+//!
+//! The *cost* of an expression is the number of expressions that its smallest match passes through.
 
 use crate::choice::Lengths;
 use crate::source::Class;
 
-/// The cost of an expression that has no match which ends.
+/// The cost of an expression that has no finite match.
 pub(super) const ENDLESS: usize = usize::MAX;
 
 /// Whether the numbers of a grammar stand for characters or for bytes.
@@ -13,7 +16,7 @@ pub(super) enum Output {
     Bytes,
 }
 
-/// The rules that one rule needs. That rule itself comes first.
+/// The start rule, which comes first, and the rules that it needs.
 pub(super) struct Grammar {
     pub rules: Vec<Rule>,
 }
@@ -57,7 +60,7 @@ impl Expression {
 
     /// The number of expressions that the smallest match passes through, given that number for each rule.
     fn cost(&self, costs: &[usize]) -> usize {
-        // A cost that overflows is still that of a match which ends.
+        // A sum that overflows stops just below `ENDLESS`, since its match is still finite.
         let add = |sum: usize, cost: usize| {
             if sum.max(cost) == ENDLESS {
                 ENDLESS
@@ -89,7 +92,8 @@ impl Expression {
         }
     }
 
-    /// Moves the cheapest arm of each alternation to the front, and adds each rule that is referred to to `referred`.
+    /// Moves the cheapest arm of each alternation to the front. Adds to `referred` the index of
+    /// each rule that this expression names.
     fn finish(&mut self, costs: &[usize], referred: &mut Vec<usize>) {
         match self {
             Self::Rule(rule) => referred.push(*rule),

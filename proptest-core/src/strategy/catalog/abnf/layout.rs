@@ -2,7 +2,8 @@
 //!
 //! Indentation is ignored. A definition begins wherever a name is followed by `=`, which occurs nowhere else in ABNF.
 
-/// The parser knows no lists, so `2#5item` is passed to it as a repetition whose least count is raised by this much.
+/// The parser has no syntax for `#` lists, so `2#5item` is passed to it as a repetition whose
+/// minimum count is raised by this much. `compile` recognises the list by that count.
 pub(super) const LIST_MARK: usize = 1 << 30;
 
 /// One `name = ..` or `name =/ ..` of a grammar.
@@ -61,8 +62,9 @@ fn is_page_break(line: &str) -> bool {
         || title.is_some_and(|(number, _)| is_number(number))
 }
 
-/// Appends `line` to `text` without its comment, and mends the liberties that RFCs take with the syntax. `closer` is the
-/// character that ends the prose or string in which the line begins, if any. Returns the same for the next line.
+/// Appends `line` to `text` without its comment, and rewrites the non-standard syntax that RFCs
+/// use. `closer` is the character that ends the prose or string in which the line begins, if any.
+/// Returns the `closer` for the next line.
 fn append(text: &mut String, line: &str, mut closer: Option<char>) -> Option<char> {
     for c in line.chars() {
         if let Some(end) = closer {
@@ -100,7 +102,8 @@ fn append(text: &mut String, line: &str, mut closer: Option<char>) -> Option<cha
     closer
 }
 
-/// Whether `text` ends in a rule's name or a number such as `%x41`, which a space must part from the next element.
+/// Whether `text` ends in a rule's name or a number such as `%x41`, and so needs a space before the
+/// next element.
 fn ends_in_element(text: &str) -> bool {
     let word = &text[text.trim_end_matches(|c| is_in_name(c) || c == '.').len()..];
     word.contains(|c: char| c.is_ascii_alphabetic())

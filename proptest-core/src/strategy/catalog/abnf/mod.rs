@@ -20,8 +20,8 @@ use grammar::{Grammar, Output};
 const CACHE_CAPACITY: usize = 64;
 
 thread_local! {
-    /// The grammars that this thread has compiled, oldest first. The expression `abnf(..)` is evaluated again for every
-    /// case.
+    /// The grammars that this thread has compiled, oldest first. They are cached because the
+    /// expression `abnf(..)` is evaluated again for every case.
     static CACHE: RefCell<Vec<Arc<Compiled>>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -40,11 +40,13 @@ thread_local! {
 /// assert_eq!(Runner::new().seed(1).find(abnf(SUM, "sum"), |sum| sum.contains("+(")).unwrap(), "0+(0)");
 /// ```
 ///
-/// Quoted strings ignore case, as ABNF says, so one in eight gets other capitals. Write `%s"GET"` to keep them. A number
-/// such as `%xE9` is a code point; for octets, use [`bytes_abnf`].
+/// Quoted strings ignore case, as ABNF says, so one value in eight has letters changed to upper or
+/// lower case at random. `%s"GET"` is case-sensitive. A number such as `%xE9` is a code point; for
+/// octets, use [`bytes_abnf`].
 ///
-/// A property fails, and says why, if `rule` needs one that is malformed, undefined, described only in `<prose>`, or
-/// without a match that ends. A later definition of a rule replaces an earlier one, so such a rule can be added at the end.
+/// The property fails, and says why, if `rule` needs a rule that is malformed, undefined, described
+/// only in `<prose>`, or without a finite match. A later definition of a rule replaces an earlier
+/// one, so you can correct such a rule at the end of the grammar.
 pub fn abnf(grammar: impl AsRef<str>, rule: impl AsRef<str>) -> AbnfText {
     AbnfText(Compiled::cached(grammar.as_ref(), rule.as_ref(), Output::Text))
 }

@@ -1,9 +1,10 @@
 //! Generates a match of a compiled grammar. It draws an alternative for each `/`, a sequence for each repetition, and a
 //! character for each class.
 //!
-//! When a recursive rule may go no deeper, or the match has grown too large, the rest takes the *shortest way*: the first
-//! arm of each alternation, and the fewest rounds of each repetition. Those are still recorded as choices, so that a replay
-//! gives the same text wherever it would have drawn the line itself.
+//! When a recursive rule may go no deeper, or the match has grown too large, the rest takes the
+//! *shortest way*: the first arm of each alternation, and the fewest rounds of each repetition.
+//! Those are still recorded as choices, so that a replay gives the same text even if it would have
+//! reached the limit at another point.
 
 use super::grammar::{Expression, Grammar};
 use crate::choice::{Domain, Kind, Lengths};

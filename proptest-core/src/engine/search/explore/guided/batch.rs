@@ -17,11 +17,12 @@ use crate::generate::Rng;
 /// A batch ends once its cases have cost this much, as measured by `corpus::work`, plus one for each feature
 /// of the corpus.
 const BATCH_WORK: u64 = 2000;
-/// The number of times that a checksum or length may be fixed up after one edit has broken it.
+/// The number of times that a checksum or length may be repaired (*fixed up*) after one edit has
+/// broken it.
 const MAX_FIXUPS: usize = 4;
 /// The share of edits that try to satisfy a recorded comparison.
 const SOLVE_PERCENT: usize = 30;
-/// The share of the other edits that run with operand tracing, which is slower.
+/// The share of random edits that run with operand tracing, which is slower.
 const TRACE_OPERANDS_PERCENT: usize = 20;
 /// The chance that a case which is as good as the current one becomes the base of later edits.
 const ADOPT_EQUAL_PERCENT: usize = 60;
@@ -36,7 +37,7 @@ pub(super) struct Batch {
     case: Rc<Recording>,
     /// The comparisons that `case` makes.
     trace: CoverageTrace,
-    /// The sites at which `case` has what may be a checksum or a length that matches.
+    /// The sites at which `case` compares two equal values that may be a checksum or a length.
     checksums: SiteSet,
     stage: Stage,
     /// What the batch's cases have cost so far.
@@ -166,7 +167,7 @@ impl Batch {
         if let Edit::Change(Some(guess)) = edit {
             sites.judge(guess, &self.trace, trace);
         }
-        // An edit that has lost a comparison's feature may still come as far as that comparison.
+        // An edited case that no longer has a comparison's feature may still reach that comparison.
         let is_own =
             |comparison: &IntComparison| FeatureKind::Comparison(comparison.site) == self.kind;
         let is_fixed =

@@ -1,5 +1,6 @@
-//! The cases of a guided search that owe nothing to coverage. They are those of an ordinary run: random
-//! ones and, where a precondition rejects most of those, the edits that make large valid ones.
+//! Chooses the *blind* cases of a guided search, which are not guided by coverage. They are the
+//! cases of an ordinary run: random ones and, where a precondition rejects most of those, the edits
+//! that make large valid ones.
 
 use crate::choice::Node;
 use crate::engine::case::Status;

@@ -13,11 +13,11 @@ use crate::engine::execute::Execution;
 use crate::engine::search::explore::edit::Donors;
 use crate::generate::Rng;
 
-/// The share of batches that go to the feature with the least effort behind it. The rest go to
+/// The share of batches that go to the feature with the least `Feature::effort`. The rest go to
 /// random features.
 const LEAST_EFFORT_PERCENT: usize = 75;
-/// One case in this many is charged to all its features, at this many times its work. Charging
-/// takes longer than running a small case.
+/// Only one case in this many adds to the effort of all its features, and it adds this many times
+/// its work. Updating every feature takes longer than running a small case.
 const CHARGED_ONE_IN: u64 = 4;
 /// The number of features of each focus that are on the shortlist.
 const SHORTLIST_LEN: usize = 48;
@@ -29,8 +29,8 @@ const SHORTLIST_USES: usize = 12;
 pub(super) struct Corpus {
     slots: Slots,
     pub features: Vec<Feature>,
-    /// The indices of the features that had the least effort behind them a few batches ago, and of those
-    /// that have been added or improved since. Looking at all features for each batch would be slow.
+    /// The indices of the features that had the least effort a few batches ago, and of those that
+    /// have been added or improved since. Looking at all features for each batch would be slow.
     shortlist: Vec<usize>,
     shortlist_uses_left: usize,
     /// The number of cases that have been offered to the corpus.
@@ -50,7 +50,7 @@ pub(super) struct Feature {
     is_minor: bool,
     /// The total work of the cases that had this feature, or were edited in order to have it.
     effort: u64,
-    /// The value of `Corpus::offers` when the feature was last charged.
+    /// The value of `Corpus::offers` when work was last added to `effort`.
     charged_offer: u64,
 }
 
@@ -118,8 +118,9 @@ impl Corpus {
         has_target
     }
 
-    /// Makes `entry`, which beats the slot of `key`, the best case for that feature. Returns false if it is
-    /// too long for that.
+    /// Makes `entry` the best case for the feature `key`. The caller has checked that it is closer
+    /// or shorter than the current best. Returns false, and changes nothing, if `entry` is too long
+    /// to replace that case.
     #[cold]
     fn improve(&mut self, key: usize, kind: FeatureKind, distance: u64, entry: &Rc<Entry>) -> bool {
         let old = self.slots.get(key);
@@ -170,14 +171,14 @@ impl Corpus {
         execution.feedback.trace.edges.iter().any(is_new)
     }
 
-    /// Whether `case` is too long to replace `other`. Without this limit, ever longer cases would
-    /// win by ever closer comparisons.
+    /// Whether `case` is too long to replace `other`. Without this limit, the corpus would keep
+    /// ever longer cases for ever closer comparisons.
     pub fn is_bloated(case: &Recording, other: &Recording) -> bool {
         case.len() > 2 * other.len() + 16
     }
 
-    /// The index of the feature for the next batch, which is usually the one of this `focus` with the
-    /// least effort behind it.
+    /// The index of the feature for the next batch. It is usually the feature of this `focus` that
+    /// has had the least effort.
     pub fn choose(&mut self, focus: Focus, rng: &mut Rng) -> usize {
         if rng.below(100) >= LEAST_EFFORT_PERCENT {
             return self.any(rng);

@@ -1,7 +1,8 @@
 //! Lists the *features* of a case that has run, for the corpus to compare with those of earlier ones.
 //!
 //! A feature is something that a case can achieve: taking an edge, taking it a certain number of
-//! times, a high `target!` score, or bringing the operands of a comparison close together.
+//! times, a high `target!` score, or bringing the operands of a comparison close together. A case's
+//! *distance* for a feature says how far it is from the best possible, so lower is better.
 
 use std::mem;
 

@@ -1,14 +1,17 @@
 //! Shares the batches of a guided search between the features of coverage and those of comparisons.
 //!
-//! A parser has thousands of comparisons, and new code lies one small edit from the cases that have just
-//! reached some. A checksum or a magic number is the other way round. So each kind of feature gets work in
-//! proportion to the edges that its batches have lately found for that work.
+//! Which kind is worth more depends on the code. A parser has thousands of comparisons, but most
+//! new edges are found by small edits of cases that have just found others. To pass a checksum or a
+//! magic number, the work must go to comparisons. So each kind of feature gets work in proportion
+//! to the edges that its batches have lately found for each unit of work.
 
-/// Each batch leaves this share of what is known about earlier ones.
+/// After each batch, the results of all earlier batches are multiplied by this, so that recent ones
+/// count for more.
 const DECAY: f64 = 0.998;
-/// Neither kind gets more than this many times the work of the other.
+/// Neither focus gets more than this many times the work of the other.
 const MAX_RATIO: f64 = 4.0;
-/// The number of finds that each kind is credited with, so that the shares are even once nothing is found.
+/// The number of finds that is added to each focus's count, so that the shares are even once
+/// nothing is found.
 const PRIOR_FINDS: f64 = 1.0;
 
 /// The kind of feature that a batch works on.
@@ -39,7 +42,7 @@ impl Results {
 }
 
 impl FocusChooser {
-    /// The focus that is behind its share of the work.
+    /// The focus for the next batch: the one that has had less than its share of the work.
     pub fn next(&self) -> Focus {
         let ratio = self.coverage.finds_per_work() / self.comparisons.finds_per_work();
         if self.coverage.work <= self.comparisons.work * ratio.clamp(1.0 / MAX_RATIO, MAX_RATIO) {

@@ -25,8 +25,9 @@ impl Editor {
         }
     }
 
-    /// Learns the words among the `comparisons` that the case has made. A side that the case does not have is
-    /// likely to be a keyword.
+    /// Adds likely keywords from the case's string `comparisons` to the editor's words. An operand
+    /// that does not occur in the case is likely to be one. Returns `None` if the case has no text
+    /// or bytes, or made no such comparison.
     pub fn learn_words(&mut self, comparisons: &[BytesComparison]) -> Option<()> {
         let at = self.find(is_symbol)?;
         for _ in 0..EXAMINED_COMPARISONS {

@@ -44,19 +44,19 @@ use stretch::Stretcher;
 const INITIAL_RANDOM_CASES: u64 = 256;
 /// The share of the work that goes to blind cases once the search has a corpus.
 const BLIND_PERCENT: i64 = 15;
-/// The share of the work that goes to blind cases once the corpus has [`LARGE_CORPUS`] features. In large code,
-/// they seldom get past the first checks.
+/// The share of the work that goes to blind cases once the corpus has [`LARGE_CORPUS`] features. In
+/// large code, blind cases seldom get past the first checks.
 const BLIND_PERCENT_OF_LARGE_CORPUS: i64 = 4;
 const LARGE_CORPUS: usize = 1500;
-/// The share of the work that goes to blind cases if a precondition rejects most random ones. It rejects most
-/// edits of the corpus too, which know nothing of it.
+/// The share of the work that goes to blind cases if a precondition rejects most random ones. It is
+/// high because the precondition rejects most edits of the corpus too.
 const BLIND_PERCENT_WITH_PRECONDITION: i64 = 40;
 /// The share of the work that goes to very long cases.
 const STRETCH_PERCENT: i64 = 8;
 /// A search with no stored corpus does this much work before its first very long case, which may take as
 /// long as ten thousand others.
 const WORK_BEFORE_STRETCHING: u64 = 1_000_000;
-/// The work that is charged for looking in vain for a list to stretch.
+/// The work that counts towards the share of very long cases when no list is found to lengthen.
 const SEARCH_FOR_LIST_WORK: i64 = 100;
 /// Once each string of the sources has been tried as a whole input, one case in this many has one inserted.
 const INPUT_ONE_IN: usize = 48;
@@ -66,7 +66,8 @@ pub(crate) struct Hints {
     pub dictionary: &'static Dictionary,
     /// Strings and lists of bytes, any of which may be a whole input.
     pub inputs: Vec<Vec<u8>>,
-    /// True if each of `inputs` is to be tried as a whole input, which an earlier search may have done.
+    /// True if each of `inputs` is to be tried as a whole input. An earlier search may have done
+    /// that already.
     pub tries_each_input: bool,
 }
 
@@ -160,7 +161,7 @@ impl Guided {
         }
     }
 
-    /// Has these cases run as the stored ones do, before any new one.
+    /// Adds `cases` to the stored cases, which run before any new one.
     #[cfg_attr(not(forall_fuzz = "3"), expect(dead_code, reason = "only a fuzz worker calls it"))]
     pub fn start_from(&mut self, cases: &[Rc<Recording>]) {
         self.stored.extend(cases.iter().map(|case| case.nodes.clone()));
@@ -262,13 +263,15 @@ impl Guided {
         Some(())
     }
 
-    /// Takes the result of a very long case, and has the next one of its ladder run if that is worth it.
+    /// Takes the result of a very long case, and schedules a still longer one if that is worth
+    /// running.
     fn learn_stretched(&mut self, execution: &mut Execution, work: u64) {
         self.stretch_work_due -= work as i64 * (100 - STRETCH_PERCENT);
         let next = self.stretcher.learn(execution, &mut self.editor.rng);
         self.follow_up =
             next.map(|nodes| (Step::Stretch, self.replay(nodes, TraceDepth::Operands)));
-        // Long cases would win many comparisons of lengths, and slow the search for little gain.
+        // Long cases would become the best cases for many comparisons of lengths, and slow the
+        // search for little gain.
         if self.corpus.has_new_edge(execution) {
             execution.feedback.trace.numbers.clear();
             self.corpus.offer(execution, work);

@@ -11,8 +11,8 @@ use crate::generate::Rng;
 
 /// The number of random comparisons among which the least-tried one is chosen.
 const TOURNAMENT_SIZE: usize = 4;
-/// A site is always fixed up while at least one in this many of its fix-ups helps. Most sites that look like
-/// a checksum only compare an index with a length.
+/// A site is always fixed up while at least one in this many of its fix-ups helps, and otherwise
+/// only at times. Most sites that look like a checksum only compare an index with a length.
 const FIX_UPS_PER_HELPFUL_ONE: usize = 4;
 
 /// What the search has learnt about each comparison site.
@@ -106,8 +106,9 @@ impl Sites {
         sites
     }
 
-    /// The first comparison in `trace` that is at one of the `checksums` and does not match. Returns `None`
-    /// if there is none, and also by chance, the more often the less that fix-ups at its site have helped.
+    /// Chooses a checksum to fix up: the first comparison in `trace` that is at one of the
+    /// `checksums` and does not match. Returns `None` if there is none. It also returns `None` at
+    /// random, more often for a site where fix-ups have seldom helped.
     pub fn choose_fix_up(
         &mut self,
         checksums: &SiteSet,

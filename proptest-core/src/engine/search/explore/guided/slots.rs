@@ -3,8 +3,8 @@
 
 use super::feature::KEYS_PER_GROUP;
 
-/// The mark that a case has to beat to become the best for one feature. Every case is compared with the
-/// slots of all its features, so they are small.
+/// The distance and length of the best case for one feature, which another case must beat to
+/// replace it. Every case is compared with the slots of all its features, so slots are kept small.
 #[derive(Clone, Copy)]
 pub(super) struct Slot {
     /// How far the best case is from the best possible for the feature. It is always 0 for edges.

@@ -1,8 +1,9 @@
 //! Finds the bugs of long and deep inputs, such as a counter that overflows or a recursion that overflows
 //! the stack, by repeating a few elements of a list up to hundreds of thousands of times.
 //!
-//! Such cases are slow, and counts of hits stop rewarding growth long before. So a repetition climbs a
-//! ladder of counts, and goes on only while it runs a loop that has not been stretched, or uses ever more stack.
+//! Such cases are slow, and the counters of edges cannot tell large counts apart. So the number of
+//! copies rises in steps, which `LADDER` lists. It goes on rising only while the copies run a loop
+//! that no earlier repetition ran, or use ever more stack.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -14,8 +15,9 @@ use crate::engine::case::Status;
 use crate::engine::execute::Execution;
 use crate::generate::Rng;
 
-/// The numbers of copies. The first is below 256, so that the counters of edges show which loop runs. The
-/// last is only for recursion, where it overflows a stack of 8 MiB with frames of 32 bytes.
+/// The numbers of copies that a repetition tries, in order. The first is below 256, so that the
+/// counters of edges show which loop runs. The last is only for recursion, where it overflows a
+/// stack of 8 MiB with frames of 32 bytes.
 const LADDER: [usize; 6] = [40, 520, 4200, 17_000, 70_000, 280_000];
 /// The most nodes that a stretched case may have.
 const MAX_NODES: usize = 1_200_000;
@@ -28,14 +30,14 @@ const KNOWN_LOOPS_ONE_IN: usize = 32;
 pub(super) struct Stretcher {
     /// The edges that some repetition has taken once for each copy.
     looped_edges: HashSet<u32>,
-    /// A hash of each set of such edges.
+    /// A hash of each set of edges that a repetition has taken once for each copy.
     loops: HashSet<u64>,
     /// No repetition goes on if its next case is expected to take longer than this.
     max_time: Duration,
     running: Option<Repetition>,
 }
 
-/// One run of elements on its way up the ladder.
+/// A run of elements that is being repeated more and more often.
 struct Repetition {
     case: Recording,
     run: Range<usize>,
@@ -43,7 +45,7 @@ struct Repetition {
     rung: usize,
     is_new_loop: bool,
     started: Instant,
-    /// How long the case of the rung below took, and how much stack it used.
+    /// How long the case with the previous number of copies took, and how much stack it used.
     below: (Duration, usize),
 }
 
@@ -103,7 +105,8 @@ impl Stretcher {
             recurses || repetition.is_new_loop && rung + 2 < LADDER.len()
         };
         let growth = *LADDER.get(rung + 1)? as f64 / LADDER[rung] as f64;
-        // The code may take quadratic time, unless the last two rungs have shown otherwise.
+        // The code is assumed to take quadratic time, unless the last two cases have shown
+        // otherwise.
         let growth_below = LADDER[rung] as f64 / LADDER[rung.saturating_sub(1)] as f64;
         let exponent = if rung < 2 {
             2.0
@@ -121,7 +124,7 @@ impl Stretcher {
 }
 
 impl Repetition {
-    /// The case of the present rung, or `None` if it would be too large.
+    /// The case with the current number of copies, or `None` if it would be too large.
     fn stretched(&mut self) -> Option<Vec<Node>> {
         let copies =
             Some(LADDER[self.rung]).filter(|copies| copies * self.run.len() <= MAX_NODES)?;
