@@ -6,7 +6,7 @@ use std::env;
 use super::observe::Observer;
 use super::progress::{Progress, ShrinkNotice};
 use crate::engine::case::Repeats;
-use crate::engine::execute::{Detail, Execution, Executor, Purpose, Request, Sample};
+use crate::engine::execute::{Detail, Execution, Executor, Purpose, RandomOutcome, Request};
 use crate::generate::CaseSeed;
 use crate::report::Origin;
 use crate::source::DeadEnd;
@@ -78,7 +78,7 @@ impl Executor for Monitor<'_> {
         execution
     }
 
-    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Sample {
+    fn run_random(&mut self, seed: CaseSeed, repeats: Repeats) -> RandomOutcome {
         match self {
             Self { verbose_name: None, observer: None, progress: None, .. } => {}
             Self { verbose_name: None, observer: None, .. } => {
@@ -86,13 +86,11 @@ impl Executor for Monitor<'_> {
             }
             _ => return self.run(Request::random(seed, repeats)).into(),
         }
-        self.executor.sample(seed, repeats)
+        self.executor.run_random(seed, repeats)
     }
 
-    fn expect_samples(&mut self, seeds: &[CaseSeed]) -> bool {
-        self.verbose_name.is_none()
-            && self.observer.is_none()
-            && self.executor.expect_samples(seeds)
+    fn expect_random(&mut self, seeds: &[CaseSeed]) -> bool {
+        self.verbose_name.is_none() && self.observer.is_none() && self.executor.expect_random(seeds)
     }
 
     fn dead_end(&self) -> Option<DeadEnd> {

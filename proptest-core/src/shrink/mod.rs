@@ -324,7 +324,7 @@ impl<'a> Shrinker<'a> {
     /// nodes like it. A pass that works on the whole recording calls this for each node that it edits.
     #[inline(always)]
     fn turns_to(&mut self, at: usize) -> bool {
-        self.patience.open_account(self.pass_number, at)
+        self.patience.select_allowance(self.pass_number, at)
     }
 
     /// Whether further edits of the present node would be refused without being run.

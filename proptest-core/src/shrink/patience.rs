@@ -1,9 +1,9 @@
-//! Stops the passes that no longer pay on a recording that has to stay large.
+//! Stops running the passes whose candidates keep being refused, on a recording that has to stay large.
 //!
 //! If a failure needs a set of 150, nearly every edit of an element passes, and trying them all would take
-//! a hundred thousand runs. So each pass has an *account* for each role of node. A candidate costs one
-//! credit, and an accepted one earns more in proportion to what it gains. A pass skips the nodes whose account
-//! is empty. Nothing is skipped in a small recording, at a role that few nodes have, or at the last few values
+//! a hundred thousand runs. So each pass has an *allowance* of tries for each role of node. A candidate uses one
+//! try, and an accepted one adds tries in proportion to what it gains. A pass skips the nodes whose allowance
+//! is used up. Nothing is skipped in a small recording, at a role that few nodes have, or at the last few values
 //! of a role that are not yet the simplest.
 
 use super::roles::{ROLES, roles};
@@ -15,18 +15,18 @@ const SMALL_NODES: usize = 120;
 const MIN_ROLE_NODES: usize = 32;
 /// If at most this many values of a role are not the simplest, each of them gets every candidate.
 const FEW_VALUES: usize = 12;
-/// The credit with which an account begins.
-const INITIAL_CREDIT: i32 = 16;
-const MAX_CREDIT: i32 = 4 * INITIAL_CREDIT;
+/// The number of tries with which an allowance begins.
+const INITIAL_TRIES: i32 = 16;
+const MAX_TRIES: i32 = 4 * INITIAL_TRIES;
 /// The number of bits that one unit of a recording's weight counts for in its [`size`].
 const BITS_PER_WEIGHT: u64 = 8;
-/// All accounts are filled up again once the size has fallen by one part in this many.
+/// All allowances are filled up again once the size has fallen by one part in this many.
 const REFILL_PARTS: u64 = 8;
 
-/// The accounts of all passes, for one best recording after another.
+/// The allowances of all passes, for one best recording after another.
 #[derive(Default)]
 pub(super) struct Patience {
-    /// The credit that each pass has spent on each role, by the pass's number times [`ROLES`] plus the role.
+    /// The tries that each pass has spent on each role, by the pass's number times [`ROLES`] plus the role.
     spent: Vec<i32>,
     /// The role of each node of the best recording, or `None` for a node that gets every candidate. The list is empty
     /// if the recording is small.
@@ -34,8 +34,8 @@ pub(super) struct Patience {
     /// The [`size`] of the best recording, if it is large.
     size: u64,
     size_at_refill: u64,
-    /// The index in `spent` of the account that candidates are charged to, or `None` if they are free.
-    account: Option<usize>,
+    /// The index in `spent` of the allowance that candidates are charged to, or `None` if they are free.
+    allowance: Option<usize>,
 }
 
 /// A measure of how far a recording is from the simplest: about the number of bits that it takes to write down.
@@ -65,63 +65,63 @@ fn limited_roles(recording: &Recording) -> Vec<Option<u16>> {
 }
 
 impl Patience {
-    /// Takes a new best recording, and credits what it has gained to the present account.
+    /// Takes a new best recording, and adds what it has gained to the present allowance.
     pub fn follow(&mut self, best: &Recording) {
         if best.len() <= SMALL_NODES {
             *self = Self::default();
             return;
         }
         let size = size(best);
-        if let Some(account) = self.account {
-            let gain = self.size.saturating_sub(size).min(MAX_CREDIT as u64) as i32;
-            self.spent[account] = (self.spent[account] - gain).max(INITIAL_CREDIT - MAX_CREDIT);
+        if let Some(allowance) = self.allowance {
+            let gain = self.size.saturating_sub(size).min(MAX_TRIES as u64) as i32;
+            self.spent[allowance] = (self.spent[allowance] - gain).max(INITIAL_TRIES - MAX_TRIES);
         }
         self.size = size;
         self.size_at_refill = self.size_at_refill.max(size);
         self.roles = limited_roles(best);
     }
 
-    /// Fills up all accounts if the recording has changed so much that useless edits may have become useful.
+    /// Fills up all allowances if the recording has changed so much that useless edits may have become useful.
     pub fn refill_if_due(&mut self) {
         if self.size < self.size_at_refill - self.size_at_refill / REFILL_PARTS {
             self.size_at_refill = self.size;
             self.spent.clear();
-            self.account = None;
+            self.allowance = None;
         }
     }
 
-    /// Charges further candidates to the account of the pass with this number for the node `at`. Returns
-    /// false if that account is empty.
+    /// Charges further candidates to the allowance of the pass with this number for the node `at`. Returns
+    /// false if that allowance is used up.
     #[inline(always)]
-    pub fn open_account(&mut self, pass: usize, at: usize) -> bool {
-        self.account = None;
+    pub fn select_allowance(&mut self, pass: usize, at: usize) -> bool {
+        self.allowance = None;
         if at < self.roles.len()
             && let Some(role) = self.roles[at]
         {
-            let account = pass * ROLES + role as usize;
-            if account >= self.spent.len() {
+            let allowance = pass * ROLES + role as usize;
+            if allowance >= self.spent.len() {
                 self.spent.resize((pass + 1) * ROLES, 0);
             }
-            self.account = Some(account);
+            self.allowance = Some(allowance);
         }
         !self.is_spent()
     }
 
-    /// Whether the present account is empty.
+    /// Whether the present allowance is used up.
     #[inline(always)]
     pub fn is_spent(&self) -> bool {
-        matches!(self.account, Some(account) if self.spent[account] >= INITIAL_CREDIT)
+        matches!(self.allowance, Some(allowance) if self.spent[allowance] >= INITIAL_TRIES)
     }
 
-    /// Whether candidates are being charged to an account.
+    /// Whether candidates are being charged to an allowance.
     pub fn is_limited(&self) -> bool {
-        self.account.is_some()
+        self.allowance.is_some()
     }
 
-    /// Charges one candidate to the present account.
+    /// Charges one candidate to the present allowance.
     pub fn charge(&mut self) {
-        if let Some(account) = self.account {
-            self.spent[account] += 1;
+        if let Some(allowance) = self.allowance {
+            self.spent[allowance] += 1;
         }
     }
 }

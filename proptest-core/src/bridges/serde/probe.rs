@@ -32,7 +32,7 @@ pub(super) struct Place {
     noise: Vec<Complaint>,
     /// What the other variants of an enclosing untagged enum say that they expect here. A variant
     /// that takes any map reads this place too.
-    bystanders: Vec<String>,
+    expected_by_others: Vec<String>,
     /// True if an enclosing untagged enum has a variant that takes any value. That variant reads
     /// this place whenever the others have failed.
     has_fallback: bool,
@@ -90,7 +90,7 @@ impl Place {
             sign: Sign::Success,
             noise: Vec::new(),
             has_fallback: false,
-            bystanders: Vec::new(),
+            expected_by_others: Vec::new(),
             reader: None,
             requests: Vec::new(),
             expected: Vec::new(),
@@ -105,9 +105,9 @@ impl Place {
         };
         let mut field = at(key.clone());
         if self.expected.len() > 1 && field.expected.len() > 1 {
-            let bystanders = at(Value::text(FOREIGN_KEY)).expected;
-            field.discount(&bystanders);
-            field.bystanders.extend(bystanders);
+            let expected_by_others = at(Value::text(FOREIGN_KEY)).expected;
+            field.discount(&expected_by_others);
+            field.expected_by_others.extend(expected_by_others);
         }
         field
     }
@@ -171,10 +171,10 @@ impl Place {
             }
         }
         let mut buffered = Self { sign, ..part }.examined();
-        if buffered.expected == self.bystanders {
+        if buffered.expected == self.expected_by_others {
             buffered.expected.clear();
         }
-        buffered.discount(&self.bystanders);
+        buffered.discount(&self.expected_by_others);
         buffered.has_fallback = self.may_fall_back();
         if buffered.has_fallback {
             let fallbacks =
@@ -185,9 +185,9 @@ impl Place {
         buffered
     }
 
-    /// Removes `bystanders` from the texts that are expected here, unless that would leave none.
-    fn discount(&mut self, bystanders: &[String]) {
-        let rest = without(self.expected.clone(), bystanders);
+    /// Removes `expected_by_others` from the texts that are expected here, unless that would leave none.
+    fn discount(&mut self, expected_by_others: &[String]) {
+        let rest = without(self.expected.clone(), expected_by_others);
         if !rest.is_empty() {
             self.expected = rest;
         }

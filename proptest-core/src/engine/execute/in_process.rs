@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use super::shrink_cache::ShrinkCache;
-use super::{Detail, Execution, Executor, Purpose, Request, Sample};
+use super::{Detail, Execution, Executor, Purpose, RandomOutcome, Request};
 use crate::engine::case::{
     CaseContext, Current, Description, Feedback, Inspection, PreBodyCheck, Printer, Repeats,
     Status, TraceDepth,
@@ -96,7 +96,7 @@ impl Executor for InProcess<'_> {
         execution
     }
 
-    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Sample {
+    fn run_random(&mut self, seed: CaseSeed, repeats: Repeats) -> RandomOutcome {
         let case = &*self.case;
         let body = &mut *self.body;
         case.source.borrow_mut().start_random(seed);
@@ -107,9 +107,9 @@ impl Executor for InProcess<'_> {
             match panics::watch(|| body(case)) {
                 None if !case.needs_full_result.get() => {
                     if matches!(repeats, Repeats::Run) || case.source.borrow_mut().remember() {
-                        return Sample::Passed;
+                        return RandomOutcome::Passed;
                     }
-                    return Sample::Repeat { has_run: !case.has_skipped_repeat() };
+                    return RandomOutcome::Repeat { has_run: !case.has_skipped_repeat() };
                 }
                 panics => conclude(case, panics),
             }

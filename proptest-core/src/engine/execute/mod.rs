@@ -9,7 +9,7 @@ use crate::engine::case::Repeats;
 use crate::generate::CaseSeed;
 use crate::source::DeadEnd;
 pub(crate) use in_process::InProcess;
-pub(crate) use request::{Detail, Execution, Purpose, Request, Sample};
+pub(crate) use request::{Detail, Execution, Purpose, RandomOutcome, Request};
 
 /// Runs test cases of one property. The search loop and triage call it without knowing where the
 /// cases run.
@@ -21,13 +21,13 @@ pub(crate) trait Executor {
     /// Runs a random case. An implementation may override this to avoid building a [`Request`] and
     /// an [`Execution`] for a case that simply passes, since those cost more than a small case
     /// does.
-    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Sample {
+    fn run_random(&mut self, seed: CaseSeed, repeats: Repeats) -> RandomOutcome {
         self.run(Request::random(seed, repeats)).into()
     }
 
-    /// Says that the next calls will be of [`Self::sample`] with these `seeds`, until one gives [`Sample::Other`].
+    /// Says that the next calls will be of [`Self::run_random`] with these `seeds`, until one gives [`RandomOutcome::Other`].
     /// Returns false if this executor has no use for that, and need not be told again.
-    fn expect_samples(&mut self, _seeds: &[CaseSeed]) -> bool {
+    fn expect_random(&mut self, _seeds: &[CaseSeed]) -> bool {
         false
     }
 

@@ -152,7 +152,7 @@ impl Execution {
 }
 
 /// How a random case ended. The two common results have no [`Execution`], which saves time.
-pub(crate) enum Sample {
+pub(crate) enum RandomOutcome {
     /// The case passed, and recorded no annotation or score.
     Passed,
     /// The case made the same choices as an earlier one that passed. `has_run` is true if its body
@@ -163,7 +163,7 @@ pub(crate) enum Sample {
     Other(Box<Execution>),
 }
 
-impl From<Execution> for Sample {
+impl From<Execution> for RandomOutcome {
     fn from(execution: Execution) -> Self {
         match execution.status {
             Status::Skipped => Self::Repeat { has_run: true },

@@ -20,7 +20,7 @@ use std::mem;
 use crate::engine::case::Repeats;
 use crate::engine::case::Status;
 use crate::engine::case::annotations::Threads;
-use crate::engine::execute::{Execution, Executor, Purpose, Request, Sample};
+use crate::engine::execute::{Execution, Executor, Purpose, RandomOutcome, Request};
 use crate::engine::triage::Findings;
 use crate::report::{Extent, Failure, FailureKind, Origin, Report, SearchMethod};
 use crate::source::{Cause, Guide, Keep};
@@ -144,17 +144,17 @@ impl<'a> Search<'a> {
                     self.batching.cases_left -= 1;
                     let seed = self.run.next_seed();
                     let repeats = self.budget.repeats;
-                    match self.executor.sample(seed, repeats) {
-                        Sample::Passed => {
+                    match self.executor.run_random(seed, repeats) {
+                        RandomOutcome::Passed => {
                             self.run.report.cases += 1;
                             self.findings.offer_pass(|| Request::random(seed, Repeats::Run));
                             continue;
                         }
-                        Sample::Repeat { has_run } => {
+                        RandomOutcome::Repeat { has_run } => {
                             self.budget.count_repeat(self.run.report.cases, has_run);
                             continue;
                         }
-                        Sample::Other(execution) => {
+                        RandomOutcome::Other(execution) => {
                             if self.batching.cases_left <= MAX_BATCH_LEN {
                                 self.batching = Batching { cases_left: 0, len: 1 };
                             }
@@ -202,7 +202,7 @@ impl<'a> Search<'a> {
         let most =
             if explorer.stays_random() { self.budget.cases_left(self.run.report.cases) } else { 1 };
         let len = self.batching.len.min(most).max(1);
-        let is_wanted = self.executor.expect_samples(&self.run.upcoming_seeds(len));
+        let is_wanted = self.executor.expect_random(&self.run.upcoming_seeds(len));
         self.batching = Batching {
             cases_left: if is_wanted { len } else { u64::MAX },
             len: MAX_BATCH_LEN.min(2 * len),

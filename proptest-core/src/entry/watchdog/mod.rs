@@ -19,7 +19,7 @@ use std::time::Duration;
 use forall_crash_handler::Guard;
 
 use crate::engine::case::Repeats;
-use crate::engine::execute::{Execution, Executor, Request, Sample};
+use crate::engine::execute::{Execution, Executor, RandomOutcome, Request};
 use crate::generate::CaseSeed;
 use crate::source::DeadEnd;
 use run::Registration;
@@ -57,19 +57,19 @@ impl Executor for Watched<'_> {
         execution
     }
 
-    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Sample {
+    fn run_random(&mut self, seed: CaseSeed, repeats: Repeats) -> RandomOutcome {
         self.run.publish_index(seed.index);
         if !self.is_sampling {
             self.run.publish(Some(RunningCase::Sampled(seed)));
         }
-        let sample = self.executor.sample(seed, repeats);
+        let outcome = self.executor.run_random(seed, repeats);
         // Any other result may change the statistics of schedules, which are part of the next seed.
-        self.is_sampling = !matches!(sample, Sample::Other(_));
-        sample
+        self.is_sampling = !matches!(outcome, RandomOutcome::Other(_));
+        outcome
     }
 
-    fn expect_samples(&mut self, seeds: &[CaseSeed]) -> bool {
-        self.executor.expect_samples(seeds)
+    fn expect_random(&mut self, seeds: &[CaseSeed]) -> bool {
+        self.executor.expect_random(seeds)
     }
 
     fn dead_end(&self) -> Option<DeadEnd> {

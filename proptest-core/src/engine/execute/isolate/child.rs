@@ -15,7 +15,7 @@ use forall_protocol::{libtest, wire};
 use super::messages::{ChildMessage, ChildRequest, MARKER};
 use crate::engine::case::Repeats;
 use crate::engine::execute::in_process::conclude;
-use crate::engine::execute::{Execution, Executor, InProcess, Sample};
+use crate::engine::execute::{Execution, Executor, InProcess, RandomOutcome};
 use crate::generate::CaseSeed;
 use crate::panics;
 
@@ -85,7 +85,7 @@ pub(crate) fn serve(mut executor: InProcess<'_>) -> ! {
                 let execution = executor.run(*request);
                 send_result(Box::new(execution), &executor);
             }
-            ChildRequest::Samples(seed, cases, repeats) => {
+            ChildRequest::RandomCases(seed, cases, repeats) => {
                 run_samples(&mut executor, seed, &cases, repeats)
             }
         }
@@ -93,7 +93,7 @@ pub(crate) fn serve(mut executor: InProcess<'_>) -> ! {
     process::exit(0)
 }
 
-/// Answers a [`ChildRequest::Samples`]. Each case gets a message, so that the parent knows which one is running.
+/// Answers a [`ChildRequest::RandomCases`]. Each case gets a message, so that the parent knows which one is running.
 fn run_samples(
     executor: &mut InProcess<'_>,
     seed: CaseSeed,
@@ -101,10 +101,10 @@ fn run_samples(
     repeats: Repeats,
 ) {
     for (nth, &(index, size)) in (1..).zip(cases) {
-        let answer = match executor.sample(CaseSeed { index, size, ..seed }, repeats) {
-            Sample::Passed => ChildMessage::Passed,
-            Sample::Repeat { has_run } => ChildMessage::Repeat(has_run),
-            Sample::Other(execution) => return send_result(execution, executor),
+        let answer = match executor.run_random(CaseSeed { index, size, ..seed }, repeats) {
+            RandomOutcome::Passed => ChildMessage::Passed,
+            RandomOutcome::Repeat { has_run } => ChildMessage::Repeat(has_run),
+            RandomOutcome::Other(execution) => return send_result(execution, executor),
         };
         if nth == cases.len() {
             send(&ChildMessage::DeadEnd(executor.dead_end()));

@@ -18,10 +18,10 @@ pub(super) enum ChildRequest {
     Case(Box<Request>, Option<u64>),
     /// Run a batch of random cases of one run, each given by its index and size. Stop at the first
     /// that neither simply passes nor is a repeat.
-    Samples(CaseSeed, Vec<(u64, usize)>, Repeats),
+    RandomCases(CaseSeed, Vec<(u64, usize)>, Repeats),
 }
 
-wire! { enum ChildRequest { Case(request, stop_at_checkpoint), Samples(seed, cases, repeats) } }
+wire! { enum ChildRequest { Case(request, stop_at_checkpoint), RandomCases(seed, cases, repeats) } }
 
 /// A message from the child to its parent.
 pub(super) enum ChildMessage {
@@ -33,12 +33,12 @@ pub(super) enum ChildMessage {
     /// The panics of the running case so far. They are sent at once, since the process may not
     /// survive them.
     Panics(Vec<Panic>),
-    /// A case of [`ChildRequest::Samples`] has simply passed, and the next one begins.
+    /// A case of [`ChildRequest::RandomCases`] has simply passed, and the next one begins.
     Passed,
-    /// A case of [`ChildRequest::Samples`] was a repeat, and the next one begins. The flag is true if its body ran.
+    /// A case of [`ChildRequest::RandomCases`] was a repeat, and the next one begins. The flag is true if its body ran.
     Repeat(bool),
     /// The child's most-tried filter or alternative that has never given a value, if it has one.
-    /// This is sent before the answer to the last case of [`ChildRequest::Samples`].
+    /// This is sent before the answer to the last case of [`ChildRequest::RandomCases`].
     DeadEnd(Option<DeadEnd>),
     /// The case has ended, and its result is so large that sending it takes a while.
     Sending,

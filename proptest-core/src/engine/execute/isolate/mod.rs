@@ -16,7 +16,7 @@ use std::collections::VecDeque;
 use std::mem;
 use std::time::{Duration, Instant};
 
-use super::{Detail, Execution, Executor, Purpose, Request, Sample};
+use super::{Detail, Execution, Executor, Purpose, RandomOutcome, Request};
 use crate::engine::case::{FailedDuring, Fault, Repeats, Status};
 use crate::generate::CaseSeed;
 use crate::report::{FailureMode, Origin};
@@ -109,7 +109,7 @@ impl Isolated {
 
     /// Returns the result of the random case of `seed`. If the child has no unanswered cases, it is
     /// first sent all the expected ones as a batch.
-    fn run_in_batch(&mut self, seed: CaseSeed, repeats: Repeats) -> Result<Sample, String> {
+    fn run_in_batch(&mut self, seed: CaseSeed, repeats: Repeats) -> Result<RandomOutcome, String> {
         if self.process.is_none() {
             self.recent.clear();
         }
@@ -117,25 +117,25 @@ impl Isolated {
         if self.unanswered == 0 {
             let cases = Vec::from_iter(self.expected.drain(..).map(|seed| (seed.index, seed.size)));
             self.unanswered = cases.len();
-            process.send(&ChildRequest::Samples(seed, cases, repeats));
+            process.send(&ChildRequest::RandomCases(seed, cases, repeats));
         }
         let answer = process.receive(self.timeout)?;
         let request = Request::random(seed, Repeats::Run);
         self.add_recent(request.clone());
         self.unanswered = match answer {
-            Ok(Sample::Passed | Sample::Repeat { .. }) => self.unanswered - 1,
+            Ok(RandomOutcome::Passed | RandomOutcome::Repeat { .. }) => self.unanswered - 1,
             _ => 0,
         };
         let mut fault = match answer {
-            Ok(Sample::Other(execution)) if execution.fault().is_some() => {
-                return Ok(Sample::Other(execution));
+            Ok(RandomOutcome::Other(execution)) if execution.fault().is_some() => {
+                return Ok(RandomOutcome::Other(execution));
             }
-            Ok(sample) => {
+            Ok(outcome) => {
                 self.keep(process);
-                return Ok(if let Sample::Other(execution) = sample {
+                return Ok(if let RandomOutcome::Other(execution) = outcome {
                     (*execution).into()
                 } else {
-                    sample
+                    outcome
                 });
             }
             Err(crash) => crash.fault,
@@ -241,7 +241,7 @@ impl Isolated {
             self.take_process(matches!(request.purpose, Purpose::Shrink(..) | Purpose::Vary))?;
         process.send(&ChildRequest::Case(Box::new(request), stop_at_checkpoint));
         let execution = match process.receive(self.timeout)? {
-            Ok(Sample::Other(execution)) => *execution,
+            Ok(RandomOutcome::Other(execution)) => *execution,
             Ok(_) => return Err("its answer is for another request".to_owned()),
             Err(crash) => return Ok(Err(crash)),
         };
@@ -296,17 +296,17 @@ impl Executor for Isolated {
         execution.unwrap_or_else(could_not_run)
     }
 
-    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Sample {
+    fn run_random(&mut self, seed: CaseSeed, repeats: Repeats) -> RandomOutcome {
         if self.unanswered == 0 && self.expected.len() < 2 {
             return self.run(Request::random(seed, repeats)).into();
         }
         let start = Instant::now();
-        let sample = self.run_in_batch(seed, repeats);
+        let outcome = self.run_in_batch(seed, repeats);
         self.slowest = self.slowest.max(start.elapsed());
-        sample.unwrap_or_else(|problem| could_not_run(problem).into())
+        outcome.unwrap_or_else(|problem| could_not_run(problem).into())
     }
 
-    fn expect_samples(&mut self, seeds: &[CaseSeed]) -> bool {
+    fn expect_random(&mut self, seeds: &[CaseSeed]) -> bool {
         self.expected = seeds.to_vec();
         true
     }

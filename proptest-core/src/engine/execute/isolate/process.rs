@@ -13,7 +13,7 @@ use super::child::ChildTarget;
 use super::messages::{ChildMessage, ChildRequest, MARKER};
 use super::sanitizer::SanitizerFinding;
 use crate::engine::case::{FailedDuring, Fault};
-use crate::engine::execute::{Detail, Purpose, Sample};
+use crate::engine::execute::{Detail, Purpose, RandomOutcome};
 use crate::panics::Panic;
 use crate::report::{FailureMode, print_uncaptured};
 use crate::source::DeadEnd;
@@ -110,7 +110,7 @@ impl Process {
     pub fn send(&mut self, child_request: &ChildRequest) {
         let print_captured: fn(&str) = |text| print!("{text}");
         self.print = match child_request {
-            ChildRequest::Samples(..) => Some(print_captured),
+            ChildRequest::RandomCases(..) => Some(print_captured),
             ChildRequest::Case(_, Some(_)) => None,
             ChildRequest::Case(request, None) => match (&request.detail, &request.purpose) {
                 (Detail::Printed(_), _) => Some(print_uncaptured),
@@ -128,7 +128,10 @@ impl Process {
 
     /// Waits for the answer to the next case. The inner error is a crash or hang of the case. The outer error
     /// means that communication failed.
-    pub fn receive(&mut self, timeout: Option<Duration>) -> Result<Result<Sample, Crash>, String> {
+    pub fn receive(
+        &mut self,
+        timeout: Option<Duration>,
+    ) -> Result<Result<RandomOutcome, Crash>, String> {
         self.last_lines.clear();
         self.finding = SanitizerFinding::default();
         let deadline_after = |extra: Duration| {
@@ -142,11 +145,11 @@ impl Process {
             match self.next(deadline)? {
                 Event::Received(ChildMessage::Done(execution, dead_end)) => {
                     self.dead_end = dead_end;
-                    return Ok(Ok(Sample::Other(execution)));
+                    return Ok(Ok(RandomOutcome::Other(execution)));
                 }
-                Event::Received(ChildMessage::Passed) => return Ok(Ok(Sample::Passed)),
+                Event::Received(ChildMessage::Passed) => return Ok(Ok(RandomOutcome::Passed)),
                 Event::Received(ChildMessage::Repeat(has_run)) => {
-                    return Ok(Ok(Sample::Repeat { has_run }));
+                    return Ok(Ok(RandomOutcome::Repeat { has_run }));
                 }
                 Event::Received(ChildMessage::DeadEnd(dead_end)) => self.dead_end = dead_end,
                 Event::Received(ChildMessage::Checkpoint(draw)) => {

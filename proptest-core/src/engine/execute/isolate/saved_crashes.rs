@@ -6,7 +6,7 @@ use forall_protocol::regressions::{Marks, ProcessFailure};
 
 use super::{ChildTarget, Isolated};
 use crate::engine::case::{Repeats, Status};
-use crate::engine::execute::{Execution, Executor, Purpose, Request, Sample};
+use crate::engine::execute::{Execution, Executor, Purpose, RandomOutcome, Request};
 use crate::generate::CaseSeed;
 use crate::report::{FailureMode, Origin};
 use crate::source::{Cause, DeadEnd};
@@ -59,10 +59,10 @@ impl Executor for SavedCrashesIsolated<'_> {
         execution
     }
 
-    fn sample(&mut self, seed: CaseSeed, repeats: Repeats) -> Sample {
+    fn run_random(&mut self, seed: CaseSeed, repeats: Repeats) -> RandomOutcome {
         match &mut self.isolated {
-            None => self.in_process.sample(seed, repeats),
-            Some(isolated) => isolated.sample(seed, repeats),
+            None => self.in_process.run_random(seed, repeats),
+            Some(isolated) => isolated.run_random(seed, repeats),
         }
     }
 

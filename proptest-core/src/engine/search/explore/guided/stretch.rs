@@ -2,7 +2,7 @@
 //! the stack, by repeating a few elements of a list up to hundreds of thousands of times.
 //!
 //! Such cases are slow, and the counters of edges cannot tell large counts apart. So the number of
-//! copies rises in steps, which `LADDER` lists. It goes on rising only while the copies run a loop
+//! copies rises in steps, which `COPY_COUNTS` lists. It goes on rising only while the copies run a loop
 //! that no earlier repetition ran, or use ever more stack.
 
 use std::collections::HashSet;
@@ -18,7 +18,7 @@ use crate::generate::Rng;
 /// The numbers of copies that a repetition tries, in order. The first is below 256, so that the
 /// counters of edges show which loop runs. The last is only for recursion, where it overflows a
 /// stack of 8 MiB with frames of 32 bytes.
-const LADDER: [usize; 6] = [40, 520, 4200, 17_000, 70_000, 280_000];
+const COPY_COUNTS: [usize; 6] = [40, 520, 4200, 17_000, 70_000, 280_000];
 /// The most nodes that a stretched case may have.
 const MAX_NODES: usize = 1_200_000;
 /// A case is taken to recurse if each further copy takes at least this many bytes of stack.
@@ -41,8 +41,8 @@ pub(super) struct Stretcher {
 struct Repetition {
     case: Recording,
     run: Range<usize>,
-    /// The index in [`LADDER`] of the case that is running.
-    rung: usize,
+    /// The index in [`COPY_COUNTS`] of the case that is running.
+    step: usize,
     is_new_loop: bool,
     started: Instant,
     /// How long the case with the previous number of copies took, and how much stack it used.
@@ -59,7 +59,7 @@ impl Stretcher {
         let inner = rng.below(case.len());
         let mut around = std::iter::successors(Some(inner), |&at| case.parent(at));
         let is_long_list =
-            |node: &Node| node.kind() == Kind::Sequence && node.domain.max > LADDER[1] as i128;
+            |node: &Node| node.kind() == Kind::Sequence && node.domain.max > COPY_COUNTS[1] as i128;
         let list = around.find(|&at| is_long_list(&case[at]) && case[at].descendants > 0)?;
         let starts = boundaries(case, list);
         let first = rng.below(starts.len() - 1);
@@ -69,7 +69,7 @@ impl Stretcher {
         let repetition = Repetition {
             case: case.clone(),
             run,
-            rung: 0,
+            step: 0,
             is_new_loop: false,
             started: Instant::now(),
             below: (Duration::ZERO, 0),
@@ -81,11 +81,11 @@ impl Stretcher {
     pub fn learn(&mut self, execution: &Execution, rng: &mut Rng) -> Option<Vec<Node>> {
         let mut repetition =
             self.running.take().filter(|_| matches!(execution.status, Status::Passed))?;
-        let Repetition { rung, below: (time_below, stack_below), .. } = repetition;
+        let Repetition { step, below: (time_below, stack_below), .. } = repetition;
         let time = repetition.started.elapsed();
         let trace = &execution.feedback.trace;
-        let is_promising = if rung == 0 {
-            let is_looped = |hits: u8| usize::from(hits) + 2 >= LADDER[0];
+        let is_promising = if step == 0 {
+            let is_looped = |hits: u8| usize::from(hits) + 2 >= COPY_COUNTS[0];
             let looped = Vec::from_iter(
                 trace.edges.iter().filter(|edge| is_looped(edge.hits)).map(|edge| edge.index),
             );
@@ -101,14 +101,14 @@ impl Stretcher {
             self.loops.insert(hash_values(edges.into_iter().map(i128::from)))
         } else {
             let recurses = trace.stack_depth
-                >= stack_below + MIN_FRAME_BYTES * (LADDER[rung] - LADDER[rung - 1]);
-            recurses || repetition.is_new_loop && rung + 2 < LADDER.len()
+                >= stack_below + MIN_FRAME_BYTES * (COPY_COUNTS[step] - COPY_COUNTS[step - 1]);
+            recurses || repetition.is_new_loop && step + 2 < COPY_COUNTS.len()
         };
-        let growth = *LADDER.get(rung + 1)? as f64 / LADDER[rung] as f64;
+        let growth = *COPY_COUNTS.get(step + 1)? as f64 / COPY_COUNTS[step] as f64;
         // The code is assumed to take quadratic time, unless the last two cases have shown
         // otherwise.
-        let growth_below = LADDER[rung] as f64 / LADDER[rung.saturating_sub(1)] as f64;
-        let exponent = if rung < 2 {
+        let growth_below = COPY_COUNTS[step] as f64 / COPY_COUNTS[step.saturating_sub(1)] as f64;
+        let exponent = if step < 2 {
             2.0
         } else {
             (time.div_duration_f64(time_below).log(growth_below) + 0.5).clamp(1.0, 3.0)
@@ -117,7 +117,7 @@ impl Stretcher {
         {
             return None;
         }
-        repetition.rung += 1;
+        repetition.step += 1;
         repetition.below = (time, trace.stack_depth);
         self.running.insert(repetition).stretched()
     }
@@ -127,7 +127,7 @@ impl Repetition {
     /// The case with the current number of copies, or `None` if it would be too large.
     fn stretched(&mut self) -> Option<Vec<Node>> {
         let copies =
-            Some(LADDER[self.rung]).filter(|copies| copies * self.run.len() <= MAX_NODES)?;
+            Some(COPY_COUNTS[self.step]).filter(|copies| copies * self.run.len() <= MAX_NODES)?;
         let nodes = self.case[self.run.clone()].repeat(copies);
         self.started = Instant::now();
         Some(Draft::of(&self.case).splice(self.run.clone(), &nodes).0)
