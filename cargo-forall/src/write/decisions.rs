@@ -11,6 +11,9 @@ pub struct Decisions {
     pub refused: BTreeMap<String, Refusal>,
     /// The functions that refuse some arguments on purpose, by index, each with its message.
     pub asserting: BTreeMap<usize, String>,
+    /// The functions that read input and have failed on some, by index. None of them is left out for
+    /// refusing other arguments on purpose.
+    pub failing: BTreeSet<usize>,
     /// The lints that each item must allow.
     pub allowed: BTreeMap<String, BTreeSet<String>>,
     /// The features without which each item does not compile.

@@ -10,25 +10,16 @@ use walkdir::WalkDir;
 use crate::testing::cargo::Cargo;
 use crate::util::files;
 
-/// Code that has one of these texts may change files, use the network, or start a process.
-const MARKS: [&str; 16] = [
-    "Command::new(",
-    "File::create(",
-    "OpenOptions::new(",
-    "File::options(",
-    "TcpListener::bind(",
-    "TcpStream::connect",
-    "UdpSocket::bind(",
-    "UnixStream::connect(",
-    "create_dir(",
-    "create_dir_all(",
-    "fs::copy(",
-    "fs::rename(",
-    "fs::write(",
-    "remove_dir(",
-    "remove_dir_all(",
-    "remove_file(",
-];
+/// Code that has one of these texts may change files, use the network, start or change a process, or wait.
+const MARKS: &str = "Command::new( DirBuilder::new( File::create File::options( OpenOptions::new( \
+    TcpListener::bind TcpStream::connect UdpSocket::bind UnixDatagram:: UnixListener::bind UnixStream::connect \
+    create_dir( create_dir_all fs::copy fs::create_dir fs::hard_link fs::remove_ fs::rename fs::symlink( fs::write \
+    io::stdin( libc::connect libc::exec libc::fork libc::kill libc::rmdir libc::system libc::unlink \
+    process::exit remove_dir( remove_dir_all remove_file( set_current_dir( set_permissions( thread::sleep";
+/// The names of the files and folders beside a library's sources that hold other targets, or tests.
+const OTHER_TARGETS: &str =
+    "benches bin build.rs examples main.rs target test test.rs tests tests.rs";
+
 /// The crates that offer system calls. Many harmless crates use them to read the time or random bits,
 /// so they count only as direct dependencies.
 const SYSTEM_CRATES: [&str; 6] = ["libc", "mio", "nix", "rustix", "socket2", "syscalls"];
@@ -92,11 +83,7 @@ impl<'a> Search<'a> {
 fn has_mark(package: &Package) -> bool {
     let libraries = package.targets.iter().filter(|target| target.is_lib() || target.is_rlib());
     let folders = libraries.filter_map(|target| target.src_path.parent());
-    let is_other_target = |name: &str| {
-        ["bench", "bin", "build.rs", "example", "main.rs", "target", "test"]
-            .iter()
-            .any(|start| name.starts_with(start))
-    };
+    let is_other_target = |name: &str| OTHER_TARGETS.split(' ').any(|other| other == name);
     let walk = |folder| {
         let entries = WalkDir::new(folder).into_iter();
         entries.filter_entry(move |entry| {
@@ -107,13 +94,33 @@ fn has_mark(package: &Package) -> bool {
         .flat_map(walk)
         .flatten()
         .filter(|entry| entry.path().extension().is_some_and(|kind| kind == "rs"));
-    sources.flat_map(|entry| files::read(entry.path())).any(|text| {
-        let product = text
-            .split("#[cfg(test)]\nmod test")
-            .next()
-            .filter(|_| !text.contains("#[cfg(test)]\nmod tests;"))
-            .unwrap_or(&text);
-        let mut code = product.lines().filter(|line| !line.trim_start().starts_with("//"));
-        code.any(|line| MARKS.iter().any(|mark| line.contains(mark)))
-    })
+    sources.flat_map(|entry| files::read(entry.path())).any(|text| is_marked(&text))
+}
+
+/// Whether the source `text` has one of the [`MARKS`], outside comments and inline modules of tests.
+fn is_marked(text: &str) -> bool {
+    let mut is_in_tests = false;
+    let mut previous = "";
+    for line in text.lines() {
+        if previous == "#[cfg(test)]" && line.starts_with("mod ") && line.ends_with('{') {
+            is_in_tests = true;
+        } else if line == "}" {
+            is_in_tests = false;
+        }
+        let is_code = !is_in_tests && !line.trim_start().starts_with("//");
+        if is_code && MARKS.split_whitespace().any(|mark| line.contains(mark)) {
+            return true;
+        }
+        previous = line;
+    }
+    false
+}
+
+#[test]
+fn only_the_inside_of_a_module_of_tests_is_passed_over() {
+    let erase = "fn erase() { names.for_each(fs::remove_file) }\n";
+    assert!(!is_marked(&format!("#[cfg(test)]\nmod tests {{\n    {erase}}}\n")));
+    assert!(is_marked(&format!("#[cfg(test)]\nmod tests {{\n}}\n{erase}")));
+    assert!(is_marked(&format!("#[cfg(test)]\nmod test_support;\n{erase}")));
+    assert!(is_marked("fn fatal() { std::process::exit(1) }"));
 }

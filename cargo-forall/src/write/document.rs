@@ -116,14 +116,18 @@ impl Document {
                 item.members.iter().map(|&index| api.functions[index].name.as_str()),
             );
         }
-        let gap = if before.is_empty() || before.ends_with("\n\n") {
+        let gap = if before.is_empty() || before.ends_with("\n\n") || before.ends_with("\n\r\n") {
             ""
         } else if before.ends_with('\n') {
             "\n"
         } else {
             "\n\n"
         };
-        format!("{before}{gap}{}\n\n{ledger}{after}", addition.trim())
+        let mut added = format!("{gap}{}\n\n{ledger}", addition.trim());
+        if self.text.contains("\r\n") {
+            added = added.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
+        format!("{before}{added}{after}")
     }
 }
 

@@ -53,6 +53,11 @@ impl Ledger {
         self.0.contains_key(item)
     }
 
+    /// Whether any item was written with a call of a method called `member`.
+    pub fn has_member(&self, member: &str) -> bool {
+        self.0.values().any(|members| members.contains(member))
+    }
+
     /// Whether `item` may be planned with a call of the method `member`. An item that has been written
     /// cannot gain one.
     pub fn admits(&self, item: &str, member: &str) -> bool {

@@ -122,7 +122,10 @@ pub fn changed(manifest: &str, changes: &[Change]) -> Result<String> {
                     continue;
                 };
                 if let Some(version) = entry.as_str() {
-                    *entry = value(InlineTable::from_iter([("version", version)]));
+                    let mut table = InlineTable::from_iter([("version", version)]);
+                    *table.decor_mut() =
+                        entry.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+                    *entry = value(table);
                 }
                 let features = entry["features"].or_insert(value(Array::new()));
                 features.as_array_mut().context("`features` is not a list")?.push("serde");
@@ -191,8 +194,13 @@ fn changes_keep_the_comments_and_the_layout() {
         changed(manifest, &[Change::DevDependency(LIBRARY, source), Change::Target]).unwrap();
     let added = "proptest-core = { git = \"https://example.org/forall\", rev = \"abc\" }\n\n[[test]]\nname = \"forall_properties\"\n";
     assert_eq!(text, format!("{manifest}{added}"));
-    let text =
-        changed("[dev-dependencies]\nours = '1'\n", &[Change::SerdeFeature("ours".to_owned())])
-            .unwrap();
-    assert_eq!(text, "[dev-dependencies]\nours = { version = \"1\", features = [\"serde\"] }\n");
+    let text = changed(
+        "[dev-dependencies]\nours = '1' # why\n",
+        &[Change::SerdeFeature("ours".to_owned())],
+    )
+    .unwrap();
+    assert_eq!(
+        text,
+        "[dev-dependencies]\nours = { version = \"1\", features = [\"serde\"] } # why\n"
+    );
 }

@@ -178,8 +178,13 @@ impl Writer<'_> {
             .iter()
             .filter(|member| member.name == package.name)
             .flat_map(|member| &member.targets);
-        if !own.into_iter().any(|target| target.is_test() && target.name == TARGET) {
-            changes.push(Change::Target);
+        match own.into_iter().find(|target| target.is_test() && target.name == TARGET) {
+            None => changes.push(Change::Target),
+            Some(target) => ensure!(
+                target.src_path.ends_with(format!("tests/{TARGET}.rs")),
+                "`{}` has a test target `{TARGET}` that is not tests/{TARGET}.rs. Rename that target, or move its file there",
+                package.name
+            ),
         }
         scratch.write(path, &manifest::changed(&original, &changes)?)?;
         Ok(changes)

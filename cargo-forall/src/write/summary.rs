@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::api::{Api, Function};
+use super::api::{Api, Ban, Function};
 use super::code;
 use super::decisions::Refusal;
 use super::document::{Document, TARGET};
@@ -36,6 +36,10 @@ pub struct Summary<'a> {
     settled: &'a Settled,
     tests: Vec<&'a Item>,
     statuses: Vec<(&'a Function, Status)>,
+    /// The labels of the functions that may have side effects, and that tests of an earlier run call.
+    harmful: Vec<&'a str>,
+    /// The number of tests of earlier runs that the file still has.
+    earlier_tests: usize,
 }
 
 impl<'a> Summary<'a> {
@@ -105,7 +109,16 @@ impl<'a> Summary<'a> {
             .filter(|(_, function)| function.is_counted() && filter.selects(&function.label));
         let statuses =
             counted.map(|(index, function)| (function, status(index, function))).collect();
-        Self { api, settled, tests, statuses }
+        let harmful = api.functions.iter().filter(|function| {
+            matches!(function.ban, Some(Ban::Effect(_)))
+                && is_called_already(api, function, document)
+        });
+        let harmful = harmful.map(|function| function.label.as_str()).collect();
+        let earlier_tests = all
+            .iter()
+            .filter(|item| item.is_test() && document.defined.contains(&item.name))
+            .count();
+        Self { api, settled, tests, statuses, harmful, earlier_tests }
     }
 
     /// One line for each public function, with tabs between its status, its path, and any reason.
@@ -232,6 +245,15 @@ impl<'a> Summary<'a> {
             .iter()
             .filter(|(_, refusal)| matches!(refusal, Refusal::NoValue));
         let mut notes = Vec::new();
+        if !self.harmful.is_empty() {
+            notes.push((self.harmful.len(), format!("may have side effects, yet the file has a test from before that calls it, so check that: {}", self.harmful.join(", "))));
+        }
+        if self.earlier_tests > 0 && self.settled.outcomes.is_some() {
+            notes.push((
+                self.earlier_tests,
+                "written before and not tried again, so taken to reach their calls".to_owned(),
+            ));
+        }
         if !idle.is_empty() {
             // Each of these is named, since only the user can give it a valid input.
             notes.push((
@@ -265,6 +287,15 @@ impl<'a> Summary<'a> {
         );
         notes
     }
+}
+
+/// Whether `document` has code from an earlier run that seems to call `function`.
+fn is_called_already(api: &Api, function: &Function, document: &Document) -> bool {
+    let owner =
+        function.owner().and_then(|owner| api.definition_of(owner.referent())?.path.as_ref());
+    document.defined.contains(&plan::no_panic_name(&function.label))
+        || document.ledger.has_member(&function.name)
+            && owner.is_some_and(|path| document.text.contains(&format!("{}::{path}", api.name)))
 }
 
 /// The first few of `names`, with commas between them.

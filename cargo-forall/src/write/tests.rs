@@ -234,3 +234,63 @@ fn an_assertion_is_a_precondition_unless_it_refuses_text_or_bytes() {
     let refuses = [0, 1, 2, 3].map(|index| !plan::refusal_messages(&api, index, false).is_empty());
     assert_eq!(refuses, [true, false, true, false]);
 }
+
+#[test]
+fn effects_are_followed_through_groups_of_imports_conversions_and_extension_traits() {
+    let erase = "fn erase() { std::fs::remove_file(\"x\"); }";
+    for source in [
+        "pub fn harm() { use std::{fmt, process::{Command, Stdio}}; Command::new(\"x\"); }",
+        "pub fn harm() { use http::{get, post}; get(); }",
+        "mod system { pub use std::fs::write; } pub fn harm() { use crate::system::*; write(); }",
+        "pub fn harm() { while ::std::fs::exists(\"x\") {} }",
+        "use http::Fetch; pub fn harm(text: &str) { text.fetch() }",
+        "use http::Fetch as _; pub fn harm(text: &str) { text.fetch() }",
+        "trait Load { fn load(); } impl Load for String { fn load() { erase() } } pub fn harm() { String::load() }",
+        "struct A; impl From<u8> for A { fn from(_: u8) -> A { erase() } } fn take(_: A) {} pub fn harm() { take(1.into()) }",
+        "struct A; impl From<A> for String { fn from(_: A) -> String { erase() } } pub fn harm() -> String { A.into() }",
+        "struct A; impl From<u8> for A { fn from(_: u8) -> A { erase() } } pub fn harm() -> Result<(), A> { Err(1)? }",
+        "struct A; impl std::ops::Add<A> for u8 { fn add(self, _: A) { erase() } } pub fn harm() { 1 + A }",
+        "struct A(std::sync::mpsc::Receiver<u8>); impl A { fn recv(&self) { self.0.recv() } } pub fn harm(a: A) { a.recv() }",
+        "pub fn harm(text: &str) -> bool { std::path::Path::new(text).exists() }",
+    ] {
+        let found = functions(&format!("{erase} {source} pub fn pure() {{}}"));
+        assert!(found[0].starts_with("harm: may") && found[1] == "pure", "{source}: {found:?}");
+    }
+    let of_type =
+        "use http::Client; fn new() { Client::new() } pub fn pure(text: &str) { text.trim() }";
+    assert_eq!(functions(of_type), ["pure"]);
+}
+
+#[test]
+fn a_hidden_item_has_no_public_path() {
+    let source = "
+        pub mod internal { #![doc(hidden)] pub fn inner() {} }
+        mod private { #[doc(hidden)] pub fn exported() {} pub fn shown() {} }
+        pub use private::{exported, shown};";
+    assert_eq!(functions(source), ["shown"]);
+}
+
+#[test]
+fn an_index_is_not_checked_against_a_len_with_side_effects() {
+    let source = "
+        pub struct Store;
+        impl Store {
+            pub fn len(&self) -> usize { std::fs::read(\"x\") }
+            pub fn page(&self, index: usize) {}
+        }";
+    let text = written(source);
+    assert!(text.contains(".page(") && !text.contains(".len()"), "{text}");
+}
+
+#[test]
+fn a_panic_is_no_precondition_if_the_caller_cannot_be_at_fault() {
+    let api = read(
+        "pub fn word(data: &[u8], offset: usize) -> Option<u8> {}
+        pub fn middle<T: Copy>(items: Vec<T>, default: T) -> T {}
+        pub fn nth(items: Vec<bool>, number: u8) -> bool {}
+        pub struct Version(String);
+        impl Version { pub fn major(&self) -> u8 { self.0.parse().expect(\"checked before\") } }",
+    );
+    let refuses = [0, 1, 2, 3].map(|index| !plan::refusal_messages(&api, index, false).is_empty());
+    assert_eq!(refuses, [false, false, true, false]);
+}

@@ -171,7 +171,23 @@ impl Outcome {
                         |message: &String| self.reports().any(|report| report.contains(message));
                     Some((index, messages.into_iter().find(is_reported)?))
                 });
-                let refusals = Vec::from_iter(refusals);
+                let mut refusals = Vec::from_iter(refusals);
+                // Leaving out a parser for one check of its arguments would lose its other failures.
+                let is_refusal = |report: &str| {
+                    refusals.iter().any(|(index, _)| {
+                        plan::refusal_messages(api, *index, false)
+                            .iter()
+                            .any(|message| report.contains(message))
+                    })
+                };
+                if let Some((index, _)) = subject
+                    && plan::takes_input(api, index)
+                    && !self.reports().all(is_refusal)
+                {
+                    decisions.failing.insert(index);
+                    decisions.asserting.remove(&index);
+                }
+                refusals.retain(|(index, _)| !decisions.failing.contains(index));
                 let is_explained = !refusals.is_empty();
                 decisions.asserting.extend(refusals);
                 is_explained

@@ -55,6 +55,14 @@ fn bad_input_changes_nothing() {
     project.write("Cargo.toml", "[package]\nname = 'it'\n[lib]\nproc-macro = true");
     write(&project, "").exits(2).says("has no library that a test can call");
     assert!(!project.root.join("tests").exists());
+    project.write(
+        "Cargo.toml",
+        "[package]\nname = 'it'\n[[test]]\nname = 'forall_properties'\npath = 'own.rs'",
+    );
+    project.write("src/lib.rs", "pub fn parse(_: &str) {}");
+    project.write("own.rs", "");
+    write(&project, "").exits(2).says("has a test target `forall_properties` that is not");
+    assert!(!project.root.join("tests").exists());
 }
 
 #[test]
@@ -137,6 +145,8 @@ fn each_library_of_a_workspace_gets_a_file_and_a_member_with_effects_is_not_call
         ["disk", "", "pub fn erase(name: &str) { std::fs::remove_file(format!(\"/nonexistent/{name}\")).ok(); }"],
         ["app", "[dependencies]\ndisk.path = '../disk'", "pub fn reset(name: &str) { disk::erase(name) }\npub fn trim(text: &str) -> &str { text.trim() }\npub fn skipped(_: &str) {}"],
     ]).sharing_target();
+    project.write("disk/src/binary.rs", project.read("disk/src/lib.rs"));
+    project.write("disk/src/lib.rs", "mod binary;\npub use binary::erase;");
     let untouched = project.read("disk/Cargo.toml");
     write(&project, "--workspace --no-run --skip-item skipped")
         .exits(0)
@@ -149,4 +159,47 @@ fn each_library_of_a_workspace_gets_a_file_and_a_member_with_effects_is_not_call
     );
     assert_eq!(project.read("disk/Cargo.toml"), untouched);
     assert!(!project.root.join("disk/tests").exists());
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_precondition_hides_no_failure_and_a_parser_is_not_read_after_an_error() {
+    let library = r#"
+        pub fn is_zero(text: &str, radix: u32) -> bool {
+            assert!(radix != 7, "radix is not supported");
+            assert!(radix < 900, "radix is too large");
+            !text.is_empty() && &text[..1] == "0"
+        }
+        pub struct Events<'a>(Option<&'a [u8]>);
+        impl<'a> Events<'a> {
+            pub fn new(data: &'a [u8]) -> Self { Events(Some(data)) }
+            pub fn next_event(&mut self) -> Result<u8, ()> {
+                let (first, rest) = self.0.take().unwrap().split_first().ok_or(())?;
+                self.0 = Some(rest);
+                Ok(*first)
+            }
+        }"#;
+    let project = Project::new(library).sharing_target();
+    project.write("Cargo.toml", project.read("Cargo.toml").replace("'it'", "'events'"));
+    let run = write(&project, "").exits(0).says("is not a char boundary").says("call 3 of the 3");
+    assert!(failing(&run).iter().all(|name| *name == "is_zero_does_not_panic"), "{}", run.text);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_second_run_keeps_line_endings_calls_a_new_constructor_and_names_a_new_effect() {
+    let library = "
+        #[derive(Debug)] pub struct Id(u8);
+        impl Id { pub fn new(number: u8) -> Id { Id(number) } pub fn is(&self, number: u8) -> bool { self.0 == number } }
+        pub fn log(_: &str) { /* effect */ }\n";
+    let project = Project::new(library).sharing_target();
+    project.write("Cargo.toml", project.read("Cargo.toml").replace("'it'", "'ids'"));
+    write(&project, "--no-run").exits(0);
+    project.write(FILE, project.read(FILE).replace('\n', "\r\n"));
+    let changed = library.replace("/* effect */", "std::thread::park()");
+    project.write("src/lib.rs", changed + "impl Id { pub fn zero() -> Id { Id(0) } }");
+    write(&project, "--no-run").exits(0).says("that calls it, so check that: log");
+    let file = project.read(FILE);
+    assert!(file.contains("ids::Id::zero()"), "{file}");
+    assert_eq!(file.matches('\n').count(), file.matches("\r\n").count());
 }

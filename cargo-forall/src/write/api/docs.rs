@@ -2,24 +2,33 @@
 
 use syn::{Attribute, Expr, ExprLit, Lit, Meta};
 
+use crate::discover::tokens;
+
 /// The phrases with which a sentence says that a function panics.
-const PANIC_PHRASES: [&str; 12] = [
+const PANIC_PHRASES: [&str; 19] = [
     "can panic",
     "cause a panic",
     "may panic",
     "might panic",
+    "otherwise panic",
     "panic if",
+    "panic unless",
     "panic when",
     "panicking if",
+    "panics for",
     "panics if",
     "panics in",
     "panics on",
+    "panics otherwise",
+    "panics unless",
     "panics when",
+    "panics with",
+    "result in a panic",
     "will panic",
 ];
 
-/// The phrases with which a sentence denies a panic, or speaks of another function's.
-const DENIALS: [&str; 10] = [
+/// The phrases with which a sentence denies a panic.
+const DENIALS: [&str; 8] = [
     "instead of panic",
     "n't panic",
     "never panic",
@@ -27,10 +36,12 @@ const DENIALS: [&str; 10] = [
     "non-panic",
     "not panic",
     "rather than panic",
-    "unlike",
     "without panic",
-    "would panic",
 ];
+
+/// The phrases with which a sentence speaks of another function's panic, unless it is under a
+/// heading about panics.
+const CONTRASTS: [&str; 2] = ["unlike", "would panic"];
 
 /// The text of the doc comments among `attrs`.
 pub fn text(attrs: &[Attribute]) -> String {
@@ -52,7 +63,7 @@ pub fn has(attrs: &[Attribute], name: &str) -> bool {
 /// Whether one of `attrs` is `#[doc(hidden)]`.
 pub fn is_hidden(attrs: &[Attribute]) -> bool {
     let mut lists = attrs.iter().filter_map(|attr| attr.meta.require_list().ok());
-    lists.any(|list| list.path.is_ident("doc") && list.tokens.to_string() == "hidden")
+    lists.any(|list| list.path.is_ident("doc") && tokens::mentions(&list.tokens, &["hidden"]))
 }
 
 /// Whether `docs` say that their item panics, under a heading or in a sentence.
@@ -86,14 +97,17 @@ fn panic_sentences(docs: &str) -> Vec<String> {
         String::from_iter(lines).split(". ").map(str::trim).filter(|text| !text.is_empty())
     {
         let is_denial = DENIALS.iter().any(|phrase| sentence.contains(phrase))
-            || follows_heading && matches!(sentence.trim_end_matches('.'), "never" | "none");
+            || follows_heading
+                && matches!(sentence.trim_end_matches('.'), "n/a" | "never" | "no" | "none")
+            || !follows_heading && CONTRASTS.iter().any(|phrase| sentence.contains(phrase));
         if !is_denial
             && (follows_heading || PANIC_PHRASES.iter().any(|phrase| sentence.contains(phrase)))
         {
             sentences.push(sentence.to_owned());
         }
         let title = sentence.trim_start_matches(['#', ' ']);
-        follows_heading = matches!(title, "panic" | "panics" | "panicking");
+        follows_heading = matches!(title, "panic" | "panics" | "panicking")
+            || sentence.starts_with('#') && title.split(" and ").any(|topic| topic == "panics");
     }
     sentences
 }
@@ -105,6 +119,9 @@ fn a_panic_is_documented_by_a_section_or_a_sentence_that_does_not_deny_it() {
         " Pops.\n ## Panics\n When empty.\n # Examples",
         " Pops, and ***panics*** if\n the stack is empty.",
         " Panics: on an empty stack",
+        " Panics unless the stack has an item.",
+        " # Panics\n\n Unlike `pop`, on an empty stack.",
+        " # Errors and panics\n\n The stack must have an item.",
     ] {
         assert!(mention_panic(docs), "{docs}");
     }

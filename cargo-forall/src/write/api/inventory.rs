@@ -175,7 +175,10 @@ impl Inventory {
         if ident != "self" {
             path.push(ident.to_string());
         }
-        if let Some(name) = alias.or(path.last().cloned()).filter(|name| name != "_") {
+        if let Some(name) = alias.or(path.last().cloned()) {
+            // A trait that is imported as `_` gets no public path by that.
+            let is_nameless = name == "_" && visibility == Visibility::Public;
+            let visibility = if is_nameless { Visibility::Internal } else { visibility };
             self.scopes.declare(module, name, Link::Import(path), visibility);
         }
     }
@@ -191,9 +194,21 @@ pub fn preamble(piece: &Piece) -> Option<(Vec<Attribute>, syn::Visibility)> {
     syn::parse::Parser::parse2(parse, piece.head.clone()).ok()
 }
 
+/// Whether an item is `#[doc(hidden)]`, by an attribute before it or at the start of its body.
+pub fn is_hidden(piece: &Piece) -> bool {
+    let parse_inner = |input: syn::parse::ParseStream| {
+        let attrs = input.call(Attribute::parse_inner)?;
+        input.parse::<TokenStream>()?;
+        Ok(attrs)
+    };
+    let inner = || syn::parse::Parser::parse2(parse_inner, piece.body.clone());
+    preamble(piece).is_some_and(|(attrs, _)| docs::is_hidden(&attrs))
+        || piece.keyword == "mod" && inner().is_ok_and(|attrs| docs::is_hidden(&attrs))
+}
+
 pub fn visibility(piece: &Piece) -> Visibility {
     match preamble(piece) {
-        Some((attrs, syn::Visibility::Public(_))) if !docs::is_hidden(&attrs) => Visibility::Public,
+        Some((_, syn::Visibility::Public(_))) if !is_hidden(piece) => Visibility::Public,
         Some((_, syn::Visibility::Inherited)) => Visibility::Private,
         _ => Visibility::Internal,
     }

@@ -8,6 +8,9 @@ use super::pieces::{is_punct, is_word};
 
 /// The functions that `panic!`, `assert!` and the like expand to, and the method `expect`.
 const PANICKING: [&str; 5] = ["begin_panic", "expect", "panic", "panic_display", "panic_fmt"];
+/// The keywords that a path with a leading `::` may follow.
+const KEYWORDS_BEFORE_PATHS: [&str; 12] =
+    ["as", "break", "dyn", "for", "if", "impl", "in", "match", "mut", "return", "use", "while"];
 /// A message must start with this many fixed characters, or it could not be told from others.
 const MIN_MESSAGE_LEN: usize = 6;
 
@@ -17,6 +20,8 @@ pub enum Mention {
     Path(Vec<String>),
     /// A method or a field, whose type is not known.
     Method(String),
+    /// The operator `?`.
+    Try,
 }
 
 /// Adds each use of a name in `tokens` to `found`.
@@ -33,6 +38,7 @@ pub fn scan(tokens: TokenStream, found: &mut Vec<Mention>) {
         match token {
             TokenTree::Group(_) if follows(1, '#') => {}
             TokenTree::Group(group) => scan(group.stream(), found),
+            TokenTree::Punct(_) if is_punct(token, '?') => found.push(Mention::Try),
             TokenTree::Ident(name) => {
                 let is_after_separator = at >= 2 && is_separator(at - 2);
                 let is_after_type =
@@ -55,9 +61,7 @@ pub fn scan(tokens: TokenStream, found: &mut Vec<Mention>) {
                         at += 3;
                     }
                     // The `if` of `if ::std::fs::exists(..)` is no part of the path.
-                    if path.len() > 1
-                        && ["if", "in", "match", "mut", "return", "use"].contains(&path[0].as_str())
-                    {
+                    if path.len() > 1 && KEYWORDS_BEFORE_PATHS.contains(&path[0].as_str()) {
                         path[0].clear();
                     }
                     found.push(Mention::Path(path));
@@ -78,9 +82,11 @@ pub fn assertions(tokens: TokenStream, found: &mut Vec<Assertion>) {
         match &tokens[..at] {
             // This is the expansion of `debug_assert!`.
             [.., keyword, condition] if is_word(keyword, "if") && is_word(condition, "true") => {}
-            [.., callee] if is_word(callee, "assert_failed") => {
-                found.push(Assertion { message: "assertion `left ".to_owned(), is_own: true })
-            }
+            [.., callee] if is_word(callee, "assert_failed") => found.push(Assertion {
+                message: "assertion `left ".to_owned(),
+                is_own: true,
+                is_expect: false,
+            }),
             [.., callee] if PANICKING.iter().any(|name| is_word(callee, name)) => {
                 let message = first_string(group.stream()).unwrap_or_default();
                 let start = message.split(['{', '\n']).next().unwrap_or_default();
@@ -88,6 +94,7 @@ pub fn assertions(tokens: TokenStream, found: &mut Vec<Assertion>) {
                     found.push(Assertion {
                         message: start.to_owned(),
                         is_own: !is_word(callee, "expect"),
+                        is_expect: is_word(callee, "expect"),
                     });
                 }
             }

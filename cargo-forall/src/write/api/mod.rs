@@ -50,7 +50,13 @@ pub fn read(expansion: &Expansion) -> Result<Api> {
 }
 
 fn resolve(inventory: &Inventory, expansion: &Expansion) -> Api {
-    let paths = inventory.scopes.public_paths();
+    let mut paths = inventory.scopes.public_paths();
+    // A hidden item stays hidden when it is exported again.
+    paths.retain(|target, _| match *target {
+        Target::Function(index) => !inventory::is_hidden(&inventory.members[index].piece),
+        Target::Definition(index) => !inventory::is_hidden(&inventory.definitions[index].piece),
+        _ => true,
+    });
     let (contexts, headers): (Vec<_>, Vec<_>) =
         (0..inventory.impls.len()).map(|index| header(inventory, index)).unzip();
     let graph = Graph::of(inventory, &headers, &expansion.effectful_dependencies);

@@ -113,6 +113,8 @@ pub struct Assertion {
     pub message: String,
     /// Whether this is an `assert!` or a `panic!` in the function's own body.
     pub is_own: bool,
+    /// Whether the panic is that of a call of `expect`.
+    pub is_expect: bool,
 }
 
 /// Where a function is defined, which decides how a call names it.

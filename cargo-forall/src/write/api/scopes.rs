@@ -125,6 +125,27 @@ impl Scopes {
         paths.collect()
     }
 
+    /// The paths of the items of other crates that `module` imports by name for its own use.
+    pub fn foreign_imports(&self, module: usize) -> Vec<String> {
+        let mut paths = Vec::new();
+        for from in self.globbed(module) {
+            for (link, visibility) in self.modules[from].names.values().flatten() {
+                let is_for_own_use = match visibility {
+                    Visibility::Public => false,
+                    Visibility::Internal => true,
+                    Visibility::Private => self.is_inside(module, from),
+                };
+                if let (Link::Import(path), true) = (link, is_for_own_use)
+                    && let Some(Target::Foreign(path)) =
+                        self.import(from, path, Namespace::Types, &mut Trail::new())
+                {
+                    paths.push(path);
+                }
+            }
+        }
+        paths
+    }
+
     /// The shortest public path of each item that has one, without the crate's name.
     pub fn public_paths(&self) -> BTreeMap<Target, String> {
         let mut paths = BTreeMap::from([(Target::Module(ROOT), String::new())]);

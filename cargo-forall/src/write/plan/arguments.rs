@@ -3,8 +3,9 @@
 
 use super::Planner;
 use super::body::{self, Body, Drawn, Place};
+use super::call::Call;
 use super::draws::Hint;
-use super::generics::{self, Call};
+use super::generics;
 use crate::write::api::{Access, Input, StandIn, Ty};
 use crate::write::code;
 
@@ -35,8 +36,10 @@ impl Planner<'_> {
                 } else {
                     format!("{argument} >=")
                 };
-                body.setup +=
-                    &format!("if {end} {}.len() {{\nreturn;\n}}\n", generics::receiver(receiver));
+                body.setup += &format!(
+                    "if {end} {}.len() {{\nreturn;\n}}\n",
+                    super::call::receiver(receiver)
+                );
             }
             args.push(argument);
         }
@@ -86,6 +89,7 @@ impl Planner<'_> {
                 method.function.name == "len"
                     && method.output.is("usize")
                     && method.params.len() == 1
+                    && self.may_call(method.index)
             })
         };
         (is_index || is_range) && !call.output.is_fallible() && call.receiver().is_some_and(has_len)

@@ -4,10 +4,12 @@
 use std::collections::BTreeSet;
 
 use super::body::{Body, Place};
+use super::call::Call;
 use super::draws::Hint;
-use super::generics::Call;
+use super::generics;
+use super::results::is_getter;
 use super::{Kind, Planner, TestKind, names};
-use crate::write::api::{Access, Api, Bindings, Param, Ty};
+use crate::write::api::{Access, Api, Bindings, Function, Param, Ty};
 use crate::write::code::{self, GOAL};
 
 /// The end of the name of a function's property.
@@ -39,6 +41,8 @@ pub fn refusal_messages(api: &Api, index: usize, is_indirect: bool) -> Vec<Strin
     let call = Call::new(api, index, Bindings::new());
     let assertions =
         call.function.assertions.iter().filter(|assertion| assertion.is_own || !is_indirect);
+    // A getter has no argument to refuse, so its `expect` states an invariant of the value.
+    let assertions = assertions.filter(|assertion| !(assertion.is_expect && is_getter(&call)));
     let mut messages = Vec::from_iter(assertions.map(|assertion| assertion.message.clone()));
     if call.takes_input() {
         messages.retain(|message| {
@@ -51,16 +55,31 @@ pub fn refusal_messages(api: &Api, index: usize, is_indirect: bool) -> Vec<Strin
             param.ty.is("usize")
                 && (Hint::named(&param.name).is_index() || param.name.ends_with("_len"))
         };
-        if call.params.iter().any(is_position) {
+        if call.params.iter().any(is_position) && !call.output.is_fallible() {
             messages.extend(BAD_POSITIONS.map(String::from));
         }
-    } else if !is_indirect
-        && !call.output.is_fallible()
-        && call.arguments().iter().any(|param| param.ty.is_integer())
-    {
+    } else if !is_indirect && !call.output.is_fallible() && has_number(&call) {
         messages.extend(BAD_NUMBERS.map(String::from));
     }
     messages
+}
+
+/// Whether the function number `index` reads text, bytes or a reader.
+pub fn takes_input(api: &Api, index: usize) -> bool {
+    Call::new(api, index, Bindings::new()).takes_input()
+}
+
+/// Whether an argument of `call` is an integer that the function can compute with. A generic element for
+/// which `u8` was chosen does not count.
+fn has_number(call: &Call) -> bool {
+    let Function { generics, params, .. } = call.function;
+    let is_element = |declared: &Ty| {
+        let mut bounds = generics.bounds.iter().filter(|(ty, _)| ty == declared);
+        matches!(declared, Ty::Param(_)) && bounds.all(|(_, bound)| generics::is_plain(bound))
+    };
+    call.params.iter().zip(params).any(|(param, declared)| {
+        param.name != "self" && param.ty.is_integer() && !is_element(&declared.ty)
+    })
 }
 
 impl Planner<'_> {
@@ -70,7 +89,8 @@ impl Planner<'_> {
         for ty in self.subject_types() {
             self.inspector(&ty);
         }
-        let shared = BTreeSet::from_iter(self.items.iter().flat_map(|item| item.members.clone()));
+        let callers = self.items.iter().filter(|item| item.kind != Kind::Strategy);
+        let shared = BTreeSet::from_iter(callers.flat_map(|item| item.members.clone()));
         for (index, function) in self.api.functions.iter().enumerate() {
             if function.is_constant || !self.may_call(index) || !self.is_selected(&function.label) {
                 continue;

@@ -19,7 +19,7 @@ pub struct Item {
     /// The item's code. A state machine has its struct and its impl before its test.
     pub definitions: Vec<Definition>,
     /// The indices of the methods that an inspector or a state machine calls in place of a property
-    /// of their own.
+    /// of their own, or of the constructors that a strategy calls.
     pub members: Vec<usize>,
 }
 

@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use heck::ToUpperCamelCase;
 
 use super::body::{Body, Parameter, Place};
+use super::call::Call;
 use super::draws::Hint;
-use super::generics::Call;
 use super::results::is_getter;
 use super::{Definition, Planner, TestKind};
 use crate::write::api::{Access, Ty};
@@ -15,6 +15,11 @@ use crate::write::code::{self, GOAL};
 
 /// The attribute of a machine's impl. A method may double its value, so runs are kept short.
 const ATTRIBUTE: &str = "#[state_machine(max_steps = 24)]";
+
+/// The first words in the names of the methods that take the next piece from a parser.
+const PULLING_WORDS: [&str; 5] = ["advance", "next", "parse", "pull", "read"];
+/// The field of a parser's machine that keeps it from reading on after an error.
+const FAILURE_FLAG: &str = "/// Whether the parser has given an error, after which it need not read on.\nhas_failed: bool,\n";
 
 impl Planner<'_> {
     pub(super) fn plan_machines(&mut self) {
@@ -45,6 +50,19 @@ impl Planner<'_> {
         let start = self
             .argument(&mut body, ty, &Hint::named(&field))
             .filter(|_| !self.is_refused(&name))?;
+        let is_parser = self.producers(ty).iter().any(|producer| producer.call.takes_input());
+        let ends_on_error = |method: &Call| {
+            is_parser
+                && is_mutator(method)
+                && method.output.is("Result")
+                && method
+                    .function
+                    .name
+                    .split('_')
+                    .next()
+                    .is_some_and(|word| PULLING_WORDS.contains(&word))
+        };
+        let mut can_fail = false;
         let mut rules = Vec::new();
         let mut members = Vec::new();
         let mut names = BTreeSet::from(["inspect_all".to_owned()]);
@@ -61,7 +79,16 @@ impl Planner<'_> {
             let Some(expression) = self.invoke(&mut step, method, Some(&receiver)) else {
                 continue;
             };
-            let statements = self.consume(&key, method, &expression);
+            let statements = if ends_on_error(method) {
+                can_fail = true;
+                let result = step.name("result");
+                format!(
+                    "if self.has_failed {{\nreturn;\n}}\nlet {result} = {expression};\nself.has_failed = {result}.is_err();\n{}",
+                    self.consume(&key, method, &result)
+                )
+            } else {
+                self.consume(&key, method, &expression)
+            };
             rules.push(code::part(
                 &key,
                 &rule("#[rule]", &method.function.name, &step, &statements),
@@ -79,8 +106,9 @@ impl Planner<'_> {
         let machine = format!("{}Calls", self.type_name(ty).to_upper_camel_case());
         let (declared, elided) = if self.api.borrows(ty) { ("<'a>", "<'_>") } else { ("", "") };
         let title = self.title(ty);
+        let (flag, unset) = if can_fail { (FAILURE_FLAG, ", has_failed: false") } else { ("", "") };
         let state = format!(
-            "struct {machine}{declared} {{\n{field}: {},\n}}",
+            "struct {machine}{declared} {{\n{field}: {},\n{flag}}}",
             self.api.spell_with(ty, "'a")?
         );
         let definitions = [
@@ -94,7 +122,8 @@ impl Planner<'_> {
             },
         ];
         let initial = if start == field { start } else { format!("{field}: {start}") };
-        let statement = format!("{GOAL}proptest_core::stateful::run({machine} {{ {initial} }});\n");
+        let statement =
+            format!("{GOAL}proptest_core::stateful::run({machine} {{ {initial}{unset} }});\n");
         let comment = format!("A failure is a sequence of calls that makes `{title}` panic.");
         let item = self.add_property(TestKind::Machine, &comment, &body, &statement)?;
         item.definitions.splice(..0, definitions);

@@ -6,13 +6,14 @@
 //! | `calls`, `contracts`, `round_trips`, `pairs`, `machines`, `models` | write the tests of one kind each |
 //! | `arguments`, `draws`, `producers`, `strategies` | supply the values that a test needs |
 //! | `results` | uses the values that a test gets |
-//! | `generics` | makes generic functions concrete |
+//! | `call`, `generics` | spell a call, and make generic functions concrete |
 //!
 //! A method `plan_..` that returns `Option<()>` gives `None` if its test does not apply, or if a value
 //! for it cannot be built. That is no error, and callers go on.
 
 mod arguments;
 mod body;
+mod call;
 mod calls;
 mod contracts;
 mod draft;
@@ -32,7 +33,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-pub use calls::{no_panic_name, refusal_messages};
+pub use calls::{no_panic_name, refusal_messages, takes_input};
 pub use draft::{Definition, Draft, Item, Kind, TestKind, reachable};
 
 use super::api::{Access, Api, Bindings, Function, Input, Ty};
@@ -41,7 +42,7 @@ use super::filter::Filter;
 use super::ledger::Ledger;
 use super::samples::Samples;
 use body::{Body, Parameter};
-use generics::Call;
+use call::Call;
 use producers::Producer;
 use strategies::{Nesting, Strategy};
 

@@ -7,8 +7,8 @@ use heck::ToUpperCamelCase;
 
 use super::arguments::owner_of;
 use super::body::{Body, Drawn, Place};
+use super::call::Call;
 use super::draws::Hint;
-use super::generics::Call;
 use super::machines::rule;
 use super::operations::{Answer, Model, Operation, Role};
 use super::{Definition, Planner, TestKind};

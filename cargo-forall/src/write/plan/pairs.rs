@@ -3,8 +3,8 @@
 
 use super::arguments::owner_of;
 use super::body::{Body, Place};
+use super::call::Call;
 use super::draws::Hint;
-use super::generics::Call;
 use super::producers::{Location, locate};
 use super::{Planner, TestKind};
 use crate::write::api::{Access, Bindings, Input, StandIn, Ty};

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::Planner;
 use super::body::{self, Body, Place};
+use super::call::Call;
 use super::draws::Hint;
-use super::generics::Call;
 use crate::write::api::{Access, Api, Ban, Bindings, Ty, Variant};
 use crate::write::code;
 

@@ -2,7 +2,7 @@
 //! calls their getters. Each of the crate's types gets one function `inspect_..` for the last two.
 
 use super::body;
-use super::generics::Call;
+use super::call::Call;
 use super::{Item, Kind, Planner};
 use crate::write::api::{Access, Ty};
 use crate::write::code;

@@ -2,8 +2,8 @@
 //! that a function does not depend on how its reader cuts the input up.
 
 use super::body::{Body, Place};
+use super::call::Call;
 use super::draws::Hint;
-use super::generics::Call;
 use super::{Planner, TestKind};
 use crate::write::api::{Access, Bindings, StandIn, Ty};
 use crate::write::code::GOAL;

@@ -5,7 +5,7 @@
 //! The first one uses that for its inner values, and so always ends.
 
 use super::body::{Body, Drawn, Parameter, Place};
-use super::generics::Call;
+use super::call::Call;
 use super::producers::Producer;
 use super::{Item, Kind, Planner};
 use crate::write::api::{Access, Ty};
@@ -154,13 +154,18 @@ impl Planner<'_> {
         let comment =
             format!("Values of `{}`, built through its public API{limit}.", self.title(ty));
         let function = format!("fn {name}() -> BoxedStrategy<{spelled}> {{\n{text}\n.boxed()\n}}");
-        self.items.push(Item::new(&name, Kind::Strategy, &comment, function));
+        let members = Vec::from_iter(code::calls(&function));
+        self.items.push(Item { members, ..Item::new(&name, Kind::Strategy, &comment, function) });
         Some(Strategy { name, size })
     }
 
-    /// The arm that calls `producer`, or `None` if its arguments cannot be drawn.
+    /// The arm that calls `producer`, or `None` if its arguments cannot be drawn, or if an earlier run has
+    /// written the strategy without it.
     fn constructor_arm(&mut self, strategy: &str, producer: &Producer) -> Option<Arm> {
         let Producer { call, location, may_panic } = producer;
+        if !call.function.is_constant && !self.ledger.admits(strategy, &call.function.name) {
+            return None;
+        }
         let mut body = Body::new(&format!("{strategy}/{}", call.function.label), Place::Arm);
         let mut value = self.invoke(&mut body, call, None)?;
         let is_guarded = *may_panic || !call.params.is_empty();
@@ -227,8 +232,9 @@ impl Planner<'_> {
             },
             false,
         );
+        let discard = if adder.output == Ty::UNIT { "" } else { "let _ = " };
         let fill = format!(
-            "let mut {collection} = {start};\nfor {pattern} in {items} {{\nlet _ = {add};\n}}\n{collection}"
+            "let mut {collection} = {start};\nfor {pattern} in {items} {{\n{discard}{add};\n}}\n{collection}"
         );
         Some(Arm {
             body,

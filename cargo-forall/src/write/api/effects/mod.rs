@@ -4,6 +4,9 @@
 //! a call of every method of that name. The compiler calls the methods of standard traits unseen,
 //! so an effect in one of those counts for every function that mentions its type.
 
+mod inferred;
+mod system;
+
 use std::collections::{BTreeSet, HashMap};
 
 use super::inventory::{Inventory, Parent};
@@ -13,14 +16,20 @@ use super::scopes::{Namespace, Target, is_in_prelude};
 use super::ty::{Bound, Name, Ty};
 use crate::discover::tokens;
 
-/// The items of `std::net` that only hold an address.
-const ADDRESSES: [&str; 6] =
-    ["IpAddr", "Ipv4Addr", "Ipv6Addr", "SocketAddr", "SocketAddrV4", "SocketAddrV6"];
 /// The methods through which a `From` or a `TryFrom` is called.
 const CONVERSIONS: [&str; 4] = ["from", "into", "try_from", "try_into"];
 
 /// The type that an impl is for, and its trait unless it is an inherent impl.
 pub type Header = (Ty, Option<Bound>);
+
+/// A way in which code calls an impl of `From` or the like.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Conversion {
+    /// The code calls one of the [`CONVERSIONS`].
+    Named,
+    /// The code has a `?`, which converts an error.
+    OfError,
+}
 
 /// The calls and uses between the items of a crate. Its nodes are the members of the inventory,
 /// followed by the definitions.
@@ -33,6 +42,16 @@ pub struct Graph<'a> {
     methods: HashMap<&'a str, Vec<usize>>,
     /// The aliases that are being followed. Meeting one again is a cycle.
     open_aliases: Vec<usize>,
+    /// Whether the crate names `Path` or `PathBuf`, so that a method may be one of theirs.
+    has_paths: bool,
+    /// The paths of the items of other crates that the crate's code names.
+    foreign_items: BTreeSet<String>,
+    /// The members that call a method.
+    method_callers: BTreeSet<usize>,
+    /// The members that may convert a value, each with the way in which it does.
+    converters: BTreeSet<(usize, Conversion)>,
+    /// The members whose signature has an effect, so that their callers have one anyway.
+    effectful_signatures: BTreeSet<usize>,
     uses: Vec<BTreeSet<usize>>,
     effects: Vec<Option<Effect>>,
 }
@@ -52,12 +71,22 @@ impl<'a> Graph<'a> {
             }
         }
         let uses = vec![BTreeSet::new(); nodes];
+        let pieces = inventory.members.iter().map(|member| &member.piece);
+        let has_paths = pieces
+            .chain(inventory.definitions.iter().map(|definition| &definition.piece))
+            .flat_map(|piece| [&piece.head, &piece.body])
+            .any(|code| tokens::mentions(code, &["Path", "PathBuf"]));
         let mut graph = Self {
             inventory,
             headers,
             dependencies,
             methods,
             open_aliases: Vec::new(),
+            has_paths,
+            foreign_items: BTreeSet::new(),
+            method_callers: BTreeSet::new(),
+            converters: BTreeSet::new(),
+            effectful_signatures: BTreeSet::new(),
             uses,
             effects: vec![None; nodes],
         };
@@ -72,7 +101,11 @@ impl<'a> Graph<'a> {
                 graph.add_mentions(graph.node_of(index), definition.module, &found);
             }
         }
+        graph.add_extension_traits();
         graph.spread();
+        while graph.add_inferred_conversions() {
+            graph.spread();
+        }
         graph
     }
 
@@ -118,18 +151,38 @@ impl<'a> Graph<'a> {
         self.owner(node).is_some() && self.headers[index].1.as_ref().is_some_and(is_foreign)
     }
 
+    /// The nodes of the crate's types in the header of the impl that holds the member `node`. The list
+    /// is empty unless that is an impl of a trait of another crate.
+    fn header_types(&self, node: usize) -> Vec<usize> {
+        let Parent::Impl(index) = self.inventory.members[node].parent else { return Vec::new() };
+        let (owner, Some(Bound { name: Name::Foreign(_), args, .. })) = &self.headers[index] else {
+            return Vec::new();
+        };
+        let parts = args.iter().chain([owner]).flat_map(Ty::parts);
+        parts.filter_map(|part| Some(self.node_of(part.local()?))).collect()
+    }
+
     fn add_member(&mut self, index: usize) {
         let member = &self.inventory.members[index];
+        let mut found = Vec::new();
+        mentions::scan(member.piece.head.clone(), &mut found);
+        self.add_mentions(index, member.module, &found);
+        if self.effects[index].is_some() {
+            self.effectful_signatures.insert(index);
+        }
         if member.parent == Parent::ExternBlock {
             self.effects[index] = Some(Effect::ForeignCode);
         }
-        let mut found = Vec::new();
-        mentions::scan(member.piece.head.clone(), &mut found);
         mentions::scan(member.piece.body.clone(), &mut found);
+        let is_conversion = CONVERSIONS.contains(&member.name.as_str());
         if let Some(owner) = self.owner(index).map(|owner| self.node_of(owner)) {
             self.uses[index].insert(owner);
-            if self.is_called_unseen(index) && !CONVERSIONS.contains(&member.name.as_str()) {
+            if self.is_called_unseen(index) && !is_conversion {
                 self.uses[owner].insert(index);
+            }
+        } else if !is_conversion {
+            for user in self.header_types(index) {
+                self.uses[user].insert(index);
             }
         }
         if let Parent::Trait(_) = member.parent {
@@ -137,39 +190,7 @@ impl<'a> Graph<'a> {
         }
         self.add_mentions(index, member.module, &found);
         if tokens::mentions(&member.piece.body, &["use"]) {
-            self.add_by_name(index, &found);
-        }
-    }
-
-    /// Records a use of every item that has one of the names in `found`. An import inside a function is not
-    /// resolved, so any name there may stand for any item.
-    fn add_by_name(&mut self, node: usize, found: &[Mention]) {
-        let paths = found.iter().filter_map(|mention| match mention {
-            Mention::Path(path) => Some(path),
-            Mention::Method(_) => None,
-        });
-        let names = BTreeSet::from_iter(paths.flatten());
-        let Inventory { members, definitions, .. } = self.inventory;
-        let members = members.iter().enumerate().filter(|(index, member)| {
-            names.contains(&member.name) && !self.is_called_unseen(*index)
-        });
-        let definitions =
-            definitions.iter().enumerate().filter(|(_, own)| names.contains(&own.piece.name()));
-        let used = Vec::from_iter(
-            members
-                .map(|(index, _)| index)
-                .chain(definitions.map(|(index, _)| self.node_of(index))),
-        );
-        self.uses[node].extend(used);
-        // A grouped import, as in `use std::env::{set_var}`, splits its paths up.
-        for module in ["env", "io", "thread"]
-            .into_iter()
-            .filter(|module| names.iter().any(|name| name == module))
-        {
-            self.note(
-                node,
-                names.iter().find_map(|item| self.of_path(&format!("{module}::{item}"))),
-            );
+            self.add_by_name(index, member.module, &found);
         }
     }
 
@@ -177,7 +198,16 @@ impl<'a> Graph<'a> {
         let mut converts = false;
         for mention in found {
             let last = match mention {
+                Mention::Try => {
+                    self.converters.insert((node, Conversion::OfError));
+                    continue;
+                }
                 Mention::Method(name) => {
+                    self.method_callers.insert(node);
+                    self.note(
+                        node,
+                        (self.has_paths && system::is_of_path(name)).then_some(Effect::Files),
+                    );
                     self.add_method(node, name, None);
                     name
                 }
@@ -189,6 +219,7 @@ impl<'a> Graph<'a> {
             converts |= CONVERSIONS.contains(&last.as_str());
         }
         if converts {
+            self.converters.insert((node, Conversion::Named));
             let conversions =
                 CONVERSIONS.iter().filter_map(|name| self.methods.get(name)).flatten();
             let is_mentioned = |owner| self.uses[node].contains(&self.node_of(owner));
@@ -210,7 +241,7 @@ impl<'a> Graph<'a> {
             own
         };
         if callees.is_empty() {
-            self.note(node, of_method(name));
+            self.note(node, system::of_method(name));
         }
         self.uses[node].extend(callees);
     }
@@ -241,13 +272,10 @@ impl<'a> Graph<'a> {
                 }
                 Some((Target::Foreign(foreign), _)) if path.len() > 1 || foreign.contains("::") => {
                     self.note(node, self.of_path(&foreign));
-                    // A path such as `T::save` starts with a generic parameter.
-                    if let Some((first, name)) = foreign.split_once("::")
-                        && first.starts_with(char::is_uppercase)
-                        && !is_in_prelude(first)
-                    {
-                        self.add_method(node, name, None);
+                    if let Some((owner, name)) = foreign.rsplit_once("::") {
+                        self.add_foreign_function(node, owner, name);
                     }
+                    self.foreign_items.insert(foreign);
                 }
                 Some((Target::Foreign(name), _)) if !is_in_prelude(&name) => {
                     for glob in scopes.foreign_globs(module) {
@@ -260,6 +288,32 @@ impl<'a> Graph<'a> {
         }
     }
 
+    /// Records a call of `owner::name`, where the crate does not define `owner`. The function may still be
+    /// the crate's, if one of its traits declares it.
+    fn add_foreign_function(&mut self, node: usize, owner: &str, name: &str) {
+        // A path such as `T::save` starts with a generic parameter.
+        if owner.starts_with(char::is_uppercase) && !is_in_prelude(owner) {
+            return self.add_method(node, name, None);
+        }
+        let is_extension = |&callee: &usize| {
+            let member = &self.inventory.members[callee];
+            match member.parent {
+                Parent::Impl(index) => {
+                    self.owner(callee).is_none()
+                        && self.headers[index]
+                            .1
+                            .as_ref()
+                            .is_some_and(|bound| matches!(bound.name, Name::Local(_)))
+                }
+                _ => !member.piece.body.is_empty(),
+            }
+        };
+        let callees = Vec::from_iter(
+            self.methods.get(name).into_iter().flatten().copied().filter(is_extension),
+        );
+        self.uses[node].extend(callees);
+    }
+
     fn note(&mut self, node: usize, effect: Option<Effect>) {
         self.effects[node] = self.effects[node].or(effect);
     }
@@ -268,26 +322,14 @@ impl<'a> Graph<'a> {
     /// a function is not resolved, so the path may lack its `std`.
     fn of_path(&self, path: &str) -> Option<Effect> {
         let segments = Vec::from_iter(path.split("::"));
-        if segments.iter().any(|segment| segment.ends_with("Error") || segment.starts_with("c_")) {
+        let is_c_type = segments[1..].last().is_some_and(|name| name.starts_with("c_"));
+        if is_c_type || segments.iter().any(|segment| segment.ends_with("Error")) {
             return None;
         }
         if self.dependencies.contains(segments[0]) {
             return Some(Effect::Dependency);
         }
-        match segments.strip_prefix(&["std"]).unwrap_or(&segments) {
-            ["net", item, ..] if ADDRESSES.contains(item) => None,
-            ["process", "abort" | "id", ..] | ["os", "raw", ..] | ["os", _, "ffi", ..] => None,
-            ["fs" | "os", ..] => Some(Effect::Files),
-            ["net", ..] => Some(Effect::Network),
-            ["process", ..] | ["env", "set_var" | "remove_var" | "set_current_dir"] => {
-                Some(Effect::Process)
-            }
-            ["io", "stdin" | "Stdin", ..] => Some(Effect::Waits),
-            ["thread", name] if name.starts_with("sleep") || name.starts_with("park") => {
-                Some(Effect::Waits)
-            }
-            _ => None,
-        }
+        system::of_item(&segments)
     }
 
     /// Gives each node the effect of any node that it uses, directly or not.
@@ -306,15 +348,5 @@ impl<'a> Graph<'a> {
                 }
             }
         }
-    }
-}
-
-/// The effect of the standard method `name`, or `None` if it has none.
-fn of_method(name: &str) -> Option<Effect> {
-    match name {
-        "canonicalize" | "read_dir" | "read_link" => Some(Effect::Files),
-        "to_socket_addrs" => Some(Effect::Network),
-        "recv" | "recv_timeout" | "wait" | "wait_timeout" | "wait_while" => Some(Effect::Waits),
-        _ => None,
     }
 }
