@@ -126,7 +126,10 @@ fn the_file_is_formatted_and_compiles_without_warnings_under_any_features() {
 fn serde_gets_a_round_trip_and_the_manifest_what_that_needs() {
     let library = "
         #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-        pub struct Token { #[serde(rename(serialize = \"ID\"))] id: u8 }";
+        pub struct Token { #[serde(rename(serialize = \"ID\"))] id: u8 }
+        #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+        pub struct Share(f64);
+        impl Share { pub fn of(part: u8, whole: u8) -> Share { Share(part as f64 / whole as f64) } }";
     let project = Project::new(library).sharing_target();
     let serde = "[dependencies]\nserde = { version = '1', features = ['derive'] }\n";
     project.write("Cargo.toml", project.read("Cargo.toml").replace("'it'", "'token'") + serde);
@@ -170,6 +173,7 @@ fn a_precondition_hides_no_failure_and_a_parser_is_not_read_after_an_error() {
             assert!(radix < 900, "radix is too large");
             !text.is_empty() && &text[..1] == "0"
         }
+        pub fn zeros(bytes: u64) -> Option<Vec<u8>> { Some(vec![0; (bytes >> 63 << 63) as usize]) }
         pub struct Events<'a>(Option<&'a [u8]>);
         impl<'a> Events<'a> {
             pub fn new(data: &'a [u8]) -> Self { Events(Some(data)) }
@@ -181,7 +185,7 @@ fn a_precondition_hides_no_failure_and_a_parser_is_not_read_after_an_error() {
         }"#;
     let project = Project::new(library).sharing_target();
     project.write("Cargo.toml", project.read("Cargo.toml").replace("'it'", "'events'"));
-    let run = write(&project, "").exits(0).says("is not a char boundary").says("call 3 of the 3");
+    let run = write(&project, "").exits(0).says("is not a char boundary").says("call 3 of the 4");
     assert!(failing(&run).iter().all(|name| *name == "is_zero_does_not_panic"), "{}", run.text);
 }
 

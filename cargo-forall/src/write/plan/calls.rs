@@ -27,6 +27,9 @@ const BAD_NUMBERS: [&str; 7] = [
 /// The messages of std's panics that blame the caller for a bad position in text or bytes.
 const BAD_POSITIONS: [&str; 3] = ["out of bounds", "out of range", "char boundary"];
 
+/// The messages with which std refuses a size that memory cannot hold.
+const BAD_SIZES: [&str; 2] = ["capacity overflow", "memory allocation of"];
+
 /// The name of the property of the function with this `label`.
 pub fn no_panic_name(label: &str) -> String {
     names::of_test(label, CLAIM)
@@ -58,8 +61,11 @@ pub fn refusal_messages(api: &Api, index: usize, is_indirect: bool) -> Vec<Strin
         if call.params.iter().any(is_position) && !call.output.is_fallible() {
             messages.extend(BAD_POSITIONS.map(String::from));
         }
-    } else if !is_indirect && !call.output.is_fallible() && has_number(&call) {
-        messages.extend(BAD_NUMBERS.map(String::from));
+    } else if has_number(&call) {
+        messages.extend(BAD_SIZES.map(String::from));
+        if !is_indirect && !call.output.is_fallible() {
+            messages.extend(BAD_NUMBERS.map(String::from));
+        }
     }
     messages
 }

@@ -16,6 +16,8 @@ use crate::write::code::{self, GOAL};
 /// The attribute of a machine's impl. A method may double its value, so runs are kept short.
 const ATTRIBUTE: &str = "#[state_machine(max_steps = 24)]";
 
+/// The starts of the names that clippy does not expect of a method with `&mut self`, as each rule is.
+const CONVERSION_PREFIXES: [&str; 3] = ["from_", "into_", "to_"];
 /// The first words in the names of the methods that take the next piece from a parser.
 const PULLING_WORDS: [&str; 5] = ["advance", "next", "parse", "pull", "read"];
 /// The field of a parser's machine that keeps it from reading on after an error.
@@ -111,6 +113,13 @@ impl Planner<'_> {
             "struct {machine}{declared} {{\n{field}: {},\n{flag}}}",
             self.api.spell_with(ty, "'a")?
         );
+        let is_misnamed =
+            |name: &String| CONVERSION_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+        let allowed = if names.iter().any(is_misnamed) {
+            "#[allow(clippy::wrong_self_convention)]\n"
+        } else {
+            ""
+        };
         let definitions = [
             Definition {
                 comment: format!("A value of `{title}`, with its methods as rules."),
@@ -118,7 +127,10 @@ impl Planner<'_> {
             },
             Definition {
                 comment: String::new(),
-                code: format!("{ATTRIBUTE}\nimpl {machine}{elided} {{\n{}}}", rules.join("\n")),
+                code: format!(
+                    "{allowed}{ATTRIBUTE}\nimpl {machine}{elided} {{\n{}}}",
+                    rules.join("\n")
+                ),
             },
         ];
         let initial = if start == field { start } else { format!("{field}: {start}") };

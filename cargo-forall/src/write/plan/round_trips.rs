@@ -83,13 +83,17 @@ impl Planner<'_> {
         let mut body = Body::new(&name, Place::Property);
         let value = self.variable(&mut body, ty, &Hint::named("value"), false)?;
         let spelled = self.api.spell(ty)?;
-        let mut check = "assert_eq!(serde_json::to_value(&read).unwrap(), json);\n".to_owned();
+        let borrow = if self.api.implements(ty, "Copy") { "" } else { "&" };
+        let mut check = format!("assert_eq!(serde_json::to_value({borrow}read).unwrap(), json);\n");
         if self.api.implements(ty, "PartialEq") {
             check = format!("if read != {value} {{\n{check}}}\n");
         }
         let statements = format!(
-            "let Ok(json) = serde_json::to_value(&{value}) else {{ return }};\n\
-             {GOAL}let read: {spelled} = serde_json::from_str(&json.to_string()).unwrap();\n{check}"
+            "let Ok(json) = serde_json::to_value({borrow}{value}) else {{ return }};\n\
+             let read: {spelled} = match serde_json::from_str(&json.to_string()) {{\n\
+             // JSON has `null` in place of NaN and the infinities.\n\
+             Err(error) if error.to_string().contains(\"null, expected f\") => return,\n\
+             result => result.unwrap(),\n}};\n{GOAL}{check}"
         );
         let comment = format!(
             "A failure means that a serialized value of `{}` cannot be read back, or changes.",
