@@ -13,7 +13,7 @@ const CALL: char = '\u{2}';
 const CONTENT: char = '\u{3}';
 const END: char = '\u{4}';
 /// Marks the place at which a property has all that it needs, and starts to check something.
-pub const GOAL: char = '\u{5}';
+pub const CHECK_START: char = '\u{5}';
 
 /// The module that the hooks of a trial call.
 pub const TRIAL_MODULE: &str = include_str!("../../runtime/written/trial.rs");
@@ -78,8 +78,8 @@ pub fn render(code: &str, purpose: Purpose) -> Rendered {
                 _ if purpose == Purpose::Trial => text.push(')'),
                 _ => {}
             },
-            GOAL if purpose == Purpose::Trial => *text += "forall_trial::goal(); ",
-            GOAL => {}
+            CHECK_START if purpose == Purpose::Trial => *text += "forall_trial::goal(); ",
+            CHECK_START => {}
             _ => text.push(character),
         }
     }
@@ -98,7 +98,7 @@ impl Rendered {
 
 #[test]
 fn marks_become_ranges_or_hooks() {
-    let code = part("outer", &format!("{GOAL}let _ = {};", part("inner", &call(7, "f()"))));
+    let code = part("outer", &format!("{CHECK_START}let _ = {};", part("inner", &call(7, "f()"))));
     let plain = render(&code, Purpose::User);
     assert_eq!(plain.text, "let _ = f();");
     assert_eq!(Vec::from_iter(plain.keys_at(8)), ["inner", "outer"]);

@@ -11,7 +11,7 @@ use crate::testing::cargo::Cargo;
 use crate::util::files;
 
 /// Code that has one of these texts may change files, use the network, start or change a process, or wait.
-const MARKS: &str = "Command::new( DirBuilder::new( File::create File::options( OpenOptions::new( \
+const EFFECT_PATTERNS: &str = "Command::new( DirBuilder::new( File::create File::options( OpenOptions::new( \
     TcpListener::bind TcpStream::connect UdpSocket::bind UnixDatagram:: UnixListener::bind UnixStream::connect \
     create_dir( create_dir_all fs::copy fs::create_dir fs::hard_link fs::remove_ fs::rename fs::symlink( fs::write \
     io::stdin( libc::connect libc::exec libc::fork libc::kill libc::rmdir libc::system libc::unlink \
@@ -79,7 +79,7 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Whether the library of `package` has one of the [`MARKS`], outside comments and tests.
+/// Whether the library of `package` has one of the [`EFFECT_PATTERNS`], outside comments and tests.
 fn has_mark(package: &Package) -> bool {
     let libraries = package.targets.iter().filter(|target| target.is_lib() || target.is_rlib());
     let folders = libraries.filter_map(|target| target.src_path.parent());
@@ -97,7 +97,7 @@ fn has_mark(package: &Package) -> bool {
     sources.flat_map(|entry| files::read(entry.path())).any(|text| is_marked(&text))
 }
 
-/// Whether the source `text` has one of the [`MARKS`], outside comments and inline modules of tests.
+/// Whether the source `text` has one of the [`EFFECT_PATTERNS`], outside comments and inline modules of tests.
 fn is_marked(text: &str) -> bool {
     let mut is_in_tests = false;
     let mut previous = "";
@@ -108,7 +108,7 @@ fn is_marked(text: &str) -> bool {
             is_in_tests = false;
         }
         let is_code = !is_in_tests && !line.trim_start().starts_with("//");
-        if is_code && MARKS.split_whitespace().any(|mark| line.contains(mark)) {
+        if is_code && EFFECT_PATTERNS.split_whitespace().any(|mark| line.contains(mark)) {
             return true;
         }
         previous = line;

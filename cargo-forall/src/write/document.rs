@@ -1,6 +1,6 @@
 //! The test file: what it holds already, and its text once new items are added.
 //!
-//! The user's text is never parsed and printed again. New items are put between it and the record at
+//! The user's text is never parsed and printed again. New items are put between it and the ledger at
 //! its end, and only those are formatted.
 
 use std::collections::BTreeSet;
@@ -107,7 +107,7 @@ impl Document {
         code
     }
 
-    /// The whole file, with `addition` before its record, and with `items` added to the record.
+    /// The whole file, with `addition` before its ledger, and with `items` added to the ledger.
     pub fn with(&self, addition: &str, api: &Api, items: &[&Item]) -> String {
         let (before, mut ledger, after) = Ledger::split(&self.text);
         for item in items {

@@ -1,16 +1,16 @@
-//! The record of all that `write` has ever put in a file, which is kept in a comment at the file's
+//! The list of all that `write` has ever put in a file, which is kept in a comment at the file's
 //! end. A later run consults it, so that it brings back nothing that the user has deleted or renamed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-/// The comment that opens the record. Its first line is how the record is found.
+/// The comment that opens the ledger. Its first line is how the ledger is found.
 const HEADING: &str = "\
 // What `cargo forall write` has written. It never writes these again, so they stay deleted if you
 // delete them above. Remove a name here to have it written anew.
 //
 ";
-/// The width at which the lines of the record are wrapped.
+/// The width at which the lines of the ledger are wrapped.
 const WIDTH: usize = 100;
 
 /// The name of each written item, with the methods that it calls if it is shared by several.
@@ -18,7 +18,7 @@ const WIDTH: usize = 100;
 pub struct Ledger(BTreeMap<String, BTreeSet<String>>);
 
 impl Ledger {
-    /// Splits the text of a file into the code before its record, the record, and any code after it.
+    /// Splits the text of a file into the code before its ledger, the ledger, and any code after it.
     pub fn split(text: &str) -> (&str, Self, &str) {
         let mut ledger = Self::default();
         let Some(start) = HEADING.lines().next().and_then(|first| text.find(first)) else {
@@ -94,7 +94,7 @@ fn write_wrapped<'a>(
 }
 
 #[test]
-fn a_record_is_read_back_and_leaves_the_code_around_it() {
+fn a_ledger_is_read_back_and_leaves_the_code_around_it() {
     let names = Vec::from_iter((0..40).map(|number| format!("name_{number}")));
     let mut ledger = Ledger::default();
     names.iter().for_each(|name| ledger.add(name, []));

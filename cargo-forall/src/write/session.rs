@@ -1,5 +1,4 @@
-//! Settles the test file of one package in the scratch copy. The planner proposes, and the compiler
-//! and the trials take out what is wrong, until a draft stands.
+//! Drafts, compiles and tries one package's test file in the scratch copy, until nothing more has to be removed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -67,7 +66,7 @@ impl Session<'_> {
             let known_guards = self.decisions.guards.len();
             for test in tests().filter(|test| due.contains(test.name.as_str())) {
                 if outcomes.get(&test.name).is_some_and(|outcome| {
-                    outcome.teach(test, self.inputs.api, &asserting, &mut self.decisions)
+                    outcome.update_decisions(test, self.inputs.api, &asserting, &mut self.decisions)
                 }) {
                     repeated.insert(test.name.clone());
                 }

@@ -110,7 +110,7 @@ impl Outcome {
     /// Adds to `decisions` what this outcome of `test` shows. Returns whether the test must be tried
     /// again, or is to go. `known` has the functions that were known to assert before this trial, whose
     /// panics the test has caught.
-    pub fn teach(
+    pub fn update_decisions(
         &self,
         test: &Item,
         api: &Api,

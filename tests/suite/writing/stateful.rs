@@ -58,7 +58,7 @@ fn arguments_come_from_the_state_and_shrink_with_the_steps() {
 #[test]
 fn a_failure_is_a_numbered_list_that_ends_at_the_failing_step() {
     let report = runner().run(|| stateful::run(Files::default()));
-    let list = "    1. open()\n    2. open()\n    3. open()\n    4. read(file = 1, len = 11)\n\n";
+    let list = "    1. open()\n    2. open()\n    3. open()\n    4. read(file = 1, len = 11)  // any value: file\n\n";
     assert_contains(&report.to_string(), list);
     let failure = failure(&report, FailureKind::Falsified);
     assert_eq!(failure.message(), "the rule `read` gave `Err(\"cannot read 1\")`");

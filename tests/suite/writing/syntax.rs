@@ -101,7 +101,10 @@ mod attributes {
     #[test]
     fn cfg_attr_makes_rules_and_invariants() {
         let report = runner().run(|| stateful::run(Conditional::default())).to_string();
-        assert_contains(&report, "1. v1 = make(n = 3)\n    2. add(n = v1, _label = \"\")");
+        assert_contains(
+            &report,
+            "1. v1 = make(n = 3)  // any value: n\n    2. add(n = v1, _label = \"\")",
+        );
         assert_contains(&report, "the invariant `is_empty` gave `false`");
     }
 

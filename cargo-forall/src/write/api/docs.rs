@@ -41,7 +41,7 @@ const DENIALS: [&str; 8] = [
 
 /// The phrases with which a sentence speaks of another function's panic, unless it is under a
 /// heading about panics.
-const CONTRASTS: [&str; 2] = ["unlike", "would panic"];
+const CONTRASTS: [&str; 2] = ["unlike ", "would panic"];
 
 /// The text of the doc comments among `attrs`.
 pub fn text(attrs: &[Attribute]) -> String {
@@ -120,6 +120,7 @@ fn a_panic_is_documented_by_a_section_or_a_sentence_that_does_not_deny_it() {
         " Pops, and ***panics*** if\n the stack is empty.",
         " Panics: on an empty stack",
         " Panics unless the stack has an item.",
+        " Panics if allocation fails, which is unlikely.",
         " # Panics\n\n Unlike `pop`, on an empty stack.",
         " # Errors and panics\n\n The stack must have an item.",
     ] {

@@ -111,14 +111,7 @@ impl Body {
             }
             _ => wanted,
         };
-        let mut name = base.clone();
-        for number in 2.. {
-            if self.names.insert(name.clone()) {
-                break;
-            }
-            name = format!("{base}_{number}");
-        }
-        name
+        unused(base, |name| self.names.insert(name))
     }
 
     /// Adds a parameter, and returns its name.
@@ -162,4 +155,16 @@ pub fn tuple(parts: &[String]) -> String {
         [only] => format!("({only},)"),
         _ => format!("({})", parts.join(", ")),
     }
+}
+
+/// The first of `base`, `base_2`, `base_3` and so on for which `claim` returns true, which means that it was unused.
+pub(super) fn unused(base: String, mut claim: impl FnMut(String) -> bool) -> String {
+    let mut name = base.clone();
+    for number in 2.. {
+        if claim(name.clone()) {
+            break;
+        }
+        name = format!("{base}_{number}");
+    }
+    name
 }

@@ -10,7 +10,7 @@ use super::generics;
 use super::results::is_getter;
 use super::{Kind, Planner, TestKind, names};
 use crate::write::api::{Access, Api, Bindings, Function, Param, Ty};
-use crate::write::code::{self, GOAL};
+use crate::write::code::{self, CHECK_START};
 
 /// The end of the name of a function's property.
 const CLAIM: &str = "does_not_panic";
@@ -134,7 +134,7 @@ impl Planner<'_> {
             self.unsupplied.insert(call.index, missing);
             return;
         };
-        let mut statements = format!("{GOAL}{}", self.consume(&name, call, &expression));
+        let mut statements = format!("{CHECK_START}{}", self.consume(&name, call, &expression));
         if let Some(receiver) =
             call.receiver().filter(|receiver| receiver.access() == Some(Access::Mutable))
             && let Some(inspector) = self.inspector(receiver.referent())
@@ -197,7 +197,7 @@ impl Planner<'_> {
                     TestKind::NoPanic(None),
                     &comment,
                     &body,
-                    &format!("{GOAL}{inspector}({value});\n"),
+                    &format!("{CHECK_START}{inspector}({value});\n"),
                 );
             }
         }

@@ -6,7 +6,7 @@ use super::draws::Hint;
 use super::results::is_getter;
 use super::{Planner, TestKind};
 use crate::write::api::{Access, Ty};
-use crate::write::code::GOAL;
+use crate::write::code::CHECK_START;
 
 /// A law of the library about traits.
 struct Law {
@@ -77,7 +77,7 @@ impl Planner<'_> {
                 format!("select([{}])", values.into_iter().collect::<Option<Vec<_>>>()?.join(", "))
             }
         };
-        let statement = format!("{GOAL}proptest_core::laws::{}({values});\n", law.function);
+        let statement = format!("{CHECK_START}proptest_core::laws::{}({values});\n", law.function);
         self.add_property(
             TestKind::Contract,
             &law.meaning.replace("{}", &self.title(ty)),
@@ -97,7 +97,7 @@ impl Planner<'_> {
         let original = self.variable(&mut body, ty, &Hint::named("original"), false)?;
         let other = self.variable(&mut body, ty, &Hint::named("other"), true)?;
         let statements = format!(
-            "{GOAL}assert_same(&{original}.clone(), &{original});\n{other}.clone_from(&{original});\nassert_same(&{other}, &{original});\n"
+            "{CHECK_START}assert_same(&{original}.clone(), &{original});\n{other}.clone_from(&{original});\nassert_same(&{other}, &{original});\n"
         );
         let comment = format!(
             "A failure means that a clone of `{}` differs from the original.",
@@ -127,7 +127,7 @@ impl Planner<'_> {
                 TestKind::Contract,
                 &comment,
                 &body,
-                &format!("{GOAL}{check}({iterator});\n"),
+                &format!("{CHECK_START}{check}({iterator});\n"),
             );
         }
         let is_comparable =
@@ -145,7 +145,7 @@ impl Planner<'_> {
             TestKind::Contract,
             &comment,
             &body,
-            &format!("{GOAL}check_both_ends({pair});\n"),
+            &format!("{CHECK_START}check_both_ends({pair});\n"),
         );
         Some(())
     }

@@ -2,8 +2,8 @@
 //! types in `strategies`.
 //!
 //! Numbers are kept moderate unless the function can refuse them. Rust's convention is that an
-//! overflow, a huge size or a zero divisor is the caller's fault, and such panics would drown the
-//! real ones.
+//! overflow, a huge size or a zero divisor is the caller's fault, and such panics would hide the
+//! real bugs.
 
 use super::Planner;
 use super::body::{self, Drawn};

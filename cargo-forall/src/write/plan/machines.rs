@@ -11,7 +11,7 @@ use super::draws::Hint;
 use super::results::is_getter;
 use super::{Definition, Planner, TestKind};
 use crate::write::api::{Access, Ty};
-use crate::write::code::{self, GOAL};
+use crate::write::code::{self, CHECK_START};
 
 /// The attribute of a machine's impl. A method may double its value, so runs are kept short.
 const ATTRIBUTE: &str = "#[state_machine(max_steps = 24)]";
@@ -134,8 +134,9 @@ impl Planner<'_> {
             },
         ];
         let initial = if start == field { start } else { format!("{field}: {start}") };
-        let statement =
-            format!("{GOAL}proptest_core::stateful::run({machine} {{ {initial}{unset} }});\n");
+        let statement = format!(
+            "{CHECK_START}proptest_core::stateful::run({machine} {{ {initial}{unset} }});\n"
+        );
         let comment = format!("A failure is a sequence of calls that makes `{title}` panic.");
         let item = self.add_property(TestKind::Machine, &comment, &body, &statement)?;
         item.definitions.splice(..0, definitions);

@@ -13,7 +13,7 @@ use super::machines::rule;
 use super::operations::{Answer, Model, Operation, Role};
 use super::{Definition, Planner, TestKind};
 use crate::write::api::{Access, Ban, StandIn, Ty};
-use crate::write::code::{self, GOAL};
+use crate::write::code::{self, CHECK_START};
 
 /// The words in a type's name which say that it does not behave as any of the models does.
 const OTHER_KINDS: &str = "bag bi bloom cache filter heap interval lfu lru multi priority range rope sorted str string text";
@@ -98,7 +98,7 @@ impl<'a> Planner<'a> {
             },
         ];
         let statement = format!(
-            "{GOAL}proptest_core::stateful::run({machine} {{ real: {start}, model: Default::default() }});\n"
+            "{CHECK_START}proptest_core::stateful::run({machine} {{ real: {start}, model: Default::default() }});\n"
         );
         let comment = format!(
             "A failure is a sequence of calls after which `{title}` differs from `{model}`."

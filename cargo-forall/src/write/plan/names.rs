@@ -4,7 +4,7 @@
 use heck::ToSnakeCase;
 
 use super::Planner;
-use super::body::{Body, Place};
+use super::body::{Body, Place, unused};
 use super::generics::usual_instance;
 use crate::write::api::Ty;
 
@@ -16,15 +16,7 @@ pub fn of_test(subject: &str, claim: &str) -> String {
 impl Planner<'_> {
     /// The name from [`of_test`], with a number added if another test has it already.
     pub(super) fn test_name(&mut self, subject: &str, claim: &str) -> String {
-        let base = of_test(subject, claim);
-        let mut name = base.clone();
-        for number in 2.. {
-            if self.test_names.insert(name.clone()) {
-                break;
-            }
-            name = format!("{base}_{number}");
-        }
-        name
+        unused(of_test(subject, claim), |name| self.test_names.insert(name))
     }
 
     /// The part of an item's name that stands for the crate's type `ty`.

@@ -8,7 +8,7 @@ use super::draws::Hint;
 use super::producers::{Location, locate};
 use super::{Planner, TestKind};
 use crate::write::api::{Access, Bindings, Input, StandIn, Ty};
-use crate::write::code::GOAL;
+use crate::write::code::CHECK_START;
 
 /// The words that name a function and its inverse.
 const INVERSES: [[&str; 2]; 19] = [
@@ -285,8 +285,11 @@ impl<'a> Planner<'a> {
             format!("panic!(\"cannot decode {{:?}}\", {encoded})")
         };
         let decoding = pair.decoded.bind(&decoded, &self.decoding(pair, input, shared)?, &refusal);
-        statements +=
-            &if may_refuse { format!("{decoding}{GOAL}") } else { format!("{GOAL}{decoding}") };
+        statements += &if may_refuse {
+            format!("{decoding}{CHECK_START}")
+        } else {
+            format!("{CHECK_START}{decoding}")
+        };
         statements += &match (pair.decoded.ty.input(), value_param.input()) {
             (Some(Input::Text), Some(Input::Bytes)) => {
                 format!("assert_eq!({decoded}.as_bytes(), {value});\n")

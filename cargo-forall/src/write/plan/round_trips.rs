@@ -6,7 +6,7 @@ use super::call::Call;
 use super::draws::Hint;
 use super::{Planner, TestKind};
 use crate::write::api::{Access, Bindings, StandIn, Ty};
-use crate::write::code::GOAL;
+use crate::write::code::CHECK_START;
 
 const READER: Ty = Ty::StandIn(StandIn::Reader);
 
@@ -47,7 +47,7 @@ impl Planner<'_> {
         let second = self.marked(parse, &["printed".to_owned()])?;
         let value = body.name(&self.noun(ty));
         let mut statements = format!(
-            "let Ok({value}) = {first} else {{ return }};\n{GOAL}let printed = {value}.to_string();\n"
+            "let Ok({value}) = {first} else {{ return }};\n{CHECK_START}let printed = {value}.to_string();\n"
         );
         let failure = "\"cannot parse {:?}\", printed";
         statements += &if may_round {
@@ -93,7 +93,7 @@ impl Planner<'_> {
              let read: {spelled} = match serde_json::from_str(&json.to_string()) {{\n\
              // JSON has `null` in place of NaN and the infinities.\n\
              Err(error) if error.to_string().contains(\"null, expected f\") => return,\n\
-             result => result.unwrap(),\n}};\n{GOAL}{check}"
+             result => result.unwrap(),\n}};\n{CHECK_START}{check}"
         );
         let comment = format!(
             "A failure means that a serialized value of `{}` cannot be read back, or changes.",
@@ -123,7 +123,7 @@ impl Planner<'_> {
         let reader =
             if call.params[position].ty.access().is_some() { "mut reader" } else { "reader" };
         let statement = format!(
-            "{GOAL}proptest_core::laws::chunk_independent(Just({bytes}), |{reader}| {summary});\n"
+            "{CHECK_START}proptest_core::laws::chunk_independent(Just({bytes}), |{reader}| {summary});\n"
         );
         let comment = format!(
             "A failure means that `{label}` takes a short read, as from a socket, for a full one."
