@@ -52,13 +52,6 @@ fn column(base: &Recording, at: usize, nth: usize) -> Option<Vec<usize>> {
     Some([first].into_iter().chain(others).collect())
 }
 
-/// The values of the domain of `node`, from the simplest on.
-fn simplest_values(node: Node) -> impl Iterator<Item = i128> {
-    node.domain
-        .first_values(u32::MAX as usize)
-        .take(node.domain.width().min(u32::MAX.into()) as usize + 1)
-}
-
 /// Tries the simplest numbers for a column. Returns true if they were accepted, or are there already.
 fn renumber(shrinker: &mut Shrinker<'_>, base: &Recording, column: &[usize]) -> bool {
     if column.iter().all(|&at| base[at].is_simplest()) {
@@ -70,7 +63,7 @@ fn renumber(shrinker: &mut Shrinker<'_>, base: &Recording, column: &[usize]) -> 
     if shrinker.accepts(with(&|node| node.domain.simplest())) {
         return true;
     }
-    let mut unused = simplest_values(base[column[0]]);
+    let mut unused = base[column[0]].domain.first_values(column.len());
     let mut by_first_use = HashMap::new();
     for &at in column {
         by_first_use
@@ -132,7 +125,9 @@ fn shorten_lists(shrinker: &mut Shrinker<'_>, base: &Recording, column: &[usize]
                 && numbered[at - 1].descendants == 1
                 && numbered[at].domain == element.domain
         });
-        for (at, value) in Vec::from_iter(firsts).into_iter().zip(simplest_values(element)) {
+        for (at, value) in
+            Vec::from_iter(firsts).into_iter().zip(element.domain.first_values(lists.len()))
+        {
             numbered[at].value = value;
         }
     }

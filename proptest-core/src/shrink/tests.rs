@@ -368,3 +368,36 @@ fn a_sum_that_needs_many_elements_is_gathered_into_the_fewest() {
         assert_eq!(found, [vec![51], vec![99; 151]].concat(), "seed {seed}");
     }
 }
+
+#[test]
+fn a_column_whose_domain_has_few_simple_values_keeps_its_others() {
+    let start = format!("[{}]", String::from_iter((10..30).map(|n| format!("1.{n}1 "))));
+    let all_differ = |xs: &Vec<f64>| xs.is_sorted_by(|a, b| a < b);
+    for (range, first) in [(1.0..2.0, 1.0), (1.1..1.4, 1.101)] {
+        let end = alone(columns::simplify, vec(range, ..), &start, all_differ);
+        assert_eq!((end[0], end[19]), (first, 1.291));
+    }
+}
+
+#[test]
+fn long_lists_of_any_kind_of_number_shrink_to_the_length_that_they_need() {
+    fn check<S: Strategy>(element: S) {
+        let distinct = |xs: &Vec<S::Value>| {
+            std::collections::HashSet::<_>::from_iter(xs.iter().map(|x| format!("{x:?}"))).len()
+        };
+        let runner = crate::Runner::new().seed(1).max_shrink_iters(1000);
+        let found = runner
+            .find(vec(element, 20..40), |xs| distinct(xs) >= 8)
+            .expect(std::any::type_name::<S>());
+        assert_eq!(found.len(), 20, "{found:?}");
+    }
+    check(0.25..0.5f32);
+    check(-1e30..-1e29f32);
+    check(any::<f64>());
+    check(any::<i128>());
+    check(i128::MIN..i128::MIN + 50);
+    check(u128::MAX - 50..=u128::MAX);
+    check((1u128 << 127) - 25..(1 << 127) + 25);
+    check('\u{D000}'..='\u{E800}');
+    check(vec(0.1..0.2, 1..3));
+}
