@@ -1,7 +1,7 @@
 //! Decides where the test processes of `fuzz` and of a hunt may write.
 //!
-//! A write that the sandbox refuses may fail a case, which would then be saved as a counterexample. So if a
-//! test does not pass in the sandbox before it is fuzzed, it is run on ordinary inputs to see whether it needs any further folder.
+//! A write that the sandbox refuses may fail a case, which would then be saved as a counterexample. So before
+//! a test is fuzzed, it is run on ordinary inputs to see whether it needs any further folder.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

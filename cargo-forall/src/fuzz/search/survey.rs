@@ -74,12 +74,9 @@ pub fn find_properties(tests: &[Test], workers: &Workers) -> Result<Survey> {
 
 /// Finds the properties of one test, and makes sure that the sandbox does not keep them from passing.
 fn survey_confined(test: &Test, build: u32, job: usize, workers: &Workers) -> Result<Survey> {
-    let (survey, ending) = survey_test(test, build, job, workers)?;
-    if ending.is_success() || !workers.confinement.is_on() {
-        return Ok(survey);
-    }
+    let survey = survey_test(test, build, job, workers)?;
     if survey.properties.is_empty() {
-        if survey.gaps.is_empty() {
+        if survey.gaps.is_empty() || !workers.confinement.is_on() {
             return Ok(survey);
         }
         // A test that has no property needs no folder, since it is not run again.
@@ -89,14 +86,13 @@ fn survey_confined(test: &Test, build: u32, job: usize, workers: &Workers) -> Re
         }
     }
     if workers.grant_needed_folders(job, test)? {
-        Ok(survey_test(test, build, job, workers)?.0)
+        survey_test(test, build, job, workers)
     } else {
         Ok(survey)
     }
 }
 
-/// Finds the properties of one test in its present sandbox. Also returns how its usual run ended.
-fn survey_test(test: &Test, build: u32, job: usize, workers: &Workers) -> Result<(Survey, Ending)> {
+fn survey_test(test: &Test, build: u32, job: usize, workers: &Workers) -> Result<Survey> {
     let sandbox = &workers.confinement.sandbox_of(test);
     let BlockList { reached: mut blocks, ending, .. } =
         list_blocks(test, sandbox, OtherBlocks::Skip, job, workers)?;
@@ -153,8 +149,7 @@ fn survey_test(test: &Test, build: u32, job: usize, workers: &Workers) -> Result
             failure: usual.failed.remove(&block),
         }
     };
-    let properties = blocks.into_iter().map(property).collect();
-    Ok((Survey { gaps: Vec::from_iter(gap), properties }, usual.ending))
+    Ok(Survey { gaps: Vec::from_iter(gap), properties: blocks.into_iter().map(property).collect() })
 }
 
 /// How long a test may take to reach its properties.
