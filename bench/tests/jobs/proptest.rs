@@ -92,5 +92,9 @@ fn patterns() {
     let texts = (1..1_000_000u32)
         .prop_flat_map(|id| string_regex(&format!(r"user-{id}-[a-z]{{1,8}}\.\w{{2,4}}")).unwrap());
     let config = Config { cases: *SIZE as u32, ..config() };
-    TestRunner::new(config).run(&texts, |text| Ok(drop(black_box(text)))).unwrap();
+    let passes = |text| {
+        black_box(text);
+        Ok(())
+    };
+    TestRunner::new(config).run(&texts, passes).unwrap();
 }
