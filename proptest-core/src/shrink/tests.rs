@@ -386,9 +386,7 @@ fn long_lists_of_any_kind_of_number_shrink_to_the_length_that_they_need() {
             std::collections::HashSet::<_>::from_iter(xs.iter().map(|x| format!("{x:?}"))).len()
         };
         let runner = crate::Runner::new().seed(1).max_shrink_iters(1000);
-        let found = runner
-            .find(vec(element, 20..40), |xs| distinct(xs) >= 8)
-            .expect(std::any::type_name::<S>());
+        let found = runner.find(vec(element, 20..40), |xs| distinct(xs) >= 8).unwrap();
         assert_eq!(found.len(), 20, "{found:?}");
     }
     check(0.25..0.5f32);
