@@ -6,7 +6,7 @@ use crate::choice::{EMPTY_HASH, Kind, Recording, hash_combine};
 
 /// The number of roles that are told apart. Roles that share a number are only shrunk a little less well.
 pub(super) const ROLES: usize = 1024;
-/// Children from this position on have one role, since so many draws in a row are the rounds of a loop.
+/// The children of a span from this position on share one role, since a long row of draws comes from a loop.
 const MAX_FIELDS: usize = 12;
 
 /// The role of each node of `recording`, as a number below [`ROLES`].
