@@ -126,6 +126,22 @@ impl Source {
         }
     }
 
+    /// Runs `draw` inside a group called `name`, unless this source keeps no groups.
+    #[cfg(any(feature = "abnf", feature = "serde"))]
+    pub(crate) fn in_group<T>(
+        &mut self,
+        name: &'static str,
+        draw: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        if self.is_flat() {
+            return draw(self);
+        }
+        let group = self.open_group(name);
+        let value = draw(self);
+        self.close_group(group);
+        value
+    }
+
     /// Returns the present point of the case, so that the choices after it can be rewound.
     #[inline(always)]
     pub(super) fn checkpoint(&mut self) -> Checkpoint {

@@ -26,7 +26,7 @@ const BUFFERED_BYTES: usize = 400;
 /// Once this many values of a part have been refused in a row, further tries keep their collections
 /// short. Short values are quicker to try, and likelier to be valid.
 const FULL_SIZE_TRIES: usize = 4;
-/// One in this many of the tries after [`FULL_SIZE_TRIES`] may still have long collections, since the type may want them.
+/// A type may refuse short collections. So after [`FULL_SIZE_TRIES`], a try whose number is a multiple of this may still have long ones.
 const FULL_SIZE_ONE_IN: usize = 32;
 
 /// Draws one value of a schema, which the type is then deserialised from.
@@ -74,13 +74,7 @@ impl Generator<'_> {
         source: &mut Source,
         draw: impl FnOnce(&mut Source) -> T,
     ) -> T {
-        if source.is_flat() {
-            return draw(source);
-        }
-        let group = source.open_group(self.type_name(node));
-        let value = draw(source);
-        source.close_group(group);
-        value
+        source.in_group(self.type_name(node), draw)
     }
 
     fn type_name(&self, node: NodeId) -> &'static str {

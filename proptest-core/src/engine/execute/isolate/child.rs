@@ -86,7 +86,7 @@ pub(crate) fn serve(mut executor: InProcess<'_>) -> ! {
                 send_result(Box::new(execution), &executor);
             }
             ChildRequest::RandomCases(seed, cases, repeats) => {
-                run_samples(&mut executor, seed, &cases, repeats)
+                run_random_cases(&mut executor, seed, &cases, repeats)
             }
         }
     }
@@ -94,7 +94,7 @@ pub(crate) fn serve(mut executor: InProcess<'_>) -> ! {
 }
 
 /// Answers a [`ChildRequest::RandomCases`]. Each case gets a message, so that the parent knows which one is running.
-fn run_samples(
+fn run_random_cases(
     executor: &mut InProcess<'_>,
     seed: CaseSeed,
     cases: &[(u64, usize)],

@@ -37,7 +37,7 @@ pub(super) enum Expression {
     /// One byte of a class. It is drawn as the character with the same number.
     Byte(Class),
     Concat(Vec<Expression>),
-    /// One of several arms. Once the grammar is [finished](Grammar::finish), the first has the lowest cost.
+    /// A choice between several arms. Once the grammar is [finished](Grammar::finish), the first arm has the lowest cost.
     Alternation(Vec<Expression>),
     Repetition(Box<Expression>, Lengths),
     /// The rule with this index.

@@ -61,13 +61,7 @@ impl Writer<'_> {
 
     /// Writes `expression` in a span of its own, so that the shrinker can delete it, or put a part of it in its place.
     fn in_span(&mut self, expression: &Expression, source: &mut Source) -> Result<(), Reject> {
-        if source.is_flat() {
-            return self.write(expression, source);
-        }
-        let group = source.open_group("a part of a grammar");
-        let result = self.write(expression, source);
-        source.close_group(group);
-        result
+        source.in_group("a part of a grammar", |source| self.write(expression, source))
     }
 
     fn write(&mut self, expression: &Expression, source: &mut Source) -> Result<(), Reject> {
