@@ -15,6 +15,7 @@ usage: forall-bench-write TABLE [CRATE]...
 
 tables:
   tuning, held-out   the share of each crate's functions that the written file calls, and its failures
+  failures           the properties of the held-out crates that fail in 15 seconds of `fuzz`
   outside, latest    the known bugs that `write` and a minute of `fuzz` find
   trials             the known bugs of `outside` that `write` alone finds
   mutation           the mutants that the written file kills, beside those that the crate's own tests do
@@ -44,6 +45,7 @@ fn run() -> Result {
     match table.as_str() {
         "tuning" => tables::coverage(&crates(&subjects::TUNING), tool),
         "held-out" => tables::coverage(&crates(&subjects::HELD_OUT), tool),
+        "failures" => tables::failures(&crates(&subjects::HELD_OUT), "15s", tool),
         "outside" => tables::bugs(with_bugs(&known::OUTSIDE), Some("1m"), tool),
         "latest" => tables::bugs(with_bugs(&known::LATEST), Some("1m"), tool),
         "trials" => tables::bugs(with_bugs(&known::OUTSIDE), None, tool),

@@ -1,5 +1,6 @@
 //! The tables. A crate on which the tool cannot do its work gets a row that says so.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
@@ -84,6 +85,20 @@ pub fn bugs(
     Ok(())
 }
 
+/// Prints how many properties of each crate's written file fail in a search of `time`. Its log has them.
+pub fn failures(ids: &[&str], time: &str, tool: &Path) -> Result {
+    println!("| Crate | Properties that fail |\n|---|--:|");
+    let cells = |id| -> Result<String> {
+        let copy = Copy::of(id, OwnTests::Removed, tool)?;
+        copy.run("write")?;
+        let output = search(&copy, &format!("--time {time}"), &[])?;
+        let names = output.split("Property `").skip(1).filter_map(|text| text.split('`').next());
+        Ok(BTreeSet::from_iter(names).len().to_string())
+    };
+    ids.iter().for_each(|id| print_row(id, cells(id)));
+    Ok(())
+}
+
 /// Fuzzes the written file from an empty corpus until the search ends or has found all `bugs`, and returns
 /// what it printed.
 fn search(copy: &Copy, flags: &str, bugs: &[&Bug]) -> Result<String> {
@@ -97,7 +112,7 @@ fn search(copy: &Copy, flags: &str, bugs: &[&Bug]) -> Result<String> {
         thread::sleep(POLL);
         let output = printed()?;
         // The tool ends at the second interruption, and takes its workers with it.
-        if bugs.iter().all(|bug| bug.is_in(&output)) {
+        if !bugs.is_empty() && bugs.iter().all(|bug| bug.is_in(&output)) {
             Command::new("kill").args(["-INT", &search.id().to_string()]).status()?;
         }
     }

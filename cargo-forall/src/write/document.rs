@@ -3,20 +3,18 @@
 //! The user's text is never parsed and printed again. New items are put between it and the ledger at
 //! its end, and only those are formatted.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use proc_macro2::TokenTree;
 
 use super::api::Api;
 use super::code;
 use super::decisions::Decisions;
+use super::defined::Defined;
 use super::ledger::Ledger;
-use super::plan::{self, Definition, Draft, Item};
-use crate::discover::tokens;
+use super::plan::{self, Declaration, Draft, Item};
 
 /// The name of the test target, and of its file in `tests/`.
 pub const TARGET: &str = "forall_properties";
@@ -30,8 +28,7 @@ pub struct Document {
     /// The file's text. It is empty if there is no file.
     pub text: String,
     pub ledger: Ledger,
-    /// The names of the functions and constants that the file defines.
-    pub defined: BTreeSet<String>,
+    pub defined: Defined,
     /// The `extern crate` lines that new items need.
     pub externs: Vec<String>,
 }
@@ -44,17 +41,8 @@ impl Document {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
             text => text.with_context(|| format!("cannot read {}", path.display()))?,
         };
-        let tokens = Vec::from_iter(tokens::lex(&text).unwrap_or_default());
-        let defined = tokens.windows(2).filter_map(|pair| match pair {
-            [TokenTree::Ident(keyword), TokenTree::Ident(name)]
-                if keyword == "fn" || keyword == "const" =>
-            {
-                Some(name.to_string())
-            }
-            _ => None,
-        });
         let (_, ledger, _) = Ledger::split(&text);
-        Ok(Self { path, defined: defined.collect(), text, ledger, externs: Vec::new() })
+        Ok(Self { path, defined: Defined::in_file(&text), text, ledger, externs: Vec::new() })
     }
 
     /// Whether the file has the item `name`, or has had it.
@@ -93,14 +81,14 @@ impl Document {
         for section in items.chunk_by(|a, b| a.kind.title() == b.kind.title()) {
             code += &format!("\n// ---- {} ----\n", section[0].kind.title());
             for item in section {
-                let define = |Definition { comment, code }: &Definition| {
+                let define = |Declaration { comment, code }: &Declaration| {
                     let comment =
                         if comment.is_empty() { String::new() } else { format!("/// {comment}\n") };
                     format!("\n{comment}{}{}\n", attributes(&item.name, decisions), indented(code))
                 };
                 code += &code::part(
                     &item.name,
-                    &String::from_iter(item.definitions.iter().map(define)),
+                    &String::from_iter(item.declarations.iter().map(define)),
                 );
             }
         }

@@ -1,33 +1,33 @@
 //! The command `write`, which writes properties for the public API of a library.
 //!
 //! 1. `api` reads the library from the compiler's expansion of it, and `samples` finds valid inputs.
-//! 2. `plan` drafts the tests and their helpers.
+//! 2. `prepare` gives the scratch copy what tests need, and `plan` drafts the tests and their helpers.
 //! 3. `session` has the draft checked by the `compiler` and run in a `trial`, in the scratch copy. What
 //!    they find goes into the `decisions`, from which the next draft is made.
-//! 4. The last draft is added to the user's `document` and `manifest`. Nothing of the user's changes
+//! 4. `save` adds the last draft to the user's `document` and `manifest`. Nothing of the user's changes
 //!    before that.
 
 mod api;
 mod code;
 pub mod compiler;
 mod decisions;
+mod defined;
 mod dependencies;
 mod document;
 mod filter;
 mod ledger;
 mod manifest;
 mod plan;
+mod prepare;
 mod samples;
+mod save;
 mod session;
 mod summary;
 #[cfg(test)]
 mod tests;
 mod trial;
 
-use std::env;
-use std::fs::{self, File};
-use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Edition, Package};
@@ -39,13 +39,13 @@ use crate::testing::process::Supervisor;
 use crate::testing::sandbox::Sandbox;
 use crate::util::text::shell_word;
 use crate::util::{files, progress, terminal};
-use crate::workspace::project::{self, Project, folder_of};
+use crate::workspace::project::{Project, folder_of};
 use crate::workspace::scratch::Scratch;
 use api::{Api, Expansion};
 use code::Purpose;
 use document::{Document, TARGET};
 use filter::Filter;
-use manifest::{Change, JSON, LIBRARY};
+use manifest::{JSON, LIBRARY};
 use plan::Inputs;
 use samples::Samples;
 use session::Session;
@@ -125,8 +125,8 @@ impl Writer<'_> {
     fn write(&self, package: &Package, api: &Api) -> Result<()> {
         let mut document = Document::read(folder_of(package))?;
         document.externs = externs(package, api);
-        let mut changes = self.prepare_copy(package, &document)?;
-        let has_serde = uses_serde(api) && self.add_serde(package, &mut changes)?;
+        let mut changes = prepare::add_test_target(self.project, package, self.cargo, &document)?;
+        let has_serde = uses_serde(api) && prepare::add_serde(package, self.cargo, &mut changes)?;
         let samples =
             &discover::on_a_deep_stack(|| Samples::find(folder_of(package), &document.path))?;
         let Document { ledger, defined, .. } = &document;
@@ -151,81 +151,14 @@ impl Writer<'_> {
                 &format!("{}, as there is no new property to write", package.name),
             );
         } else {
-            let text = document.with(&self.formatted(&addition, package), api, &items);
-            save(package, &document, &text, &changes)?;
+            let text = document.with(&save::formatted(&addition, package, self.cargo), api, &items);
+            save::save(package, &document, &text, &changes)?;
         }
         let summary = Summary::new(api, self.filter, &document, &settled);
         let list = self.project.home().join(format!("write/{}.tsv", package.name));
         files::update(&list, &summary.list())?;
         progress::wrote(&list);
         terminal::print(&summary.text(&self.flags(package)))
-    }
-
-    /// Gives the scratch copy of `package` a test file and what any test needs. Returns the changes to
-    /// the manifest.
-    fn prepare_copy(&self, package: &Package, document: &Document) -> Result<Vec<Change>> {
-        let scratch = self.cargo.scratch;
-        let path = package.manifest_path.as_std_path();
-        let original = files::read(&scratch.copy_of(path))?;
-        session::put_in_copy(self.cargo, document, &document.text)?;
-        let mut changes = Vec::new();
-        if manifest::dependency(package, LIBRARY).is_none() {
-            changes.push(Change::library(self.project)?);
-        }
-        let copy = project::metadata(Some(&scratch.copy_of(path)))?;
-        let own = copy
-            .packages
-            .iter()
-            .filter(|member| member.name == package.name)
-            .flat_map(|member| &member.targets);
-        match own.into_iter().find(|target| target.is_test() && target.name == TARGET) {
-            None => changes.push(Change::Target),
-            Some(target) => ensure!(
-                target.src_path.ends_with(format!("tests/{TARGET}.rs")),
-                "`{}` has a test target `{TARGET}` that is not tests/{TARGET}.rs. Rename that target, or move its file there",
-                package.name
-            ),
-        }
-        scratch.write(path, &manifest::changed(&original, &changes)?)?;
-        Ok(changes)
-    }
-
-    /// Adds to the scratch copy of `package`, and to `changes`, what the tests of serde's traits need.
-    /// Returns false, and adds nothing, if cargo cannot resolve that.
-    fn add_serde(&self, package: &Package, changes: &mut Vec<Change>) -> Result<bool> {
-        let scratch = self.cargo.scratch;
-        let path = package.manifest_path.as_std_path();
-        let before = files::read(&scratch.copy_of(path))?;
-        let added = Change::for_serde(package);
-        scratch.write(path, &manifest::changed(&before, &added)?)?;
-        let log = self.cargo.run(self.cargo.command("tree", &[package]).arg("--depth=1"))?;
-        if log.is_success() {
-            changes.extend(added);
-        } else {
-            eprintln!(
-                "warning: serde's round trips are left out, as cargo cannot add {JSON}\n\n{}",
-                log.errors()
-            );
-            scratch.write(path, &before)?;
-        }
-        Ok(log.is_success())
-    }
-
-    /// `code` as rustfmt formats it with the package's settings, or as it is if rustfmt fails.
-    fn formatted(&self, code: &str, package: &Package) -> String {
-        let input = self.cargo.supervisor.folder().join("unformatted.rs");
-        let format = || {
-            files::update(&input, code)?;
-            let mut rustfmt = Command::new(env::var_os("RUSTFMT").unwrap_or("rustfmt".into()));
-            rustfmt.current_dir(folder_of(package)).args(["--edition", package.edition.as_str()]);
-            let log = self.cargo.run(rustfmt.stdin(File::open(&input)?))?;
-            ensure!(log.is_success(), "{}", log.errors());
-            Ok(log.lines.join("\n"))
-        };
-        format().unwrap_or_else(|error| {
-            eprintln!("warning: the new code is not formatted, as rustfmt has failed: {error:#}");
-            code.to_owned()
-        })
     }
 
     /// The flags with which another command builds `package` as this one has, each after a space.
@@ -268,35 +201,4 @@ fn externs(package: &Package, api: &Api) -> Vec<String> {
     };
     crates.extend((package.edition == Edition::E2015 && uses_serde(api)).then(|| JSON.to_owned()));
     crates.iter().map(|name| format!("extern crate {name};")).collect()
-}
-
-/// Writes `text` to the user's test file, and makes `changes` to the user's manifest.
-fn save(package: &Package, document: &Document, text: &str, changes: &[Change]) -> Result<()> {
-    ensure!(
-        Document::read(folder_of(package))?.text == document.text,
-        "{} was edited meanwhile, so nothing was written. Run this again",
-        document.path.display()
-    );
-    let manifest = package.manifest_path.as_std_path();
-    if !changes.is_empty() {
-        replace(manifest, &manifest::changed(&files::read(manifest)?, changes)?)?;
-    }
-    for change in changes {
-        progress::stage(
-            "Added",
-            &format!("{change} to {}", project::relative(manifest, &env::current_dir()?)),
-        );
-    }
-    files::create_folder(&document.path.with_file_name(""))?;
-    replace(&document.path, text)?;
-    progress::wrote(&document.path);
-    Ok(())
-}
-
-/// Replaces the text of a file of the user's, which keeps its permissions and any links to it.
-fn replace(path: &Path, text: &str) -> Result<()> {
-    let Ok(real) = path.canonicalize() else { return files::update(path, text) };
-    let permissions = real.metadata()?.permissions();
-    files::update(&real, text)?;
-    Ok(fs::set_permissions(real, permissions)?)
 }

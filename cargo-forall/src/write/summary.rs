@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use forall_protocol::trial::FailedCase;
+
 use super::api::{Api, Ban, Function};
 use super::code;
 use super::decisions::Refusal;
@@ -191,16 +193,20 @@ impl<'a> Summary<'a> {
             .tried()
             .filter(|(_, outcome)| matches!(outcome.verdict, Verdict::Failed | Verdict::Crashed))
         {
-            let reports = Vec::from_iter(outcome.reports());
-            for report in if reports.is_empty() { vec![outcome.output.as_str()] } else { reports } {
-                // The lines of the test file are those of its trial, which the user never sees.
-                let lines = Vec::from_iter(
-                    report.lines().filter(|line| !line.contains(&format!("{TARGET}.rs:"))),
-                );
-                let place = lines.iter().find_map(|line| {
-                    line.trim_start().strip_prefix("at ").or(line.strip_prefix("panicked at "))
+            let mut cases = Vec::from_iter(outcome.failed_cases().cloned());
+            if cases.is_empty() {
+                cases.push(FailedCase {
+                    text: outcome.output.clone(),
+                    places: Vec::new(),
+                    steps: 0,
                 });
-                let identity = place.map_or(format!("{name} {}", failures.len()), String::from);
+            }
+            for FailedCase { text, mut places, .. } in cases {
+                // The lines of the test file are those of its trial, which the user never sees.
+                let is_in_library = |text: &str| !text.contains(&format!("{TARGET}.rs:"));
+                let lines = Vec::from_iter(text.trim().lines().filter(|line| is_in_library(line)));
+                places.retain(|place| is_in_library(place));
+                let identity = places.pop().unwrap_or(format!("{name} {}", failures.len()));
                 match failures.iter_mut().find(|(known, ..)| *known == identity) {
                     Some((_, names, _)) => names.push(name),
                     None => failures.push((identity, vec![name], lines.join("\n"))),

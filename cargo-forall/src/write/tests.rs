@@ -7,6 +7,7 @@ use cargo_metadata::Edition;
 
 use super::api::{self, Api, Expansion};
 use super::code::{self, Purpose};
+use super::defined::Defined;
 use super::filter::Filter;
 use super::plan::{self, Inputs};
 
@@ -32,12 +33,17 @@ fn functions(source: &str) -> Vec<String> {
 
 /// The code of the tests that `source` gets, and of their helpers.
 fn written(source: &str) -> String {
+    written_after(source, "")
+}
+
+/// The code that `source` gets if its test file has the text `earlier`.
+fn written_after(source: &str, earlier: &str) -> String {
     let inputs = Inputs {
         api: &read(source),
         samples: &Default::default(),
         filter: &Filter { only: &[], skipped: &[] },
         ledger: &Default::default(),
-        defined: &BTreeSet::new(),
+        defined: &Defined::in_file(earlier),
         has_serde: true,
     };
     let draft = plan::draft(inputs, &Default::default());
@@ -293,4 +299,20 @@ fn a_panic_is_no_precondition_if_the_caller_cannot_be_at_fault() {
     );
     let refuses = [0, 1, 2, 3].map(|index| !plan::refusal_messages(&api, index, false).is_empty());
     assert_eq!(refuses, [false, false, true, false]);
+}
+
+#[test]
+fn a_new_function_does_not_take_the_name_of_an_older_test() {
+    let source = "
+        pub mod version { pub fn parse(text: &str) {} }
+        pub struct Version;
+        impl Version { pub fn parse(text: &str) {} }";
+    for (older, newer) in [("version", "Version"), ("Version", "version")] {
+        let earlier =
+            format!("/// A panic in `{older}::parse`.\nfn version_parse_does_not_panic() {{}}");
+        let text = written_after(source, &earlier);
+        let body = |name: &str| text.split("fn ").find(|item| item.starts_with(name)).unwrap();
+        assert!(body("version_parse_does_not_panic(").contains(&format!("it::{older}::parse")));
+        assert!(body("version_parse_does_not_panic_2(").contains(&format!("it::{newer}::parse")));
+    }
 }

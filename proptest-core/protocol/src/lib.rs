@@ -16,5 +16,6 @@ pub mod regressions;
 pub mod results;
 pub mod shard;
 pub mod text;
+pub mod trial;
 pub mod variables;
 pub mod wire;

@@ -87,6 +87,8 @@ pub mod internal {
     pub const RESULTS: &str = "__FORALL_RESULTS";
     /// Set by `cargo forall mutate` for a test: the memory-mapped file that says which mutant is on.
     pub const SWITCH: &str = "__FORALL_SWITCH";
+    /// Set by `cargo forall write` for a test: the file that receives its [failures](crate::trial).
+    pub const TRIAL: &str = "__FORALL_TRIAL";
     /// Set by the tool for a fuzz worker: its [`JobFolder`](crate::fuzz::JobFolder).
     pub const JOB: &str = "__FORALL_JOB";
     /// Set by the tool for a test: the folder that holds the corpus of each property of its package,

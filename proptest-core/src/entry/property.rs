@@ -95,6 +95,7 @@ impl Property {
     #[track_caller]
     pub(super) fn conclude(&self, mut report: Report) {
         under_tool::record(&report, !matches!(self.expectation, Expectation::Pass));
+        under_tool::record_trial(&report);
         let kinds = || report.failures().iter().map(Failure::kind);
         match (
             self.expectation,

@@ -1,12 +1,15 @@
 //! What a property does differently when `cargo forall` has started its test.
 
 use std::cell::Cell;
-use std::env;
+use std::{env, fs};
 
 use forall_protocol::results::PropertyResult;
+use forall_protocol::trial::{FailedCase, TrialFailure};
 use forall_protocol::variables::internal;
+use forall_protocol::wire;
 
-use crate::report::{FailureKind, Report};
+use crate::panics::Panic;
+use crate::report::{Failure, FailureKind, Report};
 
 /// Under `cargo forall mutate`, the seed for a `Runner` that was given none: 1 for the thread's first
 /// run, 2 for its second, and so on. Runs with and without a mutant must try the same cases.
@@ -45,4 +48,24 @@ pub(super) fn record(report: &Report, expects_failure: bool) {
         None => PropertyResult::Ran,
     };
     let _ = result.append_to(path.as_ref());
+}
+
+/// Under `cargo forall write`, tells the tool of each failure of a property.
+pub(super) fn record_trial(report: &Report) {
+    let Some(path) = env::var_os(internal::TRIAL) else { return };
+    let describe = |failure: &Failure| match failure.kind {
+        FailureKind::GaveUp | FailureKind::Misuse => {
+            let reasons = report.rejections.by_count().into_iter().map(|(reason, _)| reason);
+            TrialFailure::NoValue(reasons.chain([failure.message()]).map(String::from).collect())
+        }
+        _ => {
+            let Panic { location, caller, .. } = &failure.panic;
+            TrialFailure::Case(FailedCase {
+                text: Failure { original: Vec::new(), ..failure.clone() }.to_string(),
+                places: location.iter().chain(caller).map(ToString::to_string).collect(),
+                steps: failure.shrunk.iter().filter(|binding| binding.step.is_some()).count(),
+            })
+        }
+    };
+    let _ = fs::write(path, wire::encode(&Vec::from_iter(report.failures().iter().map(describe))));
 }

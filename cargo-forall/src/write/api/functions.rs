@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use syn::Attribute;
 
-use super::effects::Graph;
+use super::effects::{ADDRESSES, Graph};
 use super::inventory::{Inventory, Parent, preamble, visibility};
 use super::lower::{Context, generics_of, param_idents};
 use super::model::{Api, Assertion, Ban, Function, Home, Param};
@@ -19,8 +19,6 @@ const CONSTRUCTING_TRAITS: [&str; 6] =
 /// The standard types that name something outside the process.
 const RESOURCE_TYPES: &str =
     "Command File OsStr OsString Path PathBuf RawFd TcpStream ToSocketAddrs UdpSocket";
-/// The standard types that hold an address, which only a crate with side effects could use.
-const ADDRESS_TYPES: &str = "IpAddr Ipv4Addr Ipv6Addr SocketAddr SocketAddrV4 SocketAddrV6";
 /// The words in a parameter's name that suggest that its text names something outside the process.
 const RESOURCE_WORDS: &str =
     "addr address cmd command dir directory file filename folder host path program";
@@ -243,8 +241,7 @@ impl<'a> Collector<'a> {
         let is_among = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
         let is_resource = |name: &Name| {
             name.standard().is_some_and(|name| {
-                is_among(RESOURCE_TYPES, name)
-                    || is_among(ADDRESS_TYPES, name) && self.graph.has_any()
+                is_among(RESOURCE_TYPES, name) || ADDRESSES.contains(&name) && self.graph.has_any()
             })
         };
         let bounds =

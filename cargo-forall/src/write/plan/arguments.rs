@@ -154,6 +154,23 @@ impl Planner<'_> {
         }
     }
 
+    /// An expression of type `ty` that can be evaluated several times, or `None` if there is none.
+    pub(super) fn reusable_argument(
+        &mut self,
+        body: &mut Body,
+        ty: &Ty,
+        hint: &Hint,
+    ) -> Option<String> {
+        if ty.access().is_some() {
+            return self.argument(body, ty, hint);
+        }
+        let name = self.variable(body, ty, hint, false)?;
+        if self.api.implements(ty, "Copy") {
+            return Some(name);
+        }
+        self.api.implements(ty, "Clone").then(|| format!("{name}.clone()"))
+    }
+
     /// Runs `supply` on `body`, and undoes its changes to `body` if it gives `None`.
     pub(super) fn attempt<T>(
         &mut self,

@@ -127,7 +127,7 @@ impl Planner<'_> {
 
     fn plan_call(&mut self, call: &Call) {
         let label = &call.function.label;
-        let name = self.test_name(label, CLAIM);
+        let name = self.function_test_name(label, CLAIM);
         let mut body = Body::new(&name, Place::Property);
         let Some(expression) = self.invoke(&mut body, call, None) else {
             let missing = self.missing_argument(call);

@@ -17,14 +17,14 @@ pub struct Item {
     pub name: String,
     pub kind: Kind,
     /// The item's code. A state machine has its struct and its impl before its test.
-    pub definitions: Vec<Definition>,
+    pub declarations: Vec<Declaration>,
     /// The indices of the methods that an inspector or a state machine calls in place of a property
     /// of their own, or of the constructors that a strategy calls.
     pub members: Vec<usize>,
 }
 
 /// One Rust item.
-pub struct Definition {
+pub struct Declaration {
     /// The text of the item's one-line doc comment, which may be empty.
     pub comment: String,
     /// The item's marked code.
@@ -58,17 +58,17 @@ pub enum TestKind {
 
 impl Item {
     pub fn new(name: &str, kind: Kind, comment: &str, code: String) -> Self {
-        let definitions = vec![Definition { comment: comment.to_owned(), code }];
-        Self { name: name.to_owned(), kind, definitions, members: Vec::new() }
+        let declarations = vec![Declaration { comment: comment.to_owned(), code }];
+        Self { name: name.to_owned(), kind, declarations, members: Vec::new() }
     }
 
     pub fn is_test(&self) -> bool {
         matches!(self.kind, Kind::Test(_))
     }
 
-    /// The marked code of all the item's definitions.
+    /// The marked code of all the item's declarations.
     pub fn code(&self) -> String {
-        String::from_iter(self.definitions.iter().map(|definition| definition.code.as_str()))
+        String::from_iter(self.declarations.iter().map(|definition| definition.code.as_str()))
     }
 }
 

@@ -9,7 +9,7 @@ use super::body::{Body, Parameter, Place};
 use super::call::Call;
 use super::draws::Hint;
 use super::results::is_getter;
-use super::{Definition, Planner, TestKind};
+use super::{Declaration, Planner, TestKind};
 use crate::write::api::{Access, Ty};
 use crate::write::code::{self, CHECK_START};
 
@@ -120,12 +120,12 @@ impl Planner<'_> {
         } else {
             ""
         };
-        let definitions = [
-            Definition {
+        let declarations = [
+            Declaration {
                 comment: format!("A value of `{title}`, with its methods as rules."),
                 code: state,
             },
-            Definition {
+            Declaration {
                 comment: String::new(),
                 code: format!(
                     "{allowed}{ATTRIBUTE}\nimpl {machine}{elided} {{\n{}}}",
@@ -139,7 +139,7 @@ impl Planner<'_> {
         );
         let comment = format!("A failure is a sequence of calls that makes `{title}` panic.");
         let item = self.add_property(TestKind::Machine, &comment, &body, &statement)?;
-        item.definitions.splice(..0, definitions);
+        item.declarations.splice(..0, declarations);
         item.members = members;
         Some(())
     }

@@ -3,7 +3,7 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | `calls`, `contracts`, `round_trips`, `pairs`, `machines`, `models` | write the tests of one kind each |
+//! | `calls`, `contracts`, `round_trips`, `chunking`, `pairs`, `machines`, `models` | write the tests of one kind each |
 //! | `arguments`, `draws`, `producers`, `strategies` | supply the values that a test needs |
 //! | `results` | uses the values that a test gets |
 //! | `call`, `generics` | spell a call, and make generic functions concrete |
@@ -15,6 +15,7 @@ mod arguments;
 mod body;
 mod call;
 mod calls;
+mod chunking;
 mod contracts;
 mod draft;
 mod draws;
@@ -34,10 +35,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 pub use calls::{no_panic_name, refusal_messages, takes_input};
-pub use draft::{Definition, Draft, Item, Kind, TestKind, reachable};
+pub use draft::{Declaration, Draft, Item, Kind, TestKind, reachable};
+pub use strategies::strategy_in_rejection;
 
 use super::api::{Access, Api, Bindings, Function, Input, Ty};
 use super::decisions::{Decisions, Guard};
+use super::defined::Defined;
 use super::filter::Filter;
 use super::ledger::Ledger;
 use super::samples::Samples;
@@ -57,8 +60,8 @@ pub struct Inputs<'a> {
     pub filter: &'a Filter<'a>,
     /// The record of what earlier runs have written.
     pub ledger: &'a Ledger,
-    /// The names of the items that the file has now.
-    pub defined: &'a BTreeSet<String>,
+    /// The items that the file has now.
+    pub defined: &'a Defined,
     /// Whether the tests can use `serde_json`, and the library's `from_serde`.
     pub has_serde: bool,
 }
@@ -69,7 +72,7 @@ struct Planner<'a> {
     samples: &'a Samples,
     filter: &'a Filter<'a>,
     ledger: &'a Ledger,
-    defined: &'a BTreeSet<String>,
+    defined: &'a Defined,
     has_serde: bool,
     decisions: &'a Decisions,
     items: Vec<Item>,
@@ -115,6 +118,7 @@ pub fn draft(inputs: Inputs, decisions: &Decisions) -> Draft {
     planner.plan_calls();
     planner.plan_contracts();
     planner.plan_round_trips();
+    planner.plan_chunkings();
     planner.plan_pairs();
     planner.plan_inspections();
     planner.plan_constant_calls();

@@ -11,7 +11,7 @@ use super::call::Call;
 use super::draws::Hint;
 use super::machines::rule;
 use super::operations::{Answer, Model, Operation, Role};
-use super::{Definition, Planner, TestKind};
+use super::{Declaration, Planner, TestKind};
 use crate::write::api::{Access, Ban, StandIn, Ty};
 use crate::write::code::{self, CHECK_START};
 
@@ -84,15 +84,15 @@ impl<'a> Planner<'a> {
             vec![found.item.clone()]
         };
         let model_ty = self.api.spell(&Ty::foreign(&format!("std::collections::{model}"), args))?;
-        let definitions = [
-            Definition {
+        let declarations = [
+            Declaration {
                 comment: format!("A value of `{title}`, and a `{model}` that gets the same calls."),
                 code: format!(
                     "struct {machine} {{\nreal: {},\nmodel: {model_ty},\n}}",
                     self.api.spell(ty)?
                 ),
             },
-            Definition {
+            Declaration {
                 comment: String::new(),
                 code: format!("#[state_machine]\nimpl {machine} {{\n{}}}", rules.join("\n")),
             },
@@ -105,8 +105,8 @@ impl<'a> Planner<'a> {
         );
         let is_named = found.model.words().iter().any(|word| words.contains(word));
         self.add_property(TestKind::Model { is_named }, &comment, &body, &statement)?
-            .definitions
-            .splice(..0, definitions);
+            .declarations
+            .splice(..0, declarations);
         Some(())
     }
 

@@ -19,6 +19,17 @@ impl Planner<'_> {
         unused(of_test(subject, claim), |name| self.test_names.insert(name))
     }
 
+    /// The name of the test that claims `claim` of the function with this `label`. Two labels may give one
+    /// name, as `version::parse` and `Version::parse` do. The function that the file has that test for keeps it.
+    pub(super) fn function_test_name(&mut self, label: &str, claim: &str) -> String {
+        let base = of_test(label, claim);
+        let is_of_another = |name: &str| {
+            let subjects = self.defined.subjects(name);
+            !subjects.contains(&label) && subjects.iter().any(|other| of_test(other, claim) == base)
+        };
+        unused(base.clone(), |name| !is_of_another(&name) && self.test_names.insert(name))
+    }
+
     /// The part of an item's name that stands for the crate's type `ty`.
     pub(super) fn type_name(&self, ty: &Ty) -> String {
         if ty.local().is_some_and(|index| usual_instance(self.api, index) == *ty) {

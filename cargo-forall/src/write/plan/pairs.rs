@@ -144,7 +144,7 @@ impl<'a> Planner<'a> {
     /// `decode` may refuse its encoding.
     fn plan_from_value(&mut self, pair: &Pair) -> Option<()> {
         let Pair { encode, decode, .. } = pair;
-        let name = self.test_name(&encode.function.label, "round_trips");
+        let name = self.function_test_name(&encode.function.label, "round_trips");
         let mut body = Body::new(&name, Place::Property);
         let ty = owner_of(encode.params[pair.value].ty.referent());
         let hint = Hint { takes_any_number: true, ..self.hint(encode, pair.value) };
@@ -170,7 +170,7 @@ impl<'a> Planner<'a> {
         if !is_needed {
             return None;
         }
-        let name = self.test_name(&encode.function.label, "round_trips_what_was_decoded");
+        let name = self.function_test_name(&encode.function.label, "round_trips_what_was_decoded");
         let mut body = Body::new(&name, Place::Property);
         let input = self.argument(
             &mut body,

@@ -19,6 +19,13 @@ const MAX_TUPLE: usize = 12;
 const MAX_EAGER_ARMS: usize = 8;
 /// The names of the methods that add an element to a collection.
 const ADDERS: [&str; 7] = ["push", "push_back", "insert", "add", "put", "enqueue", "try_push"];
+/// The end of the reason with which a strategy rejects a case. Its name stands before it, after a backtick.
+const REJECTION_END: &str = "` builds a value";
+
+/// The name of the written strategy whose rejections `message` speaks of, or `None` if it names none.
+pub fn strategy_in_rejection(message: &str) -> Option<&str> {
+    message.split_once(REJECTION_END)?.0.rsplit('`').next()
+}
 
 /// Whether a strategy may give values that hold others of their own type.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -141,7 +148,7 @@ impl Planner<'_> {
             _ => format!("one_of![\n{},\n]", texts.join(",\n")),
         };
         if is_optional {
-            text += &format!("\n.prop_filter_map(\"`{name}` builds a value\", |value| value)");
+            text += &format!("\n.prop_filter_map(\"`{name}{REJECTION_END}\", |value| value)");
         }
         let used = code::words(&text);
         let inner = self

@@ -16,6 +16,8 @@ use super::scopes::{Namespace, Target, is_in_prelude};
 use super::ty::{Bound, Name, Ty};
 use crate::discover::tokens;
 
+pub use system::ADDRESSES;
+
 /// The methods through which a `From` or a `TryFrom` is called.
 const CONVERSIONS: [&str; 4] = ["from", "into", "try_from", "try_into"];
 

@@ -4,7 +4,7 @@
 use crate::write::api::model::Effect;
 
 /// The items of `std::net` that only hold an address.
-const ADDRESSES: [&str; 6] =
+pub const ADDRESSES: [&str; 6] =
     ["IpAddr", "Ipv4Addr", "Ipv6Addr", "SocketAddr", "SocketAddrV4", "SocketAddrV6"];
 /// The methods of `Path` that use the file system.
 const PATH_METHODS: &str = "canonicalize exists is_dir is_file is_symlink metadata read_dir read_link \
