@@ -46,6 +46,7 @@ mod generate;
 pub mod io;
 pub mod laws;
 mod panics;
+mod platform;
 mod regressions;
 mod report;
 mod shrink;

@@ -8,7 +8,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr;
 
-use proptest_core::ext::{Chooser, Supply};
+use proptest_core::ext::{Chooser, Supply, platform};
 use proptest_core::{Reject, Source, Strategy};
 
 /// After this many draws for one value, the remaining choices are uniform.
@@ -99,7 +99,7 @@ impl Gen {
             *stack_baseline = stack_position();
         } else if *draws > STACK_BASELINE_DRAW {
             let stack = stack_baseline.abs_diff(stack_position());
-            if stack > MAX_STACK_BYTES {
+            if stack > MAX_STACK_BYTES && platform::CAN_UNWIND {
                 panic::resume_unwind(Box::new(StackLimitExceeded));
             } else if stack > MAX_BIASED_STACK_BYTES || *draws == MAX_BIASED_DRAWS {
                 self.supply.even_out();
@@ -129,11 +129,11 @@ impl Gen {
     }
 }
 
-/// Returns an address in the current stack frame.
+/// Returns an address in the current stack frame, or 0 under Miri, whose addresses do not follow the stack.
 #[inline(always)]
 fn stack_position() -> usize {
     let local = 0u8;
-    ptr::from_ref(&local).addr()
+    if platform::IS_INTERPRETED { 0 } else { ptr::from_ref(&local).addr() }
 }
 
 impl Chooser for Gen {

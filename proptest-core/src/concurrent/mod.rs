@@ -64,7 +64,9 @@ use std::panic::Location;
 use std::time::{Duration, Instant};
 
 use crate::engine::case::annotations::Threads;
-use crate::engine::case::body::{begin_race, fail_at, mark_threads};
+use crate::engine::case::body::{begin_race, fail_at, mark_threads, reject};
+use crate::platform;
+use crate::source::Reject;
 pub use cancel::cancellable;
 pub use interleave::{Futures, interleave};
 pub use model::{FollowUps, Model};
@@ -104,6 +106,9 @@ pub fn run<M: Model, S: Sync>(
     perform: impl Fn(&S, &M::Call) -> M::Output + Sync,
 ) {
     let is_likely_to_fail = begin_race("concurrent::run");
+    if !platform::HAS_THREADS {
+        reject(Reject::misuse(platform::refusal("`concurrent::run`", "threads")));
+    }
     let program = Program::draw(&model, Length::UpTo);
     let rounds = match program.branches.iter().filter(|calls| !calls.is_empty()).count() {
         0 | 1 => 1,

@@ -6,11 +6,12 @@ use std::sync::Once;
 use std::time::Duration;
 
 use forall_protocol::shard::Shard;
-use forall_protocol::variables;
+use forall_protocol::variables::{self, Variable};
 
 use super::misspelt;
 use super::runner::{LayerOptions, Runner};
 use crate::engine::search::Plan;
+use crate::platform;
 use crate::regressions::Token;
 use crate::report::print_uncaptured;
 
@@ -43,20 +44,20 @@ impl Environment {
                 .map_err(|problem| format!("{}, and {problem}", variables::REPLAY.invalid(&text)))
         };
         Ok(Self {
-            cases: variables::CASES.read()?,
-            scale: variables::SCALE.read()?,
-            seed: variables::SEED.read()?,
-            time: variables::TIME.read()?,
-            shard: variables::SHARD.read()?,
-            max_shrink_iters: variables::MAX_SHRINK_ITERS.read()?,
-            max_shrink_time: variables::MAX_SHRINK_TIME.read()?,
-            max_failures: variables::MAX_FAILURES.read()?,
-            replay: variables::REPLAY.read()?.map(parse_token).transpose()?,
-            observations: variables::OBSERVE.read()?,
-            persists: variables::PERSIST.read()?.unwrap_or(true),
+            cases: read(&variables::CASES)?,
+            scale: read(&variables::SCALE)?,
+            seed: read(&variables::SEED)?,
+            time: read(&variables::TIME)?,
+            shard: read(&variables::SHARD)?,
+            max_shrink_iters: read(&variables::MAX_SHRINK_ITERS)?,
+            max_shrink_time: read(&variables::MAX_SHRINK_TIME)?,
+            max_failures: read(&variables::MAX_FAILURES)?,
+            replay: read(&variables::REPLAY)?.map(parse_token).transpose()?,
+            observations: read(&variables::OBSERVE)?,
+            persists: read(&variables::PERSIST)?.unwrap_or(true),
             is_ci: env::var("CI")
                 .is_ok_and(|value| !["", "0", "false"].contains(&&*value.trim().to_lowercase())),
-            is_verbose: variables::VERBOSE.read()?.unwrap_or(false),
+            is_verbose: read(&variables::VERBOSE)?.unwrap_or(false),
         })
     }
 
@@ -84,8 +85,13 @@ impl Environment {
     }
 }
 
+/// Parses the value of `variable`. Returns `Ok(None)` if it is not set.
+fn read<T>(variable: &Variable<T>) -> Result<Option<T>, String> {
+    variable.parse(&platform::variable(variable.name).unwrap_or_default())
+}
+
 /// Whether `FORALL_VERBOSE` is set to anything. This is far cheaper than [`Environment::read`], which
 /// matters under libFuzzer, where it is asked for every case.
 pub(super) fn may_be_verbose() -> bool {
-    env::var_os(variables::VERBOSE.name).is_some()
+    platform::variable(variables::VERBOSE.name).is_some()
 }

@@ -18,6 +18,7 @@ use super::under_tool;
 use crate::engine::case::body::{Call, Role};
 use crate::engine::case::{CaseContext, Name};
 use crate::engine::search::RecordedCase;
+use crate::platform;
 use crate::report::Report;
 use crate::source::{Cause, Reject, Source};
 use crate::strategy::Strategy;
@@ -56,7 +57,8 @@ pub struct Harness {
 #[track_caller]
 pub fn is_called_by_attribute(name: &str) -> bool {
     let place = Location::caller();
-    let Some(package) = env::var_os("CARGO_MANIFEST_DIR").filter(|_| !cfg!(miri)) else {
+    let Some(package) = env::var_os("CARGO_MANIFEST_DIR").filter(|_| platform::HAS_PROCESSES)
+    else {
         return false;
     };
     let path = find_source(Path::new(&package), place.file());
@@ -67,7 +69,7 @@ pub fn is_called_by_attribute(name: &str) -> bool {
     path.is_some_and(|path| path.rsplit("::").next() == Some(name))
 }
 
-/// One case of a [`Harness`]. The caller first draws its arguments with [`bind`](Self::bind), and
+/// One case of a [`Harness`]. The caller first draws its arguments with [`try_bind`](Self::try_bind), and
 /// then runs its body with [`judge`](Self::judge).
 #[derive(Clone, Copy)]
 pub struct Trial<'a>(&'a CaseContext);
@@ -114,7 +116,7 @@ impl Harness {
         };
         let options =
             Runner { max_shrink_time: shrink_time.or(options.max_shrink_time), ..options };
-        if CaseContext::is_running() {
+        if CaseContext::enclosing().is_some() {
             return Some(search(options.plan(&layer), &mut |running| case(Trial(running))));
         }
         let site = Site::of(body, Location::caller().file());
@@ -137,7 +139,7 @@ impl Harness {
         under_tool::record(&report, false);
         if report.passed() {
             report.print_warnings();
-            println!("{report}");
+            platform::print_line(format_args!("{report}"));
         }
         Some(report)
     }
@@ -153,6 +155,17 @@ impl Trial<'_> {
         make: impl FnOnce(&mut Source) -> Result<T, Reject>,
     ) -> T {
         self.0.bind(Name::Pattern(name), &Once(Cell::new(Some(make)), PhantomData))
+    }
+
+    /// Like [`bind`](Self::bind), but also works where panics abort, as on WebAssembly. There it returns `None`
+    /// for a rejected case, and the caller must return without calling [`judge`](Self::judge).
+    #[inline(always)]
+    pub fn try_bind<T: Debug>(
+        self,
+        name: &'static str,
+        make: impl FnOnce(&mut Source) -> Result<T, Reject>,
+    ) -> Option<T> {
+        self.0.bind_argument(Name::Pattern(name), &Once(Cell::new(Some(make)), PhantomData))
     }
 
     /// Runs `body` and records its verdict, unless the engine skips the case, as it does a repeat.
@@ -179,6 +192,9 @@ impl<T: Debug, F: FnOnce(&mut Source) -> Result<T, Reject>> Strategy for Once<F,
 
     #[inline(always)]
     fn generate(&self, source: &mut Source) -> Result<T, Reject> {
-        self.0.take().expect("an argument is drawn once")(source)
+        match self.0.take() {
+            Some(make) => make(source),
+            None => Err(Reject::new("an argument is drawn only once")),
+        }
     }
 }

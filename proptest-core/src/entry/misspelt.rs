@@ -1,14 +1,14 @@
 //! Warns about environment variables that look like misspellings of `FORALL_*` ones.
 
-use std::env;
-
 use forall_protocol::variables::PUBLIC_NAMES;
+
+use crate::platform;
 
 const PREFIX: &str = "FORALL_";
 
 /// A warning line for each misspelt variable that is set, or an empty string if there is none.
 pub(super) fn warnings() -> String {
-    let names = env::vars_os()
+    let names = platform::variables()
         .filter(|(_, value)| !value.is_empty())
         .filter_map(|(name, _)| name.into_string().ok());
     let warning = |name: String| {

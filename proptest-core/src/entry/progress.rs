@@ -2,10 +2,11 @@
 
 use std::io::{self, IsTerminal};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::engine::triage::TriageOptions;
 use crate::panics::Unreported;
+use crate::platform::Instant;
 use crate::report::print_uncaptured;
 
 /// A run shows no progress line until it has lasted this long.

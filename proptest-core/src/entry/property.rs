@@ -9,6 +9,7 @@ use super::test_block::package_root;
 use super::under_tool;
 use crate::engine::case::sample_file::SampleFile;
 use crate::engine::search::SampleSource;
+use crate::platform::print_line;
 use crate::report::{Failure, FailureKind, Report};
 
 /// The result that a property must have for its test to pass.
@@ -108,19 +109,19 @@ impl Property {
                     report.promote_caught_warning();
                 }
                 report.print_warnings();
-                println!("{report}");
+                print_line(format_args!("{report}"));
             }
             (Expectation::Counterexample, Some(FailureKind::Falsified)) => {
-                println!("OK, failed as expected. {report}");
+                print_line(format_args!("OK, failed as expected. {report}"));
             }
             (Expectation::Counterexample, None) => {
                 panic!("`should_fail` expects a counterexample, but none was found: {report}");
             }
             // A `#[should_panic]` test fails by returning normally.
             (Expectation::Panic, kind) if kind != Some(FailureKind::Falsified) => {
-                println!(
+                print_line(format_args!(
                     "`#[should_panic]` expects a counterexample, but none was found: {report}"
-                );
+                ));
             }
             // The panic hook would add a second backtrace, which shows only the engine.
             _ if report.failures().iter().any(|failure| failure.panic.backtrace.is_some()) => {

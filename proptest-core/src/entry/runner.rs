@@ -1,7 +1,6 @@
 //! [`Runner`], which runs a property from code and returns its report.
 
 use std::cell::Cell;
-use std::hash::{BuildHasher, RandomState};
 use std::panic::Location;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -15,6 +14,7 @@ use crate::engine::execute::InProcess;
 use crate::engine::search::{Plan, RecordedCase, Search};
 use crate::engine::triage::TriageOptions;
 use crate::generate::Dictionary;
+use crate::platform;
 use crate::regressions::Store;
 use crate::report::{FailureKind, Report};
 use crate::shrink;
@@ -22,7 +22,7 @@ use crate::source::Guide;
 use crate::strategy::{ShrinkTree, Strategy};
 
 /// The number of cases that must pass if neither the code nor the environment gives one.
-pub(super) const DEFAULT_CASES: u64 = 256;
+pub(super) const DEFAULT_CASES: u64 = if platform::IS_INTERPRETED { 16 } else { 256 };
 /// How long each failure may be shrunk if neither the code nor the environment says.
 const DEFAULT_SHRINK_TIME: Duration = Duration::from_secs(30);
 
@@ -66,7 +66,7 @@ pub struct LayerOptions {
 }
 
 impl Runner {
-    /// A runner for 256 cases, with a fresh seed for each run.
+    /// A runner for 256 cases (16 under Miri), with a fresh seed for each run.
     pub fn new() -> Self {
         Self::default()
     }
@@ -269,14 +269,14 @@ fn check<S: Strategy, T: Outcome>(
 ) -> Report {
     let place = Location::caller();
     search(plan, &mut |case| {
-        let value = case.bind(Name::Pattern("value"), &strategy);
+        let Some(value) = case.bind_argument(Name::Pattern("value"), &strategy) else { return };
         case.run_body(|| property(value), place);
     })
 }
 
 /// A seed for a run that was given none. It is random, except under `cargo forall mutate`.
 pub(crate) fn fresh_seed() -> u64 {
-    under_tool::seed().unwrap_or_else(|| RandomState::new().hash_one(()))
+    under_tool::seed().unwrap_or_else(platform::random_seed)
 }
 
 /// Runs `body` by `plan` in this process, with no dictionary, printing or observation.

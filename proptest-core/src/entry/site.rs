@@ -3,11 +3,13 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::env;
+use std::path::PathBuf;
 
 use forall_protocol::libtest;
 
 use crate::engine::case::outside::running_test;
 use crate::generate::Literal;
+use crate::platform;
 use crate::report::{Cover, short};
 
 thread_local! {
@@ -23,9 +25,14 @@ pub(super) fn next_number(counts: &mut HashMap<String, u64>, key: String) -> u64
     *counts.entry(key).and_modify(|count| *count += 1).or_insert(1)
 }
 
+/// The file of the running program, or `None` if the platform does not tell it.
+pub(super) fn program_file() -> Option<PathBuf> {
+    platform::HAS_PROCESSES.then(env::current_exe)?.ok()
+}
+
 /// Whether cargo has built the running program as a test.
 fn is_test_program() -> bool {
-    let program = env::current_exe().unwrap_or_default();
+    let program = program_file().unwrap_or_default();
     program.file_stem().and_then(|stem| libtest::without_hash(stem.to_str()?)).is_some()
 }
 

@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use forall_protocol::libtest;
 use forall_protocol::regressions::{DOCTESTS, file_name, stable_hash};
 
-use super::site::{Site, next_number};
+use super::site::{Site, next_number, program_file};
 use super::{test_list, under_tool};
 use crate::engine::case::outside::running_test;
 use crate::engine::execute::isolate::ChildTarget;
+use crate::platform;
 use crate::regressions::Store;
 use crate::regressions::corpus::CorpusFolders;
 
@@ -50,7 +51,7 @@ impl TestBlock {
             *thread != function
                 && site.is_test
                 && site.is_in_closure()
-                && !cfg!(miri)
+                && platform::HAS_PROCESSES
                 && test_list::tests()
                     .is_some_and(|tests| !tests.contains(thread) && tests.contains(&function))
         };
@@ -118,16 +119,17 @@ impl TestBlock {
                 .is_some_and(|thread| hash == stable_hash(&format!("{}::{thread}", self.target)))
     }
 
-    /// The `cargo test` command that runs this test, or `None` if the test's name is not known.
+    /// The `cargo test` command that runs this test, or `None` if the test's name is not known, or it takes another
+    /// command, as under Miri.
     pub fn command(&self) -> Option<String> {
+        let program = program_file()?;
         let filter = match self.target.as_str() {
             DOCTESTS => "--doc",
             _ => self.is_libtest.then_some(&self.name)?,
         };
         let package = env::var("CARGO_PKG_NAME").ok();
         let package = package.map(|name| format!(" -p {name}")).unwrap_or_default();
-        let is_release = env::current_exe().is_ok_and(|path| is_release_build(&path));
-        let release = if is_release { " --release" } else { "" };
+        let release = if is_release_build(&program) { " --release" } else { "" };
         // The tool has picked this test by its exact name, whereas a user's own filter may be meant to match more.
         let is_exact = self.is_libtest && under_tool::is_supervised();
         let arguments = match (is_exact, libtest::runs_ignored_tests(env::args_os())) {
@@ -163,7 +165,7 @@ fn a_release_build_is_known_in_both_of_cargos_layouts() {
 
 /// The name of the running program as a crate name, without the hash that cargo appends.
 fn program() -> Option<String> {
-    let path = env::current_exe().ok()?;
+    let path = program_file()?;
     let stem = path.file_stem()?.to_str()?;
     Some(libtest::without_hash(stem).unwrap_or(stem).replace('-', "_"))
 }

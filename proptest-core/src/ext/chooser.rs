@@ -10,6 +10,7 @@ use std::panic::Location;
 
 use crate::entry::runner::fresh_seed;
 use crate::generate::{Odds, Rng};
+use crate::platform;
 use crate::report::Failure;
 use crate::source::{Guide, HasSource, Keep, Reject, Source};
 use crate::strategy::Strategy;
@@ -110,6 +111,9 @@ pub trait Chooser: Sized {
         mem::swap(&mut *supply.source, source);
         supply.depth += 1;
         let guard = SourceGuard { chooser: self, source, depth };
+        if platform::PANICS_TRAP {
+            return platform::with_guard(guard, |guard| work(guard.chooser));
+        }
         work(guard.chooser)
     }
 

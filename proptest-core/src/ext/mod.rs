@@ -31,9 +31,15 @@ pub use prefer::prefer;
 
 pub use crate::engine::search::RecordedCase;
 pub use crate::entry::harness::{Harness, Trial, Verdict, is_called_by_attribute};
+pub use crate::platform::{Host, set_host};
 #[cfg(feature = "regex")]
 pub use crate::strategy::catalog::regex::{parsed_bytes_regex, parsed_regex};
 use crate::{panics, report};
+
+/// What the platform offers. WebAssembly and Miri lack some of what a test usually has.
+pub mod platform {
+    pub use crate::platform::{CAN_UNWIND, IS_INTERPRETED, can_read_files, variables};
+}
 
 /// Prints a warning past libtest's capture, unless this process has printed it before.
 pub fn warn(warning: &str) {

@@ -10,13 +10,12 @@ mod unreported;
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::panic::{
-    AssertUnwindSafe, PanicHookInfo, catch_unwind, resume_unwind, set_hook, take_hook,
-};
+use std::panic::{AssertUnwindSafe, PanicHookInfo, set_hook, take_hook};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
+use crate::platform::{self, catch_unwind, resume_unwind};
 pub(crate) use panic::{Panic, SourceLocation};
 pub(crate) use unreported::Unreported;
 
@@ -97,10 +96,13 @@ fn chain(previous: Box<dyn Fn(&PanicHookInfo<'_>) + Send + Sync>) {
 /// hook. A panic that is about to abort the process is passed on, so that libtest shows what the
 /// test has printed.
 fn hold_back(count: usize, info: &PanicHookInfo<'_>) -> bool {
-    let aborts = cfg!(panic = "abort") || !std_text::can_unwind(info);
+    let aborts =
+        !platform::can_catch_panics() || platform::CAN_UNWIND && !std_text::can_unwind(info);
     let mut panic =
         Panic::new(panic::message(info.payload()), info.location().map(SourceLocation::from));
-    if WANTS_BACKTRACE.get() {
+    platform::note_panic(&panic.message);
+    // Printing a backtrace asks for the working folder.
+    if WANTS_BACKTRACE.get() && platform::HAS_PROCESSES {
         panic.backtrace = std_text::case_backtrace();
         panic.caller = info.location().and_then(|location| caller::users_caller(location.file()));
     }

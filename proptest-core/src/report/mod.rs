@@ -16,13 +16,13 @@ mod rules;
 mod tally;
 mod words;
 
-use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
 use crate::panics::Panic;
 use classes::Classes;
 use tally::Tally;
 
+pub(crate) use crate::platform::print_uncaptured;
 pub use binding::Binding;
 pub use classes::{Class, Cover};
 pub(crate) use classes::{Hits, Mark};
@@ -233,12 +233,6 @@ impl Report {
     pub fn assert_passed(&self) {
         assert!(self.passed(), "{self}");
     }
-}
-
-/// Writes `text` to standard error past libtest's capture, so that it is seen when the test passes,
-/// and survives a crash.
-pub(crate) fn print_uncaptured(text: &str) {
-    let _ = io::stderr().write_all(text.as_bytes());
 }
 
 /// Prints a warning past libtest's capture, unless this process has already printed the same one.

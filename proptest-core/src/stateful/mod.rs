@@ -109,14 +109,17 @@ async fn drive<M: AsyncStateMachine>(machine: &mut M) {
     let mut trace = Trace::begin(type_name::<M>(), names, max_steps);
     let mut weights = Vec::new();
     let _ = check(machine, &trace).await;
-    loop {
+    // A machine that ends its case leaves its last step open, just as if it had been unwound.
+    while !trace.has_ended() {
         weights.clear();
         weights.extend(rules.iter().map(|rule| (rule.weight)(machine)));
         let Some(rule) = trace.next(&weights) else { return };
         let mut step = (rules[rule].step)(machine, &trace).await;
-        if step.is_ok() {
+        if step.is_ok() && !trace.has_ended() {
             step = check(machine, &trace).await;
         }
-        trace.end(step);
+        if !trace.has_ended() {
+            trace.end(step);
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Debug};
 use std::future::poll_fn;
-use std::panic::{AssertUnwindSafe, Location, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, Location};
 use std::pin::pin;
 use std::rc::Rc;
 use std::task::Poll;
@@ -13,6 +13,7 @@ use std::task::Poll;
 use super::bundle::{Bundle, Handle, IntoBundle};
 use crate::engine::case::body::running;
 use crate::engine::case::{CaseContext, Name, Outcome};
+use crate::platform::{self, catch_unwind, resume_unwind};
 use crate::report::{RuleCount, Rules};
 use crate::source::{Cause, Reject, Steps, TagList};
 use crate::strategy::arbitrary::{Arbitrary, any};
@@ -66,6 +67,12 @@ impl Trace {
         }
     }
 
+    /// Whether the case has failed or been rejected where it cannot be unwound, so that the machine must stop by itself.
+    #[inline(always)]
+    pub fn has_ended(&self) -> bool {
+        self.case.runs_past_its_end()
+    }
+
     /// Stops the run if this machine's steps are interleaved with another's. One machine's choices
     /// must lie wholly within a step of the other.
     fn check_nesting(&self) {
@@ -104,11 +111,22 @@ impl Trace {
     pub fn attempt(&self, rule: impl FnOnce()) {
         self.case.begin_rule_preconditions();
         self.catch_failed_precondition(rule);
+        if self.has_ended() {
+            self.skip_step_if_precondition_failed();
+        }
     }
 
     /// Like [`Self::attempt`], for an `async` rule.
     pub async fn attempt_async(&self, rule: impl Future<Output = ()>) {
         self.case.begin_rule_preconditions();
+        if !platform::CAN_UNWIND {
+            // A trap is not caught here, since a future that has trapped must not be dropped.
+            rule.await;
+            if self.has_ended() {
+                self.skip_step_if_precondition_failed();
+            }
+            return;
+        }
         let mut rule = pin!(rule);
         poll_fn(|context| {
             self.catch_failed_precondition(|| rule.as_mut().poll(context))
@@ -120,13 +138,19 @@ impl Trace {
     /// Runs `part` of a rule. Returns `None` if one of the rule's opening `assume!`s ended it.
     fn catch_failed_precondition<T>(&self, part: impl FnOnce() -> T) -> Option<T> {
         match catch_unwind(AssertUnwindSafe(part)) {
-            Ok(value) => return Some(value),
-            Err(_) if self.case.take_failed_precondition() => {
-                self.count(|rule| rule.ran = rule.ran.saturating_sub(1))
-            }
+            Ok(value) => Some(value),
+            Err(_) if self.skip_step_if_precondition_failed() => None,
             Err(payload) => resume_unwind(payload),
         }
-        None
+    }
+
+    /// If one of the rule's opening `assume!`s has rejected the case, takes that back, and returns true.
+    fn skip_step_if_precondition_failed(&self) -> bool {
+        let has_failed = self.case.take_failed_precondition();
+        if has_failed {
+            self.count(|rule| rule.ran = rule.ran.saturating_sub(1));
+        }
+        has_failed
     }
 
     fn count(&self, count: fn(&mut RuleCount)) {

@@ -103,7 +103,7 @@ impl Binding {
 
     /// Writes an expression that draws the binding's value. `earlier` are the bindings in scope, and
     /// `call` is an expression for the runtime's `Call`.
-    pub fn draw(&self, krate: &TokenStream, earlier: &[Self], call: &dyn ToTokens) -> TokenStream {
+    fn draw(&self, krate: &TokenStream, earlier: &[Self], call: &dyn ToTokens) -> TokenStream {
         self.draw_with(krate, earlier, [quote!(bind), quote!(bind_any)], call)
     }
 
@@ -149,16 +149,39 @@ impl Binding {
         earlier: &[Self],
         leave: &TokenStream,
     ) -> TokenStream {
+        let (owner, value) = self.lend(krate, &self.draw_or(krate, earlier, leave), 0);
+        let declaration = self.declare(&value);
+        quote!(#owner #declaration)
+    }
+
+    /// Like [`draw`](Self::draw), but evaluates `leave` if the strategy has no value.
+    fn draw_or(&self, krate: &TokenStream, earlier: &[Self], leave: &TokenStream) -> TokenStream {
         let drawn =
             self.draw_with(krate, earlier, [quote!(try_bind), quote!(try_bind_any)], &quote!());
         let value = hidden("value");
-        let drawn = quote!(match #drawn {
+        quote!(match #drawn {
             ::core::option::Option::Some(#value) => #value,
             ::core::option::Option::None => #leave,
-        });
-        let (owner, value) = self.lend(krate, &drawn, 0);
-        let declaration = self.declare(&value);
-        quote!(#owner #declaration)
+        })
+    }
+
+    /// Writes statements that bind an argument of a `#[property]` or of an outermost block. `value_of` turns the
+    /// expression that draws it into its whole value, after any statements that this needs, as [`lend`](Self::lend) does.
+    ///
+    /// A rejected case is unwound, since the destructor of an earlier argument may insist that it was used. Where
+    /// panics abort, it returns from the closure of the case instead.
+    pub fn bind_argument(
+        &self,
+        krate: &TokenStream,
+        earlier: &[Self],
+        call: &dyn ToTokens,
+        value_of: impl Fn(&TokenStream) -> (TokenStream, TokenStream),
+    ) -> TokenStream {
+        let (owners, unwinding) = value_of(&self.draw(krate, earlier, call));
+        let (_, returning) = value_of(&self.draw_or(krate, earlier, &quote!(return)));
+        let unwinding = self.declare(&unwinding);
+        let returning = self.declare(&returning);
+        quote!(#owners #[cfg(panic = "unwind")] #unwinding #[cfg(not(panic = "unwind"))] #returning)
     }
 
     /// Adapts the owned `value` to a binding that may be a reference. Returns a statement that declares

@@ -46,7 +46,11 @@ pub fn expand(block: &Block) -> TokenStream {
     }
     let call = hidden("call");
     let site = body.site(krate, bindings);
-    let draws = draws(&call);
+    let bind = |(index, binding): (usize, &Binding)| {
+        binding
+            .bind_argument(krate, &bindings[..index], &call, |drawn| binding.lend(krate, drawn, 0))
+    };
+    let draws: TokenStream = bindings.iter().enumerate().map(bind).collect();
     let run = body.run(krate, &call);
     let case = quote!({ #draws #run });
     let krate = located(krate, body.span);

@@ -68,7 +68,12 @@ fn table(Options { krate, max_steps }: &Options, machine: &Machine) -> TokenStre
     let checks = machine.invariants.iter().map(|method| {
         let cfgs = &method.cfgs;
         let check = checked_call(method, "invariant", &quote!(#this));
-        quote!(#cfgs #check;)
+        // Where panics abort, a failed invariant returns, and the later ones must not see the broken state.
+        quote! {
+            #cfgs #check;
+            #[cfg(panic = "abort")]
+            if #trace.has_ended() { return ::core::result::Result::Ok(()); }
+        }
     });
     let is_async = machine.invariants.iter().any(|method| method.is_async);
     let check = work(krate, is_async, &quote!(#(#checks)*));

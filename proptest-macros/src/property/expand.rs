@@ -126,12 +126,25 @@ fn infer_impl_traits(ty: &mut Type) {
 /// Writes statements that bind the argument at `index`: to the value that the running example gives
 /// it, or else to a drawn one.
 fn bind(property: &Property, index: usize) -> TokenStream {
+    let Property { options, arguments, .. } = property;
+    arguments[index].bind_argument(&options.krate, &arguments[..index], &hidden("call"), |drawn| {
+        example_or(property, index, &sample_or(property, index, drawn))
+    })
+}
+
+/// Writes the value of the argument at `index`, which is `drawn` unless the running example gives one. Returns it after
+/// the statements that declare its owners, if the argument is a reference.
+fn example_or(
+    property: &Property,
+    index: usize,
+    drawn: &TokenStream,
+) -> (TokenStream, TokenStream) {
     let krate = &property.options.krate;
     let argument = &property.arguments[index];
     let earlier = &property.arguments[..index];
     let call = hidden("call");
     let name = argument.name();
-    let (mut owners, drawn) = argument.lend(krate, &draw_or_sample(property, index), 0);
+    let (mut owners, drawn) = argument.lend(krate, drawn, 0);
     let mut arms = TokenStream::new();
     for (number, example) in property.examples.iter().enumerate() {
         let Some(value) = &example.values[index] else { continue };
@@ -145,21 +158,19 @@ fn bind(property: &Property, index: usize) -> TokenStream {
     }
     let value =
         if arms.is_empty() { drawn } else { quote!(match #call.example { #arms _ => #drawn }) };
-    let declaration = argument.declare(&value);
-    quote!(#owners #declaration)
+    (owners, value)
 }
 
-/// Writes an expression that draws the argument at `index`, unless the running case has a sample that the
+/// Writes an expression that is `drawn` for the argument at `index`, unless the running case has a sample that the
 /// argument is to take as it is.
-fn draw_or_sample(property: &Property, index: usize) -> TokenStream {
+fn sample_or(property: &Property, index: usize, drawn: &TokenStream) -> TokenStream {
     let krate = &property.options.krate;
     let argument = &property.arguments[index];
     let earlier = &property.arguments[..index];
     let call = hidden("call");
     let name = argument.name();
-    let drawn = argument.draw(krate, earlier, &call);
     if property.samples.iter().all(|samples| samples.argument != name) {
-        return drawn;
+        return drawn.clone();
     }
     let ty = hidden("ty");
     let sample = if argument.depends_on(earlier) {

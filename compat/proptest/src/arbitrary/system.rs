@@ -24,7 +24,8 @@ arbitrary_from! {
     Duration = |(seconds, nanoseconds), (u64, u32)| Self::new(seconds, nanoseconds % NANOS_PER_SECOND);
     SystemTime = |(seconds, nanoseconds), (i32, u32)| {
         let distance = Duration::new(seconds.unsigned_abs().into(), nanoseconds % NANOS_PER_SECOND);
-        if seconds < 0 { Self::UNIX_EPOCH - distance } else { Self::UNIX_EPOCH + distance }
+        // WebAssembly has no time before the epoch.
+        Self::UNIX_EPOCH.checked_sub(distance).filter(|_| seconds < 0).unwrap_or(Self::UNIX_EPOCH + distance)
     };
     Ipv6Addr = |address, Result<[u16; 8], Ipv4Addr>| address.map_or_else(|v4| v4.to_ipv6_mapped(), Self::from);
     IpAddr = |address, Result<Ipv6Addr, Ipv4Addr>| address.map_or_else(Self::V4, Self::V6);

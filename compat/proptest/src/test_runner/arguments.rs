@@ -24,8 +24,13 @@ pub trait Arguments: Debug {
     /// Simplifies or complicates the tree of the argument at index `at`. Returns whether the tree
     /// changed, or `None` if there is no such argument.
     fn step(trees: &mut Self::Trees, at: usize, step: Step) -> Option<bool>;
-    /// Generates each argument within the running test case, so that a report shows it by name.
-    fn bind(&self, runner: &mut TestRunner, trial: Trial<'_>) -> (Self::Trees, Self::Values);
+    /// Generates each argument within the running test case, so that a report shows it by name. Returns
+    /// `None` if the case was rejected and has not been unwound.
+    fn bind(
+        &self,
+        runner: &mut TestRunner,
+        trial: Trial<'_>,
+    ) -> Option<(Self::Trees, Self::Values)>;
 }
 
 impl Arguments for () {
@@ -48,8 +53,8 @@ impl Arguments for () {
     }
 
     #[inline(always)]
-    fn bind(&self, _: &mut TestRunner, _: Trial<'_>) -> ((), ()) {
-        ((), ())
+    fn bind(&self, _: &mut TestRunner, _: Trial<'_>) -> Option<((), ())> {
+        Some(((), ()))
     }
 }
 
@@ -79,13 +84,19 @@ impl<S: Strategy, R: Arguments> Arguments for (&'static str, S, R) {
     }
 
     #[inline]
-    fn bind(&self, runner: &mut TestRunner, trial: Trial<'_>) -> (Self::Trees, Self::Values) {
+    #[expect(clippy::question_mark, reason = "`?` is a function call in an unoptimised build")]
+    fn bind(
+        &self,
+        runner: &mut TestRunner,
+        trial: Trial<'_>,
+    ) -> Option<(Self::Trees, Self::Values)> {
         let mut tree = None;
-        let value = trial.bind(self.0, |source| {
+        let value = trial.try_bind(self.0, |source| {
             runner.borrowing(source, |runner| Ok(tree.insert(runner.tree(&self.1)?).current()))
         });
-        let (trees, values) = self.2.bind(runner, trial);
-        ((tree.expect("a value has its tree"), trees), (value, values))
+        let (Some(tree), Some(value)) = (tree, value) else { return None };
+        let Some((trees, values)) = self.2.bind(runner, trial) else { return None };
+        Some(((tree, trees), (value, values)))
     }
 }
 

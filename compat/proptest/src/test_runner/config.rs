@@ -145,7 +145,7 @@ impl Config {
 /// Returns `config` with the `PROPTEST_*` environment variables applied. Warns about any that is
 /// unknown or invalid.
 pub fn contextualize_config(mut config: Config) -> Config {
-    for (name, value) in env::vars_os() {
+    for (name, value) in ext::platform::variables() {
         let Some(option) = name.to_str().and_then(|name| name.strip_prefix("PROPTEST_")) else {
             continue;
         };

@@ -125,6 +125,9 @@ pub(super) fn prepare(
     let Some(store) = store.as_any().downcast_ref::<FileFailurePersistence>() else {
         return ext::warn("forall-proptest neither loads from nor saves to a `FailurePersistence` that is not a file");
     };
+    if !ext::platform::can_read_files() {
+        return;
+    }
     let here = env::current_dir().unwrap_or_default();
     let source = source_file.map(|file| find_source(&here, file).unwrap_or(file.into()));
     let Some(file) = store.seed_file(source.as_deref()) else { return };

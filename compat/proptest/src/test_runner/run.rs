@@ -143,7 +143,7 @@ impl TestRunner {
         harness.is_function = is_function;
         let report = harness.run(body, &mut |trial| {
             self.local_rejects = self.config.max_local_rejects.min(MAX_LOCAL_REJECTS);
-            let (trees, values) = arguments.bind(self, trial);
+            let Some((trees, values)) = arguments.bind(self, trial) else { return };
             trial.judge(|| {
                 // Store the trees before the test runs, so that they are kept if it panics.
                 let earlier = failing.replace(trees);

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use proptest_core::collection::vec;
-use proptest_core::ext::Chooser;
+use proptest_core::ext::{Chooser, platform};
 
 use super::{Arbitrary, Shrinks, part};
 use crate::generator::Gen;
@@ -76,6 +76,7 @@ impl Arbitrary for PathBuf {
     fn arbitrary(g: &mut Gen) -> Self {
         let mut path = match g.index(7) {
             at @ 0..4 => ["", ".", "..", "../../.."][at].into(),
+            _ if !platform::can_read_files() => "/".into(),
             4 => env::temp_dir(),
             5 => env::current_dir().unwrap_or_default(),
             _ => env::home_dir().unwrap_or_default(),

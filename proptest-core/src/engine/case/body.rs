@@ -226,7 +226,7 @@ pub fn assume(holds: bool, reason: impl FnOnce() -> Cow<'static, str>) {
         match case.marker.get() {
             // The body has marked this very `assume!`, and has a `return` ready after it.
             Marker::At(place) if place == Location::caller() => case.marker.set(Marker::Ended),
-            _ => case.leave(),
+            _ => case.stop(),
         }
     }
 }

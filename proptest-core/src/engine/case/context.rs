@@ -13,8 +13,9 @@ use super::outcome::Outcome;
 use super::signal::{Signal, Signals};
 use super::state::{CaseState, Marker, Phase, Poisoning, RunState};
 use super::status::Status;
-use crate::generate::Literal;
+use crate::generate::{CaseSeed, Literal, MAX_SIZE};
 use crate::panics;
+use crate::platform;
 use crate::report::Binding;
 use crate::source::{Cause, PathEnd, Reject, RejectSite, Source};
 use crate::strategy::Strategy;
@@ -29,6 +30,9 @@ pub(super) static ACTIVE_RUNS: AtomicUsize = AtomicUsize::new(0);
 /// The number of times that `assume!`, `draw` or the like has panicked on a thread that a property may
 /// have spawned, because that thread runs no case.
 pub(super) static STRAY_CALLS: AtomicUsize = AtomicUsize::new(0);
+
+/// The number of random draws that are tried for a value to stand in for a rejected one.
+const STAND_IN_TRIES: u64 = 4;
 
 /// A function that is called each time the user's code is about to run in an inspected case. The
 /// name is that of the value being drawn if the code is a strategy, and `None` if it is the body.
@@ -101,6 +105,13 @@ impl CaseContext {
         CURRENT.with(|current| current.borrow().clone())
     }
 
+    /// The context that a block which begins now is a part of, or `None` if the block is a property of its own. It
+    /// always is where a context may be left over from an earlier test, since a part of that would pass untested.
+    #[inline(always)]
+    pub fn enclosing() -> Option<Rc<Self>> {
+        if platform::may_have_abandoned_runs() { None } else { Self::current() }
+    }
+
     /// Calls `visit` on the marker of the running case. Returns `None` if this thread runs no case.
     #[inline(always)]
     pub(super) fn with_marker<T>(visit: impl FnOnce(&Cell<Marker>) -> T) -> Option<T> {
@@ -136,7 +147,7 @@ impl CaseContext {
     }
 
     /// Draws a value that the report shows under `name`. If the strategy has no value to give, the
-    /// case is rejected and this function does not return.
+    /// case is rejected and unwound.
     #[track_caller]
     #[inline(always)]
     pub fn bind<S: Strategy + ?Sized>(&self, name: Name, strategy: &S) -> S::Value {
@@ -147,7 +158,40 @@ impl CaseContext {
                 }
                 value
             }
+            Err(reject) if !platform::CAN_UNWIND => {
+                self.reject_with_stand_in(with_name(reject, name), strategy)
+            }
             Err(reject) => self.reject(with_name(reject, name)),
+        }
+    }
+
+    /// Rejects a case that cannot be unwound, and returns some other value of `strategy` for its body to finish with.
+    /// A filter often refuses the choices of a shrink candidate, and yet accepts random ones.
+    #[cold]
+    fn reject_with_stand_in<S: Strategy + ?Sized>(&self, reject: Reject, strategy: &S) -> S::Value {
+        let tries = if reject.cause() == Cause::Misuse { 0 } else { STAND_IN_TRIES };
+        self.discard(reject);
+        let mut source = Source::new(&[]);
+        let attempt = |index| {
+            source.start_random(CaseSeed::new(0, index, MAX_SIZE));
+            source.draw(strategy).ok()
+        };
+        (0..tries).find_map(attempt).unwrap_or_else(|| self.unwind())
+    }
+
+    /// Draws an argument of the outermost body. A rejected case is unwound if it can be, since the destructor of an
+    /// earlier argument may insist that it was used. Otherwise this returns `None`, and the body must not run.
+    #[track_caller]
+    #[inline(always)]
+    pub fn bind_argument<S: Strategy + ?Sized>(
+        &self,
+        name: Name,
+        strategy: &S,
+    ) -> Option<S::Value> {
+        if platform::CAN_UNWIND {
+            Some(self.bind(name, strategy))
+        } else {
+            self.try_bind(name, strategy)
         }
     }
 
@@ -190,19 +234,30 @@ impl CaseContext {
         if is_inspected {
             self.begin_draw(name);
         }
-        let result = {
-            let source = &mut *self.source();
-            let result = source.draw(strategy);
-            if let Some(place) = place {
-                source.dead_ends.note(RejectSite { what: "the draw", place, part: 0 }, &result);
-            }
-            if source.has_refused_larger {
-                self.needs_full_result.set(true);
-            }
-            result
+        let result = if platform::PANICS_TRAP {
+            platform::with_guard(self.source(), |source| self.draw_from(source, place, strategy))
+        } else {
+            self.draw_from(&mut self.source(), place, strategy)
         };
         if is_inspected {
             self.end_draw(name);
+        }
+        result
+    }
+
+    #[inline(always)]
+    fn draw_from<S: Strategy + ?Sized>(
+        &self,
+        source: &mut Source,
+        place: Option<&'static Location<'static>>,
+        strategy: &S,
+    ) -> Result<S::Value, Reject> {
+        let result = source.draw(strategy);
+        if let Some(place) = place {
+            source.dead_ends.note(RejectSite { what: "the draw", place, part: 0 }, &result);
+        }
+        if source.has_refused_larger {
+            self.needs_full_result.set(true);
         }
         result
     }

@@ -11,12 +11,18 @@ use super::outcome::Outcome;
 use super::state::{CaseState, Marker, Phase, Poisoning};
 use super::status::{FailedDuring, Fault, Status};
 use crate::panics::{self, Panic, Panics, SourceLocation};
+use crate::platform;
 use crate::report::FailureMode;
 use crate::source::{Cause, Reject};
 
 /// Printed if unwinding a rejected case aborts the process, because a destructor panicked.
 const DESTRUCTOR_ADVICE: &str = "That unwinds the body, so a destructor must not panic then. Put `assume!` and draws \
                     before such a value is made, or have its destructor check `std::thread::panicking()`.";
+
+/// Printed if a case must be unwound, and panics cannot be caught.
+const NO_UNWINDING_ADVICE: &str = "Its body cannot be stopped from here, as panics abort on this target. Write \
+    `assume!` in the body itself, and give `draw` a strategy that has a value. On WebAssembly, the feature \
+    `wasm-bindgen` of proptest-core lifts this limit.";
 
 /// The texts by which a failure on a poisoned lock is known: the error's `Debug` and `Display`.
 const POISON_TEXTS: [&str; 3] = ["PoisonError", "Poisoned(", "poisoned lock"];
@@ -124,20 +130,49 @@ impl CaseContext {
     }
 
     fn is_unwinding(&self) -> bool {
-        thread::panicking() && !self.run.began_while_panicking
+        platform::CAN_UNWIND && thread::panicking() && !self.run.began_while_panicking
+    }
+
+    /// Whether the case has failed or been rejected, and runs on only because it could not be unwound.
+    #[inline(always)]
+    pub fn runs_past_its_end(&self) -> bool {
+        !platform::CAN_UNWIND && self.state.borrow().status.is_some()
+    }
+
+    /// [Stops](Self::stop) a case that has ended within a block or a step that is now over. Where nothing can
+    /// unwind, this returns, and the code after that block runs.
+    #[cold]
+    pub fn leave(&self) {
+        if platform::CAN_UNWIND {
+            self.stop();
+        }
     }
 
     /// Unwinds a case that has just failed or been rejected. If the thread is already unwinding, this
     /// returns instead, because a second unwinding would abort the process.
     #[cold]
-    pub fn leave(&self) {
+    pub fn stop(&self) {
         if !self.is_unwinding() {
             self.unwind();
         }
     }
 
-    /// Unwinds the body up to the executor, without calling the panic hook.
+    /// Unwinds the body up to the executor, without calling the panic hook. If panics cannot be caught, this
+    /// fails the whole test with an explanation.
     pub fn unwind(&self) -> ! {
+        if !platform::can_catch_panics() {
+            let status = self.state.borrow().status.clone();
+            match status {
+                Some(Status::Rejected(reject)) if reject.cause() == Cause::Misuse => {
+                    panic!("{reject}")
+                }
+                Some(Status::Rejected(reject)) => {
+                    panic!("a case was rejected by: {reject}\n{NO_UNWINDING_ADVICE}")
+                }
+                Some(Status::Failed(fault)) => panic!("{}", fault.panic),
+                _ => panic!("a case has ended early. {NO_UNWINDING_ADVICE}"),
+            }
+        }
         let mut state = self.state.borrow_mut();
         state.has_unwound_rejection |= matches!(state.status, Some(Status::Rejected(_)));
         let reason = match state.status.as_ref().or(state.status_from_destructor.as_ref()) {

@@ -2,13 +2,14 @@
 //! failure. The macros put calls of [`Exit`] around each `assume!`, draw, `?` and `return` in a body.
 
 use std::cell::Cell;
-use std::panic::{AssertUnwindSafe, Location, catch_unwind};
+use std::panic::{AssertUnwindSafe, Location};
 use std::task::Poll;
 
 use super::body::{Call, Role, running};
 use super::state::Marker;
 use super::{CaseContext, Outcome};
 use crate::panics;
+use crate::platform::catch_unwind;
 
 /// A handle with which one running body tells the engine where it returns, and learns whether it must
 /// return early because its case has ended.

@@ -4,11 +4,11 @@
 use std::fmt::{self, Display};
 use std::mem;
 use std::panic::Location;
-use std::time::Instant;
 
 use forall_protocol::wire;
 
 use super::status::Status;
+use crate::platform::Instant;
 use crate::report::{Binding, print_uncaptured};
 use crate::source::{PathEnd, Source};
 

@@ -7,7 +7,8 @@
 //! The engine never unwinds a body for its own purposes, because user code may hold locks or values
 //! whose destructors panic. It can drop a case only at the *pre-body check*, after the arguments are
 //! drawn and before the body starts. The user's own rejections and failures return where
-//! [`exit`] lets them, and otherwise unwind.
+//! [`exit`] lets them, and otherwise unwind. Where nothing can unwind, as on WebAssembly, the case keeps its
+//! status and the body runs on, as long as that gives it no invalid value.
 
 pub(crate) mod annotations;
 pub(crate) mod body;

@@ -1,7 +1,6 @@
 //! The executor that runs a property's cases on the current thread.
 
 use std::rc::Rc;
-use std::time::Instant;
 
 use super::shrink_cache::ShrinkCache;
 use super::{Detail, Execution, Executor, Purpose, RandomOutcome, Request};
@@ -11,6 +10,7 @@ use crate::engine::case::{
 };
 use crate::generate::{CaseSeed, Dictionary, Literal};
 use crate::panics::{self, Panics};
+use crate::platform::Instant;
 use crate::report::{Origin, SearchMethod};
 use crate::source::{Cause, DeadEnd, PathEnd};
 

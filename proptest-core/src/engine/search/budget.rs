@@ -1,10 +1,11 @@
 //! Decides how many cases a run has, and which cases count towards that number.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::plan::Plan;
 use crate::engine::case::Repeats;
 use crate::generate::ScheduleStats;
+use crate::platform::Instant;
 
 /// After this many repeated cases in a row, the domain is taken to have no new cases left, and
 /// repeats count like any other case.

@@ -57,7 +57,8 @@ struct Batching {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(executor: &'a mut dyn Executor, plan: Plan) -> Self {
+    pub fn new(executor: &'a mut dyn Executor, mut plan: Plan) -> Self {
+        plan.leave_out_inaccessible_files();
         let budget = Budget::new(&plan);
         let run = Run::new(plan);
         let findings = Findings::new(run.plan.triage.clone());
@@ -115,6 +116,7 @@ impl<'a> Search<'a> {
                 "`preemptions` bounds an enumeration; add `exhaustive`, or remove it",
             ));
         }
+        self.run.plan.check_platform().map_err(Failure::misuse)?;
         for (mut explorer, until) in explore::explorers(&self.run.plan) {
             self.explore(&mut *explorer, until)?;
         }

@@ -10,6 +10,7 @@ use forall_protocol::shard::Shard;
 use crate::engine::case::sample_file::SampleFile;
 use crate::engine::triage::TriageOptions;
 use crate::generate::{CaseSeed, Dictionary, MAX_SIZE};
+use crate::platform;
 use crate::regressions::Store;
 use crate::report::Cover;
 
@@ -94,6 +95,27 @@ pub struct RecordedCase {
 }
 
 impl Plan {
+    /// Keeps the run from the saved cases that this platform cannot write, or cannot even read.
+    pub(super) fn leave_out_inaccessible_files(&mut self) {
+        if !platform::CAN_WRITE_FILES {
+            self.replay_only_stores.extend(self.triage.store.take());
+        }
+        if !platform::can_read_files() {
+            self.replay_only_stores.clear();
+        }
+    }
+
+    /// Returns an error if the user has asked for something that this platform cannot do.
+    pub(super) fn check_platform(&self) -> Result<(), String> {
+        if self.time.is_some() && !platform::HAS_CLOCK {
+            return Err(platform::refusal("`time` or FORALL_TIME", "a clock"));
+        }
+        if !self.samples.is_empty() && !platform::can_read_files() {
+            return Err(platform::refusal("`#[samples]`", "files"));
+        }
+        Ok(())
+    }
+
     /// The most preemptions that an enumerated schedule may have.
     pub fn max_preemptions(&self) -> usize {
         self.preemptions.unwrap_or(2)

@@ -3,7 +3,7 @@
 //! The first run of a failing case is trusted over any rerun. If reruns disagree with it, the
 //! failure is reported as it was first seen, as flaky or as having leaked state.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use forall_protocol::regressions::{Marks, ProcessFailure};
 
@@ -14,6 +14,7 @@ use super::rerun::{OriginalFailure, Rerunner};
 use crate::choice::Recording;
 use crate::engine::case::{FailedDuring, Fault};
 use crate::engine::execute::{Execution, Purpose, Request};
+use crate::platform::Instant;
 use crate::regressions::{Added, Choices, comment};
 use crate::report::{Counts, Failure, FailureKind, FailureMode, LeakedState, Origin};
 use crate::shrink::Shrunk;

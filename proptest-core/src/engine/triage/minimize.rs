@@ -1,7 +1,6 @@
 //! Shrinks one failure, by running the shrinker's candidates against the property.
 
 use std::rc::Rc;
-use std::time::Instant;
 
 use super::rerun::{OriginalFailure, Rerunner};
 use crate::choice::schedule::switch_lists;
@@ -9,6 +8,7 @@ use crate::engine::case::annotations::Annotations;
 use crate::engine::case::{Fault, Status};
 use crate::engine::execute::{Execution, Purpose};
 use crate::generate::{CaseSeed, MAX_SIZE, ScheduleStats};
+use crate::platform::Instant;
 use crate::report::{Cutoff, FailureMode, Rules};
 use crate::shrink::{self, Candidate, CandidateResult, Shrunk};
 use crate::source::{Guide, Input};

@@ -15,6 +15,7 @@ use crate::entry::test_block::{TestBlock, package_root};
 use crate::entry::watchdog::{Watched, WatchedTest};
 use crate::entry::{dictionary, orphans, under_tool};
 use crate::generate::Dictionary;
+use crate::platform;
 use crate::regressions::{Choices, Store, Token};
 use crate::report::{Failure, Origin, Report};
 use forall_protocol::regressions::FUZZED;
@@ -55,11 +56,14 @@ impl Block<'_> {
 
     /// Whether the block belongs to a test of libtest, in a program that can start itself again.
     pub fn is_under_libtest(&self) -> bool {
-        self.property.site.is_test && self.test.is_libtest && !cfg!(miri)
+        self.property.site.is_test && self.test.is_libtest && platform::HAS_PROCESSES
     }
 
-    /// The constants in the source of the package under test.
+    /// The constants in the source of the package under test. Miri would take far too long to scan for them.
     pub fn dictionary(&self) -> &'static Dictionary {
+        if platform::IS_INTERPRETED || !platform::can_read_files() {
+            return Dictionary::EMPTY;
+        }
         let site = &self.property.site;
         dictionary::for_file(&self.test.root, if site.is_law() { "" } else { site.file })
     }
@@ -117,7 +121,7 @@ impl Block<'_> {
             name: Some(self.test.name.clone()),
             examples: *examples,
             samples: self.property.sample_sources(),
-            dictionary: if cfg!(miri) { Dictionary::EMPTY } else { self.dictionary() },
+            dictionary: self.dictionary(),
             covers: site.covers,
             ..environment.plan(options, layer)
         };
@@ -142,13 +146,20 @@ impl Block<'_> {
         search: impl FnOnce(&mut dyn Executor, Plan) -> Report,
     ) -> Report {
         let test = &self.test;
+        if matches!(isolation, Isolation::Child(_)) && !platform::HAS_PROCESSES {
+            let options = "`isolate` or `timeout` (in proptest, `fork` or `timeout`)";
+            return Report::misuse(platform::refusal(options, "child processes"));
+        }
+        if environment.observations.is_some() && !platform::CAN_WRITE_FILES {
+            return Report::misuse(platform::refusal("FORALL_OBSERVE", "files to write"));
+        }
         let observer = environment.observations.as_ref().map(|folder| Observer::open(folder, test));
         let observer = match observer.transpose() {
             Ok(observer) => observer,
             Err(message) => return Report::misuse(message),
         };
         let executor: &mut dyn Executor = match isolation {
-            Isolation::None if cfg!(miri) => &mut in_process,
+            Isolation::None if !platform::HAS_PROCESSES => &mut in_process,
             Isolation::None => &mut SavedCrashesIsolated::new(&mut in_process, test.child_target()),
             Isolation::Child(timeout) => &mut Isolated::new(test.child_target(), timeout),
         };

@@ -92,7 +92,7 @@ impl Property {
     #[track_caller]
     #[inline(always)]
     pub fn block(site: fn() -> Site, case: &mut dyn FnMut(Call<'_>)) {
-        match &CaseContext::current() {
+        match &CaseContext::enclosing() {
             Some(running) => case(Call::part_of(running)),
             None => Self::new(site()).run(case),
         }
@@ -102,7 +102,7 @@ impl Property {
     /// thread, this one only draws one set of values for that property's case.
     #[track_caller]
     pub fn run(self, case: &mut dyn FnMut(Call<'_>)) {
-        if let Some(running) = CaseContext::current() {
+        if let Some(running) = CaseContext::enclosing() {
             case(Call::part_of(&running));
         } else if let Some(report) = self.report(case) {
             self.conclude(report);
@@ -133,9 +133,7 @@ impl Property {
         }
 
         let block = Block { property: self, test: TestBlock::next(&self.site), number_in_function };
-        if !cfg!(miri) {
-            executor.use_dictionary(block.dictionary());
-        }
+        executor.use_dictionary(block.dictionary());
         let mut report = match Mode::of(&block, fuzzer_case) {
             Mode::Test(environment) => test::run(&block, &environment, executor),
             Mode::Replay(environment, choices) => {
@@ -157,7 +155,7 @@ impl Property {
             Mode::Skip => return None,
         };
         block.label(&mut report);
-        if !cfg!(miri) && !report.failures.is_empty() {
+        if !report.failures.is_empty() {
             report.dictionary_fingerprint = block.dictionary().fingerprint();
         }
         #[cfg(forall_fuzz = "3")]

@@ -21,6 +21,7 @@ use forall_crash_handler::Guard;
 use crate::engine::case::Repeats;
 use crate::engine::execute::{Execution, Executor, RandomOutcome, Request};
 use crate::generate::CaseSeed;
+use crate::platform;
 use crate::source::DeadEnd;
 use run::Registration;
 pub(super) use run::{RunningCase, WatchedTest};
@@ -90,8 +91,7 @@ fn start() -> bool {
                 slow_case::report_any();
             }
         };
-        // Miri refuses a program that ends while one of its threads runs.
-        let is_running = !cfg!(miri)
+        let is_running = platform::HAS_PROCESSES
             && thread::Builder::new().name("forall watchdog".into()).spawn(watch).is_ok();
         // Starting a thread allocates, so that must be over before any case runs.
         if is_running {

@@ -4,11 +4,10 @@
 mod parts;
 mod trials;
 
-use std::time::Instant;
-
 use super::rerun::{OriginalFailure, Rerunner};
 use crate::choice::{Recording, fingerprint};
 use crate::engine::execute::Execution;
+use crate::platform::Instant;
 use crate::report::outline::{Outline, PartPath};
 use trials::{TRIALS, Trials, may_be_free};
 

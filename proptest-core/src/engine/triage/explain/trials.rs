@@ -1,12 +1,11 @@
 //! Reruns a shrunk case with some of its nodes drawn at random. Each such rerun is a *trial*, by
 //! which `explain` learns whether those nodes matter.
 
-use std::time::Instant;
-
 use crate::choice::{Node, Recording};
 use crate::engine::execute::Purpose;
 use crate::engine::triage::rerun::{OriginalFailure, Rerunner};
 use crate::generate::{CaseSeed, MAX_SIZE};
+use crate::platform::Instant;
 use crate::report::Binding;
 use crate::source::{Guide, Input};
 
