@@ -1,4 +1,6 @@
 //! Runs the Rust snippets of the README and the manual, as doctests.
+//!
+//! The tutorial has a test of its own, in `cargo-forall/tests/cli/tutorial.rs`.
 
 #![cfg(all(doctest, feature = "regex"))]
 
@@ -12,6 +14,9 @@ macro_rules! pages {
 
 pages! {
     readme: "../README.md",
+    introduction: "../docs/introduction.md",
+    parsers: "../docs/parsers.md",
+    unsafe_code: "../docs/unsafe.md",
     properties: "../docs/properties.md",
     strategies: "../docs/strategies.md",
     shrinking: "../docs/shrinking.md",

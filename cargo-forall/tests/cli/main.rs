@@ -30,6 +30,7 @@ mod shards;
 mod support;
 mod surface;
 mod team;
+mod tutorial;
 mod verdicts;
 mod weaving;
 mod workspace;

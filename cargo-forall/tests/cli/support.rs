@@ -15,7 +15,7 @@ use walkdir::WalkDir;
 
 pub struct Project {
     pub root: PathBuf,
-    target: PathBuf,
+    pub target: PathBuf,
     pub folder: TempDir,
 }
 
