@@ -20,6 +20,8 @@ const MAX_STACK_BYTES: usize = 1 << 20;
 /// Stack use is measured from this draw on. Before it, a deep stack is due to large values rather
 /// than to recursion.
 const STACK_BASELINE_DRAW: usize = 16;
+/// The limits are checked once in this many draws. It is a power of two, and divides the numbers of draws above.
+const DRAWS_PER_CHECK: usize = 4;
 
 pub struct Gen {
     supply: Supply,
@@ -37,6 +39,21 @@ struct Progress {
     /// The stack position at draw number [`STACK_BASELINE_DRAW`].
     stack_baseline: usize,
     draws: usize,
+}
+
+impl Progress {
+    fn apply_limits(&mut self, supply: &mut Supply) {
+        if self.draws == STACK_BASELINE_DRAW {
+            self.stack_baseline = stack_position();
+        } else if self.draws > STACK_BASELINE_DRAW {
+            let stack = self.stack_baseline.abs_diff(stack_position());
+            if stack > MAX_STACK_BYTES && platform::CAN_UNWIND {
+                panic::resume_unwind(Box::new(StackLimitExceeded));
+            } else if stack > MAX_BIASED_STACK_BYTES || self.draws == MAX_BIASED_DRAWS {
+                supply.even_out();
+            }
+        }
+    }
 }
 
 /// The panic payload that unwinds an `arbitrary` which has exceeded [`MAX_STACK_BYTES`].
@@ -93,16 +110,10 @@ impl Gen {
     /// exceeded [`MAX_STACK_BYTES`].
     #[inline(always)]
     pub(crate) fn check_recursion(&mut self) {
-        let Some(Progress { stack_baseline, draws }) = &mut self.progress else { return };
-        *draws += 1;
-        if *draws == STACK_BASELINE_DRAW {
-            *stack_baseline = stack_position();
-        } else if *draws > STACK_BASELINE_DRAW {
-            let stack = stack_baseline.abs_diff(stack_position());
-            if stack > MAX_STACK_BYTES && platform::CAN_UNWIND {
-                panic::resume_unwind(Box::new(StackLimitExceeded));
-            } else if stack > MAX_BIASED_STACK_BYTES || *draws == MAX_BIASED_DRAWS {
-                self.supply.even_out();
+        if let Some(progress) = &mut self.progress {
+            progress.draws += 1;
+            if progress.draws & (DRAWS_PER_CHECK - 1) == 0 {
+                progress.apply_limits(&mut self.supply);
             }
         }
     }

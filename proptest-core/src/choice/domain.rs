@@ -69,6 +69,12 @@ impl Domain {
         self.max.wrapping_sub(self.min) as u128
     }
 
+    /// Whether this domain equals `other`. It is `==` without the calls that an unoptimised build makes for that.
+    #[inline(always)]
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        self.min == other.min && self.max == other.max && self.kind == other.kind
+    }
+
     #[inline(always)]
     pub(crate) fn contains(&self, value: i128) -> bool {
         value.wrapping_sub(self.min) as u128 <= self.width()
@@ -88,7 +94,9 @@ impl Domain {
     /// Returns the value of this domain that is nearest to `value`.
     pub(crate) fn fit(&self, value: i128) -> i128 {
         let value = self.canonical(value);
-        if self.kind == Kind::Unsigned && self.max < 0 {
+        if self.contains(value) {
+            value
+        } else if self.kind == Kind::Unsigned && self.max < 0 {
             (value as u128).clamp(self.min as u128, self.max as u128) as i128
         } else {
             value.clamp(self.min, self.max)

@@ -21,8 +21,14 @@ pub(crate) fn wymix(a: u64, b: u64) -> u64 {
 }
 
 /// The hash of a whole sequence of values.
-pub(crate) fn hash_values(values: impl IntoIterator<Item = i128>) -> u64 {
-    values.into_iter().fold(EMPTY_HASH, hash_combine)
+pub(crate) fn hash_values(mut values: &[i128]) -> u64 {
+    // This runs for each shrink candidate, and an iterator would be much slower in an unoptimised build.
+    let mut hash = EMPTY_HASH;
+    while let [value, later @ ..] = values {
+        hash = hash_combine(hash, *value);
+        values = later;
+    }
+    hash
 }
 
 #[test]
@@ -32,10 +38,10 @@ fn short_sequences_of_edge_values_do_not_collide() {
     let edges = std::collections::BTreeSet::from_iter(powers.into_iter().flat_map(near));
     let mut hashes = vec![EMPTY_HASH];
     for &a in &edges {
-        hashes.push(hash_values([a]));
+        hashes.push(hash_values(&[a]));
         for &b in &edges {
-            hashes.push(hash_values([a, b]));
-            hashes.extend(edges.iter().map(|&c| hash_values([a, b, c])));
+            hashes.push(hash_values(&[a, b]));
+            hashes.extend(edges.iter().map(|&c| hash_values(&[a, b, c])));
         }
     }
     hashes.sort_unstable();

@@ -37,6 +37,13 @@ impl Log {
         }
     }
 
+    /// Adds `more` values, and returns them for the caller to fill in.
+    pub fn append(&mut self, more: usize) -> &mut [i128] {
+        self.reserve(more);
+        self.len += more;
+        &mut self.buffer[self.len - more..self.len]
+    }
+
     #[cold]
     fn grow(&mut self, more: usize) {
         self.capacity = (self.len * 2 + more).max(32);

@@ -1,6 +1,7 @@
 //! Builds a [`Recording`] while a case runs.
 
-use super::{Kind, Node, Recording};
+use super::tree::count_subtrees;
+use super::{Domain, Kind, Node, Recording};
 
 /// A recording that is being built. The source tells it each choice, and where each span opens and
 /// closes.
@@ -32,6 +33,18 @@ impl Recorder {
         self.recording.weight += 2 * list.len() - 1;
     }
 
+    /// Records a whole sequence of `lengths` at once, whose elements are these `values` of `domain`.
+    pub fn push_values(&mut self, lengths: Domain, domain: Domain, values: &[i128]) {
+        let nodes = &mut self.recording.nodes;
+        nodes.push(Node {
+            domain: lengths,
+            value: values.len() as i128,
+            descendants: values.len(),
+        });
+        nodes.extend(values.iter().map(|&value| Node::new(domain, value)));
+        self.recording.weight += 2 * values.len() + 1;
+    }
+
     /// Opens a span. A group gets its node only on closing, as most turn out to need none.
     pub fn open(&mut self, node: Node) {
         self.open.push((self.recording.nodes.len(), node.kind()));
@@ -45,21 +58,23 @@ impl Recorder {
         let Some((start, kind)) = self.open.pop() else {
             return;
         };
-        let recording = &mut self.recording;
-        let len = recording.nodes.len();
+        let nodes = &mut self.recording.nodes;
         if let Kind::Group = kind {
             // A group of a single node is stored as just that node. If that node is a group too,
             // both are kept, since replay could not tell which of the two was meant.
-            if start < len && recording.end(start) == len && !recording.nodes[start].is_group() {
+            let inside = &nodes[start..];
+            if matches!(inside, [first, rest @ ..] if first.descendants == rest.len() && !first.is_group())
+            {
                 return;
             }
-            recording.nodes.insert(start, Node::GROUP);
+            nodes.insert(start, Node::GROUP);
         }
-        recording.nodes[start].descendants = recording.nodes.len() - start - 1;
+        let [span, inside @ ..] = &mut nodes[start..] else { return };
+        span.descendants = inside.len();
         if let Kind::Sequence = kind {
-            let elements = recording.children(start).count();
-            recording.nodes[start].value = elements as i128;
-            recording.weight += elements;
+            let elements = count_subtrees(inside);
+            span.value = elements as i128;
+            self.recording.weight += elements;
         }
     }
 

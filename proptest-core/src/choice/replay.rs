@@ -2,11 +2,13 @@
 //! strategy, so replay is forgiving: it converts values that do not fit, skips the nodes that are
 //! left over at the end of a span, and returns `None` for a choice that is missing.
 
+use super::tree::count_subtrees;
 use super::{Domain, Kind, Node};
 
 /// A cursor in a recording that is being replayed.
 pub(crate) struct TreeReplay {
-    nodes: Vec<Node>,
+    /// The nodes, as a slice because that is indexed without a call in unoptimised builds.
+    nodes: Box<[Node]>,
     /// The index of the next node to read.
     at: usize,
     /// The index after the last node of the innermost open span.
@@ -23,6 +25,7 @@ pub(crate) struct TreeReplay {
 impl TreeReplay {
     pub fn new(nodes: Vec<Node>) -> Self {
         let is_elastic = nodes.first().is_some_and(|root| root.value == Node::ELASTIC);
+        let nodes = nodes.into_boxed_slice();
         Self { at: 1, end: nodes.len(), nodes, outer_ends: Vec::new(), is_elastic, supplied: 0 }
     }
 
@@ -75,7 +78,9 @@ impl TreeReplay {
         let node = &self.nodes[self.at];
         let value = match (node.kind(), domain.kind) {
             (Kind::Group, Kind::Group) | (Kind::Pick, Kind::Pick) => node.value,
-            (Kind::Sequence, Kind::Sequence) => self.count_children(),
+            (Kind::Sequence, Kind::Sequence) => {
+                count_subtrees(&self.nodes[self.at + 1..self.end]) as i128
+            }
             (_, Kind::Group) => return None,
             _ => {
                 self.at = self.end;
@@ -88,15 +93,18 @@ impl TreeReplay {
     }
 
     /// Reads the next node and its children at once, if they are a sequence of `lengths` whose
-    /// elements are all valid single choices of `domain`. Otherwise reads nothing and returns
+    /// elements are all single choices that `is_valid` accepts. Otherwise reads nothing and returns
     /// `None`.
-    pub fn take_list(&mut self, lengths: &Domain, domain: &Domain) -> Option<&[Node]> {
+    pub fn take_list(
+        &mut self,
+        lengths: &Domain,
+        is_valid: impl Fn(&Node) -> bool,
+    ) -> Option<&[Node]> {
         let len = self.nodes[..self.end].get(self.at)?.descendants;
         let list = &mut self.nodes[self.at..=self.at + len];
-        let fits = |node: &Node| node.domain == *domain && domain.fit(node.value) == node.value;
-        if list[0].domain != *lengths
+        if !list[0].domain.is(lengths)
             || !lengths.contains(len as i128)
-            || !list[1..].iter().all(fits)
+            || !list[1..].iter().all(is_valid)
         {
             return None;
         }
@@ -118,6 +126,7 @@ impl TreeReplay {
 
     /// Steps over the next node and returns true if it is a hole, whose value is to be drawn at
     /// random.
+    #[inline(always)]
     pub fn skip_hole(&mut self) -> bool {
         let is_hole = !self.is_spent() && self.nodes[self.at].is_hole();
         if is_hole {
@@ -133,14 +142,9 @@ impl TreeReplay {
     }
 
     /// Closes the innermost open span, and skips any of its nodes that were not read.
+    #[inline(always)]
     pub fn close(&mut self) {
         self.at = self.end;
         self.end = self.outer_ends.pop().unwrap_or(self.end);
-    }
-
-    fn count_children(&self) -> i128 {
-        let next_sibling = |&child: &usize| Some(child + 1 + self.nodes.get(child)?.descendants);
-        let children = std::iter::successors(Some(self.at + 1), next_sibling);
-        children.take_while(|&child| child < self.end).count() as i128
     }
 }

@@ -5,7 +5,7 @@ use std::ops::{Deref, Range};
 
 use forall_protocol::wire;
 
-use super::{Domain, Kind, hash_values};
+use super::{Domain, EMPTY_HASH, Kind, hash_combine};
 
 /// One choice or span of a recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,7 @@ impl Node {
     /// A placeholder for a value that replay is to draw at random.
     pub const HOLE: Self = Self::new(Domain::GROUP, 1);
 
+    #[inline(always)]
     pub const fn new(domain: Domain, value: i128) -> Self {
         Self { domain, value, descendants: 0 }
     }
@@ -46,6 +47,7 @@ impl Node {
         *self = Self { descendants: self.descendants, ..Self::HOLE };
     }
 
+    #[inline(always)]
     pub fn is_hole(&self) -> bool {
         self.is_group() && self.value == 1
     }
@@ -83,7 +85,10 @@ impl Recording {
     /// Compares two recordings by simplicity: lower weight comes first, and then lower ranks from
     /// the left. No endless chain of ever simpler recordings exists, so shrinking ends.
     pub fn simplicity(&self, other: &Self) -> Ordering {
-        self.weight.cmp(&other.weight).then_with(|| Node::ranks(self).cmp(Node::ranks(other)))
+        self.weight.cmp(&other.weight).then_with(|| {
+            let same = common_start(self, other);
+            Node::ranks(&self[same..]).cmp(Node::ranks(&other[same..]))
+        })
     }
 
     pub fn is_simpler_than(&self, other: &Self) -> bool {
@@ -134,8 +139,38 @@ impl Deref for Recording {
     }
 }
 
+/// The number of nodes at the start of `a` and `b` that hold the same choices. Most shrink candidates
+/// begin as the best case does, and this is far quicker than comparing ranks.
+fn common_start(a: &[Node], b: &[Node]) -> usize {
+    let len = a.len().min(b.len());
+    let mut at = 0;
+    while at < len && a[at].value == b[at].value && a[at].domain.is(&b[at].domain) {
+        at += 1;
+    }
+    at
+}
+
 /// A hash of the tree shape and the values of `nodes`. It leaves out their domains, which replay hardly uses.
 pub(crate) fn fingerprint(nodes: &[Node]) -> u64 {
-    let shape = |node: &Node| (node.descendants as i128) << 1 | i128::from(node.is_group());
-    hash_values(nodes.iter().flat_map(|node| [shape(node), node.value]))
+    // This runs for each shrink candidate, and iterators would take five times as long in an unoptimised build.
+    let mut hash = EMPTY_HASH;
+    let mut rest = nodes;
+    while let [node, later @ ..] = rest {
+        let shape = (node.descendants as i128) << 1 | node.is_group() as i128;
+        hash = hash_combine(hash_combine(hash, shape), node.value);
+        rest = later;
+    }
+    hash
+}
+
+/// The number of whole subtrees that `nodes` consists of.
+pub(super) fn count_subtrees(nodes: &[Node]) -> usize {
+    // This runs for each replayed collection, so it is a plain loop too.
+    let mut count = 0;
+    let mut at = 0;
+    while at < nodes.len() {
+        at += 1 + nodes[at].descendants;
+        count += 1;
+    }
+    count
 }

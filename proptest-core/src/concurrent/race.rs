@@ -85,7 +85,7 @@ impl Barriers {
             let expected = self.lens.iter().filter(|&&len| len > nth).count();
             // Each thread adds a small varying delay. Otherwise the last to arrive would always be
             // the first to leave.
-            let bits = hash_values([self.round, nth, thread, expected].map(|n| n as i128));
+            let bits = hash_values(&[self.round, nth, thread, expected].map(|n| n as i128));
             let delay = bits >> 58 >> (bits & 3);
             let start = Instant::now();
             arrivals.fetch_add(1, SeqCst);

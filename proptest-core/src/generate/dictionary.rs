@@ -63,7 +63,7 @@ impl Dictionary {
             return None;
         }
         let words = lists().flat_map(|list| list.iter().copied().chain([list.len() as i128]));
-        Some(hash_values(words.chain([self.texts.len() as i128])) as u32)
+        Some(hash_values(&Vec::from_iter(words.chain([self.texts.len() as i128]))) as u32)
     }
 }
 

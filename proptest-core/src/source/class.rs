@@ -5,7 +5,7 @@
 
 use super::Source;
 use super::capture::Capture;
-use crate::choice::{Domain, Kind, alphabet};
+use crate::choice::{Domain, Kind, Lengths, Node, alphabet};
 use crate::generate::Sampler;
 
 /// A non-empty set of code points.
@@ -48,6 +48,16 @@ impl Class {
         self.at_or_before(code) == code
     }
 
+    /// The domain with which `member` is recorded. A narrower one tells the shrinker that the member is already
+    /// the simplest. It would otherwise try at length to lower each `0` of `\d` to an `a`.
+    #[inline(always)]
+    fn domain_of(&self, member: i128) -> &Domain {
+        match &self.simplest_run {
+            Some((simplest, domain)) if member == *simplest => domain,
+            _ => &self.domain,
+        }
+    }
+
     /// Returns the least simple member that is at least as simple as `code`, or else the simplest
     /// member. As the shrinker lowers a choice, it thus passes through every simpler member.
     fn at_or_before(&self, code: i128) -> i128 {
@@ -73,6 +83,16 @@ impl Class {
 }
 
 impl Source {
+    /// Copies a whole sequence of members of `class` from the replayed recording, and returns their code points.
+    /// Returns `None`, having chosen nothing, unless the next span there is exactly such a sequence.
+    pub(crate) fn replayed_members(&mut self, lengths: Lengths, class: &Class) -> Option<&[i128]> {
+        self.recorded_list(lengths, |node: &Node| {
+            class.has(node.value)
+                && node.domain.canonical(node.value) == node.value
+                && node.domain.is(class.domain_of(node.value))
+        })
+    }
+
     /// Chooses a member of `class`.
     pub(crate) fn member(&mut self, class: &Class) -> char {
         let checkpoint = self.checkpoint();
@@ -96,13 +116,7 @@ impl Source {
             && let Some(node) = recorder.recording.nodes.last_mut()
         {
             node.value = member;
-            // The narrower domain tells the shrinker that this value is already the simplest. It
-            // would otherwise try at length to lower each `0` of `\d` to an `a`.
-            if let Some((simplest, domain)) = class.simplest_run
-                && member == simplest
-            {
-                node.domain = domain;
-            }
+            node.domain = *class.domain_of(member);
         }
         char::from_u32(member as u32).expect("a member is a character")
     }

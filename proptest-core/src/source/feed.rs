@@ -80,6 +80,15 @@ impl Feed {
         }
     }
 
+    /// The elements of the list whose length is the choice at `position`, if this feed is a log that has a whole list
+    /// of `lengths` there, with all its elements in `domain`.
+    pub fn list(&self, position: usize, lengths: &Domain, domain: &Domain) -> Option<&[i128]> {
+        let Self::Values(values) = self else { return None };
+        let (&len, later) = values.get(position..)?.split_first()?;
+        let elements = later.get(..len as usize).filter(|_| lengths.contains(len))?;
+        elements.iter().all(|&value| domain.fit(value) == value).then_some(elements)
+    }
+
     /// Whether the feed has run out at `position`, so that a recursive value which starts there
     /// must end. `is_deep` is true if that value is already deeply nested. Returns `None` for a
     /// random feed, where fuel decides.

@@ -5,7 +5,7 @@ use super::feed::Fallback;
 use super::filter::MAX_ATTEMPTS;
 use super::spans::Checkpoint;
 use super::{HasSource, Obstacle, Reject, Source};
-use crate::choice::{Domain, Lengths};
+use crate::choice::{Domain, Lengths, Node};
 use crate::generate::{LengthBudget, Random};
 
 /// The number of times that a set which already has its minimum size draws again after a duplicate.
@@ -120,8 +120,8 @@ impl Source {
 
     /// Draws a whole list of single choices of `domain` at once, which is much faster than
     /// [`sequence`](Self::sequence) and logs the same. Returns `None`, having chosen nothing,
-    /// unless the case is random and unrecorded, or the replayed recording holds exactly such a
-    /// list.
+    /// unless the case is random and unrecorded, or the replayed log or recording holds exactly
+    /// such a list.
     #[inline(always)]
     pub(crate) fn list(&mut self, lengths: Lengths, domain: &Domain) -> Option<&[i128]> {
         if !self.shortcuts.direct_choices && (self.is_recording() || !self.feed.is_random()) {
@@ -140,19 +140,38 @@ impl Source {
         Some(self.fill(len, domain, entry))
     }
 
-    /// Copies a whole list of `domain` from the replayed recording, if the next span there is one.
+    /// Copies a whole list of `domain` into the recording, if the replayed log or recording has one next.
     fn replayed_list(&mut self, lengths: Lengths, domain: &Domain) -> Option<&[i128]> {
         let Capture::Tree(recorder) = &mut self.capture else { return None };
-        let replay = self.feed.replay()?;
-        let list = replay.take_list(&lengths.domain(), domain)?;
-        recorder.push_list(list);
-        let start = self.log.len;
-        self.log.reserve(list.len());
-        self.log.len += list.len();
-        for (value, node) in self.log.buffer[start..].iter_mut().zip(list) {
-            *value = node.value;
+        let Some(elements) = self.feed.list(self.log.len, &lengths.domain(), domain) else {
+            let fits = |node: &Node| node.domain.is(domain) && domain.fit(node.value) == node.value;
+            return self.recorded_list(lengths, fits);
+        };
+        recorder.push_values(lengths.domain(), *domain, elements);
+        let list = self.log.append(1 + elements.len());
+        list[0] = elements.len() as i128;
+        list[1..].copy_from_slice(elements);
+        Some(&list[1..])
+    }
+
+    /// Copies a whole list from the replayed recording, if the next span there is one whose elements are all single
+    /// choices that `is_valid` accepts.
+    pub(super) fn recorded_list(
+        &mut self,
+        lengths: Lengths,
+        is_valid: impl Fn(&Node) -> bool,
+    ) -> Option<&[i128]> {
+        let Capture::Tree(recorder) = &mut self.capture else { return None };
+        let nodes = self.feed.replay()?.take_list(&lengths.domain(), is_valid)?;
+        recorder.push_list(nodes);
+        let list = self.log.append(nodes.len());
+        // Iterators would take three times as long here in an unoptimised build.
+        let mut at = 0;
+        while at < nodes.len() {
+            list[at] = nodes[at].value;
+            at += 1;
         }
-        Some(&self.log.values()[start + 1..])
+        Some(&list[1..])
     }
 
     /// Like [`list`](Self::list), for the elements of an array, whose length is not a choice.

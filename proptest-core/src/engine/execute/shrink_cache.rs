@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::choice::hash_values;
+use crate::choice::{hash_combine, hash_values};
 use crate::engine::case::{PreBodyCheck, Status};
 use crate::shrink::ShrinkBound;
 use crate::source::{Reject, Source};
@@ -48,5 +48,5 @@ impl ShrinkCache {
 
 fn key(source: &Source, example: Option<usize>) -> u64 {
     let example = example.map_or(-1, |index| index as i128);
-    hash_values(source.values().iter().copied().chain([example]))
+    hash_combine(hash_values(source.values()), example)
 }

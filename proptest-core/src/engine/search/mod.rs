@@ -42,7 +42,8 @@ pub(crate) struct Search<'a> {
     threads: Threads,
     /// True once no more cases should run, usually because enough failures have been found.
     is_over: bool,
-    batching: Batching,
+    /// `None` once the executor has said that it does not want to know of cases in advance.
+    batching: Option<Batching>,
 }
 
 /// The most random cases that an executor is told of in advance.
@@ -50,10 +51,14 @@ const MAX_BATCH_LEN: u64 = 256;
 
 /// How the search tells its executor of the next random cases, so that a child process can run them in one go.
 struct Batching {
-    /// The number of random cases before the executor is told again. It starts at `u64::MAX` if it does not want to know.
+    /// The number of random cases before the executor is told again.
     cases_left: u64,
     /// The number of cases to tell it of. This doubles while cases simply pass, since any other ends a batch.
     len: u64,
+}
+
+impl Batching {
+    const START: Self = Self { cases_left: 0, len: 1 };
 }
 
 impl<'a> Search<'a> {
@@ -69,7 +74,7 @@ impl<'a> Search<'a> {
             findings,
             threads: Threads::None,
             is_over: false,
-            batching: Batching { cases_left: 0, len: 1 },
+            batching: Some(Batching::START),
         }
     }
 
@@ -140,10 +145,14 @@ impl<'a> Search<'a> {
             let (mut execution, request) = match explorer.next(&mut self.run) {
                 Err(abort) => return Err(abort),
                 Ok(Next::Random) => {
-                    if self.batching.cases_left == 0 {
-                        self.announce_batch(explorer);
+                    match &mut self.batching {
+                        None => {}
+                        Some(Batching { cases_left: 0, len }) => {
+                            let len = *len;
+                            self.announce_batch(explorer, len);
+                        }
+                        Some(batching) => batching.cases_left -= 1,
                     }
-                    self.batching.cases_left -= 1;
                     let seed = self.run.next_seed();
                     let repeats = self.budget.repeats;
                     match self.executor.run_random(seed, repeats) {
@@ -157,8 +166,8 @@ impl<'a> Search<'a> {
                             continue;
                         }
                         RandomOutcome::Other(execution) => {
-                            if self.batching.cases_left <= MAX_BATCH_LEN {
-                                self.batching = Batching { cases_left: 0, len: 1 };
+                            if let Some(batching) = &mut self.batching {
+                                *batching = Batching::START;
                             }
                             (*execution, Request::random(seed, Repeats::Run))
                         }
@@ -198,17 +207,15 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Tells the executor of the random cases that `explorer` is sure to ask for next.
+    /// Tells the executor of up to `len` random cases that `explorer` is sure to ask for, of which the first is about to run.
     #[cold]
-    fn announce_batch(&mut self, explorer: &dyn Explorer) {
+    fn announce_batch(&mut self, explorer: &dyn Explorer, len: u64) {
         let most =
             if explorer.stays_random() { self.budget.cases_left(self.run.report.cases) } else { 1 };
-        let len = self.batching.len.min(most).max(1);
+        let len = len.min(most).max(1);
         let is_wanted = self.executor.expect_random(&self.run.upcoming_seeds(len));
-        self.batching = Batching {
-            cases_left: if is_wanted { len } else { u64::MAX },
-            len: MAX_BATCH_LEN.min(2 * len),
-        };
+        self.batching =
+            is_wanted.then_some(Batching { cases_left: len - 1, len: MAX_BATCH_LEN.min(2 * len) });
     }
 
     /// Runs `request`, and returns it with its result. Its input is left out unless triage may yet want it, since

@@ -3,6 +3,7 @@
 //! The first run of a failing case is trusted over any rerun. If reruns disagree with it, the
 //! failure is reported as it was first seen, as flaky or as having leaked state.
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use forall_protocol::regressions::{Marks, ProcessFailure};
@@ -71,10 +72,6 @@ impl Finding {
         first: Execution,
     ) -> Self {
         let has_all_choices = matches!(original.origin, Origin::Saved(..) | Origin::Token);
-        let guide = match has_all_choices {
-            true => Guide::Tree(first.recording.nodes.clone()),
-            false => Guide::Values(first.values.clone()),
-        };
         let mut finding = Self {
             original,
             after: rerunner.report.counts(),
@@ -87,13 +84,22 @@ impl Finding {
         match (&finding.original.fault.during, &finding.original.origin) {
             (FailedDuring::Arguments | FailedDuring::Idle, _) => finding.has_all_choices = false,
             (_, Origin::Token) => {}
-            _ => finding.run_again(rerunner, guide),
+            _ => finding.run_again(rerunner),
         }
         finding
     }
 
-    fn run_again(&mut self, rerunner: &mut Rerunner<'_>, guide: Guide) {
-        let request = self.original.request(guide, Purpose::Confirm).described();
+    /// The guide that repeats the first case. A generated case is repeated from its log, which takes a fifth of
+    /// the memory that its recording does.
+    fn first_guide(&self) -> Guide {
+        match self.original.origin {
+            Origin::Saved(..) | Origin::Token => Guide::Tree(self.first.recording.nodes.clone()),
+            _ => Guide::Values(self.first.values.clone()),
+        }
+    }
+
+    fn run_again(&mut self, rerunner: &mut Rerunner<'_>) {
+        let request = self.original.request(self.first_guide(), Purpose::Confirm).described();
         if !self.has_all_choices {
             // The arguments are saved before the body runs again, since the process may not survive
             // that.
@@ -272,7 +278,7 @@ impl Finding {
             _ => {}
         }
         let is_unshrunk = rerunner.options.shrink_budget == 0;
-        match self.save(rerunner, &failure, is_unshrunk) {
+        match self.save(rerunner, &failure, failure.recording.as_ref(), is_unshrunk) {
             Ok(path) => failure.saved_to = path,
             Err(problem) => rerunner.report.warn(format!("the failure was not saved: {problem}")),
         }
@@ -280,15 +286,18 @@ impl Finding {
     }
 
     fn as_found(&self) -> Failure {
-        let failure = self.failure(&self.original.fault, &self.first);
-        Failure { recording: failure.recording.filter(|_| self.has_all_choices), ..failure }
+        let recording = self.has_all_choices.then(|| (*self.first.recording).clone());
+        Failure { recording, ..self.failure(&self.original.fault, &self.first) }
     }
 
     /// The failure with the shrunk case's values. Returns `None` if there is no shrunk case, or it
     /// no longer fails.
     fn as_shrunk(&mut self, rerunner: &mut Rerunner<'_>, nth: Option<usize>) -> Option<Failure> {
         let (Minimum { shrunk, fault: seen, cut_by, .. }, free) = self.minimum.take()?;
-        let guide = Guide::Tree(shrunk.recording.nodes.clone());
+        let guide = match shrunk.steps {
+            0 => self.first_guide(),
+            _ => Guide::Tree(shrunk.recording.nodes.clone()),
+        };
         let (last, recurs) =
             self.rerun(rerunner, &self.original.request(guide, Purpose::Show(nth)).described());
         if recurs != Recurrence::Always {
@@ -306,10 +315,11 @@ impl Finding {
             }
         }
         failure.original = self.first.description.bindings.clone();
-        Some(Failure { steps: shrunk.steps, cut_by, ..failure })
+        let recording = Some(Rc::unwrap_or_clone(last.recording));
+        Some(Failure { steps: shrunk.steps, cut_by, recording, ..failure })
     }
 
-    /// Builds a failure for the report from `fault` and the values of `case`.
+    /// Builds a failure for the report from `fault` and the values of `case`. It has no recording yet.
     fn failure(&self, fault: &Fault, case: &Execution) -> Failure {
         let Fault { mode, during, mut panic } = fault.clone();
         let message = &panic.message;
@@ -340,7 +350,6 @@ impl Finding {
             original: case.description.bindings.clone(),
             shrunk: case.description.bindings.clone(),
             notes: case.description.notes.clone(),
-            recording: Some((*case.recording).clone()),
             ..*Failure::new(kind, "")
         }
     }
@@ -348,8 +357,9 @@ impl Finding {
     /// Saves the case as it was found, in case the process dies while shrinking it. An error is
     /// ignored here, because the final save will meet it too and warn.
     fn save_early(&mut self, rerunner: &Rerunner<'_>) {
-        if rerunner.options.store.is_some() {
-            let _ = self.save(rerunner, &self.as_found(), true);
+        if rerunner.options.store.is_some() && self.has_all_choices {
+            let failure = self.failure(&self.original.fault, &self.first);
+            let _ = self.save(rerunner, &failure, Some(&Rc::clone(&self.first.recording)), true);
         }
     }
 
@@ -359,13 +369,14 @@ impl Finding {
         &mut self,
         rerunner: &Rerunner<'_>,
         failure: &Failure,
+        recording: Option<&Recording>,
         is_unshrunk: bool,
     ) -> Result<Option<String>, String> {
         let (
             Some(store),
             Some(recording),
             Origin::Generated(_) | Origin::Saved(..) | Origin::Sample(_),
-        ) = (&rerunner.options.store, &failure.recording, &self.original.origin)
+        ) = (&rerunner.options.store, recording, &self.original.origin)
         else {
             return Ok(None);
         };

@@ -37,10 +37,7 @@ impl Writer {
     fn write(&mut self, node: &Node, source: &mut Source) -> Result<(), Reject> {
         match node {
             Node::Literal(bytes) => self.bytes.extend_from_slice(bytes),
-            Node::Char(class) => match source.member(class) {
-                ascii @ ..='\x7F' => self.bytes.push(ascii as u8),
-                other => self.bytes.extend_from_slice(other.encode_utf8(&mut [0; 4]).as_bytes()),
-            },
+            Node::Char(class) => self.push(source.member(class)),
             Node::Byte(class) => self.bytes.push(source.member(class) as u8),
             Node::Concat(parts) => {
                 for part in parts {
@@ -55,6 +52,9 @@ impl Writer {
                 return source.alternative(odds, |source, index| self.write(&arms[index], source));
             }
             Node::Repetition { body, rounds, size, min_unless_absent } => {
+                if source.is_recording() && self.copy_characters(node, source).is_some() {
+                    return Ok(());
+                }
                 let mut last_start = 0;
                 let round = |source: &mut Source, done: &mut usize| {
                     if *done >= rounds.min {
@@ -78,6 +78,32 @@ impl Writer {
             }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, character: char) {
+        match character {
+            ascii @ ..='\x7F' => self.bytes.push(ascii as u8),
+            other => self.bytes.extend_from_slice(other.encode_utf8(&mut [0; 4]).as_bytes()),
+        }
+    }
+
+    /// Writes a repetition of one class all at once, which makes shrinking much quicker. Returns `None`, having
+    /// written nothing, if `node` is another pattern, or the source is not replaying a match of it.
+    fn copy_characters(&mut self, node: &Node, source: &mut Source) -> Option<()> {
+        let Node::Repetition { body, rounds, size, min_unless_absent: ..=1 } = node else {
+            return None;
+        };
+        let Node::Char(class) = &**body else { return None };
+        if (rounds.max - rounds.min).saturating_mul(*size) > self.spare {
+            return None;
+        }
+        let codes = source.replayed_members(*rounds, class)?;
+        self.spare -= (codes.len() - rounds.min) * size;
+        for &code in codes {
+            self.push(char::from_u32(code as u32).expect("a member is a character"));
+        }
+        Some(())
     }
 }
 

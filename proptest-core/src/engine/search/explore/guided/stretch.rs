@@ -98,7 +98,7 @@ impl Stretcher {
             } else {
                 looped
             };
-            self.loops.insert(hash_values(edges.into_iter().map(i128::from)))
+            self.loops.insert(hash_values(&Vec::from_iter(edges.into_iter().map(i128::from))))
         } else {
             let recurses = trace.stack_depth
                 >= stack_below + MIN_FRAME_BYTES * (COPY_COUNTS[step] - COPY_COUNTS[step - 1]);
