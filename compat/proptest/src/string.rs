@@ -2,7 +2,7 @@
 //! strategy.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fmt::{self, Debug, Display};
 use std::sync::Arc;
 
@@ -136,7 +136,7 @@ macro_rules! regex_strategies {
     ($($ty:ty: $from_text:ident $from_hir:ident, $native:ident, utf8 = $is_utf8:literal;)*) => {$(
         #[allow(clippy::result_large_err)]
         pub fn $from_text(regex: &str) -> ParseResult<$ty> {
-            thread_local!(static CACHE: RefCell<HashMap<String, RegexGeneratorStrategy<$ty>>> = RefCell::default());
+            thread_local!(static CACHE: RefCell<BTreeMap<String, RegexGeneratorStrategy<$ty>>> = RefCell::default());
             CACHE.with_borrow_mut(|cache| {
                 if let Some(known) = cache.get(regex) {
                     return Ok(known.clone());

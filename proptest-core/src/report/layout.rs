@@ -19,9 +19,9 @@ const MIN_BYTES: usize = 8;
 /// A list of at least this many numbers that all differ is taken to hold indices or keys, and not
 /// bytes. Text of that length would repeat a character.
 const MIN_DISTINCT_NUMBERS: usize = 24;
-/// A text of more than this many bytes is not laid out, since splitting it would take seconds and
-/// hundreds of megabytes.
-const MAX_TEXT_BYTES: usize = 4 << 20;
+/// A text is not laid out if it has more than this many bytes for each character that may be shown. It
+/// would seldom fold that far, and splitting a huge one takes seconds.
+const MAX_FOLDING: usize = 80;
 
 /// How one value is to be shown.
 pub(super) struct Layout<'a> {
@@ -37,7 +37,7 @@ impl Layout<'_> {
     /// The lines for the `Debug` text of a value, which begins at `column`. Returns `None` if they would say no more than
     /// the text does, or be too long.
     pub fn of(&self, text: &str, column: usize) -> Option<String> {
-        if text.len() > MAX_TEXT_BYTES {
+        if text.len() / MAX_FOLDING > self.max_chars {
             return None;
         }
         let outline = Outline::of(text);

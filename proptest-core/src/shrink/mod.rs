@@ -197,7 +197,11 @@ pub(crate) fn shrink(
     oracle: &mut dyn FnMut(Candidate) -> CandidateResult,
 ) -> Shrunk {
     let mut shrinker = Shrinker::new(start, budget, oracle);
-    shrinker.patience.follow(&shrinker.best);
+    // Without a budget, the passes run only to learn whether they have a candidate. A huge case is taken to have one.
+    shrinker.was_cut_short = budget == 0 && cost(shrinker.best.len()) > 1;
+    if !shrinker.was_cut_short {
+        shrinker.patience.follow(&shrinker.best);
+    }
     loop {
         shrinker.patience.refill_if_due();
         let cheap_helped = shrinker.run(CHEAP);
