@@ -14,12 +14,14 @@ use std::{env, fs};
 
 use record::Record;
 use search::{Fuzzer, Search};
+use subject::Subject;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "\
 usage, in bench/outside:
   measure FUZZER [OPTION]... SUBJECT...   prints a line of results.tsv for each subject
+  measure rate [OPTION]... SUBJECT...     compares forall's cases a second with libFuzzer's
   measure table FILE SETUP                compares the lines of SETUP in FILE with libFuzzer's
 
 FUZZER is forall, libfuzzer or value-profile. SUBJECT is a crate's name, tuning or held-out.
@@ -34,6 +36,7 @@ fn main() -> ExitCode {
     let arguments = Vec::from_iter(env::args().skip(1));
     let result = match &Vec::from_iter(arguments.iter().map(String::as_str))[..] {
         ["table", file, setup] => print_table(file, setup),
+        ["rate", rest @ ..] => print_rates(rest),
         [fuzzer, rest @ ..] => measure(fuzzer, rest),
         [] => Err(USAGE.into()),
     };
@@ -53,8 +56,31 @@ fn print_table(file: &str, setup: &str) -> Result {
     Ok(())
 }
 
+fn print_rates(words: &[&str]) -> Result {
+    let (mut search, subjects) = parse(Fuzzer::Forall, words)?;
+    println!("| Crate | forall | libFuzzer | with value profile |\n|---|---:|---:|---:|");
+    for subject in &subjects {
+        let mut row = format!("| {} |", subject.name);
+        for fuzzer in Fuzzer::ALL {
+            search.fuzzer = fuzzer;
+            row += &format!(" {:.0} |", search.rate(subject)?);
+        }
+        println!("{row}");
+    }
+    Ok(())
+}
+
 fn measure(fuzzer: &str, words: &[&str]) -> Result {
     let fuzzer = Fuzzer::ALL.into_iter().find(|known| known.name() == fuzzer).ok_or(USAGE)?;
+    let (search, subjects) = parse(fuzzer, words)?;
+    for subject in &subjects {
+        println!("{}", search.run(subject)?);
+    }
+    Ok(())
+}
+
+/// The settings and the subjects that the command line's `words` give for `fuzzer`.
+fn parse(fuzzer: Fuzzer, words: &[&str]) -> Result<(Search, Vec<Subject>)> {
     let mut search =
         Search { fuzzer, tool: "cargo-forall".into(), has_samples: false, seed: 1, seconds: 10.0 };
     let mut subjects = Vec::new();
@@ -76,8 +102,5 @@ fn measure(fuzzer: &str, words: &[&str]) -> Result {
             }
         }
     }
-    for subject in &subjects {
-        println!("{}", search.run(subject)?);
-    }
-    Ok(())
+    Ok((search, subjects))
 }

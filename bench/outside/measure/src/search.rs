@@ -9,6 +9,8 @@ use std::process::Command;
 use std::time::Duration;
 use std::{env, thread};
 
+use tempfile::TempDir;
+
 use crate::record::Record;
 use crate::subject::Subject;
 use crate::{Result, corpus, libfuzzer};
@@ -59,22 +61,12 @@ pub struct Search {
 }
 
 impl Search {
+    /// Searches, and returns the edges and the places of failure that were found.
     pub fn run(&self, subject: &Subject) -> Result<Record> {
         let target = libfuzzer::build(subject)?;
-        let temporary = tempfile::tempdir()?;
+        let temporary = self.search(subject, &target)?;
         let folder = temporary.path();
         let plain = folder.join("plain");
-        fs::create_dir(&plain)?;
-        for start in 0..MAX_STARTS {
-            let seed = self.seed + 1000 * start;
-            let mut command = match self.fuzzer {
-                Fuzzer::Forall => self.forall(subject, folder, seed)?,
-                _ => self.libfuzzer(subject, &target, folder, seed)?,
-            };
-            if self.spends_its_time(&mut command, folder)? {
-                break;
-            }
-        }
         if self.fuzzer == Fuzzer::Forall {
             corpus::export(&folder.join("corpus"), &plain)?;
         }
@@ -90,6 +82,30 @@ impl Search {
             edges: libfuzzer::edges(&target, &plain)?,
             places: self.places(folder)?,
         })
+    }
+
+    /// Searches, and returns the number of cases for each CPU second.
+    pub fn rate(&self, subject: &Subject) -> Result<f64> {
+        let folder = self.search(subject, &libfuzzer::build(subject)?)?;
+        Ok(logged(folder.path(), "cases") / spent(folder.path()).min(self.seconds))
+    }
+
+    /// Runs the fuzzer, and returns the folder of its log and corpus. `target` is libFuzzer's program.
+    fn search(&self, subject: &Subject, target: &Path) -> Result<TempDir> {
+        let temporary = tempfile::tempdir()?;
+        let folder = temporary.path();
+        fs::create_dir(folder.join("plain"))?;
+        for start in 0..MAX_STARTS {
+            let seed = self.seed + 1000 * start;
+            let mut command = match self.fuzzer {
+                Fuzzer::Forall => self.forall(subject, folder, seed)?,
+                _ => self.libfuzzer(subject, target, folder, seed)?,
+            };
+            if self.spends_its_time(&mut command, folder)? {
+                break;
+            }
+        }
+        Ok(temporary)
     }
 
     fn forall(&self, subject: &Subject, folder: &Path, seed: u64) -> Result<Command> {
@@ -176,7 +192,12 @@ fn samples(subject: &Subject) -> Result<PathBuf> {
 
 /// The CPU seconds that the search which logs to `folder` has spent so far.
 fn spent(folder: &Path) -> f64 {
-    fs::read_to_string(folder.join("spent")).unwrap_or_default().trim().parse().unwrap_or(0.0)
+    logged(folder, "spent")
+}
+
+/// The number in the file `name` of a search's log, or 0 if there is none yet.
+fn logged(folder: &Path, name: &str) -> f64 {
+    fs::read_to_string(folder.join(name)).unwrap_or_default().trim().parse().unwrap_or(0.0)
 }
 
 /// The end of a source file's path, from the folder of its crate on.

@@ -1,8 +1,9 @@
 //! Runs a subject in the same way under either fuzzer, and logs where and when it fails.
 //!
 //! `measure` names a folder in `OUTSIDE_LOG`, which all the processes of one search share. Its file
-//! `spent` has their CPU seconds so far, and `places` has a line for each new place of failure. Once
-//! `measure` has written the file `died` there, long inputs are skipped.
+//! `spent` has their CPU seconds so far, `cases` has the number of cases that they have run, and `places`
+//! has a line for each new place of failure. Once `measure` has written the file `died` there, long
+//! inputs are skipped.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -33,6 +34,8 @@ struct Log {
     folder: PathBuf,
     /// The CPU seconds that earlier processes of the search have spent.
     spent_earlier: f64,
+    /// The number of cases that earlier processes of the search have run.
+    cases_earlier: f64,
     /// The CPU seconds that the whole search may spend.
     budget: f64,
     has_died: bool,
@@ -61,10 +64,13 @@ impl Log {
             }
         }));
         let folder = PathBuf::from(env::var_os("OUTSIDE_LOG")?);
-        let spent = fs::read_to_string(folder.join("spent")).unwrap_or_default();
+        let earlier = |name| {
+            fs::read_to_string(folder.join(name)).unwrap_or_default().trim().parse().unwrap_or(0.0)
+        };
         thread::spawn(|| LOG.as_ref().map(Self::watch));
         Some(Self {
-            spent_earlier: spent.trim().parse().unwrap_or(0.0),
+            spent_earlier: earlier("spent"),
+            cases_earlier: earlier("cases"),
             budget: env::var("OUTSIDE_SECONDS").ok()?.parse().ok()?,
             has_died: folder.join("died").exists(),
             places: Mutex::default(),
@@ -85,18 +91,23 @@ impl Log {
         }
     }
 
-    /// Keeps the file `spent` up to date, and ends the process if a case hangs.
+    /// Puts `number` in the file `name`. The file is not emptied first, so that no reader finds it empty.
+    fn publish(&self, name: &str, number: f64) {
+        let path = self.folder.join(name);
+        let file = File::options().create(true).write(true).truncate(false).open(path);
+        file.unwrap().write_all(format!("{number:20.4}").as_bytes()).unwrap();
+    }
+
+    /// Keeps the files `spent` and `cases` up to date, and ends the process if a case hangs.
     fn watch(&self) {
-        let path = self.folder.join("spent");
         let mut last_heartbeat = 0;
         let mut since = self.spent();
         loop {
             let spent = self.spent();
             IS_OVER.store(spent >= self.budget, Relaxed);
-            // The file is not emptied first, so that no reader finds it empty.
-            let file = File::options().create(true).write(true).truncate(false).open(&path);
-            file.unwrap().write_all(format!("{spent:12.4}").as_bytes()).unwrap();
             let heartbeat = HEARTBEAT.load(Relaxed);
+            self.publish("cases", self.cases_earlier + (heartbeat / 2) as f64);
+            self.publish("spent", spent);
             if heartbeat != last_heartbeat || heartbeat.is_multiple_of(2) {
                 last_heartbeat = heartbeat;
                 since = spent;
