@@ -14,7 +14,7 @@ use crate::{Result, system};
 
 /// One row of a table.
 struct Job {
-    /// The name of the job's test, within its module.
+    /// The name of the job's test. For `large`, it is the name within `proptest.rs`.
     test: &'static str,
     /// What the job does, with `N` for its size.
     label: &'static str,
@@ -26,24 +26,35 @@ const fn job(test: &'static str, label: &'static str, size: u64) -> Job {
 }
 
 const FEATURES: &[Job] = &[
-    job("cases", "N cases of two numbers", 50_000),
-    job("isolated", "the same, with `isolate`", 5000),
-    job("asynchronous", "the same, `async`", 50_000),
-    job("classes", "the same, with `classify!` and `cover!`", 10_000),
-    job("law", "N cases of a law", 50_000),
-    job("climbing", "N cases with `target!`", 2000),
-    job("precondition", "N cases behind a precondition", 200),
-    job("enumeration", "`exhaustive` on 2N cases", 5000),
-    job("example", "20 cases near an example of N bytes", 500),
-    job("nested", "100 cases of N nested blocks", 500),
-    job("derived", "20 lists of N derived trees", 200),
-    job("pattern", "20 texts of N words from a regex", 300),
-    job("machine", "30 machines with a `Bundle`, of up to 10N steps", 100),
-    job("futures", "30 interleavings of N futures", 100),
-    job("failing_machine", "shrink a machine that needs N handles", 20),
-    job("failing_set", "shrink a set that needs N numbers", 150),
-    job("failing_request", "shrink records that need N characters", 2048),
-    job("failing_bytes", "report a failing list of N bytes, unshrunk", 500_000),
+    job("native::cases", "N cases of two numbers", 50_000),
+    job("native::isolated", "the same, with `isolate`", 5000),
+    job("native::asynchronous", "the same, `async`", 50_000),
+    job("native::classes", "the same, with `classify!` and `cover!`", 10_000),
+    job("native::law", "N cases of a law", 50_000),
+    job("native::climbing", "N cases with `target!`", 2000),
+    job("native::precondition", "N cases behind a precondition", 200),
+    job("native::enumeration", "`exhaustive` on 2N cases", 5000),
+    job("native::example", "20 cases near an example of N bytes", 500),
+    job("native::nested", "100 cases of N nested blocks", 500),
+    job("native::derived", "20 lists of N derived trees", 200),
+    job("native::pattern", "20 texts of N words from a regex", 300),
+    job("native::machine", "30 machines with a `Bundle`, of up to 10N steps", 100),
+    job("native::futures", "30 interleavings of N futures", 100),
+    job("threads::scheduled", "30 schedules of three threads that each lock N times", 100),
+    job("threads::model", "N concurrent cases, checked against a model", 500),
+    job("generators::serde", "20 lists of N values by `from_serde`", 200),
+    job("generators::grammar", "20 texts of N pairs by `abnf`", 200),
+    job("generators::faults", "100 readings of N bytes through `Faults`", 10_000),
+    job("generators::reader_law", "20 cases of a law for readers, on N bytes", 5000),
+    job("quickcheck::passing", "100 lists of up to N pairs, by the quickcheck layer", 2000),
+    job("quickcheck::failing", "shrink such a list to five pairs", 10_000),
+    job("native::failing_example", "shrink an example of N bytes", 5000),
+    job("generators::failing_grammar", "shrink a text of N pairs by `abnf`", 50),
+    job("threads::failing_schedule", "shrink a race of threads that each lock 2N times", 20),
+    job("native::failing_machine", "shrink a machine that needs N handles", 20),
+    job("native::failing_set", "shrink a set that needs N numbers", 150),
+    job("native::failing_request", "shrink records that need N characters", 2048),
+    job("native::failing_bytes", "report a failing list of N bytes, unshrunk", 500_000),
 ];
 
 const BESIDE_PROPTEST: &[Job] = &[
@@ -69,9 +80,8 @@ pub fn print(options: &Options) -> Result {
     let program = build()?;
     let table = Table::start("Job", ["N", "ms", "ms at 10N", "growth", "runs / length"]);
     for job in FEATURES.iter().filter(|job| options.wants(job.test)) {
-        let test = format!("native::{}", job.test);
-        let small = time(&program, &test, job.size, options)?;
-        let large = time(&program, &test, 10 * job.size, options)?;
+        let small = time(&program, job.test, job.size, options)?;
+        let large = time(&program, job.test, 10 * job.size, options)?;
         let growth = format!("{:.1}", large.time.div_duration_f64(small.time));
         table.row(
             job.label,

@@ -1,7 +1,10 @@
 //! The jobs that the `features` and `large` tables time. Each is a test, since that is how users run them, and
 //! takes its size from the variable `JOB_SIZE`. The jobs are model-written.
 
+mod generators;
 mod native;
+mod quickcheck;
+mod threads;
 
 // `proptest.rs` is compiled twice: against proptest, and against forall's compatibility layer for it.
 #[path = "."]

@@ -63,6 +63,12 @@ fn example(bytes: Vec<u8>) {
     black_box(bytes);
 }
 
+#[property(seed = 1, should_fail)]
+#[example(text = "key = 1\n".repeat(*SIZE / 8) + "[[[[end")]
+fn failing_example(text: String) -> bool {
+    !text.ends_with("[[[[end")
+}
+
 #[property(seed = 1, cases = 100)]
 fn nested() {
     for round in 0..*SIZE {
