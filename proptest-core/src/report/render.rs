@@ -124,7 +124,7 @@ impl Report {
             )?,
             FailureKind::GeneratorPanicked => writeln!(
                 f,
-                " stopped {when}: a generator {}, before the property could judge its value.",
+                " stopped {when}: a strategy {}, before the property could judge its value.",
                 match failure.mode {
                     FailureMode::Panic => "panicked",
                     FailureMode::Crash(_) => "crashed",

@@ -59,7 +59,7 @@ use forall_protocol::wire;
 
 use crate::choice::draft::Draft;
 use crate::choice::{Node, Recording, fingerprint};
-use patience::Patience;
+use patience::{Patience, Reach};
 
 /// The number of candidates that shrinking may try, unless the user sets `max_shrink_iters`.
 pub(crate) const BUDGET: u64 = 100_000;
@@ -200,8 +200,13 @@ pub(crate) fn shrink(
     // Without a budget, the passes run only to learn whether they have a candidate. A huge case is taken to have one.
     shrinker.was_cut_short = budget == 0 && cost(shrinker.best.len()) > 1;
     if !shrinker.was_cut_short {
+        shrinker.patience.reach = Reach::RareRoles;
         shrinker.patience.follow(&shrinker.best);
     }
+    if shrinker.patience.is_large() {
+        shrinker.run(CHEAP);
+    }
+    shrinker.patience.reach = Reach::AllRoles;
     loop {
         shrinker.patience.refill_if_due();
         let cheap_helped = shrinker.run(CHEAP);

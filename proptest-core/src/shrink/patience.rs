@@ -5,6 +5,9 @@
 //! try, and an accepted one adds tries in proportion to what it gains. A pass skips the nodes whose allowance
 //! is used up. Nothing is skipped in a small recording, at a role that few nodes have, or at the last few values
 //! of a role that are not yet the simplest.
+//!
+//! The first round of passes also skips the nodes of every role that many nodes have. An edit of the list around
+//! them may simplify them all at once, where editing each would take a run for each.
 
 use super::roles::{ROLES, roles};
 use crate::choice::{Node, Recording};
@@ -15,6 +18,8 @@ const SMALL_NODES: usize = 120;
 const MIN_ROLE_NODES: usize = 32;
 /// If at most this many values of a role are not the simplest, each of them gets every candidate.
 const FEW_VALUES: usize = 12;
+/// A role that at least this many nodes have is left out of the first round.
+const MANY_NODES: usize = 16;
 /// The number of tries with which an allowance begins.
 const INITIAL_TRIES: i32 = 16;
 const MAX_TRIES: i32 = 4 * INITIAL_TRIES;
@@ -22,6 +27,15 @@ const MAX_TRIES: i32 = 4 * INITIAL_TRIES;
 const BITS_PER_WEIGHT: u64 = 8;
 /// All allowances are filled up again once the size has fallen by one part in this many.
 const REFILL_PARTS: u64 = 8;
+
+/// Which nodes of a large recording the passes may edit.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Reach {
+    /// Only those whose role fewer than [`MANY_NODES`] have.
+    RareRoles,
+    #[default]
+    AllRoles,
+}
 
 /// The allowances of all passes, for one best recording after another.
 #[derive(Default)]
@@ -31,6 +45,9 @@ pub(super) struct Patience {
     /// The role of each node of the best recording, or `None` for a node that gets every candidate. The list is empty
     /// if the recording is small.
     roles: Vec<Option<u16>>,
+    /// For each role, the number of nodes that have it in `roles`.
+    role_counts: Vec<usize>,
+    pub reach: Reach,
     /// The [`size`] of the best recording, if it is large.
     size: u64,
     size_at_refill: u64,
@@ -79,6 +96,10 @@ impl Patience {
         self.size = size;
         self.size_at_refill = self.size_at_refill.max(size);
         self.roles = limited_roles(best);
+        if self.reach == Reach::RareRoles {
+            self.role_counts = vec![0; ROLES];
+            self.roles.iter().flatten().for_each(|&role| self.role_counts[usize::from(role)] += 1);
+        }
     }
 
     /// Fills up all allowances if the recording has changed so much that useless edits may have become useful.
@@ -98,6 +119,9 @@ impl Patience {
         if at < self.roles.len()
             && let Some(role) = self.roles[at]
         {
+            if self.reach == Reach::RareRoles && self.role_counts[role as usize] >= MANY_NODES {
+                return false;
+            }
             let allowance = pass * ROLES + role as usize;
             if allowance >= self.spent.len() {
                 self.spent.resize((pass + 1) * ROLES, 0);
@@ -111,6 +135,11 @@ impl Patience {
     #[inline(always)]
     pub fn is_spent(&self) -> bool {
         matches!(self.allowance, Some(allowance) if self.spent[allowance] >= INITIAL_TRIES)
+    }
+
+    /// Whether the best recording is too large to get every candidate.
+    pub fn is_large(&self) -> bool {
+        !self.roles.is_empty()
     }
 
     /// Whether candidates are being charged to an allowance.

@@ -340,6 +340,19 @@ fn a_value_that_has_to_stay_large_is_shrunk_in_few_runs() {
 }
 
 #[test]
+fn the_lists_inside_a_list_that_has_to_stay_long_are_shortened_together() {
+    let runs = std::cell::Cell::new(0);
+    let found = crate::Runner::new().seed(1).find(vec(vec(any::<u8>(), 1..9), 500), |rows| {
+        runs.set(runs.get() + 1);
+        rows[321].len() > 2
+    });
+    let mut rows = vec![vec![0]; 500];
+    rows[321] = vec![0; 3];
+    assert_eq!(found.unwrap(), rows);
+    assert!(runs.get() < 200, "{} runs", runs.get());
+}
+
+#[test]
 fn the_one_element_that_matters_in_a_large_value_is_still_shrunk() {
     let fails = |xs: &Vec<u32>| xs[137] >= 1000 && xs[250] >= 77;
     let found = crate::Runner::new().seed(1).find(vec(any::<u32>(), 300), fails).unwrap();
