@@ -32,6 +32,7 @@ fn run() -> Result {
         "shrinking" => tables::shrinking::print,
         "scale" => tables::scale::print,
         "features" => tables::features::print,
+        "commands" => tables::commands::print,
         "large" => tables::features::beside_proptest,
         "bugs" => tables::bugs::print,
         "speed" => tables::speed::print,

@@ -13,6 +13,7 @@ tables:
   scale       time and memory to shrink a huge list
   large       large failures and other jobs on the proptest layer, beside proptest
   features    how the time of each feature grows at ten times the size
+  commands    the same for `write`, `cargo test`, `fuzz` and `mutate`
   bugs        seeds that find real bugs
   speed       CPU time for each generated element, in the profile of this build
   build       CPU time to build a crate of one test from nothing

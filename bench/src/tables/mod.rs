@@ -2,6 +2,7 @@
 
 pub mod bugs;
 pub mod build;
+pub mod commands;
 pub mod crates;
 pub mod edits;
 pub mod features;
