@@ -1,15 +1,22 @@
 //! Passes that search for a simpler value of one choice, or of several equal ones.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::search::{Target, descend};
-use super::{Answer, Shrinker, float};
-use crate::choice::draft::{are_comparable, is_number};
+use super::{Answer, Goal, Shrinker, float};
+use crate::choice::draft::{Draft, are_comparable, is_number};
 use crate::choice::{Kind, Node, Recording};
 
 /// If an alternative's index is at most this, every earlier one is tried. A search would miss some,
 /// as the order of alternatives says little about which fail.
 const FEW_ALTERNATIVES: i128 = 12;
+/// The most caps that are searched for among the numbers of one role. Each leaves out the largest numbers of the
+/// search before it, since a failure may need those to be larger than the rest.
+const MAX_CAPS: usize = 3;
+/// The most numbers of one role that [`remaining_values`] takes one by one.
+const MAX_REMAINING: usize = 64;
+/// The most numbers of a larger role that may refuse its least value before the role is left as it is.
+const MAX_REFUSALS: usize = 16;
 
 /// The stretch of the number line from a choice's simplest value to its present one. A search along
 /// it works with distances from the simplest value, whatever the sign.
@@ -138,6 +145,96 @@ pub(super) fn equal_values(shrinker: &mut Shrinker<'_>, at: usize) {
             Target { base: &base, places: &places }.lower(shrinker);
         }
     }
+}
+
+/// In a large recording, searches for the least *cap* on the numbers of one role: a distance from the simplest value,
+/// to which all that lie further away are lowered together. Many numbers that must each pass a limit thus take one
+/// search, where [`one_value`] would use up its allowance on the first few.
+pub(super) fn cap_values(shrinker: &mut Shrinker<'_>, at: usize) {
+    if at > 0 {
+        return;
+    }
+    let base = shrinker.snapshot();
+    let steps = shrinker.steps;
+    for places in limited_numbers(shrinker) {
+        let mut numbers =
+            Vec::from_iter(places.into_iter().filter_map(|at| Some((at, Ray::to(&base[at])?))));
+        for _ in 0..MAX_CAPS {
+            let Some(&(at, largest)) = numbers.iter().max_by_key(|(_, ray)| ray.length) else {
+                break;
+            };
+            if shrinker.was_cut_short || !shrinker.turns_to(at) {
+                break;
+            }
+            descend(largest.length, |cap| {
+                let above = numbers.iter().filter(|(_, ray)| ray.length > cap);
+                let draft = above.fold(Draft::of(&base), |draft, &(at, ray)| {
+                    draft.set_point(at, ray.point(cap))
+                });
+                shrinker.insist(draft, Goal::Simpler)
+            });
+            if shrinker.steps > steps {
+                return;
+            }
+            numbers.retain(|(_, ray)| ray.length < largest.length);
+        }
+    }
+}
+
+/// In a large recording, lowers the numbers of a role one by one, whatever the allowance. That of [`one_value`] goes
+/// to the first numbers of a role, even if only later ones can be lowered. If a role has many numbers to lower, only
+/// those that cannot take its least value are searched, and only if they are few.
+pub(super) fn remaining_values(shrinker: &mut Shrinker<'_>, at: usize) {
+    if at > 0 {
+        return;
+    }
+    shrinker.patience.stop_charging();
+    let steps = shrinker.steps;
+    for mut places in limited_numbers(shrinker) {
+        if places.len() > MAX_REMAINING {
+            places = lower_to_least(shrinker, &places).unwrap_or_default();
+        }
+        places.into_iter().for_each(|at| one_value(shrinker, at));
+        if shrinker.steps > steps {
+            return;
+        }
+    }
+}
+
+/// Gives each of the numbers at `places` the simplest value among them, which is often the first that a filter
+/// accepts. Returns those that have refused it, or `None` once they are more than [`MAX_REFUSALS`].
+fn lower_to_least(shrinker: &mut Shrinker<'_>, places: &[usize]) -> Option<Vec<usize>> {
+    let nodes = places.iter().map(|&at| &shrinker.best[at]);
+    let least = nodes.min_by_key(|node| node.domain.rank(node.value))?.value;
+    let mut refused = Vec::new();
+    for &at in places {
+        let base = shrinker.snapshot();
+        if base.get(at).is_some_and(|node| is_number(node) && node.value != least)
+            && !(Target { base: &base, places: &[at] }).accepts(shrinker, least)
+        {
+            refused.push(at);
+        }
+        if refused.len() > MAX_REFUSALS {
+            return None;
+        }
+    }
+    Some(refused)
+}
+
+/// For each role whose candidates are charged to an allowance, the indices of its numbers that are not the simplest.
+/// Characters are left out, as searching a text takes many runs and seldom makes it easier to read.
+fn limited_numbers(shrinker: &Shrinker<'_>) -> Vec<Vec<usize>> {
+    let mut by_role: BTreeMap<u16, Vec<usize>> = BTreeMap::new();
+    for (at, node) in shrinker.best.iter().enumerate() {
+        if let Some(role) = shrinker.patience.limited_role(at)
+            && is_number(node)
+            && node.kind() != Kind::Char
+            && !node.is_simplest()
+        {
+            by_role.entry(role).or_default().push(at);
+        }
+    }
+    by_role.into_values().collect()
 }
 
 /// For each number other than 0 that occurs more than once, the indices of its nodes. The lists are

@@ -109,6 +109,7 @@ const PAIRWISE: &[Pass] = passes![
 
 /// The passes that make many candidates or seldom succeed. Each runs only when all before it are stuck.
 const LAST_RESORT: &[Pass] = passes![
+    lower::cap_values,
     schedule::move_switches,
     reorder::swap,
     reorder::rename,
@@ -122,6 +123,7 @@ const LAST_RESORT: &[Pass] = passes![
     flat_draws::exchange_runs,
     numbers::trade,
     scan::scan,
+    lower::remaining_values,
 ];
 
 /// An edited recording that the shrinker asks the oracle to run.

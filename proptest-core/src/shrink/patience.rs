@@ -6,6 +6,8 @@
 //! is used up. Nothing is skipped in a small recording, at a role that few nodes have, or at the last few values
 //! of a role that are not yet the simplest.
 //!
+//! Two passes of last resort, `lower::cap_values` and `lower::remaining_values`, take the numbers that this leaves large.
+//!
 //! The first round of passes also skips the nodes of every role that many nodes have. An edit of the list around
 //! them may simplify them all at once, where editing each would take a run for each.
 
@@ -129,6 +131,16 @@ impl Patience {
             self.allowance = Some(allowance);
         }
         !self.is_spent()
+    }
+
+    /// Makes further candidates free, until an allowance is selected again.
+    pub fn stop_charging(&mut self) {
+        self.allowance = None;
+    }
+
+    /// The role of the node `at`, or `None` if that node gets every candidate.
+    pub fn limited_role(&self, at: usize) -> Option<u16> {
+        *self.roles.get(at)?
     }
 
     /// Whether the present allowance is used up.

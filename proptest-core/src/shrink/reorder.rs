@@ -84,28 +84,34 @@ pub(super) fn move_elements(shrinker: &mut Shrinker<'_>, at: usize) {
 
 /// Changes values consistently throughout, for failures that depend only on how values relate to
 /// each other. It flips all signs, rotates the values of a small domain, or exchanges two values
-/// wherever they occur.
+/// wherever they occur. In a large recording it never leaves fewer values at their simplest, since the
+/// other passes may have no allowance left to reset them again.
 pub(super) fn rename(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     let node = &base[at];
     if node.is_simplest() || node.descendants > 0 || base.len() > MAX_DISTANCE {
         return;
     }
-    let renamed = |rename: &dyn Fn(i128) -> i128| {
+    let count_simplest = |nodes: &[Node]| nodes.iter().filter(|node| node.is_simplest()).count();
+    let mut accepts = |rename: &dyn Fn(i128) -> i128| {
         let places = (at..base.len()).filter(|&other| are_comparable(node, &base[other]));
-        places.fold(Draft::of(&base), |draft, other| draft.set(other, rename(base[other].value)))
+        let draft = places
+            .fold(Draft::of(&base), |draft, other| draft.set(other, rename(base[other].value)));
+        let is_setback =
+            shrinker.patience.is_large() && count_simplest(&draft.0) < count_simplest(&base);
+        !is_setback && shrinker.accepts(draft)
     };
     let negate = |value: i128| match node.kind() {
         Kind::Float(_) if value != 0 => !value,
         _ => value.wrapping_neg(),
     };
-    if is_number(node) && node.value < 0 && shrinker.accepts(renamed(&negate)) {
+    if is_number(node) && node.value < 0 && accepts(&negate) {
         return;
     }
     let min = node.domain.min;
     let count = node.domain.width().saturating_add(1);
     let rotate = |value: i128| min + value.wrapping_sub(node.value).rem_euclid(count as i128);
-    if count <= 16 && !matches!(node.kind(), Kind::Float(_)) && shrinker.accepts(renamed(&rotate)) {
+    if count <= 16 && !matches!(node.kind(), Kind::Float(_)) && accepts(&rotate) {
         return;
     }
     let later =
@@ -117,10 +123,10 @@ pub(super) fn rename(shrinker: &mut Shrinker<'_>, at: usize) {
     values.sort_by_key(|&value| node.domain.rank(value));
     values.dedup();
     values.into_iter().take(4).any(|simpler| {
-        shrinker.accepts(renamed(&|value| match value {
+        accepts(&|value| match value {
             _ if value == simpler => node.value,
             _ if value == node.value => simpler,
             _ => value,
-        }))
+        })
     });
 }

@@ -372,6 +372,57 @@ fn a_few_large_values_in_a_long_list_reach_their_bound() {
     }
 }
 
+/// Asserts that, for several seeds, the elements of the shrunk list other than `filler` are `expected` in some order.
+#[track_caller]
+fn assert_shrinks_to<S: Strategy<Value = i64>>(
+    element: S,
+    filler: i64,
+    expected: &[i64],
+    fails: impl Fn(&Vec<i64>) -> bool,
+) {
+    let lists = vec(element, 150);
+    for seed in 0..4 {
+        let mut found = crate::Runner::new().seed(seed).find(&lists, &fails).unwrap();
+        found.retain(|&x| x != filler);
+        found.sort();
+        assert_eq!(found, expected, "seed {seed}");
+    }
+}
+
+fn count_above(limit: i64, xs: &[i64]) -> usize {
+    xs.iter().filter(|&&x| x > limit).count()
+}
+
+#[test]
+fn many_values_in_a_long_list_reach_a_bound_that_they_share() {
+    assert_shrinks_to(0..1 << 32, 0, &[1000; 20], |xs| count_above(999, xs) >= 20);
+    assert_shrinks_to(0..100_000, 0, &[100; 125], |xs| count_above(99, xs) >= 125);
+}
+
+#[test]
+fn values_in_a_long_list_reach_bounds_that_differ() {
+    let expected = [vec![6, 78], vec![5001; 14]].concat();
+    assert_shrinks_to(0..1 << 32, 0, &expected, |xs| {
+        count_above(5000, &xs[..30]) >= 14 && xs[100] > 77 && xs[139] > 5
+    });
+}
+
+#[test]
+fn a_long_list_that_was_reset_is_not_renamed_to_large_values() {
+    let expected = Vec::from_iter((1..20).chain([5001]));
+    assert_shrinks_to(0..1 << 32, 0, &expected, |xs| {
+        xs[149] > 5000 && std::collections::HashSet::<_>::from_iter(&xs[..40]).len() >= 20
+    });
+}
+
+#[test]
+fn a_long_list_of_filtered_values_is_lowered_to_its_end() {
+    let odd = (0..1i64 << 32).prop_filter("odd", |x| x % 2 == 1);
+    assert_shrinks_to(odd, 1, &[1001], |xs| xs[77] > 1000);
+    let large = (0..1000i64).prop_filter("large", |&x| x > 100);
+    assert_shrinks_to(large, 101, &[501], |xs| xs[99] > 500);
+}
+
 #[test]
 fn a_sum_that_needs_many_elements_is_gathered_into_the_fewest() {
     for seed in 0..5 {
