@@ -74,5 +74,5 @@ fn a_panic_that_something_caught_is_not_erased() {
 fn a_generator_that_hangs_is_said_to_time_out() {
     let output = Project::new("slow-generators", "unruly.rs").test("_hangs", &[]);
     output.fails_with("while the arguments were drawn").fails_with("while `_second` was drawn");
-    assert_eq!(output.count("a generator timed out"), 2, "{}", output.text);
+    assert_eq!(output.count("a strategy timed out"), 2, "{}", output.text);
 }

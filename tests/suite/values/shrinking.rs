@@ -84,7 +84,7 @@ fn a_rare_bug_does_not_slip_into_a_common_one() {
 fn a_panic_while_generating_is_the_fault_of_the_generator() {
     let report = runner().check((0..10).prop_map(|n| 100 / (n - 5)), |_| ());
     assert_contains(failure(&report, GeneratorPanicked).message(), "divide by zero");
-    assert_contains(&report.to_string(), "a generator panicked");
+    assert_contains(&report.to_string(), "a strategy panicked");
 }
 
 #[test]
