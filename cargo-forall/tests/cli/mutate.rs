@@ -30,7 +30,7 @@ fn an_unchecked_result_has_all_of_its_lines_covered_and_no_mutant_killed() {
     not noticed: it gave another value, and no test failed. Add an assertion";
     assert!(summary.contains(survivor), "{summary}");
     assert!(
-        summary.ends_with("coverage       100%  (1 of 1)\nMutation coverage     0%  (0 of 3)\n")
+        summary.ends_with("coverage       100%  (1 of 1)\nMutation score        0%  (0 of 3)\n")
     );
     assert!(project.read("target/forall/mutation.json").contains(r#""status":"Survived""#));
     let page = project.read("target/forall/index.html");

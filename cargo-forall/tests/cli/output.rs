@@ -54,7 +54,7 @@ fn reports_replace_earlier_ones_and_are_whole_on_a_full_disk() {
     let script = format!("trap '' XFSZ; ulimit -f 12; exec \"$0\" forall {merge} full");
     let mut limited = project.command("sh", "-c");
     limited.args([&script, env!("CARGO_BIN_EXE_cargo-forall")]);
-    Run::of(&mut limited).exits(2).says("cannot write full/index.html").says("Mutation coverage");
+    Run::of(&mut limited).exits(2).says("cannot write full/index.html").says("Mutation score");
     let whole = tree(&project.root.join("whole"));
     assert!(
         tree(&project.root.join("full")).iter().all(|(name, text)| whole.get(name) == Some(text))

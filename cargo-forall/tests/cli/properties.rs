@@ -16,7 +16,7 @@ fn a_generator_that_never_makes_touching_intervals_does_not_trigger_the_boundary
         .finds(LIBRARY, BOUNDARY, "Survived, not triggered")
         .finds(LIBRARY, "`&&` with `||` in `Interval::contains`", "NoCoverage, not reached")
         .says("src/lib.rs:16:37: not triggered: replace `<` with `<=`")
-        .says("Change the generator, so that the two sides can be equal");
+        .says("Change the strategy, so that the two sides can be equal");
 }
 
 #[test]

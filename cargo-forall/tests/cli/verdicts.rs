@@ -131,7 +131,7 @@ fn advice_claims_only_what_was_measured() {
     let unmeasured = "Survived, not noticed: it ran, and no test failed. Either no input";
     let run =
         run.finds(LIBRARY, "`true` in `is_leap`", unmeasured).finds(LIBRARY, "v.sort", unmeasured);
-    assert!(!run.text.contains("generator") && !run.text.contains("property"), "{}", run.text);
+    assert!(!run.text.contains("strategy") && !run.text.contains("property"), "{}", run.text);
 }
 
 #[test]

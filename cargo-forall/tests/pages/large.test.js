@@ -143,7 +143,7 @@ for (const width of [1280, 390]) {
   check("the weakest file comes first, and files can be sorted", async (page) => {
     const files = async () => (await shown(page, "#files td:first-child")).join(" ");
     assert.equal(await files(), "src/rail.rs src/sea.rs src/air.rs");
-    await page.getByRole("button", { name: "Mutation coverage" }).click();
+    await page.getByRole("button", { name: "Mutation score" }).click();
     await page.reload();
     assert.equal(await files(), "src/sea.rs src/rail.rs src/air.rs");
     await page.getByRole("button", { name: "File" }).click();

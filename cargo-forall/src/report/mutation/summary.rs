@@ -132,14 +132,14 @@ impl Summary<'_> {
         }
         writeln!(f, "\nLine coverage     {lines:>6}  ({} of {})", lines.part, lines.whole)?;
         let shard = self.0.shard.map(|shard| format!(", in shard {shard}")).unwrap_or_default();
-        writeln!(f, "Mutation coverage {score:>6}  ({} of {}{shard})", score.part, score.whole)?;
+        writeln!(f, "Mutation score    {score:>6}  ({} of {}{shard})", score.part, score.whole)?;
         ungraded.iter().try_for_each(|(why, number)| {
             writeln!(f, "Not graded        {}", words::ungraded(why, number))
         })?;
         if self.0.reused > 0 {
             writeln!(
                 f,
-                "Reused            {}, blind to outside files, git's history, and variables that your code does not name. --fresh tries all again",
+                "Reused            {} from an earlier run. Pass --fresh if your tests depend on something else that has changed, such as a file outside the workspace",
                 count(self.0.reused, "verdict")
             )?;
         }

@@ -71,7 +71,7 @@ pub fn reason(results: &Results, mutant: &Mutant) -> String {
     }
 }
 
-/// What the user could do to kill a survivor. It mentions generators and properties only if the
+/// What the user could do to kill a survivor. It mentions strategies and properties only if the
 /// tests include properties.
 fn advice(results: &Results, mutant: &Mutant, diagnosis: Diagnosis) -> String {
     let tests = || mutant.reached_by.iter().map(|&test| &results.tests[test]);
@@ -79,11 +79,11 @@ fn advice(results: &Results, mutant: &Mutant, diagnosis: Diagnosis) -> String {
     match diagnosis {
         _ if tests().any(|test| test.is_flaky) => "Mend the flaky test that reaches it".to_owned(),
         Diagnosis::Unreached if results.tests.iter().any(|test| test.is_property) => {
-            "Widen a generator, or add a test".to_owned()
+            "Widen a strategy, or add a test".to_owned()
         }
         Diagnosis::Unreached => "Add a test".to_owned(),
         Diagnosis::Untriggered => {
-            let what = if has_property { "Change the generator" } else { "Add an input" };
+            let what = if has_property { "Change the strategy" } else { "Add an input" };
             let goal = match mutant.mutator {
                 Mutator::Boundary => "the two sides can be equal",
                 Mutator::Logical => "one side alone can be true",
@@ -111,8 +111,8 @@ fn advice(results: &Results, mutant: &Mutant, diagnosis: Diagnosis) -> String {
 fn describe_retry(results: &Results, retry: &Retry) -> String {
     let more = format!("with {} times the cases", results.scope.more_cases.map_or(1, Into::into));
     let weak = |diagnosis| match diagnosis {
-        Diagnosis::Unreached => "no generator reaches it",
-        Diagnosis::Untriggered => "no generator triggers it",
+        Diagnosis::Unreached => "no strategy reaches it",
+        Diagnosis::Untriggered => "no strategy triggers it",
         _ => "no property notices it",
     };
     match retry {
