@@ -36,7 +36,7 @@ test("mutation.json fits the schema, with every status", () => {
 test("the overview has both kinds of coverage for the crate and each file, and the mutators", () =>
   visit("index.html", async (page) => {
     assert.deepEqual(await shown(page, "#line-coverage small"), ["8/10"]);
-    assert.match((await shown(page, "#mutation-coverage b"))[0], /^\d+(\.\d)?%$/);
+    assert.match((await shown(page, "#mutation-score b"))[0], /^\d+(\.\d)?%$/);
     assert.deepEqual((await shown(page, "#files td:first-child")).sort(), ["src/lib.rs", "src/page.rs", "src/price.rs"]);
     assert.deepEqual(await shown(page, "#files tr:has-text('src/lib.rs') b"), ["33.3%", "38.4%"]);
     assert.equal((await shown(page, "#mutators td:first-child")).length, 19);

@@ -92,9 +92,10 @@ impl Report {
             None => write!(f, "\nRepeat the run with seed {:#x}", self.seed)?,
         }
         match self.dictionary_fingerprint {
-            Some(hash) => {
-                write!(f, "\n(with the same constants in the sources: dictionary {hash:08x})")
-            }
+            Some(hash) => write!(
+                f,
+                "\n(The inputs also depend on the literals in your code, whose hash is now {hash:08x}.)"
+            ),
             None => Ok(()),
         }
     }

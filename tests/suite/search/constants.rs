@@ -48,7 +48,7 @@ fn a_report_shows_when_the_constants_behind_a_seed_have_changed() {
         let output =
             project.test("number --exact", &[("FORALL_PERSIST", "0"), ("FORALL_SEED", "1")]);
         output
-            .after("FORALL_SEED=0x1\n(with the same constants in the sources: dictionary ")
+            .after("FORALL_SEED=0x1\n(The inputs also depend on the literals in your code, whose hash is now ")
             .to_owned()
     };
     let first = hash(LIBRARY);
