@@ -40,7 +40,7 @@ impl Finder<'_> {
                     index => self.visit_expr(index),
                 }
             }
-            Expr::Array(array) => self.table(|this| this.visit_expr_array(array)),
+            Expr::Array(array) => self.list(&array.elems),
             Expr::Repeat(array) if is_literal(&array.expr) => {}
             Expr::Repeat(array) => self.visit_expr(&array.expr),
             Expr::Range(range) => {

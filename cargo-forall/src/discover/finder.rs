@@ -15,11 +15,6 @@ use super::{Edit, Found, Handling, Hook, HookKind, Mutation, Skip, attributes};
 use crate::cli::mutator::Mutator;
 use crate::util::text::Text;
 
-/// A list of values with more mutants than this counts as a table, of which only a sample is tried.
-const MAX_MUTANTS_IN_LIST: usize = 16;
-/// How many of the mutants of a table are tried.
-const SAMPLE_SIZE: usize = 4;
-
 /// What the finder knows about the code around the syntax that it is visiting.
 #[derive(Clone, Default)]
 pub struct Context {
@@ -77,6 +72,8 @@ pub struct Finder<'a> {
     pub repetitions: Vec<Range<usize>>,
     /// The byte ranges of code that gets no mutants, though its lines count for coverage.
     pub unmutated: Vec<Range<usize>>,
+    /// The indices of the scaffolds whose mutants are all skipped as part of a table.
+    pub unused_scaffolds: HashSet<usize>,
     /// The range and the replacement of each mutant so far, so that no edit is made twice.
     made: HashSet<(Range<usize>, String)>,
     skip_comments: SkipComments,
@@ -103,6 +100,7 @@ impl<'a> Finder<'a> {
             unset: HashSet::new(),
             repetitions: Vec::new(),
             unmutated: Vec::new(),
+            unused_scaffolds: HashSet::new(),
             made: HashSet::new(),
             skip_comments,
             scopes: 0,
@@ -110,13 +108,14 @@ impl<'a> Finder<'a> {
     }
 
     /// Returns what was found, without the edits that are not needed: those of mutants that are not
-    /// woven, and the markers of scopes that have no mutant and no line.
+    /// woven, unused scaffolds, and the markers of scopes that have no mutant and no line.
     pub fn finish(mut self) -> Found {
         let Found { hooks, edits, .. } = &mut self.found;
         let is_reported = |hook: &&Hook| matches!(hook.kind, HookKind::Line | HookKind::Mutant(_));
         let scopes: HashSet<_> = hooks.iter().filter(is_reported).map(|hook| hook.scope).collect();
         edits.retain(|edit| match &hooks[edit.hook] {
             Hook { kind: HookKind::ScopeMarker, scope, .. } => scopes.contains(scope),
+            Hook { kind: HookKind::Scaffold, .. } => !self.unused_scaffolds.contains(&edit.hook),
             hook => hook.mutation().is_none_or(|mutation| mutation.handling == Handling::Switch),
         });
         // The sort is stable, so edits at one offset stay in the order of the walk, which is how
@@ -284,39 +283,5 @@ impl<'a> Finder<'a> {
         self.edit(hook, range.start..range.start, open.as_ref());
         walk(self, hook);
         self.edit(hook, range.end..range.end, close.as_ref());
-    }
-
-    /// Runs `walk` on what may be a table of values. If that finds many mutants of literals, all
-    /// but a sample of them are skipped.
-    pub fn table(&mut self, walk: impl FnOnce(&mut Self)) {
-        let first = self.found.hooks.len();
-        walk(self);
-        let mut of_literals = Vec::new();
-        for hook in &mut self.found.hooks[first..] {
-            if let HookKind::Mutant(mutation) = &mut hook.kind
-                && !matches!(mutation.handling, Handling::Skip(_))
-                && matches!(
-                    mutation.mutator,
-                    Mutator::OffByOne | Mutator::FlipBool | Mutator::RemoveMinus
-                )
-            {
-                of_literals.push(mutation);
-            }
-        }
-        sample(of_literals);
-    }
-}
-
-/// If there are many `mutations`, marks all but a few evenly spread ones as skipped.
-pub fn sample(mutations: Vec<&mut Mutation>) {
-    let count = mutations.len();
-    for (nth, mutation) in mutations.into_iter().enumerate() {
-        let is_taken = (0..SAMPLE_SIZE).any(|pick| nth == pick * (count - 1) / (SAMPLE_SIZE - 1));
-        if count > MAX_MUTANTS_IN_LIST
-            && !is_taken
-            && !matches!(mutation.handling, Handling::Skip(_))
-        {
-            mutation.handling = Handling::Skip(Skip::Table);
-        }
     }
 }

@@ -169,7 +169,11 @@ impl Finder<'_> {
     /// Visits the value of a `const` or a `static`.
     fn constant(&mut self, name: &Ident, value: &Expr) {
         self.begin_item(name, range(value), Evaluation::CompileTime);
-        let walk = |this: &mut Self| this.table(|this| this.visit_expr(value));
+        let walk = |this: &mut Self| {
+            let first = this.found.hooks.len();
+            this.visit_expr(value);
+            this.sample_literals(first);
+        };
         // `thread_local!` looks for the word `const` at the start of a value, so no marker may go
         // before it.
         if matches!(value, Expr::Const(_)) { walk(self) } else { self.scoped(range(value), walk) }

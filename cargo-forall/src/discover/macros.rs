@@ -86,9 +86,7 @@ impl Finder<'_> {
                     }
                     self.visit_expr(&count);
                 }
-                Err(_) => self.table(|this| {
-                    list().iter().flatten().for_each(|element| this.visit_expr(element))
-                }),
+                Err(_) => self.list(list().iter().flatten()),
             },
             Kind::Matches => {
                 let Ok((value, pattern, guard)) = call.parse_body_with(matching) else { return };
@@ -102,9 +100,7 @@ impl Finder<'_> {
             Kind::Include => self.include(call, FileKind::Expression(self.context.evaluation)),
             Kind::Ignored => {}
             Kind::Unknown => match list() {
-                Some(list) => self.evaluated_as(Evaluation::Opaque, |this| {
-                    this.table(|this| list.iter().for_each(|argument| this.visit_expr(argument)));
-                }),
+                Some(list) => self.evaluated_as(Evaluation::Opaque, |this| this.list(&list)),
                 None => self.items_among(call.tokens.clone(), CODE_KEYWORDS),
             },
         }

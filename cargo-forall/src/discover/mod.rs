@@ -44,6 +44,7 @@ mod simple;
 mod skip_comments;
 mod sources;
 mod statements;
+mod tables;
 pub mod template;
 #[cfg(test)]
 mod tests;

@@ -8,7 +8,8 @@ use syn::visit::{self, Visit};
 use syn::{Arm, Expr, ExprLit, ExprRange, Pat, PatIdent, PatOr, RangeLimits};
 
 use super::file_context::Evaluation;
-use super::finder::{Finder, sample};
+use super::finder::Finder;
+use super::tables::{is_constant, sample};
 use super::tokens::{Outline, range};
 use super::{
     Handling, HookKind, Mutation, attributes, literals, macro_rules, operators, template, tokens,
@@ -21,10 +22,12 @@ impl Finder<'_> {
     /// matches anything, since otherwise they would not compile.
     pub(super) fn arms(&mut self, arms: &[Arm]) {
         let last = arms.iter().position(takes_anything);
+        let fallback = last.map(|last| &self.text[range(&arms[last].body)]);
+        let mut in_constants = Vec::new();
         for (index, arm) in arms.iter().enumerate() {
+            let first_hook = self.found.hooks.len();
             let outline = Outline::of(arm);
-            let rest =
-                last.filter(|&last| index < last).map(|last| &self.text[range(&arms[last].body)]);
+            let rest = fallback.filter(|_| Some(index) < last);
             let (pattern, guard) = match &arm.pat {
                 Pat::Guard(guarded) => (&*guarded.pat, Some(&*guarded.guard)),
                 pattern => (pattern, None),
@@ -46,7 +49,11 @@ impl Finder<'_> {
                 }
                 this.marked(marker, range(&arm.body), |this| this.body(&arm.body));
             });
+            if guard.is_none() && is_constant(&arm.body) {
+                in_constants.extend(first_hook..self.found.hooks.len());
+            }
         }
+        self.sample_constants(in_constants);
     }
 
     /// Visits the pattern and the guard of a match arm or of `matches!`. `removal` is the mutant

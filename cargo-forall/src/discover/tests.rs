@@ -156,6 +156,37 @@ fn a_large_table_is_taken_by_sample() {
 }
 
 #[test]
+fn a_huge_table_of_operators_or_arms_is_taken_by_sample_and_keeps_the_mutants_of_its_code() {
+    let list = |entry: &str, n| {
+        let code = format!("fn f() {{ [{} a + b]; }}", entry.repeat(n));
+        edits(&code, Mutator::Arithmetic).len()
+    };
+    assert_eq!(list("A - B,", 1000), 1000 + 1);
+    assert_eq!(list("A - B,", 1001), 4 + 1);
+    assert_eq!(list("Some((Row { a: A - B }, [\"a\"])),", 1001), 4 + 1);
+    assert_eq!(list("a - B,", 1001), 1001 + 1);
+
+    let arms = |body: &str, n| {
+        let arms = String::from_iter((0..n).map(|key| format!("{key} => {body},")));
+        edits(
+            &format!("fn f() {{ match a {{ {arms} 9999 => g(), _ => h() }} }}"),
+            Mutator::RemoveArm,
+        )
+    };
+    assert_eq!(arms("A", 1000).len(), 1000 + 1);
+    assert_eq!(arms("A", 1001).len(), 4 + 1);
+    assert_eq!(arms("g()", 1001).len(), 1001 + 1);
+}
+
+#[test]
+fn only_the_sampled_arms_of_a_huge_match_get_a_guard() {
+    let arms = String::from_iter((0..1001).map(|key| format!("{key} => A,")));
+    let code = format!("fn f() {{ match a {{ {arms} _ => B }} }}");
+    let found = find(&Text::from(code), FileContext::default()).unwrap();
+    assert_eq!(found.edits.iter().filter(|edit| edit.template == " if ").count(), 4);
+}
+
+#[test]
 fn code_in_a_macro_that_does_not_parse_is_counted() {
     for (code, lost) in [
         ("own! { pub fn f() ~> u8 { 1 + 1 } }", "fn f() ~> u8 { 1 + 1 }"),

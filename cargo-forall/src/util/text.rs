@@ -21,19 +21,34 @@ impl fmt::Display for Position {
     }
 }
 
-/// The text of a source file, with an index of its lines.
+/// The number of characters from one of [`Text::checkpoints`] to the next.
+const CHECKPOINT_INTERVAL: usize = 64;
+
+/// The text of a source file, with an index by which a position is found as quickly on a line of
+/// megabytes as on a short one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub struct Text {
     text: String,
     /// The byte offset at which each line starts.
     starts: Vec<usize>,
+    /// The byte offsets of evenly spaced characters, from the first one on.
+    checkpoints: Vec<usize>,
+    /// The byte offset of each character that takes two units in UTF-16.
+    surrogate_pairs: Vec<usize>,
 }
 
 impl From<String> for Text {
     fn from(text: String) -> Self {
         let starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
-        Self { starts: starts.collect(), text }
+        let offsets = text.char_indices().map(|(at, _)| at).chain([text.len()]);
+        let pairs = text.char_indices().filter(|(_, character)| character.len_utf16() == 2);
+        Self {
+            starts: starts.collect(),
+            checkpoints: offsets.step_by(CHECKPOINT_INTERVAL).collect(),
+            surrogate_pairs: pairs.map(|(at, _)| at).collect(),
+            text,
+        }
     }
 }
 
@@ -60,7 +75,23 @@ impl Text {
     /// The line and column of the byte at `offset`.
     pub fn position(&self, offset: usize) -> Position {
         let line = self.line_of(offset);
-        Position { line, column: self.text[self.starts[line - 1]..offset].chars().count() + 1 }
+        let column = self.chars_before(offset) - self.chars_before(self.starts[line - 1]) + 1;
+        Position { line, column }
+    }
+
+    /// The same position with its column counted in UTF-16 code units, as JavaScript does.
+    pub fn in_utf16(&self, position: Position) -> Position {
+        let offset = self.offset(position);
+        let pairs_before = |offset| self.surrogate_pairs.partition_point(|&at| at < offset);
+        let pairs = pairs_before(offset) - pairs_before(self.line(position.line).start);
+        Position { column: self.position(offset).column + pairs, ..position }
+    }
+
+    /// The number of characters before the byte at `offset`.
+    fn chars_before(&self, offset: usize) -> usize {
+        let checkpoint = self.checkpoints.partition_point(|&at| at <= offset) - 1;
+        let rest = self.text[self.checkpoints[checkpoint]..offset].chars().count();
+        checkpoint * CHECKPOINT_INTERVAL + rest
     }
 
     /// The byte range of a line, without its line ending. A line past the end of the text is empty.
@@ -79,10 +110,12 @@ impl Text {
     /// The byte offset of a position. A column past the end of its line gives the end of that line.
     pub fn offset(&self, position: Position) -> usize {
         let line = self.line(position.line);
-        let mut characters = self.text[line.clone()].char_indices();
-        characters
-            .nth(position.column.saturating_sub(1))
-            .map_or(line.end, |(offset, _)| line.start + offset)
+        let index = self.chars_before(line.start).saturating_add(position.column.saturating_sub(1));
+        let Some(&start) = self.checkpoints.get(index / CHECKPOINT_INTERVAL) else {
+            return line.end;
+        };
+        let character = self.text[start..].char_indices().nth(index % CHECKPOINT_INTERVAL);
+        character.map_or(line.end, |(offset, _)| line.end.min(start + offset))
     }
 }
 
@@ -155,5 +188,26 @@ mod tests {
         let on_the_line = parts[..before].iter().rev().take_while(|part| !part.ends_with('\n'));
         assert_eq!(position.column, on_the_line.count() + 1);
         assert_eq!(text.offset(position), offset);
+    }
+
+    #[test]
+    fn columns_are_right_far_into_a_line() {
+        let line = "aé🦀".repeat(100);
+        let text = Text::from(format!("🦀\n{line}\r\n{line}"));
+        for number in [2, 3] {
+            let Range { start, end } = text.line(number);
+            let at = |column| Position { line: number, column };
+            for (column, (offset, _)) in (1..).zip(line.char_indices()) {
+                assert_eq!(text.position(start + offset), at(column));
+                assert_eq!(text.offset(at(column)), start + offset);
+                assert_eq!(
+                    text.in_utf16(at(column)),
+                    at(line[..offset].encode_utf16().count() + 1)
+                );
+            }
+            for column in [301, 302, 400, usize::MAX] {
+                assert_eq!(text.offset(at(column)), end);
+            }
+        }
     }
 }

@@ -164,3 +164,15 @@ fn since_reads_the_names_that_git_quotes() {
     project.write(name, "fn f(n: u8) -> u8 { n + 2 }\n");
     assert_eq!(list(&project, "-m arithmetic --since HEAD").len(), 1);
 }
+
+#[test]
+fn a_huge_match_on_one_line_is_graded_by_sample_and_has_small_reports() {
+    let arms = String::from_iter((0..1500).map(|key| format!("{key} => \"{key}\", ")));
+    let source = format!(
+        "pub fn name(key: u32) -> &'static str {{ match key {{ {arms} _ => \"\" }} }}
+        #[test] fn first() {{ assert_eq!(name(0), \"0\"); }}"
+    );
+    let project = Project::new(&source);
+    let run = project.run("mutate -m remove-arm").exits(0).says("(1 of 4)");
+    assert!(run.file("survivors.txt").len() < 4 * source.len());
+}

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 use super::words;
 use crate::discover::Skip;
 use crate::report::results::{File, Mutant, Results, Status, Verdict};
-use crate::util::text::{Position, Text};
 
 pub fn report(results: &Results) -> Value {
     let file = |file: &File| {
@@ -39,7 +38,8 @@ pub fn report(results: &Results) -> Value {
 }
 
 fn mutant(results: &Results, file: &File, mutant: &Mutant) -> Value {
-    let [start, end] = [mutant.start, mutant.end].map(|position| in_utf16(&file.text, position));
+    // The readers of this format are written in JavaScript.
+    let [start, end] = [mutant.start, mutant.end].map(|position| file.text.in_utf16(position));
     let ids = |tests: &[usize]| tests.iter().copied().map(test_id).collect::<Vec<_>>();
     json!({
         "id": mutant.id.to_string(),
@@ -52,13 +52,6 @@ fn mutant(results: &Results, file: &File, mutant: &Mutant) -> Value {
         "coveredBy": ids(&mutant.reached_by),
         "killedBy": ids(&mutant.killed_by),
     })
-}
-
-/// Converts a column from characters to UTF-16 code units, which the JavaScript readers of this
-/// format count in.
-fn in_utf16(text: &Text, position: Position) -> Position {
-    let before = &text[text.line(position.line).start..text.offset(position)];
-    Position { column: before.encode_utf16().count() + 1, ..position }
 }
 
 /// The ID of a test in the report. IDs count from 1, as the columns of the matrix do.

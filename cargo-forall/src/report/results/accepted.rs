@@ -13,12 +13,12 @@
 //! line above that contains `fn `, which may be a comment. So each mutant has two [`Names`], and
 //! `| exact` is written only where one mutant's name could be taken for another's.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{File, Results, Verdict};
+use super::{File, Mutant, Results, Verdict};
 use crate::discover::Skip;
 use crate::util::files;
 
@@ -48,20 +48,22 @@ impl Names {
 struct Lookalikes(Vec<Names>);
 
 impl Lookalikes {
-    /// Names the mutants of `file`, and groups them.
-    fn all_in(file: &File) -> Vec<Self> {
+    /// Names the mutants of `file` whose [`change`] satisfies `is_wanted`, and groups them. Only
+    /// those are named, since each name holds a whole line, which may be a table of megabytes.
+    fn all_in(file: &File, is_wanted: impl Fn(&str) -> bool) -> Vec<Self> {
         let mut groups = HashMap::<String, Self>::new();
         let mut exact_uses = HashMap::new();
         let mut textual_uses = HashMap::new();
         for (index, mutant) in file.mutants.iter().enumerate() {
+            let change = change(file, mutant);
+            if !is_wanted(&change) {
+                continue;
+            }
             let line = file.text.line(mutant.start.line);
             let column = file.text.offset(mutant.start);
             let before = &file.text[line.start..column];
             let after = &file.text[column..line.end.max(column)];
-            let stem = single_spaced(&format!(
-                "{}: {} | {before} ^ {after}",
-                file.name, mutant.description
-            ));
+            let stem = single_spaced(&format!("{change} {before} ^ {after}"));
 
             // Lines are counted rather than mutants, since a shard may lack the earlier mutants.
             let code = file.text[line.clone()].trim();
@@ -103,7 +105,7 @@ impl Lookalikes {
 
     /// The mutants that `list` names. A name that fits two mutants is read as a textual one, unless
     /// the list has another name of this group that can only be an exact one.
-    fn listed_in(&self, list: &HashSet<String>) -> impl Iterator<Item = &Names> {
+    fn listed_in(&self, list: &BTreeSet<String>) -> impl Iterator<Item = &Names> {
         let is_exact_list = self
             .0
             .iter()
@@ -115,6 +117,11 @@ impl Lookalikes {
                 || !means_another && list.contains(&names.textual)
         })
     }
+}
+
+/// The start of a mutant's name, up to its line of code.
+fn change(file: &File, mutant: &Mutant) -> String {
+    single_spaced(&format!("{}: {} |", file.name, mutant.description))
 }
 
 /// The name of a mutant whose line has `copies_above` identical lines before it. `uses` counts how
@@ -137,7 +144,9 @@ fn single_spaced(line: &str) -> String {
 pub fn survivor_list(results: &Results) -> String {
     let mut text = HEADING.to_owned();
     for file in &results.files {
-        let groups = Lookalikes::all_in(file);
+        let survivors = file.mutants.iter().filter(|mutant| mutant.status().is_survivor());
+        let changes = HashSet::<_>::from_iter(survivors.map(|mutant| change(file, mutant)));
+        let groups = Lookalikes::all_in(file, |change| changes.contains(change));
         let mut names = Vec::from_iter(groups.iter().flat_map(Lookalikes::written));
         names.retain(|(mutant, _)| file.mutants[*mutant].status().is_survivor());
         names.sort();
@@ -147,13 +156,13 @@ pub fn survivor_list(results: &Results) -> String {
 }
 
 /// The names of the survivors that a team has accepted, and wants left out of the score.
-pub struct Accepted(HashSet<String>);
+pub struct Accepted(BTreeSet<String>);
 
 impl Accepted {
     /// Reads a list. Blank lines, comments and the amount of white space do not matter.
     pub fn read(path: &Path) -> Result<Self> {
         let text = files::read(path).context("--accepted names a list of survivors")?;
-        let mut names = HashSet::new();
+        let mut names = BTreeSet::new();
         for (number, line) in (1..).zip(text.lines().map(single_spaced)) {
             if line.is_empty() || line.starts_with('#') {
                 continue;
@@ -168,11 +177,15 @@ impl Accepted {
         Ok(Self(names))
     }
 
+    fn has_name_starting_with(&self, start: &str) -> bool {
+        self.0.range(start.to_owned()..).next().is_some_and(|name| name.starts_with(start))
+    }
+
     /// Marks the listed survivors as skipped, and prints a note for each listed mutant that is
     /// killed.
     pub fn apply(&self, results: &mut Results) {
         for file in &mut results.files {
-            let groups = Lookalikes::all_in(file);
+            let groups = Lookalikes::all_in(file, |change| self.has_name_starting_with(change));
             let mut listed =
                 Vec::from_iter(groups.iter().flat_map(|group| group.listed_in(&self.0)));
             listed.sort_by_key(|names| names.mutant);
