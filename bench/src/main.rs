@@ -46,6 +46,8 @@ fn run() -> Result {
         "edits" => tables::edits::print,
         "weaving" => tables::weaving::print,
         "mutation" => tables::mutation::print,
+        "one-line" => tables::one_line::print,
+        tables::one_line::CHILD => tables::one_line::child,
         tables::scale::CHILD => tables::scale::child,
         _ => return Err(format!("name a table\n\n{USAGE}").into()),
     };

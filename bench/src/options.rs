@@ -26,6 +26,7 @@ tables:
   edits       verdicts on mutants, beside `cargo test` on the same edits
   crates      whether `mutate` and `fuzz` finish on published crates, with no extra flag
   weaving     CPU time of a tight loop with mutants woven in, and none on
+  one-line    how the time and memory of `mutate` grow with a table on one line
 
 options:
   --libraries A,B   of forall, proptest, forall-proptest, quickcheck, forall-quickcheck, hegel, chaos

@@ -17,10 +17,10 @@ pub fn cpu_time<T>(who: UsageWho, work: impl FnOnce() -> T) -> Result<(T, Durati
     Ok((result, Duration::from_micros(microseconds.try_into()?)))
 }
 
-/// Returns this process's peak resident memory, in MiB.
-pub fn peak_memory() -> Result<i64> {
+/// Returns the peak resident memory of `who`, in MiB. For children, it is that of the largest.
+pub fn peak_memory(who: UsageWho) -> Result<i64> {
     let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
-    Ok((getrusage(UsageWho::RUSAGE_SELF)?.max_rss() * unit) >> 20)
+    Ok((getrusage(who)?.max_rss() * unit) >> 20)
 }
 
 /// Runs `work` with its output thrown away, since some libraries always print their reports.

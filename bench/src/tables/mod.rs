@@ -9,6 +9,7 @@ pub mod features;
 pub mod guided;
 pub mod hunting;
 pub mod mutation;
+pub mod one_line;
 pub mod reuse;
 pub mod scale;
 pub mod shrinking;

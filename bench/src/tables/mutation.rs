@@ -15,8 +15,13 @@ use crate::options::Options;
 use crate::published::{Mutant, Verdict, build_tool, cargo, items, json, mutate, unpack};
 use crate::{Result, system};
 
-const CRATES: [(&str, &str); 4] =
-    [("strsim", "0.11.1"), ("semver", "1.0.28"), ("humantime", "2.4.0"), ("regex-syntax", "0.8.6")];
+const CRATES: [(&str, &str); 5] = [
+    ("strsim", "0.11.1"),
+    ("semver", "1.0.28"),
+    ("humantime", "2.4.0"),
+    ("arraydeque", "0.5.1"),
+    ("regex-syntax", "0.8.6"),
+];
 const COLUMNS: [&str; 7] =
     ["mutants", "forall", "sampled", "cargo-mutants", "ratio", "shared", "agree"];
 

@@ -10,6 +10,7 @@ use std::{env, thread};
 use forall_problems::Run;
 use forall_problems::scale::{Scale, Shape};
 use forall_problems::table::Table;
+use nix::sys::resource::UsageWho;
 
 use crate::options::Options;
 use crate::{Result, system};
@@ -76,7 +77,7 @@ pub fn child(options: &Options) -> Result {
         Err(mpsc::RecvTimeoutError::Timeout) => ", out of time",
         Err(mpsc::RecvTimeoutError::Disconnected) => ", crashed",
     };
-    let memory = system::peak_memory()?;
+    let memory = system::peak_memory(UsageWho::RUSAGE_SELF)?;
     let progress = *progress.lock().expect("the body does not panic");
     match progress {
         None => println!("\n{CHILD}\t\tno long failure{ending}\t\t\t{memory}"),
