@@ -192,13 +192,15 @@ pub(crate) struct Shrunk {
     pub was_cut_short: bool,
 }
 
-/// Shrinks the failing recording `start` until no pass makes progress or `budget` candidates are used up.
+/// Shrinks the failing recording `start` until no pass makes progress or `budget` candidates are used up. It also
+/// stops on reaching one of the `known_minima`, on which earlier shrinking of the same failure has ended.
 pub(crate) fn shrink(
     start: Rc<Recording>,
     budget: u64,
+    known_minima: &[Rc<Recording>],
     oracle: &mut dyn FnMut(Candidate) -> CandidateResult,
 ) -> Shrunk {
-    let mut shrinker = Shrinker::new(start, budget, oracle);
+    let mut shrinker = Shrinker { known_minima, ..Shrinker::new(start, budget, oracle) };
     // Without a budget, the passes run only to learn whether they have a candidate. A huge case is taken to have one.
     shrinker.was_cut_short = budget == 0 && cost(shrinker.best.len()) > 1;
     if !shrinker.was_cut_short {
@@ -264,6 +266,7 @@ struct Shrinker<'a> {
     /// The simplest failing recording so far.
     best: Rc<Recording>,
     oracle: &'a mut dyn FnMut(Candidate) -> CandidateResult,
+    known_minima: &'a [Rc<Recording>],
     /// The answers for drafts that did not become the best, by fingerprint, so that none is run twice.
     tried: HashMap<(u64, Goal), Answer>,
     /// The name of the pass that is running.
@@ -289,6 +292,7 @@ impl<'a> Shrinker<'a> {
         Self {
             best,
             oracle,
+            known_minima: &[],
             tried: HashMap::new(),
             pass: "",
             known_passes: Vec::new(),
@@ -304,6 +308,9 @@ impl<'a> Shrinker<'a> {
     fn run(&mut self, passes: &[Pass]) -> bool {
         let steps = self.steps;
         for &pass in passes {
+            if self.is_at_known_minimum() {
+                break;
+            }
             if !self.known_passes.contains(&pass.name) {
                 self.known_passes.push(pass.name);
             }
@@ -340,7 +347,11 @@ impl<'a> Shrinker<'a> {
 
     /// Whether further edits of the present node would be refused without being run.
     fn should_stop(&self) -> bool {
-        self.was_cut_short || self.patience.is_spent()
+        self.was_cut_short || self.patience.is_spent() || self.is_at_known_minimum()
+    }
+
+    fn is_at_known_minimum(&self) -> bool {
+        self.known_minima.contains(&self.best)
     }
 
     /// Returns the best recording as it is now. A pass can keep making drafts from it after the best changes.
@@ -367,6 +378,9 @@ impl<'a> Shrinker<'a> {
     /// Like [`ask`](Self::ask), but also runs the draft if the pass has stopped paying. It is for passes that limit
     /// their own candidates, and gain nothing unless they finish.
     fn insist(&mut self, Draft(nodes): Draft, goal: Goal) -> Answer {
+        if self.is_at_known_minimum() {
+            return Answer::Refused;
+        }
         let key = (fingerprint(&nodes), goal);
         let known = self.tried.get(&key).copied();
         // A draft that was tried before is free, unless it is so large that making it takes time.

@@ -326,6 +326,35 @@ fn columns_simplify_all_elements_of_a_long_list_at_once() {
 }
 
 #[test]
+fn shrinking_stops_at_a_minimum_that_is_known_already() {
+    let replay = |nodes| {
+        let mut source = Source::new(&[]);
+        source.start(Guide::Tree(nodes).into(), Keep::Tree);
+        (source.draw(&list()).unwrap().len(), Rc::new(source.finish().0))
+    };
+    let shrink_from = |start: &str, known_minima: &[_]| {
+        let (_, start) = replay(Choices::parse(start).unwrap().into_nodes());
+        let mut runs_since_step = 0;
+        let mut oracle = |Candidate { nodes, bound, .. }| match replay(nodes) {
+            (3.., recording) if bound.admits(&recording) => {
+                runs_since_step = 0;
+                CandidateResult::Fails(recording)
+            }
+            _ => {
+                runs_since_step += 1;
+                CandidateResult::Passes
+            }
+        };
+        (shrink(start, BUDGET, known_minima, &mut oracle), runs_since_step)
+    };
+    let (first, runs_to_confirm) = shrink_from("[5 6 7 8]", &[]);
+    assert!(runs_to_confirm > 0);
+    let (second, runs_to_confirm) = shrink_from("[9 9 9 9 9]", &[Rc::clone(&first.recording)]);
+    assert_eq!((second.recording, second.was_cut_short), (first.recording, false));
+    assert_eq!(runs_to_confirm, 0);
+}
+
+#[test]
 fn a_value_that_has_to_stay_large_is_shrunk_in_few_runs() {
     let runs = std::cell::Cell::new(0);
     let found = crate::Runner::new().seed(1).find(

@@ -97,7 +97,7 @@ impl<'a, T: Debug> ShrinkTree<'a, T> {
                 Some(_) => CandidateResult::Passes,
             }
         };
-        let shrunk = shrink::shrink(Rc::clone(&self.recording), shrink::BUDGET, &mut oracle);
+        let shrunk = shrink::shrink(Rc::clone(&self.recording), shrink::BUDGET, &[], &mut oracle);
         Self::grow(self.strategy, Guide::Tree(shrunk.recording.nodes.clone()))
             .expect("a strategy gives the same value for the same choices")
     }

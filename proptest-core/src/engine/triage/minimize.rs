@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::rerun::{OriginalFailure, Rerunner};
+use crate::choice::Recording;
 use crate::choice::schedule::switch_lists;
 use crate::engine::case::annotations::Annotations;
 use crate::engine::case::{Fault, Status};
@@ -97,9 +98,10 @@ pub(super) fn minimize(
 ) -> Minimum {
     let most =
         if original.fault.mode == FailureMode::Livelock { LIVELOCK_BUDGET } else { u64::MAX };
-    let mut best =
-        shrink_from(rerunner, original, start, rerunner.options.shrink_budget.min(most), deadline);
+    let budget = rerunner.options.shrink_budget.min(most);
+    let mut best = shrink_from(rerunner, original, start, budget, &[], deadline);
     let mut budget = best.shrunk.budget_left;
+    let mut minima = vec![Rc::clone(&best.shrunk.recording)];
     let mut restarts = 0;
     let is_cheap_to_rerun =
         matches!(original.fault.mode, FailureMode::Panic | FailureMode::Deadlock)
@@ -117,7 +119,8 @@ pub(super) fn minimize(
         let is_promising =
             restarts < MAX_RESTARTS || execution.annotations.preemptions < best.preemptions;
         if is_promising && execution.fails_like(&original.fault) {
-            let mut other = shrink_from(rerunner, original, &execution, budget, deadline);
+            let mut other = shrink_from(rerunner, original, &execution, budget, &minima, deadline);
+            minima.push(Rc::clone(&other.shrunk.recording));
             budget = other.shrunk.budget_left;
             restarts += 1;
             if other.beats(&best) {
@@ -135,6 +138,7 @@ fn shrink_from(
     original: &OriginalFailure,
     start: &Execution,
     budget: u64,
+    known_minima: &[Rc<Recording>],
     deadline: Instant,
 ) -> Minimum {
     let mut steps = 0;
@@ -143,6 +147,7 @@ fn shrink_from(
     let shrunk = shrink::shrink(
         Rc::clone(&start.recording),
         budget,
+        known_minima,
         &mut |Candidate { nodes, bound, pass }| {
             is_late = Instant::now() > deadline;
             if is_late {
