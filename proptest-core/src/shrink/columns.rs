@@ -1,10 +1,11 @@
 //! The pass that simplifies many elements of a long list at once. A *column* is all the numbers inside the
-//! list that have one role, such as the keys of a map.
+//! list that have one role, such as the keys of a map. The draws of a long loop count as a list too.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 use super::Shrinker;
-use super::roles::roles;
+use super::roles::{is_loop, roles};
 use crate::choice::draft::{Draft, is_integer, is_number};
 use crate::choice::{Kind, Node, Recording};
 
@@ -16,15 +17,10 @@ const MAX_COLUMNS: usize = 8;
 /// Gives each column of the list `at` its simplest value, or else the simplest values that keep equal
 /// numbers equal and distinct ones distinct, or else the simplest with the same sum. Then shortens all the lists inside it in the same way.
 pub(super) fn simplify(shrinker: &mut Shrinker<'_>, at: usize) {
-    let is_long_list = |best: &Recording| {
-        best.get(at).is_some_and(|node| node.kind() == Kind::Sequence && node.value >= MIN_ELEMENTS)
-    };
     for nth in 0..MAX_COLUMNS {
-        if !is_long_list(&shrinker.best) {
-            return;
-        }
+        let Some(elements) = elements(&shrinker.best, at) else { return };
         let base = shrinker.snapshot();
-        let Some(column) = column(&base, at, nth) else { return };
+        let Some(column) = column(&base, elements, nth) else { return };
         if base[column[0]].kind() == Kind::Sequence {
             shorten_lists(shrinker, &base, &column);
         } else {
@@ -33,13 +29,20 @@ pub(super) fn simplify(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// The indices of the nodes in the `nth` column of numbers or lists inside the list `at`, if there are that many.
-fn column(base: &Recording, at: usize, nth: usize) -> Option<Vec<usize>> {
+/// The nodes of the elements of the long list or loop `at`, or `None` if that node is neither.
+fn elements(recording: &Recording, at: usize) -> Option<Range<usize>> {
+    let node = recording.get(at)?;
+    if node.kind() == Kind::Sequence && node.value >= MIN_ELEMENTS {
+        return Some(at + 1..recording.end(at));
+    }
+    is_loop(recording, at).then(|| recording.end(at + 1)..recording.end(at))
+}
+
+/// The indices of the nodes in the `nth` column of numbers or lists among `elements`, if there are that many.
+fn column(base: &Recording, elements: Range<usize>, nth: usize) -> Option<Vec<usize>> {
     let roles = roles(base);
-    let mut members = base
-        .span(at)
-        .skip(1)
-        .filter(|&other| is_number(&base[other]) || base[other].kind() == Kind::Sequence);
+    let mut members =
+        elements.filter(|&other| is_number(&base[other]) || base[other].kind() == Kind::Sequence);
     let mut earlier_roles = Vec::new();
     let first = members.find(|&other| {
         if !earlier_roles.contains(&roles[other]) {

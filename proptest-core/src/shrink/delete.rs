@@ -52,6 +52,12 @@ impl Deleter<'_, '_> {
         self.layout().map_or(0, |layout| layout.units - layout.spare)
     }
 
+    /// Whether some units may go untried. A number that counts many units has no allowance, as it is a single node.
+    fn may_skip(&self) -> bool {
+        let patience = &self.shrinker.patience;
+        patience.is_limited() || patience.is_large() && self.len() > MAX_ELEMENTS
+    }
+
     /// Tries to delete the units numbered `units`, and returns true if that is accepted.
     fn delete(&mut self, units: Range<usize>) -> bool {
         let Some(layout) = self.layout().filter(|layout| units.len() <= layout.spare) else {
@@ -104,7 +110,7 @@ pub(super) fn chunks(shrinker: &mut Shrinker<'_>, at: usize) {
                 } else if deleter.delete(units) {
                     refusals = 0;
                 } else {
-                    refusals += u32::from(deleter.shrinker.patience.is_limited());
+                    refusals += u32::from(deleter.may_skip());
                     start += size << refusals.saturating_sub(patience);
                 }
             }

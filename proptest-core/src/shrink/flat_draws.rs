@@ -2,12 +2,16 @@
 //! does when it is handed the source. No spans show which of those draws belong together, so these
 //! passes guess.
 
+use std::iter;
+
 use super::Shrinker;
-use crate::choice::draft::{Draft, boundaries};
+use crate::choice::draft::{Draft, boundaries, is_integer};
 use crate::choice::{Kind, Node, Recording};
 
 /// The most draws in a group for which it is worth trying every one in several ways.
 const MAX_DRAWS: usize = 64;
+/// The number of draws at the start of a long group that may decide its length.
+const LEADING_DRAWS: usize = 4;
 
 /// The index at which each child of the span `at` starts, followed by the end of the last. Returns
 /// `None` if the span is a sequence, which the `delete` passes handle, or has fewer than two
@@ -15,6 +19,29 @@ const MAX_DRAWS: usize = 64;
 fn draw_boundaries(recording: &Recording, at: usize) -> Option<Vec<usize>> {
     let node = &recording[at];
     (node.descendants > 1 && node.kind() != Kind::Sequence).then(|| boundaries(recording, at))
+}
+
+/// Tries small values for the huge numbers at the start of a long group. A loop may have taken its count from
+/// one of them, as `n % 1000` does, and the `delete` passes recognise a count only once it is small.
+pub(super) fn lower_count(shrinker: &mut Shrinker<'_>, at: usize) {
+    if shrinker.best[at].descendants <= MAX_DRAWS {
+        return;
+    }
+    let base = shrinker.snapshot();
+    let Some(starts) = draw_boundaries(&base, at).filter(|starts| starts.len() > MAX_DRAWS) else {
+        return;
+    };
+    for (nth, &count) in starts.iter().enumerate().take(LEADING_DRAWS) {
+        let later_draws = (starts.len() - nth - 2) as i128;
+        if !is_integer(&base[count]) || base[count].value <= later_draws {
+            continue;
+        }
+        let powers = iter::successors(Some(1), |power| Some(2 * power));
+        let mut values = powers.take_while(|&power| power < later_draws).chain([later_draws]);
+        if values.any(|value| shrinker.accepts(Draft::of(&base).set(count, value))) {
+            return;
+        }
+    }
 }
 
 /// Deletes a run of consecutive draws, such as one round of a loop that a drawn `bool` keeps going,

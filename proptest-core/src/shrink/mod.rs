@@ -87,6 +87,7 @@ macro_rules! passes {
 /// [`PAIRWISE`], since alone they could lower two related numbers in endless small steps.
 const CHEAP: &[Pass] = passes![
     spans::earlier_alternative,
+    flat_draws::lower_count,
     delete::truncate,
     spans::hoist,
     spans::reset,

@@ -6,8 +6,15 @@ use crate::choice::{EMPTY_HASH, Kind, Recording, hash_combine};
 
 /// The number of roles that are told apart. Roles that share a number are only shrunk a little less well.
 pub(super) const ROLES: usize = 1024;
-/// The children of a span from this position on share one role, since a long row of draws comes from a loop.
-const MAX_FIELDS: usize = 12;
+/// A span that is no sequence, and has more children than this, is taken for a loop.
+const MAX_FIELDS: usize = 24;
+
+/// Whether the span `at` is a long row of draws, as a loop makes. Its first draw may be the loop's count.
+pub(super) fn is_loop(recording: &Recording, at: usize) -> bool {
+    recording[at].descendants > MAX_FIELDS
+        && recording[at].kind() != Kind::Sequence
+        && recording.children(at).nth(MAX_FIELDS).is_some()
+}
 
 /// The role of each node of `recording`, as a number below [`ROLES`].
 pub(super) fn roles(recording: &Recording) -> Vec<u16> {
@@ -21,11 +28,18 @@ pub(super) fn roles(recording: &Recording) -> Vec<u16> {
             Kind::Sequence => hash_combine(1, roles[at].into()),
             _ => hash_combine(2 + node.domain.max as u64, node.value),
         };
+        let is_loop = is_loop(recording, at);
         let mut child = at + 1;
         let mut position = 0;
         while child <= at + node.descendants {
-            roles[child] = (hash_combine(parent, position as i128) as usize % ROLES) as u16;
-            position += usize::from(!is_list && position < MAX_FIELDS);
+            // The draws of a loop are told apart by the rough size of their domains.
+            let field = match position {
+                _ if is_list => 0,
+                1.. if is_loop => -1 - i128::from(nodes[child].domain.width().leading_zeros() / 8),
+                _ => position,
+            };
+            roles[child] = (hash_combine(parent, field) as usize % ROLES) as u16;
+            position += 1;
             child += 1 + nodes[child].descendants;
         }
     }

@@ -369,6 +369,32 @@ fn a_value_that_has_to_stay_large_is_shrunk_in_few_runs() {
 }
 
 #[test]
+fn a_loop_whose_count_is_a_remainder_is_shortened_before_its_draws_are_reset() {
+    let lists = || {
+        from_fn(|source| {
+            let len = source.draw(&any::<u64>())? % 1000;
+            (0..len).map(|_| source.draw(&any::<u32>())).collect::<Result<Vec<_>, _>>()
+        })
+    };
+    let start = "(123456789900 7*900)";
+    assert_eq!(alone(flat_draws::lower_count, lists(), start, |list| list.len() > 5), [7; 8]);
+    assert_eq!(alone(flat_draws::lower_count, lists(), start, |list| list.len() > 600).len(), 900);
+}
+
+#[test]
+fn a_loop_that_has_to_stay_long_is_shrunk_with_few_candidates() {
+    let draws = std::cell::Cell::new(0);
+    let lists = from_fn(|source| {
+        draws.set(draws.get() + 1);
+        let len = source.draw(&(0..900))?;
+        (0..len).map(|_| source.draw(&any::<u32>())).collect::<Result<Vec<_>, _>>()
+    });
+    let is_long = |list: &Vec<u32>| std::collections::BTreeSet::from_iter(list).len() >= 300;
+    assert_eq!(crate::Runner::new().seed(1).find(lists, is_long).unwrap(), Vec::from_iter(0..300));
+    assert!(draws.get() < 2000, "{} candidates", draws.get());
+}
+
+#[test]
 fn the_lists_inside_a_list_that_has_to_stay_long_are_shortened_together() {
     let runs = std::cell::Cell::new(0);
     let found = crate::Runner::new().seed(1).find(vec(vec(any::<u8>(), 1..9), 500), |rows| {
