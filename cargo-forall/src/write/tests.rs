@@ -268,6 +268,23 @@ fn effects_are_followed_through_groups_of_imports_conversions_and_extension_trai
 }
 
 #[test]
+fn a_method_of_the_crate_is_not_taken_for_that_of_a_path() {
+    let source = "
+        use std::path::PathBuf;
+        struct Scheme;
+        impl Scheme { fn is_file(&self) -> bool { true } }
+        struct Entry(PathBuf);
+        impl Entry { fn probe(&self) -> bool { self.0.is_file() } }
+        pub fn directly(text: &str) -> bool { PathBuf::from(text).is_file() }
+        pub fn pure() -> bool { Scheme.is_file() }
+        pub fn through_field() -> bool { entry().probe() }";
+    assert_eq!(
+        functions(source),
+        ["directly: may use files", "pure", "through_field: may use files"]
+    );
+}
+
+#[test]
 fn a_hidden_item_has_no_public_path() {
     let source = "
         pub mod internal { #![doc(hidden)] pub fn inner() {} }

@@ -44,8 +44,8 @@ pub struct Graph<'a> {
     methods: HashMap<&'a str, Vec<usize>>,
     /// The aliases that are being followed. Meeting one again is a cycle.
     open_aliases: Vec<usize>,
-    /// Whether the crate names `Path` or `PathBuf`, so that a method may be one of theirs.
-    has_paths: bool,
+    /// The nodes that name `Path` or `PathBuf`, so that a method may be one of theirs.
+    path_users: BTreeSet<usize>,
     /// The paths of the items of other crates that the crate's code names.
     foreign_items: BTreeSet<String>,
     /// The members that call a method.
@@ -74,17 +74,20 @@ impl<'a> Graph<'a> {
         }
         let uses = vec![BTreeSet::new(); nodes];
         let pieces = inventory.members.iter().map(|member| &member.piece);
-        let has_paths = pieces
+        let names_path = |code| tokens::mentions(code, &["Path", "PathBuf"]);
+        let path_users = pieces
             .chain(inventory.definitions.iter().map(|definition| &definition.piece))
-            .flat_map(|piece| [&piece.head, &piece.body])
-            .any(|code| tokens::mentions(code, &["Path", "PathBuf"]));
+            .enumerate()
+            .filter(|(_, piece)| names_path(&piece.head) || names_path(&piece.body))
+            .map(|(node, _)| node)
+            .collect();
         let mut graph = Self {
             inventory,
             headers,
             dependencies,
             methods,
             open_aliases: Vec::new(),
-            has_paths,
+            path_users,
             foreign_items: BTreeSet::new(),
             method_callers: BTreeSet::new(),
             converters: BTreeSet::new(),
@@ -206,10 +209,7 @@ impl<'a> Graph<'a> {
                 }
                 Mention::Method(name) => {
                     self.method_callers.insert(node);
-                    self.note(
-                        node,
-                        (self.has_paths && system::is_of_path(name)).then_some(Effect::Files),
-                    );
+                    self.note(node, self.may_be_of_path(node, name).then_some(Effect::Files));
                     self.add_method(node, name, None);
                     name
                 }
@@ -230,6 +230,17 @@ impl<'a> Graph<'a> {
             let reached = Vec::from_iter(reached.copied());
             self.uses[node].extend(reached);
         }
+    }
+
+    /// Whether the method `name` that `node` calls may be one with which a `Path` uses the file system. If the
+    /// crate has a method of that name too, the caller or its type must name a path.
+    fn may_be_of_path(&self, node: usize, name: &str) -> bool {
+        let mut caller = [node].into_iter().chain(self.owner(node).map(|ty| self.node_of(ty)));
+        system::is_of_path(name)
+            && match self.methods.contains_key(name) {
+                true => caller.any(|node| self.path_users.contains(&node)),
+                false => !self.path_users.is_empty(),
+            }
     }
 
     /// Records a call of the method `name`. If `owner` has such a method, no other is meant.
