@@ -13,7 +13,7 @@ use crate::published::{build_tool, output};
 use crate::{Result, system};
 
 /// The number of modules of the smaller library.
-const MODULES: usize = 10;
+const MODULES: usize = 50;
 /// One module of the library, with `NTH` for its number.
 const MODULE: &str = "
 pub mod unit_NTH {
