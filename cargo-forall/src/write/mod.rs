@@ -127,8 +127,10 @@ impl Writer<'_> {
         document.externs = externs(package, api);
         let mut changes = prepare::add_test_target(self.project, package, self.cargo, &document)?;
         let has_serde = uses_serde(api) && prepare::add_serde(package, self.cargo, &mut changes)?;
-        let samples =
-            &discover::on_a_deep_stack(|| Samples::find(folder_of(package), &document.path))?;
+        let target = self.project.target();
+        let samples = &discover::on_a_deep_stack(|| {
+            Samples::find(folder_of(package), &document.path, target)
+        })?;
         let Document { ledger, defined, .. } = &document;
         let inputs = Inputs { api, samples, filter: self.filter, ledger, defined, has_serde };
         progress::stage("Checking", "which properties compile");

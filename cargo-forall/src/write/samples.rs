@@ -24,8 +24,8 @@ const FILE_BYTES: std::ops::RangeInclusive<u64> = 16..=32 << 10;
 const MAX_FILES: usize = 3;
 /// The words in the names of the folders that hold a package's test data.
 const DATA_FOLDERS: [&str; 6] = ["corpus", "data", "example", "fixture", "sample", "test"];
-/// The extensions of files that are code or its output, and so are no samples.
-const NOT_DATA: &str = "c h lock py rs sh snap stderr stdout";
+/// The extensions of files that are code, its output or the choices of a corpus, and so are no samples.
+const NOT_DATA: &str = "c case h lock py rs sh snap stderr stdout";
 
 /// The samples in one package.
 #[derive(Default)]
@@ -40,13 +40,17 @@ pub struct Samples {
 }
 
 impl Samples {
-    /// Reads the files of the package in `folder`, except `written` and those that git ignores.
-    pub fn find(folder: &Path, written: &Path) -> Self {
+    /// Reads the files of the package in `folder`, except `written`, those in cargo's `target` folder, and those
+    /// that git ignores.
+    pub fn find(folder: &Path, written: &Path, target: &Path) -> Self {
         let mut samples = Self::default();
         let mut data = BTreeMap::<_, Vec<_>>::new();
-        let is_own = |entry: &ignore::DirEntry| {
-            let is_other =
-                ["Cargo.toml", "CACHEDIR.TAG"].iter().any(|name| entry.path().join(name).exists());
+        let target = target.to_owned();
+        let is_own = move |entry: &ignore::DirEntry| {
+            let is_other = entry.path() == target
+                || ["Cargo.toml", "CACHEDIR.TAG"]
+                    .iter()
+                    .any(|name| entry.path().join(name).exists());
             entry.depth() == 0
                 || !is_other && entry.file_name() != forall_protocol::regressions::FOLDER
         };

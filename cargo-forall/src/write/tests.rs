@@ -2,14 +2,16 @@
 //! compiler is tested in `tests/cli/write.rs`.
 
 use std::collections::BTreeSet;
+use std::fs;
 
 use cargo_metadata::Edition;
 
-use super::api::{self, Api, Expansion};
+use super::api::{self, Api, Expansion, Input};
 use super::code::{self, Purpose};
 use super::defined::Defined;
 use super::filter::Filter;
 use super::plan::{self, Inputs};
+use super::samples::Samples;
 
 fn read(source: &str) -> Api {
     let effectful_dependencies = BTreeSet::from(["http".to_owned()]);
@@ -282,6 +284,19 @@ fn a_method_of_the_crate_is_not_taken_for_that_of_a_path() {
         functions(source),
         ["directly: may use files", "pure", "through_field: may use files"]
     );
+}
+
+#[test]
+fn the_files_that_a_search_or_a_build_has_left_are_no_samples() {
+    let package = tempfile::tempdir().unwrap();
+    let left = ["corpus/1.case", "corpus/2.case", "target/tests/1.log", "target/tests/2.log"];
+    for name in left.into_iter().chain(["tests/input.csv"]) {
+        let path = package.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, "long enough to be a sample").unwrap();
+    }
+    let samples = Samples::find(package.path(), "".as_ref(), &package.path().join("target"));
+    assert_eq!(Vec::from_iter(samples.files(Input::Bytes)), ["tests/input.csv"]);
 }
 
 #[test]
