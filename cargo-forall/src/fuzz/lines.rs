@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, slice};
 
 use anyhow::Result;
-use llvm_profparser::{CoverageMapping, merge_profiles};
+use llvm_profparser::CoverageMapping;
+use llvm_profparser::instrumentation_profile::types::InstrumentationProfile;
 
 use crate::discover::{HookKind, Source};
 use crate::report::fuzzing::FileCoverage;
@@ -88,7 +89,7 @@ impl LineReader<'_> {
     ) -> Result<HashMap<&Path, Regions>> {
         let mut files = HashMap::<&Path, Regions>::new();
         for (program, profiles) in profiles {
-            let profile = merge_profiles(&profiles)?;
+            let profile = total_counts(&profiles)?;
             let report = |object| {
                 CoverageMapping::new(slice::from_ref(object), &profile, false)?.generate_report()
             };
@@ -131,6 +132,18 @@ impl LineReader<'_> {
             value.rsplit_once('=')
         })
     }
+}
+
+/// The sum of the counts in `files`.
+///
+/// A function has a record for each crate that it is inlined in. `llvm_profparser::merge_profiles` would
+/// keep only one of those from the first file.
+fn total_counts(files: &[PathBuf]) -> Result<InstrumentationProfile> {
+    let mut total = InstrumentationProfile::default();
+    for file in files {
+        total.merge(&llvm_profparser::parse(file)?);
+    }
+    Ok(total)
 }
 
 /// Each line of a file on which a statement begins, with whether it was reached. It is if any such statement

@@ -102,3 +102,21 @@ fn a_property_that_reaches_no_instrumented_code_gets_a_warning() {
         .says("`tests::outside` reached no instrumented code");
     assert_eq!(run.text.matches("warning").count(), 1, "{}", run.text);
 }
+
+#[test]
+#[ignore = "builds the library, optimised"]
+fn a_function_that_is_inlined_in_two_crates_counts_as_reached_from_either() {
+    let project = Project::with_library(
+        "pub fn half(n: u8) -> u8 { n / 2 }
+        #[inline(never)] pub fn quarter(n: u8) -> u8 { half(half(n)) }",
+    );
+    project.write(
+        "tests/t.rs",
+        "#[proptest_core::property] fn direct(n: u8) -> bool { it::half(n) <= n }
+        #[proptest_core::property] fn through(n: u8) -> bool { it::quarter(n) <= n }",
+    );
+    for (name, lines) in [("direct", "1 of 2 lines"), ("through", "2 of 2 lines")] {
+        let run = search(&project, &format!("{name} --time 100ms")).exits(0).says(lines);
+        assert!(!run.text.contains("warning"), "{}", run.text);
+    }
+}
