@@ -160,3 +160,14 @@ fn a_failure_lists_the_lines_that_only_failing_cases_ran() {
     run.says("Only failing cases ran these lines:\n    src/lib.rs:5: total = 0;\n\n")
         .says("(100%)");
 }
+
+#[test]
+#[ignore = "builds the library, optimised"]
+fn no_lines_are_listed_if_no_case_has_passed() {
+    let project = Project::with_library(
+        "pub fn is_past_the_end(n: u8) -> bool { n.checked_add(0).is_none() }
+        #[cfg(test)] #[proptest_core::property] fn t(n: u8) -> bool { is_past_the_end(n) }",
+    );
+    let run = search(&project, "--time 20s").exits(1).says("(100%)");
+    assert!(!run.text.contains("Only failing cases"), "{}", run.text);
+}

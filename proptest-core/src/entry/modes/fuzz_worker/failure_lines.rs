@@ -12,7 +12,7 @@ use forall_sensor::line_counts::Snapshot;
 use crate::engine::execute::Execution;
 
 /// The line counts of the failing cases that have run since the first one. They are missing from the
-/// program's own counts until [`Self::finish`].
+/// program's own counts until [`Self::restore`].
 #[derive(Default)]
 pub(super) struct FailureLines(Option<Counts>);
 
@@ -44,19 +44,24 @@ impl FailureLines {
         execution
     }
 
-    /// Writes the counts of the passing cases and of the shrunk case to `folder`, and adds those of the
-    /// failing cases back to the program's. The files only add to a report, so an error is ignored.
-    pub fn finish(self, folder: &JobFolder) {
-        let Some(Counts { of_all, of_latest }) = self.0 else { return };
-        let of_passing = Snapshot::take();
+    /// Writes the counts of the passing cases and of the shrunk case to `folder`. The files only add to a
+    /// report, so an error is ignored.
+    pub fn write(&self, folder: &JobFolder) {
+        let Some(Counts { of_latest, .. }) = &self.0 else { return };
         for (counts, path) in [
-            (&of_passing, folder.passing_counts_file()),
-            (&of_latest, folder.failing_counts_file()),
+            (&Snapshot::take(), folder.passing_counts_file()),
+            (of_latest, folder.failing_counts_file()),
         ] {
             if let Some(profile) = counts.to_profile() {
                 let _ = fs::write(path, profile);
             }
         }
-        of_passing.plus(&of_all).restore();
+    }
+
+    /// Adds the counts of the failing cases back to the program's.
+    pub fn restore(self) {
+        if let Some(Counts { of_all, .. }) = self.0 {
+            Snapshot::take().plus(&of_all).restore();
+        }
     }
 }

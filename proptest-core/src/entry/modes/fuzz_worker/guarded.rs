@@ -45,7 +45,8 @@ pub(super) struct GuardedExecutor<'a> {
     wait: Duration,
     /// The number of cases that have been started.
     runs: u64,
-    has_passed: bool,
+    /// True if any case has passed.
+    pub has_passed: bool,
     has_been_slow: bool,
     has_failed: bool,
 }

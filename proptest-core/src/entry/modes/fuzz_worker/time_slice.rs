@@ -80,7 +80,11 @@ pub(super) fn run(
     executor.failure_lines = (plan.triage.max_failures == 1).then(FailureLines::default);
     let report = Search::new(&mut executor, plan).run_given_then(&mut explorer);
     if let Some(lines) = executor.failure_lines {
-        lines.finish(&job.folder);
+        // With no passing case to compare, every line that ran would be listed.
+        if executor.has_passed {
+            lines.write(&job.folder);
+        }
+        lines.restore();
     }
     Ok(report)
 }
