@@ -102,10 +102,10 @@ fn live_table(schedule: &Schedule, clock: &str) -> String {
 
 fn log_line(property: &FuzzedProperty) -> String {
     format!(
-        "{}: {} cases/s, {} edges, last find {:.1}s ago",
+        "{}: {} cases/s, {}, last find {:.1}s ago",
         property.name,
         property.speed(),
-        property.edges(),
+        count(property.edges() as usize, "edge"),
         time_since_last_find(property).as_secs_f64()
     )
 }
