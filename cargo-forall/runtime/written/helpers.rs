@@ -54,6 +54,13 @@ fn comparable<T: PartialEq>(value: T) -> Option<T> {
     value.eq(&value).then_some(value)
 }
 
+/// Asserts that `hint`, from `size_hint`, is true of an iterator with `left` more items.
+#[track_caller]
+fn assert_hint_is_true(hint: (usize, Option<usize>), left: usize) {
+    let is_true = hint.0 <= left && left <= hint.1.unwrap_or(left);
+    assert!(is_true, "`size_hint` gave {:?} with {} items left", hint, left);
+}
+
 /// Asserts that each `size_hint` of `iterator` is true of the items that follow it.
 #[track_caller]
 fn check_size_hints(mut iterator: impl Iterator) {
@@ -64,9 +71,8 @@ fn check_size_hints(mut iterator: impl Iterator) {
         }
         hints.push(iterator.size_hint());
     }
-    for (left, (least, most)) in hints.into_iter().rev().enumerate() {
-        let is_true = least <= left && left <= most.unwrap_or(left);
-        assert!(is_true, "`size_hint` gave {:?} with {} items left", (least, most), left);
+    for (left, hint) in hints.into_iter().rev().enumerate() {
+        assert_hint_is_true(hint, left);
     }
 }
 
@@ -82,7 +88,7 @@ fn check_len(mut iterator: impl ExactSizeIterator) {
     }
 }
 
-/// Asserts that `both`, taken from either end in any order, has the items of `forwards`.
+/// Asserts that `both`, taken from either end in any order, has the items of `forwards` and a true `size_hint`.
 #[track_caller]
 fn check_both_ends<I>(forwards: I, mut both: I)
 where
@@ -94,6 +100,7 @@ where
         return;
     }
     for _ in 0..=expected.len() {
+        assert_hint_is_true(both.size_hint(), expected.len());
         if draw(any::<bool>()) {
             assert_same(&both.next_back(), &expected.pop_back());
         } else {

@@ -79,6 +79,9 @@ impl<'a> Summary<'a> {
                     "panics on purpose, which its docs do not say",
                     excerpt(message, MAX_LINE_CHARS),
                 )
+            } else if function.ban == Some(Ban::Panics) && called.contains(&index) {
+                let ban = Ban::Panics;
+                Status::Banned(format!("{ban}, so called only beside a model or to build a value"))
             } else if let Some(ban) = function.ban {
                 Status::Banned(ban.to_string())
             } else if called.contains(&index) {

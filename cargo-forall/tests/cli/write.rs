@@ -207,3 +207,39 @@ fn a_second_run_keeps_line_endings_calls_a_new_constructor_and_names_a_new_effec
     assert!(file.contains("ids::Id::zero()"), "{file}");
     assert_eq!(file.matches('\n').count(), file.matches("\r\n").count());
 }
+
+#[test]
+#[ignore = "slow"]
+fn a_size_hint_is_checked_after_next_back_and_a_call_by_a_model_is_told() {
+    let library = r#"
+        #[derive(Debug, Default)]
+        pub struct ByteVec(Vec<u8>);
+        impl ByteVec {
+            pub fn new() -> Self { Self::default() }
+            pub fn len(&self) -> usize { self.0.len() }
+            pub fn push(&mut self, byte: u8) { self.0.push(byte) }
+            pub fn pop(&mut self) -> Option<u8> { self.0.pop() }
+            /// Panics if `index` is out of bounds.
+            pub fn remove(&mut self, index: usize) -> u8 { self.0.remove(index) }
+            /// Panics if there are no bytes.
+            pub fn mean(&self) -> usize { self.0.iter().map(|&byte| byte as usize).sum::<usize>() / self.len() }
+            pub fn iter(&self) -> Iter<'_> { Iter(self.0.iter(), self.len()) }
+        }
+        pub struct Iter<'a>(std::slice::Iter<'a, u8>, usize);
+        impl<'a> Iterator for Iter<'a> {
+            type Item = &'a u8;
+            fn next(&mut self) -> Option<&'a u8> { self.0.next().inspect(|_| self.1 -= 1) }
+            fn size_hint(&self) -> (usize, Option<usize>) { (self.1, Some(self.1)) }
+        }
+        impl DoubleEndedIterator for Iter<'_> {
+            fn next_back(&mut self) -> Option<Self::Item> { self.0.next_back() }
+        }"#;
+    let project = Project::new(library).sharing_target();
+    project.write("Cargo.toml", project.read("Cargo.toml").replace("'it'", "'both_ends'"));
+    let run = write(&project, "")
+        .exits(0)
+        .says("`size_hint` gave (1, Some(1)) with 0 items left")
+        .says("documented to panic: ByteVec::mean\n")
+        .says("so called only beside a model or to build a value: ByteVec::remove\n");
+    assert_eq!(failing(&run), ["iter_is_the_same_from_both_ends"], "{}", run.text);
+}

@@ -139,7 +139,7 @@ impl Planner<'_> {
         let mut body = Body::new(&name, Place::Property);
         let pair = self.two_iterators(&mut body, ty)?;
         let comment = format!(
-            "A failure means that `next_back` and `next` disagree on the items of `{title}`."
+            "A failure means that `next_back`, `next` and `size_hint` disagree on the items of `{title}`."
         );
         self.add_property(
             TestKind::Contract,
