@@ -60,10 +60,14 @@ pub struct Failure {
     pub has_counterexample: bool,
 }
 
+/// The empty headings that libtest prints under `--show-output` if no test has passed.
+const NO_SUCCESSES: &str = "\nsuccesses:\n\nsuccesses:\n";
+
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cause = if self.kind == FailureKind::OutOfMemory { " needs more --memory" } else { "" };
-        writeln!(f, "--- {}{cause}\n{}", self.name, abridged(&self.output, SHOWN_LINES))
+        let output = self.output.replace(NO_SUCCESSES, "");
+        writeln!(f, "--- {}{cause}\n{}", self.name, abridged(&output, SHOWN_LINES))
     }
 }
 

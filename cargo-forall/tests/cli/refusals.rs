@@ -10,7 +10,8 @@ fn a_test_that_already_fails_is_named_and_can_be_skipped() {
         "#[test] fn bad() { panic!(\"oh no\") } #[test] fn good() { assert!(next(1) == 2) }";
     let project = Project::new(&format!("{CODE}{tests}"));
     let run = project.run("mutate").exits(2);
-    run.says("1 test is already failing").says("src/lib.rs: bad").says("oh no");
+    let run = run.says("1 test is already failing").says("src/lib.rs: bad").says("oh no");
+    assert!(!run.text.contains("successes"), "{}", run.text);
     project.run("mutate --skip-test bad").exits(0).says("(4 of 4)");
 }
 
