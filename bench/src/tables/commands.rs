@@ -1,4 +1,5 @@
-//! The `commands` table: how the CPU time of each command grows with the size of a generated library.
+//! The `commands` table: how the CPU time of each command grows with the size of a generated
+//! library.
 
 use std::fs;
 use std::path::Path;
@@ -25,7 +26,8 @@ pub mod unit_NTH {
         (number > NTH).then_some(Amount(number / 2))
     }
 }";
-/// The commands, in the order in which a user runs them. The later ones use the tests that `write` has written.
+/// The commands, in the order in which a user runs them. The later ones use the tests that `write`
+/// has written.
 const COMMANDS: [&str; 4] =
     ["forall write", "test", "forall fuzz --time 1s --jobs 1", "forall mutate --fresh --jobs 1"];
 
@@ -33,7 +35,7 @@ pub fn print(_: &Options) -> Result {
     let tool = build_tool()?;
     let folder = tempfile::tempdir()?;
     let run = |modules| run_all(&tool, folder.path(), modules);
-    // The first runs build the dependencies.
+    // This call only builds the dependencies, so that the timed calls do not.
     run(1)?;
     let (small, large) = (run(MODULES)?, run(10 * MODULES)?);
     let table = Table::start("Command", ["N", "ms", "ms at 10N", "growth"]);
@@ -45,7 +47,8 @@ pub fn print(_: &Options) -> Result {
     Ok(())
 }
 
-/// Puts a library with this many `modules` and no tests in `root`, and returns the CPU time of each command.
+/// Writes a library with this many `modules` and no tests to `root`, runs [`COMMANDS`] on it, and
+/// returns the CPU time of each. The `target` folder of an earlier call is kept.
 fn run_all(tool: &Path, root: &Path, modules: usize) -> Result<Vec<Duration>> {
     for folder in ["src", "tests", "forall-regressions"].map(|name| root.join(name)) {
         let _ = fs::remove_dir_all(folder);

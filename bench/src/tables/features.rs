@@ -1,4 +1,5 @@
-//! The `features` and `large` tables, which time the tests in `tests/jobs`, each in a process of its own.
+//! The `features` and `large` tables, which time the tests in `tests/jobs`, each in a process of
+//! its own.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -25,6 +26,7 @@ const fn job(test: &'static str, label: &'static str, size: u64) -> Job {
     Job { test, label, size }
 }
 
+/// The rows of the `features` table.
 const FEATURES: &[Job] = &[
     job("native::cases", "N cases of two numbers", 50_000),
     job("native::isolated", "the same, with `isolate`", 5000),
@@ -57,6 +59,7 @@ const FEATURES: &[Job] = &[
     job("native::failing_bytes", "report a failing list of N bytes, unshrunk", 500_000),
 ];
 
+/// The rows of the `large` table.
 const BESIDE_PROPTEST: &[Job] = &[
     job("set", "shrink a set to N numbers", 150),
     job("words", "shrink a set to N words", 100),
@@ -69,9 +72,12 @@ const BESIDE_PROPTEST: &[Job] = &[
     job("patterns", "N passing cases, each with a new regex", 2000),
 ];
 
-/// The least CPU time of some runs of a job, and the result that it printed, if any.
+/// The measurement of one job at one size.
 struct Timing {
+    /// The least CPU time of several runs.
     time: Duration,
+    /// What the last run printed after `result: `, for the column `runs / length`. It is empty if
+    /// the job prints no such line.
     result: String,
 }
 
@@ -131,6 +137,8 @@ fn build() -> Result<PathBuf> {
         .ok_or("cargo built no tests")?)
 }
 
+/// Times `test` at this `size`. The option `--seeds` gives the number of runs, which is 3 by
+/// default.
 fn time(program: &Path, test: &str, size: u64, options: &Options) -> Result<Timing> {
     let mut command = Command::new(program);
     command.args([test, "--exact", "--nocapture"]).env("JOB_SIZE", size.to_string());

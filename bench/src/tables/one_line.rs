@@ -1,5 +1,5 @@
-//! The `one-line` table: how the time and the memory of `cargo forall mutate` grow with a table of
-//! values that is written on one line, as generated code often is.
+//! The `one-line` table: how the time and the memory of `cargo forall mutate` grow with the length
+//! of one source line. That line holds a lookup table, as it often does in generated code.
 
 use std::path::Path;
 use std::process::Command;
@@ -22,17 +22,18 @@ const FLAG: &str = "FORALL_BENCH_FLAG";
 
 const MANIFEST: &str = "[package]\nname = 'table'\nedition = '2024'\n[lib]\npath = 'lib.rs'";
 const TEST: &str = "#[test] fn first() { assert_eq!(get(0), 1000000); }";
-/// The name of each kind of run, and its flag.
+/// The two ways to call `mutate`, listing the mutants and testing them: the label and the flag of
+/// each.
 const RUNS: [(&str, &str); 2] = [("`--list`", "--list"), ("a run", "--jobs=1")];
 
-/// One way to write a table.
+/// One way to write the lookup table.
 struct Shape {
     name: &'static str,
     /// The source of the function `get`, with `ENTRIES` in place of the table's entries.
     code: &'static str,
     /// The text of the entry with this index.
     entry: fn(usize) -> String,
-    /// The number of entries in the smaller of the two tables.
+    /// The number of entries in the smaller lookup table. The larger has ten times as many.
     entries: usize,
 }
 
@@ -111,7 +112,7 @@ impl Cost {
     }
 }
 
-/// Runs `mutate` in the current folder, and prints its peak memory.
+/// Runs `mutate` in the current folder, and prints the peak memory of its largest process, in MiB.
 pub fn child(_: &Options) -> Result {
     output(Command::new(env::var(TOOL)?).arg("mutate").arg(env::var(FLAG)?))?;
     println!("{}", system::peak_memory(UsageWho::RUSAGE_CHILDREN)?);

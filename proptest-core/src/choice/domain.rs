@@ -69,7 +69,8 @@ impl Domain {
         self.max.wrapping_sub(self.min) as u128
     }
 
-    /// Whether this domain equals `other`. It is `==` without the calls that an unoptimised build makes for that.
+    /// Whether this domain equals `other`. It is `==` without the calls that an unoptimised build
+    /// makes for that.
     #[inline(always)]
     pub(crate) fn is(&self, other: &Self) -> bool {
         self.min == other.min && self.max == other.max && self.kind == other.kind

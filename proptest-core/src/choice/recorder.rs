@@ -33,7 +33,8 @@ impl Recorder {
         self.recording.weight += 2 * list.len() - 1;
     }
 
-    /// Records a whole sequence of `lengths` at once, whose elements are these `values` of `domain`.
+    /// Like [`push_list`](Self::push_list), but builds the nodes from the elements' `values`.
+    /// `lengths` is the domain of the length, and `domain` that of each element.
     pub fn push_values(&mut self, lengths: Domain, domain: Domain, values: &[i128]) {
         let nodes = &mut self.recording.nodes;
         nodes.push(Node {

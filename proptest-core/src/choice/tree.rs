@@ -139,8 +139,8 @@ impl Deref for Recording {
     }
 }
 
-/// The number of nodes at the start of `a` and `b` that hold the same choices. Most shrink candidates
-/// begin as the best case does, and this is far quicker than comparing ranks.
+/// The number of nodes at the start of `a` and `b` that hold the same choices. Most shrink
+/// candidates begin as the best case does, and this is far quicker than comparing ranks.
 fn common_start(a: &[Node], b: &[Node]) -> usize {
     let len = a.len().min(b.len());
     let mut at = 0;
@@ -150,9 +150,11 @@ fn common_start(a: &[Node], b: &[Node]) -> usize {
     at
 }
 
-/// A hash of the tree shape and the values of `nodes`. It leaves out their domains, which replay hardly uses.
+/// A hash of the tree shape and the values of `nodes`. It leaves out their domains, which replay
+/// hardly uses.
 pub(crate) fn fingerprint(nodes: &[Node]) -> u64 {
-    // This runs for each shrink candidate, and iterators would take five times as long in an unoptimised build.
+    // This runs for each shrink candidate, and iterators would take five times as long in an
+    // unoptimised build.
     let mut hash = EMPTY_HASH;
     let mut rest = nodes;
     while let [node, later @ ..] = rest {
@@ -165,7 +167,8 @@ pub(crate) fn fingerprint(nodes: &[Node]) -> u64 {
 
 /// The number of whole subtrees that `nodes` consists of.
 pub(super) fn count_subtrees(nodes: &[Node]) -> usize {
-    // This runs for each replayed collection, so it is a plain loop too.
+    // This runs for each replayed collection, and an iterator would be slower in an unoptimised
+    // build.
     let mut count = 0;
     let mut at = 0;
     while at < nodes.len() {

@@ -1,5 +1,6 @@
-//! The pass that simplifies many elements of a long list at once. A *column* is all the numbers inside the
-//! list that have one role, such as the keys of a map. The draws of a long loop count as a list too.
+//! The pass that simplifies many elements of a long list at once. A *column* is all the numbers
+//! inside the list that have one role, such as the keys of a map. The draws of a long loop count as
+//! a list too.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
@@ -14,8 +15,9 @@ const MIN_ELEMENTS: i128 = 16;
 /// The most columns of one list that are edited.
 const MAX_COLUMNS: usize = 8;
 
-/// Gives each column of the list `at` its simplest value, or else the simplest values that keep equal
-/// numbers equal and distinct ones distinct, or else the simplest with the same sum. Then shortens all the lists inside it in the same way.
+/// Gives each column of the list `at` its simplest value, or else the simplest values that keep
+/// equal numbers equal and distinct ones distinct, or else the simplest with the same sum. Then
+/// shortens all the lists inside it in the same way.
 pub(super) fn simplify(shrinker: &mut Shrinker<'_>, at: usize) {
     for nth in 0..MAX_COLUMNS {
         let Some(elements) = elements(&shrinker.best, at) else { return };
@@ -29,7 +31,8 @@ pub(super) fn simplify(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// The nodes of the elements of the long list or loop `at`, or `None` if that node is neither.
+/// The indices of all nodes inside the long list or loop `at`, or `None` if that node is neither. A
+/// loop's first draw is left out, since it may be the count.
 fn elements(recording: &Recording, at: usize) -> Option<Range<usize>> {
     let node = recording.get(at)?;
     if node.kind() == Kind::Sequence && node.value >= MIN_ELEMENTS {
@@ -38,7 +41,8 @@ fn elements(recording: &Recording, at: usize) -> Option<Range<usize>> {
     is_loop(recording, at).then(|| recording.end(at + 1)..recording.end(at))
 }
 
-/// The indices of the nodes in the `nth` column of numbers or lists among `elements`, if there are that many.
+/// The indices of the nodes in the `nth` column of numbers or lists among `elements`, if there are
+/// that many.
 fn column(base: &Recording, elements: Range<usize>, nth: usize) -> Option<Vec<usize>> {
     let roles = roles(base);
     let mut members =
@@ -55,7 +59,8 @@ fn column(base: &Recording, elements: Range<usize>, nth: usize) -> Option<Vec<us
     Some([first].into_iter().chain(others).collect())
 }
 
-/// Tries the simplest numbers for a column. Returns true if they were accepted, or are there already.
+/// Tries the simplest numbers for a column. Returns true if they were accepted, or are there
+/// already.
 fn renumber(shrinker: &mut Shrinker<'_>, base: &Recording, column: &[usize]) -> bool {
     if column.iter().all(|&at| base[at].is_simplest()) {
         return true;
@@ -83,8 +88,9 @@ fn renumber(shrinker: &mut Shrinker<'_>, base: &Recording, column: &[usize]) -> 
     shrinker.accepts(with(&|node| in_order[&node.value]))
 }
 
-/// Moves the sum of a column of integers into as few of its last members as can hold it. If only the sum matters,
-/// the elements before those can then be deleted. Returns whether the edit was accepted.
+/// Moves the sum of a column of integers into as few of its last members as can hold it. If only
+/// the sum matters, the elements before those can then be deleted. Returns whether the edit was
+/// accepted.
 fn gather_sum(shrinker: &mut Shrinker<'_>, base: &Recording, column: &[usize]) -> bool {
     let is_addable = |node: &Node| {
         is_integer(node)
@@ -105,8 +111,8 @@ fn gather_sum(shrinker: &mut Shrinker<'_>, base: &Recording, column: &[usize]) -
     shrinker.accepts(draft)
 }
 
-/// Empties all the lists of a column, or else cuts each to one element. Those may have to differ, as the keys of a
-/// map do, so each is also tried with a number of its own.
+/// Empties all the lists of a column, or else cuts each to one element. Those may have to differ,
+/// as the keys of a map do, so each is also tried with a number of its own.
 fn shorten_lists(shrinker: &mut Shrinker<'_>, base: &Recording, column: &[usize]) {
     // A list may lie inside another of its column.
     let mut lists = column.to_vec();

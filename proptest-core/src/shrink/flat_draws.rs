@@ -21,8 +21,12 @@ fn draw_boundaries(recording: &Recording, at: usize) -> Option<Vec<usize>> {
     (node.descendants > 1 && node.kind() != Kind::Sequence).then(|| boundaries(recording, at))
 }
 
-/// Tries small values for the huge numbers at the start of a long group. A loop may have taken its count from
-/// one of them, as `n % 1000` does, and the `delete` passes recognise a count only once it is small.
+/// Shortens a loop that computes its count from a large number, as `n % 1000` does. The `delete`
+/// passes recognise a count only once it is small.
+///
+/// In a long group, each of the first [`LEADING_DRAWS`] draws may be that number, if it is an
+/// integer greater than the number of draws after it. The pass tries 1, 2, 4 and so on for it, and
+/// finally that number of draws.
 pub(super) fn lower_count(shrinker: &mut Shrinker<'_>, at: usize) {
     if shrinker.best[at].descendants <= MAX_DRAWS {
         return;

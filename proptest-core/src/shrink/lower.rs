@@ -10,12 +10,13 @@ use crate::choice::{Kind, Node, Recording};
 /// If an alternative's index is at most this, every earlier one is tried. A search would miss some,
 /// as the order of alternatives says little about which fail.
 const FEW_ALTERNATIVES: i128 = 12;
-/// The most caps that are searched for among the numbers of one role. Each leaves out the largest numbers of the
-/// search before it, since a failure may need those to be larger than the rest.
+/// The most searches that [`cap_values`] makes for one role. Each leaves out the largest numbers of
+/// the search before it, since a failure may need those to be larger than the rest.
 const MAX_CAPS: usize = 3;
-/// The most numbers of one role that [`remaining_values`] takes one by one.
+/// If a role has more numbers to lower than this, [`remaining_values`] calls [`lower_to_least`]
+/// before it searches any of them.
 const MAX_REMAINING: usize = 64;
-/// The most numbers of a larger role that may refuse its least value before the role is left as it is.
+/// [`lower_to_least`] gives up on a role once more than this many of its edits are refused.
 const MAX_REFUSALS: usize = 16;
 
 /// The stretch of the number line from a choice's simplest value to its present one. A search along
@@ -147,9 +148,12 @@ pub(super) fn equal_values(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// In a large recording, searches for the least *cap* on the numbers of one role: a distance from the simplest value,
-/// to which all that lie further away are lowered together. Many numbers that must each pass a limit thus take one
-/// search, where [`one_value`] would use up its allowance on the first few.
+/// In a large recording, lowers the numbers of one role together. It searches for the least *cap*
+/// with which the case still fails. A cap is a distance from the simplest value, and every number
+/// that lies further away is lowered to it.
+///
+/// If a failure needs many numbers to exceed the same limit, this takes one search, whereas
+/// [`one_value`] would use up its allowance on the first few.
 pub(super) fn cap_values(shrinker: &mut Shrinker<'_>, at: usize) {
     if at > 0 {
         return;
@@ -181,9 +185,12 @@ pub(super) fn cap_values(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// In a large recording, lowers the numbers of a role one by one, whatever the allowance. That of [`one_value`] goes
-/// to the first numbers of a role, even if only later ones can be lowered. If a role has many numbers to lower, only
-/// those that cannot take its least value are searched, and only if they are few.
+/// In a large recording, runs [`one_value`] on each number of a role, with no allowance. As a pass
+/// of its own, `one_value` uses up its allowance on the first numbers of a role, even if only later
+/// ones can be lowered.
+///
+/// A role with more than [`MAX_REMAINING`] numbers to lower goes through [`lower_to_least`] first.
+/// Only the numbers that this cannot lower are then searched, and only if they are few.
 pub(super) fn remaining_values(shrinker: &mut Shrinker<'_>, at: usize) {
     if at > 0 {
         return;
@@ -201,8 +208,9 @@ pub(super) fn remaining_values(shrinker: &mut Shrinker<'_>, at: usize) {
     }
 }
 
-/// Gives each of the numbers at `places` the simplest value among them, which is often the first that a filter
-/// accepts. Returns those that have refused it, or `None` once they are more than [`MAX_REFUSALS`].
+/// Tries to set each of the numbers at `places`, one at a time, to the simplest value that any of
+/// them has. That value is often the first that a filter accepts. Returns the places where the edit
+/// was not accepted, or `None` once there are more than [`MAX_REFUSALS`] of them.
 fn lower_to_least(shrinker: &mut Shrinker<'_>, places: &[usize]) -> Option<Vec<usize>> {
     let nodes = places.iter().map(|&at| &shrinker.best[at]);
     let least = nodes.min_by_key(|node| node.domain.rank(node.value))?.value;
@@ -221,8 +229,9 @@ fn lower_to_least(shrinker: &mut Shrinker<'_>, places: &[usize]) -> Option<Vec<u
     Some(refused)
 }
 
-/// For each role whose candidates are charged to an allowance, the indices of its numbers that are not the simplest.
-/// Characters are left out, as searching a text takes many runs and seldom makes it easier to read.
+/// For each role whose candidates are charged to an allowance, the indices of its numbers that are
+/// not the simplest. Characters are left out, as searching a text takes many runs and seldom makes
+/// it easier to read.
 fn limited_numbers(shrinker: &Shrinker<'_>) -> Vec<Vec<usize>> {
     let mut by_role: BTreeMap<u16, Vec<usize>> = BTreeMap::new();
     for (at, node) in shrinker.best.iter().enumerate() {

@@ -1,15 +1,22 @@
-//! Stops running the passes whose candidates keep being refused, on a recording that has to stay large.
+//! Limits the candidates of passes that keep being refused, on a recording that has to stay large.
+//! The shrinker consults it before it runs a pass at a node, and before each candidate.
 //!
-//! If a failure needs a set of 150, nearly every edit of an element passes, and trying them all would take
-//! a hundred thousand runs. So each pass has an *allowance* of tries for each role of node. A candidate uses one
-//! try, and an accepted one adds tries in proportion to what it gains. A pass skips the nodes whose allowance
-//! is used up. Nothing is skipped in a small recording, at a role that few nodes have, or at the last few values
-//! of a role that are not yet the simplest.
+//! If a failure needs a set of 150 elements, nearly every edit of an element makes the case pass,
+//! and trying them all would take a hundred thousand runs. So each pass has an *allowance* of tries
+//! for each [role](super::roles) of node. A candidate uses one try, and an accepted one adds a try
+//! for each bit by which it lowers the recording's [`size`]. A pass skips the nodes whose allowance
+//! is used up.
 //!
-//! Two passes of last resort, `lower::cap_values` and `lower::remaining_values`, take the numbers that this leaves large.
+//! A node that has an allowance is called *limited*. No node of a small recording is limited. Nor
+//! is a node whose role covers few nodes, or one of the last few values of a role that are not yet
+//! the simplest.
 //!
-//! The first round of passes also skips the nodes of every role that many nodes have. An edit of the list around
-//! them may simplify them all at once, where editing each would take a run for each.
+//! Two passes of last resort, `lower::cap_values` and `lower::remaining_values`, lower the numbers
+//! that are still large when the allowances are used up.
+//!
+//! Shrinking a large recording starts with an extra round of the cheap passes, which skips the
+//! limited nodes of every role that has many of them: see [`Reach`]. One edit of the list around
+//! those nodes may simplify them all, whereas editing them one by one takes a run for each.
 
 use super::roles::{ROLES, roles};
 use crate::choice::{Node, Recording};
@@ -20,44 +27,52 @@ const SMALL_NODES: usize = 120;
 const MIN_ROLE_NODES: usize = 32;
 /// If at most this many values of a role are not the simplest, each of them gets every candidate.
 const FEW_VALUES: usize = 12;
-/// A role that at least this many nodes have is left out of the first round.
+/// A role with at least this many limited nodes is skipped under [`Reach::RareRoles`].
 const MANY_NODES: usize = 16;
 /// The number of tries with which an allowance begins.
 const INITIAL_TRIES: i32 = 16;
+/// The most tries that accepted candidates can raise an allowance to.
 const MAX_TRIES: i32 = 4 * INITIAL_TRIES;
 /// The number of bits that one unit of a recording's weight counts for in its [`size`].
 const BITS_PER_WEIGHT: u64 = 8;
-/// All allowances are filled up again once the size has fallen by one part in this many.
+/// All allowances are reset once the [`size`] has fallen by more than `1 / REFILL_PARTS`.
 const REFILL_PARTS: u64 = 8;
 
 /// Which nodes of a large recording the passes may edit.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Reach {
-    /// Only those whose role fewer than [`MANY_NODES`] have.
+    /// All but the limited nodes of roles that have [`MANY_NODES`] or more of them, such as the
+    /// elements of a long list. This holds for the first round only.
     RareRoles,
+    /// All nodes, as far as their allowances last.
     #[default]
     AllRoles,
 }
 
-/// The allowances of all passes, for one best recording after another.
+/// The allowances of all passes. They carry over from one best recording to the next.
 #[derive(Default)]
 pub(super) struct Patience {
-    /// The tries that each pass has spent on each role, by the pass's number times [`ROLES`] plus the role.
+    /// The tries that each pass has used on each role, less those that it has earned, so an entry
+    /// may be negative. The index is `pass * ROLES + role`.
     spent: Vec<i32>,
-    /// The role of each node of the best recording, or `None` for a node that gets every candidate. The list is empty
-    /// if the recording is small.
+    /// The role of each node of the best recording, or `None` for a node that gets every candidate.
+    /// The list is empty if the recording is small.
     roles: Vec<Option<u16>>,
-    /// For each role, the number of nodes that have it in `roles`.
+    /// For each role, the number of its limited nodes. It is updated only under
+    /// [`Reach::RareRoles`].
     role_counts: Vec<usize>,
     pub reach: Reach,
     /// The [`size`] of the best recording, if it is large.
     size: u64,
+    /// The greatest `size` since the allowances were last reset.
     size_at_refill: u64,
-    /// The index in `spent` of the allowance that candidates are charged to, or `None` if they are free.
+    /// The index in `spent` of the allowance that candidates are charged to, or `None` if they are
+    /// free.
     allowance: Option<usize>,
 }
 
-/// A measure of how far a recording is from the simplest: about the number of bits that it takes to write down.
+/// A measure of how far a recording is from the simplest: about the number of bits that it takes to
+/// write down.
 fn size(recording: &Recording) -> u64 {
     let mut bits = BITS_PER_WEIGHT * recording.weight as u64;
     for node in recording.iter().filter(|node| node.descendants == 0) {
@@ -84,7 +99,8 @@ fn limited_roles(recording: &Recording) -> Vec<Option<u16>> {
 }
 
 impl Patience {
-    /// Takes a new best recording, and adds what it has gained to the present allowance.
+    /// Updates the roles and the size for a new best recording, and credits the fall in size to the
+    /// selected allowance. If `best` is small, all state is reset, including `reach`.
     pub fn follow(&mut self, best: &Recording) {
         if best.len() <= SMALL_NODES {
             *self = Self::default();
@@ -104,7 +120,8 @@ impl Patience {
         }
     }
 
-    /// Fills up all allowances if the recording has changed so much that useless edits may have become useful.
+    /// Resets all allowances if the recording has shrunk so much that edits which were refused may
+    /// now be accepted.
     pub fn refill_if_due(&mut self) {
         if self.size < self.size_at_refill - self.size_at_refill / REFILL_PARTS {
             self.size_at_refill = self.size;
@@ -113,8 +130,9 @@ impl Patience {
         }
     }
 
-    /// Charges further candidates to the allowance of the pass with this number for the node `at`. Returns
-    /// false if that allowance is used up.
+    /// Selects the allowance of the pass with this number for the node `at`, to which further
+    /// candidates are charged. Returns false if the pass is to skip the node, because that
+    /// allowance is used up or `reach` excludes the node.
     #[inline(always)]
     pub fn select_allowance(&mut self, pass: usize, at: usize) -> bool {
         self.allowance = None;
@@ -143,7 +161,7 @@ impl Patience {
         *self.roles.get(at)?
     }
 
-    /// Whether the present allowance is used up.
+    /// Whether the selected allowance is used up.
     #[inline(always)]
     pub fn is_spent(&self) -> bool {
         matches!(self.allowance, Some(allowance) if self.spent[allowance] >= INITIAL_TRIES)
@@ -159,7 +177,7 @@ impl Patience {
         self.allowance.is_some()
     }
 
-    /// Charges one candidate to the present allowance.
+    /// Charges one candidate to the selected allowance, if there is one.
     pub fn charge(&mut self) {
         if let Some(allowance) = self.allowance {
             self.spent[allowance] += 1;

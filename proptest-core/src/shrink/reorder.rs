@@ -84,8 +84,8 @@ pub(super) fn move_elements(shrinker: &mut Shrinker<'_>, at: usize) {
 
 /// Changes values consistently throughout, for failures that depend only on how values relate to
 /// each other. It flips all signs, rotates the values of a small domain, or exchanges two values
-/// wherever they occur. In a large recording it never leaves fewer values at their simplest, since the
-/// other passes may have no allowance left to reset them again.
+/// wherever they occur. In a large recording it skips any edit that would leave fewer values at
+/// their simplest, since the other passes may have no allowance left to lower them again.
 pub(super) fn rename(shrinker: &mut Shrinker<'_>, at: usize) {
     let base = shrinker.snapshot();
     let node = &base[at];

@@ -1,15 +1,17 @@
-//! Sorts the nodes of a recording by their *role*, such as "the second field of an element of this list".
-//! Nodes with one role mostly come from the same strategy, so an edit that is useless on some is likely to
-//! be useless on the others.
+//! Classifies the nodes of a recording by their *role*, such as "the second field of an element of
+//! this list". Nodes with one role mostly come from the same strategy, so an edit that is useless
+//! on some is likely to be useless on the others.
 
 use crate::choice::{EMPTY_HASH, Kind, Recording, hash_combine};
 
-/// The number of roles that are told apart. Roles that share a number are only shrunk a little less well.
+/// The number of distinct roles. A role is a hash modulo this number, and a collision only makes
+/// shrinking a little less effective.
 pub(super) const ROLES: usize = 1024;
 /// A span that is no sequence, and has more children than this, is taken for a loop.
 const MAX_FIELDS: usize = 24;
 
-/// Whether the span `at` is a long row of draws, as a loop makes. Its first draw may be the loop's count.
+/// Whether the span `at` seems to hold the draws of a loop in the user's code: it is no sequence,
+/// and has more than [`MAX_FIELDS`] children. Its first child may be the loop's count.
 pub(super) fn is_loop(recording: &Recording, at: usize) -> bool {
     recording[at].descendants > MAX_FIELDS
         && recording[at].kind() != Kind::Sequence
@@ -32,7 +34,9 @@ pub(super) fn roles(recording: &Recording) -> Vec<u16> {
         let mut child = at + 1;
         let mut position = 0;
         while child <= at + node.descendants {
-            // The draws of a loop are told apart by the rough size of their domains.
+            // In a loop, the role of each draw after the first depends on the number of bytes in
+            // its domain's width, and not on its position. `field` is then negative, to differ from
+            // any position.
             let field = match position {
                 _ if is_list => 0,
                 1.. if is_loop => -1 - i128::from(nodes[child].domain.width().leading_zeros() / 8),

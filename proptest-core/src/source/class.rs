@@ -48,8 +48,9 @@ impl Class {
         self.at_or_before(code) == code
     }
 
-    /// The domain with which `member` is recorded. A narrower one tells the shrinker that the member is already
-    /// the simplest. It would otherwise try at length to lower each `0` of `\d` to an `a`.
+    /// The domain with which `member` is recorded. The simplest member gets the domain in
+    /// `simplest_run`, if there is one, in which it is the simplest value. The shrinker would
+    /// otherwise try at length to lower each `0` of `\d` to an `a`.
     #[inline(always)]
     fn domain_of(&self, member: i128) -> &Domain {
         match &self.simplest_run {
@@ -83,8 +84,9 @@ impl Class {
 }
 
 impl Source {
-    /// Copies a whole sequence of members of `class` from the replayed recording, and returns their code points.
-    /// Returns `None`, having chosen nothing, unless the next span there is exactly such a sequence.
+    /// Copies a whole sequence of members of `class` from the replayed recording, and returns their
+    /// code points. Returns `None`, having chosen nothing, unless this case is being recorded and
+    /// the next span there is exactly such a sequence.
     pub(crate) fn replayed_members(&mut self, lengths: Lengths, class: &Class) -> Option<&[i128]> {
         self.recorded_list(lengths, |node: &Node| {
             class.has(node.value)

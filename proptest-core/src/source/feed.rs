@@ -80,8 +80,9 @@ impl Feed {
         }
     }
 
-    /// The elements of the list whose length is the choice at `position`, if this feed is a log that has a whole list
-    /// of `lengths` there, with all its elements in `domain`.
+    /// The elements of the list that starts at `position` of a replayed log, where its length is
+    /// followed by its elements. Returns `None` if this feed is not [`Self::Values`], the length is
+    /// not in `lengths`, or an element is missing or not a valid value of `domain`.
     pub fn list(&self, position: usize, lengths: &Domain, domain: &Domain) -> Option<&[i128]> {
         let Self::Values(values) = self else { return None };
         let (&len, later) = values.get(position..)?.split_first()?;

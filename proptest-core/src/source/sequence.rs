@@ -56,8 +56,9 @@ impl Source {
         Self::fill_sequence(owner, sequence, new, add)
     }
 
-    /// Like [`sequence`](Self::sequence), but a random length is seldom far above the least, and never unless
-    /// `may_be_long`. It is for values with many collections side by side, which share no budget.
+    /// Like [`sequence`](Self::sequence), but a random length is seldom far above the least, and
+    /// never unless `may_be_long`. It is for values with many collections side by side, which share
+    /// no budget.
     pub(crate) fn short_sequence(
         &mut self,
         lengths: Lengths,
@@ -119,9 +120,9 @@ impl Source {
     }
 
     /// Draws a whole list of single choices of `domain` at once, which is much faster than
-    /// [`sequence`](Self::sequence) and logs the same. Returns `None`, having chosen nothing,
-    /// unless the case is random and unrecorded, or the replayed log or recording holds exactly
-    /// such a list.
+    /// [`sequence`](Self::sequence) and logs the same. It works if the case is random and
+    /// unrecorded, or if the case is recorded and replays a log or recording that has exactly such
+    /// a list next. Otherwise it returns `None`, having chosen nothing.
     #[inline(always)]
     pub(crate) fn list(&mut self, lengths: Lengths, domain: &Domain) -> Option<&[i128]> {
         if !self.shortcuts.direct_choices && (self.is_recording() || !self.feed.is_random()) {
@@ -140,7 +141,9 @@ impl Source {
         Some(self.fill(len, domain, entry))
     }
 
-    /// Copies a whole list of `domain` into the recording, if the replayed log or recording has one next.
+    /// Copies the next list of `domain` from the replayed log or recording into this case's log and
+    /// recording, and returns its elements. Returns `None`, having chosen nothing, if no such list
+    /// is next or this case is not being recorded.
     fn replayed_list(&mut self, lengths: Lengths, domain: &Domain) -> Option<&[i128]> {
         let Capture::Tree(recorder) = &mut self.capture else { return None };
         let Some(elements) = self.feed.list(self.log.len, &lengths.domain(), domain) else {
@@ -154,8 +157,8 @@ impl Source {
         Some(&list[1..])
     }
 
-    /// Copies a whole list from the replayed recording, if the next span there is one whose elements are all single
-    /// choices that `is_valid` accepts.
+    /// Like [`replayed_list`](Self::replayed_list), but copies only from a replayed recording, and
+    /// takes a list whose elements are all single choices that `is_valid` accepts.
     pub(super) fn recorded_list(
         &mut self,
         lengths: Lengths,

@@ -25,8 +25,9 @@ pub(crate) trait Executor {
         self.run(Request::random(seed, repeats)).into()
     }
 
-    /// Says that the next calls will be of [`Self::run_random`] with these `seeds`, until one gives [`RandomOutcome::Other`].
-    /// Returns false if this executor has no use for that, and need not be told again.
+    /// Announces that the next calls will be of [`Self::run_random`] with these `seeds`, so that
+    /// the executor can run them as a batch. A case that gives [`RandomOutcome::Other`] cancels the
+    /// rest. Returns false if this executor does not use batches, and needs no more announcements.
     fn expect_random(&mut self, _seeds: &[CaseSeed]) -> bool {
         false
     }

@@ -42,18 +42,22 @@ pub(crate) struct Search<'a> {
     threads: Threads,
     /// True once no more cases should run, usually because enough failures have been found.
     is_over: bool,
-    /// `None` once the executor has said that it does not want to know of cases in advance.
+    /// The state of announcing random cases, or `None` once the executor has declined batches.
     batching: Option<Batching>,
 }
 
-/// The most random cases that an executor is told of in advance.
+/// The most random cases in one batch.
 const MAX_BATCH_LEN: u64 = 256;
 
-/// How the search tells its executor of the next random cases, so that a child process can run them in one go.
+/// The state of announcing random cases with [`Executor::expect_random`], so that a child process
+/// can run them as a batch.
 struct Batching {
-    /// The number of random cases before the executor is told again.
+    /// The number of announced cases that have not been asked for yet. At 0, the next random case
+    /// starts a new batch.
     cases_left: u64,
-    /// The number of cases to tell it of. This doubles while cases simply pass, since any other ends a batch.
+    /// The most cases in the next batch. It is twice the length of the last batch, up to
+    /// [`MAX_BATCH_LEN`]. A case that gives [`RandomOutcome::Other`] ends its batch, and resets
+    /// this to 1.
     len: u64,
 }
 
@@ -207,7 +211,8 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Tells the executor of up to `len` random cases that `explorer` is sure to ask for, of which the first is about to run.
+    /// Tells the executor of up to `len` random cases that `explorer` is sure to ask for, of which
+    /// the first is about to run.
     #[cold]
     fn announce_batch(&mut self, explorer: &dyn Explorer, len: u64) {
         let most =
@@ -218,8 +223,8 @@ impl<'a> Search<'a> {
             is_wanted.then_some(Batching { cases_left: len - 1, len: MAX_BATCH_LEN.min(2 * len) });
     }
 
-    /// Runs `request`, and returns it with its result. Its input is left out unless triage may yet want it, since
-    /// copying the choices of a long case takes about as long as running it.
+    /// Runs `request`, and returns it with its result. Its input is left out unless triage may yet
+    /// want it, since copying the choices of a long case takes about as long as running it.
     fn execute(&mut self, mut request: Request) -> (Execution, Request) {
         let input = mem::replace(&mut request.input, Guide::None.into());
         let mut kept = request.clone();

@@ -89,8 +89,8 @@ impl Finding {
         finding
     }
 
-    /// The guide that repeats the first case. A generated case is repeated from its log, which takes a fifth of
-    /// the memory that its recording does.
+    /// The guide that repeats the first case. A generated case is repeated from its log, which
+    /// takes a fifth of the memory that its recording does.
     fn first_guide(&self) -> Guide {
         match self.original.origin {
             Origin::Saved(..) | Origin::Token => Guide::Tree(self.first.recording.nodes.clone()),
@@ -207,7 +207,8 @@ impl Finding {
         }
         let was_shrunk = matches!(origin, Origin::Saved(_, marks) if !marks.is_unshrunk);
         if was_shrunk && !rerunner.options.shrinks_saved_cases {
-            // The case still runs a last time, for its backtrace. A hang has none, and would take long.
+            // The case still runs a last time, for its backtrace. A hang has none, and would take
+            // long.
             if fault.mode != FailureMode::Hang {
                 self.minimum = Some((Minimum::unchanged(&self.first), Explanation::default()));
             }
@@ -240,9 +241,9 @@ impl Finding {
         self.minimum = Some((minimum, free));
     }
 
-    /// Decides why every shrink candidate failed. Either the property is false for all inputs, or the
-    /// first failure left state behind, such as a poisoned lock. To tell which, this reruns a case that
-    /// has passed, or else runs the shrunk case in a new process.
+    /// Decides why every shrink candidate failed. Either the property is false for all inputs, or
+    /// the first failure left state behind, such as a poisoned lock. To tell which, this reruns a
+    /// case that has passed, or else runs the shrunk case in a new process.
     fn detect_leaked_state(&self, rerunner: &mut Rerunner<'_>, shrunk: &Shrunk) -> Leaked {
         if let Some(fails) = rerunner.passing_case_now_fails() {
             return if fails { Leaked::Yes } else { Leaked::No };
@@ -319,7 +320,8 @@ impl Finding {
         Some(Failure { steps: shrunk.steps, cut_by, recording, ..failure })
     }
 
-    /// Builds a failure for the report from `fault` and the values of `case`. It has no recording yet.
+    /// Builds a failure for the report from `fault` and the values of `case`. It has no recording
+    /// yet.
     fn failure(&self, fault: &Fault, case: &Execution) -> Failure {
         let Fault { mode, during, mut panic } = fault.clone();
         let message = &panic.message;

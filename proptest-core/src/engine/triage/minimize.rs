@@ -132,7 +132,8 @@ pub(super) fn minimize(
     best
 }
 
-/// Runs the shrinker once from `start`, for at most `budget` candidates, and until `deadline`.
+/// Runs the shrinker once from `start`, for at most `budget` candidates, and until `deadline`. It
+/// stops early on reaching one of `known_minima`, the results of earlier calls for this failure.
 fn shrink_from(
     rerunner: &mut Rerunner<'_>,
     original: &OriginalFailure,

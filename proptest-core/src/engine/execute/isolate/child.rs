@@ -93,7 +93,8 @@ pub(crate) fn serve(mut executor: InProcess<'_>) -> ! {
     process::exit(0)
 }
 
-/// Answers a [`ChildRequest::RandomCases`]. Each case gets a message, so that the parent knows which one is running.
+/// Answers a [`ChildRequest::RandomCases`]. Each case gets a message, so that the parent knows
+/// which one is running.
 fn run_random_cases(
     executor: &mut InProcess<'_>,
     seed: CaseSeed,

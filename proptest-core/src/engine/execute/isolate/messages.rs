@@ -14,7 +14,8 @@ pub(super) const MARKER: &str = "\u{1}forall\u{1}";
 
 /// The parent's request to run some cases.
 pub(super) enum ChildRequest {
-    /// Run this case. If a number is given, stop the case at that checkpoint, send what is known so far, and exit.
+    /// Run this case. If a number is given, stop the case at that checkpoint, send what is known so
+    /// far, and exit.
     Case(Box<Request>, Option<u64>),
     /// Run a batch of random cases of one run, each given by its index and size. Stop at the first
     /// that neither simply passes nor is a repeat.
@@ -35,7 +36,8 @@ pub(super) enum ChildMessage {
     Panics(Vec<Panic>),
     /// A case of [`ChildRequest::RandomCases`] has simply passed, and the next one begins.
     Passed,
-    /// A case of [`ChildRequest::RandomCases`] was a repeat, and the next one begins. The flag is true if its body ran.
+    /// A case of [`ChildRequest::RandomCases`] was a repeat, and the next one begins. The flag is
+    /// true if its body ran.
     Repeat(bool),
     /// The child's most-tried filter or alternative that has never given a value, if it has one.
     /// This is sent before the answer to the last case of [`ChildRequest::RandomCases`].

@@ -5,6 +5,10 @@
 //! another, and reports a *checkpoint* each time the user's code is about to run. If it dies, a new
 //! child runs the same case up to the last checkpoint. That gives the case's choices and values
 //! without the crash.
+//!
+//! Random cases that the search has announced with [`Executor::expect_random`] are sent as one
+//! *batch*, which saves a round trip for each. The child answers them one by one, and abandons the
+//! batch at the first case that neither simply passes nor is a repeat.
 
 mod child;
 mod messages;
@@ -28,13 +32,15 @@ pub(crate) use saved_crashes::SavedCrashesIsolated;
 
 /// How long a child may take to start, and to run a case, when its test did not ask for isolation.
 const UNREQUESTED_CHILD_TIMEOUT: Duration = Duration::from_secs(5);
-/// How long a child that has to be started, because a case has crashed, may take to reach the property.
+/// How long a child that has to be started, because a case has crashed, may take to reach the
+/// property.
 pub(crate) const CRASH_STARTUP_TIMEOUT: Duration = Duration::from_secs(60);
-/// Without a `timeout`, a shrink candidate is given up after this many times as long as the slowest case so
-/// far, plus [`UNREQUESTED_CHILD_TIMEOUT`]. A smaller input may hang where the larger one crashed.
+/// Without a `timeout`, a shrink candidate is given up after this many times as long as the slowest
+/// case so far, plus [`UNREQUESTED_CHILD_TIMEOUT`]. A smaller input may hang where the larger one
+/// crashed.
 const CANDIDATE_TIME_FACTOR: u32 = 10;
-/// If a crash does not repeat, this many of the cases before it are run again, since one of them may have
-/// corrupted memory.
+/// If a crash does not repeat, this many of the cases before it are run again, since one of them
+/// may have corrupted memory.
 pub(crate) const MAX_SUSPECTS: usize = 16;
 /// Each case that is suspected of corrupting memory is run this many times in one child, since its
 /// damage may show only afterwards.
@@ -55,9 +61,11 @@ pub(crate) struct Isolated {
     /// The most-tried filter or alternative that has never given a value in the child, if there is
     /// one.
     dead_end: Option<DeadEnd>,
-    /// The seeds of the random cases that the search will ask for next, and that the child has not been sent yet.
+    /// The seeds of the random cases that the search will ask for next, and that the child has not
+    /// been sent yet.
     expected: Vec<CaseSeed>,
-    /// The number of random cases that the child has been sent, and whose answers have not been read.
+    /// The number of random cases that the child has been sent, and whose answers have not been
+    /// read.
     unanswered: usize,
 }
 
@@ -76,7 +84,8 @@ impl Isolated {
         }
     }
 
-    /// Makes an executor for a test that did not ask for isolation, but has a case that would kill its process.
+    /// Makes an executor for a test that did not ask for isolation, but has a case that would kill
+    /// its process.
     pub fn for_crash(child_target: ChildTarget, timeout: Option<Duration>) -> Self {
         Self { startup_timeout: Some(CRASH_STARTUP_TIMEOUT), ..Self::new(child_target, timeout) }
     }
@@ -88,9 +97,9 @@ impl Isolated {
         Self { startup_timeout: limit, ..Self::new(child_target.clone(), limit) }.run(request)
     }
 
-    /// Runs a generated case. If a child that has run other cases crashes, one of those may have corrupted its
-    /// memory. So the case and the recent ones are each tried in a new child, and the first to crash there is
-    /// returned in its place.
+    /// Runs a generated case. If a child that has run other cases crashes, one of those may have
+    /// corrupted its memory. So the case and the recent ones are each tried in a new child, and the
+    /// first to crash there is returned in its place.
     fn run_generated(&mut self, request: Request) -> Result<Execution, String> {
         if self.process.is_none() {
             self.recent.clear();
@@ -107,8 +116,8 @@ impl Isolated {
         self.recent.push_back(Request { repeats: Repeats::Run, detail: Detail::Bare, ..request });
     }
 
-    /// Returns the result of the random case of `seed`. If the child has no unanswered cases, it is
-    /// first sent all the expected ones as a batch.
+    /// Returns the result of the random case of `seed`, which must be the next case of the batch.
+    /// If the child has no unanswered cases, it is first sent `expected` as a new batch.
     fn run_in_batch(&mut self, seed: CaseSeed, repeats: Repeats) -> Result<RandomOutcome, String> {
         if self.process.is_none() {
             self.recent.clear();
@@ -140,7 +149,8 @@ impl Isolated {
             }
             Err(crash) => crash.fault,
         };
-        // The child did not say how far this case got, so a new one runs it again to learn its choices.
+        // The child did not say how far this case got, so a new one runs it again to learn its
+        // choices.
         drop(process);
         let again = self.run_catching_crashes(request.described())?;
         if again.fault().is_some() {
@@ -252,7 +262,8 @@ impl Isolated {
         Ok(Ok(execution))
     }
 
-    /// Takes the running child, or starts one. `is_for_candidates` is true if no report will quote its output.
+    /// Takes the running child, or starts one. `is_for_candidates` is true if no report will quote
+    /// its output.
     fn take_process(&mut self, is_for_candidates: bool) -> Result<Process, String> {
         self.process.take().map_or_else(
             || Process::start(&self.child_target, self.startup_timeout, is_for_candidates),
@@ -260,6 +271,8 @@ impl Isolated {
         )
     }
 
+    /// Puts back the child from [`Self::take_process`], to run further cases, and copies its dead
+    /// end.
     fn keep(&mut self, process: Process) {
         self.dead_end.clone_from(&process.dead_end);
         self.process = Some(process);

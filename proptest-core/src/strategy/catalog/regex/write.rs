@@ -88,8 +88,9 @@ impl Writer {
         }
     }
 
-    /// Writes a repetition of one class all at once, which makes shrinking much quicker. Returns `None`, having
-    /// written nothing, if `node` is another pattern, or the source is not replaying a match of it.
+    /// Replays a repetition of one character class all at once, which makes shrinking much quicker.
+    /// Returns `None`, having written nothing, if `node` is another pattern, its longest match
+    /// would exceed the size limit, or the source is not replaying a match of it.
     fn copy_characters(&mut self, node: &Node, source: &mut Source) -> Option<()> {
         let Node::Repetition { body, rounds, size, min_unless_absent: ..=1 } = node else {
             return None;
