@@ -35,5 +35,5 @@ fn recursive_inputs_reach_their_minima_however_they_are_written() {
 #[test]
 fn everyday_problems_reach_their_minima_in_few_evaluations() {
     // "typed program" stops at a local minimum for 4 seeds in 150, of which the first is 32.
-    assert_minimal(&everyday::rows(), 32, 301_000);
+    assert_minimal(&everyday::rows(), 32, 311_500);
 }

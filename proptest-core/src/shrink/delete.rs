@@ -1,25 +1,36 @@
 //! Passes that delete the elements of sequences and the rounds of counted loops.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::layout::Layout;
 use super::{Answer, Goal, Shrinker};
-use crate::choice::Kind;
 use crate::choice::draft::{Draft, is_integer, is_number};
+use crate::choice::{Kind, Recording};
 
 /// The most elements of a sequence for which it is worth trying every one in several ways.
 const MAX_ELEMENTS: usize = 64;
-/// In a large recording, [`chunks`] starts to skip after this many chunks of one size are refused in a row.
+/// In a large recording, [`chunks`] starts to skip after this many chunks of one size are refused
+/// in a row.
 const REFUSALS_OF_CHUNKS: u32 = 4;
-/// The same limit for single elements. It is higher, since no later candidate deletes an element that is skipped.
+/// The same limit for single elements. It is higher, since no later candidate deletes an element
+/// that is skipped.
 const REFUSALS_OF_ELEMENTS: u32 = 128;
 
-/// Runs `delete` once for each [`Layout`] that the node `at` may have.
-fn for_each_layout(shrinker: &mut Shrinker<'_>, at: usize, delete: fn(&mut Deleter<'_, '_>)) {
-    let mut layouts = Layout::all_at(&shrinker.best, at);
+/// A function that lists the [`Layout`]s that a node may have.
+type Guess = fn(&Rc<Recording>, usize) -> Vec<Layout>;
+
+/// Runs `delete` once for each [`Layout`] that `guess` gives for the node `at`.
+fn for_each_layout(
+    shrinker: &mut Shrinker<'_>,
+    at: usize,
+    guess: Guess,
+    delete: fn(&mut Deleter<'_, '_>),
+) {
+    let mut layouts = guess(&shrinker.best, at);
     let mut layout_index = 0;
     while layout_index < layouts.len() {
-        let mut deleter = Deleter { shrinker, at, layout_index, layouts };
+        let mut deleter = Deleter { shrinker, at, guess, layout_index, layouts };
         delete(&mut deleter);
         layouts = deleter.layouts;
         layout_index += 1;
@@ -31,6 +42,7 @@ fn for_each_layout(shrinker: &mut Shrinker<'_>, at: usize, delete: fn(&mut Delet
 struct Deleter<'a, 'b> {
     shrinker: &'a mut Shrinker<'b>,
     at: usize,
+    guess: Guess,
     /// The index in `layouts` of the layout in use.
     layout_index: usize,
     layouts: Vec<Layout>,
@@ -39,7 +51,7 @@ struct Deleter<'a, 'b> {
 impl Deleter<'_, '_> {
     /// The layout in use, or `None` if it no longer applies or the budget is spent.
     fn layout(&self) -> Option<&Layout> {
-        self.layouts.get(self.layout_index).filter(|_| !self.shrinker.was_cut_short)
+        self.layouts.get(self.layout_index).filter(|_| !self.shrinker.is_finished())
     }
 
     /// The number of units that are left.
@@ -52,7 +64,9 @@ impl Deleter<'_, '_> {
         self.layout().map_or(0, |layout| layout.units - layout.spare)
     }
 
-    /// Whether some units may go untried. A number that counts many units has no allowance, as it is a single node.
+    /// Whether [`chunks`] may skip units after repeated refusals. It may if the node has an
+    /// allowance, or if the recording is large and the layout has many units. The second test is
+    /// for the count of a long loop, which is a single node and so has no allowance.
     fn may_skip(&self) -> bool {
         let patience = &self.shrinker.patience;
         patience.is_limited() || patience.is_large() && self.len() > MAX_ELEMENTS
@@ -64,9 +78,10 @@ impl Deleter<'_, '_> {
             return false;
         };
         let goal = if layout.is_plain() { Goal::Simpler } else { Goal::Lighter };
-        let is_deleted = self.shrinker.insist(layout.without(units), goal) == Answer::Accepted;
+        let is_deleted =
+            self.shrinker.ask_past_allowance(layout.without(units), goal) == Answer::Accepted;
         if is_deleted {
-            self.layouts = Layout::all_at(&self.shrinker.best, self.at);
+            self.layouts = (self.guess)(&self.shrinker.best, self.at);
         }
         is_deleted
     }
@@ -75,7 +90,7 @@ impl Deleter<'_, '_> {
 /// Deletes the end of a sequence, keeping the shortest prefix that fails. Short prefixes are tried
 /// first, as they are cheap to run.
 pub(super) fn truncate(shrinker: &mut Shrinker<'_>, at: usize) {
-    for_each_layout(shrinker, at, |deleter| {
+    for_each_layout(shrinker, at, Layout::all_at, |deleter| {
         let mut too_few = 0;
         let mut keep = deleter.least();
         while keep < deleter.len() && !deleter.delete(keep..deleter.len()) {
@@ -93,29 +108,38 @@ pub(super) fn truncate(shrinker: &mut Shrinker<'_>, at: usize) {
     });
 }
 
-/// Deletes chunks of a sequence: halves, then quarters, and so on down to single elements. In a large recording,
-/// it skips ever further ahead while chunks of one size keep being refused.
+/// Deletes chunks of a sequence.
 pub(super) fn chunks(shrinker: &mut Shrinker<'_>, at: usize) {
-    for_each_layout(shrinker, at, |deleter| {
-        let mut size = deleter.len();
-        while size > 1 {
-            size = size.min(deleter.len()).div_ceil(2);
-            let mut start = 0;
-            let mut refusals = 0u32;
-            let patience = if size == 1 { REFUSALS_OF_ELEMENTS } else { REFUSALS_OF_CHUNKS };
-            while start < deleter.len() {
-                let units = start..deleter.len().min(start + size);
-                if deleter.layout().is_some_and(|layout| layout.repeats(&units)) {
-                    start += size;
-                } else if deleter.delete(units) {
-                    refusals = 0;
-                } else {
-                    refusals += u32::from(deleter.may_skip());
-                    start += size << refusals.saturating_sub(patience);
-                }
+    for_each_layout(shrinker, at, Layout::all_at, delete_chunks);
+}
+
+/// Deletes chunks at the same positions of several sequences, for a failure that needs their
+/// lengths to match.
+pub(super) fn zipped_chunks(shrinker: &mut Shrinker<'_>, at: usize) {
+    for_each_layout(shrinker, at, Layout::zipped_at, delete_chunks);
+}
+
+/// Deletes halves of the units, then quarters, and so on down to single units. In a large
+/// recording, it skips ever further ahead while chunks of one size keep being refused.
+fn delete_chunks(deleter: &mut Deleter<'_, '_>) {
+    let mut size = deleter.len();
+    while size > 1 {
+        size = size.min(deleter.len()).div_ceil(2);
+        let mut start = 0;
+        let mut refusals = 0u32;
+        let max_refusals = if size == 1 { REFUSALS_OF_ELEMENTS } else { REFUSALS_OF_CHUNKS };
+        while start < deleter.len() {
+            let units = start..deleter.len().min(start + size);
+            if deleter.layout().is_some_and(|layout| layout.repeats(&units)) {
+                start += size;
+            } else if deleter.delete(units) {
+                refusals = 0;
+            } else {
+                refusals += u32::from(deleter.may_skip());
+                start += size << refusals.saturating_sub(max_refusals);
             }
         }
-    });
+    }
 }
 
 /// Deletes an element, and lowers the numbers that may be indices of later elements although their

@@ -2,13 +2,15 @@
 //! earlier number that counts them, and later numbers that are indices of them. The passes in
 //! `delete` use it.
 
+use std::iter::successors;
 use std::ops::Range;
 use std::rc::Rc;
 
 use crate::choice::draft::{Draft, boundaries, is_integer};
 use crate::choice::{Kind, Node, Recording};
 
-/// The most nodes that may lie between a count and the elements that it counts.
+/// The most nodes that may lie between a count and the elements that it counts, or between two
+/// sequences that are shortened together.
 const MAX_DISTANCE: usize = 64;
 /// The most draws that one round of a counted loop is assumed to make.
 const LONGEST_ROUND: usize = 4;
@@ -65,6 +67,40 @@ impl Layout {
         };
         let only_indices = (guesses.is_empty() && indices.len() > 1).then(Vec::new);
         guesses.into_iter().chain(only_indices).map(layout).collect()
+    }
+
+    /// The guesses in which a unit is the elements at one position of the sequence `at` and of later
+    /// sequences: either all nearby sequences of the same length, or just the next sequence.
+    pub fn zipped_at(base: &Rc<Recording>, at: usize) -> Vec<Self> {
+        let is_sequence = |at: usize| base[at].kind() == Kind::Sequence;
+        let spare = |&at: &usize| (base[at].value - base[at].domain.min) as usize;
+        let may_shorten = |&at: &usize| at < base.len() && is_sequence(at) && spare(&at) > 0;
+        if !may_shorten(&at) {
+            return Vec::new();
+        }
+        let next = |&at: &usize| {
+            let next = if is_sequence(at) { base.end(at) } else { at + 1 };
+            (next < base.len()).then_some(next)
+        };
+        let nearby =
+            Vec::from_iter(successors(Some(at), next).take(MAX_DISTANCE).filter(may_shorten));
+        let is_as_long = |&other: &usize| base[other].value == base[at].value;
+        let as_long = Vec::from_iter(nearby.iter().copied().filter(is_as_long));
+        let mut guesses = vec![&as_long[..], &nearby[..nearby.len().min(2)]];
+        guesses.dedup();
+        let layout = |sequences: &[usize]| {
+            let units = sequences.iter().map(|&at| base[at].value as usize).min()?;
+            let run = |&at: &usize| SiblingRun::new(boundaries(base, at)[..=units].to_vec(), 1);
+            Some(Self {
+                base: Rc::clone(base),
+                units,
+                spare: sequences.iter().map(spare).min()?,
+                count: None,
+                sibling_runs: sequences.iter().map(run).collect(),
+                indices: Vec::new(),
+            })
+        };
+        guesses.into_iter().filter(|sequences| sequences.len() > 1).filter_map(layout).collect()
     }
 
     /// The ranges of nodes that make up the units numbered `units`, in order.

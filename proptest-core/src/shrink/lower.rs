@@ -140,8 +140,8 @@ pub(super) fn equal_values(shrinker: &mut Shrinker<'_>, at: usize) {
         };
         if places.iter().all(is_unchanged)
             && !base[places[0]].is_simplest()
-            && !shrinker.was_cut_short
-            && shrinker.turns_to(places[0])
+            && !shrinker.is_finished()
+            && shrinker.select_node(places[0])
         {
             Target { base: &base, places: &places }.lower(shrinker);
         }
@@ -167,7 +167,7 @@ pub(super) fn cap_values(shrinker: &mut Shrinker<'_>, at: usize) {
             let Some(&(at, largest)) = numbers.iter().max_by_key(|(_, ray)| ray.length) else {
                 break;
             };
-            if shrinker.was_cut_short || !shrinker.turns_to(at) {
+            if shrinker.is_finished() || !shrinker.select_node(at) {
                 break;
             }
             descend(largest.length, |cap| {
@@ -175,7 +175,7 @@ pub(super) fn cap_values(shrinker: &mut Shrinker<'_>, at: usize) {
                 let draft = above.fold(Draft::of(&base), |draft, &(at, ray)| {
                     draft.set_point(at, ray.point(cap))
                 });
-                shrinker.insist(draft, Goal::Simpler)
+                shrinker.ask_past_allowance(draft, Goal::Simpler)
             });
             if shrinker.steps > steps {
                 return;

@@ -101,7 +101,7 @@ fn limited_roles(recording: &Recording) -> Vec<Option<u16>> {
 impl Patience {
     /// Updates the roles and the size for a new best recording, and credits the fall in size to the
     /// selected allowance. If `best` is small, all state is reset, including `reach`.
-    pub fn follow(&mut self, best: &Recording) {
+    pub fn set_best(&mut self, best: &Recording) {
         if best.len() <= SMALL_NODES {
             *self = Self::default();
             return;

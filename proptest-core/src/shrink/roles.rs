@@ -8,14 +8,14 @@ use crate::choice::{EMPTY_HASH, Kind, Recording, hash_combine};
 /// shrinking a little less effective.
 pub(super) const ROLES: usize = 1024;
 /// A span that is no sequence, and has more children than this, is taken for a loop.
-const MAX_FIELDS: usize = 24;
+const MAX_NON_LOOP_CHILDREN: usize = 24;
 
 /// Whether the span `at` seems to hold the draws of a loop in the user's code: it is no sequence,
-/// and has more than [`MAX_FIELDS`] children. Its first child may be the loop's count.
+/// and has more than [`MAX_NON_LOOP_CHILDREN`] children. Its first child may be the loop's count.
 pub(super) fn is_loop(recording: &Recording, at: usize) -> bool {
-    recording[at].descendants > MAX_FIELDS
+    recording[at].descendants > MAX_NON_LOOP_CHILDREN
         && recording[at].kind() != Kind::Sequence
-        && recording.children(at).nth(MAX_FIELDS).is_some()
+        && recording.children(at).nth(MAX_NON_LOOP_CHILDREN).is_some()
 }
 
 /// The role of each node of `recording`, as a number below [`ROLES`].

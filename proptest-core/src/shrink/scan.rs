@@ -37,10 +37,10 @@ pub(super) fn scan(shrinker: &mut Shrinker<'_>, at: usize) {
         let is_number = |&at: &usize| {
             base.get(at).is_some_and(|node| !node.is_group() && node.kind() != Kind::Sequence)
         };
-        if shrinker.was_cut_short || !places.iter().all(is_number) {
+        if shrinker.is_finished() || !places.iter().all(is_number) {
             return;
         }
-        if shrinker.turns_to(places[0]) {
+        if shrinker.select_node(places[0]) {
             scan_one(shrinker, &Target { base: &base, places: &places }, effort);
         }
     }

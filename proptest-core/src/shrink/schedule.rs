@@ -36,7 +36,7 @@ pub(super) fn move_switches(shrinker: &mut Shrinker<'_>, at: usize) {
     }
     while switch_lists(&shrinker.best).into_iter().any(|list| replace_switch(shrinker, list)) {}
     let mut at = 1;
-    while at < shrinker.best.len() && !shrinker.was_cut_short {
+    while at < shrinker.best.len() && !shrinker.is_finished() {
         at += usize::from(!remove_work_at(shrinker, at));
     }
 }

@@ -97,6 +97,22 @@ fn chunks_deletes_from_the_middle_and_mends_counts_and_indices() {
 }
 
 #[test]
+fn zipped_chunks_shortens_lists_whose_lengths_must_match() {
+    let has_pair = |(a, b): &(Vec<i32>, Vec<i32>)| {
+        a.len() + 1 == b.len() && a.iter().zip(b).any(|pair| pair == (&3, &7))
+    };
+    let two = alone(delete::zipped_chunks, (list(), list()), "([1 2 3 4] [5 6 7 8 9])", has_pair);
+    assert_eq!(two, (vec![3], vec![7, 9]));
+
+    let lists = (list(), list(), 0..9, list(), vec(0..9, 2..));
+    let start = "([1 2 3] [1] 0 [4 5 6] [6 7 8])";
+    let three = alone(delete::zipped_chunks, lists, start, |(a, b, _, c, d)| {
+        b.len() == 1 && a.len() == c.len() && a.len() == d.len() && a.starts_with(&[1, 2])
+    });
+    assert_eq!(three, (vec![1, 2], vec![1], 0, vec![4, 5], vec![6, 7]));
+}
+
+#[test]
 fn reindex_lowers_what_may_point_past_an_element_and_deletes_pairs() {
     let points_at_7 = |xs: &[i32], at: i32| xs.get(at as usize) == Some(&7);
     let after =

@@ -20,6 +20,7 @@ pub fn rows() -> Vec<Row> {
         overtaking(),
         heavy_subsequence(),
         late_negative(),
+        heavy_pair(),
     ]
 }
 
@@ -124,4 +125,12 @@ fn late_negative() -> Row {
         *index >= 2 && list[*index] < 0
     })
     .over(picks)
+}
+
+/// Fails for two lists of one length that are drawn separately, and have large values at one position.
+fn heavy_pair() -> Row {
+    Problem::new("two lists, heavy pair", (vec![101], vec![201]), |(a, b)| {
+        a.len() == b.len() && a.iter().zip(b).any(|(&a, &b)| a > 100 && b > 200)
+    })
+    .over(any::<(Vec<u8>, Vec<u8>)>())
 }
