@@ -5,7 +5,9 @@
 
 use super::Source;
 use super::capture::Capture;
-use crate::choice::{Domain, Kind, Lengths, Node, alphabet};
+use crate::choice::{Domain, Kind, alphabet};
+#[cfg(feature = "regex")]
+use crate::choice::{Lengths, Node};
 use crate::generate::Sampler;
 
 /// A non-empty set of code points.
@@ -87,6 +89,7 @@ impl Source {
     /// Copies a whole sequence of members of `class` from the replayed recording, and returns their
     /// code points. Returns `None`, having chosen nothing, unless this case is being recorded and
     /// the next span there is exactly such a sequence.
+    #[cfg(feature = "regex")]
     pub(crate) fn replayed_members(&mut self, lengths: Lengths, class: &Class) -> Option<&[i128]> {
         self.recorded_list(lengths, |node: &Node| {
             class.has(node.value)
