@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::schema::{NodeId, Presence, ROOT, Schema, Shape};
+use super::schema::{NodeId, ROOT, Schema, Shape};
 use super::trace::Complaint;
 use super::value::Value;
 use crate::report::short;
@@ -107,19 +107,12 @@ fn name(schema: &Schema, node: NodeId) -> String {
 /// The most informative complaint that the type makes about values of `node`, or `None` if it makes
 /// none.
 fn objection(schema: &Schema, node: NodeId) -> Option<Complaint> {
-    let required = match &schema[node].shape {
-        Shape::Record(fields) => &fields[..],
-        _ => &[],
+    let entries = match &schema[node].shape {
+        Shape::Record(fields) => schema.required_entries(fields),
+        _ => Vec::new(),
     };
-    let required = required.iter().filter(|field| field.presence == Presence::Always);
-    let entries =
-        required.filter_map(|field| Some((field.key.clone(), schema[field.node].example.clone()?)));
-    let tries = [
-        Value::Map(entries.collect()),
-        Value::text("a"),
-        Value::Unsigned(1),
-        Value::List(Vec::new()),
-    ];
+    let tries =
+        [Value::Map(entries), Value::text("a"), Value::Unsigned(1), Value::List(Vec::new())];
     let complaints = tries.into_iter().flat_map(|value| schema[node].place.probe(value).complaints);
     complaints.min_by_key(|complaint| (!is_own(complaint), matches!(complaint, Complaint::Kind(_))))
 }

@@ -131,6 +131,13 @@ impl Schema {
         (!lacking.is_empty()).then_some(lacking)
     }
 
+    /// The keys of the required `fields` that have an example, each with that example.
+    pub fn required_entries(&self, fields: &[Field]) -> Vec<(Value, Value)> {
+        let required = fields.iter().filter(|field| field.presence == Presence::Always);
+        let entry = |field: &Field| Some((field.key.clone(), self[field.node].example.clone()?));
+        required.filter_map(entry).collect()
+    }
+
     /// A value of `whole` in which the [part](Shape::parts) at `position` is `inner`, and the other parts that it needs are
     /// their examples. Returns `None` if one of those has no example.
     pub fn value_around(&self, whole: NodeId, position: usize, inner: Value) -> Option<Value> {

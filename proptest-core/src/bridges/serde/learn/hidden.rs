@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::Learner;
 use super::records::Draft;
-use crate::bridges::serde::schema::{NodeId, Presence, Shape};
+use crate::bridges::serde::schema::{NodeId, Shape};
 use crate::bridges::serde::value::Value;
 use crate::panics;
 
@@ -37,11 +37,7 @@ impl Learner<'_> {
     /// Tries the names in `text`, the `Debug` text of a value that contains `record`, as its optional fields.
     fn add_hidden_fields(&mut self, record: NodeId, text: &str) {
         let Shape::Record(fields) = self.schema[record].shape.clone() else { return };
-        let required = fields.iter().filter(|field| field.presence == Presence::Always);
-        let entries = required.filter_map(|field| {
-            Some((field.key.clone(), self.schema[field.node].example.clone()?))
-        });
-        let mut draft = Draft { entries: entries.collect(), fields };
+        let mut draft = Draft { entries: self.schema.required_entries(&fields), fields };
         let mut names = BTreeSet::from_iter(field_names(text).flat_map(spellings));
         names.extend(self.hints.names.iter().cloned().chain(COMMON_RENAMES.map(str::to_owned)));
         let place = self.schema[record].place.clone();
