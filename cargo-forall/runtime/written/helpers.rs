@@ -108,3 +108,33 @@ where
         }
     }
 }
+
+/// Asserts that `nth`, `count`, `last` and `fold` on `many` agree with `next` on `single`.
+#[track_caller]
+fn check_many_at_once<I>(single: I, mut many: I)
+where
+    I: Iterator,
+    I::Item: PartialEq + std::fmt::Debug,
+{
+    let mut expected: Vec<_> = single.take(MAX_ITEMS).collect();
+    if expected.len() == MAX_ITEMS {
+        return;
+    }
+    for _ in 0..draw(0..3) {
+        let skipped = draw(0..=expected.len());
+        assert_same(&many.nth(skipped).as_ref(), &expected.get(skipped));
+        if skipped == expected.len() {
+            return;
+        }
+        expected.drain(..=skipped);
+    }
+    match draw(0..3) {
+        0 => assert_eq!(many.count(), expected.len(), "`count` miscounted"),
+        1 => assert_same(&many.last(), &expected.pop()),
+        _ => {
+            let mut folded = Vec::new();
+            many.for_each(|item| folded.push(item));
+            assert_same(&folded, &expected);
+        }
+    }
+}

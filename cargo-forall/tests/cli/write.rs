@@ -243,3 +243,36 @@ fn a_size_hint_is_checked_after_next_back_and_a_call_by_a_model_is_told() {
         .says("so called only beside a model or to build a value: ByteVec::remove\n");
     assert_eq!(failing(&run), ["iter_is_the_same_from_both_ends"], "{}", run.text);
 }
+
+#[test]
+#[ignore = "slow"]
+fn an_iterator_that_overrides_a_method_is_compared_with_its_next() {
+    let iterator = |name: &str, method: &str| {
+        format!(
+            "#[derive(Clone, Debug)]
+            pub struct {name}(std::ops::Range<u8>);
+            impl {name} {{ pub fn new(end: u8) -> Self {{ Self(0..end) }} }}
+            impl Iterator for {name} {{
+                type Item = u8;
+                fn next(&mut self) -> Option<u8> {{ self.0.next() }}
+                {method}
+            }}"
+        )
+    };
+    let fold = "fn fold<B, F: FnMut(B, u8) -> B>(self, b: B, f: F) -> B { self.0.rfold(b, f) }";
+    let library = String::from_iter([
+        iterator("Plain", ""),
+        iterator("Sound", "fn nth(&mut self, n: usize) -> Option<u8> { self.0.nth(n) }"),
+        iterator("Nth", "fn nth(&mut self, n: usize) -> Option<u8> { self.0.clone().nth(n) }"),
+        iterator("Count", "fn count(self) -> usize { self.0.end.into() }"),
+        iterator("Last", "fn last(self) -> Option<u8> { self.0.end.checked_sub(1) }"),
+        iterator("Fold", fold),
+    ]);
+    let project = Project::new(&library).sharing_target();
+    project.write("Cargo.toml", project.read("Cargo.toml").replace("'it'", "'many_at_once'"));
+    let run = write(&project, "").exits(0);
+    let test = |name| format!("{name}_is_the_same_many_at_once");
+    assert_eq!(failing(&run), ["count", "fold", "last", "nth"].map(test), "{}", run.text);
+    let file = project.read(FILE);
+    assert!(file.contains(&test("sound")) && !file.contains(&test("plain")), "{file}");
+}

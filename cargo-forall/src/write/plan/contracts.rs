@@ -132,21 +132,26 @@ impl Planner<'_> {
         }
         let is_comparable =
             self.api.implements(&item, "PartialEq") && self.api.implements(&item, "Debug");
-        if !self.api.implements(ty, "DoubleEndedIterator") || !is_comparable {
+        if !is_comparable {
             return None;
         }
-        let name = self.test_name(&self.type_name(ty), "is_the_same_from_both_ends");
-        let mut body = Body::new(&name, Place::Property);
-        let pair = self.two_iterators(&mut body, ty)?;
-        let comment = format!(
-            "A failure means that `next_back`, `next` and `size_hint` disagree on the items of `{title}`."
-        );
-        self.add_property(
-            TestKind::Contract,
-            &comment,
-            &body,
-            &format!("{CHECK_START}check_both_ends({pair});\n"),
-        );
+        let mut comparisons = Vec::new();
+        if self.api.implements(ty, "DoubleEndedIterator") {
+            let methods = "`next_back`, `next` and `size_hint`";
+            comparisons.push(("is_the_same_from_both_ends", "check_both_ends", methods));
+        }
+        if self.api.find_impl(ty, "Iterator").is_some_and(|(found, _)| found.may_take_many) {
+            let methods = "`nth`, `count`, `last`, `fold` and `next`";
+            comparisons.push(("is_the_same_many_at_once", "check_many_at_once", methods));
+        }
+        for (suffix, check, methods) in comparisons {
+            let mut body = Body::new(&self.test_name(&self.type_name(ty), suffix), Place::Property);
+            let pair = self.two_iterators(&mut body, ty)?;
+            let comment =
+                format!("A failure means that {methods} disagree on the items of `{title}`.");
+            let statement = format!("{CHECK_START}{check}({pair});\n");
+            self.add_property(TestKind::Contract, &comment, &body, &statement);
+        }
         Some(())
     }
 
