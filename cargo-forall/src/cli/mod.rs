@@ -125,6 +125,9 @@ pub struct Merge {
     pub shards: Vec<PathBuf>,
     #[command(flatten)]
     pub outputs: Outputs,
+    /// Leaves out `min-score` and `accepted` in the settings of `mutate` in Cargo.toml
+    #[arg(long)]
+    pub no_settings: bool,
 }
 
 /// The options of `cargo forall fuzz`.

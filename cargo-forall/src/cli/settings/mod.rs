@@ -19,7 +19,7 @@ use serde_json::{Map, Value};
 
 use super::{Command, Packages};
 use crate::util::verbose;
-use tables::{FuzzTable, MutateTable, ReportTable, Table, WriteTable};
+use tables::{FuzzTable, MERGE_KEYS, MergeTable, MutateTable, ReportTable, Table, WriteTable};
 
 /// Pairs of options that exclude each other. Turning one on overrides the other in a weaker table.
 const CONFLICTS: [[&str; 2]; 3] =
@@ -52,7 +52,14 @@ pub fn command() -> Result<Command> {
         Command::Write(options) => {
             apply::<WriteTable>(read_tables(name, &options.packages()), given, options)?;
         }
-        Command::Merge(_) => {}
+        Command::Merge(options) => {
+            let packages = Packages { no_settings: options.no_settings, ..Packages::default() };
+            let mut tables = read_tables("mutate", &packages);
+            for table in tables.iter_mut().filter_map(|table| table.value.as_object_mut()) {
+                table.retain(|key, _| MERGE_KEYS.contains(&&*key.replace('_', "-")));
+            }
+            apply::<MergeTable>(tables, given, options)?;
+        }
     }
     Ok(command)
 }
