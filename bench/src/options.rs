@@ -31,7 +31,8 @@ tables:
 options:
   --libraries A,B   of forall, proptest, forall-proptest, quickcheck, forall-quickcheck, hegel, chaos
                     (default: all that are built in)
-  --seeds N         runs for each figure (shrinking 100, scale 3, bugs 30, speed 9, build 1, others 5)
+  --seeds N         runs for each figure (shrinking 100, scale 3, bugs 30, speed 9, build 1,
+                    features and large 3, others 5)
   --filter TEXT     only the rows whose name contains TEXT
   --sample N        how many mutants of each crate are compared (mutation 80, edits 40, crates 30)
   --seed N          which sample of edits (default 1)

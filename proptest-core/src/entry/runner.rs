@@ -138,8 +138,9 @@ impl Runner {
         self
     }
 
-    /// Sets whether a report marks the fields and the arguments of steps that do not matter, as it does by default. Finding
-    /// them runs the body about a hundred more times after shrinking. Whole values are marked either way.
+    /// Sets whether a report marks the fields that do not matter. The benchmarks turn that off, to
+    /// count only the runs of shrinking. It is not part of the public API.
+    #[doc(hidden)]
     pub fn mark_fields(mut self, marks: bool) -> Self {
         self.marks_fields = Some(marks);
         self
