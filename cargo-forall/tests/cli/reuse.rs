@@ -50,7 +50,7 @@ pub fn reused(run: &Run) -> u64 {
 fn after_each_edit_the_verdicts_are_those_of_a_fresh_run() {
     let project = project();
     let first = project.run("mutate").exits(0);
-    let second = project.run("mutate").says("Reusing the last run").says("--fresh tries all again");
+    let second = project.run("mutate").says("Reusing the last run").says("Pass --fresh if");
     assert_eq!((reused(&first), statuses(&first)), (0, statuses(&second)));
     let mut last = statuses(&first);
     for (file, old, new, changes_a_verdict, is_partly_reused) in [

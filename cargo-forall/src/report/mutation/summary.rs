@@ -139,7 +139,7 @@ impl Summary<'_> {
         if self.0.reused > 0 {
             writeln!(
                 f,
-                "Reused            {} from an earlier run. Pass --fresh if your tests depend on something else that has changed, such as a file outside the workspace",
+                "Reused            {} from an earlier run. Pass --fresh if your tests depend on something else that has changed: files outside the workspace, git's history, or variables that your code does not name",
                 count(self.0.reused, "verdict")
             )?;
         }
