@@ -88,52 +88,71 @@ fn check_len(mut iterator: impl ExactSizeIterator) {
     }
 }
 
-/// Asserts that `both`, taken from either end in any order, has the items of `forwards` and a true `size_hint`.
+/// The first items of each iterator from `make`, or `None` if they vary, as random items or a hash
+/// order do. Many iterators are compared, since a few may agree by chance.
+fn steady_items<I: Iterator>(make: impl Fn() -> I) -> Option<Vec<I::Item>>
+where
+    I::Item: PartialEq,
+{
+    let items: Vec<_> = make().take(MAX_ITEMS).collect();
+    (0..32).all(|_| make().take(MAX_ITEMS).collect::<Vec<_>>() == items).then_some(items)
+}
+
+/// Asserts that an iterator from `make` has the same items, and a true `size_hint`, whichever ends they are taken from.
 #[track_caller]
-fn check_both_ends<I>(forwards: I, mut both: I)
+fn check_both_ends<I>(make: impl Fn() -> I)
 where
     I: DoubleEndedIterator,
     I::Item: PartialEq + std::fmt::Debug,
 {
-    let mut expected: std::collections::VecDeque<_> = forwards.take(MAX_ITEMS).collect();
-    if expected.len() == MAX_ITEMS {
-        return;
-    }
+    let Some(items) = steady_items(&make).filter(|items| items.len() < MAX_ITEMS) else { return };
+    let mut expected = std::collections::VecDeque::from(items);
+    let mut iterator = make();
     for _ in 0..=expected.len() {
-        assert_hint_is_true(both.size_hint(), expected.len());
+        assert_hint_is_true(iterator.size_hint(), expected.len());
         if draw(any::<bool>()) {
-            assert_same(&both.next_back(), &expected.pop_back());
+            assert_same(&iterator.next_back(), &expected.pop_back());
         } else {
-            assert_same(&both.next(), &expected.pop_front());
+            assert_same(&iterator.next(), &expected.pop_front());
         }
     }
 }
 
-/// Asserts that `nth`, `count`, `last` and `fold` on `many` agree with `next` on `single`.
+/// Asserts that `nth`, `count`, `last` and `fold` agree with `next`, on an iterator from `make`.
 #[track_caller]
-fn check_many_at_once<I>(single: I, mut many: I)
+fn check_many_at_once<I>(make: impl Fn() -> I)
 where
     I: Iterator,
     I::Item: PartialEq + std::fmt::Debug,
 {
-    let mut expected: Vec<_> = single.take(MAX_ITEMS).collect();
-    if expected.len() == MAX_ITEMS {
+    let Some(mut expected) = steady_items(&make) else { return };
+    let has_all_items = expected.len() < MAX_ITEMS;
+    let mut iterator = make();
+    for _ in 0..draw(0..4) {
+        if expected.is_empty() {
+            break;
+        } else if draw(any::<bool>()) {
+            assert_same(&iterator.next(), &Some(expected.remove(0)));
+        } else {
+            let skipped = draw(0..expected.len());
+            assert_same(&iterator.nth(skipped), &expected.drain(..=skipped).next_back());
+        }
+    }
+    if !has_all_items {
         return;
     }
-    for _ in 0..draw(0..3) {
-        let skipped = draw(0..=expected.len());
-        assert_same(&many.nth(skipped).as_ref(), &expected.get(skipped));
-        if skipped == expected.len() {
-            return;
+    match draw(0..4) {
+        0 => assert_eq!(iterator.count(), expected.len(), "`count` miscounted"),
+        1 => assert_same(&iterator.last(), &expected.pop()),
+        2 => {
+            let past_the_end = expected.len().saturating_add(draw(select(&[0, 1, usize::MAX][..])));
+            assert_same(&iterator.nth(past_the_end), &None);
         }
-        expected.drain(..=skipped);
-    }
-    match draw(0..3) {
-        0 => assert_eq!(many.count(), expected.len(), "`count` miscounted"),
-        1 => assert_same(&many.last(), &expected.pop()),
         _ => {
-            let mut folded = Vec::new();
-            many.for_each(|item| folded.push(item));
+            let folded = iterator.fold(Vec::new(), |mut folded, item| {
+                folded.push(item);
+                folded
+            });
             assert_same(&folded, &expected);
         }
     }

@@ -244,6 +244,32 @@ fn a_size_hint_is_checked_after_next_back_and_a_call_by_a_model_is_told() {
     assert_eq!(failing(&run), ["iter_is_the_same_from_both_ends"], "{}", run.text);
 }
 
+/// Correct iterators, of which two that are made in the same way do not give the same items, or
+/// cannot exist at once.
+const VARYING: &str = "
+    use std::collections::{HashSet, hash_set};
+    use std::sync::{Mutex, MutexGuard};
+
+    #[derive(Debug)]
+    pub struct Log(Mutex<Vec<u8>>);
+    impl Log {
+        pub fn new(items: Vec<u8>) -> Self { Self(Mutex::new(items)) }
+        pub fn distinct(&self) -> Distinct { Distinct(self.locked().collect::<HashSet<_>>().into_iter()) }
+        pub fn locked(&self) -> Locked<'_> { Locked(self.0.lock().unwrap(), 0) }
+    }
+    pub struct Distinct(hash_set::IntoIter<u8>);
+    impl Iterator for Distinct {
+        type Item = u8;
+        fn next(&mut self) -> Option<u8> { self.0.next() }
+        fn count(self) -> usize { self.0.len() }
+    }
+    pub struct Locked<'a>(MutexGuard<'a, Vec<u8>>, usize);
+    impl Iterator for Locked<'_> {
+        type Item = u8;
+        fn next(&mut self) -> Option<u8> { self.0.get(self.1).copied().inspect(|_| self.1 += 1) }
+        fn count(self) -> usize { self.0.len() - self.1 }
+    }";
+
 #[test]
 #[ignore = "slow"]
 fn an_iterator_that_overrides_a_method_is_compared_with_its_next() {
@@ -260,6 +286,7 @@ fn an_iterator_that_overrides_a_method_is_compared_with_its_next() {
         )
     };
     let fold = "fn fold<B, F: FnMut(B, u8) -> B>(self, b: B, f: F) -> B { self.0.rfold(b, f) }";
+    let overflow = "fn nth(&mut self, n: usize) -> Option<u8> { self.0.nth(n + 1 - 1) }";
     let library = String::from_iter([
         iterator("Plain", ""),
         iterator("Sound", "fn nth(&mut self, n: usize) -> Option<u8> { self.0.nth(n) }"),
@@ -267,12 +294,21 @@ fn an_iterator_that_overrides_a_method_is_compared_with_its_next() {
         iterator("Count", "fn count(self) -> usize { self.0.end.into() }"),
         iterator("Last", "fn last(self) -> Option<u8> { self.0.end.checked_sub(1) }"),
         iterator("Fold", fold),
+        iterator("Overflow", overflow),
+        VARYING.to_owned(),
     ]);
     let project = Project::new(&library).sharing_target();
     project.write("Cargo.toml", project.read("Cargo.toml").replace("'it'", "'many_at_once'"));
     let run = write(&project, "").exits(0);
     let test = |name| format!("{name}_is_the_same_many_at_once");
-    assert_eq!(failing(&run), ["count", "fold", "last", "nth"].map(test), "{}", run.text);
+    assert_eq!(
+        failing(&run),
+        ["count", "fold", "last", "nth", "overflow"].map(test),
+        "{}",
+        run.text
+    );
     let file = project.read(FILE);
-    assert!(file.contains(&test("sound")) && !file.contains(&test("plain")), "{file}");
+    let is_tested = |name| file.contains(&format!("fn {}(", test(name)));
+    assert!(["sound", "distinct", "locked"].into_iter().all(is_tested), "{file}");
+    assert!(!is_tested("plain"), "{file}");
 }

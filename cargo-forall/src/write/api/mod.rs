@@ -69,7 +69,7 @@ fn resolve(inventory: &Inventory, expansion: &Expansion) -> Api {
             is_derived: docs::has(&block.item.attrs, "automatically_derived"),
             may_round: tokens::mentions(&block.piece.body, &["f32", "f64", "precision"])
                 || block.piece.body.to_string().contains(":."),
-            may_take_many: tokens::mentions(&block.piece.body, &["nth", "count", "last", "fold"]),
+            can_take_many: block.piece.defines_any(&["nth", "count", "last", "fold"]),
         })
     });
     let definitions =

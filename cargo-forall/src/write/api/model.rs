@@ -82,8 +82,8 @@ pub struct Impl {
     pub is_derived: bool,
     /// Whether the impl's code mentions floats or a precision, and so may round a number.
     pub may_round: bool,
-    /// Whether the impl's code mentions a method of `Iterator` that takes many items at once, and so may override it.
-    pub may_take_many: bool,
+    /// Whether the impl defines a method of `Iterator` that takes many items at once.
+    pub can_take_many: bool,
 }
 
 /// A parameter of a function, or a field. A receiver is the parameter named `self`.

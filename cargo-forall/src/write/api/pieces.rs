@@ -21,6 +21,16 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// Whether the item's body defines a function with one of these `names`.
+    pub fn defines_any(&self, names: &[&str]) -> bool {
+        Vec::from_iter(self.body.clone()).windows(2).any(|pair| match pair {
+            [TokenTree::Ident(keyword), TokenTree::Ident(name)] => {
+                keyword == "fn" && names.iter().any(|wanted| name == wanted)
+            }
+            _ => false,
+        })
+    }
+
     /// The item as `syn` parses it, with an empty body unless it is a struct or an enum. `None` if
     /// `syn` refuses it.
     pub fn parse<T: syn::parse::Parse>(&self) -> Option<T> {

@@ -132,7 +132,9 @@ impl Planner<'_> {
         }
         let is_comparable =
             self.api.implements(&item, "PartialEq") && self.api.implements(&item, "Debug");
-        if !is_comparable {
+        let (iterator_impl, _) = self.api.find_impl(ty, "Iterator")?;
+        // Two ways to compute a float may round differently.
+        if !is_comparable || iterator_impl.may_round {
             return None;
         }
         let mut comparisons = Vec::new();
@@ -140,27 +142,27 @@ impl Planner<'_> {
             let methods = "`next_back`, `next` and `size_hint`";
             comparisons.push(("is_the_same_from_both_ends", "check_both_ends", methods));
         }
-        if self.api.find_impl(ty, "Iterator").is_some_and(|(found, _)| found.may_take_many) {
+        if iterator_impl.can_take_many {
             let methods = "`nth`, `count`, `last`, `fold` and `next`";
             comparisons.push(("is_the_same_many_at_once", "check_many_at_once", methods));
         }
         for (suffix, check, methods) in comparisons {
             let mut body = Body::new(&self.test_name(&self.type_name(ty), suffix), Place::Property);
-            let pair = self.two_iterators(&mut body, ty)?;
+            let iterator = self.repeatable_iterator(&mut body, ty)?;
             let comment =
                 format!("A failure means that {methods} disagree on the items of `{title}`.");
-            let statement = format!("{CHECK_START}{check}({pair});\n");
+            let statement = format!("{CHECK_START}{check}(|| {iterator});\n");
             self.add_property(TestKind::Contract, &comment, &body, &statement);
         }
         Some(())
     }
 
-    /// Two arguments that are iterators of type `ty` over the same items, or `None` if there is no way
-    /// to get two.
-    fn two_iterators(&mut self, body: &mut Body, ty: &Ty) -> Option<String> {
+    /// An expression that gives a new iterator of type `ty` over the same values each time that it
+    /// runs, or `None` if there is none.
+    fn repeatable_iterator(&mut self, body: &mut Body, ty: &Ty) -> Option<String> {
         if self.api.implements(ty, "Clone") {
             let iterator = self.produce(body, ty, None, &Hint::named("iterator"))?;
-            return Some(format!("{iterator}.clone(), {iterator}"));
+            return Some(format!("{iterator}.clone()"));
         }
         let producers = self.producers(ty);
         let getter = &producers
@@ -171,7 +173,6 @@ impl Planner<'_> {
             .call;
         let hint = self.hint(getter, 0);
         let collection = self.argument(body, getter.receiver()?, &hint)?;
-        let iterator = self.marked(getter, &[collection])?;
-        Some(format!("{iterator}, {iterator}"))
+        self.marked(getter, &[collection])
     }
 }
