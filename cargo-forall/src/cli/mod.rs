@@ -103,6 +103,10 @@ pub struct Mutate {
     /// Only the tests of this package [default: the mutated ones, and members that use them]
     #[arg(long, value_name = "NAME")]
     pub test_package: Vec<String>,
+    /// The `min-score` of the settings, even if the command line overrides it. A shard passes it on
+    /// to `merge`.
+    #[arg(skip)]
+    pub min_score_of_settings: Option<f64>,
     #[command(flatten)]
     pub outputs: Outputs,
     #[command(flatten)]
@@ -125,9 +129,6 @@ pub struct Merge {
     pub shards: Vec<PathBuf>,
     #[command(flatten)]
     pub outputs: Outputs,
-    /// Leaves out `min-score` and `accepted` in the settings of `mutate` in Cargo.toml
-    #[arg(long)]
-    pub no_settings: bool,
 }
 
 /// The options of `cargo forall fuzz`.
@@ -181,7 +182,7 @@ pub struct Report {
 }
 
 /// The options for the reports and the exit status, which `mutate` and `merge` share.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Outputs {
     /// Exits with 1 if under N percent of the mutants are killed
     #[arg(long, value_name = "N", value_parser = parse_percentage)]

@@ -9,7 +9,7 @@ use super::plan::{Plan, Site};
 use crate::cli::Mutate;
 use crate::discover::{Handling, HookKind, Skip, Source};
 use crate::report::results::{
-    Diagnosis, File, Fingerprints, Mutant, Results, Retry, Scope, Test, Verdict,
+    Change, Diagnosis, File, Fingerprints, Mutant, Results, Retry, Scope, Test, Verdict,
 };
 use crate::testing::switch::Reach;
 use crate::workspace::project::Project;
@@ -118,6 +118,7 @@ impl Findings {
             mutants: plan.total,
             has_matrix: options.matrix,
             more_cases: options.more_cases,
+            min_score: options.min_score_of_settings,
         };
         let reused = self.results.values().filter(|result| result.is_reused).count();
         let files = plan
@@ -148,10 +149,15 @@ impl Findings {
             }
         }
         let mutants =
-            plan.sites_in(source).into_iter().map(|site| self.take_mutant(site)).collect();
+            Vec::from_iter(plan.sites_in(source).into_iter().map(|site| self.take_mutant(site)));
+        let descriptions =
+            HashSet::<_>::from_iter(mutants.iter().map(|mutant| &mutant.description));
+        let left_out = plan.left_out_of(source);
+        let left_out = left_out.filter(|site| descriptions.contains(&site.mutation.description));
+        let left_out = left_out.map(change).collect();
         let name = source.name.clone();
         let text = source.text.clone();
-        File { name, text, lines, unparsed, mutants }
+        File { name, text, lines, unparsed, mutants, left_out }
     }
 
     /// Removes the findings on one mutant, and returns them. A kill by none but flaky tests becomes
@@ -168,17 +174,27 @@ impl Findings {
             verdict = Verdict::Skipped(Skip::Flaky);
             killed_by.clear();
         }
+        let Change { start, function_line, description, .. } = change(site);
         Mutant {
             id,
             mutator: mutation.mutator,
-            start: source.text.position(mutation.range.start),
+            start,
             end: source.text.position(mutation.range.end),
-            function_line: source.text.line_of(site.hook().function.start),
+            function_line,
             replacement: mutation.replacement.clone(),
-            description: mutation.description.clone(),
+            description,
             verdict,
             reached_by,
             killed_by,
         }
+    }
+}
+
+fn change(site @ Site { id, source, mutation }: Site) -> Change {
+    Change {
+        id,
+        start: source.text.position(mutation.range.start),
+        function_line: source.text.line_of(site.hook().function.start),
+        description: mutation.description.clone(),
     }
 }

@@ -66,18 +66,13 @@ pub fn merge(options: &Merge) -> Result<ExitCode> {
         (Err(error), None) => return Err(error).context("outside a workspace, give --output"),
     };
     let output = mutation::claim_output(&options.outputs, &home, None)?;
-    conclude(
-        results,
-        accepted,
-        &options.outputs,
-        &output,
-        root.as_ref().map(|root| root.as_std_path()),
-    )
+    let min_score = options.outputs.min_score.or(results.scope.min_score);
+    let outputs = Outputs { min_score, ..options.outputs.clone() };
+    conclude(results, accepted, &outputs, &output, root.as_ref().map(|root| root.as_std_path()))
 }
 
 /// Applies the list of accepted survivors, writes the reports, and returns the exit status.
-/// `root` is the workspace's folder, or `None`
-/// outside a workspace.
+/// `root` is the workspace's folder, or `None` outside a workspace.
 fn conclude(
     mut results: Results,
     accepted: Option<Accepted>,

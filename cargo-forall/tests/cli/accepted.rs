@@ -111,3 +111,31 @@ fn each_name_that_is_written_beside_such_a_comment_matches_with_and_without_it()
         }
     }
 }
+
+#[test]
+fn a_run_that_lacks_the_first_of_two_lookalikes_gives_the_second_its_own_name() {
+    let twin = |ty: &str, start: &str| {
+        format!("impl A<{ty}> {{\npub fn get(n: u32) -> u32 {{ {start}\nn * 3\n}}\n}}\n")
+    };
+    let first = format!("#[test] fn runs() {{}}\npub struct A<T>(T);\n{}", twin("u8", ""));
+    let project = Project::new(&first);
+    project.git(&["init", "add .", "commit -m first"]);
+    // The extra mutant moves the second lookalike into the other shard.
+    project.write("src/lib.rs", first + &twin("u16", "let n = n + 1;"));
+    let names = survivors(&project.run("mutate -m arithmetic").exits(0));
+    assert_eq!(names[2], format!("{} | 2", names[0]));
+
+    project.write("accepted.txt", &names[0]);
+    let mutate = |words: &str| {
+        project.run(&format!("mutate -m arithmetic --accepted accepted.txt {words}")).exits(0)
+    };
+    assert_eq!(survivors(&mutate("--since HEAD")), names[1..]);
+    let mut by_shard = [1, 2].map(|nth| {
+        let shard = mutate(&format!("--shard {nth}/2"));
+        project.write(format!("{nth}.json"), shard.file(&format!("shard-{nth}-of-2.json")));
+        survivors(&shard)
+    });
+    by_shard.sort_by_key(|survivors| survivors.contains(&names[2]));
+    assert_eq!(by_shard, [&names[1..2], &names[2..]]);
+    assert_eq!(survivors(&project.run("merge 1.json 2.json").exits(0)), names[1..]);
+}

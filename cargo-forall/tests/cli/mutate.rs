@@ -66,15 +66,6 @@ fn merged_shards_are_the_whole_run_and_the_minimum_score_sets_the_exit_code() {
         project.write("other.json", project.read("2.json").replace(old, new));
         project.run("merge 1.json other.json").exits(2).says(complaint);
     }
-
-    let settings = "[package.metadata.forall.mutate]\nmin_score = 50\nhunt = true\n";
-    project.write("Cargo.toml", project.read("Cargo.toml") + settings);
-    project.run("merge 1.json 2.json").exits(1).says("is under the minimum of 50%");
-    project.run("merge 1.json 2.json --min-score 30").exits(0);
-    project.run("merge 1.json 2.json --no-settings").exits(0);
-    project.write("accepted.txt", merged.file("survivors.txt"));
-    project.write("Cargo.toml", project.read("Cargo.toml") + "accepted = 'accepted.txt'");
-    project.run("merge 1.json 2.json").exits(0).says("100%  (3 of 3)");
 }
 
 #[test]

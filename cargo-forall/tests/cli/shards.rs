@@ -56,3 +56,17 @@ fn shards_may_run_in_other_folders_with_other_logs_and_jobs() {
     project.write("first.log", "...");
     merge_with_second(&project, "--jobs 3", &[("RUNNER_NAME", "b")]).exits(0).says("(6 of 6)");
 }
+
+#[test]
+fn the_merged_score_is_held_to_the_minimum_in_the_settings_that_the_shards_read() {
+    let library = "pub fn f(n: u32) -> u32 { n * 5 + 7 } #[test] fn t() { f(4); }";
+    let settings = "[package.metadata.forall.mutate]\nmin_score = 50";
+    let project = Project::workspace(&[["a", settings, library], ["b", "", ""]]);
+    for nth in 1..=2 {
+        let words = format!("mutate -p a --shard {nth}/2 --min-score 0 --output shards");
+        Run::of(&mut project.tool(&words)).exits(0);
+    }
+    let merge = "merge shards/shard-1-of-2.json shards/shard-2-of-2.json";
+    project.run(merge).exits(1).says("is under the minimum of 50%");
+    project.run(&format!("{merge} --min-score 0")).exits(0);
+}

@@ -22,7 +22,7 @@ fn each_command_has_these_flags() {
         ("mutate", &[CARGO, TESTS, LIMITS, VERDICT, MUTATE][..]),
         ("fuzz", &[CARGO, TESTS, LIMITS, "--time --corpus --instrument --samples --sanitizer"]),
         ("report", &[CARGO, TESTS]),
-        ("merge", &[VERDICT, "--no-settings"]),
+        ("merge", &[VERDICT]),
         ("write", &[WRITE]),
     ] {
         let help = Run::of(&mut project.tool(&format!("{command} -h"))).exits(0).text;

@@ -19,7 +19,7 @@ use serde_json::{Map, Value};
 
 use super::{Command, Packages};
 use crate::util::verbose;
-use tables::{FuzzTable, MERGE_KEYS, MergeTable, MutateTable, ReportTable, Table, WriteTable};
+use tables::{FuzzTable, MinScoreTable, MutateTable, ReportTable, Table, WriteTable};
 
 /// Pairs of options that exclude each other. Turning one on overrides the other in a weaker table.
 const CONFLICTS: [[&str; 2]; 3] =
@@ -40,7 +40,10 @@ pub fn command() -> Result<Command> {
     }
     match &mut command {
         Command::Mutate(options) => {
-            apply::<MutateTable>(read_tables(name, &options.packages), given, options)?;
+            let tables = read_tables(name, &options.packages);
+            let min_scores = tables.iter().map(|table| table.only("min-score")).collect();
+            apply::<MutateTable>(tables, given, options)?;
+            apply::<MinScoreTable>(min_scores, &ArgMatches::default(), options)?;
             ensure!(!options.save || options.hunt.is_some(), "the setting `save` needs `hunt`");
         }
         Command::Fuzz(options) => {
@@ -52,14 +55,7 @@ pub fn command() -> Result<Command> {
         Command::Write(options) => {
             apply::<WriteTable>(read_tables(name, &options.packages()), given, options)?;
         }
-        Command::Merge(options) => {
-            let packages = Packages { no_settings: options.no_settings, ..Packages::default() };
-            let mut tables = read_tables("mutate", &packages);
-            for table in tables.iter_mut().filter_map(|table| table.value.as_object_mut()) {
-                table.retain(|key, _| MERGE_KEYS.contains(&&*key.replace('_', "-")));
-            }
-            apply::<MergeTable>(tables, given, options)?;
-        }
+        Command::Merge(_) => {}
     }
     Ok(command)
 }
@@ -70,6 +66,19 @@ struct RawTable {
     heading: String,
     manifest: PathBuf,
     value: Value,
+}
+
+impl RawTable {
+    /// A copy of the table with no other entry than `key`.
+    fn only(&self, key: &str) -> Self {
+        let mut entries = self.value.as_object().cloned().unwrap_or_default();
+        entries.retain(|other, _| other.replace('_', "-") == key);
+        Self {
+            heading: self.heading.clone(),
+            manifest: self.manifest.clone(),
+            value: entries.into(),
+        }
+    }
 }
 
 /// The tables of settings for the command `name`, the package's before the workspace's. There are

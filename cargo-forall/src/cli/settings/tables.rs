@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 use super::values::{CommaList, Flag, HuntTime, List, MoreCases, Percentage, Setting, Single};
 use crate::cli::mutator::Mutator;
-use crate::cli::{Fuzz, Merge, Mutate, Report, Sanitizer, Write};
+use crate::cli::{Fuzz, Mutate, Report, Sanitizer, Write};
 
 /// The settings of one command, as one manifest gives them.
 pub trait Table: DeserializeOwned {
@@ -93,12 +93,8 @@ table!(MutateTable for Mutate {
     no_sandbox: Flag => sandbox.no_sandbox,
 });
 
-/// The keys that `merge` takes from the table of `mutate`, so that both judge a score in the same way.
-pub const MERGE_KEYS: [&str; 2] = ["min-score", "accepted"];
-
-table!(@define MergeTable for Merge {
-    min_score: Single<Percentage> => outputs.min_score,
-    accepted: Single<PathBuf> => outputs.accepted,
+table!(@define MinScoreTable for Mutate {
+    min_score: Single<Percentage> => min_score_of_settings,
 });
 
 table!(FuzzTable for Fuzz {

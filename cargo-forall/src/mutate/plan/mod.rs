@@ -44,6 +44,12 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
+    fn all_in(source: &'a Source) -> impl Iterator<Item = Self> {
+        let site =
+            move |(id, hook): (_, &'a Hook)| Some(Self { id, source, mutation: hook.mutation()? });
+        source.hooks().filter_map(site)
+    }
+
     /// The hook that carries this mutant.
     pub fn hook(self) -> &'a Hook {
         &self.source.found.hooks[self.id - self.source.first]
@@ -129,11 +135,16 @@ impl Plan {
 
     /// The chosen mutants of one file, in the order of its text.
     pub fn sites_in<'a>(&'a self, source: &'a Source) -> Vec<Site<'a>> {
-        let site =
-            |(id, hook): (_, &'a Hook)| Some(Site { id, source, mutation: hook.mutation()? });
-        let mut sites: Vec<_> = self.hooks(source).filter_map(site).collect();
+        let mut sites = Vec::from_iter(Site::all_in(source).filter(|site| self.wanted[site.id]));
         sites.sort_by_key(|site| site.mutation.range.start);
         sites
+    }
+
+    /// The mutants of one file that a run without filters or shards would have, and this one lacks.
+    pub fn left_out_of<'a>(&'a self, source: &'a Source) -> impl Iterator<Item = Site<'a>> {
+        Site::all_in(source).filter(|site| {
+            !self.wanted[site.id] && site.mutation.handling != Handling::Skip(Skip::Table)
+        })
     }
 
     /// Whether a mutant's real edit may have an effect that its woven form lacks. The edit may

@@ -13,12 +13,12 @@
 //! line above that contains `fn `, which may be a comment. So each mutant has two [`Names`], and
 //! `| exact` is written only where one mutant's name could be taken for another's.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{File, Mutant, Results, Verdict};
+use super::{File, Results, Verdict};
 use crate::discover::Skip;
 use crate::util::files;
 
@@ -28,8 +28,8 @@ pub const HEADING: &str =
 
 /// The names of one mutant. In most code the two are the same.
 struct Names {
-    /// The mutant's index in its file.
-    mutant: usize,
+    /// The mutant's index in its file, or `None` if the run has left it out.
+    mutant: Option<usize>,
     /// The name with identical lines counted from the start of the function.
     exact: String,
     /// The name with identical lines counted from the nearest line that contains `fn `.
@@ -54,8 +54,16 @@ impl Lookalikes {
         let mut groups = HashMap::<String, Self>::new();
         let mut exact_uses = HashMap::new();
         let mut textual_uses = HashMap::new();
-        for (index, mutant) in file.mutants.iter().enumerate() {
-            let change = change(file, mutant);
+        let left_out = file.left_out.iter().map(|mutant| (None, mutant.clone()));
+        let present =
+            (0..).zip(&file.mutants).map(|(index, mutant)| (Some(index), mutant.change()));
+        // After a merge, a mutant that one shard left out is present too, and that entry wins.
+        let mut all = BTreeMap::new();
+        for (index, mutant) in left_out.chain(present) {
+            all.insert((mutant.start, mutant.id), (index, mutant));
+        }
+        for (index, mutant) in all.into_values() {
+            let change = change(file, &mutant.description);
             if !is_wanted(&change) {
                 continue;
             }
@@ -65,7 +73,6 @@ impl Lookalikes {
             let after = &file.text[column..line.end.max(column)];
             let stem = single_spaced(&format!("{change} {before} ^ {after}"));
 
-            // Lines are counted rather than mutants, since a shard may lack the earlier mutants.
             let code = file.text[line.clone()].trim();
             let above = || file.text[..line.start].lines().rev().map(str::trim);
             let in_function = above().take(mutant.start.line.saturating_sub(mutant.function_line));
@@ -76,7 +83,7 @@ impl Lookalikes {
 
             let exact = with_suffixes(&stem, exact_copies, &mut exact_uses);
             let textual = with_suffixes(&stem, textual_copies, &mut textual_uses);
-            // A name with no suffix means the first copy, even if another shard has that one.
+            // A name with no suffix means the first copy, even if that has no such mutant.
             let textual = if textual == stem && exact_copies > 0 { exact.clone() } else { textual };
             groups.entry(stem).or_default().0.push(Names { mutant: index, exact, textual });
         }
@@ -96,10 +103,10 @@ impl Lookalikes {
         let differs = |names: &Names| names.exact != names.textual;
         let is_ambiguous =
             self.0.iter().any(|names| differs(names) && self.has_textual(&names.exact));
-        self.0.iter().map(move |names| {
+        self.0.iter().filter_map(move |names| {
             let name =
                 if is_ambiguous && differs(names) { names.marked() } else { names.exact.clone() };
-            (names.mutant, name)
+            Some((names.mutant?, name))
         })
     }
 
@@ -120,8 +127,8 @@ impl Lookalikes {
 }
 
 /// The start of a mutant's name, up to its line of code.
-fn change(file: &File, mutant: &Mutant) -> String {
-    single_spaced(&format!("{}: {} |", file.name, mutant.description))
+fn change(file: &File, description: &str) -> String {
+    single_spaced(&format!("{}: {description} |", file.name))
 }
 
 /// The name of a mutant whose line has `copies_above` identical lines before it. `uses` counts how
@@ -145,7 +152,8 @@ pub fn survivor_list(results: &Results) -> String {
     let mut text = HEADING.to_owned();
     for file in &results.files {
         let survivors = file.mutants.iter().filter(|mutant| mutant.status().is_survivor());
-        let changes = HashSet::<_>::from_iter(survivors.map(|mutant| change(file, mutant)));
+        let changes =
+            HashSet::<_>::from_iter(survivors.map(|mutant| change(file, &mutant.description)));
         let groups = Lookalikes::all_in(file, |change| changes.contains(change));
         let mut names = Vec::from_iter(groups.iter().flat_map(Lookalikes::written));
         names.retain(|(mutant, _)| file.mutants[*mutant].status().is_survivor());
@@ -190,7 +198,8 @@ impl Accepted {
                 Vec::from_iter(groups.iter().flat_map(|group| group.listed_in(&self.0)));
             listed.sort_by_key(|names| names.mutant);
             for names in listed {
-                let mutant = &mut file.mutants[names.mutant];
+                let Some(index) = names.mutant else { continue };
+                let mutant = &mut file.mutants[index];
                 if mutant.status().is_survivor() {
                     mutant.verdict = Verdict::Skipped(Skip::Accepted);
                 } else if mutant.status().is_kill() {

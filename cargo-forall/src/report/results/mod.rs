@@ -57,6 +57,8 @@ pub struct Scope {
     pub mutants: usize,
     pub has_matrix: bool,
     pub more_cases: Option<NonZeroU32>,
+    /// The `min-score` of the settings, which `merge` applies unless it is given another.
+    pub min_score: Option<f64>,
 }
 
 /// One of the tests that were run against the mutants.
@@ -80,6 +82,18 @@ pub struct File {
     pub unparsed: Vec<usize>,
     /// The file's mutants, in the order of the text.
     pub mutants: Vec<Mutant>,
+    /// The mutants that a filter or a shard has left out, if they share a description with one of
+    /// `mutants`. They count in the names of survivors, which must be those of a whole run.
+    pub left_out: Vec<Change>,
+}
+
+/// What a mutant changes, and where. The fields are those of [`Mutant`].
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Change {
+    pub id: usize,
+    pub start: Position,
+    pub function_line: usize,
+    pub description: String,
 }
 
 /// A mutant and its verdict.
@@ -127,6 +141,11 @@ impl Results {
 }
 
 impl Mutant {
+    pub fn change(&self) -> Change {
+        let Self { id, start, function_line, ref description, .. } = *self;
+        Change { id, start, function_line, description: description.clone() }
+    }
+
     pub fn status(&self) -> Status {
         self.verdict.status()
     }

@@ -123,6 +123,7 @@ impl Results {
             for (line, ran) in more.lines {
                 *file.lines.entry(line).or_default() |= ran;
             }
+            file.left_out.extend(more.left_out);
             file.mutants.extend(more.mutants);
             file.mutants.sort_by_key(|mutant| (mutant.start, mutant.id));
         }
