@@ -6,6 +6,9 @@ use std::process::Command;
 
 use crate::support::assert_contains;
 
+/// The profile of every crate, so that all of them share one build of the library.
+pub const PROFILE: &str = "[profile.dev]\ndebug = 'line-tables-only'\npackage.'*'.debug = false\n";
+
 /// A crate in a temporary folder.
 pub struct Project {
     pub root: PathBuf,
@@ -28,8 +31,7 @@ impl Project {
         let library = tests.join("../proptest-core");
         let manifest = format!(
             "[workspace]\n[package]\nname = {name:?}\nedition = \"2021\"\n\
-             [profile.dev]\ndebug = \"line-tables-only\"\npackage.\"*\".debug = false\n\
-             [dev-dependencies]\nproptest-core = {{ default-features = false, path = {library:?} }}\n"
+             {PROFILE}[dev-dependencies]\nproptest-core = {{ default-features = false, path = {library:?} }}\n"
         );
         project.write("Cargo.toml", &manifest);
         project.write("Cargo.lock", &fs::read_to_string(tests.join("../Cargo.lock")).unwrap());

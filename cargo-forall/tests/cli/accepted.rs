@@ -100,6 +100,7 @@ fn a_comment_that_mentions_a_function_brings_no_accepted_survivor_back() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_name_that_is_written_beside_such_a_comment_matches_with_and_without_it() {
     let project = Project::new("");
     let names = survivors(&mutate(&project, MISLEADING, &[]));

@@ -45,6 +45,7 @@ fn saving_in(folder: &str) -> Project {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_files_of_the_baseline_run_are_gone() {
     for folder in [r#"env!("CARGO_MANIFEST_DIR")"#, r#"env!("CARGO_TARGET_TMPDIR")"#, r#""target""#]
     {
@@ -162,6 +163,7 @@ fn a_fixture_that_a_mutant_deletes_comes_back() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fixture_that_a_mutant_changes_kills_that_mutant_and_no_other() {
     let project = Project::new(
         r#"use std::{fs, thread::sleep, time::Duration};

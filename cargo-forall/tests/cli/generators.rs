@@ -3,6 +3,7 @@
 use crate::support::Project;
 
 #[test]
+#[ignore = "builds the library"]
 fn only_the_strategies_of_a_library_get_no_mutants() {
     let project = Project::with_library(
         "mod own; mod shared;

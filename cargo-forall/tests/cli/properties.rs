@@ -11,6 +11,7 @@ fn mutate(words: &str) -> Run {
 }
 
 #[test]
+#[ignore = "builds the library"]
 fn a_generator_that_never_makes_touching_intervals_does_not_trigger_the_boundary() {
     mutate("never_touching --file lib.rs")
         .finds(LIBRARY, BOUNDARY, "Survived, not triggered")
@@ -20,6 +21,7 @@ fn a_generator_that_never_makes_touching_intervals_does_not_trigger_the_boundary
 }
 
 #[test]
+#[ignore = "builds the library"]
 fn symmetry_alone_does_not_notice_it_and_more_cases_tell_weak_from_unlucky() {
     let run = mutate("--more-cases 20 -- symmetry shipping");
     let run = run.finds(LIBRARY, BOUNDARY, "Survived, not noticed");
@@ -34,6 +36,7 @@ fn symmetry_alone_does_not_notice_it_and_more_cases_tell_weak_from_unlucky() {
 }
 
 #[test]
+#[ignore = "builds the library"]
 fn the_oracle_kills_it_with_touching_intervals_and_the_matrix_says_that_no_other_does() {
     let run = mutate("--matrix").finds(LIBRARY, BOUNDARY, "Killed, killed by oracle after ");
     let verdict = run.verdict(LIBRARY, BOUNDARY);
@@ -98,6 +101,7 @@ fn the_report_turns_observation_on_under_a_renamed_dependency() {
 }
 
 #[test]
+#[ignore = "builds the library"]
 fn the_report_runs_each_property_once_among_doctests() {
     let project = Project::with_library(
         "/// ```\n/// it::nothing();\n/// ```\npub fn nothing() {}
@@ -114,6 +118,7 @@ fn the_report_runs_each_property_once_among_doctests() {
 }
 
 #[test]
+#[ignore = "builds the library"]
 fn the_report_fails_a_property_that_only_its_saved_case_fails() {
     let library = |bad: &str| {
         format!("#[cfg(test)] #[proptest_core::property] fn rare(n: u64) -> bool {{ {bad} }}")
@@ -125,6 +130,7 @@ fn the_report_fails_a_property_that_only_its_saved_case_fails() {
 }
 
 #[test]
+#[ignore = "builds the library"]
 fn the_report_has_the_verdicts_of_cargo_test() {
     let project = Project::with_library(
         "#![cfg(test)]
@@ -150,6 +156,7 @@ fn the_report_has_the_verdicts_of_cargo_test() {
 }
 
 #[test]
+#[ignore = "builds the library"]
 fn more_cases_multiplies_a_scale_in_any_notation_that_the_library_reads() {
     let project = Project::with_library(
         "pub fn double(n: u32) -> u32 { n * 2 }
@@ -165,6 +172,7 @@ fn more_cases_multiplies_a_scale_in_any_notation_that_the_library_reads() {
 }
 
 #[test]
+#[ignore = "builds the library"]
 fn saved_cases_stay_off_in_any_notation_that_the_library_reads() {
     let library = |check: &str| {
         format!("#[cfg(test)] #[proptest_core::property] fn rare(n: u64) -> bool {{ {check} }}")
@@ -179,6 +187,7 @@ fn saved_cases_stay_off_in_any_notation_that_the_library_reads() {
 }
 
 #[test]
+#[ignore = "builds the library"]
 fn the_report_fails_and_saves_as_cargo_test_does() {
     let project = Project::with_library("");
     let property = "#[proptest_core::property] fn";

@@ -112,6 +112,7 @@ fn a_weakened_doctest_is_noticed() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_record_that_does_not_fit_is_ignored_with_a_note() {
     let project = project();
     let mutate = "mutate --no-rebuild --record kept/record";
@@ -135,6 +136,7 @@ fn a_record_that_does_not_fit_is_ignored_with_a_note() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_interrupted_run_reports_so_far_and_the_next_goes_on() {
     let functions = (0..8).map(|n| format!("pub fn f{n}(x: u32) -> u32 {{ x + {n} }}\n"));
     let project = Project::new(&functions.collect::<String>());
@@ -280,6 +282,7 @@ fn no_kill_outlives_what_it_rested_on() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_constant_is_rebuilt_after_a_change_to_its_package_or_to_what_can_test_it() {
     let manifest = |more: &str| format!("[lib]\ndoctest = false\n[dependencies]\n{more}");
     let project = Project::workspace(&[

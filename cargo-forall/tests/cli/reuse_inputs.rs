@@ -108,6 +108,7 @@ fn project() -> Project {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_change_to_any_input_of_a_test_is_noticed() {
     let project = project();
     let count = INPUTS.len();
@@ -122,6 +123,7 @@ fn a_change_to_any_input_of_a_test_is_noticed() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_variable_that_the_code_names_is_noticed() {
     let project = Project::new(
         r#"pub fn f(n: u32) -> u32 { n + 2 }

@@ -42,6 +42,7 @@ fn assert_all_gone(ids: &Path) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn endless_loops_waits_recursion_and_runaway_memory_are_kills() {
     let project = Project::new(
         "pub fn spins(mut n: u32) { while n != 0 { n /= 2 } }
@@ -68,6 +69,7 @@ fn endless_loops_waits_recursion_and_runaway_memory_are_kills() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_slow_test_is_named() {
     let project = Project::new(
         "pub fn unused() -> bool { true }

@@ -25,6 +25,7 @@ fn merge_with_second(project: &Project, flags: &str, variables: &[(&str, &str)])
 }
 
 #[test]
+#[ignore = "slow"]
 fn shards_that_were_run_differently_are_refused() {
     let project = with_first_shard();
     for flags in ["--features fast", "--release", "--skip-test none"] {

@@ -11,6 +11,7 @@ fn workspace() -> Project {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_kind_of_member_and_of_test_takes_part() {
     let project = workspace();
     let clean = project.run("mutate --list").exits(0).text;

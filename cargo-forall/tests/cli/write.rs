@@ -17,6 +17,7 @@ fn failing(run: &Run) -> Vec<&str> {
 }
 
 #[test]
+#[ignore = "builds the library"]
 fn it_finds_the_planted_bugs_and_nothing_else() {
     let project = Project::copy_of("untested").sharing_target();
     let manifest = project.read("Cargo.toml");

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Stdio;
 
-use crate::project::{Output, Project};
+use crate::project::{Output, PROFILE, Project};
 use crate::support::assert_contains;
 
 /// The file of saved cases of the fixture's test `limit`.
@@ -175,12 +175,12 @@ fn a_failure_that_cannot_be_saved_is_reported_whole() {
 #[test]
 fn failures_are_saved_beside_the_manifest_of_their_crate() {
     let project = Project::new("places", "saving.rs");
-    let manifest =
-        project.read("Cargo.toml").replace("[workspace]", "").replace("places", "member");
+    let manifest = project.read("Cargo.toml").replace("[workspace]", "").replace(PROFILE, "");
     let body = "proptest_core::forall!(n: u64 => n < 9);";
     let test = format!("#[test] fn unit() {{ std::env::set_current_dir(\"/\").unwrap(); {body} }}");
-    project.write("Cargo.toml", "[workspace]\nmembers = [\"member\"]\nresolver = \"2\"");
-    project.write("member/Cargo.toml", &manifest);
+    let workspace = format!("[workspace]\nmembers = ['member']\nresolver = '2'\n{PROFILE}");
+    project.write("Cargo.toml", &workspace);
+    project.write("member/Cargo.toml", &manifest.replace("places", "member"));
     project.write("member/src/lib.rs", &format!("//! ```\n//! {body}\n//! ```\n{test}"));
     project.write("member/src/main.rs", &format!("fn main() {{}}\n{test}"));
     let cargo = || Output::of(project.command(env!("CARGO")).args(["test", "--no-fail-fast"]));

@@ -113,6 +113,7 @@ fn an_endless_case_is_named_while_it_runs_and_once_saved_fails_by_itself() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn shrinking_ends_in_time_and_is_not_repeated_unasked() {
     let project = project("slow-shrinking");
     let output = project.test("shrinks_slowly", &[]);

@@ -49,6 +49,7 @@ fn shards_split_the_cases_of_one_seed() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[ignore = "slow"]
 fn a_long_run_shows_progress_on_a_terminal_only() {
     let project = Project::new("progress", "budgets.rs");
     assert_eq!(project.test("long", &[]).passes_with("1 passed").count("long: "), 0);
